@@ -1,0 +1,42 @@
+#include "core/data/Dataset.h"
+
+#include <cmath>
+#include <limits>
+
+namespace texelscope {
+
+ScalarType Dataset::valueType() const {
+    const ScalarType stored = layout.image.type;
+    if (rescale.isIdentity() && (!fill || isFloat(stored))) return stored;
+    const bool wholeNumbers = !isFloat(stored) && std::trunc(rescale.slope) == rescale.slope &&
+                              std::trunc(rescale.intercept) == rescale.intercept;
+    const double largest =
+        std::ldexp(std::abs(rescale.slope), 8 * bytesOf(stored)) + std::abs(rescale.intercept);
+    return wholeNumbers && largest <= std::ldexp(1, std::numeric_limits<float>::digits) ? ScalarType::Float32
+                                                                                        : ScalarType::Float64;
+}
+
+Number Dataset::valueOf(const Number& stored) const {
+    if (storesValues()) return stored;
+    const double number = toDouble(stored);
+    return numberOfType(valueType(), number == fill ? std::nan("") : rescale(number));
+}
+
+std::vector<Number> Dataset::storedAt(const Subresource& subresource, const Index3& at) const {
+    layout.requireContains(subresource);
+    layout.requireContains(Region::texel(at), subresource.level);
+    std::vector<std::byte> texel(layout.image.texelBytes());
+    source->read(subresource, Region::texel(at), texel);
+    std::vector<Number> numbers;
+    for (std::size_t offset = 0; offset < texel.size(); offset += bytesOf(layout.image.type))
+        numbers.push_back(loadNumber(layout.image.type, &texel[offset]));
+    return numbers;
+}
+
+std::vector<Number> Dataset::valuesAt(const Subresource& subresource, const Index3& at) const {
+    std::vector<Number> numbers = storedAt(subresource, at);
+    for (Number& number : numbers) number = valueOf(number);
+    return numbers;
+}
+
+}  // namespace texelscope

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace texelscope {
+
+/// A failure whose message is written for the user.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Damaged or unsupported content, reported by code that does not know which file it is reading.
+class BadData : public Error {
+public:
+    using Error::Error;
+};
+
+class Truncated : public BadData {
+public:
+    Truncated(std::string_view field, std::uint64_t needed, std::uint64_t present);
+};
+
+/// A failure whose message starts with the name of the file.
+class FileError : public Error {
+public:
+    FileError(std::string_view file, std::string_view cause);
+};
+
+/// A file that no reader recognises. It may still be opened as raw data.
+class UnknownFormat : public FileError {
+public:
+    using FileError::FileError;
+};
+
+/// Freeing other data may let a second attempt succeed.
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
+/// The data exceeds a fixed limit of this GPU. The CPU back end has no such limit.
+class BeyondDeviceLimits : public Error {
+public:
+    using Error::Error;
+};
+
+class DeviceError : public Error {
+public:
+    using Error::Error;
+};
+
+/// CUDA stays unusable until the process ends.
+class DeviceLost : public DeviceError {
+public:
+    using DeviceError::DeviceError;
+};
+
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("cancelled") {}
+};
+
+/// Runs `work`, and returns what it throws, to be passed to another thread. Null for success.
+template <class Work>
+std::exception_ptr failureOf(const Work& work) {
+    try {
+        work();
+        return nullptr;
+    } catch (...) {
+        return std::current_exception();
+    }
+}
+
+/// Runs `work`, and gives any BadData from it the name of the file.
+template <class Work>
+decltype(auto) namingFile(std::string_view file, const Work& work) {
+    try {
+        return work();
+    } catch (const BadData& error) {
+        throw FileError(file, error.what());
+    }
+}
+
+}  // namespace texelscope

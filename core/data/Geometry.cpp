@@ -1,0 +1,32 @@
+#include "core/data/Geometry.h"
+
+#include <cmath>
+
+namespace texelscope {
+
+int dominantAxis(const Real3& vector) {
+    const int inPlane = std::abs(vector.y) > std::abs(vector.x) ? 1 : 0;
+    return std::abs(vector.z) > std::abs(vector[inPlane]) ? 2 : inPlane;
+}
+
+void Geometry::setStep(int axis, const Real3& step) {
+    const double length = std::hypot(step.x, step.y, step.z);
+    if (!std::isnormal(length)) return;
+    spacing[axis] = length;
+    direction[axis] = Real3{step.x / length, step.y / length, step.z / length} + Real3{};  // -0 becomes 0.
+    spacingAssumed = false;
+}
+
+void Geometry::flipWorld(const Real3& signs) {
+    for (Real3* vector : {&origin, &direction.x, &direction.y, &direction.z})
+        for (int world = 0; world < 3; ++world) (*vector)[world] = ((*vector)[world] * signs[world]) + 0.0;
+}
+
+Real3 Geometry::worldPosition(const Real3& index) const {
+    Real3 position = origin;
+    for (int axis = 0; axis < 3; ++axis)
+        position = position + direction[axis] * (index[axis] * spacing[axis]);
+    return position;
+}
+
+}  // namespace texelscope

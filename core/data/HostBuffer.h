@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace texelscope {
+
+using Bytes = std::span<const std::byte>;
+using WritableBytes = std::span<std::byte>;
+
+/// Shared, uninitialised host memory. Its pages cost nothing until they are written.
+class HostBuffer {
+public:
+    HostBuffer() = default;
+
+    /// Throws OutOfMemory for more than the machine has. `companion` lives as long as the memory.
+    explicit HostBuffer(std::int64_t size, std::shared_ptr<void> companion = {});
+
+    explicit operator bool() const { return m_owner != nullptr; }
+    std::byte* data() const { return m_bytes.data(); }
+    WritableBytes bytes() const { return m_bytes; }
+
+    /// A part that keeps the whole alive.
+    HostBuffer part(std::int64_t offset, std::int64_t size) const;
+
+private:
+    std::shared_ptr<void> m_owner;
+    WritableBytes m_bytes;
+};
+
+}  // namespace texelscope

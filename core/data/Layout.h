@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/data/Region.h"
+#include "core/data/ScalarType.h"
+
+#include <compare>
+#include <vector>
+
+namespace texelscope {
+
+/// Kernels keep coordinates in 32 bits, and mirroring doubles them.
+inline constexpr std::int64_t maxAxisLength = std::int64_t{1} << 29;
+inline constexpr std::int64_t maxChannels = 4096;
+inline constexpr std::int64_t maxSubresources = std::int64_t{1} << 24;
+
+/// Throws BadData on overflow.
+std::int64_t checkedProduct(std::int64_t a, std::int64_t b);
+
+/// Names one image of a dataset.
+struct Subresource {
+    std::int64_t frame = 0;
+    std::int64_t layer = 0;
+    std::int64_t face = 0;
+    std::int64_t level = 0;
+
+    auto operator<=>(const Subresource&) const = default;
+};
+
+/// One image. In memory its channels vary fastest, then x, y and z.
+struct ImageShape {
+    Index3 size{1, 1, 1};
+    std::int64_t channels = 1;
+    ScalarType type = ScalarType::UInt8;
+
+    constexpr std::int64_t texelBytes() const { return channels * bytesOf(type); }
+    constexpr std::int64_t bytes() const { return size.product() * texelBytes(); }
+    constexpr Region region() const { return Region::whole(size); }
+    bool operator==(const ImageShape&) const = default;
+};
+
+struct Layout {
+    /// The shape of level 0.
+    ImageShape image;
+    std::int64_t frames = 1;
+    std::int64_t layers = 1;
+    std::int64_t faces = 1;
+    std::int64_t levels = 1;
+
+    ImageShape imageAt(std::int64_t level) const;
+
+    /// The bytes of level 0 in all frames, layers and faces. Throws BadData unless every count is
+    /// within its limit, so that no later size or offset can overflow.
+    std::int64_t checkedBytes() const;
+
+    /// Throws BadData that names the allowed range.
+    void requireContains(const Subresource& subresource) const;
+    void requireContains(const Region& region, std::int64_t level) const;
+
+    bool operator==(const Layout&) const = default;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,58 @@
+#include "core/data/Machine.h"
+#include "core/data/Text.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <ctime>
+#include <fstream>
+
+namespace texelscope {
+namespace {
+
+/// The value on the first `key: value` line of a file under /proc.
+std::string procValue(const char* path, std::string_view key) {
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);)
+        if (line.starts_with(key))
+            return std::string(trimmed(std::string_view(line).substr(line.find(':') + 1)));
+    return {};
+}
+
+}  // namespace
+
+MemoryAmounts hostMemory() {
+    const std::string available = procValue("/proc/meminfo", "MemAvailable");
+    return {.free = toNumber<std::int64_t>(trimmed(available, " kB")).value_or(0) * 1024,
+            .total = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
+}
+
+std::string processorName() {
+    const std::string name = procValue("/proc/cpuinfo", "model name");
+    return name.empty() ? "Processor" : name;
+}
+
+double millisecondsSinceProcessBegan() {
+    std::string status;
+    std::getline(std::ifstream("/proc/self/stat"), status);
+    constexpr std::size_t startTimeAfterName = 19;
+    const auto fields = splitWords(std::string_view(status).substr(status.rfind(')') + 1));
+    const double began = parseReal(fields.at(startTimeAfterName), "the start time") /
+                         static_cast<double>(sysconf(_SC_CLK_TCK));
+    timespec now{};
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return (static_cast<double>(now.tv_sec) + (static_cast<double>(now.tv_nsec) / 1e9) - began) * 1000;
+}
+
+void* allocatePages(std::int64_t size) {
+    void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) return nullptr;
+    madvise(pages, size, MADV_HUGEPAGE);  // Faulting in 4 KiB pages takes longer than filling them.
+    return pages;
+}
+
+void freePages(void* pages, std::int64_t size) {
+    munmap(pages, size);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/data/Dataset.h"
+
+#include <limits>
+
+namespace texelscope {
+
+/// A part of a dataset. Whatever is not set stays whole.
+struct Selection {
+    /// For the end of the region: as far as the image goes.
+    static constexpr std::int64_t toTheEnd = std::numeric_limits<std::int64_t>::max();
+    std::optional<std::int64_t> frame;
+    std::optional<std::int64_t> layer;
+    std::optional<std::int64_t> face;
+    std::optional<std::int64_t> level;
+    std::optional<Region> region;
+
+    Subresource first() const {
+        return {frame.value_or(0), layer.value_or(0), face.value_or(0), level.value_or(0)};
+    }
+};
+
+/// That part as a dataset of its own, in the same place in the world. Throws BadData if it is out of range.
+Dataset selected(const Dataset& dataset, const Selection& selection);
+
+}  // namespace texelscope

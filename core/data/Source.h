@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/data/HostBuffer.h"
+#include "core/data/Layout.h"
+#include "core/data/Task.h"
+
+#include <atomic>
+
+namespace texelscope {
+
+/// Gives a dataset's stored texels on request. Every member may be called from any thread.
+class Source {
+public:
+    Source() = default;
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+    virtual ~Source() = default;
+
+    /// Fills `out` with a region of one image: channels fastest, then x, y and z, in the host's byte order.
+    virtual void read(const Subresource& subresource, const Region& region, WritableBytes out) const = 0;
+
+    /// Does now, with progress and cancellation, the decoding that the first read would otherwise do.
+    virtual void prepare(const Task& /*task*/) const {}
+
+    /// A whole image, if the source already holds it just as `read` would give it.
+    virtual HostBuffer inMemory(const Subresource& /*subresource*/) const { return {}; }
+
+    /// Identifies the content: no two sources share a version, so results can be kept under it.
+    std::uint64_t version() const { return m_version; }
+
+private:
+    static inline std::atomic<std::uint64_t> s_versions = 0;
+    std::uint64_t m_version = ++s_versions;
+};
+
+/// Copies a region out of a whole image in memory.
+void copyRegion(const ImageShape& shape, Bytes image, const Region& region, WritableBytes out);
+
+}  // namespace texelscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/data/HostBuffer.h"
+
+#include <filesystem>
+#include <string>
+
+namespace texelscope {
+
+/// A regular file, open for reading at any offset from any thread. It is never mapped, so a
+/// program that rewrites it causes an error and not a crash. Failures are BadData.
+class File {
+public:
+    explicit File(std::filesystem::path path);
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    ~File();
+
+    const std::filesystem::path& path() const { return m_path; }
+    std::int64_t size() const { return m_size; }
+
+    /// Throws Truncated, naming `field`, unless the file holds those bytes.
+    void require(std::int64_t offset, std::int64_t count, std::string_view field) const;
+
+    void read(std::int64_t offset, WritableBytes out) const;
+
+    /// Up to `count` bytes: fewer at the end of the file.
+    std::string text(std::int64_t offset, std::int64_t count) const;
+
+private:
+    std::filesystem::path m_path;
+    int m_descriptor = -1;
+    std::int64_t m_size = 0;
+};
+
+using SharedFile = std::shared_ptr<const File>;
+
+/// Opens a file that the header in `header` names, relative to that header.
+SharedFile openDataFile(const File& header, const std::filesystem::path& name);
+
+}  // namespace texelscope

@@ -1,0 +1,160 @@
+#include "core/io/Open.h"
+
+#include "core/data/Text.h"
+#include "core/io/Folder.h"
+#include "core/io/Phantom.h"
+#include "core/io/Raw.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace texelscope {
+namespace {
+
+/// Puts the file's name on errors that only appear once texels are read.
+class NamedSource final : public Source {
+public:
+    NamedSource(std::string name, std::shared_ptr<const Source> source)
+        : m_name(std::move(name)), m_source(std::move(source)) {}
+
+    void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
+        namingFile(m_name, [&] { m_source->read(subresource, region, out); });
+    }
+    void prepare(const Task& task) const override {
+        namingFile(m_name, [&] { m_source->prepare(task); });
+    }
+    HostBuffer inMemory(const Subresource& subresource) const override {
+        return namingFile(m_name, [&] { return m_source->inMemory(subresource); });
+    }
+
+private:
+    std::string m_name;
+    std::shared_ptr<const Source> m_source;
+};
+
+[[noreturn]] void failToRecognise(const std::filesystem::path& path) {
+    std::vector<std::string_view> names;
+    for (const Format& format : formats()) {
+        if (std::ranges::any_of(format.extensions,
+                                [&](auto extension) { return hasExtension(path, extension); }))
+            throw UnknownFormat(
+                path.string(),
+                fmt::format("its name says {}, but its content is in an unknown format. It may be damaged.",
+                            format.name));
+        names.push_back(format.name);
+    }
+    throw UnknownFormat(path.string(), fmt::format("unknown format. Texelscope reads {}, and raw data.",
+                                                   fmt::join(names, ", ")));
+}
+
+Contents openDemo(const std::string& name) {
+    std::vector<std::string_view> names;
+    for (const Demo& demo : demos()) {
+        if (demo.name == name) return {"demo", {demo.make()}};
+        names.push_back(demo.name);
+    }
+    throw BadData(fmt::format("there is no such demo. Try {}.", fmt::join(names, " or ")));
+}
+
+Contents readHeaders(const std::filesystem::path& path, const OpenOptions& options) {
+    std::error_code ignored;
+    if (path.string().starts_with("demo:") && !exists(path, ignored)) return openDemo(path.string());
+    if (is_directory(path, ignored)) return openFolder(path);
+    if (options.raw) return {"raw", {openRaw(std::make_shared<File>(path), *options.raw)}};
+
+    const auto file = std::make_shared<const File>(headerFor(path));
+    const std::string head = file->text(0, 4096);
+    for (const Format& format : formats())
+        if (format.recognises(file, head)) return {std::string(format.name), format.open(file, options)};
+    failToRecognise(path);
+}
+
+std::vector<std::string> defaultChannelNames(const Dataset& dataset) {
+    const std::int64_t count = dataset.layout.image.channels;
+    if (count == 1) return {"value"};
+    if (dataset.isColour && count == 2) return {"Y", "A"};
+    std::vector<std::string> names;
+    for (std::int64_t channel = 0; channel < count; ++channel)
+        names.push_back(dataset.isColour ? std::string(1, "RGBA"[channel]) : std::to_string(channel));
+    return names;
+}
+
+/// Every reader's result passes through here, so none has to repeat these checks and defaults.
+void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOptions& options) {
+    dataset.layout.checkedBytes();
+    if (dataset.name.empty()) dataset.name = displayName(path);
+    if (dataset.layout.image.channels > 4) dataset.isColour = false;
+    if (std::ssize(dataset.channelNames) != dataset.layout.image.channels)
+        dataset.channelNames = defaultChannelNames(dataset);
+    if (!options.axes.empty() && dataset.assumedAxes.empty())
+        dataset.warnings.emplace_back("The file names its own axes, so the given ones were not used.");
+
+    Geometry& geometry = dataset.geometry;
+    if (!std::isfinite(geometry.origin.x + geometry.origin.y + geometry.origin.z)) geometry.origin = {};
+    if (options.spacing) {
+        geometry.spacing = *options.spacing;
+        geometry.spacingAssumed = false;
+    }
+    geometry.origin = options.origin.value_or(geometry.origin);
+    geometry.unit = options.unit.value_or(geometry.unit);
+    dataset.source = std::make_shared<NamedSource>(path.string(), dataset.source);
+}
+
+}  // namespace
+
+std::span<const Demo> demos() {
+    static constexpr std::array table{Demo{"demo:phantom", "CT head phantom", makePhantom}};
+    return table;
+}
+
+std::size_t Contents::preferred() const {
+    const auto rank = [](const Dataset& dataset) {
+        return std::pair(-dataset.layout.checkedBytes() / bytesOf(dataset.layout.image.type),
+                         std::string_view(dataset.name));
+    };
+    return std::ranges::min_element(datasets, {}, rank) - datasets.begin();
+}
+
+std::size_t Contents::indexOf(std::string_view name) const {
+    std::vector<std::string_view> names;
+    for (const Dataset& dataset : datasets) {
+        if (dataset.name == name) return names.size();
+        names.emplace_back(dataset.name);
+    }
+    throw BadData(fmt::format("it has no dataset \"{}\". Choose from: {}.", name, fmt::join(names, ", ")));
+}
+
+Contents openPath(const std::filesystem::path& path, const OpenOptions& options) {
+    return namingFile(path.string(), [&] {
+        Contents contents = readHeaders(path, options);
+        for (Dataset& dataset : contents.datasets) complete(dataset, path, options);
+        return contents;
+    });
+}
+
+std::filesystem::path headerFor(const std::filesystem::path& path) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 8> pairs{{{"img", "hdr"},
+                                                                                  {"IMG", "HDR"},
+                                                                                  {"img.gz", "hdr.gz"},
+                                                                                  {"img.gz", "hdr"},
+                                                                                  {"raw", "mhd"},
+                                                                                  {"zraw", "mhd"},
+                                                                                  {"raw", "nhdr"},
+                                                                                  {"raw.gz", "nhdr"}}};
+    const std::string name = path.string();
+    std::error_code ignored;
+    for (const auto& [data, header] : pairs) {
+        if (!hasExtension(path, lowercased(data))) continue;
+        std::filesystem::path candidate = name.substr(0, name.size() - data.size()).append(header);
+        if (exists(path, ignored) && is_regular_file(candidate, ignored)) return candidate;
+    }
+    return path;
+}
+
+std::string displayName(const std::filesystem::path& path) {
+    return (path.has_filename() ? path : path.parent_path()).filename().string();
+}
+
+}  // namespace texelscope

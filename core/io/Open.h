@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/io/Format.h"
+
+namespace texelscope {
+
+struct Demo {
+    /// What stands in for a path, such as "demo:phantom".
+    std::string_view name;
+    std::string_view title;
+    Dataset (*make)();
+};
+
+std::span<const Demo> demos();
+
+/// The datasets in a file or folder. There is at least one.
+struct Contents {
+    std::string format;
+    std::vector<Dataset> datasets;
+
+    /// The largest dataset, ties going alphabetically.
+    std::size_t preferred() const;
+
+    /// Throws BadData that lists the names.
+    std::size_t indexOf(std::string_view name) const;
+};
+
+/// Opens a file, a folder or a demo, reading headers only. Every failure, now or when the texels
+/// are read, is a FileError.
+Contents openPath(const std::filesystem::path& path, const OpenOptions& options = {});
+
+/// For the data half of a pair such as head.mhd and head.raw, the header. For any other path, that path.
+std::filesystem::path headerFor(const std::filesystem::path& path);
+
+/// The last part of a path, for labels.
+std::string displayName(const std::filesystem::path& path);
+
+}  // namespace texelscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/data/Dataset.h"
+
+namespace texelscope {
+
+/// A synthetic CT of a head in Hounsfield units, with fine structure and noise. It is the same on every run.
+Dataset makePhantom();
+
+}  // namespace texelscope

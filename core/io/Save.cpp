@@ -1,0 +1,76 @@
+#include "core/io/Save.h"
+
+#include "core/data/Conversion.h"
+#include "core/io/Output.h"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+namespace {
+
+ScalarType typeToWrite(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
+    const ScalarType own = dataset.valueType();
+    if (options.type || writer.holdsType(own)) return options.type.value_or(own);
+    if (own == ScalarType::Float16 && writer.holdsType(ScalarType::Float32)) return ScalarType::Float32;
+    return options.typeBeforeFiltering && writer.holdsType(*options.typeBeforeFiltering)
+               ? *options.typeBeforeFiltering
+               : own;
+}
+
+std::string objectionOf(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
+    if (std::string objection = writer.objection(dataset.layout); !objection.empty()) return objection;
+    const ScalarType type = typeToWrite(writer, dataset, options);
+    if (writer.holdsType(type)) return {};
+    std::vector<std::string_view> names;
+    for (const ScalarTraits& traits : scalarTypes)
+        if (writer.holdsType(traits.type)) names.push_back(traits.name);
+    return fmt::format("this format cannot hold {}. Choose another format, or one of these with --type: {}.",
+                       nameOf(type), fmt::join(names, ", "));
+}
+
+const Writer& writerFor(const std::filesystem::path& path) {
+    std::vector<std::string_view> extensions;
+    for (const Format& format : formats()) {
+        if (!format.writer) continue;
+        if (hasExtension(path, format.writer->extension)) return *format.writer;
+        extensions.push_back(format.writer->extension);
+    }
+    throw BadData(fmt::format("its extension names no format that can be written. Use .{}.",
+                              fmt::join(extensions, ", .")));
+}
+
+}  // namespace
+
+bool canHold(const Format& format, const Dataset& dataset, const SaveOptions& options) {
+    return format.writer && objectionOf(*format.writer, dataset, options).empty();
+}
+
+Warnings save(const Dataset& dataset, const std::filesystem::path& path, const SaveOptions& options,
+              const Task& task) {
+    return namingFile(path.string(), [&] {
+        const Writer& writer = writerFor(path);
+        if (const std::string objection = objectionOf(writer, dataset, options); !objection.empty())
+            throw BadData(objection);
+        requireReplaceable(path, options.replace);
+
+        const ScalarType type = typeToWrite(writer, dataset, options);
+        const auto losses = std::make_shared<ConversionLosses>();
+        Output output(path, task);
+        dataset.source->prepare(task);
+        Warnings warnings = writer.write(converted(dataset, type, losses), output);
+        output.commit();
+
+        if (!options.type && type != dataset.valueType())
+            warnings.push_back(fmt::format("This format cannot hold {}, so the values were {} to {}.",
+                                           nameOf(dataset.valueType()), isFloat(type) ? "widened" : "rounded",
+                                           nameOf(type)));
+        if (losses->clipped > 0)
+            warnings.push_back(
+                fmt::format("Values clipped to the range of {}: {}.", nameOf(type), losses->clipped.load()));
+        if (losses->nanAsZero > 0)
+            warnings.push_back(fmt::format("NaN values written as 0: {}.", losses->nanAsZero.load()));
+        return warnings;
+    });
+}
+
+}  // namespace texelscope

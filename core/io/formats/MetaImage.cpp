@@ -1,0 +1,164 @@
+#include "core/data/Text.h"
+#include "core/io/Payload.h"
+#include "core/io/StoredArray.h"
+#include "core/io/TextHeader.h"
+#include "core/io/formats/Formats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace texelscope {
+namespace {
+
+/// The fields that describe this file's storage. Any other is the user's own.
+bool isStorageField(const std::string& key) {
+    constexpr std::array starts{"object",     "ndims",      "dimsize",   "element",  "binarydata",
+                                "compressed", "headersize", "transform", "rotation", "orientation",
+                                "offset",     "origin",     "position",  "centerof", "anatomical"};
+    return std::ranges::any_of(starts, [&](const char* start) { return key.starts_with(start); });
+}
+
+bool recognisesMetaImage(const SharedFile& /*file*/, std::string_view head) {
+    return std::ranges::any_of(splitAt(withoutByteOrderMark(head), "\n"), [](std::string_view line) {
+        const std::string plain = HeaderFields::normalised(line);
+        return plain.starts_with("ndims=") || plain.starts_with("objecttype=image");
+    });
+}
+
+ScalarType metaImageType(const std::string& name) {
+    // MET_LONG is 32 bits wide on every platform.
+    constexpr std::array<std::pair<std::string_view, ScalarType>, 12> types{{
+        {"metuchar", ScalarType::UInt8},
+        {"metchar", ScalarType::Int8},
+        {"metushort", ScalarType::UInt16},
+        {"metshort", ScalarType::Int16},
+        {"metuint", ScalarType::UInt32},
+        {"metint", ScalarType::Int32},
+        {"metulong", ScalarType::UInt32},
+        {"metlong", ScalarType::Int32},
+        {"metulonglong", ScalarType::UInt64},
+        {"metlonglong", ScalarType::Int64},
+        {"metfloat", ScalarType::Float32},
+        {"metdouble", ScalarType::Float64},
+    }};
+    const std::string plain = HeaderFields::normalised(name);
+    for (const auto& [known, type] : types)
+        if (plain == known || plain == std::string(known) + "array") return type;
+    throw BadData(fmt::format("the element type \"{}\" is not supported.", name));
+}
+
+bool isSet(const HeaderFields& fields, HeaderFields::Keys keys, bool fallback) {
+    const auto value = fields.find(keys);
+    return value ? lowercased(*value).starts_with('t') || *value == "1" : fallback;
+}
+
+Payload metaImagePayload(const SharedFile& file, const HeaderFields& fields, LineReader& lines) {
+    Payload payload{.file = file, .offset = lines.offset(), .skipBytes = fields.integer("HeaderSize", 0)};
+    const std::string name = fields.require("ElementDataFile");
+    if (lowercased(name) == "local") {
+        // Here the size counts from the start of the file, header included.
+        if (payload.skipBytes > 0) payload.offset = std::exchange(payload.skipBytes, 0);
+    } else {
+        payload.dataFiles =
+            name == "LIST" || name.starts_with("LIST ") ? lines.remainingAsPaths() : numberedFiles(name);
+        if (payload.dataFiles.empty()) payload.dataFiles = {name};
+    }
+    if (!isSet(fields, {"BinaryData"}, true)) {
+        payload.spelling = Spelling::Decimal;
+    } else if (isSet(fields, {"CompressedData"}, false)) {
+        payload.compression = Compression::Wrapped;
+        if (payload.skipBytes == Payload::atEnd) payload.skipBytes = 0;
+    }
+    return payload;
+}
+
+void applyMetaImageGeometry(Dataset& dataset, const HeaderFields& fields, std::size_t dimensions) {
+    const std::size_t spatial = std::min<std::size_t>(dimensions, 3);
+    const auto spacing = fields.reals({"ElementSpacing", "ElementSize"}, spatial);
+    const auto origin = fields.reals({"Offset", "Origin", "Position"}, spatial);
+    const auto matrix = fields.reals({"TransformMatrix", "Rotation", "Orientation"}, dimensions * dimensions);
+
+    Geometry& geometry = dataset.geometry;
+    for (int axis = 0; axis < static_cast<int>(spatial); ++axis) {
+        Real3 direction = geometry.direction[axis];
+        if (!matrix.empty())
+            for (int world = 0; world < static_cast<int>(spatial); ++world)
+                direction[world] = matrix[(axis * dimensions) + world];
+        geometry.setStep(axis, direction);
+        geometry.spacing[axis] = 1;
+        if (!spacing.empty()) geometry.setSpacing(axis, spacing[axis]);
+        if (!origin.empty()) geometry.origin[axis] = origin[axis];
+    }
+    // The format has no unit and no named space. ITK, which writes most of these files, means millimetres and
+    // LPS.
+    geometry.spacingAssumed = spacing.empty();
+    geometry.unit = spacing.empty() ? "" : "mm";
+    geometry.oriented = spatial == 3 && !matrix.empty();
+    if (dataset.layout.frames > 1 && spacing.size() > 3)
+        for (std::int64_t frame = 0; frame < dataset.layout.frames; ++frame)
+            dataset.frameTimes.push_back((origin.size() > 3 ? origin[3] : 0) +
+                                         (static_cast<double>(frame) * spacing[3]));
+}
+
+/// ITK and VTK stop at the stated size and fill the rest with zeros, so they would show other values.
+void warnOfUnderstatedSize(Dataset& dataset, const HeaderFields& fields, const Payload& payload) {
+    const std::int64_t stated =
+        toNumber<std::int64_t>(fields.find({"CompressedDataSize"}).value_or("")).value_or(0);
+    if (payload.compression == Compression::None || payload.dataFiles.size() > 1 || stated <= 0) return;
+    const std::int64_t present = payload.dataFiles.empty()
+                                     ? payload.file->size() - payload.offset
+                                     : openDataFile(*payload.file, payload.dataFiles.front())->size();
+    if (present > stated)
+        dataset.warnings.push_back(
+            fmt::format("CompressedDataSize is {}, but there are {} bytes. The data was read to its own end. "
+                        "Programs that trust that field may lose the last slices.",
+                        stated, present));
+}
+
+std::vector<Dataset> openMetaImage(const SharedFile& file, const OpenOptions& /*options*/) {
+    Dataset dataset;
+    HeaderFields fields;
+    LineReader lines(*file);
+    while (const auto line = lines.next()) {
+        const std::size_t equals = line->find('=');
+        if (equals == std::string::npos || line->starts_with('#')) continue;
+        const std::string key(trimmed(line->substr(0, equals)));
+        const std::string value(trimmed(line->substr(equals + 1)));
+        fields.add(key, value);
+        dataset.metadata.push_back({key, value, !isStorageField(HeaderFields::normalised(key))});
+        if (HeaderFields::normalised(key) == "elementdatafile") break;
+    }
+
+    const Payload payload = metaImagePayload(file, fields, lines);
+    const auto sizes = fields.integers("DimSize", parseInteger(fields.require("NDims"), "\"NDims\""));
+    constexpr std::array roles{AxisRole::X, AxisRole::Y, AxisRole::Z, AxisRole::Frame, AxisRole::Layer};
+    if (sizes.size() > roles.size())
+        throw BadData(fmt::format("it has {} dimensions, and the limit is {}.", sizes.size(), roles.size()));
+
+    StoredArray array{.axes = {{AxisRole::Channel, fields.integer("ElementNumberOfChannels", 1)}},
+                      .type = metaImageType(fields.require("ElementType")),
+                      .bigEndian = payload.spelling == Spelling::Binary &&
+                                   isSet(fields, {"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}, false)};
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis)
+        array.axes.push_back({roles.at(axis), sizes[axis]});
+
+    dataset.layout = array.layout();
+    dataset.source = array.source(openPayload(payload, array.type, array.checkedBytes()));
+    dataset.isColour = dataset.layout.image.channels >= 3 && array.type == ScalarType::UInt8;
+    applyMetaImageGeometry(dataset, fields, sizes.size());
+    warnOfUnderstatedSize(dataset, fields, payload);
+    return {dataset};
+}
+
+}  // namespace
+
+Format metaImageFormat() {
+    return {.name = "MetaImage",
+            .extensions = {"mha", "mhd"},
+            .recognises = recognisesMetaImage,
+            .open = openMetaImage};
+}
+
+}  // namespace texelscope

@@ -1,0 +1,249 @@
+#include "core/data/Text.h"
+#include "core/io/Payload.h"
+#include "core/io/StoredArray.h"
+#include "core/io/formats/Formats.h"
+
+#include <fmt/format.h>
+#include <nifti2_io.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+
+// libnifti gives the header's layout, byte order and quaternion. Its voxel reader is not used: it turns NaN
+// into 0.
+
+namespace texelscope {
+namespace {
+
+struct NiftiType {
+    int code;
+    ScalarType type;
+    int channels = 1;
+};
+
+constexpr std::array<NiftiType, 14> niftiTypes{{
+    {DT_UINT8, ScalarType::UInt8},
+    {DT_INT8, ScalarType::Int8},
+    {DT_UINT16, ScalarType::UInt16},
+    {DT_INT16, ScalarType::Int16},
+    {DT_UINT32, ScalarType::UInt32},
+    {DT_INT32, ScalarType::Int32},
+    {DT_UINT64, ScalarType::UInt64},
+    {DT_INT64, ScalarType::Int64},
+    {DT_FLOAT32, ScalarType::Float32},
+    {DT_FLOAT64, ScalarType::Float64},
+    {DT_COMPLEX64, ScalarType::Float32, 2},
+    {DT_COMPLEX128, ScalarType::Float64, 2},
+    {DT_RGB24, ScalarType::UInt8, 3},
+    {DT_RGBA32, ScalarType::UInt8, 4},
+}};
+
+Compression compressionOf(const File& file) {
+    return file.text(0, 2) == "\x1f\x8b" ? Compression::Wrapped : Compression::None;
+}
+
+/// The first field, which is the header's size in the file's byte order.
+std::uint32_t declaredSize(const SharedFile& file) {
+    std::uint32_t size = 0;
+    Stream::open(file, 0, compressionOf(*file))
+        ->read(std::as_writable_bytes(std::span(&size, 1)), "the header");
+    return size;
+}
+
+template <class Header>
+bool isSizeOf(std::uint32_t size) {
+    return size == sizeof(Header) || __builtin_bswap32(size) == sizeof(Header);
+}
+
+bool recognisesNifti(const SharedFile& file, std::string_view head) {
+    if (head.size() < sizeof(std::uint32_t)) return false;
+    const std::uint32_t size = declaredSize(file);
+    return isSizeOf<nifti_1_header>(size) || isSizeOf<nifti_2_header>(size);
+}
+
+std::string fixedText(std::span<const char> field) {
+    return {field.begin(), std::ranges::find(field, '\0')};
+}
+
+SharedFile imageFileBeside(const File& header) {
+    std::filesystem::path stem = header.path().filename();
+    if (hasExtension(stem, "gz")) stem.replace_extension();
+    for (const char* extension : {".img", ".img.gz", ".IMG"}) {
+        const auto name = std::filesystem::path(stem).replace_extension(extension);
+        if (std::error_code ignored; exists(header.path().parent_path() / name, ignored))
+            return openDataFile(header, name);
+    }
+    return openDataFile(header, stem.replace_extension(".img"));
+}
+
+Geometry fromAffine(const nifti_dmat44& affine) {
+    Geometry geometry{.oriented = true};
+    const auto column = [&](int index) {
+        return Real3{affine.m[0][index], affine.m[1][index], affine.m[2][index]};
+    };
+    for (int axis = 0; axis < 3; ++axis) geometry.setStep(axis, column(axis));
+    geometry.origin = column(3);
+    geometry.flipWorld({-1, -1, 1});
+    return geometry;
+}
+
+bool isSheared(const Geometry& geometry) {
+    const auto cosine = [](const Real3& a, const Real3& b) {
+        return std::abs((a.x * b.x) + (a.y * b.y) + (a.z * b.z));
+    };
+    const auto& [x, y, z] = geometry.direction;
+    return std::max({cosine(x, y), cosine(y, z), cosine(z, x)}) > 1e-4;
+}
+
+/// Whether the two put some corner of the volume more than a tenth of a texel apart.
+bool disagree(const Geometry& a, const Geometry& b, const Index3& size) {
+    const Real3 far = size.as<double>();
+    return std::ranges::any_of(std::array<Real3, 4>{{{}, {far.x, 0, 0}, {0, far.y, 0}, {0, 0, far.z}}},
+                               [&](const Real3& corner) {
+                                   const Real3 apart = a.worldPosition(corner) - b.worldPosition(corner);
+                                   return std::hypot(apart.x, apart.y, apart.z) >
+                                          0.1 * std::min({a.spacing.x, a.spacing.y, a.spacing.z});
+                               });
+}
+
+template <class Header>
+void applyTransforms(Dataset& dataset, const Header& header) {
+    const Geometry qform = fromAffine(
+        nifti_quatern_to_dmat44(header.quatern_b, header.quatern_c, header.quatern_d, header.qoffset_x,
+                                header.qoffset_y, header.qoffset_z, header.pixdim[1], header.pixdim[2],
+                                header.pixdim[3], header.pixdim[0] < 0 ? -1 : 1));
+    if (header.sform_code > 0) {
+        nifti_dmat44 affine{};
+        for (int column = 0; column < 4; ++column) {
+            affine.m[0][column] = header.srow_x[column];
+            affine.m[1][column] = header.srow_y[column];
+            affine.m[2][column] = header.srow_z[column];
+        }
+        dataset.geometry = fromAffine(affine);
+        if (isSheared(dataset.geometry))
+            dataset.warnings.emplace_back(
+                "The axes of the sform are not at right angles. It was used as it is.");
+        if (header.qform_code > 0 && disagree(dataset.geometry, qform, dataset.layout.image.size))
+            dataset.warnings.emplace_back("The sform and the qform disagree. The sform was used.");
+    } else if (header.qform_code > 0) {
+        dataset.geometry = qform;
+    }
+    switch (XYZT_TO_SPACE(header.xyzt_units)) {
+    case NIFTI_UNITS_METER: dataset.geometry.unit = "m"; break;
+    case NIFTI_UNITS_MM: dataset.geometry.unit = "mm"; break;
+    case NIFTI_UNITS_MICRON: dataset.geometry.unit = "um"; break;
+    default: dataset.geometry.unit = dataset.geometry.oriented ? "mm" : "";
+    }
+}
+
+template <class Header>
+void applyValuesAndTimes(Dataset& dataset, const Header& header) {
+    if (std::isnormal(header.scl_slope) && !dataset.isColour)
+        dataset.rescale = {header.scl_slope, std::isfinite(header.scl_inter) ? header.scl_inter : 0};
+    if (header.cal_max > header.cal_min && std::isfinite(header.cal_max - header.cal_min))
+        dataset.window = {header.cal_min, header.cal_max};
+    if (dataset.layout.frames > 1 && std::isnormal(header.pixdim[4])) {
+        const double start = std::isfinite(header.toffset) ? header.toffset : 0;
+        for (std::int64_t frame = 0; frame < dataset.layout.frames; ++frame)
+            dataset.frameTimes.push_back(start + (static_cast<double>(frame) * header.pixdim[4]));
+        if (XYZT_TO_TIME(header.xyzt_units) != 0)
+            dataset.timeUnit = nifti_units_string(XYZT_TO_TIME(header.xyzt_units));
+    }
+}
+
+template <class Header>
+std::vector<MetadataEntry> niftiMetadata(const Header& header, bool isNifti) {
+    std::vector<MetadataEntry> metadata{
+        {"version", isNifti ? fmt::format("NIfTI-{}", header.magic[2]) : "Analyze 7.5"},
+        {"datatype", nifti_datatype_string(header.datatype)},
+        {"descrip", fixedText(header.descrip), true},
+        {"aux_file", fixedText(header.aux_file), true},
+    };
+    if (isNifti) {
+        metadata.push_back({"qform_code", nifti_xform_string(header.qform_code)});
+        metadata.push_back({"sform_code", nifti_xform_string(header.sform_code)});
+        metadata.push_back(
+            {"intent_code", header.intent_code == 0 ? "" : nifti_intent_string(header.intent_code)});
+        metadata.push_back({"intent_name", fixedText(header.intent_name), true});
+    }
+    std::erase_if(metadata, [](const MetadataEntry& entry) { return entry.value.empty(); });
+    return metadata;
+}
+
+template <class Header>
+StoredArray niftiArray(const Header& header, const NiftiType& type, bool bigEndian) {
+    if (header.dim[0] < 1 || header.dim[0] > 7)
+        throw BadData(
+            fmt::format("its header gives {} dimensions, and NIfTI allows 1 to 7.", +header.dim[0]));
+    // Some writers leave 0 in the lengths of axes beyond space that they do not use.
+    const auto length = [&](int axis) -> std::int64_t {
+        return axis > header.dim[0] || (axis > 3 && header.dim[axis] == 0) ? 1 : header.dim[axis];
+    };
+    StoredArray array{{{AxisRole::X, length(1)},
+                       {AxisRole::Y, length(2)},
+                       {AxisRole::Z, length(3)},
+                       {AxisRole::Frame, length(4)}},
+                      type.type,
+                      bigEndian};
+    if (type.channels > 1)
+        array.axes.insert(array.axes.begin(), {AxisRole::Channel, type.channels});
+    else
+        array.axes.push_back({AxisRole::Channel, length(5)});
+    array.axes.push_back({AxisRole::Layer, checkedProduct(checkedProduct(length(6), length(7)),
+                                                          type.channels > 1 ? length(5) : 1)});
+    return array;
+}
+
+template <class Header>
+Dataset openNiftiAs(const SharedFile& file, int version) {
+    Header header{};
+    Stream::open(file, 0, compressionOf(*file))
+        ->read(std::as_writable_bytes(std::span(&header, 1)), "the header");
+    const bool bigEndian = header.sizeof_hdr != sizeof(Header);
+    if (bigEndian) swap_nifti_header(&header, version);
+    const bool isNifti = NIFTI_VERSION(header) != 0;
+
+    const auto* const type = std::ranges::find(niftiTypes, int{header.datatype}, &NiftiType::code);
+    if (type == niftiTypes.end())
+        throw BadData(fmt::format("the data type {} ({}) is not supported.", +header.datatype,
+                                  nifti_datatype_string(header.datatype)));
+    const StoredArray array = niftiArray(header, *type, bigEndian);
+
+    const bool oneFile = isNifti && NIFTI_ONEFILE(header);
+    const auto offset = static_cast<double>(header.vox_offset);
+    if (std::isnan(offset) || offset < 0 || offset > 1e15)
+        throw BadData(fmt::format("its header puts the texels at the impossible offset {}.", offset));
+    Payload payload{.file = oneFile ? file : imageFileBeside(*file),
+                    .skipBytes = static_cast<std::int64_t>(offset)};
+    if (oneFile || hasExtension(payload.file->path(), "gz"))
+        payload.compression = compressionOf(*payload.file);
+    if (oneFile && offset < sizeof(Header)) payload.skipBytes = sizeof(Header) + sizeof(nifti1_extender);
+
+    Dataset dataset{.layout = array.layout(),
+                    .isColour = type->channels >= 3,
+                    .metadata = niftiMetadata(header, isNifti)};
+    dataset.source = array.source(openPayload(payload, array.type, array.checkedBytes()));
+    if (type->channels == 2) dataset.channelNames = {"real", "imaginary"};
+    for (int axis = 0; axis < 3; ++axis) dataset.geometry.setSpacing(axis, std::abs(header.pixdim[axis + 1]));
+    if (isNifti) applyTransforms(dataset, header);
+    applyValuesAndTimes(dataset, header);
+    return dataset;
+}
+
+std::vector<Dataset> openNifti(const SharedFile& file, const OpenOptions& /*options*/) {
+    return {isSizeOf<nifti_1_header>(declaredSize(file)) ? openNiftiAs<nifti_1_header>(file, 1)
+                                                         : openNiftiAs<nifti_2_header>(file, 2)};
+}
+
+}  // namespace
+
+Format niftiFormat() {
+    return {.name = "NIfTI",
+            .extensions = {"nii", "nii.gz", "hdr", "hdr.gz"},
+            .recognises = recognisesNifti,
+            .open = openNifti};
+}
+
+}  // namespace texelscope
