@@ -1,0 +1,134 @@
+#pragma once
+
+#include "core/backend/Ledger.h"
+#include "core/data/HostBuffer.h"
+#include "core/data/Layout.h"
+#include "core/data/Machine.h"
+#include "core/data/Number.h"
+#include "core/data/Task.h"
+#include "core/kernels/Binning.h"
+#include "core/kernels/Moments.h"
+#include "core/kernels/Separable.h"
+#include "core/kernels/Slice.h"
+
+#include <functional>
+#include <optional>
+
+namespace texelscope {
+
+/// An image in the memory that a back end computes in.
+class Storage {
+public:
+    explicit Storage(const ImageShape& shape) : m_shape(shape) {}
+    Storage(const Storage&) = delete;
+    Storage& operator=(const Storage&) = delete;
+    virtual ~Storage() = default;
+
+    const ImageShape& shape() const { return m_shape; }
+
+    /// The texels themselves, if that memory is the host's.
+    virtual HostBuffer hostTexels() const { return {}; }
+
+private:
+    ImageShape m_shape;
+};
+
+/// What an operation reads: stored numbers, and how they become values.
+struct Operand {
+    const Storage* storage = nullptr;
+    Rescale rescale;
+};
+
+/// An OpenGL texture that a back end can write. It must go before the texture does.
+class SharedTexture {
+public:
+    SharedTexture() = default;
+    SharedTexture(const SharedTexture&) = delete;
+    SharedTexture& operator=(const SharedTexture&) = delete;
+    virtual ~SharedTexture() = default;
+};
+
+/// Draws straight into textures of the current OpenGL context. Any DeviceError means that it cannot.
+class Interop {
+public:
+    struct Drawing {
+        Operand image;
+        Slice slice;
+        SharedTexture* target = nullptr;
+    };
+
+    Interop() = default;
+    Interop(const Interop&) = delete;
+    Interop& operator=(const Interop&) = delete;
+    virtual ~Interop() = default;
+
+    virtual std::unique_ptr<SharedTexture> share(unsigned int texture) = 0;
+
+    /// Maps all the targets in one call, and returns once they are drawn and unmapped.
+    virtual void draw(std::span<const Drawing> drawings) = 0;
+};
+
+struct BackendIdentity {
+    /// "cuda" or "cpu".
+    std::string name;
+    std::string processor;
+    /// The GPU's index, or nothing for the CPU.
+    std::optional<int> device;
+
+    bool operator==(const BackendIdentity&) const = default;
+};
+
+using AnyMoments = std::variant<Moments<std::int32_t>, Moments<std::uint32_t>, Moments<std::int64_t>,
+                                Moments<std::uint64_t>, Moments<float>, Moments<double>>;
+
+/// Fills a buffer with the texels of a region.
+using RegionReader = std::function<void(const Region&, WritableBytes)>;
+
+/// The operations that differ between processors. What to compute, and when, is the engine's business.
+/// A back end and its storage belong to the thread that made it.
+class Backend {
+public:
+    Backend() = default;
+    Backend(const Backend&) = delete;
+    Backend& operator=(const Backend&) = delete;
+    virtual ~Backend() = default;
+
+    virtual BackendIdentity identity() const = 0;
+    virtual MemoryAmounts memory() const = 0;
+
+    /// How many texels a light operation should take at a time, for the worker to stay responsive.
+    virtual std::int64_t slabTexels() const = 0;
+
+    virtual std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) = 0;
+
+    /// Storage that is `texels` itself, or null if this back end needs a copy.
+    virtual std::unique_ptr<Storage> adopt(const ImageShape& /*shape*/, const HostBuffer& /*texels*/,
+                                           const std::string& /*owner*/) {
+        return nullptr;
+    }
+
+    /// `region` is whole rows or planes, or a part of one row, as `splitIntoSlabs` makes them.
+    virtual void upload(Storage& image, const Region& region, const RegionReader& read) = 0;
+    virtual void download(const Storage& image, const Region& region, WritableBytes out) = 0;
+
+    /// The stored numbers of one channel at texels inside the image.
+    virtual std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) = 0;
+
+    virtual AnyMoments moments(const Storage& image, int channel, const Region& region) = 0;
+
+    /// One count for each of the binning's slots.
+    virtual std::vector<std::int64_t> count(const Storage& image, int channel, const Region& region,
+                                            const Binning& binning) = 0;
+
+    /// Writes a region of `out`, which is float32, and returns the milliseconds spent computing.
+    virtual double convolve(const Operand& in, const Separable& kernel, const Region& region, Storage& out,
+                            const Task& task) = 0;
+
+    /// The slice's pixels in host memory, top row first. They last until the next call.
+    virtual std::span<const float> draw(const Operand& image, const Slice& slice) = 0;
+
+    /// Null for a back end that never has interop.
+    virtual Interop* interop() { return nullptr; }
+};
+
+}  // namespace texelscope

@@ -1,0 +1,182 @@
+#include "core/cpu/CpuBackend.h"
+
+#include "core/cpu/Convolution.h"
+#include "core/data/Source.h"
+#include "core/data/Stopwatch.h"
+#include "core/data/VisitScalar.h"
+
+#include <tbb/combinable.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_reduce.h>
+
+namespace texelscope {
+namespace {
+
+class HostStorage final : public Storage {
+public:
+    HostStorage(const ImageShape& shape, HostBuffer texels, Booking booking = {})
+        : Storage(shape), m_booking(std::move(booking)), m_texels(std::move(texels)) {}
+
+    HostBuffer hostTexels() const override { return m_texels; }
+
+private:
+    Booking m_booking;
+    HostBuffer m_texels;
+};
+
+/// One channel of an image whose scalars are T, widened as a texture unit would.
+template <class T>
+class HostTexels {
+public:
+    using Fetched = std::conditional_t<std::is_integral_v<T> && sizeof(T) < 4,
+                                       std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>,
+                                       Arithmetic<T>>;
+
+    HostTexels(const Storage& image, int channel)
+        : m_first(image.hostTexels().data() + (channel * sizeof(T))), m_whole(image.shape().region()),
+          m_channels(image.shape().channels) {}
+
+    Fetched operator()(const Int3& texel) const { return at(m_whole.offsetOf(texel.as<std::int64_t>())); }
+
+    template <class Visitor>
+    void forEach(const Region& region, Visitor&& visit) const {
+        for (std::int64_t z = region.begin.z; z < region.end.z; ++z)
+            for (std::int64_t y = region.begin.y; y < region.end.y; ++y) {
+                const std::int64_t row = m_whole.offsetOf({0, y, z});
+                for (std::int64_t x = region.begin.x; x < region.end.x; ++x) visit(at(row + x));
+            }
+    }
+
+private:
+    Fetched at(std::int64_t texel) const { return loadScalar<T>(m_first, texel * m_channels); }
+
+    const std::byte* m_first;
+    Region m_whole;
+    std::int64_t m_channels;
+};
+
+template <class Work>
+void forEachInParallel(const Region& region, const Work& work) {
+    const std::vector<Region> pieces = splitIntoSlabs(region, 1 << 17);
+    tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t index) { work(pieces[index]); });
+}
+
+class CpuBackend final : public Backend {
+public:
+    explicit CpuBackend(std::shared_ptr<Ledger> ledger) : m_ledger(std::move(ledger)) {}
+
+    BackendIdentity identity() const override { return {.name = "cpu", .processor = processorName()}; }
+    MemoryAmounts memory() const override { return hostMemory(); }
+    std::int64_t slabTexels() const override { return 1 << 23; }
+
+    std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) override {
+        return std::make_unique<HostStorage>(
+            shape, HostBuffer(shape.bytes(), m_ledger->book({owner, MemoryKind::Host, shape.bytes()})));
+    }
+
+    std::unique_ptr<Storage> adopt(const ImageShape& shape, const HostBuffer& texels,
+                                   const std::string& owner) override {
+        return std::make_unique<HostStorage>(shape, texels,
+                                             m_ledger->book({owner, MemoryKind::Host, shape.bytes()}));
+    }
+
+    void upload(Storage& image, const Region& region, const RegionReader& read) override {
+        const ImageShape& shape = image.shape();
+        read(region,
+             image.hostTexels().bytes().subspan(shape.region().offsetOf(region.begin) * shape.texelBytes(),
+                                                region.texels() * shape.texelBytes()));
+    }
+
+    void download(const Storage& image, const Region& region, WritableBytes out) override {
+        copyRegion(image.shape(), image.hostTexels().bytes(), region, out);
+    }
+
+    std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) override {
+        const ImageShape& shape = image.shape();
+        const std::byte* const first =
+            image.hostTexels().data() + (std::ptrdiff_t{channel} * bytesOf(shape.type));
+        std::vector<Number> numbers;
+        for (const Int3& texel : texels)
+            numbers.push_back(
+                loadNumber(shape.type,
+                           first + (shape.region().offsetOf(texel.as<std::int64_t>()) * shape.texelBytes())));
+        return numbers;
+    }
+
+    AnyMoments moments(const Storage& image, int channel, const Region& region) override {
+        return visitScalar(image.shape().type, [&]<class T>() -> AnyMoments {
+            using Fetched = typename HostTexels<T>::Fetched;
+            const HostTexels<T> texels(image, channel);
+            const std::vector<Region> pieces = splitIntoSlabs(region, 1 << 17);
+            const auto addPieces = [&](const tbb::blocked_range<std::size_t>& range,
+                                       const Moments<Fetched>& sum) {
+                MomentsAccumulator<Fetched> accumulator;
+                for (std::size_t index = range.begin(); index < range.end(); ++index)
+                    texels.forEach(pieces[index], [&](Fetched value) { accumulator.add(value); });
+                return sum + accumulator.result();
+            };
+            // A fixed order of additions gives the same last digits on every run.
+            return tbb::parallel_deterministic_reduce(tbb::blocked_range<std::size_t>(0, pieces.size()),
+                                                      Moments<Fetched>(), addPieces, std::plus());
+        });
+    }
+
+    std::vector<std::int64_t> count(const Storage& image, int channel, const Region& region,
+                                    const Binning& binning) override {
+        std::vector<std::int64_t> total(binning.slotCount());
+        tbb::combinable<std::vector<std::int64_t>> perThread([&] { return total; });
+        visitScalar(image.shape().type, [&]<class T>() {
+            forEachInParallel(region, [&](const Region& piece) {
+                HostTexels<T>(image, channel)
+                    .forEach(piece, [counts = perThread.local().data(), binning](auto value) {
+                        ++counts[binning.slotOf(static_cast<double>(value))];
+                    });
+            });
+        });
+        perThread.combine_each(
+            [&](const auto& counts) { std::ranges::transform(total, counts, total.begin(), std::plus()); });
+        return total;
+    }
+
+    double convolve(const Operand& in, const Separable& kernel, const Region& region, Storage& out,
+                    const Task& task) override {
+        const Stopwatch stopwatch;
+        convolveOnHost(in, kernel, region, out, task);
+        return stopwatch.milliseconds();
+    }
+
+    std::span<const float> draw(const Operand& image, const Slice& slice) override {
+        m_pixels.resize(std::size_t{1} * slice.width * slice.height * slice.lanes);
+        const SliceSampler sampler(slice, image.storage->shape().size, image.rescale);
+        visitScalar(image.storage->shape().type, [&]<class T>() {
+            for (int lane = 0; lane < slice.lanes; ++lane) {
+                const HostTexels<T> texels(*image.storage, slice.channels.at(lane));
+                tbb::parallel_for(0, slice.height, [&](int row) {
+                    drawRow(sampler, texels, row,
+                            &m_pixels[(std::size_t{1} * row * slice.width * slice.lanes) + lane]);
+                });
+            }
+        });
+        return m_pixels;
+    }
+
+private:
+    /// The sampler comes by value, so that the compiler knows that writing pixels cannot change it.
+    template <class Texels>
+    [[gnu::flatten]] static void drawRow(const SliceSampler sampler, const Texels texels, int row,
+                                         float* out) {
+        for (int column = 0; column < sampler.slice.width; ++column, out += sampler.slice.lanes)
+            *out = sampler.pixel(texels, column, row);
+    }
+
+    std::shared_ptr<Ledger> m_ledger;
+    std::vector<float> m_pixels;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> makeCpuBackend(std::shared_ptr<Ledger> ledger) {
+    return std::make_unique<CpuBackend>(std::move(ledger));
+}
+
+}  // namespace texelscope

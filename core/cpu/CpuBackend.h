@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/backend/Backend.h"
+
+namespace texelscope {
+
+std::unique_ptr<Backend> makeCpuBackend(std::shared_ptr<Ledger> ledger);
+
+}  // namespace texelscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/backend/Backend.h"
+#include "core/backend/DeviceReport.h"
+
+// All that the rest of the program sees of CUDA. It needs none of CUDA's headers.
+
+namespace texelscope {
+
+/// Learning a GPU's free memory takes a context on it, which costs time and some of that memory.
+enum class FreeMemory : std::uint8_t { Skip, Measure };
+
+/// Never fails: whatever is wrong is in the report.
+DeviceReport reportDevices(FreeMemory freeMemory);
+
+/// Takes the device for the calling thread. Throws DeviceError that says why it cannot.
+std::unique_ptr<Backend> makeCudaBackend(int device, const std::shared_ptr<Ledger>& ledger);
+
+}  // namespace texelscope

@@ -1,0 +1,63 @@
+#include "core/cuda/Device.h"
+
+namespace texelscope::cuda {
+
+Device::Device(int index, std::shared_ptr<Ledger> ledger) : m_index(index), m_ledger(std::move(ledger)) {
+    use();
+    check(cudaGetDeviceProperties(&m_properties, index), "reading the GPU's properties");
+}
+
+void Device::use() const {
+    m_thread.require();
+    check(cudaSetDevice(m_index), "opening the GPU");
+}
+
+MemoryAmounts Device::memory() const {
+    use();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "measuring free memory");
+    return {static_cast<std::int64_t>(free), static_cast<std::int64_t>(total)};
+}
+
+Booking Device::book(Allocation allocation) const {
+    use();
+    return m_ledger->book(std::move(allocation));
+}
+
+Stream::Stream(const Device& device) : m_device(&device) {
+    device.use();
+    check(cudaStreamCreateWithFlags(m_stream.receiver(), cudaStreamNonBlocking), "creating a stream");
+}
+
+cudaStream_t Stream::get() const {
+    m_device->use();
+    return m_stream.get();
+}
+
+void Stream::synchronise() const {
+    check(cudaStreamSynchronize(get()), "waiting for the GPU");
+}
+
+Event::Event(const Device& device) : m_device(&device) {
+    device.use();
+    check(cudaEventCreate(m_event.receiver()), "creating an event");
+}
+
+void Event::record(const Stream& stream) {
+    check(cudaEventRecord(m_event.get(), stream.get()), "recording an event");
+}
+
+void Event::synchronise() const {
+    m_device->use();
+    check(cudaEventSynchronize(m_event.get()), "waiting for the GPU");
+}
+
+double Event::millisecondsSince(const Event& start) const {
+    synchronise();
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.m_event.get(), m_event.get()), "timing the GPU");
+    return milliseconds;
+}
+
+}  // namespace texelscope::cuda

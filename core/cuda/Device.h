@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/backend/Ledger.h"
+#include "core/backend/OwningThread.h"
+#include "core/cuda/Handle.h"
+#include "core/data/Machine.h"
+
+namespace texelscope::cuda {
+
+/// A GPU, taken by the thread that constructs this. It outlives everything made from it, and all of
+/// that throws WrongThread when used from another thread.
+class Device {
+public:
+    Device(int index, std::shared_ptr<Ledger> ledger);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device() = default;
+
+    int index() const { return m_index; }
+    const cudaDeviceProp& properties() const { return m_properties; }
+    MemoryAmounts memory() const;
+
+    /// Checks the thread, and makes this the device that CUDA's calls go to.
+    void use() const;
+
+    [[nodiscard]] Booking book(Allocation allocation) const;
+
+private:
+    int m_index;
+    OwningThread m_thread;
+    std::shared_ptr<Ledger> m_ledger;
+    cudaDeviceProp m_properties{};
+};
+
+class Stream {
+public:
+    explicit Stream(const Device& device);
+
+    const Device& device() const { return *m_device; }
+    cudaStream_t get() const;
+    void synchronise() const;
+
+private:
+    const Device* m_device;
+    Handle<cudaStream_t, cudaStreamDestroy> m_stream;
+};
+
+class Event {
+public:
+    explicit Event(const Device& device);
+
+    void record(const Stream& stream);
+
+    /// Returns at once if it was never recorded.
+    void synchronise() const;
+
+    /// Waits for this event.
+    double millisecondsSince(const Event& start) const;
+
+private:
+    const Device* m_device;
+    Handle<cudaEvent_t, cudaEventDestroy> m_event;
+};
+
+}  // namespace texelscope::cuda

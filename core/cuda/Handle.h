@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string_view>
+#include <utility>
+
+namespace texelscope::cuda {
+
+/// Throws OutOfMemory, DeviceLost or DeviceError. `doing` completes "CUDA failed while".
+void check(cudaError_t status, std::string_view doing);
+
+/// Owns one of CUDA's handles.
+template <class T, auto Destroy>
+class Handle {
+public:
+    Handle() = default;
+    Handle(Handle&& other) noexcept : m_value(std::exchange(other.m_value, T{})) {}
+    Handle& operator=(Handle&& other) noexcept {
+        std::swap(m_value, other.m_value);
+        return *this;
+    }
+    ~Handle() {
+        // Nothing can be done about a failure here, but it must not be blamed on the next launch.
+        if (m_value != T{} && Destroy(m_value) != cudaSuccess) cudaGetLastError();
+    }
+
+    T get() const { return m_value; }
+
+    /// For the call that creates it.
+    T* receiver() { return &m_value; }
+
+private:
+    T m_value{};
+};
+
+}  // namespace texelscope::cuda

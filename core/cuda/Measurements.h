@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/cuda/ArrayStorage.h"
+
+namespace texelscope::cuda {
+
+/// The operations of Backend that read an array and return a few numbers.
+class Measurements {
+public:
+    explicit Measurements(const Stream& stream)
+        : m_stream(&stream), m_onDevice(stream, "Statistics"), m_onHost(stream, "Statistics") {}
+
+    std::vector<Number> gather(const ArrayStorage& image, int channel, std::span<const Int3> texels);
+    AnyMoments moments(const ArrayStorage& image, int channel, const Region& region);
+    std::vector<std::int64_t> count(const ArrayStorage& image, int channel, const Region& region,
+                                    const Binning& binning);
+
+private:
+    /// Waits for results on the device, and gives a copy of them on the host.
+    BufferView fetched(const BufferView& results);
+
+    const Stream* m_stream;
+    DeviceBuffer m_onDevice;
+    PinnedBuffer m_onHost;
+};
+
+}  // namespace texelscope::cuda

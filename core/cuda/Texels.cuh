@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/cuda/ArrayStorage.h"
+
+#include <type_traits>
+
+namespace texelscope::cuda {
+
+/// Reads one channel as T, which is one of the types of `visitFetched`.
+template <class T>
+struct ArrayTexels {
+    ChannelTexture channel;
+
+    __device__ T operator()(const Int3& texel) const {
+        if constexpr (sizeof(T) == 8) {
+            const uint4 words = fetch<uint4>(texel);
+            const uint2 halves = channel.lane == 0 ? uint2{words.x, words.y} : uint2{words.z, words.w};
+            T value;
+            memcpy(&value, &halves, sizeof value);
+            return value;
+        } else {
+            using Four = std::conditional_t<std::is_same_v<T, float>, float4,
+                                            std::conditional_t<std::is_signed_v<T>, int4, uint4>>;
+            const Four lanes = fetch<Four>(texel);
+            if (channel.lane < 2) return channel.lane == 0 ? lanes.x : lanes.y;
+            return channel.lane == 2 ? lanes.z : lanes.w;
+        }
+    }
+
+    template <class Four>
+    __device__ Four fetch(const Int3& texel) const {
+        const Float3 centre = texel.as<float>() + Float3{0.5F, 0.5F, 0.5F};
+        if (channel.dimensions == 3) return tex3D<Four>(channel.texture, centre.x, centre.y, centre.z);
+        if (channel.dimensions == 2) return tex2D<Four>(channel.texture, centre.x, centre.y);
+        return tex1D<Four>(channel.texture, centre.x);
+    }
+};
+
+/// Writes whole texels of `lanes` floats.
+struct FloatSurface {
+    cudaSurfaceObject_t surface = 0;
+    int lanes = 1;
+    int dimensions = 3;
+
+    __device__ void write(const float4& values, const Int3& texel) const {
+        if (lanes == 1)
+            writeAs(values.x, texel);
+        else if (lanes == 2)
+            writeAs(float2{values.x, values.y}, texel);
+        else
+            writeAs(values, texel);
+    }
+
+    template <class Texel>
+    __device__ void writeAs(const Texel& value, const Int3& texel) const {
+        const int byte = texel.x * static_cast<int>(sizeof(Texel));
+        if (dimensions == 3)
+            surf3Dwrite(value, surface, byte, texel.y, texel.z);
+        else if (dimensions == 2)
+            surf2Dwrite(value, surface, byte, texel.y);
+        else
+            surf1Dwrite(value, surface, byte);
+    }
+};
+
+}  // namespace texelscope::cuda

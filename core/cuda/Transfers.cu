@@ -1,0 +1,112 @@
+#include "core/cuda/Transfers.h"
+
+#include "core/cuda/Launch.cuh"
+
+#include <cstring>
+
+namespace texelscope::cuda {
+namespace {
+
+std::vector<Region> piecesOf(const Region& region, const ImageShape& shape) {
+    constexpr std::int64_t pieceBytes = 8 << 20;
+    return splitIntoSlabs(region, pieceBytes / shape.texelBytes());
+}
+
+/// The bytes of some channels, in every texel of a buffer.
+struct Interleaved {
+    std::byte* first;
+    unsigned int texelBytes;
+};
+
+__global__ void repackKernel(Interleaved from, Interleaved to, unsigned int width, unsigned int count) {
+    const unsigned int index = linearThread();
+    if (index >= count) return;
+    const unsigned int texel = index / width;
+    to.first[(texel * to.texelBytes) + (index % width)] =
+        from.first[(texel * from.texelBytes) + (index % width)];
+}
+
+enum class Towards : std::uint8_t { Array, Host };
+
+void repack(const BufferView& interleaved, const BufferView& oneArray, const ImageShape& shape,
+            const ArrayStorage::Part& part, Towards towards, const Stream& stream) {
+    const int scalar = bytesOf(shape.type);
+    const Interleaved host{&interleaved.as()[std::size_t{1} * part.firstChannel * scalar],
+                           static_cast<unsigned int>(shape.texelBytes())};
+    const Interleaved array{oneArray.as().data(), static_cast<unsigned int>(part.array.shape().texelBytes())};
+    const std::int64_t count = interleaved.size() / shape.channels * part.channels;
+    const bool in = towards == Towards::Array;
+    launch("rearranging channels", repackKernel, LaunchShape::linear(count), stream, in ? host : array,
+           in ? array : host, part.channels * scalar, count);
+}
+
+}  // namespace
+
+Transfers::Transfers(const Stream& stream)
+    : m_stream(&stream), m_slots{Slot{{stream, "Transfers"}, Event(stream.device())},
+                                 Slot{{stream, "Transfers"}, Event(stream.device())}},
+      m_interleaved(stream, "Transfers"), m_oneArray(stream, "Transfers") {}
+
+Transfers::Slot& Transfers::takeSlot(std::int64_t bytes) {
+    Slot& slot = m_slots.at(m_turn++ % m_slots.size());
+    slot.free.synchronise();
+    slot.buffer.resize(bytes);
+    return slot;
+}
+
+void Transfers::upload(const ArrayStorage& image, const Region& region, const RegionReader& read) {
+    for (const Region& piece : piecesOf(region, image.shape())) {
+        Slot& slot = takeSlot(piece.texels() * image.shape().texelBytes());
+        read(piece, slot.buffer.view().as());
+        copyIn(slot.buffer.view(), image, piece);
+        slot.free.record(*m_stream);
+    }
+}
+
+void Transfers::download(const ArrayStorage& image, const Region& region, WritableBytes out) {
+    const Slot* inFlight = nullptr;
+    const auto land = [&] {
+        if (inFlight == nullptr) return;
+        inFlight->free.synchronise();
+        const auto bytes = inFlight->buffer.view().as();
+        std::memcpy(out.data(), bytes.data(), bytes.size());
+        out = out.subspan(bytes.size());
+    };
+    for (const Region& piece : piecesOf(region, image.shape())) {
+        Slot& slot = takeSlot(piece.texels() * image.shape().texelBytes());
+        copyOut(image, piece, slot.buffer.view());
+        slot.free.record(*m_stream);
+        land();
+        inFlight = &slot;
+    }
+    land();
+}
+
+void Transfers::copyIn(const BufferView& texels, const ArrayStorage& image, const Region& piece) {
+    if (image.matchesHostLayout()) {
+        image.parts().front().array.copyFrom(texels, piece, *m_stream);
+        return;
+    }
+    copyAsync(texels, m_interleaved.resize(texels.size()), *m_stream);
+    for (const ArrayStorage::Part& part : image.parts()) {
+        const BufferView packed = m_oneArray.resize(piece.texels() * part.array.shape().texelBytes());
+        repack(m_interleaved.view(), packed, image.shape(), part, Towards::Array, *m_stream);
+        part.array.copyFrom(packed, piece, *m_stream);
+    }
+}
+
+void Transfers::copyOut(const ArrayStorage& image, const Region& piece, const BufferView& texels) {
+    if (image.matchesHostLayout()) {
+        image.parts().front().array.copyTo(texels, piece, *m_stream);
+        return;
+    }
+    m_interleaved.resize(texels.size());
+    for (const ArrayStorage::Part& part : image.parts()) {
+        const BufferView packed = m_oneArray.resize(piece.texels() * part.array.shape().texelBytes());
+        part.array.copyTo(packed, piece, *m_stream);
+        repack(m_interleaved.view(), packed, image.shape(), part, Towards::Host, *m_stream);
+    }
+    copyAsync(m_interleaved.view(), texels, *m_stream);
+}
+
+}  // namespace texelscope::cuda

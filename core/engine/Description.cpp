@@ -1,0 +1,83 @@
+#include "core/engine/Description.h"
+
+#include "core/data/Text.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace texelscope {
+namespace {
+
+std::string joined(const Real3& values, int count, std::string_view separator) {
+    return fmt::format(
+        "{:.6g}",
+        fmt::join(std::span<const double>(std::array{values.x, values.y, values.z}).first(count), separator));
+}
+
+void addGeometry(std::vector<Fact>& facts, const Dataset& dataset) {
+    const Geometry& geometry = dataset.geometry;
+    const Index3& size = dataset.layout.image.size;
+    const int axes = size.z > 1 ? 3 : 2;
+    const std::string unit = geometry.unit.empty() ? "" : " " + geometry.unit;
+    facts.push_back({"Spacing", joined(geometry.spacing, axes, " × ") + unit +
+                                    (geometry.spacingAssumed ? " (assumed)" : "")});
+    if (!geometry.spacingAssumed) {
+        Real3 extent = size.as<double>();
+        for (int axis = 0; axis < 3; ++axis) extent[axis] *= geometry.spacing[axis];
+        facts.push_back({"Extent", joined(extent, axes, " × ") + unit});
+    }
+    if (geometry.oriented || geometry.origin != Real3{})
+        facts.push_back({"Origin", joined(geometry.origin, 3, ", ") + unit});
+    if (geometry.oriented)
+        facts.push_back(
+            {"Orientation",
+             fmt::format("x → {}, y → {}, z → {}", anatomicalLetter(geometry.direction.x),
+                         anatomicalLetter(geometry.direction.y), anatomicalLetter(geometry.direction.z))});
+}
+
+}  // namespace
+
+std::vector<Fact> factsAbout(const Dataset& dataset, std::string_view format) {
+    const Layout& layout = dataset.layout;
+    std::vector<Fact> facts{{"Format", std::string(format)},
+                            {"Size", formatSize(layout.image.size)},
+                            {"Type", std::string(nameOf(layout.image.type))}};
+    constexpr std::size_t mostNames = 8;
+    if (layout.image.channels > 1) {
+        const std::string names = dataset.channelNames.size() > mostNames
+                                      ? ""
+                                      : fmt::format(" ({})", fmt::join(dataset.channelNames, ", "));
+        facts.push_back({"Channels", std::to_string(layout.image.channels) + names});
+    }
+    for (const auto& [label, count] : {std::pair("Frames", layout.frames),
+                                       {"Layers", layout.layers},
+                                       {"Faces", layout.faces},
+                                       {"Levels", layout.levels}})
+        if (count > 1) facts.push_back({label, std::to_string(count)});
+    if (!dataset.assumedAxes.empty())
+        facts.push_back({"Axes", dataset.assumedAxes + " (not named by the file)"});
+    if (!dataset.rescale.isIdentity())
+        facts.push_back({"Rescale", fmt::format("stored × {} {} {}", dataset.rescale.slope,
+                                                dataset.rescale.intercept < 0 ? "−" : "+",
+                                                std::abs(dataset.rescale.intercept))});
+    if (dataset.fill) facts.push_back({"Fill value", toText(*dataset.fill)});
+    addGeometry(facts, dataset);
+    facts.push_back({"Data", formatBytes(layout.checkedBytes())});
+    return facts;
+}
+
+std::string summaryOf(const Layout& layout) {
+    std::string summary = fmt::format("{} {}", formatSize(layout.image.size), nameOf(layout.image.type));
+    for (const auto& [noun, count] :
+         {std::pair("channels", layout.image.channels), {"frames", layout.frames}, {"layers", layout.layers}})
+        if (count > 1) summary += fmt::format(", {} {}", count, noun);
+    return summary;
+}
+
+char anatomicalLetter(const Real3& direction) {
+    const int axis = dominantAxis(direction);
+    return (direction[axis] > 0 ? "LPS" : "RAI")[axis];
+}
+
+}  // namespace texelscope

@@ -1,0 +1,44 @@
+#include "core/engine/Engine.h"
+
+namespace texelscope {
+
+Engine::Engine(const EngineOptions& options) : m_options(options) {
+    // A failure here comes again, and is reported, with the first real job.
+    post({.priority = Priority::View}, [](Pipeline&, const Task&) {}, [](const std::exception_ptr&) {});
+}
+
+Pipeline& Engine::pipeline() {
+    if (!m_pipeline) m_pipeline = std::make_unique<Pipeline>(m_options, m_ledger);
+    return *m_pipeline;
+}
+
+void Engine::post(JobTerms terms, Work work, Ending ended) {
+    m_worker.post(std::move(terms),
+                  [this, work = std::move(work), ended = std::move(ended)](const Task& task) {
+                      ended(failureOf([&] {
+                          task.throwIfCancelled();
+                          pipeline().residency().makingRoom([&] { work(pipeline(), task); });
+                      }));
+                  });
+}
+
+void Engine::select(const BackendChoice& choice, Work work, Ending ended) {
+    // The least urgent job never runs inside another, which might be using the old back end.
+    m_worker.post({.priority = Priority::Background},
+                  [this, choice, work = std::move(work), ended = std::move(ended)](const Task& task) {
+                      ended(failureOf([&] {
+                          pipeline().select(choice);
+                          work(pipeline(), task);
+                      }));
+                  });
+}
+
+void Engine::wait(JobTerms terms, Work work) {
+    const auto ending = std::make_shared<std::promise<std::exception_ptr>>();
+    std::future<std::exception_ptr> ended = ending->get_future();
+    post(std::move(terms), std::move(work),
+         [ending](const std::exception_ptr& failure) { ending->set_value(failure); });
+    if (const std::exception_ptr failure = ended.get()) std::rethrow_exception(failure);
+}
+
+}  // namespace texelscope

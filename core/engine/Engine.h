@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/engine/Pipeline.h"
+#include "core/engine/Worker.h"
+
+#include <future>
+
+namespace texelscope {
+
+/// The way in to the worker thread, from any other. It starts opening the device at once.
+class Engine {
+public:
+    /// It is run again if it runs out of memory and something can be evicted.
+    using Work = std::function<void(Pipeline&, const Task&)>;
+    /// Told on the worker thread how the work ended: null for success.
+    using Ending = std::function<void(std::exception_ptr)>;
+
+    explicit Engine(const EngineOptions& options = {});
+
+    const std::shared_ptr<Ledger>& ledger() const { return m_ledger; }
+
+    void post(JobTerms terms, Work work, Ending ended);
+
+    /// Waits for the work, and returns or throws what it does.
+    template <class Call>
+    auto call(const Call& work, const Task& task = {}, Priority priority = Priority::Background) {
+        using Result = std::invoke_result_t<Call, Pipeline&, const Task&>;
+        if constexpr (std::is_void_v<Result>) {
+            wait({.priority = priority, .task = task}, work);
+        } else {
+            std::optional<Result> result;
+            wait({.priority = priority, .task = task},
+                 [&](Pipeline& pipeline, const Task& running) { result.emplace(work(pipeline, running)); });
+            return std::move(result).value();
+        }
+    }
+
+    /// Moves to another back end once no other job is under way, and then runs `work`.
+    void select(const BackendChoice& choice, Work work, Ending ended);
+
+private:
+    void wait(JobTerms terms, Work work);
+    Pipeline& pipeline();
+
+    EngineOptions m_options;
+    std::shared_ptr<Ledger> m_ledger = std::make_shared<Ledger>();
+    /// Touched only on the worker thread.
+    std::unique_ptr<Pipeline> m_pipeline;
+    Worker m_worker{[this] { m_pipeline.reset(); }};
+};
+
+}  // namespace texelscope

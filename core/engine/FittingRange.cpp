@@ -1,0 +1,77 @@
+#include "core/engine/FittingRange.h"
+
+#include "core/engine/Sampling.h"
+#include "core/engine/Statistics.h"
+
+namespace texelscope {
+namespace {
+
+/// Every texel of a small image. Of a large one, an even spread that no regular pattern can line up with.
+std::vector<Int3> spreadTexels(const Index3& size) {
+    constexpr std::int64_t most = 1 << 15;
+    constexpr Real3 strides{0.8191725134, 0.6710436067, 0.5497004779};  // Powers of 1 / g, where g⁴ = g + 1.
+    std::vector<Int3> texels;
+    for (std::int64_t index = 0; index < std::min(size.product(), most); ++index) {
+        Index3 texel{index % size.x, index / size.x % size.y, index / (size.x * size.y)};
+        for (int axis = 0; axis < 3 && size.product() > most; ++axis)
+            texel[axis] = static_cast<std::int64_t>(
+                std::fmod(strides[axis] * static_cast<double>(index), 1.0) * static_cast<double>(size[axis]));
+        texels.push_back(texel.as<int>());
+    }
+    return texels;
+}
+
+}  // namespace
+
+FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                       const Task& task) {
+    ValueRange range{std::nan(""), std::nan("")};
+    for (const int channel : channels) {
+        const ChannelStatistics found = statistics(pipeline, request, channel, task);
+        range = {std::fmin(range.low, toDouble(found.minimum)),
+                 std::fmax(range.high, toDouble(found.maximum))};
+    }
+    if (range.width() > 0) return {range};
+    const double only = std::isnan(range.low) ? 0 : range.low;
+    return {only == 0 ? ValueRange{0, 1} : ValueRange{std::min(only, 0.0), std::max(only, 0.0)}};
+}
+
+ValueRange colourRange(ScalarType type) {
+    if (isFloat(type)) return {0, 1};
+    return {0, std::ldexp(1, (8 * bytesOf(type)) - (traitsOf(type).kind == ScalarKind::Signed ? 1 : 0)) - 1};
+}
+
+FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                         const Task& task) {
+    const Resident resident = pipeline.residency().whole(request, task);
+    const std::vector<Int3> texels = spreadTexels(resident.image->shape().size);
+    std::vector<double> values;
+    for (const int channel : channels)
+        for (const Number& number : valuesAt(pipeline, request, channel, texels, task))
+            if (std::isfinite(toDouble(number))) values.push_back(toDouble(number));
+    std::ranges::sort(values);
+    const auto percentile = [&](double share) {
+        return values.empty() ? 0 : values[std::lround(share * static_cast<double>(values.size() - 1))];
+    };
+
+    const ValueRange range{percentile(0.005), percentile(0.995)};
+    // A sparse mask is nearly all one value.
+    if (range.width() <= 0) return fullRange(pipeline, request, channels, task);
+    // A CT scan is signed too, but it has a patient's orientation or whole numbers, and zero is not its
+    // middle.
+    const double reach = std::max(-range.low, range.high);
+    const bool balanced =
+        std::min(-range.low, range.high) > reach / 4 && std::abs(percentile(0.5)) < reach / 3;
+    const bool isField = isFloat(request.dataset->layout.image.type) && !request.dataset->geometry.oriented;
+    return balanced && isField ? FittingRange{{-reach, reach}, true} : FittingRange{range};
+}
+
+FittingRange firstRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                        const Task& task) {
+    const Dataset& dataset = *request.dataset;
+    if (dataset.window && dataset.window->width() > 0) return {*dataset.window};
+    if (dataset.isColour) return {colourRange(dataset.layout.image.type)};
+    return robustRange(pipeline, request, channels, task);
+}
+
+}  // namespace texelscope

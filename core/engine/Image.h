@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/backend/Backend.h"
+
+namespace texelscope {
+
+/// An image's two copies, on the device and on the host, and what is current in each. A copy is
+/// allocated on first use, and filled from the other only where it is stale. For the CPU back end
+/// the two are one.
+class Image {
+public:
+    Image(Backend& backend, std::shared_ptr<Ledger> ledger, const ImageShape& shape, std::string owner);
+
+    const ImageShape& shape() const { return m_shape; }
+
+    Storage& onDevice();
+    bool isAllocated() const { return m_device != nullptr; }
+    bool isCurrent(const Region& region) const;
+
+    /// Notes that a region of the device copy has been written.
+    void wrote(const Region& region);
+
+    /// Takes texels that the image's source already holds as the host copy.
+    void setHostCopy(HostBuffer texels) { m_host = std::move(texels); }
+
+    /// Makes the device copy current from the host copy. Returns false if there is none.
+    bool synchroniseDevice(const Task& task);
+
+    /// The device copy must be current, if the host copy is not.
+    HostBuffer onHost(const Task& task);
+
+    /// Frees the device copy if the host copy can restore it. Returns whether that freed anything.
+    bool retreatToHost();
+
+    /// Takes the storage of an image that is no longer wanted, if it fits and nobody else can see it.
+    void recycle(Image& old);
+
+    /// The pieces in which the whole is copied.
+    std::vector<Region> transferSlabs() const;
+
+    /// The time spent computing the whole image.
+    double milliseconds = 0;
+
+private:
+    Backend* m_backend;
+    std::shared_ptr<Ledger> m_ledger;
+    ImageShape m_shape;
+    std::string m_owner;
+    std::unique_ptr<Storage> m_device;
+    std::vector<Region> m_currentOnDevice;
+    /// Current whenever it exists.
+    HostBuffer m_host;
+};
+
+}  // namespace texelscope

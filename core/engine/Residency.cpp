@@ -1,0 +1,130 @@
+#include "core/engine/Residency.h"
+
+#include <fmt/core.h>
+
+namespace texelscope {
+namespace {
+
+std::string ownerOf(const ImageRequest& request) {
+    std::string owner = request.dataset->name;
+    if (request.dataset->layout.frames > 1) owner += fmt::format(", frame {}", request.subresource.frame);
+    if (request.dataset->layout.layers > 1) owner += fmt::format(", layer {}", request.subresource.layer);
+    for (const Step& step : request.steps) owner += fmt::format(" › {}", step.filter->title);
+    return owner;
+}
+
+}  // namespace
+
+Resident Residency::whole(const ImageRequest& request, const Task& task) {
+    Resident resident = find(request);
+    Image& image = *resident.image;
+    if (image.isCurrent(image.shape().region())) return resident;
+    if (request.steps.empty())
+        load(request, image, task);
+    else
+        computeWhole(request, image, task);
+    image.wrote(image.shape().region());
+    return resident;
+}
+
+Resident Residency::covering(const ImageRequest& request, const Region& region, const Task& task) {
+    Resident resident = find(request);
+    Image& image = *resident.image;
+    if (image.isCurrent(region)) return resident;
+    // A slice across a file touches all of it, and a single slab is quicker than several parts.
+    if (request.steps.empty() || computeSlabs(request.steps.back(), image.shape()).size() == 1)
+        return whole(request, task);
+
+    const Step& step = request.steps.back();
+    const ImageRequest input = request.input();
+    compute(step, covering(input, step.filter->inputFor(step.arguments, input.shape().size, region), task),
+            region, image, task);
+    return resident;
+}
+
+bool Residency::holds(const ImageRequest& request) const {
+    return std::ranges::find(m_entries, request, &Entry::request) != m_entries.end();
+}
+
+void Residency::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
+    std::erase_if(m_entries, [&](const Entry& entry) { return unwanted(entry.request); });
+}
+
+Resident Residency::find(const ImageRequest& request) {
+    auto entry = std::ranges::find(m_entries, request, &Entry::request);
+    if (entry == m_entries.end()) {
+        request.dataset->layout.requireContains(request.subresource);
+        const auto image = std::make_shared<Image>(*m_backend, m_ledger, request.shape(), ownerOf(request));
+        if (!request.steps.empty()) takeOverFromEarlierEdits(request, *image);
+        entry = m_entries.insert(m_entries.end(), {request, {image, request.described().rescale}});
+    }
+    entry->lastUse = ++m_clock;
+    return entry->resident;
+}
+
+/// Dragging a slider asks for a new result at every move. Each takes the place, and the memory, of the last.
+void Residency::takeOverFromEarlierEdits(const ImageRequest& request, Image& image) {
+    std::erase_if(m_entries, [&](const Entry& entry) {
+        const Steps& steps = entry.request.steps;
+        const auto [theirs, ours] = std::ranges::mismatch(steps, request.steps);
+        const bool branchesOff = theirs != steps.end() && ours != request.steps.end();
+        if (!entry.request.hasSameOrigin(request) || !branchesOff || !entry.isIdle()) return false;
+        image.recycle(*entry.resident.image);
+        return true;
+    });
+}
+
+void Residency::load(const ImageRequest& request, Image& image, const Task& task) {
+    const std::shared_ptr<const Source> source = request.described().source;
+    // Decoding holds the source's lock, so nothing that might want the same lock may cut in.
+    source->prepare(task.interruptedBy({}));
+    if (HostBuffer texels = source->inMemory(request.subresource)) image.setHostCopy(std::move(texels));
+    Storage& storage = makingRoom([&]() -> Storage& { return image.onDevice(); });
+    if (image.synchroniseDevice(task)) return;
+    task.forEach(image.transferSlabs(), [&](const Region& slab) {
+        if (image.isCurrent(slab)) return;
+        m_backend->upload(storage, slab, [&](const Region& region, WritableBytes out) {
+            source->read(request.subresource, region, out);
+        });
+        image.wrote(slab);
+    });
+}
+
+void Residency::computeWhole(const ImageRequest& request, Image& image, const Task& task) {
+    if (makingRoom([&] { return image.synchroniseDevice(task); })) return;
+    const Resident input = whole(request.input(), task);
+    task.forEach(computeSlabs(request.steps.back(), image.shape()), [&](const Region& slab) {
+        if (!image.isCurrent(slab))
+            image.milliseconds += compute(request.steps.back(), input, slab, image, task);
+    });
+}
+
+double Residency::compute(const Step& step, const Resident& input, const Region& region, Image& image,
+                          const Task& task) {
+    const double milliseconds = makingRoom([&] {
+        return step.filter->run(step.arguments, *m_backend, input.operand(), region, image.onDevice(), task);
+    });
+    image.wrote(region);
+    return milliseconds;
+}
+
+/// The cuts go across y, because the kernels march along z and want it long.
+std::vector<Region> Residency::computeSlabs(const Step& step, const ImageShape& shape) const {
+    const std::int64_t rows = m_backend->slabTexels() / (step.filter->cost(step.arguments) * shape.size.x *
+                                                         shape.size.z * shape.channels);
+    constexpr std::int64_t tileRows = 32;
+    return splitAlong(shape.region(), 1, std::max(rows / tileRows * tileRows, tileRows));
+}
+
+bool Residency::evictOne(std::uint64_t unusedSince) {
+    auto oldest = m_entries.end();
+    for (auto entry = m_entries.begin(); entry != m_entries.end(); ++entry)
+        if (entry->isIdle() && entry->lastUse <= unusedSince &&
+            (oldest == m_entries.end() || entry->lastUse < oldest->lastUse))
+            oldest = entry;
+    if (oldest == m_entries.end()) return false;
+    if (!oldest->resident.image->retreatToHost()) m_entries.erase(oldest);
+    return true;
+}
+
+}  // namespace texelscope

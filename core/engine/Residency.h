@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/engine/Image.h"
+#include "core/engine/ImageRequest.h"
+
+#include <list>
+
+namespace texelscope {
+
+/// An image that stays on the device for as long as this is held.
+struct Resident {
+    std::shared_ptr<Image> image;
+    Rescale rescale;
+
+    const Storage& storage() const { return image->onDevice(); }
+    Operand operand() const { return {&storage(), rescale}; }
+};
+
+/// Loads and computes images as they are asked for, and keeps them until their memory is needed.
+class Residency {
+public:
+    Residency(Backend& backend, std::shared_ptr<Ledger> ledger)
+        : m_backend(&backend), m_ledger(std::move(ledger)) {}
+
+    Resident whole(const ImageRequest& request, const Task& task);
+
+    /// Makes sure of one region only, where that is quicker than the whole.
+    Resident covering(const ImageRequest& request, const Region& region, const Task& task);
+
+    bool holds(const ImageRequest& request) const;
+
+    /// Drops every image that `unwanted` picks.
+    void forget(const std::function<bool(const ImageRequest&)>& unwanted);
+
+    /// Runs `work`, and while it runs out of memory, evicts the least recently used image and runs
+    /// it again. Images that `work` itself has used are spared, or it would never finish.
+    template <class Work>
+    decltype(auto) makingRoom(const Work& work) {
+        const std::uint64_t began = m_clock;
+        while (true) {
+            try {
+                return work();
+            } catch (const OutOfMemory&) {
+                if (!evictOne(began)) throw;
+            }
+        }
+    }
+
+private:
+    struct Entry {
+        ImageRequest request;
+        Resident resident;
+        std::uint64_t lastUse = 0;
+
+        bool isIdle() const { return resident.image.use_count() == 1; }
+    };
+
+    Resident find(const ImageRequest& request);
+    void takeOverFromEarlierEdits(const ImageRequest& request, Image& image);
+    void load(const ImageRequest& request, Image& image, const Task& task);
+    void computeWhole(const ImageRequest& request, Image& image, const Task& task);
+    double compute(const Step& step, const Resident& input, const Region& region, Image& image,
+                   const Task& task);
+    std::vector<Region> computeSlabs(const Step& step, const ImageShape& shape) const;
+    bool evictOne(std::uint64_t unusedSince);
+
+    Backend* m_backend;
+    std::shared_ptr<Ledger> m_ledger;
+    std::list<Entry> m_entries;
+    std::uint64_t m_clock = 0;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,65 @@
+#include "core/engine/Statistics.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace texelscope {
+namespace {
+
+std::vector<Region> slabsOf(const Backend& backend, const Resident& resident) {
+    return splitIntoSlabs(resident.image->shape().region(), backend.slabTexels());
+}
+
+template <class T>
+ChannelStatistics summarised(const Moments<T>& stored, const Dataset& dataset) {
+    const double none = std::nan("");
+    ChannelStatistics result{none, none, none, none, stored.nan, stored.infinite};
+    if (stored.finite == 0) return result;
+    result.minimum = dataset.valueOf(numberOf(stored.lowest));
+    result.maximum = dataset.valueOf(numberOf(stored.highest));
+    if (dataset.rescale.slope < 0) std::swap(result.minimum, result.maximum);
+    result.mean = dataset.rescale(stored.mean);
+    result.deviation =
+        std::abs(dataset.rescale.slope) * std::sqrt(stored.spread / static_cast<double>(stored.finite));
+    return result;
+}
+
+}  // namespace
+
+ChannelStatistics statistics(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task) {
+    const Resident resident = pipeline.residency().whole(request, task);
+    return visitFetched(resident.image->shape().type, [&]<class T>() {
+        Moments<T> sum;
+        task.forEach(slabsOf(pipeline.backend(), resident), [&](const Region& slab) {
+            sum = sum + std::get<Moments<T>>(pipeline.backend().moments(resident.storage(), channel, slab));
+        });
+        return summarised(sum, request.described());
+    });
+}
+
+std::int64_t Histogram::total() const {
+    return std::reduce(bins.begin(), bins.end(), below + above + nan);
+}
+
+Histogram histogram(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                    const ValueRange& range, int bins, const Task& task) {
+    if (bins < 1 || bins > Binning::maxBins)
+        throw Error(fmt::format("A histogram has from 1 to {} bins, not {}.", Binning::maxBins, bins));
+    const Resident resident = pipeline.residency().whole(request, task);
+    const Binning binning(range, bins, resident.rescale);
+    std::vector<std::int64_t> counts(binning.slotCount());
+    task.forEach(slabsOf(pipeline.backend(), resident), [&](const Region& slab) {
+        for (const int channel : channels)
+            std::ranges::transform(counts,
+                                   pipeline.backend().count(resident.storage(), channel, slab, binning),
+                                   counts.begin(), std::plus());
+    });
+    return {range,
+            {counts.begin(), counts.begin() + bins},
+            counts[binning.belowSlot()],
+            counts[binning.aboveSlot()],
+            counts[binning.nanSlot()]};
+}
+
+}  // namespace texelscope

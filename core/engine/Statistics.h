@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/engine/Pipeline.h"
+
+namespace texelscope {
+
+/// The extremes, mean and deviation cover finite values, and are NaN if there are none.
+struct ChannelStatistics {
+    Number minimum;
+    Number maximum;
+    double mean = 0;
+    /// Of the population.
+    double deviation = 0;
+    std::int64_t nan = 0;
+    std::int64_t infinite = 0;
+};
+
+ChannelStatistics statistics(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task);
+
+struct Histogram {
+    ValueRange range;
+    std::vector<std::int64_t> bins;
+    /// Infinities count here too.
+    std::int64_t below = 0;
+    std::int64_t above = 0;
+    std::int64_t nan = 0;
+
+    std::int64_t total() const;
+};
+
+/// Counts the values of all the given channels together.
+Histogram histogram(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                    const ValueRange& range, int bins, const Task& task);
+
+}  // namespace texelscope

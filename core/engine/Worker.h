@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/data/Task.h"
+
+#include <condition_variable>
+#include <list>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace texelscope {
+
+/// Most urgent first.
+enum class Priority : std::uint8_t { View, Statistics, Background };
+
+struct JobTerms {
+    Priority priority = Priority::Background;
+    /// A job replaces a queued one with the same key, and cancels a running one. Empty for neither.
+    std::string key;
+    /// Leaves that running job to finish, so that results keep coming while requests do.
+    bool letsRunningFinish = false;
+    Task task;
+};
+
+/// One thread and its queue. A job's checkpoints run any more urgent jobs, on the same stack.
+class Worker {
+public:
+    /// It must not throw. A replaced job is destroyed without running; a cancelled one still runs, to find
+    /// that out.
+    using Work = std::function<void(const Task&)>;
+
+    /// `finish` is the last thing to run on the thread.
+    explicit Worker(std::function<void()> finish = [] {});
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+
+    /// Cancels every job, and waits.
+    ~Worker();
+
+    void post(JobTerms terms, Work work);
+
+private:
+    struct Job {
+        JobTerms terms;
+        Work work;
+    };
+
+    void runUntilStopped();
+
+    /// Runs the most urgent job, unless `interrupted` is as urgent. Returns whether it ran one.
+    bool runNext(const JobTerms* interrupted);
+
+    std::mutex m_mutex;
+    std::condition_variable m_wake;
+    std::list<Job> m_queue;
+    std::vector<const JobTerms*> m_running;
+    bool m_stopping = false;
+    std::thread m_thread;
+};
+
+}  // namespace texelscope

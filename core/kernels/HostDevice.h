@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/data/ScalarType.h"
+#include "core/data/Vector3.h"
+
+#ifdef __CUDACC__
+#define HOST_DEVICE __host__ __device__
+#else
+#define HOST_DEVICE
+#endif
+
+namespace texelscope {
+
+using Int3 = Vector3<int>;
+using Float3 = Vector3<float>;
+
+/// Calls `visitor.operator()<T>()` with the type that kernels see for a stored type. A texture unit
+/// widens narrow types as it fetches them, so there are only six.
+template <class Visitor>
+decltype(auto) visitFetched(ScalarType type, const Visitor& visitor) {
+    if (type == ScalarType::Float64) return visitor.template operator()<double>();
+    if (type == ScalarType::UInt64) return visitor.template operator()<std::uint64_t>();
+    if (type == ScalarType::Int64) return visitor.template operator()<std::int64_t>();
+    if (isFloat(type)) return visitor.template operator()<float>();
+    if (traitsOf(type).kind == ScalarKind::Signed) return visitor.template operator()<std::int32_t>();
+    return visitor.template operator()<std::uint32_t>();
+}
+
+}  // namespace texelscope
