@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(Texelscope VERSION 0.1.0 DESCRIPTION "An inspector for GPU textures and volumes" LANGUAGES CXX)
+
+option(TEXELSCOPE_CUDA "Build the CUDA back end" ON)
+option(TEXELSCOPE_TESTS "Build the tests and benchmarks" ON)
+option(TEXELSCOPE_STRICT "Treat compiler warnings as errors" OFF)
+set(TEXELSCOPE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has matplotlib, and for the tests SciPy, nibabel and Pillow")
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+if(TEXELSCOPE_CUDA)
+    include(cmake/Cuda.cmake)
+endif()
+
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
+if(TEXELSCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)

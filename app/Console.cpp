@@ -1,0 +1,87 @@
+#include "app/Console.h"
+
+#include <unistd.h>
+
+#include <cmath>
+#include <condition_variable>
+
+namespace texelscope {
+namespace {
+
+/// Text from a file must not be able to move the cursor or recolour the terminal.
+std::string printable(std::string_view text) {
+    std::string safe(text);
+    std::ranges::replace_if(safe, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
+    return safe;
+}
+
+std::size_t lettersIn(std::string_view utf8) {
+    return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xc0U) != 0x80; });
+}
+
+void paintProgress(const std::stop_token& stop, const std::string& label, const Task& task) {
+    constexpr int width = 30;
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    bool painted = false;
+    while (!std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(200),
+                                                   [&] { return stop.stop_requested(); })) {
+        const auto done = static_cast<int>(task.progress() * width);
+        fmt::print(stderr, "\r{} {:█<{}}{:░<{}} {:3.0f}%", label, "", done, "", width - done,
+                   100 * task.progress());
+        painted = true;
+    }
+    if (painted) fmt::print(stderr, "\r\x1b[K");
+}
+
+}  // namespace
+
+Json toJson(const Number& number) {
+    const double approximate = toDouble(number);
+    if (std::isnan(approximate)) return "nan";
+    if (std::isinf(approximate)) return approximate > 0 ? "inf" : "-inf";
+    return std::visit([](auto value) { return Json(value); }, number);
+}
+
+void printJson(const Json& object) {
+    fmt::print("{}\n", object.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void printTable(const Table& rows) {
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], lettersIn(row[column]));
+    }
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            line += printable(row[column]);
+            if (column + 1 < row.size()) line.append(widths[column] - lettersIn(row[column]) + 2, ' ');
+        }
+        fmt::print("{}\n", line);
+    }
+}
+
+void printHeading(std::string_view heading) {
+    fmt::print("\n{}\n", printable(heading));
+}
+
+void printWarning(std::string_view warning) {
+    fmt::print(stderr, "texelscope: warning: {}\n", printable(warning));
+}
+
+void printWarnings(std::string_view file, std::span<const std::string> warnings) {
+    for (const std::string& warning : warnings) printWarning(fmt::format("{}: {}", file, warning));
+}
+
+void printError(std::string_view message) {
+    fmt::print(stderr, "texelscope: {}\n", printable(message));
+}
+
+ProgressBar::ProgressBar(std::string label) {
+    if (isatty(STDERR_FILENO) != 0) m_painter = std::jthread(paintProgress, std::move(label), m_task);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/data/Number.h"
+#include "core/data/Task.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <span>
+#include <thread>
+
+namespace texelscope {
+
+using Json = nlohmann::ordered_json;
+using Table = std::vector<std::vector<std::string>>;
+
+/// Exact, with NaN and the infinities as "nan", "inf" and "-inf".
+Json toJson(const Number& number);
+void printJson(const Json& object);
+
+/// Aligns the columns. Like all that is printed for people, it shows control characters as spaces.
+void printTable(const Table& rows);
+void printHeading(std::string_view heading);
+
+void printWarning(std::string_view warning);
+void printWarnings(std::string_view file, std::span<const std::string> warnings);
+void printError(std::string_view message);
+
+/// Shows a task's progress on standard error, if that is a terminal and the task takes a while.
+class ProgressBar {
+public:
+    explicit ProgressBar(std::string label);
+
+    const Task& task() const { return m_task; }
+
+private:
+    Task m_task;
+    std::jthread m_painter;
+};
+
+}  // namespace texelscope

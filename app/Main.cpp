@@ -1,0 +1,82 @@
+#include "app/Command.h"
+#include "app/Console.h"
+#include "core/data/Errors.h"
+
+#include <CLI/CLI.hpp>
+
+namespace texelscope {
+namespace {
+
+constexpr int failure = 2;
+
+void declare(CLI::App& parser, const Command& command) {
+    parser.footer(command.footer);
+    for (const Option& option : command.options) {
+        if (option.name.starts_with('-') && option.placeholder.empty()) {
+            parser.add_flag_callback(option.name, [&option] { option.take({}); }, option.help);
+            continue;
+        }
+        const auto takeEach = [&option](const CLI::results_t& values) {
+            try {
+                for (const std::string& value : values) option.take(value);
+            } catch (const Error& error) {
+                throw Error(option.name.starts_with('-') ? option.name + ": " + error.what() : error.what());
+            }
+            return true;
+        };
+        CLI::Option* const declared = parser.add_option(option.name, takeEach, option.help)
+                                          ->type_name(option.placeholder)
+                                          ->required(option.required);
+        if (option.repeats) declared->take_all();
+        if (option.repeats && option.placeholder.empty()) declared->expected(1, -1)->allow_extra_args();
+    }
+}
+
+/// Only the first word can be a command, so that a file called "info" may follow another, or be an output.
+int runCommandLine(std::span<char*> arguments) {
+    const std::array commands{infoCommand(),   statsCommand(),   probeCommand(),  sampleCommand(),
+                              filterCommand(), convertCommand(), devicesCommand()};
+    const auto* const named =
+        std::ranges::find(commands, arguments.size() > 1 ? arguments[1] : "", &Command::name);
+    Command command = named != commands.end() ? *named : windowCommand();
+    if (named != commands.end()) {
+        arguments = arguments.subspan(1);
+    } else {
+        std::string list = "Commands, which come first and each have their own --help:\n";
+        for (const Command& other : commands) list += fmt::format("  {:<10}{}\n", other.name, other.summary);
+        command.footer.insert(0, list + "\n");
+    }
+
+    const std::string title = command.name.empty() ? "texelscope" : "texelscope " + command.name;
+    CLI::App parser(command.summary, title);
+    parser.get_formatter()->column_width(34);
+    parser.set_version_flag("--version", "Texelscope " TEXELSCOPE_VERSION);
+    declare(parser, command);
+    try {
+        parser.parse(static_cast<int>(arguments.size()), arguments.data());
+    } catch (const CLI::Success& success) {
+        return parser.exit(success);
+    } catch (const CLI::ParseError& error) {
+        throw Error(fmt::format("{}. See {} --help.", error.what(), title));
+    }
+    command.run();
+    if (std::fflush(stdout) != 0) throw Error("the output could not be written.");
+    return 0;
+}
+
+}  // namespace
+}  // namespace texelscope
+
+int main(int count, char** arguments) {
+    using namespace texelscope;
+    try {
+        return runCommandLine({arguments, static_cast<std::size_t>(count)});
+    } catch (const UnknownFormat& error) {
+        printError(std::string(error.what()) + " For a file without a header, add --raw TYPE:XxYxZ.");
+    } catch (const std::bad_alloc&) {
+        printError("this machine has run out of memory.");
+    } catch (const std::exception& error) {
+        printError(error.what());
+    }
+    return failure;
+}

@@ -1,0 +1,92 @@
+#include "app/Console.h"
+#include "app/Invocation.h"
+#include "core/engine/Description.h"
+
+namespace texelscope {
+namespace {
+
+template <class T>
+Json listOf(const Vector3<T>& values) {
+    return {values.x, values.y, values.z};
+}
+
+Json infoJson(const Contents& contents, const Dataset& dataset) {
+    const Layout& layout = dataset.layout;
+    const Geometry& geometry = dataset.geometry;
+    Json names = Json::array();
+    for (const Dataset& other : contents.datasets) names.push_back(other.name);
+    Json direction = Json::array();
+    for (int row = 0; row < 3; ++row)
+        for (int axis = 0; axis < 3; ++axis) direction.push_back(geometry.direction[axis][row]);
+    Json metadata = Json::object();
+    for (const MetadataEntry& entry : dataset.metadata)
+        metadata[entry.key] = metadata.contains(entry.key)
+                                  ? metadata[entry.key].get<std::string>() + "\n" + entry.value
+                                  : entry.value;
+
+    return {
+        {"format", contents.format},
+        {"datasets", names},
+        {"dataset", dataset.name},
+        {"size", listOf(layout.image.size)},
+        {"channels", layout.image.channels},
+        {"channel_names", dataset.channelNames},
+        {"frames", layout.frames},
+        {"layers", layout.layers},
+        {"faces", layout.faces},
+        {"levels", layout.levels},
+        {"type", nameOf(layout.image.type)},
+        {"value_type", nameOf(dataset.valueType())},
+        {"rescale", dataset.rescale.isIdentity()
+                        ? Json()
+                        : Json{{"slope", dataset.rescale.slope}, {"intercept", dataset.rescale.intercept}}},
+        {"fill", dataset.fill ? toJson(*dataset.fill) : Json()},
+        {"spacing", listOf(geometry.spacing)},
+        {"spacing_assumed", geometry.spacingAssumed},
+        {"unit", geometry.unit},
+        {"origin", listOf(geometry.origin)},
+        {"direction", direction},
+        {"oriented", geometry.oriented},
+        {"metadata", metadata},
+        {"warnings", dataset.warnings},
+    };
+}
+
+void printInfo(const Contents& contents, const Dataset& dataset) {
+    Table facts{{"Name", dataset.name}};
+    for (const auto& [label, text] : factsAbout(dataset, contents.format)) facts.push_back({label, text});
+    printTable(facts);
+
+    if (contents.datasets.size() > 1) {
+        Table datasets;
+        for (const Dataset& other : contents.datasets)
+            datasets.push_back({"  " + other.name, summaryOf(other.layout)});
+        printHeading("Datasets");
+        printTable(datasets);
+    }
+    if (!dataset.metadata.empty()) {
+        Table metadata;
+        for (const MetadataEntry& entry : dataset.metadata)
+            metadata.push_back({"  " + entry.key, entry.value});
+        printHeading("Metadata");
+        printTable(metadata);
+    }
+}
+
+}  // namespace
+
+Command infoCommand() {
+    const auto call = std::make_shared<Invocation>();
+    return {"info", "Layout, geometry and metadata, from the header alone",
+            "Example:\n  texelscope info head.nii.gz --json", call->withSharedOptions({call->fileArgument()}),
+            [call] {
+                const Contents contents = call->openContents();
+                const Dataset dataset = call->partOf(call->chooseFrom(contents));
+                if (call->json)
+                    printJson(infoJson(contents, dataset));
+                else
+                    printInfo(contents, dataset);
+            }};
+}
+
+}  // namespace texelscope

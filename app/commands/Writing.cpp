@@ -1,0 +1,27 @@
+#include "app/commands/Writing.h"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+
+Options WritingInvocation::withWritingOptions(const Options& more) {
+    std::vector<std::string_view> extensions;
+    for (const Format& format : formats())
+        if (format.writer) extensions.push_back(format.writer->extension);
+
+    Options options{
+        fileArgument("IN"),
+        {.name = "OUT",
+         .help = fmt::format("Its extension chooses the format: .{}", fmt::join(extensions, ", .")),
+         .take = [this](const std::string& text) { target = text; },
+         .required = true}};
+    options.insert(options.end(), more.begin(), more.end());
+    options.push_back({"--type", "TYPE",
+                       "The output's type, such as uint8 or float32. Values round and saturate",
+                       [this](const std::string& text) { saving.type = parseScalarType(text); }});
+    options.push_back(
+        {"--force", "", "Replace OUT if it exists", [this](const std::string&) { saving.replace = true; }});
+    return withSharedOptions(std::move(options));
+}
+
+}  // namespace texelscope

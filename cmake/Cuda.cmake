@@ -1,0 +1,21 @@
+# By default, build for the GPUs in this machine, or for 9.0 when it has none.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE capabilities ERROR_QUIET)
+    string(REGEX MATCHALL "[0-9]+\\.[0-9]\n" capabilities "${capabilities}")
+    list(TRANSFORM capabilities REPLACE "[.\n]" "")
+    list(FILTER capabilities INCLUDE REGEX "^(75|[89].|...)$")  # CUDA 13 starts at 7.5.
+    list(REMOVE_DUPLICATES capabilities)
+    if(NOT capabilities)
+        set(capabilities 90)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES ${capabilities} CACHE STRING "Compute capabilities to build for")
+endif()
+
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+enable_language(CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+
+# CMake 3.25 does not know that nvcc has C++20, and would add an older standard of its own.
+set(CMAKE_CUDA_STANDARD_DEFAULT "")
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr;-lineinfo>")

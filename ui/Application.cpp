@@ -1,0 +1,121 @@
+#include "ui/Application.h"
+
+#include "core/io/Output.h"
+#include "ui/MainWindow.h"
+#include "ui/style/Theme.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QProxyStyle>
+
+namespace texelscope {
+namespace {
+
+class QuietStyle final : public QProxyStyle {
+public:
+    QuietStyle() : QProxyStyle("Fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override {
+        if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_EtchDisabledText) return 0;
+        if (hint == SH_UnderlineShortcut)
+            return QApplication::queryKeyboardModifiers().testFlag(Qt::AltModifier) ? 1 : 0;
+        if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;
+        return QProxyStyle::styleHint(hint, option, widget, result);
+    }
+};
+
+/// Qt aborts when it finds no display, and blames its own installation.
+void exitWithoutDisplay(QtMsgType type, const QMessageLogContext& /*context*/, const QString& /*text*/) {
+    if (type != QtFatalMsg) return;
+    std::fputs("texelscope: the window needs a display, and none could be opened. Set DISPLAY, or use a "
+               "command: see texelscope --help.\n",
+               stderr);
+    std::_Exit(2);
+}
+
+void runUntilFinal(Workbench& bench) {
+    // One quiet turn is not enough: a result that has just arrived may ask for more in the next.
+    for (int quietTurns = 0; quietTurns < 3;) {
+        QEventLoop loop;
+        QTimer::singleShot(5, &loop, &QEventLoop::quit);
+        loop.exec();
+        quietTurns = bench.jobs.running().empty() ? quietTurns + 1 : 0;
+    }
+}
+
+ScreenshotReport takeScreenshot(Workbench& bench, MainWindow& window, const std::filesystem::path& path) {
+    ScreenshotReport report;
+    const QObject connections;
+    QObject::connect(&window.views(), &ViewArea::paintedSlice, &connections, [&] {
+        if (!report.firstSliceMilliseconds) report.firstSliceMilliseconds = millisecondsSinceProcessBegan();
+    });
+    runUntilFinal(bench);
+    bench.hardware.sampleMemory();
+    runUntilFinal(bench);
+    for (const Message& message : bench.messages.all()) {
+        if (message.severity == Severity::Error) throw Error(message.text.toStdString());
+        report.warnings.push_back(message.text.toStdString());
+    }
+
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    namingFile(path.string(), [&] {
+        Output output(path);
+        output.write(std::string_view(png.data().data(), png.data().size()));
+        output.commit();
+    });
+    report.backend = bench.hardware.state().value_or(Hardware::State()).inUse.name;
+    report.display = bench.renderer.report().value_or(Renderer::Report()).path;
+    return report;
+}
+
+}  // namespace
+
+void prepareGraphics() {
+    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+    QSurfaceFormat format;
+    format.setVersion(3, 3);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    QSurfaceFormat::setDefaultFormat(format);
+}
+
+void prepareAppearance() {
+    QApplication::setApplicationName("Texelscope");
+    QApplication::setStyle(new QuietStyle);
+    QApplication::setWindowIcon(QIcon(":/texelscope.svg"));
+    applyTheme(Shade::Dark);
+}
+
+std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) {
+    if (launch.screenshot)
+        namingFile(launch.screenshot->string(),
+                   [&] { requireReplaceable(*launch.screenshot, launch.replaceScreenshot); });
+    prepareGraphics();
+    std::string name = "texelscope";
+    std::array<char*, 2> arguments{name.data()};
+    int count = 1;
+    qInstallMessageHandler(exitWithoutDisplay);
+    const QApplication application(count, arguments.data());
+    qInstallMessageHandler(nullptr);
+
+    Workbench bench(engine, launch.display, !launch.screenshot);
+    bench.loader.open(launch.paths, launch.opening, launch.view);
+    prepareAppearance();
+    MainWindow window(bench);
+    if (launch.size) window.resize(launch.size->first, launch.size->second);
+    window.show();
+    if (launch.screenshot) {
+        QObject::connect(
+            &bench.loader, &Loader::needsRawLayout, &window, [&](const std::filesystem::path& path) {
+                bench.messages.post(
+                    {Severity::Error, QString::fromStdString(path.string()) +
+                                          QObject::tr(": it has no header. Add --raw TYPE:XxYxZ.")});
+            });
+        return takeScreenshot(bench, window, *launch.screenshot);
+    }
+    QApplication::exec();
+    return std::nullopt;
+}
+
+}  // namespace texelscope

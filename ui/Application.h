@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/engine/Presenter.h"
+#include "ui/models/Loader.h"
+
+namespace texelscope {
+
+/// What the command line asks of the window.
+struct Launch {
+    std::vector<std::filesystem::path> paths;
+    Opening opening;
+    StartingView view;
+    std::optional<std::pair<int, int>> size;
+    DisplayPath display = DisplayPath::Interop;
+    std::optional<std::filesystem::path> screenshot;
+    bool replaceScreenshot = false;
+};
+
+struct ScreenshotReport {
+    std::string backend;
+    DisplayPath display = DisplayPath::Copy;
+    /// Since the process began. Nothing if no file was open.
+    std::optional<double> firstSliceMilliseconds;
+    std::vector<std::string> warnings;
+};
+
+/// To be called before the QApplication exists, and then after.
+void prepareGraphics();
+void prepareAppearance();
+
+/// Runs until the window closes, or its screenshot is saved. Throws Error if that cannot be taken.
+std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch);
+
+}  // namespace texelscope

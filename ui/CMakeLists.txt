@@ -1,0 +1,25 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(texelscope_ui STATIC ${sources})
+set_target_properties(texelscope_ui PROPERTIES AUTOMOC ON)
+target_compile_definitions(texelscope_ui PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(texelscope_ui PUBLIC texelscope_core Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg)
+target_precompile_headers(texelscope_ui PRIVATE <QtWidgets> <filesystem> <future> <fmt/format.h>)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+qt_add_resources(texelscope_ui own PREFIX / BASE ${resources}
+    FILES ${resources}/shaders/slice.vert ${resources}/shaders/slice.frag ${resources}/theme.qss ${resources}/texelscope.svg)
+
+# Icons and colour maps come from the system's packages. The style sheet needs icons in a colour that suits both themes.
+set(taken ${CMAKE_CURRENT_BINARY_DIR}/taken)
+set(files ${taken}/colourmaps.txt)
+foreach(icon arrows-fullscreen aspect-ratio bezier2 box box-arrow-up check2 chevron-down chevron-up circle-half
+        exclamation-octagon-fill exclamation-triangle-fill folder2-open grid-1x2 image
+        info-circle-fill plus-lg square x-lg)
+    file(READ ${BOOTSTRAP_ICONS_DIR}/${icon}.svg svg)
+    string(REPLACE currentColor "#858d9a" svg "${svg}")
+    file(CONFIGURE OUTPUT ${taken}/icons/${icon}.svg CONTENT "${svg}" @ONLY)
+    list(APPEND files ${taken}/icons/${icon}.svg)
+endforeach()
+add_custom_command(OUTPUT ${taken}/colourmaps.txt DEPENDS ${resources}/colourmaps.py
+    COMMAND ${TEXELSCOPE_PYTHON} ${resources}/colourmaps.py ${taken}/colourmaps.txt)
+qt_add_resources(texelscope_ui taken PREFIX / BASE ${taken} FILES ${files})

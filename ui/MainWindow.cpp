@@ -1,0 +1,165 @@
+#include "ui/MainWindow.h"
+
+#include "ui/Actions.h"
+#include "ui/controls/Controls.h"
+#include "ui/dialogs/RawDialog.h"
+#include "ui/panels/DevicePanel.h"
+#include "ui/panels/DisplayPanel.h"
+#include "ui/panels/FiltersPanel.h"
+#include "ui/panels/InfoPanel.h"
+#include "ui/panels/MemoryPanel.h"
+#include "ui/panels/MessageBar.h"
+#include "ui/panels/OpenPanel.h"
+#include "ui/panels/StatusLine.h"
+#include "ui/style/Wording.h"
+#include "ui/views/Welcome.h"
+
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QMenu>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+
+namespace texelscope {
+namespace {
+
+/// A stored layout of another version is ignored.
+constexpr int layoutVersion = 1;
+
+}  // namespace
+
+MainWindow::MainWindow(Workbench& bench)
+    : m_bench(&bench), m_views(new ViewArea(bench)), m_pages(new QStackedWidget) {
+    setAcceptDrops(true);
+    setDockOptions(AllowTabbedDocks | GroupedDragging);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+
+    auto* const welcome = new Welcome(bench);
+    m_pages->addWidget(welcome);
+    m_pages->addWidget(m_views);
+    auto* const centre = new QWidget;
+    auto* const column = new QVBoxLayout(centre);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(new MessageBar(bench.messages));
+    column->addWidget(m_pages, 1);
+    setCentralWidget(centre);
+    setStatusBar(new StatusLine(bench));
+
+    const auto* const actions = new Actions(bench, *this, *m_views);
+    addPanels(*actions);
+    connect(welcome, &Welcome::openAsked, &actions->openAction(), &QAction::trigger);
+    connect(&bench.loader, &Loader::needsRawLayout, this,
+            [this](const std::filesystem::path& path) { (new RawDialog(*m_bench, path, this))->open(); });
+    connect(&bench.document, &Document::changed, this, &MainWindow::showItem);
+
+    if (!restoreGeometry(bench.preferences.value("geometry").toByteArray()))
+        resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+    resetLayout();
+    restoreState(bench.preferences.value("layout").toByteArray(), layoutVersion);
+    showItem();
+}
+
+void MainWindow::addPanels(const Actions& actions) {
+    Workbench& bench = *m_bench;
+    QMenu& menu = actions.windowMenu();
+    addPanel("open", tr("Open"), new OpenPanel(bench), menu);
+    addPanel("display", tr("Display"), new DisplayPanel(bench), menu);
+    QDockWidget* const filters =
+        addPanel("filters", tr("Filters"),
+                 scrolling(new FiltersPanel(bench, actions.addFilterMenu(), actions.exportAction())), menu);
+    addPanel("info", tr("Info"), new InfoPanel(bench), menu);
+    addPanel("memory", tr("Memory"), new MemoryPanel(bench.hardware), menu);
+    addPanel("device", tr("Device"), new DevicePanel(bench.hardware), menu);
+    menu.addSeparator();
+    menu.addAction(tr("&Reset Layout"), this, &MainWindow::resetLayout);
+    connect(&actions, &Actions::filterAdded, filters, &QWidget::show);
+    connect(&actions, &Actions::filterAdded, filters, &QWidget::raise);
+}
+
+QDockWidget* MainWindow::addPanel(const QString& name, const QString& title, QWidget* panel, QMenu& menu) {
+    QDockWidget* const dock = m_docks[name] = new QDockWidget(title, this);
+    dock->setObjectName(name);
+    dock->setWidget(panel);
+    dock->setMinimumWidth(16 * fontMetrics().height());
+    QLabel* const caption = plainLabel(title);
+    caption->setObjectName("dockTitle");
+    dock->setTitleBarWidget(caption);
+    menu.addAction(dock->toggleViewAction());
+    connect(dock->toggleViewAction(), &QAction::triggered, dock, &QWidget::raise);
+    connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::hideTitlesOfTabs, Qt::QueuedConnection);
+    connect(dock, &QDockWidget::dockLocationChanged, this, &MainWindow::hideTitlesOfTabs,
+            Qt::QueuedConnection);
+    return dock;
+}
+
+void MainWindow::resetLayout() {
+    const auto arrange = [this](Qt::DockWidgetArea area, QDockWidget* top, QDockWidget* front,
+                                QDockWidget* back, int topShare) {
+        for (QDockWidget* dock : {top, front, back}) {
+            dock->setFloating(false);
+            addDockWidget(area, dock);
+            dock->show();
+        }
+        tabifyDockWidget(front, back);
+        front->raise();
+        resizeDocks({top, front},
+                    {topShare * fontMetrics().height(), height() - ((topShare + 6) * fontMetrics().height())},
+                    Qt::Vertical);
+    };
+    arrange(Qt::LeftDockWidgetArea, m_docks["open"], m_docks["memory"], m_docks["device"], 15);
+    arrange(Qt::RightDockWidgetArea, m_docks["display"], m_docks["filters"], m_docks["info"], 20);
+    resizeDocks({m_docks["open"], m_docks["display"]},
+                {19 * fontMetrics().height(), 19 * fontMetrics().height()}, Qt::Horizontal);
+    hideTitlesOfTabs();
+}
+
+/// A tab already says what a title would.
+void MainWindow::hideTitlesOfTabs() {
+    for (const auto& [name, dock] : m_docks) {
+        const bool tabbed = std::ranges::any_of(tabifiedDockWidgets(dock),
+                                                [](const QDockWidget* other) { return !other->isHidden(); });
+        auto* const caption = qobject_cast<QLabel*>(dock->titleBarWidget());
+        caption->setText(tabbed ? "" : dock->windowTitle());
+        caption->setStyleSheet(tabbed ? "padding: 0; font-size: 1px" : "");
+    }
+}
+
+void MainWindow::showItem() {
+    const Item* const item = m_bench->document.current();
+    setWindowTitle(item != nullptr ? plainTitle(qt(item->dataset->name)) + " – Texelscope" : "Texelscope");
+    const bool wasEmpty = m_pages->currentWidget() != m_views;
+    m_pages->setCurrentIndex(item != nullptr ? 1 : 0);
+    if (wasEmpty && item != nullptr) m_views->pane(m_views->activeAxis()).canvas().setFocus();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!event->mimeData()->hasUrls()) return;
+    // Accepting a proposed move would tell the file manager to delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    std::vector<std::filesystem::path> paths;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile())
+            paths.push_back(stdPath(url.toLocalFile()));
+        else
+            m_bench->messages.post(
+                {Severity::Error, tr("%1: it is not on this machine. Save it first, and drop the saved file.")
+                                      .arg(url.toDisplayString())});
+    }
+    m_bench->loader.open(paths);
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    m_bench->preferences.setValue("geometry", saveGeometry());
+    m_bench->preferences.setValue("layout", saveState(layoutVersion));
+    QMainWindow::closeEvent(event);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/views/ViewArea.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace texelscope {
+
+class Actions;
+
+/// Wires the views and panels to a workbench, and takes drops.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(Workbench& bench);
+
+    ViewArea& views() const { return *m_views; }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void addPanels(const Actions& actions);
+    QDockWidget* addPanel(const QString& name, const QString& title, QWidget* panel, QMenu& menu);
+    void resetLayout();
+    void hideTitlesOfTabs();
+    void showItem();
+
+    Workbench* m_bench;
+    ViewArea* m_views;
+    QStackedWidget* m_pages;
+    std::map<QString, QDockWidget*> m_docks;
+};
+
+}  // namespace texelscope

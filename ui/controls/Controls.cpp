@@ -1,0 +1,89 @@
+#include "ui/controls/Controls.h"
+
+#include "ui/style/Theme.h"
+#include "ui/style/Wording.h"
+
+#include <QScrollArea>
+
+namespace texelscope {
+
+void describe(QWidget& control, const QString& name, const QString& tip) {
+    control.setAccessibleName(name);
+    control.setToolTip(plainTip(tip));
+}
+
+QLabel* plainLabel(const QString& text) {
+    auto* const label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* quietLabel(const QString& text) {
+    QLabel* const label = plainLabel(text);
+    label->setProperty("quiet", true);
+    return label;
+}
+
+QLabel* paragraph(const QString& text) {
+    QLabel* const label = quietLabel(text);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    return label;
+}
+
+QComboBox* choiceBox(const QString& name, const QString& tip) {
+    auto* const box = described(new QComboBox, name, tip);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(4);
+    box->setMaxVisibleItems(20);
+    return box;
+}
+
+QToolButton* iconButton(const QString& iconName, const QString& name, const QString& tip) {
+    auto* const button = described(new QToolButton, name, tip);
+    button->setIcon(icon(iconName, &Theme::quiet));
+    button->setIconSize({12, 12});
+    return button;
+}
+
+QFormLayout* form() {
+    auto* const layout = new QFormLayout;
+    layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    layout->setHorizontalSpacing(10);
+    layout->setVerticalSpacing(6);
+    return layout;
+}
+
+void addRow(QFormLayout& form, const QString& label, QWidget* field) {
+    QLabel* const caption = quietLabel(label);
+    caption->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
+    form.addRow(caption, field);
+}
+
+QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets) {
+    auto* const holder = new QWidget;
+    auto* const layout = new QHBoxLayout(holder);
+    layout->setContentsMargins({});
+    layout->setSpacing(6);
+    for (const auto& [widget, share] : widgets) layout->addWidget(widget, share);
+    return holder;
+}
+
+QWidget* scrolling(QWidget* content) {
+    auto* const area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
+}
+
+void clearLayout(QLayout& layout) {
+    while (const std::unique_ptr<QLayoutItem> item{layout.takeAt(0)}) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+}
+
+}  // namespace texelscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QToolButton>
+
+// The small widgets that panels are made of, in the one style.
+
+namespace texelscope {
+
+void describe(QWidget& control, const QString& name, const QString& tip);
+
+/// Gives a control its accessible name and its tooltip.
+template <class Control>
+Control* described(Control* control, const QString& name, const QString& tip) {
+    describe(*control, name, tip);
+    return control;
+}
+
+/// These never take their text for markup.
+QLabel* plainLabel(const QString& text = {});
+QLabel* quietLabel(const QString& text = {});
+
+/// Wraps, and never makes its panel wider.
+QLabel* paragraph(const QString& text = {});
+
+QComboBox* choiceBox(const QString& name, const QString& tip);
+QToolButton* iconButton(const QString& iconName, const QString& name, const QString& tip);
+
+QFormLayout* form();
+void addRow(QFormLayout& form, const QString& label, QWidget* field);
+
+/// Side by side, each with its share of the width.
+QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets);
+
+/// Scrolls up and down only.
+QWidget* scrolling(QWidget* content);
+
+/// Its widgets go once control is back in the event loop, so one of them may be the caller.
+void clearLayout(QLayout& layout);
+
+}  // namespace texelscope

@@ -1,0 +1,108 @@
+#include "ui/controls/FactTable.h"
+
+#include "ui/controls/Controls.h"
+#include "ui/style/Theme.h"
+#include "ui/style/Wording.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QStyledItemDelegate>
+
+namespace texelscope {
+namespace {
+
+/// Wraps long cells, and takes the labels' colour from the theme of the moment.
+class FactDelegate final : public QStyledItemDelegate {
+public:
+    explicit FactDelegate(QTreeWidget* table) : QStyledItemDelegate(table), m_table(table) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        constexpr int mostLines = 3;
+        const QFontMetrics& metrics = option.fontMetrics;
+        if (isHeading(index)) return {0, metrics.height() + (index.row() == 0 ? 6 : 16)};
+        const QRect room(0, 0, m_table->columnWidth(index.column()) - 8, 0);
+        const int height =
+            metrics.boundingRect(room, Qt::TextWordWrap, index.data().toString().left(400)).height();
+        return {0, std::clamp(height, metrics.height(), mostLines * metrics.lineSpacing()) + 5};
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->displayAlignment = (option->displayAlignment & Qt::AlignHorizontal_Mask) |
+                                   (isHeading(index) ? Qt::AlignBottom : Qt::AlignTop);
+        if (isHeading(index))
+            option->font.setWeight(QFont::DemiBold);
+        else if (m_table->isHeaderHidden() ? index.column() == 0 : index.column() == 1)
+            option->palette.setColor(QPalette::Text, theme().quiet);
+    }
+
+private:
+    bool isHeading(const QModelIndex& index) const { return m_table->isFirstColumnSpanned(index.row(), {}); }
+
+    QTreeWidget* m_table;
+};
+
+}  // namespace
+
+FactTable::FactTable(const QString& name, std::vector<int> shares) : m_shares(std::move(shares)) {
+    describe(*this, name, tr("Ctrl+C copies the selected rows"));
+    setColumnCount(static_cast<int>(m_shares.size()));
+    setHeaderHidden(true);
+    setRootIsDecorated(false);
+    setWordWrap(true);
+    setSelectionMode(ExtendedSelection);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollMode(ScrollPerPixel);
+    setItemDelegate(new FactDelegate(this));
+    header()->setSectionResizeMode(QHeaderView::Fixed);
+    header()->setSectionsMovable(false);
+}
+
+void FactTable::setRows(const Rows& rows) {
+    if (std::exchange(m_rows, rows) == rows) return;
+    while (topLevelItemCount() > rows.size()) delete takeTopLevelItem(topLevelItemCount() - 1);
+    for (int index = 0; index < rows.size(); ++index) {
+        QTreeWidgetItem* const item =
+            index < topLevelItemCount() ? topLevelItem(index) : new QTreeWidgetItem(this);
+        item->setFirstColumnSpanned(rows[index].size() == 1);
+        for (int column = 0; column < columnCount(); ++column) {
+            item->setText(column, rows[index].value(column));
+            item->setToolTip(column, plainTip(rows[index].value(column).left(2000)));
+            item->setData(column, Qt::TextAlignmentRole, headerItem()->data(column, Qt::TextAlignmentRole));
+        }
+    }
+    scheduleDelayedItemsLayout();
+}
+
+QString FactTable::selectedText() const {
+    QString text;
+    const bool all = selectedItems().isEmpty();
+    for (int index = 0; index < topLevelItemCount(); ++index)
+        if (all || topLevelItem(index)->isSelected())
+            text += QStringList(m_rows[index])
+                        .replaceInStrings("\t", " ")
+                        .replaceInStrings("\n", " ")
+                        .join('\t') +
+                    '\n';
+    return text;
+}
+
+void FactTable::resizeEvent(QResizeEvent* event) {
+    const int total = std::reduce(m_shares.begin(), m_shares.end());
+    for (int column = 0; column < columnCount(); ++column)
+        setColumnWidth(column, viewport()->width() * m_shares[column] / total);
+    scheduleDelayedItemsLayout();
+    QTreeWidget::resizeEvent(event);
+}
+
+void FactTable::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Copy))
+        QGuiApplication::clipboard()->setText(selectedText());
+    else
+        QTreeWidget::keyPressEvent(event);
+}
+
+}  // namespace texelscope

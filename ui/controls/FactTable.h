@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QTreeWidget>
+
+namespace texelscope {
+
+/// A read-only table of plain text. Its columns share the width, and what they cut off is in a tooltip.
+class FactTable : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    /// A row of one cell is a heading.
+    using Rows = QList<QStringList>;
+
+    /// `shares` are the columns' parts of the width.
+    FactTable(const QString& name, std::vector<int> shares);
+
+    /// Keeps the selection and the scroll position.
+    void setRows(const Rows& rows);
+
+    /// The selected rows, or all if none is selected, with tabs between the cells.
+    QString selectedText() const;
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    std::vector<int> m_shares;
+    Rows m_rows;
+};
+
+}  // namespace texelscope

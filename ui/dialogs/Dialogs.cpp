@@ -1,0 +1,167 @@
+#include "ui/dialogs/Dialogs.h"
+
+#include "core/data/Text.h"
+#include "core/data/TypedText.h"
+#include "core/io/Save.h"
+#include "ui/controls/Controls.h"
+#include "ui/controls/FactTable.h"
+#include "ui/dialogs/RawDialog.h"
+#include "ui/style/Wording.h"
+
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QMessageBox>
+
+namespace texelscope {
+namespace {
+
+QFileDialog* fileDialog(const Workbench& bench, QWidget* parent, const QString& title,
+                        QFileDialog::FileMode mode) {
+    auto* const dialog =
+        new QFileDialog(parent, title, QFileInfo(bench.preferences.recentFiles().value(0)).path());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(mode);
+    return dialog;
+}
+
+void openChosen(Workbench& bench, QFileDialog* dialog) {
+    QObject::connect(dialog, &QFileDialog::filesSelected, dialog, [&bench](const QStringList& names) {
+        std::vector<std::filesystem::path> paths;
+        for (const QString& name : names) paths.push_back(stdPath(name));
+        bench.loader.open(paths);
+    });
+    dialog->open();
+}
+
+}  // namespace
+
+void askForFiles(Workbench& bench, QWidget* parent) {
+    QStringList filters;
+    QStringList all;
+    for (const Format& format : formats()) {
+        QStringList patterns;
+        for (const std::string_view extension : format.extensions) patterns << "*." + qt(extension);
+        filters << QString("%1 (%2)").arg(qt(format.name), patterns.join(' '));
+        all << patterns;
+    }
+    QFileDialog* const dialog = fileDialog(bench, parent, QObject::tr("Open"), QFileDialog::ExistingFiles);
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    dialog->setNameFilters(QStringList{QObject::tr("Pictures and volumes (%1 *.raw)").arg(all.join(' ')),
+                                       QObject::tr("All files (*)")} +
+                           filters);
+    openChosen(bench, dialog);
+}
+
+void askForFolder(Workbench& bench, QWidget* parent) {
+    openChosen(bench, fileDialog(bench, parent, QObject::tr("Open a folder"), QFileDialog::Directory));
+}
+
+void askForRawFile(Workbench& bench, QWidget* parent) {
+    QFileDialog* const dialog =
+        fileDialog(bench, parent, QObject::tr("Open raw data"), QFileDialog::ExistingFile);
+    QObject::connect(
+        dialog, &QFileDialog::fileSelected, parent,
+        [&bench, parent](const QString& name) { (new RawDialog(bench, stdPath(name), parent))->open(); },
+        Qt::QueuedConnection);
+    dialog->open();
+}
+
+void askWhereToExport(Workbench& bench, QWidget* parent) {
+    const Item& item = *bench.document.current();
+    const Dataset result = ImageRequest{.dataset = item.dataset, .steps = item.enabledSteps()}.described();
+    QStringList filters;
+    QStringList extensions;
+    for (const Format& format : formats()) {
+        if (!format.writer || !canHold(format, result, {.typeBeforeFiltering = item.dataset->valueType()}))
+            continue;
+        extensions << qt(format.writer->extension);
+        filters << QString("%1 (*.%2)").arg(qt(format.name), extensions.back());
+    }
+    QFileDialog* const dialog = fileDialog(bench, parent, QObject::tr("Export"), QFileDialog::AnyFile);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    dialog->setDefaultSuffix(extensions.value(0));
+    const QString stem = qt(item.dataset->name).section('.', 0, 0).replace(':', '-').replace('/', '-');
+    dialog->selectFile(stem + (item.enabledSteps().empty() ? "." : "-filtered.") + extensions.value(0));
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [=](const QString& filter) {
+        dialog->setDefaultSuffix(extensions.value(filters.indexOf(filter)));
+    });
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
+                     [&bench](const QString& name) { bench.exportCurrent(stdPath(name)); });
+    dialog->open();
+}
+
+void askForPosition(Workbench& bench, QWidget* parent) {
+    const Item& item = *bench.document.current();
+    const Index3& at = item.view.framing.crosshair;
+    auto* const dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(QObject::tr("Go to a position"));
+    dialog->setLabelText(
+        QObject::tr("The indices of a texel, counted from 0, within %1:").arg(qt(formatSize(item.size()))));
+    dialog->setTextValue(QString("%1, %2").arg(at.x).arg(at.y) +
+                         (item.isVolume() ? QString(", %1").arg(at.z) : ""));
+    QObject::connect(dialog, &QInputDialog::textValueSelected, dialog,
+                     [&bench, layout = item.dataset->layout](const QString& text) {
+                         try {
+                             const Index3 texel = parseIndices(text.toStdString());
+                             layout.requireContains(Region::texel(texel), 0);
+                             bench.document.edit([&, current = bench.document.current()](ViewState& view) {
+                                 view.framing = centredOn(*current, texel);
+                             });
+                         } catch (const Error& error) {
+                             bench.messages.post(
+                                 {Severity::Error, QObject::tr("Cannot go there: %1").arg(error.what())});
+                         }
+                     });
+    dialog->open();
+}
+
+void showKeys(const QList<QAction*>& actions, QWidget* parent) {
+    FactTable::Rows rows{
+        {QObject::tr("In a view")},
+        {QObject::tr("Click, drag"), QObject::tr("Move the crosshair. In a picture, a drag pans")},
+        {QObject::tr("Wheel"), QObject::tr("Next slice. In a picture, zoom")},
+        {QObject::tr("Ctrl+wheel"), QObject::tr("Zoom at the cursor")},
+        {QObject::tr("Middle-drag, Space+drag"), QObject::tr("Pan")},
+        {QObject::tr("Right-drag"), QObject::tr("Window (sideways) and level (up and down)")},
+        {QObject::tr("Double-click"), QObject::tr("One view, and back")},
+        {QObject::tr("Arrows"), QObject::tr("Step by a texel")},
+        {QObject::tr("Hold O"), QObject::tr("The original, before its filters")},
+        {QObject::tr("1 to 9"), QObject::tr("Another open item")},
+        {QObject::tr("Commands")},
+    };
+    for (const QAction* action : actions)
+        if (!action->shortcut().isEmpty())
+            rows << QStringList{action->shortcut().toString(QKeySequence::NativeText),
+                                action->text().remove('&').remove(u'…')};
+
+    auto* const dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(QObject::tr("Mouse and keys"));
+    auto* const table = new FactTable(QObject::tr("Mouse and keys"), {2, 3});
+    table->setRows(rows);
+    auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    auto* const column = new QVBoxLayout(dialog);
+    column->addWidget(table);
+    column->addWidget(buttons);
+    dialog->resize(540, 640);
+    dialog->show();
+}
+
+void showAbout(QWidget* parent) {
+    auto* const box = new QMessageBox(parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setWindowTitle(QObject::tr("About Texelscope"));
+    box->setIconPixmap(QIcon(":/texelscope.svg").pixmap(64));
+    box->setText("Texelscope " TEXELSCOPE_VERSION);
+    box->setInformativeText(
+        QObject::tr("An inspector for GPU textures and volumes, under the MIT licence. It is not a medical "
+                    "device, and not for diagnosis.\n\n"
+                    "Made with Qt. The icons are Bootstrap Icons, and the colour maps are matplotlib's."));
+    box->open();
+}
+
+}  // namespace texelscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/models/Workbench.h"
+
+#include <QWidget>
+
+// The small dialogs. Each returns at once, and acts when the user accepts it.
+
+namespace texelscope {
+
+void askForFiles(Workbench& bench, QWidget* parent);
+void askForFolder(Workbench& bench, QWidget* parent);
+void askForRawFile(Workbench& bench, QWidget* parent);
+
+/// Offers the formats that can hold the current item.
+void askWhereToExport(Workbench& bench, QWidget* parent);
+
+void askForPosition(Workbench& bench, QWidget* parent);
+
+/// Lists the mouse's gestures, and the key of every action that has one.
+void showKeys(const QList<QAction*>& actions, QWidget* parent);
+
+void showAbout(QWidget* parent);
+
+}  // namespace texelscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/models/Workbench.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+
+namespace texelscope {
+
+/// Asks how a file without a header is laid out, showing its middle slice as the answers change, and then
+/// opens it.
+class RawDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    RawDialog(Workbench& bench, std::filesystem::path path, QWidget* parent);
+
+private:
+    QLayout* makeFields(const ImageShape& guess);
+
+    /// Throws Error for a field that cannot be read.
+    OpenOptions options() const;
+
+    void preview();
+    void showPreview(const QImage& picture, const QString& remark);
+
+    Workbench* m_bench;
+    std::filesystem::path m_path;
+    QComboBox* m_type;
+    QComboBox* m_byteOrder;
+    std::array<QSpinBox*, 3> m_size{};
+    QSpinBox* m_channels = nullptr;
+    QLineEdit* m_offset;
+    QLineEdit* m_spacing;
+    QLabel* m_picture;
+    QLabel* m_remark;
+    QPushButton* m_open = nullptr;
+};
+
+}  // namespace texelscope

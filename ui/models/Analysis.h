@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/engine/Statistics.h"
+#include "ui/models/Document.h"
+#include "ui/models/Jobs.h"
+
+namespace texelscope {
+
+/// Keeps the statistics and the histogram of what is on screen up to date.
+class Analysis : public QObject {
+    Q_OBJECT
+
+public:
+    struct Summary {
+        /// The channels that the range applies to.
+        std::vector<int> channels;
+        std::vector<ChannelStatistics> statistics;
+        Histogram histogram;
+        /// The compute time of each enabled step.
+        std::vector<double> stepMilliseconds;
+    };
+
+    Analysis(Document& document, Jobs& jobs);
+
+    /// While a filter is edited, these are those of the edit before.
+    const std::optional<Summary>& summary() const { return m_summary; }
+    /// A single bin over the display range.
+    const std::optional<Histogram>& clipping() const { return m_clipping; }
+
+    /// Sets the display range to the robust one.
+    void fitRange();
+
+    /// Sets it to that of a first sight.
+    void resetRange();
+
+    /// Sets it to the extremes of the data.
+    void showFullRange();
+
+    /// Measures again, although the image is the same.
+    void restart();
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    struct Subject {
+        ImageRequest image;
+        std::vector<int> channels;
+
+        bool operator==(const Subject&) const = default;
+    };
+
+    template <class Finder>
+    void findRange(Finder finder);
+    void follow();
+
+    Document* m_document;
+    Jobs* m_jobs;
+    std::optional<Subject> m_subject;
+    ValueRange m_range;
+    std::optional<Summary> m_summary;
+    std::optional<Histogram> m_clipping;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ui/models/Item.h"
+
+#include <QAbstractListModel>
+
+namespace texelscope {
+
+/// The open items, and which of them is on screen.
+class Document : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    static constexpr int summaryRole = Qt::UserRole;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+    const std::vector<Item>& items() const { return m_items; }
+
+    /// These are null if there is no such item, and last until the next change.
+    const Item* find(int id) const;
+    const Item* current() const { return find(m_current); }
+
+    /// -1 if there is no such item.
+    int rowOf(int id) const;
+
+    /// Returns the item's new id.
+    int add(Item item);
+
+    /// Replaces the item of the same id. One that has just become ready joins the items of its size.
+    void replace(Item item);
+
+    void remove(int id);
+
+    /// The item must be ready.
+    void setCurrent(int id);
+
+    /// Changes the view of the current item, if there is one, and of those linked to it.
+    void edit(const std::function<void(ViewState&)>& change);
+
+    bool isLinking() const { return m_linking; }
+    void setLinking(bool linking) { m_linking = linking; }
+
+Q_SIGNALS:
+    /// The current item, or something about it, is different. Listeners compare what they depend on.
+    void changed();
+
+private:
+    bool areLinked(const Item& one, const Item& other) const;
+
+    std::vector<Item> m_items;
+    int m_current = 0;
+    int m_lastId = 0;
+    bool m_linking = true;
+};
+
+}  // namespace texelscope

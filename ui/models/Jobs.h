@@ -1,0 +1,109 @@
+#pragma once
+
+#include "core/engine/Engine.h"
+
+#include <QElapsedTimer>
+#include <QObject>
+#include <QThreadPool>
+
+#include <map>
+
+namespace texelscope {
+
+/// Sends work off the GUI thread and brings its results back, dropping those that a newer job has made stale.
+class Jobs : public QObject {
+    Q_OBJECT
+
+public:
+    struct Order {
+        /// Shown with the progress bar. Work without one is never shown.
+        QString label;
+        JobTerms terms;
+        /// Told of a failure or a cancellation. Without it, failures go to the `failed` signal.
+        std::function<void(const std::exception_ptr&)> onFailure;
+    };
+
+    struct Running {
+        Order order;
+        QElapsedTimer age;
+    };
+
+    explicit Jobs(Engine& engine) : m_engine(&engine) {}
+
+    Engine& engine() const { return *m_engine; }
+
+    /// Runs `work(pipeline, task)` on the worker thread, and then `done(result)` on this one.
+    template <class Work, class Done>
+    void compute(Order order, Work work, Done done) {
+        JobTerms terms = order.terms;
+        auto [run, ended] = wrap<Pipeline&, const Task&>(std::move(order), std::move(work), std::move(done));
+        m_engine->post(std::move(terms), std::move(run), std::move(ended));
+    }
+
+    /// The same, after moving to another back end.
+    template <class Work, class Done>
+    void select(const BackendChoice& choice, Work work, Done done) {
+        auto [run, ended] = wrap<Pipeline&, const Task&>({.label = tr("Changing the device")},
+                                                         std::move(work), std::move(done));
+        m_engine->select(choice, std::move(run), std::move(ended));
+    }
+
+    /// Runs `work(task)` on a reader thread, and then `done(result)` on this one.
+    template <class Work, class Done>
+    void read(Order order, Work work, Done done) {
+        const Task task = order.terms.task;
+        auto [run, ended] = wrap<const Task&>(std::move(order), std::move(work), std::move(done));
+        startReader(task, std::move(run), std::move(ended));
+    }
+
+    /// Oldest first.
+    const std::map<std::uint64_t, Running>& running() const { return m_running; }
+    bool isRunning(std::string_view key) const;
+
+    /// Cancels the jobs with this key, and drops their results.
+    void abandon(std::string_view key);
+
+    /// Cancels everything and waits, so that no other thread refers to the window any more.
+    void finish();
+
+Q_SIGNALS:
+    void failed(const std::exception_ptr& failure);
+
+private:
+    /// Lives as long as a job does, whether that runs or is replaced in the queue.
+    using Ticket = std::shared_ptr<const std::uint64_t>;
+
+    template <class... Context, class Work, class Done>
+    auto wrap(Order order, Work work, Done done) {
+        const auto result = std::make_shared<std::optional<std::invoke_result_t<Work, Context...>>>();
+        const auto run = [result, work = std::move(work)](Context... context) {
+            result->emplace(work(context...));
+        };
+        const auto hand = [result, done = std::move(done)] { done(std::move(*result).value()); };
+        return std::pair(run, endingFor(enter(std::move(order)), hand));
+    }
+
+    Ticket enter(Order order);
+    Engine::Ending endingFor(Ticket ticket, std::function<void()> hand);
+    void deliver(std::uint64_t id, std::exception_ptr failure, const std::function<void()>& hand);
+    void startReader(const Task& task, std::function<void(const Task&)> run, Engine::Ending ended);
+
+    Engine* m_engine;
+    QThreadPool m_readers;
+    std::map<std::uint64_t, Running> m_running;
+    std::uint64_t m_lastId = 0;
+};
+
+/// Whether the failure is of this type.
+template <class Kind>
+bool isA(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const std::exception& error) {
+        return dynamic_cast<const Kind*>(&error) != nullptr;
+    }
+}
+
+QString textOf(const std::exception_ptr& failure);
+
+}  // namespace texelscope

@@ -1,0 +1,232 @@
+#include "ui/models/Loader.h"
+
+#include "core/engine/FittingRange.h"
+#include "core/io/Open.h"
+#include "core/io/Raw.h"
+#include "ui/style/ColourMaps.h"
+#include "ui/style/Wording.h"
+
+#include <fmt/core.h>
+
+namespace texelscope {
+namespace {
+
+constexpr std::string_view loadKey = "load";
+
+Item itemOf(const std::filesystem::path& path, const Opening& opening, const std::string& format,
+            const Dataset& dataset) {
+    const Selection& selection = opening.selection;
+    dataset.layout.requireContains(selection.first());
+    Item item{.path = path, .opening = opening, .format = format};
+    item.opening.dataset = dataset.name;
+    item.dataset = std::make_shared<const Dataset>(
+        selected(dataset, {.level = selection.level, .region = selection.region}));
+    item.view = {.framing = item.homeFraming(),
+                 .subresource = {selection.first().frame, selection.first().layer}};
+    return item;
+}
+
+void applyStart(ViewState& view, const StartingView& start) {
+    if (start.axis) view.framing.soleAxis = start.axis;
+    if (start.index) view.framing.crosshair[start.axis.value_or(2)] = *start.index;
+    view.range = start.range.value_or(view.range);
+    view.colourMap = start.colourMap.value_or(view.colourMap);
+    for (const Step& step : start.steps) view.stack.push_back({step});
+}
+
+bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other) {
+    std::error_code ignored;
+    return one == other || equivalent(headerFor(one), headerFor(other), ignored);
+}
+
+}  // namespace
+
+Loader::Listing Loader::list(const std::filesystem::path& path, const Opening& opening) {
+    Listing listing{path};
+    listing.failure = failureOf([&] {
+        const Contents contents = openPath(path, opening.options);
+        namingFile(path.string(), [&] {
+            const std::size_t chosen =
+                opening.dataset ? contents.indexOf(*opening.dataset) : contents.preferred();
+            // A selection that fits one dataset need not fit the others.
+            for (std::size_t index = 0; index < contents.datasets.size(); ++index)
+                listing.items.push_back(itemOf(path, index == chosen ? opening : Opening{opening.options},
+                                               contents.format, contents.datasets[index]));
+            listing.preferred = chosen;
+        });
+    });
+    return listing;
+}
+
+void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
+                  const StartingView& start) {
+    if (paths.empty()) return;
+    const auto listAll = [paths, opening](const Task& task) {
+        std::vector<Listing> listings;
+        task.forEach(paths, [&](const std::filesystem::path& path) {
+            if (std::ranges::none_of(listings,
+                                     [&](const Listing& earlier) { return isSameFile(earlier.path, path); }))
+                listings.push_back(list(path, opening));
+        });
+        return listings;
+    };
+    m_jobs->read({.label = tr("Opening %1").arg(qt(displayName(paths.front())))}, listAll,
+                 [this, start](const std::vector<Listing>& listings) {
+                     bool shown = false;
+                     for (const Listing& listing : listings) {
+                         const std::optional<int> id = addListing(listing, start);
+                         if (!id || std::exchange(shown, true)) continue;
+                         Item item = listing.items[listing.preferred];
+                         item.id = *id;
+                         load(item);
+                     }
+                 });
+}
+
+/// Returns the id of its preferred item. What is open already is not listed twice.
+std::optional<int> Loader::addListing(const Listing& listing, const StartingView& start) {
+    if (listing.failure) {
+        report(listing.path, listing.failure);
+        return std::nullopt;
+    }
+    std::vector<int> ids;
+    for (const Item& item : listing.items) {
+        const auto& open = m_document->items();
+        const auto same = std::ranges::find_if(open, [&](const Item& other) {
+            return other.dataset->name == item.dataset->name && other.path == item.path;
+        });
+        const bool isNew = same == open.end();
+        ids.push_back(isNew ? m_document->add(item) : same->id);
+        if (isNew) m_starts[ids.back()] = start;
+    }
+    return ids[listing.preferred];
+}
+
+void Loader::report(const std::filesystem::path& path, const std::exception_ptr& failure) {
+    if (!isA<UnknownFormat>(failure))
+        Q_EMIT m_jobs->failed(failure);
+    else if (hasRawExtension(path))
+        Q_EMIT needsRawLayout(path);
+    else
+        m_messages->post({Severity::Error, textOf(failure), tr("Open as raw data…"),
+                          [this, path] { Q_EMIT needsRawLayout(path); }});
+}
+
+void Loader::show(int id) {
+    const Item* const item = m_document->find(id);
+    if (item == nullptr || id == chosen()) return;
+    if (!item->ready) {
+        load(*item);
+        return;
+    }
+    m_jobs->abandon(loadKey);
+    m_document->setCurrent(id);
+    setPending(0);
+}
+
+void Loader::reload(const std::optional<OpenOptions>& options) {
+    const Item* const current = m_document->current();
+    if (current == nullptr) return;
+    Opening opening = current->opening;
+    if (options) opening = {*options, opening.dataset};
+    m_jobs->read(
+        {.label = tr("Opening %1").arg(qt(current->dataset->name))},
+        [path = current->path, opening](const Task&) { return list(path, opening); },
+        [this, id = current->id](Listing listing) {
+            if (listing.failure) {
+                report(listing.path, listing.failure);
+                return;
+            }
+            listing.items[listing.preferred].id = id;
+            load(listing.items[listing.preferred]);
+        });
+}
+
+void Loader::load(const Item& item) {
+    const auto giveUp = [this, id = item.id](const std::exception_ptr& failure) {
+        const Item* const listed = m_document->find(id);
+        // An item that only lacks room stays listed, to be tried again.
+        if (listed != nullptr && !listed->ready && (isA<FileError>(failure) || isA<Cancelled>(failure)))
+            close(id);
+        setPending(0);
+        Q_EMIT m_jobs->failed(failure);
+    };
+    const auto order = [giveUp, name = qt(item.dataset->name)] {
+        return Jobs::Order{tr("Reading %1").arg(name),
+                           {.priority = Priority::Statistics, .key = std::string(loadKey)},
+                           giveUp};
+    };
+    const auto decode = [item](const Task& task) {
+        item.dataset->source->prepare(task);
+        return item;
+    };
+    const auto firstLook = [item](Pipeline& pipeline, const Task& task) {
+        const Resident resident = pipeline.residency().whole(item.image(), task);
+        const FittingRange fitting = firstRange(pipeline, item.image(), item.rangedChannels(), task);
+        Item seen = item;
+        seen.view.range = fitting.range;
+        if (fitting.diverges) seen.view.colourMap = divergingColourMap;
+        return seen;
+    };
+    m_jobs->read(order(), decode, [=, this](const Item&) {
+        m_jobs->compute(order(), firstLook, [this](Item seen) { arrive(std::move(seen)); });
+    });
+    setPending(item.id);
+}
+
+void Loader::arrive(Item item) {
+    const Item* const listed = m_document->find(item.id);
+    if (listed == nullptr) {
+        release(item);
+        return;
+    }
+    if (listed->dataset != item.dataset) release(*listed);
+    item.ready = true;
+    item.rangeGroup = listed->rangeGroup;
+    if (listed->ready && listed->dataset->layout.image == item.dataset->layout.image)
+        item.view = listed->view;
+    else
+        item.view.stack = listed->view.stack;
+
+    m_document->replace(item);
+    m_document->setCurrent(item.id);
+    if (const auto start = m_starts.extract(item.id))
+        m_document->edit([&](ViewState& view) { applyStart(view, start.mapped()); });
+    setPending(0);
+    for (const std::string& warning : item.dataset->warnings)
+        m_messages->post({Severity::Warning, qt(fmt::format("{}: {}", item.dataset->name, warning))});
+    Q_EMIT opened(item.path);
+}
+
+void Loader::close(int id) {
+    const Item* const item = m_document->find(id);
+    if (item == nullptr) return;
+    const int row = m_document->rowOf(id);
+    if (id == m_pending) m_jobs->abandon(loadKey);
+    release(*item);
+    m_starts.erase(id);
+    m_document->remove(id);
+    setPending(id == m_pending ? 0 : m_pending);
+    if (chosen() == 0 && m_document->rowCount() > 0)
+        show(m_document->items().at(std::min(row, m_document->rowCount() - 1)).id);
+}
+
+void Loader::release(const Item& item) {
+    const auto forget = [dataset = item.dataset](Pipeline& pipeline, const Task&) {
+        pipeline.residency().forget([&](const ImageRequest& held) { return held.dataset == dataset; });
+        return true;
+    };
+    m_jobs->compute({}, forget, [](bool) {});
+}
+
+int Loader::chosen() const {
+    const Item* const current = m_document->current();
+    return m_pending != 0 || current == nullptr ? m_pending : current->id;
+}
+
+void Loader::setPending(int id) {
+    m_pending = id;
+    Q_EMIT chosenChanged();
+}
+
+}  // namespace texelscope

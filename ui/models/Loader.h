@@ -1,0 +1,71 @@
+#pragma once
+
+#include "ui/models/Document.h"
+#include "ui/models/Jobs.h"
+#include "ui/models/Messages.h"
+
+namespace texelscope {
+
+/// What the command line asks the first sight of its files to be.
+struct StartingView {
+    std::optional<int> axis;
+    std::optional<std::int64_t> index;
+    std::optional<ValueRange> range;
+    std::optional<std::string> colourMap;
+    Steps steps;
+};
+
+/// Brings items into the document and out of it. An item is listed once its header is read, and goes
+/// on screen once its texels are, so a file that fails never disturbs what is open.
+class Loader : public QObject {
+    Q_OBJECT
+
+public:
+    Loader(Document& document, Jobs& jobs, Messages& messages)
+        : m_document(&document), m_jobs(&jobs), m_messages(&messages) {}
+
+    /// Lists every dataset of every path, and shows the first path's.
+    void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
+              const StartingView& start = {});
+
+    void show(int id);
+
+    /// Reads the current item's file again, perhaps in another way, and keeps the view if the size allows.
+    void reload(const std::optional<OpenOptions>& options = {});
+
+    void close(int id);
+
+    /// The item that is on its way to the screen, or else the one that is there. 0 if there is neither.
+    int chosen() const;
+
+Q_SIGNALS:
+    void chosenChanged();
+    void opened(const std::filesystem::path& path);
+    /// The user should be asked how to read this file.
+    void needsRawLayout(const std::filesystem::path& path);
+
+private:
+    struct Listing {
+        std::filesystem::path path;
+        std::vector<Item> items;
+        std::size_t preferred = 0;
+        std::exception_ptr failure;
+    };
+
+    static Listing list(const std::filesystem::path& path, const Opening& opening);
+    std::optional<int> addListing(const Listing& listing, const StartingView& start);
+    void report(const std::filesystem::path& path, const std::exception_ptr& failure);
+    void load(const Item& item);
+    void arrive(Item item);
+    void release(const Item& item);
+    void setPending(int id);
+
+    Document* m_document;
+    Jobs* m_jobs;
+    Messages* m_messages;
+    int m_pending = 0;
+    /// For items that have not been on screen yet.
+    std::map<int, StartingView> m_starts;
+};
+
+}  // namespace texelscope

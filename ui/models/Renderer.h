@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/engine/Presenter.h"
+#include "ui/models/Jobs.h"
+#include "ui/models/PaneMapping.h"
+
+#include <QOffscreenSurface>
+
+namespace texelscope {
+
+/// All that decides the values in a pane. Its colours are not part of it: changing those costs no kernel.
+struct PaneRequest {
+    ImageRequest image;
+    PaneMapping mapping;
+    Interpolation interpolation;
+    std::vector<int> channels;
+    /// Texels are large enough to have their values written on them.
+    bool labelled = false;
+
+    bool operator==(const PaneRequest&) const = default;
+};
+
+struct PaneFrame {
+    PaneRequest request;
+    std::shared_ptr<const SliceTexture> texture;
+    /// If it is labelled: for each channel, the values of the visible texels in storage order.
+    std::vector<std::vector<Number>> labels;
+};
+
+/// Has the worker draw the panes that are out of date, all in one job.
+class Renderer : public QObject {
+    Q_OBJECT
+
+public:
+    struct Report {
+        DisplayPath path = DisplayPath::Copy;
+        std::string whyCopy;
+        /// From the worker taking up the job to the textures being complete.
+        double milliseconds = 0;
+    };
+
+    Renderer(Jobs& jobs, DisplayPath preferred);
+
+    /// One for each pane in sight.
+    void request(std::vector<PaneRequest> wanted);
+
+    /// Draws everything again, although no request has changed.
+    void restart();
+
+    /// The newest frame of the slice across an axis. Null if there is none of the current dataset.
+    const PaneFrame* frame(int axis) const;
+
+    const std::optional<Report>& report() const { return m_report; }
+
+Q_SIGNALS:
+    void rendered();
+
+private:
+    struct Batch {
+        std::vector<PaneFrame> frames;
+        Report report;
+    };
+
+    static Batch draw(Pipeline& pipeline, const std::vector<PaneRequest>& requests, const Task& task);
+    void post(std::vector<PaneRequest> requests, bool letsRunningFinish);
+    std::vector<PaneRequest> outOfDate() const;
+
+    Jobs* m_jobs;
+    QOffscreenSurface m_surface;
+    std::vector<PaneRequest> m_wanted;
+    std::array<std::optional<PaneFrame>, 3> m_frames;
+    std::optional<Report> m_report;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,60 @@
+#include "ui/models/Workbench.h"
+
+#include "core/engine/Filtered.h"
+#include "core/io/Open.h"
+#include "core/io/Save.h"
+#include "ui/style/Wording.h"
+
+namespace texelscope {
+
+Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
+    : preferences(remembers), jobs(engine), renderer(jobs, display) {
+    QObject::connect(&jobs, &Jobs::failed, &jobs,
+                     [this](const std::exception_ptr& failure) { report(failure); });
+    QObject::connect(&hardware, &Hardware::switched, &jobs, [this] {
+        renderer.restart();
+        analysis.restart();
+        // The last item may be one that the other device could not take.
+        if (!document.items().empty() && (loader.chosen() == 0 || !document.items().back().ready))
+            loader.show(document.items().back().id);
+    });
+    QObject::connect(&loader, &Loader::opened, &jobs, [this](const std::filesystem::path& path) {
+        std::error_code ignored;
+        if (exists(path, ignored))
+            preferences.addRecentFile(qtPath(absolute(path, ignored).lexically_normal()));
+    });
+}
+
+Workbench::~Workbench() {
+    jobs.finish();
+}
+
+void Workbench::report(const std::exception_ptr& failure) {
+    if (isA<Cancelled>(failure)) return;
+    Message message{Severity::Error, textOf(failure)};
+    const bool onGpu = hardware.state() && hardware.state()->inUse.device;
+    if (onGpu &&
+        (isA<OutOfMemory>(failure) || isA<BeyondDeviceLimits>(failure) || isA<DeviceError>(failure))) {
+        message.remedyLabel = QObject::tr("Use the CPU");
+        message.remedy = [this] { hardware.use(std::nullopt); };
+    }
+    messages.post(std::move(message));
+}
+
+void Workbench::exportCurrent(const std::filesystem::path& path) {
+    const Item* const item = document.current();
+    if (item == nullptr) return;
+    const auto write = [&engine = jobs.engine(), dataset = item->dataset, steps = item->enabledSteps(),
+                        path](const Task& task) {
+        return save(filtered(engine, dataset, steps, task).dataset, path,
+                    {.typeBeforeFiltering = dataset->valueType(), .replace = true}, task);
+    };
+    jobs.read({.label = QObject::tr("Exporting %1").arg(qt(displayName(path)))}, write,
+              [this, path](const Warnings& warnings) {
+                  QStringList text{QObject::tr("Exported %1.").arg(qtPath(path))};
+                  for (const std::string& warning : warnings) text << qt(warning);
+                  messages.post({warnings.empty() ? Severity::Notice : Severity::Warning, text.join(' ')});
+              });
+}
+
+}  // namespace texelscope

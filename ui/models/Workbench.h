@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/models/Analysis.h"
+#include "ui/models/Hardware.h"
+#include "ui/models/Loader.h"
+#include "ui/models/Preferences.h"
+#include "ui/models/Probe.h"
+#include "ui/models/Renderer.h"
+
+namespace texelscope {
+
+/// The models behind a window, which it outlives. Widgets hold no state that matters: they show these.
+struct Workbench {
+    Workbench(Engine& engine, DisplayPath display, bool remembers);
+    Workbench(const Workbench&) = delete;
+    Workbench& operator=(const Workbench&) = delete;
+    ~Workbench();
+
+    /// Writes the current item after its filters, replacing any file that is there.
+    void exportCurrent(const std::filesystem::path& path);
+
+    Preferences preferences;
+    Messages messages;
+    Document document;
+    Jobs jobs;
+    Renderer renderer;
+    Hardware hardware{jobs};
+    Loader loader{document, jobs, messages};
+    Analysis analysis{document, jobs};
+    Probe probe{document, jobs};
+
+private:
+    void report(const std::exception_ptr& failure);
+};
+
+}  // namespace texelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/models/Workbench.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+
+namespace texelscope {
+
+class FactTable;
+
+/// Every GPU's properties, and the choice of where to compute.
+class DevicePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit DevicePanel(Hardware& hardware);
+
+    /// Separate from the hardware's own state, so that any machine's can be shown.
+    void showState(const Hardware::State& state);
+
+private:
+    QComboBox* m_choice;
+    QLabel* m_reason;
+    FactTable* m_table;
+    int m_rowInUse = -1;
+};
+
+}  // namespace texelscope

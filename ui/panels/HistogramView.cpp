@@ -1,0 +1,127 @@
+#include "ui/panels/HistogramView.h"
+
+#include "ui/controls/Controls.h"
+#include "ui/style/ColourMaps.h"
+#include "ui/style/Theme.h"
+#include "ui/style/Wording.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <QPainterPath>
+
+namespace texelscope {
+namespace {
+
+constexpr double stripHeight = 7;
+
+}  // namespace
+
+HistogramView::HistogramView(Workbench& bench) : m_bench(&bench) {
+    describe(*this, tr("Histogram"),
+             tr("How many texels have each value, on a logarithmic scale. Drag a handle, or the space "
+                "between them."));
+    setMouseTracking(true);
+    setMinimumHeight(84);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    connect(&bench.document, &Document::changed, this, qOverload<>(&QWidget::update));
+    connect(&bench.analysis, &Analysis::changed, this, qOverload<>(&QWidget::update));
+}
+
+QRectF HistogramView::plot() const {
+    return QRectF(rect()).adjusted(4, 0, -4, -stripHeight - QFontMetricsF(smallFont()).height() - 3);
+}
+
+ValueRange HistogramView::axis() const {
+    if (m_drag) return m_drag->axis;
+    const ValueRange& shown = m_bench->document.current()->view.range;
+    const auto& summary = m_bench->analysis.summary();
+    return summary ? ValueRange{std::min(shown.low, summary->histogram.range.low),
+                                std::max(shown.high, summary->histogram.range.high)}
+                   : shown;
+}
+
+double HistogramView::xOf(double value) const {
+    return plot().left() + (plot().width() * std::clamp((value - axis().low) / axis().width(), 0.0, 1.0));
+}
+
+void HistogramView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    const QRectF area = plot();
+    painter.fillRect(area, theme().field);
+    const Item* const item = m_bench->document.current();
+    if (item == nullptr) return;
+
+    const QRectF window(QPointF(xOf(item->view.range.low), area.top()),
+                        QPointF(xOf(item->view.range.high), area.bottom()));
+    const QImage colours =
+        colourMapImage(item->isComposite() ? "gray" : item->view.colourMap, item->view.gamma);
+    const QRectF strip(area.bottomLeft(), QSizeF(area.width(), stripHeight));
+    painter.fillRect(strip, colours.pixelColor(0, 0));
+    painter.fillRect(QRectF(window.bottomRight(), strip.bottomRight()),
+                     colours.pixelColor(colours.width() - 1, 0));
+    painter.drawImage(QRectF(window.bottomLeft(), QSizeF(window.width(), stripHeight)), colours);
+
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (const auto& summary = m_bench->analysis.summary()) paintBins(painter, summary->histogram, window);
+    painter.setPen(QPen(theme().accent, 1));
+    painter.setBrush(theme().accent);
+    for (const double x : {window.left(), window.right()}) {
+        painter.drawLine(QLineF(x, area.top(), x, strip.bottom()));
+        painter.drawRoundedRect(QRectF(x - 2.5, area.center().y() - 8, 5, 16), 2.5, 2.5);
+    }
+
+    painter.setFont(smallFont());
+    painter.setPen(theme().quiet);
+    const QRectF below(strip.bottomLeft(), QPointF(strip.right(), height()));
+    painter.drawText(below, Qt::AlignLeft | Qt::AlignBottom, textWithin(axis().low, 10 * axis().width()));
+    painter.drawText(below, Qt::AlignRight | Qt::AlignBottom, textWithin(axis().high, 10 * axis().width()));
+}
+
+void HistogramView::paintBins(QPainter& painter, const Histogram& histogram, const QRectF& window) const {
+    const QRectF area = plot();
+    const double tallest = std::log1p(std::max<std::int64_t>(std::ranges::max(histogram.bins), 1));
+    const double binWidth = histogram.range.width() / static_cast<double>(histogram.bins.size());
+    QPainterPath outline(QPointF(xOf(histogram.range.low), area.bottom()));
+    for (double edge = histogram.range.low; const std::int64_t count : histogram.bins) {
+        const double y = area.bottom() - ((area.height() - 4) * std::log1p(count) / tallest);
+        outline.lineTo(xOf(edge), y);
+        edge += binWidth;
+        outline.lineTo(xOf(edge), y);
+    }
+    outline.lineTo(xOf(histogram.range.high), area.bottom());
+    painter.fillPath(outline, theme().edge);
+    painter.setClipRect(window);
+    painter.fillPath(outline, theme().quiet);
+    painter.setClipping(false);
+}
+
+HistogramView::Drag HistogramView::dragFrom(double x) const {
+    constexpr double reach = 7;
+    const ValueRange& range = m_bench->document.current()->view.range;
+    const bool between = x > xOf(range.low) + reach && x < xOf(range.high) - reach;
+    const bool nearerLow = x < std::midpoint(xOf(range.low), xOf(range.high));
+    return {between || nearerLow, between || !nearerLow, x, range, axis()};
+}
+
+void HistogramView::mousePressEvent(QMouseEvent* event) {
+    if (m_bench->document.current() != nullptr) m_drag = dragFrom(event->position().x());
+}
+
+void HistogramView::mouseMoveEvent(QMouseEvent* event) {
+    if (m_bench->document.current() == nullptr) return;
+    const Drag drag = m_drag.value_or(dragFrom(event->position().x()));
+    setCursor(drag.movesLow && drag.movesHigh ? Qt::OpenHandCursor : Qt::SizeHorCursor);
+    if (!m_drag) return;
+    const double shift = (event->position().x() - drag.startX) / plot().width() * drag.axis.width();
+    m_bench->document.edit([&](ViewState& view) {
+        view.range = {drag.startRange.low + (drag.movesLow ? shift : 0),
+                      drag.startRange.high + (drag.movesHigh ? shift : 0)};
+    });
+}
+
+void HistogramView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    m_drag.reset();
+    update();
+}
+
+}  // namespace texelscope

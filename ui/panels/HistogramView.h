@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/models/Workbench.h"
+
+#include <QWidget>
+
+namespace texelscope {
+
+/// The histogram on a logarithmic scale, with a handle at each end of the display range.
+class HistogramView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit HistogramView(Workbench& bench);
+
+    QSize sizeHint() const override { return {200, 110}; }
+
+    /// Where a value lies.
+    double xOf(double value) const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    struct Drag {
+        bool movesLow = false;
+        bool movesHigh = false;
+        double startX = 0;
+        ValueRange startRange;
+        /// The axis stands still during a drag.
+        ValueRange axis;
+    };
+
+    QRectF plot() const;
+    ValueRange axis() const;
+    Drag dragFrom(double x) const;
+    void paintBins(QPainter& painter, const Histogram& histogram, const QRectF& window) const;
+
+    Workbench* m_bench;
+    std::optional<Drag> m_drag;
+};
+
+}  // namespace texelscope

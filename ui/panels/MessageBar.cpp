@@ -1,0 +1,66 @@
+#include "ui/panels/MessageBar.h"
+
+#include "ui/controls/Controls.h"
+#include "ui/style/Theme.h"
+
+#include <QPushButton>
+#include <QTimer>
+
+#include <span>
+
+namespace texelscope {
+
+MessageBar::MessageBar(Messages& messages) : m_messages(&messages) {
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    connect(&messages, &Messages::changed, this, &MessageBar::showMessages);
+    hide();
+}
+
+void MessageBar::showMessages() {
+    constexpr std::size_t most = 3;
+    const std::span all(m_messages->all());
+    clearLayout(*layout());
+    for (const Message& message : all.last(std::min(all.size(), most))) layout()->addWidget(makeRow(message));
+    setVisible(!all.empty());
+}
+
+QWidget* MessageBar::makeRow(const Message& message) {
+    auto* const frame = new QFrame;
+    frame->setObjectName("message");
+    auto* const line = new QHBoxLayout(frame);
+    line->setContentsMargins(10, 6, 6, 6);
+    line->setSpacing(10);
+
+    const std::array signs{icon("info-circle-fill", &Theme::accent),
+                           icon("exclamation-triangle-fill", &Theme::warning),
+                           icon("exclamation-octagon-fill", &Theme::error)};
+    auto* const sign = new QLabel;
+    sign->setPixmap(
+        signs.at(static_cast<std::size_t>(message.severity)).pixmap({16, 16}, devicePixelRatio()));
+    line->addWidget(sign);
+
+    QLabel* const text = paragraph(message.text.left(1000));
+    text->setProperty("quiet", false);
+    text->setAccessibleName(tr("Message"));
+    text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    line->addWidget(text, 1);
+
+    const auto dismiss = [this, text = message.text] { m_messages->dismiss(text); };
+    if (message.remedy) {
+        auto* const remedy =
+            described(new QPushButton(message.remedyLabel), message.remedyLabel, message.remedyLabel);
+        connect(remedy, &QPushButton::clicked, this, dismiss);
+        connect(remedy, &QPushButton::clicked, this, message.remedy);
+        line->addWidget(remedy);
+    }
+    QToolButton* const close =
+        iconButton("x-lg", tr("Dismiss"), tr("Dismiss this message (Esc dismisses all)"));
+    connect(close, &QToolButton::clicked, this, dismiss);
+    line->addWidget(close);
+    if (message.severity == Severity::Notice) QTimer::singleShot(std::chrono::seconds(6), frame, dismiss);
+    return frame;
+}
+
+}  // namespace texelscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QImage>
+
+#include <string>
+
+namespace texelscope {
+
+/// matplotlib's own spelling of a colour map's name. Throws Error if it has no such map.
+std::string knownColourMap(std::string_view name);
+
+/// 256 × 1 pixels of RGBA, from low values to high.
+QImage colourMapImage(std::string_view name, double gamma = 1);
+
+/// The ones to offer in a list.
+inline constexpr std::array offeredColourMaps{"gray",    "gray_r",   "bone",     "viridis", "magma",
+                                              "inferno", "plasma",   "cividis",  "turbo",   "hot",
+                                              "RdBu_r",  "coolwarm", "twilight", "tab20"};
+inline constexpr std::string_view divergingColourMap = "RdBu_r";
+
+}  // namespace texelscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+#include <QIcon>
+
+namespace texelscope {
+
+struct Theme {
+    /// Behind the data.
+    QColor canvas;
+    QColor panel;
+    QColor raised;
+    QColor field;
+    QColor line;
+    QColor edge;
+    QColor text;
+    QColor quiet;
+    QColor faint;
+    QColor accent;
+    QColor onAccent;
+    QColor selection;
+    QColor warning;
+    QColor error;
+};
+
+enum class Shade : std::uint8_t { Dark, Light };
+
+/// The one in use.
+const Theme& theme();
+void applyTheme(Shade shade);
+
+/// The same in both themes, since they stand for data.
+inline constexpr QColor nanColour{255, 0, 200};
+inline constexpr QColor plusInfinityColour{255, 150, 0};
+inline constexpr QColor minusInfinityColour{0, 220, 255};
+inline constexpr std::array axisColours{QColor(240, 110, 100), QColor(115, 200, 120), QColor(95, 165, 255)};
+
+/// Sharp at any scale, and in the theme's colour of the moment.
+QIcon icon(const QString& name, QColor Theme::* colour = &Theme::text);
+
+QFont numberFont();
+QFont smallFont();
+
+}  // namespace texelscope

@@ -1,0 +1,44 @@
+#include "ui/style/Wording.h"
+
+#include <QFile>
+#include <QTextDocument>
+
+#include <cmath>
+
+namespace texelscope {
+
+QString qt(std::string_view utf8) {
+    return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+}
+QString qtPath(const std::filesystem::path& path) {
+    return QFile::decodeName(path.c_str());
+}
+std::filesystem::path stdPath(const QString& path) {
+    return QFile::encodeName(path).toStdString();
+}
+
+QString plainTip(const QString& text) {
+    return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+QString plainCaption(QString text) {
+    return text.replace('&', "&&").replace('\t', ' ');
+}
+
+QString plainTitle(QString text) {
+    return text.replace("[*]", "[*][*]");
+}
+
+QString durationText(double milliseconds) {
+    if (milliseconds >= 1000) return QString::number(milliseconds / 1000, 'f', 1) + " s";
+    if (milliseconds >= 10) return QString::number(milliseconds, 'f', 0) + " ms";
+    return QString::number(milliseconds, 'f', milliseconds < 0.1 ? 2 : 1) + " ms";
+}
+
+QString textWithin(double value, double width) {
+    const double magnitude = std::floor(std::log10(std::abs(value)));
+    const double wanted =
+        std::fmax(magnitude - std::floor(std::log10(width)) + 4, magnitude < 7 ? magnitude + 1 : 1);
+    return qt(toRoundedText(value, static_cast<int>(std::fmin(std::fmax(wanted, 1), 15))));
+}
+
+}  // namespace texelscope

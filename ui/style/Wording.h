@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/data/Number.h"
+
+#include <QString>
+
+#include <filesystem>
+
+namespace texelscope {
+
+QString qt(std::string_view utf8);
+QString qtPath(const std::filesystem::path& path);
+std::filesystem::path stdPath(const QString& path);
+
+/// A tooltip that shows `text` as it is, whatever markup it looks like.
+QString plainTip(const QString& text);
+
+/// For a menu or a button, where an ampersand would mark a shortcut.
+QString plainCaption(QString text);
+
+/// For a window's title, where [*] would stand for the mark of unsaved changes.
+QString plainTitle(QString text);
+
+/// Such as "0.4 ms", "12 ms" or "1.5 s".
+QString durationText(double milliseconds);
+
+/// A value with as many digits as tell it apart within a range of `width`.
+QString textWithin(double value, double width);
+
+}  // namespace texelscope

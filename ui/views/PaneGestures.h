@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/views/SliceCanvas.h"
+
+class QKeyEvent;
+class QMouseEvent;
+class QWheelEvent;
+
+namespace texelscope {
+
+/// Turns the mouse and the arrow keys on a canvas into changes of the view.
+class PaneGestures : public QObject {
+    Q_OBJECT
+
+public:
+    PaneGestures(Workbench& bench, SliceCanvas& canvas, int axis);
+
+    /// While Space is held, the left button pans.
+    void setSpaceHeld(bool held);
+
+Q_SIGNALS:
+    void entered();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    enum class Drag : std::uint8_t { None, Crosshair, Pan, Window };
+
+    PaneMapping mapping() const { return {*m_bench->document.current(), m_axis, m_canvas->viewport()}; }
+    QPointF pixelOf(const QSinglePointEvent& event) const;
+    void press(const QMouseEvent& event);
+    void move(const QMouseEvent& event);
+    void release(const QMouseEvent& event);
+    void toggleSolePane();
+    void turnWheel(const QWheelEvent& event);
+    bool pressArrow(const QKeyEvent& event);
+    void pick(const QPointF& pixel);
+    void hover(const QPointF& pixel);
+    void setCamera(const Camera& camera);
+
+    Workbench* m_bench;
+    SliceCanvas* m_canvas;
+    int m_axis;
+    bool m_spaceHeld = false;
+    Drag m_drag = Drag::None;
+    QPointF m_pressed;
+    QPointF m_last;
+    Index3 m_crosshairBeforeClick;
+    /// What a touchpad has turned towards the next slice, in eighths of a degree.
+    int m_wheelRest = 0;
+};
+
+}  // namespace texelscope

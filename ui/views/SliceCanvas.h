@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/models/Workbench.h"
+
+#include <QOpenGLExtraFunctions>
+#include <QOpenGLShaderProgram>
+#include <QOpenGLVertexArrayObject>
+#include <QOpenGLWidget>
+
+namespace texelscope {
+
+/// Colours a pane's newest frame. It reads the item's range and colour map at every paint.
+class SliceCanvas : public QOpenGLWidget, private QOpenGLExtraFunctions {
+    Q_OBJECT
+
+public:
+    SliceCanvas(Workbench& bench, int axis);
+    ~SliceCanvas() override;
+
+    /// In device pixels.
+    QSize viewport() const { return size() * devicePixelRatio(); }
+
+    /// The frame, if it belongs to the current item.
+    const PaneFrame* frame() const;
+
+Q_SIGNALS:
+    /// The viewport may have changed, by size or by scale factor.
+    void viewportChanged();
+    void paintedSlice();
+
+protected:
+    void initializeGL() override;
+    void paintGL() override;
+
+private:
+    void releaseGL();
+    void setUniforms(const Item& item, const PaneFrame& frame);
+
+    Workbench* m_bench;
+    int m_axis;
+    QSize m_paintedViewport;
+    std::unique_ptr<QOpenGLShaderProgram> m_program;
+    QOpenGLVertexArrayObject m_noVertices;
+    GLuint m_colourMap = 0;
+    std::string m_colourMapName;
+};
+
+}  // namespace texelscope

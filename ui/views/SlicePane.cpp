@@ -1,0 +1,50 @@
+#include "ui/views/SlicePane.h"
+
+#include "ui/controls/IndexSlider.h"
+#include "ui/views/Annotations.h"
+
+#include <QVBoxLayout>
+
+namespace texelscope {
+
+SlicePane::SlicePane(Workbench& bench, int axis)
+    : m_axis(axis), m_canvas(new SliceCanvas(bench, axis)),
+      m_gestures(new PaneGestures(bench, *m_canvas, axis)),
+      m_slider(new IndexSlider(tr("Slice along %1").arg("xyz"[axis]),
+                               tr("Move this slice (wheel, Page Up, Page Down)"))) {
+    setObjectName("pane");
+    setAttribute(Qt::WA_StyledBackground);
+    m_canvas->setAccessibleName(tr("View across %1").arg("xyz"[axis]));
+    m_canvas->setMinimumSize(120, 90);
+    auto* const over = new QVBoxLayout(m_canvas);
+    over->setContentsMargins({});
+    over->addWidget(new Annotations(bench, *m_canvas));
+
+    m_slider->setContentsMargins(8, 0, 8, 4);
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(m_canvas, 1);
+    column->addWidget(m_slider);
+
+    connect(m_slider, &IndexSlider::moved, this, [&bench, axis](int index) {
+        bench.document.edit([&](ViewState& view) { view.framing.crosshair[axis] = index; });
+    });
+    connect(&bench.renderer, &Renderer::rendered, m_canvas, qOverload<>(&QWidget::update));
+}
+
+PaneRequest SlicePane::requestFor(const Item& item) const {
+    PaneRequest request{
+        item.image(), {item, m_axis, m_canvas->viewport()}, item.view.interpolation, item.shownChannels()};
+    const QSizeF spare = request.mapping.texelSize() - (roomForLabels(item) * devicePixelRatio());
+    request.labelled = spare.isValid();
+    return request;
+}
+
+void SlicePane::showItem(const Item& item) {
+    m_slider->setVisible(item.isVolume());
+    m_slider->setIndex(item.view.framing.crosshair[m_axis], item.size()[m_axis]);
+    m_canvas->update();
+}
+
+}  // namespace texelscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/views/SlicePane.h"
+
+class QGridLayout;
+
+namespace texelscope {
+
+/// Lays out the panes that the current item needs, and asks the renderer for what they should show.
+class ViewArea : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ViewArea(Workbench& bench);
+
+    SlicePane& pane(int axis) const { return *m_panes.at(axis); }
+
+    /// The axis of the pane in sight that the cursor or the focus was in last.
+    int activeAxis() const;
+
+    void zoomBy(double factor);
+    void zoomToOneTexelPerPixel();
+
+Q_SIGNALS:
+    void paintedSlice();
+
+protected:
+    /// Watches the whole application for the keys that are held and not pressed.
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void follow();
+    void arrange(const std::vector<int>& axes);
+    void request();
+    void hold(int key, bool held);
+
+    Workbench* m_bench;
+    QGridLayout* m_grid;
+    std::array<SlicePane*, 3> m_panes{};
+    std::vector<int> m_arranged;
+    int m_lastEntered = -1;
+    /// Gathers the changes of one turn of the event loop into one request.
+    QTimer m_requestTimer;
+};
+
+}  // namespace texelscope
