@@ -1,0 +1,35 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} app/*.cpp core/*.cpp support/*.cpp ui/*.cpp)
+if(NOT TEXELSCOPE_CUDA)
+    list(FILTER sources EXCLUDE REGEX "^core/cuda/")
+endif()
+
+# One program holds every test, since linking many would take longer than running them.
+add_executable(texelscope_tests ${sources})
+set_target_properties(texelscope_tests PROPERTIES AUTOMOC ON)
+target_compile_definitions(texelscope_tests PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
+target_link_libraries(texelscope_tests PRIVATE texelscope_ui Qt6::Test $<$<BOOL:${TEXELSCOPE_CUDA}>:CUDA::cudart_static>)
+target_compile_options(texelscope_tests PRIVATE -O0)
+target_precompile_headers(texelscope_tests PRIVATE <QtTest> <QtWidgets> <filesystem> <future> <random> <fmt/format.h>)
+add_dependencies(texelscope_tests texelscope)
+
+# Each class is a test for each back end that it registers for.
+list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
+foreach(source ${sources})
+    get_filename_component(class ${source} NAME_WE)
+    file(STRINGS ${source} registration REGEX "Runs::")
+    set(backends cpu)
+    if(registration MATCHES OnEachBackend)
+        set(backends cpu cuda)
+    elseif(registration MATCHES OnGpu)
+        set(backends cuda)
+    endif()
+    foreach(backend ${backends})
+        add_test(NAME ${class}.${backend} COMMAND texelscope_tests ${class} ${backend})
+        set_tests_properties(${class}.${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+    endforeach()
+endforeach()
+
+add_executable(texelscope_bench bench/Bench.cpp)
+target_link_libraries(texelscope_bench PRIVATE texelscope_core)

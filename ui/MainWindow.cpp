@@ -131,7 +131,7 @@ void MainWindow::showItem() {
     setWindowTitle(item != nullptr ? plainTitle(qt(item->dataset->name)) + " – Texelscope" : "Texelscope");
     const bool wasEmpty = m_pages->currentWidget() != m_views;
     m_pages->setCurrentIndex(item != nullptr ? 1 : 0);
-    if (wasEmpty && item != nullptr) m_views->pane(m_views->activeAxis()).canvas().setFocus();
+    if (wasEmpty && item != nullptr) m_views->focusMainPane();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

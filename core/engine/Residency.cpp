@@ -117,12 +117,10 @@ std::vector<Region> Residency::computeSlabs(const Step& step, const ImageShape& 
 }
 
 bool Residency::evictOne(std::uint64_t unusedSince) {
-    auto oldest = m_entries.end();
-    for (auto entry = m_entries.begin(); entry != m_entries.end(); ++entry)
-        if (entry->isIdle() && entry->lastUse <= unusedSince &&
-            (oldest == m_entries.end() || entry->lastUse < oldest->lastUse))
-            oldest = entry;
-    if (oldest == m_entries.end()) return false;
+    const auto isSpared = [&](const Entry& entry) { return !entry.isIdle() || entry.lastUse > unusedSince; };
+    // What is left only on the host goes last, since it is usually the device that is full.
+    const auto oldest = std::ranges::min_element(m_entries, {}, [&](const Entry& entry) { return std::tuple(isSpared(entry), !entry.resident.image->isAllocated(), entry.lastUse); });
+    if (oldest == m_entries.end() || isSpared(*oldest)) return false;
     if (!oldest->resident.image->retreatToHost()) m_entries.erase(oldest);
     return true;
 }

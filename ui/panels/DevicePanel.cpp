@@ -30,6 +30,7 @@ FactTable::Rows rowsOf(const DeviceDescription& device) {
 DevicePanel::DevicePanel(Hardware& hardware)
     : m_choice(choiceBox(tr("Device"), tr("Where slices, statistics and filters are computed"))),
       m_reason(paragraph()), m_table(new FactTable(tr("Device properties"), {1, 1})) {
+    m_reason->setAccessibleName(tr("Why no GPU is used"));
     auto* const top = new QVBoxLayout;
     top->setContentsMargins(3, 4, 8, 0);
     top->addWidget(m_choice);

@@ -18,10 +18,8 @@ class DevicePanel : public QWidget {
 public:
     explicit DevicePanel(Hardware& hardware);
 
-    /// Separate from the hardware's own state, so that any machine's can be shown.
-    void showState(const Hardware::State& state);
-
 private:
+    void showState(const Hardware::State& state);
     QComboBox* m_choice;
     QLabel* m_reason;
     FactTable* m_table;

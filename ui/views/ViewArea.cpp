@@ -31,6 +31,11 @@ int ViewArea::activeAxis() const {
     return std::ranges::count(m_arranged, m_lastEntered) > 0 ? m_lastEntered : m_arranged.front();
 }
 
+void ViewArea::focusMainPane() {
+    m_lastEntered = m_arranged.front();
+    pane(m_lastEntered).canvas().setFocus();
+}
+
 void ViewArea::zoomBy(double factor) {
     const Item* const item = m_bench->document.current();
     if (item == nullptr) return;

@@ -18,6 +18,7 @@ public:
     /// The axis of the pane in sight that the cursor or the focus was in last.
     int activeAxis() const;
 
+    void focusMainPane();
     void zoomBy(double factor);
     void zoomToOneTexelPerPixel();
 

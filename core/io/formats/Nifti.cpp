@@ -134,7 +134,7 @@ void applyTransforms(Dataset& dataset, const Header& header) {
     case NIFTI_UNITS_METER: dataset.geometry.unit = "m"; break;
     case NIFTI_UNITS_MM: dataset.geometry.unit = "mm"; break;
     case NIFTI_UNITS_MICRON: dataset.geometry.unit = "um"; break;
-    default: dataset.geometry.unit = dataset.geometry.oriented ? "mm" : "";
+    default: if (dataset.geometry.oriented) dataset.geometry.unit = "mm";
     }
 }
 

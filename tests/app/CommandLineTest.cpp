@@ -1,0 +1,170 @@
+#include "tests/support/Fixtures.h"
+
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace texelscope::test {
+namespace {
+
+/// Commands run without a display, in a locale that has decimal commas.
+Outcome texelscope(const QString& line, bool withDisplay = false) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("LC_NUMERIC", "de_DE.UTF-8");
+    if (!withDisplay) {
+        environment.remove("DISPLAY");
+        environment.remove("WAYLAND_DISPLAY");
+    }
+    QStringList arguments = QProcess::splitCommand(line);
+    if (!line.contains("--backend") && !line.startsWith("devices"))
+        arguments << "--backend" << (onGpu() ? "cuda" : "cpu");
+    return runProgram(QCoreApplication::applicationDirPath() + "/texelscope", arguments, environment);
+}
+
+QJsonObject jsonFrom(const QString& line, bool withDisplay = false) {
+    const Outcome outcome = texelscope(line + " --json", withDisplay);
+    if (outcome.status != 0) throw std::runtime_error(outcome.errors.toStdString());
+    return QJsonDocument::fromJson(outcome.out.toUtf8()).object();
+}
+
+QString compact(const QJsonValue& array) {
+    return QJsonDocument(array.toArray()).toJson(QJsonDocument::Compact);
+}
+
+/// The one message of a run that must fail cleanly.
+QString refusalOf(const QString& line, bool withDisplay = false) {
+    const Outcome outcome = texelscope(line, withDisplay);
+    return outcome.status == 2 && outcome.out.isEmpty() && outcome.errors.count("texelscope: ") == 1
+               ? outcome.errors
+               : QString("status %1").arg(outcome.status);
+}
+
+}  // namespace
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase() {
+        python(R"(
+import nibabel as nb
+a = np.arange(2 * 5 * 6 * 7, dtype='f4').reshape(2, 5, 6, 7)
+np.save('série 1', a); np.save('holes', np.array([[np.nan, np.inf, -np.inf, 0.1]])); np.savez('two', u=a[0], v=-a[0])
+np.save('long', np.ones(200000, 'u1'))
+image = nb.Nifti1Image(np.array([[[0, 50.5, 300]]]), np.diag([2, 3, 4, 1.])); image.set_data_dtype('i2'); image.to_filename('scaled.nii')
+)");
+    }
+
+    void infoHasEveryKeyOfTheContract() {
+        const QJsonObject info = jsonFrom("info \"série 1.npy\" --spacing 1x2x3 --origin -1,0,5 --unit um");
+        for (const QString& key :
+             QString("format datasets size channels channel_names frames layers faces levels type value_type "
+                     "rescale fill spacing unit origin direction oriented metadata warnings")
+                 .split(' '))
+            QVERIFY2(info.contains(key), qPrintable(key));
+        QCOMPARE(compact(info["size"]) + compact(info["spacing"]) + compact(info["origin"]),
+                 "[7,6,5][1,2,3][-1,0,5]");
+        QCOMPARE(info["frames"], 2);
+        QCOMPARE(compact(jsonFrom("info scaled.nii")["direction"]), "[-1,0,0,0,-1,0,0,0,1]");
+    }
+
+    void statsFollowTheSelection() {
+        const QJsonObject stats = jsonFrom("stats \"série 1.npy\" --frame 1 --region 0:2,0:1,:1");
+        QCOMPARE(compact(stats["channels"]),
+                 R"([{"inf":0,"max":211,"mean":210.5,"min":210,"name":"value","nan":0,"std":0.5}])");
+        QCOMPARE(stats["backend"], onGpu() ? "cuda" : "cpu");
+        QCOMPARE(jsonFrom("stats two.npz --dataset v")["channels"][0]["min"], -209);
+    }
+
+    void probeSpellsWhatJsonCannot() {
+        QCOMPARE(compact(jsonFrom("probe holes.npy --at 0,0,0 --at 1,0 --at=2,0,0 --at 3,0,0")["values"]),
+                 R"([["nan"],["inf"],["-inf"],[0.1]])");
+        QVERIFY(std::abs(jsonFrom("probe scaled.nii --at 0,0,2")["values"][0][0].toDouble() - 300) < 0.01);
+        QCOMPARE(jsonFrom("probe scaled.nii --at 0,0,2 --stored")["values"][0][0], 32767);
+    }
+
+    void sampleTakesEveryState() {
+        QCOMPARE(compact(jsonFrom(
+                     "sample two.npz --at 1,1,1 --at -0.5,0.5,0.5 --address wrap,clamp,clamp")["values"]),
+                 "[[25],[6]]");
+        QCOMPARE(compact(jsonFrom("sample two.npz --at 0.99,0,0 --at 1.5,0,0 --coordinates normalized "
+                                  "--interpolation nearest --address border --fill -4")["values"]),
+                 "[[6],[-4]]");
+    }
+
+    void filterWritesEveryFrame() {
+        const QJsonObject report =
+            jsonFrom("filter \"série 1.npy\" smooth.npy gaussian:sigma=1 gaussian:sigma=0.5x0x0");
+        QCOMPARE(report["steps"][1]["step"], "gaussian:sigma=0.5x0x0");
+        QVERIFY(report["steps"][0]["milliseconds"].toDouble() > 0);
+        QCOMPARE(python(R"(
+from scipy.ndimage import gaussian_filter as g
+print(np.allclose(np.load('smooth.npy'), g(g(np.load('série 1.npy').astype('f8'), (0, 1, 1, 1), mode='nearest'), (0, 0, 0, 0.5), mode='nearest'), atol=1e-3))
+)"),
+                 "True");
+    }
+
+    void convertWarnsOfClippingAndReplacesOnlyByForce() {
+        VERIFY_CONTAINS(texelscope("convert \"série 1.npy\" bytes.nrrd --type uint8").errors,
+                        "clipped to the range of uint8: 164");
+        VERIFY_CONTAINS(refusalOf("convert holes.npy bytes.nrrd"), "--force");
+        QCOMPARE(opened("bytes.nrrd").layout.frames, 2);
+        QCOMPARE(texelscope("convert holes.npy bytes.nrrd --force").status, 0);
+        QCOMPARE(opened("bytes.nrrd").layout.frames, 1);
+    }
+
+    void devicesSaysWhatIsUsableOrWhyNot() {
+        const QJsonObject report = jsonFrom("devices");
+        QVERIFY(report.contains("driver") && report.contains("runtime"));
+        QCOMPARE(report["reason"].toString().toStdString(), describeDevices().reason);
+        if (!onGpu()) return;
+        const QJsonValue device = report["devices"][0];
+        QVERIFY(device["usable"].toBool() && device["compute_capability"].toString().contains('.'));
+        QVERIFY(device["memory_free"].toDouble() > 0 &&
+                device["memory_free"].toDouble() <= device["memory_total"].toDouble());
+    }
+
+    void whatTheGpuCannotTakeGoesToTheCpuUnlessCudaWasAskedFor() {
+        QCOMPARE(jsonFrom("stats long.npy --backend auto")["backend"], "cpu");
+        QCOMPARE(jsonFrom("stats two.npz --backend auto --gpu-memory 100")["backend"], "cpu");
+        VERIFY_CONTAINS(refusalOf("stats two.npz --backend cuda --device 99"), "CUDA cannot be used");
+    }
+
+    void everyErrorIsOneMessageAndStatusTwo() {
+        writeFile("blob.bin", "no header");
+        VERIFY_CONTAINS(refusalOf("stats absent.nrrd"), "absent.nrrd: there is no such file");
+        VERIFY_CONTAINS(refusalOf("stats blob.bin"), "--raw");
+        VERIFY_CONTAINS(refusalOf("probe two.npz --at 7,0,0"), "two.npz: x = 7 is out of range. Use 0 to 6");
+        VERIFY_CONTAINS(refusalOf("sample two.npz --at 1,1"), "needs 3 coordinates");
+        VERIFY_CONTAINS(refusalOf("stats two.npz --dataset w"), "u, v");
+        VERIFY_CONTAINS(refusalOf("stats two.npz --frame 1"), "frame 1 is out of range");
+        VERIFY_CONTAINS(refusalOf("stats two.npz --colour"), "--help");
+        VERIFY_CONTAINS(refusalOf("convert two.npz out.doc"), ".nrrd");
+        VERIFY_CONTAINS(refusalOf("two.npz"), "needs a display");
+        VERIFY_CONTAINS(refusalOf("absent.png --screenshot never.png", true), "no such file");
+        QVERIFY(!std::filesystem::exists("never.png"));
+    }
+
+    void everyCommandHasHelpWithAnExample() {
+        for (const QString command : {"info", "stats", "probe", "sample", "filter", "convert", "devices"})
+            VERIFY_CONTAINS(texelscope(command + " --help").out, "Example:\n  texelscope " + command);
+    }
+
+    void aScreenshotWaitsForItsViews() {
+        const QJsonObject report = jsonFrom("two.npz --screenshot shot.png --size 1000x700 --view z --index "
+                                            "0 --range 500:600 --colormap viridis --filter gaussian",
+                                            true);
+        QCOMPARE(report["backend"], onGpu() ? "cuda" : "cpu");
+        QVERIFY(report["first_slice_ms"].toDouble() > 0);
+        const QImage picture("shot.png");
+        QCOMPARE(picture.size(), QSize(1000, 700));
+        QCOMPARE(picture.pixelColor(470, 300).name(), "#440154");  // Where viridis begins.
+    }
+};
+
+const bool registered = registerTest<CommandLineTest>(Runs::OnEachBackend);
+
+}  // namespace texelscope::test
+
+#include "CommandLineTest.moc"

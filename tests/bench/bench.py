@@ -1,0 +1,109 @@
+"""Times Texelscope beside its peer: CuPy for the CUDA back end, and SciPy for the CPU."""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+SIDE = 512
+
+
+@dataclass
+class Bench:
+    programs: Path
+    backend: str
+    folder: Path
+
+    def engine(self, file: Path, runs: int, *operation: str) -> float:
+        """The median milliseconds of an operation, after one run to warm up."""
+        command = [str(self.programs / "texelscope_bench"), self.backend, str(file), str(runs + 1), *operation]
+        return float(median(json.loads(subprocess.check_output(command))[1:]))
+
+    def peer(self, volume: np.ndarray, sigma: float) -> tuple[float, np.ndarray]:
+        """The peer's median milliseconds for a Gaussian, and its result."""
+        if self.backend == "cuda":
+            import cupy
+            from cupyx.profiler import benchmark
+            from cupyx.scipy.ndimage import gaussian_filter as on_gpu
+
+            source, target = cupy.asarray(volume), cupy.empty(volume.shape, volume.dtype)
+            timed = benchmark(lambda: on_gpu(source, sigma, output=target, mode="nearest"), n_repeat=20, n_warmup=3)
+            return float(np.median(timed.gpu_times)) * 1000, target.get()
+
+        from scipy.ndimage import gaussian_filter
+
+        times = []
+        for _ in range(3):
+            start = time.perf_counter()
+            result = gaussian_filter(volume, sigma, mode="nearest")
+            times.append((time.perf_counter() - start) * 1000)
+        return median(times), result
+
+    def gaussian(self) -> None:
+        volume = np.random.default_rng(1).random((SIDE,) * 3, np.float32)
+        source, target = self.folder / "noise.npy", self.folder / "smooth.npy"
+        np.save(source, volume)
+        for sigma in (1, 2, 4):
+            step = f"gaussian:sigma={sigma}"
+            ours = self.engine(source, 20 if self.backend == "cuda" else 5, "filter", step)
+            theirs, expected = self.peer(volume, sigma)
+            command = [str(self.programs / "texelscope"), "filter", str(source), str(target), step]
+            subprocess.check_output([*command, "--force", "--backend", self.backend])
+            difference = np.abs(np.load(target) - expected).max()
+            print(f"{step}: {ours:.2f} ms, peer {theirs:.2f} ms, {theirs / ours:.1f}x; differs by {difference:.1e}")
+
+    def slices(self) -> None:
+        path = self.folder / "large.npy"
+        volume = np.lib.format.open_memmap(path, "w+", np.float32, (2 * SIDE,) * 3)
+        volume[:] = np.random.default_rng(2).random(volume.shape[1:], np.float32)
+        volume.flush()
+        for axis in "zyx":
+            print(f"1920x1080 linear slice of 1024^3 across {axis}: {self.engine(path, 200, 'slice', axis):.2f} ms")
+        path.unlink()
+
+    def window(self, *arguments: str) -> tuple[dict[str, float], int]:
+        """The report of one launch, and its peak resident bytes."""
+        picture = str(self.folder / "window.png")
+        command = [str(self.programs / "texelscope"), "--screenshot", picture, "--force", "--json"]
+        with subprocess.Popen([*command, "--backend", self.backend, *arguments], stdout=subprocess.PIPE) as child:
+            assert child.stdout
+            report = json.loads(child.stdout.read())
+            return report, os.wait4(child.pid, 0)[2].ru_maxrss * 1024
+
+    def launch(self) -> None:
+        path = self.folder / "scan.raw"
+        random = np.random.default_rng(3)
+        # A child's peak memory starts from its parent's, so this never holds the whole volume.
+        with path.open("wb") as file:
+            for _ in range(SIDE):
+                file.write(random.integers(0, 4096, (SIDE, SIDE), np.uint16).tobytes())
+        runs = [self.window(str(path), "--raw", f"uint16:{SIDE}x{SIDE}x{SIDE}") for _ in range(8)][1:]
+        times = sorted(report["first_slice_ms"] for report, _ in runs)
+        idle = median(self.window()[1] for _ in range(3))
+        share = (median(peak for _, peak in runs) - idle) / path.stat().st_size
+        print(f"launch to first slice: {median(times):.0f} ms ({times[0]:.0f} to {times[-1]:.0f})", end=", ")
+        print(f"by {runs[0][0]['display']}; host memory {share:.2f}x the data beyond {idle / 2**20:.0f} MiB idle")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
+    parser.add_argument("backend", choices=["cpu", "cuda"])
+    parser.add_argument("--only", choices=["launch", "gaussian", "slices"], action="append")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(options.programs, options.backend, Path(folder))
+        for name, run in (("launch", bench.launch), ("gaussian", bench.gaussian), ("slices", bench.slices)):
+            if name in (options.only or [name]):
+                run()
+
+
+if __name__ == "__main__":
+    main()

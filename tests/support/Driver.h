@@ -1,0 +1,52 @@
+#pragma once
+
+#include "tests/support/Fixtures.h"
+#include "ui/MainWindow.h"
+
+namespace texelscope::test {
+
+/// The real window, and a user's hands and eyes. Whatever acts also waits for the result.
+class Driver {
+public:
+    explicit Driver(const EngineOptions& options = engineOptions(),
+                    DisplayPath display = DisplayPath::Interop, bool remembers = false);
+
+    /// Waits until no job is left.
+    void settle();
+
+    void drop(const QStringList& paths);
+    void press(const QKeySequence& keys);
+    void choose(const QString& menuItem);
+    void type(const QString& field, const QString& text);
+
+    /// By its accessible name, in any open window.
+    template <class Widget>
+    Widget& find(const QString& name) const {
+        for (Widget* widget : window.findChildren<Widget*>())
+            if (widget->accessibleName() == name && !widget->isHidden() &&
+                !widget->parentWidget()->isHidden())
+                return *widget;
+        throw std::runtime_error("no widget is called " + name.toStdString());
+    }
+
+    QString label(const QString& name) const;
+    QString table(const QString& name) const;
+    QString messages() const;
+
+    const Item& item() const;
+    SliceCanvas& canvas(int axis) const { return window.views().pane(axis).canvas(); }
+
+    /// Where the centre of a texel is, in the pane across an axis.
+    QPoint pointOf(const Index3& texel, int axis = 2) const;
+    QColor colourOf(const Index3& texel, int axis = 2) const;
+
+    void hover(const QPoint& point, int axis = 2);
+    void drag(QWidget& widget, Qt::MouseButton button, const QPoint& from, const QPoint& to);
+    void turnWheel(const QPoint& point, int notches, Qt::KeyboardModifiers modifiers = {});
+
+    Engine engine;
+    Workbench bench;
+    MainWindow window{bench};
+};
+
+}  // namespace texelscope::test

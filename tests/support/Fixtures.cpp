@@ -1,0 +1,105 @@
+#include "tests/support/Fixtures.h"
+
+#include "core/data/Conversion.h"
+#include "core/io/StoredArray.h"
+
+#include <fstream>
+#include <numeric>
+
+namespace texelscope::test {
+
+Dataset datasetOfBytes(const ImageShape& shape, Bytes texels) {
+    const auto copy = [bytes = std::vector(texels.begin(), texels.end())](WritableBytes out, const Task&) {
+        std::ranges::copy(bytes, out.begin());
+    };
+    if (std::ssize(texels) != shape.bytes()) throw std::logic_error("the texels do not fit the shape");
+    return {.name = "test",
+            .layout = {shape},
+            .channelNames = std::vector<std::string>(shape.channels, "value"),
+            .source = StoredArray::of(shape).source(bytesDecodedOnce(shape.bytes(), copy))};
+}
+
+Dataset datasetOf(const ImageShape& shape, const Values& values) {
+    return converted(
+        datasetOfBytes({shape.size, shape.channels, ScalarType::Float64}, std::as_bytes(std::span(values))),
+        shape.type);
+}
+
+Values ramp(std::int64_t count, double first) {
+    Values values(count);
+    std::iota(values.begin(), values.end(), first);
+    return values;
+}
+
+ImageRequest imageOf(Dataset dataset, const std::vector<std::string>& steps) {
+    ImageRequest request{.dataset = std::make_shared<const Dataset>(std::move(dataset))};
+    for (const std::string& step : steps) request.steps.push_back(Step::parse(step));
+    return request;
+}
+
+Dataset opened(const std::filesystem::path& path, const OpenOptions& options) {
+    const Contents contents = openPath(path, options);
+    return contents.datasets[contents.preferred()];
+}
+
+Values valuesOf(const Dataset& dataset, const Subresource& subresource) {
+    const ImageShape& shape = dataset.layout.image;
+    Values values(shape.size.product() * shape.channels);
+    converted(dataset, ScalarType::Float64)
+        .source->read(subresource, shape.region(), std::as_writable_bytes(std::span(values)));
+    return values;
+}
+
+double largestDifference(const Values& one, const Values& other) {
+    if (one.size() != other.size()) return HUGE_VAL;
+    double largest = 0;
+    for (std::size_t index = 0; index < one.size(); ++index) {
+        if (one[index] == other[index] || (std::isnan(one[index]) && std::isnan(other[index]))) continue;
+        const double difference = std::abs(one[index] - other[index]);
+        largest = std::max(largest, std::isnan(difference) ? HUGE_VAL : difference);
+    }
+    return largest;
+}
+
+void writeFile(const std::filesystem::path& path, std::string_view content) {
+    std::ofstream(path, std::ios::binary) << content;
+}
+
+std::string readFile(const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    return {std::istreambuf_iterator(file), {}};
+}
+
+Outcome runProgram(const QString& program, const QStringList& arguments,
+                   const QProcessEnvironment& environment) {
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.start(program, arguments);
+    const bool ended = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+    return {ended ? process.exitCode() : -1, process.readAllStandardOutput(),
+            ended ? process.readAllStandardError() : process.errorString()};
+}
+
+QString python(const QString& script) {
+    const Outcome outcome = runProgram(qEnvironmentVariable("TEXELSCOPE_PYTHON", TEXELSCOPE_PYTHON),
+                                       {"-c", "import numpy as np\n" + script});
+    if (outcome.status != 0) throw std::runtime_error("Python failed: " + outcome.errors.toStdString());
+    return outcome.out.trimmed();
+}
+
+QString errorFrom(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return {};
+}
+
+QString errorFromReading(const std::filesystem::path& path, const OpenOptions& options) {
+    return errorFrom([&] {
+        for (const Dataset& dataset : openPath(path, options).datasets) valuesOf(dataset);
+    });
+}
+
+}  // namespace texelscope::test

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/engine/Engine.h"
+#include "core/io/Open.h"
+#include "tests/support/Registry.h"
+
+#include <QProcess>
+#include <fmt/core.h>
+
+namespace texelscope::test {
+
+using Values = std::vector<double>;
+
+/// A dataset in memory. Its values go channels first, then x, y and z.
+Dataset datasetOf(const ImageShape& shape, const Values& values);
+Dataset datasetOfBytes(const ImageShape& shape, Bytes texels);
+
+/// `count` values from `first`, in steps of 1.
+Values ramp(std::int64_t count, double first = 0);
+
+ImageRequest imageOf(Dataset dataset, const std::vector<std::string>& steps = {});
+
+Dataset opened(const std::filesystem::path& path, const OpenOptions& options = {});
+
+/// Every value of one image, after rescale.
+Values valuesOf(const Dataset& dataset, const Subresource& subresource = {});
+
+/// Infinite unless NaN and the infinities are in the same places.
+double largestDifference(const Values& one, const Values& other);
+
+void writeFile(const std::filesystem::path& path, std::string_view content);
+std::string readFile(const std::filesystem::path& path);
+
+struct Outcome {
+    int status = -1;
+    QString out;
+    QString errors;
+};
+
+Outcome runProgram(const QString& program, const QStringList& arguments,
+                   const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
+
+/// Runs a script in which `np` is NumPy, and returns what it prints. Throws if it fails.
+QString python(const QString& script);
+
+/// The message of the Error that `work` throws. Empty if it throws none.
+QString errorFrom(const std::function<void()>& work);
+
+/// The same, for opening a file and reading all of it.
+QString errorFromReading(const std::filesystem::path& path, const OpenOptions& options = {});
+
+}  // namespace texelscope::test
+
+#define VERIFY_CONTAINS(text, part)                                                                          \
+    do {                                                                                                     \
+        const QString whole_ = (text);                                                                       \
+        QVERIFY2(whole_.contains(part), qPrintable(whole_));                                                 \
+    } while (false)

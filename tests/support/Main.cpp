@@ -1,0 +1,94 @@
+#include "tests/support/Registry.h"
+#include "ui/Application.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <fmt/core.h>
+
+// Usage: texelscope_tests [CLASS|all] [cpu|cuda|all] [Qt Test's own arguments]
+
+namespace texelscope::test {
+namespace {
+
+struct Registered {
+    QString name;
+    QObject* (*make)();
+    Runs runs;
+};
+
+std::vector<Registered>& registry() {
+    static std::vector<Registered> tests;
+    return tests;
+}
+
+BackendKind& backendUnderTest() {
+    static BackendKind kind = BackendKind::Cpu;
+    return kind;
+}
+
+struct Tally {
+    int passed = 0;
+    int failed = 0;
+    int skipped = 0;
+};
+
+void runOne(const Registered& test, BackendKind kind, const QStringList& arguments, Tally& tally) {
+    if (const std::string reason = kind == BackendKind::Cuda ? describeDevices().reason : "";
+        !reason.empty()) {
+        const bool required = qEnvironmentVariable("TEXELSCOPE_REQUIRE_GPU") == "1";
+        fmt::print("{}: {} needs a GPU. {}\n", required ? "FAIL" : "SKIP", test.name.toStdString(), reason);
+        ++(required ? tally.failed : tally.skipped);
+        return;
+    }
+    // Each class works in an empty folder of its own, which also takes the settings.
+    const QTemporaryDir folder;
+    QDir::setCurrent(folder.path());
+    qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
+    backendUnderTest() = kind;
+    const std::unique_ptr<QObject> object(test.make());
+    ++(QTest::qExec(object.get(), arguments) == 0 ? tally.passed : tally.failed);
+    QDir::setCurrent(QDir::rootPath());
+}
+
+int runTests(const QStringList& arguments) {
+    const auto wanted = [&](int position, const QString& name) {
+        return arguments.value(position, "all") == "all" || arguments[position] == name;
+    };
+    const QStringList forQt = arguments.first(1) + arguments.mid(3);
+    Tally tally;
+    for (const Registered& test : registry()) {
+        if (!wanted(1, test.name)) continue;
+        if (test.runs != Runs::OnGpu && wanted(2, "cpu")) runOne(test, BackendKind::Cpu, forQt, tally);
+        if (test.runs != Runs::Once && wanted(2, "cuda")) runOne(test, BackendKind::Cuda, forQt, tally);
+    }
+    fmt::print("Classes: {} passed, {} failed, {} skipped\n", tally.passed, tally.failed, tally.skipped);
+    constexpr int skipStatus = 77;
+    if (tally.failed > 0 || tally.passed + tally.skipped == 0) return 1;
+    return tally.passed == 0 ? skipStatus : 0;
+}
+
+}  // namespace
+
+bool registerTest(const QMetaObject& type, QObject* (*make)(), Runs runs) noexcept {
+    registry().push_back({QString(type.className()).section("::", -1), make, runs});
+    return true;
+}
+
+EngineOptions engineOptions() {
+    return {.backend = {backendUnderTest()}};
+}
+bool onGpu() {
+    return backendUnderTest() == BackendKind::Cuda;
+}
+
+}  // namespace texelscope::test
+
+int main(int count, char** arguments) {
+    texelscope::prepareGraphics();
+    const QApplication application(count, arguments);
+    texelscope::prepareAppearance();
+    return texelscope::test::runTests(QApplication::arguments());
+}

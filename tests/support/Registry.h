@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/engine/Pipeline.h"
+
+#include <QTest>
+
+namespace texelscope::test {
+
+/// A test that runs once uses the CPU back end, if it needs any.
+enum class Runs : std::uint8_t { Once, OnEachBackend, OnGpu };
+
+bool registerTest(const QMetaObject& type, QObject* (*make)(), Runs runs) noexcept;
+
+template <class Test>
+bool registerTest(Runs runs) noexcept {
+    return registerTest(Test::staticMetaObject, []() -> QObject* { return new Test; }, runs);
+}
+
+/// Those of the back end under test.
+EngineOptions engineOptions();
+bool onGpu();
+
+}  // namespace texelscope::test

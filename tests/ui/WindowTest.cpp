@@ -1,0 +1,132 @@
+#include "tests/support/Driver.h"
+#include "ui/style/Theme.h"
+
+#include <QAbstractItemModelTester>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSlider>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace texelscope::test {
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase() { python("np.save('series', np.zeros((2, 5, 6, 7, 3), 'u1'))"); }
+
+    void leftIsNeverShownAsRightInAnyStorageOrder() {
+        std::array order{0, 1, 2};
+        do {
+            for (int flips = 0; flips < 8; ++flips) {
+                Dataset dataset = datasetOf({{3, 3, 3}}, ramp(27));
+                dataset.geometry.oriented = true;
+                for (int axis = 0; axis < 3; ++axis)
+                    (dataset.geometry.direction[axis] = {})[order.at(axis)] =
+                        (flips >> axis) % 2 == 0 ? 1 : -1;
+                const Item item{.dataset = imageOf(dataset).dataset};
+                const auto stepInWorld = [&](int pane, const QPointF& step) {
+                    const PaneMapping mapping(item, PaneAxes::paneOrder(dataset.geometry).at(pane),
+                                              {300, 300});
+                    return dataset.geometry.worldPosition(
+                               mapping.texelAt(QPointF(150, 150) + step).as<double>()) -
+                           dataset.geometry.worldPosition(mapping.texelAt({150, 150}).as<double>());
+                };
+                // Axial, coronal and sagittal, with LPS coordinates.
+                QCOMPARE(
+                    (std::array{stepInWorld(0, {90, 0}), stepInWorld(1, {90, 0}), stepInWorld(2, {90, 0})}),
+                    (std::array{Real3{1, 0, 0}, Real3{1, 0, 0}, Real3{0, 1, 0}}));
+                QCOMPARE(
+                    (std::array{stepInWorld(0, {0, 90}), stepInWorld(1, {0, 90}), stepInWorld(2, {0, 90})}),
+                    (std::array{Real3{0, 1, 0}, Real3{0, 0, -1}, Real3{0, 0, -1}}));
+            }
+        } while (std::ranges::next_permutation(order).found);
+    }
+
+    void everyControlIsNamedAndNoMenuIsEmpty() {
+        Driver driver;
+        const QAbstractItemModelTester tester(&driver.bench.document);
+        driver.drop({"series.npy"});
+        driver.choose("Gaussian");
+        for (const QWidget* widget : driver.window.findChildren<QWidget*>()) {
+            const bool isControl = widget->inherits("QAbstractButton") || widget->inherits("QSlider") ||
+                                   widget->inherits("QComboBox") || widget->inherits("QLineEdit");
+            if (isControl && widget->isVisible())
+                QVERIFY2(!widget->accessibleName().isEmpty() && !widget->toolTip().isEmpty(),
+                         widget->metaObject()->className());
+        }
+        for (const QAction* menu : driver.window.menuBar()->actions())
+            QVERIFY(!QMenu::menuInAction(menu)->isEmpty());
+        QCOMPARE(driver.window.size(), QSize(1366, 768));
+        driver.press({"Ctrl+W"});
+    }
+
+    void slowWorkShowsProgressAndCanBeCancelled() {
+        Driver driver;
+        bool delivered = false;
+        const auto endless = [](Pipeline&, const Task& task) {
+            while (!task.cancelled()) task.checkpoint(1, 4);
+            task.throwIfCancelled();
+            return true;
+        };
+        driver.bench.jobs.compute({.label = "Waiting"}, endless, [&](bool) { delivered = true; });
+        QTRY_VERIFY(driver.window.findChild<QProgressBar*>()->isVisible());
+        QCOMPARE(driver.window.findChild<QProgressBar*>()->value(), 25);
+        driver.find<QToolButton>("Cancel").click();
+        driver.settle();
+        QVERIFY(!delivered);
+        QCOMPARE(driver.messages(), "");
+    }
+
+    void aStaleResultIsDroppedWhereItArrives() {
+        Driver driver;
+        std::vector<int> delivered;
+        for (const int number : {1, 2}) {
+            driver.bench.jobs.compute(
+                {.terms = {.key = "same"}}, [number](Pipeline&, const Task&) { return number; },
+                [&](int result) { delivered.push_back(result); });
+            driver.engine.call(
+                [](Pipeline&, const Task&) {});  // It has now finished, and its result is on the way.
+        }
+        driver.settle();
+        QCOMPARE(delivered, std::vector{2});
+    }
+
+    void theDevicePanelNamesTheCpuAndItsReason() {
+        const Driver driver;
+        VERIFY_CONTAINS(driver.table("Device properties"),
+                        "Name\t" + QString::fromStdString(processorName()));
+        QCOMPARE(driver.find<QComboBox>("Device").currentText(), "CPU");
+        const std::string reason = describeDevices().reason;
+        if (!reason.empty()) VERIFY_CONTAINS(driver.label("Why no GPU is used"), reason.c_str());
+    }
+
+    void layoutThemeAndRecentFilesAreRemembered() {
+        {
+            Driver driver(engineOptions(), DisplayPath::Interop, true);
+            driver.drop({"series.npy"});
+            driver.choose("Light Theme");
+            driver.window.findChild<QDockWidget*>("display")->close();
+            driver.window.close();
+        }
+        applyTheme(Shade::Dark);
+        Driver driver(engineOptions(), DisplayPath::Interop, true);
+        QVERIFY(theme().panel.lightness() > 200);
+        QVERIFY(driver.find<QPushButton>("series.npy").isVisible());
+        QVERIFY(!driver.window.findChild<QDockWidget*>("display")->isVisible());
+        driver.choose("Reset Layout");
+        QVERIFY(driver.window.findChild<QDockWidget*>("display")->isVisible());
+        applyTheme(Shade::Dark);
+    }
+};
+
+const bool registered = registerTest<WindowTest>(Runs::Once);
+
+}  // namespace texelscope::test
+
+#include "WindowTest.moc"
