@@ -24,7 +24,7 @@ public:
     const Dataset& chooseFrom(const Contents& contents) const;
 
     /// The chosen part of a dataset. Frames, layers, faces and levels that are not chosen stay.
-    Dataset partOf(const Dataset& dataset) const;
+    Dataset partOf(const Dataset& whole) const;
     Dataset openPart() const { return partOf(chooseFrom(openContents())); }
 
     /// The first image of that part.

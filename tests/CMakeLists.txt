@@ -7,12 +7,12 @@ endif()
 
 # One program holds every test, since linking many would take longer than running them.
 add_executable(texelscope_tests ${sources})
-set_target_properties(texelscope_tests PROPERTIES AUTOMOC ON)
+set_target_properties(texelscope_tests PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_compile_definitions(texelscope_tests PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
 target_link_libraries(texelscope_tests PRIVATE texelscope_ui Qt6::Test $<$<BOOL:${TEXELSCOPE_CUDA}>:CUDA::cudart_static>)
 target_compile_options(texelscope_tests PRIVATE -O0)
 target_precompile_headers(texelscope_tests PRIVATE <QtTest> <QtWidgets> <filesystem> <future> <random> <fmt/format.h>)
-add_dependencies(texelscope_tests texelscope)
+
 
 # Each class is a test for each back end that it registers for.
 list(FILTER sources INCLUDE REGEX "Test\\.cpp$")

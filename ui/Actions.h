@@ -4,6 +4,7 @@
 
 class QMainWindow;
 class QMenu;
+class QToolBar;
 
 namespace texelscope {
 

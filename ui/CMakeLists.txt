@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(texelscope_ui STATIC ${sources})
-set_target_properties(texelscope_ui PROPERTIES AUTOMOC ON)
+set_target_properties(texelscope_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_compile_definitions(texelscope_ui PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texelscope_ui PUBLIC texelscope_core Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg)
 target_precompile_headers(texelscope_ui PRIVATE <QtWidgets> <filesystem> <future> <fmt/format.h>)

@@ -139,7 +139,7 @@ void convolveOnHost(const Operand& in, const Separable& kernel, const Region& re
     constexpr std::int64_t ringScalars = 1 << 16;
     const std::int64_t channels = out.shape().channels;
     const std::int64_t width = std::min(
-        region.size().x, std::max<std::int64_t>(2048 / channels, std::int64_t{8} * kernel.radius().x + 1));
+        region.size().x, std::max<std::int64_t>(2048 / channels, (std::int64_t{8} * kernel.radius().x) + 1));
     const std::int64_t height =
         std::clamp<std::int64_t>(ringScalars / (width * channels * std::ssize(kernel.weights.z)), 8, 32);
     std::vector<Region> tiles;

@@ -10,7 +10,7 @@
 namespace texelscope::cuda {
 namespace {
 
-constexpr int maxFusedRadius = 12;
+constexpr int maxFusedRadius = 16;
 constexpr int tileWidth = 64;
 constexpr int threadRows = 8;
 constexpr int fusedThreads = tileWidth * threadRows;
@@ -18,7 +18,7 @@ constexpr int fusedThreads = tileWidth * threadRows;
 template <int Radius>
 struct Tiling {
     /// How many rows a thread carries. Each costs 2 × Radius registers for its running sums.
-    static constexpr int carried = Radius <= 8 ? 4 : 3;
+    static constexpr int carried = std::min(36 / Radius, 4);
     static constexpr int height = threadRows * carried;
 
     static constexpr int inputWidth = tileWidth + (2 * Radius);

@@ -119,7 +119,9 @@ std::vector<Region> Residency::computeSlabs(const Step& step, const ImageShape& 
 bool Residency::evictOne(std::uint64_t unusedSince) {
     const auto isSpared = [&](const Entry& entry) { return !entry.isIdle() || entry.lastUse > unusedSince; };
     // What is left only on the host goes last, since it is usually the device that is full.
-    const auto oldest = std::ranges::min_element(m_entries, {}, [&](const Entry& entry) { return std::tuple(isSpared(entry), !entry.resident.image->isAllocated(), entry.lastUse); });
+    const auto oldest = std::ranges::min_element(m_entries, {}, [&](const Entry& entry) {
+        return std::tuple(isSpared(entry), !entry.resident.image->isAllocated(), entry.lastUse);
+    });
     if (oldest == m_entries.end() || isSpared(*oldest)) return false;
     if (!oldest->resident.image->retreatToHost()) m_entries.erase(oldest);
     return true;

@@ -75,9 +75,9 @@ std::vector<std::string> defaultChannelNames(const Dataset& dataset) {
     const std::int64_t count = dataset.layout.image.channels;
     if (count == 1) return {"value"};
     if (dataset.isColour && count == 2) return {"Y", "A"};
-    std::vector<std::string> names;
+    std::vector<std::string> names(count);
     for (std::int64_t channel = 0; channel < count; ++channel)
-        names.push_back(dataset.isColour ? std::string(1, "RGBA"[channel]) : std::to_string(channel));
+        names[channel] = dataset.isColour ? std::string(1, "RGBA"[channel]) : std::to_string(channel);
     return names;
 }
 

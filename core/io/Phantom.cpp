@@ -224,12 +224,13 @@ Dataset makePhantom() {
         tbb::parallel_for(std::int64_t{0}, phantomSize.z, [&](std::int64_t z) {
             task.report(started++, phantomSize.z);
             for (std::int64_t y = 0; y < phantomSize.y; ++y) {
-                Point p = geometry.worldPosition(Index3{0, y, z}.as<double>()).as<float>();
+                const Real3 first = geometry.worldPosition(Index3{0, y, z}.as<double>());
                 const std::int64_t row = shape.region().offsetOf({0, y, z});
-                for (std::int64_t index = row; index < row + phantomSize.x;
-                     ++index, p.x += static_cast<float>(phantomSpacing.x))
-                    storeScalar(out.data(), index,
-                                static_cast<std::int16_t>(head(p, noise) + scannerNoise(index)));
+                for (int x = 0; x < phantomSize.x; ++x) {
+                    const Point p = (first + Real3{x * phantomSpacing.x, 0, 0}).as<float>();
+                    storeScalar(out.data(), row + x,
+                                static_cast<std::int16_t>(head(p, noise) + scannerNoise(row + x)));
+                }
             }
         });
     };

@@ -47,8 +47,8 @@ struct SliceSampler {
         float mean = 0;
         for (int j = 0; j < down; ++j)
             for (int i = 0; i < across; ++i) {
-                const Float3 offset = slice.corner.offset + slice.right * centre(column, i, across) +
-                                      slice.down * centre(row, j, down);
+                const Float3 offset = slice.corner.offset + (slice.right * centre(column, i, across)) +
+                                      (slice.down * centre(row, j, down));
                 mean += share *
                         sampleAt(valueAt, size, slice.sampler, Position<float>{slice.corner.base, offset});
             }

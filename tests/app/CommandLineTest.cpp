@@ -163,7 +163,7 @@ print(np.allclose(np.load('smooth.npy'), g(g(np.load('série 1.npy').astype('f8'
     }
 };
 
-const bool registered = registerTest<CommandLineTest>(Runs::OnEachBackend);
+const bool commandLineTestRegistered = registerTest<CommandLineTest>(Runs::OnEachBackend);
 
 }  // namespace texelscope::test
 

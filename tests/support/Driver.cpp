@@ -91,8 +91,7 @@ const Item& Driver::item() const {
 }
 
 QPoint Driver::pointOf(const Index3& texel, int axis) const {
-    return (PaneMapping(item(), axis, canvas(axis).viewport()).centreOf(texel) / window.devicePixelRatio())
-        .toPoint();
+    return (canvas(axis).mappingOf(item()).centreOf(texel) / window.devicePixelRatio()).toPoint();
 }
 
 QColor Driver::colourOf(const Index3& texel, int axis) const {

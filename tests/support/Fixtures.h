@@ -53,6 +53,6 @@ QString errorFromReading(const std::filesystem::path& path, const OpenOptions& o
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString whole_ = (text);                                                                       \
-        QVERIFY2(whole_.contains(part), qPrintable(whole_));                                                 \
+        const QString& searched = (text);                                                                    \
+        QVERIFY2(searched.contains(part), qPrintable(searched));                                             \
     } while (false)

@@ -12,8 +12,13 @@ enum class Runs : std::uint8_t { Once, OnEachBackend, OnGpu };
 bool registerTest(const QMetaObject& type, QObject* (*make)(), Runs runs) noexcept;
 
 template <class Test>
+QObject* makeTest() {
+    return new Test;
+}
+
+template <class Test>
 bool registerTest(Runs runs) noexcept {
-    return registerTest(Test::staticMetaObject, []() -> QObject* { return new Test; }, runs);
+    return registerTest(Test::staticMetaObject, makeTest<Test>, runs);
 }
 
 /// Those of the back end under test.

@@ -1,5 +1,6 @@
 #include "tests/support/Driver.h"
 
+#include <QAbstractButton>
 #include <QComboBox>
 
 namespace texelscope::test {
@@ -61,13 +62,13 @@ private Q_SLOTS:
         driver.drop({"colour.npy"});
         const QColor colour = driver.colourOf({5, 5, 0});
         auto& choice = driver.find<QComboBox>("Device");
-        for (const auto& [key, shown] : {std::pair(Qt::Key_End, "CPU"), {Qt::Key_Home, "CUDA"}}) {
+        for (const auto& [key, shown] : {std::pair(Qt::Key_Down, "CPU"), {Qt::Key_Up, "CUDA"}}) {
             QTest::keyClick(&choice, key);
             driver.settle();
             VERIFY_CONTAINS(driver.label("Device and display path"), shown);
             QCOMPARE(
                 std::ranges::count(driver.bench.hardware.allocations(), MemoryKind::Array, &Allocation::kind),
-                key == Qt::Key_Home ? 1 : 0);
+                key == Qt::Key_Up ? 1 : 0);
             QCOMPARE(driver.colourOf({5, 5, 0}), colour);
         }
         VERIFY_CONTAINS(driver.table("Device properties"), "Warp size\t32");
@@ -84,7 +85,7 @@ private Q_SLOTS:
     }
 };
 
-const bool registered = registerTest<DisplayPathTest>(Runs::OnGpu);
+const bool displayPathTestRegistered = registerTest<DisplayPathTest>(Runs::OnGpu);
 
 }  // namespace texelscope::test
 

@@ -198,7 +198,7 @@ open('cut.png', 'wb').write(open('whole.png', 'rb').read()[:900])
     }
 };
 
-const bool registered = registerTest<OpeningTest>(Runs::OnEachBackend);
+const bool openingTestRegistered = registerTest<OpeningTest>(Runs::OnEachBackend);
 
 }  // namespace texelscope::test
 

@@ -189,7 +189,7 @@ nb.Nifti1Image(np.zeros((10, 10, 10), 'u1'), np.diag([1, 1, 2.5, 1])).to_filenam
     }
 };
 
-const bool registered = registerTest<ViewingTest>(Runs::OnEachBackend);
+const bool viewingTestRegistered = registerTest<ViewingTest>(Runs::OnEachBackend);
 
 }  // namespace texelscope::test
 

@@ -32,7 +32,7 @@ private Q_SLOTS:
                 const Item item{.dataset = imageOf(dataset).dataset};
                 const auto stepInWorld = [&](int pane, const QPointF& step) {
                     const PaneMapping mapping(item, PaneAxes::paneOrder(dataset.geometry).at(pane),
-                                              {300, 300});
+                                              {300, 300}, {0, 0});
                     return dataset.geometry.worldPosition(
                                mapping.texelAt(QPointF(150, 150) + step).as<double>()) -
                            dataset.geometry.worldPosition(mapping.texelAt({150, 150}).as<double>());
@@ -125,7 +125,7 @@ private Q_SLOTS:
     }
 };
 
-const bool registered = registerTest<WindowTest>(Runs::Once);
+const bool windowTestRegistered = registerTest<WindowTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

@@ -26,7 +26,8 @@ Analysis::Summary summarise(Pipeline& pipeline, const ImageRequest& image, const
     for (const int channel : channels)
         summary.statistics.push_back(statistics(pipeline, image, channel, task));
 
-    ValueRange range = histogramRange(summary.statistics, robustRange(pipeline, image, channels, task).range);
+    ValueRange range = summary.extent =
+        histogramRange(summary.statistics, robustRange(pipeline, image, channels, task).range);
     double bins = 256;
     if (const Dataset dataset = image.described(); !isFloat(dataset.layout.image.type)) {
         // Every bin must hold equally many stored integers, or the histogram grows a comb.

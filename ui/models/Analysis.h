@@ -15,6 +15,8 @@ public:
         /// The channels that the range applies to.
         std::vector<int> channels;
         std::vector<ChannelStatistics> statistics;
+        /// The values that the histogram covers. Its bins may reach a little further.
+        ValueRange extent;
         Histogram histogram;
         /// The compute time of each enabled step.
         std::vector<double> stepMilliseconds;

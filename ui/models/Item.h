@@ -12,8 +12,8 @@ namespace texelscope {
 struct Camera {
     /// From the middle of the image to the middle of the pane, in texels to the right and down.
     QPointF pan;
-    /// 1 fits the pane.
-    double zoom = 1;
+    /// The pixels across a texel. Without it, the image fits the pane.
+    std::optional<double> zoom;
 
     bool operator==(const Camera&) const = default;
 };

@@ -43,7 +43,7 @@ Engine::Ending Jobs::endingFor(Ticket ticket, std::function<void()> hand) {
     };
 }
 
-void Jobs::deliver(std::uint64_t id, std::exception_ptr failure, const std::function<void()>& hand) {
+void Jobs::deliver(std::uint64_t id, const std::exception_ptr& failure, const std::function<void()>& hand) {
     const auto entry = m_running.extract(id);
     if (entry.empty()) return;
     const Order& order = entry.mapped().order;

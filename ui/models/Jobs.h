@@ -85,7 +85,7 @@ private:
 
     Ticket enter(Order order);
     Engine::Ending endingFor(Ticket ticket, std::function<void()> hand);
-    void deliver(std::uint64_t id, std::exception_ptr failure, const std::function<void()>& hand);
+    void deliver(std::uint64_t id, const std::exception_ptr& failure, const std::function<void()>& hand);
     void startReader(const Task& task, std::function<void(const Task&)> run, Engine::Ending ended);
 
     Engine* m_engine;

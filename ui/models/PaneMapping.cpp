@@ -41,27 +41,25 @@ Framing centredOn(const Item& item, const Index3& texel) {
     const Real3 fromMiddle = texel.as<double>() + Real3{0.5, 0.5, 0.5} - item.size().as<double>() * 0.5;
     for (int normal = 0; normal < 3; ++normal) {
         const PaneAxes axes(item.dataset->geometry, normal);
-        if (framing.cameras[normal].zoom > 1)
+        if (framing.cameras[normal].zoom)
             framing.cameras[normal].pan = {fromMiddle[axes.across] * axes.acrossSign,
                                            fromMiddle[axes.down] * axes.downSign};
     }
     return framing;
 }
 
-PaneMapping::PaneMapping(const Item& item, int normalAxis, const QSize& viewport)
+PaneMapping::PaneMapping(const Item& item, int normalAxis, const QSize& viewport, const QSizeF& margin)
     : m_axes(item.dataset->geometry, normalAxis), m_size(item.size()),
       m_index(item.view.framing.crosshair[normalAxis]), m_camera(item.view.framing.cameras[normalAxis]),
       m_viewport(viewport.expandedTo({1, 1})) {
     const Real3& spacing = item.dataset->geometry.spacing;
-    QSizeF texel(spacing[m_axes.across], spacing[m_axes.down]);
+    QSizeF texel(1, spacing[m_axes.down] / spacing[m_axes.across]);
     // A single row would be a hairline.
-    if (dimensionsOf(m_size) == 1 && m_axes.across == 0)
-        texel.setHeight(texel.width() * std::max(extent().x() / 8, 1.0));
+    if (dimensionsOf(m_size) == 1 && m_axes.across == 0) texel.setHeight(std::max(extent().x() / 8, 1.0));
 
-    constexpr double share = 0.94;
-    const double fit = share * std::min(m_viewport.width() / (extent().x() * texel.width()),
-                                        m_viewport.height() / (extent().y() * texel.height()));
-    m_texelSize = texel * fit * m_camera.zoom;
+    const QSizeF room = (QSizeF(m_viewport) - (2 * margin)).expandedTo(QSizeF(m_viewport) / 2);
+    m_fittingZoom = std::min(room.width() / extent().x(), room.height() / (extent().y() * texel.height()));
+    m_texelSize = texel * m_camera.zoom.value_or(m_fittingZoom);
     const QPointF fromCorner = (extent() / 2) + m_camera.pan;
     m_corner = {std::round(middle().x() - (fromCorner.x() * m_texelSize.width())),
                 std::round(middle().y() - (fromCorner.y() * m_texelSize.height()))};
@@ -124,10 +122,10 @@ Camera PaneMapping::pannedBy(const QPointF& pixels) const {
 Camera PaneMapping::zoomedBy(double factor, const QPointF& pixel) const {
     constexpr double largestTexel = 1024;
     const double finest = std::min(m_texelSize.width(), m_texelSize.height());
-    const double smallest = std::min(1 / (16 * m_camera.zoom), 1 / finest);
+    const double smallest = std::min(m_fittingZoom / (16 * m_texelSize.width()), 1 / finest);
     factor = std::clamp(factor, std::min(smallest, 1.0), std::max(largestTexel / finest, 1.0));
     return confined(
-        {m_camera.pan + (texelsOf(pixel - middle()) * (1 - (1 / factor))), m_camera.zoom * factor});
+        {m_camera.pan + (texelsOf(pixel - middle()) * (1 - (1 / factor))), m_texelSize.width() * factor});
 }
 
 /// The middle of the pane stays on the image, so the image cannot be lost.

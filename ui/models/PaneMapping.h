@@ -33,7 +33,8 @@ Framing centredOn(const Item& item, const Index3& texel);
 /// Between a pane's device pixels and a slice's texels.
 class PaneMapping {
 public:
-    PaneMapping(const Item& item, int normalAxis, const QSize& viewport);
+    /// A fitted image keeps `margin` pixels from the edges, for the annotations.
+    PaneMapping(const Item& item, int normalAxis, const QSize& viewport, const QSizeF& margin);
 
     const PaneAxes& axes() const { return m_axes; }
     std::int64_t index() const { return m_index; }
@@ -79,6 +80,7 @@ private:
     std::int64_t m_index;
     Camera m_camera;
     QSize m_viewport;
+    double m_fittingZoom = 1;
     QSizeF m_texelSize;
     /// The image's top left corner. It is on a whole pixel, so that panning never resamples.
     QPointF m_corner;

@@ -24,6 +24,7 @@ std::vector<std::vector<Number>> labelsFor(Pipeline& pipeline, const PaneRequest
     for (const Region& texel : splitIntoSlabs(request.mapping.visibleTexels(), 1))
         texels.push_back(texel.begin.as<int>());
     std::vector<std::vector<Number>> labels;
+    labels.reserve(request.channels.size());
     for (const int channel : request.channels)
         labels.push_back(valuesAt(pipeline, request.image, channel, texels, task));
     return labels;

@@ -35,8 +35,8 @@ ValueRange HistogramView::axis() const {
     if (m_drag) return m_drag->axis;
     const ValueRange& shown = m_bench->document.current()->view.range;
     const auto& summary = m_bench->analysis.summary();
-    return summary ? ValueRange{std::min(shown.low, summary->histogram.range.low),
-                                std::max(shown.high, summary->histogram.range.high)}
+    return summary ? ValueRange{std::min(shown.low, summary->extent.low),
+                                std::max(shown.high, summary->extent.high)}
                    : shown;
 }
 

@@ -72,7 +72,7 @@ FactTable::Rows allocationRows(const std::vector<Allocation>& allocations) {
 }  // namespace
 
 MemoryPanel::MemoryPanel(Hardware& hardware)
-    : m_hardware(&hardware), m_table(new FactTable(tr("Allocations"), {44, 29, 27})) {
+    : m_hardware(&hardware), m_table(new FactTable(tr("Allocations"), {42, 32, 26})) {
     auto* const figures = new QGridLayout;
     figures->setContentsMargins(3, 4, 8, 2);
     figures->setVerticalSpacing(3);

@@ -8,7 +8,7 @@
 namespace texelscope {
 
 QString qt(std::string_view utf8) {
-    return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+    return QString::fromUtf8(QByteArrayView(utf8));
 }
 QString qtPath(const std::filesystem::path& path) {
     return QFile::decodeName(path.c_str());

@@ -4,6 +4,7 @@
 
 class QKeyEvent;
 class QMouseEvent;
+class QSinglePointEvent;
 class QWheelEvent;
 
 namespace texelscope {
@@ -27,7 +28,7 @@ protected:
 private:
     enum class Drag : std::uint8_t { None, Crosshair, Pan, Window };
 
-    PaneMapping mapping() const { return {*m_bench->document.current(), m_axis, m_canvas->viewport()}; }
+    PaneMapping mapping() const { return m_canvas->mappingOf(*m_bench->document.current()); }
     QPointF pixelOf(const QSinglePointEvent& event) const;
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);

@@ -20,6 +20,10 @@ public:
     /// In device pixels.
     QSize viewport() const { return size() * devicePixelRatio(); }
 
+    PaneMapping mappingOf(const Item& item) const {
+        return {item, m_axis, viewport(), QSizeF(22, 32) * devicePixelRatio()};
+    }
+
     /// The frame, if it belongs to the current item.
     const PaneFrame* frame() const;
 

@@ -34,8 +34,8 @@ SlicePane::SlicePane(Workbench& bench, int axis)
 }
 
 PaneRequest SlicePane::requestFor(const Item& item) const {
-    PaneRequest request{
-        item.image(), {item, m_axis, m_canvas->viewport()}, item.view.interpolation, item.shownChannels()};
+    PaneRequest request{item.image(), m_canvas->mappingOf(item), item.view.interpolation,
+                        item.shownChannels()};
     const QSizeF spare = request.mapping.texelSize() - (roomForLabels(item) * devicePixelRatio());
     request.labelled = spare.isValid();
     return request;

@@ -41,8 +41,7 @@ void ViewArea::zoomBy(double factor) {
     if (item == nullptr) return;
     m_bench->document.edit([&, before = *item](ViewState& view) {
         for (const int axis : m_arranged) {
-            const QSize viewport = pane(axis).canvas().viewport();
-            const PaneMapping mapping(before, axis, viewport);
+            const PaneMapping mapping = pane(axis).canvas().mappingOf(before);
             view.framing.cameras[axis] = mapping.zoomedBy(factor, mapping.centreOf(view.framing.crosshair));
         }
     });
@@ -53,8 +52,8 @@ void ViewArea::zoomToOneTexelPerPixel() {
     if (item == nullptr) return;
     m_bench->document.edit([&, before = *item](ViewState& view) {
         for (const int axis : m_arranged) {
-            const QSizeF texel = PaneMapping(before, axis, pane(axis).canvas().viewport()).texelSize();
-            view.framing.cameras[axis].zoom /= std::min(texel.width(), texel.height());
+            const QSizeF texel = pane(axis).canvas().mappingOf(before).texelSize();
+            view.framing.cameras[axis].zoom = texel.width() / std::min(texel.width(), texel.height());
         }
     });
 }

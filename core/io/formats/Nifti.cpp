@@ -130,12 +130,11 @@ void applyTransforms(Dataset& dataset, const Header& header) {
     } else if (header.qform_code > 0) {
         dataset.geometry = qform;
     }
-    switch (XYZT_TO_SPACE(header.xyzt_units)) {
-    case NIFTI_UNITS_METER: dataset.geometry.unit = "m"; break;
-    case NIFTI_UNITS_MM: dataset.geometry.unit = "mm"; break;
-    case NIFTI_UNITS_MICRON: dataset.geometry.unit = "um"; break;
-    default: if (dataset.geometry.oriented) dataset.geometry.unit = "mm";
-    }
+    const int unit = XYZT_TO_SPACE(header.xyzt_units);
+    if (unit >= NIFTI_UNITS_METER && unit <= NIFTI_UNITS_MICRON)
+        dataset.geometry.unit = nifti_units_string(unit);
+    else if (dataset.geometry.oriented)
+        dataset.geometry.unit = nifti_units_string(NIFTI_UNITS_MM);
 }
 
 template <class Header>

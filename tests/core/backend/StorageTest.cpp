@@ -89,7 +89,7 @@ private Q_SLOTS:
     }
 };
 
-const bool registered = registerTest<StorageTest>(Runs::OnEachBackend);
+const bool storageTestRegistered = registerTest<StorageTest>(Runs::OnEachBackend);
 
 }  // namespace texelscope::test
 

@@ -86,7 +86,7 @@ private Q_SLOTS:
     }
 };
 
-const bool registered = registerTest<OwnersTest>(Runs::OnGpu);
+const bool ownersTestRegistered = registerTest<OwnersTest>(Runs::OnGpu);
 
 }  // namespace texelscope::test
 

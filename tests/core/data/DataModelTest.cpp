@@ -78,7 +78,7 @@ private Q_SLOTS:
     }
 };
 
-const bool registered = registerTest<DataModelTest>(Runs::Once);
+const bool dataModelTestRegistered = registerTest<DataModelTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

@@ -19,7 +19,7 @@ private Q_SLOTS:
 from scipy.ndimage import gaussian_filter
 random = np.random.default_rng(8)
 modes = dict(clamp='nearest', wrap='grid-wrap', mirror='reflect', border='grid-constant')
-cases = [((21, 45, 70, 1), 'f4', (radius / 4,) * 3, 'clamp') for radius in range(14)]
+cases = [((21, 45, 70, 1), 'f4', (radius / 4,) * 3, 'clamp') for radius in range(18)]
 cases += [((9, 35, 67, 1), kind, (1.5,) * 3, 'clamp') for kind in 'u1 i1 u2 i2 u4 i4 u8 i8 f2 f8'.split()]
 cases += [((5, 9, 11, count), kind, (1, 0.5, 2), 'mirror') for count in (2, 3, 4, 7) for kind in ('u1', 'f8')]
 cases += [(shape + (1,), 'f4', sigma, border) for border in modes for shape, sigma in
@@ -113,7 +113,7 @@ np.save('large', a); np.save('column', gaussian_filter(a[:, :, :12].astype('f8')
     }
 };
 
-const bool registered = registerTest<GaussianTest>(Runs::OnEachBackend);
+const bool gaussianTestRegistered = registerTest<GaussianTest>(Runs::OnEachBackend);
 
 }  // namespace texelscope::test
 

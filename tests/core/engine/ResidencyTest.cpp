@@ -180,7 +180,7 @@ private Q_SLOTS:
     }
 };
 
-const bool registered = registerTest<ResidencyTest>(Runs::Once);
+const bool residencyTestRegistered = registerTest<ResidencyTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

@@ -109,7 +109,7 @@ print((a < -2).sum(), (a > 2).sum(), 1)
     }
 };
 
-const bool registered = registerTest<StatisticsTest>(Runs::OnEachBackend);
+const bool statisticsTestRegistered = registerTest<StatisticsTest>(Runs::OnEachBackend);
 
 }  // namespace texelscope::test
 

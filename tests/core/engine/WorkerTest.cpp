@@ -102,7 +102,7 @@ private Q_SLOTS:
     }
 };
 
-const bool registered = registerTest<WorkerTest>(Runs::Once);
+const bool workerTestRegistered = registerTest<WorkerTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

@@ -96,7 +96,7 @@ open('a.mha', 'wb').write(b'NDims = 3\nDimSize = 7 6 5\nElementType = MET_UCHAR\
     }
 };
 
-const bool registered = registerTest<BadInputTest>(Runs::Once);
+const bool badInputTestRegistered = registerTest<BadInputTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

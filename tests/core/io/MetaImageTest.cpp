@@ -47,7 +47,7 @@ write('commas.mha', head.replace('2 3 4', '2,5 3 4') + 'ElementDataFile = LOCAL\
     }
 };
 
-const bool registered = registerTest<MetaImageTest>(Runs::Once);
+const bool metaImageTestRegistered = registerTest<MetaImageTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

@@ -61,7 +61,7 @@ nb.Nifti1Image(np.arange(48, dtype='f4').reshape(2, 3, 2, 2, 2).T, affine).to_fi
     }
 };
 
-const bool registered = registerTest<NiftiTest>(Runs::Once);
+const bool niftiTestRegistered = registerTest<NiftiTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

@@ -112,7 +112,7 @@ private Q_SLOTS:
     }
 };
 
-const bool registered = registerTest<NrrdTest>(Runs::Once);
+const bool nrrdTestRegistered = registerTest<NrrdTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

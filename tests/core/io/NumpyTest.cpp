@@ -92,7 +92,7 @@ for name in 'float16 int64-big-fortran 7x6x5x2 2x7x6x5'.split():
     }
 };
 
-const bool registered = registerTest<NumpyTest>(Runs::Once);
+const bool numpyTestRegistered = registerTest<NumpyTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

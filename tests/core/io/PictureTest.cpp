@@ -84,7 +84,7 @@ print(*[np.array_equal(Image.open('out-' + name), np.load(name + '.npy')) for na
     }
 };
 
-const bool registered = registerTest<PictureTest>(Runs::Once);
+const bool pictureTestRegistered = registerTest<PictureTest>(Runs::Once);
 
 }  // namespace texelscope::test
 

@@ -138,7 +138,7 @@ for order in 0, 1:
     }
 };
 
-const bool registered = registerTest<SamplerTest>(Runs::OnEachBackend);
+const bool samplerTestRegistered = registerTest<SamplerTest>(Runs::OnEachBackend);
 
 }  // namespace texelscope::test
 
