@@ -83,7 +83,8 @@ nb.Nifti1Image(np.zeros((10, 10, 10), 'u1'), np.diag([1, 1, 2.5, 1])).to_filenam
         const QPoint fitted = driver.pointOf({2, 2, 2});
         const int step = (driver.pointOf({3, 2, 2}) - fitted).x();
         driver.turnWheel(fitted, 3, Qt::ControlModifier);
-        QVERIFY((driver.pointOf({2, 2, 2}) - fitted).manhattanLength() <= 2);
+        QVERIFY((driver.pointOf({2, 2, 2}) - fitted).manhattanLength() <=
+                4);  // Rounding grows with the zoom.
         QVERIFY(std::abs((driver.pointOf({3, 2, 2}) - fitted).x() - (step * std::pow(1.25, 3))) < 4);
         const QPoint zoomed = driver.pointOf({2, 2, 2});
         driver.drag(driver.canvas(2), Qt::MiddleButton, {100, 100}, {130, 80});
