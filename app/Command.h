@@ -22,6 +22,9 @@ struct Option {
 
 using Options = std::vector<Option>;
 
+/// Ends the program with status 1, after everything has been printed.
+struct DifferenceFound : std::exception {};
+
 /// One of the program's commands, described without the parser, whose header is slow to compile.
 struct Command {
     /// Empty for the window.
@@ -41,6 +44,7 @@ Command probeCommand();
 Command sampleCommand();
 Command filterCommand();
 Command convertCommand();
+Command diffCommand();
 Command devicesCommand();
 
 }  // namespace texelscope

@@ -18,7 +18,7 @@ Options Invocation::withSharedOptions(Options own) {
 
 Option Invocation::fileArgument(std::string name) {
     return {.name = std::move(name),
-            .help = "A file, a folder of numbered slices, or demo:phantom",
+            .help = "A file, a folder of numbered slices, demo:phantom or demo:cube",
             .take = [this](const std::string& text) { file = text; },
             .required = true};
 }
@@ -51,6 +51,8 @@ Options Invocation::readingOptions() {
          [this](const std::string& text) { m_open.origin = parsePosition(text, 0); }},
         {"--unit", "UNIT", "Override the unit of spacing and origin",
          [this](const std::string& text) { m_open.unit = text; }},
+        {"--tiles", "COLUMNSxROWS", "Read a strip or an atlas of slices as a volume",
+         [this](const std::string& text) { m_open.tiles = parseTiles(text); }},
         {"--raw", "TYPE:XxYxZ[xC]", "Read a file that has no header",
          [this](const std::string& text) { m_rawShape = parseRawShape(text); }},
         {"--raw-offset", "N", "The bytes to skip at its start",

@@ -34,8 +34,8 @@ void declare(CLI::App& parser, const Command& command) {
 
 /// Only the first word can be a command, so that a file called "info" may follow another, or be an output.
 int runCommandLine(std::span<char*> arguments) {
-    const std::array commands{infoCommand(),   statsCommand(),   probeCommand(),  sampleCommand(),
-                              filterCommand(), convertCommand(), devicesCommand()};
+    const std::array commands{infoCommand(),   statsCommand(),   probeCommand(), sampleCommand(),
+                              filterCommand(), convertCommand(), diffCommand(),  devicesCommand()};
     const auto* const named =
         std::ranges::find(commands, arguments.size() > 1 ? arguments[1] : "", &Command::name);
     Command command = named != commands.end() ? *named : windowCommand();
@@ -59,9 +59,14 @@ int runCommandLine(std::span<char*> arguments) {
     } catch (const CLI::ParseError& error) {
         throw Error(fmt::format("{}. See {} --help.", error.what(), title));
     }
-    command.run();
+    int status = 0;
+    try {
+        command.run();
+    } catch (const DifferenceFound&) {
+        status = 1;
+    }
     if (std::fflush(stdout) != 0) throw Error("the output could not be written.");
-    return 0;
+    return status;
 }
 
 }  // namespace

@@ -5,11 +5,13 @@ find_package(fmt REQUIRED)
 find_package(Imath REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Packaged REQUIRED IMPORTED_TARGET libexif libisal minizip)
+pkg_check_modules(Packaged REQUIRED IMPORTED_TARGET libexif libisal libwebp libwebpdemux libzstd minizip stb)
+find_library(ASTCENC_LIBRARY astcenc REQUIRED)
 
 # Debian's CMake package for NIfTI names files that it does not ship.
 find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)

@@ -9,7 +9,7 @@ endif()
 add_executable(texelscope_tests ${sources})
 set_target_properties(texelscope_tests PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_compile_definitions(texelscope_tests PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
-target_link_libraries(texelscope_tests PRIVATE texelscope_ui Qt6::Test $<$<BOOL:${TEXELSCOPE_CUDA}>:CUDA::cudart_static>)
+target_link_libraries(texelscope_tests PRIVATE texelscope_ui OpenEXR::OpenEXR Qt6::Test $<$<BOOL:${TEXELSCOPE_CUDA}>:CUDA::cudart_static>)
 target_compile_options(texelscope_tests PRIVATE -O0)
 target_precompile_headers(texelscope_tests PRIVATE <QtTest> <QtWidgets> <filesystem> <future> <random> <fmt/format.h>)
 

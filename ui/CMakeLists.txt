@@ -13,7 +13,8 @@ qt_add_resources(texelscope_ui own PREFIX / BASE ${resources}
 set(taken ${CMAKE_CURRENT_BINARY_DIR}/taken)
 set(files ${taken}/colourmaps.txt)
 foreach(icon arrows-fullscreen aspect-ratio bezier2 box box-arrow-up check2 chevron-down chevron-up circle-half
-        exclamation-octagon-fill exclamation-triangle-fill folder2-open grid-1x2 image
+        dash-circle exclamation-diamond exclamation-octagon-fill exclamation-triangle-fill folder2-open grid-1x2
+        grid-3x3 grid-3x3-gap image
         info-circle-fill plus-lg square x-lg)
     file(READ ${BOOTSTRAP_ICONS_DIR}/${icon}.svg svg)
     string(REPLACE currentColor "#858d9a" svg "${svg}")

@@ -1,8 +1,9 @@
 #include "ui/MainWindow.h"
 
-#include "ui/Actions.h"
 #include "ui/controls/Controls.h"
 #include "ui/dialogs/RawDialog.h"
+#include "ui/menus/Actions.h"
+#include "ui/panels/ComparePanel.h"
 #include "ui/panels/DevicePanel.h"
 #include "ui/panels/DisplayPanel.h"
 #include "ui/panels/FiltersPanel.h"
@@ -10,7 +11,9 @@
 #include "ui/panels/MemoryPanel.h"
 #include "ui/panels/MessageBar.h"
 #include "ui/panels/OpenPanel.h"
+#include "ui/panels/SamplerPanel.h"
 #include "ui/panels/StatusLine.h"
+#include "ui/panels/TexelsPanel.h"
 #include "ui/style/Wording.h"
 #include "ui/views/Welcome.h"
 
@@ -69,7 +72,14 @@ void MainWindow::addPanels(const Actions& actions) {
     QDockWidget* const filters =
         addPanel("filters", tr("Filters"),
                  scrolling(new FiltersPanel(bench, actions.addFilterMenu(), actions.exportAction())), menu);
+    const QDockWidget* const sampler =
+        addPanel("sampler", tr("Sampler"), scrolling(new SamplerPanel(bench)), menu);
+    addPanel("compare", tr("Compare"), scrolling(new ComparePanel(bench)), menu);
     addPanel("info", tr("Info"), new InfoPanel(bench), menu);
+    auto* const texels = new TexelsPanel(bench);
+    connect(addPanel("texels", tr("Texels"), texels, menu), &QDockWidget::visibilityChanged, texels,
+            &TexelsPanel::setWanted);
+    connect(sampler, &QDockWidget::visibilityChanged, &bench.sampleProbe, &SampleProbe::setWanted);
     addPanel("memory", tr("Memory"), new MemoryPanel(bench.hardware), menu);
     addPanel("device", tr("Device"), new DevicePanel(bench.hardware), menu);
     menu.addSeparator();
@@ -95,23 +105,24 @@ QDockWidget* MainWindow::addPanel(const QString& name, const QString& title, QWi
 }
 
 void MainWindow::resetLayout() {
-    const auto arrange = [this](Qt::DockWidgetArea area, QDockWidget* top, QDockWidget* front,
-                                QDockWidget* back, int topShare) {
-        for (QDockWidget* dock : {top, front, back}) {
-            dock->setFloating(false);
-            addDockWidget(area, dock);
-            dock->show();
+    const auto arrange = [this](Qt::DockWidgetArea area, const QStringList& names, int topShare) {
+        QDockWidget* const top = m_docks[names[0]];
+        QDockWidget* const front = m_docks[names[1]];
+        for (const QString& name : names) {
+            m_docks[name]->setFloating(false);
+            addDockWidget(area, m_docks[name]);
+            m_docks[name]->show();
         }
-        tabifyDockWidget(front, back);
+        for (const QString& name : names.mid(2)) tabifyDockWidget(front, m_docks[name]);
         front->raise();
         resizeDocks({top, front},
                     {topShare * fontMetrics().height(), height() - ((topShare + 6) * fontMetrics().height())},
                     Qt::Vertical);
     };
-    arrange(Qt::LeftDockWidgetArea, m_docks["open"], m_docks["memory"], m_docks["device"], 15);
-    arrange(Qt::RightDockWidgetArea, m_docks["display"], m_docks["filters"], m_docks["info"], 20);
+    arrange(Qt::LeftDockWidgetArea, {"open", "memory", "device", "texels"}, 15);
+    arrange(Qt::RightDockWidgetArea, {"display", "filters", "sampler", "compare", "info"}, 16);
     resizeDocks({m_docks["open"], m_docks["display"]},
-                {19 * fontMetrics().height(), 19 * fontMetrics().height()}, Qt::Horizontal);
+                {19 * fontMetrics().height(), 21 * fontMetrics().height()}, Qt::Horizontal);
     hideTitlesOfTabs();
 }
 

@@ -37,6 +37,7 @@ Json infoJson(const Contents& contents, const Dataset& dataset) {
         {"levels", layout.levels},
         {"type", nameOf(layout.image.type)},
         {"value_type", nameOf(dataset.valueType())},
+        {"texel_format", dataset.encoding.name.empty() ? Json() : Json(dataset.encoding.name)},
         {"rescale", dataset.rescale.isIdentity()
                         ? Json()
                         : Json{{"slope", dataset.rescale.slope}, {"intercept", dataset.rescale.intercept}}},

@@ -1,4 +1,5 @@
 #include "app/ChoiceOption.h"
+#include "app/Console.h"
 #include "app/Invocation.h"
 #include "app/commands/Values.h"
 #include "core/data/Text.h"
@@ -7,9 +8,6 @@
 
 namespace texelscope {
 namespace {
-
-enum class Coordinates : std::uint8_t { Texel, Normalized };
-constexpr std::array<std::string_view, 2> coordinateNames{"texel", "normalized"};
 
 Vector3<Address> parseAddresses(std::string_view text) {
     const auto words = splitAt(text, ",x");
@@ -21,34 +19,86 @@ Vector3<Address> parseAddresses(std::string_view text) {
     return modes;
 }
 
+template <class Choice, std::size_t Count>
+std::string_view choiceName(const std::array<std::string_view, Count>& names, Choice choice) {
+    return names.at(static_cast<std::size_t>(choice));
+}
+
+Json appliedJson(const HardwarePlan& plan) {
+    const SamplerState& state = plan.state;
+    const Vector3<Address>& address = state.sampler.address;
+    return {{"interpolation", choiceName(interpolationNames, state.sampler.interpolation)},
+            {"address",
+             {choiceName(addressNames, address.x), choiceName(addressNames, address.y),
+              choiceName(addressNames, address.z)}},
+            {"coordinates", choiceName(coordinateNames, state.coordinates)},
+            {"read", choiceName(readModeNames, state.read)},
+            {"memory", choiceName(textureMemoryNames, state.memory)},
+            {"lod", state.lod},
+            {"mip_filter", choiceName(mipFilterNames, state.mipFilter)},
+            {"srgb", plan.spec.srgb},
+            {"format", plan.decodedCopy ? "decoded copy" : "native"},
+            {"notes", plan.notes}};
+}
+
 struct SampleInvocation : Invocation {
     std::vector<std::string> typed;
-    Sampler sampler{.interpolation = Interpolation::Linear};
-    Coordinates coordinates = Coordinates::Texel;
+    std::vector<Lookup> lookups;
+    SamplerState state{.sampler = {Interpolation::Linear}};
+    bool hardware = false;
 
-    std::vector<Real3> positionsIn(const Index3& size) const {
-        std::vector<Real3> positions;
-        for (const std::string& text : typed) {
-            if (std::ssize(splitAt(text, ",")) < dimensionsOf(size))
+    Option lookupOption(std::string name, std::string help, bool isDirection) {
+        const auto take = [this, isDirection](const std::string& text) {
+            lookups.push_back({parsePosition(text, 0.5), isDirection});
+            typed.push_back(text);
+            if (isDirection && lookups.back().at == Real3{}) throw Error("a direction cannot be zero.");
+        };
+        return {.name = std::move(name),
+                .placeholder = "X,Y,Z",
+                .help = std::move(help),
+                .take = take,
+                .repeats = true};
+    }
+
+    /// The other levels and faces stay, for --lod and --direction to reach.
+    ImageRequest openTexture() const {
+        const Contents contents = openContents();
+        const Dataset& whole = chooseFrom(contents);
+        const Dataset part = partOf(whole);
+        const ImageRequest image =
+            selection.region ? ImageRequest{std::make_shared<const Dataset>(part)}
+                             : ImageRequest{std::make_shared<const Dataset>(whole), selection.first()};
+        for (std::size_t index = 0; index < lookups.size(); ++index) {
+            const int needed = lookups[index].isDirection ? 3 : dimensionsOf(image.shape().size);
+            if (lookups[index].isDirection && !image.dataset->layout.isCube())
+                throw FileError(file.string(), "it is not a cube map, so it has no directions. Use --at.");
+            if (std::ssize(splitAt(typed[index], ",")) < needed)
                 throw FileError(file.string(),
-                                fmt::format("it is {}, so the position \"{}\" needs {} coordinates.",
-                                            formatSize(size), text, dimensionsOf(size)));
-            Real3& position = positions.emplace_back(parsePosition(text, 0.5));
-            if (coordinates == Coordinates::Texel) continue;
-            for (int axis = 0; axis < 3; ++axis)
-                position[axis] = std::clamp(position[axis], -1e18, 1e18) * static_cast<double>(size[axis]);
+                                fmt::format("it is {}, so \"{}\" needs {} coordinates.",
+                                            formatSize(image.shape().size), typed[index], needed));
         }
-        return positions;
+        return image;
     }
 
     void run() const {
-        const ImageRequest image = openImage();
-        const std::vector<Real3> positions = positionsIn(image.shape().size);
+        if (lookups.empty()) throw Error("--at or --direction is required. See texelscope sample --help.");
+        const ImageRequest image = openTexture();
+        // What no texture can hold is refused here, since going on with the CPU would not help.
+        if (hardware) planForHardware(image, state, lookups.front().isDirection);
         withEngine([&](Engine& worker) {
-            const auto values = worker.call([&](Pipeline& pipeline, const Task& task) {
-                return sample(pipeline, image, sampler, positions, task);
+            std::vector<std::vector<Number>> values(lookups.size());
+            HardwareSample last;
+            worker.call([&](Pipeline& pipeline, const Task& task) {
+                for (std::size_t index = 0; index < lookups.size(); ++index) {
+                    if (hardware) last = pipeline.hardware().sample(image, state, lookups[index], task);
+                    values[index] = hardware
+                                        ? last.values
+                                        : sampleExactly(pipeline, image, state, lookups[index], task).values;
+                }
             });
-            printValues(*image.dataset, typed, values, json);
+            printWarnings(file.string(), last.plan.notes);
+            printValues(*image.dataset, typed, values, json,
+                        hardware ? Json{{"applied", appliedJson(last.plan)}} : Json::object());
         });
     }
 };
@@ -57,27 +107,36 @@ struct SampleInvocation : Invocation {
 
 Command sampleCommand() {
     const auto call = std::make_shared<SampleInvocation>();
-    return {"sample", "What a texture sampler returns, with exact weights",
-            "Texel i has its centre at i + 0.5, as in CUDA.\n\nExample:\n  texelscope sample noise.png --at "
-            "0.25,1.5 --coordinates normalized --address wrap",
-            call->withSharedOptions({
-                call->fileArgument(),
-                {.name = "--at",
-                 .placeholder = "X,Y,Z",
-                 .help = "A position. Repeat it for more",
-                 .take = [call](const std::string& text) { call->typed.push_back(text); },
-                 .required = true,
-                 .repeats = true},
-                choiceOption("--interpolation", interpolationNames, "By default linear",
-                             call->sampler.interpolation),
-                {"--address", "clamp|wrap|mirror|border",
-                 "Beyond the edges: one mode, or one for each axis between commas. By default clamp",
-                 [call](const std::string& text) { call->sampler.address = parseAddresses(text); }},
-                {"--fill", "VALUE", "The value beyond a border. By default 0",
-                 [call](const std::string& text) { call->sampler.fill = parseReal(text, "the value"); }},
-                choiceOption("--coordinates", coordinateNames, "By default texel", call->coordinates),
-            }),
-            [call] { call->run(); }};
+    SamplerState& state = call->state;
+    return {
+        "sample", "What a texture sampler returns: exactly, or from the texture unit itself",
+        "Texel i has its centre at i + 0.5, as in CUDA.\n\nExample:\n  texelscope sample noise.dds --at "
+        "0.25,1.5 --coordinates normalized --address wrap --lod 1.5 --hardware",
+        call->withSharedOptions({
+            call->fileArgument(),
+            call->lookupOption("--at", "A position. Repeat it for more", false),
+            call->lookupOption("--direction", "A direction into a cube map. Repeat it for more", true),
+            choiceOption("--interpolation", interpolationNames, "By default linear",
+                         state.sampler.interpolation),
+            {"--address", "clamp|wrap|mirror|border",
+             "Beyond the edges: one mode, or one for each axis between commas. By default clamp",
+             [&](const std::string& text) { state.sampler.address = parseAddresses(text); }},
+            {"--fill", "VALUE", "The value beyond a border, or up to four between commas. By default 0",
+             [&](const std::string& text) { state.sampler.border = parseColour(text); }},
+            choiceOption("--coordinates", coordinateNames, "By default texel", state.coordinates),
+            {"--lod", "X", "The level of detail, counted from --level. By default 0",
+             [&](const std::string& text) { state.lod = parseFinite(text, "it"); }},
+            choiceOption("--mip-filter", mipFilterNames, "Between two levels. By default linear",
+                         state.mipFilter),
+            choiceOption("--read", readModeNames,
+                         "normalized gives integers from 0 or -1 to 1, and undoes sRGB. By default element",
+                         state.read),
+            {"--hardware", "", "Ask the texture unit itself, and report the state that really applied",
+             [call](const std::string&) { call->hardware = true; }},
+            choiceOption("--memory", textureMemoryNames, "What is behind that texture. By default array",
+                         state.memory),
+        }),
+        [call] { call->run(); }};
 }
 
 }  // namespace texelscope

@@ -1,11 +1,9 @@
 #include "app/commands/Values.h"
 
-#include "app/Console.h"
-
 namespace texelscope {
 
 void printValues(const Dataset& dataset, const std::vector<std::string>& positions,
-                 const std::vector<std::vector<Number>>& values, bool json) {
+                 const std::vector<std::vector<Number>>& values, bool json, Json more) {
     Json lists = Json::array();
     Table table{dataset.channelNames};
     table.front().insert(table.front().begin(), "at");
@@ -17,8 +15,9 @@ void printValues(const Dataset& dataset, const std::vector<std::string>& positio
             table.back().push_back(toText(number));
         }
     }
+    more["values"] = lists;
     if (json)
-        printJson({{"values", lists}});
+        printJson(more);
     else
         printTable(table);
 }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/backend/Ledger.h"
-#include "core/data/HostBuffer.h"
-#include "core/data/Layout.h"
+#include "core/backend/TextureUnit.h"
 #include "core/data/Machine.h"
 #include "core/data/Number.h"
 #include "core/data/Task.h"
 #include "core/kernels/Binning.h"
+#include "core/kernels/Difference.h"
 #include "core/kernels/Moments.h"
 #include "core/kernels/Separable.h"
 #include "core/kernels/Slice.h"
@@ -48,6 +48,24 @@ public:
     virtual ~SharedTexture() = default;
 };
 
+/// Where in a texture a slice's first pixel goes.
+struct PatchPlace {
+    int x = 0;
+    int y = 0;
+    int face = 0;
+    int level = 0;
+
+    bool operator==(const PatchPlace&) const = default;
+};
+
+/// One image of a dataset that has several.
+struct TextureMember {
+    /// Of the dataset's source.
+    std::uint64_t version = 0;
+    Layout layout;
+    Subresource subresource;
+};
+
 /// Draws straight into textures of the current OpenGL context. Any DeviceError means that it cannot.
 class Interop {
 public:
@@ -55,6 +73,7 @@ public:
         Operand image;
         Slice slice;
         SharedTexture* target = nullptr;
+        PatchPlace place;
     };
 
     Interop() = default;
@@ -62,7 +81,7 @@ public:
     Interop& operator=(const Interop&) = delete;
     virtual ~Interop() = default;
 
-    virtual std::unique_ptr<SharedTexture> share(unsigned int texture) = 0;
+    virtual std::unique_ptr<SharedTexture> share(unsigned int texture, bool isCube) = 0;
 
     /// Maps all the targets in one call, and returns once they are drawn and unmapped.
     virtual void draw(std::span<const Drawing> drawings) = 0;
@@ -101,6 +120,13 @@ public:
 
     virtual std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) = 0;
 
+    /// Read-only storage inside one mipmapped, layered or cube array that the members of a texture share.
+    /// Null if this back end has no such arrays, or no room for all of this one.
+    virtual std::unique_ptr<Storage> allocateMember(const TextureMember& /*member*/,
+                                                    const std::string& /*owner*/) {
+        return nullptr;
+    }
+
     /// Storage that is `texels` itself, or null if this back end needs a copy.
     virtual std::unique_ptr<Storage> adopt(const ImageShape& /*shape*/, const HostBuffer& /*texels*/,
                                            const std::string& /*owner*/) {
@@ -123,6 +149,16 @@ public:
     /// Writes a region of `out`, which is float32, and returns the milliseconds spent computing.
     virtual double convolve(const Operand& in, const Separable& kernel, const Region& region, Storage& out,
                             const Task& task) = 0;
+
+    /// Writes a region of `out`, which is float32.
+    virtual void subtract(const Operand& value, const Operand& reference, DifferenceKind kind,
+                          const Region& region, Storage& out) = 0;
+
+    /// Null for a back end without texture units.
+    virtual std::unique_ptr<TextureUnit> makeTextureUnit(const TextureSpec& /*spec*/,
+                                                         const std::string& /*owner*/) {
+        return nullptr;
+    }
 
     /// The slice's pixels in host memory, top row first. They last until the next call.
     virtual std::span<const float> draw(const Operand& image, const Slice& slice) = 0;

@@ -61,6 +61,17 @@ void forEachInParallel(const Region& region, const Work& work) {
     tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t index) { work(pieces[index]); });
 }
 
+std::vector<double> valuesIn(const Operand& image, int channel, const Region& region) {
+    std::vector<double> values;
+    values.reserve(region.texels());
+    visitScalar(image.storage->shape().type, [&]<class T>() {
+        HostTexels<T>(*image.storage, channel).forEach(region, [&](auto stored) {
+            values.push_back(image.rescale(static_cast<double>(stored)));
+        });
+    });
+    return values;
+}
+
 class CpuBackend final : public Backend {
 public:
     explicit CpuBackend(std::shared_ptr<Ledger> ledger) : m_ledger(std::move(ledger)) {}
@@ -145,14 +156,33 @@ public:
         return stopwatch.milliseconds();
     }
 
+    void subtract(const Operand& value, const Operand& reference, DifferenceKind kind, const Region& region,
+                  Storage& out) override {
+        const ImageShape& shape = out.shape();
+        auto* const results = reinterpret_cast<float*>(out.hostTexels().data());
+        forEachInParallel(region, [&](const Region& piece) {
+            const std::vector<Region> rows = splitIntoSlabs(piece, piece.size().x);
+            for (int channel = 0; channel < shape.channels; ++channel) {
+                const std::vector<double> ours = valuesIn(value, channel, piece);
+                const std::vector<double> theirs = valuesIn(reference, channel, piece);
+                for (std::size_t index = 0; const Region& row : rows)
+                    for (std::int64_t x = 0; x < row.size().x; ++x, ++index)
+                        results[((shape.region().offsetOf(row.begin) + x) * shape.channels) + channel] =
+                            static_cast<float>(differenceOf(ours[index], theirs[index], kind));
+            }
+        });
+    }
+
     std::span<const float> draw(const Operand& image, const Slice& slice) override {
         m_pixels.resize(std::size_t{1} * slice.width * slice.height * slice.lanes);
         const SliceSampler sampler(slice, image.storage->shape().size, image.rescale);
         visitScalar(image.storage->shape().type, [&]<class T>() {
             for (int lane = 0; lane < slice.lanes; ++lane) {
-                const HostTexels<T> texels(*image.storage, slice.channels.at(lane));
+                const HostTexels<T> texels(*image.storage, std::max(slice.channels.at(lane), 0));
+                const auto drawOne = sampler.isCubic() ? drawRow<splineTapsOnScreen, HostTexels<T>>
+                                                       : drawRow<2, HostTexels<T>>;
                 tbb::parallel_for(0, slice.height, [&](int row) {
-                    drawRow(sampler, texels, row,
+                    drawOne(sampler, texels, lane, row,
                             &m_pixels[(std::size_t{1} * row * slice.width * slice.lanes) + lane]);
                 });
             }
@@ -162,11 +192,11 @@ public:
 
 private:
     /// The sampler comes by value, so that the compiler knows that writing pixels cannot change it.
-    template <class Texels>
-    [[gnu::flatten]] static void drawRow(const SliceSampler sampler, const Texels texels, int row,
+    template <int MostTaps, class Texels>
+    [[gnu::flatten]] static void drawRow(const SliceSampler sampler, const Texels texels, int lane, int row,
                                          float* out) {
         for (int column = 0; column < sampler.slice.width; ++column, out += sampler.slice.lanes)
-            *out = sampler.pixel(texels, column, row);
+            *out = sampler.pixel<MostTaps>(texels, lane, column, row);
     }
 
     std::shared_ptr<Ledger> m_ledger;

@@ -1,42 +1,87 @@
 #include "core/cuda/Array.h"
 
 #include "core/data/Text.h"
-#include "core/kernels/Sampler.h"
 
 #include <fmt/core.h>
 
 namespace texelscope::cuda {
 namespace {
 
-cudaChannelFormatDesc channelFormat(const ImageShape& shape) {
-    const bool inHalves = bytesOf(shape.type) == 8;
-    const int bits = inHalves ? 32 : 8 * bytesOf(shape.type);
-    const std::int64_t channels = inHalves ? 2 * shape.channels : shape.channels;
-    cudaChannelFormatKind kind =
-        isFloat(shape.type) ? cudaChannelFormatKindFloat : cudaChannelFormatKindSigned;
-    if (inHalves || traitsOf(shape.type).kind == ScalarKind::Unsigned) kind = cudaChannelFormatKindUnsigned;
-    return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 3 ? bits : 0, kind};
+cudaChannelFormatDesc blockChannelFormat(const TextureSpec& spec) {
+    // Each format has a second kind right after its first: sRGB for colour, and signed for the others.
+    constexpr std::array<cudaChannelFormatDesc, 7> formats{{
+        {8, 8, 8, 8, cudaChannelFormatKindUnsignedBlockCompressed1},
+        {8, 8, 8, 8, cudaChannelFormatKindUnsignedBlockCompressed2},
+        {8, 8, 8, 8, cudaChannelFormatKindUnsignedBlockCompressed3},
+        {8, 0, 0, 0, cudaChannelFormatKindUnsignedBlockCompressed4},
+        {8, 8, 0, 0, cudaChannelFormatKindUnsignedBlockCompressed5},
+        {16, 16, 16, 0, cudaChannelFormatKindUnsignedBlockCompressed6H},
+        {8, 8, 8, 8, cudaChannelFormatKindUnsignedBlockCompressed7},
+    }};
+    cudaChannelFormatDesc format = formats.at(static_cast<std::size_t>(spec.blocks) - 1);
+    if (spec.srgb || spec.signedBlocks) format.f = static_cast<cudaChannelFormatKind>(format.f + 1);
+    return format;
 }
 
-int fittingDimensions(const cudaDeviceProp& device, const Index3& size, const std::string& owner) {
-    if (dimensionsOf(size) == 1 && size.x <= device.maxSurface1D) return 1;
-    const Index3 limit = size.z == 1
-                             ? Index3{device.maxSurface2D[0], device.maxSurface2D[1], 1}
-                             : Index3{device.maxSurface3D[0], device.maxSurface3D[1], device.maxSurface3D[2]};
-    if (!Region::whole(limit).contains(Region::whole(size)))
+/// The bytes of a row of texels or blocks, and the number of such rows in a plane.
+std::pair<std::int64_t, std::int64_t> rowsOf(const TextureSpec& spec, const Index3& size) {
+    if (spec.blocks == NativeBlocks::None) return {size.x * spec.layout.image.texelBytes(), size.y};
+    const std::int64_t blockBytes =
+        spec.blocks == NativeBlocks::Bc1 || spec.blocks == NativeBlocks::Bc4 ? 8 : 16;
+    return {divideRoundingUp<std::int64_t>(size.x, 4) * blockBytes,
+            divideRoundingUp<std::int64_t>(size.y, 4)};
+}
+
+std::int64_t bytesOfArray(const TextureSpec& spec) {
+    std::int64_t bytes = 0;
+    for (std::int64_t level = 0; level < spec.layout.levels; ++level) {
+        const Index3 size = spec.layout.imageAt(level).size;
+        const auto [rowBytes, rows] = rowsOf(spec, size);
+        bytes += rowBytes * rows * size.z * spec.layout.layers * spec.layout.faces;
+    }
+    return bytes;
+}
+
+bool isSingleImage(const TextureSpec& spec) {
+    return spec.layout == Layout{spec.layout.image} && spec.blocks == NativeBlocks::None;
+}
+
+/// The kind, and the largest size that it can have, with its layers and faces counted along z.
+std::pair<ArrayKind, Index3> kindAndLimit(const cudaDeviceProp& device, const TextureSpec& spec) {
+    const Layout& layout = spec.layout;
+    const Index3& size = layout.image.size;
+    if (layout.faces > 1 && layout.layers > 1)
+        return {ArrayKind::LayeredCube,
+                {device.maxTextureCubemapLayered[0], device.maxTextureCubemapLayered[0],
+                 device.maxTextureCubemapLayered[1]}};
+    if (layout.faces > 1) return {ArrayKind::Cube, {device.maxTextureCubemap, device.maxTextureCubemap, 6}};
+    if (layout.layers > 1)
+        return {
+            ArrayKind::Layered,
+            {device.maxTexture2DLayered[0], device.maxTexture2DLayered[1], device.maxTexture2DLayered[2]}};
+    if (size.z > 1)
+        return {ArrayKind::Volume, {device.maxSurface3D[0], device.maxSurface3D[1], device.maxSurface3D[2]}};
+    if (size.y == 1 && size.x <= device.maxSurface1D && spec.blocks == NativeBlocks::None)
+        return {ArrayKind::Row, {size.x, 1, 1}};
+    const auto& limit = layout.levels > 1 ? device.maxTexture2DMipmap : device.maxSurface2D;
+    return {ArrayKind::Picture, {limit[0], limit[1], 1}};
+}
+
+Index3 stackedSize(const Layout& layout) {
+    return {layout.image.size.x, layout.image.size.y, layout.image.size.z * layout.layers * layout.faces};
+}
+
+ArrayKind fittingKind(const cudaDeviceProp& device, const TextureSpec& spec, const std::string& owner) {
+    const auto [kind, limit] = kindAndLimit(device, spec);
+    if (!Region::whole(limit).contains(Region::whole(stackedSize(spec.layout))))
         throw BeyondDeviceLimits(
             fmt::format("{} is {} texels, and this GPU's arrays end at {}. Use the CPU for it.", owner,
-                        formatSize(size), formatSize(limit)));
-    return size.z == 1 ? 2 : 3;
+                        formatSize(stackedSize(spec.layout)), formatSize(limit)));
+    return kind;
 }
 
 cudaExtent extentOf(const Index3& size) {
     const auto [x, y, z] = size.as<std::size_t>();
-    return {x, y, z};
-}
-
-cudaPos positionOf(const Index3& texel) {
-    const auto [x, y, z] = texel.as<std::size_t>();
     return {x, y, z};
 }
 
@@ -49,54 +94,92 @@ cudaResourceDesc resourceOf(cudaArray_t array) {
 
 }  // namespace
 
-Array::Array(const Device& device, const ImageShape& shape, const std::string& owner)
-    : m_device(&device), m_shape(shape),
-      m_dimensions(fittingDimensions(device.properties(), shape.size, owner)),
-      m_booking(device.book({owner, MemoryKind::Array, shape.bytes()})) {
-    const cudaChannelFormatDesc format = channelFormat(shape);
-    const cudaExtent extent =
-        extentOf({shape.size.x, m_dimensions > 1 ? shape.size.y : 0, m_dimensions > 2 ? shape.size.z : 0});
-    check(cudaMalloc3DArray(m_array.receiver(), &format, extent, cudaArraySurfaceLoadStore),
-          fmt::format("allocating {} for {}", formatBytes(shape.bytes()), owner));
+cudaChannelFormatDesc channelFormat(const TextureSpec& spec) {
+    if (spec.blocks != NativeBlocks::None) return blockChannelFormat(spec);
+    const ImageShape& shape = spec.layout.image;
+    const bool inHalves = bytesOf(shape.type) == 8;
+    const int bits = inHalves ? 32 : 8 * bytesOf(shape.type);
+    const std::int64_t channels = inHalves ? 2 * shape.channels : shape.channels;
+    cudaChannelFormatKind kind =
+        isFloat(shape.type) ? cudaChannelFormatKindFloat : cudaChannelFormatKindSigned;
+    if (inHalves || traitsOf(shape.type).kind == ScalarKind::Unsigned) kind = cudaChannelFormatKindUnsigned;
+    return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 3 ? bits : 0, kind};
 }
 
-cudaArray_t Array::get() const {
+Array::Array(const Device& device, const TextureSpec& spec, const std::string& owner)
+    : m_device(&device), m_spec(spec), m_kind(fittingKind(device.properties(), spec, owner)),
+      m_booking(device.book({owner, MemoryKind::Array, bytesOfArray(spec)})) {
+    const cudaChannelFormatDesc format = channelFormat(spec);
+    const Index3 size = stackedSize(spec.layout);
+    const cudaExtent extent =
+        extentOf({size.x, m_kind == ArrayKind::Row ? 0 : size.y, size.z == 1 ? 0 : size.z});
+    const unsigned int flags = (isSingleImage(spec) ? cudaArraySurfaceLoadStore : 0) |
+                               (spec.layout.layers > 1 ? cudaArrayLayered : 0) |
+                               (spec.layout.faces > 1 ? cudaArrayCubemap : 0);
+    check(spec.layout.levels > 1
+              ? cudaMallocMipmappedArray(m_mipmapped.receiver(), &format, extent, spec.layout.levels, flags)
+              : cudaMalloc3DArray(m_array.receiver(), &format, extent, flags),
+          fmt::format("allocating {} for {}", formatBytes(bytesOfArray(spec)), owner));
+}
+
+cudaArray_t Array::get(std::int64_t level) const {
     m_device->use();
-    return m_array.get();
+    cudaArray_t array = m_array.get();
+    if (array == nullptr)
+        check(cudaGetMipmappedArrayLevel(&array, m_mipmapped.get(), level), "finding a mip level");
+    return array;
+}
+
+cudaResourceDesc Array::resource() const {
+    if (m_array.get() != nullptr) return resourceOf(get());
+    cudaResourceDesc resource{};
+    resource.resType = cudaResourceTypeMipmappedArray;
+    resource.res.mipmap.mipmap = m_mipmapped.get();
+    return resource;
 }
 
 cudaPitchedPtr Array::pitched(const BufferView& texels, const Region& region) const {
-    const auto size = region.size().as<std::size_t>();
-    const BufferView used = texels.part(0, region.texels() * m_shape.texelBytes());
-    return {used.as().data(), size.x * m_shape.texelBytes(), size.x, size.y};
+    const auto [rowBytes, rows] = rowsOf(m_spec, region.size());
+    const auto [pitch, width, height] = Index3{rowBytes, region.size().x, rows}.as<std::size_t>();
+    return {texels.part(0, rowBytes * rows * region.size().z).as().data(), pitch, width, height};
 }
 
-void Array::copyFrom(const BufferView& texels, const Region& region, const Stream& stream) const {
+cudaPos Array::positionOf(const Subresource& image, const Region& region) const {
+    const auto [x, y, z] =
+        (region.begin + Index3{0, 0, (image.layer * layout().faces) + image.face}).as<std::size_t>();
+    return {x, y, z};
+}
+
+void Array::copyFrom(const BufferView& texels, const Subresource& image, const Region& region,
+                     const Stream& stream) const {
     const cudaMemcpy3DParms copy{.srcPtr = pitched(texels, region),
-                                 .dstArray = get(),
-                                 .dstPos = positionOf(region.begin),
+                                 .dstArray = get(image.level),
+                                 .dstPos = positionOf(image, region),
                                  .extent = extentOf(region.size()),
                                  .kind = cudaMemcpyDefault};
     check(cudaMemcpy3DAsync(&copy, stream.get()), "copying into an array");
 }
 
-void Array::copyTo(const BufferView& texels, const Region& region, const Stream& stream) const {
-    const cudaMemcpy3DParms copy{.srcArray = get(),
-                                 .srcPos = positionOf(region.begin),
+void Array::copyTo(const BufferView& texels, const Subresource& image, const Region& region,
+                   const Stream& stream) const {
+    const cudaMemcpy3DParms copy{.srcArray = get(image.level),
+                                 .srcPos = positionOf(image, region),
                                  .dstPtr = pitched(texels, region),
                                  .extent = extentOf(region.size()),
                                  .kind = cudaMemcpyDefault};
     check(cudaMemcpy3DAsync(&copy, stream.get()), "copying out of an array");
 }
 
-Texture::Texture(cudaArray_t array) {
-    const cudaResourceDesc resource = resourceOf(array);
-    const cudaTextureDesc sampling{
-        .addressMode = {cudaAddressModeClamp, cudaAddressModeClamp, cudaAddressModeClamp},
-        .filterMode = cudaFilterModePoint,
-        .readMode = cudaReadModeElementType};
+Texture::Texture(const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
     check(cudaCreateTextureObject(m_texture.receiver(), &resource, &sampling, nullptr), "creating a texture");
 }
+
+Texture::Texture(const Array& array, std::int64_t level)
+    : Texture(resourceOf(array.get(level)),
+              {.addressMode = {cudaAddressModeClamp, cudaAddressModeClamp, cudaAddressModeClamp},
+               .filterMode = cudaFilterModePoint,
+               .readMode = cudaReadModeElementType,
+               .normalizedCoords = array.layout().faces > 1 ? 1 : 0}) {}
 
 Surface::Surface(cudaArray_t array) {
     const cudaResourceDesc resource = resourceOf(array);

@@ -1,42 +1,61 @@
 #pragma once
 
+#include "core/backend/TextureUnit.h"
 #include "core/cuda/Buffer.h"
-#include "core/data/Layout.h"
 
 namespace texelscope::cuda {
 
-/// One cudaArray, with as few dimensions as its size allows. A 64-bit scalar takes two of its 32-bit
-/// channels.
+/// Which of CUDA's functions fetch from an array.
+enum class ArrayKind : std::uint8_t { Row, Picture, Volume, Layered, Cube, LayeredCube };
+
+/// One cudaArray, or one mipmapped array, of as simple a kind as its layout allows. A 64-bit scalar takes two
+/// of its 32-bit channels.
 class Array {
 public:
     /// How many scalars of a type fit in a texel.
     static constexpr int maxChannels(ScalarType type) { return bytesOf(type) == 8 ? 2 : 4; }
 
-    /// The shape has 1, 2 or 4 channels. Throws BeyondDeviceLimits if it is too long on any axis.
-    Array(const Device& device, const ImageShape& shape, const std::string& owner);
+    /// A volume has no layers. Throws BeyondDeviceLimits if any count is too large.
+    Array(const Device& device, const TextureSpec& spec, const std::string& owner);
 
-    const ImageShape& shape() const { return m_shape; }
-    int dimensions() const { return m_dimensions; }
-    cudaArray_t get() const;
+    /// A single image, of 1, 2 or 4 channels. Only this kind can have a surface.
+    Array(const Device& device, const ImageShape& shape, const std::string& owner)
+        : Array(device, TextureSpec{{shape}}, owner) {}
 
-    /// These queue copies between a region and densely packed texels.
-    void copyFrom(const BufferView& texels, const Region& region, const Stream& stream) const;
-    void copyTo(const BufferView& texels, const Region& region, const Stream& stream) const;
+    const Layout& layout() const { return m_spec.layout; }
+    ArrayKind kind() const { return m_kind; }
+    cudaArray_t get(std::int64_t level = 0) const;
+
+    /// All its levels.
+    cudaResourceDesc resource() const;
+
+    /// These queue copies between a region of one image and densely packed texels, or blocks.
+    void copyFrom(const BufferView& texels, const Subresource& image, const Region& region,
+                  const Stream& stream) const;
+    void copyTo(const BufferView& texels, const Subresource& image, const Region& region,
+                const Stream& stream) const;
 
 private:
     cudaPitchedPtr pitched(const BufferView& texels, const Region& region) const;
+    cudaPos positionOf(const Subresource& image, const Region& region) const;
 
     const Device* m_device;
-    ImageShape m_shape;
-    int m_dimensions;
+    TextureSpec m_spec;
+    ArrayKind m_kind;
     Booking m_booking;
     Handle<cudaArray_t, cudaFreeArray> m_array;
+    Handle<cudaMipmappedArray_t, cudaFreeMipmappedArray> m_mipmapped;
 };
 
-/// Reads an array's own numbers, unfiltered, at texel coordinates that clamp.
+cudaChannelFormatDesc channelFormat(const TextureSpec& spec);
+
 class Texture {
 public:
-    explicit Texture(cudaArray_t array);
+    Texture(const cudaResourceDesc& resource, const cudaTextureDesc& sampling);
+
+    /// Reads one level's own numbers, unfiltered, at coordinates that clamp.
+    Texture(const Array& array, std::int64_t level);
+
     cudaTextureObject_t get() const { return m_texture.get(); }
 
 private:

@@ -1,22 +1,44 @@
 #include "core/cuda/ArrayStorage.h"
 
+#include "core/data/Cube.h"
+
 namespace texelscope::cuda {
 
-ArrayStorage::ArrayStorage(const Device& device, const ImageShape& shape, const std::string& owner)
-    : Storage(shape) {
+std::shared_ptr<const Arrays> makeArrays(const Device& device, const Layout& layout,
+                                         const std::string& owner) {
+    auto arrays = std::make_shared<Arrays>();
+    const int most = Array::maxChannels(layout.image.type);
+    for (std::int64_t left = layout.image.channels; left > 0; left -= most) {
+        TextureSpec spec{layout};
+        spec.layout.image.channels = std::min<std::int64_t>(left == 3 ? 4 : left, most);
+        arrays->emplace_back(device, spec, owner);
+    }
+    return arrays;
+}
+
+ArrayStorage::ArrayStorage(const ImageShape& shape, std::shared_ptr<const Arrays> arrays,
+                           const Subresource& place)
+    : Storage(shape), m_arrays(std::move(arrays)), m_place(place) {
     const int most = Array::maxChannels(shape.type);
-    for (int first = 0; first < shape.channels; first += most) {
-        const int channels = std::min(most, static_cast<int>(shape.channels) - first);
-        Array array(device, {shape.size, channels == 3 ? 4 : channels, shape.type}, owner);
-        Texture texture(array.get());
-        Surface surface(array.get());
-        m_parts.push_back({std::move(array), std::move(texture), std::move(surface), first, channels});
+    for (int first = 0; const Array& array : *m_arrays) {
+        m_parts.push_back({&array, Texture(array, place.level), std::nullopt, first,
+                           std::min(most, static_cast<int>(shape.channels) - first)});
+        if (array.layout() == Layout{array.layout().image}) m_parts.back().surface.emplace(array.get());
+        first += most;
     }
 }
 
 ChannelTexture ArrayStorage::channel(int index) const {
     const Part& part = m_parts.at(index / Array::maxChannels(shape().type));
-    return {part.texture.get(), index - part.firstChannel, part.array.dimensions()};
+    const auto face = static_cast<int>(m_place.face);
+    const double step = 2 / static_cast<double>(shape().size.x);
+    return {part.texture.get(),
+            index - part.firstChannel,
+            part.array->kind(),
+            static_cast<int>(m_place.layer),
+            directionOf({face, 0, 0}).as<float>(),
+            (axesOfFace(face).right * step).as<float>(),
+            (axesOfFace(face).down * step).as<float>()};
 }
 
 }  // namespace texelscope::cuda

@@ -5,27 +5,42 @@
 
 namespace texelscope::cuda {
 
-/// What a kernel needs to read one channel.
+/// What a kernel needs to read one channel of one image.
 struct ChannelTexture {
     cudaTextureObject_t texture = 0;
     /// The channel's place in its array's texels.
     int lane = 0;
-    int dimensions = 3;
+    ArrayKind kind = ArrayKind::Volume;
+    int layer = 0;
+    /// A cube map is only read by direction: that of the face's corner, and the steps from one texel to the
+    /// next.
+    Float3 corner;
+    Float3 right;
+    Float3 down;
 };
 
-/// An image in cudaArrays. Channels that do not fit one array's texel go on in the next, and three pad to
+/// The arrays of a layout. Channels that do not fit one array's texel go on in the next, and three pad to
 /// four.
+using Arrays = std::vector<Array>;
+
+std::shared_ptr<const Arrays> makeArrays(const Device& device, const Layout& layout,
+                                         const std::string& owner);
+
+/// One image in cudaArrays, which it may share with the other levels, faces and layers of its texture.
 class ArrayStorage final : public Storage {
 public:
     struct Part {
-        Array array;
+        const Array* array;
         Texture texture;
-        Surface surface;
+        /// Only for an image that has its arrays to itself.
+        std::optional<Surface> surface;
         int firstChannel = 0;
         int channels = 0;
+
+        const ImageShape& texel() const { return array->layout().image; }
     };
 
-    ArrayStorage(const Device& device, const ImageShape& shape, const std::string& owner);
+    ArrayStorage(const ImageShape& shape, std::shared_ptr<const Arrays> arrays, const Subresource& place);
 
     /// Storage is only ever given back to the back end that made it.
     static const ArrayStorage& of(const Storage& storage) {
@@ -33,12 +48,15 @@ public:
     }
 
     const std::vector<Part>& parts() const { return m_parts; }
+    const Subresource& place() const { return m_place; }
     ChannelTexture channel(int index) const;
 
     /// Whether one array holds the texels exactly as the host does.
-    bool matchesHostLayout() const { return m_parts.front().array.shape() == shape(); }
+    bool matchesHostLayout() const { return m_parts.front().texel().channels == shape().channels; }
 
 private:
+    std::shared_ptr<const Arrays> m_arrays;
+    Subresource m_place;
     std::vector<Part> m_parts;
 };
 

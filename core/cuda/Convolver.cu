@@ -132,8 +132,7 @@ double Convolver::convolveInPasses(const Operand& in, const Separable& kernel, c
             launch("filtering along x", passAlongX, LaunchShape::covering(afterX.size()), *m_stream, first,
                    axes.x, second(lane));
         }
-        const FloatSurface surface{part.surface.get(), static_cast<int>(part.array.shape().channels),
-                                   part.array.dimensions()};
+        const FloatSurface surface = FloatSurface::of(part);
         launch("filtering along z", passAlongZ, LaunchShape::covering(band.size()), *m_stream, second(0),
                part.channels, axes.z, Box(band), surface);
     };

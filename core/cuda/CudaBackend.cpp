@@ -1,5 +1,7 @@
 #include "core/cuda/Convolver.h"
 #include "core/cuda/Cuda.h"
+#include "core/cuda/Differences.h"
+#include "core/cuda/HardwareTexture.h"
 #include "core/cuda/Measurements.h"
 #include "core/cuda/Slicer.h"
 #include "core/cuda/Transfers.h"
@@ -22,7 +24,41 @@ public:
     }
 
     std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) override {
-        return std::make_unique<ArrayStorage>(m_device, shape, owner);
+        return std::make_unique<ArrayStorage>(shape, cuda::makeArrays(m_device, {shape}, owner),
+                                              Subresource());
+    }
+
+    std::unique_ptr<Storage> allocateMember(const TextureMember& member, const std::string& owner) override {
+        // Each frame is a texture of its own, and so is each layer of volumes, since CUDA has no arrays of
+        // those.
+        Layout layout = member.layout;
+        Subresource place = member.subresource;
+        const bool hasLayers = layout.image.size.z == 1;
+        layout.frames = 1;
+        if (!hasLayers) layout.layers = 1;
+        const auto key = std::tuple(member.version, std::exchange(place.frame, 0),
+                                    hasLayers ? 0 : std::exchange(place.layer, 0));
+        if (layout.faces > 1 && !layout.isCube()) return nullptr;
+
+        std::erase_if(m_textures, [](const auto& entry) { return entry.second.expired(); });
+        std::shared_ptr<const cuda::Arrays> arrays = m_textures[key].lock();
+        try {
+            if (!arrays) m_textures[key] = arrays = cuda::makeArrays(m_device, layout, owner);
+        } catch (const OutOfMemory&) {
+            return nullptr;
+        } catch (const BeyondDeviceLimits&) {
+            return nullptr;
+        }
+        return std::make_unique<ArrayStorage>(layout.imageAt(place.level), arrays, place);
+    }
+
+    void subtract(const Operand& value, const Operand& reference, DifferenceKind kind, const Region& region,
+                  Storage& out) override {
+        cuda::subtract(value, reference, kind, region, ArrayStorage::of(out), m_stream);
+        m_stream.synchronise();
+    }
+    std::unique_ptr<TextureUnit> makeTextureUnit(const TextureSpec& spec, const std::string& owner) override {
+        return cuda::makeHardwareTexture(spec, owner, m_stream);
     }
     void upload(Storage& image, const Region& region, const RegionReader& read) override {
         m_transfers.upload(ArrayStorage::of(image), region, read);
@@ -56,6 +92,8 @@ private:
     cuda::Measurements m_measurements{m_stream};
     cuda::Convolver m_convolver{m_stream};
     cuda::Slicer m_slicer{m_stream};
+    std::map<std::tuple<std::uint64_t, std::int64_t, std::int64_t>, std::weak_ptr<const cuda::Arrays>>
+        m_textures;
 };
 
 }  // namespace

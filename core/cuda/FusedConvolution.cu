@@ -203,7 +203,7 @@ std::function<void()> prepareFusedConvolution(const Operand& in, const Separable
     FusedJob job{.in = ArrayStorage::of(*in.storage).channel(0).texture,
                  .rescale = in.rescale,
                  .box = Box(region),
-                 .out = out.parts().front().surface.get()};
+                 .out = out.parts().front().surface.value().get()};
     for (int axis = 0; axis < 3; ++axis)
         std::copy_n(kernel.weights[axis].begin() + radius, radius + 1, job.weights[axis].begin());
     return visitFetched(shape.type, [&]<class T>() -> std::function<void()> {

@@ -1,31 +1,31 @@
 #include "core/cuda/Slicer.h"
 
+#include "core/cuda/GlTexture.h"
 #include "core/cuda/Launch.cuh"
 #include "core/cuda/Texels.cuh"
-
-#include <cuda_gl_interop.h>
 
 namespace texelscope::cuda {
 namespace {
 
-/// Where pixels go: a surface, or else linear memory.
+/// Where pixels go: a place in a surface, or else linear memory.
 struct PixelTarget {
     cudaSurfaceObject_t surface = 0;
+    Int3 corner;
     float* pixels = nullptr;
 };
 
-template <class T>
+template <class T, int MostTaps>
 __global__ void sliceKernel(const __grid_constant__ std::array<ChannelTexture, 4> channels,
-                            SliceSampler sampler, Box pixels, PixelTarget target) {
+                            const __grid_constant__ SliceSampler sampler, Box pixels, PixelTarget target) {
     const int lanes = sampler.slice.lanes;
     forEachTexel(pixels, [&](const Int3& pixel) {
         float4 values{};
 #pragma unroll 1
         for (int lane = lanes - 1; lane >= 0; --lane)
-            values = {sampler.pixel(ArrayTexels<T>{channels[lane]}, pixel.x, pixel.y), values.x, values.y,
-                      values.z};
+            values = {sampler.pixel<MostTaps>(ArrayTexels<T>{channels[lane]}, lane, pixel.x, pixel.y),
+                      values.x, values.y, values.z};
         if (target.pixels == nullptr)
-            FloatSurface{target.surface, lanes, 2}.write(values, pixel);
+            FloatSurface{target.surface, lanes, ArrayKind::Picture}.write(values, target.corner + pixel);
         else if (lanes == 1)
             target.pixels[pixels.offsetOf(pixel)] = values.x;
         else
@@ -37,80 +37,42 @@ void launchSlice(const Operand& image, const Slice& slice, const PixelTarget& ta
     const ArrayStorage& arrays = ArrayStorage::of(*image.storage);
     std::array<ChannelTexture, 4> channels;
     for (int lane = 0; lane < slice.lanes; ++lane)
-        channels.at(lane) = arrays.channel(slice.channels.at(lane));
+        channels.at(lane) = arrays.channel(std::max(slice.channels.at(lane), 0));
     const Region pixels = Region::whole({slice.width, slice.height, 1});
+    const SliceSampler sampler(slice, arrays.shape().size, image.rescale);
     visitFetched(arrays.shape().type, [&]<class T>() {
-        launch("drawing a slice", sliceKernel<T>, LaunchShape::covering(pixels.size()), stream, channels,
-               SliceSampler(slice, arrays.shape().size, image.rescale), Box(pixels), target);
+        launch("drawing a slice", sampler.isCubic() ? sliceKernel<T, splineTapsOnScreen> : sliceKernel<T, 2>,
+               LaunchShape::covering(pixels.size()), stream, channels, sampler, Box(pixels), target);
     });
 }
 
-class RegisteredTexture final : public SharedTexture {
-public:
-    explicit RegisteredTexture(unsigned int texture) {
-        check(cudaGraphicsGLRegisterImage(m_resource.receiver(), texture, GL_TEXTURE_2D,
-                                          cudaGraphicsRegisterFlagsSurfaceLoadStore |
-                                              cudaGraphicsRegisterFlagsWriteDiscard),
-              "registering an OpenGL texture");
-    }
-
-    cudaGraphicsResource_t get() const { return m_resource.get(); }
-
-private:
-    Handle<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> m_resource;
-};
-
-/// Keeps textures from OpenGL for as long as it lasts.
-class Mapping {
-public:
-    Mapping(std::vector<cudaGraphicsResource_t> resources, const Stream& stream)
-        : m_resources(std::move(resources)), m_stream(stream.get()) {
-        check(cudaGraphicsMapResources(static_cast<int>(m_resources.size()), m_resources.data(), m_stream),
-              "mapping OpenGL textures");
-    }
-    Mapping(const Mapping&) = delete;
-    Mapping& operator=(const Mapping&) = delete;
-    ~Mapping() {
-        cudaGraphicsUnmapResources(static_cast<int>(m_resources.size()), m_resources.data(), m_stream);
-    }
-
-    /// It may be another array at every map.
-    cudaArray_t array(std::size_t index) const {
-        cudaArray_t array = nullptr;
-        check(cudaGraphicsSubResourceGetMappedArray(&array, m_resources.at(index), 0, 0),
-              "mapping an OpenGL texture");
-        return array;
-    }
-
-private:
-    std::vector<cudaGraphicsResource_t> m_resources;
-    cudaStream_t m_stream;
-};
+const GlTexture& targetOf(const Interop::Drawing& drawing) {
+    return dynamic_cast<const GlTexture&>(*drawing.target);
+}
 
 }  // namespace
 
-std::unique_ptr<SharedTexture> Slicer::share(unsigned int texture) {
-    m_stream->device().use();
-    std::array<int, 16> devices{};
-    unsigned int count = 0;
-    const bool known =
-        cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll) == cudaSuccess;
-    cudaGetLastError();
-    if (!known || std::count(devices.begin(), devices.begin() + count, m_stream->device().index()) == 0)
-        throw DeviceError("OpenGL is not running on the GPU that computes.");
-    return std::make_unique<RegisteredTexture>(texture);
+std::unique_ptr<SharedTexture> Slicer::share(unsigned int texture, bool isCube) {
+    return std::make_unique<GlTexture>(m_stream->device(), texture, isCube);
 }
 
 void Slicer::draw(std::span<const Drawing> drawings) {
     std::vector<cudaGraphicsResource_t> resources;
     for (const Drawing& drawing : drawings)
-        resources.push_back(dynamic_cast<const RegisteredTexture&>(*drawing.target).get());
-    std::vector<Surface> surfaces;
+        if (std::find(resources.begin(), resources.end(), targetOf(drawing).get()) == resources.end())
+            resources.push_back(targetOf(drawing).get());
+    if (resources.empty()) return;
+    std::map<std::tuple<const SharedTexture*, int, int>, Surface> surfaces;
     {
-        const Mapping mapping(std::move(resources), *m_stream);
+        const GlMapping mapping(std::move(resources), *m_stream);
         for (const Drawing& drawing : drawings) {
-            const Surface& surface = surfaces.emplace_back(mapping.array(surfaces.size()));
-            launchSlice(drawing.image, drawing.slice, {.surface = surface.get()}, *m_stream);
+            const PatchPlace& place = drawing.place;
+            const Surface& surface =
+                surfaces
+                    .try_emplace({drawing.target, place.face, place.level},
+                                 GlMapping::array(targetOf(drawing), place.face, place.level))
+                    .first->second;
+            launchSlice(drawing.image, drawing.slice, {surface.get(), {place.x, place.y, 0}}, *m_stream);
         }
     }
     check(cudaGetLastError(), "unmapping OpenGL textures");

@@ -10,7 +10,7 @@ public:
     explicit Slicer(const Stream& stream)
         : m_stream(&stream), m_onDevice(stream, "Views"), m_onHost(stream, "Views") {}
 
-    std::unique_ptr<SharedTexture> share(unsigned int texture) override;
+    std::unique_ptr<SharedTexture> share(unsigned int texture, bool isCube) override;
     void draw(std::span<const Drawing> drawings) override;
 
     std::span<const float> drawToHost(const Operand& image, const Slice& slice);

@@ -30,9 +30,16 @@ struct ArrayTexels {
     template <class Four>
     __device__ Four fetch(const Int3& texel) const {
         const Float3 centre = texel.as<float>() + Float3{0.5F, 0.5F, 0.5F};
-        if (channel.dimensions == 3) return tex3D<Four>(channel.texture, centre.x, centre.y, centre.z);
-        if (channel.dimensions == 2) return tex2D<Four>(channel.texture, centre.x, centre.y);
-        return tex1D<Four>(channel.texture, centre.x);
+        if (channel.kind == ArrayKind::Volume)
+            return tex3D<Four>(channel.texture, centre.x, centre.y, centre.z);
+        if (channel.kind == ArrayKind::Picture) return tex2D<Four>(channel.texture, centre.x, centre.y);
+        if (channel.kind == ArrayKind::Row) return tex1D<Four>(channel.texture, centre.x);
+        if (channel.kind == ArrayKind::Layered)
+            return tex2DLayered<Four>(channel.texture, centre.x, centre.y, channel.layer);
+        const Float3 towards = channel.corner + (channel.right * centre.x) + (channel.down * centre.y);
+        if (channel.kind == ArrayKind::Cube)
+            return texCubemap<Four>(channel.texture, towards.x, towards.y, towards.z);
+        return texCubemapLayered<Four>(channel.texture, towards.x, towards.y, towards.z, channel.layer);
     }
 };
 
@@ -40,7 +47,11 @@ struct ArrayTexels {
 struct FloatSurface {
     cudaSurfaceObject_t surface = 0;
     int lanes = 1;
-    int dimensions = 3;
+    ArrayKind kind = ArrayKind::Volume;
+
+    static FloatSurface of(const ArrayStorage::Part& part) {
+        return {part.surface.value().get(), static_cast<int>(part.texel().channels), part.array->kind()};
+    }
 
     __device__ void write(const float4& values, const Int3& texel) const {
         if (lanes == 1)
@@ -54,9 +65,9 @@ struct FloatSurface {
     template <class Texel>
     __device__ void writeAs(const Texel& value, const Int3& texel) const {
         const int byte = texel.x * static_cast<int>(sizeof(Texel));
-        if (dimensions == 3)
+        if (kind == ArrayKind::Volume)
             surf3Dwrite(value, surface, byte, texel.y, texel.z);
-        else if (dimensions == 2)
+        else if (kind == ArrayKind::Picture)
             surf2Dwrite(value, surface, byte, texel.y);
         else
             surf1Dwrite(value, surface, byte);

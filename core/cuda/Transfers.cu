@@ -33,7 +33,7 @@ void repack(const BufferView& interleaved, const BufferView& oneArray, const Ima
     const int scalar = bytesOf(shape.type);
     const Interleaved host{&interleaved.as()[std::size_t{1} * part.firstChannel * scalar],
                            static_cast<unsigned int>(shape.texelBytes())};
-    const Interleaved array{oneArray.as().data(), static_cast<unsigned int>(part.array.shape().texelBytes())};
+    const Interleaved array{oneArray.as().data(), static_cast<unsigned int>(part.texel().texelBytes())};
     const std::int64_t count = interleaved.size() / shape.channels * part.channels;
     const bool in = towards == Towards::Array;
     launch("rearranging channels", repackKernel, LaunchShape::linear(count), stream, in ? host : array,
@@ -84,26 +84,26 @@ void Transfers::download(const ArrayStorage& image, const Region& region, Writab
 
 void Transfers::copyIn(const BufferView& texels, const ArrayStorage& image, const Region& piece) {
     if (image.matchesHostLayout()) {
-        image.parts().front().array.copyFrom(texels, piece, *m_stream);
+        image.parts().front().array->copyFrom(texels, image.place(), piece, *m_stream);
         return;
     }
     copyAsync(texels, m_interleaved.resize(texels.size()), *m_stream);
     for (const ArrayStorage::Part& part : image.parts()) {
-        const BufferView packed = m_oneArray.resize(piece.texels() * part.array.shape().texelBytes());
+        const BufferView packed = m_oneArray.resize(piece.texels() * part.texel().texelBytes());
         repack(m_interleaved.view(), packed, image.shape(), part, Towards::Array, *m_stream);
-        part.array.copyFrom(packed, piece, *m_stream);
+        part.array->copyFrom(packed, image.place(), piece, *m_stream);
     }
 }
 
 void Transfers::copyOut(const ArrayStorage& image, const Region& piece, const BufferView& texels) {
     if (image.matchesHostLayout()) {
-        image.parts().front().array.copyTo(texels, piece, *m_stream);
+        image.parts().front().array->copyTo(texels, image.place(), piece, *m_stream);
         return;
     }
     m_interleaved.resize(texels.size());
     for (const ArrayStorage::Part& part : image.parts()) {
-        const BufferView packed = m_oneArray.resize(piece.texels() * part.array.shape().texelBytes());
-        part.array.copyTo(packed, piece, *m_stream);
+        const BufferView packed = m_oneArray.resize(piece.texels() * part.texel().texelBytes());
+        part.array->copyTo(packed, image.place(), piece, *m_stream);
         repack(m_interleaved.view(), packed, image.shape(), part, Towards::Host, *m_stream);
     }
     copyAsync(m_interleaved.view(), texels, *m_stream);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/Encoding.h"
 #include "core/data/Geometry.h"
 #include "core/data/Number.h"
 #include "core/data/Source.h"
@@ -29,8 +30,9 @@ struct Dataset {
     std::optional<double> fill;
 
     std::vector<std::string> channelNames;
-    /// The channels are grey and alpha, RGB or RGBA, and not separate measurements.
+    /// The first channels are a picture's grey or colour, and not separate measurements.
     bool isColour = false;
+    Encoding encoding;
     /// One for each frame, or empty.
     std::vector<double> frameTimes;
     std::string timeUnit;

@@ -36,6 +36,14 @@ ImageShape Layout::imageAt(std::int64_t level) const {
     return shape;
 }
 
+std::vector<Subresource> Layout::subresources() const {
+    std::vector<Subresource> all(levels * faces * frames * layers);
+    for (std::int64_t index = 0; index < std::ssize(all); ++index)
+        all[index] = {index / (levels * faces) % frames, index / (levels * faces * frames),
+                      index / levels % faces, index % levels};
+    return all;
+}
+
 std::int64_t Layout::checkedBytes() const {
     std::int64_t bytes =
         bytesOf(image.type) * checkedCount(image.channels, maxChannels, "the number of channels");

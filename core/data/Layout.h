@@ -48,9 +48,18 @@ struct Layout {
 
     ImageShape imageAt(std::int64_t level) const;
 
+    /// Every image: levels vary fastest, then faces, frames and layers.
+    std::vector<Subresource> subresources() const;
+
+    bool isCube() const { return faces == 6 && image.size.x == image.size.y; }
+
     /// The bytes of level 0 in all frames, layers and faces. Throws BadData unless every count is
     /// within its limit, so that no later size or offset can overflow.
     std::int64_t checkedBytes() const;
+
+    bool contains(const Subresource& image) const {
+        return image.frame < frames && image.layer < layers && image.face < faces && image.level < levels;
+    }
 
     /// Throws BadData that names the allowed range.
     void requireContains(const Subresource& subresource) const;

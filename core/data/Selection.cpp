@@ -17,6 +17,10 @@ public:
         return m_cropped ? HostBuffer() : m_whole->inMemory(shifted(subresource));
     }
 
+    HostBuffer blocks(const Subresource& subresource) const override {
+        return m_cropped ? HostBuffer() : m_whole->blocks(shifted(subresource));
+    }
+
 private:
     Subresource shifted(const Subresource& by) const {
         return {m_first.frame + by.frame, m_first.layer + by.layer, m_first.face + by.face,
@@ -42,9 +46,11 @@ Dataset selected(const Dataset& dataset, const Selection& selection) {
 
     Dataset part = dataset;
     part.layout.image.size = region.size();
+    if (region != whole) part.encoding.blocks = NativeBlocks::None;
     if (selection.frame) part.layout.frames = 1;
     if (selection.layer) part.layout.layers = 1;
     if (selection.face) part.layout.faces = 1;
+
     if (selection.level || selection.region) part.layout.levels = 1;
     if (selection.frame && !dataset.frameTimes.empty())
         part.frameTimes = {dataset.frameTimes.at(first.frame)};

@@ -25,6 +25,9 @@ public:
     /// A whole image, if the source already holds it just as `read` would give it.
     virtual HostBuffer inMemory(const Subresource& /*subresource*/) const { return {}; }
 
+    /// A whole image's compressed blocks, if the source has them just as a texture unit takes them.
+    virtual HostBuffer blocks(const Subresource& /*subresource*/) const { return {}; }
+
     /// Identifies the content: no two sources share a version, so results can be kept under it.
     std::uint64_t version() const { return m_version; }
 

@@ -55,6 +55,21 @@ Index3 parseIndices(std::string_view text) {
     return indices;
 }
 
+Index3 parseTiles(std::string_view text) {
+    const auto counts = splitAt(text, "xX");
+    if (counts.size() != 2) throw Error(fmt::format("\"{}\" should be COLUMNSxROWS, as in 32x1.", text));
+    return {parseCount(counts[0], "the number of columns"), parseCount(counts[1], "the number of rows"), 1};
+}
+
+std::array<double, 4> parseColour(std::string_view text) {
+    const auto pieces = splitAt(trimmed(text, " ()[]"), ",");
+    std::array<double, 4> colour{};
+    if (pieces.size() > colour.size()) throw Error(fmt::format("\"{}\" has more than four numbers.", text));
+    for (std::size_t channel = 0; channel < colour.size(); ++channel)
+        colour.at(channel) = parseReal(pieces[std::min(channel, pieces.size() - 1)], "each channel");
+    return colour;
+}
+
 Real3 parseSpacing(std::string_view text) {
     const Real3 spacing = parsePerAxis(text, "the spacing", 1);
     if (std::min({spacing.x, spacing.y, spacing.z}) <= 0)

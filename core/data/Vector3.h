@@ -25,6 +25,8 @@ struct Vector3 {
     }
     constexpr T product() const { return x * y * z; }
 
+    constexpr T dot(const Vector3& other) const { return (x * other.x) + (y * other.y) + (z * other.z); }
+
     constexpr bool operator==(const Vector3&) const = default;
     constexpr Vector3 operator+(const Vector3& other) const {
         return {x + other.x, y + other.y, z + other.z};

@@ -1,5 +1,6 @@
 #include "core/engine/Description.h"
 
+#include "core/data/Cube.h"
 #include "core/data/Text.h"
 
 #include <fmt/format.h>
@@ -43,6 +44,7 @@ std::vector<Fact> factsAbout(const Dataset& dataset, std::string_view format) {
     std::vector<Fact> facts{{"Format", std::string(format)},
                             {"Size", formatSize(layout.image.size)},
                             {"Type", std::string(nameOf(layout.image.type))}};
+    if (!dataset.encoding.name.empty()) facts.push_back({"Texel format", dataset.encoding.name});
     constexpr std::size_t mostNames = 8;
     if (layout.image.channels > 1) {
         const std::string names = dataset.channelNames.size() > mostNames
@@ -67,10 +69,46 @@ std::vector<Fact> factsAbout(const Dataset& dataset, std::string_view format) {
     return facts;
 }
 
+std::vector<Fact> factsAbout(const Comparison& comparison, const Dataset& dataset) {
+    const auto& [subresource, texel, channel] = comparison.largestAt;
+    std::vector<Fact> facts{
+        {"Differing", fmt::format("{} of {} texels", comparison.differing, comparison.texels)},
+        {"Largest error", toRoundedText(comparison.largest, 9)}};
+    if (comparison.largest > 0) {
+        std::string place = dataset.layout.image.size.z > 1
+                                ? fmt::format("({}, {}, {})", texel.x, texel.y, texel.z)
+                                : fmt::format("({}, {})", texel.x, texel.y);
+        if (dataset.layout.image.channels > 1) place += ", channel " + dataset.channelNames.at(channel);
+        if (const std::string image = placeOf(subresource, dataset.layout); !image.empty())
+            place += ", " + image;
+        facts.push_back({"At", place});
+    }
+    facts.insert(facts.end(),
+                 {{"Mean error", toRoundedText(comparison.meanAbsolute, 6)},
+                  {"RMSE", toRoundedText(comparison.rootMeanSquare, 6)},
+                  {"PSNR", fmt::format("{} dB, for a peak of {}", toRoundedText(comparison.psnr, 5),
+                                       toRoundedText(comparison.peak, 6))},
+                  {"SSIM", comparison.ssim ? toRoundedText(*comparison.ssim, 6)
+                                           : "none: it needs 7 texels along each axis"}});
+    return facts;
+}
+
+std::string placeOf(const Subresource& subresource, const Layout& layout) {
+    std::vector<std::string> parts;
+    if (layout.frames > 1) parts.push_back(fmt::format("frame {}", subresource.frame));
+    if (layout.layers > 1) parts.push_back(fmt::format("layer {}", subresource.layer));
+    if (layout.faces > 1) parts.push_back(fmt::format("face {}", faceNames.at(subresource.face)));
+    if (layout.levels > 1) parts.push_back(fmt::format("mip {}", subresource.level));
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
 std::string summaryOf(const Layout& layout) {
     std::string summary = fmt::format("{} {}", formatSize(layout.image.size), nameOf(layout.image.type));
-    for (const auto& [noun, count] :
-         {std::pair("channels", layout.image.channels), {"frames", layout.frames}, {"layers", layout.layers}})
+    if (layout.faces > 1) summary += " cube";
+    for (const auto& [noun, count] : {std::pair("channels", layout.image.channels),
+                                      {"mips", layout.levels},
+                                      {"frames", layout.frames},
+                                      {"layers", layout.layers}})
         if (count > 1) summary += fmt::format(", {} {}", count, noun);
     return summary;
 }

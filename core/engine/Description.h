@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Dataset.h"
+#include "core/engine/Comparison.h"
 
 namespace texelscope {
 
@@ -12,6 +12,12 @@ struct Fact {
 
 /// A dataset's layout and geometry in words, as the Info panel and the info command show them.
 std::vector<Fact> factsAbout(const Dataset& dataset, std::string_view format);
+
+/// The same for the Compare panel and the diff command.
+std::vector<Fact> factsAbout(const Comparison& comparison, const Dataset& dataset);
+
+/// Such as "face +X, mip 2", naming only what the layout has several of. Empty if there is one image.
+std::string placeOf(const Subresource& subresource, const Layout& layout);
 
 /// Such as "115 × 157 × 129 int16", with any channels and frames.
 std::string summaryOf(const Layout& layout);

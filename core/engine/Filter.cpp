@@ -76,6 +76,12 @@ Step::Step(const Filter& kind) : filter(&kind) {
     for (const Parameter& parameter : kind.parameters) arguments.push_back(parameter.initial);
 }
 
+bool Step::operator==(const Step& other) const {
+    const bool sameReference =
+        reference && other.reference ? *reference == *other.reference : reference == other.reference;
+    return filter == other.filter && arguments == other.arguments && sameReference;
+}
+
 Step Step::parse(std::string_view text) {
     const std::size_t colon = text.find(':');
     Step step(filters()[parseChoice(trimmed(text.substr(0, colon)), columnOf(filters(), &Filter::name),

@@ -5,6 +5,8 @@
 
 namespace texelscope {
 
+struct ImageRequest;
+
 /// One number, one for each axis, or the index of a choice.
 using Argument = std::variant<double, Real3, std::size_t>;
 
@@ -37,8 +39,9 @@ struct Filter {
     Region (*inputFor)(const Arguments&, const Index3& inputSize, const Region& region);
     /// The work for each texel, where a light operation is 1.
     std::int64_t (*cost)(const Arguments&);
-    /// Writes a region of the result, and returns the milliseconds spent computing.
-    double (*run)(const Arguments&, Backend&, const Operand& in, const Region& region, Storage& out,
+    /// Writes a region of the result, and returns the milliseconds spent computing. Any reference follows the
+    /// input.
+    double (*run)(const Arguments&, Backend&, std::span<const Operand> in, const Region& region, Storage& out,
                   const Task& task);
 };
 
@@ -52,10 +55,12 @@ struct Step {
     /// Reads `name` or `name:key=value,key=value`. Throws Error that says what is allowed.
     static Step parse(std::string_view text);
 
-    bool operator==(const Step&) const = default;
+    bool operator==(const Step& other) const;
 
     const Filter* filter;
     Arguments arguments;
+    /// A second input, which is read at the same subresource and region as the first.
+    std::shared_ptr<const ImageRequest> reference;
 };
 
 using Steps = std::vector<Step>;

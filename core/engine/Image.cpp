@@ -12,6 +12,7 @@ Storage& Image::onDevice() {
         m_device = m_backend->adopt(m_shape, m_host, m_owner);
         if (m_device) wrote(m_shape.region());
     }
+    if (!m_device && m_member) m_device = m_backend->allocateMember(*m_member, m_owner);
     if (!m_device) m_device = m_backend->allocate(m_shape, m_owner);
     return *m_device;
 }

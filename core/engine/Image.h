@@ -20,6 +20,9 @@ public:
     /// Notes that a region of the device copy has been written.
     void wrote(const Region& region);
 
+    /// Says that the image is read from a dataset of several, which may share their storage.
+    void setMember(const TextureMember& member) { m_member = member; }
+
     /// Takes texels that the image's source already holds as the host copy.
     void setHostCopy(HostBuffer texels) { m_host = std::move(texels); }
 
@@ -46,6 +49,7 @@ private:
     std::shared_ptr<Ledger> m_ledger;
     ImageShape m_shape;
     std::string m_owner;
+    std::optional<TextureMember> m_member;
     std::unique_ptr<Storage> m_device;
     std::vector<Region> m_currentOnDevice;
     /// Current whenever it exists.

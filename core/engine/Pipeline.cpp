@@ -50,6 +50,11 @@ Residency& Pipeline::residency() {
     return *m_residency;
 }
 
+HardwareSampler& Pipeline::hardware() {
+    m_thread.require();
+    return *m_hardware;
+}
+
 void Pipeline::select(const BackendChoice& choice) {
     m_thread.require();
     std::unique_ptr<Backend> backend;
@@ -67,6 +72,7 @@ void Pipeline::select(const BackendChoice& choice) {
 
     if (m_presenter) m_presenter->leaveBackend();
     m_residency = std::make_unique<Residency>(*backend, m_ledger);
+    m_hardware = std::make_unique<HardwareSampler>(*backend, *m_residency);
     m_backend = std::move(backend);
     m_whyNotGpu = std::move(whyNotGpu);
     m_ledger->setBudget(MemoryPool::Device, gpuBudget);

@@ -2,6 +2,7 @@
 
 #include "core/backend/DeviceReport.h"
 #include "core/backend/OwningThread.h"
+#include "core/engine/HardwareSampler.h"
 #include "core/engine/Presenter.h"
 
 namespace texelscope {
@@ -35,6 +36,7 @@ public:
 
     Backend& backend();
     Residency& residency();
+    HardwareSampler& hardware();
 
     /// Why no GPU was taken when one was wanted. Empty otherwise.
     const std::string& whyNotGpu() const { return m_whyNotGpu; }
@@ -56,6 +58,7 @@ private:
     std::string m_whyNotGpu;
     std::unique_ptr<Backend> m_backend;
     std::unique_ptr<Residency> m_residency;
+    std::unique_ptr<HardwareSampler> m_hardware;
     std::unique_ptr<Presenter> m_presenter;
 };
 

@@ -13,15 +13,29 @@ Region footprintOf(const Slice& slice, const Index3& size) {
         const double across = static_cast<double>(slice.right[axis]) * slice.width;
         const double down = static_cast<double>(slice.down[axis]) * slice.height;
         const double corner = slice.corner.base[axis] + static_cast<double>(slice.corner.offset[axis]) - 0.5;
-        const auto texel = [&](double index) {
-            return std::clamp<std::int64_t>(static_cast<std::int64_t>(index), 0, size[axis] - 1);
-        };
-        footprint.begin[axis] = texel(std::floor(corner + std::min(across, 0.0) + std::min(down, 0.0)));
-        footprint.end[axis] = texel(std::ceil(corner + std::max(across, 0.0) + std::max(down, 0.0))) + 1;
+        const bool onCentres = across == 0 && down == 0 && corner == std::floor(corner);
+        const int spread =
+            slice.sampler.interpolation == Interpolation::Cubic && !onCentres ? splineTapsOnScreen / 2 : 0;
+        const auto first =
+            static_cast<std::int64_t>(std::floor(corner + std::min(across, 0.0) + std::min(down, 0.0))) -
+            spread;
+        const auto last =
+            static_cast<std::int64_t>(std::ceil(corner + std::max(across, 0.0) + std::max(down, 0.0))) +
+            spread;
+        const bool repeats =
+            slice.sampler.address[axis] != Address::Clamp && (first < 0 || last >= size[axis]);
+        footprint.begin[axis] = repeats ? 0 : std::clamp<std::int64_t>(first, 0, size[axis] - 1);
+        footprint.end[axis] = repeats ? size[axis] : std::clamp<std::int64_t>(last, 0, size[axis] - 1) + 1;
     }
     return footprint;
 }
 
+GLenum bindingOf(int cubeLevels) {
+    return cubeLevels > 0 ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+}
+GLenum imageTargetOf(int cubeLevels, int face) {
+    return cubeLevels > 0 ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D;
+}
 GLenum pixelFormat(int lanes) {
     return lanes == 1 ? GL_RED : GL_RGBA;
 }
@@ -54,25 +68,28 @@ void Presenter::leaveBackend() {
     m_interopFailure.clear();
 }
 
-Presentation Presenter::present(Backend& backend, Residency& residency, const ImageRequest& request,
-                                std::span<const Slice> slices, const Task& task) {
-    const Index3 size = request.shape().size;
-    Resident resident;
-    for (const Slice& slice : slices) resident = residency.covering(request, footprintOf(slice, size), task);
-
+Presentation Presenter::present(Backend& backend, Residency& residency, std::span<const Canvas> canvases,
+                                const Task& task) {
     Presentation presentation;
-    std::vector<Slot*> slots;
+    std::vector<Stroke> strokes;
     ++m_presentations;
-    for (const Slice& slice : slices)
-        presentation.textures.push_back(slots.emplace_back(&slotFor(slice))->texture);
+    for (const Canvas& canvas : canvases) {
+        Slot& slot = slotFor(canvas);
+        presentation.textures.push_back(slot.texture);
+        task.forEach(canvas.patches, [&](const Patch& patch) {
+            const Index3 size = patch.image.dataset->layout.imageAt(patch.image.subresource.level).size;
+            strokes.push_back(
+                {residency.covering(patch.image, footprintOf(patch.slice, size), task), &patch, &slot});
+        });
+    }
 
     Interop* const interop = backend.interop();
     const bool mayShare =
         interop != nullptr && m_preferred == DisplayPath::Interop && m_interopFailure.empty();
-    if (mayShare && drawByInterop(*interop, resident.operand(), slices, slots)) {
+    if (mayShare && drawByInterop(*interop, strokes)) {
         presentation.path = DisplayPath::Interop;
     } else {
-        drawByCopy(backend, resident.operand(), slices, slots);
+        drawByCopy(backend, strokes);
         if (interop != nullptr)
             presentation.whyCopy =
                 m_preferred == DisplayPath::Copy ? "Copying was asked for." : m_interopFailure;
@@ -87,36 +104,54 @@ Presentation Presenter::present(Backend& backend, Residency& residency, const Im
     return presentation;
 }
 
-Presenter::Slot& Presenter::slotFor(const Slice& slice) {
+Presenter::Slot& Presenter::slotFor(const Canvas& canvas) {
     Slot* best = nullptr;
     for (Slot& slot : m_slots) {
-        const bool fits = slot.isFree() && slot.lanes == slice.lanes && slot.width >= slice.width &&
-                          slot.height >= slice.height;
-        if (fits && (best == nullptr || slot.width * slot.height < best->width * best->height)) best = &slot;
+        const bool sameKind =
+            slot.lanes == canvas.patches.front().slice.lanes && slot.cubeLevels == canvas.cubeLevels;
+        const bool fits = canvas.cubeLevels > 0 ? slot.width == canvas.width
+                                                : slot.width >= canvas.width && slot.height >= canvas.height;
+        if (slot.isFree() && sameKind && fits &&
+            (best == nullptr || slot.width * slot.height < best->width * best->height))
+            best = &slot;
     }
-    if (best == nullptr) best = &addSlot(slice);
+    if (best == nullptr) best = &addSlot(canvas);
     waitForReads(*best->texture);
     best->lastUse = m_presentations;
     return *best;
 }
 
-Presenter::Slot& Presenter::addSlot(const Slice& slice) {
+Presenter::Slot& Presenter::addSlot(const Canvas& canvas) {
     // Spare room lets a texture, and its registration with CUDA, outlast small changes of size.
-    const auto roomy = [](int length) { return divideRoundingUp(length, 128) * 128; };
+    const auto roomy = [&](int length) {
+        return canvas.cubeLevels > 0 ? length : divideRoundingUp(length, 128) * 128;
+    };
     Slot slot{.texture = std::make_shared<SliceTexture>(),
-              .width = roomy(slice.width),
-              .height = roomy(slice.height),
-              .lanes = slice.lanes};
-    slot.booking = m_ledger->book(
-        {"Views", MemoryKind::GlTexture, std::int64_t{4} * slot.width * slot.height * slot.lanes});
+              .width = roomy(canvas.width),
+              .height = roomy(canvas.height),
+              .lanes = canvas.patches.front().slice.lanes,
+              .cubeLevels = canvas.cubeLevels};
+    const Layout layout{.image = {{slot.width, slot.height, 1}, slot.lanes, ScalarType::Float32},
+                        .faces = slot.cubeLevels > 0 ? 6 : 1,
+                        .levels = std::max(slot.cubeLevels, 1)};
+    std::int64_t bytes = 0;
+    for (const Subresource& image : layout.subresources()) bytes += layout.imageAt(image.level).bytes();
+    slot.booking = m_ledger->book({"Views", MemoryKind::GlTexture, bytes});
 
     QOpenGLExtraFunctions& gl = *m_context->extraFunctions();
+    const GLenum binding = bindingOf(slot.cubeLevels);
     gl.glGenTextures(1, &slot.texture->m_name);
-    gl.glBindTexture(GL_TEXTURE_2D, slot.texture->m_name);
-    gl.glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl.glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    gl.glTexImage2D(GL_TEXTURE_2D, 0, slot.lanes == 1 ? GL_R32F : GL_RGBA32F, slot.width, slot.height, 0,
-                    pixelFormat(slot.lanes), GL_FLOAT, nullptr);
+    gl.glBindTexture(binding, slot.texture->m_name);
+    gl.glTexParameteri(binding, GL_TEXTURE_MIN_FILTER,
+                       layout.levels > 1 ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
+    gl.glTexParameteri(binding, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl.glTexParameteri(binding, GL_TEXTURE_MAX_LEVEL, static_cast<int>(layout.levels - 1));
+    for (const Subresource& image : layout.subresources()) {
+        const Int3 size = layout.imageAt(image.level).size.as<int>();
+        gl.glTexImage2D(imageTargetOf(slot.cubeLevels, static_cast<int>(image.face)),
+                        static_cast<int>(image.level), slot.lanes == 1 ? GL_R32F : GL_RGBA32F, size.x, size.y,
+                        0, pixelFormat(slot.lanes), GL_FLOAT, nullptr);
+    }
     if (gl.glGetError() != GL_NO_ERROR) {
         destroy(slot);
         throw OutOfMemory(
@@ -139,13 +174,12 @@ void Presenter::destroy(Slot& slot) {
     m_context->extraFunctions()->glDeleteTextures(1, &slot.texture->m_name);
 }
 
-bool Presenter::drawByInterop(Interop& interop, const Operand& image, std::span<const Slice> slices,
-                              std::span<Slot* const> slots) {
+bool Presenter::drawByInterop(Interop& interop, std::span<const Stroke> strokes) {
     try {
         std::vector<Interop::Drawing> drawings;
-        for (Slot* slot : slots) {
-            if (!slot->shared) slot->shared = interop.share(slot->texture->m_name);
-            drawings.push_back({image, slices[drawings.size()], slot->shared.get()});
+        for (const auto& [resident, patch, slot] : strokes) {
+            if (!slot->shared) slot->shared = interop.share(slot->texture->m_name, slot->cubeLevels > 0);
+            drawings.push_back({resident.operand(), patch->slice, slot->shared.get(), patch->place});
         }
         interop.draw(drawings);
         return true;
@@ -158,14 +192,14 @@ bool Presenter::drawByInterop(Interop& interop, const Operand& image, std::span<
     }
 }
 
-void Presenter::drawByCopy(Backend& backend, const Operand& image, std::span<const Slice> slices,
-                           std::span<Slot* const> slots) {
+void Presenter::drawByCopy(Backend& backend, std::span<const Stroke> strokes) {
     QOpenGLExtraFunctions& gl = *m_context->extraFunctions();
-    for (std::size_t index = 0; index < slices.size(); ++index) {
-        const Slice& slice = slices[index];
-        gl.glBindTexture(GL_TEXTURE_2D, slots[index]->texture->m_name);
-        gl.glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, slice.width, slice.height, pixelFormat(slice.lanes),
-                           GL_FLOAT, backend.draw(image, slice).data());
+    for (const auto& [resident, patch, slot] : strokes) {
+        const auto& [image, slice, place] = *patch;
+        gl.glBindTexture(bindingOf(slot->cubeLevels), slot->texture->m_name);
+        gl.glTexSubImage2D(imageTargetOf(slot->cubeLevels, place.face), place.level, place.x, place.y,
+                           slice.width, slice.height, pixelFormat(slice.lanes), GL_FLOAT,
+                           backend.draw(resident.operand(), slice).data());
     }
     gl.glFinish();
 }

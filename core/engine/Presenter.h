@@ -9,6 +9,26 @@ class QSurface;
 
 namespace texelscope {
 
+/// A slice of an image, and where it goes in a canvas.
+struct Patch {
+    ImageRequest image;
+    Slice slice;
+    PatchPlace place;
+
+    bool operator==(const Patch&) const = default;
+};
+
+/// What one texture is to hold. It has at least one patch, and they all have the same number of lanes.
+struct Canvas {
+    int width = 0;
+    int height = 0;
+    /// For a cube map, its mip levels. 0 for a flat texture.
+    int cubeLevels = 0;
+    std::vector<Patch> patches;
+
+    bool operator==(const Canvas&) const = default;
+};
+
 /// A slice's values in an OpenGL texture, from its first texel on. It is not drawn into again while this is
 /// held.
 class SliceTexture {
@@ -31,7 +51,7 @@ enum class DisplayPath : std::uint8_t { Interop, Copy };
 inline constexpr std::array<std::string_view, 2> displayPathNames{"interop", "copy"};
 
 struct Presentation {
-    /// One for each slice.
+    /// One for each canvas.
     std::vector<std::shared_ptr<const SliceTexture>> textures;
     DisplayPath path = DisplayPath::Copy;
     /// Why a back end that has interop is copying.
@@ -49,8 +69,8 @@ public:
     ~Presenter();
 
     /// Computes what the slices pass through, and draws them. They are complete when this returns.
-    Presentation present(Backend& backend, Residency& residency, const ImageRequest& request,
-                         std::span<const Slice> slices, const Task& task);
+    Presentation present(Backend& backend, Residency& residency, std::span<const Canvas> canvases,
+                         const Task& task);
 
     /// Lets go of the back end's resources, so that another can take its place.
     void leaveBackend();
@@ -63,19 +83,25 @@ private:
         int width = 0;
         int height = 0;
         int lanes = 1;
+        int cubeLevels = 0;
         std::uint64_t lastUse = 0;
 
         bool isFree() const { return texture.use_count() == 1; }
     };
 
-    Slot& slotFor(const Slice& slice);
-    Slot& addSlot(const Slice& slice);
+    /// A patch whose image is ready.
+    struct Stroke {
+        Resident resident;
+        const Patch* patch = nullptr;
+        Slot* slot = nullptr;
+    };
+
+    Slot& slotFor(const Canvas& canvas);
+    Slot& addSlot(const Canvas& canvas);
     void waitForReads(const SliceTexture& texture);
     void destroy(Slot& slot);
-    bool drawByInterop(Interop& interop, const Operand& image, std::span<const Slice> slices,
-                       std::span<Slot* const> slots);
-    void drawByCopy(Backend& backend, const Operand& image, std::span<const Slice> slices,
-                    std::span<Slot* const> slots);
+    bool drawByInterop(Interop& interop, std::span<const Stroke> strokes);
+    void drawByCopy(Backend& backend, std::span<const Stroke> strokes);
 
     std::unique_ptr<QOpenGLContext> m_context;
     std::shared_ptr<Ledger> m_ledger;

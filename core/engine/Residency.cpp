@@ -8,7 +8,7 @@ namespace {
 std::string ownerOf(const ImageRequest& request) {
     std::string owner = request.dataset->name;
     if (request.dataset->layout.frames > 1) owner += fmt::format(", frame {}", request.subresource.frame);
-    if (request.dataset->layout.layers > 1) owner += fmt::format(", layer {}", request.subresource.layer);
+
     for (const Step& step : request.steps) owner += fmt::format(" › {}", step.filter->title);
     return owner;
 }
@@ -37,7 +37,7 @@ Resident Residency::covering(const ImageRequest& request, const Region& region, 
 
     const Step& step = request.steps.back();
     const ImageRequest input = request.input();
-    compute(step, covering(input, step.filter->inputFor(step.arguments, input.shape().size, region), task),
+    compute(request, covering(input, step.filter->inputFor(step.arguments, input.shape().size, region), task),
             region, image, task);
     return resident;
 }
@@ -75,7 +75,10 @@ void Residency::takeOverFromEarlierEdits(const ImageRequest& request, Image& ima
 }
 
 void Residency::load(const ImageRequest& request, Image& image, const Task& task) {
-    const std::shared_ptr<const Source> source = request.described().source;
+    const Dataset dataset = request.described();
+    const std::shared_ptr<const Source>& source = dataset.source;
+    if (dataset.layout.layers * dataset.layout.faces * dataset.layout.levels > 1)
+        image.setMember({request.dataset->source->version(), dataset.layout, request.subresource});
     // Decoding holds the source's lock, so nothing that might want the same lock may cut in.
     source->prepare(task.interruptedBy({}));
     if (HostBuffer texels = source->inMemory(request.subresource)) image.setHostCopy(std::move(texels));
@@ -94,15 +97,22 @@ void Residency::computeWhole(const ImageRequest& request, Image& image, const Ta
     if (makingRoom([&] { return image.synchroniseDevice(task); })) return;
     const Resident input = whole(request.input(), task);
     task.forEach(computeSlabs(request.steps.back(), image.shape()), [&](const Region& slab) {
-        if (!image.isCurrent(slab))
-            image.milliseconds += compute(request.steps.back(), input, slab, image, task);
+        if (!image.isCurrent(slab)) image.milliseconds += compute(request, input, slab, image, task);
     });
 }
 
-double Residency::compute(const Step& step, const Resident& input, const Region& region, Image& image,
-                          const Task& task) {
+double Residency::compute(const ImageRequest& request, const Resident& input, const Region& region,
+                          Image& image, const Task& task) {
+    const Step& step = request.steps.back();
+    std::vector<Operand> operands{input.operand()};
+    Resident reference;
+    if (step.reference) {
+        reference =
+            covering({step.reference->dataset, request.subresource, step.reference->steps}, region, task);
+        operands.push_back(reference.operand());
+    }
     const double milliseconds = makingRoom([&] {
-        return step.filter->run(step.arguments, *m_backend, input.operand(), region, image.onDevice(), task);
+        return step.filter->run(step.arguments, *m_backend, operands, region, image.onDevice(), task);
     });
     image.wrote(region);
     return milliseconds;

@@ -59,7 +59,7 @@ private:
     void takeOverFromEarlierEdits(const ImageRequest& request, Image& image);
     void load(const ImageRequest& request, Image& image, const Task& task);
     void computeWhole(const ImageRequest& request, Image& image, const Task& task);
-    double compute(const Step& step, const Resident& input, const Region& region, Image& image,
+    double compute(const ImageRequest& request, const Resident& input, const Region& region, Image& image,
                    const Task& task);
     std::vector<Region> computeSlabs(const Step& step, const ImageShape& shape) const;
     bool evictOne(std::uint64_t unusedSince);

@@ -8,10 +8,31 @@ namespace texelscope {
 std::vector<Number> valuesAt(Pipeline& pipeline, const ImageRequest& request, int channel,
                              std::span<const Int3> texels, const Task& task);
 
-/// For each finite position in texel coordinates, what the sampler gives for each channel.
-/// Weights are exact, and a sample that touches one texel keeps all its digits.
-std::vector<std::vector<Number>> sample(Pipeline& pipeline, const ImageRequest& request,
-                                        const Sampler& sampler, std::span<const Real3> positions,
-                                        const Task& task);
+/// A texel's share in a sample.
+struct Contribution {
+    Subresource subresource;
+    /// Nothing for the border.
+    std::optional<Int3> texel;
+    double weight = 0;
+    /// One for each channel, as the read mode gives them.
+    std::vector<Number> values;
+};
+
+struct ExactSample {
+    /// One for each channel. A sample of a single texel keeps all its digits.
+    std::vector<Number> values;
+    std::vector<Contribution> contributions;
+};
+
+/// Whether a normalised read changes numbers of this type.
+bool canNormalise(ScalarType type);
+
+/// What a perfect sampler gives, in any state. The lookup is finite, and a direction is not zero.
+ExactSample sampleExactly(Pipeline& pipeline, const ImageRequest& request, const SamplerState& state,
+                          const Lookup& lookup, const Task& task);
+
+/// The levels that a state blends, with their weights.
+std::vector<std::pair<std::int64_t, double>> levelsOf(const SamplerState& state, std::int64_t ownLevel,
+                                                      std::int64_t levels);
 
 }  // namespace texelscope

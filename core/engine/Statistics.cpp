@@ -42,6 +42,13 @@ std::int64_t Histogram::total() const {
     return std::reduce(bins.begin(), bins.end(), below + above + nan);
 }
 
+void Histogram::add(const Histogram& other) {
+    std::ranges::transform(bins, other.bins, bins.begin(), std::plus());
+    below += other.below;
+    above += other.above;
+    nan += other.nan;
+}
+
 Histogram histogram(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                     const ValueRange& range, int bins, const Task& task) {
     if (bins < 1 || bins > Binning::maxBins)

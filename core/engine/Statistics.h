@@ -26,6 +26,8 @@ struct Histogram {
     std::int64_t nan = 0;
 
     std::int64_t total() const;
+    /// The other has the same range and as many bins.
+    void add(const Histogram& other);
 };
 
 /// Counts the values of all the given channels together.

@@ -61,7 +61,7 @@ std::string File::text(std::int64_t offset, std::int64_t count) const {
 
 SharedFile openDataFile(const File& header, const std::filesystem::path& name) {
     try {
-        return std::make_shared<File>(header.path().parent_path() / name);
+        return std::make_shared<File>(header.m_dataFiles.emplace_back(header.path().parent_path() / name));
     } catch (const BadData& error) {
         throw BadData(fmt::format("its data is in \"{}\", but {}", name.string(), error.what()));
     }

@@ -27,10 +27,16 @@ public:
     /// Up to `count` bytes: fewer at the end of the file.
     std::string text(std::int64_t offset, std::int64_t count) const;
 
+    /// The files that were opened because this one names them.
+    const std::vector<std::filesystem::path>& dataFiles() const { return m_dataFiles; }
+
 private:
+    friend std::shared_ptr<const File> openDataFile(const File& header, const std::filesystem::path& name);
     std::filesystem::path m_path;
     int m_descriptor = -1;
     std::int64_t m_size = 0;
+    /// Only the thread that reads the header adds to these.
+    mutable std::vector<std::filesystem::path> m_dataFiles;
 };
 
 using SharedFile = std::shared_ptr<const File>;

@@ -6,9 +6,11 @@
 namespace texelscope {
 
 std::span<const Format> formats() {
-    // MetaImage has no signature, so it is asked last.
-    static const std::vector<Format> table{nrrdFormat(), niftiFormat(), npyFormat(),      npzFormat(),
-                                           pngFormat(),  jpegFormat(),  metaImageFormat()};
+    // The last three have no signature.
+    static const std::vector<Format> table{
+        nrrdFormat(), niftiFormat(), npyFormat(),  npzFormat(),       pngFormat(),     jpegFormat(),
+        ddsFormat(),  ktxFormat(),   ktx2Format(), exrFormat(),       hdrFormat(),     pfmFormat(),
+        pnmFormat(),  bmpFormat(),   webpFormat(), metaImageFormat(), cubeLutFormat(), tgaFormat()};
     return table;
 }
 

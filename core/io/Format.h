@@ -25,6 +25,8 @@ struct OpenOptions {
     std::optional<Real3> spacing;
     std::optional<Real3> origin;
     std::optional<std::string> unit;
+    /// The columns and rows of a picture that is the slices of a volume, side by side.
+    std::optional<Index3> tiles;
 };
 
 using Warnings = std::vector<std::string>;
@@ -36,6 +38,8 @@ struct Writer {
     std::function<std::string(const Layout&)> objection;
     /// Given a dataset of values that it can hold. Returns a warning for whatever else it leaves out.
     std::function<Warnings(const Dataset&, Output&)> write;
+    /// Otherwise it is given level 0, with faces as layers.
+    bool holdsFacesAndLevels = false;
 };
 
 struct Format {
@@ -46,6 +50,8 @@ struct Format {
     /// Reads the header alone.
     std::function<std::vector<Dataset>(const SharedFile&, const OpenOptions&)> open;
     std::optional<Writer> writer;
+    /// The first of a file's datasets is its main one, whatever its size.
+    bool prefersFirst = false;
 };
 
 /// The one list of formats, from which dialogs, help and messages are made.

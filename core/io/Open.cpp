@@ -1,6 +1,8 @@
 #include "core/io/Open.h"
 
+#include "core/data/Rearranged.h"
 #include "core/data/Text.h"
+#include "core/io/DemoCube.h"
 #include "core/io/Folder.h"
 #include "core/io/Phantom.h"
 #include "core/io/Raw.h"
@@ -29,6 +31,10 @@ public:
         return namingFile(m_name, [&] { return m_source->inMemory(subresource); });
     }
 
+    HostBuffer blocks(const Subresource& subresource) const override {
+        return namingFile(m_name, [&] { return m_source->blocks(subresource); });
+    }
+
 private:
     std::string m_name;
     std::shared_ptr<const Source> m_source;
@@ -36,15 +42,18 @@ private:
 
 [[noreturn]] void failToRecognise(const std::filesystem::path& path) {
     std::vector<std::string_view> names;
+    std::vector<std::string_view> byName;
     for (const Format& format : formats()) {
+        names.push_back(format.name);
         if (std::ranges::any_of(format.extensions,
                                 [&](auto extension) { return hasExtension(path, extension); }))
-            throw UnknownFormat(
-                path.string(),
-                fmt::format("its name says {}, but its content is in an unknown format. It may be damaged.",
-                            format.name));
-        names.push_back(format.name);
+            byName.push_back(format.name);
     }
+    if (!byName.empty())
+        throw UnknownFormat(
+            path.string(),
+            fmt::format("its name says {}, but its content is in an unknown format. It may be damaged.",
+                        fmt::join(byName, " or ")));
     throw UnknownFormat(path.string(), fmt::format("unknown format. Texelscope reads {}, and raw data.",
                                                    fmt::join(names, ", ")));
 }
@@ -61,13 +70,22 @@ Contents openDemo(const std::string& name) {
 Contents readHeaders(const std::filesystem::path& path, const OpenOptions& options) {
     std::error_code ignored;
     if (path.string().starts_with("demo:") && !exists(path, ignored)) return openDemo(path.string());
-    if (is_directory(path, ignored)) return openFolder(path);
-    if (options.raw) return {"raw", {openRaw(std::make_shared<File>(path), *options.raw)}};
+    if (is_directory(path, ignored)) {
+        Contents contents = openFolder(path);
+        contents.files = {path};
+        return contents;
+    }
+    if (options.raw) return {"raw", {openRaw(std::make_shared<File>(path), *options.raw)}, false, {path}};
 
     const auto file = std::make_shared<const File>(headerFor(path));
     const std::string head = file->text(0, 4096);
-    for (const Format& format : formats())
-        if (format.recognises(file, head)) return {std::string(format.name), format.open(file, options)};
+    for (const Format& format : formats()) {
+        if (!format.recognises(file, head)) continue;
+        Contents contents{std::string(format.name), format.open(file, options), format.prefersFirst,
+                          file->dataFiles()};
+        contents.files.push_back(file->path());
+        return contents;
+    }
     failToRecognise(path);
 }
 
@@ -85,9 +103,14 @@ std::vector<std::string> defaultChannelNames(const Dataset& dataset) {
 void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOptions& options) {
     dataset.layout.checkedBytes();
     if (dataset.name.empty()) dataset.name = displayName(path);
-    if (dataset.layout.image.channels > 4) dataset.isColour = false;
-    if (std::ssize(dataset.channelNames) != dataset.layout.image.channels)
+    if (std::ssize(dataset.channelNames) != dataset.layout.image.channels) {
+        dataset.isColour = dataset.isColour && dataset.layout.image.channels <= 4;
         dataset.channelNames = defaultChannelNames(dataset);
+    }
+    const ScalarType type = dataset.layout.image.type;
+    if (dataset.encoding.name.empty())
+        dataset.encoding.normalised = dataset.isColour && !isFloat(type) && bytesOf(type) <= 2;
+    if (options.tiles) dataset = stackedTiles(dataset, *options.tiles);
     if (!options.axes.empty() && dataset.assumedAxes.empty())
         dataset.warnings.emplace_back("The file names its own axes, so the given ones were not used.");
 
@@ -105,11 +128,13 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
 }  // namespace
 
 std::span<const Demo> demos() {
-    static constexpr std::array table{Demo{"demo:phantom", "CT head phantom", makePhantom}};
+    static constexpr std::array table{Demo{"demo:phantom", "CT head phantom", makePhantom},
+                                      Demo{"demo:cube", "HDR cube map", makeDemoCube}};
     return table;
 }
 
 std::size_t Contents::preferred() const {
+    if (prefersFirst) return 0;
     const auto rank = [](const Dataset& dataset) {
         return std::pair(-dataset.layout.checkedBytes() / bytesOf(dataset.layout.image.type),
                          std::string_view(dataset.name));

@@ -18,7 +18,11 @@ struct Contents {
     std::string format;
     std::vector<Dataset> datasets;
 
-    /// The largest dataset, ties going alphabetically.
+    bool prefersFirst = false;
+    /// Everything that was read, or the folder that holds it. Empty for a demo.
+    std::vector<std::filesystem::path> files;
+
+    /// Unless that is set, the largest dataset, ties going alphabetically.
     std::size_t preferred() const;
 
     /// Throws BadData that lists the names.

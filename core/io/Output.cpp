@@ -28,26 +28,33 @@ void Output::write(Bytes bytes) {
         fail();
 }
 
-void Output::forEachSlab(const Dataset& dataset, const std::function<void(Bytes)>& take) const {
+std::int64_t Output::size() const {
+    return m_file->pos();
+}
+
+void Output::seek(std::int64_t offset) {
+    if (!m_file->seek(offset)) fail();
+}
+
+void Output::forEachSlab(const Dataset& dataset, const std::vector<Subresource>& images,
+                         const std::function<void(Bytes)>& take) const {
     constexpr std::int64_t slabBytes = 32 << 20;
-    const Layout& layout = dataset.layout;
-    const ImageShape& image = layout.image;
-    const auto slabs = splitIntoSlabs(image.region(), std::max(slabBytes / image.texelBytes(), image.size.x));
-    const HostBuffer buffer(slabs.front().texels() * image.texelBytes());
-    const std::int64_t total = layout.layers * layout.frames * std::ssize(slabs);
-    for (std::int64_t piece = 0; piece < total; ++piece) {
-        m_task.checkpoint(piece, total);
-        const std::int64_t imageIndex = piece / std::ssize(slabs);
-        const Region& slab = slabs[piece % slabs.size()];
-        const WritableBytes bytes = buffer.bytes().first(slab.texels() * image.texelBytes());
-        dataset.source->read({.frame = imageIndex % layout.frames, .layer = imageIndex / layout.frames}, slab,
-                             bytes);
+    const ImageShape& largest = dataset.layout.image;
+    const std::int64_t most = std::max(slabBytes / largest.texelBytes(), largest.size.x);
+    std::vector<std::pair<Subresource, Region>> pieces;
+    for (const Subresource& image : images)
+        for (const Region& slab : splitIntoSlabs(dataset.layout.imageAt(image.level).region(), most))
+            pieces.emplace_back(image, slab);
+    const HostBuffer buffer(most * largest.texelBytes());
+    m_task.forEach(pieces, [&](const auto& piece) {
+        const WritableBytes bytes = buffer.bytes().first(piece.second.texels() * largest.texelBytes());
+        dataset.source->read(piece.first, piece.second, bytes);
         take(bytes);
-    }
+    });
 }
 
 void Output::writeTexels(const Dataset& dataset) {
-    forEachSlab(dataset, [&](Bytes slab) { write(slab); });
+    forEachSlab(dataset, dataset.layout.subresources(), [&](Bytes slab) { write(slab); });
 }
 
 void Output::commit() {

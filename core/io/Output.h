@@ -23,10 +23,22 @@ public:
     void write(Bytes bytes);
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
 
-    /// Hands over level 0 of a dataset in pieces of whole rows: x fastest, then y, z, frames and layers.
-    void forEachSlab(const Dataset& dataset, const std::function<void(Bytes)>& take) const;
+    template <class Plain>
+    void writePlain(const Plain& header) {
+        write(std::as_bytes(std::span(&header, 1)));
+    }
 
-    /// Writes the texels in that order.
+    /// Where the next write goes.
+    std::int64_t size() const;
+    void seek(std::int64_t offset);
+
+    const Task& task() const { return m_task; }
+
+    /// Hands over some of a dataset's images, in pieces of whole rows.
+    void forEachSlab(const Dataset& dataset, const std::vector<Subresource>& images,
+                     const std::function<void(Bytes)>& take) const;
+
+    /// Writes every image: x fastest, then y, z, frames and layers.
     void writeTexels(const Dataset& dataset);
 
     void commit();

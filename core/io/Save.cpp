@@ -1,6 +1,7 @@
 #include "core/io/Save.h"
 
 #include "core/data/Conversion.h"
+#include "core/data/Rearranged.h"
 #include "core/io/Output.h"
 
 #include <fmt/format.h>
@@ -11,7 +12,7 @@ namespace {
 ScalarType typeToWrite(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
     const ScalarType own = dataset.valueType();
     if (options.type || writer.holdsType(own)) return options.type.value_or(own);
-    if (own == ScalarType::Float16 && writer.holdsType(ScalarType::Float32)) return ScalarType::Float32;
+    if (bytesOf(own) <= 2 && writer.holdsType(ScalarType::Float32)) return ScalarType::Float32;
     return options.typeBeforeFiltering && writer.holdsType(*options.typeBeforeFiltering)
                ? *options.typeBeforeFiltering
                : own;
@@ -57,8 +58,15 @@ Warnings save(const Dataset& dataset, const std::filesystem::path& path, const S
         const auto losses = std::make_shared<ConversionLosses>();
         Output output(path, task);
         dataset.source->prepare(task);
-        Warnings warnings = writer.write(converted(dataset, type, losses), output);
+        const bool flattens = !writer.holdsFacesAndLevels;
+        Warnings warnings =
+            writer.write(converted(flattens ? withFacesAsLayers(dataset) : dataset, type, losses), output);
         output.commit();
+
+        if (flattens && dataset.layout.faces > 1)
+            warnings.emplace_back("This format has no cube maps, so the faces were written as layers.");
+        if (flattens && dataset.layout.levels > 1)
+            warnings.emplace_back("This format has no mip levels, so only level 0 was written.");
 
         if (!options.type && type != dataset.valueType())
             warnings.push_back(fmt::format("This format cannot hold {}, so the values were {} to {}.",

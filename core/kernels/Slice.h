@@ -15,10 +15,12 @@ struct Slice {
     int width = 0;
     int height = 0;
     Sampler sampler;
-    /// The image's channel for each of a pixel's `lanes`.
+    /// The image's channel for each of a pixel's `lanes`, or -1 for a lane of zeros.
     std::array<int, 4> channels{};
     /// 1 or 4.
     int lanes = 1;
+    /// Those of level 0. A small level still has edges along an axis that has shrunk to one texel.
+    int dimensions = 1;
 
     bool operator==(const Slice&) const = default;
 };
@@ -30,14 +32,25 @@ HOST_DEVICE inline int samplesAlong(const Float3& step) {
     return static_cast<int>(std::fmin(std::fmax(std::ceil(texels - 1e-3F), 1.0F), most));
 }
 
+/// A spline on screen is cut off here, which leaves it within 0.5% of the range.
+inline constexpr int splineTapsOnScreen = 8;
+
 /// A slice with what it needs of its image, ready for drawing.
 struct SliceSampler {
     SliceSampler(const Slice& grid, const Index3& imageSize, const Rescale& imageRescale)
         : slice(grid), size(imageSize.as<int>()), rescale(imageRescale), across(samplesAlong(grid.right)),
-          down(samplesAlong(grid.down)) {}
+          down(samplesAlong(grid.down)) {
+        slice.dimensions = std::max(slice.dimensions, dimensionsOf(size));
+    }
 
-    template <class Texels>
-    HOST_DEVICE float pixel(const Texels& texels, int column, int row) const {
+    /// A shrunken slice would not show the difference, and is drawn linearly.
+    bool isCubic() const { return slice.sampler.interpolation == Interpolation::Cubic && across * down == 1; }
+
+    /// `MostTaps` is 2 unless it is cubic.
+    template <int MostTaps, class Texels>
+    HOST_DEVICE float pixel(const Texels& texels, int lane, int column, int row) const {
+        if (slice.channels[lane] < 0) return 0;
+        const auto border = static_cast<float>(slice.sampler.borderOf(slice.channels[lane]));
         const auto valueAt = [&](const Int3& texel) { return rescale.toFloat(texels(texel)); };
         const auto centre = [](int pixel, int sample, int samples) {
             return static_cast<float>(pixel) +
@@ -49,8 +62,8 @@ struct SliceSampler {
             for (int i = 0; i < across; ++i) {
                 const Float3 offset = slice.corner.offset + (slice.right * centre(column, i, across)) +
                                       (slice.down * centre(row, j, down));
-                mean += share *
-                        sampleAt(valueAt, size, slice.sampler, Position<float>{slice.corner.base, offset});
+                mean += share * sampleAt<MostTaps>(valueAt, size, slice.dimensions, slice.sampler, border,
+                                                   Position<float>{slice.corner.base, offset});
             }
         return mean;
     }

@@ -1,43 +1,87 @@
 #version 330 core
 
+// Where a pixel's values come from: a flat texture and a second level to blend in, or a cube.
 uniform sampler2D values;
+uniform sampler2D coarser;
+uniform float blend;
+uniform bool isPanorama;
+uniform samplerCube cube;
+uniform float cubeLevel;
+uniform mat3 gaze;  // From a pixel to its direction.
+uniform float paneHeight;
+
 uniform sampler2D colourMap;
-uniform vec2 topLeft;  // Of the slice, in window coordinates.
 uniform float low;
 uniform float width;
 uniform float gamma;
-uniform bool composite;
-uniform float opaque;  // The alpha that covers fully, or 0 if there is no alpha.
+uniform bool encodesSrgb;
+uniform int lanes;  // 1 for a single channel, or else 4.
+uniform bool largestOnly;  // The lane that is furthest from zero goes through the colour map.
+uniform float opaque;  // The alpha that covers fully, or 0 if alpha is ignored.
+uniform bool premultiplied;
 uniform float checkSize;
-uniform vec3 nanColour;
-uniform vec3 plusInfinityColour;
-uniform vec3 minusInfinityColour;
+
+// A mark whose alpha is 0 is switched off.
+uniform vec4 nanMark;
+uniform vec4 plusInfinityMark;
+uniform vec4 minusInfinityMark;
+uniform vec4 negativeMark;
+uniform vec4 aboveMark;
+uniform vec4 belowMark;
 
 out vec4 colour;
 
-// Drivers may assume that NaN never occurs, so this looks at the bits.
-bool anyNan(vec4 value) {
-    return any(greaterThan(floatBitsToUint(value) & 0x7fffffffu, uvec4(0x7f800000u)));
+// Drivers may assume that NaN never occurs, so these look at the bits.
+bvec4 isNan(vec4 value) {
+    return greaterThan(floatBitsToUint(value) & 0x7fffffffu, uvec4(0x7f800000u));
 }
 
 bool anyHas(vec4 value, uint bits) {
     return any(equal(floatBitsToUint(value), uvec4(bits)));
 }
 
-vec3 shade(vec4 value, vec2 pixel) {
-    if (anyNan(value)) return nanColour;
-    if (anyHas(value, 0x7f800000u)) return plusInfinityColour;
-    if (anyHas(value, 0xff800000u)) return minusInfinityColour;
+vec4 valuesAt(vec2 pixel) {
+    if (isPanorama) return textureLod(cube, gaze * vec3(pixel, 1.0), cubeLevel);
+    vec4 finer = texelFetch(values, ivec2(pixel), 0);
+    return blend == 0.0 ? finer : (1.0 - blend) * finer + blend * texelFetch(coarser, ivec2(pixel), 0);
+}
 
-    vec3 level = clamp((value.rgb - low) / width, 0.0, 1.0);
+vec3 encoded(vec3 light) {
+    if (!encodesSrgb) return light;
+    return mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light, lessThanEqual(light, vec3(0.0031308)));
+}
+
+float largestOf(vec4 value) {
+    float highest = max(max(value.r, value.g), max(value.b, value.a));
+    float lowest = min(min(value.r, value.g), min(value.b, value.a));
+    return highest >= -lowest ? highest : lowest;
+}
+
+vec3 shade(vec4 value, vec2 pixel) {
+    if (nanMark.a > 0.0 && any(isNan(value))) return nanMark.rgb;
+    if (plusInfinityMark.a > 0.0 && anyHas(value, 0x7f800000u)) return plusInfinityMark.rgb;
+    if (minusInfinityMark.a > 0.0 && anyHas(value, 0xff800000u)) return minusInfinityMark.rgb;
+    value = clamp(mix(value, vec4(0.0), isNan(value)), -3e38, 3e38);
+    if (lanes == 1) value = vec4(value.r);
+    if (largestOnly) value = vec4(largestOf(value));
+
+    vec3 level = (value.rgb - low) / width;
+    if (negativeMark.a > 0.0 && any(lessThan(value.rgb, vec3(0.0)))) return negativeMark.rgb;
+    if (aboveMark.a > 0.0 && any(greaterThan(value.rgb - low, vec3(width)))) return aboveMark.rgb;
+    if (belowMark.a > 0.0 && any(lessThan(level, vec3(0.0)))) return belowMark.rgb;
+    level = clamp(level, 0.0, 1.0);
     if (gamma != 1.0) level = pow(level, vec3(1.0 / gamma));
-    if (!composite) return texelFetch(colourMap, ivec2(min(int(level.r * 256.0), 255), 0), 0).rgb;
-    if (opaque == 0.0) return level;
+    if (lanes == 1 || largestOnly) return texelFetch(colourMap, ivec2(min(int(encoded(level).r * 256.0), 255), 0), 0).rgb;
+    if (opaque == 0.0) return encoded(level);
+
     vec2 square = floor(pixel / checkSize);
-    return mix(vec3(0.3 + 0.12 * mod(square.x + square.y, 2.0)), level, clamp(value.a / opaque, 0.0, 1.0));
+    float behind = 0.3 + 0.12 * mod(square.x + square.y, 2.0);
+    if (encodesSrgb) behind = pow((behind + 0.055) / 1.055, 2.4);
+    float alpha = clamp(value.a / opaque, 0.0, 1.0);
+    return encoded(min((premultiplied ? level : alpha * level) + (1.0 - alpha) * behind, 1.0));
 }
 
 void main() {
-    vec2 pixel = vec2(gl_FragCoord.x - topLeft.x, topLeft.y - gl_FragCoord.y);
-    colour = vec4(shade(texelFetch(values, ivec2(pixel), 0), pixel), 1.0);
+    vec2 pixel = vec2(gl_FragCoord.x, paneHeight - gl_FragCoord.y);
+    colour = vec4(shade(valuesAt(pixel), pixel), 1.0);
 }

@@ -93,6 +93,43 @@ image = nb.Nifti1Image(np.array([[[0, 50.5, 300]]]), np.diag([2, 3, 4, 1.])); im
                  "[[6],[-4]]");
     }
 
+    void sampleReachesACubesFacesAndLevels() {
+        QCOMPARE(jsonFrom("sample demo:cube --direction 0,-1,0 --lod 8")["values"],
+                 jsonFrom("probe demo:cube --face 3 --level 8 --at 0,0")["values"]);
+        VERIFY_CONTAINS(refusalOf("sample two.npz --direction 1,0,0"), "not a cube map");
+    }
+
+    void theHardwareReportsTheStateThatApplied() {
+        const QString line = "sample two.npz --at -0.5,0.5,0.5 --address wrap --memory pitched --hardware";
+        if (!onGpu()) {
+            VERIFY_CONTAINS(refusalOf(line), "needs an NVIDIA GPU");
+            return;
+        }
+        const QJsonObject report = jsonFrom(line);
+        QCOMPARE(compact(report["values"]) + compact(report["applied"]["address"]),
+                 R"([[0]]["clamp","clamp","clamp"])");
+        QCOMPARE(report["applied"]["memory"], "array");
+    }
+
+    void diffGivesStatusOneForADifference() {
+        python("b = np.load('série 1.npy'); b[1, 2, 3, 4] += 0.5; np.save('other', b)");
+        const Outcome outcome = texelscope("diff \"série 1.npy\" other.npy --json");
+        const QJsonObject report = QJsonDocument::fromJson(outcome.out.toUtf8()).object();
+        QCOMPARE(outcome.status, 1);
+        QCOMPARE(compact(QJsonArray{report["max_abs"], report["differing"], report["max_at"]}),
+                 R"([0.5,1,{"at":[4,3,2],"channel":0,"face":0,"frame":1,"layer":0,"level":0}])");
+        QCOMPARE(jsonFrom("diff \"série 1.npy\" other.npy --tolerance 0.5")["differing"], 0);
+        QCOMPARE(jsonFrom("diff \"série 1.npy\" other.npy --frame 0")["psnr"], "inf");
+        VERIFY_CONTAINS(refusalOf("diff other.npy holes.npy"), "cannot be compared");
+    }
+
+    void aCubeIsConvertedWhole() {
+        for (const QString name : {"cube.dds", "cube.ktx2"})
+            QCOMPARE(texelscope("convert demo:cube " + name).status, 0);
+        QCOMPARE(jsonFrom("diff demo:cube cube.ktx2")["texels"], 6 * ((1 << 18) - 1) / 3);
+        QCOMPARE(jsonFrom("info cube.dds")["levels"], 9);
+    }
+
     void filterWritesEveryFrame() {
         const QJsonObject report =
             jsonFrom("filter \"série 1.npy\" smooth.npy gaussian:sigma=1 gaussian:sigma=0.5x0x0");
@@ -147,7 +184,8 @@ print(np.allclose(np.load('smooth.npy'), g(g(np.load('série 1.npy').astype('f8'
     }
 
     void everyCommandHasHelpWithAnExample() {
-        for (const QString command : {"info", "stats", "probe", "sample", "filter", "convert", "devices"})
+        for (const QString command :
+             {"info", "stats", "probe", "sample", "filter", "convert", "diff", "devices"})
             VERIFY_CONTAINS(texelscope(command + " --help").out, "Example:\n  texelscope " + command);
     }
 

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
-// Usage: texelscope_bench BACKEND FILE RUNS (filter STEP | slice x|y|z)
+// Usage: texelscope_bench BACKEND FILE RUNS (filter STEP | slice x|y|z | browse nearest|linear|cubic)
 
 namespace texelscope {
 namespace {
@@ -23,32 +23,61 @@ std::vector<double> timeFilter(Engine& engine, const ImageRequest& image, int ru
     return times;
 }
 
-/// From this thread's request until it hears that the texture is complete and unmapped. Each run takes
-/// another slice.
-std::vector<double> timeSlices(Engine& engine, const ImageRequest& image, int axis, int runs) {
+constexpr int frameWidth = 1920;
+constexpr int frameHeight = 1080;
+
+/// Each run takes another slice.
+std::vector<Slice> slicesAcross(const Int3& size, int axis, int runs) {
+    const int across = axis == 0 ? 1 : 0;
+    const int down = axis == 2 ? 1 : 2;
+    Slice slice{.width = frameWidth, .height = frameHeight, .sampler = {Interpolation::Linear}};
+    slice.corner.offset[axis] = 0.5F;
+    slice.right[across] = static_cast<float>(size[across]) / frameWidth;
+    slice.down[down] = static_cast<float>(size[down]) / frameHeight;
+    std::vector<Slice> slices(runs, slice);
+    for (int run = 0; run < runs; ++run) slices[run].corner.base[axis] = run * 37 % size[axis];
+    return slices;
+}
+
+/// In colour, from the picture's whole width down to 16 pixels a texel, and panning all the while.
+std::vector<Slice> zoomingIn(const Int3& size, Interpolation interpolation, int runs) {
+    const double widest = static_cast<double>(size.x) / frameWidth;
+    std::vector<Slice> slices;
+    for (int run = 0; run < runs; ++run) {
+        const auto step =
+            static_cast<float>(widest * std::pow(16 * widest, -static_cast<double>(run) / runs));
+        const double pan = (run * 37 % 100) / 100.0;
+        slices.push_back({.corner = {Real3{pan * (size.x - (frameWidth * double{step})),
+                                           pan * (size.y - (frameHeight * double{step})), 0}
+                                         .as<int>()},
+                          .right = {step, 0, 0},
+                          .down = {0, step, 0},
+                          .width = frameWidth,
+                          .height = frameHeight,
+                          .sampler = {interpolation},
+                          .channels = {0, 1, 2, 3},
+                          .lanes = 4});
+    }
+    return slices;
+}
+
+/// From this thread's request until it hears that the texture is complete and unmapped.
+std::vector<double> timeSlices(Engine& engine, const ImageRequest& image, const std::vector<Slice>& slices) {
     QOffscreenSurface surface;
     surface.create();
     engine.call([&](Pipeline& pipeline, const Task& task) {
         pipeline.openDisplay(surface, DisplayPath::Interop);
         pipeline.residency().whole(image, task);
     });
-    const Int3 size = image.shape().size.as<int>();
-    const int across = axis == 0 ? 1 : 0;
-    const int down = axis == 2 ? 1 : 2;
-    Slice slice{.width = 1920, .height = 1080, .sampler = {Interpolation::Linear}};
-    slice.corner.offset[axis] = 0.5F;
-    slice.right[across] = static_cast<float>(size[across]) / static_cast<float>(slice.width);
-    slice.down[down] = static_cast<float>(size[down]) / static_cast<float>(slice.height);
-
     std::vector<double> times;
     Presentation shown;
-    for (int run = 0; run < runs; ++run) {
-        slice.corner.base[axis] = run * 37 % size[axis];
+    for (const Slice& slice : slices) {
         const Stopwatch stopwatch;
         shown = engine.call(
             [&](Pipeline& pipeline, const Task& task) {
-                return pipeline.presenter().present(pipeline.backend(), pipeline.residency(), image,
-                                                    std::array{slice}, task);
+                return pipeline.presenter().present(
+                    pipeline.backend(), pipeline.residency(),
+                    std::array{Canvas{slice.width, slice.height, 0, {{image, slice}}}}, task);
             },
             {}, Priority::View);
         times.push_back(stopwatch.milliseconds());
@@ -63,7 +92,15 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
         {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))}});
     ImageRequest image{.dataset = std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
     const int runs = std::stoi(words.at(3));
-    if (words.at(4) == "slice") return timeSlices(engine, image, words.at(5).at(0) - 'x', runs);
+    const Int3 size = image.shape().size.as<int>();
+    if (words.at(4) == "slice")
+        return timeSlices(engine, image, slicesAcross(size, words.at(5).at(0) - 'x', runs));
+    if (words.at(4) == "browse")
+        return timeSlices(
+            engine, image,
+            zoomingIn(size,
+                      static_cast<Interpolation>(parseChoice(words.at(5), interpolationNames, "the filter")),
+                      runs));
     image.steps = {Step::parse(words.at(5))};
     return timeFilter(engine, image, runs);
 }

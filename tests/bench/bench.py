@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import struct
 import subprocess
 import tempfile
 import time
@@ -21,10 +22,13 @@ class Bench:
     backend: str
     folder: Path
 
+    def times(self, file: Path, runs: int, *operation: str) -> list[float]:
+        """The milliseconds of each run of an operation, after two runs to warm up."""
+        command = [str(self.programs / "texelscope_bench"), self.backend, str(file), str(runs + 2), *operation]
+        return list(json.loads(subprocess.check_output(command))[2:])
+
     def engine(self, file: Path, runs: int, *operation: str) -> float:
-        """The median milliseconds of an operation, after one run to warm up."""
-        command = [str(self.programs / "texelscope_bench"), self.backend, str(file), str(runs + 1), *operation]
-        return float(median(json.loads(subprocess.check_output(command))[1:]))
+        return median(self.times(file, runs, *operation))
 
     def peer(self, volume: np.ndarray, sigma: float) -> tuple[float, np.ndarray]:
         """The peer's median milliseconds for a Gaussian, and its result."""
@@ -91,18 +95,44 @@ class Bench:
         print(f"launch to first slice: {median(times):.0f} ms ({times[0]:.0f} to {times[-1]:.0f})", end=", ")
         print(f"by {runs[0][0]['display']}; host memory {share:.2f}x the data beyond {idle / 2**20:.0f} MiB idle")
 
+    def blocks(self) -> None:
+        """An 8192^2 BC7 texture with mips, of random blocks in all eight modes. Pillow is the peer."""
+        from PIL import Image
+
+        path = self.folder / "blocks.dds"
+        random = np.random.default_rng(4)
+        blocks = random.integers(0, 256, (sum(max(2048 >> level, 1) ** 2 for level in range(14)), 16), np.uint8)
+        blocks[:, 0] = (blocks[:, 0] | 1) << random.integers(0, 8, len(blocks), np.uint8)
+        header = struct.pack("<7I44x2I4s20x2I12x5I", 124, 0, 8192, 8192, 0, 0, 14, 32, 4, b"DX10", 0, 0, 98, 3, 0, 1, 0)
+        path.write_bytes(b"DDS " + header + blocks.tobytes())
+        times = sorted([self.window(str(path))[0]["first_slice_ms"] for _ in range(6)][1:])
+        start = time.perf_counter()
+        Image.open(path).load()
+        peer = (time.perf_counter() - start) * 1000
+        print(f"launch to an 8192^2 BC7 texture: {median(times):.0f} ms ({times[0]:.0f} to {times[-1]:.0f})", end="; ")
+        print(f"Pillow decodes its first level in {peer:.0f} ms")
+
+    def browse(self) -> None:
+        path = self.folder / "picture.npy"
+        np.save(path, np.random.default_rng(5).integers(0, 2**32, (16384, 16384, 1), np.uint32).view(np.uint8))
+        for name in ("nearest", "linear", "cubic"):
+            times = self.times(path, 200 if self.backend == "cuda" else 20, "browse", name)
+            print(f"1920x1080 {name} pan and zoom of 16384^2 RGBA: {median(times):.2f} ms", end=", ")
+            print(f"95th percentile {np.percentile(times, 95):.2f}, slowest {max(times):.2f}")
+        path.unlink()
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
-    parser.add_argument("--only", choices=["launch", "gaussian", "slices"], action="append")
+    names = ["launch", "blocks", "gaussian", "slices", "browse"]
+    parser.add_argument("--only", choices=names, action="append")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options.programs, options.backend, Path(folder))
-        for name, run in (("launch", bench.launch), ("gaussian", bench.gaussian), ("slices", bench.slices)):
-            if name in (options.only or [name]):
-                run()
+        for name in options.only or names:
+            getattr(bench, name)()
 
 
 if __name__ == "__main__":

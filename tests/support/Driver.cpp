@@ -70,6 +70,20 @@ void Driver::type(const QString& field, const QString& text) {
     settle();
 }
 
+void Driver::pick(const QString& box, const QString& choice) {
+    auto& choices = find<QComboBox>(box);
+    if (choices.findText(choice) < 0 || !choices.isEnabled())
+        throw std::runtime_error(box.toStdString() + " does not offer " + choice.toStdString());
+    choices.setCurrentText(choice);
+    Q_EMIT choices.activated(choices.currentIndex());
+    settle();
+}
+
+void Driver::raise(const QString& dock) {
+    window.findChild<QDockWidget*>(dock)->raise();
+    settle();
+}
+
 QString Driver::label(const QString& name) const {
     return find<QLabel>(name).text();
 }
@@ -91,11 +105,23 @@ const Item& Driver::item() const {
 }
 
 QPoint Driver::pointOf(const Index3& texel, int axis) const {
-    return (canvas(axis).mappingOf(item()).centreOf(texel) / window.devicePixelRatio()).toPoint();
+    return (canvas(axis).layoutOf(item()).currentTile().pixelAt(spotOf({}, texel).position) /
+            window.devicePixelRatio())
+        .toPoint();
 }
 
 QColor Driver::colourOf(const Index3& texel, int axis) const {
-    return canvas(axis).grabFramebuffer().pixelColor(pointOf(texel, axis) * window.devicePixelRatio());
+    return colourAt(pointOf(texel, axis), axis);
+}
+
+QColor Driver::colourAt(const QPoint& point, int axis) const {
+    return canvas(axis).grabFramebuffer().pixelColor(point * window.devicePixelRatio());
+}
+
+void Driver::leave() {
+    QEvent event(QEvent::Leave);
+    QApplication::sendEvent(&canvas(2), &event);
+    settle();
 }
 
 void Driver::hover(const QPoint& point, int axis) {

@@ -18,6 +18,9 @@ public:
     void press(const QKeySequence& keys);
     void choose(const QString& menuItem);
     void type(const QString& field, const QString& text);
+    void pick(const QString& box, const QString& choice);
+    /// Brings a panel's tab to the front.
+    void raise(const QString& dock);
 
     /// By its accessible name, in any open window.
     template <class Widget>
@@ -40,6 +43,9 @@ public:
     QPoint pointOf(const Index3& texel, int axis = 2) const;
     QColor colourOf(const Index3& texel, int axis = 2) const;
 
+    QColor colourAt(const QPoint& point, int axis = 2) const;
+    /// Takes the mouse out of the views.
+    void leave();
     void hover(const QPoint& point, int axis = 2);
     void drag(QWidget& widget, Qt::MouseButton button, const QPoint& from, const QPoint& to);
     void turnWheel(const QPoint& point, int notches, Qt::KeyboardModifiers modifiers = {});

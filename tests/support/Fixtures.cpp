@@ -43,7 +43,7 @@ Dataset opened(const std::filesystem::path& path, const OpenOptions& options) {
 }
 
 Values valuesOf(const Dataset& dataset, const Subresource& subresource) {
-    const ImageShape& shape = dataset.layout.image;
+    const ImageShape shape = dataset.layout.imageAt(subresource.level);
     Values values(shape.size.product() * shape.channels);
     converted(dataset, ScalarType::Float64)
         .source->read(subresource, shape.region(), std::as_writable_bytes(std::span(values)));

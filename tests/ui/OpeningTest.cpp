@@ -161,9 +161,9 @@ open('cut.png', 'wb').write(open('whole.png', 'rb').read()[:900])
         driver.press(Qt::Key_PageUp);
         driver.type("High end of the range", "400");
         driver.press(Qt::Key_2);
-        QCOMPARE(driver.item().view.range.high, 400);
+        QCOMPARE(driver.item().view.tone().range.high, 400);
         driver.press(Qt::Key_1);
-        QCOMPARE(driver.item().view.range, (ValueRange{0, 1}));
+        QCOMPARE(driver.item().view.tone().range, (ValueRange{0, 1}));
         QCOMPARE(driver.label("Position"), "(5, 4, 4)");
 
         driver.choose("Link Items of One Size");

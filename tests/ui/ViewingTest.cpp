@@ -52,7 +52,7 @@ nb.Nifti1Image(np.zeros((10, 10, 10), 'u1'), np.diag([1, 1, 2.5, 1])).to_filenam
     void slicesHaveTrueProportions() {
         Driver driver;
         driver.drop({"tall.nii"});
-        const QRect coronal = driver.canvas(1).frame()->request.mapping.covered();
+        const QRect coronal = driver.canvas(1).frame()->request.tiles.front().covered();
         QVERIFY(std::abs(coronal.height() - (2.5 * coronal.width())) < 3);
         QCOMPARE(driver.label("Position"), "(5, 5, 5)   (-5.0, -5.0, 12.5) mm");
     }
@@ -91,7 +91,7 @@ nb.Nifti1Image(np.zeros((10, 10, 10), 'u1'), np.diag([1, 1, 2.5, 1])).to_filenam
         QCOMPARE(driver.pointOf({2, 2, 2}), zoomed + QPoint(30, -20));
         QCOMPARE(driver.colourOf({2, 2, 2}), grey(114));
         driver.press({"Ctrl+0"});
-        QCOMPARE(driver.canvas(2).frame()->request.mapping.covered().size(), QSize(8, 6));
+        QCOMPARE(driver.canvas(2).frame()->request.tiles.front().covered().size(), QSize(8, 6));
         driver.press(Qt::Key_F);
         QCOMPARE(driver.pointOf({2, 2, 2}), fitted);
     }
@@ -127,19 +127,20 @@ nb.Nifti1Image(np.zeros((10, 10, 10), 'u1'), np.diag([1, 1, 2.5, 1])).to_filenam
         QCOMPARE(driver.bench.analysis.clipping().value_or(Histogram()).above, 40);
         driver.type("High end of the range", "1,5");
         VERIFY_CONTAINS(driver.messages(), "decimal comma");
-        QCOMPARE(driver.item().view.range.high, 199.5);
+        QCOMPARE(driver.item().view.tone().range.high, 199.5);
 
         auto& histogram = driver.find<HistogramView>("Histogram");
         driver.drag(histogram, Qt::LeftButton, {qRound(histogram.xOf(0)), 20},
                     {qRound(histogram.xOf(100)), 20});
-        QVERIFY(std::abs(driver.item().view.range.low - 100) < 2);
+        QVERIFY(std::abs(driver.item().view.tone().range.low - 100) < 2);
         QCOMPARE(driver.colourOf({0, 0, 2}), grey(0));
 
-        const ValueRange before = driver.item().view.range;
+        const ValueRange before = driver.item().view.tone().range;
         driver.drag(driver.canvas(2), Qt::RightButton, {100, 100}, {150, 100});
-        QVERIFY(driver.item().view.range.low < before.low && driver.item().view.range.high > before.high);
+        QVERIFY(driver.item().view.tone().range.low < before.low &&
+                driver.item().view.tone().range.high > before.high);
         driver.press({"Shift+W"});
-        QCOMPARE(driver.item().view.range, (ValueRange{0, 239}));
+        QCOMPARE(driver.item().view.tone().range, (ValueRange{0, 239}));
     }
 
     void colourMapsAreMatplotlibs() {

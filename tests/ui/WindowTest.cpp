@@ -31,19 +31,19 @@ private Q_SLOTS:
                         (flips >> axis) % 2 == 0 ? 1 : -1;
                 const Item item{.dataset = imageOf(dataset).dataset};
                 const auto stepInWorld = [&](int pane, const QPointF& step) {
-                    const PaneMapping mapping(item, PaneAxes::paneOrder(dataset.geometry).at(pane),
-                                              {300, 300}, {0, 0});
-                    return dataset.geometry.worldPosition(
-                               mapping.texelAt(QPointF(150, 150) + step).as<double>()) -
-                           dataset.geometry.worldPosition(mapping.texelAt({150, 150}).as<double>());
+                    const Tile tile =
+                        PaneLayout(item, PaneAxes::paneOrder(dataset.geometry).at(pane), {300, 300}, {0, 0})
+                            .currentTile();
+                    return dataset.geometry.worldPosition(tile.spotAt(QPointF(150, 150) + step).position) -
+                           dataset.geometry.worldPosition(tile.spotAt({150, 150}).position);
                 };
                 // Axial, coronal and sagittal, with LPS coordinates.
-                QCOMPARE(
-                    (std::array{stepInWorld(0, {90, 0}), stepInWorld(1, {90, 0}), stepInWorld(2, {90, 0})}),
-                    (std::array{Real3{1, 0, 0}, Real3{1, 0, 0}, Real3{0, 1, 0}}));
-                QCOMPARE(
-                    (std::array{stepInWorld(0, {0, 90}), stepInWorld(1, {0, 90}), stepInWorld(2, {0, 90})}),
-                    (std::array{Real3{0, 1, 0}, Real3{0, 0, -1}, Real3{0, 0, -1}}));
+                QCOMPARE((std::array{stepInWorld(0, {100, 0}), stepInWorld(1, {100, 0}),
+                                     stepInWorld(2, {100, 0})}),
+                         (std::array{Real3{1, 0, 0}, Real3{1, 0, 0}, Real3{0, 1, 0}}));
+                QCOMPARE((std::array{stepInWorld(0, {0, 100}), stepInWorld(1, {0, 100}),
+                                     stepInWorld(2, {0, 100})}),
+                         (std::array{Real3{0, 1, 0}, Real3{0, 0, -1}, Real3{0, 0, -1}}));
             }
         } while (std::ranges::next_permutation(order).found);
     }

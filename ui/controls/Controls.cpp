@@ -61,6 +61,10 @@ void addRow(QFormLayout& form, const QString& label, QWidget* field) {
     form.addRow(caption, field);
 }
 
+void showRow(QFormLayout& form, QWidget* field, bool shown) {
+    if (form.isRowVisible(field) != shown) form.setRowVisible(field, shown);
+}
+
 QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets) {
     auto* const holder = new QWidget;
     auto* const layout = new QHBoxLayout(holder);

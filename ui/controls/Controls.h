@@ -31,6 +31,8 @@ QToolButton* iconButton(const QString& iconName, const QString& name, const QStr
 QFormLayout* form();
 void addRow(QFormLayout& form, const QString& label, QWidget* field);
 
+void showRow(QFormLayout& form, QWidget* field, bool shown);
+
 /// Side by side, each with its share of the width.
 QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets);
 

@@ -16,7 +16,7 @@ namespace {
 /// Wraps long cells, and takes the labels' colour from the theme of the moment.
 class FactDelegate final : public QStyledItemDelegate {
 public:
-    explicit FactDelegate(QTreeWidget* table) : QStyledItemDelegate(table), m_table(table) {}
+    explicit FactDelegate(FactTable* table) : QStyledItemDelegate(table), m_table(table) {}
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         constexpr int mostLines = 3;
@@ -35,14 +35,14 @@ protected:
                                    (isHeading(index) ? Qt::AlignBottom : Qt::AlignTop);
         if (isHeading(index))
             option->font.setWeight(QFont::DemiBold);
-        else if (m_table->isHeaderHidden() ? index.column() == 0 : index.column() == 1)
+        else if (index.column() == m_table->quietColumn)
             option->palette.setColor(QPalette::Text, theme().quiet);
     }
 
 private:
     bool isHeading(const QModelIndex& index) const { return m_table->isFirstColumnSpanned(index.row(), {}); }
 
-    QTreeWidget* m_table;
+    FactTable* m_table;
 };
 
 }  // namespace
@@ -61,6 +61,28 @@ FactTable::FactTable(const QString& name, std::vector<int> shares) : m_shares(st
     header()->setSectionsMovable(false);
 }
 
+void FactTable::setColumns(const QStringList& names, int firstOfNumbers) {
+    setHeaderLabels(names);
+    setHeaderHidden(false);
+    header()->setMinimumSectionSize(1);
+    for (int column = firstOfNumbers; column < names.size(); ++column)
+        headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+}
+
+void FactTable::growWithRows() {
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    layOutRows();
+}
+
+void FactTable::layOutRows() {
+    scheduleDelayedItemsLayout();
+    if (verticalScrollBarPolicy() != Qt::ScrollBarAlwaysOff) return;
+    int height = isHeaderHidden() ? 0 : header()->sizeHint().height();
+    for (int row = 0; row < topLevelItemCount(); ++row) height += indexRowSizeHint(model()->index(row, 0));
+    setFixedHeight(height);
+}
+
 void FactTable::setRows(const Rows& rows) {
     if (std::exchange(m_rows, rows) == rows) return;
     while (topLevelItemCount() > rows.size()) delete takeTopLevelItem(topLevelItemCount() - 1);
@@ -74,7 +96,7 @@ void FactTable::setRows(const Rows& rows) {
             item->setData(column, Qt::TextAlignmentRole, headerItem()->data(column, Qt::TextAlignmentRole));
         }
     }
-    scheduleDelayedItemsLayout();
+    layOutRows();
 }
 
 QString FactTable::selectedText() const {
@@ -94,7 +116,7 @@ void FactTable::resizeEvent(QResizeEvent* event) {
     const int total = std::reduce(m_shares.begin(), m_shares.end());
     for (int column = 0; column < columnCount(); ++column)
         setColumnWidth(column, viewport()->width() * m_shares[column] / total);
-    scheduleDelayedItemsLayout();
+    layOutRows();
     QTreeWidget::resizeEvent(event);
 }
 

@@ -15,17 +15,25 @@ public:
     /// `shares` are the columns' parts of the width.
     FactTable(const QString& name, std::vector<int> shares);
 
+    /// Shows a header. The columns of numbers, which are the last, go to the right.
+    void setColumns(const QStringList& names, int firstOfNumbers = 1);
+    /// It is as tall as its rows, for a panel that scrolls as a whole.
+    void growWithRows();
     /// Keeps the selection and the scroll position.
     void setRows(const Rows& rows);
 
     /// The selected rows, or all if none is selected, with tabs between the cells.
     QString selectedText() const;
 
+    /// The column that is written more faintly.
+    int quietColumn = 0;
+
 protected:
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    void layOutRows();
     std::vector<int> m_shares;
     Rows m_rows;
 };

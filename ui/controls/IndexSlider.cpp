@@ -16,6 +16,10 @@ IndexSlider::IndexSlider(const QString& name, const QString& tip)
     connect(m_slider, &QSlider::valueChanged, this, &IndexSlider::moved);
 }
 
+void IndexSlider::showName() {
+    qobject_cast<QBoxLayout*>(layout())->insertWidget(0, quietLabel(m_slider->accessibleName()));
+}
+
 void IndexSlider::setIndex(std::int64_t index, std::int64_t count) {
     const QSignalBlocker blocker(m_slider);
     m_slider->setMaximum(static_cast<int>(count - 1));

@@ -14,6 +14,8 @@ class IndexSlider : public QWidget {
 public:
     IndexSlider(const QString& name, const QString& tip);
 
+    /// Writes its name in front of it.
+    void showName();
     void setIndex(std::int64_t index, std::int64_t count);
 
 Q_SIGNALS:

@@ -102,26 +102,24 @@ void askForPosition(Workbench& bench, QWidget* parent) {
         QObject::tr("The indices of a texel, counted from 0, within %1:").arg(qt(formatSize(item.size()))));
     dialog->setTextValue(QString("%1, %2").arg(at.x).arg(at.y) +
                          (item.isVolume() ? QString(", %1").arg(at.z) : ""));
-    QObject::connect(dialog, &QInputDialog::textValueSelected, dialog,
-                     [&bench, layout = item.dataset->layout](const QString& text) {
-                         try {
-                             const Index3 texel = parseIndices(text.toStdString());
-                             layout.requireContains(Region::texel(texel), 0);
-                             bench.document.edit([&, current = bench.document.current()](ViewState& view) {
-                                 view.framing = centredOn(*current, texel);
-                             });
-                         } catch (const Error& error) {
-                             bench.messages.post(
-                                 {Severity::Error, QObject::tr("Cannot go there: %1").arg(error.what())});
-                         }
-                     });
+    QObject::connect(dialog, &QInputDialog::textValueSelected, dialog, [&bench](const QString& text) {
+        try {
+            bench.document.editItem([texel = parseIndices(text.toStdString())](Item& shown) {
+                shown.dataset->layout.requireContains(Region::texel(texel), shown.view.subresource.level);
+                goTo(shown, spotOf(shown.view.subresource, texel));
+            });
+        } catch (const Error& error) {
+            bench.messages.post({Severity::Error, QObject::tr("Cannot go there: %1").arg(error.what())});
+        }
+    });
     dialog->open();
 }
 
 void showKeys(const QList<QAction*>& actions, QWidget* parent) {
     FactTable::Rows rows{
         {QObject::tr("In a view")},
-        {QObject::tr("Click, drag"), QObject::tr("Move the crosshair. In a picture, a drag pans")},
+        {QObject::tr("Click, drag"),
+         QObject::tr("Move the crosshair. In a picture a drag pans, and in a panorama it looks around")},
         {QObject::tr("Wheel"), QObject::tr("Next slice. In a picture, zoom")},
         {QObject::tr("Ctrl+wheel"), QObject::tr("Zoom at the cursor")},
         {QObject::tr("Middle-drag, Space+drag"), QObject::tr("Pan")},
@@ -129,6 +127,7 @@ void showKeys(const QList<QAction*>& actions, QWidget* parent) {
         {QObject::tr("Double-click"), QObject::tr("One view, and back")},
         {QObject::tr("Arrows"), QObject::tr("Step by a texel")},
         {QObject::tr("Hold O"), QObject::tr("The original, before its filters")},
+        {QObject::tr("Hold X"), QObject::tr("The reference that it is compared with")},
         {QObject::tr("1 to 9"), QObject::tr("Another open item")},
         {QObject::tr("Commands")},
     };

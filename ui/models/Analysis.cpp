@@ -1,6 +1,7 @@
 #include "ui/models/Analysis.h"
 
 #include "core/engine/FittingRange.h"
+#include "ui/models/Comparer.h"
 
 namespace texelscope {
 namespace {
@@ -15,9 +16,22 @@ ValueRange histogramRange(const std::vector<ChannelStatistics>& channels, const 
             std::min(range.high, robust.high + (2 * robust.width()))};
 }
 
-Analysis::Summary summarise(Pipeline& pipeline, const ImageRequest& image, const std::vector<int>& channels,
-                            const Task& task) {
-    Analysis::Summary summary{channels};
+}  // namespace
+
+Histogram Analysis::histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range, int bins,
+                                const Task& task) {
+    Histogram sum = histogram(pipeline, subject.image, subject.channels, range, bins, task);
+    ImageRequest image = subject.image;
+    for (int other = 1; other < 6 && subject.wholeCube; ++other) {
+        image.subresource.face = (image.subresource.face + 1) % 6;
+        sum.add(histogram(pipeline, image, subject.channels, range, bins, task));
+    }
+    return sum;
+}
+
+Analysis::Summary Analysis::summarise(Pipeline& pipeline, const Subject& subject, const Task& task) {
+    const auto& [image, channels, wholeCube] = subject;
+    Summary summary{channels};
     ImageRequest stage{image.dataset, image.subresource};
     for (const Step& step : image.steps) {
         stage.steps.push_back(step);
@@ -36,11 +50,9 @@ Analysis::Summary summarise(Pipeline& pipeline, const ImageRequest& image, const
         bins = std::clamp(std::ceil((range.width() + unit) / binWidth), 1.0, bins);
         range = {range.low - (unit / 2), range.low - (unit / 2) + (bins * binWidth)};
     }
-    summary.histogram = histogram(pipeline, image, channels, range, static_cast<int>(bins), task);
+    summary.histogram = histogramOf(pipeline, subject, range, static_cast<int>(bins), task);
     return summary;
 }
-
-}  // namespace
 
 Analysis::Analysis(Document& document, Jobs& jobs) : m_document(&document), m_jobs(&jobs) {
     connect(&document, &Document::changed, this, &Analysis::follow);
@@ -54,10 +66,11 @@ void Analysis::restart() {
 void Analysis::follow() {
     const Item* const item = m_document->current();
     const std::optional<Subject> subject =
-        item != nullptr ? std::optional(Subject{item->image(), item->rangedChannels()}) : std::nullopt;
+        item != nullptr ? std::optional(Subject{item->image(), item->rangedChannels(), item->showsAllFaces()})
+                        : std::nullopt;
     const std::optional<Subject> before = std::exchange(m_subject, subject);
     if (!subject || !before || subject->image.dataset != before->image.dataset) {
-        for (const char* key : {"summary", "clipping", "range"}) m_jobs->abandon(key);
+        for (const char* key : {"summary", "clipping", "range", "search"}) m_jobs->abandon(key);
         m_summary.reset();
         m_clipping.reset();
         Q_EMIT changed();
@@ -69,18 +82,18 @@ void Analysis::follow() {
             {subject->image.steps.empty() ? tr("Measuring") : tr("Filtering"),
              {.priority = Priority::Statistics, .key = "summary"}},
             [subject = *subject](Pipeline& pipeline, const Task& task) {
-                return summarise(pipeline, subject.image, subject.channels, task);
+                return summarise(pipeline, subject, task);
             },
             [this](Summary summary) {
                 m_summary = std::move(summary);
                 Q_EMIT changed();
             });
     }
-    if (std::exchange(m_range, item->view.range) != item->view.range || subject != before) {
+    if (std::exchange(m_range, item->view.tone().range) != item->view.tone().range || subject != before) {
         m_jobs->compute(
             {tr("Measuring"), {.priority = Priority::Statistics, .key = "clipping"}},
             [subject = *subject, range = m_range](Pipeline& pipeline, const Task& task) {
-                return histogram(pipeline, subject.image, subject.channels, range, 1, task);
+                return histogramOf(pipeline, subject, range, 1, task);
             },
             [this](Histogram clipping) {
                 m_clipping = std::move(clipping);
@@ -97,7 +110,23 @@ void Analysis::findRange(Finder finder) {
         [finder, subject = *m_subject](Pipeline& pipeline, const Task& task) {
             return finder(pipeline, subject.image, subject.channels, task).range;
         },
-        [this](const ValueRange& range) { m_document->edit([&](ViewState& view) { view.range = range; }); });
+        [this](const ValueRange& range) {
+            m_document->edit([&](ViewState& view) { view.tone().setRange(range); });
+        });
+}
+
+void Analysis::goToNextNonFinite() {
+    if (!m_subject) return;
+    m_jobs->compute(
+        {tr("Searching"), {.priority = Priority::Statistics, .key = "search"}},
+        [image = m_subject->image, after = m_document->current()->view.framing.crosshair](
+            Pipeline& pipeline, const Task& task) { return nextNonFinite(pipeline, image, after, task); },
+        [this](const std::optional<TexelPlace>& place) {
+            if (place)
+                revealTexel(*m_document, *place);
+            else
+                Q_EMIT allFinite();
+        });
 }
 
 void Analysis::fitRange() {

@@ -38,20 +38,29 @@ public:
     /// Sets it to the extremes of the data.
     void showFullRange();
 
+    /// Shows the first NaN or infinity after the crosshair, in any of the item's images.
+    void goToNextNonFinite();
     /// Measures again, although the image is the same.
     void restart();
 
 Q_SIGNALS:
     void changed();
+    /// That search has found nothing.
+    void allFinite();
 
 private:
     struct Subject {
         ImageRequest image;
         std::vector<int> channels;
+        /// All six faces of a cube map are on screen, so the histogram counts them all.
+        bool wholeCube = false;
 
         bool operator==(const Subject&) const = default;
     };
 
+    static Histogram histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range,
+                                 int bins, const Task& task);
+    static Summary summarise(Pipeline& pipeline, const Subject& subject, const Task& task);
     template <class Finder>
     void findRange(Finder finder);
     void follow();

@@ -13,6 +13,11 @@ bool areComparable(const ValueRange& one, const ValueRange& other) {
     return overlap > std::max(one.width(), other.width()) / 10;
 }
 
+void shareRange(const Tone& from, Tone& to) {
+    to.range = from.range;
+    to.exposure = from.exposure;
+}
+
 }  // namespace
 
 int Document::rowCount(const QModelIndex& parent) const {
@@ -25,7 +30,8 @@ QVariant Document::data(const QModelIndex& index, int role) const {
     const QString summary = qt(summaryOf(item.dataset->layout));
     switch (role) {
     case Qt::DisplayRole: return qt(item.dataset->name);
-    case Qt::DecorationRole: return icon(item.isVolume() ? "box" : "image", &Theme::quiet);
+    case Qt::DecorationRole:
+        return icon(item.isVolume() || item.dataset->layout.isCube() ? "box" : "image", &Theme::quiet);
     case Qt::ToolTipRole: return plainTip(qtPath(item.path) + '\n' + summary);
     case summaryRole: return summary;
     default: return {};
@@ -55,16 +61,18 @@ void Document::replace(Item item) {
     if (!m_items[row].ready) {
         for (const Item& other : m_items) {
             if (!areLinked(item, other)) continue;
-            item.view.framing = other.view.framing;
-            if (item.rangeGroup != item.id || !areComparable(item.view.range, other.view.range)) continue;
+            item.frameLike(other);
+            if (item.rangeGroup != item.id ||
+                !areComparable(item.view.valueTone.range, other.view.valueTone.range))
+                continue;
             item.rangeGroup = other.rangeGroup;
-            item.view.range = other.view.range;
+            shareRange(other.view.valueTone, item.view.valueTone);
         }
     }
     item.confineView();
     m_items[row] = std::move(item);
     Q_EMIT dataChanged(index(row), index(row));
-    Q_EMIT changed();
+    announce();
 }
 
 void Document::remove(int id) {
@@ -73,7 +81,7 @@ void Document::remove(int id) {
     beginRemoveRows({}, row, row);
     m_items.erase(m_items.begin() + row);
     endRemoveRows();
-    Q_EMIT changed();
+    announce();
 }
 
 void Document::setCurrent(int id) {
@@ -82,24 +90,46 @@ void Document::setCurrent(int id) {
 }
 
 void Document::edit(const std::function<void(ViewState&)>& change) {
+    editItem([&](Item& item) { change(item.view); });
+}
+
+void Document::editItem(const std::function<void(Item&)>& change) {
     if (current() == nullptr) return;
     Item& item = m_items[rowOf(m_current)];
     const ViewState before = item.view;
-    change(item.view);
+    change(item);
     item.confineView();
-    if (!std::isnormal(item.view.range.width()) || item.view.range.width() < 0)
-        item.view.range = before.range;
+    for (const auto tone : {&ViewState::valueTone, &ViewState::errorTone})
+        if (const double width = (item.view.*tone).range.width(); !std::isnormal(width) || width < 0)
+            shareRange(before.*tone, item.view.*tone);
     if (item.view == before) return;
+
     for (Item& other : m_items) {
         if (!areLinked(item, other)) continue;
-        other.view.framing = item.view.framing;
-        if (other.rangeGroup == item.rangeGroup) other.view.range = item.view.range;
+        if (other.dataset->layout.contains(item.view.subresource))
+            other.view.subresource = item.view.subresource;
+        other.frameLike(item);
+        other.confineView();
+        if (other.rangeGroup == item.rangeGroup) shareRange(item.view.valueTone, other.view.valueTone);
+    }
+    announce();
+}
+
+void Document::announce() {
+    for (Item& item : m_items) {
+        Comparing& comparing = item.view.comparing;
+        const Item* const reference = find(comparing.referenceId);
+        comparing.reference.reset();
+        if (reference == nullptr)
+            comparing.referenceId = 0;
+        else if (shapeMismatch(*item.dataset, *reference->dataset).empty())
+            comparing.reference = {.dataset = reference->dataset, .steps = reference->enabledSteps()};
     }
     Q_EMIT changed();
 }
 
 bool Document::areLinked(const Item& one, const Item& other) const {
-    return m_linking && one.id != other.id && one.ready && other.ready && one.size() == other.size();
+    return m_linking && one.id != other.id && one.ready && other.ready && one.fullSize() == other.fullSize();
 }
 
 }  // namespace texelscope

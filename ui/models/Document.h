@@ -38,6 +38,8 @@ public:
 
     /// Changes the view of the current item, if there is one, and of those linked to it.
     void edit(const std::function<void(ViewState&)>& change);
+    /// The same, for a change that needs to know the item. It must change nothing but the view.
+    void editItem(const std::function<void(Item&)>& change);
 
     bool isLinking() const { return m_linking; }
     void setLinking(bool linking) { m_linking = linking; }
@@ -47,6 +49,8 @@ Q_SIGNALS:
     void changed();
 
 private:
+    /// Brings every item's copy of its reference up to date, and tells of the change.
+    void announce();
     bool areLinked(const Item& one, const Item& other) const;
 
     std::vector<Item> m_items;

@@ -1,20 +1,54 @@
 #include "ui/models/Item.h"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
+#include "core/engine/filters/Filters.h"
+
 namespace texelscope {
+namespace {
+
+Index3 sameTexelAtSize(const Index3& texel, const Index3& from, const Index3& to) {
+    Index3 moved;
+    for (int axis = 0; axis < 3; ++axis) moved[axis] = ((2 * texel[axis]) + 1) * to[axis] / (2 * from[axis]);
+    return moved;
+}
+
+}  // namespace
+
+Spot spotOf(const Subresource& subresource, const Index3& texel) {
+    return {subresource, texel.as<double>() + Real3{0.5, 0.5, 0.5}};
+}
+
+bool Item::offers(Arrangement arrangement) const {
+    switch (arrangement) {
+    case Arrangement::Single: return true;
+    case Arrangement::Mips: return dataset->layout.levels > 1;
+    case Arrangement::Faces: return dataset->layout.faces > 1;
+    case Arrangement::Layers: return dataset->layout.layers > 1;
+    case Arrangement::Slices: return isVolume();
+    default: return dataset->layout.isCube();
+    }
+}
 
 std::vector<int> Item::shownChannels() const {
     if (!isComposite()) return {view.channel.value_or(0)};
-    std::vector<int> channels(dataset->layout.image.channels);
-    std::iota(channels.begin(), channels.end(), 0);
+    std::vector<int> channels = groups[view.group].colour;
+    if (groups[view.group].alpha) channels.push_back(*groups[view.group].alpha);
     return channels;
 }
 
 std::vector<int> Item::rangedChannels() const {
-    std::vector<int> channels = shownChannels();
-    if (showsAlpha()) channels.pop_back();
-    return channels;
+    return hasAlpha() ? groups[view.group].colour : shownChannels();
+}
+
+std::vector<int> Item::listedChannels() const {
+    constexpr std::int64_t most = 6;
+    if (dataset->layout.image.channels > most) return shownChannels();
+    std::vector<int> all(dataset->layout.image.channels);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
 }
 
 Steps Item::enabledSteps() const {
@@ -24,8 +58,67 @@ Steps Item::enabledSteps() const {
     return steps;
 }
 
+ImageRequest Item::imageAt(const Spot& spot) const {
+    const Comparing& comparing = view.comparing;
+    if (comparing.reference && (spot.ofReference || comparing.flipped))
+        return {comparing.reference->dataset, spot.subresource, comparing.reference->steps};
+    ImageRequest image{dataset, spot.subresource, view.showsOriginal ? Steps() : enabledSteps()};
+    if (comparing.showsError())
+        image.steps.push_back(differenceFrom(
+            *comparing.reference, static_cast<DifferenceKind>(static_cast<int>(comparing.mode) -
+                                                              static_cast<int>(CompareMode::SignedError))));
+    return image;
+}
+
+Spot Item::pinned() const {
+    return {view.subresource, view.framing.crosshair.as<double>() + view.framing.offset};
+}
+
+void Item::pin(const Spot& spot) {
+    if (spot.subresource.level != view.subresource.level) view.sampling.lod = 0;
+    view.subresource = spot.subresource;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double texel =
+            std::clamp(std::floor(spot.position[axis]), 0.0, static_cast<double>(size()[axis] - 1));
+        view.framing.crosshair[axis] = static_cast<std::int64_t>(texel);
+        view.framing.offset[axis] = spot.position[axis] - texel;
+    }
+}
+
+std::optional<Index3> Item::texelAt(const Spot& spot) const {
+    const Int3 lengths = sizeAt(spot.subresource.level).as<int>();
+    Index3 texel;
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto reach = static_cast<double>(2 * maxAxisLength);
+        texel[axis] = addressed(static_cast<int>(std::clamp(std::floor(spot.position[axis]), -reach, reach)),
+                                lengths[axis],
+                                view.beyondEdges ? view.sampling.sampler.address[axis] : Address::Border);
+        if (texel[axis] == beyondBorder) return std::nullopt;
+    }
+    return texel;
+}
+
+void Item::setLevel(double level) {
+    level = std::clamp(level, 0.0, static_cast<double>(dataset->layout.levels - 1));
+    Spot spot = pinned();
+    spot.subresource.level = std::llround(level);
+    for (int axis = 0; axis < 3; ++axis)
+        spot.position[axis] *=
+            static_cast<double>(sizeAt(spot.subresource.level)[axis]) / static_cast<double>(size()[axis]);
+    pin(spot);
+    view.sampling.lod = level - std::round(level);
+}
+
+void Item::frameLike(const Item& other) {
+    if (!offers(other.view.framing.arrangement)) return;
+    view.framing = other.view.framing;
+    view.framing.crosshair = sameTexelAtSize(other.view.framing.crosshair, other.size(), size());
+}
+
 Framing Item::homeFraming() const {
-    return {.crosshair = {size().x / 2, size().y / 2, size().z / 2}};
+    return {.crosshair = {size().x / 2, size().y / 2, size().z / 2},
+            .arrangement = dataset->layout.isCube() && !opening.selection.face ? Arrangement::Cross
+                                                                               : Arrangement::Single};
 }
 
 void Item::confineView() {
@@ -33,12 +126,20 @@ void Item::confineView() {
         index = std::clamp<std::int64_t>(index, 0, count - 1);
     };
     const Layout& layout = dataset->layout;
-    for (int axis = 0; axis < 3; ++axis) confine(view.framing.crosshair[axis], size()[axis]);
     confine(view.subresource.frame, layout.frames);
     confine(view.subresource.layer, layout.layers);
+    confine(view.subresource.face, layout.faces);
+    confine(view.subresource.level, layout.levels);
+    Framing& framing = view.framing;
+    for (int axis = 0; axis < 3; ++axis) confine(framing.crosshair[axis], size()[axis]);
+    if (!offers(framing.arrangement)) framing.arrangement = Arrangement::Single;
+    if (!isVolume()) framing.soleAxis.reset();
+    framing.gaze = {std::remainder(framing.gaze.yaw, 360), std::clamp(framing.gaze.pitch, -90.0, 90.0),
+                    std::clamp(framing.gaze.fieldOfView, 0.2, 140.0)};
     if (view.channel >= layout.image.channels) view.channel.reset();
-    if (!isVolume()) view.framing.soleAxis.reset();
-    view.gamma = std::clamp(view.gamma, 0.1, 10.0);
+    if (view.group >= groups.size()) view.group = 0;
+    view.tone().gamma = std::clamp(view.tone().gamma, 0.1, 10.0);
+    view.comparing.wipe = std::clamp(view.comparing.wipe, 0.0, 1.0);
 }
 
 }  // namespace texelscope

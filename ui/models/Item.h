@@ -1,103 +1,96 @@
 #pragma once
 
-#include "core/data/Selection.h"
-#include "core/engine/ImageRequest.h"
-#include "core/io/Format.h"
+#include <filesystem>
 
-#include <QPointF>
+#include "core/data/ChannelGroups.h"
+#include "core/data/Selection.h"
+#include "core/io/Format.h"
+#include "ui/models/ViewState.h"
 
 namespace texelscope {
-
-/// How a pane looks at its slice.
-struct Camera {
-    /// From the middle of the image to the middle of the pane, in texels to the right and down.
-    QPointF pan;
-    /// The pixels across a texel. Without it, the image fits the pane.
-    std::optional<double> zoom;
-
-    bool operator==(const Camera&) const = default;
-};
-
-/// Where the user is looking. Linked items share it.
-struct Framing {
-    Index3 crosshair;
-    /// For the slices across x, y and z.
-    Vector3<Camera> cameras;
-    /// The axis of the one slice that fills the window, if any does.
-    std::optional<int> soleAxis;
-
-    bool operator==(const Framing&) const = default;
-};
-
-struct StackEntry {
-    Step step;
-    bool enabled = true;
-
-    bool operator==(const StackEntry&) const = default;
-};
-
-/// All that the user can change about the sight of an item.
-struct ViewState {
-    Framing framing;
-    Subresource subresource;
-    /// Without one, a colour picture shows all its channels and other data its first.
-    std::optional<int> channel;
-    ValueRange range;
-    std::string colourMap = "gray";
-    double gamma = 1;
-    Interpolation interpolation = Interpolation::Nearest;
-    std::vector<StackEntry> stack;
-    /// The filters are set aside for a moment.
-    bool showsOriginal = false;
-
-    bool operator==(const ViewState&) const = default;
-};
 
 /// How to get a dataset out of a path.
 struct Opening {
     OpenOptions options;
     std::optional<std::string> dataset;
-    /// Its region and level are cut out. Its frame and layer are where the view starts.
+    /// Its region is cut out. Its frame, layer, face and level are where the view starts.
     Selection selection;
+};
+
+/// A point in one of an item's images, in coordinates where texel i has its centre at i + 0.5.
+struct Spot {
+    Subresource subresource;
+    Real3 position;
+    /// It is in the part of a pane that shows the reference.
+    bool ofReference = false;
+
+    bool operator==(const Spot&) const = default;
 };
 
 /// An open dataset.
 struct Item {
     int id = 0;
     std::filesystem::path path;
+    /// Those that it was read from.
+    std::vector<std::filesystem::path> files;
     Opening opening;
     std::string format;
     std::shared_ptr<const Dataset> dataset;
+    std::vector<ChannelGroup> groups;
     /// Its texels have been read, and it has a range.
     bool ready = false;
     /// Linked items with the same number share their range.
     int rangeGroup = 0;
     ViewState view;
 
-    const Index3& size() const { return dataset->layout.image.size; }
-    bool isVolume() const { return size().z > 1; }
-    bool canComposite() const { return dataset->isColour && dataset->layout.image.channels > 1; }
-    bool isComposite() const { return canComposite() && !view.channel; }
-    bool showsAlpha() const { return isComposite() && dataset->layout.image.channels % 2 == 0; }
+    const Index3& fullSize() const { return dataset->layout.image.size; }
+    Index3 sizeAt(std::int64_t level) const { return dataset->layout.imageAt(level).size; }
+    /// Of the level on screen.
+    Index3 size() const { return sizeAt(view.subresource.level); }
+    bool isVolume() const { return fullSize().z > 1; }
+    /// The panes show slices of one volume, which the crosshair moves through.
+    bool showsSlices() const { return isVolume() && view.framing.arrangement == Arrangement::Single; }
+    bool showsAllFaces() const {
+        return view.framing.arrangement == Arrangement::Faces ||
+               view.framing.arrangement >= Arrangement::Cross;
+    }
+    bool offers(Arrangement arrangement) const;
 
+    bool isComposite() const { return !view.channel && !groups.empty(); }
+    bool hasAlpha() const {
+        return isComposite() && groups[view.group].alpha && !view.comparing.showsError();
+    }
+    /// An error map shows the largest of its channels' errors, through the colour map.
+    bool usesColourMap() const { return !isComposite() || view.comparing.showsError(); }
     /// The channels on screen, in their order, with alpha last.
     std::vector<int> shownChannels() const;
-
     /// Those of them that the range applies to.
     std::vector<int> rangedChannels() const;
+    /// Those whose values are written out: all of them, unless there are many.
+    std::vector<int> listedChannels() const;
 
     Steps enabledSteps() const;
+    /// What is on screen, or what would be at another place.
+    ImageRequest image() const { return imageAt({view.subresource}); }
+    ImageRequest imageAt(const Spot& spot) const;
 
-    /// What is on screen.
-    ImageRequest image() const {
-        return {dataset, view.subresource, view.showsOriginal ? Steps() : enabledSteps()};
-    }
-
+    /// The point that was picked last.
+    Spot pinned() const;
+    /// Moves the crosshair to the texel nearest to a spot, and shows that spot's image.
+    void pin(const Spot& spot);
+    /// The texel that stands at a spot, by the address modes if the view goes on beyond the edges.
+    std::optional<Index3> texelAt(const Spot& spot) const;
+    /// Shows a level, or a blend of two, with the crosshair on the same part of the picture.
+    void setLevel(double level);
+    /// Looks where another item of its size does.
+    void frameLike(const Item& other);
     /// The middle slices, fitted to their panes.
     Framing homeFraming() const;
-
     /// Brings every index and number of the view into range.
     void confineView();
 };
+
+/// The middle of a texel.
+Spot spotOf(const Subresource& subresource, const Index3& texel);
 
 }  // namespace texelscope

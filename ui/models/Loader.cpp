@@ -13,24 +13,45 @@ namespace {
 
 constexpr std::string_view loadKey = "load";
 
-Item itemOf(const std::filesystem::path& path, const Opening& opening, const std::string& format,
+Item itemOf(const std::filesystem::path& path, const Opening& opening, const Contents& contents,
             const Dataset& dataset) {
     const Selection& selection = opening.selection;
     dataset.layout.requireContains(selection.first());
-    Item item{.path = path, .opening = opening, .format = format};
+    Item item{.path = path,
+              .files = contents.files,
+              .opening = opening,
+              .format = contents.format,
+              .groups = channelGroups(dataset)};
     item.opening.dataset = dataset.name;
+    ViewState& view = item.view;
+    view.subresource = selection.first();
     item.dataset = std::make_shared<const Dataset>(
-        selected(dataset, {.level = selection.level, .region = selection.region}));
-    item.view = {.framing = item.homeFraming(),
-                 .subresource = {selection.first().frame, selection.first().layer}};
+        selection.region ? selected(dataset, {.level = std::exchange(view.subresource.level, 0),
+                                              .region = selection.region})
+                         : dataset);
+    view.framing = item.homeFraming();
+    if (!dataset.isColour) view.channel = 0;
+    view.valueTone.encodesSrgb = dataset.isColour && dataset.encoding.linearLight;
+    if (dataset.encoding.normalised) view.sampling.read = ReadMode::Normalised;
+    if (dataset.layout.levels > 1) view.sampling.coordinates = Coordinates::Normalised;
+    return item;
+}
+
+/// Reads the texels on the worker thread, and finds a range for them.
+Item afterFirstLook(Item item, Pipeline& pipeline, const Task& task) {
+    const Resident resident = pipeline.residency().whole(item.image(), task);
+    const FittingRange fitting = firstRange(pipeline, item.image(), item.rangedChannels(), task);
+    item.view.valueTone.range = fitting.range;
+    if (fitting.diverges) item.view.valueTone.colourMap = divergingColourMap;
+    item.ready = true;
     return item;
 }
 
 void applyStart(ViewState& view, const StartingView& start) {
     if (start.axis) view.framing.soleAxis = start.axis;
     if (start.index) view.framing.crosshair[start.axis.value_or(2)] = *start.index;
-    view.range = start.range.value_or(view.range);
-    view.colourMap = start.colourMap.value_or(view.colourMap);
+    view.valueTone.range = start.range.value_or(view.valueTone.range);
+    view.valueTone.colourMap = start.colourMap.value_or(view.valueTone.colourMap);
     for (const Step& step : start.steps) view.stack.push_back({step});
 }
 
@@ -51,7 +72,7 @@ Loader::Listing Loader::list(const std::filesystem::path& path, const Opening& o
             // A selection that fits one dataset need not fit the others.
             for (std::size_t index = 0; index < contents.datasets.size(); ++index)
                 listing.items.push_back(itemOf(path, index == chosen ? opening : Opening{opening.options},
-                                               contents.format, contents.datasets[index]));
+                                               contents, contents.datasets[index]));
             listing.preferred = chosen;
         });
     });
@@ -142,6 +163,39 @@ void Loader::reload(const std::optional<OpenOptions>& options) {
         });
 }
 
+void Loader::refresh(int id) {
+    const Item& old = *m_document->find(id);
+    const auto keepOld = [this, id](const std::exception_ptr& failure) {
+        if (isA<Cancelled>(failure) || m_document->find(id) == nullptr) return;
+        m_messages->dismiss(m_staleNotices[id]);
+        m_staleNotices[id] = tr("%1 The picture is from before the file changed.").arg(textOf(failure));
+        m_messages->post({Severity::Notice, m_staleNotices[id]});
+    };
+    const auto order = [keepOld, id, name = qt(old.dataset->name)] {
+        return Jobs::Order{tr("Reading %1").arg(name),
+                           {.priority = Priority::Statistics, .key = fmt::format("refresh {}", id)},
+                           keepOld};
+    };
+    const auto read = [old](const Task& task) {
+        Listing listing = list(old.path, old.opening);
+        if (listing.failure) std::rethrow_exception(listing.failure);
+        Item& item = listing.items[listing.preferred];
+        item.id = old.id;
+        if (old.ready) item.dataset->source->prepare(task);
+        return item;
+    };
+    const auto take = [this](Item item) {
+        if (const auto notice = m_staleNotices.extract(item.id)) m_messages->dismiss(notice.mapped());
+        succeed(std::move(item));
+    };
+    m_jobs->read(order(), read, [=, this, wasReady = old.ready](const Item& item) {
+        if (wasReady)
+            m_jobs->compute(order(), std::bind_front(afterFirstLook, item), take);
+        else if (item.id != m_pending)
+            take(item);
+    });
+}
+
 void Loader::load(const Item& item) {
     const auto giveUp = [this, id = item.id](const std::exception_ptr& failure) {
         const Item* const listed = m_document->find(id);
@@ -160,35 +214,37 @@ void Loader::load(const Item& item) {
         item.dataset->source->prepare(task);
         return item;
     };
-    const auto firstLook = [item](Pipeline& pipeline, const Task& task) {
-        const Resident resident = pipeline.residency().whole(item.image(), task);
-        const FittingRange fitting = firstRange(pipeline, item.image(), item.rangedChannels(), task);
-        Item seen = item;
-        seen.view.range = fitting.range;
-        if (fitting.diverges) seen.view.colourMap = divergingColourMap;
-        return seen;
-    };
+
     m_jobs->read(order(), decode, [=, this](const Item&) {
-        m_jobs->compute(order(), firstLook, [this](Item seen) { arrive(std::move(seen)); });
+        m_jobs->compute(order(), std::bind_front(afterFirstLook, item),
+                        [this](const Item& seen) { arrive(seen); });
     });
     setPending(item.id);
 }
 
-void Loader::arrive(Item item) {
+void Loader::succeed(Item item) {
     const Item* const listed = m_document->find(item.id);
     if (listed == nullptr) {
         release(item);
         return;
     }
     if (listed->dataset != item.dataset) release(*listed);
-    item.ready = true;
     item.rangeGroup = listed->rangeGroup;
-    if (listed->ready && listed->dataset->layout.image == item.dataset->layout.image)
+    const ImageShape& before = listed->dataset->layout.image;
+    const ImageShape& now = item.dataset->layout.image;
+    if (listed->ready && before.type == now.type && before.channels == now.channels) {
+        const Framing home = item.view.framing;
         item.view = listed->view;
-    else
+        if (before.size != now.size) item.view.framing = home;
+    } else {
         item.view.stack = listed->view.stack;
+    }
+    m_document->replace(std::move(item));
+}
 
-    m_document->replace(item);
+void Loader::arrive(const Item& item) {
+    succeed(item);
+    if (m_document->find(item.id) == nullptr) return;
     m_document->setCurrent(item.id);
     if (const auto start = m_starts.extract(item.id))
         m_document->edit([&](ViewState& view) { applyStart(view, start.mapped()); });
@@ -205,6 +261,7 @@ void Loader::close(int id) {
     if (id == m_pending) m_jobs->abandon(loadKey);
     release(*item);
     m_starts.erase(id);
+    m_staleNotices.erase(id);
     m_document->remove(id);
     setPending(id == m_pending ? 0 : m_pending);
     if (chosen() == 0 && m_document->rowCount() > 0)
@@ -213,7 +270,11 @@ void Loader::close(int id) {
 
 void Loader::release(const Item& item) {
     const auto forget = [dataset = item.dataset](Pipeline& pipeline, const Task&) {
-        pipeline.residency().forget([&](const ImageRequest& held) { return held.dataset == dataset; });
+        pipeline.residency().forget([&](const ImageRequest& held) {
+            return held.dataset == dataset || std::ranges::any_of(held.steps, [&](const Step& step) {
+                       return step.reference && step.reference->dataset == dataset;
+                   });
+        });
         return true;
     };
     m_jobs->compute({}, forget, [](bool) {});

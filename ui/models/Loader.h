@@ -33,6 +33,8 @@ public:
     /// Reads the current item's file again, perhaps in another way, and keeps the view if the size allows.
     void reload(const std::optional<OpenOptions>& options = {});
 
+    /// Reads any item's file again because it has changed. If it cannot be read, the old data stays.
+    void refresh(int id);
     void close(int id);
 
     /// The item that is on its way to the screen, or else the one that is there. 0 if there is neither.
@@ -56,7 +58,9 @@ private:
     std::optional<int> addListing(const Listing& listing, const StartingView& start);
     void report(const std::filesystem::path& path, const std::exception_ptr& failure);
     void load(const Item& item);
-    void arrive(Item item);
+    void arrive(const Item& item);
+    /// Puts a new reading of a listed item in its place, and keeps what still fits of the view.
+    void succeed(Item item);
     void release(const Item& item);
     void setPending(int id);
 
@@ -66,6 +70,8 @@ private:
     int m_pending = 0;
     /// For items that have not been on screen yet.
     std::map<int, StartingView> m_starts;
+    /// The messages about items whose files have changed but cannot be read.
+    std::map<int, QString> m_staleNotices;
 };
 
 }  // namespace texelscope

@@ -1,21 +1,26 @@
 #include "ui/models/Probe.h"
 
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "core/engine/Description.h"
 #include "core/engine/Sampling.h"
 #include "ui/style/Wording.h"
-
-#include <fmt/format.h>
-
-#include <numeric>
 
 namespace texelscope {
 namespace {
 
-QString placeText(const Dataset& dataset, const Index3& texel) {
-    const Geometry& geometry = dataset.geometry;
-    const int axes = dataset.layout.image.size.z > 1 ? 3 : 2;
+QString placeText(const Item& item, const Subresource& subresource, const Index3& texel) {
+    const Geometry& geometry = item.dataset->geometry;
+    const int axes = item.isVolume() ? 3 : 2;
     const std::array indices{texel.x, texel.y, texel.z};
     QString text = qt(fmt::format("({})", fmt::join(std::span(indices).first(axes), ", ")));
-    if (geometry.spacingAssumed) return text;
+    // The frame is never anything but the one that its slider shows.
+    Layout layout = item.dataset->layout;
+    layout.frames = 1;
+    if (const std::string image = placeOf(subresource, layout); !image.empty()) text += ' ' + qt(image);
+    if (geometry.spacingAssumed || subresource.level > 0) return text;
 
     const Real3 world = geometry.worldPosition(texel.as<double>());
     const double finest = std::min({geometry.spacing.x, geometry.spacing.y, geometry.spacing.z});
@@ -26,23 +31,24 @@ QString placeText(const Dataset& dataset, const Index3& texel) {
     return (text + "   (" + coordinates.join(", ") + ") " + qt(geometry.unit)).trimmed();
 }
 
-std::vector<int> probedChannels(const Item& item) {
-    constexpr std::int64_t most = 6;
-    if (item.dataset->layout.image.channels > most) return item.shownChannels();
-    std::vector<int> all(item.dataset->layout.image.channels);
-    std::iota(all.begin(), all.end(), 0);
-    return all;
+QString valuesText(Pipeline& pipeline, const ImageRequest& image, const std::vector<int>& channels,
+                   const Index3& texel, const Task& task) {
+    const Dataset& dataset = *image.dataset;
+    QStringList values;
+    for (const int channel : channels) {
+        const QString value =
+            qt(toText(valuesAt(pipeline, image, channel, std::array{texel.as<int>()}, task).front()));
+        values << (dataset.layout.image.channels > 1 ? qt(dataset.channelNames.at(channel)) + ": " + value
+                                                     : value);
+    }
+    return values.join("  ");
 }
 
 }  // namespace
 
-Probe::Probe(Document& document, Jobs& jobs) : m_document(&document), m_jobs(&jobs) {
-    connect(&document, &Document::changed, this, &Probe::follow);
-}
-
-void Probe::hover(const std::optional<Index3>& texel) {
-    m_hovered = texel;
-    follow();
+Probe::Probe(Document& document, Cursor& cursor, Jobs& jobs)
+    : m_document(&document), m_cursor(&cursor), m_jobs(&jobs) {
+    connect(&cursor, &Cursor::changed, this, &Probe::follow);
 }
 
 void Probe::follow() {
@@ -53,28 +59,29 @@ void Probe::follow() {
         answer({}, {});
         return;
     }
-    const bool hovering = m_hovered && Region::whole(item->size()).contains(Region::texel(*m_hovered));
-    const Question question{item->image(), hovering ? *m_hovered : item->view.framing.crosshair,
-                            probedChannels(*item)};
+    Spot spot = m_cursor->spot();
+    if (!item->texelAt(spot)) spot = spotOf(item->view.subresource, item->view.framing.crosshair);
+    spot.ofReference = false;
+    const Comparing& comparing = item->view.comparing;
+    Question question{
+        .image = item->imageAt(spot), .texel = *item->texelAt(spot), .channels = item->listedChannels()};
+    question.place = placeText(*item, spot.subresource, question.texel);
+    if (comparing.showsError()) question.place += tr("   error");
+    if (comparing.reference && comparing.flipped) question.place += tr("   reference");
+    if (comparing.isSplit())
+        question.reference = item->imageAt({.subresource = spot.subresource, .ofReference = true});
     const std::optional<Question> before = std::exchange(m_asked, question);
     if (before == question) return;
 
     const auto read = [question](Pipeline& pipeline, const Task& task) {
-        const Dataset& dataset = *question.image.dataset;
-        QStringList values;
-        for (const int channel : question.channels) {
-            const QString value = qt(
-                toText(valuesAt(pipeline, question.image, channel, std::array{question.texel.as<int>()}, task)
-                           .front()));
-            values << (dataset.layout.image.channels > 1 ? qt(dataset.channelNames.at(channel)) + ": " + value
-                                                         : value);
-        }
-        return std::pair(placeText(dataset, question.texel), values.join("  "));
+        QString text = valuesText(pipeline, question.image, question.channels, question.texel, task);
+        if (question.reference)
+            text += tr("    reference  ") +
+                    valuesText(pipeline, *question.reference, question.channels, question.texel, task);
+        return text;
     };
     m_jobs->compute({.terms = {Priority::View, "probe", before && before->image == question.image}}, read,
-                    [this](std::pair<QString, QString> texts) {
-                        answer(std::move(texts.first), std::move(texts.second));
-                    });
+                    [this, place = question.place](QString values) { answer(place, std::move(values)); });
 }
 
 void Probe::answer(QString place, QString values) {

@@ -1,18 +1,16 @@
 #pragma once
 
-#include "ui/models/Document.h"
+#include "ui/models/Cursor.h"
 #include "ui/models/Jobs.h"
 
 namespace texelscope {
 
-/// Reads the exact values under the cursor, or under the crosshair while the cursor is elsewhere.
+/// Reads the exact values of the texel at the cursor.
 class Probe : public QObject {
     Q_OBJECT
 
 public:
-    Probe(Document& document, Jobs& jobs);
-
-    void hover(const std::optional<Index3>& texel);
+    Probe(Document& document, Cursor& cursor, Jobs& jobs);
 
     /// The index, the world position where there is one, and the values. Empty with nothing open.
     const QString& place() const { return m_place; }
@@ -24,8 +22,11 @@ Q_SIGNALS:
 private:
     struct Question {
         ImageRequest image;
+        /// What it is compared with, if anything.
+        std::optional<ImageRequest> reference;
         Index3 texel;
         std::vector<int> channels;
+        QString place;
 
         bool operator==(const Question&) const = default;
     };
@@ -34,8 +35,8 @@ private:
     void answer(QString place, QString values);
 
     Document* m_document;
+    Cursor* m_cursor;
     Jobs* m_jobs;
-    std::optional<Index3> m_hovered;
     std::optional<Question> m_asked;
     QString m_place;
     QString m_values;

@@ -8,25 +8,14 @@ namespace {
 
 constexpr std::string_view viewsKey = "views";
 
-Slice sliceFor(const PaneRequest& request) {
-    Slice slice = request.mapping.slice();
-    slice.sampler.interpolation = request.interpolation;
-    const std::vector<int>& channels = request.channels;
-    if (channels.size() > 1) slice.lanes = 4;
-    // Grey fills red, green and blue. Without alpha, the last lane is drawn but not used.
-    slice.channels = channels.size() > 2 ? std::array{channels[0], channels[1], channels[2], channels.back()}
-                                         : std::array{channels[0], channels[0], channels[0], channels.back()};
-    return slice;
-}
-
-std::vector<std::vector<Number>> labelsFor(Pipeline& pipeline, const PaneRequest& request, const Task& task) {
+TileLabels labelsFor(Pipeline& pipeline, const ImageRequest& image, const Tile& tile,
+                     const std::vector<int>& channels, const Task& task) {
     std::vector<Int3> texels;
-    for (const Region& texel : splitIntoSlabs(request.mapping.visibleTexels(), 1))
+    for (const Region& texel : splitIntoSlabs(tile.visibleTexels(), 1))
         texels.push_back(texel.begin.as<int>());
-    std::vector<std::vector<Number>> labels;
-    labels.reserve(request.channels.size());
-    for (const int channel : request.channels)
-        labels.push_back(valuesAt(pipeline, request.image, channel, texels, task));
+    TileLabels labels;
+    labels.reserve(channels.size());
+    for (const int channel : channels) labels.push_back(valuesAt(pipeline, image, channel, texels, task));
     return labels;
 }
 
@@ -42,14 +31,13 @@ Renderer::Renderer(Jobs& jobs, DisplayPath preferred) : m_jobs(&jobs) {
 }
 
 void Renderer::request(std::vector<PaneRequest> wanted) {
-    std::erase_if(wanted, [](const PaneRequest& request) { return request.mapping.covered().isEmpty(); });
     if (wanted == m_wanted) return;
-    const bool sameDataset = !wanted.empty() && !m_wanted.empty() &&
-                             wanted.front().image.dataset == m_wanted.front().image.dataset;
+    const bool sameItem =
+        !wanted.empty() && !m_wanted.empty() && wanted.front().itemId == m_wanted.front().itemId;
     m_wanted = std::move(wanted);
-    if (!sameDataset) m_jobs->abandon(viewsKey);
+    if (!sameItem) m_jobs->abandon(viewsKey);
     if (m_wanted.empty()) m_frames = {};
-    post(outOfDate(), sameDataset);
+    post(outOfDate(), sameItem);
 }
 
 void Renderer::restart() {
@@ -64,7 +52,7 @@ const PaneFrame* Renderer::frame(int axis) const {
 std::vector<PaneRequest> Renderer::outOfDate() const {
     std::vector<PaneRequest> requests = m_wanted;
     std::erase_if(requests, [this](const PaneRequest& request) {
-        const PaneFrame* const shown = frame(request.mapping.axes().normal);
+        const PaneFrame* const shown = frame(request.axis);
         return shown != nullptr && shown->request == request;
     });
     return requests;
@@ -79,10 +67,8 @@ void Renderer::post(std::vector<PaneRequest> requests, bool letsRunningFinish) {
         },
         [this](Batch batch) {
             for (std::optional<PaneFrame>& old : m_frames)
-                if (old && old->request.image.dataset != batch.frames.front().request.image.dataset)
-                    old.reset();
-            for (PaneFrame& frame : batch.frames)
-                m_frames.at(frame.request.mapping.axes().normal) = std::move(frame);
+                if (old && old->request.itemId != batch.frames.front().request.itemId) old.reset();
+            for (PaneFrame& frame : batch.frames) m_frames.at(frame.request.axis) = std::move(frame);
             m_report = std::move(batch.report);
             Q_EMIT rendered();
             // A pane that was moved and moved back during this job is out of date only now.
@@ -93,15 +79,21 @@ void Renderer::post(std::vector<PaneRequest> requests, bool letsRunningFinish) {
 Renderer::Batch Renderer::draw(Pipeline& pipeline, const std::vector<PaneRequest>& requests,
                                const Task& task) {
     const Stopwatch stopwatch;
-    std::vector<Slice> slices(requests.size());
-    std::ranges::transform(requests, slices.begin(), sliceFor);
-    const Presentation shown = pipeline.presenter().present(pipeline.backend(), pipeline.residency(),
-                                                            requests.front().image, slices, task);
-
+    std::vector<Canvas> canvases;
+    for (const PaneRequest& request : requests)
+        canvases.insert(canvases.end(), request.canvases.begin(), request.canvases.end());
+    const Presentation shown =
+        pipeline.presenter().present(pipeline.backend(), pipeline.residency(), canvases, task);
     Batch batch{.report = {shown.path, shown.whyCopy, stopwatch.milliseconds()}};
-    for (const PaneRequest& request : requests) {
-        batch.frames.push_back({request, shown.textures[batch.frames.size()]});
-        if (request.labelled) batch.frames.back().labels = labelsFor(pipeline, request, task);
+    for (auto texture = shown.textures.begin(); const PaneRequest& request : requests) {
+        PaneFrame& frame =
+            batch.frames.emplace_back(PaneFrame{request, {texture, texture + std::ssize(request.canvases)}});
+        texture += std::ssize(request.canvases);
+        for (std::size_t index = 0; const std::optional<ImageRequest>& image : request.labelled) {
+            const Tile& tile = request.tiles[index++];
+            frame.labels.push_back(image ? labelsFor(pipeline, *image, tile, request.channels, task)
+                                         : TileLabels());
+        }
     }
     return batch;
 }

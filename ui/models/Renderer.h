@@ -1,30 +1,21 @@
 #pragma once
 
-#include "core/engine/Presenter.h"
-#include "ui/models/Jobs.h"
-#include "ui/models/PaneMapping.h"
-
 #include <QOffscreenSurface>
+
+#include "ui/models/Jobs.h"
+#include "ui/models/PaneRequest.h"
 
 namespace texelscope {
 
-/// All that decides the values in a pane. Its colours are not part of it: changing those costs no kernel.
-struct PaneRequest {
-    ImageRequest image;
-    PaneMapping mapping;
-    Interpolation interpolation;
-    std::vector<int> channels;
-    /// Texels are large enough to have their values written on them.
-    bool labelled = false;
-
-    bool operator==(const PaneRequest&) const = default;
-};
+/// For each channel, the values of a tile's visible texels in storage order. Empty if it is not labelled.
+using TileLabels = std::vector<std::vector<Number>>;
 
 struct PaneFrame {
     PaneRequest request;
-    std::shared_ptr<const SliceTexture> texture;
-    /// If it is labelled: for each channel, the values of the visible texels in storage order.
-    std::vector<std::vector<Number>> labels;
+    /// One for each canvas.
+    std::vector<std::shared_ptr<const SliceTexture>> textures;
+    /// One for each tile.
+    std::vector<TileLabels> labels;
 };
 
 /// Has the worker draw the panes that are out of date, all in one job.
@@ -43,13 +34,11 @@ public:
 
     /// One for each pane in sight.
     void request(std::vector<PaneRequest> wanted);
-
     /// Draws everything again, although no request has changed.
     void restart();
 
-    /// The newest frame of the slice across an axis. Null if there is none of the current dataset.
+    /// The newest frame of the slice across an axis. Null if there is none of the current item.
     const PaneFrame* frame(int axis) const;
-
     const std::optional<Report>& report() const { return m_report; }
 
 Q_SIGNALS:

@@ -14,9 +14,16 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     QObject::connect(&hardware, &Hardware::switched, &jobs, [this] {
         renderer.restart();
         analysis.restart();
+        sampleProbe.restart();
         // The last item may be one that the other device could not take.
         if (!document.items().empty() && (loader.chosen() == 0 || !document.items().back().ready))
             loader.show(document.items().back().id);
+    });
+    QObject::connect(&watcher, &Watcher::itemChanged, &loader, &Loader::refresh);
+    QObject::connect(&analysis, &Analysis::allFinite, &jobs, [this] {
+        messages.post(
+            {Severity::Notice,
+             QObject::tr("%1 has no NaN and no infinity.").arg(qt(document.current()->dataset->name))});
     });
     QObject::connect(&loader, &Loader::opened, &jobs, [this](const std::filesystem::path& path) {
         std::error_code ignored;

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "ui/models/Analysis.h"
+#include "ui/models/Comparer.h"
 #include "ui/models/Hardware.h"
 #include "ui/models/Loader.h"
 #include "ui/models/Preferences.h"
 #include "ui/models/Probe.h"
 #include "ui/models/Renderer.h"
+#include "ui/models/SampleProbe.h"
+#include "ui/models/Watcher.h"
 
 namespace texelscope {
 
@@ -27,7 +30,11 @@ struct Workbench {
     Hardware hardware{jobs};
     Loader loader{document, jobs, messages};
     Analysis analysis{document, jobs};
-    Probe probe{document, jobs};
+    Comparer comparer{document, jobs};
+    Cursor cursor{document};
+    Probe probe{document, cursor, jobs};
+    SampleProbe sampleProbe{document, cursor, jobs};
+    Watcher watcher{document};
 
 private:
     void report(const std::exception_ptr& failure);

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "ui/models/Workbench.h"
-
 #include <QWidget>
 
+#include "ui/models/Workbench.h"
+
+class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
-class QSlider;
 
 namespace texelscope {
 
-class IndexSlider;
+class SliderField;
 class ValueField;
 
-/// How values become colours, and which frame, layer and channel they come from.
+/// How values become colours.
 class DisplayPanel : public QWidget {
     Q_OBJECT
 
@@ -23,25 +23,21 @@ public:
 
 private:
     QWidget* makeRangeRow();
-    QWidget* makeGammaRow();
+    void editTone(const std::function<void(Tone&)>& change) const;
     void addColourMap(const QString& name);
     void showItem();
-    void showChannels(const Item& item);
     void showClipping();
 
     Workbench* m_bench;
     QFormLayout* m_form;
     QLabel* m_clipping;
     QComboBox* m_colourMap;
-    QComboBox* m_channel;
-    IndexSlider* m_frame;
-    IndexSlider* m_layer;
+    QCheckBox* m_srgb;
+    QCheckBox* m_checkerboard;
     ValueField* m_low = nullptr;
     ValueField* m_high = nullptr;
-    QSlider* m_gammaSlider = nullptr;
-    ValueField* m_gamma = nullptr;
-    /// The source whose channels are listed.
-    std::uint64_t m_listedVersion = 0;
+    SliderField* m_exposure = nullptr;
+    SliderField* m_gamma = nullptr;
 };
 
 }  // namespace texelscope

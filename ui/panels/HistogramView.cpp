@@ -33,7 +33,7 @@ QRectF HistogramView::plot() const {
 
 ValueRange HistogramView::axis() const {
     if (m_drag) return m_drag->axis;
-    const ValueRange& shown = m_bench->document.current()->view.range;
+    const ValueRange& shown = m_bench->document.current()->view.tone().range;
     const auto& summary = m_bench->analysis.summary();
     return summary ? ValueRange{std::min(shown.low, summary->extent.low),
                                 std::max(shown.high, summary->extent.high)}
@@ -51,10 +51,10 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
     const Item* const item = m_bench->document.current();
     if (item == nullptr) return;
 
-    const QRectF window(QPointF(xOf(item->view.range.low), area.top()),
-                        QPointF(xOf(item->view.range.high), area.bottom()));
+    const QRectF window(QPointF(xOf(item->view.tone().range.low), area.top()),
+                        QPointF(xOf(item->view.tone().range.high), area.bottom()));
     const QImage colours =
-        colourMapImage(item->isComposite() ? "gray" : item->view.colourMap, item->view.gamma);
+        colourMapImage(item->usesColourMap() ? item->view.tone().colourMap : "gray", item->view.tone());
     const QRectF strip(area.bottomLeft(), QSizeF(area.width(), stripHeight));
     painter.fillRect(strip, colours.pixelColor(0, 0));
     painter.fillRect(QRectF(window.bottomRight(), strip.bottomRight()),
@@ -97,7 +97,7 @@ void HistogramView::paintBins(QPainter& painter, const Histogram& histogram, con
 
 HistogramView::Drag HistogramView::dragFrom(double x) const {
     constexpr double reach = 7;
-    const ValueRange& range = m_bench->document.current()->view.range;
+    const ValueRange& range = m_bench->document.current()->view.tone().range;
     const bool between = x > xOf(range.low) + reach && x < xOf(range.high) - reach;
     const bool nearerLow = x < std::midpoint(xOf(range.low), xOf(range.high));
     return {between || nearerLow, between || !nearerLow, x, range, axis()};
@@ -114,8 +114,8 @@ void HistogramView::mouseMoveEvent(QMouseEvent* event) {
     if (!m_drag) return;
     const double shift = (event->position().x() - drag.startX) / plot().width() * drag.axis.width();
     m_bench->document.edit([&](ViewState& view) {
-        view.range = {drag.startRange.low + (drag.movesLow ? shift : 0),
-                      drag.startRange.high + (drag.movesHigh ? shift : 0)};
+        view.tone().range = {drag.startRange.low + (drag.movesLow ? shift : 0),
+                             drag.startRange.high + (drag.movesHigh ? shift : 0)};
     });
 }
 

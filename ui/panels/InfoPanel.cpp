@@ -1,6 +1,7 @@
 #include "ui/panels/InfoPanel.h"
 
 #include "core/data/Text.h"
+#include "core/data/TypedText.h"
 #include "core/engine/Description.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
@@ -17,7 +18,10 @@ FactTable::Rows statisticsRows(const Item& item, const Analysis::Summary& summar
         if (item.dataset->layout.image.channels > 1)
             heading = InfoPanel::tr("Statistics of channel %1")
                           .arg(qt(item.dataset->channelNames.at(summary.channels[index++])));
-        if (!summary.stepMilliseconds.empty()) heading += InfoPanel::tr(", filtered");
+        if (item.view.comparing.showsError())
+            heading += InfoPanel::tr(", error");
+        else if (!summary.stepMilliseconds.empty())
+            heading += InfoPanel::tr(", filtered");
         rows << FactTable::Rows{{heading},
                                 {InfoPanel::tr("Minimum"), qt(toText(found.minimum))},
                                 {InfoPanel::tr("Maximum"), qt(toText(found.maximum))},
@@ -43,11 +47,22 @@ InfoPanel::InfoPanel(Workbench& bench)
                                 bench.loader.reload(options);
                             })),
       m_axesRow(row({{quietLabel(tr("Read the axes as")), 0}, {m_axes, 1}})),
+      m_tiles(new ValueField(bench.messages, tr("Tiles"),
+                             tr("For a strip or an atlas of a volume's slices: its columns and rows, such as "
+                                "32x1. 1x1 is the picture itself."),
+                             [&bench](const std::string& text) {
+                                 OpenOptions options = bench.document.current()->opening.options;
+                                 options.tiles = parseTiles(text);
+                                 if (options.tiles->product() == 1) options.tiles.reset();
+                                 bench.loader.reload(options);
+                             })),
+      m_tilesRow(row({{quietLabel(tr("Stack its tiles as slices")), 0}, {m_tiles, 1}})),
       m_table(new FactTable(tr("Facts"), {2, 3})) {
-    m_axesRow->setContentsMargins(3, 4, 6, 0);
+    for (QWidget* line : {m_axesRow, m_tilesRow}) line->setContentsMargins(3, 4, 6, 0);
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(7, 6, 2, 0);
     column->addWidget(m_axesRow);
+    column->addWidget(m_tilesRow);
     column->addWidget(m_table);
     // A new item always brings a new analysis.
     connect(&bench.analysis, &Analysis::changed, this, &InfoPanel::showItem);
@@ -57,8 +72,12 @@ InfoPanel::InfoPanel(Workbench& bench)
 void InfoPanel::showItem() {
     const Item* const item = m_bench->document.current();
     m_axesRow->setVisible(item != nullptr && !item->dataset->assumedAxes.empty());
+    m_tilesRow->setVisible(item != nullptr && (item->opening.options.tiles ||
+                                               (!item->isVolume() && item->dataset->layout.faces == 1)));
     FactTable::Rows rows;
     if (item != nullptr) {
+        const Index3 tiles = item->opening.options.tiles.value_or(Index3{1, 1, 1});
+        m_tiles->showValue(QString("%1x%2").arg(tiles.x).arg(tiles.y));
         const Dataset& dataset = *item->dataset;
         m_axes->showValue(qt(dataset.assumedAxes));
         for (const auto& [label, text] : factsAbout(dataset, item->format))

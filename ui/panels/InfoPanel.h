@@ -22,6 +22,8 @@ private:
     Workbench* m_bench;
     ValueField* m_axes;
     QWidget* m_axesRow;
+    ValueField* m_tiles;
+    QWidget* m_tilesRow;
     FactTable* m_table;
 };
 

@@ -90,9 +90,8 @@ MemoryPanel::MemoryPanel(Hardware& hardware)
         figures->addWidget(m_figures.at(index), 2 + (index % 2), (index / 2 * 2) + 1);
     }
 
-    m_table->setHeaderHidden(false);
-    m_table->setHeaderLabels({tr("Owner"), tr("Kind"), tr("Size")});
-    m_table->headerItem()->setTextAlignment(2, Qt::AlignRight | Qt::AlignVCenter);
+    m_table->setColumns({tr("Owner"), tr("Kind"), tr("Size")}, 2);
+    m_table->quietColumn = 1;
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(7, 6, 2, 0);
     column->addLayout(figures);

@@ -42,12 +42,15 @@ std::string knownColourMap(std::string_view name) {
     return findColourMap(name).name;
 }
 
-QImage colourMapImage(std::string_view name, double gamma) {
+QImage colourMapImage(std::string_view name) {
+    return colourMapImage(name, std::identity());
+}
+
+QImage colourMapImage(std::string_view name, const std::function<double(double)>& curve) {
     const QByteArray colours = QByteArray::fromHex(findColourMap(name).hex);
     QImage image(256, 1, QImage::Format_RGBA8888);
     for (qsizetype x = 0; x < image.width(); ++x) {
-        const auto entry =
-            static_cast<qsizetype>(256 * std::pow((static_cast<double>(x) + 0.5) / 256, 1 / gamma));
+        const auto entry = static_cast<qsizetype>(256 * curve((static_cast<double>(x) + 0.5) / 256));
         std::copy_n(colours.begin() + (4 * entry), 4, image.bits() + (4 * x));
     }
     return image;

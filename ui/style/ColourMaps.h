@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QImage>
+#include <functional>
 
 #include <string>
 
@@ -10,7 +11,10 @@ namespace texelscope {
 std::string knownColourMap(std::string_view name);
 
 /// 256 × 1 pixels of RGBA, from low values to high.
-QImage colourMapImage(std::string_view name, double gamma = 1);
+QImage colourMapImage(std::string_view name);
+
+/// The same after a curve, which takes a share of the range to a share of the colour map.
+QImage colourMapImage(std::string_view name, const std::function<double(double)>& curve);
 
 /// The ones to offer in a list.
 inline constexpr std::array offeredColourMaps{"gray",    "gray_r",   "bone",     "viridis", "magma",

@@ -34,6 +34,9 @@ void applyTheme(Shade shade);
 inline constexpr QColor nanColour{255, 0, 200};
 inline constexpr QColor plusInfinityColour{255, 150, 0};
 inline constexpr QColor minusInfinityColour{0, 220, 255};
+inline constexpr QColor negativeColour{90, 80, 255};
+inline constexpr QColor aboveRangeColour{255, 40, 40};
+inline constexpr QColor belowRangeColour{40, 190, 90};
 inline constexpr std::array axisColours{QColor(240, 110, 100), QColor(115, 200, 120), QColor(95, 165, 255)};
 
 /// Sharp at any scale, and in the theme's colour of the moment.

@@ -4,236 +4,157 @@
 #include "ui/style/ColourMaps.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
-
-#include <QPainter>
+#include "ui/views/Guides.h"
+#include "ui/views/TexelLabels.h"
 
 namespace texelscope {
 namespace {
 
-constexpr double annotationMargin = 8;
-
-QFont labelFont() {
-    QFont font = numberFont();
-    font.setPointSizeF(font.pointSizeF() * 0.85);
-    return font;
+QString comparisonTitle(const Comparing& comparing) {
+    const QString name = qt(comparing.reference->dataset->name);
+    if (comparing.flipped) return Annotations::tr("reference: %1").arg(name);
+    const std::array errors{Annotations::tr("signed error from %1"),
+                            Annotations::tr("absolute error from %1"),
+                            Annotations::tr("relative error from %1")};
+    return errors.at(static_cast<int>(comparing.mode) - static_cast<int>(CompareMode::SignedError)).arg(name);
 }
 
-class AnnotationPainter {
-public:
-    AnnotationPainter(QWidget& widget, const Item& item, const PaneFrame& frame)
-        : m_painter(&widget), m_item(item), m_frame(frame), m_mapping(frame.request.mapping),
-          m_axes(m_mapping.axes()), m_ratio(widget.devicePixelRatio()), m_bounds(widget.rect()),
-          m_inner(
-              m_bounds.adjusted(annotationMargin, annotationMargin, -annotationMargin, -annotationMargin)) {}
-
-    void paint() {
-        paintGrid();
-        paintLabels();
-        paintCrosshair();
-        m_painter.setRenderHint(QPainter::Antialiasing);
-        m_painter.setFont(smallFont());
-        paintTitle();
-        if (m_item.dataset->geometry.oriented) paintLetters();
-        paintScaleBar();
-        if (m_frame.request.channels.size() == 1) paintColourBar();
+QString titleOf(const Item& item, const PaneLayout& layout) {
+    const ViewState& view = item.view;
+    QStringList parts;
+    if (view.framing.arrangement == Arrangement::Panorama) {
+        parts << Annotations::tr("%1° view").arg(qt(toRoundedText(view.framing.gaze.fieldOfView, 3)));
+    } else if (item.showsSlices()) {
+        const std::array names{Annotations::tr("Sagittal"), Annotations::tr("Coronal"),
+                               Annotations::tr("Axial")};
+        if (item.dataset->geometry.oriented) parts << names.at(layout.axes().worldNormal);
+        parts << QString("%1 %2").arg("xyz"[layout.axes().normal]).arg(layout.currentTile().index);
+    } else {
+        parts << QString("%1%").arg(textWithin(100 * layout.currentTile().texelSize().width(), 1000));
     }
+    if (item.dataset->layout.faces > 1 && view.framing.arrangement == Arrangement::Single)
+        parts << qt(faceNames.at(view.subresource.face));
+    if (item.dataset->layout.levels > 1 && view.framing.arrangement != Arrangement::Mips)
+        parts << Annotations::tr("mip %1").arg(static_cast<double>(view.subresource.level) +
+                                               view.sampling.lod);
+    if (!item.isComposite() && item.dataset->layout.image.channels > 1)
+        parts << Annotations::tr("channel %1")
+                     .arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
+    if (view.showsOriginal && !item.enabledSteps().empty()) parts << Annotations::tr("original");
+    if (view.comparing.showsError() || (view.comparing.reference && view.comparing.flipped))
+        parts << comparisonTitle(view.comparing);
+    return parts.join(" · ");
+}
 
-private:
-    QPointF pointAt(const Index3& corner) const { return m_mapping.pixelAt(corner.as<double>()) / m_ratio; }
-    QRectF rectOf(const Region& region) const {
-        return QRectF(pointAt(region.begin), pointAt(region.end)).normalized();
-    }
-    QSizeF texelSize() const { return m_mapping.texelSize() / m_ratio; }
-    QRectF textBox(const QRectF& within, Qt::Alignment alignment, const QString& text) const {
-        return QFontMetricsF(m_painter.font()).boundingRect(within, static_cast<int>(alignment), text);
-    }
+void paintSplit(PanePainter& painter, const Item& item, const PaneLayout& layout) {
+    const double x = layout.parts().back().clip.left() / painter.ratio();
+    const QRectF& inner = painter.inner();
+    painter.setPen(QPen(theme().accent, 1));
+    painter.drawLine(QLineF(x, 0, x, painter.device()->height()));
+    painter.setBrush(theme().accent);
+    if (item.view.comparing.mode == CompareMode::Wipe)
+        painter.drawRoundedRect(QRectF(x - 3, inner.center().y() - 14, 6, 28), 3, 3);
+    const QRectF names = inner.adjusted(0, 26, 0, 0);
+    painter.paintCaption({names.topLeft(), QPointF(x - 9, names.bottom())}, Qt::AlignRight | Qt::AlignTop,
+                         qt(item.dataset->name));
+    painter.paintCaption({QPointF(x + 9, names.top()), names.bottomRight()}, Qt::AlignLeft | Qt::AlignTop,
+                         qt(item.view.comparing.reference->dataset->name));
+}
 
-    /// A plate in the background's colour: unseen beside the image, and keeping text legible over it.
-    void paintPlate(const QRectF& content) {
-        QColor plate = theme().canvas;
-        plate.setAlphaF(0.78F);
-        m_painter.setPen(Qt::NoPen);
-        m_painter.setBrush(plate);
-        m_painter.drawRoundedRect(content.adjusted(-4, -2, 4, 2), 3, 3);
-    }
+void paintLetters(PanePainter& painter, const Geometry& geometry, const PaneAxes& axes) {
+    const Real3 right = geometry.direction[axes.across] * axes.acrossSign;
+    const Real3 down = geometry.direction[axes.down] * axes.downSign;
+    for (const auto& [direction, side] : {std::pair(right, Qt::AlignRight | Qt::AlignVCenter),
+                                          {right * -1, Qt::AlignLeft | Qt::AlignVCenter},
+                                          {down, Qt::AlignBottom | Qt::AlignHCenter},
+                                          {down * -1, Qt::AlignTop | Qt::AlignHCenter}})
+        painter.paintCaption(painter.inner(), side, QString(anatomicalLetter(direction)));
+}
 
-    void paintText(const QRectF& box, const QString& text, const QColor& colour) {
-        m_painter.setPen(colour);
-        m_painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
-    }
+/// Names the marks that were asked for, and those of NaN and infinity where the image has any.
+void paintLegend(PanePainter& painter, const Marks& marks, const std::optional<Analysis::Summary>& summary) {
+    const bool infinities = marks.infinite && summary &&
+                            std::ranges::any_of(summary->statistics, [](const ChannelStatistics& channel) {
+                                return channel.infinite > 0;
+                            });
+    QRectF room = painter.inner();
+    for (const auto& [shown, name, colour] :
+         {std::tuple(marks.clipped, Annotations::tr("above range"), aboveRangeColour),
+          {marks.clipped, Annotations::tr("below range"), belowRangeColour},
+          {marks.negative, Annotations::tr("negative"), negativeColour},
+          {infinities, "+Inf", plusInfinityColour},
+          {infinities, "−Inf", minusInfinityColour},
+          {marks.nan && summary && summary->histogram.nan > 0, "NaN", nanColour}})
+        if (shown)
+            room.setTop(painter.paintCaption(room, Qt::AlignRight | Qt::AlignTop, name, colour).bottom() + 5);
+}
 
-    void paintGrid() {
-        constexpr double smallestTexel = 24;
-        if (std::min(texelSize().width(), texelSize().height()) < smallestTexel) return;
-        m_painter.setPen(QPen(QColor(128, 128, 128, 90), 0));
-        for (const int axis : {m_axes.across, m_axes.down})
-            for (const Region& strip : splitAlong(m_mapping.visibleTexels(), axis, 1)) {
-                const QRectF rect = rectOf(strip);
-                m_painter.drawLine(rect.topLeft(),
-                                   axis == m_axes.across ? rect.bottomLeft() : rect.topRight());
-            }
-    }
+void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
+    const Geometry& geometry = item.dataset->geometry;
+    const QRectF& inner = painter.inner();
+    const Index3 texels = geometry.spacingAssumed ? tile.size : item.fullSize();
+    const double unitsPerPixel = geometry.spacing[tile.axes.across] * tile.axes.extentOf(texels).x() /
+                                 painter.logical(tile.image).width();
+    const double longest = unitsPerPixel * std::min(110.0, inner.width() / 3);
+    const double decade = std::pow(10, std::floor(std::log10(longest)));
+    double length = decade;
+    for (const double multiple : {2, 5})
+        if (decade * multiple <= longest) length = decade * multiple;
+    if (geometry.spacingAssumed && length < 1) return;
 
-    void paintLabels() {
-        if (m_frame.labels.empty()) return;
-        m_painter.setFont(labelFont());
-        const QImage colours = colourMapImage(m_item.view.colourMap);
-        const int letters =
-            static_cast<int>((texelSize().width() - 4) / QFontMetricsF(labelFont()).horizontalAdvance('0'));
-        for (std::size_t index = 0; const Region& texel : splitIntoSlabs(m_mapping.visibleTexels(), 1)) {
-            QStringList lines;
-            for (const std::vector<Number>& channel : m_frame.labels) {
-                const QString exact = qt(toText(channel[index]));
-                lines << (exact.size() <= letters
-                              ? exact
-                              : qt(toRoundedText(toDouble(channel[index]), std::max(letters - 6, 3))));
-            }
-            paintText(rectOf(texel), lines.join('\n'), isBright(index++, colours) ? Qt::black : Qt::white);
-        }
-    }
+    const QString noun = length == 1 ? Annotations::tr("texel") : Annotations::tr("texels");
+    const QString text =
+        (QString::number(length) + ' ' + (geometry.spacingAssumed ? noun : qt(geometry.unit))).trimmed();
+    const QRectF bar(inner.left(), inner.bottom() - 2, length / unitsPerPixel, 2);
+    const QRectF box = painter.textBox(inner.adjusted(0, 0, 0, -4), Qt::AlignLeft | Qt::AlignBottom, text);
+    painter.paintPlate(box.united(bar));
+    painter.fillRect(bar, theme().quiet);
+    painter.paintText(box, text, theme().quiet);
+}
 
-    bool isBright(std::size_t texel, const QImage& colours) const {
-        const auto level = [&](std::size_t channel) {
-            const double value = toDouble(m_frame.labels[m_frame.labels.size() > 2 ? channel : 0][texel]);
-            const double share =
-                std::isfinite(value) ? (value - m_item.view.range.low) / m_item.view.range.width() : 1;
-            return static_cast<int>(255 * std::pow(std::clamp(share, 0.0, 1.0), 1 / m_item.view.gamma));
-        };
-        if (!std::isfinite(toDouble(m_frame.labels[0][texel]))) return true;
-        return qGray(m_frame.labels.size() == 1 ? colours.pixel(level(0), 0)
-                                                : qRgb(level(0), level(1), level(2))) > 128;
-    }
-
-    void paintCrosshair() {
-        const QRectF texel = rectOf(Region::texel(m_item.view.framing.crosshair));
-        const bool large = texel.width() >= 8 && texel.height() >= 8;
-        m_painter.setBrush(Qt::NoBrush);
-        m_painter.setPen(QPen(theme().warning, 1));
-        if (large) m_painter.drawRect(texel);
-        if (!m_item.isVolume()) return;
-
-        // Each line is another pane's slice, seen edge on, and has that pane's colour.
-        const QPointF centre = texel.center();
-        const QRectF gap = large ? texel : QRectF(centre - QPointF(7, 7), QSizeF(14, 14));
-        const QRectF image = rectOf(Region::whole(m_item.size())).intersected(m_bounds).united(gap);
-        const auto setPenOf = [this](int axis) {
-            QColor colour = axisColours.at(axis);
-            colour.setAlphaF(0.7F);
-            m_painter.setPen(QPen(colour, 1));
-        };
-        setPenOf(m_axes.across);
-        m_painter.drawLines({QLineF(centre.x(), image.top(), centre.x(), gap.top()),
-                             QLineF(centre.x(), gap.bottom(), centre.x(), image.bottom())});
-        setPenOf(m_axes.down);
-        m_painter.drawLines({QLineF(image.left(), centre.y(), gap.left(), centre.y()),
-                             QLineF(gap.right(), centre.y(), image.right(), centre.y())});
-    }
-
-    void paintTitle() {
-        QStringList parts;
-        if (m_item.isVolume()) {
-            const std::array names{Annotations::tr("Sagittal"), Annotations::tr("Coronal"),
-                                   Annotations::tr("Axial")};
-            if (m_item.dataset->geometry.oriented) parts << names.at(m_axes.worldNormal);
-            parts << QString("%1 %2").arg("xyz"[m_axes.normal]).arg(m_mapping.index());
-        } else {
-            parts << QString("%1%").arg(textWithin(100 * m_mapping.texelSize().width(), 1000));
-        }
-        if (m_frame.request.channels.size() == 1 && m_item.dataset->layout.image.channels > 1)
-            parts << Annotations::tr("channel %1")
-                         .arg(qt(m_item.dataset->channelNames.at(m_frame.request.channels.front())));
-        if (m_item.view.showsOriginal && !m_item.enabledSteps().empty()) parts << Annotations::tr("original");
-
-        const QString title = parts.join(" · ");
-        const double dot = m_item.isVolume() ? 12 : 0;
-        const QRectF box = textBox(m_inner.adjusted(dot, 0, 0, 0), Qt::AlignLeft | Qt::AlignTop, title);
-        paintPlate(box.adjusted(-dot, 0, 0, 0));
-        m_painter.setBrush(axisColours.at(m_axes.normal));
-        if (m_item.isVolume())
-            m_painter.drawEllipse(QPointF(m_inner.left() + 3.5, box.center().y()), 3.5, 3.5);
-        paintText(box, title, theme().text);
-    }
-
-    void paintLetters() {
-        const Real3 right = m_item.dataset->geometry.direction[m_axes.across] * m_axes.acrossSign;
-        const Real3 down = m_item.dataset->geometry.direction[m_axes.down] * m_axes.downSign;
-        for (const auto& [direction, side] : {std::pair(right, Qt::AlignRight | Qt::AlignVCenter),
-                                              {right * -1, Qt::AlignLeft | Qt::AlignVCenter},
-                                              {down, Qt::AlignBottom | Qt::AlignHCenter},
-                                              {down * -1, Qt::AlignTop | Qt::AlignHCenter}}) {
-            const QString letter(anatomicalLetter(direction));
-            const QRectF box = textBox(m_inner, side, letter);
-            paintPlate(box);
-            paintText(box, letter, theme().text);
-        }
-    }
-
-    void paintScaleBar() {
-        const Geometry& geometry = m_item.dataset->geometry;
-        const double unitsPerPixel = geometry.spacing[m_axes.across] / texelSize().width();
-        const double longest = unitsPerPixel * std::min(110.0, m_inner.width() / 3);
-        const double decade = std::pow(10, std::floor(std::log10(longest)));
-        double length = decade;
-        for (const double multiple : {2, 5})
-            if (decade * multiple <= longest) length = decade * multiple;
-        if (geometry.spacingAssumed && length < 1) return;
-
-        const QString texels = length == 1 ? Annotations::tr("texel") : Annotations::tr("texels");
-        const QString text =
-            (QString::number(length) + ' ' + (geometry.spacingAssumed ? texels : qt(geometry.unit)))
-                .trimmed();
-        const QRectF bar(m_inner.left(), m_inner.bottom() - 2, length / unitsPerPixel, 2);
-        const QRectF box = textBox(m_inner.adjusted(0, 0, 0, -4), Qt::AlignLeft | Qt::AlignBottom, text);
-        paintPlate(box.united(bar));
-        m_painter.fillRect(bar, theme().quiet);
-        paintText(box, text, theme().quiet);
-    }
-
-    void paintColourBar() {
-        const ValueRange& range = m_item.view.range;
-        const QString low = textWithin(range.low, range.width());
-        const QString high = textWithin(range.high, range.width());
-        const QRectF above = m_inner.adjusted(0, 0, 0, -7);
-        const QRectF highBox = textBox(above, Qt::AlignRight | Qt::AlignBottom, high);
-        const double width = std::max(std::min(110.0, m_inner.width() / 3),
-                                      textBox(above, Qt::AlignLeft, low).width() + highBox.width() + 10);
-        const QRectF bar(m_inner.right() - width, m_inner.bottom() - 5, width, 5);
-        paintPlate(bar.united(highBox));
-        m_painter.drawImage(bar, colourMapImage(m_item.view.colourMap, m_item.view.gamma));
-        paintText(
-            textBox(above.adjusted(above.width() - width, 0, 0, 0), Qt::AlignLeft | Qt::AlignBottom, low),
-            low, theme().quiet);
-        paintText(highBox, high, theme().quiet);
-    }
-
-    QPainter m_painter;
-    const Item& m_item;
-    const PaneFrame& m_frame;
-    const PaneMapping& m_mapping;
-    const PaneAxes& m_axes;
-    double m_ratio;
-    QRectF m_bounds;
-    QRectF m_inner;
-};
+void paintColourBar(PanePainter& painter, const Tone& tone) {
+    const QRectF& inner = painter.inner();
+    const QString low = textWithin(tone.range.low, tone.range.width());
+    const QString high = textWithin(tone.range.high, tone.range.width());
+    const QRectF above = inner.adjusted(0, 0, 0, -7);
+    const QRectF highBox = painter.textBox(above, Qt::AlignRight | Qt::AlignBottom, high);
+    const double width = std::max(std::min(110.0, inner.width() / 3),
+                                  painter.textBox(above, Qt::AlignLeft, low).width() + highBox.width() + 10);
+    const QRectF bar(inner.right() - width, inner.bottom() - 5, width, 5);
+    painter.paintPlate(bar.united(highBox));
+    painter.drawImage(bar, colourMapImage(tone.colourMap, tone));
+    painter.paintText(
+        painter.textBox(above.adjusted(above.width() - width, 0, 0, 0), Qt::AlignLeft | Qt::AlignBottom, low),
+        low, theme().quiet);
+    painter.paintText(highBox, high, theme().quiet);
+}
 
 }  // namespace
-
-QSizeF roomForLabels(const Item& item) {
-    const Dataset dataset = item.image().described();
-    const ScalarType type = dataset.valueType();
-    const int letters = isFloat(type) ? 9 : std::min((2 * bytesOf(type)) + 2, 10);
-    const QFontMetricsF metrics(labelFont());
-    return {std::max((letters * metrics.horizontalAdvance('0')) + 6, 40.0),
-            std::max((static_cast<double>(item.shownChannels().size()) * metrics.height()) + 8, 30.0)};
-}
 
 Annotations::Annotations(Workbench& bench, SliceCanvas& canvas) : m_bench(&bench), m_canvas(&canvas) {
     setAttribute(Qt::WA_TransparentForMouseEvents);
 }
 
 void Annotations::paintEvent(QPaintEvent* /*event*/) {
-    if (const PaneFrame* const frame = m_canvas->frame())
-        AnnotationPainter(*this, *m_bench->document.current(), *frame).paint();
+    const PaneFrame* const frame = m_canvas->frame();
+    if (frame == nullptr) return;
+    const Item& item = *m_bench->document.current();
+    const PaneLayout layout = m_canvas->layoutOf(item);
+    const Arrangement arrangement = item.view.framing.arrangement;
+    PanePainter painter(*this);
+    paintTexels(painter, m_canvas->toneOf(*frame), *frame);
+    painter.setFont(smallFont());
+    paintGuides(painter, item, layout, frame->request.tiles);
+
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (item.view.comparing.isSplit()) paintSplit(painter, item, layout);
+    painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout),
+                         item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
+    paintLegend(painter, item.view.marks, m_bench->analysis.summary());
+    if (item.dataset->geometry.oriented) paintLetters(painter, item.dataset->geometry, layout.axes());
+    if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
+        paintScaleBar(painter, item, layout.currentTile());
+    if (item.usesColourMap()) paintColourBar(painter, item.view.tone());
 }
 
 }  // namespace texelscope

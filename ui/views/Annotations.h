@@ -4,11 +4,8 @@
 
 namespace texelscope {
 
-/// The room, in logical pixels, that a texel needs for the values of these channels to be written on it.
-QSizeF roomForLabels(const Item& item);
-
-/// All that is drawn over a slice: crosshair, letters, scale bar, colour bar, and the grid and values of
-/// large texels.
+/// All that is drawn over a pane's pictures. Around its edges that is the title, the letters of the
+/// orientation, the legend of the marks, the scale bar and the colour bar.
 class Annotations : public QWidget {
     Q_OBJECT
 

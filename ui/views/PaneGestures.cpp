@@ -28,15 +28,14 @@ bool PaneGestures::eventFilter(QObject* /*watched*/, QEvent* event) {
     case QEvent::Wheel: turnWheel(*dynamic_cast<QWheelEvent*>(event)); return true;
     case QEvent::KeyPress: return pressArrow(*dynamic_cast<QKeyEvent*>(event));
     case QEvent::MouseButtonDblClick:
-        if (const auto& click = *dynamic_cast<QMouseEvent*>(event);
-            click.button() == Qt::LeftButton && m_bench->document.current()->isVolume())
-            toggleSolePane();
+        if (const auto& click = *dynamic_cast<QMouseEvent*>(event); click.button() == Qt::LeftButton)
+            openOrReturn();
         else
             press(click);
         return true;
     case QEvent::Enter:
     case QEvent::FocusIn: Q_EMIT entered(); return false;
-    case QEvent::Leave: m_bench->probe.hover(std::nullopt); return false;
+    case QEvent::Leave: m_bench->cursor.hover(std::nullopt); return false;
     default: return false;
     }
 }
@@ -51,7 +50,9 @@ void PaneGestures::press(const QMouseEvent& event) {
     m_crosshairBeforeClick = item.view.framing.crosshair;
     if (event.button() == Qt::RightButton)
         m_drag = Drag::Window;
-    else if (event.button() == Qt::MiddleButton || m_spaceHeld || !item.isVolume())
+    else if (event.button() == Qt::LeftButton && isOnWipe(m_last))
+        m_drag = Drag::Wipe;
+    else if (event.button() == Qt::MiddleButton || m_spaceHeld || !item.showsSlices())
         m_drag = Drag::Pan;
     else
         m_drag = Drag::Crosshair;
@@ -63,15 +64,20 @@ void PaneGestures::move(const QMouseEvent& event) {
     const QPointF step = pixel - std::exchange(m_last, pixel);
     if (event.buttons() == Qt::NoButton) m_drag = Drag::None;
     if (m_drag == Drag::Crosshair) pick(pixel);
-    if (m_drag == Drag::Pan) setCamera(mapping().pannedBy(step));
+    if (m_drag == Drag::Pan) pan(pixel, step);
+    if (m_drag == Drag::Wipe)
+        m_bench->document.edit(
+            [&](ViewState& view) { view.comparing.wipe = pixel.x() / m_canvas->viewport().width(); });
+    if (m_drag == Drag::None && !m_spaceHeld)
+        m_canvas->setCursor(isOnWipe(pixel) ? Qt::SplitHCursor : Qt::CrossCursor);
     if (m_drag == Drag::Window) {
         // Steps are in proportion to the range, so that the drag feels the same at every scale.
         const QPointF share = step / (250 * m_canvas->devicePixelRatio());
         m_bench->document.edit([&](ViewState& view) {
-            const double level =
-                std::midpoint(view.range.low, view.range.high) + (share.y() * view.range.width());
-            const double half = view.range.width() * std::exp(share.x()) / 2;
-            view.range = {level - half, level + half};
+            ValueRange& range = view.tone().range;
+            const double level = std::midpoint(range.low, range.high) + (share.y() * range.width());
+            const double half = range.width() * std::exp(share.x()) / 2;
+            range = {level - half, level + half};
         });
     }
     hover(pixel);
@@ -84,19 +90,33 @@ void PaneGestures::release(const QMouseEvent& event) {
         pick(pixelOf(event));
 }
 
-void PaneGestures::toggleSolePane() {
-    m_bench->document.edit([this](ViewState& view) {
-        view.framing.crosshair = m_crosshairBeforeClick;
-        view.framing.soleAxis = view.framing.soleAxis ? std::nullopt : std::optional(m_axis);
+/// From a sheet to the image that the first click has picked, or from three slices to one, and back.
+void PaneGestures::openOrReturn() {
+    m_bench->document.editItem([this](Item& item) {
+        Framing& framing = item.view.framing;
+        const auto [leftItem, leftSheet] = std::exchange(m_leftSheet, {});
+        if (framing.arrangement != Arrangement::Single) {
+            m_leftSheet = {item.id, framing.arrangement};
+            framing.soleAxis = m_axis;
+            arrange(item, Arrangement::Single);
+            return;
+        }
+        framing.crosshair = m_crosshairBeforeClick;
+        if (leftItem == item.id)
+            arrange(item, leftSheet);
+        else
+            framing.soleAxis = framing.soleAxis ? std::nullopt : std::optional(m_axis);
     });
 }
 
 void PaneGestures::turnWheel(const QWheelEvent& event) {
     constexpr int notch = QWheelEvent::DefaultDeltasPerStep;
     const int turn = event.angleDelta().y();
-    if (!m_bench->document.current()->isVolume() ||
+    if (!m_bench->document.current()->showsSlices() ||
         event.modifiers().testFlag(Qt::ControlModifier) != m_bench->preferences.wheelZooms()) {
-        setCamera(mapping().zoomedBy(std::pow(1.25, static_cast<double>(turn) / notch), pixelOf(event)));
+        m_bench->document.editItem([&](Item& item) {
+            zoom(item, layout(), std::pow(1.25, static_cast<double>(turn) / notch), pixelOf(event));
+        });
     } else {
         m_wheelRest += turn;
         m_bench->document.edit(
@@ -109,26 +129,43 @@ void PaneGestures::turnWheel(const QWheelEvent& event) {
 bool PaneGestures::pressArrow(const QKeyEvent& event) {
     const bool sideways = event.key() == Qt::Key_Left || event.key() == Qt::Key_Right;
     if (!sideways && event.key() != Qt::Key_Up && event.key() != Qt::Key_Down) return false;
-    const PaneAxes axes = mapping().axes();
+    const PaneAxes axes = layout().axes();
     const int step = (event.key() == Qt::Key_Right || event.key() == Qt::Key_Down ? 1 : -1) *
                      (sideways ? axes.acrossSign : axes.downSign);
     m_bench->document.edit(
         [&](ViewState& view) { view.framing.crosshair[sideways ? axes.across : axes.down] += step; });
-    m_bench->probe.hover(std::nullopt);
+    m_bench->cursor.hover(std::nullopt);
     return true;
 }
 
 void PaneGestures::pick(const QPointF& pixel) {
-    m_bench->document.edit(
-        [texel = mapping().texelAt(pixel)](ViewState& view) { view.framing.crosshair = texel; });
+    const std::optional<Spot> spot = layout().spotAt(pixel);
+    if (!spot) return;
+    m_bench->document.editItem([&](Item& item) {
+        item.pin(*spot);
+        if (!item.view.beyondEdges && !item.texelAt(*spot)) item.view.framing.offset = Framing().offset;
+    });
 }
 
 void PaneGestures::hover(const QPointF& pixel) {
-    m_bench->probe.hover(mapping().texelAt(pixel));
+    m_bench->cursor.hover(layout().spotAt(pixel));
 }
 
-void PaneGestures::setCamera(const Camera& camera) {
-    m_bench->document.edit([&](ViewState& view) { view.framing.cameras[m_axis] = camera; });
+void PaneGestures::pan(const QPointF& pixel, const QPointF& step) {
+    const PaneLayout before = layout();
+    m_bench->document.edit([&](ViewState& view) {
+        if (view.framing.arrangement == Arrangement::Panorama)
+            view.framing.gaze = before.panoramaIn(before.partAt(pixel)).turnedBy(step);
+        else
+            view.framing.cameras[m_axis] = before.pannedBy(step);
+    });
+}
+
+bool PaneGestures::isOnWipe(const QPointF& pixel) const {
+    const Comparing& comparing = m_bench->document.current()->view.comparing;
+    return comparing.isSplit() && comparing.mode == CompareMode::Wipe &&
+           std::abs(pixel.x() - (comparing.wipe * m_canvas->viewport().width())) <
+               6 * m_canvas->devicePixelRatio();
 }
 
 }  // namespace texelscope

@@ -26,19 +26,20 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    enum class Drag : std::uint8_t { None, Crosshair, Pan, Window };
+    enum class Drag : std::uint8_t { None, Crosshair, Pan, Window, Wipe };
 
-    PaneMapping mapping() const { return m_canvas->mappingOf(*m_bench->document.current()); }
+    PaneLayout layout() const { return m_canvas->layoutOf(*m_bench->document.current()); }
     QPointF pixelOf(const QSinglePointEvent& event) const;
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
     void release(const QMouseEvent& event);
-    void toggleSolePane();
+    void openOrReturn();
     void turnWheel(const QWheelEvent& event);
     bool pressArrow(const QKeyEvent& event);
     void pick(const QPointF& pixel);
     void hover(const QPointF& pixel);
-    void setCamera(const Camera& camera);
+    void pan(const QPointF& pixel, const QPointF& step);
+    bool isOnWipe(const QPointF& pixel) const;
 
     Workbench* m_bench;
     SliceCanvas* m_canvas;
@@ -48,6 +49,8 @@ private:
     QPointF m_pressed;
     QPointF m_last;
     Index3 m_crosshairBeforeClick;
+    /// The item whose sheet a double-click has left, and that sheet.
+    std::pair<int, Arrangement> m_leftSheet;
     /// What a touchpad has turned towards the next slice, in eighths of a degree.
     int m_wheelRest = 0;
 };

@@ -8,6 +8,12 @@
 
 namespace texelscope {
 
+namespace {
+
+enum TextureUnitNumber : std::uint8_t { ValuesUnit, CoarserUnit, CubeUnit, ColourMapUnit };
+
+}  // namespace
+
 SliceCanvas::SliceCanvas(Workbench& bench, int axis) : m_bench(&bench), m_axis(axis) {}
 
 SliceCanvas::~SliceCanvas() {
@@ -17,8 +23,12 @@ SliceCanvas::~SliceCanvas() {
 const PaneFrame* SliceCanvas::frame() const {
     const PaneFrame* const newest = m_bench->renderer.frame(m_axis);
     const Item* const item = m_bench->document.current();
-    return newest != nullptr && item != nullptr && newest->request.image.dataset == item->dataset ? newest
-                                                                                                  : nullptr;
+    return newest != nullptr && item != nullptr && newest->request.itemId == item->id ? newest : nullptr;
+}
+
+const Tone& SliceCanvas::toneOf(const PaneFrame& frame) const {
+    const ViewState& view = m_bench->document.current()->view;
+    return frame.request.showsError ? view.errorTone : view.valueTone;
 }
 
 void SliceCanvas::initializeGL() {
@@ -36,6 +46,8 @@ void SliceCanvas::initializeGL() {
     glBindTexture(GL_TEXTURE_2D, m_colourMap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     m_colourMapName.clear();
+    glGenSamplers(1, &m_cubeSampler);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
 }
 
 void SliceCanvas::releaseGL() {
@@ -43,6 +55,7 @@ void SliceCanvas::releaseGL() {
     makeCurrent();
     disconnect(context(), nullptr, this, nullptr);
     glDeleteTextures(1, &m_colourMap);
+    glDeleteSamplers(1, &m_cubeSampler);
     m_noVertices.destroy();
     m_program.reset();
     doneCurrent();
@@ -54,49 +67,108 @@ void SliceCanvas::paintGL() {
     const QColor& background = theme().canvas;
     glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    if (shown == nullptr || !m_program->bind()) return;
+    if (shown == nullptr || shown->textures.empty() || !m_program->bind()) return;
 
     const Item& item = *m_bench->document.current();
-    glActiveTexture(GL_TEXTURE1);
+    glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
     glBindTexture(GL_TEXTURE_2D, m_colourMap);
-    if (std::exchange(m_colourMapName, item.view.colourMap) != item.view.colourMap)
+    if (const std::string& name = toneOf(*shown).colourMap; std::exchange(m_colourMapName, name) != name)
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                     colourMapImage(m_colourMapName).constBits());
-    glActiveTexture(GL_TEXTURE0);
-    glBindTexture(GL_TEXTURE_2D, shown->texture->name());
+                     colourMapImage(name).constBits());
     setUniforms(item, *shown);
-
-    const QRect covered = shown->request.mapping.covered();
-    glViewport(covered.x(), viewport().height() - covered.y() - covered.height(), covered.width(),
-               covered.height());
     const QOpenGLVertexArrayObject::Binder binder(&m_noVertices);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glBindTexture(GL_TEXTURE_2D, 0);
-    shown->texture->fenceReads();
+    if (shown->request.isPanorama())
+        paintPanorama(item, *shown);
+    else
+        paintTiles(*shown);
+    glActiveTexture(GL_TEXTURE0);
+    for (const auto& texture : shown->textures) texture->fenceReads();
     Q_EMIT paintedSlice();
+}
+
+void SliceCanvas::fill(const QRect& pixels) {
+    glViewport(pixels.x(), viewport().height() - pixels.y() - pixels.height(), pixels.width(),
+               pixels.height());
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void SliceCanvas::paintTiles(const PaneFrame& frame) {
+    const auto bind = [this](GLuint values, GLuint coarser) {
+        glActiveTexture(GL_TEXTURE0 + ValuesUnit);
+        glBindTexture(GL_TEXTURE_2D, values);
+        glActiveTexture(GL_TEXTURE0 + CoarserUnit);
+        glBindTexture(GL_TEXTURE_2D, coarser);
+    };
+    bind(frame.textures.front()->name(), frame.textures.back()->name());
+    for (const Tile& tile : frame.request.tiles) fill(tile.covered());
+    bind(0, 0);
+}
+
+void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
+    const bool nearest = item.view.sampling.sampler.interpolation == Interpolation::Nearest;
+    glSamplerParameteri(m_cubeSampler, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
+    glSamplerParameteri(m_cubeSampler, GL_TEXTURE_MIN_FILTER,
+                        nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        glSamplerParameteri(m_cubeSampler, axis, GL_CLAMP_TO_EDGE);
+    glBindSampler(CubeUnit, m_cubeSampler);
+    glActiveTexture(GL_TEXTURE0 + CubeUnit);
+    m_program->setUniformValue("cubeLevel", static_cast<float>(panoramaLevel(item)));
+
+    const PaneLayout layout = layoutOf(item);
+    for (const PaneLayout::Part& part : layout.parts()) {
+        const Panorama panorama = layout.panoramaIn(part);
+        QMatrix3x3 gaze;
+        for (int column = 0;
+             const Real3& vector : {panorama.axes().right, panorama.axes().down, panorama.directionAt({})}) {
+            for (int row = 0; row < 3; ++row) gaze(row, column) = static_cast<float>(vector[row]);
+            ++column;
+        }
+        m_program->setUniformValue("gaze", gaze);
+        glBindTexture(GL_TEXTURE_CUBE_MAP,
+                      (part.ofReference ? frame.textures.back() : frame.textures.front())->name());
+        fill(part.clip);
+    }
+    glBindTexture(GL_TEXTURE_CUBE_MAP, 0);
 }
 
 void SliceCanvas::setUniforms(const Item& item, const PaneFrame& frame) {
     const auto setNumber = [this](const char* name, double value) {
         m_program->setUniformValue(name, static_cast<float>(value));
     };
-    const auto setColour = [this](const char* name, const QColor& colour) {
-        m_program->setUniformValue(name, QVector3D(colour.redF(), colour.greenF(), colour.blueF()));
+    const auto setInteger = [this](const char* name, auto value) {
+        m_program->setUniformValue(name, static_cast<int>(value));
     };
-    const QPoint corner = frame.request.mapping.covered().topLeft();
-    const std::size_t channels = frame.request.channels.size();
-    m_program->setUniformValue("values", 0);
-    m_program->setUniformValue("colourMap", 1);
-    m_program->setUniformValue("topLeft", QPoint(corner.x(), viewport().height() - corner.y()));
-    m_program->setUniformValue("composite", channels > 1 ? 1 : 0);
-    setNumber("low", item.view.range.low);
-    setNumber("width", item.view.range.width());
-    setNumber("gamma", item.view.gamma);
-    setNumber("opaque", channels % 2 == 0 ? colourRange(item.dataset->layout.image.type).high : 0);
+    const auto setMark = [this](const char* name, bool on, const QColor& colour) {
+        m_program->setUniformValue(name, on ? colour : QColor(Qt::transparent));
+    };
+    const PaneRequest& request = frame.request;
+    const Tone& tone = toneOf(frame);
+    const bool showsAlpha = std::ssize(request.channels) > request.colours && item.view.checkerboard;
+    setInteger("values", ValuesUnit);
+    setInteger("coarser", CoarserUnit);
+    setInteger("cube", CubeUnit);
+    setInteger("colourMap", ColourMapUnit);
+    setInteger("isPanorama", request.isPanorama());
+    setInteger("lanes", request.channels.size() > 1 ? 4 : 1);
+    setInteger("largestOnly", request.showsError);
+    setInteger("encodesSrgb", tone.encodesSrgb);
+    setInteger("premultiplied", item.dataset->encoding.premultiplied);
+    setNumber("blend", request.blend);
+    setNumber("paneHeight", viewport().height());
+    setNumber("low", tone.range.low);
+    setNumber("width", tone.range.width());
+    setNumber("gamma", tone.gamma);
+    setNumber("opaque", showsAlpha ? colourRange(item.dataset->layout.image.type).high : 0);
     setNumber("checkSize", 8 * devicePixelRatio());
-    setColour("nanColour", nanColour);
-    setColour("plusInfinityColour", plusInfinityColour);
-    setColour("minusInfinityColour", minusInfinityColour);
+
+    const Marks& marks = item.view.marks;
+    setMark("nanMark", marks.nan, nanColour);
+    setMark("plusInfinityMark", marks.infinite, plusInfinityColour);
+    setMark("minusInfinityMark", marks.infinite, minusInfinityColour);
+    setMark("negativeMark", marks.negative, negativeColour);
+    setMark("aboveMark", marks.clipped, aboveRangeColour);
+    setMark("belowMark", marks.clipped, belowRangeColour);
 }
 
 }  // namespace texelscope

@@ -20,12 +20,14 @@ public:
     /// In device pixels.
     QSize viewport() const { return size() * devicePixelRatio(); }
 
-    PaneMapping mappingOf(const Item& item) const {
+    PaneLayout layoutOf(const Item& item) const {
         return {item, m_axis, viewport(), QSizeF(22, 32) * devicePixelRatio()};
     }
 
     /// The frame, if it belongs to the current item.
     const PaneFrame* frame() const;
+    /// The current item's, for values of the kind that a frame holds.
+    const Tone& toneOf(const PaneFrame& frame) const;
 
 Q_SIGNALS:
     /// The viewport may have changed, by size or by scale factor.
@@ -39,6 +41,9 @@ protected:
 private:
     void releaseGL();
     void setUniforms(const Item& item, const PaneFrame& frame);
+    void fill(const QRect& pixels);
+    void paintTiles(const PaneFrame& frame);
+    void paintPanorama(const Item& item, const PaneFrame& frame);
 
     Workbench* m_bench;
     int m_axis;
@@ -46,6 +51,7 @@ private:
     std::unique_ptr<QOpenGLShaderProgram> m_program;
     QOpenGLVertexArrayObject m_noVertices;
     GLuint m_colourMap = 0;
+    GLuint m_cubeSampler = 0;
     std::string m_colourMapName;
 };
 

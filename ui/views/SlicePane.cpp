@@ -2,6 +2,7 @@
 
 #include "ui/controls/IndexSlider.h"
 #include "ui/views/Annotations.h"
+#include "ui/views/TexelLabels.h"
 
 #include <QVBoxLayout>
 
@@ -30,15 +31,12 @@ SlicePane::SlicePane(Workbench& bench, int axis)
     connect(m_slider, &IndexSlider::moved, this, [&bench, axis](int index) {
         bench.document.edit([&](ViewState& view) { view.framing.crosshair[axis] = index; });
     });
+    connect(&bench.analysis, &Analysis::changed, m_canvas, qOverload<>(&QWidget::update));
     connect(&bench.renderer, &Renderer::rendered, m_canvas, qOverload<>(&QWidget::update));
 }
 
 PaneRequest SlicePane::requestFor(const Item& item) const {
-    PaneRequest request{item.image(), m_canvas->mappingOf(item), item.view.interpolation,
-                        item.shownChannels()};
-    const QSizeF spare = request.mapping.texelSize() - (roomForLabels(item) * devicePixelRatio());
-    request.labelled = spare.isValid();
-    return request;
+    return {item, m_canvas->layoutOf(item), roomForLabels(item) * devicePixelRatio()};
 }
 
 void SlicePane::showItem(const Item& item) {

@@ -4,12 +4,18 @@
 #include <QGridLayout>
 #include <QKeyEvent>
 
+#include "ui/views/ImageBar.h"
+
 namespace texelscope {
 
-ViewArea::ViewArea(Workbench& bench) : m_bench(&bench), m_grid(new QGridLayout(this)) {
+ViewArea::ViewArea(Workbench& bench) : m_bench(&bench), m_grid(new QGridLayout) {
     setObjectName("viewArea");
     setAttribute(Qt::WA_StyledBackground);
-    m_grid->setContentsMargins({});
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(1);
+    column->addLayout(m_grid, 1);
+    column->addWidget(new ImageBar(bench));
     m_grid->setSpacing(1);
     for (int axis = 0; axis < 3; ++axis) {
         SlicePane* const added = m_panes.at(axis) = new SlicePane(bench, axis);
@@ -37,23 +43,22 @@ void ViewArea::focusMainPane() {
 }
 
 void ViewArea::zoomBy(double factor) {
-    const Item* const item = m_bench->document.current();
-    if (item == nullptr) return;
-    m_bench->document.edit([&, before = *item](ViewState& view) {
+    m_bench->document.editItem([&](Item& item) {
         for (const int axis : m_arranged) {
-            const PaneMapping mapping = pane(axis).canvas().mappingOf(before);
-            view.framing.cameras[axis] = mapping.zoomedBy(factor, mapping.centreOf(view.framing.crosshair));
+            const PaneLayout layout = pane(axis).canvas().layoutOf(item);
+            zoom(item, layout, factor,
+                 layout.currentTile().pixelAt(spotOf({}, item.view.framing.crosshair).position));
         }
     });
 }
 
 void ViewArea::zoomToOneTexelPerPixel() {
-    const Item* const item = m_bench->document.current();
-    if (item == nullptr) return;
-    m_bench->document.edit([&, before = *item](ViewState& view) {
+    m_bench->document.editItem([this](Item& item) {
         for (const int axis : m_arranged) {
-            const QSizeF texel = pane(axis).canvas().mappingOf(before).texelSize();
-            view.framing.cameras[axis].zoom = texel.width() / std::min(texel.width(), texel.height());
+            const Tile tile = pane(axis).canvas().layoutOf(item).currentTile();
+            const double pixelsAcrossLevel0 = tile.image.width() / tile.axes.extentOf(item.fullSize()).x();
+            item.view.framing.cameras[axis].zoom =
+                pixelsAcrossLevel0 / std::min(tile.texelSize().width(), tile.texelSize().height());
         }
     });
 }
@@ -63,7 +68,8 @@ void ViewArea::follow() {
     const Item* const item = m_bench->document.current();
     if (item == nullptr) return;
     const std::array order = PaneAxes::paneOrder(item->dataset->geometry);
-    const std::optional<int> sole = item->isVolume() ? item->view.framing.soleAxis : 2;
+    std::optional<int> sole = item->isVolume() ? item->view.framing.soleAxis : 2;
+    if (!sole && !item->showsSlices()) sole = order.front();
     arrange(sole ? std::vector{*sole} : std::vector(order.begin(), order.end()));
     for (const int axis : m_arranged) pane(axis).showItem(*item);
 }
@@ -83,7 +89,7 @@ void ViewArea::arrange(const std::vector<int>& axes) {
 void ViewArea::request() {
     std::vector<PaneRequest> wanted;
     if (const Item* const item = m_bench->document.current()) {
-        m_grid->activate();
+        layout()->activate();
         for (const int axis : m_arranged) wanted.push_back(pane(axis).requestFor(*item));
     }
     m_bench->renderer.request(std::move(wanted));
@@ -91,7 +97,7 @@ void ViewArea::request() {
 
 bool ViewArea::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() == QEvent::WindowDeactivate && watched == window()) {
-        for (const int key : {Qt::Key_Space, Qt::Key_O}) hold(key, false);
+        for (const int key : {Qt::Key_Space, Qt::Key_O, Qt::Key_X}) hold(key, false);
     } else if (event->type() == QEvent::KeyPress || event->type() == QEvent::KeyRelease) {
         const auto& key = *dynamic_cast<QKeyEvent*>(event);
         const QWidget* const focus = QApplication::focusWidget();
@@ -107,6 +113,7 @@ bool ViewArea::eventFilter(QObject* watched, QEvent* event) {
 
 void ViewArea::hold(int key, bool held) {
     if (key == Qt::Key_O) m_bench->document.edit([&](ViewState& view) { view.showsOriginal = held; });
+    if (key == Qt::Key_X) m_bench->document.edit([&](ViewState& view) { view.comparing.flipped = held; });
     if (key != Qt::Key_Space) return;
     for (const SlicePane* each : m_panes) each->gestures().setSpaceHeld(held);
 }

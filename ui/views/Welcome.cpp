@@ -28,11 +28,15 @@ Welcome::Welcome(Workbench& bench) : m_bench(&bench), m_links(new QVBoxLayout) {
     open->setMinimumWidth(120);
     connect(open, &QPushButton::clicked, this, &Welcome::openAsked);
 
+    QLabel* const kinds = paragraph(tr("%1 and raw data").arg(names.join(", ")));
+    kinds->setAlignment(Qt::AlignHCenter);
+    kinds->setFixedWidth(26 * fontMetrics().height());
+    kinds->setFixedHeight(kinds->heightForWidth(kinds->width()));
+
     auto* const column = new QVBoxLayout(this);
     column->setSpacing(10);
     column->addStretch(2);
-    for (QWidget* widget : std::initializer_list<QWidget*>{
-             logo, title, quietLabel(tr("%1 and raw data").arg(names.join(", ")))})
+    for (QWidget* widget : std::initializer_list<QWidget*>{logo, title, kinds})
         column->addWidget(widget, 0, Qt::AlignHCenter);
     column->addSpacing(6);
     column->addWidget(open, 0, Qt::AlignHCenter);

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "core/engine/Filter.h"
+#include "core/engine/ImageRequest.h"
 
 namespace texelscope {
 
 Filter gaussianFilter();
+
+/// The step that turns an image into its error against another of the same shape. It is in no table, and is
+/// not timed.
+Step differenceFrom(ImageRequest reference, DifferenceKind kind);
 
 }  // namespace texelscope

@@ -64,6 +64,8 @@ Filter gaussianFilter() {
             [](const Arguments&, Dataset& dataset) {
                 dataset.layout.image.type = ScalarType::Float32;
                 dataset.rescale = {};
+                dataset.encoding = {.linearLight = dataset.encoding.linearLight,
+                                    .premultiplied = dataset.encoding.premultiplied};
             },
         .inputFor = [](const Arguments& arguments, const Index3& size,
                        const Region& region) { return gaussianKernel(arguments, size).reach(region, size); },
@@ -73,9 +75,10 @@ Filter gaussianFilter() {
                 return std::int64_t{1} + ((radiusFor(x) + radiusFor(y) + radiusFor(z)) / 40);
             },
         .run =
-            [](const Arguments& arguments, Backend& backend, const Operand& in, const Region& region,
-               Storage& out, const Task& task) {
-                return backend.convolve(in, gaussianKernel(arguments, out.shape().size), region, out, task);
+            [](const Arguments& arguments, Backend& backend, std::span<const Operand> in,
+               const Region& region, Storage& out, const Task& task) {
+                return backend.convolve(in.front(), gaussianKernel(arguments, out.shape().size), region, out,
+                                        task);
             },
     };
 }

@@ -119,8 +119,8 @@ std::string pngObjection(const Layout& layout) {
         return fmt::format(
             "PNG holds one slice, and this has {}. Pick one with --region :,:,{}:{}, or write NRRD.",
             layout.image.size.z, layout.image.size.z / 2, (layout.image.size.z / 2) + 1);
-    if (layout.frames > 1 || layout.layers > 1)
-        return "PNG holds one picture. Pick one with --frame or --layer, or write NRRD.";
+    if (layout.frames > 1 || layout.layers > 1 || layout.faces > 1)
+        return "PNG holds one picture. Pick one with --frame, --layer or --face, or write NRRD.";
     if (layout.image.channels > 4)
         return fmt::format("PNG holds up to 4 channels, and this has {}. Write NRRD or NPY.",
                            layout.image.channels);
@@ -145,7 +145,7 @@ Warnings writePng(const Dataset& dataset, Output& output) {
                  PNG_FILTER_TYPE_DEFAULT);
     png_write_info(state.png, state.info);
     png_set_swap(state.png);
-    output.forEachSlab(dataset, [&](Bytes rows) {
+    output.forEachSlab(dataset, {Subresource()}, [&](Bytes rows) {
         for (std::size_t at = 0; at < rows.size(); at += image.size.x * image.texelBytes())
             png_write_row(state.png, reinterpret_cast<png_const_bytep>(&rows[at]));
     });

@@ -43,7 +43,7 @@ private Q_SLOTS:
         const Gpu gpu;
         for (const auto& [size, extent] :
              {std::pair(Index3{9, 1, 1}, Index3{9, 0, 0}), {{9, 4, 1}, {9, 4, 0}}, {{9, 1, 3}, {9, 1, 3}}}) {
-            const cuda::Array array(gpu.device, {size, 2, ScalarType::Float64}, "array");
+            const cuda::Array array(gpu.device, ImageShape{size, 2, ScalarType::Float64}, "array");
             cudaChannelFormatDesc format{};
             cudaExtent made{};
             QCOMPARE(cudaArrayGetInfo(&format, &made, nullptr, array.get()), cudaSuccess);
@@ -69,16 +69,19 @@ private Q_SLOTS:
         const Gpu gpu;
         QVERIFY_THROWS_EXCEPTION(WrongThread,
                                  std::async(std::launch::async, [&] { gpu.stream.synchronise(); }).get());
-        QVERIFY_THROWS_EXCEPTION(
-            WrongThread, std::async(std::launch::async, [&] { cuda::Array(gpu.device, {}, "array"); }).get());
+        QVERIFY_THROWS_EXCEPTION(WrongThread, std::async(std::launch::async, [&] {
+                                                  cuda::Array(gpu.device, ImageShape{}, "array");
+                                              }).get());
     }
 
     void failuresAreTypedAndLeaveTheDeviceUsable() {
         const Gpu gpu;
         cuda::DeviceBuffer buffer(gpu.stream, "buffer");
         QVERIFY_THROWS_EXCEPTION(OutOfMemory, buffer.resize(2 * gpu.device.memory().total));
-        QVERIFY_THROWS_EXCEPTION(OutOfMemory, cuda::Array(gpu.device, {{8192, 8192, 8192}, 4}, "huge"));
-        QVERIFY_THROWS_EXCEPTION(BeyondDeviceLimits, cuda::Array(gpu.device, {{2, 2, 1 << 20}}, "long"));
+        QVERIFY_THROWS_EXCEPTION(OutOfMemory,
+                                 cuda::Array(gpu.device, ImageShape{{8192, 8192, 8192}, 4}, "huge"));
+        QVERIFY_THROWS_EXCEPTION(BeyondDeviceLimits,
+                                 cuda::Array(gpu.device, ImageShape{{2, 2, 1 << 20}}, "long"));
         QVERIFY_THROWS_EXCEPTION(DeviceError, cuda::Device(999, gpu.ledger));
         QVERIFY_THROWS_EXCEPTION(DeviceLost, cuda::check(cudaErrorLaunchTimeout, "testing"));
         QVERIFY(gpu.ledger->allocations().empty());

@@ -77,8 +77,8 @@ np.save('holes', a); np.save('spread', gaussian_filter(gaussian_filter(a.astype(
                 m_engine.call([&](Pipeline& pipeline, const Task& task) {
                     const auto out = pipeline.backend().allocate(image.shape(), "part");
                     step.filter->run(step.arguments, pipeline.backend(),
-                                     pipeline.residency().whole(image.input(), task).operand(), region, *out,
-                                     task);
+                                     std::array{pipeline.residency().whole(image.input(), task).operand()},
+                                     region, *out, task);
                     pipeline.backend().download(*out, region, part);
                 });
                 const Values expected = valuesOf(selected(resultOf(image), {.region = region}));

@@ -31,6 +31,11 @@ public:
         computed += region.texels();
         return m_cpu->convolve({&inner(*in.storage), in.rescale}, kernel, region, inner(out), task);
     }
+    void subtract(const Operand& value, const Operand& reference, DifferenceKind kind, const Region& region,
+                  Storage& out) override {
+        m_cpu->subtract({&inner(*value.storage), value.rescale},
+                        {&inner(*reference.storage), reference.rescale}, kind, region, inner(out));
+    }
     std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) override {
         return m_cpu->gather(inner(image), channel, texels);
     }

@@ -11,7 +11,11 @@ class SamplerTest : public QObject {
     std::vector<std::vector<Number>> samplesOf(const Dataset& dataset, const Sampler& sampler,
                                                const std::vector<Real3>& positions) {
         return m_engine.call([&, image = imageOf(dataset)](Pipeline& pipeline, const Task& task) {
-            return sample(pipeline, image, sampler, positions, task);
+            std::vector<std::vector<Number>> samples;
+            samples.reserve(positions.size());
+            for (const Real3& at : positions)
+                samples.push_back(sampleExactly(pipeline, image, {sampler}, {at}, task).values);
+            return samples;
         });
     }
 
@@ -44,22 +48,25 @@ random = np.random.default_rng(5)
 a = random.normal(size=(5, 6, 7)); at = random.uniform(-15, 22, (400, 3))
 at[:200] = random.uniform(-1, 7, (200, 3))
 np.save('volume', a); np.save('at', at)
-for order in 0, 1:
-    for index, mode in enumerate(['nearest', 'grid-wrap', 'reflect', 'grid-constant']):
-        np.save(f'{order}-{index}', map_coordinates(a, at.T[::-1] - 0.5, order=order, mode=mode, cval=9))
+# SciPy's own spline is inexact on short axes, so it gets them with 32 texels more at each end.
+for order, kind in enumerate([0, 1, 3]):
+    for index, (mode, padding) in enumerate(zip(['nearest', 'grid-wrap', 'reflect', 'grid-constant'], ['edge', 'wrap', 'symmetric', 'constant'])):
+        padded = np.pad(a, 32, padding, **({'constant_values': 9} if index == 3 else {}))
+        np.save(f'{order}-{index}', map_coordinates(padded, at.T[::-1] + 31.5, order=kind, mode=mode, cval=9))
 )");
         const Values flat = valuesOf(opened("at.npy"));
         std::vector<Real3> positions;
         for (std::size_t index = 0; index < flat.size(); index += 3)
             positions.push_back({flat[index], flat[index + 1], flat[index + 2]});
-        for (int order = 0; order < 2; ++order)
+        for (int order = 0; order < 3; ++order)
             for (int index = 0; index < 4; ++index) {
                 const auto mode = static_cast<Address>(index);
                 const Values values =
                     firstChannel(opened("volume.npy"),
-                                 {static_cast<Interpolation>(order), {mode, mode, mode}, 9}, positions);
+                                 {static_cast<Interpolation>(order), {mode, mode, mode}, {9}}, positions);
                 const std::string name = fmt::format("{}-{}.npy", order, index);
-                QVERIFY2(largestDifference(values, valuesOf(opened(name))) < 1e-12, name.c_str());
+                QVERIFY2(largestDifference(values, valuesOf(opened(name))) < (order < 2 ? 1e-12 : 1e-6),
+                         name.c_str());
             }
     }
 

@@ -1,0 +1,299 @@
+#include "core/data/Text.h"
+#include "core/data/VisitScalar.h"
+#include "core/io/ByteStore.h"
+#include "core/io/formats/Exr.h"
+#include "core/io/formats/Formats.h"
+
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputPart.h>
+#include <ImfIntAttribute.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfPartType.h>
+#include <ImfStandardAttributes.h>
+#include <ImfThreading.h>
+#include <ImfTiledInputPart.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+
+namespace texelscope {
+namespace {
+
+class ExrInput final : public Imf::IStream {
+public:
+    explicit ExrInput(SharedFile file) : Imf::IStream(""), m_file(std::move(file)) {}
+
+    bool read(char* out, int count) override {
+        m_cutShort = m_cutShort || count > m_file->size() - m_position;
+        if (m_position < 0 || count < 0 || count > m_file->size() - m_position)
+            throw Iex::InputExc("the file ends early");
+        m_file->read(m_position, std::as_writable_bytes(std::span(out, count)));
+        m_position += count;
+        return m_position < m_file->size();
+    }
+    std::uint64_t tellg() override { return m_position; }
+    void seekg(std::uint64_t position) override {
+        m_position = static_cast<std::int64_t>(std::min<std::uint64_t>(position, m_file->size()));
+    }
+
+    /// Runs `work` on the open file, and turns OpenEXR's failures into BadData.
+    template <class Work>
+    auto use(const Work& work) {
+        try {
+            Imf::MultiPartInputFile parts(*this);
+            return work(parts);
+        } catch (const Iex::BaseExc& error) {
+            if (m_cutShort) throw BadData("the file is truncated. Copy or export it again.");
+            const std::string_view cause = error.what();
+            throw BadData(fmt::format(
+                "OpenEXR cannot read it: {}",
+                cause.substr(cause.find("\"\". ") == std::string_view::npos ? 0 : cause.find("\"\". ") + 4)));
+        }
+    }
+
+private:
+    SharedFile m_file;
+    std::int64_t m_position = 0;
+    bool m_cutShort = false;
+};
+
+struct ExrChannel {
+    std::string name;
+    Imf::Channel format;
+};
+
+/// Layer by layer, with R, G, B and A first in each.
+std::vector<ExrChannel> orderedChannels(const Imf::Header& header) {
+    std::vector<ExrChannel> channels;
+    for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry)
+        channels.push_back({entry.name(), entry.channel()});
+    std::ranges::sort(channels, {}, [](const ExrChannel& channel) {
+        constexpr std::array<std::string_view, 10> usual{"r",    "red", "g", "green", "b",
+                                                         "blue", "x",   "y", "a",     "alpha"};
+        const std::string layer = channel.name.substr(0, channel.name.rfind('.') + 1);
+        return std::tuple(
+            layer, std::ranges::find(usual, lowercased(channel.name.substr(layer.size()))) - usual.begin(),
+            channel.name);
+    });
+    return channels;
+}
+
+ScalarType scalarOf(Imf::PixelType type) {
+    return std::array{ScalarType::UInt32, ScalarType::Float16, ScalarType::Float32}.at(type);
+}
+
+ScalarType commonType(const std::vector<ExrChannel>& channels) {
+    const auto count = [&](Imf::PixelType type) {
+        return std::ranges::count(channels, type,
+                                  [](const ExrChannel& channel) { return channel.format.type; });
+    };
+    if (count(channels.front().format.type) == std::ssize(channels))
+        return scalarOf(channels.front().format.type);
+    return count(Imf::UINT) > 0 ? ScalarType::Float64 : ScalarType::Float32;
+}
+
+/// Copies a channel that was read by itself into its place, widening its type and repeating its subsampled
+/// values.
+void spread(const HostBuffer& plane, const Imf::Channel& format, const ImageShape& shape,
+            std::int64_t channel, WritableBytes out) {
+    const std::int64_t width = shape.size.x / format.xSampling;
+    visitScalar(scalarOf(format.type), [&]<class From>() {
+        visitScalar(shape.type, [&]<class To>() {
+            for (std::int64_t y = 0; y < shape.size.y; ++y)
+                for (std::int64_t x = 0; x < shape.size.x; ++x)
+                    storeScalar<To>(
+                        out.data(), (((y * shape.size.x) + x) * shape.channels) + channel,
+                        static_cast<Arithmetic<To>>(loadScalar<From>(
+                            plane.data(), (y / format.ySampling * width) + (x / format.xSampling))));
+        });
+    });
+}
+
+void decodeExrLevel(Imf::MultiPartInputFile& parts, int part, int level, const ImageShape& shape,
+                    WritableBytes out, const Task& task) {
+    const Imf::Header& header = parts.header(part);
+    const std::vector<ExrChannel> channels = orderedChannels(header);
+    const Imath::V2i corner = header.dataWindow().min;
+    Imf::FrameBuffer frame;
+    std::vector<HostBuffer> planes(channels.size());
+    for (std::size_t index = 0; index < channels.size(); ++index) {
+        const Imf::Channel& format = channels[index].format;
+        const std::int64_t scalar = bytesOf(scalarOf(format.type));
+        const bool inPlace =
+            scalarOf(format.type) == shape.type && format.xSampling == 1 && format.ySampling == 1;
+        if (!inPlace) planes[index] = HostBuffer(shape.size.product() * scalar);
+        const std::int64_t step = inPlace ? shape.texelBytes() : scalar;
+        frame.insert(channels[index].name,
+                     Imf::Slice::Make(format.type, inPlace ? &out[index * scalar] : planes[index].data(),
+                                      corner, shape.size.x, shape.size.y, step,
+                                      step * (shape.size.x / format.xSampling), format.xSampling,
+                                      format.ySampling));
+    }
+    if (header.hasTileDescription()) {
+        Imf::TiledInputPart tiles(parts, part);
+        tiles.setFrameBuffer(frame);
+        tiles.readTiles(0, tiles.numXTiles(level) - 1, 0, tiles.numYTiles(level) - 1, level);
+    } else {
+        Imf::InputPart lines(parts, part);
+        lines.setFrameBuffer(frame);
+        task.forEach(splitAlong(shape.region(), 1, 1024), [&](const Region& band) {
+            lines.readPixels(corner.y + static_cast<int>(band.begin.y),
+                             corner.y + static_cast<int>(band.end.y) - 1);
+        });
+    }
+    for (std::size_t index = 0; index < channels.size(); ++index)
+        if (planes[index])
+            spread(planes[index], channels[index].format, shape, static_cast<std::int64_t>(index), out);
+}
+
+/// Some levels of one part, each decoded when it is first read.
+class ExrSource final : public Source {
+public:
+    ExrSource(const SharedFile& file, int part, int firstLevel, const Layout& layout,
+              const Imf::Header& header)
+        : m_layout(layout) {
+        for (int level = 0; level < layout.levels; ++level) {
+            const ImageShape shape = layout.imageAt(level);
+            m_levels.push_back(bytesDecodedOnce(
+                shape.bytes(), [=, window = header.dataWindow(),
+                                channels = header.channels()](WritableBytes out, const Task& task) {
+                    startExrThreads();
+                    ExrInput(file).use([&](Imf::MultiPartInputFile& parts) {
+                        if (part >= parts.parts() || parts.header(part).dataWindow() != window ||
+                            !(parts.header(part).channels() == channels))
+                            throw BadData("the file has changed since it was opened. Open it again.");
+                        decodeExrLevel(parts, part, firstLevel + level, shape, out, task);
+                    });
+                }));
+        }
+    }
+
+    void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
+        copyRegion(m_layout.imageAt(subresource.level), inMemory(subresource).bytes(), region, out);
+    }
+    void prepare(const Task& task) const override {
+        for (const SharedBytes& level : m_levels) level->decoded(task);
+    }
+    HostBuffer inMemory(const Subresource& subresource) const override {
+        return m_levels.at(subresource.level)->decoded({});
+    }
+
+private:
+    Layout m_layout;
+    std::vector<SharedBytes> m_levels;
+};
+
+std::vector<MetadataEntry> exrMetadata(const Imf::Header& header) {
+    constexpr std::array compressions{"none",  "RLE", "ZIPS", "ZIP",  "PIZ",
+                                      "PXR24", "B44", "B44A", "DWAA", "DWAB"};
+    std::vector<MetadataEntry> metadata{{"compression", compressions.at(std::min<std::size_t>(
+                                                            header.compression(), compressions.size() - 1))}};
+    for (auto entry = header.begin(); entry != header.end(); ++entry) {
+        const std::string key = entry.name();
+        if (const auto* text = header.findTypedAttribute<Imf::StringAttribute>(key))
+            metadata.push_back({key, text->value(), key != "name" && key != "type"});
+        if (const auto* whole = header.findTypedAttribute<Imf::IntAttribute>(key))
+            metadata.push_back({key, std::to_string(whole->value())});
+        if (const auto* real = header.findTypedAttribute<Imf::FloatAttribute>(key))
+            metadata.push_back({key, toText(real->value())});
+        if (const auto* box = header.findTypedAttribute<Imf::Box2iAttribute>(key))
+            metadata.push_back(
+                {key, fmt::format("({}, {}) to ({}, {})", box->value().min.x, box->value().min.y,
+                                  box->value().max.x, box->value().max.y)});
+    }
+    return metadata;
+}
+
+std::vector<Index3> levelSizes(Imf::MultiPartInputFile& parts, int part) {
+    const Imath::Box2i& window = parts.header(part).dataWindow();
+    if (!parts.header(part).hasTileDescription())
+        return {{std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1,
+                 1}};
+    const Imf::TiledInputPart tiles(parts, part);
+    std::vector<Index3> sizes(std::min(tiles.numXLevels(), tiles.numYLevels()));
+    for (int level = 0; Index3 & size : sizes) {
+        size = {tiles.levelWidth(level), tiles.levelHeight(level), 1};
+        ++level;
+    }
+    return sizes;
+}
+
+/// Levels whose sizes were rounded up are no mip chain, so each such level starts a dataset of its own.
+void addPart(std::vector<Dataset>& datasets, const SharedFile& file, Imf::MultiPartInputFile& parts,
+             int part) {
+    const Imf::Header& header = parts.header(part);
+    const std::vector<ExrChannel> channels = orderedChannels(header);
+    if (channels.empty()) throw BadData("it has no channels.");
+    Dataset dataset{.name = parts.parts() > 1 ? header.name() : "",
+                    .encoding = {.linearLight = true, .premultiplied = true},
+                    .metadata = exrMetadata(header)};
+    for (const ExrChannel& channel : channels) dataset.channelNames.push_back(channel.name);
+    dataset.isColour = commonType(channels) != ScalarType::UInt32 &&
+                       std::ranges::count(std::array{"r", "red", "y"},
+                                          lowercased(splitAt(channels.front().name, ".").back())) > 0;
+    dataset.geometry.origin = {static_cast<double>(header.dataWindow().min.x),
+                               static_cast<double>(header.dataWindow().min.y), 0};
+
+    const std::vector<Index3> sizes = levelSizes(parts, part);
+    for (int first = 0; first < std::ssize(sizes); first += static_cast<int>(datasets.back().layout.levels)) {
+        Dataset& chain = datasets.emplace_back(dataset);
+        Layout& layout = chain.layout = {{sizes[first], std::ssize(channels), commonType(channels)}};
+        while (first + layout.levels < std::ssize(sizes) &&
+               layout.imageAt(layout.levels).size == sizes[first + layout.levels])
+            ++layout.levels;
+        layout.checkedBytes();
+        if (first > 0) chain.name = trimmed(fmt::format("{} level {}", dataset.name, first));
+        chain.source = std::make_shared<ExrSource>(file, part, first, layout, header);
+    }
+}
+
+std::vector<Dataset> openExr(const SharedFile& file, const OpenOptions& /*options*/) {
+    return ExrInput(file).use([&](Imf::MultiPartInputFile& parts) {
+        std::vector<Dataset> datasets;
+        bool hasDeepParts = false;
+        for (int part = 0; part < parts.parts(); ++part) {
+            if (parts.header(part).hasType() && Imf::isDeepData(parts.header(part).type()))
+                hasDeepParts = true;
+            else
+                addPart(datasets, file, parts, part);
+        }
+        if (datasets.empty()) throw BadData("it holds deep data, which is not supported. Flatten it first.");
+        if (hasDeepParts)
+            datasets.front().warnings.emplace_back("Its deep parts are not supported, and were left out.");
+        return datasets;
+    });
+}
+
+}  // namespace
+
+void startExrThreads() {
+    static std::once_flag once;
+    std::call_once(once,
+                   [] { Imf::setGlobalThreadCount(static_cast<int>(std::thread::hardware_concurrency())); });
+}
+
+Format exrFormat() {
+    return {
+        .name = "OpenEXR",
+        .extensions = {"exr"},
+        .recognises = [](const SharedFile&, std::string_view head) { return head.starts_with("v/1\x01"); },
+        .open = openExr,
+        .writer = Writer{.extension = "exr",
+                         .holdsType =
+                             [](ScalarType type) {
+                                 return type == ScalarType::Float16 || type == ScalarType::Float32 ||
+                                        type == ScalarType::UInt32;
+                             },
+                         .objection = [](const Layout&) { return std::string(); },
+                         .write = writeExr,
+                         .holdsFacesAndLevels = true},
+        .prefersFirst = true,
+    };
+}
+
+}  // namespace texelscope

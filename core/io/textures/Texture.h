@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/io/ByteStore.h"
+#include "core/io/textures/TexelFormat.h"
+
+namespace texelscope {
+
+/// Where the images of one mip level are.
+struct LevelPlace {
+    SharedBytes bytes;
+    /// From one row of blocks to the next.
+    std::int64_t rowPitch = 0;
+    /// From one face to the next, and from a layer's last face to the next layer's first.
+    std::int64_t imagePitch = 0;
+};
+
+/// The counts in a container's header, of which 0 means 1.
+struct TextureCounts {
+    Index3 size;
+    std::int64_t layers = 0;
+    std::int64_t faces = 0;
+    std::int64_t levels = 0;
+};
+
+/// What the texture containers share once their headers are read.
+class TextureBuilder {
+public:
+    /// Throws BadData for counts that no texture can have.
+    TextureBuilder(TexelFormat format, const TextureCounts& counts);
+
+    const Layout& layout() const { return m_layout; }
+    std::int64_t images() const { return m_layout.layers * m_layout.faces; }
+    std::int64_t rowBytes(std::int64_t level, std::int64_t alignment = 1) const;
+    std::int64_t imageBytes(std::int64_t level, std::int64_t rowAlignment = 1) const;
+
+    /// Takes one place for each level. Blocks are decoded as regions are read, on every core.
+    Dataset dataset(std::vector<LevelPlace> levels) const;
+
+private:
+    TexelFormat m_format;
+    Layout m_layout;
+};
+
+/// A header of plain numbers, as it lies in a little-endian file.
+template <class Header>
+Header readHeader(const File& file, std::int64_t offset) {
+    Header header{};
+    file.require(offset, sizeof header, "the header");
+    file.read(offset, std::as_writable_bytes(std::span(&header, 1)));
+    return header;
+}
+
+/// For the writers: the name of the uncompressed format that holds `channels` of a dataset's scalars.
+std::string plainFormatName(const Dataset& dataset, std::int64_t channels, std::string_view floatWord,
+                            std::string_view srgbWord);
+
+/// Warnings of what a texture container leaves out or changes.
+std::vector<std::string> lostInTexture(const Dataset& dataset);
+
+/// Why a texture container cannot hold a layout. Empty if it can.
+std::string textureObjection(const Layout& layout);
+
+}  // namespace texelscope

@@ -1,0 +1,78 @@
+#include "core/engine/Comparison.h"
+#include "tests/support/Textures.h"
+
+namespace texelscope::test {
+
+class ComparisonTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theMeasuresAreThoseOfScikitImage() {
+        const QStringList expected = python(R"(
+from skimage.metrics import peak_signal_noise_ratio as psnr, structural_similarity as ssim
+random = np.random.default_rng(8)
+for n, (shape, kind, axis) in enumerate([((90, 41, 3), 'u1', 2), ((12, 40, 13), 'f4', None), ((33, 20), 'i2', None), ((2200, 2000), 'f4', None)]):
+    a = random.uniform(20, 200, shape).astype(kind); b = (a + random.normal(0, 5, shape)).astype(kind)
+    np.save(f'a{n}', a); np.save(f'b{n}', b)
+    peak = float(a.max()) - float(a.min()) if kind == 'f4' else 256.0 ** a.itemsize - 1
+    a, b = a.astype('f8'), b.astype('f8')
+    print(abs(a - b).max(), abs(a - b).mean(), ((a - b) ** 2).mean() ** 0.5, psnr(a, b, data_range=peak), ssim(a, b, data_range=peak, channel_axis=axis))
+)")
+                                         .split('\n');
+        QCOMPARE(expected.size(), 4);
+        for (int index = 0; index < expected.size(); ++index) {
+            const Comparison found =
+                compare(opened(fmt::format("a{}.npy", index)), opened(fmt::format("b{}.npy", index)), {}, {});
+            Values theirs;
+            for (const QString& word : expected[index].split(' ')) theirs.push_back(word.toDouble());
+            QVERIFY(largestDifference({found.largest, found.meanAbsolute, found.rootMeanSquare, found.psnr,
+                                       found.ssim.value()},
+                                      theirs) < 1e-8);
+        }
+    }
+
+    void theLargestErrorIsFoundInAnyImage() {
+        const Layout layout{{{8, 8, 1}, 2}, 1, 2, 6, 3};
+        const Subresource place{0, 1, 4, 1};
+        const Dataset plain = textureOf(layout, [](const Subresource&, const Index3&, int) { return 5; });
+        const Dataset marked = textureOf(layout, [&](const Subresource& part, const Index3& at, int channel) {
+            return part == place && at.y == 2 ? 5 + (channel * static_cast<int>(at.x)) : 5;
+        });
+        const Comparison found = compare(plain, marked, {.tolerance = 1}, {});
+        QCOMPARE(std::tuple(found.largest, found.differing, found.largestAt.channel), std::tuple(3.0, 2, 1));
+        QVERIFY(found.largestAt.subresource == place && found.largestAt.texel == (Index3{3, 2, 0}));
+    }
+
+    void aNanOnOneSideOnlyIsADifference() {
+        const auto row = [](const Values& values) {
+            return datasetOf({{3, 1, 1}, 1, ScalarType::Float32}, values);
+        };
+        QCOMPARE(compare(row({NAN, HUGE_VAL, 1}), row({NAN, HUGE_VAL, 1}), {}, {}).differing, 0);
+        const Comparison found = compare(row({0, 2, 1}), row({0, NAN, 1}), {.tolerance = 1e30}, {});
+        QCOMPARE(std::tuple(found.differing, found.largest, found.largestAt.texel.x),
+                 std::tuple(1, HUGE_VAL, 1));
+    }
+
+    void largeIntegersAreToldApart() {
+        const auto one = [](std::uint64_t value) {
+            return datasetOfBytes({.type = ScalarType::UInt64}, std::as_bytes(std::span(&value, 1)));
+        };
+        QCOMPARE(compare(one(~0ULL), one(~0ULL - 1), {}, {}).largest, 1);
+    }
+
+    void differentShapesAreNamed() {
+        VERIFY_CONTAINS(errorFrom([] {
+                            compare(datasetOf({{2, 1, 1}}, {1, 2}), datasetOf({{1, 2, 1}}, {1, 2}), {}, {});
+                        }),
+                        "2 × 1 texels and test is 1 × 2");
+        VERIFY_CONTAINS(
+            errorFrom([] { compare(datasetOf({}, {1}), datasetOf({.channels = 2}, {1, 2}), {}, {}); }),
+            "has 1 channel and test has 2");
+    }
+};
+
+const bool comparisonTestRegistered = registerTest<ComparisonTest>(Runs::Once);
+
+}  // namespace texelscope::test
+
+#include "ComparisonTest.moc"

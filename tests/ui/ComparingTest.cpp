@@ -1,0 +1,106 @@
+#include "tests/support/Driver.h"
+#include "ui/style/ColourMaps.h"
+#include "ui/style/Theme.h"
+
+namespace texelscope::test {
+
+class ComparingTest : public QObject {
+    Q_OBJECT
+
+    static void openPair(Driver& driver, const QString& reference, const QString& item) {
+        driver.drop({reference});
+        driver.drop({item});
+        driver.raise("compare");
+        driver.pick("Reference", reference);
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        python(R"(
+from PIL import Image
+Image.new('RGBA', (8, 8), (100, 100, 100, 255)).save('old.png')
+new = np.full((8, 8, 4), (120, 100, 100, 255), 'u1'); new[6, 1, 3] = 175; Image.fromarray(new).save('new.png')
+a = np.arange(9 * 8 * 7, dtype='f4').reshape(9, 8, 7); np.save('before', a.astype('i2'))
+a[7, 2, 3] *= 2; np.save('after', a); a[4, 4, 3] = np.nan; np.save('broken', a)
+)");
+    }
+
+    void flipWipeAndSideBySideShowBoth() {
+        Driver driver;
+        openPair(driver, "old.png", "new.png");
+        QTest::keyPress(driver.window.windowHandle(), Qt::Key_X);
+        driver.settle();
+        QCOMPARE(driver.colourOf({1, 1, 0}).red(), 100);
+        QTest::keyRelease(driver.window.windowHandle(), Qt::Key_X);
+
+        driver.pick("Comparison", "Wipe");
+        QCOMPARE((std::array{driver.colourOf({1, 1, 0}).red(), driver.colourOf({6, 1, 0}).red()}),
+                 (std::array{120, 100}));
+        driver.drag(driver.canvas(2), Qt::LeftButton, driver.canvas(2).rect().center(),
+                    driver.pointOf({7, 1, 0}));
+        QCOMPARE(driver.colourOf({6, 1, 0}).red(), 120);
+
+        driver.pick("Comparison", "Side by side");
+        driver.turnWheel(driver.pointOf({4, 4, 0}), 2);
+        const QPoint left = driver.pointOf({4, 4, 0});
+        const QPoint right = left + QPoint(driver.canvas(2).width() / 2, 0);
+        QCOMPARE((std::array{driver.colourAt(left).red(), driver.colourAt(right).red()}),
+                 (std::array{120, 100}));
+        driver.hover(right);
+        QCOMPARE(driver.label("Position"), "(4, 4)");
+        VERIFY_CONTAINS(driver.label("Value"), "reference  R: 100");
+    }
+
+    void anErrorMapShowsTheLargestErrorOfAnyChannel() {
+        Driver driver;
+        openPair(driver, "old.png", "new.png");
+        driver.pick("Comparison", "Signed error");
+        QCOMPARE(driver.item().view.tone().range, (ValueRange{-80, 80}));
+        QCOMPARE(driver.colourOf({1, 6, 0}), colourMapImage(divergingColourMap).pixelColor(0, 0));
+        QCOMPARE(driver.colourOf({1, 1, 0}), colourMapImage(divergingColourMap).pixelColor(160, 0));
+        driver.pick("Comparison", "Flip");
+        QCOMPARE(driver.item().view.tone().range, (ValueRange{0, 255}));
+    }
+
+    void volumesOfDifferentTypesAreMeasuredAndTheWorstIsAJumpAway() {
+        Driver driver;
+        openPair(driver, "before.npy", "after.npy");
+        VERIFY_CONTAINS(driver.table("Differences"),
+                        "Differing\t1 of 504 texels\nLargest error\t409\nAt\t(3, 2, 7)");
+        driver.find<QPushButton>("Go to the largest error").click();
+        for (const auto& [mode, value] : {std::pair("Signed error", "409"), {"Relative error", "0.5"}}) {
+            driver.pick("Comparison", mode);
+            QCOMPARE(driver.label("Value"), value);
+        }
+        driver.choose("Gaussian");
+        QVERIFY(!driver.table("Differences").contains("Differing\t1 of"));
+    }
+
+    void aNanOnOneSideIsMarkedAndCounted() {
+        Driver driver;
+        openPair(driver, "after.npy", "broken.npy");
+        driver.pick("Comparison", "Absolute error");
+        QCOMPARE(driver.colourOf({3, 4, 4}), nanColour);
+        VERIFY_CONTAINS(driver.table("Differences"), "Differing\t1 of");
+    }
+
+    void anotherShapeIsNamedAndAClosedReferenceIsLetGo() {
+        Driver driver;
+        openPair(driver, "after.npy", "new.png");
+        VERIFY_CONTAINS(driver.label("Remark on the comparison"),
+                        "new.png is 8 × 8 texels and after.npy is 7 × 8 × 9");
+        openPair(driver, "old.png", "new.png");
+        driver.pick("Comparison", "Absolute error");
+        driver.bench.loader.close(driver.item().view.comparing.referenceId);
+        driver.settle();
+        QCOMPARE(driver.colourOf({1, 1, 0}).red(), 120);
+        for (const Allocation& allocation : driver.bench.hardware.allocations())
+            QVERIFY(!allocation.owner.starts_with("old.png") && !allocation.owner.ends_with("Error"));
+    }
+};
+
+const bool comparingTestRegistered = registerTest<ComparingTest>(Runs::OnEachBackend);
+
+}  // namespace texelscope::test
+
+#include "ComparingTest.moc"

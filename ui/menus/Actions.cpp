@@ -1,0 +1,171 @@
+#include "ui/menus/Actions.h"
+
+#include "core/io/Open.h"
+#include "ui/controls/FactTable.h"
+#include "ui/dialogs/Dialogs.h"
+#include "ui/menus/Menus.h"
+#include "ui/style/Theme.h"
+#include "ui/style/Wording.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QShortcut>
+#include <QToolBar>
+
+namespace texelscope {
+
+Actions::Actions(Workbench& bench, QMainWindow& window, ViewArea& views)
+    : QObject(&window), m_bench(&bench), m_window(&window), m_tools(window.addToolBar(tr("Tool Bar"))) {
+    m_tools->setObjectName("tools");
+    m_tools->setMovable(false);
+    m_tools->setIconSize({16, 16});
+    addFileMenu();
+    addEditMenu();
+    addViewMenu(*this, bench, views);
+    addColourMenu(*this, bench);
+    addGoMenu(*this, bench, views);
+    addFilterActions();
+    m_windowMenu = &addMenu(tr("&Window"));
+    addHelpMenu();
+    connect(&bench.document, &Document::changed, this, &Actions::refresh);
+    refresh();
+}
+
+QMenu& Actions::addMenu(const QString& title) {
+    return *m_window->menuBar()->addMenu(title);
+}
+
+QAction* Actions::add(QMenu& menu, const Spec& spec, const std::function<void()>& act) {
+    QAction* const action = menu.addAction(spec.text, spec.key, this, [this, act] {
+        act();
+        refresh();
+    });
+    action->setCheckable(static_cast<bool>(spec.checked));
+    const QString name = action->iconText().remove(u'…');
+    action->setToolTip(spec.key.isEmpty()
+                           ? name
+                           : QString("%1 (%2)").arg(name, spec.key.toString(QKeySequence::NativeText)));
+    if (!spec.icon.isEmpty()) {
+        action->setIcon(icon(spec.icon));
+        action->setIconVisibleInMenu(false);
+        m_tools->addAction(action);
+        m_tools->widgetForAction(action)->setAccessibleName(name);
+    }
+    follow(action, spec);
+    return action;
+}
+
+QAction* Actions::addEdit(QMenu& menu, const Spec& spec, const std::function<void(Item&)>& change) {
+    return add(menu, spec, [this, change] { m_bench->document.editItem(change); });
+}
+
+void Actions::addSwitch(QMenu& menu, Spec spec, const std::function<bool&(ViewState&)>& flag) {
+    if (!spec.enabled) spec.enabled = anyItem;
+    spec.checked = [flag](const Item& item) {
+        ViewState view = item.view;
+        return flag(view);
+    };
+    addEdit(menu, spec, [flag](Item& item) { flag(item.view) = !flag(item.view); });
+}
+
+void Actions::addSetting(QMenu& menu, const QString& text, const QString& key, bool initial,
+                         const std::function<void(bool)>& apply) {
+    QAction* const action = menu.addAction(text);
+    const QVariant stored = m_bench->preferences.value(key);
+    action->setCheckable(true);
+    action->setChecked(stored.isValid() ? stored.toBool() : initial);
+    if (action->isChecked() != initial) apply(!initial);
+    connect(action, &QAction::toggled, this, [=, this](bool on) {
+        m_bench->preferences.setValue(key, on);
+        apply(on);
+    });
+}
+
+void Actions::addFileMenu() {
+    QMenu& menu = addMenu(tr("&File"));
+    m_open = add(menu, {tr("&Open…"), QKeySequence::Open, "folder2-open"},
+                 [this] { askForFiles(*m_bench, m_window); });
+    add(menu, {tr("Open &Folder…"), tr("Ctrl+Shift+O")}, [this] { askForFolder(*m_bench, m_window); });
+    add(menu, {tr("Open Ra&w Data…")}, [this] { askForRawFile(*m_bench, m_window); });
+
+    QMenu* const recent = menu.addMenu(tr("Open &Recent"));
+    const auto listRecent = [this, recent] {
+        recent->clear();
+        for (const QString& path : m_bench->preferences.recentFiles())
+            recent->addAction(plainCaption(path), this,
+                              [this, path] { m_bench->loader.open({stdPath(path)}); });
+        recent->menuAction()->setVisible(!recent->isEmpty());
+    };
+    connect(&menu, &QMenu::aboutToShow, this, listRecent);
+    listRecent();
+    QMenu& demoMenu = *menu.addMenu(tr("Open &Demo"));
+    for (const Demo& demo : demos())
+        add(demoMenu, {qt(demo.title)}, [this, &demo] { m_bench->loader.open({demo.name}); });
+
+    menu.addSeparator();
+    add(menu, {tr("Re&load"), Qt::Key_F5, {}, anyItem}, [this] { m_bench->loader.reload(); });
+    m_export = add(menu, {tr("&Export…"), tr("Ctrl+E"), "box-arrow-up", anyItem},
+                   [this] { askWhereToExport(*m_bench, m_window); });
+    add(menu, {tr("&Close"), tr("Ctrl+W"), {}, anyItem},
+        [this] { m_bench->loader.close(m_bench->loader.chosen()); });
+    menu.addSeparator();
+    add(menu, {tr("&Quit"), tr("Ctrl+Q")}, [this] { m_window->close(); });
+}
+
+void Actions::addEditMenu() {
+    QMenu& menu = addMenu(tr("&Edit"));
+    add(menu, {tr("&Copy"), QKeySequence::Copy}, [this] { copyFocused(); });
+    add(menu, {tr("&Dismiss Messages"), Qt::Key_Escape}, [this] { m_bench->messages.clear(); });
+    menu.addSeparator();
+    addSetting(menu, tr("&Link Items of One Size"), "linking", true,
+               [this](bool on) { m_bench->document.setLinking(on); });
+    addSetting(menu, tr("&Reload Files When They Change"), "watching", true,
+               [this](bool on) { m_bench->watcher.setEnabled(on); });
+    addSetting(menu, tr("&Wheel Zooms, Ctrl+Wheel Changes Slice"), "wheelZooms", false, [](bool) {});
+    addSetting(menu, tr("Light &Theme"), "lightTheme", false,
+               [](bool on) { applyTheme(on ? Shade::Light : Shade::Dark); });
+}
+
+void Actions::addFilterActions() {
+    QMenu& menu = addMenu(tr("Fi&lter"));
+    m_addFilter = new QMenu(m_window);
+    for (const Filter& filter : filters()) {
+        m_addFilter->addAction(add(menu, {qt(filter.title), {}, {}, anyItem}, [this, &filter] {
+            m_bench->document.edit([&](ViewState& view) { view.stack.push_back({Step(filter)}); });
+            Q_EMIT filterAdded();
+        }));
+    }
+    menu.addSeparator();
+    addEdit(menu,
+            {tr("&Remove All Filters"), {}, {}, [](const Item& item) { return !item.view.stack.empty(); }},
+            [](Item& item) { item.view.stack.clear(); });
+}
+
+void Actions::addHelpMenu() {
+    QMenu& menu = addMenu(tr("&Help"));
+    add(menu, {tr("Mouse and &Keys"), Qt::Key_F1}, [this] {
+        QList<QAction*> actions;
+        for (const auto& entry : m_actions) actions << entry.first;
+        showKeys(actions, m_window);
+    });
+    add(menu, {tr("&About Texelscope")}, [this] { showAbout(m_window); });
+}
+
+void Actions::copyFocused() const {
+    const auto* const table = qobject_cast<const FactTable*>(QApplication::focusWidget());
+    const QString text = table != nullptr ? table->selectedText() : m_bench->probe.values();
+    if (!text.isEmpty()) QApplication::clipboard()->setText(text);
+}
+
+void Actions::refresh() {
+    const Item* const item = m_bench->document.current();
+    for (const auto& [action, test] : m_occasional) action->setVisible(item != nullptr && test(*item));
+    for (const auto& [action, spec] : m_actions) {
+        if (spec.enabled) action->setEnabled(item != nullptr && spec.enabled(*item));
+        if (spec.checked) action->setChecked(item != nullptr && spec.checked(*item));
+    }
+}
+
+}  // namespace texelscope

@@ -1,0 +1,79 @@
+#include <QMenu>
+
+#include "ui/menus/Menus.h"
+
+namespace texelscope {
+namespace {
+
+/// The channel that one of the keys R, G, B and A stands for: in the group on screen, or else by number.
+std::optional<int> channelFor(const Item& item, int key) {
+    if (item.groups.empty()) {
+        const std::int64_t count = item.dataset->layout.image.channels;
+        return count > 1 && key < count ? std::optional(key) : std::nullopt;
+    }
+    const ChannelGroup& group = item.groups[item.view.group];
+    if (key == 3) return group.alpha;
+    return key < std::ssize(group.colour) ? std::optional(group.colour[key]) : std::nullopt;
+}
+
+void addChannels(Actions& actions, QMenu& menu) {
+    const auto hasChannels = [](const Item& item) { return item.dataset->layout.image.channels > 1; };
+    actions.showWhile(actions.tools().addSeparator(), hasChannels);
+    const std::array names{Actions::tr("Red, or the First Channel"), Actions::tr("Green, or the Second"),
+                           Actions::tr("Blue, or the Third"), Actions::tr("Alpha, or the Fourth")};
+    for (int key = 0; key < 4; ++key) {
+        const QString letter("RGBA"[key]);
+        const auto isAlone = [key](const Item& item) {
+            return item.view.channel && item.view.channel == channelFor(item, key);
+        };
+        const Actions::Spec spec{names.at(key),
+                                 letter,
+                                 {},
+                                 [key](const Item& item) { return channelFor(item, key).has_value(); },
+                                 isAlone};
+        QAction* const action = actions.addEdit(menu, spec, [=](Item& item) {
+            item.view.channel = isAlone(item) ? std::nullopt : channelFor(item, key);
+        });
+
+        // A tool of its own, because hiding an action would also take it from its menu.
+        QAction* const tool = actions.tools().addAction(letter, action, &QAction::trigger);
+        tool->setCheckable(true);
+        tool->setToolTip(Actions::tr("%1, alone (%2)").arg(names.at(key), letter));
+        actions.tools().widgetForAction(tool)->setAccessibleName(names.at(key));
+        actions.follow(tool, spec);
+        actions.showWhile(tool, hasChannels);
+    }
+}
+
+}  // namespace
+
+void addColourMenu(Actions& actions, Workbench& bench) {
+    QMenu& menu = actions.addMenu(Actions::tr("&Colour"));
+    actions.tools().addSeparator();
+    actions.add(menu, {Actions::tr("&Automatic Range"), Qt::Key_W, "circle-half", anyItem},
+                [&bench] { bench.analysis.fitRange(); });
+    actions.add(menu, {Actions::tr("&Full Range"), Actions::tr("Shift+W"), {}, anyItem},
+                [&bench] { bench.analysis.showFullRange(); });
+    for (const auto& [text, key, stops] : {std::tuple(Actions::tr("Exposure &Up"), "E", 0.5),
+                                           {Actions::tr("Exposure &Down"), "Shift+E", -0.5}})
+        actions.addEdit(menu, {text, QKeySequence(key), {}, anyItem}, [stops = stops](Item& item) {
+            item.view.tone().setExposure(item.view.tone().exposure + stops);
+        });
+    menu.addSeparator();
+    actions.addSwitch(menu, {Actions::tr("Encode Linear Light as &sRGB"), Qt::Key_L},
+                      [](ViewState& view) -> bool& { return view.tone().encodesSrgb; });
+    actions.addSwitch(menu, {Actions::tr("Alpha over a Chec&kerboard"), Qt::Key_K, {}, &Item::hasAlpha},
+                      [](ViewState& view) -> bool& { return view.checkerboard; });
+    menu.addSeparator();
+    for (const auto& [spec, mark] :
+         {std::pair(Actions::Spec{Actions::tr("Mark &NaN")}, &Marks::nan),
+          {{Actions::tr("Mark &Infinities")}, &Marks::infinite},
+          {{Actions::tr("Mark Ne&gative Values"), Actions::tr("Shift+N"), "dash-circle"}, &Marks::negative},
+          {{Actions::tr("Mark &Clipped Values"), Actions::tr("Shift+C"), "exclamation-diamond"},
+           &Marks::clipped}})
+        actions.addSwitch(menu, spec, [mark = mark](ViewState& view) -> bool& { return view.marks.*mark; });
+    menu.addSeparator();
+    addChannels(actions, menu);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,80 @@
+#include <QMenu>
+#include <QShortcut>
+
+#include "ui/dialogs/Dialogs.h"
+#include "ui/menus/Menus.h"
+
+namespace texelscope {
+namespace {
+
+/// A pair of actions that step through a dataset's images of one kind.
+void addSteps(Actions& actions, QMenu& menu, const QString& noun, const char* nextKey,
+              const char* previousKey, std::int64_t Layout::* count,
+              const std::function<void(Item&, int)>& stepBy) {
+    const auto hasSeveral = [count](const Item& item) { return item.dataset->layout.*count > 1; };
+    for (const auto& [text, key, step] :
+         {std::tuple(Actions::tr("Next %1"), nextKey, 1), {Actions::tr("Previous %1"), previousKey, -1}})
+        actions.addEdit(menu, {text.arg(noun), QKeySequence(key), {}, hasSeveral},
+                        [stepBy, step = step](Item& item) { stepBy(item, step); });
+}
+
+void addItemSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget* window) {
+    const auto showRow = [&bench](int row) {
+        if (row < bench.document.rowCount()) bench.loader.show(bench.document.items()[row].id);
+    };
+    const auto stepItem = [&bench, showRow](int step) {
+        const int count = bench.document.rowCount();
+        showRow((bench.document.rowOf(bench.loader.chosen()) + step + count) % count);
+    };
+    actions.add(menu, {Actions::tr("Next &Item"), Actions::tr("Ctrl+Tab"), {}, anyItem},
+                [=] { stepItem(1); });
+    actions.add(menu, {Actions::tr("Previous I&tem"), Actions::tr("Ctrl+Shift+Tab"), {}, anyItem},
+                [=] { stepItem(-1); });
+    for (int row = 0; row < 9; ++row) new QShortcut(Qt::Key_1 + row, window, [=] { showRow(row); });
+}
+
+}  // namespace
+
+void addGoMenu(Actions& actions, Workbench& bench, ViewArea& views) {
+    QMenu& menu = actions.addMenu(Actions::tr("&Go"));
+    actions.add(menu, {Actions::tr("To a &Position…"), Actions::tr("Ctrl+G"), {}, anyItem},
+                [&] { askForPosition(bench, views.window()); });
+    actions.add(menu, {Actions::tr("To the Next &NaN or Infinity"), Qt::Key_N, {}, anyItem}, [&bench] {
+        bench.cursor.hover(std::nullopt);
+        bench.analysis.goToNextNonFinite();
+    });
+    actions.add(menu,
+                {Actions::tr("To the Largest &Error"),
+                 Qt::Key_J,
+                 {},
+                 [](const Item& item) { return item.view.comparing.reference.has_value(); }},
+                [&bench] {
+                    bench.cursor.hover(std::nullopt);
+                    bench.comparer.goToLargestError();
+                });
+
+    menu.addSeparator();
+    const auto stepSlice = [&](int step) {
+        bench.document.edit([&](ViewState& view) { view.framing.crosshair[views.activeAxis()] += step; });
+        bench.cursor.hover(std::nullopt);
+    };
+    actions.add(menu, {Actions::tr("Next Slice"), Qt::Key_PageUp, {}, &Item::isVolume},
+                [=] { stepSlice(1); });
+    actions.add(menu, {Actions::tr("Previous Slice"), Qt::Key_PageDown, {}, &Item::isVolume},
+                [=] { stepSlice(-1); });
+    addSteps(actions, menu, Actions::tr("Mip"), "M", "Shift+M", &Layout::levels, [](Item& item, int step) {
+        item.setLevel(static_cast<double>(item.view.subresource.level + step));
+    });
+    addSteps(actions, menu, Actions::tr("Face"), "]", "[", &Layout::faces, [](Item& item, int step) {
+        showFace(item, static_cast<int>(item.view.subresource.face + step + 6) % 6);
+    });
+    addSteps(actions, menu, Actions::tr("Layer"), "}", "{", &Layout::layers,
+             [](Item& item, int step) { item.view.subresource.layer += step; });
+    addSteps(actions, menu, Actions::tr("Frame"), ".", ",", &Layout::frames,
+             [](Item& item, int step) { item.view.subresource.frame += step; });
+
+    menu.addSeparator();
+    addItemSteps(actions, menu, bench, views.window());
+}
+
+}  // namespace texelscope

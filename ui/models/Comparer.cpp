@@ -1,0 +1,81 @@
+#include "ui/models/Comparer.h"
+
+#include "core/engine/Filtered.h"
+#include "core/engine/FittingRange.h"
+#include "ui/models/PaneLayout.h"
+#include "ui/style/ColourMaps.h"
+
+namespace texelscope {
+namespace {
+
+constexpr std::string_view compareKey = "compare";
+
+}  // namespace
+
+void revealTexel(Document& document, const TexelPlace& place) {
+    document.editItem([&](Item& item) {
+        constexpr double legiblePixels = 80;
+        goTo(item, spotOf(place.subresource, place.texel), legiblePixels);
+        if (std::ranges::count(item.shownChannels(), place.channel) == 0) item.view.channel = place.channel;
+    });
+}
+
+Comparer::Comparer(Document& document, Jobs& jobs) : m_document(&document), m_jobs(&jobs) {
+    connect(&document, &Document::changed, this, &Comparer::follow);
+}
+
+void Comparer::setMode(CompareMode mode) {
+    m_document->edit([&](ViewState& view) {
+        if (std::exchange(view.comparing.mode, mode) == mode) return;
+        view.errorTone.colourMap = mode == CompareMode::SignedError ? divergingColourMap : "inferno";
+    });
+}
+
+void Comparer::goToLargestError() {
+    if (m_result) revealTexel(*m_document, m_result->largestAt);
+}
+
+void Comparer::follow() {
+    const Item* const item = m_document->current();
+    std::optional<Pair> pair;
+    if (item != nullptr && item->view.comparing.reference) {
+        pair = {{.dataset = item->dataset, .steps = item->enabledSteps()}, *item->view.comparing.reference};
+        fitErrorRange(*item);
+    }
+    if (std::exchange(m_pair, pair) == pair) return;
+    m_jobs->abandon(compareKey);
+    m_result.reset();
+    Q_EMIT changed();
+    if (!pair) return;
+
+    const auto measure = [&engine = m_jobs->engine(), pair = *pair](const Task& task) {
+        const auto& [one, other] = pair;
+        return compare(filtered(engine, one.dataset, one.steps, task).dataset,
+                       filtered(engine, other.dataset, other.steps, task).dataset, {}, task);
+    };
+    m_jobs->read({tr("Comparing"), {.key = std::string(compareKey)}}, measure,
+                 [this](const Comparison& result) {
+                     m_result = result;
+                     Q_EMIT changed();
+                 });
+}
+
+void Comparer::fitErrorRange(const Item& item) {
+    const Comparing& comparing = item.view.comparing;
+    const std::tuple subject(item.id, comparing.referenceId, comparing.mode);
+    if (!comparing.showsError() || std::exchange(m_fitted, subject) == subject) return;
+    m_jobs->compute(
+        {tr("Finding the range"), {.priority = Priority::Statistics, .key = "error range"}},
+        [image = item.image(), channels = item.rangedChannels()](Pipeline& pipeline, const Task& task) {
+            return fullRange(pipeline, image, channels, task).range;
+        },
+        [this, id = item.id](const ValueRange& range) {
+            const double reach = std::max(-range.low, range.high);
+            m_document->editItem([&](Item& shown) {
+                const bool isSigned = shown.view.comparing.mode == CompareMode::SignedError;
+                if (shown.id == id) shown.view.errorTone.setRange({isSigned ? -reach : 0, reach});
+            });
+        });
+}
+
+}  // namespace texelscope

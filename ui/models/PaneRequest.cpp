@@ -1,0 +1,123 @@
+#include "ui/models/PaneRequest.h"
+
+#include <algorithm>
+
+#include "core/engine/FittingRange.h"
+#include "core/engine/Sampling.h"
+
+namespace texelscope {
+namespace {
+
+/// A panorama leaves out levels that are larger, whose floats would take gigabytes.
+constexpr std::int64_t largestPanoramaSide = 2048;
+
+std::int64_t levelsLeftOut(const Item& item) {
+    std::int64_t count = 0;
+    while (item.sizeAt(count).x > largestPanoramaSide) ++count;
+    return count;
+}
+
+/// Gives a slice the item's channels: red, green, blue and alpha. Grey fills the first three.
+Slice withChannels(Slice slice, const Item& item) {
+    const std::vector<int> channels = item.shownChannels();
+    slice.dimensions = dimensionsOf(item.fullSize());
+    slice.channels = {channels.front()};
+    if (!item.isComposite()) return slice;
+    const auto& [name, colour, alpha] = item.groups[item.view.group];
+    slice.lanes = 4;
+    slice.channels = {colour.front(), colour.size() > 1 ? colour[1] : colour.front(),
+                      colour.size() == 2 ? -1 : colour.back(), alpha.value_or(-1)};
+    return slice;
+}
+
+/// Slices hold elements, so the border of a normalised read is turned into one.
+Sampler samplerOf(const Item& item) {
+    Sampler sampler = item.view.sampling.sampler;
+    const Dataset dataset = item.image().described();
+    if (item.view.sampling.read != ReadMode::Normalised || !canNormalise(dataset.layout.image.type))
+        return sampler;
+    for (int channel = 0; double& border : sampler.border) {
+        const double stored = dataset.encoding.srgb && channel++ < 3 ? srgbEncoded(border) : border;
+        border = dataset.rescale(stored * colourRange(dataset.layout.image.type).high);
+    }
+    return sampler;
+}
+
+Canvas cubeOf(const Item& item, bool ofReference) {
+    const std::int64_t skipped = levelsLeftOut(item);
+    const std::int64_t levels = item.dataset->layout.levels;
+    const auto side = static_cast<int>(item.sizeAt(skipped).x);
+    Canvas cube{side, side, static_cast<int>(std::max<std::int64_t>(levels - skipped, 1))};
+    Spot spot{.subresource = item.view.subresource, .ofReference = ofReference};
+    for (int level = 0; level < cube.cubeLevels; ++level) {
+        spot.subresource.level = std::min(level + skipped, levels - 1);
+        const auto pixels = static_cast<int>(item.sizeAt(level + skipped).x);
+        const float step =
+            static_cast<float>(item.sizeAt(spot.subresource.level).x) / static_cast<float>(pixels);
+        const Slice slice = withChannels(
+            {.right = {step, 0, 0}, .down = {0, step, 0}, .width = pixels, .height = pixels}, item);
+        for (int face = 0; face < 6; ++face) {
+            spot.subresource.face = face;
+            cube.patches.push_back({item.imageAt(spot), slice, {.face = face, .level = level}});
+        }
+    }
+    return cube;
+}
+
+/// Without a level, each tile shows its own.
+Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<std::int64_t> level) {
+    const Sampler sampler = samplerOf(item);
+    Canvas canvas;
+    for (const Tile& tile : tiles) {
+        Spot spot{.subresource = tile.subresource, .ofReference = tile.ofReference};
+        spot.subresource.level = level.value_or(tile.subresource.level);
+        Slice slice = withChannels(tile.sliceThrough(item.sizeAt(spot.subresource.level)), item);
+        slice.sampler = sampler;
+        // By direction, a cube map has no edges for an address mode to act on.
+        if (item.dataset->layout.isCube() && item.view.byDirection && !tile.beyondEdges)
+            slice.sampler.address = {};
+        canvas.patches.push_back({item.imageAt(spot), slice, {tile.covered().x(), tile.covered().y()}});
+        canvas.width = std::max(canvas.width, tile.clip.right() + 1);
+        canvas.height = tile.clip.height();
+    }
+    return canvas;
+}
+
+}  // namespace
+
+PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom)
+    : itemId(item.id), axis(layout.axes().normal), channels(item.shownChannels()),
+      colours(static_cast<int>(item.rangedChannels().size())), showsError(item.view.comparing.showsError()),
+      tiles(layout.tiles()) {
+    const Arrangement arrangement = item.view.framing.arrangement;
+    if (arrangement == Arrangement::Panorama)
+        for (const PaneLayout::Part& part : layout.parts())
+            canvases.push_back(cubeOf(item, part.ofReference));
+    if (tiles.empty()) return;
+
+    if (arrangement == Arrangement::Mips) {
+        canvases.push_back(canvasOf(item, tiles, std::nullopt));
+    } else {
+        for (const auto& [level, weight] :
+             levelsOf(item.view.sampling, item.view.subresource.level, item.dataset->layout.levels)) {
+            if (!canvases.empty()) blend = weight;
+            canvases.push_back(canvasOf(item, tiles, level));
+        }
+    }
+    for (const Tile& tile : tiles) {
+        labelled.emplace_back();
+        if ((tile.texelSize() - labelRoom).isValid() && !tile.visibleTexels().empty())
+            labelled.back() =
+                item.imageAt({.subresource = tile.subresource, .ofReference = tile.ofReference});
+    }
+}
+
+double panoramaLevel(const Item& item) {
+    double level = 0;
+    for (const auto& [index, weight] :
+         levelsOf(item.view.sampling, item.view.subresource.level, item.dataset->layout.levels))
+        level += weight * static_cast<double>(index);
+    return std::max(level - static_cast<double>(levelsLeftOut(item)), 0.0);
+}
+
+}  // namespace texelscope

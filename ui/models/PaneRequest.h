@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/engine/Presenter.h"
+#include "ui/models/PaneLayout.h"
+
+namespace texelscope {
+
+/// All that decides the values in a pane. Its colours are not part of it, and nor is where a panorama looks:
+/// changing those costs no kernel.
+struct PaneRequest {
+    /// Texels with `labelRoom` pixels or more get their values written on them.
+    PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom);
+
+    bool isPanorama() const { return !canvases.empty() && canvases.front().cubeLevels > 0; }
+
+    bool operator==(const PaneRequest&) const = default;
+
+    int itemId;
+    int axis;
+    std::vector<int> channels;
+    /// How many of those are colour. Any other is alpha.
+    int colours;
+    bool showsError;
+    std::vector<Tile> tiles;
+    /// For tiles: their values, and then those of any second level that is blended in. For a panorama: a
+    /// cube for each part of the pane.
+    std::vector<Canvas> canvases;
+    /// That second level's weight.
+    double blend = 0;
+    /// For each tile, its image if it is to be labelled.
+    std::vector<std::optional<ImageRequest>> labelled;
+};
+
+/// The level of a panorama's cube that shows an item's level of detail.
+double panoramaLevel(const Item& item);
+
+}  // namespace texelscope

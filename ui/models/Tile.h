@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QRectF>
+
+#include "ui/models/Item.h"
+#include "ui/models/PaneAxes.h"
+
+namespace texelscope {
+
+/// One slice in a pane: between the pane's device pixels and the slice's texels.
+struct Tile {
+    /// The pixels that a texel covers.
+    QSizeF texelSize() const;
+    /// The pixels that are drawn.
+    QRect covered() const;
+    /// It may lie outside the image.
+    Spot spotAt(const QPointF& pixel) const;
+    QPointF pixelAt(const Real3& position) const;
+    /// The image's texels that are at least partly in sight.
+    Region visibleTexels() const;
+    /// The grid of the covered pixels through a level of this size. Its sampler and channels are left to
+    /// the caller.
+    Slice sliceThrough(const Index3& levelSize) const;
+
+    bool operator==(const Tile&) const = default;
+
+    PaneAxes axes;
+    Subresource subresource;
+    bool ofReference = false;
+    /// Of that subresource, and the slice's index in it.
+    Index3 size;
+    std::int64_t index = 0;
+    /// Where the whole image is, and the part of the pane that it may show in.
+    QRectF image;
+    QRect clip;
+    /// It fills that part, however little of it the image covers.
+    bool beyondEdges = false;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,115 @@
+#include "ui/panels/ComparePanel.h"
+
+#include <QFormLayout>
+#include <QPushButton>
+#include <QSlider>
+
+#include "core/engine/Description.h"
+#include "ui/controls/Controls.h"
+#include "ui/controls/FactTable.h"
+#include "ui/style/Wording.h"
+
+namespace texelscope {
+namespace {
+
+constexpr double wipeSteps = 1000;
+
+QString remarkOn(const Document& document) {
+    const Item* const item = document.current();
+    if (item == nullptr || document.rowCount() < 2)
+        return ComparePanel::tr("Open two items of the same shape to compare them.");
+    const Comparing& comparing = item->view.comparing;
+    const Item* const reference = document.find(comparing.referenceId);
+    if (reference == nullptr) return ComparePanel::tr("Pick the item to compare this one with.");
+    if (!comparing.reference) return qt(shapeMismatch(*item->dataset, *reference->dataset));
+    if (comparing.mode == CompareMode::RelativeError)
+        return ComparePanel::tr("The difference over the larger of the two magnitudes.");
+    if (comparing.mode == CompareMode::SignedError) return ComparePanel::tr("This item minus the reference.");
+    return ComparePanel::tr("Hold X to see the reference.");
+}
+
+}  // namespace
+
+QStringList compareModeNames() {
+    return {ComparePanel::tr("Flip"),           ComparePanel::tr("Wipe"),
+            ComparePanel::tr("Side by side"),   ComparePanel::tr("Signed error"),
+            ComparePanel::tr("Absolute error"), ComparePanel::tr("Relative error")};
+}
+
+ComparePanel::ComparePanel(Workbench& bench)
+    : m_bench(&bench), m_form(form()),
+      m_reference(choiceBox(tr("Reference"), tr("The open item to compare this one with"))),
+      m_mode(choiceBox(tr("Comparison"), tr("How the two are shown (D)"))),
+      m_wipe(described(new QSlider(Qt::Horizontal), tr("Wipe"),
+                       tr("Where the reference begins. Its line can also be dragged"))),
+      m_remark(described(paragraph(), tr("Remark on the comparison"), {})),
+      m_measures(new FactTable(tr("Differences"), {2, 3})),
+      m_jump(described(new QPushButton(tr("Go to the largest error")), tr("Go to the largest error"),
+                       tr("Show that texel, in whichever image it is (J)"))) {
+    m_mode->addItems(compareModeNames());
+    m_wipe->setMaximum(qRound(wipeSteps));
+    m_measures->growWithRows();
+    addRow(*m_form, tr("Reference"), m_reference);
+    addRow(*m_form, tr("Show"), m_mode);
+    addRow(*m_form, tr("Wipe"), m_wipe);
+    m_form->addRow(m_remark);
+    m_form->setContentsMargins(3, 0, 3, 0);
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins(7, 8, 7, 6);
+    column->addLayout(m_form);
+    column->addWidget(m_measures);
+    column->addWidget(m_jump);
+    column->addStretch();
+
+    Document& document = bench.document;
+    connect(m_reference, &QComboBox::activated, this, [&] {
+        document.edit(
+            [id = m_reference->currentData().toInt()](ViewState& view) { view.comparing.referenceId = id; });
+    });
+    connect(m_mode, &QComboBox::activated, this,
+            [&](int mode) { bench.comparer.setMode(static_cast<CompareMode>(mode)); });
+    connect(m_wipe, &QSlider::valueChanged, this, [&](int steps) {
+        document.edit([&](ViewState& view) { view.comparing.wipe = steps / wipeSteps; });
+    });
+    connect(m_jump, &QPushButton::clicked, &bench.comparer, &Comparer::goToLargestError);
+    connect(&document, &Document::changed, this, &ComparePanel::showItem);
+    connect(&document, &Document::rowsInserted, this, &ComparePanel::showItem);
+    connect(&bench.comparer, &Comparer::changed, this, &ComparePanel::showResult);
+    showItem();
+    showResult();
+}
+
+void ComparePanel::listReferences() {
+    QList<std::pair<int, QString>> others{{0, tr("None")}};
+    for (const Item& other : m_bench->document.items())
+        if (&other != m_bench->document.current()) others.emplace_back(other.id, qt(other.dataset->name));
+    if (std::exchange(m_listed, others) == others) return;
+    m_reference->clear();
+    for (const auto& [id, name] : others) m_reference->addItem(name, id);
+}
+
+void ComparePanel::showItem() {
+    const Item* const item = m_bench->document.current();
+    const Comparing comparing = item != nullptr ? item->view.comparing : Comparing();
+    listReferences();
+    m_reference->setEnabled(item != nullptr && m_reference->count() > 1);
+    m_reference->setCurrentIndex(m_reference->findData(comparing.referenceId));
+    m_mode->setEnabled(comparing.reference.has_value());
+    m_mode->setCurrentIndex(static_cast<int>(comparing.mode));
+    showRow(*m_form, m_wipe, comparing.reference && comparing.mode == CompareMode::Wipe);
+    const QSignalBlocker blocker(m_wipe);
+    m_wipe->setValue(qRound(comparing.wipe * wipeSteps));
+    m_remark->setText(remarkOn(m_bench->document));
+}
+
+void ComparePanel::showResult() {
+    const auto& result = m_bench->comparer.result();
+    FactTable::Rows rows;
+    if (result)
+        for (const auto& [label, text] : factsAbout(*result, *m_bench->document.current()->dataset))
+            rows << QStringList{qt(label), qt(text)};
+    m_measures->setRows(rows);
+    m_jump->setVisible(result && result->largest > 0);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/models/Workbench.h"
+
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QPushButton;
+class QSlider;
+
+namespace texelscope {
+
+class FactTable;
+
+/// What each way of comparing is called.
+QStringList compareModeNames();
+
+/// The current item against another: how the two are shown, and how much they differ.
+class ComparePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ComparePanel(Workbench& bench);
+
+private:
+    void listReferences();
+    void showItem();
+    void showResult();
+
+    Workbench* m_bench;
+    QFormLayout* m_form;
+    QComboBox* m_reference;
+    QComboBox* m_mode;
+    QSlider* m_wipe;
+    QLabel* m_remark;
+    FactTable* m_measures;
+    QPushButton* m_jump;
+    QList<std::pair<int, QString>> m_listed;
+};
+
+}  // namespace texelscope

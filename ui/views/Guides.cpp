@@ -1,0 +1,124 @@
+#include "ui/views/Guides.h"
+
+#include "core/data/Text.h"
+#include "ui/style/Theme.h"
+#include "ui/style/Wording.h"
+#include "ui/views/TexelLabels.h"
+
+namespace texelscope {
+namespace {
+
+void paintPin(PanePainter& painter, const QPointF& point) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(Qt::black, 1));
+    painter.setBrush(theme().warning);
+    painter.drawEllipse(point, 3, 3);
+}
+
+/// Each line is another pane's slice, seen edge on, and has that pane's colour.
+void paintSliceLines(PanePainter& painter, const Tile& tile, const QRectF& gap) {
+    const QPointF centre = gap.center();
+    const QRectF image = painter.logical(tile.image.intersected(tile.clip)).united(gap);
+    const auto setPenOf = [&](int axis) {
+        QColor colour = axisColours.at(axis);
+        colour.setAlphaF(0.7F);
+        painter.setPen(QPen(colour, 1));
+    };
+    setPenOf(tile.axes.across);
+    painter.drawLines({QLineF(centre.x(), image.top(), centre.x(), gap.top()),
+                       QLineF(centre.x(), gap.bottom(), centre.x(), image.bottom())});
+    setPenOf(tile.axes.down);
+    painter.drawLines({QLineF(image.left(), centre.y(), gap.left(), centre.y()),
+                       QLineF(gap.right(), centre.y(), image.right(), centre.y())});
+}
+
+void paintCrosshair(PanePainter& painter, const Item& item, const Tile& tile) {
+    const Framing& framing = item.view.framing;
+    const QRectF texel = rectOf(tile, Region::texel(framing.crosshair), painter.ratio());
+    const bool large = texel.width() >= 8 && texel.height() >= 8;
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(theme().warning, 1));
+    if (large) painter.drawRect(texel);
+    if (item.showsSlices())
+        paintSliceLines(painter, tile,
+                        large ? texel : QRectF(texel.center() - QPointF(7, 7), QSizeF(14, 14)));
+    // Where in its texel the point lies only matters to a filter, or beyond the edges.
+    const bool offsetMatters =
+        item.view.sampling.sampler.interpolation != Interpolation::Nearest || tile.beyondEdges;
+    if (offsetMatters && framing.offset != Framing().offset && (large || !item.showsSlices()))
+        paintPin(painter, tile.pixelAt(item.pinned().position) / painter.ratio());
+}
+
+/// An outline would hide the seams that tiling is there to show.
+void paintCorners(PanePainter& painter, const Tile& tile) {
+    const QRectF image = painter.logical(tile.image);
+    painter.setPen(QPen(theme().warning, 1.5));
+    for (const QPointF& corner :
+         {image.topLeft(), image.topRight(), image.bottomLeft(), image.bottomRight()}) {
+        const QPointF inwards(corner.x() < image.center().x() ? 9 : -9,
+                              corner.y() < image.center().y() ? 9 : -9);
+        painter.drawPolyline(
+            QPolygonF({corner + QPointF(inwards.x(), 0), corner, corner + QPointF(0, inwards.y())}));
+    }
+}
+
+QString nameOf(const Tile& tile, Arrangement arrangement) {
+    switch (arrangement) {
+    case Arrangement::Mips:
+        return QObject::tr("mip %1 · %2").arg(tile.subresource.level).arg(qt(formatSize(tile.size)));
+    case Arrangement::Layers: return QObject::tr("layer %1").arg(tile.subresource.layer);
+    case Arrangement::Slices: return QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index);
+    default: return qt(faceNames.at(tile.subresource.face));
+    }
+}
+
+void paintCell(PanePainter& painter, const Tile& tile, Arrangement arrangement, bool isCurrent) {
+    const QRectF cell = painter.logical(tile.image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (isCurrent && arrangement != Arrangement::Cross) {
+        painter.setPen(QPen(theme().accent, 1.5));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(cell.adjusted(-1, -1, 1, 1));
+    }
+    const QRectF room = cell.adjusted(6, 4, -6, -4);
+    const QString name = nameOf(tile, arrangement);
+    const QRectF needed = painter.textBox(room, Qt::AlignLeft | Qt::AlignTop, name);
+    if (needed.width() < room.width() * 0.8 && needed.height() < room.height() / 3)
+        painter.paintCaption(room, Qt::AlignLeft | Qt::AlignTop, name);
+}
+
+void paintFaces(PanePainter& painter, const Item& item, const Panorama& panorama) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (int face = 0; face < 6; ++face)
+        if (const auto pixel = panorama.pixelOf(directionOf({face, 0.5, 0.1})))
+            painter.paintCaption({(*pixel / painter.ratio()) - QPointF(30, 15), QSizeF(60, 30)},
+                                 Qt::AlignCenter, qt(faceNames.at(face)));
+    if (const auto pixel = panorama.pixelOf(directionOf(item, item.pinned()));
+        pixel && item.view.framing.crosshair != item.homeFraming().crosshair)
+        paintPin(painter, *pixel / painter.ratio());
+}
+
+}  // namespace
+
+void paintGuides(PanePainter& painter, const Item& item, const PaneLayout& layout,
+                 const std::vector<Tile>& tiles) {
+    const Arrangement arrangement = item.view.framing.arrangement;
+    for (const Tile& tile : tiles) {
+        painter.setClipRect(painter.logical(tile.clip));
+        // A single slice is still that of the crosshair while its successor is being drawn.
+        const bool isCurrent = tile.subresource == item.view.subresource &&
+                               (arrangement != Arrangement::Slices ||
+                                tile.index == item.view.framing.crosshair[tile.axes.normal]);
+        if (arrangement != Arrangement::Single) paintCell(painter, tile, arrangement, isCurrent);
+        if (tile.beyondEdges) paintCorners(painter, tile);
+        if (isCurrent) paintCrosshair(painter, item, tile);
+    }
+    for (const PaneLayout::Part& part : layout.parts()) {
+        painter.setClipRect(painter.logical(part.clip));
+        if (arrangement == Arrangement::Panorama) paintFaces(painter, item, layout.panoramaIn(part));
+    }
+    painter.setClipping(false);
+}
+
+}  // namespace texelscope

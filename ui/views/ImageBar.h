@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/models/Workbench.h"
+
+class QComboBox;
+
+namespace texelscope {
+
+class IndexSlider;
+
+/// What an arrangement is called, for an item.
+QString arrangementName(Arrangement arrangement, bool isVolume);
+
+/// Picks among an item's images and channels. It shows only the pickers that have a choice to offer.
+class ImageBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ImageBar(Workbench& bench);
+
+private:
+    IndexSlider* addSlider(const QString& name, const QString& tip,
+                           const std::function<void(Item&, int)>& choose);
+    void listChoices(const Item& item);
+    void showItem();
+
+    Workbench* m_bench;
+    QComboBox* m_arrangement;
+    QComboBox* m_channel;
+    QComboBox* m_face;
+    IndexSlider* m_level = nullptr;
+    IndexSlider* m_layer = nullptr;
+    IndexSlider* m_frame = nullptr;
+    /// The source whose choices are listed.
+    std::uint64_t m_listedVersion = 0;
+};
+
+}  // namespace texelscope

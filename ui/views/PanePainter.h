@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QPainter>
+
+#include "ui/models/PaneLayout.h"
+
+namespace texelscope {
+
+/// Paints over a pane, in logical pixels.
+class PanePainter : public QPainter {
+public:
+    explicit PanePainter(QWidget& widget);
+
+    /// The pane without its margin.
+    const QRectF& inner() const { return m_inner; }
+    double ratio() const { return device()->devicePixelRatio(); }
+    QRectF logical(const QRectF& pixels) const {
+        return {pixels.topLeft() / ratio(), pixels.size() / ratio()};
+    }
+
+    QRectF textBox(const QRectF& within, Qt::Alignment alignment, const QString& text) const;
+    /// A plate in the background's colour: unseen beside the image, and keeping text legible over it.
+    void paintPlate(const QRectF& content);
+    void paintText(const QRectF& box, const QString& text, const QColor& colour);
+    /// Text on a plate, after a dot if it is given a colour for one. Returns what it has covered.
+    QRectF paintCaption(const QRectF& within, Qt::Alignment alignment, const QString& text,
+                        const QColor& dot = {});
+
+private:
+    QRectF m_inner;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/models/Renderer.h"
+
+class QPainter;
+
+namespace texelscope {
+
+/// The room, in logical pixels, that a texel needs for an item's values to be written on it.
+QSizeF roomForLabels(const Item& item);
+
+/// The grid between large texels, and their values.
+void paintTexels(QPainter& painter, const Tone& tone, const PaneFrame& frame);
+
+/// Where some texels are, in logical pixels.
+QRectF rectOf(const Tile& tile, const Region& texels, double pixelRatio);
+
+}  // namespace texelscope
