@@ -175,11 +175,12 @@ Texture::Texture(const cudaResourceDesc& resource, const cudaTextureDesc& sampli
 }
 
 Texture::Texture(const Array& array, std::int64_t level)
-    : Texture(resourceOf(array.get(level)),
+    : Texture(isStacked(array.kind()) ? array.resource() : resourceOf(array.get(level)),
               {.addressMode = {cudaAddressModeClamp, cudaAddressModeClamp, cudaAddressModeClamp},
                .filterMode = cudaFilterModePoint,
                .readMode = cudaReadModeElementType,
-               .normalizedCoords = array.layout().faces > 1 ? 1 : 0}) {}
+               .normalizedCoords = isStacked(array.kind()) ? 1 : 0,
+               .maxMipmapLevelClamp = static_cast<float>(level)}) {}
 
 Surface::Surface(cudaArray_t array) {
     const cudaResourceDesc resource = resourceOf(array);

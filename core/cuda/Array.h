@@ -8,6 +8,12 @@ namespace texelscope::cuda {
 /// Which of CUDA's functions fetch from an array.
 enum class ArrayKind : std::uint8_t { Row, Picture, Volume, Layered, Cube, LayeredCube };
 
+/// Each layer or face of these holds its own mips. A texture over one level's array would step from layer to
+/// layer as if it did not, so they are read as a whole, with normalised coordinates and a level of detail.
+constexpr bool isStacked(ArrayKind kind) {
+    return kind >= ArrayKind::Layered;
+}
+
 /// One cudaArray, or one mipmapped array, of as simple a kind as its layout allows. A 64-bit scalar takes two
 /// of its 32-bit channels.
 class Array {

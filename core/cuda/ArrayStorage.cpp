@@ -31,14 +31,19 @@ ArrayStorage::ArrayStorage(const ImageShape& shape, std::shared_ptr<const Arrays
 ChannelTexture ArrayStorage::channel(int index) const {
     const Part& part = m_parts.at(index / Array::maxChannels(shape().type));
     const auto face = static_cast<int>(m_place.face);
-    const double step = 2 / static_cast<double>(shape().size.x);
+    const Real3 size = shape().size.as<double>();
+    const FaceAxes axes =
+        part.array->kind() == ArrayKind::Layered
+            ? FaceAxes{{}, {1, 0, 0}, {0, 1, 0}}
+            : FaceAxes{directionOf({face, 0, 0}), axesOfFace(face).right * 2, axesOfFace(face).down * 2};
     return {part.texture.get(),
             index - part.firstChannel,
             part.array->kind(),
             static_cast<int>(m_place.layer),
-            directionOf({face, 0, 0}).as<float>(),
-            (axesOfFace(face).right * step).as<float>(),
-            (axesOfFace(face).down * step).as<float>()};
+            static_cast<float>(m_place.level),
+            axes.out.as<float>(),
+            (axes.right * (1 / size.x)).as<float>(),
+            (axes.down * (1 / size.y)).as<float>()};
 }
 
 }  // namespace texelscope::cuda

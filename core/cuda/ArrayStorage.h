@@ -12,8 +12,9 @@ struct ChannelTexture {
     int lane = 0;
     ArrayKind kind = ArrayKind::Volume;
     int layer = 0;
-    /// A cube map is only read by direction: that of the face's corner, and the steps from one texel to the
-    /// next.
+    float level = 0;
+    /// For a stacked array: the coordinates or the direction of the image's corner, and the steps from one
+    /// texel to the next.
     Float3 corner;
     Float3 right;
     Float3 down;

@@ -34,12 +34,12 @@ struct ArrayTexels {
             return tex3D<Four>(channel.texture, centre.x, centre.y, centre.z);
         if (channel.kind == ArrayKind::Picture) return tex2D<Four>(channel.texture, centre.x, centre.y);
         if (channel.kind == ArrayKind::Row) return tex1D<Four>(channel.texture, centre.x);
+        const Float3 at = channel.corner + (channel.right * centre.x) + (channel.down * centre.y);
         if (channel.kind == ArrayKind::Layered)
-            return tex2DLayered<Four>(channel.texture, centre.x, centre.y, channel.layer);
-        const Float3 towards = channel.corner + (channel.right * centre.x) + (channel.down * centre.y);
+            return tex2DLayeredLod<Four>(channel.texture, at.x, at.y, channel.layer, channel.level);
         if (channel.kind == ArrayKind::Cube)
-            return texCubemap<Four>(channel.texture, towards.x, towards.y, towards.z);
-        return texCubemapLayered<Four>(channel.texture, towards.x, towards.y, towards.z, channel.layer);
+            return texCubemapLod<Four>(channel.texture, at.x, at.y, at.z, channel.level);
+        return texCubemapLayeredLod<Four>(channel.texture, at.x, at.y, at.z, channel.layer, channel.level);
     }
 };
 

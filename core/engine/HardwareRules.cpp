@@ -58,6 +58,9 @@ private:
         m_plan.decodedCopy = encoding.decoded && !native;
         if (hasBlocks && !native)
             m_plan.notes.emplace_back("Only an array can hold compressed blocks, so this is a decoded copy.");
+        if (native && encoding.name.starts_with("BC1_RGB_"))
+            m_plan.notes.emplace_back("CUDA has no BC1 without alpha, so texels that the file means as black "
+                                      "come back transparent.");
         m_plan.spec.blocks = native ? encoding.blocks : NativeBlocks::None;
         m_plan.spec.signedBlocks = native && encoding.signedBlocks;
         m_plan.spec.srgb = encoding.srgb && read == ReadMode::Normalised;

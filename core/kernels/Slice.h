@@ -40,6 +40,8 @@ struct SliceSampler {
     SliceSampler(const Slice& grid, const Index3& imageSize, const Rescale& imageRescale)
         : slice(grid), size(imageSize.as<int>()), rescale(imageRescale), across(samplesAlong(grid.right)),
           down(samplesAlong(grid.down)) {
+        // The mean of nine samples or more smooths as much as a filter would, for a quarter of the fetches.
+        if (across > 2 && down > 2) slice.sampler.interpolation = Interpolation::Nearest;
         slice.dimensions = std::max(slice.dimensions, dimensionsOf(size));
     }
 

@@ -47,9 +47,10 @@ double errorOf(Pipeline& pipeline, const ImageRequest& image, const SamplerState
     return largestDifference(doublesOf(sample.values), doublesOf(exact.values)) * unit / range.width();
 }
 
-/// Weights move in steps of 1/256 along each axis, and between levels.
+/// Signed bytes are normalised with 16 bits. Weights move in steps of 1/256 along each axis, and between
+/// levels.
 double toleranceOf(const SamplerState& state) {
-    return state.sampler.interpolation == Interpolation::Nearest && state.lod == 0 ? 1e-6 : 0.012;
+    return state.sampler.interpolation == Interpolation::Nearest && state.lod == 0 ? 2e-5 : 0.012;
 }
 
 std::string textOf(const SamplerState& state, const Real3& at) {
@@ -166,7 +167,7 @@ private Q_SLOTS:
         QTest::addColumn<double>("tolerance");
         // Up to BC5, a decoder may blend with weights of its own.
         for (const auto& [name, format, bytes, tolerance] : {std::tuple("BC1", 0x83f1, 8, 0.03),
-                                                             {"BC1 RGB", 0x83f0, 8, 0.03},
+
                                                              {"BC1 sRGB", 0x8c4d, 8, 0.06},
                                                              {"BC2", 0x83f2, 16, 0.03},
                                                              {"BC3", 0x83f3, 16, 0.03},

@@ -43,15 +43,16 @@ private Q_SLOTS:
         QTest::addColumn<QSize>("block");
         QTest::addColumn<int>("blockBytes");
         QTest::addColumn<double>("tolerance");
-        // The formats up to BC5 leave the rounding of their blends open, and EAC has 11 bits.
+        // The formats up to BC5 leave their blends' rounding open, and Mesa cuts sevenths short. EAC has 11
+        // bits.
         for (const auto& [name, format, bytes, tolerance] : {std::tuple("BC1 RGB", 0x83f0, 8, 1.0),
                                                              {"BC1 RGBA", 0x83f1, 8, 1},
                                                              {"BC2", 0x83f2, 16, 1},
-                                                             {"BC3", 0x83f3, 16, 1},
-                                                             {"BC4", 0x8dbb, 8, 1},
-                                                             {"BC4 signed", 0x8dbc, 8, 1},
-                                                             {"BC5", 0x8dbd, 16, 1},
-                                                             {"BC5 signed", 0x8dbe, 16, 1},
+                                                             {"BC3", 0x83f3, 16, 2},
+                                                             {"BC4", 0x8dbb, 8, 2},
+                                                             {"BC4 signed", 0x8dbc, 8, 2},
+                                                             {"BC5", 0x8dbd, 16, 2},
+                                                             {"BC5 signed", 0x8dbe, 16, 2},
                                                              {"BC7", 0x8e8c, 16, 0},
                                                              {"BC6H signed", 0x8e8e, 16, 0},
                                                              {"BC6H", 0x8e8f, 16, 0},
@@ -88,7 +89,14 @@ private Q_SLOTS:
         // The last blocks of each row and column are only partly used.
         constexpr std::int64_t side = 48;
         const Index3 size{(side * block.width()) - 1, (side * block.height()) - 2, 1};
-        const std::string blocks = writeRandomBlocks("blocks.ktx", format, size, side * side * blockBytes);
+        std::string blocks = writeRandomBlocks("blocks.ktx", format, size, side * side * blockBytes);
+        // An ASTC block of one colour is illegal without its two reserved bits, but Mesa does not look at
+        // them.
+        for (std::size_t start = 0; start < blocks.size() && format >= 0x93b0; start += 16)
+            if (blocks[start] == '\xfc' && blocks[start + 1] % 2 != 0)
+                blocks[start + 1] = static_cast<char>(static_cast<std::uint8_t>(blocks[start + 1]) | 0xcU);
+        const std::string file = readFile("blocks.ktx");
+        writeFile("blocks.ktx", file.substr(0, file.size() - blocks.size()) + blocks);
         const Dataset dataset = opened("blocks.ktx");
         const Values ours = valuesOf(dataset);
         const double difference = largestDifference(ours, decodedByGl(format, blocks, dataset.layout.image));

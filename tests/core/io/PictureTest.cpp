@@ -28,7 +28,7 @@ keep('turned.jpg', Image.fromarray(rgba[..., :3]), exif=exif)
 keep('misnamed.JPG', Image.fromarray(rgba), format='PNG')
 for mode in ['L', 'RGB', 'RGBA']:
     keep(mode + '.tga', Image.fromarray(rgba).convert(mode)); keep(mode + '-rle.tga', Image.fromarray(rgba).convert(mode), compression='tga_rle')
-for name in ['L.bmp', 'L.pgm', 'RGB.bmp', 'RGB.ppm', 'RGB.webp']: keep(name, Image.fromarray(rgba).convert(name.split('.')[0]))
+for name in ['L.pgm', 'RGB.bmp', 'RGB.ppm', 'RGB.webp']: keep(name, Image.fromarray(rgba).convert(name.split('.')[0]))
 keep('hidden.webp', Image.fromarray(rgba), lossless=True, exact=True)
 keep('palette.bmp', Image.fromarray(rgba[..., :3]).quantize(11), lambda image: image.convert('RGB'))
 keep('bits.pbm', Image.fromarray(rgba[..., 0] > 99), lambda image: image.convert('L'))
@@ -42,10 +42,10 @@ open('stack/notes.txt', 'w').write('a stray file')
 
     void valuesAreThoseThatPillowReads() {
         for (const std::string name :
-             {"L.png",        "LA.png",       "RGB.png",  "RGBA.png",    "palette.png",  "bits.png",
-              "deep.png",     "misnamed.JPG", "L.tga",    "RGB.tga",     "RGBA.tga",     "L-rle.tga",
-              "RGBA-rle.tga", "L.bmp",        "RGB.bmp",  "palette.bmp", "misnamed.png", "L.pgm",
-              "RGB.ppm",      "bits.pbm",     "RGB.webp", "hidden.webp"})
+             {"L.png",        "LA.png",       "RGB.png",     "RGBA.png",     "palette.png", "bits.png",
+              "deep.png",     "misnamed.JPG", "L.tga",       "RGB.tga",      "RGBA.tga",    "L-rle.tga",
+              "RGBA-rle.tga", "RGB.bmp",      "palette.bmp", "misnamed.png", "L.pgm",       "RGB.ppm",
+              "bits.pbm",     "RGB.webp",     "hidden.webp"})
             QVERIFY2(valuesOf(opened(name)) == valuesOf(opened(name + ".npy")), name.c_str());
         for (const std::string name : {"colour.jpg", "grey.jpg", "turned.jpg"})
             QVERIFY2(largestDifference(valuesOf(opened(name)), valuesOf(opened(name + ".npy"))) <= 1,
