@@ -1,5 +1,7 @@
 #include "ui/panels/TexelsPanel.h"
 
+#include <fmt/format.h>
+
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>

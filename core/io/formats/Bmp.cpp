@@ -28,7 +28,7 @@ void requireWholeBmp(const File& file, const QSize& size) {
 std::vector<Dataset> openBmp(const SharedFile& file, const OpenOptions& /*options*/) {
     QByteArray head = QByteArray::fromStdString(file->text(0, 4096));
     QBuffer buffer(&head);
-    QImageReader header(&buffer, "bmp");
+    const QImageReader header(&buffer, "bmp");
     const QSize size = header.size();
     if (size.isEmpty())
         throw BadData("its header is truncated, damaged, or of a kind of BMP that is not supported.");

@@ -155,8 +155,11 @@ Warnings writeDds(const Dataset& given, Output& output) {
     std::string name = plainFormatName(dataset, padded ? 4 : layout.image.channels, "FLOAT", "UNORM_SRGB");
     if (asBgrx) name = dataset.encoding.srgb ? "B8G8R8X8_UNORM_SRGB" : "B8G8R8X8_UNORM";
 
-    constexpr std::uint32_t fieldsPresent = 0x2100f, depthPresent = 0x800000, texture = 0x1000, complex = 0x8,
-                            mipmapped = 0x400000;
+    constexpr std::uint32_t fieldsPresent = 0x2100f;
+    constexpr std::uint32_t depthPresent = 0x800000;
+    constexpr std::uint32_t texture = 0x1000;
+    constexpr std::uint32_t complex = 0x8;
+    constexpr std::uint32_t mipmapped = 0x400000;
     DdsHeader header{.flags = fieldsPresent | (size.z > 1 ? depthPresent : 0),
                      .height = size.y,
                      .width = size.x,

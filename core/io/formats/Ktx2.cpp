@@ -69,7 +69,9 @@ SharedBytes levelBytes(const SharedFile& file, const Ktx2Level& level, std::uint
 std::vector<Dataset> openKtx2(const SharedFile& file, const OpenOptions& /*options*/) {
     const auto header = readHeader<Ktx2Header>(*file, 0);
     const auto descriptor = readHeader<FormatDescriptor>(*file, header.descriptorOffset);
-    constexpr int etc1sModel = 163, uastcModel = 166, lastUastcModel = 168;
+    constexpr int etc1sModel = 163;
+    constexpr int uastcModel = 166;
+    constexpr int lastUastcModel = 168;
     if (header.supercompression == BasisLz ||
         (header.format == 0 && (descriptor.model == etc1sModel ||
                                 (descriptor.model >= uastcModel && descriptor.model <= lastUastcModel))))
@@ -101,7 +103,10 @@ std::vector<Dataset> openKtx2(const SharedFile& file, const OpenOptions& /*optio
 }
 
 DescriptorSample describeSample(const ImageShape& image, const Encoding& written, int channel) {
-    constexpr unsigned alpha = 15, linear = 0x10, isSigned = 0x40, floating = 0x80;
+    constexpr unsigned alpha = 15;
+    constexpr unsigned linear = 0x10;
+    constexpr unsigned isSigned = 0x40;
+    constexpr unsigned floating = 0x80;
     const ScalarTraits& traits = traitsOf(image.type);
     const int bits = 8 * traits.bytes;
     unsigned kind = channel == 3 ? alpha | (written.srgb ? linear : 0) : channel;

@@ -44,7 +44,7 @@ private:
 /// In a bitmap, 1 is black.
 SharedBytes bitmapBytes(const SharedFile& file, const NetpbmWords& words, const ImageShape& shape,
                         bool isText) {
-    const std::int64_t rowBytes = divideRoundingUp<std::int64_t>(shape.size.x, 8);
+    const auto rowBytes = divideRoundingUp<std::int64_t>(shape.size.x, 8);
     const std::int64_t least = isText ? shape.size.product() : rowBytes * shape.size.y;
     const std::int64_t offset = words.dataOffset(*file, least);
     file->require(offset, least, "the texels");
