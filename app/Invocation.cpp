@@ -18,7 +18,7 @@ Options Invocation::withSharedOptions(Options own) {
 
 Option Invocation::fileArgument(std::string name) {
     return {.name = std::move(name),
-            .help = "A file, a folder of numbered slices, demo:phantom or demo:cube",
+            .help = "A file; a folder of DICOM, of numbered slices or of Zarr; demo:phantom or demo:cube",
             .take = [this](const std::string& text) { file = text; },
             .required = true};
 }

@@ -10,7 +10,8 @@ find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Packaged REQUIRED IMPORTED_TARGET libexif libisal libwebp libwebpdemux libzstd minizip stb)
+pkg_check_modules(Packaged REQUIRED IMPORTED_TARGET
+    blosc libexif libisal liblz4 liblzf liblzma libopenjp2 libtiff-4 libwebp libwebpdemux libzstd minizip pugixml stb)
 find_library(ASTCENC_LIBRARY astcenc REQUIRED)
 
 # Debian's CMake package for NIfTI names files that it does not ship.
@@ -18,5 +19,19 @@ find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 find_library(NIFTI_LIBRARY nifti2 REQUIRED)
 add_library(Nifti UNKNOWN IMPORTED)
 set_target_properties(Nifti PROPERTIES IMPORTED_LOCATION ${NIFTI_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${NIFTI_INCLUDE_DIR})
+
+# DCMTK's own package would link all of its 25 libraries.
+add_library(Dcmtk INTERFACE)
+foreach(name dcmjpeg dcmjpls dcmdata oflog ofstd)
+    find_library(DCMTK_${name}_LIBRARY ${name} REQUIRED)
+    target_link_libraries(Dcmtk INTERFACE ${DCMTK_${name}_LIBRARY})
+endforeach()
+
+# The shared HDF5 loads curl and 30 more libraries at every start, for a network driver that is never used.
+pkg_check_modules(HDF5 REQUIRED hdf5-serial)
+find_library(HDF5_ARCHIVE libhdf5.a PATHS ${HDF5_LIBRARY_DIRS} REQUIRED)
+add_library(Hdf5 INTERFACE)
+target_include_directories(Hdf5 SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS})
+target_link_libraries(Hdf5 INTERFACE ${HDF5_ARCHIVE} sz z ${CMAKE_DL_LIBS})
 
 find_path(BOOTSTRAP_ICONS_DIR folder2-open.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)

@@ -2,7 +2,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS data/*.cpp io/*.cpp kernels/*.cpp ba
 add_library(texelscope_core STATIC ${sources})
 target_link_libraries(texelscope_core
     PUBLIC fmt::fmt Imath::Imath TBB::tbb Qt6::Gui
-    PRIVATE ${ASTCENC_LIBRARY} BZip2::BZip2 JPEG::JPEG Nifti OpenEXR::OpenEXR PkgConfig::Packaged PNG::PNG)
+    PRIVATE ${ASTCENC_LIBRARY} BZip2::BZip2 Dcmtk Hdf5 JPEG::JPEG nlohmann_json::nlohmann_json Nifti OpenEXR::OpenEXR
+            PkgConfig::Packaged PNG::PNG)
 target_precompile_headers(texelscope_core PRIVATE
     <algorithm> <filesystem> <functional> <memory> <vector> <fmt/format.h> <tbb/parallel_for.h>)
 

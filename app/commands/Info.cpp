@@ -48,6 +48,10 @@ Json infoJson(const Contents& contents, const Dataset& dataset) {
         {"origin", listOf(geometry.origin)},
         {"direction", direction},
         {"oriented", geometry.oriented},
+        {"axes", dataset.axes.empty() ? Json() : Json(dataset.axes)},
+        {"value_unit", dataset.valueUnit},
+        {"frame_times", dataset.frameTimes},
+        {"time_unit", dataset.timeUnit},
         {"metadata", metadata},
         {"warnings", dataset.warnings},
     };

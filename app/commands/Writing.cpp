@@ -7,7 +7,7 @@ namespace texelscope {
 Options WritingInvocation::withWritingOptions(const Options& more) {
     std::vector<std::string_view> extensions;
     for (const Format& format : formats())
-        if (format.writer) extensions.push_back(format.writer->extension);
+        if (format.writer) std::ranges::copy(format.writer->extensions, std::back_inserter(extensions));
 
     Options options{
         fileArgument("IN"),

@@ -38,7 +38,7 @@ public:
         if (!hasLayers) layout.layers = 1;
         const auto key = std::tuple(member.version, std::exchange(place.frame, 0),
                                     hasLayers ? 0 : std::exchange(place.layer, 0));
-        if (layout.faces > 1 && !layout.isCube()) return nullptr;
+        if ((layout.faces > 1 && !layout.isCube()) || !layout.pyramid.empty()) return nullptr;
 
         std::erase_if(m_textures, [](const auto& entry) { return entry.second.expired(); });
         std::shared_ptr<const cuda::Arrays> arrays = m_textures[key].lock();

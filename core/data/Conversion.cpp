@@ -67,6 +67,8 @@ public:
     }
     void prepare(const Task& task) const override { m_original.source->prepare(task); }
 
+    bool isSequential() const override { return m_original.source->isSequential(); }
+
 private:
     void convert(const std::byte* in, std::byte* out, std::int64_t begin, std::int64_t end) const {
         LossCounts losses;

@@ -22,6 +22,25 @@ Number Dataset::valueOf(const Number& stored) const {
     return numberOfType(valueType(), number == fill ? std::nan("") : rescale(number));
 }
 
+Real3 Dataset::worldPositionOf(const Index3& texel) const {
+    Real3 index = texel.as<double>();
+    if (const SharedCoordinates& depths = coordinates[2]; depths && geometry.oriented) {
+        const Real3 normal = geometry.direction.x.cross(geometry.direction.y);
+        index.z = (depths->values.at(texel.z) - geometry.origin.dot(normal)) /
+                  (geometry.spacing.z * geometry.direction.z.dot(normal));
+    }
+    return geometry.worldPosition(index);
+}
+
+std::uint32_t usualStainColour(const Dataset& dataset, std::size_t channel) {
+    // Green and magenta are told apart by nearly everybody.
+    constexpr std::array<std::uint32_t, 8> colours{0xff0000, 0x00ff00, 0x0060ff, 0xffffff,
+                                                   0x00ffff, 0xff00ff, 0xffff00, 0xff8000};
+    if (dataset.layout.image.channels == 1) return 0xffffff;
+    if (dataset.layout.image.channels == 2) return channel == 0 ? 0x00ff00 : 0xff00ff;
+    return colours.at(channel % colours.size());
+}
+
 std::vector<Number> Dataset::storedAt(const Subresource& subresource, const Index3& at) const {
     layout.requireContains(subresource);
     layout.requireContains(Region::texel(at), subresource.level);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/Coordinates.h"
 #include "core/data/Encoding.h"
 #include "core/data/Geometry.h"
 #include "core/data/Number.h"
@@ -14,10 +15,18 @@
 namespace texelscope {
 
 struct MetadataEntry {
+    /// Slashes nest it.
     std::string key;
     std::string value;
     /// Free text that stays true in another file, unlike a field that describes this file's storage.
     bool portable = false;
+};
+
+/// How a file asks for one channel of a composite to be shown.
+struct Stain {
+    /// As 0xRRGGBB.
+    std::optional<std::uint32_t> colour;
+    std::optional<ValueRange> window;
 };
 
 /// Describes an array of texels. It is a cheap value: the texels stay behind `source`.
@@ -25,21 +34,32 @@ struct Dataset {
     std::string name;
     Layout layout;
     Geometry geometry;
+    /// Of level 0. Where these are given, the geometry only approximates them.
+    std::array<SharedCoordinates, 3> coordinates;
     Rescale rescale;
+    std::string valueUnit;
     /// A stored number that means "no value", and reads as NaN.
     std::optional<double> fill;
 
     std::vector<std::string> channelNames;
     /// The first channels are a picture's grey or colour, and not separate measurements.
     bool isColour = false;
+    /// The file asks for low values to be white.
+    bool invertedGrey = false;
+    /// One for each channel of a microscope's stack, which are shown together. Empty for other data.
+    std::vector<Stain> stains;
     Encoding encoding;
     /// One for each frame, or empty.
     std::vector<double> frameTimes;
     std::string timeUnit;
+    std::string calendar;
     /// The range that the file asks to be shown in.
     std::optional<ValueRange> window;
-    /// For a file that does not name its axes: what they were taken to be, slowest first.
-    std::string assumedAxes;
+    /// What the file's axes were taken to be, slowest first. Empty for a format in which they cannot be
+    /// anything else.
+    std::string axes;
+    /// They are a guess or the user's word, and not the file's.
+    bool axesAssumed = true;
 
     std::vector<MetadataEntry> metadata;
     std::vector<std::string> warnings;
@@ -53,9 +73,15 @@ struct Dataset {
     /// The value that a stored number stands for.
     Number valueOf(const Number& stored) const;
 
+    /// A texel of level 0 in the world, even where a scan's slices are unevenly spaced.
+    Real3 worldPositionOf(const Index3& texel) const;
+
     /// One number for each channel.
     std::vector<Number> storedAt(const Subresource& subresource, const Index3& at) const;
     std::vector<Number> valuesAt(const Subresource& subresource, const Index3& at) const;
 };
+
+/// For a channel whose file gives it no colour.
+std::uint32_t usualStainColour(const Dataset& dataset, std::size_t channel);
 
 }  // namespace texelscope

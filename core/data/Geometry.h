@@ -19,6 +19,9 @@ struct Geometry {
     /// The world's axes point to the patient's left, posterior and superior.
     bool oriented = false;
     bool spacingAssumed = true;
+    /// The world's y and z point up the screen, as on a map, and not down it, as in a picture.
+    bool yUp = false;
+    bool zUp = false;
 
     /// Takes an axis's spacing and direction from the step between neighbours. A step that is zero
     /// or not finite says nothing, and leaves both as they were.
@@ -30,6 +33,11 @@ struct Geometry {
     /// Multiplies every world coordinate by its sign, as from RAS to LPS.
     void flipWorld(const Real3& signs);
 
+    /// Takes the orientation of EXIF and TIFF, from 1 to 8, as the directions of x and y on screen.
+    void turnAsPhotograph(int orientation);
+
+    /// Its axes are not at right angles.
+    bool isSheared() const;
     Real3 worldPosition(const Real3& index) const;
     bool operator==(const Geometry&) const = default;
 };

@@ -31,6 +31,7 @@ std::int64_t checkedProduct(std::int64_t a, std::int64_t b) {
 
 ImageShape Layout::imageAt(std::int64_t level) const {
     ImageShape shape = image;
+    if (level > 0 && level < std::ssize(pyramid)) return {pyramid[level], image.channels, image.type};
     for (int axis = 0; axis < 3; ++axis)
         shape.size[axis] = std::max<std::int64_t>(shape.size[axis] >> level, 1);
     return shape;

@@ -45,6 +45,8 @@ struct Layout {
     std::int64_t layers = 1;
     std::int64_t faces = 1;
     std::int64_t levels = 1;
+    /// The size of each level, where they are not mips. Mips halve every axis, rounding down.
+    std::vector<Index3> pyramid;
 
     ImageShape imageAt(std::int64_t level) const;
 

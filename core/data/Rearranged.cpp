@@ -19,6 +19,8 @@ public:
     }
     void prepare(const Task& task) const override { m_original->prepare(task); }
 
+    bool isSequential() const override { return m_original->isSequential(); }
+
 private:
     std::shared_ptr<const Source> m_original;
     Read m_read;
@@ -50,6 +52,7 @@ Dataset stackedTiles(const Dataset& dataset, const Index3& tiles) {
     Dataset volume = dataset;
     volume.layout.image.size = tile;
     volume.layout.levels = 1;
+    volume.coordinates = {};
     volume.encoding.blocks = NativeBlocks::None;
     volume.source =
         std::make_shared<RearrangedSource>(dataset.source, [=](const Source& original, const Subresource& at,

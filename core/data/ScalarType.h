@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include <optional>
 #include <string_view>
 
 namespace texelscope {
@@ -56,6 +57,12 @@ constexpr int bytesOf(ScalarType type) {
 }
 constexpr bool isFloat(ScalarType type) {
     return traitsOf(type).kind == ScalarKind::Float;
+}
+
+constexpr std::optional<ScalarType> scalarTypeOf(ScalarKind kind, int bytes) {
+    for (const ScalarTraits& traits : scalarTypes)
+        if (traits.kind == kind && traits.bytes == bytes) return traits.type;
+    return std::nullopt;
 }
 
 /// Takes NumPy's name for a type. Any other word is an Error that lists the names.

@@ -1,5 +1,7 @@
 #include "core/data/Selection.h"
 
+#include <cmath>
+
 namespace texelscope {
 namespace {
 
@@ -13,6 +15,8 @@ public:
         m_whole->read(shifted(subresource), {region.begin + m_corner, region.end + m_corner}, out);
     }
     void prepare(const Task& task) const override { m_whole->prepare(task); }
+    bool isSequential() const override { return m_whole->isSequential(); }
+
     HostBuffer inMemory(const Subresource& subresource) const override {
         return m_cropped ? HostBuffer() : m_whole->inMemory(shifted(subresource));
     }
@@ -33,6 +37,31 @@ private:
     bool m_cropped;
 };
 
+/// Gives a part the place of a region, in the level of that size. A smaller level covers the same space.
+void placeWithin(Dataset& part, const Dataset& dataset, const Index3& size, const Region& region) {
+    Real3 corner = region.begin.as<double>();
+    for (int axis = 0; axis < 3; ++axis) {
+        const double ratio =
+            static_cast<double>(dataset.layout.image.size[axis]) / static_cast<double>(size[axis]);
+        // A level that halves an odd length drops a texel or adds one, and its texels are still twice as
+        // large.
+        const double nearestPower = std::exp2(std::round(std::log2(ratio)));
+        const bool halves = std::abs((static_cast<double>(dataset.layout.image.size[axis]) / nearestPower) -
+                                     static_cast<double>(size[axis])) < 1;
+        double scale = halves ? nearestPower : ratio;
+        if (dataset.geometry.spacingAssumed) scale = 1;
+        part.geometry.spacing[axis] *= scale;
+        corner[axis] = ((corner[axis] + 0.5) * scale) - 0.5;
+        if (const SharedCoordinates& listed = dataset.coordinates.at(axis))
+            part.coordinates.at(axis) = std::make_shared<AxisCoordinates>(AxisCoordinates{
+                listed->name,
+                listed->unit,
+                {listed->values.begin() + region.begin[axis], listed->values.begin() + region.end[axis]}});
+    }
+    part.geometry.origin = size == dataset.layout.image.size ? dataset.worldPositionOf(region.begin)
+                                                             : dataset.geometry.worldPosition(corner);
+}
+
 }  // namespace
 
 Dataset selected(const Dataset& dataset, const Selection& selection) {
@@ -51,10 +80,13 @@ Dataset selected(const Dataset& dataset, const Selection& selection) {
     if (selection.layer) part.layout.layers = 1;
     if (selection.face) part.layout.faces = 1;
 
-    if (selection.level || selection.region) part.layout.levels = 1;
+    if (selection.level || selection.region) {
+        part.layout.levels = 1;
+        part.layout.pyramid.clear();
+    }
     if (selection.frame && !dataset.frameTimes.empty())
         part.frameTimes = {dataset.frameTimes.at(first.frame)};
-    part.geometry.origin = dataset.geometry.worldPosition(region.begin.as<double>());
+    if (region != dataset.layout.image.region()) placeWithin(part, dataset, whole.end, region);
     part.source = std::make_shared<SelectedSource>(dataset.source, first, region.begin, region != whole);
     return part;
 }

@@ -28,6 +28,9 @@ public:
     /// A whole image's compressed blocks, if the source has them just as a texture unit takes them.
     virtual HostBuffer blocks(const Subresource& /*subresource*/) const { return {}; }
 
+    /// Reaching a region means decoding all that comes before it.
+    virtual bool isSequential() const { return false; }
+
     /// Identifies the content: no two sources share a version, so results can be kept under it.
     std::uint64_t version() const { return m_version; }
 

@@ -27,6 +27,10 @@ struct Vector3 {
 
     constexpr T dot(const Vector3& other) const { return (x * other.x) + (y * other.y) + (z * other.z); }
 
+    constexpr Vector3 cross(const Vector3& other) const {
+        return {(y * other.z) - (z * other.y), (z * other.x) - (x * other.z), (x * other.y) - (y * other.x)};
+    }
+
     constexpr bool operator==(const Vector3&) const = default;
     constexpr Vector3 operator+(const Vector3& other) const {
         return {x + other.x, y + other.y, z + other.z};

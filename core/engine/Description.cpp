@@ -21,6 +21,16 @@ void addGeometry(std::vector<Fact>& facts, const Dataset& dataset) {
     const Index3& size = dataset.layout.image.size;
     const int axes = size.z > 1 ? 3 : 2;
     const std::string unit = geometry.unit.empty() ? "" : " " + geometry.unit;
+    if (!geometry.oriented && std::ranges::any_of(dataset.coordinates, [](const SharedCoordinates& listed) {
+            return listed != nullptr;
+        })) {
+        for (const SharedCoordinates& listed : dataset.coordinates)
+            if (listed)
+                facts.push_back({listed->name, std::string(trimmed(
+                                                   fmt::format("{:.7g} to {:.7g} {}", listed->values.front(),
+                                                               listed->values.back(), listed->unit)))});
+        return;
+    }
     facts.push_back({"Spacing", joined(geometry.spacing, axes, " × ") + unit +
                                     (geometry.spacingAssumed ? " (assumed)" : "")});
     if (!geometry.spacingAssumed) {
@@ -35,6 +45,7 @@ void addGeometry(std::vector<Fact>& facts, const Dataset& dataset) {
             {"Orientation",
              fmt::format("x → {}, y → {}, z → {}", anatomicalLetter(geometry.direction.x),
                          anatomicalLetter(geometry.direction.y), anatomicalLetter(geometry.direction.z))});
+    if (geometry.isSheared()) facts.push_back({"Shear", "The axes are not at right angles"});
 }
 
 }  // namespace
@@ -57,8 +68,12 @@ std::vector<Fact> factsAbout(const Dataset& dataset, std::string_view format) {
                                        {"Faces", layout.faces},
                                        {"Levels", layout.levels}})
         if (count > 1) facts.push_back({label, std::to_string(count)});
-    if (!dataset.assumedAxes.empty())
-        facts.push_back({"Axes", dataset.assumedAxes + " (not named by the file)"});
+    if (!dataset.frameTimes.empty())
+        facts.push_back({"Time", timeOf(dataset, 0) +
+                                     (layout.frames > 1 ? " to " + timeOf(dataset, layout.frames - 1) : "")});
+    if (!dataset.axes.empty())
+        facts.push_back({"Axes", dataset.axes + (dataset.axesAssumed ? " (not named by the file)" : "")});
+    if (!dataset.valueUnit.empty()) facts.push_back({"Unit of values", dataset.valueUnit});
     if (!dataset.rescale.isIdentity())
         facts.push_back({"Rescale", fmt::format("stored × {} {} {}", dataset.rescale.slope,
                                                 dataset.rescale.intercept < 0 ? "−" : "+",
@@ -102,11 +117,17 @@ std::string placeOf(const Subresource& subresource, const Layout& layout) {
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+std::string timeOf(const Dataset& dataset, std::int64_t frame) {
+    return frame < std::ssize(dataset.frameTimes)
+               ? timeText(dataset.frameTimes[frame], dataset.timeUnit, dataset.calendar)
+               : "";
+}
+
 std::string summaryOf(const Layout& layout) {
     std::string summary = fmt::format("{} {}", formatSize(layout.image.size), nameOf(layout.image.type));
     if (layout.faces > 1) summary += " cube";
     for (const auto& [noun, count] : {std::pair("channels", layout.image.channels),
-                                      {"mips", layout.levels},
+                                      {layout.pyramid.empty() ? "mips" : "levels", layout.levels},
                                       {"frames", layout.frames},
                                       {"layers", layout.layers}})
         if (count > 1) summary += fmt::format(", {} {}", count, noun);

@@ -19,6 +19,9 @@ std::vector<Fact> factsAbout(const Comparison& comparison, const Dataset& datase
 /// Such as "face +X, mip 2", naming only what the layout has several of. Empty if there is one image.
 std::string placeOf(const Subresource& subresource, const Layout& layout);
 
+/// Such as "2.5 s" or "1995-07-14 12:00". Empty if the file gives no times.
+std::string timeOf(const Dataset& dataset, std::int64_t frame);
+
 /// Such as "115 × 157 × 129 int16", with any channels and frames.
 std::string summaryOf(const Layout& layout);
 

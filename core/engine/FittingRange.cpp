@@ -43,8 +43,10 @@ ValueRange colourRange(ScalarType type) {
 
 FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                          const Task& task) {
-    const Resident resident = pipeline.residency().whole(request, task);
-    const std::vector<Int3> texels = spreadTexels(resident.image->shape().size);
+    const Index3 size = request.shape().size;
+    const bool onePlane = pipeline.residency().isDelayed(request, Region::whole(size));
+    std::vector<Int3> texels = spreadTexels(onePlane ? Index3{size.x, size.y, 1} : size);
+    for (Int3& texel : texels) texel.z += onePlane ? static_cast<int>(size.z / 2) : 0;
     std::vector<double> values;
     for (const int channel : channels)
         for (const Number& number : valuesAt(pipeline, request, channel, texels, task))
@@ -69,7 +71,11 @@ FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::s
 FittingRange firstRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                         const Task& task) {
     const Dataset& dataset = *request.dataset;
-    if (dataset.window && dataset.window->width() > 0) return {*dataset.window};
+    for (const auto& window :
+         {channels.front() < std::ssize(dataset.stains) ? dataset.stains[channels.front()].window
+                                                        : std::nullopt,
+          dataset.window})
+        if (window && window->width() > 0) return {*window};
     if (dataset.isColour) return {colourRange(dataset.layout.image.type)};
     return robustRange(pipeline, request, channels, task);
 }

@@ -18,7 +18,8 @@ ValueRange colourRange(ScalarType type);
 FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                        const Task& task);
 
-/// From the 0.5th to the 99.5th percentile of a fixed sample of the channels.
+/// From the 0.5th to the 99.5th percentile of a fixed sample of the channels. While a large volume is unread,
+/// that is a sample of its middle plane.
 FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                          const Task& task);
 

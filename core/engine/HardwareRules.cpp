@@ -73,6 +73,8 @@ private:
         if (m_byDirection) m_plan.first.face = 0;
         if (m_dataset.layout.levels == 1) {
             force(state.lod, 0.0, "There is only one mip level.");
+        } else if (!m_dataset.layout.pyramid.empty()) {
+            force(state.lod, 0.0, "These levels do not halve as mips do, so the level of detail is ignored.");
         } else if (state.memory != TextureMemory::Array) {
             force(state.lod, 0.0, "Only an array can have mip levels, so the level of detail is ignored.");
         } else if (state.coordinates == Coordinates::Texel) {

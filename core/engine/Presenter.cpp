@@ -6,8 +6,10 @@
 namespace texelscope {
 namespace {
 
-/// The texels that a slice may read.
-Region footprintOf(const Slice& slice, const Index3& size) {
+/// The texels that a patch may read.
+Region footprintOf(const Patch& patch) {
+    const Slice& slice = patch.slice;
+    const Index3 size = patch.image.dataset->layout.imageAt(patch.image.subresource.level).size;
     Region footprint;
     for (int axis = 0; axis < 3; ++axis) {
         const double across = static_cast<double>(slice.right[axis]) * slice.width;
@@ -41,6 +43,12 @@ GLenum pixelFormat(int lanes) {
 }
 
 }  // namespace
+
+std::optional<ImageRequest> delayOf(const Canvas& canvas, const Residency& residency) {
+    for (const Patch& patch : canvas.patches)
+        if (residency.isDelayed(patch.image, footprintOf(patch))) return patch.image;
+    return std::nullopt;
+}
 
 void SliceTexture::fenceReads() const {
     QOpenGLExtraFunctions& gl = *QOpenGLContext::currentContext()->extraFunctions();
@@ -77,9 +85,7 @@ Presentation Presenter::present(Backend& backend, Residency& residency, std::spa
         Slot& slot = slotFor(canvas);
         presentation.textures.push_back(slot.texture);
         task.forEach(canvas.patches, [&](const Patch& patch) {
-            const Index3 size = patch.image.dataset->layout.imageAt(patch.image.subresource.level).size;
-            strokes.push_back(
-                {residency.covering(patch.image, footprintOf(patch.slice, size), task), &patch, &slot});
+            strokes.push_back({residency.covering(patch.image, footprintOf(patch), task), &patch, &slot});
         });
     }
 

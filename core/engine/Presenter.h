@@ -29,6 +29,10 @@ struct Canvas {
     bool operator==(const Canvas&) const = default;
 };
 
+/// The first of a canvas's images that must be read whole before it can be drawn, where a plane could be
+/// shown sooner.
+std::optional<ImageRequest> delayOf(const Canvas& canvas, const Residency& residency);
+
 /// A slice's values in an OpenGL texture, from its first texel on. It is not drawn into again while this is
 /// held.
 class SliceTexture {

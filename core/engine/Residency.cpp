@@ -13,6 +13,18 @@ std::string ownerOf(const ImageRequest& request) {
     return owner;
 }
 
+bool loadsByPlanes(const ImageRequest& request) {
+    constexpr std::int64_t large = 48 << 20;
+    const ImageShape shape = request.dataset->layout.imageAt(request.subresource.level);
+    const Source& source = *request.dataset->source;
+    return shape.bytes() > large && shape.size.z >= 16 && !source.isSequential() &&
+           !source.inMemory(request.subresource);
+}
+
+bool isThin(const ImageRequest& request, const Region& region) {
+    return 8 * region.size().z <= request.dataset->layout.imageAt(request.subresource.level).size.z;
+}
+
 }  // namespace
 
 Resident Residency::whole(const ImageRequest& request, const Task& task) {
@@ -20,7 +32,7 @@ Resident Residency::whole(const ImageRequest& request, const Task& task) {
     Image& image = *resident.image;
     if (image.isCurrent(image.shape().region())) return resident;
     if (request.steps.empty())
-        load(request, image, task);
+        loadSlabs(request, image, image.transferSlabs(), task);
     else
         computeWhole(request, image, task);
     image.wrote(image.shape().region());
@@ -31,6 +43,11 @@ Resident Residency::covering(const ImageRequest& request, const Region& region, 
     Resident resident = find(request);
     Image& image = *resident.image;
     if (image.isCurrent(region)) return resident;
+    if (request.steps.empty() && isThin(request, region) && loadsByPlanes(request)) {
+        const Index3& size = image.shape().size;
+        loadSlabs(request, image, {{{0, 0, region.begin.z}, {size.x, size.y, region.end.z}}}, task);
+        return resident;
+    }
     // A slice across a file touches all of it, and a single slab is quicker than several parts.
     if (request.steps.empty() || computeSlabs(request.steps.back(), image.shape()).size() == 1)
         return whole(request, task);
@@ -40,6 +57,13 @@ Resident Residency::covering(const ImageRequest& request, const Region& region, 
     compute(request, covering(input, step.filter->inputFor(step.arguments, input.shape().size, region), task),
             region, image, task);
     return resident;
+}
+
+bool Residency::isDelayed(const ImageRequest& request, const Region& region) const {
+    const ImageRequest origin{request.dataset, request.subresource};
+    const auto entry = std::ranges::find(m_entries, origin, &Entry::request);
+    const bool isRead = entry != m_entries.end() && entry->resident.image->isCurrent(region);
+    return request.steps.empty() && !isRead && !isThin(request, region) && loadsByPlanes(request);
 }
 
 bool Residency::holds(const ImageRequest& request) const {
@@ -74,7 +98,7 @@ void Residency::takeOverFromEarlierEdits(const ImageRequest& request, Image& ima
     });
 }
 
-void Residency::load(const ImageRequest& request, Image& image, const Task& task) {
+Storage& Residency::storageToLoad(const ImageRequest& request, Image& image, const Task& task) {
     const Dataset dataset = request.described();
     const std::shared_ptr<const Source>& source = dataset.source;
     if (dataset.layout.layers * dataset.layout.faces * dataset.layout.levels > 1)
@@ -82,9 +106,15 @@ void Residency::load(const ImageRequest& request, Image& image, const Task& task
     // Decoding holds the source's lock, so nothing that might want the same lock may cut in.
     source->prepare(task.interruptedBy({}));
     if (HostBuffer texels = source->inMemory(request.subresource)) image.setHostCopy(std::move(texels));
-    Storage& storage = makingRoom([&]() -> Storage& { return image.onDevice(); });
+    return makingRoom([&]() -> Storage& { return image.onDevice(); });
+}
+
+void Residency::loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
+                          const Task& task) {
+    Storage& storage = storageToLoad(request, image, task);
     if (image.synchroniseDevice(task)) return;
-    task.forEach(image.transferSlabs(), [&](const Region& slab) {
+    const std::shared_ptr<const Source> source = request.described().source;
+    task.forEach(slabs, [&](const Region& slab) {
         if (image.isCurrent(slab)) return;
         m_backend->upload(storage, slab, [&](const Region& region, WritableBytes out) {
             source->read(request.subresource, region, out);

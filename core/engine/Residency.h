@@ -27,6 +27,9 @@ public:
     /// Makes sure of one region only, where that is quicker than the whole.
     Resident covering(const ImageRequest& request, const Region& region, const Task& task);
 
+    /// Whether a region would have to wait for a large volume to be read, of which a few planes could be had
+    /// at once.
+    bool isDelayed(const ImageRequest& request, const Region& region) const;
     bool holds(const ImageRequest& request) const;
 
     /// Drops every image that `unwanted` picks.
@@ -57,7 +60,9 @@ private:
 
     Resident find(const ImageRequest& request);
     void takeOverFromEarlierEdits(const ImageRequest& request, Image& image);
-    void load(const ImageRequest& request, Image& image, const Task& task);
+    Storage& storageToLoad(const ImageRequest& request, Image& image, const Task& task);
+    void loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
+                   const Task& task);
     void computeWhole(const ImageRequest& request, Image& image, const Task& task);
     double compute(const ImageRequest& request, const Resident& input, const Region& region, Image& image,
                    const Task& task);

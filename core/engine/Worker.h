@@ -12,7 +12,7 @@
 namespace texelscope {
 
 /// Most urgent first.
-enum class Priority : std::uint8_t { View, Statistics, Background };
+enum class Priority : std::uint8_t { View, Loading, Statistics, Background };
 
 struct JobTerms {
     Priority priority = Priority::Background;

@@ -1,10 +1,12 @@
 #include "core/io/Folder.h"
 
 #include "core/data/Text.h"
-#include "core/io/StoredArray.h"
+#include "core/io/arrays/ChunkedArray.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
+
+#include <ranges>
 
 #include <algorithm>
 #include <cstring>
@@ -32,23 +34,36 @@ std::string withNumbersReplaced(const fs::path& path, const Replace& replace) {
     return result;
 }
 
-/// In natural order: slice2 comes before slice10.
-std::vector<fs::path> filesIn(const fs::path& folder) {
+/// slice2 comes before slice10.
+std::vector<fs::path> inNaturalOrder(const std::vector<fs::path>& files) {
     std::multimap<std::string, fs::path> sorted;
-    std::error_code error;
-    const fs::directory_iterator entries(folder, error);
-    if (error) throw BadData(fmt::format("the folder cannot be read: {}.", error.message()));
-    for (const fs::directory_entry& entry : entries) {
-        const fs::path& path = entry.path();
-        if (entry.is_regular_file(error) && !path.filename().string().starts_with('.') &&
-            headerFor(path) == path)
-            sorted.emplace(
-                withNumbersReplaced(path,
-                                    [](const std::string& number) { return fmt::format("{:0>24}", number); }),
-                path);
-    }
+    for (const fs::path& path : files)
+        sorted.emplace(withNumbersReplaced(
+                           path, [](const std::string& number) { return fmt::format("{:0>24}", number); }),
+                       path);
+    std::vector<fs::path> ordered;
+    ordered.reserve(files.size());
+    for (const auto& [key, path] : sorted) ordered.push_back(path);
+    return ordered;
+}
+
+/// A disc or an export keeps its series a few folders down.
+std::vector<fs::path> filesBelow(const fs::path& folder) {
+    constexpr int deepest = 4;
+    constexpr std::size_t most = 200'000;
     std::vector<fs::path> files;
-    for (const auto& [key, path] : sorted) files.push_back(path);
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+         !error && entry != end(entry); entry.increment(error)) {
+        const bool hidden = entry->path().filename().string().starts_with('.');
+        if (hidden || entry.depth() == deepest) entry.disable_recursion_pending();
+        if (std::error_code ignored; !hidden && entry->is_regular_file(ignored))
+            files.push_back(entry->path());
+        if (files.size() > most)
+            throw BadData(
+                fmt::format("the folder holds more than {} files. Open one of the folders in it.", most));
+    }
+    std::ranges::sort(files);
     return files;
 }
 
@@ -76,35 +91,48 @@ std::optional<Contents> openIfKnown(const fs::path& path) {
 }
 
 /// Nothing unless every file is one picture of the same shape. A damaged slice is an error, never a gap.
-std::optional<Contents> openStack(const std::vector<fs::path>& slices) {
+std::optional<Contents> openStack(const std::vector<fs::path>& slices, const OpenOptions& options) {
     std::optional<Contents> contents = slices.empty() ? std::nullopt : openIfKnown(slices.front());
     if (!contents) return std::nullopt;
     Dataset& stack = contents->datasets.front();
     const ImageShape picture = stack.layout.image;
-    const auto isSlice = [&](const fs::path& path) {
+    if (contents->datasets.size() > 1 || picture.size.z > 1) return std::nullopt;
+    std::atomic<bool> alike = true;
+    tbb::parallel_for_each(slices, [&](const fs::path& path) {
         const auto datasets = openPath(path).datasets;
-        return datasets.size() == 1 && datasets.front().layout == Layout{picture} &&
-               datasets.front().rescale == stack.rescale;
-    };
-    if (picture.size.z > 1 || !std::ranges::all_of(slices, isSlice)) return std::nullopt;
+        if (datasets.size() > 1 || datasets.front().layout != Layout{picture} ||
+            datasets.front().rescale != stack.rescale)
+            alike = false;
+    });
+    if (!alike) return std::nullopt;
 
-    stack.name.clear();
-    stack.assumedAxes.clear();
-    stack.layout.image.size.z = std::ssize(slices);
-    stack.metadata = {{"first slice", slices.front().filename()}, {"last slice", slices.back().filename()}};
-    const auto decode = [=](WritableBytes out, const Task& task) {
-        std::atomic<std::size_t> started = 0;
-        tbb::parallel_for(std::size_t{0}, slices.size(), [&](std::size_t z) {
-            task.report(started++, slices.size());
-            const Dataset slice = openPath(slices[z]).datasets.front();
-            if (slice.layout.image != picture)
-                throw FileError(slices[z].string(),
-                                "it has changed since its folder was opened. Open the folder again.");
-            slice.source->read({}, picture.region(), out.subspan(z * picture.bytes(), picture.bytes()));
-        });
+    ChunkedArray array{{std::ssize(slices), picture.size.y, picture.size.x},
+                       {1, picture.size.y, picture.size.x},
+                       picture.type};
+    if (picture.channels > 1)
+        for (Shape* shape : {&array.shape, &array.chunk}) shape->push_back(picture.channels);
+    const auto readSlice = [paths = std::make_shared<const std::vector<fs::path>>(slices),
+                            picture](const Shape& place, WritableBytes out) {
+        const fs::path& path = paths->at(place.front());
+        const Dataset slice = openPath(path).datasets.front();
+        if (slice.layout.image != picture)
+            throw FileError(path.string(),
+                            "it has changed since its folder was opened. Open the folder again.");
+        slice.source->read({}, picture.region(), out);
     };
-    stack.source =
-        StoredArray::of(stack.layout.image).source(bytesDecodedOnce(stack.layout.checkedBytes(), decode));
+    array.open = [readSlice] { return readSlice; };
+    const AxisChoice axes(array.shape, picture.channels > 1 ? "zyxc" : "zyx", options.axes);
+    const Dataset stacked = axes.of(array);
+    std::tie(stack.layout, stack.source, stack.axes, stack.axesAssumed) =
+        std::tuple(stacked.layout, stacked.source, stacked.axes, true);
+    stack.name = options.files.empty() ? ""
+                                       : fmt::format("{} … {}", slices.front().filename().string(),
+                                                     slices.back().filename().string());
+    stack.metadata = {{"first slice", slices.front().filename()}, {"last slice", slices.back().filename()}};
+    stack.encoding.blocks = NativeBlocks::None;
+    stack.coordinates = {};
+    stack.isColour = stack.isColour && stack.layout.image.channels == picture.channels;
+    if (stack.layout.image.channels != picture.channels) stack.stains.resize(stack.layout.image.channels);
     contents->format += " stack";
     return contents;
 }
@@ -135,12 +163,61 @@ Contents openLooseFiles(const std::vector<fs::path>& files) {
     return all;
 }
 
+std::optional<Contents> openAsOneFormat(const fs::path& folder, const std::vector<fs::path>& files,
+                                        const OpenOptions& options) {
+    for (const Format& format : formats() | std::views::reverse)
+        if (std::vector<Dataset> datasets =
+                format.openFolder ? format.openFolder(folder, files, options) : std::vector<Dataset>();
+            !datasets.empty())
+            return Contents{std::string(format.name), std::move(datasets)};
+    return std::nullopt;
+}
+
+Contents openChosenFiles(const fs::path& folder, const OpenOptions& options) {
+    const std::vector<fs::path> files = inNaturalOrder(options.files);
+    const auto spreadsOverFiles = [](const fs::path& path) {
+        const Format* format = nullptr;
+        failureOf([&] { format = formatOf(std::make_shared<const File>(path)); });
+        return format != nullptr && format->isPartOfSeries;
+    };
+    std::optional<Contents> contents;
+    if (std::ranges::all_of(files, spreadsOverFiles))
+        contents = openAsOneFormat(folder, files, options);
+    else if (numberedSeries(files).size() == files.size())
+        contents = openStack(files, options);
+    if (!contents) throw UnknownFormat(folder.string(), "these files are not one series.");
+    return *std::move(contents);
+}
+
 }  // namespace
 
-Contents openFolder(const fs::path& folder) {
+std::vector<fs::path> filesIn(const fs::path& folder) {
+    std::error_code error;
+    const fs::directory_iterator entries(folder, error);
+    if (error) throw BadData(fmt::format("the folder cannot be read: {}.", error.message()));
+    std::vector<fs::path> files;
+    for (const fs::directory_entry& entry : entries)
+        if (const fs::path& path = entry.path(); entry.is_regular_file(error) &&
+                                                 !path.filename().string().starts_with('.') &&
+                                                 headerFor(path) == path)
+            files.push_back(path);
+    return inNaturalOrder(files);
+}
+
+Contents openFolder(const fs::path& folder, const OpenOptions& options) {
+    if (!options.files.empty()) return openChosenFiles(folder, options);
+    std::error_code ignored;
     const std::vector<fs::path> files = filesIn(folder);
-    if (auto stack = openStack(numberedSeries(files))) return *std::move(stack);
-    return openLooseFiles(files);
+    if (auto whole = openAsOneFormat(
+            folder, exists(folder / "DICOMDIR", ignored) ? filesBelow(folder) : files, options))
+        return *std::move(whole);
+    if (auto stack = openStack(numberedSeries(files), options)) return *std::move(stack);
+    try {
+        return openLooseFiles(files);
+    } catch (const BadData&) {
+        if (auto below = openAsOneFormat(folder, filesBelow(folder), options)) return *std::move(below);
+        throw;
+    }
 }
 
 }  // namespace texelscope

@@ -4,7 +4,11 @@
 
 namespace texelscope {
 
-/// Numbered pictures of one shape become a stack. In any other folder, each readable file gives its datasets.
-Contents openFolder(const std::filesystem::path& folder);
+/// A Zarr store and DICOM series are what they are, and numbered pictures of one shape become a stack. In any
+/// other folder, each readable file gives its datasets.
+Contents openFolder(const std::filesystem::path& folder, const OpenOptions& options);
+
+/// In natural order, without the hidden ones and the data halves of pairs.
+std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder);
 
 }  // namespace texelscope

@@ -27,17 +27,30 @@ struct OpenOptions {
     std::optional<std::string> unit;
     /// The columns and rows of a picture that is the slices of a volume, side by side.
     std::optional<Index3> tiles;
+    /// For a folder: only these of its files, which must be one series. If they are not, that is
+    /// UnknownFormat.
+    std::vector<std::filesystem::path> files;
+    /// For a folder: only the series that this file is a part of.
+    std::optional<std::filesystem::path> seriesOf;
 };
 
 using Warnings = std::vector<std::string>;
 
 struct Writer {
-    std::string_view extension;
+    /// The first is the usual one.
+    std::vector<std::string_view> extensions;
     std::function<bool(ScalarType)> holdsType;
-    /// Why the format cannot hold a layout, whatever its type. Empty if it can.
+    /// Why the format cannot hold a layout, whatever its type. Empty if it can. Not needed if it can hold
+    /// any.
     std::function<std::string(const Layout&)> objection;
     /// Given a dataset of values that it can hold. Returns a warning for whatever else it leaves out.
     std::function<Warnings(const Dataset&, Output&)> write;
+    /// The same, in place of that, for a format whose library wants a path. Nothing is at that path yet.
+    std::function<Warnings(const Dataset&, const std::filesystem::path&, const Task&)> writeAt;
+    /// For a format that is a folder: whether a folder is one of its own, and so may be replaced.
+    std::function<bool(const std::filesystem::path&)> isOwnFolder;
+    /// Whether it can hold a dataset's rescale and fill value. It is then given the stored numbers.
+    std::function<bool(const Dataset&)> holdsScaling;
     /// Otherwise it is given level 0, with faces as layers.
     bool holdsFacesAndLevels = false;
 };
@@ -52,6 +65,13 @@ struct Format {
     std::optional<Writer> writer;
     /// The first of a file's datasets is its main one, whatever its size.
     bool prefersFirst = false;
+    /// For a format that spreads over a folder. It gives nothing for a folder, or files, that are not its
+    /// own.
+    std::function<std::vector<Dataset>(const std::filesystem::path& folder,
+                                       const std::vector<std::filesystem::path>& files, const OpenOptions&)>
+        openFolder;
+    /// Whether other files beside one of its own belong to the same series.
+    std::function<bool(const std::filesystem::path&)> isPartOfSeries;
 };
 
 /// The one list of formats, from which dialogs, help and messages are made.

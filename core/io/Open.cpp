@@ -12,6 +12,8 @@
 #include <algorithm>
 #include <array>
 
+#include <map>
+
 namespace texelscope {
 namespace {
 
@@ -27,6 +29,8 @@ public:
     void prepare(const Task& task) const override {
         namingFile(m_name, [&] { m_source->prepare(task); });
     }
+    bool isSequential() const override { return m_source->isSequential(); }
+
     HostBuffer inMemory(const Subresource& subresource) const override {
         return namingFile(m_name, [&] { return m_source->inMemory(subresource); });
     }
@@ -71,22 +75,19 @@ Contents readHeaders(const std::filesystem::path& path, const OpenOptions& optio
     std::error_code ignored;
     if (path.string().starts_with("demo:") && !exists(path, ignored)) return openDemo(path.string());
     if (is_directory(path, ignored)) {
-        Contents contents = openFolder(path);
-        contents.files = {path};
+        Contents contents = openFolder(path, options);
+        contents.files = options.files.empty() ? std::vector{path} : options.files;
         return contents;
     }
     if (options.raw) return {"raw", {openRaw(std::make_shared<File>(path), *options.raw)}, false, {path}};
 
     const auto file = std::make_shared<const File>(headerFor(path));
-    const std::string head = file->text(0, 4096);
-    for (const Format& format : formats()) {
-        if (!format.recognises(file, head)) continue;
-        Contents contents{std::string(format.name), format.open(file, options), format.prefersFirst,
-                          file->dataFiles()};
-        contents.files.push_back(file->path());
-        return contents;
-    }
-    failToRecognise(path);
+    const Format* const format = formatOf(file);
+    if (format == nullptr) failToRecognise(path);
+    Contents contents{std::string(format->name), format->open(file, options), format->prefersFirst,
+                      file->dataFiles()};
+    contents.files.push_back(file->path());
+    return contents;
 }
 
 std::vector<std::string> defaultChannelNames(const Dataset& dataset) {
@@ -111,14 +112,22 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
     if (dataset.encoding.name.empty())
         dataset.encoding.normalised = dataset.isColour && !isFloat(type) && bytesOf(type) <= 2;
     if (options.tiles) dataset = stackedTiles(dataset, *options.tiles);
-    if (!options.axes.empty() && dataset.assumedAxes.empty())
-        dataset.warnings.emplace_back("The file names its own axes, so the given ones were not used.");
+    if (!options.axes.empty() && dataset.axes != options.axes)
+        dataset.warnings.push_back(
+            dataset.axes.empty()
+                ? "The file names its own axes, so the given ones were not used."
+                : fmt::format("The axes \"{}\" do not fit this array, and were not used. Give {} letters.",
+                              options.axes, dataset.axes.size()));
 
     Geometry& geometry = dataset.geometry;
     if (!std::isfinite(geometry.origin.x + geometry.origin.y + geometry.origin.z)) geometry.origin = {};
     if (options.spacing) {
         geometry.spacing = *options.spacing;
         geometry.spacingAssumed = false;
+        dataset.coordinates = {};
+        std::erase_if(dataset.warnings, [](const std::string& warning) {
+            return warning.find("--spacing") != std::string::npos;
+        });
     }
     geometry.origin = options.origin.value_or(geometry.origin);
     geometry.unit = options.unit.value_or(geometry.unit);
@@ -154,9 +163,20 @@ std::size_t Contents::indexOf(std::string_view name) const {
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options) {
     return namingFile(path.string(), [&] {
         Contents contents = readHeaders(path, options);
-        for (Dataset& dataset : contents.datasets) complete(dataset, path, options);
+        std::map<std::string, int> uses;
+        for (Dataset& dataset : contents.datasets) {
+            complete(dataset, path, options);
+            if (const int use = ++uses[dataset.name]; use > 1) dataset.name += fmt::format(" ({})", use);
+        }
         return contents;
     });
+}
+
+const Format* formatOf(const SharedFile& file) {
+    const std::string head = file->text(0, 4096);
+    const auto found =
+        std::ranges::find_if(formats(), [&](const Format& format) { return format.recognises(file, head); });
+    return found == formats().end() ? nullptr : &*found;
 }
 
 std::filesystem::path headerFor(const std::filesystem::path& path) {

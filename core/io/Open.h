@@ -33,6 +33,9 @@ struct Contents {
 /// are read, is a FileError.
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options = {});
 
+/// The format that recognises a file. Null if none does.
+const Format* formatOf(const SharedFile& file);
+
 /// For the data half of a pair such as head.mhd and head.raw, the header. For any other path, that path.
 std::filesystem::path headerFor(const std::filesystem::path& path);
 

@@ -1,6 +1,8 @@
 #include "core/io/Output.h"
 
 #include <QFile>
+#include <isa-l/igzip_lib.h>
+
 #include <QSaveFile>
 #include <fmt/core.h>
 
@@ -16,14 +18,53 @@ void requireReplaceable(const std::filesystem::path& path, bool replace) {
     if (!replace) throw BadData("it already exists. Choose another name, or replace it with --force.");
 }
 
-Output::Output(const std::filesystem::path& path, Task task)
-    : m_file(std::make_unique<QSaveFile>(QFile::decodeName(path.c_str()))), m_task(std::move(task)) {
+Output::Output(const std::filesystem::path& path, Task task, bool replaces)
+    : m_path(path), m_file(std::make_unique<QSaveFile>(QFile::decodeName(path.c_str()))),
+      m_task(std::move(task)), m_replaces(replaces) {
     if (!m_file->open(QIODevice::WriteOnly)) fail();
 }
 
 Output::~Output() = default;
 
+Output& Output::companion(const std::filesystem::path& path) {
+    namingFile(path.string(), [&] {
+        requireReplaceable(path, m_replaces);
+        m_companion = std::make_unique<Output>(path, m_task);
+    });
+    return *m_companion;
+}
+
+void Output::compress() {
+    m_deflater = std::make_unique<isal_zstream>();
+    m_deflaterMemory.resize(ISAL_DEF_LVL2_DEFAULT);
+    isal_deflate_init(m_deflater.get());
+    m_deflater->gzip_flag = IGZIP_GZIP;
+    m_deflater->level = 2;
+    m_deflater->level_buf = m_deflaterMemory.data();
+    m_deflater->level_buf_size = m_deflaterMemory.size();
+}
+
+void Output::deflate(Bytes bytes, bool last) {
+    std::vector<std::byte> packed(1 << 20);
+    m_deflater->next_in = reinterpret_cast<std::uint8_t*>(const_cast<std::byte*>(bytes.data()));
+    m_deflater->avail_in = bytes.size();
+    m_deflater->end_of_stream = last ? 1 : 0;
+    while (m_deflater->avail_in > 0 || (last && m_deflater->internal_state.state != ZSTATE_END)) {
+        m_deflater->next_out = reinterpret_cast<std::uint8_t*>(packed.data());
+        m_deflater->avail_out = packed.size();
+        if (isal_deflate(m_deflater.get()) != COMP_OK) throw BadData("it cannot be compressed.");
+        writeStored(std::span(packed).first(packed.size() - m_deflater->avail_out));
+    }
+}
+
 void Output::write(Bytes bytes) {
+    if (m_deflater)
+        deflate(bytes, false);
+    else
+        writeStored(bytes);
+}
+
+void Output::writeStored(Bytes bytes) {
     if (m_file->write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)) != std::ssize(bytes))
         fail();
 }
@@ -59,6 +100,8 @@ void Output::writeTexels(const Dataset& dataset) {
 
 void Output::commit() {
     m_task.throwIfCancelled();
+    if (m_deflater) deflate({}, true);
+    if (m_companion) m_companion->commit();
     if (!m_file->commit()) fail();
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 
 class QSaveFile;
+struct isal_zstream;
 
 namespace texelscope {
 
@@ -15,10 +16,17 @@ void requireReplaceable(const std::filesystem::path& path, bool replace);
 /// A file being written. It appears under its name at `commit`, whole, or not at all. Failures are BadData.
 class Output {
 public:
-    explicit Output(const std::filesystem::path& path, Task task = {});
+    /// `replaces` is whether a companion may replace a file.
+    explicit Output(const std::filesystem::path& path, Task task = {}, bool replaces = false);
     Output(const Output&) = delete;
     Output& operator=(const Output&) = delete;
     ~Output();
+
+    const std::filesystem::path& path() const { return m_path; }
+    /// A second file, which appears with this one.
+    Output& companion(const std::filesystem::path& path);
+    /// From here on, everything is written through gzip.
+    void compress();
 
     void write(Bytes bytes);
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
@@ -46,8 +54,16 @@ public:
 private:
     [[noreturn]] void fail() const;
 
+    void writeStored(Bytes bytes);
+    void deflate(Bytes bytes, bool last);
+
+    std::filesystem::path m_path;
     std::unique_ptr<QSaveFile> m_file;
     Task m_task;
+    bool m_replaces;
+    std::unique_ptr<Output> m_companion;
+    std::unique_ptr<isal_zstream> m_deflater;
+    std::vector<std::uint8_t> m_deflaterMemory;
 };
 
 }  // namespace texelscope

@@ -74,6 +74,8 @@ T parseScalar(std::string_view word, std::int64_t index, ScalarType type) {
                               word.substr(0, 40), nameOf(type)));
 }
 
+}  // namespace
+
 void parseDecimal(std::string_view text, ScalarType type, WritableBytes out, const Task& task) {
     constexpr std::string_view separators = " \t\r\n\v\f,";
     const std::int64_t count = std::ssize(out) / bytesOf(type);
@@ -99,6 +101,14 @@ void parseDecimal(std::string_view text, ScalarType type, WritableBytes out, con
                                   count));
 }
 
+namespace {
+
+std::unique_ptr<Stream> streamAt(const Share& share, Compression compression) {
+    std::unique_ptr<Stream> stream = Stream::open(share.file, share.offset, compression);
+    stream->skip(share.skipDecoded, "the header");
+    return stream;
+}
+
 void parseHexadecimal(std::string text, WritableBytes out) {
     std::erase_if(text, [](char letter) { return whitespace.find(letter) != std::string_view::npos; });
     if (text.size() / 2 < out.size()) throw Truncated("the texels", out.size(), text.size() / 2);
@@ -118,8 +128,7 @@ void decode(const Payload& payload, const Share& share, ScalarType type, Writabl
     } else if (payload.spelling == Spelling::Hexadecimal) {
         parseHexadecimal(share.file->text(share.offset, share.file->size()), out);
     } else {
-        const auto stream = Stream::open(share.file, share.offset, payload.compression);
-        stream->skip(share.skipDecoded, "the header");
+        const auto stream = streamAt(share, payload.compression);
         stream->read(out, "the texels", task);
         stream->verify(payload.crc32);
     }
@@ -151,6 +160,14 @@ SharedBytes openPayload(const Payload& payload, ScalarType type, std::int64_t si
                    out.subspan(index * shareSize, shareSize), {});
         });
     });
+}
+
+std::function<std::unique_ptr<Stream>()> inflaterOf(const Payload& payload, ScalarType type,
+                                                    std::int64_t size) {
+    const bool isDeflated =
+        payload.compression == Compression::Wrapped || payload.compression == Compression::Deflate;
+    if (!isDeflated || payload.dataFiles.size() > 1) return nullptr;
+    return std::bind_front(streamAt, locate(payload, 0, type, size), payload.compression);
 }
 
 std::vector<std::filesystem::path> numberedFiles(std::string_view pattern) {

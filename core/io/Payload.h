@@ -33,6 +33,13 @@ struct Payload {
 /// Checks that the files can hold `size` bytes of `type`, and reads none of them yet.
 SharedBytes openPayload(const Payload& payload, ScalarType type, std::int64_t size);
 
+/// For a payload that is one deflated stream: what opens it at its first texel. Null for any other.
+std::function<std::unique_ptr<Stream>()> inflaterOf(const Payload& payload, ScalarType type,
+                                                    std::int64_t size);
+
+/// Numbers between white space or commas. Throws BadData unless there are enough to fill `out`.
+void parseDecimal(std::string_view text, ScalarType type, WritableBytes out, const Task& task);
+
 /// Expands `slice%03d.raw FIRST LAST STEP`. Gives nothing for text that is not such a pattern.
 std::vector<std::filesystem::path> numberedFiles(std::string_view pattern);
 

@@ -3,13 +3,20 @@
 #include "core/data/Conversion.h"
 #include "core/data/Rearranged.h"
 #include "core/io/Output.h"
+#include "core/io/Staged.h"
 
 #include <fmt/format.h>
 
 namespace texelscope {
 namespace {
 
+bool keepsScaling(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
+    return !options.type && writer.holdsScaling && writer.holdsType(dataset.layout.image.type) &&
+           writer.holdsScaling(dataset);
+}
+
 ScalarType typeToWrite(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
+    if (keepsScaling(writer, dataset, options)) return dataset.layout.image.type;
     const ScalarType own = dataset.valueType();
     if (options.type || writer.holdsType(own)) return options.type.value_or(own);
     if (bytesOf(own) <= 2 && writer.holdsType(ScalarType::Float32)) return ScalarType::Float32;
@@ -19,7 +26,8 @@ ScalarType typeToWrite(const Writer& writer, const Dataset& dataset, const SaveO
 }
 
 std::string objectionOf(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
-    if (std::string objection = writer.objection(dataset.layout); !objection.empty()) return objection;
+    if (std::string objection = writer.objection ? writer.objection(dataset.layout) : ""; !objection.empty())
+        return objection;
     const ScalarType type = typeToWrite(writer, dataset, options);
     if (writer.holdsType(type)) return {};
     std::vector<std::string_view> names;
@@ -33,11 +41,35 @@ const Writer& writerFor(const std::filesystem::path& path) {
     std::vector<std::string_view> extensions;
     for (const Format& format : formats()) {
         if (!format.writer) continue;
-        if (hasExtension(path, format.writer->extension)) return *format.writer;
-        extensions.push_back(format.writer->extension);
+        for (const std::string_view extension : format.writer->extensions) {
+            if (hasExtension(path, extension)) return *format.writer;
+            extensions.push_back(extension);
+        }
     }
     throw BadData(fmt::format("its extension names no format that can be written. Use .{}.",
                               fmt::join(extensions, ", .")));
+}
+
+Warnings writeWhole(const Writer& writer, const Dataset& dataset, const std::filesystem::path& path,
+                    bool replace, const Task& task) {
+    std::error_code ignored;
+    if (!writer.isOwnFolder || !is_directory(path, ignored) || !writer.isOwnFolder(path))
+        requireReplaceable(path, replace);
+    else if (!replace)
+        throw BadData("it already exists. Choose another name, or replace it with --force.");
+    if (writer.writeAt) {
+        const Staged staged(path);
+        dataset.source->prepare(task);
+        Warnings warnings = writer.writeAt(dataset, staged.path(), task);
+        task.throwIfCancelled();
+        staged.commit();
+        return warnings;
+    }
+    Output output(path, task, replace);
+    dataset.source->prepare(task);
+    Warnings warnings = writer.write(dataset, output);
+    output.commit();
+    return warnings;
 }
 
 }  // namespace
@@ -49,26 +81,26 @@ bool canHold(const Format& format, const Dataset& dataset, const SaveOptions& op
 Warnings save(const Dataset& dataset, const std::filesystem::path& path, const SaveOptions& options,
               const Task& task) {
     return namingFile(path.string(), [&] {
-        const Writer& writer = writerFor(path);
+        const std::filesystem::path target = path.has_filename() ? path : path.parent_path();
+        const Writer& writer = writerFor(target);
         if (const std::string objection = objectionOf(writer, dataset, options); !objection.empty())
             throw BadData(objection);
-        requireReplaceable(path, options.replace);
 
         const ScalarType type = typeToWrite(writer, dataset, options);
         const auto losses = std::make_shared<ConversionLosses>();
-        Output output(path, task);
-        dataset.source->prepare(task);
-        const bool flattens = !writer.holdsFacesAndLevels;
-        Warnings warnings =
-            writer.write(converted(flattens ? withFacesAsLayers(dataset) : dataset, type, losses), output);
-        output.commit();
+        const bool flattens = !writer.holdsFacesAndLevels || !dataset.layout.pyramid.empty();
+        const bool asStored = keepsScaling(writer, dataset, options);
+        const Dataset images = flattens ? withFacesAsLayers(dataset) : dataset;
+        Warnings warnings = writeWhole(writer, asStored ? images : converted(images, type, losses), target,
+                                       options.replace, task);
 
         if (flattens && dataset.layout.faces > 1)
             warnings.emplace_back("This format has no cube maps, so the faces were written as layers.");
         if (flattens && dataset.layout.levels > 1)
-            warnings.emplace_back("This format has no mip levels, so only level 0 was written.");
+            warnings.emplace_back(
+                "This format cannot hold the smaller levels as they are, so only level 0 was written.");
 
-        if (!options.type && type != dataset.valueType())
+        if (!options.type && !asStored && type != dataset.valueType())
             warnings.push_back(fmt::format("This format cannot hold {}, so the values were {} to {}.",
                                            nameOf(dataset.valueType()), isFloat(type) ? "widened" : "rounded",
                                            nameOf(type)));

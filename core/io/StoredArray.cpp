@@ -1,5 +1,7 @@
 #include "core/io/StoredArray.h"
 
+#include "core/io/Inflating.h"
+
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
@@ -101,6 +103,8 @@ void transfer(const ByteStore& bytes, const Transfer& box) {
     }
 }
 
+}  // namespace
+
 void reverseBytes(WritableBytes scalars, int scalarBytes) {
     visitWord(scalarBytes, [&]<class Word>(Word) {
         tbb::parallel_for(tbb::blocked_range<std::size_t>(0, scalars.size() / sizeof(Word), 1 << 16),
@@ -111,6 +115,8 @@ void reverseBytes(WritableBytes scalars, int scalarBytes) {
                           });
     });
 }
+
+namespace {
 
 class StoredArraySource final : public Source {
 public:
@@ -130,6 +136,12 @@ public:
         if (swapsBytes() || !whole.isOneRun()) return {};
         const HostBuffer all = m_bytes->decoded({});
         return all ? all.part(whole.fileOffset, m_image.bytes()) : all;
+    }
+
+    /// The file holds one image, and just as memory does.
+    bool isOneRun() const {
+        return !swapsBytes() && m_array.checkedBytes() == m_image.bytes() &&
+               plan({}, m_image.region(), nullptr).isOneRun();
     }
 
 private:
@@ -192,6 +204,13 @@ Layout StoredArray::layout() const {
 
 std::shared_ptr<const Source> StoredArray::source(SharedBytes bytes) const {
     return std::make_shared<StoredArraySource>(*this, std::move(bytes));
+}
+
+std::shared_ptr<const Source> StoredArray::source(const Payload& payload) const {
+    auto whole = std::make_shared<const StoredArraySource>(*this, openPayload(payload, type, checkedBytes()));
+    auto inflater = inflaterOf(payload, type, checkedBytes());
+    if (!inflater || !whole->isOneRun()) return whole;
+    return inflatingSource(layout().image, std::move(inflater), payload.crc32, std::move(whole));
 }
 
 std::string guessAxes(const std::vector<std::int64_t>& shape) {

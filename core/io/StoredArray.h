@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/Source.h"
-#include "core/io/ByteStore.h"
+#include "core/io/Payload.h"
 
 #include <string>
 #include <vector>
@@ -31,7 +31,11 @@ struct StoredArray {
 
     /// Reads regions out of `bytes`, whatever the order of axes and bytes.
     std::shared_ptr<const Source> source(SharedBytes bytes) const;
+    std::shared_ptr<const Source> source(const Payload& payload) const;
 };
+
+/// Changes the byte order of each scalar.
+void reverseBytes(WritableBytes scalars, int scalarBytes);
 
 /// The likely letters for a NumPy shape, slowest first.
 std::string guessAxes(const std::vector<std::int64_t>& shape);

@@ -9,6 +9,7 @@ uniform samplerCube cube;
 uniform float cubeLevel;
 uniform mat3 gaze;  // From a pixel to its direction.
 uniform float paneHeight;
+uniform vec4 slanted;  // For a sheared slice: its top and bottom, and the slope and offset of its rows.
 
 uniform sampler2D colourMap;
 uniform float low;
@@ -20,6 +21,11 @@ uniform bool largestOnly;  // The lane that is furthest from zero goes through t
 uniform float opaque;  // The alpha that covers fully, or 0 if alpha is ignored.
 uniform bool premultiplied;
 uniform float checkSize;
+
+// A composite's channels, of which the second four are in the second texture.
+uniform int stains;
+uniform vec3 stainColours[8];
+uniform vec2 stainRanges[8];  // The low end, and the width.
 
 // A mark whose alpha is 0 is switched off.
 uniform vec4 nanMark;
@@ -57,20 +63,52 @@ float largestOf(vec4 value) {
     return highest >= -lowest ? highest : lowest;
 }
 
+vec4 markOfNonFinite(vec4 value) {
+    if (any(isNan(value))) return nanMark;
+    if (anyHas(value, 0x7f800000u)) return plusInfinityMark;
+    return anyHas(value, 0xff800000u) ? minusInfinityMark : vec4(0.0);
+}
+
+vec4 markOfRange(vec3 value, float from, float reach) {
+    if (negativeMark.a > 0.0 && any(lessThan(value, vec3(0.0)))) return negativeMark;
+    if (any(greaterThan(value - from, vec3(reach)))) return aboveMark;
+    return any(lessThan(value, vec3(from))) ? belowMark : vec4(0.0);
+}
+
+vec4 madeFinite(vec4 value) {
+    return clamp(mix(value, vec4(0.0), isNan(value)), -3e38, 3e38);
+}
+
+vec3 levelOf(vec3 value, float from, float reach) {
+    vec3 level = clamp((value - from) / reach, 0.0, 1.0);
+    return gamma == 1.0 ? level : pow(level, vec3(1.0 / gamma));
+}
+
+vec3 blendStains(vec4 first, vec2 pixel) {
+    vec4 second = stains > 4 ? texelFetch(coarser, ivec2(pixel), 0) : vec4(0.0);
+    vec3 sum = vec3(0.0);
+    for (int stain = 0; stain < stains; ++stain) {
+        vec4 value = vec4(stain < 4 ? first[stain] : second[stain - 4]);
+        vec2 range = stainRanges[stain];
+        vec4 mark = markOfNonFinite(value);
+        if (mark.a == 0.0) mark = markOfRange(value.rgb, range.x, range.y);
+        if (mark.a > 0.0) return mark.rgb;
+        sum += stainColours[stain] * levelOf(madeFinite(value).rgb, range.x, range.y);
+    }
+    return encoded(min(sum, 1.0));
+}
+
 vec3 shade(vec4 value, vec2 pixel) {
-    if (nanMark.a > 0.0 && any(isNan(value))) return nanMark.rgb;
-    if (plusInfinityMark.a > 0.0 && anyHas(value, 0x7f800000u)) return plusInfinityMark.rgb;
-    if (minusInfinityMark.a > 0.0 && anyHas(value, 0xff800000u)) return minusInfinityMark.rgb;
-    value = clamp(mix(value, vec4(0.0), isNan(value)), -3e38, 3e38);
+    if (stains > 0) return blendStains(value, pixel);
+    vec4 mark = markOfNonFinite(value);
+    if (mark.a > 0.0) return mark.rgb;
+    value = madeFinite(value);
     if (lanes == 1) value = vec4(value.r);
     if (largestOnly) value = vec4(largestOf(value));
 
-    vec3 level = (value.rgb - low) / width;
-    if (negativeMark.a > 0.0 && any(lessThan(value.rgb, vec3(0.0)))) return negativeMark.rgb;
-    if (aboveMark.a > 0.0 && any(greaterThan(value.rgb - low, vec3(width)))) return aboveMark.rgb;
-    if (belowMark.a > 0.0 && any(lessThan(level, vec3(0.0)))) return belowMark.rgb;
-    level = clamp(level, 0.0, 1.0);
-    if (gamma != 1.0) level = pow(level, vec3(1.0 / gamma));
+    mark = markOfRange(value.rgb, low, width);
+    if (mark.a > 0.0) return mark.rgb;
+    vec3 level = levelOf(value.rgb, low, width);
     if (lanes == 1 || largestOnly) return texelFetch(colourMap, ivec2(min(int(encoded(level).r * 256.0), 255), 0), 0).rgb;
     if (opaque == 0.0) return encoded(level);
 
@@ -83,5 +121,7 @@ vec3 shade(vec4 value, vec2 pixel) {
 
 void main() {
     vec2 pixel = vec2(gl_FragCoord.x, paneHeight - gl_FragCoord.y);
+    float row = pixel.y - slanted.z * pixel.x - slanted.w;
+    if (!isPanorama && slanted.z != 0.0 && (row < slanted.x || row > slanted.y)) discard;
     colour = vec4(shade(valuesAt(pixel), pixel), 1.0);
 }

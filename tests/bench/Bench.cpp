@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
-// Usage: texelscope_bench BACKEND FILE RUNS (filter STEP | slice x|y|z | browse nearest|linear|cubic)
+// Usage: texelscope_bench BACKEND FILE RUNS (load | filter STEP | slice x|y|z | browse nearest|linear|cubic)
 
 namespace texelscope {
 namespace {
@@ -20,6 +20,24 @@ std::vector<double> timeFilter(Engine& engine, const ImageRequest& image, int ru
             pipeline.residency().forget([&](const ImageRequest& held) { return held == image; });
             return pipeline.residency().whole(image, task).image->milliseconds;
         });
+    return times;
+}
+
+/// From the file's name until all of it is in the back end's memory.
+std::vector<double> timeLoads(Engine& engine, const std::string& path, int runs) {
+    std::vector<double> times(runs);
+    for (double& time : times) {
+        const Stopwatch stopwatch;
+        const ImageRequest image{.dataset = std::make_shared<const Dataset>(openPath(path).datasets.front())};
+        engine.call([&](Pipeline& pipeline, const Task& task) {
+            pipeline.backend().gather(pipeline.residency().whole(image, task).storage(), 0,
+                                      std::array{Int3{}});
+        });
+        time = stopwatch.milliseconds();
+        engine.call([](Pipeline& pipeline, const Task&) {
+            pipeline.residency().forget([](const ImageRequest&) { return true; });
+        });
+    }
     return times;
 }
 
@@ -92,6 +110,7 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
         {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))}});
     ImageRequest image{.dataset = std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
     const int runs = std::stoi(words.at(3));
+    if (words.at(4) == "load") return timeLoads(engine, words.at(2), runs);
     const Int3 size = image.shape().size.as<int>();
     if (words.at(4) == "slice")
         return timeSlices(engine, image, slicesAcross(size, words.at(5).at(0) - 'x', runs));

@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+from loading import time_loading
 
 SIDE = 512
 
@@ -121,12 +122,15 @@ class Bench:
             print(f"95th percentile {np.percentile(times, 95):.2f}, slowest {max(times):.2f}")
         path.unlink()
 
+    def loading(self) -> None:
+        time_loading(self.programs, self.backend, self.folder)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
-    names = ["launch", "blocks", "gaussian", "slices", "browse"]
+    names = ["launch", "blocks", "gaussian", "slices", "browse", "loading"]
     parser.add_argument("--only", choices=names, action="append")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

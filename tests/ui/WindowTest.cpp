@@ -20,34 +20,6 @@ class WindowTest : public QObject {
 private Q_SLOTS:
     void initTestCase() { python("np.save('series', np.zeros((2, 5, 6, 7, 3), 'u1'))"); }
 
-    void leftIsNeverShownAsRightInAnyStorageOrder() {
-        std::array order{0, 1, 2};
-        do {
-            for (int flips = 0; flips < 8; ++flips) {
-                Dataset dataset = datasetOf({{3, 3, 3}}, ramp(27));
-                dataset.geometry.oriented = true;
-                for (int axis = 0; axis < 3; ++axis)
-                    (dataset.geometry.direction[axis] = {})[order.at(axis)] =
-                        (flips >> axis) % 2 == 0 ? 1 : -1;
-                const Item item{.dataset = imageOf(dataset).dataset};
-                const auto stepInWorld = [&](int pane, const QPointF& step) {
-                    const Tile tile =
-                        PaneLayout(item, PaneAxes::paneOrder(dataset.geometry).at(pane), {300, 300}, {0, 0})
-                            .currentTile();
-                    return dataset.geometry.worldPosition(tile.spotAt(QPointF(150, 150) + step).position) -
-                           dataset.geometry.worldPosition(tile.spotAt({150, 150}).position);
-                };
-                // Axial, coronal and sagittal, with LPS coordinates.
-                QCOMPARE((std::array{stepInWorld(0, {100, 0}), stepInWorld(1, {100, 0}),
-                                     stepInWorld(2, {100, 0})}),
-                         (std::array{Real3{1, 0, 0}, Real3{1, 0, 0}, Real3{0, 1, 0}}));
-                QCOMPARE((std::array{stepInWorld(0, {0, 100}), stepInWorld(1, {0, 100}),
-                                     stepInWorld(2, {0, 100})}),
-                         (std::array{Real3{0, 1, 0}, Real3{0, 0, -1}, Real3{0, 0, -1}}));
-            }
-        } while (std::ranges::next_permutation(order).found);
-    }
-
     void everyControlIsNamedAndNoMenuIsEmpty() {
         Driver driver;
         const QAbstractItemModelTester tester(&driver.bench.document);

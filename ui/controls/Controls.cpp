@@ -5,6 +5,10 @@
 
 #include <QScrollArea>
 
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QKeyEvent>
+
 namespace texelscope {
 
 void describe(QWidget& control, const QString& name, const QString& tip) {
@@ -72,6 +76,14 @@ QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets) {
     layout->setSpacing(6);
     for (const auto& [widget, share] : widgets) layout->addWidget(widget, share);
     return holder;
+}
+
+bool copiesText(QEvent& event, const std::function<QString()>& text) {
+    const auto* const key = dynamic_cast<QKeyEvent*>(&event);
+    if (key == nullptr || !key->matches(QKeySequence::Copy)) return false;
+    event.accept();
+    if (event.type() == QEvent::KeyPress) QGuiApplication::clipboard()->setText(text());
+    return true;
 }
 
 QWidget* scrolling(QWidget* content) {

@@ -8,6 +8,8 @@
 #include "ui/dialogs/RawDialog.h"
 #include "ui/style/Wording.h"
 
+#include <fmt/ranges.h>
+
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QInputDialog>
@@ -75,15 +77,23 @@ void askWhereToExport(Workbench& bench, QWidget* parent) {
     for (const Format& format : formats()) {
         if (!format.writer || !canHold(format, result, {.typeBeforeFiltering = item.dataset->valueType()}))
             continue;
-        extensions << qt(format.writer->extension);
-        filters << QString("%1 (*.%2)").arg(qt(format.name), extensions.back());
+        extensions << qt(format.writer->extensions.front());
+        filters << qt(fmt::format("{} (*.{})", format.name, fmt::join(format.writer->extensions, " *.")));
     }
     QFileDialog* const dialog = fileDialog(bench, parent, QObject::tr("Export"), QFileDialog::AnyFile);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
-    dialog->setDefaultSuffix(extensions.value(0));
+    const bool isTexture =
+        !item.isVolume() && (result.isColour || result.layout.faces * result.layout.levels > 1);
+    const QStringList likely =
+        isTexture ? QStringList{result.layout.faces * result.layout.levels > 1 ? "ktx2" : "png", "exr"}
+                  : QStringList{"nrrd"};
+    const auto found = std::ranges::find_first_of(likely, extensions);
+    const qsizetype first = found != likely.end() ? extensions.indexOf(*found) : 0;
+    dialog->selectNameFilter(filters.value(first));
+    dialog->setDefaultSuffix(extensions.value(first));
     const QString stem = qt(item.dataset->name).section('.', 0, 0).replace(':', '-').replace('/', '-');
-    dialog->selectFile(stem + (item.enabledSteps().empty() ? "." : "-filtered.") + extensions.value(0));
+    dialog->selectFile(stem + (item.enabledSteps().empty() ? "." : "-filtered.") + extensions.value(first));
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [=](const QString& filter) {
         dialog->setDefaultSuffix(extensions.value(filters.indexOf(filter)));
     });

@@ -124,6 +124,8 @@ void Actions::addEditMenu() {
     addSetting(menu, tr("&Reload Files When They Change"), "watching", true,
                [this](bool on) { m_bench->watcher.setEnabled(on); });
     addSetting(menu, tr("&Wheel Zooms, Ctrl+Wheel Changes Slice"), "wheelZooms", false, [](bool) {});
+    addSetting(menu, tr("&Neurological Views: Left Is on the Left"), "neurological", false,
+               [this](bool on) { m_bench->document.setNeurological(on); });
     addSetting(menu, tr("Light &Theme"), "lightTheme", false,
                [](bool on) { applyTheme(on ? Shade::Light : Shade::Dark); });
 }

@@ -24,7 +24,7 @@ void addChannels(Actions& actions, QMenu& menu) {
     for (int key = 0; key < 4; ++key) {
         const QString letter("RGBA"[key]);
         const auto isAlone = [key](const Item& item) {
-            return item.view.channel && item.view.channel == channelFor(item, key);
+            return item.view.channel && !item.isBlended() && item.view.channel == channelFor(item, key);
         };
         const Actions::Spec spec{names.at(key),
                                  letter,
@@ -32,7 +32,7 @@ void addChannels(Actions& actions, QMenu& menu) {
                                  [key](const Item& item) { return channelFor(item, key).has_value(); },
                                  isAlone};
         QAction* const action = actions.addEdit(menu, spec, [=](Item& item) {
-            item.view.channel = isAlone(item) ? std::nullopt : channelFor(item, key);
+            item.showAlone(isAlone(item) ? std::nullopt : channelFor(item, key));
         });
 
         // A tool of its own, because hiding an action would also take it from its menu.
@@ -45,6 +45,25 @@ void addChannels(Actions& actions, QMenu& menu) {
     }
 }
 
+void addCtWindows(Actions& actions, QMenu& menu) {
+    const auto isGrey = [](const Item& item) { return !item.dataset->isColour; };
+    for (int key = 1; const auto& [name, level, width] : {std::tuple(Actions::tr("Soft Tissue"), 40.0, 400.0),
+                                                          {Actions::tr("Lung"), -600, 1500},
+                                                          {Actions::tr("Bone"), 400, 1800},
+                                                          {Actions::tr("Brain"), 40, 80},
+                                                          {Actions::tr("Liver"), 60, 160},
+                                                          {Actions::tr("Vessels"), 300, 600}}) {
+        const ValueRange range{level - (width / 2), level + (width / 2)};
+        actions.addEdit(menu,
+                        {Actions::tr("%1 (level %2, width %3)").arg(name).arg(level).arg(width),
+                         QString("Alt+%1").arg(key++),
+                         {},
+                         isGrey,
+                         [range](const Item& item) { return item.view.valueTone.range == range; }},
+                        [range](Item& item) { item.view.valueTone.setRange(range); });
+    }
+}
+
 }  // namespace
 
 void addColourMenu(Actions& actions, Workbench& bench) {
@@ -54,6 +73,7 @@ void addColourMenu(Actions& actions, Workbench& bench) {
                 [&bench] { bench.analysis.fitRange(); });
     actions.add(menu, {Actions::tr("&Full Range"), Actions::tr("Shift+W"), {}, anyItem},
                 [&bench] { bench.analysis.showFullRange(); });
+    addCtWindows(actions, *menu.addMenu(Actions::tr("CT &Window")));
     for (const auto& [text, key, stops] : {std::tuple(Actions::tr("Exposure &Up"), "E", 0.5),
                                            {Actions::tr("Exposure &Down"), "Shift+E", -0.5}})
         actions.addEdit(menu, {text, QKeySequence(key), {}, anyItem}, [stops = stops](Item& item) {

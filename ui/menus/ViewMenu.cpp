@@ -135,7 +135,7 @@ void addViewMenu(Actions& actions, Workbench& bench, ViewArea& views) {
             item.view.framing = item.homeFraming();
             item.view.tone().gamma = 1;
             item.view.beyondEdges = false;
-            if (item.dataset->isColour) item.view.channel.reset();
+            if (item.dataset->isColour || !item.dataset->stains.empty()) item.showAlone(std::nullopt);
         });
         bench.analysis.resetRange();
     });

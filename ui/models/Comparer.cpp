@@ -16,7 +16,7 @@ void revealTexel(Document& document, const TexelPlace& place) {
     document.editItem([&](Item& item) {
         constexpr double legiblePixels = 80;
         goTo(item, spotOf(place.subresource, place.texel), legiblePixels);
-        if (std::ranges::count(item.shownChannels(), place.channel) == 0) item.view.channel = place.channel;
+        if (std::ranges::count(item.shownChannels(), place.channel) == 0) item.showAlone(place.channel);
     });
 }
 

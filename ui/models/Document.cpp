@@ -62,7 +62,8 @@ void Document::replace(Item item) {
         for (const Item& other : m_items) {
             if (!areLinked(item, other)) continue;
             item.frameLike(other);
-            if (item.rangeGroup != item.id ||
+            if (item.rangeGroup != item.id || !item.view.looks.empty() || !other.view.looks.empty() ||
+                item.dataset->valueUnit != other.dataset->valueUnit ||
                 !areComparable(item.view.valueTone.range, other.view.valueTone.range))
                 continue;
             item.rangeGroup = other.rangeGroup;
@@ -102,6 +103,7 @@ void Document::editItem(const std::function<void(Item&)>& change) {
     for (const auto tone : {&ViewState::valueTone, &ViewState::errorTone})
         if (const double width = (item.view.*tone).range.width(); !std::isnormal(width) || width < 0)
             shareRange(before.*tone, item.view.*tone);
+    item.keepLooksInStep(before);
     if (item.view == before) return;
 
     for (Item& other : m_items) {
@@ -115,8 +117,14 @@ void Document::editItem(const std::function<void(Item&)>& change) {
     announce();
 }
 
+void Document::setNeurological(bool neurological) {
+    m_neurological = neurological;
+    announce();
+}
+
 void Document::announce() {
     for (Item& item : m_items) {
+        item.neurological = m_neurological;
         Comparing& comparing = item.view.comparing;
         const Item* const reference = find(comparing.referenceId);
         comparing.reference.reset();

@@ -42,6 +42,7 @@ public:
     void editItem(const std::function<void(Item&)>& change);
 
     bool isLinking() const { return m_linking; }
+    void setNeurological(bool neurological);
     void setLinking(bool linking) { m_linking = linking; }
 
 Q_SIGNALS:
@@ -49,7 +50,7 @@ Q_SIGNALS:
     void changed();
 
 private:
-    /// Brings every item's copy of its reference up to date, and tells of the change.
+    /// Brings every item's copy of its reference and of the settings up to date, and tells of the change.
     void announce();
     bool areLinked(const Item& one, const Item& other) const;
 
@@ -57,6 +58,7 @@ private:
     int m_current = 0;
     int m_lastId = 0;
     bool m_linking = true;
+    bool m_neurological = false;
 };
 
 }  // namespace texelscope

@@ -33,6 +33,10 @@ bool Item::offers(Arrangement arrangement) const {
 }
 
 std::vector<int> Item::shownChannels() const {
+    std::vector<int> blended;
+    for (int channel = 0; isBlended() && channel < std::ssize(view.looks); ++channel)
+        if (view.looks[channel].shown) blended.push_back(channel);
+    if (!blended.empty()) return blended;
     if (!isComposite()) return {view.channel.value_or(0)};
     std::vector<int> channels = groups[view.group].colour;
     if (groups[view.group].alpha) channels.push_back(*groups[view.group].alpha);
@@ -40,6 +44,7 @@ std::vector<int> Item::shownChannels() const {
 }
 
 std::vector<int> Item::rangedChannels() const {
+    if (isBlended()) return {*view.channel};
     return hasAlpha() ? groups[view.group].colour : shownChannels();
 }
 
@@ -49,6 +54,20 @@ std::vector<int> Item::listedChannels() const {
     std::vector<int> all(dataset->layout.image.channels);
     std::iota(all.begin(), all.end(), 0);
     return all;
+}
+
+void Item::showAlone(std::optional<int> channel) {
+    view.blended = !channel && !dataset->stains.empty() && !view.looks.empty();
+    if (!view.blended) view.channel = channel;
+}
+
+void Item::keepLooksInStep(const ViewState& before) {
+    if (view.looks.empty() || !view.channel) return;
+    ValueRange& own = view.looks.at(*view.channel).range;
+    if (view.channel == before.channel)
+        own = view.valueTone.range;
+    else
+        view.valueTone.setRange(own);
 }
 
 Steps Item::enabledSteps() const {

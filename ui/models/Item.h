@@ -41,6 +41,8 @@ struct Item {
     bool ready = false;
     /// Linked items with the same number share their range.
     int rangeGroup = 0;
+    /// A patient's left is shown on the left.
+    bool neurological = false;
     ViewState view;
 
     const Index3& fullSize() const { return dataset->layout.image.size; }
@@ -57,17 +59,25 @@ struct Item {
     bool offers(Arrangement arrangement) const;
 
     bool isComposite() const { return !view.channel && !groups.empty(); }
+    bool isBlended() const {
+        return view.blended && view.channel && !view.looks.empty() && !view.comparing.showsError();
+    }
     bool hasAlpha() const {
         return isComposite() && groups[view.group].alpha && !view.comparing.showsError();
     }
     /// An error map shows the largest of its channels' errors, through the colour map.
-    bool usesColourMap() const { return !isComposite() || view.comparing.showsError(); }
+    bool usesColourMap() const { return (!isComposite() && !isBlended()) || view.comparing.showsError(); }
     /// The channels on screen, in their order, with alpha last.
     std::vector<int> shownChannels() const;
     /// Those of them that the range applies to.
     std::vector<int> rangedChannels() const;
     /// Those whose values are written out: all of them, unless there are many.
     std::vector<int> listedChannels() const;
+
+    /// One channel by itself, or without one, all of them as they were first seen.
+    void showAlone(std::optional<int> channel);
+    /// After an edit, carries the range between the tone and the chosen channel's look.
+    void keepLooksInStep(const ViewState& before);
 
     Steps enabledSteps() const;
     /// What is on screen, or what would be at another place.

@@ -31,18 +31,35 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
                          : dataset);
     view.framing = item.homeFraming();
     if (!dataset.isColour) view.channel = 0;
+    if (dataset.invertedGrey) view.valueTone.colourMap = "gray_r";
+    constexpr std::int64_t mostLooks = 64;
+    const std::int64_t channels = dataset.layout.image.channels;
+    if (!dataset.isColour && channels > 1 &&
+        channels <= (dataset.stains.empty() ? ViewState::mostBlended : mostLooks))
+        for (std::int64_t channel = 0; channel < channels; ++channel) {
+            const std::optional<std::uint32_t> own =
+                channel < std::ssize(dataset.stains) ? dataset.stains[channel].colour : std::nullopt;
+            view.looks.push_back({.colour = own.value_or(usualStainColour(dataset, channel)),
+                                  .shown = channel < ViewState::mostBlended});
+        }
+    view.blended = !dataset.stains.empty();
     view.valueTone.encodesSrgb = dataset.isColour && dataset.encoding.linearLight;
     if (dataset.encoding.normalised) view.sampling.read = ReadMode::Normalised;
     if (dataset.layout.levels > 1) view.sampling.coordinates = Coordinates::Normalised;
     return item;
 }
 
-/// Reads the texels on the worker thread, and finds a range for them.
-Item afterFirstLook(Item item, Pipeline& pipeline, const Task& task) {
-    const Resident resident = pipeline.residency().whole(item.image(), task);
+/// Reads the texels on the worker thread, and finds a range for them. What replaces a picture is read whole,
+/// so that it is known to be sound. Otherwise a plane of a large volume is enough.
+Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& task) {
+    const Resident resident = pipeline.residency().covering(
+        item.image(), replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair),
+        task);
+    for (int channel = 0; ChannelLook & look : item.view.looks)
+        look.range = firstRange(pipeline, item.image(), std::array{channel++}, task).range;
     const FittingRange fitting = firstRange(pipeline, item.image(), item.rangedChannels(), task);
     item.view.valueTone.range = fitting.range;
-    if (fitting.diverges) item.view.valueTone.colourMap = divergingColourMap;
+    if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
     item.ready = true;
     return item;
 }
@@ -74,32 +91,71 @@ Loader::Listing Loader::list(const std::filesystem::path& path, const Opening& o
                 listing.items.push_back(itemOf(path, index == chosen ? opening : Opening{opening.options},
                                                contents, contents.datasets[index]));
             listing.preferred = chosen;
+            const auto format = std::ranges::find(formats(), contents.format, &Format::name);
+            listing.isPartOfSeries = format != formats().end() && format->isPartOfSeries &&
+                                     is_regular_file(path) && format->isPartOfSeries(path);
         });
     });
     return listing;
 }
 
+std::vector<Loader::Listing> Loader::listAll(const std::vector<std::filesystem::path>& paths,
+                                             const Opening& opening, bool asSeries, const Task& task) {
+    const std::filesystem::path folder = absolute(paths.front()).parent_path();
+    const auto isInFolder = [&](const std::filesystem::path& path) {
+        std::error_code ignored;
+        return is_regular_file(path, ignored) && absolute(path).parent_path() == folder;
+    };
+    if (asSeries && paths.size() > 1 && !opening.options.raw && std::ranges::all_of(paths, isInFolder)) {
+        Opening together = opening;
+        together.options.files = paths;
+        if (Listing series = list(folder, together); !series.failure || !isA<UnknownFormat>(series.failure))
+            return {series};
+    }
+    std::vector<Listing> listings;
+    task.forEach(paths, [&](const std::filesystem::path& path) {
+        if (std::ranges::none_of(listings,
+                                 [&](const Listing& earlier) { return isSameFile(earlier.path, path); }))
+            listings.push_back(list(path, opening));
+    });
+    return listings;
+}
+
+void Loader::offerAlternative(const Listing& listing) {
+    const Item& item = listing.items[listing.preferred];
+    const QString name = qt(item.dataset->name);
+    if (listing.isPartOfSeries)
+        m_messages->post({Severity::Notice, tr("%1 is one file of a series.").arg(name),
+                          tr("Open the series"), [this, id = item.id, path = item.path] {
+                              close(id);
+                              open({absolute(path).parent_path()}, {.options = {.seriesOf = path}});
+                          }});
+    else if (const auto& files = item.opening.options.files; !files.empty() && listing.items.size() == 1)
+        m_messages->post({Severity::Notice, tr("These %1 files were opened as one stack.").arg(files.size()),
+                          tr("Open them separately"), [this, id = item.id, files] {
+                              close(id);
+                              open(files, {}, {}, false);
+                          }});
+}
+
 void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
                   const StartingView& start) {
+    open(paths, opening, start, true);
+}
+
+void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
+                  const StartingView& start, bool asSeries) {
     if (paths.empty()) return;
-    const auto listAll = [paths, opening](const Task& task) {
-        std::vector<Listing> listings;
-        task.forEach(paths, [&](const std::filesystem::path& path) {
-            if (std::ranges::none_of(listings,
-                                     [&](const Listing& earlier) { return isSameFile(earlier.path, path); }))
-                listings.push_back(list(path, opening));
-        });
-        return listings;
-    };
-    m_jobs->read({.label = tr("Opening %1").arg(qt(displayName(paths.front())))}, listAll,
-                 [this, start](const std::vector<Listing>& listings) {
+    m_jobs->read({.label = tr("Opening %1").arg(qt(displayName(paths.front())))},
+                 std::bind_front(listAll, paths, opening, asSeries),
+                 [this, start, asSeries](std::vector<Listing> listings) {
                      bool shown = false;
-                     for (const Listing& listing : listings) {
+                     for (Listing& listing : listings) {
                          const std::optional<int> id = addListing(listing, start);
                          if (!id || std::exchange(shown, true)) continue;
-                         Item item = listing.items[listing.preferred];
-                         item.id = *id;
-                         load(item);
+                         listing.items[listing.preferred].id = *id;
+                         load(listing.items[listing.preferred]);
+                         if (asSeries) offerAlternative(listing);
                      }
                  });
 }
@@ -190,7 +246,7 @@ void Loader::refresh(int id) {
     };
     m_jobs->read(order(), read, [=, this, wasReady = old.ready](const Item& item) {
         if (wasReady)
-            m_jobs->compute(order(), std::bind_front(afterFirstLook, item), take);
+            m_jobs->compute(order(), std::bind_front(afterFirstLook, item, true), take);
         else if (item.id != m_pending)
             take(item);
     });
@@ -216,7 +272,8 @@ void Loader::load(const Item& item) {
     };
 
     m_jobs->read(order(), decode, [=, this](const Item&) {
-        m_jobs->compute(order(), std::bind_front(afterFirstLook, item),
+        const Item* const listed = m_document->find(item.id);
+        m_jobs->compute(order(), std::bind_front(afterFirstLook, item, listed != nullptr && listed->ready),
                         [this](const Item& seen) { arrive(seen); });
     });
     setPending(item.id);

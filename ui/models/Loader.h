@@ -24,7 +24,7 @@ public:
     Loader(Document& document, Jobs& jobs, Messages& messages)
         : m_document(&document), m_jobs(&jobs), m_messages(&messages) {}
 
-    /// Lists every dataset of every path, and shows the first path's.
+    /// Lists every dataset of every path, and shows the first path's. Files that are one series open as that.
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
               const StartingView& start = {});
 
@@ -52,9 +52,17 @@ private:
         std::vector<Item> items;
         std::size_t preferred = 0;
         std::exception_ptr failure;
+        /// It is one file of a series that lies beside it.
+        bool isPartOfSeries = false;
     };
 
     static Listing list(const std::filesystem::path& path, const Opening& opening);
+    static std::vector<Listing> listAll(const std::vector<std::filesystem::path>& paths,
+                                        const Opening& opening, bool asSeries, const Task& task);
+    void open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
+              const StartingView& start, bool asSeries);
+    /// Offers the series of a single slice, and the single pictures of a stack.
+    void offerAlternative(const Listing& listing);
     std::optional<int> addListing(const Listing& listing, const StartingView& start);
     void report(const std::filesystem::path& path, const std::exception_ptr& failure);
     void load(const Item& item);

@@ -21,16 +21,20 @@ std::array<int, 3> axesAlongWorld(const Geometry& geometry) {
 
 }  // namespace
 
-PaneAxes::PaneAxes(const Geometry& geometry, int normalAxis) : normal(normalAxis) {
+PaneAxes::PaneAxes(const Item& item, int normalAxis) : normal(normalAxis) {
+    const Geometry& geometry = item.dataset->geometry;
     const std::array<int, 3> along = axesAlongWorld(geometry);
     worldNormal = static_cast<int>(std::ranges::find(along, normalAxis) - along.begin());
     const int worldAcross = worldNormal == 0 ? 1 : 0;
     const int worldDown = worldNormal == 2 ? 1 : 2;
     across = along.at(worldAcross);
     down = along.at(worldDown);
-    const bool headUp = geometry.oriented && worldDown == 2;
-    acrossSign = geometry.direction[across][worldAcross] < 0 ? -1 : 1;
-    downSign = (geometry.direction[down][worldDown] < 0) != headUp ? -1 : 1;
+    const bool growsUp = worldDown == 2 ? geometry.oriented || geometry.zUp : geometry.yUp;
+    const bool growsLeft = geometry.oriented && item.neurological && worldAcross == 0;
+    acrossSign = (geometry.direction[across][worldAcross] < 0) != growsLeft ? -1 : 1;
+    downSign = (geometry.direction[down][worldDown] < 0) != growsUp ? -1 : 1;
+    const double cosine = geometry.direction[across].dot(geometry.direction[down]) * acrossSign * downSign;
+    if (std::abs(cosine) > 1e-3 && std::abs(cosine) < 0.99) skew = cosine / std::sqrt(1 - (cosine * cosine));
 }
 
 std::array<int, 3> PaneAxes::paneOrder(const Geometry& geometry) {

@@ -3,14 +3,14 @@
 #include <QPointF>
 #include <array>
 
-#include "core/data/Geometry.h"
+#include "ui/models/Item.h"
 
 namespace texelscope {
 
-/// How a slice lies on screen. With a patient's orientation that is the radiological way, whatever the
+/// How a slice lies on screen. With a patient's orientation that is the same way, whatever the
 /// storage order.
 struct PaneAxes {
-    PaneAxes(const Geometry& geometry, int normalAxis);
+    PaneAxes(const Item& item, int normalAxis);
 
     /// The index axes of the three panes, the main one first.
     static std::array<int, 3> paneOrder(const Geometry& geometry);
@@ -34,6 +34,9 @@ struct PaneAxes {
     int downSign = 1;
     /// The world axis that is nearest to the normal.
     int worldNormal = 2;
+    /// Where the two axes are not at right angles: how far a row falls for each pixel to the right. Columns
+    /// stay upright.
+    double skew = 0;
 };
 
 }  // namespace texelscope

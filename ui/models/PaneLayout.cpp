@@ -18,14 +18,15 @@ std::vector<PaneLayout::Part> partsOf(const Comparing& comparing, const QRect& p
 }  // namespace
 
 PaneLayout::PaneLayout(const Item& item, int normalAxis, const QSize& viewport, const QSizeF& margin)
-    : m_item(&item), m_axes(item.dataset->geometry, normalAxis), m_sheet(item, m_axes),
+    : m_item(&item), m_axes(item, normalAxis), m_sheet(item, m_axes),
       m_camera(item.view.framing.cameras[normalAxis]),
       m_beyondEdges(item.view.beyondEdges && item.view.framing.arrangement == Arrangement::Single),
       m_parts(partsOf(item.view.comparing, QRect({}, viewport.expandedTo({2, 1})))) {
     const QSizeF frame = m_parts.front().frame.size();
     const QSizeF room = (frame - (2 * margin)).expandedTo(frame / 2) / (m_beyondEdges ? 2 : 1);
-    m_fittingZoom =
-        std::min(room.width() / m_sheet.extent.x(), room.height() / (m_sheet.extent.y() * m_sheet.aspect));
+    m_fittingZoom = std::min(room.width() / m_sheet.extent.x(),
+                             room.height() / ((m_sheet.extent.y() * m_sheet.aspect) +
+                                              (m_sheet.extent.x() * std::abs(m_axes.skew))));
     m_zoom = m_camera.zoom.value_or(m_fittingZoom);
 }
 
@@ -44,7 +45,8 @@ Tile PaneLayout::tileOf(const Sheet::Cell& cell, const Part& part) const {
             .index = cell.index,
             .image = {corner, corner + pixelsOf(m_sheet.cellExtent)},
             .clip = part.clip,
-            .beyondEdges = m_beyondEdges};
+            .beyondEdges = m_beyondEdges,
+            .skew = m_sheet.cells.size() == 1 ? m_axes.skew : 0};
 }
 
 std::vector<Tile> PaneLayout::tiles() const {
@@ -106,7 +108,7 @@ void goTo(Item& item, const Spot& spot, double texelPixels) {
         return;
     }
     for (int normal = 0; normal < 3; ++normal) {
-        const PaneAxes axes(item.dataset->geometry, normal);
+        const PaneAxes axes(item, normal);
         const Sheet sheet(item, axes);
         const QPointF extent = axes.extentOf(item.size());
         const QPointF scale(sheet.cellExtent.x() / extent.x(), sheet.cellExtent.y() / extent.y());
@@ -119,6 +121,7 @@ void goTo(Item& item, const Spot& spot, double texelPixels) {
         const QPointF texels = axes.fromCorner(spot.position, item.size());
         camera.pan = sheet.cells[sheet.current].corner +
                      QPointF(texels.x() * scale.x(), texels.y() * scale.y()) - (sheet.extent / 2);
+        if (sheet.cells.size() == 1) camera.pan.ry() += axes.skew * camera.pan.x() / sheet.aspect;
     }
 }
 

@@ -17,11 +17,16 @@ std::int64_t levelsLeftOut(const Item& item) {
     return count;
 }
 
-/// Gives a slice the item's channels: red, green, blue and alpha. Grey fills the first three.
-Slice withChannels(Slice slice, const Item& item) {
+/// Gives a slice the item's channels: red, green, blue and alpha. Grey fills the first three. A composite's
+/// go four at a time, from `first` on.
+Slice withChannels(Slice slice, const Item& item, std::size_t first = 0) {
     const std::vector<int> channels = item.shownChannels();
     slice.dimensions = dimensionsOf(item.fullSize());
     slice.channels = {channels.front()};
+    for (std::size_t lane = 0; lane < 4 && item.isBlended(); ++lane) {
+        slice.lanes = 4;
+        slice.channels.at(lane) = first + lane < channels.size() ? channels[first + lane] : -1;
+    }
     if (!item.isComposite()) return slice;
     const auto& [name, colour, alpha] = item.groups[item.view.group];
     slice.lanes = 4;
@@ -65,13 +70,15 @@ Canvas cubeOf(const Item& item, bool ofReference) {
 }
 
 /// Without a level, each tile shows its own.
-Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<std::int64_t> level) {
+Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<std::int64_t> level,
+                std::size_t firstChannel = 0) {
     const Sampler sampler = samplerOf(item);
     Canvas canvas;
     for (const Tile& tile : tiles) {
         Spot spot{.subresource = tile.subresource, .ofReference = tile.ofReference};
         spot.subresource.level = level.value_or(tile.subresource.level);
-        Slice slice = withChannels(tile.sliceThrough(item.sizeAt(spot.subresource.level)), item);
+        Slice slice =
+            withChannels(tile.sliceThrough(item.sizeAt(spot.subresource.level)), item, firstChannel);
         slice.sampler = sampler;
         // By direction, a cube map has no edges for an address mode to act on.
         if (item.dataset->layout.isCube() && item.view.byDirection && !tile.beyondEdges)
@@ -87,16 +94,17 @@ Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<
 
 PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom)
     : itemId(item.id), axis(layout.axes().normal), channels(item.shownChannels()),
-      colours(static_cast<int>(item.rangedChannels().size())), showsError(item.view.comparing.showsError()),
-      tiles(layout.tiles()) {
+      colours(static_cast<int>(channels.size()) - (item.hasAlpha() ? 1 : 0)),
+      showsError(item.view.comparing.showsError()), isBlended(item.isBlended()), tiles(layout.tiles()) {
     const Arrangement arrangement = item.view.framing.arrangement;
     if (arrangement == Arrangement::Panorama)
         for (const PaneLayout::Part& part : layout.parts())
             canvases.push_back(cubeOf(item, part.ofReference));
     if (tiles.empty()) return;
 
-    if (arrangement == Arrangement::Mips) {
-        canvases.push_back(canvasOf(item, tiles, std::nullopt));
+    if (arrangement == Arrangement::Mips || channels.size() > 4) {
+        for (std::size_t first = 0; first < channels.size(); first += 4)
+            canvases.push_back(canvasOf(item, tiles, std::nullopt, first));
     } else {
         for (const auto& [level, weight] :
              levelsOf(item.view.sampling, item.view.subresource.level, item.dataset->layout.levels)) {

@@ -21,9 +21,10 @@ struct PaneRequest {
     /// How many of those are colour. Any other is alpha.
     int colours;
     bool showsError;
+    bool isBlended;
     std::vector<Tile> tiles;
-    /// For tiles: their values, and then those of any second level that is blended in. For a panorama: a
-    /// cube for each part of the pane.
+    /// For tiles: their values, and then those of any second level that is blended in, or of a composite's
+    /// second four channels. For a panorama: a cube for each part of the pane.
     std::vector<Canvas> canvases;
     /// That second level's weight.
     double blend = 0;

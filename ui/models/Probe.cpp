@@ -20,9 +20,17 @@ QString placeText(const Item& item, const Subresource& subresource, const Index3
     Layout layout = item.dataset->layout;
     layout.frames = 1;
     if (const std::string image = placeOf(subresource, layout); !image.empty()) text += ' ' + qt(image);
-    if (geometry.spacingAssumed || subresource.level > 0) return text;
+    if (subresource.level > 0) return text;
+    QStringList listed;
+    for (int axis = 0; axis < 3 && !geometry.oriented; ++axis)
+        if (const SharedCoordinates& along = item.dataset->coordinates.at(axis))
+            listed << qt(fmt::format("{} {:.7g}{}", along->name, along->values.at(texel[axis]),
+                                     along->unit.starts_with("degree") ? "°" : ' ' + along->unit))
+                          .trimmed();
+    if (!listed.isEmpty()) return text + "   " + listed.join(", ");
+    if (geometry.spacingAssumed) return text;
 
-    const Real3 world = geometry.worldPosition(texel.as<double>());
+    const Real3 world = item.dataset->worldPositionOf(texel);
     const double finest = std::min({geometry.spacing.x, geometry.spacing.y, geometry.spacing.z});
     const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(finest))), 0, 12);
     QStringList coordinates;

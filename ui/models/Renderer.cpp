@@ -7,6 +7,7 @@ namespace texelscope {
 namespace {
 
 constexpr std::string_view viewsKey = "views";
+constexpr std::string_view restKey = "rest of the volume";
 
 TileLabels labelsFor(Pipeline& pipeline, const ImageRequest& image, const Tile& tile,
                      const std::vector<int>& channels, const Task& task) {
@@ -35,7 +36,8 @@ void Renderer::request(std::vector<PaneRequest> wanted) {
     const bool sameItem =
         !wanted.empty() && !m_wanted.empty() && wanted.front().itemId == m_wanted.front().itemId;
     m_wanted = std::move(wanted);
-    if (!sameItem) m_jobs->abandon(viewsKey);
+    if (!sameItem)
+        for (const std::string_view key : {viewsKey, restKey}) m_jobs->abandon(key);
     if (m_wanted.empty()) m_frames = {};
     post(outOfDate(), sameItem);
 }
@@ -65,26 +67,45 @@ void Renderer::post(std::vector<PaneRequest> requests, bool letsRunningFinish) {
         [requests = std::move(requests)](Pipeline& pipeline, const Task& task) {
             return draw(pipeline, requests, task);
         },
-        [this](Batch batch) {
-            for (std::optional<PaneFrame>& old : m_frames)
-                if (old && old->request.itemId != batch.frames.front().request.itemId) old.reset();
-            for (PaneFrame& frame : batch.frames) m_frames.at(frame.request.axis) = std::move(frame);
-            m_report = std::move(batch.report);
-            Q_EMIT rendered();
-            // A pane that was moved and moved back during this job is out of date only now.
-            if (!m_jobs->isRunning(viewsKey)) post(outOfDate(), true);
-        });
+        [this](Batch batch) { take(std::move(batch)); });
 }
 
-Renderer::Batch Renderer::draw(Pipeline& pipeline, const std::vector<PaneRequest>& requests,
-                               const Task& task) {
+void Renderer::take(Batch batch) {
+    for (PaneFrame& frame : batch.frames) {
+        for (std::optional<PaneFrame>& old : m_frames)
+            if (old && old->request.itemId != frame.request.itemId) old.reset();
+        m_frames.at(frame.request.axis) = std::move(frame);
+    }
+    if (!batch.frames.empty()) m_report = std::move(batch.report);
+    Q_EMIT rendered();
+    if (!batch.awaited) {
+        // A pane that was moved and moved back during this job is out of date only now.
+        if (!m_jobs->isRunning(viewsKey)) post(outOfDate(), true);
+        return;
+    }
+    const auto read = [image = *batch.awaited](Pipeline& pipeline, const Task& task) {
+        pipeline.residency().whole(image, task);
+        return true;
+    };
+    m_jobs->compute({tr("Reading"), {Priority::Loading, std::string(restKey)}}, read,
+                    [this](bool) { post(outOfDate(), true); });
+}
+
+Renderer::Batch Renderer::draw(Pipeline& pipeline, std::vector<PaneRequest> requests, const Task& task) {
     const Stopwatch stopwatch;
+    std::optional<ImageRequest> awaited;
+    std::erase_if(requests, [&](const PaneRequest& request) {
+        std::optional<ImageRequest> delay =
+            request.canvases.empty() ? std::nullopt : delayOf(request.canvases.front(), pipeline.residency());
+        if (delay) awaited = delay;
+        return delay.has_value();
+    });
     std::vector<Canvas> canvases;
     for (const PaneRequest& request : requests)
         canvases.insert(canvases.end(), request.canvases.begin(), request.canvases.end());
     const Presentation shown =
         pipeline.presenter().present(pipeline.backend(), pipeline.residency(), canvases, task);
-    Batch batch{.report = {shown.path, shown.whyCopy, stopwatch.milliseconds()}};
+    Batch batch{.report = {shown.path, shown.whyCopy, stopwatch.milliseconds()}, .awaited = awaited};
     for (auto texture = shown.textures.begin(); const PaneRequest& request : requests) {
         PaneFrame& frame =
             batch.frames.emplace_back(PaneFrame{request, {texture, texture + std::ssize(request.canvases)}});

@@ -48,9 +48,12 @@ private:
     struct Batch {
         std::vector<PaneFrame> frames;
         Report report;
+        /// The image that the other panes must wait for.
+        std::optional<ImageRequest> awaited;
     };
 
-    static Batch draw(Pipeline& pipeline, const std::vector<PaneRequest>& requests, const Task& task);
+    static Batch draw(Pipeline& pipeline, std::vector<PaneRequest> requests, const Task& task);
+    void take(Batch batch);
     void post(std::vector<PaneRequest> requests, bool letsRunningFinish);
     std::vector<PaneRequest> outOfDate() const;
 

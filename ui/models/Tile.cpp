@@ -12,12 +12,13 @@ QSizeF Tile::texelSize() const {
 QRect Tile::covered() const {
     if (beyondEdges) return clip;
     // Each edge is rounded by itself, so that neighbours meet without a gap.
-    const QRectF seen = QRectF(image.topLeft(), image.size().expandedTo({1, 1})).intersected(clip);
+    const QRectF seen =
+        shear().mapRect(QRectF(image.topLeft(), image.size().expandedTo({1, 1}))).intersected(clip);
     return {seen.topLeft().toPoint(), seen.bottomRight().toPoint() - QPoint(1, 1)};
 }
 
 Spot Tile::spotAt(const QPointF& pixel) const {
-    const QPointF offset = pixel - image.topLeft();
+    const QPointF offset = shear().inverted().map(pixel) - image.topLeft();
     Spot spot{.subresource = subresource, .ofReference = ofReference};
     spot.position[axes.across] = offset.x() / texelSize().width();
     spot.position[axes.down] = offset.y() / texelSize().height();
@@ -31,12 +32,14 @@ Spot Tile::spotAt(const QPointF& pixel) const {
 
 QPointF Tile::pixelAt(const Real3& position) const {
     const QPointF texels = axes.fromCorner(position, size);
-    return image.topLeft() + QPointF(texels.x() * texelSize().width(), texels.y() * texelSize().height());
+    return shear().map(image.topLeft() +
+                       QPointF(texels.x() * texelSize().width(), texels.y() * texelSize().height()));
 }
 
 Region Tile::visibleTexels() const {
-    const Real3 one = spotAt(QRectF(clip).topLeft()).position;
-    const Real3 other = spotAt(QRectF(clip).bottomRight()).position;
+    const QRectF reach = shear().inverted().mapRect(QRectF(clip));
+    const Real3 one = spotAt(shear().map(reach.topLeft())).position;
+    const Real3 other = spotAt(shear().map(reach.bottomRight())).position;
     Region visible;
     for (int axis = 0; axis < 3; ++axis) {
         const auto within = [&](double edge) {
@@ -60,6 +63,7 @@ Slice Tile::sliceThrough(const Index3& levelSize) const {
     slice.corner.offset = (corner - slice.corner.base.as<double>()).as<float>();
     slice.right[axes.across] = static_cast<float>(axes.acrossSign * scale[axes.across] / texelSize().width());
     slice.down[axes.down] = static_cast<float>(axes.downSign * scale[axes.down] / texelSize().height());
+    slice.right[axes.down] = static_cast<float>(-skew * slice.down[axes.down]);
     return slice;
 }
 

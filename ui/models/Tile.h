@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QRectF>
+#include <QTransform>
 
 #include "ui/models/Item.h"
 #include "ui/models/PaneAxes.h"
@@ -16,6 +17,8 @@ struct Tile {
     /// It may lie outside the image.
     Spot spotAt(const QPointF& pixel) const;
     QPointF pixelAt(const Real3& position) const;
+    /// Takes `image` to where it really is, which differs for a sheared grid.
+    QTransform shear() const { return {1, skew, 0, 1, 0, -skew * image.center().x()}; }
     /// The image's texels that are at least partly in sight.
     Region visibleTexels() const;
     /// The grid of the covered pixels through a level of this size. Its sampler and channels are left to
@@ -35,6 +38,7 @@ struct Tile {
     QRect clip;
     /// It fills that part, however little of it the image covers.
     bool beyondEdges = false;
+    double skew = 0;
 };
 
 }  // namespace texelscope

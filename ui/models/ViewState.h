@@ -75,6 +75,16 @@ struct Marks {
     bool operator==(const Marks&) const = default;
 };
 
+/// One channel's part in a composite. It keeps its range when it is shown alone, too.
+struct ChannelLook {
+    /// As 0xRRGGBB.
+    std::uint32_t colour = 0xffffff;
+    ValueRange range;
+    bool shown = true;
+
+    bool operator==(const ChannelLook&) const = default;
+};
+
 /// The last three are in the order of DifferenceKind.
 enum class CompareMode : std::uint8_t { Flip, Wipe, SideBySide, SignedError, AbsoluteError, RelativeError };
 
@@ -106,6 +116,8 @@ struct StackEntry {
 
 /// All that the user can change about the sight of an item.
 struct ViewState {
+    static constexpr int mostBlended = 8;
+
     /// The one that applies to what is on screen.
     Tone& tone() { return comparing.showsError() ? errorTone : valueTone; }
     const Tone& tone() const { return comparing.showsError() ? errorTone : valueTone; }
@@ -117,6 +129,11 @@ struct ViewState {
     /// Without one, a group of channels is shown in colour.
     std::optional<int> channel;
     std::size_t group = 0;
+    /// One for each channel of data whose channels are separate measurements. The chosen channel's range is
+    /// the tone's.
+    std::vector<ChannelLook> looks;
+    /// Those that are shown are added up, each in its colour.
+    bool blended = false;
     Tone valueTone;
     Tone errorTone;
     Marks marks;

@@ -3,11 +3,13 @@
 #include "core/data/Text.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/SliderField.h"
+#include "ui/panels/ChannelList.h"
 #include "ui/panels/HistogramView.h"
 #include "ui/style/ColourMaps.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
+#include <QCheckBox>
 #include <QSlider>
 
 namespace texelscope {
@@ -31,6 +33,7 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     : m_bench(&bench), m_form(form()), m_clipping(paragraph()),
       m_colourMap(
           choiceBox(tr("Colour map"), tr("The colours from the low end of the range to the high end"))),
+      m_stain(choiceBox(tr("Channel's colour"), tr("The chosen channel's colour in the composite"))),
       m_srgb(described(new QCheckBox(tr("sRGB")), tr("sRGB"),
                        tr("The values are linear light: encode them as sRGB for the screen (L)"))),
       m_checkerboard(described(new QCheckBox(tr("Alpha")), tr("Alpha"),
@@ -38,6 +41,16 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     m_clipping->setFont(smallFont());
     m_colourMap->setIconSize(swatchSize);
     for (const char* name : offeredColourMaps) addColourMap(name);
+    for (const auto& [name, colour] : {std::pair(tr("Red"), 0xff0000U),
+                                       {tr("Green"), 0x00ff00},
+                                       {tr("Blue"), 0x0060ff},
+                                       {tr("Cyan"), 0x00ffff},
+                                       {tr("Magenta"), 0xff00ff},
+                                       {tr("Yellow"), 0xffff00},
+                                       {tr("Orange"), 0xff8000},
+                                       {tr("White"), 0xffffff}})
+        m_stain->addItem(swatchOf(colour), name, colour);
+    m_stain->setIconSize({10, 10});
     m_exposure =
         new SliderField(bench.messages, tr("Exposure"), tr("Each stop halves the range (E, Shift+E)"),
                         SliderField::Scale::linear(10),
@@ -52,17 +65,23 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     addRow(*m_form, tr("Clipped"), m_clipping);
     addRow(*m_form, tr("Exposure"), m_exposure);
     addRow(*m_form, tr("Gamma"), m_gamma);
-    addRow(*m_form, tr("Colours"), row({{m_colourMap, 1}, {m_checkerboard, 1}, {m_srgb, 0}}));
+    addRow(*m_form, tr("Colours"), row({{m_colourMap, 1}, {m_stain, 1}, {m_checkerboard, 1}, {m_srgb, 0}}));
     m_form->setVerticalSpacing(4);
     m_form->setContentsMargins(4, 0, 4, 0);
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(6, 2, 6, 10);
     column->addWidget(new HistogramView(bench), 1);
+    column->addWidget(new ChannelList(bench.document));
     column->addLayout(m_form);
 
     Document& document = bench.document;
     connect(m_colourMap, &QComboBox::textActivated, this, [this](const QString& name) {
         editTone([&](Tone& tone) { tone.colourMap = name.toStdString(); });
+    });
+    connect(m_stain, &QComboBox::activated, this, [&] {
+        document.edit([this](ViewState& view) {
+            view.looks.at(view.channel.value()).colour = m_stain->currentData().toUInt();
+        });
     });
     connect(m_srgb, &QCheckBox::clicked, this,
             [this](bool on) { editTone([&](Tone& tone) { tone.encodesSrgb = on; }); });
@@ -100,8 +119,17 @@ void DisplayPanel::addColourMap(const QString& name) {
     m_colourMap->addItem(QPixmap::fromImage(colourMapImage(name.toStdString()).scaled(swatchSize * 4)), name);
 }
 
+void DisplayPanel::showStain(const Item* item) {
+    m_stain->setVisible(item != nullptr && item->isBlended());
+    if (m_stain->isHidden()) return;
+    const std::uint32_t colour = item->view.looks.at(*item->view.channel).colour;
+    if (m_stain->findData(colour) < 0) m_stain->addItem(swatchOf(colour), QColor(colour).name(), colour);
+    m_stain->setCurrentIndex(m_stain->findData(colour));
+}
+
 void DisplayPanel::showItem() {
     const Item* const item = m_bench->document.current();
+    showStain(item);
     setEnabled(item != nullptr);
     m_colourMap->setVisible(item == nullptr || item->usesColourMap());
     m_checkerboard->setVisible(item != nullptr && item->hasAlpha());

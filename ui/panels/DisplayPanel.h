@@ -25,6 +25,7 @@ private:
     QWidget* makeRangeRow();
     void editTone(const std::function<void(Tone&)>& change) const;
     void addColourMap(const QString& name);
+    void showStain(const Item* item);
     void showItem();
     void showClipping();
 
@@ -32,6 +33,7 @@ private:
     QFormLayout* m_form;
     QLabel* m_clipping;
     QComboBox* m_colourMap;
+    QComboBox* m_stain;
     QCheckBox* m_srgb;
     QCheckBox* m_checkerboard;
     ValueField* m_low = nullptr;

@@ -6,10 +6,23 @@
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/controls/ValueField.h"
+#include "ui/panels/MetadataTree.h"
 #include "ui/style/Wording.h"
+
+#include <fmt/ranges.h>
+
+#include <QTabWidget>
 
 namespace texelscope {
 namespace {
+
+/// Any word after the last number is the unit.
+void applySpacing(OpenOptions& options, const std::string& text) {
+    const std::size_t end = text.find_last_of("0123456789") + 1;
+    options.spacing = parseSpacing(text.substr(0, end));
+    if (const std::string_view unit = trimmed(std::string_view(text).substr(end)); !unit.empty())
+        options.unit = unitSymbol(unit);
+}
 
 FactTable::Rows statisticsRows(const Item& item, const Analysis::Summary& summary) {
     FactTable::Rows rows;
@@ -37,56 +50,102 @@ FactTable::Rows statisticsRows(const Item& item, const Analysis::Summary& summar
 }  // namespace
 
 InfoPanel::InfoPanel(Workbench& bench)
-    : m_bench(&bench),
-      m_axes(new ValueField(bench.messages, tr("Axes"),
-                            tr("The file does not name its axes. One letter for each, slowest first: b for "
-                               "layers, t for frames, z, y, x, and c for channels."),
-                            [&bench](const std::string& text) {
-                                OpenOptions options = bench.document.current()->opening.options;
-                                options.axes = lowercased(trimmed(text));
-                                bench.loader.reload(options);
-                            })),
-      m_axesRow(row({{quietLabel(tr("Read the axes as")), 0}, {m_axes, 1}})),
-      m_tiles(new ValueField(bench.messages, tr("Tiles"),
-                             tr("For a strip or an atlas of a volume's slices: its columns and rows, such as "
-                                "32x1. 1x1 is the picture itself."),
-                             [&bench](const std::string& text) {
-                                 OpenOptions options = bench.document.current()->opening.options;
-                                 options.tiles = parseTiles(text);
-                                 if (options.tiles->product() == 1) options.tiles.reset();
-                                 bench.loader.reload(options);
-                             })),
-      m_tilesRow(row({{quietLabel(tr("Stack its tiles as slices")), 0}, {m_tiles, 1}})),
-      m_table(new FactTable(tr("Facts"), {2, 3})) {
-    for (QWidget* line : {m_axesRow, m_tilesRow}) line->setContentsMargins(3, 4, 6, 0);
+    : m_bench(&bench), m_corrections(form()), m_table(new FactTable(tr("Facts"), {2, 3})),
+      m_metadata(new MetadataTree) {
+    auto* const pages = described(new QTabWidget, tr("Facts or metadata"), {});
+    pages->setDocumentMode(true);
+    pages->setTabPosition(QTabWidget::South);
+    pages->addTab(makeFactsPage(), tr("Facts"));
+    pages->addTab(makeMetadataPage(), tr("Metadata"));
     auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(7, 6, 2, 0);
-    column->addWidget(m_axesRow);
-    column->addWidget(m_tilesRow);
-    column->addWidget(m_table);
+    column->setContentsMargins({});
+    column->addWidget(pages);
+
     // A new item always brings a new analysis.
     connect(&bench.analysis, &Analysis::changed, this, &InfoPanel::showItem);
     showItem();
 }
 
+ValueField* InfoPanel::addCorrection(const QString& name, const QString& tip,
+                                     const std::function<void(OpenOptions&, const std::string&)>& apply) {
+    auto* const field = new ValueField(m_bench->messages, name, tip, [this, apply](const std::string& text) {
+        OpenOptions options = m_bench->document.current()->opening.options;
+        apply(options, text);
+        m_bench->loader.reload(options);
+    });
+    addRow(*m_corrections, name, field);
+    return field;
+}
+
+QWidget* InfoPanel::makeFactsPage() {
+    m_spacing = addCorrection(
+        tr("Spacing"), tr("Corrects the distance between texels along x, y and z, such as 0.5 x 0.5 x 2 mm"),
+        applySpacing);
+    m_axes = addCorrection(
+        tr("Axes"),
+        tr("Corrects what the file's axes mean. One letter for each, slowest first: b for layers, t for "
+           "frames, z, y, x, and c for channels."),
+        [](OpenOptions& options, const std::string& text) { options.axes = lowercased(trimmed(text)); });
+    m_tiles = addCorrection(tr("Tiles"),
+                            tr("Stacks a strip or an atlas into a volume: its columns and rows, such as "
+                               "32x1. 1x1 is the picture itself."),
+                            [](OpenOptions& options, const std::string& text) {
+                                options.tiles = parseTiles(text);
+                                if (options.tiles->product() == 1) options.tiles.reset();
+                            });
+    m_corrections->setContentsMargins(3, 2, 8, 0);
+    m_corrections->setVerticalSpacing(4);
+    auto* const page = new QWidget;
+    auto* const column = new QVBoxLayout(page);
+    column->setContentsMargins(7, 6, 2, 0);
+    column->addLayout(m_corrections);
+    column->addWidget(m_table, 1);
+    return page;
+}
+
+QWidget* InfoPanel::makeMetadataPage() {
+    auto* const search = described(new QLineEdit, tr("Search the metadata"),
+                                   tr("Shows the entries whose name or value has all these words"));
+    search->setPlaceholderText(tr("Search"));
+    connect(search, &QLineEdit::textChanged, m_metadata, &MetadataTree::search);
+    auto* const page = new QWidget;
+    auto* const column = new QVBoxLayout(page);
+    column->setContentsMargins(10, 8, 10, 0);
+    column->addWidget(search);
+    column->addWidget(m_metadata, 1);
+    return page;
+}
+
+void InfoPanel::showCorrections(const Item* item) {
+    const bool isPicture = item != nullptr && !item->isVolume() && item->dataset->layout.faces == 1;
+    showRow(*m_corrections, m_spacing, item != nullptr && item->dataset->layout.faces == 1);
+    showRow(*m_corrections, m_axes, item != nullptr && !item->dataset->axes.empty());
+    showRow(*m_corrections, m_tiles, isPicture || (item != nullptr && item->opening.options.tiles));
+    if (item == nullptr) return;
+    const Geometry& geometry = item->dataset->geometry;
+    const std::array spacing{geometry.spacing.x, geometry.spacing.y, geometry.spacing.z};
+    const Index3 tiles = item->opening.options.tiles.value_or(Index3{1, 1, 1});
+    m_spacing->showValue(
+        qt(fmt::format("{:.6g} {}", fmt::join(std::span(spacing).first(isPicture ? 2 : 3), " × "),
+                       geometry.unit))
+            .trimmed());
+    m_axes->showValue(qt(item->dataset->axes));
+    m_tiles->showValue(QString("%1x%2").arg(tiles.x).arg(tiles.y));
+}
+
 void InfoPanel::showItem() {
     const Item* const item = m_bench->document.current();
-    m_axesRow->setVisible(item != nullptr && !item->dataset->assumedAxes.empty());
-    m_tilesRow->setVisible(item != nullptr && (item->opening.options.tiles ||
-                                               (!item->isVolume() && item->dataset->layout.faces == 1)));
+    showCorrections(item);
+    if (const std::uint64_t version = item != nullptr ? item->dataset->source->version() : 0;
+        std::exchange(m_listedVersion, version) != version)
+        m_metadata->setEntries(item != nullptr ? item->dataset->metadata : std::vector<MetadataEntry>());
     FactTable::Rows rows;
     if (item != nullptr) {
-        const Index3 tiles = item->opening.options.tiles.value_or(Index3{1, 1, 1});
-        m_tiles->showValue(QString("%1x%2").arg(tiles.x).arg(tiles.y));
-        const Dataset& dataset = *item->dataset;
-        m_axes->showValue(qt(dataset.assumedAxes));
-        for (const auto& [label, text] : factsAbout(dataset, item->format))
+        for (const auto& [label, text] : factsAbout(*item->dataset, item->format))
             rows << QStringList{qt(label), qt(text)};
-        for (const std::string& warning : dataset.warnings) rows << QStringList{tr("Warning"), qt(warning)};
+        for (const std::string& warning : item->dataset->warnings)
+            rows << QStringList{tr("Warning"), qt(warning)};
         if (const auto& summary = m_bench->analysis.summary()) rows << statisticsRows(*item, *summary);
-        if (!dataset.metadata.empty()) rows << QStringList{tr("Metadata")};
-        for (const MetadataEntry& entry : dataset.metadata)
-            rows << QStringList{qt(entry.key), qt(entry.value)};
     }
     m_table->setRows(rows);
 }

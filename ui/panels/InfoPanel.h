@@ -1,15 +1,18 @@
 #pragma once
 
+#include <QWidget>
+
 #include "ui/models/Workbench.h"
 
-#include <QWidget>
+class QFormLayout;
 
 namespace texelscope {
 
 class FactTable;
+class MetadataTree;
 class ValueField;
 
-/// The current item's layout, geometry, statistics and metadata.
+/// The current item's layout, geometry and statistics, with what can be corrected of them, and its metadata.
 class InfoPanel : public QWidget {
     Q_OBJECT
 
@@ -17,14 +20,23 @@ public:
     explicit InfoPanel(Workbench& bench);
 
 private:
+    /// A field whose text changes how the item's file is read.
+    ValueField* addCorrection(const QString& name, const QString& tip,
+                              const std::function<void(OpenOptions&, const std::string&)>& apply);
+    QWidget* makeFactsPage();
+    QWidget* makeMetadataPage();
+    void showCorrections(const Item* item);
     void showItem();
 
     Workbench* m_bench;
-    ValueField* m_axes;
-    QWidget* m_axesRow;
-    ValueField* m_tiles;
-    QWidget* m_tilesRow;
+    QFormLayout* m_corrections;
     FactTable* m_table;
+    MetadataTree* m_metadata;
+    ValueField* m_spacing = nullptr;
+    ValueField* m_axes = nullptr;
+    ValueField* m_tiles = nullptr;
+    /// The source whose metadata is listed.
+    std::uint64_t m_listedVersion = 0;
 };
 
 }  // namespace texelscope

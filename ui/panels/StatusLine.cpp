@@ -26,11 +26,15 @@ StatusLine::StatusLine(Workbench& bench)
     QLabel* const values = described(plainLabel(), tr("Value"), tr("Its exact value (Ctrl+C copies it)"));
     for (QLabel* label : {place, values}) label->setFont(numberFont());
     values->setIndent(14);
-    values->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QLabel* const unit = described(quietLabel(), tr("Unit"), tr("The unit of the values"));
+    // Whatever does not fit is cut off, and never makes the window wider.
+    for (QLabel* label : {place, values}) label->setMinimumWidth(1);
+    unit->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     values->setMinimumHeight(22);
     // A widget that is not permanent would be hidden by the empty status tips of menus.
     addPermanentWidget(place);
-    addPermanentWidget(values, 1);
+    addPermanentWidget(values);
+    addPermanentWidget(unit, 1);
 
     describe(*m_progress, tr("Progress"), tr("How far the work has come"));
     m_progress->setFixedWidth(110);
@@ -45,6 +49,8 @@ StatusLine::StatusLine(Workbench& bench)
     connect(&bench.probe, &Probe::changed, this, [=, &bench] {
         place->setText(bench.probe.place());
         values->setText(bench.probe.values());
+        unit->setText(bench.document.current() != nullptr ? qt(bench.document.current()->dataset->valueUnit)
+                                                          : "");
     });
     connect(&bench.hardware, &Hardware::described, this, &StatusLine::showPath);
     connect(&bench.renderer, &Renderer::rendered, this, &StatusLine::showPath);

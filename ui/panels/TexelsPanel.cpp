@@ -95,12 +95,7 @@ void TexelsPanel::setWanted(bool wanted) {
 
 bool TexelsPanel::eventFilter(QObject* /*watched*/, QEvent* event) {
     if (event->type() == QEvent::Resize) follow();
-    const auto* const key = dynamic_cast<QKeyEvent*>(event);
-    if (key == nullptr || !key->matches(QKeySequence::Copy)) return false;
-    // Accepting the override keeps the key from the window's own Copy.
-    event->accept();
-    if (event->type() == QEvent::KeyPress) QApplication::clipboard()->setText(selectedText());
-    return true;
+    return copiesText(*event, [this] { return selectedText(); });
 }
 
 void TexelsPanel::follow() {

@@ -37,7 +37,10 @@ QString titleOf(const Item& item, const PaneLayout& layout) {
     if (item.dataset->layout.levels > 1 && view.framing.arrangement != Arrangement::Mips)
         parts << Annotations::tr("mip %1").arg(static_cast<double>(view.subresource.level) +
                                                view.sampling.lod);
-    if (!item.isComposite() && item.dataset->layout.image.channels > 1)
+    if (const std::string time = timeOf(*item.dataset, view.subresource.frame);
+        !time.empty() && item.dataset->layout.frames > 1)
+        parts << qt(time);
+    if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
         parts << Annotations::tr("channel %1")
                      .arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
     if (view.showsOriginal && !item.enabledSteps().empty()) parts << Annotations::tr("original");
@@ -93,8 +96,8 @@ void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
     const Geometry& geometry = item.dataset->geometry;
     const QRectF& inner = painter.inner();
     const Index3 texels = geometry.spacingAssumed ? tile.size : item.fullSize();
-    const double unitsPerPixel = geometry.spacing[tile.axes.across] * tile.axes.extentOf(texels).x() /
-                                 painter.logical(tile.image).width();
+    const double unitsPerPixel = geometry.spacing[tile.axes.across] / std::hypot(1, tile.axes.skew) *
+                                 tile.axes.extentOf(texels).x() / painter.logical(tile.image).width();
     const double longest = unitsPerPixel * std::min(110.0, inner.width() / 3);
     const double decade = std::pow(10, std::floor(std::log10(longest)));
     double length = decade;
@@ -103,8 +106,11 @@ void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
     if (geometry.spacingAssumed && length < 1) return;
 
     const QString noun = length == 1 ? Annotations::tr("texel") : Annotations::tr("texels");
-    const QString text =
-        (QString::number(length) + ' ' + (geometry.spacingAssumed ? noun : qt(geometry.unit))).trimmed();
+    const SharedCoordinates& listed = item.dataset->coordinates.at(tile.axes.across);
+    const QString unit = qt(listed ? unitSymbol(listed->unit) : geometry.unit);
+    const QString text = (QString::number(length) +
+                          (unit.startsWith("degree") ? "°" : ' ' + (geometry.spacingAssumed ? noun : unit)))
+                             .trimmed();
     const QRectF bar(inner.left(), inner.bottom() - 2, length / unitsPerPixel, 2);
     const QRectF box = painter.textBox(inner.adjusted(0, 0, 0, -4), Qt::AlignLeft | Qt::AlignBottom, text);
     painter.paintPlate(box.united(bar));

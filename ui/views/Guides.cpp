@@ -18,7 +18,9 @@ void paintPin(PanePainter& painter, const QPointF& point) {
 /// Each line is another pane's slice, seen edge on, and has that pane's colour.
 void paintSliceLines(PanePainter& painter, const Tile& tile, const QRectF& gap) {
     const QPointF centre = gap.center();
-    const QRectF image = painter.logical(tile.image.intersected(tile.clip)).united(gap);
+    const QRectF image =
+        painter.logical(tile.image.intersected(tile.shear().inverted().mapRect(QRectF(tile.clip))))
+            .united(gap);
     const auto setPenOf = [&](int axis) {
         QColor colour = axisColours.at(axis);
         colour.setAlphaF(0.7F);
@@ -47,7 +49,8 @@ void paintCrosshair(PanePainter& painter, const Item& item, const Tile& tile) {
     const bool offsetMatters =
         item.view.sampling.sampler.interpolation != Interpolation::Nearest || tile.beyondEdges;
     if (offsetMatters && framing.offset != Framing().offset && (large || !item.showsSlices()))
-        paintPin(painter, tile.pixelAt(item.pinned().position) / painter.ratio());
+        paintPin(painter,
+                 tile.shear().inverted().map(tile.pixelAt(item.pinned().position)) / painter.ratio());
 }
 
 /// An outline would hide the seams that tiling is there to show.
@@ -105,7 +108,7 @@ void paintGuides(PanePainter& painter, const Item& item, const PaneLayout& layou
                  const std::vector<Tile>& tiles) {
     const Arrangement arrangement = item.view.framing.arrangement;
     for (const Tile& tile : tiles) {
-        painter.setClipRect(painter.logical(tile.clip));
+        paintWithin(painter, tile);
         // A single slice is still that of the crosshair while its successor is being drawn.
         const bool isCurrent = tile.subresource == item.view.subresource &&
                                (arrangement != Arrangement::Slices ||
@@ -114,6 +117,7 @@ void paintGuides(PanePainter& painter, const Item& item, const PaneLayout& layou
         if (tile.beyondEdges) paintCorners(painter, tile);
         if (isCurrent) paintCrosshair(painter, item, tile);
     }
+    painter.resetTransform();
     for (const PaneLayout::Part& part : layout.parts()) {
         painter.setClipRect(painter.logical(part.clip));
         if (arrangement == Arrangement::Panorama) paintFaces(painter, item, layout.panoramaIn(part));

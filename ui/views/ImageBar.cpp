@@ -54,8 +54,10 @@ ImageBar::ImageBar(Workbench& bench)
     connect(m_channel, &QComboBox::activated, this, [&](int row) {
         document.editItem([&](Item& item) {
             const auto groups = static_cast<int>(item.groups.size());
-            item.view.channel = row < groups ? std::nullopt : std::optional(row - groups);
-            if (row < groups) item.view.group = row;
+            const bool isChannel = row >= groups && row - groups < item.dataset->layout.image.channels;
+            item.view.blended = row >= groups && !isChannel;
+            item.view.channel = isChannel ? row - groups : item.view.channel.value_or(0);
+            if (row < groups) std::tie(item.view.group, item.view.channel) = std::pair(row, std::nullopt);
         });
     });
     connect(m_face, &QComboBox::activated, this,
@@ -84,6 +86,7 @@ void ImageBar::listChoices(const Item& item) {
     m_channel->clear();
     for (const ChannelGroup& group : item.groups) m_channel->addItem(qt(group.name));
     for (const std::string& name : item.dataset->channelNames) m_channel->addItem(qt(name));
+    if (!item.view.looks.empty()) m_channel->addItem(tr("Composite"));
     int letters = 4;
     for (int row = 0; row < m_channel->count(); ++row)
         letters = std::max(letters, static_cast<int>(m_channel->itemText(row).size()));
@@ -101,6 +104,7 @@ void ImageBar::showItem() {
     m_arrangement->setCurrentIndex(m_arrangement->findData(static_cast<int>(view.framing.arrangement)));
     m_channel->setCurrentIndex(static_cast<int>(
         item->isComposite() ? view.group : item->groups.size() + item->shownChannels().front()));
+    if (item->isBlended()) m_channel->setCurrentIndex(m_channel->count() - 1);
     m_face->setCurrentIndex(static_cast<int>(view.subresource.face));
     m_level->setIndex(view.subresource.level, layout.levels);
     m_layer->setIndex(view.subresource.layer, layout.layers);

@@ -100,7 +100,13 @@ void SliceCanvas::paintTiles(const PaneFrame& frame) {
         glBindTexture(GL_TEXTURE_2D, coarser);
     };
     bind(frame.textures.front()->name(), frame.textures.back()->name());
-    for (const Tile& tile : frame.request.tiles) fill(tile.covered());
+    for (const Tile& tile : frame.request.tiles) {
+        const double skew = tile.beyondEdges ? 0 : tile.skew;
+        m_program->setUniformValue(
+            "slanted", QVector4D(QVector2D(QPointF(tile.image.top(), tile.image.bottom())),
+                                 static_cast<float>(skew), static_cast<float>(tile.shear().dy())));
+        fill(tile.covered());
+    }
     bind(0, 0);
 }
 
@@ -132,6 +138,21 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     glBindTexture(GL_TEXTURE_CUBE_MAP, 0);
 }
 
+void SliceCanvas::setStains(const Item& item, const PaneRequest& request) {
+    std::vector<QVector3D> colours;
+    std::vector<QVector2D> ranges;
+    for (const int channel : request.channels) {
+        if (!request.isBlended || channel >= std::ssize(item.view.looks)) break;
+        const auto& [rgb, range, shown] = item.view.looks[channel];
+        const QColor colour(shown ? rgb : 0);
+        colours.emplace_back(colour.redF(), colour.greenF(), colour.blueF());
+        ranges.emplace_back(QPointF(range.low, range.width()));
+    }
+    m_program->setUniformValue("stains", static_cast<int>(colours.size()));
+    m_program->setUniformValueArray("stainColours", colours.data(), static_cast<int>(colours.size()));
+    m_program->setUniformValueArray("stainRanges", ranges.data(), static_cast<int>(ranges.size()));
+}
+
 void SliceCanvas::setUniforms(const Item& item, const PaneFrame& frame) {
     const auto setNumber = [this](const char* name, double value) {
         m_program->setUniformValue(name, static_cast<float>(value));
@@ -161,6 +182,8 @@ void SliceCanvas::setUniforms(const Item& item, const PaneFrame& frame) {
     setNumber("gamma", tone.gamma);
     setNumber("opaque", showsAlpha ? colourRange(item.dataset->layout.image.type).high : 0);
     setNumber("checkSize", 8 * devicePixelRatio());
+
+    setStains(item, request);
 
     const Marks& marks = item.view.marks;
     setMark("nanMark", marks.nan, nanColour);

@@ -41,6 +41,7 @@ protected:
 private:
     void releaseGL();
     void setUniforms(const Item& item, const PaneFrame& frame);
+    void setStains(const Item& item, const PaneRequest& request);
     void fill(const QRect& pixels);
     void paintTiles(const PaneFrame& frame);
     void paintPanorama(const Item& item, const PaneFrame& frame);

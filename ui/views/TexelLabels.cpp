@@ -38,6 +38,7 @@ bool isBright(const std::vector<double>& values, const PaneRequest& request, con
         return static_cast<int>(255 *
                                 tone(std::clamp((value - tone.range.low) / tone.range.width(), 0.0, 1.0)));
     };
+    if (request.isBlended) return level(std::ranges::max(values)) > 160;
     if (values.size() == 1 || request.showsError)
         return qGray(colours.pixel(
                    level(std::ranges::max(values, {}, [](double value) { return std::abs(value); })), 0)) >
@@ -71,10 +72,18 @@ void paintValues(QPainter& painter, const Tile& tile, const TileLabels& labels, 
 
 }  // namespace
 
+void paintWithin(QPainter& painter, const Tile& tile) {
+    const double ratio = painter.device()->devicePixelRatio();
+    painter.resetTransform();
+    painter.setClipRect(QRectF(QPointF(tile.clip.topLeft()) / ratio, QSizeF(tile.clip.size()) / ratio));
+    painter.setTransform({1, tile.skew, 0, 1, 0, tile.shear().dy() / ratio});
+}
+
 QRectF rectOf(const Tile& tile, const Region& texels, double pixelRatio) {
-    return QRectF(tile.pixelAt(texels.begin.as<double>()) / pixelRatio,
-                  tile.pixelAt(texels.end.as<double>()) / pixelRatio)
-        .normalized();
+    const auto pointAt = [&](const Index3& corner) {
+        return tile.shear().inverted().map(tile.pixelAt(corner.as<double>())) / pixelRatio;
+    };
+    return QRectF(pointAt(texels.begin), pointAt(texels.end)).normalized();
 }
 
 QSizeF roomForLabels(const Item& item) {
@@ -86,15 +95,15 @@ QSizeF roomForLabels(const Item& item) {
 }
 
 void paintTexels(QPainter& painter, const Tone& tone, const PaneFrame& frame) {
-    const double ratio = painter.device()->devicePixelRatio();
     painter.setFont(labelFont());
     for (std::size_t index = 0; const Tile& tile : frame.request.tiles) {
-        painter.setClipRect(QRectF(QPointF(tile.clip.topLeft()) / ratio, QSizeF(tile.clip.size()) / ratio));
+        paintWithin(painter, tile);
         const TileLabels& labels = frame.labels[index++];
         // A grid would hide the seams of a tiled picture.
         if (!tile.beyondEdges || !labels.empty()) paintGrid(painter, tile);
         if (!labels.empty()) paintValues(painter, tile, labels, frame.request, tone);
     }
+    painter.resetTransform();
     painter.setClipping(false);
 }
 

@@ -12,7 +12,10 @@ QSizeF roomForLabels(const Item& item);
 /// The grid between large texels, and their values.
 void paintTexels(QPainter& painter, const Tone& tone, const PaneFrame& frame);
 
-/// Where some texels are, in logical pixels.
+/// Clips a painter to a tile, and slants it as the tile is.
+void paintWithin(QPainter& painter, const Tile& tile);
+
+/// Where some texels are, for such a painter.
 QRectF rectOf(const Tile& tile, const Region& texels, double pixelRatio);
 
 }  // namespace texelscope

@@ -203,7 +203,7 @@ Format ddsFormat() {
         .extensions = {"dds"},
         .recognises = [](const SharedFile&, std::string_view head) { return head.starts_with("DDS "); },
         .open = openDds,
-        .writer = Writer{.extension = "dds",
+        .writer = Writer{.extensions = {"dds"},
                          .holdsType = [](ScalarType type) { return bytesOf(type) <= 4; },
                          .objection = ddsObjection,
                          .write = writeDds,

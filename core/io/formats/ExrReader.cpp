@@ -283,13 +283,12 @@ Format exrFormat() {
         .extensions = {"exr"},
         .recognises = [](const SharedFile&, std::string_view head) { return head.starts_with("v/1\x01"); },
         .open = openExr,
-        .writer = Writer{.extension = "exr",
+        .writer = Writer{.extensions = {"exr"},
                          .holdsType =
                              [](ScalarType type) {
                                  return type == ScalarType::Float16 || type == ScalarType::Float32 ||
                                         type == ScalarType::UInt32;
                              },
-                         .objection = [](const Layout&) { return std::string(); },
                          .write = writeExr,
                          .holdsFacesAndLevels = true},
         .prefersFirst = true,

@@ -7,12 +7,16 @@ namespace texelscope {
 Format bmpFormat();
 Format cubeLutFormat();
 Format ddsFormat();
+Format dicomFormat();
 Format exrFormat();
+Format hdf5Format();
 Format hdrFormat();
 Format jpegFormat();
 Format ktxFormat();
 Format ktx2Format();
 Format metaImageFormat();
+Format mrcFormat();
+Format netCdfFormat();
 Format niftiFormat();
 Format npyFormat();
 Format npzFormat();
@@ -21,6 +25,10 @@ Format pfmFormat();
 Format pngFormat();
 Format pnmFormat();
 Format tgaFormat();
+Format tiffFormat();
+Format vtiFormat();
+Format vtkFormat();
 Format webpFormat();
+Format zarrFormat();
 
 }  // namespace texelscope

@@ -70,18 +70,6 @@ private:
     jpeg_decompress_struct m_jpeg{};
 };
 
-/// An orientation turns the view and never the indices, so it becomes the directions of x and y on screen.
-void applyExifOrientation(Geometry& geometry, int orientation) {
-    if (orientation < 2 || orientation > 8) return;
-    constexpr Real3 right{1, 0, 0};
-    constexpr Real3 left{-1, 0, 0};
-    constexpr Real3 down{0, 1, 0};
-    constexpr Real3 up{0, -1, 0};
-    constexpr std::array<std::pair<Real3, Real3>, 7> turns{
-        {{left, down}, {left, up}, {right, up}, {down, right}, {down, left}, {up, left}, {up, right}}};
-    std::tie(geometry.direction.x, geometry.direction.y) = turns.at(orientation - 2);
-}
-
 void applyExif(Dataset& dataset, const jpeg_marker_struct& marker) {
     const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(exif_data_new(), exif_data_unref);
     exif_data_unset_option(exif.get(),
@@ -94,8 +82,8 @@ void applyExif(Dataset& dataset, const jpeg_marker_struct& marker) {
             if (const char* name = exif_tag_get_name_in_ifd(entry->tag, directory))
                 dataset.metadata.push_back({name, std::string(trimmed(value.data()))});
             if (entry->tag == EXIF_TAG_ORIENTATION && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2)
-                applyExifOrientation(dataset.geometry,
-                                     exif_get_short(entry->data, exif_data_get_byte_order(exif.get())));
+                dataset.geometry.turnAsPhotograph(
+                    exif_get_short(entry->data, exif_data_get_byte_order(exif.get())));
         }
     }
 }

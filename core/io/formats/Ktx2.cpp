@@ -209,7 +209,7 @@ Format ktx2Format() {
         .recognises = [](const SharedFile&,
                          std::string_view head) { return head.starts_with("\xabKTX 20\xbb"); },
         .open = openKtx2,
-        .writer = Writer{.extension = "ktx2",
+        .writer = Writer{.extensions = {"ktx2"},
                          .holdsType = [](ScalarType type) { return bytesOf(type) <= 4; },
                          .objection = textureObjection,
                          .write = writeKtx2,

@@ -1,3 +1,5 @@
+#include "core/io/formats/MetaImage.h"
+
 #include "core/data/Text.h"
 #include "core/io/Payload.h"
 #include "core/io/StoredArray.h"
@@ -12,14 +14,6 @@
 namespace texelscope {
 namespace {
 
-/// The fields that describe this file's storage. Any other is the user's own.
-bool isStorageField(const std::string& key) {
-    constexpr std::array starts{"object",     "ndims",      "dimsize",   "element",  "binarydata",
-                                "compressed", "headersize", "transform", "rotation", "orientation",
-                                "offset",     "origin",     "position",  "centerof", "anatomical"};
-    return std::ranges::any_of(starts, [&](const char* start) { return key.starts_with(start); });
-}
-
 bool recognisesMetaImage(const SharedFile& /*file*/, std::string_view head) {
     return std::ranges::any_of(splitAt(withoutByteOrderMark(head), "\n"), [](std::string_view line) {
         const std::string plain = HeaderFields::normalised(line);
@@ -28,24 +22,10 @@ bool recognisesMetaImage(const SharedFile& /*file*/, std::string_view head) {
 }
 
 ScalarType metaImageType(const std::string& name) {
-    // MET_LONG is 32 bits wide on every platform.
-    constexpr std::array<std::pair<std::string_view, ScalarType>, 12> types{{
-        {"metuchar", ScalarType::UInt8},
-        {"metchar", ScalarType::Int8},
-        {"metushort", ScalarType::UInt16},
-        {"metshort", ScalarType::Int16},
-        {"metuint", ScalarType::UInt32},
-        {"metint", ScalarType::Int32},
-        {"metulong", ScalarType::UInt32},
-        {"metlong", ScalarType::Int32},
-        {"metulonglong", ScalarType::UInt64},
-        {"metlonglong", ScalarType::Int64},
-        {"metfloat", ScalarType::Float32},
-        {"metdouble", ScalarType::Float64},
-    }};
     const std::string plain = HeaderFields::normalised(name);
-    for (const auto& [known, type] : types)
-        if (plain == known || plain == std::string(known) + "array") return type;
+    for (const auto& [known, type] : metaImageTypes)
+        if (plain == HeaderFields::normalised(known) || plain == HeaderFields::normalised(known) + "array")
+            return type;
     throw BadData(fmt::format("the element type \"{}\" is not supported.", name));
 }
 
@@ -127,7 +107,7 @@ std::vector<Dataset> openMetaImage(const SharedFile& file, const OpenOptions& /*
         const std::string key(trimmed(line->substr(0, equals)));
         const std::string value(trimmed(line->substr(equals + 1)));
         fields.add(key, value);
-        dataset.metadata.push_back({key, value, !isStorageField(HeaderFields::normalised(key))});
+        dataset.metadata.push_back({key, value, !isStorageField(key)});
         if (HeaderFields::normalised(key) == "elementdatafile") break;
     }
 
@@ -145,7 +125,7 @@ std::vector<Dataset> openMetaImage(const SharedFile& file, const OpenOptions& /*
         array.axes.push_back({roles.at(axis), sizes[axis]});
 
     dataset.layout = array.layout();
-    dataset.source = array.source(openPayload(payload, array.type, array.checkedBytes()));
+    dataset.source = array.source(payload);
     dataset.isColour = dataset.layout.image.channels >= 3 && array.type == ScalarType::UInt8;
     applyMetaImageGeometry(dataset, fields, sizes.size());
     warnOfUnderstatedSize(dataset, fields, payload);
@@ -154,11 +134,23 @@ std::vector<Dataset> openMetaImage(const SharedFile& file, const OpenOptions& /*
 
 }  // namespace
 
+bool isStorageField(std::string_view key) {
+    constexpr std::array starts{"object",     "ndims",      "dimsize",   "element",  "binarydata",
+                                "compressed", "headersize", "transform", "rotation", "orientation",
+                                "offset",     "origin",     "position",  "centerof", "anatomical"};
+    return std::ranges::any_of(starts, [plain = HeaderFields::normalised(key)](const char* start) {
+        return plain.starts_with(start);
+    });
+}
+
 Format metaImageFormat() {
     return {.name = "MetaImage",
             .extensions = {"mha", "mhd"},
             .recognises = recognisesMetaImage,
-            .open = openMetaImage};
+            .open = openMetaImage,
+            .writer = Writer{.extensions = {"mha", "mhd"},
+                             .holdsType = [](ScalarType type) { return type != ScalarType::Float16; },
+                             .write = writeMetaImage}};
 }
 
 }  // namespace texelscope

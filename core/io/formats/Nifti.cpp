@@ -1,10 +1,11 @@
+#include "core/io/formats/Nifti.h"
+
 #include "core/data/Text.h"
 #include "core/io/Payload.h"
 #include "core/io/StoredArray.h"
 #include "core/io/formats/Formats.h"
 
 #include <fmt/format.h>
-#include <nifti2_io.h>
 
 #include <algorithm>
 #include <array>
@@ -16,29 +17,6 @@
 
 namespace texelscope {
 namespace {
-
-struct NiftiType {
-    int code;
-    ScalarType type;
-    int channels = 1;
-};
-
-constexpr std::array<NiftiType, 14> niftiTypes{{
-    {DT_UINT8, ScalarType::UInt8},
-    {DT_INT8, ScalarType::Int8},
-    {DT_UINT16, ScalarType::UInt16},
-    {DT_INT16, ScalarType::Int16},
-    {DT_UINT32, ScalarType::UInt32},
-    {DT_INT32, ScalarType::Int32},
-    {DT_UINT64, ScalarType::UInt64},
-    {DT_INT64, ScalarType::Int64},
-    {DT_FLOAT32, ScalarType::Float32},
-    {DT_FLOAT64, ScalarType::Float64},
-    {DT_COMPLEX64, ScalarType::Float32, 2},
-    {DT_COMPLEX128, ScalarType::Float64, 2},
-    {DT_RGB24, ScalarType::UInt8, 3},
-    {DT_RGBA32, ScalarType::UInt8, 4},
-}};
 
 Compression compressionOf(const File& file) {
     return file.text(0, 2) == "\x1f\x8b" ? Compression::Wrapped : Compression::None;
@@ -89,14 +67,6 @@ Geometry fromAffine(const nifti_dmat44& affine) {
     return geometry;
 }
 
-bool isSheared(const Geometry& geometry) {
-    const auto cosine = [](const Real3& a, const Real3& b) {
-        return std::abs((a.x * b.x) + (a.y * b.y) + (a.z * b.z));
-    };
-    const auto& [x, y, z] = geometry.direction;
-    return std::max({cosine(x, y), cosine(y, z), cosine(z, x)}) > 1e-4;
-}
-
 /// Whether the two put some corner of the volume more than a tenth of a texel apart.
 bool disagree(const Geometry& a, const Geometry& b, const Index3& size) {
     const Real3 far = size.as<double>();
@@ -122,7 +92,7 @@ void applyTransforms(Dataset& dataset, const Header& header) {
             affine.m[2][column] = header.srow_z[column];
         }
         dataset.geometry = fromAffine(affine);
-        if (isSheared(dataset.geometry))
+        if (dataset.geometry.isSheared())
             dataset.warnings.emplace_back(
                 "The axes of the sform are not at right angles. It was used as it is.");
         if (header.qform_code > 0 && disagree(dataset.geometry, qform, dataset.layout.image.size))
@@ -223,7 +193,7 @@ Dataset openNiftiAs(const SharedFile& file, int version) {
     Dataset dataset{.layout = array.layout(),
                     .isColour = type->channels >= 3,
                     .metadata = niftiMetadata(header, isNifti)};
-    dataset.source = array.source(openPayload(payload, array.type, array.checkedBytes()));
+    dataset.source = array.source(payload);
     if (type->channels == 2) dataset.channelNames = {"real", "imaginary"};
     for (int axis = 0; axis < 3; ++axis) dataset.geometry.setSpacing(axis, std::abs(header.pixdim[axis + 1]));
     if (isNifti) applyTransforms(dataset, header);
@@ -242,7 +212,8 @@ Format niftiFormat() {
     return {.name = "NIfTI",
             .extensions = {"nii", "nii.gz", "hdr", "hdr.gz"},
             .recognises = recognisesNifti,
-            .open = openNifti};
+            .open = openNifti,
+            .writer = niftiWriter()};
 }
 
 }  // namespace texelscope

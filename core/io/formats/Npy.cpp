@@ -110,14 +110,14 @@ Dataset openNpy(Payload place, const OpenOptions& options, std::optional<std::in
     const bool complex = description.find('c') != std::string::npos;
     const std::vector<std::int64_t> shape = npyShape(dictionaryValue(dictionary, "shape"));
 
-    Dataset dataset{.assumedAxes = options.axes};
+    Dataset dataset{.axes = options.axes};
     // A complex array's two parts are its channels, so its shape is guessed as if nothing in it were short.
     if (options.axes.empty())
-        dataset.assumedAxes = guessAxes(complex ? std::vector<std::int64_t>(shape.size(), 5) : shape);
-    StoredArray array{namedAxes(dataset.assumedAxes, shape), type, description.starts_with('>')};
+        dataset.axes = guessAxes(complex ? std::vector<std::int64_t>(shape.size(), 5) : shape);
+    StoredArray array{namedAxes(dataset.axes, shape), type, description.starts_with('>')};
     if (fortranOrder) std::ranges::reverse(array.axes);
     if (complex) {
-        if (dataset.assumedAxes.find('c') != std::string::npos)
+        if (dataset.axes.find('c') != std::string::npos)
             throw BadData("the real and imaginary parts are its channels, so no other axis can be.");
         array.axes.insert(array.axes.begin(), {AxisRole::Channel, 2});
         dataset.channelNames = {"real", "imaginary"};
@@ -127,7 +127,7 @@ Dataset openNpy(Payload place, const OpenOptions& options, std::optional<std::in
     if (memberSize && size > *memberSize - place.skipBytes)
         throw Truncated("the texels", size, std::max<std::int64_t>(*memberSize - place.skipBytes, 0));
     dataset.layout = array.layout();
-    dataset.source = array.source(openPayload(place, type, size));
+    dataset.source = array.source(place);
     dataset.isColour =
         dataset.layout.image.channels >= 3 && (dataset.layout.image.size.z == 1 || type == ScalarType::UInt8);
     dataset.metadata = {{"dtype", description},
@@ -143,10 +143,8 @@ Format npyFormat() {
         .recognises = [](const SharedFile&, std::string_view head) { return head.starts_with(npyMagic); },
         .open = [](const SharedFile& file,
                    const OpenOptions& options) { return std::vector{openNpy({.file = file}, options)}; },
-        .writer = Writer{.extension = "npy",
-                         .holdsType = [](ScalarType) { return true; },
-                         .objection = [](const Layout&) { return std::string(); },
-                         .write = writeNpy},
+        .writer =
+            Writer{.extensions = {"npy"}, .holdsType = [](ScalarType) { return true; }, .write = writeNpy},
     };
 }
 

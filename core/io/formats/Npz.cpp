@@ -59,11 +59,9 @@ std::vector<Dataset> openNpz(const SharedFile& file, const OpenOptions& options)
         try {
             Dataset dataset = openNpy(place, {}, size);
             // The given axes are meant for the arrays that have as many.
-            if (!options.axes.empty() && dataset.assumedAxes.size() == options.axes.size())
+            if (!options.axes.empty() && dataset.axes.size() == options.axes.size())
                 dataset = openNpy(place, options, size);
-            else if (!options.axes.empty())
-                dataset.warnings.push_back(
-                    fmt::format("The axes \"{}\" do not fit this array, and were not used.", options.axes));
+
             dataset.name = member.name;
             datasets.push_back(std::move(dataset));
         } catch (const UnsupportedArray& error) {

@@ -240,9 +240,9 @@ std::vector<Dataset> openNrrd(const SharedFile& file, const OpenOptions& options
     const std::vector<std::int64_t> shape(sizes.rbegin(), sizes.rend());
     const std::vector<NrrdAxis> axes = describeAxes(fields, sizes.size());
 
-    Dataset dataset{.assumedAxes = options.axes, .metadata = header.metadata};
+    Dataset dataset{.axes = options.axes, .metadata = header.metadata};
     std::string letters = options.axes.empty() ? statedAxes(axes) : options.axes;
-    if (letters.empty()) letters = dataset.assumedAxes = guessAxes(shape);
+    if (letters.empty()) letters = dataset.axes = guessAxes(shape);
 
     const auto endian = fields.find({"endian"});
     const bool hasByteOrder = header.payload.spelling != Spelling::Decimal;
@@ -252,7 +252,7 @@ std::vector<Dataset> openNrrd(const SharedFile& file, const OpenOptions& options
         dataset.warnings.emplace_back("The header gives no byte order, so little-endian was assumed.");
 
     dataset.layout = array.layout();
-    dataset.source = array.source(openPayload(header.payload, array.type, array.checkedBytes()));
+    dataset.source = array.source(header.payload);
     for (std::size_t index = 0; index < axes.size(); ++index)
         applyAxis(dataset, array.axes[index], axes[index]);
     applySpace(dataset.geometry, fields);
@@ -268,9 +268,8 @@ Format nrrdFormat() {
         .recognises = [](const SharedFile&,
                          std::string_view head) { return withoutByteOrderMark(head).starts_with("NRRD00"); },
         .open = openNrrd,
-        .writer = Writer{.extension = "nrrd",
+        .writer = Writer{.extensions = {"nrrd"},
                          .holdsType = [](ScalarType type) { return type != ScalarType::Float16; },
-                         .objection = [](const Layout&) { return std::string(); },
                          .write = writeNrrd},
     };
 }

@@ -1,4 +1,5 @@
 #include "core/data/Text.h"
+#include "core/io/LeftOut.h"
 #include "core/io/Output.h"
 #include "core/io/formats/Nrrd.h"
 
@@ -125,7 +126,8 @@ Warnings writeNrrd(const Dataset& dataset, Output& output) {
         perAxis("units", &AxisWords::unit);
     }
 
-    Warnings warnings;
+    Warnings warnings =
+        leftOut(dataset, "NRRD", {.direction = true, .origin = true, .unit = true, .timeUnit = true});
     for (const auto& [key, value, portable] : dataset.metadata) {
         if (portable)
             header += fmt::format("{}:={}\n", safeKey(key), escaped(value));

@@ -162,7 +162,7 @@ Format pngFormat() {
         .extensions = {"png"},
         .recognises = [](const SharedFile&, std::string_view head) { return head.starts_with("\x89PNG"); },
         .open = openPng,
-        .writer = Writer{.extension = "png",
+        .writer = Writer{.extensions = {"png"},
                          .holdsType =
                              [](ScalarType type) {
                                  return type == ScalarType::UInt8 || type == ScalarType::UInt16;

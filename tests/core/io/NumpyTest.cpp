@@ -53,9 +53,9 @@ np.savez_compressed('packed', small=a[0], b=a, a=a + 1)
     }
 
     void axesAreGuessedOrNamed() {
-        QCOMPARE(opened("6x5x3.npy").assumedAxes, "yxc");
-        QCOMPARE(opened("3x4x3.npy").assumedAxes, "zyx");
-        QCOMPARE(opened("7x6x5x2.npy").assumedAxes, "zyxc");
+        QCOMPARE(opened("6x5x3.npy").axes, "yxc");
+        QCOMPARE(opened("3x4x3.npy").axes, "zyx");
+        QCOMPARE(opened("7x6x5x2.npy").axes, "zyxc");
         QCOMPARE(opened("2x7x6x5.npy").layout.frames, 2);
         QCOMPARE(valuesOf(opened("2x7x6x5.npy"), {.frame = 1}), ramp(210, 210));
         QCOMPARE(opened("9.npy").layout.image.size, (Index3{9, 1, 1}));

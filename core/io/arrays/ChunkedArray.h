@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+
+#include "core/data/Dataset.h"
+#include "core/io/File.h"
+
+namespace texelscope {
+
+/// A number for each axis of an array, slowest first.
+using Shape = std::vector<std::int64_t>;
+
+/// Throws BadData on overflow.
+std::int64_t productOf(const Shape& shape);
+
+/// The place in a grid that is `index` steps from its start, with the last axis fastest.
+Shape placeIn(const Shape& grid, std::int64_t index);
+
+/// An array of any rank that is stored in a regular grid of pieces, each of which can be read by itself.
+struct ChunkedArray {
+    /// Is given a place in the grid, and room for a whole chunk. It need not fill what lies beyond the array.
+    /// Many threads call it at once.
+    using ReadChunk = std::function<void(const Shape& place, WritableBytes out)>;
+
+    /// An array in C order, in place in a file. With a `recordStride`, that is the step along its first axis.
+    static ChunkedArray inPlace(const SharedFile& file, std::int64_t offset, const Shape& shape,
+                                ScalarType type, bool bigEndian, std::int64_t recordStride = 0);
+    /// Chunks of whole rows, of about a mebibyte, for an array that has none of its own.
+    static Shape runsOf(const Shape& shape, ScalarType type);
+
+    /// Its layout and source, with one of the letters of `--axes` for each axis. Chunks are decoded in
+    /// parallel.
+    Dataset dataset(std::string_view letters) const;
+    /// All of a one-dimensional array.
+    std::vector<double> values() const;
+
+    Shape shape;
+    Shape chunk;
+    ScalarType type = ScalarType::UInt8;
+    bool bigEndian = false;
+    /// Called for each region that is read, so that what it opens stays open no longer than that.
+    std::function<ReadChunk()> open;
+    /// The axes of a chunk in memory, slowest first. Empty for C order.
+    std::vector<std::size_t> order;
+};
+
+/// The letters for an array's axes: the user's if they fit, or else the file's, or else a guess.
+struct AxisChoice {
+    AxisChoice(const Shape& shape, std::string_view named, std::string_view asked);
+
+    /// The array as a dataset that remembers this choice.
+    Dataset of(const ChunkedArray& array) const;
+
+    std::string letters;
+    bool fromFile;
+};
+
+/// The first level with the others as its smaller ones. They must differ from it in size alone.
+Dataset pyramidOf(const std::vector<Dataset>& levels);
+
+}  // namespace texelscope

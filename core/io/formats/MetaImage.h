@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/io/Format.h"
+
+namespace texelscope {
+
+/// Where a type has two names, the first is the one to write. MET_LONG is 32 bits wide on every platform.
+inline constexpr std::array<std::pair<std::string_view, ScalarType>, 12> metaImageTypes{{
+    {"MET_UCHAR", ScalarType::UInt8},
+    {"MET_CHAR", ScalarType::Int8},
+    {"MET_USHORT", ScalarType::UInt16},
+    {"MET_SHORT", ScalarType::Int16},
+    {"MET_UINT", ScalarType::UInt32},
+    {"MET_INT", ScalarType::Int32},
+    {"MET_ULONG", ScalarType::UInt32},
+    {"MET_LONG", ScalarType::Int32},
+    {"MET_ULONG_LONG", ScalarType::UInt64},
+    {"MET_LONG_LONG", ScalarType::Int64},
+    {"MET_FLOAT", ScalarType::Float32},
+    {"MET_DOUBLE", ScalarType::Float64},
+}};
+
+/// Whether a field describes a file's storage. Any other is the user's own.
+bool isStorageField(std::string_view key);
+
+Warnings writeMetaImage(const Dataset& dataset, Output& output);
+
+}  // namespace texelscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/io/Format.h"
+
+namespace texelscope {
+
+/// The classic format's types, by their numbers from 1. The second is text, and those after the sixth need
+/// CDF-5.
+inline constexpr std::array netCdfTypes{ScalarType::Int8,  ScalarType::UInt8,   ScalarType::Int16,
+                                        ScalarType::Int32, ScalarType::Float32, ScalarType::Float64,
+                                        ScalarType::UInt8, ScalarType::UInt16,  ScalarType::UInt32,
+                                        ScalarType::Int64, ScalarType::UInt64};
+inline constexpr int netCdfText = 2;
+
+/// What begins each list of a header.
+enum NetCdfList : std::uint8_t { DimensionList = 10, VariableList, AttributeList };
+
+Warnings writeNetCdf(const Dataset& dataset, Output& output);
+
+/// NetCDF-4 is HDF5 with dimension scales.
+bool isHdf5(const File& file);
+std::vector<Dataset> openHdf5(const SharedFile& file, const OpenOptions& options);
+
+}  // namespace texelscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/io/StoredArray.h"
+
+namespace texelscope {
+
+/// The grid that all the arrays of a VTK file lie on.
+struct VtkGrid {
+    /// The values of cells lie between the points, so there is one fewer along each axis.
+    Index3 sizeOf(bool ofCells) const;
+    StoredArray arrayOf(ScalarType type, std::int64_t components, bool ofCells) const;
+    /// All but its source.
+    Dataset datasetOf(std::string name, const StoredArray& array, bool ofCells) const;
+
+    Index3 points{1, 1, 1};
+    Geometry geometry{.yUp = true, .zUp = true};
+};
+
+}  // namespace texelscope

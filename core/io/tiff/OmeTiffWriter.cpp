@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+
+#include <cstring>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "core/io/LeftOut.h"
+#include "core/io/tiff/OmeTiff.h"
+
+namespace texelscope {
+namespace {
+
+/// Colour goes in one page, and other channels each in their own.
+std::int64_t samplesPerPage(const Dataset& dataset) {
+    return dataset.isColour && dataset.layout.image.channels >= 3 ? dataset.layout.image.channels : 1;
+}
+
+bool isOmeTime(std::string_view unit) {
+    return std::ranges::count(std::array{"ms", "s", "min", "h", "d"}, unit) > 0;
+}
+
+void describePixels(pugi::xml_node pixels, const Dataset& dataset) {
+    const auto set = [](pugi::xml_node node, const std::string& name, const auto& value) {
+        node.append_attribute(name.c_str()) = fmt::format("{}", value).c_str();
+    };
+    const ImageShape& shape = dataset.layout.image;
+    const Geometry& geometry = dataset.geometry;
+    const std::optional<LengthUnit> length = lengthUnit(geometry.unit);
+    const std::string_view unit = length ? length->symbol : "reference frame";
+    set(pixels, "ID", "Pixels:0");
+    set(pixels, "DimensionOrder", "XYCZT");
+    set(pixels, "Type",
+        isFloat(shape.type) ? std::array{"float", "double"}.at(bytesOf(shape.type) / 8) : nameOf(shape.type));
+    set(pixels, "SizeC", shape.channels);
+    set(pixels, "SizeT", dataset.layout.frames);
+    if (const std::optional<double> step = timeStepOf(dataset); step && isOmeTime(dataset.timeUnit)) {
+        set(pixels, "TimeIncrement", *step);
+        set(pixels, "TimeIncrementUnit", dataset.timeUnit);
+    }
+    const std::int64_t samples = samplesPerPage(dataset);
+    for (std::int64_t index = 0; index < shape.channels / samples; ++index) {
+        const pugi::xml_node channel = pixels.append_child("Channel");
+        set(channel, "ID", fmt::format("Channel:0:{}", index));
+        set(channel, "SamplesPerPixel", samples);
+        if (samples == 1) set(channel, "Name", dataset.channelNames.at(index));
+        if (index < std::ssize(dataset.stains) && dataset.stains[index].colour)
+            set(channel, "Color", static_cast<std::int32_t>((*dataset.stains[index].colour << 8U) | 0xffU));
+    }
+    pixels.append_child("TiffData");
+    const pugi::xml_node corner = pixels.append_child("Plane");
+    for (const char* index : {"TheZ", "TheC", "TheT"}) set(corner, index, 0);
+    if (!pixels.attribute("TimeIncrement").empty()) {
+        set(corner, "DeltaT", dataset.frameTimes.front());
+        set(corner, "DeltaTUnit", dataset.timeUnit);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        const char letter = "XYZ"[axis];
+        set(pixels, fmt::format("Size{}", letter), shape.size[axis]);
+        if (geometry.spacingAssumed) continue;
+        set(pixels, fmt::format("PhysicalSize{}", letter), geometry.spacing[axis]);
+        set(pixels, fmt::format("PhysicalSize{}Unit", letter), unit);
+        set(corner, fmt::format("Position{}", letter), geometry.origin[axis]);
+        set(corner, fmt::format("Position{}Unit", letter), unit);
+    }
+}
+
+std::string omeXmlOf(const Dataset& dataset) {
+    pugi::xml_document document;
+    pugi::xml_node root = document.append_child("OME");
+    root.append_attribute("xmlns") = "http://www.openmicroscopy.org/Schemas/OME/2016-06";
+    root.append_attribute("Creator") = "Texelscope";
+    pugi::xml_node image = root.append_child("Image");
+    image.append_attribute("ID") = "Image:0";
+    image.append_attribute("Name") = dataset.name.c_str();
+    describePixels(image.append_child("Pixels"), dataset);
+    std::ostringstream text;
+    document.save(text, "", pugi::format_raw | pugi::format_skip_control_chars);
+    return text.str();
+}
+
+void writeTiffPage(const TiffHandle& tiff, const Dataset& dataset, WritableBytes texels) {
+    const ImageShape& shape = dataset.layout.image;
+    const auto samples = static_cast<int>(samplesPerPage(dataset));
+    const std::int64_t rowBytes = std::ssize(texels) / shape.size.y;
+    const std::int64_t rows = std::clamp<std::int64_t>((1 << 20) / rowBytes, 1, shape.size.y);
+    const int integers =
+        traitsOf(shape.type).kind == ScalarKind::Signed ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+    for (const auto& [tag, value] : std::initializer_list<std::pair<std::uint32_t, std::int64_t>>{
+             {TIFFTAG_IMAGEWIDTH, shape.size.x},
+             {TIFFTAG_IMAGELENGTH, shape.size.y},
+             {TIFFTAG_SAMPLESPERPIXEL, samples},
+             {TIFFTAG_BITSPERSAMPLE, 8 * bytesOf(shape.type)},
+             {TIFFTAG_SAMPLEFORMAT, isFloat(shape.type) ? SAMPLEFORMAT_IEEEFP : integers},
+             {TIFFTAG_PHOTOMETRIC, samples > 1 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK},
+             {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
+             {TIFFTAG_ROWSPERSTRIP, rows}})
+        TIFFSetField(tiff, tag, static_cast<std::uint32_t>(value));
+    if (const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA; samples == 4)
+        TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha);
+    for (std::uint32_t strip = 0; !texels.empty(); ++strip) {
+        const std::int64_t bytes = std::min(rows * rowBytes, std::ssize(texels));
+        tiff.require(TIFFWriteEncodedStrip(tiff, strip, texels.data(), bytes) == bytes);
+        texels = texels.subspan(bytes);
+    }
+    tiff.require(TIFFWriteDirectory(tiff) != 0);
+}
+
+}  // namespace
+
+Warnings writeOmeTiff(const Dataset& dataset, const std::filesystem::path& path, const Task& task) {
+    const ImageShape& shape = dataset.layout.image;
+    const std::int64_t planes = shape.size.z * dataset.layout.frames;
+    const std::int64_t pages = shape.channels / samplesPerPage(dataset);
+    const TiffHandle tiff(path, dataset.layout.checkedBytes() + (planes * pages * 512) > 4'000'000'000);
+    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, omeXmlOf(dataset).c_str());
+
+    const std::int64_t sampleBytes = shape.texelBytes() / pages;
+    const HostBuffer plane(shape.bytes() / shape.size.z);
+    const HostBuffer page(std::ssize(plane.bytes()) / pages);
+    for (std::int64_t index = 0; index < planes; ++index) {
+        task.checkpoint(index, planes);
+        const std::int64_t z = index % shape.size.z;
+        dataset.source->read({index / shape.size.z}, {{0, 0, z}, {shape.size.x, shape.size.y, z + 1}},
+                             plane.bytes());
+        for (std::int64_t channel = 0; channel < pages; ++channel) {
+            for (std::int64_t texel = 0; pages > 1 && texel < shape.size.x * shape.size.y; ++texel)
+                std::memcpy(page.data() + (texel * sampleBytes),
+                            plane.data() + (((texel * pages) + channel) * sampleBytes), sampleBytes);
+            writeTiffPage(tiff, dataset, (pages > 1 ? page : plane).bytes());
+        }
+    }
+    return leftOut(dataset, "OME-TIFF",
+                   {.origin = !dataset.geometry.spacingAssumed,
+                    .unit = lengthUnit(dataset.geometry.unit).has_value(),
+                    .timeUnit = isOmeTime(dataset.timeUnit),
+                    .channelNames = true});
+}
+
+}  // namespace texelscope

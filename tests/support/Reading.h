@@ -1,0 +1,47 @@
+#pragma once
+
+#include "tests/support/Fixtures.h"
+
+namespace texelscope::test {
+
+/// Every value of level 0, frame after frame and layer after layer.
+inline Values allValuesOf(const Dataset& dataset) {
+    Values all;
+    for (const Subresource& image : dataset.layout.subresources())
+        if (image.level == 0) std::ranges::copy(valuesOf(dataset, image), std::back_inserter(all));
+    return all;
+}
+
+inline Dataset opened(const std::filesystem::path& path, std::string_view name, const OpenOptions& options) {
+    const Contents contents = openPath(path, options);
+    return contents.datasets[contents.indexOf(name)];
+}
+
+inline QString warningsOf(const Dataset& dataset) {
+    QString text;
+    for (const std::string& warning : dataset.warnings) text += QString::fromStdString(warning) + '\n';
+    return text;
+}
+
+/// The first of some lengths at which a cut copy of a file reads without an error, and not as the whole file
+/// does. 0 if there is none.
+inline std::size_t silentCutOf(const std::filesystem::path& path) {
+    const std::string whole = readFile(path);
+    const std::string copy = "cut-" + path.filename().string();
+    const Dataset original = opened(path);
+    for (std::size_t length = whole.size() - 1; length > 0; length = length * 15 / 16) {
+        writeFile(copy, whole.substr(0, length));
+        bool same = true;
+        const QString error = errorFrom([&] {
+            const Contents contents = openPath(copy);
+            const Dataset& read = contents.datasets[contents.preferred()];
+            same =
+                (read.name != original.name && contents.datasets.size() < openPath(path).datasets.size()) ||
+                largestDifference(allValuesOf(read), allValuesOf(original)) == 0;
+        });
+        if (error.isEmpty() && !same) return length;
+    }
+    return 0;
+}
+
+}  // namespace texelscope::test
