@@ -18,6 +18,7 @@ ChannelList::ChannelList(Document& document) : m_document(&document) {
              tr("Tick up to %1 to show them. The range and the colour below are the chosen one's")
                  .arg(ViewState::mostBlended));
     setIconSize({10, 10});
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(this, &QListWidget::currentRowChanged, this, [this](int row) {
         if (!m_filling && row >= 0) m_document->edit([row](ViewState& view) { view.channel = row; });
@@ -44,6 +45,7 @@ void ChannelList::showItem() {
     while (count() > std::ssize(looks)) delete takeItem(count() - 1);
     for (int channel = 0; const auto& [colour, range, isShown] : looks) {
         QListWidgetItem* const entry = channel < count() ? item(channel) : new QListWidgetItem(this);
+        entry->setSizeHint({0, fontMetrics().height() + 5});
         entry->setIcon(swatchOf(colour));
         entry->setText(tr("%1 · %2 to %3")
                            .arg(qt(shown->dataset->channelNames.at(channel++)),

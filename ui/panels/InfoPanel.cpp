@@ -125,9 +125,11 @@ void InfoPanel::showCorrections(const Item* item) {
     const Geometry& geometry = item->dataset->geometry;
     const std::array spacing{geometry.spacing.x, geometry.spacing.y, geometry.spacing.z};
     const Index3 tiles = item->opening.options.tiles.value_or(Index3{1, 1, 1});
+    // Axes with coordinates each have a unit of their own, which the table gives.
+    const bool oneUnit = geometry.oriented || !item->dataset->coordinates.front();
     m_spacing->showValue(
         qt(fmt::format("{:.6g} {}", fmt::join(std::span(spacing).first(isPicture ? 2 : 3), " × "),
-                       geometry.unit))
+                       oneUnit ? geometry.unit : ""))
             .trimmed());
     m_axes->showValue(qt(item->dataset->axes));
     m_tiles->showValue(QString("%1x%2").arg(tiles.x).arg(tiles.y));

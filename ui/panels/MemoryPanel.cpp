@@ -72,9 +72,9 @@ FactTable::Rows allocationRows(const std::vector<Allocation>& allocations) {
 }  // namespace
 
 MemoryPanel::MemoryPanel(Hardware& hardware)
-    : m_hardware(&hardware), m_table(new FactTable(tr("Allocations"), {42, 32, 26})) {
+    : m_hardware(&hardware), m_table(new FactTable(tr("Allocations"), {40, 32, 28})) {
     auto* const figures = new QGridLayout;
-    figures->setContentsMargins(3, 4, 8, 2);
+    figures->setContentsMargins(3, 4, 3, 2);
     figures->setVerticalSpacing(3);
     figures->addWidget(new MemoryGraph(hardware), 0, 0, 1, 4);
     figures->setRowMinimumHeight(1, 2);
@@ -93,7 +93,7 @@ MemoryPanel::MemoryPanel(Hardware& hardware)
     m_table->setColumns({tr("Owner"), tr("Kind"), tr("Size")}, 2);
     m_table->quietColumn = 1;
     auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(7, 6, 2, 0);
+    column->setContentsMargins(7, 6, 7, 0);
     column->addLayout(figures);
     column->addWidget(m_table, 1);
     connect(&hardware, &Hardware::sampled, this, &MemoryPanel::showSample);

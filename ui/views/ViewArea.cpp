@@ -67,7 +67,10 @@ void ViewArea::follow() {
     m_requestTimer.start();
     const Item* const item = m_bench->document.current();
     if (item == nullptr) return;
-    const std::array order = PaneAxes::paneOrder(item->dataset->geometry);
+    std::array order = PaneAxes::paneOrder(item->dataset->geometry);
+    // A scan of a few slices is best seen as it was taken.
+    if (const Index3& size = item->fullSize(); 4 * size.z <= std::min(size.x, size.y))
+        std::ranges::stable_partition(order, [](int axis) { return axis == 2; });
     std::optional<int> sole = item->isVolume() ? item->view.framing.soleAxis : 2;
     if (!sole && !item->showsSlices()) sole = order.front();
     arrange(sole ? std::vector{*sole} : std::vector(order.begin(), order.end()));
