@@ -11,7 +11,7 @@ target_precompile_headers(texelscope_core PRIVATE
 if(TEXELSCOPE_CUDA)
     file(GLOB sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
     add_library(texelscope_cuda OBJECT ${sources})
-    target_link_libraries(texelscope_cuda PRIVATE CUDA::cudart_static fmt::fmt)
+    target_link_libraries(texelscope_cuda PRIVATE CUDA::cudart_static fmt::fmt ${CMAKE_DL_LIBS})
     target_link_libraries(texelscope_core PRIVATE texelscope_cuda)
 else()
     target_sources(texelscope_core PRIVATE cuda/absent/WithoutCuda.cpp)

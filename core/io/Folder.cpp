@@ -120,7 +120,7 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
                             "it has changed since its folder was opened. Open the folder again.");
         slice.source->read({}, picture.region(), out);
     };
-    array.open = [readSlice] { return readSlice; };
+    array.open = [readSlice] { return ChunkedArray::ReadChunk(readSlice); };
     const AxisChoice axes(array.shape, picture.channels > 1 ? "zyxc" : "zyx", options.axes);
     const Dataset stacked = axes.of(array);
     std::tie(stack.layout, stack.source, stack.axes, stack.axesAssumed) =

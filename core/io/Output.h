@@ -6,7 +6,7 @@
 #include <functional>
 
 class QSaveFile;
-struct isal_zstream;
+struct isal_zstream;  // NOLINT(readability-identifier-naming): it is ISA-L's.
 
 namespace texelscope {
 

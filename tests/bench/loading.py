@@ -24,7 +24,7 @@ def scan() -> np.ndarray:
 
 def write_files(folder: Path) -> None:
     import nibabel
-    import SimpleITK as itk
+    import SimpleITK
     import tifffile
     import zarr
 
@@ -34,10 +34,10 @@ def write_files(folder: Path) -> None:
     tifffile.imwrite(folder / "deflate.tif", volume, compression="zlib")
     zarr.open(str(folder / "scan.zarr"), mode="w", shape=volume.shape, chunks=(64, 128, 128), dtype="u2")[:] = volume
     (folder / "dicom").mkdir()
-    writer = itk.ImageFileWriter()
+    writer = SimpleITK.ImageFileWriter()
     writer.KeepOriginalImageUIDOn()
     for z, plane in enumerate(volume):
-        image = itk.GetImageFromArray(plane)
+        image = SimpleITK.GetImageFromArray(plane)
         tags = {"0008|0060": "CT", "0020|000d": "1.2", "0020|000e": "1.2.3", "0020|0032": f"0\\0\\{z}"}
         for tag, value in (tags | {"0020|0037": "1\\0\\0\\0\\1\\0", "0008|0018": f"1.2.3.{z}"}).items():
             image.SetMetaData(tag, value)
@@ -47,7 +47,7 @@ def write_files(folder: Path) -> None:
 
 def peers_of(path: Path) -> dict[str, Callable[[], object]]:
     import nibabel
-    import SimpleITK as itk
+    import SimpleITK
     import tifffile
     import zarr
 
@@ -58,14 +58,14 @@ def peers_of(path: Path) -> dict[str, Callable[[], object]]:
                 out = out[stream.readinto(out) :]
 
     name = str(path)
-    by_itk = {"SimpleITK": lambda: itk.ReadImage(name)}
+    by_itk = {"SimpleITK": lambda: SimpleITK.ReadImage(name)}
     by_tifffile = {"tifffile": lambda: tifffile.imread(name)}
     return {
         "scan.nii.gz": by_itk | {"nibabel": lambda: np.asarray(nibabel.load(name).dataobj)},
         "plain.tif": by_itk | by_tifffile | {"plain read": plain_read},
         "deflate.tif": by_itk | by_tifffile,
         "dicom": {
-            "SimpleITK": lambda: itk.ReadImage(itk.ImageSeriesReader.GetGDCMSeriesFileNames(name)),
+            "SimpleITK": lambda: SimpleITK.ReadImage(SimpleITK.ImageSeriesReader.GetGDCMSeriesFileNames(name)),
             "plain read": plain_read,
         },
         "scan.zarr": {"zarr": lambda: zarr.open(name, mode="r")[:]},

@@ -3,6 +3,8 @@
 #include "tests/support/Fixtures.h"
 #include "ui/MainWindow.h"
 
+#include <QtWidgets>
+
 namespace texelscope::test {
 
 /// The real window, and a user's hands and eyes. Whatever acts also waits for the result.

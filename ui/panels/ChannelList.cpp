@@ -1,5 +1,7 @@
 #include "ui/panels/ChannelList.h"
 
+#include <QScopedValueRollback>
+
 #include "ui/controls/Controls.h"
 #include "ui/style/Wording.h"
 

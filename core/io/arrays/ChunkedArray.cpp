@@ -211,7 +211,7 @@ ChunkedArray ChunkedArray::inPlace(const SharedFile& file, std::int64_t offset, 
         }
         file->read(start, out.first(bytes));
     };
-    return {shape, chunk, type, bigEndian, [read] { return read; }};
+    return {shape, chunk, type, bigEndian, [read] { return ReadChunk(read); }};
 }
 
 Dataset ChunkedArray::dataset(std::string_view letters) const {

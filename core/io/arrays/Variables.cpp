@@ -65,7 +65,7 @@ struct Dimension {
 /// Time and channels are known by their names. The other axes are x, y, z and layers, from the fastest on.
 std::string lettersOf(const std::vector<Dimension>& dimensions) {
     std::string letters(dimensions.size(), ' ');
-    std::string_view unused = "xyzbtc";
+    const std::string_view unused = "xyzbtc";
     for (std::size_t axis = 0; axis < dimensions.size() && dimensions.size() > 1; ++axis) {
         char letter = dimensions[axis].isTime() ? 't' : ' ';
         if (isOneOf(dimensions[axis].name, "c channel channels component components rgb band")) letter = 'c';
@@ -145,6 +145,7 @@ public:
 
     Dataset datasetOf(const Variable& variable, const OpenOptions& options) {
         std::vector<Dimension> dimensions;
+        dimensions.reserve(variable.dimensions.size());
         for (std::size_t axis = 0; axis < variable.dimensions.size(); ++axis)
             dimensions.push_back(dimensionOf(variable.dimensions[axis], variable.array.shape.at(axis)));
         ChunkedArray array = variable.array;

@@ -116,9 +116,18 @@ void timeSlice(DicomSlice& slice, DcmItem& file, const FrameTags& tags) {
                              dicomText(file, DCM_ImageType));
 }
 
+constexpr std::size_t longestText = 1024;
+
+/// Its size stands for what is binary or long.
+std::string textOfElement(DcmElement& element) {
+    OFString text;
+    const bool isBinary = element.getVR() == EVR_OB || element.getVR() == EVR_OW || element.getVR() == EVR_UN;
+    if (!isBinary && element.getLength() <= longestText) element.getOFStringArray(text);
+    return text.empty() ? formatBytes(element.getLength()) : text;
+}
+
 void describeItem(std::vector<MetadataEntry>& metadata, const std::string& path, DcmItem& item) {
     constexpr unsigned long mostItems = 4;
-    constexpr std::size_t longestText = 1024;
     for (DcmObject* object = item.nextInContainer(nullptr); object != nullptr;
          object = item.nextInContainer(object)) {
         DcmTag tag = object->getTag();
@@ -134,14 +143,8 @@ void describeItem(std::vector<MetadataEntry>& metadata, const std::string& path,
                                  ? fmt::format("{}/{} of {}/", key, index + 1, sequence->card())
                                  : key + '/',
                              *sequence->getItem(index));
-        } else if (tag != DCM_PixelData) {
-            OFString text;
-            const bool isBinary =
-                object->getVR() == EVR_OB || object->getVR() == EVR_OW || object->getVR() == EVR_UN;
-            if (!isBinary && object->getLength() <= longestText)
-                dynamic_cast<DcmElement&>(*object).getOFStringArray(text);
-            if (object->getLength() > 0)
-                metadata.push_back({key, text.empty() ? formatBytes(object->getLength()) : text.c_str()});
+        } else if (tag != DCM_PixelData && object->getLength() > 0) {
+            metadata.push_back({key, textOfElement(dynamic_cast<DcmElement&>(*object))});
         }
     }
 }
@@ -151,14 +154,14 @@ void describeItem(std::vector<MetadataEntry>& metadata, const std::string& path,
 std::optional<double> dicomNumber(DcmItem& item, const DcmTagKey& tag, int index) {
     OFString text;
     item.findAndGetOFString(tag, text, index);
-    const std::optional<double> number = toNumber<double>(trimmed(text.c_str()));
+    const std::optional<double> number = toNumber<double>(trimmed(text));
     return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::string dicomText(DcmItem& item, const DcmTagKey& tag) {
     OFString text;
     item.findAndGetOFStringArray(tag, text);
-    return std::string(trimmed(text.c_str()));
+    return std::string(trimmed(text));
 }
 
 DicomFile::DicomFile(const std::filesystem::path& path) : m_path(path) {

@@ -50,7 +50,7 @@ std::string codestreamOf(DcmPixelData& texels, E_TransferSyntax syntax, int fram
     const bool oneEach = std::cmp_equal(fragments->card(), frames + 1);
     std::string stream;
     for (int index = oneEach ? frame + 1 : 1, current = index - 2;
-         std::cmp_less(index, fragments->card()) && !(oneEach && !stream.empty()); ++index) {
+         std::cmp_less(index, fragments->card()) && (!oneEach || stream.empty()); ++index) {
         DcmPixelItem* fragment = nullptr;
         requireDecoded(fragments->getItem(fragment, index));
         std::string bytes(fragment->getLength(), '\0');
@@ -158,8 +158,8 @@ void DicomFile::readFrame(int frame, WritableBytes out) {
     auto& texels = dynamic_cast<DcmPixelData&>(*element);
 
     // The library wants room for an even number of bytes.
-    OFString model = dicomText(file, DCM_PhotometricInterpretation).c_str();
-    const bool hasPalette = model.c_str() == paletteColour;
+    OFString model = dicomText(file, DCM_PhotometricInterpretation);
+    const bool hasPalette = model == paletteColour;
     std::vector<std::byte> spare(hasPalette || stored.bytes() % 2 != 0 ? stored.bytes() + 1 : 0);
     const WritableBytes room = spare.empty() ? out : std::span(spare);
     const WritableBytes scalars = room.first(stored.bytes());
@@ -177,8 +177,7 @@ void DicomFile::readFrame(int frame, WritableBytes out) {
             interleavePlanes(stored, scalars);
     }
     keepStoredBits(file, stored.type, scalars);
-    if (std::string_view(model.c_str()).starts_with("YBR_FULL") && stored.texelBytes() == 3)
-        convertToRgb(scalars);
+    if (model.starts_with("YBR_FULL") && stored.texelBytes() == 3) convertToRgb(scalars);
     if (hasPalette)
         expandPalette(file, stored, scalars, out);
     else if (!spare.empty())

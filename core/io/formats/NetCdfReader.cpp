@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "core/data/Text.h"
 #include "core/io/StoredArray.h"
 #include "core/io/Stream.h"

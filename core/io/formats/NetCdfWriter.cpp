@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "core/data/VisitScalar.h"
 #include "core/io/LeftOut.h"
 #include "core/io/Output.h"
@@ -11,7 +13,8 @@ namespace texelscope {
 namespace {
 
 int netCdfNumberOf(ScalarType type) {
-    return static_cast<int>(netCdfTypes.rend() - std::find(netCdfTypes.rbegin(), netCdfTypes.rend(), type));
+    return static_cast<int>(netCdfTypes.rend() -
+                            std::ranges::find(netCdfTypes.rbegin(), netCdfTypes.rend(), type));
 }
 
 std::string bigEndianScalars(ScalarType type, const std::vector<double>& values) {

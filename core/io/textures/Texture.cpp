@@ -13,8 +13,8 @@ namespace {
 
 class TextureSource final : public Source {
 public:
-    TextureSource(TexelFormat format, const Layout& layout, std::vector<LevelPlace> levels)
-        : m_format(std::move(format)), m_layout(layout), m_levels(std::move(levels)) {}
+    TextureSource(TexelFormat format, Layout layout, std::vector<LevelPlace> levels)
+        : m_format(std::move(format)), m_layout(std::move(layout)), m_levels(std::move(levels)) {}
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
         m_levels.at(subresource.level).bytes->decoded({});

@@ -114,10 +114,9 @@ struct ChunkStore {
 void applyVersion2(ChunkedArray& array, ChunkStore& store, const json& description) {
     const std::string code =
         description.at("dtype").is_string() ? description.at("dtype").get<std::string>() : "structured";
-    const std::optional<ScalarType> type = code == "|b1" ? ScalarType::UInt8
-                                           : code.size() == 3
-                                               ? scalarTypeOf(static_cast<ScalarKind>(code[1]), code[2] - '0')
-                                               : std::nullopt;
+    std::optional<ScalarType> type;
+    if (code.size() == 3) type = scalarTypeOf(static_cast<ScalarKind>(code[1]), code[2] - '0');
+    if (code == "|b1") type = ScalarType::UInt8;
     if (!type) throw BadData(fmt::format("its dtype \"{}\" is not supported.", code));
     array.type = *type;
     array.bigEndian = code.starts_with('>');
