@@ -1,6 +1,7 @@
 #include "app/Command.h"
 #include "app/Console.h"
 #include "core/data/Errors.h"
+#include "core/io/Trace.h"
 
 #include <CLI/CLI.hpp>
 
@@ -47,6 +48,11 @@ int runCommandLine(std::span<char*> arguments) {
         command.footer.insert(0, list + "\n");
     }
 
+    std::optional<std::filesystem::path> trace;
+    command.options.push_back({"--trace", "FILE",
+                               "Write every read, copy and kernel as a trace that Perfetto opens",
+                               [&](const std::string& text) { trace = text; }});
+
     const std::string title = command.name.empty() ? "texelscope" : "texelscope " + command.name;
     CLI::App parser(command.summary, title);
     parser.get_formatter()->column_width(34);
@@ -59,12 +65,14 @@ int runCommandLine(std::span<char*> arguments) {
     } catch (const CLI::ParseError& error) {
         throw Error(fmt::format("{}. See {} --help.", error.what(), title));
     }
+    if (trace) requireRoomForTrace(*trace);
     int status = 0;
     try {
         command.run();
     } catch (const DifferenceFound&) {
         status = 1;
     }
+    if (trace) writeTrace(*trace);
     if (std::fflush(stdout) != 0) throw Error("the output could not be written.");
     return status;
 }

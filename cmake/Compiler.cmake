@@ -9,5 +9,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>")
 # g++ 12 takes the clean-up of a half-built aggregate for a read of its members.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>")
+# Wide vectors only pass between functions that are inlined, so their calling convention does not matter.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi>")
+# In a batched build, g++ takes every source file for a header.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>")
 add_compile_definitions(QT_NO_KEYWORDS)  # oneTBB has a member called emit.
 include_directories(${PROJECT_SOURCE_DIR})

@@ -14,7 +14,12 @@ endif()
 
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
-find_package(CUDAToolkit 12 REQUIRED)
+find_package(CUDAToolkit 12.8 REQUIRED)
+# NVRTC is loaded at run time. A program in the build folder finds that of the toolkit.
+file(GLOB nvrtc ${CUDAToolkit_LIBRARY_DIR}/libnvrtc.so.*)
+if(nvrtc)
+    set(CMAKE_BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
+endif()
 
 # CMake 3.25 does not know that nvcc has C++20, and would add an older standard of its own.
 set(CMAKE_CUDA_STANDARD_DEFAULT "")

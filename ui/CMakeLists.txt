@@ -1,7 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(texelscope_ui STATIC ${sources})
 set_target_properties(texelscope_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
-target_compile_definitions(texelscope_ui PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
+file(RELATIVE_PATH docs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DOCDIR})
+target_compile_definitions(texelscope_ui PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}" TEXELSCOPE_EXAMPLES="${docs}/examples")
 target_link_libraries(texelscope_ui PUBLIC texelscope_core Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg)
 target_precompile_headers(texelscope_ui PRIVATE <QtWidgets> <filesystem> <future> <fmt/format.h>)
 
@@ -15,7 +16,7 @@ set(files ${taken}/colourmaps.txt)
 foreach(icon arrows-fullscreen aspect-ratio bezier2 box box-arrow-up check2 chevron-down chevron-up circle-half
         dash-circle exclamation-diamond exclamation-octagon-fill exclamation-triangle-fill folder2-open grid-1x2
         grid-3x3 grid-3x3-gap image
-        info-circle-fill plus-lg square x-lg)
+        info-circle-fill layout-split plus-lg square terminal x-lg)
     file(READ ${BOOTSTRAP_ICONS_DIR}/${icon}.svg svg)
     string(REPLACE currentColor "#858d9a" svg "${svg}")
     file(CONFIGURE OUTPUT ${taken}/icons/${icon}.svg CONTENT "${svg}" @ONLY)

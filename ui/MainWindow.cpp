@@ -14,6 +14,7 @@
 #include "ui/panels/SamplerPanel.h"
 #include "ui/panels/StatusLine.h"
 #include "ui/panels/TexelsPanel.h"
+#include "ui/panels/TimelinePanel.h"
 #include "ui/style/Wording.h"
 #include "ui/views/Welcome.h"
 
@@ -71,7 +72,7 @@ void MainWindow::addPanels(const Actions& actions) {
     addPanel("display", tr("Display"), new DisplayPanel(bench), menu);
     QDockWidget* const filters =
         addPanel("filters", tr("Filters"),
-                 scrolling(new FiltersPanel(bench, actions.addFilterMenu(), actions.exportAction())), menu);
+                 scrolling(new FiltersPanel(bench, actions.filterActions(), actions.exportAction())), menu);
     const QDockWidget* const sampler =
         addPanel("sampler", tr("Sampler"), scrolling(new SamplerPanel(bench)), menu);
     addPanel("compare", tr("Compare"), scrolling(new ComparePanel(bench)), menu);
@@ -82,10 +83,13 @@ void MainWindow::addPanels(const Actions& actions) {
     connect(sampler, &QDockWidget::visibilityChanged, &bench.sampleProbe, &SampleProbe::setWanted);
     addPanel("memory", tr("Memory"), new MemoryPanel(bench.hardware), menu);
     addPanel("device", tr("Device"), new DevicePanel(bench.hardware), menu);
+    auto* const timeline = new TimelinePanel;
+    connect(addPanel("timeline", tr("Timeline"), timeline, menu), &QDockWidget::visibilityChanged, timeline,
+            &TimelinePanel::setWanted);
     menu.addSeparator();
     menu.addAction(tr("&Reset Layout"), this, &MainWindow::resetLayout);
-    connect(&actions, &Actions::filterAdded, filters, &QWidget::show);
-    connect(&actions, &Actions::filterAdded, filters, &QWidget::raise);
+    connect(&bench.stacks, &StackEditor::added, filters, &QWidget::show);
+    connect(&bench.stacks, &StackEditor::added, filters, &QWidget::raise);
 }
 
 QDockWidget* MainWindow::addPanel(const QString& name, const QString& title, QWidget* panel, QMenu& menu) {
@@ -119,7 +123,7 @@ void MainWindow::resetLayout() {
                     {topShare * fontMetrics().height(), height() - ((topShare + 6) * fontMetrics().height())},
                     Qt::Vertical);
     };
-    arrange(Qt::LeftDockWidgetArea, {"open", "memory", "device", "texels"}, 15);
+    arrange(Qt::LeftDockWidgetArea, {"open", "memory", "device", "timeline", "texels"}, 15);
     arrange(Qt::RightDockWidgetArea, {"display", "filters", "sampler", "compare", "info"}, 16);
     resizeDocks({m_docks["open"], m_docks["display"]},
                 {19 * fontMetrics().height(), 21 * fontMetrics().height()}, Qt::Horizontal);

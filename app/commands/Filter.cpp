@@ -8,17 +8,25 @@ namespace {
 std::string stepsHelp() {
     std::string help =
         "A step is NAME or NAME:KEY=VALUE,KEY=VALUE. Values for each axis are written 2x2x1, x first.\n";
-    for (const Filter& filter : filters()) {
-        help += fmt::format("  {:<18}{}\n", filter.name, filter.summary);
-        for (const Parameter& parameter : filter.parameters) {
-            const std::string choices =
-                parameter.choices.empty() ? "" : fmt::format(": {}", fmt::join(parameter.choices, ", "));
-            help +=
-                fmt::format("    {:<16}{}{}\n",
+    const auto describe = [&](const Parameter& parameter) {
+        const std::string choices =
+            parameter.choices.empty() ? "" : fmt::format(": {}", fmt::join(parameter.choices, ", "));
+        help += fmt::format("    {:<22}{}{}\n",
                             fmt::format("{}={}", parameter.key, argumentText(parameter, parameter.initial)),
                             parameter.help, choices);
+    };
+    const std::vector<Parameter>& border = filterNamed("sobel")->parameters;
+    for (const auto& group : filterGroups())
+        for (const SharedFilter& filter : group) {
+            const auto own = std::ranges::find(filter->parameters, border.front().key, &Parameter::key);
+            help +=
+                fmt::format("  {:<24}{}\n",
+                            fmt::format("{}{}", filter->name, own != filter->parameters.end() ? " *" : ""),
+                            filter->summary);
+            std::for_each(filter->parameters.begin(), own, describe);
         }
-    }
+    help += "  * These also take:\n";
+    std::ranges::for_each(border, describe);
     return help;
 }
 

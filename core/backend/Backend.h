@@ -1,14 +1,15 @@
 #pragma once
 
 #include "core/backend/Ledger.h"
+#include "core/backend/Operation.h"
 #include "core/backend/TextureUnit.h"
 #include "core/data/Machine.h"
 #include "core/data/Number.h"
 #include "core/data/Task.h"
 #include "core/kernels/Binning.h"
-#include "core/kernels/Difference.h"
+
 #include "core/kernels/Moments.h"
-#include "core/kernels/Separable.h"
+
 #include "core/kernels/Slice.h"
 
 #include <functional>
@@ -28,6 +29,8 @@ public:
 
     /// The texels themselves, if that memory is the host's.
     virtual HostBuffer hostTexels() const { return {}; }
+    /// The same without sharing them, which threads would contend for.
+    virtual std::byte* hostBytes() const { return nullptr; }
 
 private:
     ImageShape m_shape;
@@ -37,6 +40,27 @@ private:
 struct Operand {
     const Storage* storage = nullptr;
     Rescale rescale;
+};
+
+/// What an operation is to read, and the region that it is to write.
+struct Assignment {
+    template <class Real>
+    ValueCoding<Real> values() const {
+        return {in.storage->shape().type, in.rescale, out->shape().type};
+    }
+    /// These two are for a result that keeps the input's type and rescale.
+    ValueCoding<double> stored() const { return {out->shape().type, {}, out->shape().type}; }
+    template <class Visitor>
+    void visitKeys(bool descending, const Visitor& visitor) const {
+        visitKeyCoding(out->shape().type, in.rescale, descending, visitor);
+    }
+
+    Operand in;
+    /// For a function of two images.
+    std::optional<Operand> other;
+    Region region;
+    Storage* out = nullptr;
+    Task task;
 };
 
 /// An OpenGL texture that a back end can write. It must go before the texture does.
@@ -146,13 +170,11 @@ public:
     virtual std::vector<std::int64_t> count(const Storage& image, int channel, const Region& region,
                                             const Binning& binning) = 0;
 
-    /// Writes a region of `out`, which is float32, and returns the milliseconds spent computing.
-    virtual double convolve(const Operand& in, const Separable& kernel, const Region& region, Storage& out,
-                            const Task& task) = 0;
+    /// Returns the milliseconds spent computing.
+    virtual double apply(const Operation& operation, const Assignment& assignment) = 0;
 
-    /// Writes a region of `out`, which is float32.
-    virtual void subtract(const Operand& value, const Operand& reference, DifferenceKind kind,
-                          const Region& region, Storage& out) = 0;
+    /// Throws Error with what the compiler says, or with what is missing to run it.
+    virtual void compile(const std::shared_ptr<const KernelSource>& source) = 0;
 
     /// Null for a back end without texture units.
     virtual std::unique_ptr<TextureUnit> makeTextureUnit(const TextureSpec& /*spec*/,

@@ -1,8 +1,8 @@
 #include "core/cpu/CpuBackend.h"
 
-#include "core/cpu/Convolution.h"
+#include "core/cpu/HostOperations.h"
 #include "core/data/Source.h"
-#include "core/data/Stopwatch.h"
+#include "core/data/Timeline.h"
 #include "core/data/VisitScalar.h"
 
 #include <tbb/combinable.h>
@@ -18,6 +18,7 @@ public:
         : Storage(shape), m_booking(std::move(booking)), m_texels(std::move(texels)) {}
 
     HostBuffer hostTexels() const override { return m_texels; }
+    std::byte* hostBytes() const override { return m_texels.data(); }
 
 private:
     Booking m_booking;
@@ -59,17 +60,6 @@ template <class Work>
 void forEachInParallel(const Region& region, const Work& work) {
     const std::vector<Region> pieces = splitIntoSlabs(region, 1 << 17);
     tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t index) { work(pieces[index]); });
-}
-
-std::vector<double> valuesIn(const Operand& image, int channel, const Region& region) {
-    std::vector<double> values;
-    values.reserve(region.texels());
-    visitScalar(image.storage->shape().type, [&]<class T>() {
-        HostTexels<T>(*image.storage, channel).forEach(region, [&](auto stored) {
-            values.push_back(image.rescale(static_cast<double>(stored)));
-        });
-    });
-    return values;
 }
 
 class CpuBackend final : public Backend {
@@ -115,6 +105,14 @@ public:
     }
 
     AnyMoments moments(const Storage& image, int channel, const Region& region) override {
+        AnyMoments result;
+        Timeline::timeOnHost(
+            {.name = "computing statistics", .bytes = region.texels() * bytesOf(image.shape().type)},
+            [&] { result = momentsOf(image, channel, region); });
+        return result;
+    }
+
+    static AnyMoments momentsOf(const Storage& image, int channel, const Region& region) {
         return visitScalar(image.shape().type, [&]<class T>() -> AnyMoments {
             using Fetched = typename HostTexels<T>::Fetched;
             const HostTexels<T> texels(image, channel);
@@ -136,42 +134,30 @@ public:
                                     const Binning& binning) override {
         std::vector<std::int64_t> total(binning.slotCount());
         tbb::combinable<std::vector<std::int64_t>> perThread([&] { return total; });
-        visitScalar(image.shape().type, [&]<class T>() {
+        const auto countAs = [&]<class T>() {
             forEachInParallel(region, [&](const Region& piece) {
                 HostTexels<T>(image, channel)
                     .forEach(piece, [counts = perThread.local().data(), binning](auto value) {
                         ++counts[binning.slotOf(static_cast<double>(value))];
                     });
             });
-        });
+        };
+        Timeline::timeOnHost(
+            {.name = "computing the histogram", .bytes = region.texels() * bytesOf(image.shape().type)},
+            [&] { visitScalar(image.shape().type, countAs); });
         perThread.combine_each(
             [&](const auto& counts) { std::ranges::transform(total, counts, total.begin(), std::plus()); });
         return total;
     }
 
-    double convolve(const Operand& in, const Separable& kernel, const Region& region, Storage& out,
-                    const Task& task) override {
-        const Stopwatch stopwatch;
-        convolveOnHost(in, kernel, region, out, task);
-        return stopwatch.milliseconds();
+    double apply(const Operation& operation, const Assignment& job) override {
+        return Timeline::timeOnHost({.name = "filtering",
+                                     .bytes = job.region.texels() * (job.in.storage->shape().texelBytes() +
+                                                                     job.out->shape().texelBytes())},
+                                    [&] { applyOnHost(operation, job); });
     }
 
-    void subtract(const Operand& value, const Operand& reference, DifferenceKind kind, const Region& region,
-                  Storage& out) override {
-        const ImageShape& shape = out.shape();
-        auto* const results = reinterpret_cast<float*>(out.hostTexels().data());
-        forEachInParallel(region, [&](const Region& piece) {
-            const std::vector<Region> rows = splitIntoSlabs(piece, piece.size().x);
-            for (int channel = 0; channel < shape.channels; ++channel) {
-                const std::vector<double> ours = valuesIn(value, channel, piece);
-                const std::vector<double> theirs = valuesIn(reference, channel, piece);
-                for (std::size_t index = 0; const Region& row : rows)
-                    for (std::int64_t x = 0; x < row.size().x; ++x, ++index)
-                        results[((shape.region().offsetOf(row.begin) + x) * shape.channels) + channel] =
-                            static_cast<float>(differenceOf(ours[index], theirs[index], kind));
-            }
-        });
-    }
+    void compile(const std::shared_ptr<const KernelSource>& /*source*/) override { refuseUserKernel(); }
 
     std::span<const float> draw(const Operand& image, const Slice& slice) override {
         m_pixels.resize(std::size_t{1} * slice.width * slice.height * slice.lanes);

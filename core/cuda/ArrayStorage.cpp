@@ -29,7 +29,7 @@ ArrayStorage::ArrayStorage(const ImageShape& shape, std::shared_ptr<const Arrays
 }
 
 ChannelTexture ArrayStorage::channel(int index) const {
-    const Part& part = m_parts.at(index / Array::maxChannels(shape().type));
+    const Part& part = partOf(index);
     const auto face = static_cast<int>(m_place.face);
     const Real3 size = shape().size.as<double>();
     const FaceAxes axes =
@@ -39,6 +39,8 @@ ChannelTexture ArrayStorage::channel(int index) const {
     return {part.texture.get(),
             index - part.firstChannel,
             part.array->kind(),
+            part.array->kind() == ArrayKind::Volume && part.texel().channels == 1 &&
+                bytesOf(shape().type) <= 4,
             static_cast<int>(m_place.layer),
             static_cast<float>(m_place.level),
             axes.out.as<float>(),

@@ -11,6 +11,8 @@ struct ChannelTexture {
     /// The channel's place in its array's texels.
     int lane = 0;
     ArrayKind kind = ArrayKind::Volume;
+    /// It is a volume's only channel, of up to 32 bits, so one fetch of one word gives it.
+    bool isPlain = false;
     int layer = 0;
     float level = 0;
     /// For a stacked array: the coordinates or the direction of the image's corner, and the steps from one
@@ -49,6 +51,7 @@ public:
     }
 
     const std::vector<Part>& parts() const { return m_parts; }
+    const Part& partOf(int channel) const { return m_parts.at(channel / Array::maxChannels(shape().type)); }
     const Subresource& place() const { return m_place; }
     ChannelTexture channel(int index) const;
 

@@ -1,10 +1,10 @@
-#include "core/cuda/Convolver.h"
 #include "core/cuda/Cuda.h"
-#include "core/cuda/Differences.h"
 #include "core/cuda/HardwareTexture.h"
 #include "core/cuda/Measurements.h"
+#include "core/cuda/Operations.h"
 #include "core/cuda/Slicer.h"
 #include "core/cuda/Transfers.h"
+#include "core/cuda/UserKernels.h"
 
 namespace texelscope {
 namespace {
@@ -52,10 +52,18 @@ public:
         return std::make_unique<ArrayStorage>(layout.imageAt(place.level), arrays, place);
     }
 
-    void subtract(const Operand& value, const Operand& reference, DifferenceKind kind, const Region& region,
-                  Storage& out) override {
-        cuda::subtract(value, reference, kind, region, ArrayStorage::of(out), m_stream);
+    double apply(const Operation& operation, const Assignment& job) override {
         m_stream.synchronise();
+        const double before = m_stream.recorder().kernelMilliseconds();
+        if (const auto* const own = std::get_if<UserKernel>(&operation))
+            m_userKernels.run(*own, job);
+        else
+            cuda::applyOnDevice(operation, job, m_scratch, m_stream);
+        m_stream.synchronise();
+        return m_stream.recorder().kernelMilliseconds() - before;
+    }
+    void compile(const std::shared_ptr<const KernelSource>& source) override {
+        m_userKernels.libraryOf(source);
     }
     std::unique_ptr<TextureUnit> makeTextureUnit(const TextureSpec& spec, const std::string& owner) override {
         return cuda::makeHardwareTexture(spec, owner, m_stream);
@@ -76,10 +84,6 @@ public:
                                     const Binning& binning) override {
         return m_measurements.count(ArrayStorage::of(image), channel, region, binning);
     }
-    double convolve(const Operand& in, const Separable& kernel, const Region& region, Storage& out,
-                    const Task& task) override {
-        return m_convolver.convolve(in, kernel, region, ArrayStorage::of(out), task);
-    }
     std::span<const float> draw(const Operand& image, const Slice& slice) override {
         return m_slicer.drawToHost(image, slice);
     }
@@ -90,7 +94,8 @@ private:
     cuda::Stream m_stream{m_device};
     cuda::Transfers m_transfers{m_stream};
     cuda::Measurements m_measurements{m_stream};
-    cuda::Convolver m_convolver{m_stream};
+    cuda::DeviceBuffer m_scratch{m_stream, "Filters"};
+    cuda::UserKernels m_userKernels{m_stream};
     cuda::Slicer m_slicer{m_stream};
     std::map<std::tuple<std::uint64_t, std::int64_t, std::int64_t>, std::weak_ptr<const cuda::Arrays>>
         m_textures;

@@ -28,6 +28,12 @@ Booking Device::book(Allocation allocation) const {
 Stream::Stream(const Device& device) : m_device(&device) {
     device.use();
     check(cudaStreamCreateWithFlags(m_stream.receiver(), cudaStreamNonBlocking), "creating a stream");
+    m_recorder = std::make_unique<Recorder>(m_stream.get(), device.index(), device.properties());
+}
+
+Recorder& Stream::recorder() const {
+    m_device->use();
+    return *m_recorder;
 }
 
 cudaStream_t Stream::get() const {
@@ -37,6 +43,7 @@ cudaStream_t Stream::get() const {
 
 void Stream::synchronise() const {
     check(cudaStreamSynchronize(get()), "waiting for the GPU");
+    m_recorder->collect();
 }
 
 Event::Event(const Device& device) : m_device(&device) {
@@ -51,13 +58,6 @@ void Event::record(const Stream& stream) {
 void Event::synchronise() const {
     m_device->use();
     check(cudaEventSynchronize(m_event.get()), "waiting for the GPU");
-}
-
-double Event::millisecondsSince(const Event& start) const {
-    synchronise();
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, start.m_event.get(), m_event.get()), "timing the GPU");
-    return milliseconds;
 }
 
 }  // namespace texelscope::cuda

@@ -2,7 +2,7 @@
 
 #include "core/backend/Ledger.h"
 #include "core/backend/OwningThread.h"
-#include "core/cuda/Handle.h"
+#include "core/cuda/Recorder.h"
 #include "core/data/Machine.h"
 
 namespace texelscope::cuda {
@@ -38,11 +38,13 @@ public:
 
     const Device& device() const { return *m_device; }
     cudaStream_t get() const;
+    Recorder& recorder() const;
     void synchronise() const;
 
 private:
     const Device* m_device;
     Handle<cudaStream_t, cudaStreamDestroy> m_stream;
+    std::unique_ptr<Recorder> m_recorder;
 };
 
 class Event {
@@ -53,9 +55,6 @@ public:
 
     /// Returns at once if it was never recorded.
     void synchronise() const;
-
-    /// Waits for this event.
-    double millisecondsSince(const Event& start) const;
 
 private:
     const Device* m_device;

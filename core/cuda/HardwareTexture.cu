@@ -93,7 +93,7 @@ public:
                           m_spec.memory == TextureMemory::Linear,
                           indexOf(at)};
         const auto result = m_result.view().as<std::array<double, 4>>();
-        launch("sampling a texture", kernel, {}, *m_stream, fetch, result.data());
+        launch({"sampling a texture"}, kernel, {}, *m_stream, fetch, result.data());
         m_stream->synchronise();
         return result.front();
     }

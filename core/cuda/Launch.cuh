@@ -10,7 +10,7 @@ namespace texelscope::cuda {
 
 /// A region in the 32 bits that kernels count in.
 struct Box {
-    explicit Box(const Region& region) : begin(region.begin.as<int>()), end(region.end.as<int>()) {}
+    constexpr explicit Box(const Region& region) : begin(region.begin.as<int>()), end(region.end.as<int>()) {}
 
     /// How many texels precede `at` when the box is stored densely.
     constexpr std::int64_t offsetOf(const Int3& at) const {
@@ -21,30 +21,15 @@ struct Box {
     Int3 end;
 };
 
-inline constexpr int blockWidth = 32;
-inline constexpr int blockHeight = 8;
-
-struct LaunchShape {
-    dim3 grid;
-    dim3 block;
-    std::size_t sharedBytes = 0;
-
-    /// For kernels that use `forEachTexel`: a thread for each texel, or fewer to stay within `maxBlocks`.
-    static LaunchShape covering(const Index3& size, std::int64_t maxBlocks = 1 << 15) {
-        const std::int64_t across = std::min(divideRoundingUp<std::int64_t>(size.x, blockWidth), maxBlocks);
-        const std::int64_t down =
-            std::min(divideRoundingUp<std::int64_t>(size.y, blockHeight), maxBlocks / across);
-        return {dim3(across, down, std::min(size.z, maxBlocks / (across * down))),
-                dim3(blockWidth, blockHeight)};
+/// Four values that are loaded or stored at once.
+template <class Value>
+struct alignas(16) Quad {
+    __device__ void copyTo(Value* out) const {
+        const Quad whole = *this;
+        memcpy(out, &whole, sizeof whole);
     }
 
-    /// A thread for each of `count` items.
-    static LaunchShape linear(std::int64_t count) {
-        constexpr std::int64_t threads = 256;
-        return {dim3(divideRoundingUp(count, threads)), dim3(threads)};
-    }
-
-    std::int64_t blocks() const { return std::int64_t{grid.x} * grid.y * grid.z; }
+    Value x, y, z, w;
 };
 
 __device__ inline unsigned int linearThread() {
@@ -63,20 +48,20 @@ __device__ void forEachTexel(const Box& box, const Visitor& visit) {
             for (int x = first.x; x < box.end.x; x += stride.x) visit(Int3{x, y, z});
 }
 
-template <class... Parameters>
-void launch(std::string_view doing, void (*kernel)(Parameters...), const LaunchShape& shape,
-            const Stream& stream, std::type_identity_t<Parameters>... arguments) {
-    std::array<void*, sizeof...(Parameters)> pointers{&arguments...};
-    check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), shape.grid, shape.block, pointers.data(),
-                           shape.sharedBytes, stream.get()),
-          doing);
-}
+/// A launch as the timeline names it.
+struct Purpose {
+    /// Completes "CUDA failed while".
+    std::string_view doing;
+    /// The least that it must read and write.
+    std::int64_t bytes = 0;
+};
 
-/// CUDA loads a kernel at its first launch. Doing that beforehand keeps it out of the kernel's time.
 template <class... Parameters>
-void preload(void (*kernel)(Parameters...)) {
-    cudaFuncAttributes attributes{};
-    check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)), "loading a kernel");
+void launch(const Purpose& purpose, void (*kernel)(Parameters...), const LaunchShape& shape,
+            const Stream& stream, std::type_identity_t<Parameters>... arguments) {
+    std::array<void*, sizeof...(Parameters)> pointers{static_cast<void*>(&arguments)...};
+    stream.recorder().launch({.name = std::string(purpose.doing), .bytes = purpose.bytes},
+                             reinterpret_cast<const void*>(kernel), shape, pointers.data());
 }
 
 }  // namespace texelscope::cuda

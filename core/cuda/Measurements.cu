@@ -10,8 +10,49 @@
 namespace texelscope::cuda {
 namespace {
 
-/// Enough blocks to fill any GPU, and few enough that merging their results costs nothing.
-constexpr std::int64_t reductionBlocks = 2048;
+constexpr int scanThreads = 256;
+
+/// The blocks share out patches of 32 × 64 texels, of which each thread has eight fetches in flight.
+template <class T, class Visitor>
+__device__ void forEachValue(const ArrayTexels<T>& texels, const Box& box, const Visitor& visit) {
+    constexpr int batch = 8;
+    constexpr int rowsAtOnce = scanThreads / 32;
+    const Int3 size = box.end - box.begin;
+    const unsigned int across = divideRoundingUp(size.x, 32);
+    const unsigned int down = divideRoundingUp(size.y, batch * rowsAtOnce);
+    for (unsigned int patch = blockIdx.x; patch < across * down * size.z; patch += gridDim.x) {
+        const Int3 first = box.begin + Vector3<unsigned int>{(patch % across * 32) + (threadIdx.x % 32),
+                                                             (patch / across % down * batch * rowsAtOnce) +
+                                                                 (threadIdx.x / 32),
+                                                             patch / across / down}
+                                           .as<int>();
+        if (first.x >= box.end.x) continue;
+        if constexpr (sizeof(T) == 4) {
+            if (texels.channel.isPlain) {
+                const Float3 centre = first.as<float>() + Float3{0.5F, 0.5F, 0.5F};
+                std::array<T, batch> values;
+                UNROLL
+                for (int index = 0; index < batch; ++index)
+                    values[index] = tex3D<T>(texels.channel.texture, centre.x,
+                                             centre.y + static_cast<float>(index * rowsAtOnce), centre.z);
+                UNROLL
+                for (int index = 0; index < batch; ++index)
+                    if (first.y + (index * rowsAtOnce) < box.end.y) visit(values[index]);
+                continue;
+            }
+        }
+        for (int y = first.y; y < min(first.y + (batch * rowsAtOnce), box.end.y); y += rowsAtOnce)
+            visit(texels({first.x, y, first.z}));
+    }
+}
+
+/// As many blocks as run at once, or fewer for a small region.
+template <class... Parameters>
+LaunchShape scanShape(void (*kernel)(Parameters...), const Region& region, const Stream& stream) {
+    const std::int64_t most =
+        stream.recorder().blocksAtOnce(reinterpret_cast<const void*>(kernel), {1, scanThreads});
+    return {dim3(std::min(divideRoundingUp<std::int64_t>(region.texels(), scanThreads), most)), scanThreads};
+}
 
 template <class T>
 __global__ void gatherKernel(ArrayTexels<T> texels, const Int3* places, unsigned int count, T* out) {
@@ -21,26 +62,24 @@ __global__ void gatherKernel(ArrayTexels<T> texels, const Int3* places, unsigned
 
 template <class T>
 __global__ void momentsKernel(ArrayTexels<T> texels, Box box, Moments<T>* perBlock) {
-    using Reduce = cub::BlockReduce<Moments<T>, blockWidth, cub::BLOCK_REDUCE_WARP_REDUCTIONS, blockHeight>;
+    using Reduce = cub::BlockReduce<Moments<T>, scanThreads>;
     __shared__ typename Reduce::TempStorage scratch;
     MomentsAccumulator<T> accumulator;
-    forEachTexel(box, [&](const Int3& texel) { accumulator.add(texels(texel)); });
+    forEachValue(texels, box, [&](T value) { accumulator.add(value); });
     const Moments<T> sum = Reduce(scratch).Sum(accumulator.result());
-    if (threadIdx.x == 0 && threadIdx.y == 0)
-        perBlock[(((blockIdx.z * gridDim.y) + blockIdx.y) * gridDim.x) + blockIdx.x] = sum;
+    if (threadIdx.x == 0) perBlock[blockIdx.x] = sum;
 }
 
 template <class T>
 __global__ void countKernel(ArrayTexels<T> texels, Box box, Binning binning, unsigned long long* totals) {
-    __shared__ unsigned int counts[Binning::maxBins + 3];
-    const int thread = static_cast<int>((threadIdx.y * blockWidth) + threadIdx.x);
-    for (int slot = thread; slot < binning.slotCount(); slot += blockWidth * blockHeight) counts[slot] = 0;
+    __shared__ std::array<unsigned int, Binning::maxBins + 3> counts;
+    const int thread = static_cast<int>(threadIdx.x);
+    for (int slot = thread; slot < binning.slotCount(); slot += scanThreads) counts[slot] = 0;
     __syncthreads();
-    forEachTexel(box, [&](const Int3& texel) {
-        atomicAdd(&counts[binning.slotOf(static_cast<double>(texels(texel)))], 1U);
-    });
+    forEachValue(texels, box,
+                 [&](T value) { atomicAdd(&counts[binning.slotOf(static_cast<double>(value))], 1U); });
     __syncthreads();
-    for (int slot = thread; slot < binning.slotCount(); slot += blockWidth * blockHeight)
+    for (int slot = thread; slot < binning.slotCount(); slot += scanThreads)
         if (counts[slot] > 0) atomicAdd(&totals[slot], counts[slot]);
 }
 
@@ -67,7 +106,7 @@ std::vector<Number> Measurements::gather(const ArrayStorage& image, int channel,
         const BufferView places = both.part(values.size(), bytesFor<Int3>(count));
         std::ranges::copy(texels, m_onHost.resize(places.size()).as<Int3>().begin());
         copyAsync(m_onHost.view(), places, *m_stream);
-        launch("reading texels", gatherKernel<T>, LaunchShape::linear(count), *m_stream,
+        launch({"reading texels", both.size()}, gatherKernel<T>, LaunchShape::linear(count), *m_stream,
                {image.channel(channel)}, places.as<Int3>().data(), count, values.as<T>().data());
         std::vector<Number> numbers;
         for (const T value : fetched(values).template as<T>()) numbers.push_back(numberOf(value));
@@ -77,10 +116,10 @@ std::vector<Number> Measurements::gather(const ArrayStorage& image, int channel,
 
 AnyMoments Measurements::moments(const ArrayStorage& image, int channel, const Region& region) {
     return visitFetched(image.shape().type, [&]<class T>() -> AnyMoments {
-        const LaunchShape shape = LaunchShape::covering(region.size(), reductionBlocks);
-        const BufferView perBlock = m_onDevice.resize(bytesFor<Moments<T>>(shape.blocks()));
-        launch("computing statistics", momentsKernel<T>, shape, *m_stream, {image.channel(channel)},
-               Box(region), perBlock.as<Moments<T>>().data());
+        const LaunchShape shape = scanShape(momentsKernel<T>, region, *m_stream);
+        const BufferView perBlock = m_onDevice.resize(bytesFor<Moments<T>>(shape.grid.x));
+        launch({"computing statistics", region.texels() * bytesOf(image.shape().type)}, momentsKernel<T>,
+               shape, *m_stream, {image.channel(channel)}, Box(region), perBlock.as<Moments<T>>().data());
         const std::span<Moments<T>> parts = fetched(perBlock).template as<Moments<T>>();
         return std::accumulate(parts.begin(), parts.end(), Moments<T>());
     });
@@ -91,9 +130,9 @@ std::vector<std::int64_t> Measurements::count(const ArrayStorage& image, int cha
     const BufferView totals = m_onDevice.resize(bytesFor<std::int64_t>(binning.slotCount()));
     check(cudaMemsetAsync(totals.as().data(), 0, totals.size(), m_stream->get()), "clearing the histogram");
     visitFetched(image.shape().type, [&]<class T>() {
-        launch("computing the histogram", countKernel<T>,
-               LaunchShape::covering(region.size(), reductionBlocks), *m_stream, {image.channel(channel)},
-               Box(region), binning, totals.as<unsigned long long>().data());
+        launch({"computing the histogram", region.texels() * bytesOf(image.shape().type)}, countKernel<T>,
+               scanShape(countKernel<T>, region, *m_stream), *m_stream, {image.channel(channel)}, Box(region),
+               binning, totals.as<unsigned long long>().data());
     });
     const std::span<std::int64_t> counts = fetched(totals).as<std::int64_t>();
     return {counts.begin(), counts.end()};

@@ -24,8 +24,11 @@ __global__ void sliceKernel(const __grid_constant__ std::array<ChannelTexture, 4
         for (int lane = lanes - 1; lane >= 0; --lane)
             values = {sampler.pixel<MostTaps>(ArrayTexels<T>{channels[lane]}, lane, pixel.x, pixel.y),
                       values.x, values.y, values.z};
-        if (target.pixels == nullptr)
-            FloatSurface{target.surface, lanes, ArrayKind::Picture}.write(values, target.corner + pixel);
+        const Int3 place{(target.corner.x + pixel.x) * lanes * 4, target.corner.y + pixel.y, 0};
+        if (target.pixels == nullptr && lanes == 1)
+            writeSurface(values.x, target.surface, ArrayKind::Picture, place);
+        else if (target.pixels == nullptr)
+            writeSurface(values, target.surface, ArrayKind::Picture, place);
         else if (lanes == 1)
             target.pixels[pixels.offsetOf(pixel)] = values.x;
         else
@@ -41,7 +44,8 @@ void launchSlice(const Operand& image, const Slice& slice, const PixelTarget& ta
     const Region pixels = Region::whole({slice.width, slice.height, 1});
     const SliceSampler sampler(slice, arrays.shape().size, image.rescale);
     visitFetched(arrays.shape().type, [&]<class T>() {
-        launch("drawing a slice", sampler.isCubic() ? sliceKernel<T, splineTapsOnScreen> : sliceKernel<T, 2>,
+        launch({"drawing a slice", 4 * pixels.texels() * slice.lanes},
+               sampler.isCubic() ? sliceKernel<T, splineTapsOnScreen> : sliceKernel<T, 2>,
                LaunchShape::covering(pixels.size()), stream, channels, sampler, Box(pixels), target);
     });
 }
@@ -59,7 +63,7 @@ std::unique_ptr<SharedTexture> Slicer::share(unsigned int texture, bool isCube) 
 void Slicer::draw(std::span<const Drawing> drawings) {
     std::vector<cudaGraphicsResource_t> resources;
     for (const Drawing& drawing : drawings)
-        if (std::find(resources.begin(), resources.end(), targetOf(drawing).get()) == resources.end())
+        if (std::ranges::find(resources, targetOf(drawing).get()) == resources.end())
             resources.push_back(targetOf(drawing).get());
     if (resources.empty()) return;
     std::map<std::tuple<const SharedTexture*, int, int>, Surface> surfaces;
@@ -82,7 +86,9 @@ void Slicer::draw(std::span<const Drawing> drawings) {
 std::span<const float> Slicer::drawToHost(const Operand& image, const Slice& slice) {
     const BufferView pixels = m_onDevice.resize(std::int64_t{4} * slice.width * slice.height * slice.lanes);
     launchSlice(image, slice, {.pixels = pixels.as<float>().data()}, *m_stream);
-    copyAsync(pixels, m_onHost.resize(pixels.size()), *m_stream);
+    m_onHost.resize(pixels.size());
+    m_stream->recorder().record({ActivityKind::Download, "downloading a slice", pixels.size()},
+                                [&] { copyAsync(pixels, m_onHost.view(), *m_stream); });
     m_stream->synchronise();
     return m_onHost.view().as<float>();
 }

@@ -36,8 +36,8 @@ void repack(const BufferView& interleaved, const BufferView& oneArray, const Ima
     const Interleaved array{oneArray.as().data(), static_cast<unsigned int>(part.texel().texelBytes())};
     const std::int64_t count = interleaved.size() / shape.channels * part.channels;
     const bool in = towards == Towards::Array;
-    launch("rearranging channels", repackKernel, LaunchShape::linear(count), stream, in ? host : array,
-           in ? array : host, part.channels * scalar, count);
+    launch({"rearranging channels", 2 * count}, repackKernel, LaunchShape::linear(count), stream,
+           in ? host : array, in ? array : host, part.channels * scalar, count);
 }
 
 }  // namespace
@@ -80,14 +80,18 @@ void Transfers::download(const ArrayStorage& image, const Region& region, Writab
         inFlight = &slot;
     }
     land();
+    m_stream->recorder().collect();
 }
 
 void Transfers::copyIn(const BufferView& texels, const ArrayStorage& image, const Region& piece) {
+    const Activity upload{ActivityKind::Upload, "uploading", texels.size()};
     if (image.matchesHostLayout()) {
-        image.parts().front().array->copyFrom(texels, image.place(), piece, *m_stream);
+        m_stream->recorder().record(
+            upload, [&] { image.parts().front().array->copyFrom(texels, image.place(), piece, *m_stream); });
         return;
     }
-    copyAsync(texels, m_interleaved.resize(texels.size()), *m_stream);
+    m_interleaved.resize(texels.size());
+    m_stream->recorder().record(upload, [&] { copyAsync(texels, m_interleaved.view(), *m_stream); });
     for (const ArrayStorage::Part& part : image.parts()) {
         const BufferView packed = m_oneArray.resize(piece.texels() * part.texel().texelBytes());
         repack(m_interleaved.view(), packed, image.shape(), part, Towards::Array, *m_stream);
@@ -96,8 +100,10 @@ void Transfers::copyIn(const BufferView& texels, const ArrayStorage& image, cons
 }
 
 void Transfers::copyOut(const ArrayStorage& image, const Region& piece, const BufferView& texels) {
+    const Activity download{ActivityKind::Download, "downloading", texels.size()};
     if (image.matchesHostLayout()) {
-        image.parts().front().array->copyTo(texels, image.place(), piece, *m_stream);
+        m_stream->recorder().record(
+            download, [&] { image.parts().front().array->copyTo(texels, image.place(), piece, *m_stream); });
         return;
     }
     m_interleaved.resize(texels.size());
@@ -106,7 +112,7 @@ void Transfers::copyOut(const ArrayStorage& image, const Region& piece, const Bu
         part.array->copyTo(packed, image.place(), piece, *m_stream);
         repack(m_interleaved.view(), packed, image.shape(), part, Towards::Host, *m_stream);
     }
-    copyAsync(m_interleaved.view(), texels, *m_stream);
+    m_stream->recorder().record(download, [&] { copyAsync(m_interleaved.view(), texels, *m_stream); });
 }
 
 }  // namespace texelscope::cuda

@@ -24,6 +24,14 @@ std::vector<Region> splitAlong(const Region& region, int axis, std::int64_t thic
     return pieces;
 }
 
+std::vector<Region> splitIntoTiles(const Region& region, const Index3& tile) {
+    std::vector<Region> tiles;
+    for (const Region& slab : splitAlong(region, 2, tile.z))
+        for (const Region& band : splitAlong(slab, 1, tile.y))
+            for (const Region& piece : splitAlong(band, 0, tile.x)) tiles.push_back(piece);
+    return tiles;
+}
+
 std::vector<Region> splitIntoSlabs(const Region& region, std::int64_t maxTexels) {
     std::vector<Region> slabs{region};
     for (int axis = 2; axis >= 0 && slabs.front().texels() > maxTexels; --axis) {

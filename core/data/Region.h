@@ -31,6 +31,8 @@ struct Region {
 /// Cuts a region across one axis into pieces of at most `thickness` texels.
 std::vector<Region> splitAlong(const Region& region, int axis, std::int64_t thickness);
 
+std::vector<Region> splitIntoTiles(const Region& region, const Index3& tile);
+
 /// Cuts a region into pieces of at most `maxTexels` that follow each other in storage order.
 std::vector<Region> splitIntoSlabs(const Region& region, std::int64_t maxTexels);
 

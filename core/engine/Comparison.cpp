@@ -68,8 +68,8 @@ class SlabPair {
 public:
     SlabPair(const Dataset& one, const Dataset& other, const Subresource& image, const Region& slab)
         : m_image(image), m_size(one.layout.imageAt(image.level).size) {
-        m_values.region =
-            reachOf(slab, {similarityRadius, similarityRadius, similarityRadius}, m_size, Address::Clamp);
+        constexpr int side = (2 * similarityRadius) + 1;
+        m_values.region = reachOf(Window::centred({side, side, side}).inputsOf(slab), m_size, Address::Clamp);
         m_values.channels = one.layout.image.channels;
         m_values.one = readAs<double>(ScalarType::Float64, one, image, m_values.region);
         m_values.other = readAs<double>(ScalarType::Float64, other, image, m_values.region);

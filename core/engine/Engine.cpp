@@ -1,5 +1,7 @@
 #include "core/engine/Engine.h"
 
+#include "core/data/Timeline.h"
+
 namespace texelscope {
 
 Engine::Engine(const EngineOptions& options) : m_options(options) {
@@ -17,6 +19,7 @@ void Engine::post(JobTerms terms, Work work, Ending ended) {
                   [this, work = std::move(work), ended = std::move(ended)](const Task& task) {
                       ended(failureOf([&] {
                           task.throwIfCancelled();
+                          const TimelineSubject none({});  // It may run inside another job.
                           pipeline().residency().makingRoom([&] { work(pipeline(), task); });
                       }));
                   });

@@ -6,58 +6,95 @@
 namespace texelscope {
 
 struct ImageRequest;
+struct Step;
 
 /// One number, one for each axis, or the index of a choice.
 using Argument = std::variant<double, Real3, std::size_t>;
 
 struct Parameter {
-    std::string_view key;
-    std::string_view label;
-    std::string_view help;
+    enum class Scale : std::uint8_t {
+        Real,
+        Whole,
+        /// It is a value of the input, so a slider covers the input's range.
+        Value,
+        /// It is a difference of such values.
+        Difference
+    };
+
+    std::string key;
+    std::string label;
+    std::string help;
     /// Its alternative is also the kind of every argument.
     Argument initial;
     ValueRange allowed;
-    /// The part of `allowed` that a slider covers. Without one there is no slider.
+    /// The part of `allowed` that a slider covers.
     std::optional<ValueRange> usual;
+    Scale scale = Scale::Real;
     std::span<const std::string_view> choices;
-    /// For a parameter that only matters after a certain choice: that parameter's index, and the choice.
-    std::optional<std::pair<std::size_t, std::size_t>> onlyAfter;
+    /// For a parameter that only matters after a certain choice of the one before it.
+    std::optional<std::size_t> onlyAfter;
 };
 
 /// One for each of a filter's parameters, in their order.
 using Arguments = std::vector<Argument>;
 
-/// A kind of filter step. The help text and the window's controls are made from it.
+/// The image that a step is applied to.
+struct StepSetting {
+    Index3 inputSize;
+    Index3 resultSize;
+    Geometry geometry;
+};
+
+/// A kind of filter step. The help text, the menu and the window's controls are made from it.
 struct Filter {
     std::string_view name;
     std::string_view title;
     std::string_view summary;
     std::vector<Parameter> parameters;
-    /// Changes the description of the input into that of the result.
-    void (*describe)(const Arguments&, Dataset&);
-    /// The part of the input that a region of the result depends on.
-    Region (*inputFor)(const Arguments&, const Index3& inputSize, const Region& region);
-    /// The work for each texel, where a light operation is 1.
-    std::int64_t (*cost)(const Arguments&);
-    /// Writes a region of the result, and returns the milliseconds spent computing. Any reference follows the
+    /// Changes the description of the input into that of the result. Throws Error if it cannot take that
     /// input.
-    double (*run)(const Arguments&, Backend&, std::span<const Operand> in, const Region& region, Storage& out,
-                  const Task& task);
+    std::function<void(const Step&, Dataset&)> describe;
+    std::function<Operation(const Step&, const StepSetting&)> operation;
+    /// For a filter of two stages: the step whose result its operation reads. That is its one scratch image.
+    std::function<std::optional<Step>(const Step&)> preparation;
+    /// Its operation takes the step's own input as a second one.
+    bool alsoReadsInput = false;
+    /// Its result is another quantity, which needs a range of its own.
+    bool derives = false;
+    /// Throws Error if the arguments contradict each other.
+    std::function<void(const Step&)> check;
+    /// For a filter that was made from a file of the user's.
+    std::shared_ptr<const KernelSource> kernel;
 };
 
-/// The one list of filters.
-std::span<const Filter> filters();
+using SharedFilter = std::shared_ptr<const Filter>;
+
+/// The one list of filters, in the groups of a menu.
+const std::vector<std::vector<SharedFilter>>& filterGroups();
+
+/// Throws Error that lists the names.
+SharedFilter filterNamed(std::string_view name);
 
 struct Step {
     /// With every parameter at its initial value.
-    explicit Step(const Filter& kind);
+    explicit Step(SharedFilter kind);
+    /// With the arguments of another step, wherever they fit a parameter of the same key.
+    Step(SharedFilter kind, const Step& like);
 
     /// Reads `name` or `name:key=value,key=value`. Throws Error that says what is allowed.
     static Step parse(std::string_view text);
+    /// What `parse` reads back.
+    std::string text() const;
 
+    double number(std::string_view key) const { return std::get<double>(argument(key)); }
+    Real3 perAxis(std::string_view key) const { return std::get<Real3>(argument(key)); }
+    std::size_t choice(std::string_view key) const { return std::get<std::size_t>(argument(key)); }
+    const Argument& argument(std::string_view key) const;
+
+    std::optional<Step> preparation() const;
     bool operator==(const Step& other) const;
 
-    const Filter* filter;
+    SharedFilter filter;
     Arguments arguments;
     /// A second input, which is read at the same subresource and region as the first.
     std::shared_ptr<const ImageRequest> reference;

@@ -64,12 +64,15 @@ FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::s
     const double reach = std::max(-range.low, range.high);
     const bool balanced =
         std::min(-range.low, range.high) > reach / 4 && std::abs(percentile(0.5)) < reach / 3;
-    const bool isField = isFloat(request.dataset->layout.image.type) && !request.dataset->geometry.oriented;
+    const bool isField =
+        (isFloat(request.dataset->layout.image.type) && !request.dataset->geometry.oriented) ||
+        request.isDerived();
     return balanced && isField ? FittingRange{{-reach, reach}, true} : FittingRange{range};
 }
 
 FittingRange firstRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                         const Task& task) {
+    if (request.isDerived()) return robustRange(pipeline, request, channels, task);
     const Dataset& dataset = *request.dataset;
     for (const auto& window :
          {channels.front() < std::ssize(dataset.stains) ? dataset.stains[channels.front()].window

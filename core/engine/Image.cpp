@@ -1,6 +1,7 @@
 #include "core/engine/Image.h"
 
 #include "core/data/Source.h"
+#include "core/data/Timeline.h"
 
 namespace texelscope {
 
@@ -49,6 +50,7 @@ bool Image::synchroniseDevice(const Task& task) {
 HostBuffer Image::onHost(const Task& task) {
     if (!m_host) m_host = m_device->hostTexels();
     if (m_host) return m_host;
+    const TimelineSubject subject(m_owner);
     const HostBuffer texels(m_shape.bytes(), m_ledger->book({m_owner, MemoryKind::Host, m_shape.bytes()}));
     task.forEach(transferSlabs(), [&](const Region& slab) {
         m_backend->download(

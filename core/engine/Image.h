@@ -13,6 +13,8 @@ public:
 
     const ImageShape& shape() const { return m_shape; }
 
+    const std::string& owner() const { return m_owner; }
+
     Storage& onDevice();
     bool isAllocated() const { return m_device != nullptr; }
     bool isCurrent(const Region& region) const;

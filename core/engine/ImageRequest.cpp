@@ -6,8 +6,28 @@ namespace texelscope {
 
 Dataset ImageRequest::described() const {
     Dataset result = dataset->fill ? converted(*dataset, dataset->valueType()) : *dataset;
-    for (const Step& step : steps) step.filter->describe(step.arguments, result);
+    for (const Step& step : steps) step.filter->describe(step, result);
     return result;
+}
+
+ImageRequest ImageRequest::input() const {
+    ImageRequest request = before();
+    if (std::optional<Step> preparation = steps.back().preparation())
+        request.steps.push_back(std::move(*preparation));
+    return request;
+}
+
+Operation ImageRequest::operation() const {
+    const Dataset own = before().described();
+    StepSetting setting{own.layout.imageAt(subresource.level).size, shape().size, own.geometry};
+    for (int axis = 0; axis < 3; ++axis)
+        setting.geometry.spacing[axis] *=
+            static_cast<double>(own.layout.image.size[axis]) / static_cast<double>(setting.inputSize[axis]);
+    return steps.back().filter->operation(steps.back(), setting);
+}
+
+std::int64_t ImageRequest::bytesOfStep() const {
+    return shape().bytes() + (steps.back().preparation() ? input().shape().bytes() : 0);
 }
 
 }  // namespace texelscope

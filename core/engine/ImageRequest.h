@@ -16,8 +16,19 @@ struct ImageRequest {
 
     ImageShape shape() const { return described().layout.imageAt(subresource.level); }
 
-    /// The image that the last step reads.
-    ImageRequest input() const { return {dataset, subresource, {steps.begin(), steps.end() - 1}}; }
+    /// The image before the last step.
+    ImageRequest before() const { return {dataset, subresource, {steps.begin(), steps.end() - 1}}; }
+    /// The image that the last step's operation reads: that one, or the result of the step's preparation.
+    ImageRequest input() const;
+    Operation operation() const;
+
+    /// Its values are no longer the quantity that the dataset holds.
+    bool isDerived() const {
+        return std::ranges::any_of(steps, [](const Step& step) { return step.filter->derives; });
+    }
+
+    /// The last step's result, and any scratch image.
+    std::int64_t bytesOfStep() const;
 
     bool hasSameOrigin(const ImageRequest& other) const {
         return dataset->source->version() == other.dataset->source->version() &&

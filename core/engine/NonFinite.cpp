@@ -45,7 +45,7 @@ std::optional<TexelPlace> nextNonFinite(Pipeline& pipeline, const ImageRequest& 
     for (const Region& region : later)
         if (const auto found = firstNonFiniteIn(pipeline, request, region, task)) return found;
 
-    std::vector<Subresource> images = request.dataset->layout.subresources();
+    std::vector<Subresource> images = request.described().layout.subresources();
     std::ranges::rotate(images, std::ranges::find(images, request.subresource) + 1);
     for (std::size_t index = 0; index < images.size(); ++index) {
         task.checkpoint(index, images.size());

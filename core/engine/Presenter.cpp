@@ -9,7 +9,7 @@ namespace {
 /// The texels that a patch may read.
 Region footprintOf(const Patch& patch) {
     const Slice& slice = patch.slice;
-    const Index3 size = patch.image.dataset->layout.imageAt(patch.image.subresource.level).size;
+    const Index3 size = patch.image.shape().size;
     Region footprint;
     for (int axis = 0; axis < 3; ++axis) {
         const double across = static_cast<double>(slice.right[axis]) * slice.width;

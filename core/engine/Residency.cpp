@@ -1,6 +1,10 @@
 #include "core/engine/Residency.h"
 
+#include "core/data/Timeline.h"
+
 #include <fmt/core.h>
+
+#include <set>
 
 namespace texelscope {
 namespace {
@@ -49,13 +53,11 @@ Resident Residency::covering(const ImageRequest& request, const Region& region, 
         return resident;
     }
     // A slice across a file touches all of it, and a single slab is quicker than several parts.
-    if (request.steps.empty() || computeSlabs(request.steps.back(), image.shape()).size() == 1)
+    if (request.steps.empty() || 2 * region.texels() > image.shape().size.product())
         return whole(request, task);
-
-    const Step& step = request.steps.back();
-    const ImageRequest input = request.input();
-    compute(request, covering(input, step.filter->inputFor(step.arguments, input.shape().size, region), task),
-            region, image, task);
+    const Region all = image.shape().region();
+    if (slabFor(request.operation(), all, image.shape().channels) == all.size()) return whole(request, task);
+    compute(request, region, image, task);
     return resident;
 }
 
@@ -77,7 +79,7 @@ void Residency::forget(const std::function<bool(const ImageRequest&)>& unwanted)
 Resident Residency::find(const ImageRequest& request) {
     auto entry = std::ranges::find(m_entries, request, &Entry::request);
     if (entry == m_entries.end()) {
-        request.dataset->layout.requireContains(request.subresource);
+        request.described().layout.requireContains(request.subresource);
         const auto image = std::make_shared<Image>(*m_backend, m_ledger, request.shape(), ownerOf(request));
         if (!request.steps.empty()) takeOverFromEarlierEdits(request, *image);
         entry = m_entries.insert(m_entries.end(), {request, {image, request.described().rescale}});
@@ -88,11 +90,16 @@ Resident Residency::find(const ImageRequest& request) {
 
 /// Dragging a slider asks for a new result at every move. Each takes the place, and the memory, of the last.
 void Residency::takeOverFromEarlierEdits(const ImageRequest& request, Image& image) {
+    // What this reads, or an earlier edit of that, is left for it.
+    std::set<std::string> ofInputs;
+    for (ImageRequest input = request; !input.steps.empty();) ofInputs.insert(ownerOf(input = input.input()));
     std::erase_if(m_entries, [&](const Entry& entry) {
         const Steps& steps = entry.request.steps;
         const auto [theirs, ours] = std::ranges::mismatch(steps, request.steps);
         const bool branchesOff = theirs != steps.end() && ours != request.steps.end();
-        if (!entry.request.hasSameOrigin(request) || !branchesOff || !entry.isIdle()) return false;
+        if (!entry.request.hasSameOrigin(request) || !branchesOff || !entry.isIdle() ||
+            ofInputs.contains(ownerOf(entry.request)))
+            return false;
         image.recycle(*entry.resident.image);
         return true;
     });
@@ -111,6 +118,7 @@ Storage& Residency::storageToLoad(const ImageRequest& request, Image& image, con
 
 void Residency::loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
                           const Task& task) {
+    const TimelineSubject subject(ownerOf(request));
     Storage& storage = storageToLoad(request, image, task);
     if (image.synchroniseDevice(task)) return;
     const std::shared_ptr<const Source> source = request.described().source;
@@ -126,34 +134,48 @@ void Residency::loadSlabs(const ImageRequest& request, Image& image, const std::
 void Residency::computeWhole(const ImageRequest& request, Image& image, const Task& task) {
     if (makingRoom([&] { return image.synchroniseDevice(task); })) return;
     const Resident input = whole(request.input(), task);
-    task.forEach(computeSlabs(request.steps.back(), image.shape()), [&](const Region& slab) {
-        if (!image.isCurrent(slab)) image.milliseconds += compute(request, input, slab, image, task);
-    });
+    compute(request, image.shape().region(), image, task);
+    if (request.steps.back().preparation()) image.milliseconds += input.image->milliseconds;
 }
 
-double Residency::compute(const ImageRequest& request, const Resident& input, const Region& region,
-                          Image& image, const Task& task) {
+void Residency::compute(const ImageRequest& request, const Region& region, Image& image, const Task& task) {
     const Step& step = request.steps.back();
-    std::vector<Operand> operands{input.operand()};
-    Resident reference;
-    if (step.reference) {
-        reference =
-            covering({step.reference->dataset, request.subresource, step.reference->steps}, region, task);
-        operands.push_back(reference.operand());
-    }
-    const double milliseconds = makingRoom([&] {
-        return step.filter->run(step.arguments, *m_backend, operands, region, image.onDevice(), task);
-    });
+    const Operation operation = request.operation();
+    const ImageRequest from = request.input();
+    const Resident input = covering(from, reachOf(operation, region, from.shape().size), task);
+    std::optional<Resident> other;
+    if (step.reference)
+        other = covering({step.reference->dataset, request.subresource, step.reference->steps}, region, task);
+    else if (step.filter->alsoReadsInput)
+        other = covering(request.before(), region, task);
+
+    const bool isWhole = region == image.shape().region();
+    task.forEach(
+        splitIntoTiles(region, slabFor(operation, region, image.shape().channels)), [&](const Region& slab) {
+            if (image.isCurrent(slab)) return;
+            const TimelineSubject subject(ownerOf(request));
+            const double milliseconds = makingRoom([&] {
+                return m_backend->apply(operation, {input.operand(),
+                                                    other ? std::optional(other->operand()) : std::nullopt,
+                                                    slab, &image.onDevice(), task});
+            });
+            if (isWhole) image.milliseconds += milliseconds;
+            image.wrote(slab);
+        });
     image.wrote(region);
-    return milliseconds;
 }
 
-/// The cuts go across y, because the kernels march along z and want it long.
-std::vector<Region> Residency::computeSlabs(const Step& step, const ImageShape& shape) const {
-    const std::int64_t rows = m_backend->slabTexels() / (step.filter->cost(step.arguments) * shape.size.x *
-                                                         shape.size.z * shape.channels);
+/// The cuts go across y first, because the kernels march along z and want it long.
+Index3 Residency::slabFor(const Operation& operation, const Region& region, std::int64_t channels) const {
     constexpr std::int64_t tileRows = 32;
-    return splitAlong(shape.region(), 1, std::max(rows / tileRows * tileRows, tileRows));
+    const std::int64_t rowsOfX = m_backend->slabTexels() / (costOf(operation) * channels * region.size().x);
+    Index3 slab = region.size();
+    if (rowsOfX >= slab.y * slab.z) return slab;
+    slab.y = std::min(std::max(rowsOfX / slab.z / tileRows * tileRows, tileRows), slab.y);
+    // A separable filter would do the planes around a thin slab again and again.
+    if (!std::holds_alternative<Convolution>(operation) && !std::holds_alternative<Extreme>(operation))
+        slab.z = std::min(std::max<std::int64_t>(rowsOfX / slab.y, 4), slab.z);
+    return slab;
 }
 
 bool Residency::evictOne(std::uint64_t unusedSince) {

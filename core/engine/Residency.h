@@ -64,9 +64,8 @@ private:
     void loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
                    const Task& task);
     void computeWhole(const ImageRequest& request, Image& image, const Task& task);
-    double compute(const ImageRequest& request, const Resident& input, const Region& region, Image& image,
-                   const Task& task);
-    std::vector<Region> computeSlabs(const Step& step, const ImageShape& shape) const;
+    void compute(const ImageRequest& request, const Region& region, Image& image, const Task& task);
+    Index3 slabFor(const Operation& operation, const Region& region, std::int64_t channels) const;
     bool evictOne(std::uint64_t unusedSince);
 
     Backend* m_backend;

@@ -171,7 +171,7 @@ std::vector<std::pair<std::int64_t, double>> levelsOf(const SamplerState& state,
 ExactSample sampleExactly(Pipeline& pipeline, const ImageRequest& request, const SamplerState& state,
                           const Lookup& lookup, const Task& task) {
     ExactSample sample{.contributions =
-                           contributionsTo(request.dataset->layout, request.subresource, state, lookup)};
+                           contributionsTo(request.described().layout, request.subresource, state, lookup)};
     for (std::span rest(sample.contributions); !rest.empty();) {
         const auto count = std::ranges::find_if(rest,
                                                 [&](const Contribution& next) {

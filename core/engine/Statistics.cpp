@@ -1,5 +1,7 @@
 #include "core/engine/Statistics.h"
 
+#include "core/data/Timeline.h"
+
 #include <fmt/core.h>
 
 #include <numeric>
@@ -29,6 +31,7 @@ ChannelStatistics summarised(const Moments<T>& stored, const Dataset& dataset) {
 
 ChannelStatistics statistics(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task) {
     const Resident resident = pipeline.residency().whole(request, task);
+    const TimelineSubject subject(resident.image->owner());
     return visitFetched(resident.image->shape().type, [&]<class T>() {
         Moments<T> sum;
         task.forEach(slabsOf(pipeline.backend(), resident), [&](const Region& slab) {
@@ -54,6 +57,7 @@ Histogram histogram(Pipeline& pipeline, const ImageRequest& request, std::span<c
     if (bins < 1 || bins > Binning::maxBins)
         throw Error(fmt::format("A histogram has from 1 to {} bins, not {}.", Binning::maxBins, bins));
     const Resident resident = pipeline.residency().whole(request, task);
+    const TimelineSubject subject(resident.image->owner());
     const Binning binning(range, bins, resident.rescale);
     std::vector<std::int64_t> counts(binning.slotCount());
     task.forEach(slabsOf(pipeline.backend(), resident), [&](const Region& slab) {

@@ -2,6 +2,7 @@
 
 #include "core/data/Rearranged.h"
 #include "core/data/Text.h"
+#include "core/data/Timeline.h"
 #include "core/io/DemoCube.h"
 #include "core/io/Folder.h"
 #include "core/io/Phantom.h"
@@ -17,17 +18,19 @@
 namespace texelscope {
 namespace {
 
-/// Puts the file's name on errors that only appear once texels are read.
+/// Puts the file's name on its reads in the timeline, and on errors that only appear once texels are read.
 class NamedSource final : public Source {
 public:
     NamedSource(std::string name, std::shared_ptr<const Source> source)
         : m_name(std::move(name)), m_source(std::move(source)) {}
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
-        namingFile(m_name, [&] { m_source->read(subresource, region, out); });
+        Timeline::timeOnHost({ActivityKind::Read, "reading", std::ssize(out), m_name},
+                             [&] { namingFile(m_name, [&] { m_source->read(subresource, region, out); }); });
     }
     void prepare(const Task& task) const override {
-        namingFile(m_name, [&] { m_source->prepare(task); });
+        Timeline::timeOnHost({ActivityKind::Read, "decoding", 0, m_name},
+                             [&] { namingFile(m_name, [&] { m_source->prepare(task); }); });
     }
     bool isSequential() const override { return m_source->isSequential(); }
 

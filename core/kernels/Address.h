@@ -27,15 +27,19 @@ constexpr int addressed(int index, int length, Address mode) {
     return phase < length ? phase : period - 1 - phase;
 }
 
-/// A box that holds every texel read by a stencil of `radius` over `region`.
-constexpr Region reachOf(const Region& region, const Int3& radius, const Index3& size, Address mode) {
+/// A box inside the image that holds every texel that stands in `inputs`. It is never empty.
+constexpr Region reachOf(const Region& inputs, const Index3& size, Address mode) {
     Region reach;
     for (int axis = 0; axis < 3; ++axis) {
-        const std::int64_t begin = region.begin[axis] - radius[axis];
-        const std::int64_t end = region.end[axis] + radius[axis];
+        std::int64_t begin = inputs.begin[axis];
+        std::int64_t end = inputs.end[axis];
+        if (mode == Address::Mirror) {
+            begin = std::min(begin, (2 * size[axis]) - end);
+            end = std::max(end, -inputs.begin[axis]);
+        }
         const bool wraps = mode == Address::Wrap && (begin < 0 || end > size[axis]);
-        reach.begin[axis] = wraps ? 0 : std::max<std::int64_t>(begin, 0);
-        reach.end[axis] = wraps ? size[axis] : std::min(end, size[axis]);
+        reach.begin[axis] = wraps ? 0 : std::clamp<std::int64_t>(begin, 0, size[axis] - 1);
+        reach.end[axis] = wraps ? size[axis] : std::clamp<std::int64_t>(end, 1, size[axis]);
     }
     return reach;
 }

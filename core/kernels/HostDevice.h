@@ -9,6 +9,14 @@
 #define HOST_DEVICE
 #endif
 
+// Arrays stay in registers only if every index is known once functions are inlined and loops unrolled.
+#define ALWAYS_INLINE HOST_DEVICE __attribute__((always_inline)) inline
+#ifdef __CUDA_ARCH__
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL
+#endif
+
 namespace texelscope {
 
 using Int3 = Vector3<int>;

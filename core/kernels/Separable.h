@@ -1,25 +1,29 @@
 #pragma once
 
-#include "core/kernels/Address.h"
+#include "core/kernels/Window.h"
 
 #include <vector>
 
+// The operations that can be done one axis at a time.
+
 namespace texelscope {
 
-/// A convolution that is the product of one kernel along each axis.
-struct Separable {
-    /// Each has an odd length. An axis that is left alone has the one weight 1.
-    Vector3<std::vector<float>> weights;
-    Address border = Address::Clamp;
-    float fill = 0;
+struct Convolution {
+    Region inputsOf(const Region& region) const { return window.inputsOf(region); }
 
-    Int3 radius() const {
-        return Vector3<std::size_t>{weights.x.size() / 2, weights.y.size() / 2, weights.z.size() / 2}
-            .as<int>();
-    }
-    Region reach(const Region& region, const Index3& size) const {
-        return reachOf(region, radius(), size, border);
-    }
+    Window window;
+    Border border;
+    /// As many as the window is long. They sum to 1, and read the same backwards.
+    Vector3<std::vector<float>> weights;
+};
+
+/// The least or the largest value in a window.
+struct Extreme {
+    Region inputsOf(const Region& region) const { return window.inputsOf(region); }
+
+    Window window;
+    Border border;
+    bool largest = false;
 };
 
 }  // namespace texelscope

@@ -1,5 +1,6 @@
 #include "core/data/Stopwatch.h"
 #include "core/engine/Engine.h"
+#include "core/engine/Statistics.h"
 #include "core/io/Open.h"
 
 #include <QGuiApplication>
@@ -7,19 +8,39 @@
 #include <fmt/format.h>
 
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
-// Usage: texelscope_bench BACKEND FILE RUNS (load | filter STEP | slice x|y|z | browse nearest|linear|cubic)
+// Usage: texelscope_bench BACKEND FILE RUNS OPERATION
+// The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic
 
 namespace texelscope {
 namespace {
 
 /// Array to array, as the filter command and the window report it.
-std::vector<double> timeFilter(Engine& engine, const ImageRequest& image, int runs) {
+std::vector<double> timeFilters(Engine& engine, ImageRequest image, std::span<const std::string> steps,
+                                int runs) {
+    std::vector<double> times;
+    for (const std::string& step : steps) {
+        image.steps = {Step::parse(step)};
+        for (int run = 0; run < runs; ++run)
+            times.push_back(engine.call([&](Pipeline& pipeline, const Task& task) {
+                pipeline.residency().forget([](const ImageRequest& held) { return !held.steps.empty(); });
+                return pipeline.residency().whole(image, task).image->milliseconds;
+            }));
+    }
+    return times;
+}
+
+/// By the clock, until the statistics and a histogram over their range are on the host.
+std::vector<double> timeStatistics(Engine& engine, const ImageRequest& image, int runs) {
     std::vector<double> times(runs);
-    for (double& time : times)
-        time = engine.call([&](Pipeline& pipeline, const Task& task) {
-            pipeline.residency().forget([&](const ImageRequest& held) { return held == image; });
-            return pipeline.residency().whole(image, task).image->milliseconds;
-        });
+    engine.call([&](Pipeline& pipeline, const Task& task) {
+        for (double& time : times) {
+            const Stopwatch stopwatch;
+            const ChannelStatistics found = statistics(pipeline, image, 0, task);
+            histogram(pipeline, image, std::array{0}, {toDouble(found.minimum), toDouble(found.maximum)}, 256,
+                      task);
+            time = stopwatch.milliseconds();
+        }
+    });
     return times;
 }
 
@@ -108,7 +129,8 @@ std::vector<double> timeSlices(Engine& engine, const ImageRequest& image, const 
 std::vector<double> runBench(const std::vector<std::string>& words) {
     Engine engine(
         {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))}});
-    ImageRequest image{.dataset = std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
+    const ImageRequest image{.dataset =
+                                 std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
     const int runs = std::stoi(words.at(3));
     if (words.at(4) == "load") return timeLoads(engine, words.at(2), runs);
     const Int3 size = image.shape().size.as<int>();
@@ -120,8 +142,8 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
             zoomingIn(size,
                       static_cast<Interpolation>(parseChoice(words.at(5), interpolationNames, "the filter")),
                       runs));
-    image.steps = {Step::parse(words.at(5))};
-    return timeFilter(engine, image, runs);
+    if (words.at(4) == "statistics") return timeStatistics(engine, image, runs);
+    return timeFilters(engine, image, std::span(words).subspan(5), runs);
 }
 
 }  // namespace

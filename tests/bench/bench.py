@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+from filters import time_filters
 from loading import time_loading
 
 SIDE = 512
@@ -22,47 +23,21 @@ class Bench:
     programs: Path
     backend: str
     folder: Path
+    chart: Path | None
+
+    def all_times(self, file: Path, runs: int, *operation: str) -> list[float]:
+        command = [str(self.programs / "texelscope_bench"), self.backend, str(file), str(runs), *operation]
+        return list(json.loads(subprocess.check_output(command)))
 
     def times(self, file: Path, runs: int, *operation: str) -> list[float]:
         """The milliseconds of each run of an operation, after two runs to warm up."""
-        command = [str(self.programs / "texelscope_bench"), self.backend, str(file), str(runs + 2), *operation]
-        return list(json.loads(subprocess.check_output(command))[2:])
+        return self.all_times(file, runs + 2, *operation)[2:]
 
     def engine(self, file: Path, runs: int, *operation: str) -> float:
         return median(self.times(file, runs, *operation))
 
-    def peer(self, volume: np.ndarray, sigma: float) -> tuple[float, np.ndarray]:
-        """The peer's median milliseconds for a Gaussian, and its result."""
-        if self.backend == "cuda":
-            import cupy
-            from cupyx.profiler import benchmark
-            from cupyx.scipy.ndimage import gaussian_filter as on_gpu
-
-            source, target = cupy.asarray(volume), cupy.empty(volume.shape, volume.dtype)
-            timed = benchmark(lambda: on_gpu(source, sigma, output=target, mode="nearest"), n_repeat=20, n_warmup=3)
-            return float(np.median(timed.gpu_times)) * 1000, target.get()
-
-        from scipy.ndimage import gaussian_filter
-
-        times = []
-        for _ in range(3):
-            start = time.perf_counter()
-            result = gaussian_filter(volume, sigma, mode="nearest")
-            times.append((time.perf_counter() - start) * 1000)
-        return median(times), result
-
-    def gaussian(self) -> None:
-        volume = np.random.default_rng(1).random((SIDE,) * 3, np.float32)
-        source, target = self.folder / "noise.npy", self.folder / "smooth.npy"
-        np.save(source, volume)
-        for sigma in (1, 2, 4):
-            step = f"gaussian:sigma={sigma}"
-            ours = self.engine(source, 20 if self.backend == "cuda" else 5, "filter", step)
-            theirs, expected = self.peer(volume, sigma)
-            command = [str(self.programs / "texelscope"), "filter", str(source), str(target), step]
-            subprocess.check_output([*command, "--force", "--backend", self.backend])
-            difference = np.abs(np.load(target) - expected).max()
-            print(f"{step}: {ours:.2f} ms, peer {theirs:.2f} ms, {theirs / ours:.1f}x; differs by {difference:.1e}")
+    def filters(self) -> None:
+        time_filters(self.all_times, self.backend, self.folder, self.chart)
 
     def slices(self) -> None:
         path = self.folder / "large.npy"
@@ -130,11 +105,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
-    names = ["launch", "blocks", "gaussian", "slices", "browse", "loading"]
+    names = ["launch", "blocks", "filters", "slices", "browse", "loading"]
     parser.add_argument("--only", choices=names, action="append")
+    parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options.programs, options.backend, Path(folder))
+        bench = Bench(options.programs, options.backend, Path(folder), options.chart)
         for name in options.only or names:
             getattr(bench, name)()
 

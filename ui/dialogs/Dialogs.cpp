@@ -2,14 +2,15 @@
 
 #include "core/data/Text.h"
 #include "core/data/TypedText.h"
-#include "core/io/Save.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/dialogs/RawDialog.h"
+#include "ui/models/Export.h"
 #include "ui/style/Wording.h"
 
 #include <fmt/ranges.h>
 
+#include <QCoreApplication>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QInputDialog>
@@ -69,31 +70,35 @@ void askForRawFile(Workbench& bench, QWidget* parent) {
     dialog->open();
 }
 
+void askForKernel(Workbench& bench, QWidget* parent) {
+    QFileDialog* const dialog =
+        fileDialog(bench, parent, QObject::tr("Choose a kernel"), QFileDialog::ExistingFile);
+    dialog->setNameFilters({QObject::tr("CUDA source (*.cu)"), QObject::tr("All files (*)")});
+    const QVariant last = bench.preferences.value("kernelFolder");
+    dialog->setDirectory(last.isValid() ? last.toString()
+                                        : QDir::cleanPath(QCoreApplication::applicationDirPath() +
+                                                          "/" TEXELSCOPE_EXAMPLES "/kernels"));
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [&bench](const QString& name) {
+        bench.preferences.setValue("kernelFolder", QFileInfo(name).path());
+        bench.kernels.add(stdPath(name));
+    });
+    dialog->open();
+}
+
 void askWhereToExport(Workbench& bench, QWidget* parent) {
-    const Item& item = *bench.document.current();
-    const Dataset result = ImageRequest{.dataset = item.dataset, .steps = item.enabledSteps()}.described();
+    const ExportChoices choices(*bench.document.current());
     QStringList filters;
     QStringList extensions;
-    for (const Format& format : formats()) {
-        if (!format.writer || !canHold(format, result, {.typeBeforeFiltering = item.dataset->valueType()}))
-            continue;
-        extensions << qt(format.writer->extensions.front());
-        filters << qt(fmt::format("{} (*.{})", format.name, fmt::join(format.writer->extensions, " *.")));
+    for (const Format* const format : choices.formats) {
+        extensions << qt(format->writer->extensions.front());
+        filters << qt(fmt::format("{} (*.{})", format->name, fmt::join(format->writer->extensions, " *.")));
     }
     QFileDialog* const dialog = fileDialog(bench, parent, QObject::tr("Export"), QFileDialog::AnyFile);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
-    const bool isTexture =
-        !item.isVolume() && (result.isColour || result.layout.faces * result.layout.levels > 1);
-    const QStringList likely =
-        isTexture ? QStringList{result.layout.faces * result.layout.levels > 1 ? "ktx2" : "png", "exr"}
-                  : QStringList{"nrrd"};
-    const auto found = std::ranges::find_first_of(likely, extensions);
-    const qsizetype first = found != likely.end() ? extensions.indexOf(*found) : 0;
-    dialog->selectNameFilter(filters.value(first));
-    dialog->setDefaultSuffix(extensions.value(first));
-    const QString stem = qt(item.dataset->name).section('.', 0, 0).replace(':', '-').replace('/', '-');
-    dialog->selectFile(stem + (item.enabledSteps().empty() ? "." : "-filtered.") + extensions.value(first));
+    dialog->selectNameFilter(filters.at(static_cast<qsizetype>(choices.usual)));
+    dialog->setDefaultSuffix(extensions.at(static_cast<qsizetype>(choices.usual)));
+    dialog->selectFile(qt(choices.fileName));
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [=](const QString& filter) {
         dialog->setDefaultSuffix(extensions.value(filters.indexOf(filter)));
     });

@@ -11,6 +11,8 @@ namespace texelscope {
 void askForFiles(Workbench& bench, QWidget* parent);
 void askForFolder(Workbench& bench, QWidget* parent);
 void askForRawFile(Workbench& bench, QWidget* parent);
+/// It starts among the installed examples.
+void askForKernel(Workbench& bench, QWidget* parent);
 
 /// Offers the formats that can hold the current item.
 void askWhereToExport(Workbench& bench, QWidget* parent);

@@ -26,7 +26,7 @@ Actions::Actions(Workbench& bench, QMainWindow& window, ViewArea& views)
     addViewMenu(*this, bench, views);
     addColourMenu(*this, bench);
     addGoMenu(*this, bench, views);
-    addFilterActions();
+    m_filterActions = addFilterMenu(*this, bench, window);
     m_windowMenu = &addMenu(tr("&Window"));
     addHelpMenu();
     connect(&bench.document, &Document::changed, this, &Actions::refresh);
@@ -116,6 +116,12 @@ void Actions::addFileMenu() {
 
 void Actions::addEditMenu() {
     QMenu& menu = addMenu(tr("&Edit"));
+    StackEditor& stacks = m_bench->stacks;
+    add(menu, {tr("&Undo"), tr("Ctrl+Z"), {}, std::bind_front(&StackEditor::canUndo, &stacks)},
+        [&stacks] { stacks.undo(); });
+    add(menu, {tr("R&edo"), tr("Ctrl+Shift+Z"), {}, std::bind_front(&StackEditor::canRedo, &stacks)},
+        [&stacks] { stacks.redo(); });
+    menu.addSeparator();
     add(menu, {tr("&Copy"), QKeySequence::Copy}, [this] { copyFocused(); });
     add(menu, {tr("&Dismiss Messages"), Qt::Key_Escape}, [this] { m_bench->messages.clear(); });
     menu.addSeparator();
@@ -128,21 +134,6 @@ void Actions::addEditMenu() {
                [this](bool on) { m_bench->document.setNeurological(on); });
     addSetting(menu, tr("Light &Theme"), "lightTheme", false,
                [](bool on) { applyTheme(on ? Shade::Light : Shade::Dark); });
-}
-
-void Actions::addFilterActions() {
-    QMenu& menu = addMenu(tr("Fi&lter"));
-    m_addFilter = new QMenu(m_window);
-    for (const Filter& filter : filters()) {
-        m_addFilter->addAction(add(menu, {qt(filter.title), {}, {}, anyItem}, [this, &filter] {
-            m_bench->document.edit([&](ViewState& view) { view.stack.push_back({Step(filter)}); });
-            Q_EMIT filterAdded();
-        }));
-    }
-    menu.addSeparator();
-    addEdit(menu,
-            {tr("&Remove All Filters"), {}, {}, [](const Item& item) { return !item.view.stack.empty(); }},
-            [](Item& item) { item.view.stack.clear(); });
 }
 
 void Actions::addHelpMenu() {

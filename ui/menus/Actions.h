@@ -3,6 +3,7 @@
 #include <QKeySequence>
 #include <QToolBar>
 
+#include "ui/panels/FiltersPanel.h"
 #include "ui/views/ViewArea.h"
 
 class QMainWindow;
@@ -31,7 +32,7 @@ public:
 
     QAction& openAction() const { return *m_open; }
     QAction& exportAction() const { return *m_export; }
-    QMenu& addFilterMenu() const { return *m_addFilter; }
+    const FilterActions& filterActions() const { return m_filterActions; }
     QMenu& windowMenu() const { return *m_windowMenu; }
     QToolBar& tools() const { return *m_tools; }
 
@@ -44,15 +45,11 @@ public:
     void follow(QAction* action, const Spec& spec) { m_actions.emplace_back(action, spec); }
     void showWhile(QAction* action, const ItemTest& test) { m_occasional.emplace_back(action, test); }
 
-Q_SIGNALS:
-    void filterAdded();
-
 private:
     void addSetting(QMenu& menu, const QString& text, const QString& key, bool initial,
                     const std::function<void(bool)>& apply);
     void addFileMenu();
     void addEditMenu();
-    void addFilterActions();
     void addHelpMenu();
     void copyFocused() const;
     void refresh();
@@ -62,7 +59,7 @@ private:
     QToolBar* m_tools;
     QAction* m_open = nullptr;
     QAction* m_export = nullptr;
-    QMenu* m_addFilter = nullptr;
+    FilterActions m_filterActions;
     QMenu* m_windowMenu = nullptr;
     std::vector<std::pair<QAction*, Spec>> m_actions;
     std::vector<std::pair<QAction*, ItemTest>> m_occasional;

@@ -9,5 +9,6 @@ namespace texelscope {
 void addViewMenu(Actions& actions, Workbench& bench, ViewArea& views);
 void addColourMenu(Actions& actions, Workbench& bench);
 void addGoMenu(Actions& actions, Workbench& bench, ViewArea& views);
+FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window);
 
 }  // namespace texelscope

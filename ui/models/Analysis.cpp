@@ -2,6 +2,7 @@
 
 #include "core/engine/FittingRange.h"
 #include "ui/models/Comparer.h"
+#include "ui/style/ColourMaps.h"
 
 namespace texelscope {
 namespace {
@@ -14,6 +15,21 @@ ValueRange histogramRange(const std::vector<ChannelStatistics>& channels, const 
                  std::fmax(range.high, toDouble(channel.maximum))};
     return {std::max(range.low, robust.low - (2 * robust.width())),
             std::min(range.high, robust.high + (2 * robust.width()))};
+}
+
+Analysis::StepFacts lastStepOf(Pipeline& pipeline, const ImageRequest& image, const Task& task) {
+    const SharedFilter& filter = image.steps.back().filter;
+    Analysis::StepFacts facts{filter};
+    if (std::ranges::any_of(filter->parameters, [](const Parameter& parameter) {
+            return parameter.scale >= Parameter::Scale::Value;
+        })) {
+        std::vector<int> channels(image.before().shape().channels);
+        std::iota(channels.begin(), channels.end(), 0);
+        facts.inputRange = fullRange(pipeline, image.before(), channels, task).range;
+    }
+    facts.milliseconds = pipeline.residency().whole(image, task).image->milliseconds;
+    facts.bytes = image.bytesOfStep();
+    return facts;
 }
 
 }  // namespace
@@ -30,12 +46,12 @@ Histogram Analysis::histogramOf(Pipeline& pipeline, const Subject& subject, cons
 }
 
 Analysis::Summary Analysis::summarise(Pipeline& pipeline, const Subject& subject, const Task& task) {
-    const auto& [image, channels, wholeCube] = subject;
+    const auto& [image, channels, wholeCube, derivation] = subject;
     Summary summary{channels};
     ImageRequest stage{image.dataset, image.subresource};
     for (const Step& step : image.steps) {
         stage.steps.push_back(step);
-        summary.stepMilliseconds.push_back(pipeline.residency().whole(stage, task).image->milliseconds);
+        summary.steps.push_back(lastStepOf(pipeline, stage, task));
     }
     for (const int channel : channels)
         summary.statistics.push_back(statistics(pipeline, image, channel, task));
@@ -66,10 +82,12 @@ void Analysis::restart() {
 void Analysis::follow() {
     const Item* const item = m_document->current();
     const std::optional<Subject> subject =
-        item != nullptr ? std::optional(Subject{item->image(), item->rangedChannels(), item->showsAllFaces()})
+        item != nullptr ? std::optional(Subject{item->image(), item->rangedChannels(), item->showsAllFaces(),
+                                                item->view.derivation})
                         : std::nullopt;
     const std::optional<Subject> before = std::exchange(m_subject, subject);
-    if (!subject || !before || subject->image.dataset != before->image.dataset) {
+    if (!subject || !before || subject->image.dataset != before->image.dataset ||
+        subject->derivation != before->derivation) {
         for (const char* key : {"summary", "clipping", "range", "search"}) m_jobs->abandon(key);
         m_summary.reset();
         m_clipping.reset();
@@ -77,6 +95,9 @@ void Analysis::follow() {
     }
     if (!subject) return;
 
+    if (!before || subject->image.steps != before->image.steps ||
+        subject->image.dataset != before->image.dataset)
+        fitDerivedRanges(*item);
     if (subject != before) {
         m_jobs->compute(
             {subject->image.steps.empty() ? tr("Measuring") : tr("Filtering"),
@@ -100,6 +121,34 @@ void Analysis::follow() {
                 Q_EMIT changed();
             });
     }
+}
+
+void Analysis::fitDerivedRanges(const Item& item) {
+    if (item.view.fittedRange != item.view.valueTone.range) return;
+    std::vector<std::vector<int>> lists;
+    for (int channel = 0; channel < std::ssize(item.view.looks); ++channel) lists.push_back({channel});
+    lists.push_back(item.rangedChannels());
+    m_jobs->compute(
+        {tr("Finding the range"), {.priority = Priority::Statistics, .key = "range"}},
+        [lists, image = ImageRequest{item.original, item.view.subresource, item.shownSteps()}](
+            Pipeline& pipeline, const Task& task) {
+            std::vector<FittingRange> ranges;
+            ranges.reserve(lists.size());
+            for (const std::vector<int>& channels : lists)
+                ranges.push_back(firstRange(pipeline, image, channels, task));
+            return ranges;
+        },
+        [this](const std::vector<FittingRange>& ranges) {
+            m_document->edit([&](ViewState& view) {
+                Tone& tone = view.valueTone;
+                if (view.fittedRange != tone.range) return;
+                for (std::size_t channel = 0; channel < view.looks.size(); ++channel)
+                    view.looks[channel].range = ranges.at(channel).range;
+                view.fittedRange = tone.range = ranges.back().range;
+                if (ranges.back().diverges && tone.colourMap == Tone().colourMap)
+                    tone.colourMap = divergingColourMap;
+            });
+        });
 }
 
 template <class Finder>

@@ -11,6 +11,14 @@ class Analysis : public QObject {
     Q_OBJECT
 
 public:
+    struct StepFacts {
+        SharedFilter filter;
+        double milliseconds = 0;
+        std::int64_t bytes = 0;
+        /// Only found for a step with a parameter in the unit of its input.
+        std::optional<ValueRange> inputRange;
+    };
+
     struct Summary {
         /// The channels that the range applies to.
         std::vector<int> channels;
@@ -18,8 +26,8 @@ public:
         /// The values that the histogram covers. Its bins may reach a little further.
         ValueRange extent;
         Histogram histogram;
-        /// The compute time of each enabled step.
-        std::vector<double> stepMilliseconds;
+        /// One for each step that ran.
+        std::vector<StepFacts> steps;
     };
 
     Analysis(Document& document, Jobs& jobs);
@@ -54,6 +62,7 @@ private:
         std::vector<int> channels;
         /// All six faces of a cube map are on screen, so the histogram counts them all.
         bool wholeCube = false;
+        Derivation derivation;
 
         bool operator==(const Subject&) const = default;
     };
@@ -64,6 +73,7 @@ private:
     template <class Finder>
     void findRange(Finder finder);
     void follow();
+    void fitDerivedRanges(const Item& item);
 
     Document* m_document;
     Jobs* m_jobs;

@@ -39,7 +39,7 @@ void Comparer::follow() {
     const Item* const item = m_document->current();
     std::optional<Pair> pair;
     if (item != nullptr && item->view.comparing.reference) {
-        pair = {{.dataset = item->dataset, .steps = item->enabledSteps()}, *item->view.comparing.reference};
+        pair = {{.dataset = item->original, .steps = item->shownSteps()}, *item->view.comparing.reference};
         fitErrorRange(*item);
     }
     if (std::exchange(m_pair, pair) == pair) return;

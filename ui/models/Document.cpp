@@ -18,6 +18,11 @@ void shareRange(const Tone& from, Tone& to) {
     to.exposure = from.exposure;
 }
 
+/// Edges, masks and the like have ranges of their own.
+bool showOwnValues(const Item& one, const Item& other) {
+    return one.view.derivation.empty() && other.view.derivation.empty();
+}
+
 }  // namespace
 
 int Document::rowCount(const QModelIndex& parent) const {
@@ -27,7 +32,7 @@ int Document::rowCount(const QModelIndex& parent) const {
 QVariant Document::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const Item& item = m_items.at(index.row());
-    const QString summary = qt(summaryOf(item.dataset->layout));
+    const QString summary = qt(summaryOf(item.original->layout));
     switch (role) {
     case Qt::DisplayRole: return qt(item.dataset->name);
     case Qt::DecorationRole:
@@ -62,14 +67,15 @@ void Document::replace(Item item) {
         for (const Item& other : m_items) {
             if (!areLinked(item, other)) continue;
             item.frameLike(other);
-            if (item.rangeGroup != item.id || !item.view.looks.empty() || !other.view.looks.empty() ||
-                item.dataset->valueUnit != other.dataset->valueUnit ||
+            if (item.rangeGroup != item.id || !showOwnValues(item, other) || !item.view.looks.empty() ||
+                !other.view.looks.empty() || item.dataset->valueUnit != other.dataset->valueUnit ||
                 !areComparable(item.view.valueTone.range, other.view.valueTone.range))
                 continue;
             item.rangeGroup = other.rangeGroup;
             shareRange(other.view.valueTone, item.view.valueTone);
         }
     }
+    item.followStack();
     item.confineView();
     m_items[row] = std::move(item);
     Q_EMIT dataChanged(index(row), index(row));
@@ -100,11 +106,15 @@ void Document::editItem(const std::function<void(Item&)>& change) {
     const ViewState before = item.view;
     change(item);
     item.confineView();
-    for (const auto tone : {&ViewState::valueTone, &ViewState::errorTone})
+    for (const auto tone : std::array<Tone ViewState::*, 2>{&ViewState::valueTone, &ViewState::errorTone})
         if (const double width = (item.view.*tone).range.width(); !std::isnormal(width) || width < 0)
             shareRange(before.*tone, item.view.*tone);
     item.keepLooksInStep(before);
     if (item.view == before) return;
+    if (item.view.stack != before.stack || item.view.showsOriginal != before.showsOriginal) {
+        item.followStack();
+        item.confineView();
+    }
 
     for (Item& other : m_items) {
         if (!areLinked(item, other)) continue;
@@ -112,7 +122,17 @@ void Document::editItem(const std::function<void(Item&)>& change) {
             other.view.subresource = item.view.subresource;
         other.frameLike(item);
         other.confineView();
-        if (other.rangeGroup == item.rangeGroup) shareRange(item.view.valueTone, other.view.valueTone);
+        if (other.rangeGroup == item.rangeGroup && showOwnValues(item, other))
+            shareRange(item.view.valueTone, other.view.valueTone);
+    }
+    announce();
+}
+
+void Document::editEveryStack(const std::function<void(Stack&)>& change) {
+    for (Item& item : m_items) {
+        change(item.view.stack);
+        item.followStack();
+        item.confineView();
     }
     announce();
 }
@@ -128,10 +148,12 @@ void Document::announce() {
         Comparing& comparing = item.view.comparing;
         const Item* const reference = find(comparing.referenceId);
         comparing.reference.reset();
-        if (reference == nullptr)
+        const bool isOwn = item.comparesWithOriginal();
+        if (reference == nullptr || (isOwn && item.view.stack.empty()))
             comparing.referenceId = 0;
-        else if (shapeMismatch(*item.dataset, *reference->dataset).empty())
-            comparing.reference = {.dataset = reference->dataset, .steps = reference->enabledSteps()};
+        else if (shapeMismatch(*item.dataset, isOwn ? *item.original : *reference->dataset).empty())
+            comparing.reference = {.dataset = reference->original,
+                                   .steps = isOwn ? Steps() : reference->shownSteps()};
     }
     Q_EMIT changed();
 }

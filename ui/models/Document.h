@@ -40,6 +40,8 @@ public:
     void edit(const std::function<void(ViewState&)>& change);
     /// The same, for a change that needs to know the item. It must change nothing but the view.
     void editItem(const std::function<void(Item&)>& change);
+    /// Changes the filter stack of every item.
+    void editEveryStack(const std::function<void(Stack&)>& change);
 
     bool isLinking() const { return m_linking; }
     void setNeurological(bool neurological);

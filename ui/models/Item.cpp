@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/engine/filters/Filters.h"
+#include "ui/models/PaneAxes.h"
 
 namespace texelscope {
 namespace {
@@ -70,18 +71,73 @@ void Item::keepLooksInStep(const ViewState& before) {
         view.valueTone.setRange(own);
 }
 
-Steps Item::enabledSteps() const {
-    Steps steps;
-    for (const StackEntry& entry : view.stack)
-        if (entry.enabled) steps.push_back(entry.step);
-    return steps;
+void Item::switchOffWhatCannotRun() {
+    ImageRequest image{original};
+    for (StackEntry& entry : view.stack) {
+        if (!entry.runs()) continue;
+        image.steps.push_back(entry.step);
+        entry.enabled = !failureOf([&] { image.described(); });
+        if (!entry.enabled) image.steps.pop_back();
+    }
+}
+
+void Item::takeColouringFor(const Derivation& derivation) {
+    if (derivation == view.derivation) return;
+    Colouring& shown = view;
+    if (const auto known = std::ranges::find(view.setAside, derivation, &Colouring::derivation);
+        known != view.setAside.end()) {
+        std::swap(shown, *known);
+        return;
+    }
+    Colouring fresh = Colouring::usualFor(*dataset);
+    fresh.derivation = derivation;
+    if (std::ssize(shown.looks) == dataset->layout.image.channels)
+        std::tie(fresh.looks, fresh.blended) = std::tie(shown.looks, shown.blended);
+    if (shown.channel && *shown.channel < dataset->layout.image.channels) fresh.channel = shown.channel;
+    fresh.fittedRange = fresh.valueTone.range = {0, shown.valueTone.range.width()};
+    // The edges of an opaque picture's alpha are nothing, and would hide those of its colours.
+    fresh.checkerboard = false;
+    view.setAside.push_back(std::exchange(shown, fresh));
+}
+
+void Item::followStack() {
+    switchOffWhatCannotRun();
+    const Steps steps = shownSteps();
+    const Index3 fullBefore = fullSize();
+    const Index3 before = sizeAt(std::min(view.subresource.level, dataset->layout.levels - 1));
+    dataset = steps.empty() ? original
+                            : std::make_shared<const Dataset>(ImageRequest{original, {}, steps}.described());
+    groups = channelGroups(*dataset);
+
+    view.subresource.level = std::min(view.subresource.level, dataset->layout.levels - 1);
+    view.framing.crosshair = sameTexelAtSize(view.framing.crosshair, before, size());
+    for (int axis = 0; axis < 3; ++axis) {
+        const PaneAxes axes(*this, axis);
+        const QPointF from = axes.extentOf(fullBefore);
+        const QPointF to = axes.extentOf(fullSize());
+        auto& [pan, zoom] = view.framing.cameras[axis];
+        pan = {pan.x() * (to.x() / from.x()), pan.y() * (to.y() / from.y())};
+        if (zoom) *zoom *= from.x() / to.x();
+    }
+
+    Derivation derivation;
+    for (const Step& step : steps)
+        if (step.filter->derives) derivation.push_back(step.filter->name);
+    takeColouringFor(derivation);
+}
+
+const Colouring& Item::colouringOf(bool ofReference) const {
+    const auto own = std::ranges::find(view.setAside, Derivation(), &Colouring::derivation);
+    const bool showsOriginal =
+        comparesWithOriginal() && view.comparing.reference && (ofReference || view.comparing.flipped);
+    return showsOriginal && own != view.setAside.end() ? *own : view;
 }
 
 ImageRequest Item::imageAt(const Spot& spot) const {
     const Comparing& comparing = view.comparing;
     if (comparing.reference && (spot.ofReference || comparing.flipped))
         return {comparing.reference->dataset, spot.subresource, comparing.reference->steps};
-    ImageRequest image{dataset, spot.subresource, view.showsOriginal ? Steps() : enabledSteps()};
+    ImageRequest image{original, spot.subresource, shownSteps()};
     if (comparing.showsError())
         image.steps.push_back(differenceFrom(
             *comparing.reference, static_cast<DifferenceKind>(static_cast<int>(comparing.mode) -

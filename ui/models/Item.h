@@ -35,6 +35,11 @@ struct Item {
     std::vector<std::filesystem::path> files;
     Opening opening;
     std::string format;
+    /// Its file holds other datasets too.
+    bool isOneOfSeveral = false;
+    /// As its file has it.
+    std::shared_ptr<const Dataset> original;
+    /// Describes what is on screen: the original after the shown steps. Texels come through `image`.
     std::shared_ptr<const Dataset> dataset;
     std::vector<ChannelGroup> groups;
     /// Its texels have been read, and it has a range.
@@ -79,7 +84,13 @@ struct Item {
     /// After an edit, carries the range between the tone and the chosen channel's look.
     void keepLooksInStep(const ViewState& before);
 
-    Steps enabledSteps() const;
+    Steps shownSteps() const { return view.showsOriginal ? Steps() : runningSteps(view.stack); }
+    /// Describes the result of the shown steps anew, and keeps the view on the same part of the picture. A
+    /// step that cannot take its input is switched off.
+    void followStack();
+    bool comparesWithOriginal() const { return view.comparing.referenceId == id; }
+    /// That of a part of the panes. The original keeps its own beside another quantity.
+    const Colouring& colouringOf(bool ofReference) const;
     /// What is on screen, or what would be at another place.
     ImageRequest image() const { return imageAt({view.subresource}); }
     ImageRequest imageAt(const Spot& spot) const;
@@ -98,6 +109,10 @@ struct Item {
     Framing homeFraming() const;
     /// Brings every index and number of the view into range.
     void confineView();
+
+private:
+    void switchOffWhatCannotRun();
+    void takeColouringFor(const Derivation& derivation);
 };
 
 /// The middle of a texel.

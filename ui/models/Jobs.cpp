@@ -2,9 +2,10 @@
 
 namespace texelscope {
 
-bool Jobs::isRunning(std::string_view key) const {
-    return std::ranges::any_of(m_running,
-                               [&](const auto& entry) { return entry.second.order.terms.key == key; });
+std::optional<std::int64_t> Jobs::millisecondsOf(std::string_view key) const {
+    for (const auto& [id, running] : m_running)
+        if (running.order.terms.key == key) return running.age.elapsed();
+    return std::nullopt;
 }
 
 void Jobs::abandon(std::string_view key) {

@@ -58,7 +58,9 @@ public:
 
     /// Oldest first.
     const std::map<std::uint64_t, Running>& running() const { return m_running; }
-    bool isRunning(std::string_view key) const;
+    bool isRunning(std::string_view key) const { return millisecondsOf(key).has_value(); }
+    /// The age of the oldest job with this key.
+    std::optional<std::int64_t> millisecondsOf(std::string_view key) const;
 
     /// Cancels the jobs with this key, and drops their results.
     void abandon(std::string_view key);

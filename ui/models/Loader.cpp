@@ -21,29 +21,17 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
               .files = contents.files,
               .opening = opening,
               .format = contents.format,
+              .isOneOfSeveral = contents.datasets.size() > 1,
               .groups = channelGroups(dataset)};
     item.opening.dataset = dataset.name;
     ViewState& view = item.view;
     view.subresource = selection.first();
-    item.dataset = std::make_shared<const Dataset>(
+    item.dataset = item.original = std::make_shared<const Dataset>(
         selection.region ? selected(dataset, {.level = std::exchange(view.subresource.level, 0),
                                               .region = selection.region})
                          : dataset);
     view.framing = item.homeFraming();
-    if (!dataset.isColour) view.channel = 0;
-    if (dataset.invertedGrey) view.valueTone.colourMap = "gray_r";
-    constexpr std::int64_t mostLooks = 64;
-    const std::int64_t channels = dataset.layout.image.channels;
-    if (!dataset.isColour && channels > 1 &&
-        channels <= (dataset.stains.empty() ? ViewState::mostBlended : mostLooks))
-        for (std::int64_t channel = 0; channel < channels; ++channel) {
-            const std::optional<std::uint32_t> own =
-                channel < std::ssize(dataset.stains) ? dataset.stains[channel].colour : std::nullopt;
-            view.looks.push_back({.colour = own.value_or(usualStainColour(dataset, channel)),
-                                  .shown = channel < ViewState::mostBlended});
-        }
-    view.blended = !dataset.stains.empty();
-    view.valueTone.encodesSrgb = dataset.isColour && dataset.encoding.linearLight;
+    static_cast<Colouring&>(view) = Colouring::usualFor(dataset);
     if (dataset.encoding.normalised) view.sampling.read = ReadMode::Normalised;
     if (dataset.layout.levels > 1) view.sampling.coordinates = Coordinates::Normalised;
     return item;
@@ -69,7 +57,6 @@ void applyStart(ViewState& view, const StartingView& start) {
     if (start.index) view.framing.crosshair[start.axis.value_or(2)] = *start.index;
     view.valueTone.range = start.range.value_or(view.valueTone.range);
     view.valueTone.colourMap = start.colourMap.value_or(view.valueTone.colourMap);
-    for (const Step& step : start.steps) view.stack.push_back({step});
 }
 
 bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other) {
@@ -285,14 +272,18 @@ void Loader::succeed(Item item) {
         release(item);
         return;
     }
-    if (listed->dataset != item.dataset) release(*listed);
+    if (listed->original != item.original) release(*listed);
     item.rangeGroup = listed->rangeGroup;
-    const ImageShape& before = listed->dataset->layout.image;
-    const ImageShape& now = item.dataset->layout.image;
+    const ImageShape& before = listed->original->layout.image;
+    const ImageShape& now = item.original->layout.image;
     if (listed->ready && before.type == now.type && before.channels == now.channels) {
         const Framing home = item.view.framing;
         item.view = listed->view;
-        if (before.size != now.size) item.view.framing = home;
+        // A framing counts in the texels of the dataset that it was made for.
+        if (before.size != now.size)
+            item.view.framing = home;
+        else
+            item.dataset = listed->dataset;
     } else {
         item.view.stack = listed->view.stack;
     }
@@ -303,8 +294,12 @@ void Loader::arrive(const Item& item) {
     succeed(item);
     if (m_document->find(item.id) == nullptr) return;
     m_document->setCurrent(item.id);
-    if (const auto start = m_starts.extract(item.id))
+    if (const auto start = m_starts.extract(item.id)) {
+        m_stacks->tryEdit([&](Stack& stack) {
+            for (const Step& step : start.mapped().steps) stack.push_back({step});
+        });
         m_document->edit([&](ViewState& view) { applyStart(view, start.mapped()); });
+    }
     setPending(0);
     for (const std::string& warning : item.dataset->warnings)
         m_messages->post({Severity::Warning, qt(fmt::format("{}: {}", item.dataset->name, warning))});
@@ -326,7 +321,7 @@ void Loader::close(int id) {
 }
 
 void Loader::release(const Item& item) {
-    const auto forget = [dataset = item.dataset](Pipeline& pipeline, const Task&) {
+    const auto forget = [dataset = item.original](Pipeline& pipeline, const Task&) {
         pipeline.residency().forget([&](const ImageRequest& held) {
             return held.dataset == dataset || std::ranges::any_of(held.steps, [&](const Step& step) {
                        return step.reference && step.reference->dataset == dataset;

@@ -2,7 +2,7 @@
 
 #include "ui/models/Document.h"
 #include "ui/models/Jobs.h"
-#include "ui/models/Messages.h"
+#include "ui/models/StackEditor.h"
 
 namespace texelscope {
 
@@ -21,8 +21,8 @@ class Loader : public QObject {
     Q_OBJECT
 
 public:
-    Loader(Document& document, Jobs& jobs, Messages& messages)
-        : m_document(&document), m_jobs(&jobs), m_messages(&messages) {}
+    Loader(Document& document, StackEditor& stacks, Jobs& jobs, Messages& messages)
+        : m_document(&document), m_stacks(&stacks), m_jobs(&jobs), m_messages(&messages) {}
 
     /// Lists every dataset of every path, and shows the first path's. Files that are one series open as that.
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
@@ -73,6 +73,7 @@ private:
     void setPending(int id);
 
     Document* m_document;
+    StackEditor* m_stacks;
     Jobs* m_jobs;
     Messages* m_messages;
     int m_pending = 0;

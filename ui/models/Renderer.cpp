@@ -9,6 +9,13 @@ namespace {
 constexpr std::string_view viewsKey = "views";
 constexpr std::string_view restKey = "rest of the volume";
 
+/// A job that is younger is left to finish, so that a drag shows pictures on its way.
+constexpr std::int64_t patienceMilliseconds = 150;
+
+Steps stepsOf(const PaneRequest& request) {
+    return request.canvases.empty() ? Steps() : request.canvases.front().patches.front().image.steps;
+}
+
 TileLabels labelsFor(Pipeline& pipeline, const ImageRequest& image, const Tile& tile,
                      const std::vector<int>& channels, const Task& task) {
     std::vector<Int3> texels;
@@ -35,10 +42,13 @@ void Renderer::request(std::vector<PaneRequest> wanted) {
     if (wanted == m_wanted) return;
     const bool sameItem =
         !wanted.empty() && !m_wanted.empty() && wanted.front().itemId == m_wanted.front().itemId;
+    const bool isOverdue = sameItem && stepsOf(wanted.front()) != stepsOf(m_wanted.front()) &&
+                           m_jobs->millisecondsOf(viewsKey) > patienceMilliseconds;
     m_wanted = std::move(wanted);
     if (!sameItem)
         for (const std::string_view key : {viewsKey, restKey}) m_jobs->abandon(key);
     if (m_wanted.empty()) m_frames = {};
+    if (isOverdue) m_jobs->abandon(viewsKey);
     post(outOfDate(), sameItem);
 }
 

@@ -71,7 +71,7 @@ void SampleProbe::follow() {
 
 SampleProbe::Answer SampleProbe::sample(Pipeline& pipeline, const Question& question, const Task& task) {
     const auto& [image, asked, lookup, channels] = question;
-    Answer answer{.dataset = image.dataset,
+    Answer answer{.dataset = std::make_shared<const Dataset>(image.described()),
                   .channels = channels,
                   .hasGpu = pipeline.backend().identity().device.has_value()};
     SamplerState exact = asked;

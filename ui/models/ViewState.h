@@ -3,6 +3,7 @@
 #include <QPointF>
 
 #include "core/engine/ImageRequest.h"
+#include "ui/models/Colouring.h"
 
 namespace texelscope {
 
@@ -46,25 +47,6 @@ struct Framing {
     bool operator==(const Framing&) const = default;
 };
 
-/// How values become colours.
-struct Tone {
-    /// Brightens by narrowing the range, so that the range's numbers always tell the truth.
-    void setExposure(double stops);
-    /// Takes a range as the one for an exposure of 0.
-    void setRange(const ValueRange& unexposed);
-    /// Takes a share of the range, from 0 to 1, through the gamma and any encoding.
-    double operator()(double share) const;
-
-    bool operator==(const Tone&) const = default;
-
-    ValueRange range;
-    std::string colourMap = "gray";
-    double gamma = 1;
-    double exposure = 0;
-    /// The values are in proportion to light, and are encoded as sRGB for the screen.
-    bool encodesSrgb = false;
-};
-
 /// The kinds of value that get a colour of their own.
 struct Marks {
     bool nan = true;
@@ -75,21 +57,11 @@ struct Marks {
     bool operator==(const Marks&) const = default;
 };
 
-/// One channel's part in a composite. It keeps its range when it is shown alone, too.
-struct ChannelLook {
-    /// As 0xRRGGBB.
-    std::uint32_t colour = 0xffffff;
-    ValueRange range;
-    bool shown = true;
-
-    bool operator==(const ChannelLook&) const = default;
-};
-
 /// The last three are in the order of DifferenceKind.
 enum class CompareMode : std::uint8_t { Flip, Wipe, SideBySide, SignedError, AbsoluteError, RelativeError };
 
 struct Comparing {
-    /// An item's id, or 0 for none.
+    /// An item's id, or 0 for none. An item's own stands for its original.
     int referenceId = 0;
     /// That item after its filters, if it has the same shape. The document keeps this up to date.
     std::optional<ImageRequest> reference;
@@ -110,13 +82,24 @@ struct Comparing {
 struct StackEntry {
     Step step;
     bool enabled = true;
+    /// It is a user's kernel of which no version has compiled yet.
+    bool awaitsCompiler = step.filter->kernel != nullptr;
 
+    bool runs() const { return enabled && !awaitsCompiler; }
     bool operator==(const StackEntry&) const = default;
 };
 
+using Stack = std::vector<StackEntry>;
+
+inline Steps runningSteps(const Stack& stack) {
+    Steps steps;
+    for (const StackEntry& entry : stack)
+        if (entry.runs()) steps.push_back(entry.step);
+    return steps;
+}
+
 /// All that the user can change about the sight of an item.
-struct ViewState {
-    static constexpr int mostBlended = 8;
+struct ViewState : Colouring {
 
     /// The one that applies to what is on screen.
     Tone& tone() { return comparing.showsError() ? errorTone : valueTone; }
@@ -126,19 +109,10 @@ struct ViewState {
 
     Framing framing;
     Subresource subresource;
-    /// Without one, a group of channels is shown in colour.
-    std::optional<int> channel;
-    std::size_t group = 0;
-    /// One for each channel of data whose channels are separate measurements. The chosen channel's range is
-    /// the tone's.
-    std::vector<ChannelLook> looks;
-    /// Those that are shown are added up, each in its colour.
-    bool blended = false;
-    Tone valueTone;
+    /// Those of the other quantities that the filters have made, and of the file's own.
+    std::vector<Colouring> setAside;
     Tone errorTone;
     Marks marks;
-    /// Alpha lets a checkerboard show through. Otherwise it is ignored.
-    bool checkerboard = true;
     /// Its level of detail is within half a level of the subresource's.
     SamplerState sampling;
     /// A single image goes on beyond its edges, as the address modes say.
@@ -146,7 +120,7 @@ struct ViewState {
     /// A cube map is sampled as a whole, and not as six pictures.
     bool byDirection = true;
     Comparing comparing;
-    std::vector<StackEntry> stack;
+    Stack stack;
     /// The filters are set aside for a moment.
     bool showsOriginal = false;
 };

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <QFileSystemWatcher>
-#include <QTimer>
-
 #include "ui/models/Document.h"
+#include "ui/models/FileWatch.h"
 
 namespace texelscope {
 
-/// Tells when the files of open items have changed on disk, and have then been left alone for a moment.
+/// Tells when the files of open items have changed.
 class Watcher : public QObject {
     Q_OBJECT
 
@@ -20,17 +18,11 @@ Q_SIGNALS:
     void itemChanged(int id);
 
 private:
-    /// A file's size and time of change. A missing file has none.
-    using Stamp = std::optional<std::pair<qint64, QDateTime>>;
-
-    static Stamp stampOf(const QString& path);
     void follow();
-    void reportChanges();
+    void report(const FileWatch::Files& changed);
 
     Document* m_document;
-    QFileSystemWatcher m_watcher;
-    QTimer m_quiet;
-    std::map<QString, Stamp> m_stamps;
+    FileWatch m_watch;
     bool m_enabled = true;
 };
 

@@ -12,6 +12,7 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     QObject::connect(&jobs, &Jobs::failed, &jobs,
                      [this](const std::exception_ptr& failure) { report(failure); });
     QObject::connect(&hardware, &Hardware::switched, &jobs, [this] {
+        kernels.restart();
         renderer.restart();
         analysis.restart();
         sampleProbe.restart();
@@ -51,8 +52,8 @@ void Workbench::report(const std::exception_ptr& failure) {
 void Workbench::exportCurrent(const std::filesystem::path& path) {
     const Item* const item = document.current();
     if (item == nullptr) return;
-    const auto write = [&engine = jobs.engine(), dataset = item->dataset, steps = item->enabledSteps(),
-                        path](const Task& task) {
+    const auto write = [&engine = jobs.engine(), dataset = item->original,
+                        steps = runningSteps(item->view.stack), path](const Task& task) {
         return save(filtered(engine, dataset, steps, task).dataset, path,
                     {.typeBeforeFiltering = dataset->valueType(), .replace = true}, task);
     };

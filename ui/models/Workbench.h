@@ -3,6 +3,7 @@
 #include "ui/models/Analysis.h"
 #include "ui/models/Comparer.h"
 #include "ui/models/Hardware.h"
+#include "ui/models/KernelFiles.h"
 #include "ui/models/Loader.h"
 #include "ui/models/Preferences.h"
 #include "ui/models/Probe.h"
@@ -28,7 +29,9 @@ struct Workbench {
     Jobs jobs;
     Renderer renderer;
     Hardware hardware{jobs};
-    Loader loader{document, jobs, messages};
+    StackEditor stacks{document, messages};
+    KernelFiles kernels{document, stacks, jobs};
+    Loader loader{document, stacks, jobs, messages};
     Analysis analysis{document, jobs};
     Comparer comparer{document, jobs};
     Cursor cursor{document};

@@ -16,12 +16,14 @@ constexpr double wipeSteps = 1000;
 
 QString remarkOn(const Document& document) {
     const Item* const item = document.current();
-    if (item == nullptr || document.rowCount() < 2)
+    if (item == nullptr || (document.rowCount() < 2 && item->view.stack.empty()))
         return ComparePanel::tr("Open two items of the same shape to compare them.");
     const Comparing& comparing = item->view.comparing;
     const Item* const reference = document.find(comparing.referenceId);
     if (reference == nullptr) return ComparePanel::tr("Pick the item to compare this one with.");
-    if (!comparing.reference) return qt(shapeMismatch(*item->dataset, *reference->dataset));
+    if (!comparing.reference)
+        return qt(shapeMismatch(*item->dataset,
+                                item->comparesWithOriginal() ? *item->original : *reference->dataset));
     if (comparing.mode == CompareMode::RelativeError)
         return ComparePanel::tr("The difference over the larger of the two magnitudes.");
     if (comparing.mode == CompareMode::SignedError) return ComparePanel::tr("This item minus the reference.");
@@ -82,7 +84,10 @@ ComparePanel::ComparePanel(Workbench& bench)
 void ComparePanel::listReferences() {
     QList<std::pair<int, QString>> others{{0, tr("None")}};
     for (const Item& other : m_bench->document.items())
-        if (&other != m_bench->document.current()) others.emplace_back(other.id, qt(other.dataset->name));
+        if (&other != m_bench->document.current())
+            others.emplace_back(other.id, qt(other.dataset->name));
+        else if (!other.view.stack.empty())
+            others.emplace_back(other.id, tr("Its original"));
     if (std::exchange(m_listed, others) == others) return;
     m_reference->clear();
     for (const auto& [id, name] : others) m_reference->addItem(name, id);

@@ -33,7 +33,7 @@ FactTable::Rows statisticsRows(const Item& item, const Analysis::Summary& summar
                           .arg(qt(item.dataset->channelNames.at(summary.channels[index++])));
         if (item.view.comparing.showsError())
             heading += InfoPanel::tr(", error");
-        else if (!summary.stepMilliseconds.empty())
+        else if (!summary.steps.empty())
             heading += InfoPanel::tr(", filtered");
         rows << FactTable::Rows{{heading},
                                 {InfoPanel::tr("Minimum"), qt(toText(found.minimum))},
@@ -117,30 +117,31 @@ QWidget* InfoPanel::makeMetadataPage() {
 }
 
 void InfoPanel::showCorrections(const Item* item) {
-    const bool isPicture = item != nullptr && !item->isVolume() && item->dataset->layout.faces == 1;
-    showRow(*m_corrections, m_spacing, item != nullptr && item->dataset->layout.faces == 1);
-    showRow(*m_corrections, m_axes, item != nullptr && !item->dataset->axes.empty());
+    const bool isPicture =
+        item != nullptr && item->original->layout.image.size.z == 1 && item->original->layout.faces == 1;
+    showRow(*m_corrections, m_spacing, item != nullptr && item->original->layout.faces == 1);
+    showRow(*m_corrections, m_axes, item != nullptr && !item->original->axes.empty());
     showRow(*m_corrections, m_tiles, isPicture || (item != nullptr && item->opening.options.tiles));
     if (item == nullptr) return;
-    const Geometry& geometry = item->dataset->geometry;
+    const Geometry& geometry = item->original->geometry;
     const std::array spacing{geometry.spacing.x, geometry.spacing.y, geometry.spacing.z};
     const Index3 tiles = item->opening.options.tiles.value_or(Index3{1, 1, 1});
     // Axes with coordinates each have a unit of their own, which the table gives.
-    const bool oneUnit = geometry.oriented || !item->dataset->coordinates.front();
+    const bool oneUnit = geometry.oriented || !item->original->coordinates.front();
     m_spacing->showValue(
         qt(fmt::format("{:.6g} {}", fmt::join(std::span(spacing).first(isPicture ? 2 : 3), " × "),
                        oneUnit ? geometry.unit : ""))
             .trimmed());
-    m_axes->showValue(qt(item->dataset->axes));
+    m_axes->showValue(qt(item->original->axes));
     m_tiles->showValue(QString("%1x%2").arg(tiles.x).arg(tiles.y));
 }
 
 void InfoPanel::showItem() {
     const Item* const item = m_bench->document.current();
     showCorrections(item);
-    if (const std::uint64_t version = item != nullptr ? item->dataset->source->version() : 0;
+    if (const std::uint64_t version = item != nullptr ? item->original->source->version() : 0;
         std::exchange(m_listedVersion, version) != version)
-        m_metadata->setEntries(item != nullptr ? item->dataset->metadata : std::vector<MetadataEntry>());
+        m_metadata->setEntries(item != nullptr ? item->original->metadata : std::vector<MetadataEntry>());
     FactTable::Rows rows;
     if (item != nullptr) {
         for (const auto& [label, text] : factsAbout(*item->dataset, item->format))

@@ -1,110 +1,100 @@
 #include "ui/panels/StepCard.h"
 
+#include "core/data/Text.h"
 #include "ui/controls/Controls.h"
-#include "ui/controls/ValueField.h"
+#include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
 #include <QCheckBox>
-#include <QSlider>
 
 namespace texelscope {
+namespace {
 
-StepCard::StepCard(Workbench& bench, std::size_t position, const Filter& filter)
-    : m_bench(&bench), m_position(position), m_filter(&filter),
-      m_enabled(described(new QCheckBox(qt(filter.title)), qt(filter.title),
-                          tr("%1. Untick to leave this step out.").arg(qt(filter.summary)))),
-      m_time(quietLabel()), m_form(form()) {
-    setObjectName("card");
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    m_time->setToolTip(tr("The time to filter the whole image"));
-    QToolButton* const remove = iconButton("x-lg", tr("Remove the step"), tr("Remove this step"));
-    for (std::size_t index = 0; index < filter.parameters.size(); ++index)
-        addRow(*m_form, qt(filter.parameters[index].label),
-               filter.parameters[index].choices.empty() ? makeNumber(index) : makeChoice(index));
-
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(9, 6, 9, 9);
-    column->addWidget(row({{m_enabled, 1}, {m_time, 0}, {remove, 0}}));
-    column->addLayout(m_form);
-
-    connect(m_enabled, &QCheckBox::clicked, this, [this](bool on) {
-        m_bench->document.edit([&](ViewState& view) { view.stack.at(m_position).enabled = on; });
-    });
-    connect(remove, &QToolButton::clicked, this, [this] {
-        m_bench->document.edit([this](ViewState& view) {
-            view.stack.erase(view.stack.begin() + static_cast<std::ptrdiff_t>(m_position));
-        });
-    });
-}
-
-QWidget* StepCard::makeChoice(std::size_t index) {
-    const Parameter& parameter = m_filter->parameters[index];
-    QComboBox* const box = choiceBox(qt(parameter.label), qt(parameter.help));
-    for (const std::string_view choice : parameter.choices)
-        box->addItem(qt(choice).left(1).toUpper() + qt(choice).mid(1));
-    connect(box, &QComboBox::activated, this,
-            [this, index](int choice) { setArgument(index, static_cast<std::size_t>(choice)); });
-    m_showArgument.emplace_back([box](const Argument& argument) {
-        box->setCurrentIndex(static_cast<int>(std::get<std::size_t>(argument)));
-    });
+QCheckBox* switchFor(const Filter& filter) {
+    const QString title = filter.kernel ? qtPath(filter.kernel->path.filename()) : qt(filter.title);
+    const QString about = filter.kernel ? qtPath(filter.kernel->path) : qt(filter.summary);
+    auto* const box = described(new QCheckBox(plainCaption(title)), title, {});
+    box->setToolTip(plainTip(StepCard::tr("%1. Untick to leave this step out.").arg(about)));
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     return box;
 }
 
-QWidget* StepCard::makeNumber(std::size_t index) {
-    const Parameter& parameter = m_filter->parameters[index];
-    const bool perAxis = std::holds_alternative<Real3>(parameter.initial);
-    const QString tip = perAxis ? tr("%1. Type 2x2x1 to give each axis its own.").arg(qt(parameter.help))
-                                : qt(parameter.help);
-    auto* const field = new ValueField(m_bench->messages, qt(parameter.label), tip,
-                                       [this, &parameter, index](const std::string& text) {
-                                           setArgument(index, parseArgument(parameter, text));
-                                       });
-    if (!parameter.usual) {
-        m_showArgument.emplace_back([field, &parameter](const Argument& argument) {
-            field->showValue(qt(argumentText(parameter, argument)));
+}  // namespace
+
+StepCard::StepCard(Workbench& bench, std::size_t position, SharedFilter filter)
+    : m_bench(&bench), m_position(position), m_filter(std::move(filter)), m_enabled(switchFor(*m_filter)),
+      m_cost(
+          described(quietLabel(), tr("Cost of the step"),
+                    tr("The time to filter the whole image, and the memory for the result and any scratch"))),
+      m_fault(described(paragraph(), tr("Fault of the kernel"), {})),
+      m_up(iconButton("chevron-up", tr("Move the step up"), tr("Run this step earlier"))),
+      m_down(iconButton("chevron-down", tr("Move the step down"), tr("Run this step later"))),
+      m_form(form()) {
+    setObjectName("card");
+    m_cost->setFont(smallFont());
+    m_fault->setObjectName("fault");
+    m_fault->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    QToolButton* const remove = iconButton("x-lg", tr("Remove the step"), tr("Remove this step"));
+    for (const Parameter& parameter : m_filter->parameters) {
+        m_fields.push_back(new ParameterField(
+            bench.messages, parameter, std::bind_front(&StepCard::setArgument, this, m_fields.size())));
+        addRow(*m_form, qt(parameter.label), m_fields.back());
+    }
+
+    QWidget* const buttons = row({{m_up, 0}, {m_down, 0}, {remove, 0}});
+    buttons->layout()->setSpacing(0);
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins(9, 5, 9, 8);
+    column->setSpacing(4);
+    column->addWidget(row({{m_enabled, 1}, {m_cost, 0}, {buttons, 0}}));
+    column->addWidget(m_fault);
+    column->addLayout(m_form);
+
+    StackEditor& stacks = bench.stacks;
+    connect(m_enabled, &QCheckBox::clicked, this, [=, this, &stacks](bool on) {
+        m_enabled->setChecked(!on);
+        stacks.tryEdit([&](Stack& stack) { stack.at(position).enabled = on; });
+    });
+    for (const auto& [button, other] : {std::pair(m_up, position - 1), {m_down, position + 1}})
+        connect(button, &QToolButton::clicked, this, [position, other = other, &stacks] {
+            stacks.tryEdit([&](Stack& stack) { std::swap(stack.at(position), stack.at(other)); });
         });
-        return field;
-    }
-
-    const double stepsPerUnit = 200 / parameter.usual->width();
-    auto* const slider =
-        described(new QSlider(Qt::Horizontal), tr("%1 slider").arg(qt(parameter.label)), qt(parameter.help));
-    slider->setRange(qRound(parameter.usual->low * stepsPerUnit),
-                     qRound(parameter.usual->high * stepsPerUnit));
-    connect(slider, &QSlider::valueChanged, this, [=, this](int steps) {
-        const double value = steps / stepsPerUnit;
-        setArgument(index, perAxis ? Argument(Real3{value, value, value}) : value);
-    });
-    m_showArgument.emplace_back([=, &parameter](const Argument& argument) {
-        const QSignalBlocker blocker(slider);
-        slider->setValue(
-            qRound(stepsPerUnit * (perAxis ? std::get<Real3>(argument).x : std::get<double>(argument))));
-        field->showValue(qt(argumentText(parameter, argument)));
-    });
-    return row({{slider, 1}, {field, 0}});
-}
-
-void StepCard::setArgument(std::size_t index, const Argument& argument) {
-    m_bench->document.edit([&](ViewState& view) {
-        // A field that loses the focus as its card goes still hands in its text.
-        if (m_position < view.stack.size() && !isHidden())
-            view.stack[m_position].step.arguments.at(index) = argument;
+    connect(remove, &QToolButton::clicked, this, [position, &stacks] {
+        stacks.tryEdit(
+            [&](Stack& stack) { stack.erase(stack.begin() + static_cast<std::ptrdiff_t>(position)); });
     });
 }
 
-void StepCard::showEntry(const StackEntry& entry) {
+void StepCard::setArgument(std::size_t index, const Argument& argument, bool continues) {
+    // A field that loses the focus as its card goes still hands in its text.
+    if (isHidden()) return;
+    m_bench->stacks.edit([&](Stack& stack) { stack.at(m_position).step.arguments.at(index) = argument; },
+                         continues);
+}
+
+void StepCard::showEntry(const Stack& stack, const Analysis::StepFacts* facts) {
+    const StackEntry& entry = stack.at(m_position);
     m_enabled->setChecked(entry.enabled);
-    for (int index = 0; index < std::ssize(m_showArgument); ++index) {
-        m_showArgument[index](entry.step.arguments[index]);
-        const auto& onlyAfter = m_filter->parameters[index].onlyAfter;
-        const bool matters =
-            !onlyAfter || entry.step.arguments[onlyAfter->first] == Argument(onlyAfter->second);
-        if (m_form->isRowVisible(index) != matters) m_form->setRowVisible(index, matters);
+    m_up->setEnabled(m_position > 0);
+    m_down->setEnabled(m_position + 1 < stack.size());
+    m_cost->setText(
+        facts != nullptr ? durationText(facts->milliseconds) + " · " + qt(formatBytes(facts->bytes)) : "");
+    const Arguments& arguments = entry.step.arguments;
+    for (int index = 0; index < std::ssize(m_fields); ++index) {
+        if (facts != nullptr && facts->inputRange) m_fields[index]->setInputRange(*facts->inputRange);
+        m_fields[index]->showArgument(arguments[index]);
+        const std::optional<std::size_t>& onlyAfter = m_filter->parameters[index].onlyAfter;
+        showRow(*m_form, m_fields[index], !onlyAfter || arguments[index - 1] == Argument(*onlyAfter));
     }
+    showFault(entry);
 }
 
-void StepCard::showTime(std::optional<double> milliseconds) {
-    m_time->setText(milliseconds ? durationText(*milliseconds) : "");
+void StepCard::showFault(const StackEntry& entry) {
+    QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path).trimmed() : QString();
+    if (!fault.isEmpty() && !entry.awaitsCompiler)
+        fault += tr("\n\nThe last version that compiled is still in use.");
+    m_fault->setText(fault);
+    m_fault->setVisible(!fault.isEmpty());
 }
 
 }  // namespace texelscope

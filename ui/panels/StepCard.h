@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/controls/ParameterField.h"
 #include "ui/models/Workbench.h"
 
 #include <QFrame>
@@ -7,6 +8,7 @@
 class QCheckBox;
 class QFormLayout;
 class QLabel;
+class QToolButton;
 
 namespace texelscope {
 
@@ -15,25 +17,26 @@ class StepCard : public QFrame {
     Q_OBJECT
 
 public:
-    StepCard(Workbench& bench, std::size_t position, const Filter& filter);
+    StepCard(Workbench& bench, std::size_t position, SharedFilter filter);
 
-    const Filter& filter() const { return *m_filter; }
-    void showEntry(const StackEntry& entry);
-    void showTime(std::optional<double> milliseconds);
+    const SharedFilter& filter() const { return m_filter; }
+    /// `facts` is null for a step that has not run.
+    void showEntry(const Stack& stack, const Analysis::StepFacts* facts);
 
 private:
-    QWidget* makeChoice(std::size_t index);
-    QWidget* makeNumber(std::size_t index);
-    void setArgument(std::size_t index, const Argument& argument);
+    void setArgument(std::size_t index, const Argument& argument, bool continues);
+    void showFault(const StackEntry& entry);
 
     Workbench* m_bench;
     std::size_t m_position;
-    const Filter* m_filter;
+    SharedFilter m_filter;
     QCheckBox* m_enabled;
-    QLabel* m_time;
+    QLabel* m_cost;
+    QLabel* m_fault;
+    QToolButton* m_up;
+    QToolButton* m_down;
     QFormLayout* m_form;
-    /// For each parameter, what puts an argument into its controls.
-    std::vector<std::function<void(const Argument&)>> m_showArgument;
+    std::vector<ParameterField*> m_fields;
 };
 
 }  // namespace texelscope

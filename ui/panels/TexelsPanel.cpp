@@ -156,7 +156,7 @@ void TexelsPanel::showTexels(const Question& question, const std::vector<QString
                 m_table->setItem(static_cast<int>(rows.size()), static_cast<int>(at.x - region.begin.x),
                                  cell);
             }
-            const QString name = qt(question.image.dataset->channelNames.at(question.channels[channel]))
+            const QString name = qt(question.image.described().channelNames.at(question.channels[channel]))
                                      .section('.', -1)
                                      .left(5);
             rows << (channels.size() > 1 ? QString("%1 %2").arg(at.y).arg(name.simplified())

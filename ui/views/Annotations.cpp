@@ -10,8 +10,14 @@
 namespace texelscope {
 namespace {
 
-QString comparisonTitle(const Comparing& comparing) {
-    const QString name = qt(comparing.reference->dataset->name);
+QString referenceName(const Item& item) {
+    return item.comparesWithOriginal() ? Annotations::tr("original")
+                                       : qt(item.view.comparing.reference->dataset->name);
+}
+
+QString comparisonTitle(const Item& item) {
+    const Comparing& comparing = item.view.comparing;
+    const QString name = referenceName(item);
     if (comparing.flipped) return Annotations::tr("reference: %1").arg(name);
     const std::array errors{Annotations::tr("signed error from %1"),
                             Annotations::tr("absolute error from %1"),
@@ -43,9 +49,9 @@ QString titleOf(const Item& item, const PaneLayout& layout) {
     if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
         parts << Annotations::tr("channel %1")
                      .arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
-    if (view.showsOriginal && !item.enabledSteps().empty()) parts << Annotations::tr("original");
+    if (view.showsOriginal && !runningSteps(view.stack).empty()) parts << Annotations::tr("original");
     if (view.comparing.showsError() || (view.comparing.reference && view.comparing.flipped))
-        parts << comparisonTitle(view.comparing);
+        parts << comparisonTitle(item);
     return parts.join(" · ");
 }
 
@@ -59,9 +65,9 @@ void paintSplit(PanePainter& painter, const Item& item, const PaneLayout& layout
         painter.drawRoundedRect(QRectF(x - 3, inner.center().y() - 14, 6, 28), 3, 3);
     const QRectF names = inner.adjusted(0, 26, 0, 0);
     painter.paintCaption({names.topLeft(), QPointF(x - 9, names.bottom())}, Qt::AlignRight | Qt::AlignTop,
-                         qt(item.dataset->name));
+                         item.comparesWithOriginal() ? Annotations::tr("filtered") : qt(item.dataset->name));
     painter.paintCaption({QPointF(x + 9, names.top()), names.bottomRight()}, Qt::AlignLeft | Qt::AlignTop,
-                         qt(item.view.comparing.reference->dataset->name));
+                         referenceName(item));
 }
 
 void paintLetters(PanePainter& painter, const Geometry& geometry, const PaneAxes& axes) {

@@ -96,8 +96,9 @@ void ImageBar::listChoices(const Item& item) {
 void ImageBar::showItem() {
     const Item* const item = m_bench->document.current();
     if (item == nullptr) return;
-    if (const std::uint64_t version = item->dataset->source->version();
-        std::exchange(m_listedVersion, version) != version)
+    if (const Listed contents{item->original->source->version(), item->view.derivation, item->isVolume(),
+                              item->dataset->layout.levels};
+        std::exchange(m_listed, contents) != contents)
         listChoices(*item);
     const Layout& layout = item->dataset->layout;
     const ViewState& view = item->view;

@@ -34,7 +34,10 @@ private:
     IndexSlider* m_layer = nullptr;
     IndexSlider* m_frame = nullptr;
     /// The source whose choices are listed.
-    std::uint64_t m_listedVersion = 0;
+    /// What the lists depend on: the version of the texels, what was made of them, being a volume, and the
+    /// levels.
+    using Listed = std::tuple<std::uint64_t, Derivation, bool, std::int64_t>;
+    Listed m_listed;
 };
 
 }  // namespace texelscope

@@ -26,9 +26,9 @@ const PaneFrame* SliceCanvas::frame() const {
     return newest != nullptr && item != nullptr && newest->request.itemId == item->id ? newest : nullptr;
 }
 
-const Tone& SliceCanvas::toneOf(const PaneFrame& frame) const {
-    const ViewState& view = m_bench->document.current()->view;
-    return frame.request.showsError ? view.errorTone : view.valueTone;
+const Tone& SliceCanvas::toneOf(const PaneFrame& frame, bool ofReference) const {
+    const Item& item = *m_bench->document.current();
+    return frame.request.showsError ? item.view.errorTone : item.colouringOf(ofReference).valueTone;
 }
 
 void SliceCanvas::initializeGL() {
@@ -70,17 +70,12 @@ void SliceCanvas::paintGL() {
     if (shown == nullptr || shown->textures.empty() || !m_program->bind()) return;
 
     const Item& item = *m_bench->document.current();
-    glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
-    glBindTexture(GL_TEXTURE_2D, m_colourMap);
-    if (const std::string& name = toneOf(*shown).colourMap; std::exchange(m_colourMapName, name) != name)
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                     colourMapImage(name).constBits());
     setUniforms(item, *shown);
     const QOpenGLVertexArrayObject::Binder binder(&m_noVertices);
     if (shown->request.isPanorama())
         paintPanorama(item, *shown);
     else
-        paintTiles(*shown);
+        paintTiles(item, *shown);
     glActiveTexture(GL_TEXTURE0);
     for (const auto& texture : shown->textures) texture->fenceReads();
     Q_EMIT paintedSlice();
@@ -92,7 +87,7 @@ void SliceCanvas::fill(const QRect& pixels) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void SliceCanvas::paintTiles(const PaneFrame& frame) {
+void SliceCanvas::paintTiles(const Item& item, const PaneFrame& frame) {
     const auto bind = [this](GLuint values, GLuint coarser) {
         glActiveTexture(GL_TEXTURE0 + ValuesUnit);
         glBindTexture(GL_TEXTURE_2D, values);
@@ -100,7 +95,9 @@ void SliceCanvas::paintTiles(const PaneFrame& frame) {
         glBindTexture(GL_TEXTURE_2D, coarser);
     };
     bind(frame.textures.front()->name(), frame.textures.back()->name());
-    for (const Tile& tile : frame.request.tiles) {
+    for (std::optional<bool> side; const Tile& tile : frame.request.tiles) {
+        if (std::exchange(side, tile.ofReference) != tile.ofReference)
+            setColouring(item, frame, tile.ofReference);
         const double skew = tile.beyondEdges ? 0 : tile.skew;
         m_program->setUniformValue(
             "slanted", QVector4D(QVector2D(QPointF(tile.image.top(), tile.image.bottom())),
@@ -118,7 +115,6 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
         glSamplerParameteri(m_cubeSampler, axis, GL_CLAMP_TO_EDGE);
     glBindSampler(CubeUnit, m_cubeSampler);
-    glActiveTexture(GL_TEXTURE0 + CubeUnit);
     m_program->setUniformValue("cubeLevel", static_cast<float>(panoramaLevel(item)));
 
     const PaneLayout layout = layoutOf(item);
@@ -131,6 +127,8 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
             ++column;
         }
         m_program->setUniformValue("gaze", gaze);
+        setColouring(item, frame, part.ofReference);
+        glActiveTexture(GL_TEXTURE0 + CubeUnit);
         glBindTexture(GL_TEXTURE_CUBE_MAP,
                       (part.ofReference ? frame.textures.back() : frame.textures.front())->name());
         fill(part.clip);
@@ -138,12 +136,33 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     glBindTexture(GL_TEXTURE_CUBE_MAP, 0);
 }
 
-void SliceCanvas::setStains(const Item& item, const PaneRequest& request) {
+void SliceCanvas::setColouring(const Item& item, const PaneFrame& frame, bool ofReference) {
+    const PaneRequest& request = frame.request;
+    const Tone& tone = toneOf(frame, ofReference);
+    const Colouring& colouring = item.colouringOf(ofReference);
+    glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
+    glBindTexture(GL_TEXTURE_2D, m_colourMap);
+    if (std::exchange(m_colourMapName, tone.colourMap) != tone.colourMap)
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     colourMapImage(tone.colourMap).constBits());
+    const bool showsAlpha = std::ssize(request.channels) > request.colours && colouring.checkerboard;
+    // Filters turn whole numbers into floats, but leave what counts as opaque.
+    const double opaque = showsAlpha ? colourRange(item.original->layout.image.type).high : 0;
+    for (const auto& [name, value] : {std::pair("low", tone.range.low),
+                                      {"width", tone.range.width()},
+                                      {"gamma", tone.gamma},
+                                      {"opaque", opaque}})
+        m_program->setUniformValue(name, static_cast<float>(value));
+    m_program->setUniformValue("encodesSrgb", static_cast<int>(tone.encodesSrgb));
+    setStains(colouring, request);
+}
+
+void SliceCanvas::setStains(const Colouring& colouring, const PaneRequest& request) {
     std::vector<QVector3D> colours;
     std::vector<QVector2D> ranges;
     for (const int channel : request.channels) {
-        if (!request.isBlended || channel >= std::ssize(item.view.looks)) break;
-        const auto& [rgb, range, shown] = item.view.looks[channel];
+        if (!request.isBlended || channel >= std::ssize(colouring.looks)) break;
+        const auto& [rgb, range, shown] = colouring.looks[channel];
         const QColor colour(shown ? rgb : 0);
         colours.emplace_back(colour.redF(), colour.greenF(), colour.blueF());
         ranges.emplace_back(QPointF(range.low, range.width()));
@@ -164,8 +183,6 @@ void SliceCanvas::setUniforms(const Item& item, const PaneFrame& frame) {
         m_program->setUniformValue(name, on ? colour : QColor(Qt::transparent));
     };
     const PaneRequest& request = frame.request;
-    const Tone& tone = toneOf(frame);
-    const bool showsAlpha = std::ssize(request.channels) > request.colours && item.view.checkerboard;
     setInteger("values", ValuesUnit);
     setInteger("coarser", CoarserUnit);
     setInteger("cube", CubeUnit);
@@ -173,17 +190,10 @@ void SliceCanvas::setUniforms(const Item& item, const PaneFrame& frame) {
     setInteger("isPanorama", request.isPanorama());
     setInteger("lanes", request.channels.size() > 1 ? 4 : 1);
     setInteger("largestOnly", request.showsError);
-    setInteger("encodesSrgb", tone.encodesSrgb);
     setInteger("premultiplied", item.dataset->encoding.premultiplied);
     setNumber("blend", request.blend);
     setNumber("paneHeight", viewport().height());
-    setNumber("low", tone.range.low);
-    setNumber("width", tone.range.width());
-    setNumber("gamma", tone.gamma);
-    setNumber("opaque", showsAlpha ? colourRange(item.dataset->layout.image.type).high : 0);
     setNumber("checkSize", 8 * devicePixelRatio());
-
-    setStains(item, request);
 
     const Marks& marks = item.view.marks;
     setMark("nanMark", marks.nan, nanColour);

@@ -27,7 +27,7 @@ public:
     /// The frame, if it belongs to the current item.
     const PaneFrame* frame() const;
     /// The current item's, for values of the kind that a frame holds.
-    const Tone& toneOf(const PaneFrame& frame) const;
+    const Tone& toneOf(const PaneFrame& frame, bool ofReference = false) const;
 
 Q_SIGNALS:
     /// The viewport may have changed, by size or by scale factor.
@@ -41,9 +41,10 @@ protected:
 private:
     void releaseGL();
     void setUniforms(const Item& item, const PaneFrame& frame);
-    void setStains(const Item& item, const PaneRequest& request);
+    void setColouring(const Item& item, const PaneFrame& frame, bool ofReference);
+    void setStains(const Colouring& colouring, const PaneRequest& request);
     void fill(const QRect& pixels);
-    void paintTiles(const PaneFrame& frame);
+    void paintTiles(const Item& item, const PaneFrame& frame);
     void paintPanorama(const Item& item, const PaneFrame& frame);
 
     Workbench* m_bench;

@@ -53,16 +53,18 @@ private Q_SLOTS:
         QCOMPARE(gpu.ledger->usage(MemoryPool::Device).current, 0);
     }
 
-    void eventsTimeTheWorkBetweenThem() {
+    void aCopyIsTimedByEventsOnTheTimeline() {
         const Gpu gpu;
         cuda::PinnedBuffer host(gpu.stream, "host");
         cuda::DeviceBuffer device(gpu.stream, "device");
-        cuda::Event start(gpu.device);
-        cuda::Event stop(gpu.device);
-        start.record(gpu.stream);
-        copyAsync(host.resize(1 << 20), device.resize(1 << 20), gpu.stream);
-        stop.record(gpu.stream);
-        QVERIFY(stop.millisecondsSince(start) > 0);
+        host.resize(1 << 20);
+        device.resize(1 << 20);
+        gpu.stream.recorder().record({ActivityKind::Upload, "a test's copy", 1 << 20},
+                                     [&] { copyAsync(host.view(), device.view(), gpu.stream); });
+        gpu.stream.synchronise();
+        const Activity copy = Timeline::instance().all().back();
+        QCOMPARE(copy.name, "a test's copy");
+        QVERIFY(copy.milliseconds > 0 && copy.bandwidthShare > 0 && copy.bandwidthShare < 1);
     }
 
     void anotherThreadIsRefused() {

@@ -26,16 +26,13 @@ public:
         downloaded += region.texels();
         m_cpu->download(inner(image), region, out);
     }
-    double convolve(const Operand& in, const Separable& kernel, const Region& region, Storage& out,
-                    const Task& task) override {
-        computed += region.texels();
-        return m_cpu->convolve({&inner(*in.storage), in.rescale}, kernel, region, inner(out), task);
+    double apply(const Operation& operation, const Assignment& job) override {
+        computed += job.region.texels();
+        return m_cpu->apply(
+            operation,
+            {{&inner(*job.in.storage), job.in.rescale}, {}, job.region, &inner(*job.out), job.task});
     }
-    void subtract(const Operand& value, const Operand& reference, DifferenceKind kind, const Region& region,
-                  Storage& out) override {
-        m_cpu->subtract({&inner(*value.storage), value.rescale},
-                        {&inner(*reference.storage), reference.rescale}, kind, region, inner(out));
-    }
+    void compile(const std::shared_ptr<const KernelSource>& source) override { m_cpu->compile(source); }
     std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) override {
         return m_cpu->gather(inner(image), channel, texels);
     }

@@ -1,0 +1,34 @@
+#include "core/backend/Operation.h"
+
+namespace texelscope {
+
+Region reachOf(const Operation& operation, const Region& region, const Index3& size) {
+    return std::visit(
+        [&](const auto& each) {
+            if constexpr (requires { each.border; })
+                return reachOf(each.inputsOf(region), size, each.border.mode);
+            else
+                return each.inputsOf(region);
+        },
+        operation);
+}
+
+std::int64_t costOf(const Operation& operation) {
+    return std::visit(
+        []<class Kind>(const Kind& each) -> std::int64_t {
+            if constexpr (std::is_same_v<Kind, Convolution> || std::is_same_v<Kind, Extreme>) {
+                return 1 + ((each.window.size.x + each.window.size.y + each.window.size.z) / 128);
+            } else if constexpr (std::is_same_v<Kind, Median>) {
+                return 1 + (each.window.size.product() / (each.sideOfNetwork() > 0 ? 100 : 8));
+            } else if constexpr (std::is_same_v<Kind, Bilateral>) {
+                return 1 + (each.window.size.product() / 40);
+            } else if constexpr (std::is_same_v<Kind, BlockMean>) {
+                return 1 + (each.block.product() / 4);
+            } else {
+                return std::is_same_v<Kind, UserKernel> ? 16 : 2;
+            }
+        },
+        operation);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/cuda/Handle.h"
+#include "core/data/Timeline.h"
+
+#include <functional>
+#include <map>
+
+namespace texelscope::cuda {
+
+struct LaunchShape {
+    /// For kernels that use `forEachTexel`: a thread for each texel, or fewer to stay within a limit of
+    /// blocks.
+    static LaunchShape covering(const Index3& size);
+    /// A thread for each of `count` items.
+    static LaunchShape linear(std::int64_t count);
+
+    dim3 grid;
+    dim3 block;
+    std::size_t sharedBytes = 0;
+};
+
+/// Queues a stream's kernels and copies between events and inside NVTX ranges, and puts them on the timeline
+/// once they are over.
+class Recorder {
+public:
+    Recorder(cudaStream_t stream, int device, const cudaDeviceProp& properties);
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+    ~Recorder();
+
+    /// The activity's name completes "CUDA failed while".
+    void record(Activity activity, const std::function<void()>& queue);
+    void launch(Activity activity, const void* kernel, const LaunchShape& shape, void** arguments);
+
+    /// How many blocks of a kernel the whole GPU runs at a time.
+    int blocksAtOnce(const void* kernel, const LaunchShape& shape);
+
+    /// Takes what has finished. It never waits.
+    void collect();
+    /// The total of the kernels that have been collected.
+    double kernelMilliseconds() const { return m_kernelMilliseconds; }
+
+private:
+    using EventHandle = Handle<cudaEvent_t, cudaEventDestroy>;
+
+    struct Pending {
+        Activity activity;
+        EventHandle start;
+        EventHandle stop;
+    };
+
+    EventHandle recordedEvent();
+
+    cudaStream_t m_stream;
+    const cudaDeviceProp* m_properties;
+    double m_peakBytesPerMillisecond = 0;
+    std::deque<Pending> m_pending;
+    std::vector<EventHandle> m_spare;
+    double m_lastEnd = 0;
+    double m_kernelMilliseconds = 0;
+};
+
+}  // namespace texelscope::cuda

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/kernels/Coding.h"
+#include "core/kernels/Window.h"
+
+#include <type_traits>
+
+namespace texelscope {
+
+/// 2 to the power of minus `x`, which is not negative, within 3e-7 of itself. Real may be a vector of floats.
+template <class Real>
+ALWAYS_INLINE Real halved(Real x) {
+    if constexpr (std::is_same_v<Real, float>) {
+        return exp2f(-x);
+    } else {
+        // Adding this leaves the nearest integer in a float's low bits.
+        constexpr float rounder = 0x1.8p23F;
+        const Real shifted = rounder - (x < 126 ? x : 126);
+        const Real t = ((rounder - shifted) - (x < 126 ? x : 126)) * 0.69314718F;
+        const Real series =
+            1 + (t * (1 + (t * (0.5F + (t * ((1.0F / 6) +
+                                             (t * ((1.0F / 24) + (t * ((1.0F / 120) + (t / 720)))))))))));
+        using Words = decltype(x < 0);
+        return x < 126 ? sameBits<Real>(sameBits<Words>(series) + (sameBits<Words>(shifted) << 23)) : 0;
+    }
+}
+
+struct Bilateral {
+    constexpr Region inputsOf(const Region& region) const { return window.inputsOf(region); }
+
+    template <class Values>
+    HOST_DEVICE auto operator()(const Values& at, const Int3& texel) const {
+        using Real = std::remove_cvref_t<decltype(at(texel))>;
+        const Real centre = at(texel);
+        Real sum{};
+        Real weights{};
+        for (int z = -window.before.z; z <= window.before.z; ++z)
+            for (int y = -window.before.y; y <= window.before.y; ++y) {
+                const float ofRow =
+                    (perSquare.y * static_cast<float>(y * y)) + (perSquare.z * static_cast<float>(z * z));
+                // Sums by row lose fewer digits than one long sum.
+                Real rowSum{};
+                Real rowWeights{};
+                auto across = static_cast<float>(-window.before.x);
+                for (int x = -window.before.x; x <= window.before.x; ++x, ++across) {
+                    const Real difference = at(texel + Int3{x, y, z}) - centre;
+                    const Real scaled = difference * perValue;
+                    const Real weight = halved((scaled * scaled) + ((perSquare.x * across * across) + ofRow));
+                    rowSum += weight * difference;
+                    rowWeights += weight;
+                }
+                sum += rowSum;
+                weights += rowWeights;
+            }
+        return centre + (sum / weights);
+    }
+
+    Window window;
+    Border border;
+    /// A weight halves once for each unit of perSquare × offset² along each axis, and of (perValue ×
+    /// difference)².
+    Float3 perSquare;
+    float perValue = 0;
+};
+
+}  // namespace texelscope

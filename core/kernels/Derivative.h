@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/kernels/Window.h"
+
+#include <cmath>
+
+namespace texelscope {
+
+/// What one plane of a 3 × 3 × 3 window adds to a derivative.
+template <class Real>
+struct PlaneTerms {
+    Real centre;
+    /// For Sobel, the plane's derivatives along x and y and its smoothed value. For Laplace, its second
+    /// derivatives along x and y.
+    Vector3<Real> sums;
+};
+
+struct Derivative {
+    enum class Kind : std::uint8_t { Sobel, Laplace };
+
+    /// `at(dx, dy)` reads the plane. Differences come first, so that a large mean costs no digits.
+    template <class Real, class Values>
+    ALWAYS_INLINE static PlaneTerms<Real> termsOf(Kind kind, const Values& at) {
+        const Real centre = at(0, 0);
+        if (kind == Kind::Laplace)
+            return {centre,
+                    {(at(-1, 0) - centre) + (at(1, 0) - centre), (at(0, -1) - centre) + (at(0, 1) - centre)}};
+        const auto across = [&](int y) { return at(1, y) - at(-1, y); };
+        const auto down = [&](int x) { return at(x, 1) - at(x, -1); };
+        const auto smooth = [&](int y) {
+            return (at(-1, y) - centre) + (2 * (at(0, y) - centre)) + (at(1, y) - centre);
+        };
+        return {centre,
+                {across(-1) + (2 * across(0)) + across(1), down(-1) + (2 * down(0)) + down(1),
+                 smooth(-1) + (2 * smooth(0)) + smooth(1)}};
+    }
+
+    template <class Real>
+    ALWAYS_INLINE static Real resultOf(Kind kind, const PlaneTerms<Real>& back, const PlaneTerms<Real>& own,
+                                       const PlaneTerms<Real>& front) {
+        if (kind == Kind::Laplace)
+            return own.sums.x + own.sums.y + ((back.centre - own.centre) + (front.centre - own.centre));
+        const Real x = back.sums.x + (2 * own.sums.x) + front.sums.x;
+        const Real y = back.sums.y + (2 * own.sums.y) + front.sums.y;
+        const Real z = (front.sums.z - back.sums.z) + (16 * (front.centre - back.centre));
+        // No derivative takes the centre, but a NaN there must stay.
+        const Real squares = (x * x) + (y * y) + (z * z) + (0 * own.centre);
+        if (sizeof(Real) == 8 || (squares > Real(1e-30) && squares < Real(1e30))) return std::sqrt(squares);
+        // The squares have left a float's range.
+        const Real scale = squares < 1 ? Real(0x1p80) : Real(0x1p-80);
+        const Vector3<Real> scaled = Vector3<Real>{x, y, z} * scale;
+        return std::sqrt(scaled.dot(scaled) + (0 * own.centre)) *
+               (squares < 1 ? Real(0x1p-80) : Real(0x1p80));
+    }
+
+    constexpr Region inputsOf(const Region& region) const { return window.inputsOf(region); }
+
+    template <class Values>
+    HOST_DEVICE double operator()(const Values& at, const Int3& texel) const {
+        // Along an axis that is left out, all three taps are the texel itself, and Sobel smooths by 4 too
+        // much.
+        const Int3& step = window.before;
+        const auto plane = [&](int z) {
+            return termsOf<double>(kind, [&](int x, int y) -> double {
+                return at(texel + Int3{x * step.x, y * step.y, z * step.z});
+            });
+        };
+        const PlaneTerms<double> own = plane(0);
+        const double result =
+            step.z == 0 ? resultOf(kind, own, own, own) : resultOf(kind, plane(-1), own, plane(1));
+        return kind == Kind::Sobel ? result / (64 >> (2 * (step.x + step.y + step.z))) : result;
+    }
+
+    /// 3 along each axis, or 1 where it is left out.
+    Window window;
+    Border border;
+    Kind kind = Kind::Sobel;
+};
+
+}  // namespace texelscope

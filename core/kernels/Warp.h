@@ -1,0 +1,111 @@
+#pragma once
+
+#include "core/kernels/Window.h"
+
+#include <cmath>
+
+namespace texelscope {
+
+/// An affine map from the indices of a result to those of its input.
+struct IndexMap {
+    /// What keeps a point that is exactly between two texels, or on one, there in spite of rounding.
+    static constexpr double slack = 1e-9;
+
+    HOST_DEVICE double along(int axis, const Real3& texel) const {
+        constexpr double far = 1 << 29;
+        return std::fmin(std::fmax(rows[axis].dot(texel) + offset[axis], -far), far);
+    }
+
+    /// The texels from `before` ahead of each mapped point's floor to `after` past it.
+    HOST_DEVICE Region inputsOf(const Region& region, int before, int after) const {
+        Region inputs;
+        UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            Real3 lowest;
+            Real3 highest;
+            UNROLL
+            for (int own = 0; own < 3; ++own) {
+                const bool rises = rows[axis][own] >= 0;
+                lowest[own] = static_cast<double>(rises ? region.begin[own] : region.end[own] - 1);
+                highest[own] = static_cast<double>(rises ? region.end[own] - 1 : region.begin[own]);
+            }
+            inputs.begin[axis] =
+                static_cast<std::int64_t>(std::floor(along(axis, lowest) - (2 * slack))) - before;
+            inputs.end[axis] =
+                static_cast<std::int64_t>(std::floor(along(axis, highest) + (2 * slack))) + after + 1;
+        }
+        return inputs;
+    }
+
+    /// The row of an axis that is left out is zero, and so is its offset.
+    Vector3<Real3> rows;
+    Real3 offset;
+};
+
+/// Samples the nearest texel, or between the nearest. A texel of weight 0 is not read, so its NaN does not
+/// spread.
+struct Warp {
+    HOST_DEVICE Region inputsOf(const Region& region) const { return map.inputsOf(region, 0, 1); }
+
+    template <class Values>
+    HOST_DEVICE double operator()(const Values& at, const Int3& texel) const {
+        Int3 first;
+        Real3 fraction;
+        UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            const double place = map.along(axis, texel.as<double>());
+            const double whole = std::floor(place + IndexMap::slack + (isLinear ? 0 : 0.5));
+            first[axis] = static_cast<int>(whole);
+            fraction[axis] = isLinear && place - whole > IndexMap::slack ? place - whole : 0;
+        }
+        const auto blend = [](double share, const auto& valueAt) -> double {
+            return share == 0 ? valueAt(0) : ((1 - share) * valueAt(0)) + (share * valueAt(1));
+        };
+        return blend(fraction.z, [&](int z) {
+            return blend(fraction.y, [&](int y) {
+                return blend(fraction.x, [&](int x) { return at(first + Int3{x, y, z}); });
+            });
+        });
+    }
+
+    IndexMap map;
+    Border border;
+    bool isLinear = true;
+};
+
+/// Evaluates a cubic B-spline from its coefficients, with exact weights.
+struct SplineWarp {
+    HOST_DEVICE Region inputsOf(const Region& region) const { return map.inputsOf(region, 1, 2); }
+
+    template <class Values>
+    HOST_DEVICE float operator()(const Values& at, const Int3& texel) const {
+        Int3 first;
+        Vector3<std::array<float, 4>> weights;
+        UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            const double place = map.along(axis, texel.as<double>());
+            const double whole = std::floor(place);
+            const auto t = static_cast<float>(place - whole);
+            const float rest = 1 - t;
+            const auto inner = [](float u) { return (2.0F / 3) - (u * u * (1 - (u / 2))); };
+            first[axis] = static_cast<int>(whole) - 1;
+            weights[axis] = {rest * rest * rest * (1.0F / 6), inner(t), inner(rest), t * t * t * (1.0F / 6)};
+            if (lengths[axis] == 1) weights[axis] = {0, 1, 0, 0};
+        }
+        const auto blend = [](const std::array<float, 4>& by, const auto& valueAt) -> float {
+            return (by[0] * valueAt(0)) + (by[1] * valueAt(1)) + (by[2] * valueAt(2)) + (by[3] * valueAt(3));
+        };
+        const auto plane = [&](int z) {
+            return blend(weights.y, [&](int y) {
+                return blend(weights.x, [&](int x) { return at(first + Int3{x, y, z}); });
+            });
+        };
+        return lengths.z == 1 ? plane(1) : blend(weights.z, plane);
+    }
+
+    IndexMap map;
+    Border border;
+    Index3 lengths;
+};
+
+}  // namespace texelscope

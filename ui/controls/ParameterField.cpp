@@ -1,0 +1,94 @@
+#include "ui/controls/ParameterField.h"
+
+#include "core/data/Errors.h"
+#include "ui/controls/Controls.h"
+#include "ui/style/Wording.h"
+
+#include <QSlider>
+
+namespace texelscope {
+namespace {
+
+/// The least of 1, 2 and 5 times a power of ten that is no less than `least`.
+double roundStep(double least) {
+    const double power = std::pow(10, std::floor(std::log10(least)));
+    for (const double factor : {1, 2, 5})
+        if (factor * power >= least * 0.999) return factor * power;
+    return 10 * power;
+}
+
+}  // namespace
+
+ParameterField::ParameterField(Messages& messages, Parameter parameter, Take take)
+    : m_messages(&messages), m_parameter(std::move(parameter)), m_take(std::move(take)) {
+    auto* const line = new QHBoxLayout(this);
+    line->setContentsMargins({});
+    line->setSpacing(6);
+    const QString name = qt(m_parameter.label);
+    const QString help = qt(m_parameter.help);
+    if (!m_parameter.choices.empty()) {
+        line->addWidget(m_choices = choiceBox(name, help));
+        for (const std::string_view choice : m_parameter.choices)
+            m_choices->addItem(qt(choice).left(1).toUpper() + qt(choice).mid(1));
+        connect(m_choices, &QComboBox::activated, this,
+                [this](int choice) { m_take(static_cast<std::size_t>(choice), false); });
+        return;
+    }
+
+    if (m_parameter.usual || m_parameter.scale >= Parameter::Scale::Value) {
+        line->addWidget(m_slider = described(new QSlider(Qt::Horizontal), tr("%1 slider").arg(name), help),
+                        1);
+        setSliderRange(m_parameter.usual.value_or(ValueRange{0, 1}));
+        connect(m_slider, &QSlider::valueChanged, this, &ParameterField::slide);
+        connect(m_slider, &QSlider::sliderReleased, this, [this] { m_dragged = false; });
+    }
+    const bool perAxis = std::holds_alternative<Real3>(m_parameter.initial);
+    line->addWidget(
+        m_field = new ValueField(
+            messages, name, perAxis ? tr("%1. Type 2x2x1 to give each axis its own.").arg(help) : help,
+            [this](const std::string& text) { m_take(parseArgument(m_parameter, text), false); }));
+}
+
+void ParameterField::setInputRange(const ValueRange& range) {
+    if (m_parameter.scale == Parameter::Scale::Value) setSliderRange(range);
+    if (m_parameter.scale == Parameter::Scale::Difference)
+        setSliderRange({range.width() / 400, range.width() / 2});
+}
+
+void ParameterField::setSliderRange(const ValueRange& range) {
+    constexpr double mostSteps = 400;
+    m_step = m_parameter.scale == Parameter::Scale::Whole ? 1 : roundStep(range.width() / mostSteps * 1.1);
+    m_firstStep = std::ceil((range.low / m_step) - 1e-9);
+    const QSignalBlocker blocker(m_slider);
+    m_slider->setMaximum(qRound((range.high / m_step) - m_firstStep));
+    m_slider->setPageStep(std::max(m_slider->maximum() / 10, 1));
+}
+
+void ParameterField::slide(int steps) {
+    // Through text, so that three steps of 0.1 are 0.3.
+    const double value = std::clamp(QString::number((m_firstStep + steps) * m_step, 'g', 12).toDouble(),
+                                    m_parameter.allowed.low, m_parameter.allowed.high);
+    try {
+        m_take(std::holds_alternative<Real3>(m_parameter.initial) ? Argument(Real3{value, value, value})
+                                                                  : value,
+               m_dragged);
+        m_dragged = m_slider->isSliderDown();
+    } catch (const Error& error) {
+        m_messages->post({Severity::Notice, qt(m_parameter.label) + ": " + qt(error.what())});
+    }
+}
+
+void ParameterField::showArgument(const Argument& argument) {
+    if (m_choices != nullptr) {
+        m_choices->setCurrentIndex(static_cast<int>(std::get<std::size_t>(argument)));
+        return;
+    }
+    m_field->showValue(qt(argumentText(m_parameter, argument)));
+    if (m_slider == nullptr) return;
+    const auto* const perAxis = std::get_if<Real3>(&argument);
+    const double value = perAxis != nullptr ? perAxis->x : std::get<double>(argument);
+    const QSignalBlocker blocker(m_slider);
+    m_slider->setValue(qRound(std::clamp<double>((value / m_step) - m_firstStep, 0, m_slider->maximum())));
+}
+
+}  // namespace texelscope

@@ -1,0 +1,85 @@
+#include "core/engine/filters/Filters.h"
+#include "ui/dialogs/Dialogs.h"
+#include "ui/menus/Menus.h"
+#include "ui/models/Export.h"
+#include "ui/style/Wording.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+
+namespace texelscope {
+namespace {
+
+bool isFiltered(const Item& item) {
+    return !runningSteps(item.view.stack).empty();
+}
+
+void copyAsCommand(Workbench& bench) {
+    const Item& item = *bench.document.current();
+    const QString command = qt(filterCommandFor(item));
+    QApplication::clipboard()->setText(command);
+    if (item.opening.options.files.empty())
+        bench.messages.post({Severity::Notice, Actions::tr("Copied: %1").arg(command)});
+    else
+        bench.messages.post(
+            {Severity::Warning,
+             Actions::tr("The copied command reads the whole folder, and not only the %1 files "
+                         "that you opened.")
+                 .arg(item.opening.options.files.size())});
+}
+
+void toggleWipe(Item& item) {
+    Comparing& comparing = item.view.comparing;
+    const bool wipes = item.comparesWithOriginal() && comparing.mode == CompareMode::Wipe;
+    comparing.referenceId = wipes ? 0 : item.id;
+    comparing.mode = wipes ? CompareMode::Flip : CompareMode::Wipe;
+}
+
+}  // namespace
+
+FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window) {
+    QMenu& menu = actions.addMenu(Actions::tr("Fi&lter"));
+    auto* const steps = new QMenu(&window);
+    steps->setToolTipsVisible(true);
+    for (const std::vector<SharedFilter>& group : filterGroups()) {
+        for (const SharedFilter& filter : group) {
+            const bool needsFile = filter->name == kernelFilterName;
+            QAction* const action = actions.add(
+                menu, {needsFile ? Actions::tr("Your Own Kernel…") : qt(filter->title), {}, {}, anyItem},
+                [=, &bench, &window] {
+                    if (needsFile)
+                        askForKernel(bench, &window);
+                    else
+                        bench.stacks.add(Step(filter));
+                });
+            action->setToolTip(qt(filter->summary));
+            steps->addAction(action);
+        }
+        steps->addAction(menu.addSeparator());
+    }
+
+    const auto canWipe = [](const Item& item) {
+        return item.comparesWithOriginal() ||
+               (isFiltered(item) && shapeMismatch(*item.dataset, *item.original).empty());
+    };
+    const auto wipes = [](const Item& item) {
+        return item.comparesWithOriginal() && item.view.comparing.mode == CompareMode::Wipe;
+    };
+    const FilterActions made{
+        steps,
+        actions.addEdit(menu,
+                        {Actions::tr("&Wipe to the Original"), Actions::tr("Shift+O"), {}, canWipe, wipes},
+                        toggleWipe),
+        actions.add(menu, {Actions::tr("&Copy as Command"), Actions::tr("Ctrl+Shift+C"), {}, isFiltered},
+                    [&bench] { copyAsCommand(bench); })};
+    actions.add(menu,
+                {Actions::tr("&Remove All Filters"),
+                 {},
+                 {},
+                 [](const Item& item) { return !item.view.stack.empty(); }},
+                [&bench] { bench.stacks.edit([](Stack& stack) { stack.clear(); }); });
+    return made;
+}
+
+}  // namespace texelscope

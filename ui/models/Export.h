@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/models/Item.h"
+
+namespace texelscope {
+
+/// The ways to save an item after its filters.
+struct ExportChoices {
+    explicit ExportChoices(const Item& item);
+
+    /// Those that can hold it.
+    std::vector<const Format*> formats;
+    /// The index of the one that suits it best.
+    std::size_t usual = 0;
+    /// A name for a file of that format.
+    std::string fileName;
+};
+
+/// The line for a POSIX shell that makes the same result from the item's file.
+std::string filterCommandFor(const Item& item);
+
+}  // namespace texelscope
