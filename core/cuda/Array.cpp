@@ -182,6 +182,12 @@ Texture::Texture(const Array& array, std::int64_t level)
                .normalizedCoords = isStacked(array.kind()) ? 1 : 0,
                .maxMipmapLevelClamp = static_cast<float>(level)}) {}
 
+Texture::Texture(const Array& array, std::int64_t level, cudaTextureAddressMode beyond)
+    : Texture(resourceOf(array.get(level)), {.addressMode = {beyond, beyond, beyond},
+                                             .filterMode = cudaFilterModePoint,
+                                             .readMode = cudaReadModeElementType,
+                                             .normalizedCoords = 1}) {}
+
 Surface::Surface(cudaArray_t array) {
     const cudaResourceDesc resource = resourceOf(array);
     check(cudaCreateSurfaceObject(m_surface.receiver(), &resource), "creating a surface");

@@ -61,6 +61,8 @@ public:
 
     /// Reads one level's own numbers, unfiltered, at coordinates that clamp.
     Texture(const Array& array, std::int64_t level);
+    /// The same for a volume, at coordinates from 0 to 1, which alone can wrap and mirror.
+    Texture(const Array& array, std::int64_t level, cudaTextureAddressMode beyond);
 
     cudaTextureObject_t get() const { return m_texture.get(); }
 

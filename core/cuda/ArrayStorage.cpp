@@ -28,6 +28,15 @@ ArrayStorage::ArrayStorage(const ImageShape& shape, std::shared_ptr<const Arrays
     }
 }
 
+cudaTextureObject_t ArrayStorage::endlessTexture(int channel, Address mode) const {
+    constexpr std::array modes{cudaAddressModeClamp, cudaAddressModeWrap, cudaAddressModeMirror,
+                               cudaAddressModeClamp};
+    const Part& part = partOf(channel);
+    return part.endless
+        .try_emplace(mode, *part.array, m_place.level, modes.at(static_cast<std::size_t>(mode)))
+        .first->second.get();
+}
+
 ChannelTexture ArrayStorage::channel(int index) const {
     const Part& part = partOf(index);
     const auto face = static_cast<int>(m_place.face);
@@ -36,11 +45,13 @@ ChannelTexture ArrayStorage::channel(int index) const {
         part.array->kind() == ArrayKind::Layered
             ? FaceAxes{{}, {1, 0, 0}, {0, 1, 0}}
             : FaceAxes{directionOf({face, 0, 0}), axesOfFace(face).right * 2, axesOfFace(face).down * 2};
+    const bool isPlain =
+        part.array->kind() == ArrayKind::Volume && part.texel().channels == 1 && bytesOf(shape().type) <= 4;
     return {part.texture.get(),
             index - part.firstChannel,
             part.array->kind(),
-            part.array->kind() == ArrayKind::Volume && part.texel().channels == 1 &&
-                bytesOf(shape().type) <= 4,
+            isPlain,
+            isPlain && bytesOf(shape().type) == 4 && part.surface ? part.surface->get() : 0,
             static_cast<int>(m_place.layer),
             static_cast<float>(m_place.level),
             axes.out.as<float>(),

@@ -3,6 +3,8 @@
 #include "core/backend/Backend.h"
 #include "core/cuda/Array.h"
 
+#include <map>
+
 namespace texelscope::cuda {
 
 /// What a kernel needs to read one channel of one image.
@@ -13,6 +15,8 @@ struct ChannelTexture {
     ArrayKind kind = ArrayKind::Volume;
     /// It is a volume's only channel, of up to 32 bits, so one fetch of one word gives it.
     bool isPlain = false;
+    /// For a plain channel of 32 bits: its surface, from which one load takes four texels. Otherwise 0.
+    cudaSurfaceObject_t words = 0;
     int layer = 0;
     float level = 0;
     /// For a stacked array: the coordinates or the direction of the image's corner, and the steps from one
@@ -39,6 +43,7 @@ public:
         std::optional<Surface> surface;
         int firstChannel = 0;
         int channels = 0;
+        mutable std::map<Address, Texture> endless;
 
         const ImageShape& texel() const { return array->layout().image; }
     };
@@ -54,6 +59,8 @@ public:
     const Part& partOf(int channel) const { return m_parts.at(channel / Array::maxChannels(shape().type)); }
     const Subresource& place() const { return m_place; }
     ChannelTexture channel(int index) const;
+    /// A volume's channel at coordinates from 0 to 1, and beyond them as `mode` says. A border only clamps.
+    cudaTextureObject_t endlessTexture(int channel, Address mode) const;
 
     /// Whether one array holds the texels exactly as the host does.
     bool matchesHostLayout() const { return m_parts.front().texel().channels == shape().channels; }

@@ -117,11 +117,11 @@ struct ChannelJob {
     std::int64_t bytes;
 };
 
-template <class Coding, class Work>
+template <template <class> class Job = ChannelJob, class Coding, class Work>
 void forEachChannel(const Assignment& job, const Border& border, const Coding& coding, const Work& work) {
     for (int channel = 0; channel < job.out->shape().channels; ++channel) {
         job.task.throwIfCancelled();
-        work(ChannelJob<Coding>(job, channel, border, coding));
+        work(Job<Coding>(job, channel, border, coding));
     }
 }
 

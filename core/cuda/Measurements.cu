@@ -2,6 +2,7 @@
 
 #include "core/cuda/Launch.cuh"
 #include "core/cuda/Texels.cuh"
+#include "core/kernels/Coding.h"
 
 #include <cub/block/block_reduce.cuh>
 
@@ -12,21 +13,58 @@ namespace {
 
 constexpr int scanThreads = 256;
 
-/// The blocks share out patches of 32 × 64 texels, of which each thread has eight fetches in flight.
+/// The first texel of this thread in each of its block's patches, for threads that are `step` texels apart.
+template <class Visitor>
+__device__ void forEachPatch(const Box& box, int width, int height, int step, const Visitor& visit) {
+    const Int3 size = box.end - box.begin;
+    const unsigned int across = divideRoundingUp(size.x, width);
+    const unsigned int down = divideRoundingUp(size.y, height);
+    const unsigned int place = threadIdx.x * step;
+    for (unsigned int patch = blockIdx.x; patch < across * down * size.z; patch += gridDim.x) {
+        const Int3 first =
+            box.begin + Vector3<unsigned int>{(patch % across * width) + (place % width),
+                                              (patch / across % down * height) + (place / width),
+                                              patch / across / down}
+                            .as<int>();
+        if (first.x < box.end.x) visit(first);
+    }
+}
+
+/// Loads of four texels keep up with the memory, which fetches of one do not.
 template <class T, class Visitor>
-__device__ void forEachValue(const ArrayTexels<T>& texels, const Box& box, const Visitor& visit) {
+__device__ void forEachValueByQuads(cudaSurfaceObject_t words, const Box& box, const Visitor& visit) {
+    constexpr int rowsAtOnce = scanThreads / 16;
+    forEachPatch(box, 64, 2 * rowsAtOnce, 4, [&](const Int3& first) {
+        const auto load = [&](int y) {
+            return surf3Dread<uint4>(words, 4 * first.x, min(y, box.end.y - 1), first.z);
+        };
+        const auto visitQuad = [&](const uint4& quad, int y) {
+            if (y >= box.end.y) return;
+            visit(sameBits<T>(quad.x));
+            visit(sameBits<T>(quad.y));
+            visit(sameBits<T>(quad.z));
+            visit(sameBits<T>(quad.w));
+        };
+        const uint4 upper = load(first.y);
+        const uint4 lower = load(first.y + rowsAtOnce);
+        visitQuad(upper, first.y);
+        visitQuad(lower, first.y + rowsAtOnce);
+    });
+}
+
+/// Each thread has eight fetches in flight.
+template <class T, class Visitor>
+__device__ void forEachValue(const ArrayTexels<T>& texels, Box box, const Visitor& visit) {
+    if constexpr (sizeof(T) == 4) {
+        if (texels.channel.words != 0 && box.begin.x % 4 == 0) {
+            Box whole = box;
+            box.begin.x = whole.end.x = box.end.x / 4 * 4;
+            forEachValueByQuads<T>(texels.channel.words, whole, visit);
+        }
+    }
     constexpr int batch = 8;
     constexpr int rowsAtOnce = scanThreads / 32;
-    const Int3 size = box.end - box.begin;
-    const unsigned int across = divideRoundingUp(size.x, 32);
-    const unsigned int down = divideRoundingUp(size.y, batch * rowsAtOnce);
-    for (unsigned int patch = blockIdx.x; patch < across * down * size.z; patch += gridDim.x) {
-        const Int3 first = box.begin + Vector3<unsigned int>{(patch % across * 32) + (threadIdx.x % 32),
-                                                             (patch / across % down * batch * rowsAtOnce) +
-                                                                 (threadIdx.x / 32),
-                                                             patch / across / down}
-                                           .as<int>();
-        if (first.x >= box.end.x) continue;
+    forEachPatch(box, 32, batch * rowsAtOnce, 1, [&](const Int3& first) {
         if constexpr (sizeof(T) == 4) {
             if (texels.channel.isPlain) {
                 const Float3 centre = first.as<float>() + Float3{0.5F, 0.5F, 0.5F};
@@ -38,12 +76,12 @@ __device__ void forEachValue(const ArrayTexels<T>& texels, const Box& box, const
                 UNROLL
                 for (int index = 0; index < batch; ++index)
                     if (first.y + (index * rowsAtOnce) < box.end.y) visit(values[index]);
-                continue;
+                return;
             }
         }
         for (int y = first.y; y < min(first.y + (batch * rowsAtOnce), box.end.y); y += rowsAtOnce)
             visit(texels({first.x, y, first.z}));
-    }
+    });
 }
 
 /// As many blocks as run at once, or fewer for a small region.

@@ -21,31 +21,19 @@ struct AxisTaps {
     const Quad<int>* places = nullptr;
 };
 
-/// The results from the `first` of the region on: weighted sums of floats, or the least of keys.
+/// A run of results: weighted sums of floats, or the least of keys. `loadRun(from, wanted, out)` gives a run
+/// of inputs, counted from the first one, of which only the first `wanted` matter.
 template <class Value, class Load>
-__device__ LineRun<Value> filterLine(const AxisTaps& taps, int first, Value fill, const Load& load) {
+__device__ LineRun<Value> filterLine(const AxisTaps& taps, const Load& loadRun) {
     constexpr int quads = runLength / 4;
-    const auto loadRun = [&](int from, int wanted, Value* out) {
-        UNROLL
-        for (int quad = 0; quad < quads; ++quad) {
-            std::array<int, 4> places;
-            taps.places[(from / 4) + quad].copyTo(places.data());
-            UNROLL
-            for (int index = 0; index < 4; ++index) {
-                out[(4 * quad) + index] = fill;
-                if (places[index] != beyondBorder && (4 * quad) + index < wanted)
-                    out[(4 * quad) + index] = load(places[index]);
-            }
-        }
-    };
     std::array<Value, std::size_t{2} * runLength> window;
     LineRun<Value> results;
     UNROLL
     for (int index = 0; index < runLength; ++index)
         results[index] = std::is_integral_v<Value> ? Value(-1) : 0;
-    loadRun(first, runLength, window.data());
+    loadRun(0, runLength, window.data());
     for (int done = 0; done < taps.count; done += runLength) {
-        loadRun(first + done + runLength, taps.count - done - 1, &window[runLength]);
+        loadRun(done + runLength, taps.count - done - 1, &window[runLength]);
         LineRun<float> weights;
         UNROLL
         for (int quad = 0; quad < quads; ++quad) taps.weights[(done / 4) + quad].copyTo(&weights[4 * quad]);
@@ -83,29 +71,74 @@ struct ScratchBox {
     Box box;
 };
 
-/// Neighbouring threads take neighbouring rows, which a texture serves as well as neighbouring columns.
-template <class Coding, bool Plain>
-__global__ void passAlongX(const __grid_constant__ ChannelJob<Coding> job, AxisTaps taps,
+/// The pass along x has blocks of 32 rows by 4 runs, or fewer rows if those would not fit shared memory.
+struct RowTile {
+    static constexpr int runs = 4;
+    static constexpr int width = runs * runLength;
+
+    RowTile(int taps, std::size_t quadBytes)
+        : quads(((width + (divideRoundingUp(taps, runLength) * runLength)) / 4) | 1),
+          rows(static_cast<int>(std::min<std::size_t>((48 << 10) / (quadBytes * quads), 32))),
+          bytes(quadBytes * quads * rows) {}
+
+    /// In a row of inputs. An odd number keeps neighbouring rows on different banks.
+    int quads;
+    int rows;
+    std::size_t bytes;
+};
+
+/// A warp fetches along a row, and a thread has a fetch in flight for each of its rows.
+template <class Coding>
+__device__ void fetchRows(const ChannelReader<Coding>& in, const int* places, int count, const Int3& corner,
+                          int rows, typename Coding::Value* values, int pitch) {
+    constexpr int batch = 32 / RowTile::runs;
+    const auto rowOf = [](int index) { return static_cast<int>(threadIdx.y) + (index * RowTile::runs); };
+    for (int column = static_cast<int>(threadIdx.x); column < count; column += 32) {
+        const int x = places[column];
+        if (x == beyondBorder || !in.channel.isPlain) {
+            for (int index = 0; rowOf(index) < rows; ++index)
+                values[(rowOf(index) * pitch) + column] =
+                    x == beyondBorder ? in.fill : in.ofAnyArray({x, corner.y + rowOf(index), corner.z});
+            continue;
+        }
+        std::array<std::uint32_t, batch> bits{};
+        UNROLL
+        for (int index = 0; index < batch; ++index)
+            bits[index] = in.plainBits(centreOf(x), centreOf(corner.y + rowOf(index)), centreOf(corner.z));
+        UNROLL
+        for (int index = 0; index < batch; ++index)
+            if (rowOf(index) < rows) values[(rowOf(index) * pitch) + column] = in.coding.decode(bits[index]);
+    }
+}
+
+/// A block brings its rows to shared memory, where neighbouring threads then take neighbouring rows.
+template <class Coding>
+__global__ void passAlongX(const __grid_constant__ ChannelJob<Coding> job, AxisTaps taps, RowTile tile,
                            ScratchBox<typename Coding::Value> out) {
     using Value = typename Coding::Value;
-    const Int3 size = out.box.end - out.box.begin;
-    forEachTexel(Box(Region::whole({size.y, divideRoundingUp(size.x, runLength), size.z})),
-                 [&](const Int3& item) {
-                     const Int3 first = out.box.begin + Int3{item.y * runLength, item.x, item.z};
-                     const LineRun<Value> results =
-                         filterLine(taps, first.x - job.box.begin.x, job.in.fill, [&](int x) -> Value {
-                             if constexpr (Plain)
-                                 return sameBits<Value>(
-                                     job.in.plainBits(centreOf(x), centreOf(first.y), centreOf(first.z)));
-                             else
-                                 return job.in({x, first.y, first.z});
-                         });
-                     UNROLL
-                     for (int index = 0; index < runLength; index += 4)
-                         if (first.x + index < out.box.end.x)
-                             reinterpret_cast<Quad<Value>&>(out(first + Int3{index, 0, 0})) = {
-                                 results[index], results[index + 1], results[index + 2], results[index + 3]};
-                 });
+    extern __shared__ uint4 rowMemory[];  // NOLINT: dynamic shared memory has this form.
+    const Int3 block = Vector3<unsigned int>{blockIdx.y, blockIdx.x, blockIdx.z}.as<int>();
+    const Int3 corner = out.box.begin + Int3{block.x * RowTile::width, block.y * tile.rows, block.z};
+    const int rows = min(tile.rows, out.box.end.y - corner.y);
+    fetchRows(job.in, reinterpret_cast<const int*>(taps.places) + (corner.x - job.box.begin.x),
+              min(RowTile::width, out.box.end.x - corner.x) + taps.count - 1, corner, rows,
+              reinterpret_cast<Value*>(rowMemory), 4 * tile.quads);
+    __syncthreads();
+
+    const Int3 own{static_cast<int>(threadIdx.y) * runLength, static_cast<int>(threadIdx.x), 0};
+    const Int3 first = corner + own;
+    if (own.y >= rows || first.x >= out.box.end.x) return;
+    const Quad<Value>* const line =
+        reinterpret_cast<const Quad<Value>*>(rowMemory) + (own.y * tile.quads) + (own.x / 4);
+    const LineRun<Value> results = filterLine<Value>(taps, [&](int from, int /*wanted*/, Value* values) {
+        UNROLL
+        for (int index = 0; index < runLength; index += 4) line[(from + index) / 4].copyTo(&values[index]);
+    });
+    UNROLL
+    for (int index = 0; index < runLength; index += 4)
+        if (first.x + index < out.box.end.x)
+            reinterpret_cast<Quad<Value>&>(out(first + Int3{index, 0, 0})) = {
+                results[index], results[index + 1], results[index + 2], results[index + 3]};
 }
 
 /// Without scratch memory in `out`, it writes the result's array.
@@ -123,8 +156,17 @@ __global__ void passAcrossRows(const __grid_constant__ ChannelJob<Coding> job, A
         Int3 start = texel;
         start[Axis] = in.box.begin[Axis];
         const Value* const line = &in(start);
-        const LineRun<Value> results = filterLine(taps, item.y * runLength, job.in.fill,
-                                                  [&](int place) { return line[place * stride]; });
+        const LineRun<Value> results = filterLine<Value>(taps, [&](int from, int wanted, Value* values) {
+            LineRun<int> places;
+            UNROLL
+            for (int index = 0; index < runLength; ++index) {
+                if (index % 4 == 0)
+                    taps.places[((item.y * runLength) + from + index) / 4].copyTo(&places[index]);
+                values[index] = job.in.fill;
+                if (places[index] != beyondBorder && index < wanted)
+                    values[index] = line[places[index] * stride];
+            }
+        });
         const auto writeAll = [&](const auto& write) {
             UNROLL
             for (int index = 0; index < runLength; ++index, ++texel[Axis])
@@ -177,15 +219,6 @@ Vector3<std::array<std::size_t, 2>> appendTables(std::vector<int>& words, const 
 }
 
 template <class Coding>
-auto firstPassFor(const ChannelReader<Coding>& in) {
-    if constexpr (std::is_same_v<Coding, ValueCoding<float>>) {
-        if (in.channel.isPlain && in.coding.isPlain && in.coding.kind == ScalarKind::Float)
-            return passAlongX<Coding, true>;
-    }
-    return passAlongX<Coding, false>;
-}
-
-template <class Coding>
 void runPasses(const PassPlan& plan, const Coding& coding, const Assignment& job, DeviceBuffer& scratch,
                const Stream& stream) {
     using Value = typename Coding::Value;
@@ -204,6 +237,7 @@ void runPasses(const PassPlan& plan, const Coding& coding, const Assignment& job
     };
     const std::int64_t width =
         std::max<std::int64_t>(usualBytes / (scalarBytes * reach.size().y * reach.size().z) / 32, 1) * 32;
+    const RowTile tile(plan.window.size.x, sizeof(Quad<Value>));
     const std::vector<Region> bands = splitAlong(job.region, 0, width);
 
     std::vector<int> words;
@@ -229,8 +263,11 @@ void runPasses(const PassPlan& plan, const Coding& coding, const Assignment& job
             const auto runs = [](int length) { return divideRoundingUp(length, runLength); };
             launch(
                 {"filtering along x", afterX.count() * (scalarBytes + bytesOf(job.in.storage->shape().type))},
-                firstPassFor(channel.in), passShape(reached.y, runs(size.x), reached.z), stream, channel,
-                tapsAlong(0), afterX);
+                passAlongX<Coding>,
+                {dim3(divideRoundingUp(reached.y, tile.rows), divideRoundingUp(size.x, RowTile::width),
+                      reached.z),
+                 dim3(32, RowTile::runs), tile.bytes},
+                stream, channel, tapsAlong(0), tile, afterX);
             launch({"filtering along y", scalarBytes * (afterX.count() + afterY.count())},
                    passAcrossRows<Coding, 1>, passShape(size.x, runs(size.y), reached.z), stream, channel,
                    tapsAlong(1), afterX, afterY);

@@ -9,7 +9,8 @@ namespace {
 
 template <int Radius>
 struct Tiling {
-    static constexpr int width = 64;
+    /// Beyond a radius of 8, the running totals of 512 threads would not fit a multiprocessor's registers.
+    static constexpr int width = Radius <= 8 ? 64 : 32;
     static constexpr int threadRows = 8;
     static constexpr int threads = width * threadRows;
     /// How many rows a thread carries. Each costs 2 × Radius registers for its running totals.
@@ -29,7 +30,7 @@ struct Tiling {
 
 struct WeightedTaps {
     using Coding = ValueCoding<float>;
-    static constexpr int mostRadius = 8;
+    static constexpr int mostRadius = 16;
 
     __device__ float start(int axis, int distance, float value) const {
         return weights[axis][distance] * value;
@@ -86,12 +87,13 @@ __device__ Value advanceTotals(const Taps& taps, Value value, Value* totals) {
 }
 
 template <class Taps, int Radius>
-__global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 4 ? 2 : 1)
+__global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
     separableKernel(const __grid_constant__ MarchJob<typename Taps::Coding> job,
                     const __grid_constant__ Taps taps) {
     using Tile = Tiling<Radius>;
     using Value = typename Taps::Coding::Value;
-    using Fetcher = PlaneFetcher<typename Taps::Coding, Tile::inputWidth, Tile::inputHeight, Tile::threads>;
+    using Fetcher =
+        PlaneFetcher<typename Taps::Coding, Tile::inputWidth, Tile::inputHeight, Tile::threads, false>;
     __shared__ std::array<std::array<Quad<Value>, Tile::inputQuads>, Fetcher::rows> input;
     __shared__ std::array<std::array<Quad<Value>, Tile::middleQuads>, Tile::inputHeight> middle;
 
@@ -104,7 +106,7 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 4 ? 2 : 1)
     const int rowsToWrite = corner.x + column < job.box.end.x ? job.box.end.y - corner.y - firstRow : 0;
     std::array<std::array<Value, std::size_t{2} * Radius>, Tile::carried> totals{};
 
-    Fetcher fetcher(job.in, corner - Int3{Radius, Radius, Radius});
+    Fetcher fetcher(job, corner - Int3{Radius, Radius, Radius});
     for (int z = corner.z - (2 * Radius), end = job.endOf(corner); z < end; ++z) {
         fetcher.template advance<4 * Tile::inputQuads>(reinterpret_cast<Value*>(&input));
         __syncthreads();
@@ -127,7 +129,7 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 4 ? 2 : 1)
 }
 
 template <class Taps, int Radius = Taps::mostRadius>
-void launchAtRadius(int radius, const Taps& taps, const ChannelJob<typename Taps::Coding>& job,
+void launchAtRadius(int radius, const Taps& taps, const MarchJob<typename Taps::Coding>& job,
                     const Stream& stream) {
     using Tile = Tiling<Radius>;
     if (radius == Radius)
@@ -137,25 +139,29 @@ void launchAtRadius(int radius, const Taps& taps, const ChannelJob<typename Taps
         launchAtRadius<Taps, Radius - 1>(radius, taps, job, stream);
 }
 
+bool isPlain(const Assignment& job) {
+    return job.in.storage->shape().channels == 1 && ArrayStorage::of(*job.in.storage).channel(0).isPlain;
+}
+
 }  // namespace
 
 bool march(const Convolution& convolution, const Assignment& job, const Stream& stream) {
     const int radius = marchingRadius(convolution.window, job);
-    if (radius == 0 || radius > WeightedTaps::mostRadius) return false;
+    if (radius == 0 || radius > WeightedTaps::mostRadius || !isPlain(job)) return false;
     WeightedTaps taps;
     for (int axis = 0; axis < 3; ++axis)
         std::copy_n(convolution.weights[axis].begin() + radius, radius + 1, taps.weights.at(axis).begin());
-    forEachChannel(job, convolution.border, job.values<float>(),
-                   [&](const auto& channel) { launchAtRadius(radius, taps, channel, stream); });
+    forEachChannel<MarchJob>(job, convolution.border, job.values<float>(),
+                             [&](const auto& channel) { launchAtRadius(radius, taps, channel, stream); });
     return true;
 }
 
 bool march(const Extreme& extreme, const Assignment& job, const Stream& stream) {
     const int radius = marchingRadius(extreme.window, job);
-    if (radius == 0 || radius > LeastTaps::mostRadius) return false;
-    forEachChannel(job, extreme.border,
-                   LeastTaps::Coding(job.out->shape().type, job.in.rescale, extreme.largest),
-                   [&](const auto& channel) { launchAtRadius(radius, LeastTaps(), channel, stream); });
+    if (radius == 0 || radius > LeastTaps::mostRadius || !isPlain(job)) return false;
+    forEachChannel<MarchJob>(
+        job, extreme.border, LeastTaps::Coding(job.out->shape().type, job.in.rescale, extreme.largest),
+        [&](const auto& channel) { launchAtRadius(radius, LeastTaps(), channel, stream); });
     return true;
 }
 

@@ -9,13 +9,14 @@ namespace {
 constexpr int derivativeRows = 4;
 constexpr MarchShape derivativeTile{64, 4 * derivativeRows, 256, 1};
 
-template <Derivative::Kind Kind>
+template <Derivative::Kind Kind, bool IsPadded = false>
 __global__ void __launch_bounds__(derivativeTile.threads)
-    derivativeKernel(const __grid_constant__ MarchJob<ValueCoding<float>> job) {
+    derivativeKernel(const __grid_constant__ MarchJob<ValueCoding<float>> job,
+                     const __grid_constant__ Derivative derivative) {
     constexpr int width = derivativeTile.width;
     constexpr int pitch = width + 2;
     using Fetcher =
-        PlaneFetcher<ValueCoding<float>, pitch, derivativeTile.height + 2, derivativeTile.threads>;
+        PlaneFetcher<ValueCoding<float>, pitch, derivativeTile.height + 2, derivativeTile.threads, true>;
     __shared__ std::array<std::array<float, std::size_t{pitch} * Fetcher::rows>, 2> planes;
 
     const Int3 corner = job.corner(width, derivativeTile.height);
@@ -25,7 +26,7 @@ __global__ void __launch_bounds__(derivativeTile.threads)
     std::array<PlaneTerms<float>, derivativeRows> back{};
     std::array<PlaneTerms<float>, derivativeRows> own{};
 
-    Fetcher fetcher(job.in, corner - Int3{1, 1, 1});
+    Fetcher fetcher(job, corner - Int3{1, 1, 1});
     for (int z = corner.z - 2, end = job.endOf(corner); z < end; ++z) {
         float* const plane = planes[z & 1].data();
         fetcher.advance<pitch>(plane);
@@ -37,10 +38,12 @@ __global__ void __launch_bounds__(derivativeTile.threads)
                 return plane[((firstRow + row + y + 1) * pitch) + column + x + 1];
             });
         UNROLL
-        for (int row = 0; row < derivativeRows; ++row)
+        for (int row = 0; row < derivativeRows; ++row) {
+            const Int3 texel{corner.x + column, corner.y + firstRow + row, z};
+            const Float3 padding = IsPadded ? derivative.paddingAt<float>(texel) : Float3();
             if (row < rowsToWrite && z >= corner.z)
-                job.write<true>(Derivative::resultOf(Kind, back[row], own[row], front[row]),
-                                {corner.x + column, corner.y + firstRow + row, z});
+                job.write<true>(Derivative::resultOf(Kind, back[row], own[row], front[row], padding), texel);
+        }
         back = own;
         own = front;
     }
@@ -53,8 +56,8 @@ template <int Side>
 __global__ void __launch_bounds__(medianWidth* medianHeight)
     medianKernel(const __grid_constant__ MarchJob<KeyCoding<std::uint32_t>> job) {
     constexpr int pitch = medianWidth + Side - 1;
-    using Fetcher =
-        PlaneFetcher<KeyCoding<std::uint32_t>, pitch, medianHeight + Side - 1, medianWidth * medianHeight>;
+    using Fetcher = PlaneFetcher<KeyCoding<std::uint32_t>, pitch, medianHeight + Side - 1,
+                                 medianWidth * medianHeight, true>;
     __shared__ std::array<std::array<std::uint32_t, std::size_t{pitch} * Fetcher::rows>, 2> planes;
 
     const Int3 corner = job.corner(medianWidth, medianHeight);
@@ -63,7 +66,7 @@ __global__ void __launch_bounds__(medianWidth* medianHeight)
     Int3 texel = corner + own;
     const bool writes = texel.x < job.box.end.x && texel.y < job.box.end.y;
 
-    Fetcher fetcher(job.in, corner - Int3{Side / 2, Side / 2, Side / 2});
+    Fetcher fetcher(job, corner - Int3{Side / 2, Side / 2, Side / 2});
     int turn = 0;
     const auto nextPlane = [&] {
         std::uint32_t* const plane = planes[turn ^= 1].data();
@@ -87,12 +90,12 @@ bool march(const Derivative& derivative, const Assignment& job, const Stream& st
     // An intercept does not change a derivative, and would cost it digits.
     const ValueCoding<float> coding(type, {job.in.rescale.slope, 0}, ScalarType::Float32);
     const Border border{derivative.border.mode, derivative.border.fill - job.in.rescale.intercept};
-    const bool isSobel = derivative.kind == Derivative::Kind::Sobel;
-    forEachChannel(job, border, coding, [&](const auto& channel) {
-        launchMarch("differentiating",
-                    isSobel ? derivativeKernel<Derivative::Kind::Sobel>
-                            : derivativeKernel<Derivative::Kind::Laplace>,
-                    derivativeTile, stream, channel);
+    auto kernel = derivativeKernel<Derivative::Kind::Laplace>;
+    if (derivative.kind == Derivative::Kind::Sobel)
+        kernel = derivative.isPadded() ? derivativeKernel<Derivative::Kind::Sobel, true>
+                                       : derivativeKernel<Derivative::Kind::Sobel>;
+    forEachChannel<MarchJob>(job, border, coding, [&](const auto& channel) {
+        launchMarch("differentiating", kernel, derivativeTile, stream, channel, derivative);
     });
     return true;
 }
@@ -100,12 +103,12 @@ bool march(const Derivative& derivative, const Assignment& job, const Stream& st
 bool march(const Median& median, const Assignment& job, const Stream& stream) {
     const int side = median.sideOfNetwork();
     if (side == 0 || marchingRadius(median.window, job) == 0) return false;
-    forEachChannel(job, median.border, KeyCoding<std::uint32_t>(job.out->shape().type, job.in.rescale, false),
-                   [&](const auto& channel) {
-                       launchMarch("sorting windows", side == 3 ? medianKernel<3> : medianKernel<5>,
-                                   {medianWidth, medianHeight, medianWidth * medianHeight, side / 2}, stream,
-                                   channel);
-                   });
+    forEachChannel<MarchJob>(
+        job, median.border, KeyCoding<std::uint32_t>(job.out->shape().type, job.in.rescale, false),
+        [&](const auto& channel) {
+            launchMarch("sorting windows", side == 3 ? medianKernel<3> : medianKernel<5>,
+                        {medianWidth, medianHeight, medianWidth * medianHeight, side / 2}, stream, channel);
+        });
     return true;
 }
 

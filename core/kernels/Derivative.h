@@ -37,12 +37,12 @@ struct Derivative {
 
     template <class Real>
     ALWAYS_INLINE static Real resultOf(Kind kind, const PlaneTerms<Real>& back, const PlaneTerms<Real>& own,
-                                       const PlaneTerms<Real>& front) {
+                                       const PlaneTerms<Real>& front, const Vector3<Real>& padding) {
         if (kind == Kind::Laplace)
             return own.sums.x + own.sums.y + ((back.centre - own.centre) + (front.centre - own.centre));
-        const Real x = back.sums.x + (2 * own.sums.x) + front.sums.x;
-        const Real y = back.sums.y + (2 * own.sums.y) + front.sums.y;
-        const Real z = (front.sums.z - back.sums.z) + (16 * (front.centre - back.centre));
+        const Real x = back.sums.x + (2 * own.sums.x) + (front.sums.x + padding.x);
+        const Real y = back.sums.y + (2 * own.sums.y) + (front.sums.y + padding.y);
+        const Real z = (front.sums.z - back.sums.z) + (16 * (front.centre - back.centre)) + padding.z;
         // No derivative takes the centre, but a NaN there must stay.
         const Real squares = (x * x) + (y * y) + (z * z) + (0 * own.centre);
         if (sizeof(Real) == 8 || (squares > Real(1e-30) && squares < Real(1e30))) return std::sqrt(squares);
@@ -51,6 +51,24 @@ struct Derivative {
         const Vector3<Real> scaled = Vector3<Real>{x, y, z} * scale;
         return std::sqrt(scaled.dot(scaled) + (0 * own.centre)) *
                (squares < 1 ? Real(0x1p-80) : Real(0x1p80));
+    }
+
+    constexpr bool isPadded() const { return border.mode == Address::Border && border.fill != 0; }
+
+    /// SciPy's Sobel differentiates and then smooths along z, y and x, and pads every one of these stages
+    /// with the fill value. This is what that adds to each derivative at the image's edges.
+    template <class Real>
+    ALWAYS_INLINE Vector3<Real> paddingAt(const Int3& texel) const {
+        const auto beyond = [&](int axis) {
+            return window.before[axis] *
+                   ((texel[axis] == 0 ? 1 : 0) + (texel[axis] == size[axis] - 1 ? 1 : 0));
+        };
+        const auto along = [&](int axis, int first, int last) {
+            const int weight =
+                (beyond(first) * (4 - beyond(last))) + (beyond(last) * (window.before[first] == 0 ? 4 : 1));
+            return static_cast<Real>(border.fill) * static_cast<Real>(window.before[axis] * weight);
+        };
+        return {along(0, 2, 1), along(1, 2, 0), along(2, 1, 0)};
     }
 
     constexpr Region inputsOf(const Region& region) const { return window.inputsOf(region); }
@@ -66,8 +84,9 @@ struct Derivative {
             });
         };
         const PlaneTerms<double> own = plane(0);
-        const double result =
-            step.z == 0 ? resultOf(kind, own, own, own) : resultOf(kind, plane(-1), own, plane(1));
+        const Real3 padding = isPadded() ? paddingAt<double>(texel) : Real3();
+        const double result = step.z == 0 ? resultOf(kind, own, own, own, padding)
+                                          : resultOf(kind, plane(-1), own, plane(1), padding);
         return kind == Kind::Sobel ? result / (64 >> (2 * (step.x + step.y + step.z))) : result;
     }
 
@@ -75,6 +94,7 @@ struct Derivative {
     Window window;
     Border border;
     Kind kind = Kind::Sobel;
+    Int3 size;
 };
 
 }  // namespace texelscope

@@ -142,6 +142,26 @@ print(np.allclose(np.load('smooth.npy'), g(g(np.load('série 1.npy').astype('f8'
                  "True");
     }
 
+    void aTraceHoldsEveryCopyAndKernelAndReplacesOnlyATrace() {
+        for (int run = 0; run < 2; ++run)
+            jsonFrom("filter \"série 1.npy\" traced.npy laplace --frame 0 --force --trace t.json");
+        QMap<QString, QJsonObject> ofKind;
+        for (const QJsonValue event :
+             QJsonDocument::fromJson(QByteArray::fromStdString(readFile("t.json")))["traceEvents"].toArray())
+            if (event["ph"] == "X" && event["dur"].toDouble() > 0)
+                ofKind[event["cat"].toString()] = event["args"].toObject();
+        QVERIFY(ofKind.contains("read"));
+        QCOMPARE(ofKind["kernel"]["bytes"].toInt(), 2 * 4 * 5 * 6 * 7);
+        if (onGpu()) {
+            for (const char* const kind : {"upload", "download"})
+                QCOMPARE(ofKind[kind]["bytes"].toInt(), 4 * 5 * 6 * 7);
+            for (const char* const key : {"registers", "occupancy", "bandwidth_share"})
+                QVERIFY(ofKind["kernel"][key].toDouble() > 0);
+            QCOMPARE(compact(ofKind["kernel"]["block"]), "[256,1,1]");
+        }
+        VERIFY_CONTAINS(refusalOf("info holes.npy --trace holes.npy"), "is not a trace");
+    }
+
     void convertWarnsOfClippingAndReplacesOnlyByForce() {
         VERIFY_CONTAINS(texelscope("convert \"série 1.npy\" bytes.nrrd --type uint8").errors,
                         "clipped to the range of uint8: 164");

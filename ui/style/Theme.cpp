@@ -109,6 +109,7 @@ void applyTheme(Shade shade) {
                                        {"$text", colours.text},
                                        {"$quiet", colours.quiet},
                                        {"$faint", colours.faint},
+                                       {"$error", colours.error},
                                        {"$accent", colours.accent},
                                        {"$onAccent", colours.onAccent},
                                        {"$selection", colours.selection}})

@@ -7,7 +7,7 @@ Filter derivativeFilter(Filter filter, Derivative::Kind kind) {
     filter.parameters = withBorder({});
     filter.describe = describeAsDerived;
     filter.operation = [kind](const Step& step, const StepSetting& setting) {
-        return Derivative{windowOf({3, 3, 3}, setting), borderOf(step), kind};
+        return Derivative{windowOf({3, 3, 3}, setting), borderOf(step), kind, setting.inputSize.as<int>()};
     };
     filter.derives = true;
     return filter;

@@ -114,13 +114,15 @@ def neighbourhoods():
         for amount in (5, 5, 5), (4, 2, 6), (1, 7, 1):
             case(name, (9, 13, 37, 1), "i2", amount, border)
         case(name, (3, 4, 5, 1), "f4", (11, 11, 11), border)
-    for index, radius in enumerate([*range(10), 16, 17]):
+    for index, radius in enumerate(range(18)):
         case("gaussian", (21, 45, 70, 1), "f4", (radius / 4,) * 3, list(MODES)[index % 4])
     for side in 7, 9:
         case("dilate", (21, 45, 70, 1), "u1", (side,) * 3, "border")
     for border in MODES:
         case("gaussian", (3, 4, 5, 1), "f4", (9, 7, 8), border)
         case("gaussian", (1, 40, 2500, 1), "u2", (2, 1, 1), border)
+    case("gaussian", (3, 40, 150, 1), "i2", (128, 1, 0), "mirror")
+    case("dilate", (1, 40, 700, 2), "f8", (601, 2, 1), "border")
     case("median", (3, 4, 5, 1), "u1", (25, 25, 25), "wrap")
     case("bilateral", (3, 4, 5, 1), "f4", (4, 4, 4), "mirror")
 
