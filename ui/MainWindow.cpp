@@ -75,7 +75,8 @@ void MainWindow::addPanels(const Actions& actions) {
                  scrolling(new FiltersPanel(bench, actions.filterActions(), actions.exportAction())), menu);
     const QDockWidget* const sampler =
         addPanel("sampler", tr("Sampler"), scrolling(new SamplerPanel(bench)), menu);
-    addPanel("compare", tr("Compare"), scrolling(new ComparePanel(bench)), menu);
+    connect(addPanel("compare", tr("Compare"), scrolling(new ComparePanel(bench)), menu),
+            &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
     addPanel("info", tr("Info"), new InfoPanel(bench), menu);
     auto* const texels = new TexelsPanel(bench);
     connect(addPanel("texels", tr("Texels"), texels, menu), &QDockWidget::visibilityChanged, texels,

@@ -125,20 +125,31 @@ __global__ void passAlongX(const __grid_constant__ ChannelJob<Coding> job, AxisT
               reinterpret_cast<Value*>(rowMemory), 4 * tile.quads);
     __syncthreads();
 
-    const Int3 own{static_cast<int>(threadIdx.y) * runLength, static_cast<int>(threadIdx.x), 0};
-    const Int3 first = corner + own;
-    if (own.y >= rows || first.x >= out.box.end.x) return;
-    const Quad<Value>* const line =
-        reinterpret_cast<const Quad<Value>*>(rowMemory) + (own.y * tile.quads) + (own.x / 4);
-    const LineRun<Value> results = filterLine<Value>(taps, [&](int from, int /*wanted*/, Value* values) {
-        UNROLL
-        for (int index = 0; index < runLength; index += 4) line[(from + index) / 4].copyTo(&values[index]);
-    });
+    auto* const quads = reinterpret_cast<Quad<Value>*>(rowMemory);
+    const int row = static_cast<int>(threadIdx.x);
+    Quad<Value>* const line = quads + (row * tile.quads) + (threadIdx.y * runLength / 4);
+    LineRun<Value> results{};
+    if (row < rows)
+        results = filterLine<Value>(taps, [&](int from, int /*wanted*/, Value* values) {
+            UNROLL
+            for (int index = 0; index < runLength; index += 4)
+                line[(from + index) / 4].copyTo(&values[index]);
+        });
+    __syncthreads();
+
+    // The results go through shared memory too, so that a warp writes whole rows.
     UNROLL
     for (int index = 0; index < runLength; index += 4)
-        if (first.x + index < out.box.end.x)
-            reinterpret_cast<Quad<Value>&>(out(first + Int3{index, 0, 0})) = {
-                results[index], results[index + 1], results[index + 2], results[index + 3]};
+        if (row < rows)
+            line[index / 4] = {results[index], results[index + 1], results[index + 2], results[index + 3]};
+    __syncthreads();
+    constexpr int rowQuads = RowTile::width / 4;
+    for (int index = (static_cast<int>(threadIdx.y) * 32) + row; index < rows * rowQuads;
+         index += 32 * RowTile::runs)
+        if (const Int3 texel = corner + Int3{index % rowQuads * 4, index / rowQuads, 0};
+            texel.x < out.box.end.x)
+            reinterpret_cast<Quad<Value>&>(out(texel)) =
+                quads[(index / rowQuads * tile.quads) + (index % rowQuads)];
 }
 
 /// Without scratch memory in `out`, it writes the result's array.

@@ -13,7 +13,7 @@ std::string ownerOf(const ImageRequest& request) {
     std::string owner = request.dataset->name;
     if (request.dataset->layout.frames > 1) owner += fmt::format(", frame {}", request.subresource.frame);
 
-    for (const Step& step : request.steps) owner += fmt::format(" › {}", step.filter->title);
+    if (!request.steps.empty()) owner += fmt::format(" › {}", request.steps.back().filter->title);
     return owner;
 }
 

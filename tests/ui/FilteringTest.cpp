@@ -147,7 +147,7 @@ np.save('scores', np.broadcast_to(np.float32([1, 5, 9, 2]), (6, 8, 10, 4)))
         QTreeWidgetItemIterator row(&table);
         for (; *row != nullptr; ++row) {
             table.setCurrentItem(*row);
-            if ((*row)->text(2) == "188 KiB") break;
+            if (driver.table("The chosen activity").contains("Bytes\t188 KiB")) break;
         }
         QVERIFY2(*row != nullptr, qPrintable(driver.table("Activities")));
         const QString details = driver.table("The chosen activity");

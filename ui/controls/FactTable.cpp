@@ -19,7 +19,7 @@ public:
     explicit FactDelegate(FactTable* table) : QStyledItemDelegate(table), m_table(table) {}
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        constexpr int mostLines = 3;
+        const int mostLines = m_table->wordWrap() ? 3 : 1;
         const QFontMetrics& metrics = option.fontMetrics;
         if (isHeading(index)) return {0, metrics.height() + (index.row() == 0 ? 6 : 16)};
         const QRect room(0, 0, m_table->columnWidth(index.column()) - 8, 0);

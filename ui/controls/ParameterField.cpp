@@ -28,8 +28,7 @@ ParameterField::ParameterField(Messages& messages, Parameter parameter, Take tak
     const QString help = qt(m_parameter.help);
     if (!m_parameter.choices.empty()) {
         line->addWidget(m_choices = choiceBox(name, help));
-        for (const std::string_view choice : m_parameter.choices)
-            m_choices->addItem(qt(choice).left(1).toUpper() + qt(choice).mid(1));
+        for (const std::string_view choice : m_parameter.choices) m_choices->addItem(capitalised(qt(choice)));
         connect(m_choices, &QComboBox::activated, this,
                 [this](int choice) { m_take(static_cast<std::size_t>(choice), false); });
         return;

@@ -158,7 +158,7 @@ void RawDialog::preview() {
 
 void RawDialog::showPreview(const QImage& picture, const QString& remark) {
     m_open->setEnabled(!picture.isNull());
-    m_remark->setText(remark.left(1).toUpper() + remark.mid(1));
+    m_remark->setText(capitalised(remark));
     QPixmap pixmap;
     if (!picture.isNull()) {
         const QSize room = m_picture->size() * devicePixelRatio();

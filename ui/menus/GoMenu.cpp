@@ -43,15 +43,16 @@ void addGoMenu(Actions& actions, Workbench& bench, ViewArea& views) {
         bench.cursor.hover(std::nullopt);
         bench.analysis.goToNextNonFinite();
     });
-    actions.add(menu,
-                {Actions::tr("To the Largest &Error"),
-                 Qt::Key_J,
-                 {},
-                 [](const Item& item) { return item.view.comparing.reference.has_value(); }},
-                [&bench] {
-                    bench.cursor.hover(std::nullopt);
-                    bench.comparer.goToLargestError();
-                });
+    actions.add(
+        menu,
+        {Actions::tr("To the Largest &Error"),
+         Qt::Key_J,
+         {},
+         [](const Item& item) { return item.view.comparing.reference && !item.comparesWithOriginal(); }},
+        [&bench] {
+            bench.cursor.hover(std::nullopt);
+            bench.comparer.goToLargestError();
+        });
 
     menu.addSeparator();
     const auto stepSlice = [&](int step) {

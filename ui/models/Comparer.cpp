@@ -35,11 +35,18 @@ void Comparer::goToLargestError() {
     if (m_result) revealTexel(*m_document, m_result->largestAt);
 }
 
+void Comparer::setWanted(bool wanted) {
+    m_wanted = wanted;
+    follow();
+}
+
 void Comparer::follow() {
     const Item* const item = m_document->current();
     std::optional<Pair> pair;
     if (item != nullptr && item->view.comparing.reference) {
-        pair = {{.dataset = item->original, .steps = item->shownSteps()}, *item->view.comparing.reference};
+        if (m_wanted || !item->comparesWithOriginal())
+            pair = {{.dataset = item->original, .steps = item->shownSteps()},
+                    *item->view.comparing.reference};
         fitErrorRange(*item);
     }
     if (std::exchange(m_pair, pair) == pair) return;

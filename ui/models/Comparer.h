@@ -19,6 +19,9 @@ public:
     /// An error map starts with a range that reaches the largest error on screen.
     void setMode(CompareMode mode);
     void goToLargestError();
+    /// An item is only measured against its original while the figures are in sight, since each edit of a
+    /// filter would start that again.
+    void setWanted(bool wanted);
 
 Q_SIGNALS:
     void changed();
@@ -31,6 +34,7 @@ private:
 
     Document* m_document;
     Jobs* m_jobs;
+    bool m_wanted = false;
     std::optional<Pair> m_pair;
     std::optional<Comparison> m_result;
     /// The item, its reference and the kind of error that the range was last fitted to.

@@ -75,7 +75,8 @@ void Probe::follow() {
         .image = item->imageAt(spot), .texel = *item->texelAt(spot), .channels = item->listedChannels()};
     question.place = placeText(*item, spot.subresource, question.texel);
     if (comparing.showsError()) question.place += tr("   error");
-    if (comparing.reference && comparing.flipped) question.place += tr("   reference");
+    question.referenceName = item->comparesWithOriginal() ? tr("original") : tr("reference");
+    if (comparing.reference && comparing.flipped) question.place += "   " + question.referenceName;
     if (comparing.isSplit())
         question.reference = item->imageAt({.subresource = spot.subresource, .ofReference = true});
     const std::optional<Question> before = std::exchange(m_asked, question);
@@ -84,7 +85,7 @@ void Probe::follow() {
     const auto read = [question](Pipeline& pipeline, const Task& task) {
         QString text = valuesText(pipeline, question.image, question.channels, question.texel, task);
         if (question.reference)
-            text += tr("    reference  ") +
+            text += "    " + question.referenceName + "  " +
                     valuesText(pipeline, *question.reference, question.channels, question.texel, task);
         return text;
     };

@@ -24,6 +24,7 @@ private:
         ImageRequest image;
         /// What it is compared with, if anything.
         std::optional<ImageRequest> reference;
+        QString referenceName;
         Index3 texel;
         std::vector<int> channels;
         QString place;

@@ -44,11 +44,12 @@ StepCard::StepCard(Workbench& bench, std::size_t position, SharedFilter filter)
     QWidget* const buttons = row({{m_up, 0}, {m_down, 0}, {remove, 0}});
     buttons->layout()->setSpacing(0);
     auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(9, 5, 9, 8);
+    column->setContentsMargins(9, 5, 9, 4);
     column->setSpacing(4);
-    column->addWidget(row({{m_enabled, 1}, {m_cost, 0}, {buttons, 0}}));
+    column->addWidget(row({{m_enabled, 1}, {buttons, 0}}));
     column->addWidget(m_fault);
     column->addLayout(m_form);
+    column->addWidget(m_cost, 0, Qt::AlignRight);
 
     StackEditor& stacks = bench.stacks;
     connect(m_enabled, &QCheckBox::clicked, this, [=, this, &stacks](bool on) {

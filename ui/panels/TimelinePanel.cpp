@@ -19,8 +19,9 @@ QString extentText(const Index3& extent) {
 }
 
 FactTable::Rows detailsOf(const Activity& activity) {
-    FactTable::Rows rows{{qt(activity.name)}};
+    FactTable::Rows rows{{capitalised(qt(activity.name))}};
     if (!activity.subject.empty()) rows << QStringList{TimelinePanel::tr("For"), qt(activity.subject)};
+    rows << QStringList{TimelinePanel::tr("Bytes"), qt(formatBytes(activity.bytes))};
     if (activity.milliseconds > 0) {
         QString rate = TimelinePanel::tr("%1 GB/s").arg(
             qt(toRoundedText(static_cast<double>(activity.bytes) / activity.milliseconds / 1e6, 4)));
@@ -43,10 +44,11 @@ TimelinePanel::TimelinePanel()
     : m_chart(new TimelineChart),
       m_everything(described(new QCheckBox(tr("Include drawing")), tr("Include drawing"),
                              tr("Also list the work of drawing slices and of reading single texels"))),
-      m_table(new FactTable(tr("Activities"), {35, 23, 26, 16})),
+      m_table(new FactTable(tr("Activities"), {54, 27, 19})),
       m_details(new FactTable(tr("The chosen activity"), {2, 3})) {
-    m_table->setColumns({tr("Work"), tr("Time"), tr("Bytes"), tr("Peak")});
-    m_table->headerItem()->setToolTip(3, tr("Its share of the card's peak memory bandwidth"));
+    m_table->setColumns({tr("Work"), tr("Time"), tr("Peak")});
+    m_table->setWordWrap(false);
+    m_table->headerItem()->setToolTip(2, tr("Its share of the card's peak memory bandwidth"));
     m_table->quietColumn = -1;
     m_details->growWithRows();
     auto* const column = new QVBoxLayout(this);
@@ -93,8 +95,7 @@ void TimelinePanel::catchUp() {
 void TimelinePanel::showList() {
     FactTable::Rows rows;
     for (const Activity& activity : listed())
-        rows << QStringList{qt(activity.name), durationText(activity.milliseconds),
-                            qt(formatBytes(activity.bytes)),
+        rows << QStringList{capitalised(qt(activity.name)), durationText(activity.milliseconds),
                             activity.bandwidthShare ? percentText(*activity.bandwidthShare) : ""};
     m_table->setRows(rows);
     showChosen();

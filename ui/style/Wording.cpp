@@ -28,6 +28,10 @@ QString plainTitle(QString text) {
     return text.replace("[*]", "[*][*]");
 }
 
+QString capitalised(const QString& text) {
+    return text.left(1).toUpper() + text.mid(1);
+}
+
 QString durationText(double milliseconds) {
     if (milliseconds >= 1000) return QString::number(milliseconds / 1000, 'f', 1) + " s";
     if (milliseconds >= 10) return QString::number(milliseconds, 'f', 0) + " ms";

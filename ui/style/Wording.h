@@ -21,6 +21,8 @@ QString plainCaption(QString text);
 /// For a window's title, where [*] would stand for the mark of unsaved changes.
 QString plainTitle(QString text);
 
+QString capitalised(const QString& text);
+
 /// Such as "0.4 ms", "12 ms" or "1.5 s".
 QString durationText(double milliseconds);
 
