@@ -16,7 +16,6 @@ qt_add_resources(texelscope_tests examples PREFIX / BASE ${PROJECT_SOURCE_DIR}/e
 target_compile_options(texelscope_tests PRIVATE -O0)
 target_precompile_headers(texelscope_tests PRIVATE <QtTest> <QtWidgets> <filesystem> <future> <random> <fmt/format.h>)
 
-
 # Each class is a test for each back end that it registers for.
 list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
 foreach(source ${sources})

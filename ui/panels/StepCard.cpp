@@ -6,6 +6,7 @@
 #include "ui/style/Wording.h"
 
 #include <QCheckBox>
+#include <QRegularExpression>
 
 namespace texelscope {
 namespace {
@@ -91,11 +92,14 @@ void StepCard::showEntry(const Stack& stack, const Analysis::StepFacts* facts) {
 }
 
 void StepCard::showFault(const StackEntry& entry) {
-    QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path).trimmed() : QString();
-    if (!fault.isEmpty() && !entry.awaitsCompiler)
-        fault += tr("\n\nThe last version that compiled is still in use.");
-    m_fault->setText(fault);
-    m_fault->setVisible(!fault.isEmpty());
+    constexpr int mostLines = 3;
+const QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path) : QString();
+// The compiler indents the code that it quotes, which is too wide for a card.
+QStringList lines = fault.split('\n').filter(QRegularExpression(R"(^\S)")).mid(0, mostLines);
+if (!fault.isEmpty() && !entry.awaitsCompiler) lines << tr("The last version that compiled is still in use.");
+m_fault->setText(lines.join('\n'));
+m_fault->setToolTip(plainTip(fault));
+m_fault->setVisible(!fault.isEmpty());
 }
 
 }  // namespace texelscope

@@ -22,18 +22,13 @@ FactTable::Rows detailsOf(const Activity& activity) {
     FactTable::Rows rows{{capitalised(qt(activity.name))}};
     if (!activity.subject.empty()) rows << QStringList{TimelinePanel::tr("For"), qt(activity.subject)};
     rows << QStringList{TimelinePanel::tr("Bytes"), qt(formatBytes(activity.bytes))};
-    if (activity.milliseconds > 0) {
-        QString rate = TimelinePanel::tr("%1 GB/s").arg(
-            qt(toRoundedText(static_cast<double>(activity.bytes) / activity.milliseconds / 1e6, 4)));
-        if (activity.bandwidthShare)
-            rate += TimelinePanel::tr(", %1 of peak").arg(percentText(*activity.bandwidthShare));
-        rows << QStringList{TimelinePanel::tr("Bandwidth"), rate};
-    }
+    if (const double rate = static_cast<double>(activity.bytes) / activity.milliseconds / 1e6; std::isfinite(rate))
+    rows << QStringList{TimelinePanel::tr("Bandwidth"), TimelinePanel::tr("%1 GB/s").arg(qt(toRoundedText(rate, 4)))};
     if (const auto& launch = activity.launch)
         rows << QStringList{TimelinePanel::tr("Grid"), extentText(launch->grid)}
              << QStringList{TimelinePanel::tr("Block"), extentText(launch->block)}
              << QStringList{TimelinePanel::tr("Registers"), QString::number(launch->registers)}
-             << QStringList{TimelinePanel::tr("Shared memory"), qt(formatBytes(launch->sharedBytes))}
+             << QStringList{TimelinePanel::tr("Shared"), qt(formatBytes(launch->sharedBytes))}
              << QStringList{TimelinePanel::tr("Occupancy"), percentText(launch->occupancy)};
     return rows;
 }
