@@ -74,7 +74,7 @@ WIDEST_VECTORS void marchMedians(const Brick<std::uint32_t> in, const Brick<std:
             const auto nextPlane = [&] {
                 ++corner.z;
                 return [first = &in(corner), pitch = in.size.x](int across, int down) {
-                    return loadLanes(first + (down * pitch) + across);
+                    return loadLanes(&first[(down * pitch) + across]);
                 };
             };
             MedianColumn<Keys, Side> column(nextPlane);

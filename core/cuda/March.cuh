@@ -55,11 +55,11 @@ public:
     template <int Pitch>
     __device__ void advance(Value* plane) {
         if (m_row >= rowsAtOnce) return;
-        Value* const own = plane + (m_row * Pitch) + m_column;
+        Value* const own = &plane[(m_row * Pitch) + m_column];
+        constexpr std::ptrdiff_t stride = std::ptrdiff_t{rowsAtOnce} * Pitch;
         const auto store = [&](const auto& decode) {
             UNROLL
-            for (int index = 0; index < fetches; ++index)
-                own[index * rowsAtOnce * Pitch] = decode(m_bits[index]);
+            for (int index = 0; index < fetches; ++index) own[index * stride] = decode(m_bits[index]);
         };
         const ChannelReader<Coding>& in = m_job->in;
         const auto decodeAny = [&](std::uint32_t bits) { return in.coding.decode(bits); };
@@ -77,7 +77,7 @@ public:
             const unsigned int beyond = isBeyond(m_z, in.size.z) ? ~0U : m_beyond;
             UNROLL
             for (int index = 0; index < fetches; ++index)
-                if (((beyond >> index) & 1U) != 0) own[index * rowsAtOnce * Pitch] = in.fill;
+                if (((beyond >> index) & 1U) != 0) own[index * stride] = in.fill;
         }
         ++m_z;
         fetch();

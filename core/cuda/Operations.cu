@@ -13,10 +13,27 @@ __global__ void texelKernel(const __grid_constant__ ChannelJob<Coding> job,
 
 constexpr int brickThreads = 256;
 
-/// A thread takes a column along z, several fetches at a time.
+/// `count` texels of a plain channel along z, several fetches at a time.
+template <class Coding>
+__device__ void fetchColumn(const ChannelReader<Coding>& in, const Int3& first, int count,
+                            typename Coding::Value* values, int place, int stride) {
+    constexpr int batch = 8;
+    for (int z = 0; z < count; z += batch) {
+        std::array<std::uint32_t, batch> bits{};
+        UNROLL
+        for (int index = 0; index < batch; ++index)
+            if (z + index < count)
+                bits[index] =
+                    in.plainBits(centreOf(first.x), centreOf(first.y), centreOf(first.z + z + index));
+        UNROLL
+        for (int index = 0; index < batch; ++index)
+            if (z + index < count) values[place + ((z + index) * stride)] = in.coding.decode(bits[index]);
+    }
+}
+
+/// A thread takes a column along z.
 template <class Coding>
 __device__ void fillBrick(const ChannelReader<Coding>& in, const Brick<typename Coding::Value>& brick) {
-    constexpr int batch = 8;
     const int area = brick.size.x * brick.size.y;
     for (int place = static_cast<int>(threadIdx.x); place < area; place += brickThreads) {
         const int x = addressed(brick.begin.x + (place % brick.size.x), in.size.x, in.mode);
@@ -26,17 +43,7 @@ __device__ void fillBrick(const ChannelReader<Coding>& in, const Brick<typename 
             (in.mode == Address::Clamp || (brick.begin.z >= 0 && brick.begin.z + brick.size.z <= in.size.z));
         for (int z = 0; z < brick.size.z && !isQuick; ++z)
             brick.values[place + (z * area)] = (x | y) < 0 ? in.fill : in({x, y, brick.begin.z + z});
-        for (int z = 0; z < brick.size.z && isQuick; z += batch) {
-            std::array<std::uint32_t, batch> bits{};
-            UNROLL
-            for (int index = 0; index < batch; ++index)
-                if (z + index < brick.size.z)
-                    bits[index] = in.plainBits(centreOf(x), centreOf(y), centreOf(brick.begin.z + z + index));
-            UNROLL
-            for (int index = 0; index < batch; ++index)
-                if (z + index < brick.size.z)
-                    brick.values[place + ((z + index) * area)] = in.coding.decode(bits[index]);
-        }
+        if (isQuick) fetchColumn(in, {x, y, brick.begin.z}, brick.size.z, brick.values, place, area);
     }
 }
 

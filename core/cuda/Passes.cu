@@ -25,7 +25,6 @@ struct AxisTaps {
 /// of inputs, counted from the first one, of which only the first `wanted` matter.
 template <class Value, class Load>
 __device__ LineRun<Value> filterLine(const AxisTaps& taps, const Load& loadRun) {
-    constexpr int quads = runLength / 4;
     std::array<Value, std::size_t{2} * runLength> window;
     LineRun<Value> results;
     UNROLL
@@ -36,7 +35,8 @@ __device__ LineRun<Value> filterLine(const AxisTaps& taps, const Load& loadRun) 
         loadRun(done + runLength, taps.count - done - 1, &window[runLength]);
         LineRun<float> weights;
         UNROLL
-        for (int quad = 0; quad < quads; ++quad) taps.weights[(done / 4) + quad].copyTo(&weights[4 * quad]);
+        for (int tap = 0; tap < runLength; tap += 4)
+            taps.weights[(done / 4) + (tap / 4)].copyTo(&weights[tap]);
         UNROLL
         for (int tap = 0; tap < runLength; ++tap) {
             if (done + tap >= taps.count) break;
@@ -152,6 +152,19 @@ __global__ void passAlongX(const __grid_constant__ ChannelJob<Coding> job, AxisT
                 quads[(index / rowQuads * tile.quads) + (index % rowQuads)];
 }
 
+/// The first `wanted` of a run of inputs from a line of scratch memory.
+template <class Value>
+__device__ void loadAcrossRows(const Quad<int>* table, int wanted, const Value* line, std::int64_t stride,
+                               Value fill, Value* values) {
+    LineRun<int> places;
+    UNROLL
+    for (int index = 0; index < runLength; ++index) {
+        if (index % 4 == 0) table[index / 4].copyTo(&places[index]);
+        values[index] = fill;
+        if (places[index] != beyondBorder && index < wanted) values[index] = line[places[index] * stride];
+    }
+}
+
 /// Without scratch memory in `out`, it writes the result's array.
 template <class Coding, int Axis>
 __global__ void passAcrossRows(const __grid_constant__ ChannelJob<Coding> job, AxisTaps taps,
@@ -168,15 +181,8 @@ __global__ void passAcrossRows(const __grid_constant__ ChannelJob<Coding> job, A
         start[Axis] = in.box.begin[Axis];
         const Value* const line = &in(start);
         const LineRun<Value> results = filterLine<Value>(taps, [&](int from, int wanted, Value* values) {
-            LineRun<int> places;
-            UNROLL
-            for (int index = 0; index < runLength; ++index) {
-                if (index % 4 == 0)
-                    taps.places[((item.y * runLength) + from + index) / 4].copyTo(&places[index]);
-                values[index] = job.in.fill;
-                if (places[index] != beyondBorder && index < wanted)
-                    values[index] = line[places[index] * stride];
-            }
+            loadAcrossRows(&taps.places[((item.y * runLength) + from) / 4], wanted, line, stride, job.in.fill,
+                           values);
         });
         const auto writeAll = [&](const auto& write) {
             UNROLL

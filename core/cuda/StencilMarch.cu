@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(medianWidth* medianHeight)
         std::uint32_t* const plane = planes[turn ^= 1].data();
         fetcher.template advance<pitch>(plane);
         __syncthreads();
-        return [first = plane + (own.y * pitch) + own.x](int x, int y) { return first[(y * pitch) + x]; };
+        return [first = &plane[(own.y * pitch) + own.x]](int x, int y) { return first[(y * pitch) + x]; };
     };
     MedianColumn<std::uint32_t, Side> column(nextPlane);
     for (const int end = job.endOf(corner); texel.z < end; texel.z += 2) {

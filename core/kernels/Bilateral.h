@@ -5,6 +5,8 @@
 
 #include <type_traits>
 
+#include <numbers>
+
 namespace texelscope {
 
 /// 2 to the power of minus `x`, which is not negative, within 3e-7 of itself. Real may be a vector of floats.
@@ -16,7 +18,7 @@ ALWAYS_INLINE Real halved(Real x) {
         // Adding this leaves the nearest integer in a float's low bits.
         constexpr float rounder = 0x1.8p23F;
         const Real shifted = rounder - (x < 126 ? x : 126);
-        const Real t = ((rounder - shifted) - (x < 126 ? x : 126)) * 0.69314718F;
+        const Real t = ((rounder - shifted) - (x < 126 ? x : 126)) * std::numbers::ln2_v<float>;
         const Real series =
             1 + (t * (1 + (t * (0.5F + (t * ((1.0F / 6) +
                                              (t * ((1.0F / 24) + (t * ((1.0F / 120) + (t / 720)))))))))));
@@ -42,12 +44,13 @@ struct Bilateral {
                 Real rowSum{};
                 Real rowWeights{};
                 auto across = static_cast<float>(-window.before.x);
-                for (int x = -window.before.x; x <= window.before.x; ++x, ++across) {
+                for (int x = -window.before.x; x <= window.before.x; ++x) {
                     const Real difference = at(texel + Int3{x, y, z}) - centre;
                     const Real scaled = difference * perValue;
                     const Real weight = halved((scaled * scaled) + ((perSquare.x * across * across) + ofRow));
                     rowSum += weight * difference;
                     rowWeights += weight;
+                    ++across;
                 }
                 sum += rowSum;
                 weights += rowWeights;

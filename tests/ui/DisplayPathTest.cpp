@@ -12,7 +12,7 @@ std::vector<QImage> picturesBy(Driver& driver) {
     driver.choose("CT head phantom");
     driver.choose("Gaussian");
     driver.press(Qt::Key_I);
-    for (int axis = 0; axis < 3; ++axis) pictures.push_back(driver.canvas(axis).grabFramebuffer());
+    for (const int axis : {0, 1, 2}) pictures.push_back(driver.canvas(axis).grabFramebuffer());
     driver.drop({"colour.npy"});
     pictures.push_back(driver.canvas(2).grabFramebuffer());
     return pictures;

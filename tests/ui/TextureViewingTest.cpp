@@ -36,8 +36,9 @@ private Q_SLOTS:
             });
         cubes.encoding.normalised = true;
         save(cubes, "cubes.ktx2", {});
-        Dataset light = textureOf({{{4, 1, 1}, 4, ScalarType::Float32}}, [](const Subresource&,
-                                                                            const Index3& at, int channel) {
+        const Dataset light = textureOf({{{4, 1, 1}, 4, ScalarType::Float32}}, [](const Subresource&,
+                                                                                  const Index3& at,
+                                                                                  int channel) {
             return std::array<double, 16>{0.2, 0.2, 0.2, 1, 1, 0, 0, 0, -0.5, 0.5, 0.5, 1, 2, 0.5, 0.5, 1}.at(
                 (4 * at.x) + channel);
         });

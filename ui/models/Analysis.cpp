@@ -125,8 +125,8 @@ void Analysis::follow() {
 
 void Analysis::fitDerivedRanges(const Item& item) {
     if (item.view.fittedRange != item.view.valueTone.range) return;
-    std::vector<std::vector<int>> lists;
-    for (int channel = 0; channel < std::ssize(item.view.looks); ++channel) lists.push_back({channel});
+    std::vector<std::vector<int>> lists(item.view.looks.size());
+    for (int channel = 0; std::vector<int> & list : lists) list = {channel++};
     lists.push_back(item.rangedChannels());
     m_jobs->compute(
         {tr("Finding the range"), {.priority = Priority::Statistics, .key = "range"}},

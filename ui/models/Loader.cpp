@@ -96,7 +96,8 @@ std::vector<Loader::Listing> Loader::listAll(const std::vector<std::filesystem::
     if (asSeries && paths.size() > 1 && !opening.options.raw && std::ranges::all_of(paths, isInFolder)) {
         Opening together = opening;
         together.options.files = paths;
-        if (Listing series = list(folder, together); !series.failure || !isA<UnknownFormat>(series.failure))
+        if (const Listing series = list(folder, together);
+            !series.failure || !isA<UnknownFormat>(series.failure))
             return {series};
     }
     std::vector<Listing> listings;

@@ -105,7 +105,7 @@ Renderer::Batch Renderer::draw(Pipeline& pipeline, std::vector<PaneRequest> requ
     const Stopwatch stopwatch;
     std::optional<ImageRequest> awaited;
     std::erase_if(requests, [&](const PaneRequest& request) {
-        std::optional<ImageRequest> delay =
+        const std::optional<ImageRequest> delay =
             request.canvases.empty() ? std::nullopt : delayOf(request.canvases.front(), pipeline.residency());
         if (delay) awaited = delay;
         return delay.has_value();

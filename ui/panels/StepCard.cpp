@@ -93,13 +93,14 @@ void StepCard::showEntry(const Stack& stack, const Analysis::StepFacts* facts) {
 
 void StepCard::showFault(const StackEntry& entry) {
     constexpr int mostLines = 3;
-const QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path) : QString();
-// The compiler indents the code that it quotes, which is too wide for a card.
-QStringList lines = fault.split('\n').filter(QRegularExpression(R"(^\S)")).mid(0, mostLines);
-if (!fault.isEmpty() && !entry.awaitsCompiler) lines << tr("The last version that compiled is still in use.");
-m_fault->setText(lines.join('\n'));
-m_fault->setToolTip(plainTip(fault));
-m_fault->setVisible(!fault.isEmpty());
+    const QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path) : QString();
+    // The compiler indents the code that it quotes, which is too wide for a card.
+    QStringList lines = fault.split('\n').filter(QRegularExpression(R"(^\S)")).mid(0, mostLines);
+    if (!fault.isEmpty() && !entry.awaitsCompiler)
+        lines << tr("The last version that compiled is still in use.");
+    m_fault->setText(lines.join('\n'));
+    m_fault->setToolTip(plainTip(fault));
+    m_fault->setVisible(!fault.isEmpty());
 }
 
 }  // namespace texelscope

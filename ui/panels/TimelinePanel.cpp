@@ -22,8 +22,10 @@ FactTable::Rows detailsOf(const Activity& activity) {
     FactTable::Rows rows{{capitalised(qt(activity.name))}};
     if (!activity.subject.empty()) rows << QStringList{TimelinePanel::tr("For"), qt(activity.subject)};
     rows << QStringList{TimelinePanel::tr("Bytes"), qt(formatBytes(activity.bytes))};
-    if (const double rate = static_cast<double>(activity.bytes) / activity.milliseconds / 1e6; std::isfinite(rate))
-    rows << QStringList{TimelinePanel::tr("Bandwidth"), TimelinePanel::tr("%1 GB/s").arg(qt(toRoundedText(rate, 4)))};
+    if (const double rate = static_cast<double>(activity.bytes) / activity.milliseconds / 1e6;
+        std::isfinite(rate))
+        rows << QStringList{TimelinePanel::tr("Bandwidth"),
+                            TimelinePanel::tr("%1 GB/s").arg(qt(toRoundedText(rate, 4)))};
     if (const auto& launch = activity.launch)
         rows << QStringList{TimelinePanel::tr("Grid"), extentText(launch->grid)}
              << QStringList{TimelinePanel::tr("Block"), extentText(launch->block)}
