@@ -24,3 +24,5 @@ endif()
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY examples TYPE DOC)
+# The window looks for the examples in the same place before it is installed.
+file(COPY examples DESTINATION ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_DOCDIR})

@@ -4,6 +4,7 @@
 #include "ui/controls/Controls.h"
 #include "ui/style/Wording.h"
 
+#include <QGuiApplication>
 #include <QSlider>
 
 namespace texelscope {
@@ -71,7 +72,8 @@ void ParameterField::slide(int steps) {
         m_take(std::holds_alternative<Real3>(m_parameter.initial) ? Argument(Real3{value, value, value})
                                                                   : value,
                m_dragged);
-        m_dragged = m_slider->isSliderDown();
+        // A press beside the handle moves it before the slider counts as held.
+        m_dragged = m_slider->isSliderDown() || QGuiApplication::mouseButtons().testFlag(Qt::LeftButton);
     } catch (const Error& error) {
         m_messages->post({Severity::Notice, qt(m_parameter.label) + ": " + qt(error.what())});
     }

@@ -70,9 +70,15 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     m_form->setContentsMargins(4, 0, 4, 0);
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(6, 2, 6, 10);
-    column->addWidget(new HistogramView(bench), 1);
+    // Without a greatest height, the panel takes half the window when the list of channels appears.
+    column->setSizeConstraint(QLayout::SetMinAndMaxSize);
+    auto* const controls = new QWidget;
+    controls->setLayout(m_form);
+    controls->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    m_form->setContentsMargins({});
+    column->addWidget(new HistogramView(bench));
     column->addWidget(new ChannelList(bench.document));
-    column->addLayout(m_form);
+    column->addWidget(controls);
 
     Document& document = bench.document;
     connect(m_colourMap, &QComboBox::textActivated, this, [this](const QString& name) {

@@ -36,7 +36,7 @@ FiltersPanel::FiltersPanel(Workbench& bench, const FilterActions& actions, QActi
     column->addLayout(m_cardColumn);
     column->addWidget(
         paragraph(tr("Filters change what you see and export, never the file. Hold O to see the original.")));
-    column->addStretch();
+    column->addStretch(1);
 
     connect(&bench.document, &Document::changed, this, &FiltersPanel::showStack);
     connect(&bench.analysis, &Analysis::changed, this, &FiltersPanel::showStack);

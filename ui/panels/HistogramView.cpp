@@ -22,7 +22,8 @@ HistogramView::HistogramView(Workbench& bench) : m_bench(&bench) {
                 "between them."));
     setMouseTracking(true);
     setMinimumHeight(84);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setMaximumHeight(120);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     connect(&bench.document, &Document::changed, this, qOverload<>(&QWidget::update));
     connect(&bench.analysis, &Analysis::changed, this, qOverload<>(&QWidget::update));
 }
