@@ -75,7 +75,6 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     auto* const controls = new QWidget;
     controls->setLayout(m_form);
     controls->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    m_form->setContentsMargins({});
     column->addWidget(new HistogramView(bench));
     column->addWidget(new ChannelList(bench.document));
     column->addWidget(controls);
