@@ -17,6 +17,13 @@ std::string ownerOf(const ImageRequest& request) {
     return owner;
 }
 
+/// What stays the same while a stack's parameters are edited.
+std::vector<std::string_view> filterNamesOf(const ImageRequest& request) {
+    std::vector<std::string_view> names(request.steps.size());
+    std::ranges::transform(request.steps, names.begin(), [](const Step& step) { return step.filter->name; });
+    return names;
+}
+
 bool loadsByPlanes(const ImageRequest& request) {
     constexpr std::int64_t large = 48 << 20;
     const ImageShape shape = request.dataset->layout.imageAt(request.subresource.level);
@@ -91,14 +98,15 @@ Resident Residency::find(const ImageRequest& request) {
 /// Dragging a slider asks for a new result at every move. Each takes the place, and the memory, of the last.
 void Residency::takeOverFromEarlierEdits(const ImageRequest& request, Image& image) {
     // What this reads, or an earlier edit of that, is left for it.
-    std::set<std::string> ofInputs;
-    for (ImageRequest input = request; !input.steps.empty();) ofInputs.insert(ownerOf(input = input.input()));
+    std::set<std::vector<std::string_view>> ofInputs;
+    for (ImageRequest input = request; !input.steps.empty();)
+        ofInputs.insert(filterNamesOf(input = input.input()));
     std::erase_if(m_entries, [&](const Entry& entry) {
         const Steps& steps = entry.request.steps;
         const auto [theirs, ours] = std::ranges::mismatch(steps, request.steps);
         const bool branchesOff = theirs != steps.end() && ours != request.steps.end();
         if (!entry.request.hasSameOrigin(request) || !branchesOff || !entry.isIdle() ||
-            ofInputs.contains(ownerOf(entry.request)))
+            ofInputs.contains(filterNamesOf(entry.request)))
             return false;
         image.recycle(*entry.resident.image);
         return true;
