@@ -45,6 +45,7 @@ Command sampleCommand();
 Command filterCommand();
 Command convertCommand();
 Command diffCommand();
+Command renderCommand();
 Command devicesCommand();
 
 }  // namespace texelscope

@@ -35,8 +35,9 @@ void declare(CLI::App& parser, const Command& command) {
 
 /// Only the first word can be a command, so that a file called "info" may follow another, or be an output.
 int runCommandLine(std::span<char*> arguments) {
-    const std::array commands{infoCommand(),   statsCommand(),   probeCommand(), sampleCommand(),
-                              filterCommand(), convertCommand(), diffCommand(),  devicesCommand()};
+    const std::array commands{infoCommand(),   statsCommand(),  probeCommand(),
+                              sampleCommand(), filterCommand(), convertCommand(),
+                              diffCommand(),   renderCommand(), devicesCommand()};
     const auto* const named =
         std::ranges::find(commands, arguments.size() > 1 ? arguments[1] : "", &Command::name);
     Command command = named != commands.end() ? *named : windowCommand();

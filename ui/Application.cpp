@@ -2,10 +2,10 @@
 
 #include "core/io/Output.h"
 #include "ui/MainWindow.h"
+#include "ui/pictures/Picture.h"
 #include "ui/style/Theme.h"
 
 #include <QApplication>
-#include <QBuffer>
 #include <QProxyStyle>
 
 namespace texelscope {
@@ -47,8 +47,12 @@ void runUntilFinal(Workbench& bench) {
 ScreenshotReport takeScreenshot(Workbench& bench, MainWindow& window, const std::filesystem::path& path) {
     ScreenshotReport report;
     const QObject connections;
-    QObject::connect(&window.views(), &ViewArea::paintedSlice, &connections, [&] {
+    const auto noteFirst = [&] {
         if (!report.firstSliceMilliseconds) report.firstSliceMilliseconds = millisecondsSinceProcessBegan();
+    };
+    QObject::connect(&window.views(), &ViewArea::paintedSlice, &connections, noteFirst);
+    QObject::connect(&bench.volumeRenderer, &VolumeRenderer::rendered, &connections, [&] {
+        if (!bench.renderer.isInUse()) noteFirst();
     });
     runUntilFinal(bench);
     bench.hardware.sampleMemory();
@@ -58,15 +62,10 @@ ScreenshotReport takeScreenshot(Workbench& bench, MainWindow& window, const std:
         report.warnings.push_back(message.text.toStdString());
     }
 
-    QBuffer png;
-    window.grab().save(&png, "PNG");
-    namingFile(path.string(), [&] {
-        Output output(path);
-        output.write(std::string_view(png.data().data(), png.data().size()));
-        output.commit();
-    });
+    savePng(window.grab().toImage(), path);
     report.backend = bench.hardware.state().value_or(Hardware::State()).inUse.name;
-    report.display = bench.renderer.report().value_or(Renderer::Report()).path;
+    report.display =
+        bench.volumeRenderer.report().value_or(bench.renderer.report().value_or(Renderer::Report())).path;
     return report;
 }
 

@@ -7,16 +7,16 @@ target_link_libraries(texelscope_ui PUBLIC texelscope_core Qt6::Widgets Qt6::Ope
 target_precompile_headers(texelscope_ui PRIVATE <QtWidgets> <filesystem> <future> <fmt/format.h>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-qt_add_resources(texelscope_ui own PREFIX / BASE ${resources}
-    FILES ${resources}/shaders/slice.vert ${resources}/shaders/slice.frag ${resources}/theme.qss ${resources}/texelscope.svg)
+file(GLOB shaders CONFIGURE_DEPENDS ${resources}/shaders/*)
+qt_add_resources(texelscope_ui own PREFIX / BASE ${resources} FILES ${shaders} ${resources}/theme.qss ${resources}/texelscope.svg)
 
 # Icons and colour maps come from the system's packages. The style sheet needs icons in a colour that suits both themes.
 set(taken ${CMAKE_CURRENT_BINARY_DIR}/taken)
 set(files ${taken}/colourmaps.txt)
-foreach(icon arrows-fullscreen aspect-ratio bezier2 box box-arrow-up check2 chevron-down chevron-up circle-half
-        dash-circle exclamation-diamond exclamation-octagon-fill exclamation-triangle-fill folder2-open grid-1x2
-        grid-3x3 grid-3x3-gap image
-        info-circle-fill layout-split plus-lg square terminal x-lg)
+foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up camera check2
+        chevron-down chevron-up circle circle-half cursor dash-circle exclamation-diamond exclamation-octagon-fill
+        exclamation-triangle-fill folder2-open grid grid-3x3 grid-3x3-gap image info-circle-fill layout-split plus-lg
+        rulers square terminal trash triangle x-lg)
     file(READ ${BOOTSTRAP_ICONS_DIR}/${icon}.svg svg)
     string(REPLACE currentColor "#858d9a" svg "${svg}")
     file(CONFIGURE OUTPUT ${taken}/icons/${icon}.svg CONTENT "${svg}" @ONLY)

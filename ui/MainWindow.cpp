@@ -15,6 +15,7 @@
 #include "ui/panels/StatusLine.h"
 #include "ui/panels/TexelsPanel.h"
 #include "ui/panels/TimelinePanel.h"
+#include "ui/panels/VolumePanel.h"
 #include "ui/style/Wording.h"
 #include "ui/views/Welcome.h"
 
@@ -29,7 +30,7 @@ namespace texelscope {
 namespace {
 
 /// A stored layout of another version is ignored.
-constexpr int layoutVersion = 1;
+constexpr int layoutVersion = 2;
 
 }  // namespace
 
@@ -73,10 +74,14 @@ void MainWindow::addPanels(const Actions& actions) {
     QDockWidget* const filters =
         addPanel("filters", tr("Filters"),
                  scrolling(new FiltersPanel(bench, actions.filterActions(), actions.exportAction())), menu);
+    addPanel("volume", tr("3D"), scrolling(new VolumePanel(bench)), menu);
+    QDockWidget* const measure = addPanel("measure", tr("Measure"),
+                                          scrolling(new MeasurePanel(bench, actions.measureActions())), menu);
     const QDockWidget* const sampler =
         addPanel("sampler", tr("Sampler"), scrolling(new SamplerPanel(bench)), menu);
-    connect(addPanel("compare", tr("Compare"), scrolling(new ComparePanel(bench)), menu),
-            &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
+    connect(
+        addPanel("compare", tr("Compare"), scrolling(new ComparePanel(bench, actions.overlayMenu())), menu),
+        &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
     addPanel("info", tr("Info"), new InfoPanel(bench), menu);
     auto* const texels = new TexelsPanel(bench);
     connect(addPanel("texels", tr("Texels"), texels, menu), &QDockWidget::visibilityChanged, texels,
@@ -91,6 +96,8 @@ void MainWindow::addPanels(const Actions& actions) {
     menu.addAction(tr("&Reset Layout"), this, &MainWindow::resetLayout);
     connect(&bench.stacks, &StackEditor::added, filters, &QWidget::show);
     connect(&bench.stacks, &StackEditor::added, filters, &QWidget::raise);
+    connect(&bench.measurer, &Measurer::added, measure, &QWidget::show);
+    connect(&bench.measurer, &Measurer::added, measure, &QWidget::raise);
 }
 
 QDockWidget* MainWindow::addPanel(const QString& name, const QString& title, QWidget* panel, QMenu& menu) {
@@ -124,10 +131,10 @@ void MainWindow::resetLayout() {
                     {topShare * fontMetrics().height(), height() - ((topShare + 6) * fontMetrics().height())},
                     Qt::Vertical);
     };
-    arrange(Qt::LeftDockWidgetArea, {"open", "memory", "device", "timeline", "texels"}, 15);
-    arrange(Qt::RightDockWidgetArea, {"display", "filters", "sampler", "compare", "info"}, 16);
+    arrange(Qt::LeftDockWidgetArea, {"open", "memory", "device", "timeline", "texels", "info"}, 15);
+    arrange(Qt::RightDockWidgetArea, {"display", "filters", "volume", "measure", "sampler", "compare"}, 16);
     resizeDocks({m_docks["open"], m_docks["display"]},
-                {19 * fontMetrics().height(), 21 * fontMetrics().height()}, Qt::Horizontal);
+                {20 * fontMetrics().height(), 21 * fontMetrics().height()}, Qt::Horizontal);
     hideTitlesOfTabs();
 }
 

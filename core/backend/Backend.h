@@ -6,10 +6,10 @@
 #include "core/data/Machine.h"
 #include "core/data/Number.h"
 #include "core/data/Task.h"
+#include "core/kernels/Area.h"
 #include "core/kernels/Binning.h"
-
 #include "core/kernels/Moments.h"
-
+#include "core/kernels/Rays.h"
 #include "core/kernels/Slice.h"
 
 #include <functional>
@@ -63,6 +63,21 @@ struct Assignment {
     Task task;
 };
 
+/// A picture of a volume, with a layer for each channel in it.
+struct Scene {
+    bool operator==(const Scene&) const = default;
+
+    Rays rays;
+    std::vector<RayLayer> layers;
+};
+
+struct Casting {
+    Operand image;
+    const Scene* scene = nullptr;
+    /// For each layer, what `Backend::findExtremes` has made of its channel.
+    std::vector<const Storage*> bricks;
+};
+
 /// An OpenGL texture that a back end can write. It must go before the texture does.
 class SharedTexture {
 public:
@@ -109,6 +124,8 @@ public:
 
     /// Maps all the targets in one call, and returns once they are drawn and unmapped.
     virtual void draw(std::span<const Drawing> drawings) = 0;
+    /// The same for a volume, with a launch for each band of pixels.
+    virtual void cast(const Casting& casting, std::span<const Region> bands, SharedTexture& target) = 0;
 };
 
 struct BackendIdentity {
@@ -141,6 +158,8 @@ public:
 
     /// How many texels a light operation should take at a time, for the worker to stay responsive.
     virtual std::int64_t slabTexels() const = 0;
+    /// The same for the samples of rays, if none were skipped.
+    virtual std::int64_t slabSamples() const = 0;
 
     virtual std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) = 0;
 
@@ -164,10 +183,9 @@ public:
     /// The stored numbers of one channel at texels inside the image.
     virtual std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) = 0;
 
-    virtual AnyMoments moments(const Storage& image, int channel, const Region& region) = 0;
-
+    virtual AnyMoments moments(const Storage& image, int channel, const Area& area) = 0;
     /// One count for each of the binning's slots.
-    virtual std::vector<std::int64_t> count(const Storage& image, int channel, const Region& region,
+    virtual std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
                                             const Binning& binning) = 0;
 
     /// Returns the milliseconds spent computing.
@@ -184,6 +202,10 @@ public:
 
     /// The slice's pixels in host memory, top row first. They last until the next call.
     virtual std::span<const float> draw(const Operand& image, const Slice& slice) = 0;
+    /// Writes the extremes of each brick of a channel, as two floats.
+    virtual void findExtremes(const Operand& image, int channel, Storage& bricks, const Task& task) = 0;
+    /// Some rows of a scene's pixels in host memory, four floats each. They last until the next call.
+    virtual std::span<const float> cast(const Casting& casting, const Region& pixels) = 0;
 
     /// Null for a back end that never has interop.
     virtual Interop* interop() { return nullptr; }

@@ -1,6 +1,7 @@
 #include "core/cpu/CpuBackend.h"
 
 #include "core/cpu/HostOperations.h"
+#include "core/cpu/HostRays.h"
 #include "core/data/Source.h"
 #include "core/data/Timeline.h"
 #include "core/data/VisitScalar.h"
@@ -40,11 +41,16 @@ public:
     Fetched operator()(const Int3& texel) const { return at(m_whole.offsetOf(texel.as<std::int64_t>())); }
 
     template <class Visitor>
-    void forEach(const Region& region, Visitor&& visit) const {
+    void forEach(const Area& area, Visitor&& visit) const {
+        const Region& region = area.box;
         for (std::int64_t z = region.begin.z; z < region.end.z; ++z)
             for (std::int64_t y = region.begin.y; y < region.end.y; ++y) {
                 const std::int64_t row = m_whole.offsetOf({0, y, z});
-                for (std::int64_t x = region.begin.x; x < region.end.x; ++x) visit(at(row + x));
+                std::int64_t begin = region.begin.x;
+                std::int64_t end = region.end.x;
+                while (begin < end && !area.contains({begin, y, z})) ++begin;
+                while (begin < end && !area.contains({end - 1, y, z})) --end;
+                for (std::int64_t x = begin; x < end; ++x) visit(at(row + x));
             }
     }
 
@@ -69,6 +75,9 @@ public:
     BackendIdentity identity() const override { return {.name = "cpu", .processor = processorName()}; }
     MemoryAmounts memory() const override { return hostMemory(); }
     std::int64_t slabTexels() const override { return 1 << 23; }
+    std::int64_t slabSamples() const override {
+        return std::int64_t{tbb::this_task_arena::max_concurrency()} << 22;
+    }
 
     std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) override {
         return std::make_unique<HostStorage>(
@@ -104,24 +113,25 @@ public:
         return numbers;
     }
 
-    AnyMoments moments(const Storage& image, int channel, const Region& region) override {
+    AnyMoments moments(const Storage& image, int channel, const Area& area) override {
         AnyMoments result;
         Timeline::timeOnHost(
-            {.name = "computing statistics", .bytes = region.texels() * bytesOf(image.shape().type)},
-            [&] { result = momentsOf(image, channel, region); });
+            {.name = "computing statistics", .bytes = area.box.texels() * bytesOf(image.shape().type)},
+            [&] { result = momentsOf(image, channel, area); });
         return result;
     }
 
-    static AnyMoments momentsOf(const Storage& image, int channel, const Region& region) {
+    static AnyMoments momentsOf(const Storage& image, int channel, const Area& area) {
         return visitScalar(image.shape().type, [&]<class T>() -> AnyMoments {
             using Fetched = typename HostTexels<T>::Fetched;
             const HostTexels<T> texels(image, channel);
-            const std::vector<Region> pieces = splitIntoSlabs(region, 1 << 17);
+            const std::vector<Region> pieces = splitIntoSlabs(area.box, 1 << 17);
             const auto addPieces = [&](const tbb::blocked_range<std::size_t>& range,
                                        const Moments<Fetched>& sum) {
                 MomentsAccumulator<Fetched> accumulator;
                 for (std::size_t index = range.begin(); index < range.end(); ++index)
-                    texels.forEach(pieces[index], [&](Fetched value) { accumulator.add(value); });
+                    texels.forEach(area.within(pieces[index]),
+                                   [&](Fetched value) { accumulator.add(value); });
                 return sum + accumulator.result();
             };
             // A fixed order of additions gives the same last digits on every run.
@@ -130,20 +140,20 @@ public:
         });
     }
 
-    std::vector<std::int64_t> count(const Storage& image, int channel, const Region& region,
+    std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
                                     const Binning& binning) override {
         std::vector<std::int64_t> total(binning.slotCount());
         tbb::combinable<std::vector<std::int64_t>> perThread([&] { return total; });
         const auto countAs = [&]<class T>() {
-            forEachInParallel(region, [&](const Region& piece) {
+            forEachInParallel(area.box, [&](const Region& piece) {
                 HostTexels<T>(image, channel)
-                    .forEach(piece, [counts = perThread.local().data(), binning](auto value) {
+                    .forEach(area.within(piece), [counts = perThread.local().data(), binning](auto value) {
                         ++counts[binning.slotOf(static_cast<double>(value))];
                     });
             });
         };
         Timeline::timeOnHost(
-            {.name = "computing the histogram", .bytes = region.texels() * bytesOf(image.shape().type)},
+            {.name = "computing the histogram", .bytes = area.box.texels() * bytesOf(image.shape().type)},
             [&] { visitScalar(image.shape().type, countAs); });
         perThread.combine_each(
             [&](const auto& counts) { std::ranges::transform(total, counts, total.begin(), std::plus()); });
@@ -165,8 +175,10 @@ public:
         visitScalar(image.storage->shape().type, [&]<class T>() {
             for (int lane = 0; lane < slice.lanes; ++lane) {
                 const HostTexels<T> texels(*image.storage, std::max(slice.channels.at(lane), 0));
-                const auto drawOne = sampler.isCubic() ? drawRow<splineTapsOnScreen, HostTexels<T>>
-                                                       : drawRow<2, HostTexels<T>>;
+                using enum SliceKind;
+                const auto drawOne =
+                    std::array{drawRow<Linear, HostTexels<T>>, drawRow<Cubic, HostTexels<T>>,
+                               drawRow<Slab, HostTexels<T>>}[static_cast<int>(sampler.kind())];
                 tbb::parallel_for(0, slice.height, [&](int row) {
                     drawOne(sampler, texels, lane, row,
                             &m_pixels[(std::size_t{1} * row * slice.width * slice.lanes) + lane]);
@@ -176,13 +188,26 @@ public:
         return m_pixels;
     }
 
+    void findExtremes(const Operand& image, int channel, Storage& bricks, const Task& task) override {
+        const ImageShape& shape = image.storage->shape();
+        Timeline::timeOnHost(
+            {.name = "finding empty space", .bytes = shape.size.product() * bytesOf(shape.type)},
+            [&] { findExtremesOnHost(image, channel, bricks, task); });
+    }
+
+    std::span<const float> cast(const Casting& casting, const Region& pixels) override {
+        m_pixels.resize(4 * pixels.texels());
+        castOnHost(casting, pixels, m_pixels);
+        return m_pixels;
+    }
+
 private:
     /// The sampler comes by value, so that the compiler knows that writing pixels cannot change it.
-    template <int MostTaps, class Texels>
+    template <SliceKind Kind, class Texels>
     [[gnu::flatten]] static void drawRow(const SliceSampler sampler, const Texels texels, int lane, int row,
                                          float* out) {
         for (int column = 0; column < sampler.slice.width; ++column, out += sampler.slice.lanes)
-            *out = sampler.pixel<MostTaps>(texels, lane, column, row);
+            *out = sampler.pixel<Kind>(texels, lane, column, row);
     }
 
     std::shared_ptr<Ledger> m_ledger;

@@ -85,14 +85,14 @@ cudaExtent extentOf(const Index3& size) {
     return {x, y, z};
 }
 
+}  // namespace
+
 cudaResourceDesc resourceOf(cudaArray_t array) {
     cudaResourceDesc resource{};
     resource.resType = cudaResourceTypeArray;
     resource.res.array.array = array;
     return resource;
 }
-
-}  // namespace
 
 cudaChannelFormatDesc channelFormat(const TextureSpec& spec) {
     if (spec.blocks != NativeBlocks::None) return blockChannelFormat(spec);

@@ -54,6 +54,7 @@ private:
 };
 
 cudaChannelFormatDesc channelFormat(const TextureSpec& spec);
+cudaResourceDesc resourceOf(cudaArray_t array);
 
 class Texture {
 public:

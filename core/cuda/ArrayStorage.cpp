@@ -37,6 +37,19 @@ cudaTextureObject_t ArrayStorage::endlessTexture(int channel, Address mode) cons
         .first->second.get();
 }
 
+cudaTextureObject_t ArrayStorage::smoothTexture(int channel) const {
+    const bool holdsFloats = isFloat(shape().type);
+    if (bytesOf(shape().type) > (holdsFloats ? 4 : 2)) return 0;
+    const Part& part = partOf(channel);
+    if (!part.smooth)
+        part.smooth.emplace(
+            resourceOf(part.array->get(m_place.level)),
+            cudaTextureDesc{.addressMode = {cudaAddressModeClamp, cudaAddressModeClamp, cudaAddressModeClamp},
+                            .filterMode = cudaFilterModeLinear,
+                            .readMode = holdsFloats ? cudaReadModeElementType : cudaReadModeNormalizedFloat});
+    return part.smooth->get();
+}
+
 ChannelTexture ArrayStorage::channel(int index) const {
     const Part& part = partOf(index);
     const auto face = static_cast<int>(m_place.face);

@@ -44,6 +44,7 @@ public:
         int firstChannel = 0;
         int channels = 0;
         mutable std::map<Address, Texture> endless;
+        mutable std::optional<Texture> smooth;
 
         const ImageShape& texel() const { return array->layout().image; }
     };
@@ -61,6 +62,9 @@ public:
     ChannelTexture channel(int index) const;
     /// A volume's channel at coordinates from 0 to 1, and beyond them as `mode` says. A border only clamps.
     cudaTextureObject_t endlessTexture(int channel, Address mode) const;
+    /// A volume's channel, interpolated by the texture unit, with integers normalised. 0 for a type that it
+    /// cannot interpolate.
+    cudaTextureObject_t smoothTexture(int channel) const;
 
     /// Whether one array holds the texels exactly as the host does.
     bool matchesHostLayout() const { return m_parts.front().texel().channels == shape().channels; }

@@ -22,6 +22,7 @@ public:
     std::int64_t slabTexels() const override {
         return std::int64_t{m_device.properties().multiProcessorCount} << 21;
     }
+    std::int64_t slabSamples() const override { return 16 * slabTexels(); }
 
     std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) override {
         return std::make_unique<ArrayStorage>(shape, cuda::makeArrays(m_device, {shape}, owner),
@@ -77,15 +78,22 @@ public:
     std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) override {
         return m_measurements.gather(ArrayStorage::of(image), channel, texels);
     }
-    AnyMoments moments(const Storage& image, int channel, const Region& region) override {
-        return m_measurements.moments(ArrayStorage::of(image), channel, region);
+    AnyMoments moments(const Storage& image, int channel, const Area& area) override {
+        return m_measurements.moments(ArrayStorage::of(image), channel, area);
     }
-    std::vector<std::int64_t> count(const Storage& image, int channel, const Region& region,
+    std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
                                     const Binning& binning) override {
-        return m_measurements.count(ArrayStorage::of(image), channel, region, binning);
+        return m_measurements.count(ArrayStorage::of(image), channel, area, binning);
     }
     std::span<const float> draw(const Operand& image, const Slice& slice) override {
         return m_slicer.drawToHost(image, slice);
+    }
+    void findExtremes(const Operand& image, int channel, Storage& bricks, const Task& /*task*/) override {
+        m_caster.findExtremes(image, channel, bricks);
+        m_stream.synchronise();
+    }
+    std::span<const float> cast(const Casting& casting, const Region& pixels) override {
+        return m_slicer.castToHost(casting, pixels);
     }
     Interop* interop() override { return &m_slicer; }
 
@@ -96,7 +104,8 @@ private:
     cuda::Measurements m_measurements{m_stream};
     cuda::DeviceBuffer m_scratch{m_stream, "Filters"};
     cuda::UserKernels m_userKernels{m_stream};
-    cuda::Slicer m_slicer{m_stream};
+    cuda::RayCaster m_caster{m_stream};
+    cuda::Slicer m_slicer{m_stream, m_caster};
     std::map<std::tuple<std::uint64_t, std::int64_t, std::int64_t>, std::weak_ptr<const cuda::Arrays>>
         m_textures;
 };

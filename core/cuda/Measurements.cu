@@ -84,6 +84,17 @@ __device__ void forEachValue(const ArrayTexels<T>& texels, Box box, const Visito
     });
 }
 
+template <bool IsBox, class T, class Visitor>
+__device__ void forEachValueIn(const ArrayTexels<T>& texels, const Area& area, const Visitor& visit) {
+    const Box box(area.box);
+    if constexpr (IsBox)
+        forEachValue(texels, box, visit);
+    else
+        forEachPatch(box, 32, scanThreads / 32, 1, [&](const Int3& texel) {
+            if (texel.y < box.end.y && area.contains(texel.as<std::int64_t>())) visit(texels(texel));
+        });
+}
+
 /// As many blocks as run at once, or fewer for a small region.
 template <class... Parameters>
 LaunchShape scanShape(void (*kernel)(Parameters...), const Region& region, const Stream& stream) {
@@ -98,24 +109,24 @@ __global__ void gatherKernel(ArrayTexels<T> texels, const Int3* places, unsigned
     if (index < count) out[index] = texels(places[index]);
 }
 
-template <class T>
-__global__ void momentsKernel(ArrayTexels<T> texels, Box box, Moments<T>* perBlock) {
+template <class T, bool IsBox>
+__global__ void momentsKernel(ArrayTexels<T> texels, Area area, Moments<T>* perBlock) {
     using Reduce = cub::BlockReduce<Moments<T>, scanThreads>;
     __shared__ typename Reduce::TempStorage scratch;
     MomentsAccumulator<T> accumulator;
-    forEachValue(texels, box, [&](T value) { accumulator.add(value); });
+    forEachValueIn<IsBox>(texels, area, [&](T value) { accumulator.add(value); });
     const Moments<T> sum = Reduce(scratch).Sum(accumulator.result());
     if (threadIdx.x == 0) perBlock[blockIdx.x] = sum;
 }
 
-template <class T>
-__global__ void countKernel(ArrayTexels<T> texels, Box box, Binning binning, unsigned long long* totals) {
+template <class T, bool IsBox>
+__global__ void countKernel(ArrayTexels<T> texels, Area area, Binning binning, unsigned long long* totals) {
     __shared__ std::array<unsigned int, Binning::maxBins + 3> counts;
     const int thread = static_cast<int>(threadIdx.x);
     for (int slot = thread; slot < binning.slotCount(); slot += scanThreads) counts[slot] = 0;
     __syncthreads();
-    forEachValue(texels, box,
-                 [&](T value) { atomicAdd(&counts[binning.slotOf(static_cast<double>(value))], 1U); });
+    forEachValueIn<IsBox>(
+        texels, area, [&](T value) { atomicAdd(&counts[binning.slotOf(static_cast<double>(value))], 1U); });
     __syncthreads();
     for (int slot = thread; slot < binning.slotCount(); slot += scanThreads)
         if (counts[slot] > 0) atomicAdd(&totals[slot], counts[slot]);
@@ -152,25 +163,27 @@ std::vector<Number> Measurements::gather(const ArrayStorage& image, int channel,
     });
 }
 
-AnyMoments Measurements::moments(const ArrayStorage& image, int channel, const Region& region) {
+AnyMoments Measurements::moments(const ArrayStorage& image, int channel, const Area& area) {
     return visitFetched(image.shape().type, [&]<class T>() -> AnyMoments {
-        const LaunchShape shape = scanShape(momentsKernel<T>, region, *m_stream);
+        const auto kernel = area.isBox() ? momentsKernel<T, true> : momentsKernel<T, false>;
+        const LaunchShape shape = scanShape(kernel, area.box, *m_stream);
         const BufferView perBlock = m_onDevice.resize(bytesFor<Moments<T>>(shape.grid.x));
-        launch({"computing statistics", region.texels() * bytesOf(image.shape().type)}, momentsKernel<T>,
-               shape, *m_stream, {image.channel(channel)}, Box(region), perBlock.as<Moments<T>>().data());
+        launch({"computing statistics", area.box.texels() * bytesOf(image.shape().type)}, kernel, shape,
+               *m_stream, {image.channel(channel)}, area, perBlock.as<Moments<T>>().data());
         const std::span<Moments<T>> parts = fetched(perBlock).template as<Moments<T>>();
         return std::accumulate(parts.begin(), parts.end(), Moments<T>());
     });
 }
 
-std::vector<std::int64_t> Measurements::count(const ArrayStorage& image, int channel, const Region& region,
+std::vector<std::int64_t> Measurements::count(const ArrayStorage& image, int channel, const Area& area,
                                               const Binning& binning) {
     const BufferView totals = m_onDevice.resize(bytesFor<std::int64_t>(binning.slotCount()));
     check(cudaMemsetAsync(totals.as().data(), 0, totals.size(), m_stream->get()), "clearing the histogram");
     visitFetched(image.shape().type, [&]<class T>() {
-        launch({"computing the histogram", region.texels() * bytesOf(image.shape().type)}, countKernel<T>,
-               scanShape(countKernel<T>, region, *m_stream), *m_stream, {image.channel(channel)}, Box(region),
-               binning, totals.as<unsigned long long>().data());
+        const auto kernel = area.isBox() ? countKernel<T, true> : countKernel<T, false>;
+        launch({"computing the histogram", area.box.texels() * bytesOf(image.shape().type)}, kernel,
+               scanShape(kernel, area.box, *m_stream), *m_stream, {image.channel(channel)}, area, binning,
+               totals.as<unsigned long long>().data());
     });
     const std::span<std::int64_t> counts = fetched(totals).as<std::int64_t>();
     return {counts.begin(), counts.end()};

@@ -11,8 +11,8 @@ public:
         : m_stream(&stream), m_onDevice(stream, "Statistics"), m_onHost(stream, "Statistics") {}
 
     std::vector<Number> gather(const ArrayStorage& image, int channel, std::span<const Int3> texels);
-    AnyMoments moments(const ArrayStorage& image, int channel, const Region& region);
-    std::vector<std::int64_t> count(const ArrayStorage& image, int channel, const Region& region,
+    AnyMoments moments(const ArrayStorage& image, int channel, const Area& area);
+    std::vector<std::int64_t> count(const ArrayStorage& image, int channel, const Area& area,
                                     const Binning& binning);
 
 private:

@@ -7,14 +7,7 @@
 namespace texelscope::cuda {
 namespace {
 
-/// Where pixels go: a place in a surface, or else linear memory.
-struct PixelTarget {
-    cudaSurfaceObject_t surface = 0;
-    Int3 corner;
-    float* pixels = nullptr;
-};
-
-template <class T, int MostTaps>
+template <class T, SliceKind Kind>
 __global__ void sliceKernel(const __grid_constant__ std::array<ChannelTexture, 4> channels,
                             const __grid_constant__ SliceSampler sampler, Box pixels, PixelTarget target) {
     const int lanes = sampler.slice.lanes;
@@ -22,8 +15,8 @@ __global__ void sliceKernel(const __grid_constant__ std::array<ChannelTexture, 4
         float4 values{};
 #pragma unroll 1
         for (int lane = lanes - 1; lane >= 0; --lane)
-            values = {sampler.pixel<MostTaps>(ArrayTexels<T>{channels[lane]}, lane, pixel.x, pixel.y),
-                      values.x, values.y, values.z};
+            values = {sampler.pixel<Kind>(ArrayTexels<T>{channels[lane]}, lane, pixel.x, pixel.y), values.x,
+                      values.y, values.z};
         const Int3 place{(target.corner.x + pixel.x) * lanes * 4, target.corner.y + pixel.y, 0};
         if (target.pixels == nullptr && lanes == 1)
             writeSurface(values.x, target.surface, ArrayKind::Picture, place);
@@ -44,9 +37,11 @@ void launchSlice(const Operand& image, const Slice& slice, const PixelTarget& ta
     const Region pixels = Region::whole({slice.width, slice.height, 1});
     const SliceSampler sampler(slice, arrays.shape().size, image.rescale);
     visitFetched(arrays.shape().type, [&]<class T>() {
+        const std::array kernels{sliceKernel<T, SliceKind::Linear>, sliceKernel<T, SliceKind::Cubic>,
+                                 sliceKernel<T, SliceKind::Slab>};
         launch({"drawing a slice", 4 * pixels.texels() * slice.lanes},
-               sampler.isCubic() ? sliceKernel<T, splineTapsOnScreen> : sliceKernel<T, 2>,
-               LaunchShape::covering(pixels.size()), stream, channels, sampler, Box(pixels), target);
+               kernels.at(static_cast<std::size_t>(sampler.kind())), LaunchShape::covering(pixels.size()),
+               stream, channels, sampler, Box(pixels), target);
     });
 }
 
@@ -83,11 +78,33 @@ void Slicer::draw(std::span<const Drawing> drawings) {
     m_stream->synchronise();
 }
 
+void Slicer::cast(const Casting& casting, std::span<const Region> bands, SharedTexture& target) {
+    const auto& texture = dynamic_cast<const GlTexture&>(target);
+    std::optional<Surface> surface;
+    {
+        const GlMapping mapping({texture.get()}, *m_stream);
+        surface.emplace(GlMapping::array(texture, 0, 0));
+        for (const Region& band : bands) m_caster->cast(casting, band, {surface->get()});
+    }
+    check(cudaGetLastError(), "unmapping OpenGL textures");
+    m_stream->synchronise();
+}
+
 std::span<const float> Slicer::drawToHost(const Operand& image, const Slice& slice) {
     const BufferView pixels = m_onDevice.resize(std::int64_t{4} * slice.width * slice.height * slice.lanes);
     launchSlice(image, slice, {.pixels = pixels.as<float>().data()}, *m_stream);
+    return downloaded(pixels);
+}
+
+std::span<const float> Slicer::castToHost(const Casting& casting, const Region& pixels) {
+    const BufferView colours = m_onDevice.resize(16 * pixels.texels());
+    m_caster->cast(casting, pixels, {.pixels = colours.as<float>().data()});
+    return downloaded(colours);
+}
+
+std::span<const float> Slicer::downloaded(const BufferView& pixels) {
     m_onHost.resize(pixels.size());
-    m_stream->recorder().record({ActivityKind::Download, "downloading a slice", pixels.size()},
+    m_stream->recorder().record({ActivityKind::Download, "downloading a view", pixels.size()},
                                 [&] { copyAsync(pixels, m_onHost.view(), *m_stream); });
     m_stream->synchronise();
     return m_onHost.view().as<float>();

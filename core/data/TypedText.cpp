@@ -3,7 +3,7 @@
 #include "core/data/Selection.h"
 #include "core/data/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -96,6 +96,15 @@ Region parseRegion(std::string_view text) {
         ++axis;
     }
     return region;
+}
+
+std::string regionText(const Region& region) {
+    std::vector<std::string> spans(3);
+    for (int axis = 0; axis < 3; ++axis)
+        spans[axis] =
+            fmt::format("{}:{}", region.begin[axis],
+                        region.end[axis] == Selection::toTheEnd ? "" : std::to_string(region.end[axis]));
+    return fmt::format("{}", fmt::join(spans, ","));
 }
 
 }  // namespace texelscope

@@ -32,5 +32,7 @@ ValueRange parseRange(std::string_view text);
 
 /// An end that is left out is Selection::toTheEnd.
 Region parseRegion(std::string_view text);
+/// What that reads back.
+std::string regionText(const Region& region);
 
 }  // namespace texelscope

@@ -39,6 +39,14 @@ struct Vector3 {
         return {x - other.x, y - other.y, z - other.z};
     }
     constexpr Vector3 operator*(T factor) const { return {x * factor, y * factor, z * factor}; }
+    constexpr Vector3 operator/(T divisor) const { return {x / divisor, y / divisor, z / divisor}; }
+    /// These two go axis by axis.
+    constexpr Vector3 operator*(const Vector3& other) const {
+        return {x * other.x, y * other.y, z * other.z};
+    }
+    constexpr Vector3 operator/(const Vector3& other) const {
+        return {x / other.x, y / other.y, z / other.z};
+    }
 };
 
 using Index3 = Vector3<std::int64_t>;

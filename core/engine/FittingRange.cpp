@@ -41,8 +41,8 @@ ValueRange colourRange(ScalarType type) {
     return {0, std::ldexp(1, (8 * bytesOf(type)) - (traitsOf(type).kind == ScalarKind::Signed ? 1 : 0)) - 1};
 }
 
-FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
-                         const Task& task) {
+std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& request,
+                                  std::span<const int> channels, const Task& task) {
     const Index3 size = request.shape().size;
     const bool onePlane = pipeline.residency().isDelayed(request, Region::whole(size));
     std::vector<Int3> texels = spreadTexels(onePlane ? Index3{size.x, size.y, 1} : size);
@@ -52,6 +52,27 @@ FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::s
         for (const Number& number : valuesAt(pipeline, request, channel, texels, task))
             if (std::isfinite(toDouble(number))) values.push_back(toDouble(number));
     std::ranges::sort(values);
+    return values;
+}
+
+bool holdsLabels(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task) {
+    const Index3 size = request.shape().size;
+    std::vector<Int3> texels = spreadTexels({std::max<std::int64_t>(size.x - 1, 1), size.y, size.z});
+    const std::vector<Number> own = valuesAt(pipeline, request, channel, texels, task);
+    for (Int3& texel : texels) texel.x += size.x > 1 ? 1 : 0;
+    const std::vector<Number> beside = valuesAt(pipeline, request, channel, texels, task);
+    int balance = 0;
+    for (std::size_t index = 0; index < own.size(); ++index) {
+        const double value = toDouble(own[index]);
+        if (value < 0 || value != std::floor(value)) return false;
+        if (value != 0) balance += own[index] == beside[index] ? 1 : -1;
+    }
+    return balance >= 0;
+}
+
+FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                         const Task& task) {
+    const std::vector<double> values = typicalValues(pipeline, request, channels, task);
     const auto percentile = [&](double share) {
         return values.empty() ? 0 : values[std::lround(share * static_cast<double>(values.size() - 1))];
     };

@@ -18,8 +18,15 @@ ValueRange colourRange(ScalarType type);
 FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                        const Task& task);
 
-/// From the 0.5th to the 99.5th percentile of a fixed sample of the channels. While a large volume is unread,
-/// that is a sample of its middle plane.
+/// The finite values of a fixed sample of the channels, in order. While a large volume is unread, that is a
+/// sample of its middle plane.
+std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& request,
+                                  std::span<const int> channels, const Task& task);
+
+/// Whether a channel names things: its numbers are whole, and mostly the same as their neighbours'.
+bool holdsLabels(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task);
+
+/// From the 0.5th to the 99.5th percentile of the typical values.
 FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                          const Task& task);
 

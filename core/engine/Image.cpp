@@ -62,9 +62,21 @@ HostBuffer Image::onHost(const Task& task) {
     return m_host;
 }
 
+const Storage& Image::bricks(int channel, const Rescale& rescale, const Task& task) {
+    if (!m_bricks.contains(channel)) {
+        const TimelineSubject subject(m_owner);
+        auto found =
+            m_backend->allocate({brickCountsFor(m_shape.size), 2, ScalarType::Float32}, "Empty space");
+        m_backend->findExtremes({m_device.get(), rescale}, channel, *found, task);
+        m_bricks[channel] = std::move(found);
+    }
+    return *m_bricks[channel];
+}
+
 bool Image::retreatToHost() {
     if (!m_host || !m_device || m_device->hostTexels()) return false;
     m_device.reset();
+    m_bricks.clear();
     m_currentOnDevice.clear();
     return true;
 }

@@ -40,6 +40,9 @@ public:
     /// Takes the storage of an image that is no longer wanted, if it fits and nobody else can see it.
     void recycle(Image& old);
 
+    /// The extremes of a channel's bricks, by which rays skip space. The device copy must be current.
+    const Storage& bricks(int channel, const Rescale& rescale, const Task& task);
+
     /// The pieces in which the whole is copied.
     std::vector<Region> transferSlabs() const;
 
@@ -54,6 +57,7 @@ private:
     std::optional<TextureMember> m_member;
     std::unique_ptr<Storage> m_device;
     std::vector<Region> m_currentOnDevice;
+    std::map<int, std::unique_ptr<Storage>> m_bricks;
     /// Current whenever it exists.
     HostBuffer m_host;
 };

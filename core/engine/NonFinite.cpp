@@ -6,7 +6,7 @@ namespace {
 std::optional<int> nonFiniteChannel(Backend& backend, const Storage& image, const Region& region) {
     for (int channel = 0; channel < image.shape().channels && !region.empty(); ++channel)
         if (std::visit([](const auto& moments) { return moments.nan + moments.infinite > 0; },
-                       backend.moments(image, channel, region)))
+                       backend.moments(image, channel, {region})))
             return channel;
     return std::nullopt;
 }

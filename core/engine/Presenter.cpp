@@ -6,32 +6,6 @@
 namespace texelscope {
 namespace {
 
-/// The texels that a patch may read.
-Region footprintOf(const Patch& patch) {
-    const Slice& slice = patch.slice;
-    const Index3 size = patch.image.shape().size;
-    Region footprint;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double across = static_cast<double>(slice.right[axis]) * slice.width;
-        const double down = static_cast<double>(slice.down[axis]) * slice.height;
-        const double corner = slice.corner.base[axis] + static_cast<double>(slice.corner.offset[axis]) - 0.5;
-        const bool onCentres = across == 0 && down == 0 && corner == std::floor(corner);
-        const int spread =
-            slice.sampler.interpolation == Interpolation::Cubic && !onCentres ? splineTapsOnScreen / 2 : 0;
-        const auto first =
-            static_cast<std::int64_t>(std::floor(corner + std::min(across, 0.0) + std::min(down, 0.0))) -
-            spread;
-        const auto last =
-            static_cast<std::int64_t>(std::ceil(corner + std::max(across, 0.0) + std::max(down, 0.0))) +
-            spread;
-        const bool repeats =
-            slice.sampler.address[axis] != Address::Clamp && (first < 0 || last >= size[axis]);
-        footprint.begin[axis] = repeats ? 0 : std::clamp<std::int64_t>(first, 0, size[axis] - 1);
-        footprint.end[axis] = repeats ? size[axis] : std::clamp<std::int64_t>(last, 0, size[axis] - 1) + 1;
-    }
-    return footprint;
-}
-
 GLenum bindingOf(int cubeLevels) {
     return cubeLevels > 0 ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
 }
@@ -43,6 +17,32 @@ GLenum pixelFormat(int lanes) {
 }
 
 }  // namespace
+
+Region footprintOf(const Patch& patch) {
+    const Slice& slice = patch.slice;
+    const Index3 size = patch.image.shape().size;
+    Region footprint;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double across = static_cast<double>(slice.right[axis]) * slice.width;
+        const double down = static_cast<double>(slice.down[axis]) * slice.height;
+        const double deep = static_cast<double>(slice.through[axis]) * (slice.depth - 1);
+        const double corner = slice.corner.base[axis] + static_cast<double>(slice.corner.offset[axis]) - 0.5;
+        const bool onCentres = across == 0 && down == 0 && corner == std::floor(corner);
+        const int spread =
+            slice.sampler.interpolation == Interpolation::Cubic && !onCentres ? splineTapsOnScreen / 2 : 0;
+        const auto first = static_cast<std::int64_t>(std::floor(corner + std::min(across, 0.0) +
+                                                                std::min(down, 0.0) + std::min(deep, 0.0))) -
+                           spread;
+        const auto last = static_cast<std::int64_t>(std::ceil(corner + std::max(across, 0.0) +
+                                                              std::max(down, 0.0) + std::max(deep, 0.0))) +
+                          spread;
+        const bool repeats =
+            slice.sampler.address[axis] != Address::Clamp && (first < 0 || last >= size[axis]);
+        footprint.begin[axis] = repeats ? 0 : std::clamp<std::int64_t>(first, 0, size[axis] - 1);
+        footprint.end[axis] = repeats ? size[axis] : std::clamp<std::int64_t>(last, 0, size[axis] - 1) + 1;
+    }
+    return footprint;
+}
 
 std::optional<ImageRequest> delayOf(const Canvas& canvas, const Residency& residency) {
     for (const Patch& patch : canvas.patches)
@@ -82,61 +82,101 @@ Presentation Presenter::present(Backend& backend, Residency& residency, std::spa
     std::vector<Stroke> strokes;
     ++m_presentations;
     for (const Canvas& canvas : canvases) {
-        Slot& slot = slotFor(canvas);
+        Slot& slot =
+            slotFor({canvas.width, canvas.height, canvas.patches.front().slice.lanes, canvas.cubeLevels});
         presentation.textures.push_back(slot.texture);
         task.forEach(canvas.patches, [&](const Patch& patch) {
             strokes.push_back({residency.covering(patch.image, footprintOf(patch), task), &patch, &slot});
         });
     }
 
+    const auto byInterop = [&](Interop& interop) {
+        std::vector<Interop::Drawing> drawings;
+        drawings.reserve(strokes.size());
+        for (const auto& [resident, patch, slot] : strokes)
+            drawings.push_back({resident.operand(), patch->slice, &sharedOf(*slot, interop), patch->place});
+        interop.draw(drawings);
+    };
+    draw(backend, presentation, byInterop, [&] {
+        for (const auto& [resident, patch, slot] : strokes)
+            copyInto(*slot, patch->place, patch->slice.width, patch->slice.height,
+                     backend.draw(resident.operand(), patch->slice));
+    });
+    return presentation;
+}
+
+Presentation Presenter::present(Backend& backend, Residency& residency, const VolumePicture& picture,
+                                const Task& task) {
+    const ReadyPicture ready(picture, backend, residency, task);
+    const Rays& rays = picture.scene.rays;
+    ++m_presentations;
+    Slot& slot = slotFor({rays.width, rays.height, 4});
+    Presentation presentation{{slot.texture}};
+    const auto byInterop = [&](Interop& interop) {
+        interop.cast(ready.casting, ready.bands, sharedOf(slot, interop));
+    };
+    draw(backend, presentation, byInterop, [&] {
+        task.forEach(ready.bands, [&](const Region& band) {
+            copyInto(slot, {.y = static_cast<int>(band.begin.y)}, rays.width, static_cast<int>(band.size().y),
+                     backend.cast(ready.casting, band));
+        });
+    });
+    return presentation;
+}
+
+void Presenter::draw(Backend& backend, Presentation& presentation,
+                     const std::function<void(Interop&)>& byInterop, const std::function<void()>& byCopy) {
     Interop* const interop = backend.interop();
-    const bool mayShare =
-        interop != nullptr && m_preferred == DisplayPath::Interop && m_interopFailure.empty();
-    if (mayShare && drawByInterop(*interop, strokes)) {
-        presentation.path = DisplayPath::Interop;
-    } else {
-        drawByCopy(backend, strokes);
+    if (interop != nullptr && m_preferred == DisplayPath::Interop && m_interopFailure.empty()) {
+        try {
+            byInterop(*interop);
+            presentation.path = DisplayPath::Interop;
+        } catch (const DeviceLost&) {
+            throw;
+        } catch (const DeviceError& error) {
+            leaveBackend();
+            m_interopFailure = error.what();
+        }
+    }
+    if (presentation.path == DisplayPath::Copy) {
+        byCopy();
+        m_context->extraFunctions()->glFinish();
         if (interop != nullptr)
             presentation.whyCopy =
                 m_preferred == DisplayPath::Copy ? "Copying was asked for." : m_interopFailure;
     }
-
     constexpr std::uint64_t patience = 16;
     std::erase_if(m_slots, [&](Slot& slot) {
         const bool forgotten = slot.isFree() && slot.lastUse + patience < m_presentations;
         if (forgotten) destroy(slot);
         return forgotten;
     });
-    return presentation;
 }
 
-Presenter::Slot& Presenter::slotFor(const Canvas& canvas) {
+Presenter::Slot& Presenter::slotFor(const Form& form) {
     Slot* best = nullptr;
     for (Slot& slot : m_slots) {
-        const bool sameKind =
-            slot.lanes == canvas.patches.front().slice.lanes && slot.cubeLevels == canvas.cubeLevels;
-        const bool fits = canvas.cubeLevels > 0 ? slot.width == canvas.width
-                                                : slot.width >= canvas.width && slot.height >= canvas.height;
+        const bool sameKind = slot.lanes == form.lanes && slot.cubeLevels == form.cubeLevels;
+        const bool fits = form.cubeLevels > 0 ? slot.width == form.width
+                                              : slot.width >= form.width && slot.height >= form.height;
         if (slot.isFree() && sameKind && fits &&
             (best == nullptr || slot.width * slot.height < best->width * best->height))
             best = &slot;
     }
-    if (best == nullptr) best = &addSlot(canvas);
+    if (best == nullptr) best = &addSlot(form);
     waitForReads(*best->texture);
     best->lastUse = m_presentations;
     return *best;
 }
 
-Presenter::Slot& Presenter::addSlot(const Canvas& canvas) {
+Presenter::Slot& Presenter::addSlot(const Form& form) {
     // Spare room lets a texture, and its registration with CUDA, outlast small changes of size.
     const auto roomy = [&](int length) {
-        return canvas.cubeLevels > 0 ? length : divideRoundingUp(length, 128) * 128;
+        return form.cubeLevels > 0 ? length : divideRoundingUp(length, 128) * 128;
     };
-    Slot slot{.texture = std::make_shared<SliceTexture>(),
-              .width = roomy(canvas.width),
-              .height = roomy(canvas.height),
-              .lanes = canvas.patches.front().slice.lanes,
-              .cubeLevels = canvas.cubeLevels};
+    Slot slot{{roomy(form.width), roomy(form.height), form.lanes, form.cubeLevels},
+              {},
+              std::make_shared<SliceTexture>()};
     const Layout layout{.image = {{slot.width, slot.height, 1}, slot.lanes, ScalarType::Float32},
                         .faces = slot.cubeLevels > 0 ? 6 : 1,
                         .levels = std::max(slot.cubeLevels, 1)};
@@ -180,34 +220,17 @@ void Presenter::destroy(Slot& slot) {
     m_context->extraFunctions()->glDeleteTextures(1, &slot.texture->m_name);
 }
 
-bool Presenter::drawByInterop(Interop& interop, std::span<const Stroke> strokes) {
-    try {
-        std::vector<Interop::Drawing> drawings;
-        for (const auto& [resident, patch, slot] : strokes) {
-            if (!slot->shared) slot->shared = interop.share(slot->texture->m_name, slot->cubeLevels > 0);
-            drawings.push_back({resident.operand(), patch->slice, slot->shared.get(), patch->place});
-        }
-        interop.draw(drawings);
-        return true;
-    } catch (const DeviceLost&) {
-        throw;
-    } catch (const DeviceError& error) {
-        leaveBackend();
-        m_interopFailure = error.what();
-        return false;
-    }
+SharedTexture& Presenter::sharedOf(Slot& slot, Interop& interop) {
+    if (!slot.shared) slot.shared = interop.share(slot.texture->m_name, slot.cubeLevels > 0);
+    return *slot.shared;
 }
 
-void Presenter::drawByCopy(Backend& backend, std::span<const Stroke> strokes) {
+void Presenter::copyInto(const Slot& slot, const PatchPlace& place, int width, int height,
+                         std::span<const float> pixels) {
     QOpenGLExtraFunctions& gl = *m_context->extraFunctions();
-    for (const auto& [resident, patch, slot] : strokes) {
-        const auto& [image, slice, place] = *patch;
-        gl.glBindTexture(bindingOf(slot->cubeLevels), slot->texture->m_name);
-        gl.glTexSubImage2D(imageTargetOf(slot->cubeLevels, place.face), place.level, place.x, place.y,
-                           slice.width, slice.height, pixelFormat(slice.lanes), GL_FLOAT,
-                           backend.draw(resident.operand(), slice).data());
-    }
-    gl.glFinish();
+    gl.glBindTexture(bindingOf(slot.cubeLevels), slot.texture->m_name);
+    gl.glTexSubImage2D(imageTargetOf(slot.cubeLevels, place.face), place.level, place.x, place.y, width,
+                       height, pixelFormat(slot.lanes), GL_FLOAT, pixels.data());
 }
 
 }  // namespace texelscope

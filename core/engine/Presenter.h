@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/Residency.h"
+#include "core/engine/VolumePicture.h"
 
 #include <atomic>
 
@@ -28,6 +28,9 @@ struct Canvas {
 
     bool operator==(const Canvas&) const = default;
 };
+
+/// The texels that a patch may read.
+Region footprintOf(const Patch& patch);
 
 /// The first of a canvas's images that must be read whole before it can be drawn, where a plane could be
 /// shown sooner.
@@ -76,18 +79,25 @@ public:
     Presentation present(Backend& backend, Residency& residency, std::span<const Canvas> canvases,
                          const Task& task);
 
+    /// The same for a volume, as colours that are multiplied by their alpha.
+    Presentation present(Backend& backend, Residency& residency, const VolumePicture& picture,
+                         const Task& task);
+
     /// Lets go of the back end's resources, so that another can take its place.
     void leaveBackend();
 
 private:
-    struct Slot {
-        Booking booking;
-        std::shared_ptr<SliceTexture> texture;
-        std::unique_ptr<SharedTexture> shared;
+    struct Form {
         int width = 0;
         int height = 0;
         int lanes = 1;
         int cubeLevels = 0;
+    };
+
+    struct Slot : Form {
+        Booking booking;
+        std::shared_ptr<SliceTexture> texture;
+        std::unique_ptr<SharedTexture> shared;
         std::uint64_t lastUse = 0;
 
         bool isFree() const { return texture.use_count() == 1; }
@@ -100,12 +110,16 @@ private:
         Slot* slot = nullptr;
     };
 
-    Slot& slotFor(const Canvas& canvas);
-    Slot& addSlot(const Canvas& canvas);
+    Slot& slotFor(const Form& form);
+    Slot& addSlot(const Form& form);
     void waitForReads(const SliceTexture& texture);
     void destroy(Slot& slot);
-    bool drawByInterop(Interop& interop, std::span<const Stroke> strokes);
-    void drawByCopy(Backend& backend, std::span<const Stroke> strokes);
+    /// Draws in the first of the two ways that works.
+    void draw(Backend& backend, Presentation& presentation, const std::function<void(Interop&)>& byInterop,
+              const std::function<void()>& byCopy);
+    static SharedTexture& sharedOf(Slot& slot, Interop& interop);
+    void copyInto(const Slot& slot, const PatchPlace& place, int width, int height,
+                  std::span<const float> pixels);
 
     std::unique_ptr<QOpenGLContext> m_context;
     std::shared_ptr<Ledger> m_ledger;

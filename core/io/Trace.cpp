@@ -4,6 +4,7 @@
 #include "core/data/Timeline.h"
 #include "core/io/File.h"
 
+#include <QFile>
 #include <QSaveFile>
 #include <nlohmann/json.hpp>
 

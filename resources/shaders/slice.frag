@@ -1,5 +1,7 @@
 #version 330 core
 
+// ui/pictures/Shading.cpp does the same on the host.
+
 // Where a pixel's values come from: a flat texture and a second level to blend in, or a cube.
 uniform sampler2D values;
 uniform sampler2D coarser;
@@ -9,7 +11,7 @@ uniform samplerCube cube;
 uniform float cubeLevel;
 uniform mat3 gaze;  // From a pixel to its direction.
 uniform float paneHeight;
-uniform vec4 slanted;  // For a sheared slice: its top and bottom, and the slope and offset of its rows.
+uniform uint absentBits;  // Those of a pixel that is outside the image.
 
 uniform sampler2D colourMap;
 uniform float low;
@@ -121,7 +123,6 @@ vec3 shade(vec4 value, vec2 pixel) {
 
 void main() {
     vec2 pixel = vec2(gl_FragCoord.x, paneHeight - gl_FragCoord.y);
-    float row = pixel.y - slanted.z * pixel.x - slanted.w;
-    if (!isPanorama && slanted.z != 0.0 && (row < slanted.x || row > slanted.y)) discard;
+    if (!isPanorama && floatBitsToUint(texelFetch(values, ivec2(pixel), 0).r) == absentBits) discard;
     colour = vec4(shade(valuesAt(pixel), pixel), 1.0);
 }

@@ -44,11 +44,11 @@ np.save('scores', np.broadcast_to(np.float32([1, 5, 9, 2]), (6, 8, 10, 4)))
             driver.choose("Undo");
             QCOMPARE(driver.label("Value"), value);
         }
-        QVERIFY(!driver.bench.stacks.canUndo(driver.item()));
+        QVERIFY(!driver.bench.history.canUndo(driver.item()));
         driver.press(QKeySequence("Ctrl+Shift+Z"));
         QCOMPARE(stackOf(driver), "scale");
         driver.choose("Sobel");
-        QVERIFY(!driver.bench.stacks.canRedo(driver.item()));
+        QVERIFY(!driver.bench.history.canRedo(driver.item()));
     }
 
     void aDragIsUndoneAsAWhole() {

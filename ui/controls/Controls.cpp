@@ -1,5 +1,6 @@
 #include "ui/controls/Controls.h"
 
+#include "ui/style/ColourMaps.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
@@ -8,6 +9,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QKeyEvent>
+#include <QPushButton>
 
 namespace texelscope {
 
@@ -49,6 +51,37 @@ QToolButton* iconButton(const QString& iconName, const QString& name, const QStr
     button->setIcon(icon(iconName, &Theme::quiet));
     button->setIconSize({12, 12});
     return button;
+}
+
+QToolButton* toolButton(QAction& action, const QString& iconName) {
+    auto* const button = new QToolButton;
+    action.setIcon(icon(iconName));
+    action.setIconVisibleInMenu(false);
+    button->setDefaultAction(&action);
+    button->setAutoRaise(true);
+    button->setAccessibleName(action.iconText().remove(u'…'));
+    return button;
+}
+
+QWidget* textButton(QAction& action, const QString& text) {
+    auto* const button = described(new QPushButton(text), text, action.toolTip());
+    button->setEnabled(action.isEnabled());
+    QObject::connect(&action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+    QObject::connect(button, &QPushButton::clicked, &action, &QAction::trigger);
+    return button;
+}
+
+void showColourMap(QComboBox& box, const std::string& name) {
+    constexpr QSize swatchSize(36, 10);
+    const auto add = [&](const char* map) {
+        box.addItem(QPixmap::fromImage(colourMapImage(map).scaled(swatchSize * 4)), map);
+    };
+    if (box.count() == 0) {
+        box.setIconSize(swatchSize);
+        std::ranges::for_each(offeredColourMaps, add);
+    }
+    if (box.findText(qt(name)) < 0) add(name.c_str());
+    box.setCurrentText(qt(name));
 }
 
 QFormLayout* form() {

@@ -28,6 +28,12 @@ QLabel* paragraph(const QString& text = {});
 QComboBox* choiceBox(const QString& name, const QString& tip);
 QToolButton* iconButton(const QString& iconName, const QString& name, const QString& tip);
 
+/// Buttons that do what an action does, and are enabled while it is.
+QToolButton* toolButton(QAction& action, const QString& iconName);
+QWidget* textButton(QAction& action, const QString& text);
+/// Makes a box offer the usual colour maps, and show one of any.
+void showColourMap(QComboBox& box, const std::string& name);
+
 QFormLayout* form();
 void addRow(QFormLayout& form, const QString& label, QWidget* field);
 

@@ -107,6 +107,19 @@ void askWhereToExport(Workbench& bench, QWidget* parent) {
     dialog->open();
 }
 
+void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, const QString& stem,
+                      const QString& extension,
+                      const std::function<void(const std::filesystem::path&)>& save) {
+    QFileDialog* const dialog = fileDialog(bench, parent, title, QFileDialog::AnyFile);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilter(QString("%1 (*.%2)").arg(extension.toUpper(), extension));
+    dialog->setDefaultSuffix(extension);
+    dialog->selectFile(stem + '.' + extension);
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
+                     [save](const QString& name) { save(stdPath(name)); });
+    dialog->open();
+}
+
 void askForPosition(Workbench& bench, QWidget* parent) {
     const Item& item = *bench.document.current();
     const Index3& at = item.view.framing.crosshair;
@@ -135,12 +148,14 @@ void showKeys(const QList<QAction*>& actions, QWidget* parent) {
         {QObject::tr("In a view")},
         {QObject::tr("Click, drag"),
          QObject::tr("Move the crosshair. In a picture a drag pans, and in a panorama it looks around")},
-        {QObject::tr("Wheel"), QObject::tr("Next slice. In a picture, zoom")},
+        {QObject::tr("Click, drag in 3D"), QObject::tr("Move the crosshair to a surface; orbit")},
+        {QObject::tr("Shift+drag"), QObject::tr("Turn the crosshair, as its handles do. In 3D, pan")},
+        {QObject::tr("Wheel"), QObject::tr("Next slice. In a picture and in 3D, zoom")},
         {QObject::tr("Ctrl+wheel"), QObject::tr("Zoom at the cursor")},
         {QObject::tr("Middle-drag, Space+drag"), QObject::tr("Pan")},
         {QObject::tr("Right-drag"), QObject::tr("Window (sideways) and level (up and down)")},
         {QObject::tr("Double-click"), QObject::tr("One view, and back")},
-        {QObject::tr("Arrows"), QObject::tr("Step by a texel")},
+        {QObject::tr("Arrows"), QObject::tr("Step by a texel. In 3D, orbit")},
         {QObject::tr("Hold O"), QObject::tr("The original, before its filters")},
         {QObject::tr("Hold X"), QObject::tr("The reference that it is compared with")},
         {QObject::tr("1 to 9"), QObject::tr("Another open item")},

@@ -17,6 +17,10 @@ void askForKernel(Workbench& bench, QWidget* parent);
 /// Offers the formats that can hold the current item.
 void askWhereToExport(Workbench& bench, QWidget* parent);
 
+/// For a file of one kind, whose name starts as `stem`.
+void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, const QString& stem,
+                      const QString& extension,
+                      const std::function<void(const std::filesystem::path&)>& save);
 void askForPosition(Workbench& bench, QWidget* parent);
 
 /// Lists the mouse's gestures, and the key of every action that has one.

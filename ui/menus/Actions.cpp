@@ -3,6 +3,7 @@
 #include "core/io/Open.h"
 #include "ui/controls/FactTable.h"
 #include "ui/dialogs/Dialogs.h"
+#include "ui/dialogs/PictureDialog.h"
 #include "ui/menus/Menus.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
@@ -21,15 +22,18 @@ Actions::Actions(Workbench& bench, QMainWindow& window, ViewArea& views)
     m_tools->setObjectName("tools");
     m_tools->setMovable(false);
     m_tools->setIconSize({16, 16});
-    addFileMenu();
-    addEditMenu();
-    addViewMenu(*this, bench, views);
+    addFileMenu(views);
+    addEditMenu(views);
+    m_overlayMenu = &addViewMenu(*this, bench, views);
+    addVolumeMenu(*this);
     addColourMenu(*this, bench);
     addGoMenu(*this, bench, views);
     m_filterActions = addFilterMenu(*this, bench, window);
+    m_measureActions = addToolsMenu(*this, bench, window);
     m_windowMenu = &addMenu(tr("&Window"));
     addHelpMenu();
-    connect(&bench.document, &Document::changed, this, &Actions::refresh);
+    // The measurer passes on every change of the document, once it has followed it.
+    connect(&bench.measurer, &Measurer::changed, this, &Actions::refresh);
     refresh();
 }
 
@@ -83,7 +87,7 @@ void Actions::addSetting(QMenu& menu, const QString& text, const QString& key, b
     });
 }
 
-void Actions::addFileMenu() {
+void Actions::addFileMenu(ViewArea& views) {
     QMenu& menu = addMenu(tr("&File"));
     m_open = add(menu, {tr("&Open…"), QKeySequence::Open, "folder2-open"},
                  [this] { askForFiles(*m_bench, m_window); });
@@ -108,22 +112,32 @@ void Actions::addFileMenu() {
     add(menu, {tr("Re&load"), Qt::Key_F5, {}, anyItem}, [this] { m_bench->loader.reload(); });
     m_export = add(menu, {tr("&Export…"), tr("Ctrl+E"), "box-arrow-up", anyItem},
                    [this] { askWhereToExport(*m_bench, m_window); });
+    add(menu, {tr("Export a &Picture…"), tr("Ctrl+Shift+E"), "camera", anyItem},
+        [this, &views] { (new PictureDialog(*m_bench, views))->open(); });
     add(menu, {tr("&Close"), tr("Ctrl+W"), {}, anyItem},
         [this] { m_bench->loader.close(m_bench->loader.chosen()); });
     menu.addSeparator();
     add(menu, {tr("&Quit"), tr("Ctrl+Q")}, [this] { m_window->close(); });
 }
 
-void Actions::addEditMenu() {
+void Actions::addEditMenu(ViewArea& views) {
     QMenu& menu = addMenu(tr("&Edit"));
-    StackEditor& stacks = m_bench->stacks;
-    add(menu, {tr("&Undo"), tr("Ctrl+Z"), {}, std::bind_front(&StackEditor::canUndo, &stacks)},
-        [&stacks] { stacks.undo(); });
-    add(menu, {tr("R&edo"), tr("Ctrl+Shift+Z"), {}, std::bind_front(&StackEditor::canRedo, &stacks)},
-        [&stacks] { stacks.redo(); });
+    History& history = m_bench->history;
+    add(menu, {tr("&Undo"), tr("Ctrl+Z"), {}, std::bind_front(&History::canUndo, &history)},
+        [&] { history.undo(); });
+    add(menu, {tr("R&edo"), tr("Ctrl+Shift+Z"), {}, std::bind_front(&History::canRedo, &history)},
+        [&] { history.redo(); });
     menu.addSeparator();
     add(menu, {tr("&Copy"), QKeySequence::Copy}, [this] { copyFocused(); });
-    add(menu, {tr("&Dismiss Messages"), Qt::Key_Escape}, [this] { m_bench->messages.clear(); });
+    add(menu, {tr("Copy the &View"), tr("Ctrl+Shift+V"), {}, anyItem}, [this, &views] {
+        const ShaderCanvas& canvas = views.canvas(views.activePane());
+        copyPicture(*m_bench, shotOf(*m_bench->document.current(), canvas, views.activePane(),
+                                     canvas.viewport(), true));
+    });
+    add(menu, {tr("&Dismiss Messages and the Tool"), Qt::Key_Escape}, [this] {
+        m_bench->messages.clear();
+        m_bench->measurer.setTool(std::nullopt);
+    });
     menu.addSeparator();
     addSetting(menu, tr("&Link Items of One Size"), "linking", true,
                [this](bool on) { m_bench->document.setLinking(on); });

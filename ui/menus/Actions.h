@@ -4,6 +4,7 @@
 #include <QToolBar>
 
 #include "ui/panels/FiltersPanel.h"
+#include "ui/panels/MeasurePanel.h"
 #include "ui/views/ViewArea.h"
 
 class QMainWindow;
@@ -33,6 +34,8 @@ public:
     QAction& openAction() const { return *m_open; }
     QAction& exportAction() const { return *m_export; }
     const FilterActions& filterActions() const { return m_filterActions; }
+    const MeasureActions& measureActions() const { return m_measureActions; }
+    QMenu& overlayMenu() const { return *m_overlayMenu; }
     QMenu& windowMenu() const { return *m_windowMenu; }
     QToolBar& tools() const { return *m_tools; }
 
@@ -48,8 +51,8 @@ public:
 private:
     void addSetting(QMenu& menu, const QString& text, const QString& key, bool initial,
                     const std::function<void(bool)>& apply);
-    void addFileMenu();
-    void addEditMenu();
+    void addFileMenu(ViewArea& views);
+    void addEditMenu(ViewArea& views);
     void addHelpMenu();
     void copyFocused() const;
     void refresh();
@@ -60,6 +63,8 @@ private:
     QAction* m_open = nullptr;
     QAction* m_export = nullptr;
     FilterActions m_filterActions;
+    MeasureActions m_measureActions;
+    QMenu* m_overlayMenu = nullptr;
     QMenu* m_windowMenu = nullptr;
     std::vector<std::pair<QAction*, Spec>> m_actions;
     std::vector<std::pair<QAction*, ItemTest>> m_occasional;

@@ -3,6 +3,7 @@
 
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
+#include "ui/models/Planes.h"
 
 namespace texelscope {
 namespace {
@@ -56,7 +57,8 @@ void addGoMenu(Actions& actions, Workbench& bench, ViewArea& views) {
 
     menu.addSeparator();
     const auto stepSlice = [&](int step) {
-        bench.document.edit([&](ViewState& view) { view.framing.crosshair[views.activeAxis()] += step; });
+        bench.document.editItem(
+            [&](Item& item) { stepCrosshair(item, views.activeAxis(), views.activeAxis(), step); });
         bench.cursor.hover(std::nullopt);
     };
     actions.add(menu, {Actions::tr("Next Slice"), Qt::Key_PageUp, {}, &Item::isVolume},

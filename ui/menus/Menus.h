@@ -6,9 +6,12 @@
 
 namespace texelscope {
 
-void addViewMenu(Actions& actions, Workbench& bench, ViewArea& views);
+/// Returns its list of the items that can be overlaid.
+QMenu& addViewMenu(Actions& actions, Workbench& bench, ViewArea& views);
+void addVolumeMenu(Actions& actions);
 void addColourMenu(Actions& actions, Workbench& bench);
 void addGoMenu(Actions& actions, Workbench& bench, ViewArea& views);
 FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window);
+MeasureActions addToolsMenu(Actions& actions, Workbench& bench, QWidget& window);
 
 }  // namespace texelscope

@@ -1,7 +1,9 @@
 #include <QMenu>
 
 #include "ui/menus/Menus.h"
+#include "ui/models/Overlays.h"
 #include "ui/panels/ComparePanel.h"
+#include "ui/style/Wording.h"
 #include "ui/views/ImageBar.h"
 
 namespace texelscope {
@@ -24,17 +26,29 @@ void addArrangements(Actions& actions, QMenu& menu, ViewArea& views) {
                (!item.isVolume() || item.view.framing.soleAxis);
     };
     actions.addEdit(
-        menu, {Actions::tr("&Three Slices"), Actions::tr("Ctrl+3"), "grid-1x2", &Item::isVolume, showsThree},
+        menu,
+        {Actions::tr("&Three Slices and 3D"), Actions::tr("Ctrl+4"), "grid", &Item::isVolume, showsThree},
         [](Item& item) {
             arrange(item, Arrangement::Single);
             item.view.framing.soleAxis.reset();
         });
     actions.addEdit(menu,
-                    {Actions::tr("&One Image or Slice"), Actions::tr("Ctrl+1"), "square", anyItem, showsOne},
+                    {Actions::tr("&One Image or View"), Actions::tr("Ctrl+1"), "square", anyItem, showsOne},
                     [&views](Item& item) {
                         arrange(item, Arrangement::Single);
-                        item.view.framing.soleAxis = views.activeAxis();
+                        item.view.framing.soleAxis = views.activePane();
                     });
+    actions.addEdit(
+        menu,
+        {Actions::tr("&3D Alone"),
+         Actions::tr("Ctrl+3"),
+         {},
+         &Item::isVolume,
+         [](const Item& item) { return item.showsSlices() && item.view.framing.soleAxis == volumePane; }},
+        [](Item& item) {
+            arrange(item, Arrangement::Single);
+            item.view.framing.soleAxis = volumePane;
+        });
 
     static constexpr std::array sheets{Arrangement::Mips, Arrangement::Faces, Arrangement::Layers,
                                        Arrangement::Slices};
@@ -59,6 +73,8 @@ void addArrangements(Actions& actions, QMenu& menu, ViewArea& views) {
 void addZoom(Actions& actions, QMenu& menu, ViewArea& views) {
     actions.addEdit(menu, {Actions::tr("&Fit"), Qt::Key_F, "arrows-fullscreen", anyItem}, [](Item& item) {
         item.view.framing.cameras = {};
+        item.view.framing.orbit.zoom = Orbit().zoom;
+        item.view.framing.orbit.focus = Orbit().focus;
         item.view.framing.gaze.fieldOfView = Gaze().fieldOfView;
     });
     actions.add(menu, {Actions::tr("One Texel per &Pixel"), Actions::tr("Ctrl+0"), "aspect-ratio", anyItem},
@@ -116,9 +132,35 @@ void addComparing(Actions& actions, QMenu& menu, Workbench& bench) {
                 });
 }
 
+QMenu& addOverlayMenu(Actions& actions, QMenu& parent, Workbench& bench) {
+    QMenu& menu = *parent.addMenu(Actions::tr("O&verlay"));
+    Document& document = bench.document;
+    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
+        menu.clear();
+        for (const Item& other : document.items()) {
+            if (&other == document.current()) continue;
+            QAction* const action =
+                menu.addAction(plainCaption(qt(other.dataset->name)), &menu, [&, id = other.id](bool on) {
+                    if (on)
+                        addOverlay(document, bench.jobs, bench.messages, id);
+                    else
+                        document.edit([&](ViewState& view) {
+                            std::erase_if(view.overlays,
+                                          [&](const Overlay& overlay) { return overlay.itemId == id; });
+                        });
+                });
+            action->setCheckable(true);
+            action->setChecked(
+                std::ranges::count(document.current()->view.overlays, other.id, &Overlay::itemId) > 0);
+        }
+    });
+    actions.follow(menu.menuAction(), {.enabled = [&](const Item&) { return document.rowCount() > 1; }});
+    return menu;
+}
+
 }  // namespace
 
-void addViewMenu(Actions& actions, Workbench& bench, ViewArea& views) {
+QMenu& addViewMenu(Actions& actions, Workbench& bench, ViewArea& views) {
     QMenu& menu = actions.addMenu(Actions::tr("&View"));
     actions.tools().addSeparator();
     addArrangements(actions, menu, views);
@@ -129,6 +171,7 @@ void addViewMenu(Actions& actions, Workbench& bench, ViewArea& views) {
     actions.tools().addSeparator();
     addSampling(actions, menu);
     addComparing(actions, *menu.addMenu(Actions::tr("Co&mpare")), bench);
+    QMenu& overlays = addOverlayMenu(actions, menu, bench);
     menu.addSeparator();
     actions.add(menu, {Actions::tr("&Reset View"), Qt::Key_Home, {}, anyItem}, [&bench] {
         bench.document.editItem([](Item& item) {
@@ -139,6 +182,7 @@ void addViewMenu(Actions& actions, Workbench& bench, ViewArea& views) {
         });
         bench.analysis.resetRange();
     });
+    return overlays;
 }
 
 }  // namespace texelscope

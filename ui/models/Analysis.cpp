@@ -56,17 +56,9 @@ Analysis::Summary Analysis::summarise(Pipeline& pipeline, const Subject& subject
     for (const int channel : channels)
         summary.statistics.push_back(statistics(pipeline, image, channel, task));
 
-    ValueRange range = summary.extent =
-        histogramRange(summary.statistics, robustRange(pipeline, image, channels, task).range);
-    double bins = 256;
-    if (const Dataset dataset = image.described(); !isFloat(dataset.layout.image.type)) {
-        // Every bin must hold equally many stored integers, or the histogram grows a comb.
-        const double unit = std::abs(dataset.rescale.slope);
-        const double binWidth = std::ceil(((range.width() / unit) + 1) / bins) * unit;
-        bins = std::clamp(std::ceil((range.width() + unit) / binWidth), 1.0, bins);
-        range = {range.low - (unit / 2), range.low - (unit / 2) + (bins * binWidth)};
-    }
-    summary.histogram = histogramOf(pipeline, subject, range, static_cast<int>(bins), task);
+    summary.extent = histogramRange(summary.statistics, robustRange(pipeline, image, channels, task).range);
+    const auto [range, bins] = evenBins(image.described(), summary.extent, 256);
+    summary.histogram = histogramOf(pipeline, subject, range, bins, task);
     return summary;
 }
 
@@ -136,10 +128,12 @@ void Analysis::fitDerivedRanges(const Item& item) {
             ranges.reserve(lists.size());
             for (const std::vector<int>& channels : lists)
                 ranges.push_back(firstRange(pipeline, image, channels, task));
-            return ranges;
+            return std::pair(ranges, firstTransfer(pipeline, image, lists.back(), ranges.back(), task));
         },
-        [this](const std::vector<FittingRange>& ranges) {
+        [this](const std::pair<std::vector<FittingRange>, Transfer>& found) {
             m_document->edit([&](ViewState& view) {
+                const auto& [ranges, transfer] = found;
+                if (std::exchange(view.firstTransfer, transfer) == view.transfer) view.transfer = transfer;
                 Tone& tone = view.valueTone;
                 if (view.fittedRange != tone.range) return;
                 for (std::size_t channel = 0; channel < view.looks.size(); ++channel)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Dataset.h"
+#include "ui/models/Transfer.h"
 
 namespace texelscope {
 
@@ -59,6 +59,9 @@ struct Colouring {
     std::optional<ValueRange> fittedRange;
     /// Alpha lets a checkerboard show through. Otherwise it is ignored.
     bool checkerboard = true;
+    Transfer transfer;
+    /// The one that was found to suit the values.
+    Transfer firstTransfer;
 };
 
 }  // namespace texelscope

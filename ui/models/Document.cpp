@@ -145,6 +145,7 @@ void Document::setNeurological(bool neurological) {
 void Document::announce() {
     for (Item& item : m_items) {
         item.neurological = m_neurological;
+        followOverlays(item);
         Comparing& comparing = item.view.comparing;
         const Item* const reference = find(comparing.referenceId);
         comparing.reference.reset();
@@ -156,6 +157,20 @@ void Document::announce() {
                                    .steps = isOwn ? Steps() : reference->shownSteps()};
     }
     Q_EMIT changed();
+}
+
+void Document::followOverlays(Item& item) const {
+    std::erase_if(item.view.overlays,
+                  [this](const Overlay& overlay) { return find(overlay.itemId) == nullptr; });
+    for (Overlay& overlay : item.view.overlays) {
+        const Item& over = *find(overlay.itemId);
+        Subresource place = over.view.subresource;
+        if (over.dataset->layout.frames == item.dataset->layout.frames)
+            place.frame = item.view.subresource.frame;
+        overlay.dataset = over.dataset;
+        overlay.image = {over.original, place, over.shownSteps()};
+        overlay.channel = over.shownChannels().front();
+    }
 }
 
 bool Document::areLinked(const Item& one, const Item& other) const {

@@ -52,8 +52,10 @@ Q_SIGNALS:
     void changed();
 
 private:
-    /// Brings every item's copy of its reference and of the settings up to date, and tells of the change.
+    /// Brings every item's copy of its reference, its overlays and the settings up to date, and tells of the
+    /// change.
     void announce();
+    void followOverlays(Item& item) const;
     bool areLinked(const Item& one, const Item& other) const;
 
     std::vector<Item> m_items;

@@ -1,5 +1,6 @@
 #include "ui/models/Export.h"
 
+#include "core/data/TypedText.h"
 #include "core/io/Save.h"
 #include "ui/style/Wording.h"
 
@@ -15,15 +16,6 @@ std::string quotedForShell(const std::string& word) {
     std::string quoted = "'";
     for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
     return quoted + '\'';
-}
-
-std::string regionFlagText(const Region& region) {
-    std::vector<std::string> spans(3);
-    for (int axis = 0; axis < 3; ++axis)
-        spans[axis] =
-            fmt::format("{}:{}", region.begin[axis],
-                        region.end[axis] == Selection::toTheEnd ? "" : std::to_string(region.end[axis]));
-    return fmt::format("{}", fmt::join(spans, ","));
 }
 
 std::vector<std::string> openingFlags(const Item& item) {
@@ -47,12 +39,18 @@ std::vector<std::string> openingFlags(const Item& item) {
     if (options.origin) add("origin", joined(*options.origin, ","));
     if (options.unit) add("unit", *options.unit);
     if (options.tiles) add("tiles", fmt::format("{}x{}", options.tiles->x, options.tiles->y));
-    if (selection.region) add("region", regionFlagText(*selection.region));
+    if (selection.region) add("region", regionText(*selection.region));
     if (selection.region && selection.level) add("level", *selection.level);
     return flags;
 }
 
 }  // namespace
+
+QString fileStemOf(const Item& item) {
+    const bool isPart = item.opening.selection.region.has_value();
+    return qt(item.opening.dataset.value_or("")).section('.', 0, 0).replace(':', '-').replace('/', '-') +
+           (isPart ? "-part" : "");
+}
 
 ExportChoices::ExportChoices(const Item& item) {
     const Steps steps = runningSteps(item.view.stack);
@@ -71,9 +69,8 @@ ExportChoices::ExportChoices(const Item& item) {
                                   : Extensions{"nrrd"};
     if (const auto found = std::ranges::find_first_of(likely, extensions); found != likely.end())
         usual = std::ranges::find(extensions, *found) - extensions.begin();
-    const QString stem = qt(result.name).section('.', 0, 0).replace(':', '-').replace('/', '-');
-    fileName =
-        fmt::format("{}{}.{}", stem.toStdString(), steps.empty() ? "" : "-filtered", extensions.at(usual));
+    fileName = fmt::format("{}{}.{}", fileStemOf(item).toStdString(), steps.empty() ? "" : "-filtered",
+                           extensions.at(usual));
 }
 
 std::string filterCommandFor(const Item& item) {

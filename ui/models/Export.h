@@ -4,6 +4,9 @@
 
 namespace texelscope {
 
+/// The start of the name of a file that is made from an item.
+QString fileStemOf(const Item& item);
+
 /// The ways to save an item after its filters.
 struct ExportChoices {
     explicit ExportChoices(const Item& item);

@@ -22,6 +22,11 @@ Spot spotOf(const Subresource& subresource, const Index3& texel) {
     return {subresource, texel.as<double>() + Real3{0.5, 0.5, 0.5}};
 }
 
+bool Item::contains(const Real3& position) const {
+    const auto [x, y, z] = shareOf(position);
+    return std::min({x, y, z}) >= 0 && std::max({x, y, z}) < 1;
+}
+
 bool Item::offers(Arrangement arrangement) const {
     switch (arrangement) {
     case Arrangement::Single: return true;
@@ -211,6 +216,8 @@ void Item::confineView() {
     if (!isVolume()) framing.soleAxis.reset();
     framing.gaze = {std::remainder(framing.gaze.yaw, 360), std::clamp(framing.gaze.pitch, -90.0, 90.0),
                     std::clamp(framing.gaze.fieldOfView, 0.2, 140.0)};
+    framing.orbit.yaw = std::remainder(framing.orbit.yaw, 360);
+    framing.orbit.pitch = std::remainder(framing.orbit.pitch, 360);
     if (view.channel >= layout.image.channels) view.channel.reset();
     if (view.group >= groups.size()) view.group = 0;
     view.tone().gamma = std::clamp(view.tone().gamma, 0.1, 10.0);

@@ -54,6 +54,10 @@ struct Item {
     Index3 sizeAt(std::int64_t level) const { return dataset->layout.imageAt(level).size; }
     /// Of the level on screen.
     Index3 size() const { return sizeAt(view.subresource.level); }
+    /// Between its positions, and shares of the image from 0 to 1.
+    Real3 shareOf(const Real3& position) const { return position / size().as<double>(); }
+    Real3 positionOf(const Real3& share) const { return share * size().as<double>(); }
+    bool contains(const Real3& position) const;
     bool isVolume() const { return fullSize().z > 1; }
     /// The panes show slices of one volume, which the crosshair moves through.
     bool showsSlices() const { return isVolume() && view.framing.arrangement == Arrangement::Single; }

@@ -1,9 +1,7 @@
 #include "ui/models/Loader.h"
 
-#include "core/engine/FittingRange.h"
 #include "core/io/Open.h"
 #include "core/io/Raw.h"
-#include "ui/style/ColourMaps.h"
 #include "ui/style/Wording.h"
 
 #include <fmt/core.h>
@@ -12,52 +10,6 @@ namespace texelscope {
 namespace {
 
 constexpr std::string_view loadKey = "load";
-
-Item itemOf(const std::filesystem::path& path, const Opening& opening, const Contents& contents,
-            const Dataset& dataset) {
-    const Selection& selection = opening.selection;
-    dataset.layout.requireContains(selection.first());
-    Item item{.path = path,
-              .files = contents.files,
-              .opening = opening,
-              .format = contents.format,
-              .isOneOfSeveral = contents.datasets.size() > 1,
-              .groups = channelGroups(dataset)};
-    item.opening.dataset = dataset.name;
-    ViewState& view = item.view;
-    view.subresource = selection.first();
-    item.dataset = item.original = std::make_shared<const Dataset>(
-        selection.region ? selected(dataset, {.level = std::exchange(view.subresource.level, 0),
-                                              .region = selection.region})
-                         : dataset);
-    view.framing = item.homeFraming();
-    static_cast<Colouring&>(view) = Colouring::usualFor(dataset);
-    if (dataset.encoding.normalised) view.sampling.read = ReadMode::Normalised;
-    if (dataset.layout.levels > 1) view.sampling.coordinates = Coordinates::Normalised;
-    return item;
-}
-
-/// Reads the texels on the worker thread, and finds a range for them. What replaces a picture is read whole,
-/// so that it is known to be sound. Otherwise a plane of a large volume is enough.
-Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& task) {
-    const Resident resident = pipeline.residency().covering(
-        item.image(), replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair),
-        task);
-    for (int channel = 0; ChannelLook & look : item.view.looks)
-        look.range = firstRange(pipeline, item.image(), std::array{channel++}, task).range;
-    const FittingRange fitting = firstRange(pipeline, item.image(), item.rangedChannels(), task);
-    item.view.valueTone.range = fitting.range;
-    if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
-    item.ready = true;
-    return item;
-}
-
-void applyStart(ViewState& view, const StartingView& start) {
-    if (start.axis) view.framing.soleAxis = start.axis;
-    if (start.index) view.framing.crosshair[start.axis.value_or(2)] = *start.index;
-    view.valueTone.range = start.range.value_or(view.valueTone.range);
-    view.valueTone.colourMap = start.colourMap.value_or(view.valueTone.colourMap);
-}
 
 bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other) {
     std::error_code ignored;
@@ -175,6 +127,28 @@ void Loader::report(const std::filesystem::path& path, const std::exception_ptr&
     else
         m_messages->post({Severity::Error, textOf(failure), tr("Open as raw data…"),
                           [this, path] { Q_EMIT needsRawLayout(path); }});
+}
+
+void Loader::openPart(const Region& shown) {
+    const Item& item = *m_document->current();
+    const Steps steps = runningSteps(item.view.stack);
+    if (std::ranges::any_of(steps, [](const Step& step) { return step.filter->name == "rotate"; })) {
+        m_messages->post(
+            {Severity::Error, tr("A part of a rotated image is not a part of its file. Export the "
+                                 "rotated image, and crop that.")});
+        return;
+    }
+    Opening opening = item.opening;
+    const std::int64_t level = item.view.subresource.level;
+    const Measurement part{
+        .points = {item.shareOf(shown.begin.as<double>()), item.shareOf(shown.end.as<double>())}};
+    const Region region = areaOf(part, item.original->layout.imageAt(level).size).box;
+    const Index3 corner = opening.selection.region.value_or(Region()).begin;
+    if (!opening.selection.region) opening.selection.level = level > 0 ? std::optional(level) : std::nullopt;
+    opening.selection.region = {region.begin + corner, region.end + corner};
+    const Tone& tone = item.view.valueTone;
+    open({item.path}, opening,
+         {.range = tone.range, .colourMap = tone.colourMap, .transfer = item.view.transfer, .steps = steps});
 }
 
 void Loader::show(int id) {
@@ -299,7 +273,7 @@ void Loader::arrive(const Item& item) {
         m_stacks->tryEdit([&](Stack& stack) {
             for (const Step& step : start.mapped().steps) stack.push_back({step});
         });
-        m_document->edit([&](ViewState& view) { applyStart(view, start.mapped()); });
+        m_document->editItem([&](Item& shown) { applyStart(shown, start.mapped()); });
     }
     setPending(0);
     for (const std::string& warning : item.dataset->warnings)

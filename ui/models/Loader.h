@@ -1,19 +1,11 @@
 #pragma once
 
 #include "ui/models/Document.h"
+#include "ui/models/FirstSight.h"
 #include "ui/models/Jobs.h"
 #include "ui/models/StackEditor.h"
 
 namespace texelscope {
-
-/// What the command line asks the first sight of its files to be.
-struct StartingView {
-    std::optional<int> axis;
-    std::optional<std::int64_t> index;
-    std::optional<ValueRange> range;
-    std::optional<std::string> colourMap;
-    Steps steps;
-};
 
 /// Brings items into the document and out of it. An item is listed once its header is read, and goes
 /// on screen once its texels are, so a file that fails never disturbs what is open.
@@ -28,6 +20,8 @@ public:
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
               const StartingView& start = {});
 
+    /// Opens a part of the current item as an item of its own, with the same filters and colours.
+    void openPart(const Region& shown);
     void show(int id);
 
     /// Reads the current item's file again, perhaps in another way, and keeps the view if the size allows.

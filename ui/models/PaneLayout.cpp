@@ -1,5 +1,7 @@
 #include "ui/models/PaneLayout.h"
 
+#include "ui/models/Planes.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -38,15 +40,20 @@ Tile PaneLayout::tileOf(const Sheet::Cell& cell, const Part& part) const {
     // The sheet starts on a whole pixel, so that panning never resamples.
     const QPointF exact = QRectF(part.frame).center() - pixelsOf((m_sheet.extent / 2) + m_camera.pan);
     const QPointF corner = QPointF(std::round(exact.x()), std::round(exact.y())) + pixelsOf(cell.corner);
-    return {.axes = m_axes,
-            .subresource = cell.subresource,
-            .ofReference = part.ofReference,
-            .size = m_item->sizeAt(cell.subresource.level),
-            .index = cell.index,
-            .image = {corner, corner + pixelsOf(m_sheet.cellExtent)},
-            .clip = part.clip,
-            .beyondEdges = m_beyondEdges,
-            .skew = m_sheet.cells.size() == 1 ? m_axes.skew : 0};
+    Tile tile{.axes = m_axes,
+              .subresource = cell.subresource,
+              .ofReference = part.ofReference,
+              .size = m_item->sizeAt(cell.subresource.level),
+              .index = cell.index,
+              .image = {corner, corner + pixelsOf(m_sheet.cellExtent)},
+              .clip = part.clip,
+              .beyondEdges = m_beyondEdges,
+              .skew = m_sheet.cells.size() == 1 ? m_axes.skew : 0,
+              .turn = turnOf(*m_item, m_axes.normal),
+              .projection = m_item->view.slab.mode,
+              .planes = slabDepth(*m_item, m_axes.normal)};
+    if (tile.turn) tile.depth = depthOf(*m_item, m_axes.normal);
+    return tile;
 }
 
 std::vector<Tile> PaneLayout::tiles() const {
@@ -118,7 +125,8 @@ void goTo(Item& item, const Spot& spot, double texelPixels) {
         const double wanted = texelPixels / scale.x();
         if (camera.zoom.value_or(narrowPane / sheet.extent.x()) < wanted) camera.zoom = wanted;
         if (!camera.zoom) continue;
-        const QPointF texels = axes.fromCorner(spot.position, item.size());
+        const QPointF texels = axes.fromCorner(
+            turnOf(item, normal).value_or(Transform()).inverted()(spot.position), item.size());
         camera.pan = sheet.cells[sheet.current].corner +
                      QPointF(texels.x() * scale.x(), texels.y() * scale.y()) - (sheet.extent / 2);
         if (sheet.cells.size() == 1) camera.pan.ry() += axes.skew * camera.pan.x() / sheet.aspect;

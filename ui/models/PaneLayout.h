@@ -6,6 +6,9 @@
 
 namespace texelscope {
 
+/// What a fitted sheet leaves free for the annotations, in logical pixels.
+inline constexpr QSizeF annotationMargin(22, 32);
+
 /// Where everything is in a pane, in device pixels. It refers to its item, so it must not be kept.
 class PaneLayout {
 public:
@@ -29,6 +32,10 @@ public:
     std::vector<Tile> tiles() const;
     /// The item's own tile that has the crosshair, whether it is in sight or not.
     Tile currentTile() const { return tileOf(m_sheet.cells[m_sheet.current], m_parts.front()); }
+    /// The same image in the part of the pane that a pixel is in.
+    Tile currentTileAt(const QPointF& pixel) const {
+        return tileOf(m_sheet.cells[m_sheet.current], partAt(pixel));
+    }
     /// Beside a single image it lies outside that. Between the cells of a sheet there is none.
     std::optional<Spot> spotAt(const QPointF& pixel) const;
 

@@ -69,6 +69,29 @@ Canvas cubeOf(const Item& item, bool ofReference) {
     return cube;
 }
 
+void addPatch(Canvas& canvas, const Tile& tile, const ImageRequest& image, const Slice& slice) {
+    canvas.patches.push_back({image, slice, {tile.covered().x(), tile.covered().y()}});
+    canvas.width = std::max(canvas.width, tile.clip.right() + 1);
+    canvas.height = tile.clip.height();
+}
+
+Canvas overlayCanvasOf(const Item& item, const std::vector<Tile>& tiles, const Overlay& overlay) {
+    const bool isLabels = overlay.style != Overlay::Style::Values;
+    const Transform shares = Transform::scaling(overlay.image->shape().size.as<double>()) *
+                             sharesBetween(*item.dataset, *overlay.dataset);
+    Canvas canvas;
+    for (Tile tile : tiles) {
+        if (isLabels) tile.planes = 1;
+        Slice slice = tile.sliceThrough(shares * Transform::scaling(tile.size.as<double>()).inverted());
+        slice.channels = {overlay.channel};
+        slice.marksOutside = true;
+        slice.isPointSampled = isLabels;
+        if (!isLabels) slice.sampler.interpolation = item.view.sampling.sampler.interpolation;
+        addPatch(canvas, tile, *overlay.image, slice);
+    }
+    return canvas;
+}
+
 /// Without a level, each tile shows its own.
 Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<std::int64_t> level,
                 std::size_t firstChannel = 0) {
@@ -77,32 +100,25 @@ Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<
     for (const Tile& tile : tiles) {
         Spot spot{.subresource = tile.subresource, .ofReference = tile.ofReference};
         spot.subresource.level = level.value_or(tile.subresource.level);
-        Slice slice =
-            withChannels(tile.sliceThrough(item.sizeAt(spot.subresource.level)), item, firstChannel);
+        const Real3 scale = item.sizeAt(spot.subresource.level).as<double>() / tile.size.as<double>();
+        Slice slice = withChannels(tile.sliceThrough(Transform::scaling(scale)), item, firstChannel);
         slice.sampler = sampler;
         // By direction, a cube map has no edges for an address mode to act on.
         if (item.dataset->layout.isCube() && item.view.byDirection && !tile.beyondEdges)
             slice.sampler.address = {};
-        canvas.patches.push_back({item.imageAt(spot), slice, {tile.covered().x(), tile.covered().y()}});
-        canvas.width = std::max(canvas.width, tile.clip.right() + 1);
-        canvas.height = tile.clip.height();
+        addPatch(canvas, tile, item.imageAt(spot), slice);
     }
     return canvas;
 }
 
 }  // namespace
 
-PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom)
-    : itemId(item.id), axis(layout.axes().normal), channels(item.shownChannels()),
+PaneRequest::PaneRequest(const Item& item, int normalAxis, std::vector<Tile> placed)
+    : itemId(item.id), axis(normalAxis), channels(item.shownChannels()),
       colours(static_cast<int>(channels.size()) - (item.hasAlpha() ? 1 : 0)),
-      showsError(item.view.comparing.showsError()), isBlended(item.isBlended()), tiles(layout.tiles()) {
-    const Arrangement arrangement = item.view.framing.arrangement;
-    if (arrangement == Arrangement::Panorama)
-        for (const PaneLayout::Part& part : layout.parts())
-            canvases.push_back(cubeOf(item, part.ofReference));
+      showsError(item.view.comparing.showsError()), isBlended(item.isBlended()), tiles(std::move(placed)) {
     if (tiles.empty()) return;
-
-    if (arrangement == Arrangement::Mips || channels.size() > 4) {
+    if (item.view.framing.arrangement == Arrangement::Mips || channels.size() > 4) {
         for (std::size_t first = 0; first < channels.size(); first += 4)
             canvases.push_back(canvasOf(item, tiles, std::nullopt, first));
     } else {
@@ -112,12 +128,32 @@ PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSize
             canvases.push_back(canvasOf(item, tiles, level));
         }
     }
+    for (const Overlay& overlay : item.view.overlays)
+        overlays.emplace_back(overlay.itemId, overlayCanvasOf(item, tiles, overlay));
+}
+
+PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom)
+    : PaneRequest(item, layout.axes().normal, layout.tiles()) {
+    if (item.view.framing.arrangement == Arrangement::Panorama)
+        for (const PaneLayout::Part& part : layout.parts())
+            canvases.push_back(cubeOf(item, part.ofReference));
     for (const Tile& tile : tiles) {
         labelled.emplace_back();
-        if ((tile.texelSize() - labelRoom).isValid() && !tile.visibleTexels().empty())
+        if (!tile.turn && tile.planes == 1 && (tile.texelSize() - labelRoom).isValid() &&
+            !tile.visibleTexels().empty())
             labelled.back() =
                 item.imageAt({.subresource = tile.subresource, .ofReference = tile.ofReference});
     }
+}
+
+const Tone& PaneRequest::toneOf(const Item& item, bool ofReference) const {
+    return showsError ? item.view.errorTone : item.colouringOf(ofReference).valueTone;
+}
+
+double PaneRequest::opaqueOf(const Item& item, bool ofReference) const {
+    const bool showsAlpha = std::ssize(channels) > colours && item.colouringOf(ofReference).checkerboard;
+    // Filters turn whole numbers into floats, but leave what counts as opaque.
+    return showsAlpha ? colourRange(item.original->layout.image.type).high : 0;
 }
 
 double panoramaLevel(const Item& item) {

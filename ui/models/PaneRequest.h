@@ -10,9 +10,15 @@ namespace texelscope {
 struct PaneRequest {
     /// Texels with `labelRoom` pixels or more get their values written on them.
     PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom);
+    /// For tiles that no layout has placed. It has no labels.
+    PaneRequest(const Item& item, int normalAxis, std::vector<Tile> placed);
 
     bool isPanorama() const { return !canvases.empty() && canvases.front().cubeLevels > 0; }
 
+    /// Its item's tone for values of the kind that it holds, and the alpha that covers fully, or 0 if alpha
+    /// is ignored.
+    const Tone& toneOf(const Item& item, bool ofReference) const;
+    double opaqueOf(const Item& item, bool ofReference) const;
     bool operator==(const PaneRequest&) const = default;
 
     int itemId;
@@ -28,6 +34,8 @@ struct PaneRequest {
     std::vector<Canvas> canvases;
     /// That second level's weight.
     double blend = 0;
+    /// For each overlay, its item's id and its values.
+    std::vector<std::pair<int, Canvas>> overlays;
     /// For each tile, its image if it is to be labelled.
     std::vector<std::optional<ImageRequest>> labelled;
 };

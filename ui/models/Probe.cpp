@@ -6,6 +6,7 @@
 
 #include "core/engine/Description.h"
 #include "core/engine/Sampling.h"
+#include "ui/models/Space.h"
 #include "ui/style/Wording.h"
 
 namespace texelscope {
@@ -59,6 +60,18 @@ Probe::Probe(Document& document, Cursor& cursor, Jobs& jobs)
     connect(&cursor, &Cursor::changed, this, &Probe::follow);
 }
 
+std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const Spot& spot) {
+    std::vector<Overlaid> found;
+    for (const Overlay& overlay : item.view.overlays) {
+        const Real3 share = sharesBetween(*item.dataset, *overlay.dataset)(
+            spot.position / item.sizeAt(spot.subresource.level).as<double>());
+        if (std::min({share.x, share.y, share.z}) >= 0 && std::max({share.x, share.y, share.z}) < 1)
+            found.push_back({qt(overlay.dataset->name), *overlay.image, overlay.channel,
+                             (share * overlay.image->shape().size.as<double>()).as<std::int64_t>()});
+    }
+    return found;
+}
+
 void Probe::follow() {
     const Item* const item = m_document->current();
     if (item == nullptr) {
@@ -74,6 +87,7 @@ void Probe::follow() {
     Question question{
         .image = item->imageAt(spot), .texel = *item->texelAt(spot), .channels = item->listedChannels()};
     question.place = placeText(*item, spot.subresource, question.texel);
+    question.overlaid = overlaidAt(*item, spot);
     if (comparing.showsError()) question.place += tr("   error");
     question.referenceName = item->comparesWithOriginal() ? tr("original") : tr("reference");
     if (comparing.reference && comparing.flipped) question.place += "   " + question.referenceName;
@@ -87,6 +101,8 @@ void Probe::follow() {
         if (question.reference)
             text += "    " + question.referenceName + "  " +
                     valuesText(pipeline, *question.reference, question.channels, question.texel, task);
+        for (const auto& [name, image, channel, texel] : question.overlaid)
+            text += "    " + name + "  " + valuesText(pipeline, image, {channel}, texel, task);
         return text;
     };
     m_jobs->compute({.terms = {Priority::View, "probe", before && before->image == question.image}}, read,

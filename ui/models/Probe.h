@@ -20,6 +20,16 @@ Q_SIGNALS:
     void changed();
 
 private:
+    /// A texel of an overlay.
+    struct Overlaid {
+        QString name;
+        ImageRequest image;
+        int channel = 0;
+        Index3 texel;
+
+        bool operator==(const Overlaid&) const = default;
+    };
+
     struct Question {
         ImageRequest image;
         /// What it is compared with, if anything.
@@ -28,10 +38,12 @@ private:
         Index3 texel;
         std::vector<int> channels;
         QString place;
+        std::vector<Overlaid> overlaid;
 
         bool operator==(const Question&) const = default;
     };
 
+    static std::vector<Overlaid> overlaidAt(const Item& item, const Spot& spot);
     void follow();
     void answer(QString place, QString values);
 

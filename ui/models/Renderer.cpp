@@ -29,6 +29,14 @@ TileLabels labelsFor(Pipeline& pipeline, const ImageRequest& image, const Tile& 
 
 }  // namespace
 
+std::vector<TileLabels> labelsOf(const PaneRequest& request, Pipeline& pipeline, const Task& task) {
+    std::vector<TileLabels> labels(request.labelled.size());
+    for (std::size_t index = 0; index < labels.size(); ++index)
+        if (const std::optional<ImageRequest>& image = request.labelled[index])
+            labels[index] = labelsFor(pipeline, *image, request.tiles[index], request.channels, task);
+    return labels;
+}
+
 Renderer::Renderer(Jobs& jobs, DisplayPath preferred) : m_jobs(&jobs) {
     m_surface.create();
     const auto openDisplay = [this, preferred](Pipeline& pipeline, const Task&) {
@@ -111,20 +119,19 @@ Renderer::Batch Renderer::draw(Pipeline& pipeline, std::vector<PaneRequest> requ
         return delay.has_value();
     });
     std::vector<Canvas> canvases;
-    for (const PaneRequest& request : requests)
+    for (const PaneRequest& request : requests) {
         canvases.insert(canvases.end(), request.canvases.begin(), request.canvases.end());
+        for (const auto& [id, canvas] : request.overlays) canvases.push_back(canvas);
+    }
     const Presentation shown =
         pipeline.presenter().present(pipeline.backend(), pipeline.residency(), canvases, task);
     Batch batch{.report = {shown.path, shown.whyCopy, stopwatch.milliseconds()}, .awaited = awaited};
     for (auto texture = shown.textures.begin(); const PaneRequest& request : requests) {
-        PaneFrame& frame =
-            batch.frames.emplace_back(PaneFrame{request, {texture, texture + std::ssize(request.canvases)}});
-        texture += std::ssize(request.canvases);
-        for (std::size_t index = 0; const std::optional<ImageRequest>& image : request.labelled) {
-            const Tile& tile = request.tiles[index++];
-            frame.labels.push_back(image ? labelsFor(pipeline, *image, tile, request.channels, task)
-                                         : TileLabels());
-        }
+        const auto overlays = texture + std::ssize(request.canvases);
+        const auto end = overlays + std::ssize(request.overlays);
+        batch.frames.push_back(
+            {request, {texture, overlays}, {overlays, end}, labelsOf(request, pipeline, task)});
+        texture = end;
     }
     return batch;
 }

@@ -14,9 +14,13 @@ struct PaneFrame {
     PaneRequest request;
     /// One for each canvas.
     std::vector<std::shared_ptr<const SliceTexture>> textures;
+    /// One for each overlay.
+    std::vector<std::shared_ptr<const SliceTexture>> overlays;
     /// One for each tile.
     std::vector<TileLabels> labels;
 };
+
+std::vector<TileLabels> labelsOf(const PaneRequest& request, Pipeline& pipeline, const Task& task);
 
 /// Has the worker draw the panes that are out of date, all in one job.
 class Renderer : public QObject {
@@ -40,6 +44,7 @@ public:
     /// The newest frame of the slice across an axis. Null if there is none of the current item.
     const PaneFrame* frame(int axis) const;
     const std::optional<Report>& report() const { return m_report; }
+    bool isInUse() const { return !m_wanted.empty(); }
 
 Q_SIGNALS:
     void rendered();

@@ -1,5 +1,7 @@
 #include "ui/models/Sheet.h"
 
+#include "ui/models/Space.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -34,24 +36,12 @@ Sheet::Cell cellOf(const Item& item, int normal, std::int64_t place) {
     return cell;
 }
 
-/// Degrees and hectopascals have no true proportion, so such a slice is made twice as wide as it is high.
-double stretchOf(const Dataset& dataset, const PaneAxes& axes, const QPointF& extent, double aspect) {
-    const auto unitOf = [&](int axis) {
-        const std::string unit = dataset.coordinates.at(axis) ? dataset.coordinates.at(axis)->unit : "";
-        return unit.starts_with("degree") ? "degree" : unit;
-    };
-    const std::string across = unitOf(axes.across);
-    const std::string down = unitOf(axes.down);
-    if (across == down || (lengthUnit(across) && lengthUnit(down))) return lengthRatio(down, across);
-    return extent.x() / (2 * extent.y() * aspect);
-}
-
 }  // namespace
 
 Sheet::Sheet(const Item& item, const PaneAxes& axes) : cellExtent(axes.extentOf(item.fullSize())) {
     const Real3& spacing = item.dataset->geometry.spacing;
-    aspect = spacing[axes.down] / spacing[axes.across] * std::hypot(1, axes.skew);
-    if (!item.dataset->geometry.oriented) aspect *= stretchOf(*item.dataset, axes, cellExtent, aspect);
+    aspect = spacing[axes.down] / spacing[axes.across] * std::hypot(1, axes.skew) *
+             stretchOf(*item.dataset, axes.across, axes.down);
     // A single row would be a hairline.
     if (dimensionsOf(item.fullSize()) == 1 && axes.across == 0) aspect = std::max(cellExtent.x() / 8, 1.0);
 

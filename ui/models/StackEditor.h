@@ -1,16 +1,17 @@
 #pragma once
 
-#include "ui/models/Document.h"
+#include "ui/models/History.h"
 #include "ui/models/Messages.h"
 
 namespace texelscope {
 
-/// Changes the current item's filter stack, and remembers each item's earlier ones.
+/// Changes the current item's filter stack.
 class StackEditor : public QObject {
     Q_OBJECT
 
 public:
-    StackEditor(Document& document, Messages& messages);
+    StackEditor(Document& document, History& history, Messages& messages)
+        : m_document(&document), m_history(&history), m_messages(&messages) {}
 
     /// Throws Error, and changes nothing, if a step could then not run. A change that `continues` the one
     /// before, as a drag does, is undone with it.
@@ -19,11 +20,6 @@ public:
     void tryEdit(const std::function<void(Stack&)>& change, bool continues = false);
     void add(const Step& step);
 
-    bool canUndo(const Item& item) const { return !historyOf(item).past.empty(); }
-    bool canRedo(const Item& item) const { return !historyOf(item).future.empty(); }
-    void undo();
-    void redo();
-
     /// Changes every entry of every item, in its history too.
     void rewrite(const std::function<void(StackEntry&)>& change);
 
@@ -31,17 +27,9 @@ Q_SIGNALS:
     void added();
 
 private:
-    struct History {
-        std::vector<Stack> past;
-        std::vector<Stack> future;
-    };
-
-    const History& historyOf(const Item& item) const;
-    void travel(std::vector<Stack> History::* from, std::vector<Stack> History::* to);
-
     Document* m_document;
+    History* m_history;
     Messages* m_messages;
-    std::map<int, History> m_histories;
 };
 
 }  // namespace texelscope

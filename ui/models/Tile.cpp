@@ -10,7 +10,7 @@ QSizeF Tile::texelSize() const {
 }
 
 QRect Tile::covered() const {
-    if (beyondEdges) return clip;
+    if (beyondEdges || turn) return clip;
     // Each edge is rounded by itself, so that neighbours meet without a gap.
     const QRectF seen =
         shear().mapRect(QRectF(image.topLeft(), image.size().expandedTo({1, 1}))).intersected(clip);
@@ -26,12 +26,13 @@ Spot Tile::spotAt(const QPointF& pixel) const {
     const QPointF unflipped = axes.fromCorner(spot.position, size);
     spot.position[axes.across] = unflipped.x();
     spot.position[axes.down] = unflipped.y();
-    spot.position[axes.normal] = static_cast<double>(index) + 0.5;
+    spot.position[axes.normal] = depth;
+    if (turn) spot.position = (*turn)(spot.position);
     return spot;
 }
 
 QPointF Tile::pixelAt(const Real3& position) const {
-    const QPointF texels = axes.fromCorner(position, size);
+    const QPointF texels = axes.fromCorner(turn ? turn->inverted()(position) : position, size);
     return shear().map(image.topLeft() +
                        QPointF(texels.x() * texelSize().width(), texels.y() * texelSize().height()));
 }
@@ -52,18 +53,31 @@ Region Tile::visibleTexels() const {
     return visible;
 }
 
-Slice Tile::sliceThrough(const Index3& levelSize) const {
-    Real3 scale;
-    for (int axis = 0; axis < 3; ++axis)
-        scale[axis] = static_cast<double>(levelSize[axis]) / static_cast<double>(size[axis]);
-    const QRect pixels = covered();
-    Real3 corner = spotAt(pixels.topLeft()).position;
-    for (int axis = 0; axis < 3; ++axis) corner[axis] *= scale[axis];
-    Slice slice{.corner = {.base = corner.as<int>()}, .width = pixels.width(), .height = pixels.height()};
+Cut Tile::plane() const {
+    Real3 right;
+    Real3 down;
+    right[axes.across] = axes.acrossSign / texelSize().width();
+    down[axes.down] = axes.downSign / texelSize().height();
+    right[axes.down] = -skew * down[axes.down];
+    const Transform map = turn.value_or(Transform());
+    return {spotAt(covered().topLeft()).position, map.step(right), map.step(down)};
+}
+
+Slice Tile::sliceThrough(const Transform& map) const {
+    const Cut grid = plane().through(map);
+    const Real3 through = map.step(turn.value_or(Transform()).axes[axes.normal]);
+    const int before = planes / 2;
+    const Real3 corner = grid.point - (through * before);
+    Slice slice{.corner = {.base = corner.as<int>()},
+                .right = grid.across.as<float>(),
+                .down = grid.down.as<float>(),
+                .width = covered().width(),
+                .height = covered().height(),
+                .marksOutside = (turn || skew != 0) && !beyondEdges};
     slice.corner.offset = (corner - slice.corner.base.as<double>()).as<float>();
-    slice.right[axes.across] = static_cast<float>(axes.acrossSign * scale[axes.across] / texelSize().width());
-    slice.down[axes.down] = static_cast<float>(axes.downSign * scale[axes.down] / texelSize().height());
-    slice.right[axes.down] = static_cast<float>(-skew * slice.down[axes.down]);
+    if (planes > 1)
+        std::tie(slice.projection, slice.depth, slice.through) =
+            std::tuple(projection, planes, through.as<float>());
     return slice;
 }
 

@@ -5,6 +5,7 @@
 
 #include "ui/models/Item.h"
 #include "ui/models/PaneAxes.h"
+#include "ui/models/Space.h"
 
 namespace texelscope {
 
@@ -19,11 +20,13 @@ struct Tile {
     QPointF pixelAt(const Real3& position) const;
     /// Takes `image` to where it really is, which differs for a sheared grid.
     QTransform shear() const { return {1, skew, 0, 1, 0, -skew * image.center().x()}; }
-    /// The image's texels that are at least partly in sight.
+    /// In positions, with the steps from one pixel to the next.
+    Cut plane() const;
+    /// The image's texels that are at least partly in sight, if it is not turned.
     Region visibleTexels() const;
-    /// The grid of the covered pixels through a level of this size. Its sampler and channels are left to
-    /// the caller.
-    Slice sliceThrough(const Index3& levelSize) const;
+    /// The grid of the covered pixels through an image that `map` takes this one's positions to. Its sampler
+    /// and channels are left to the caller.
+    Slice sliceThrough(const Transform& map) const;
 
     bool operator==(const Tile&) const = default;
 
@@ -39,6 +42,13 @@ struct Tile {
     /// It fills that part, however little of it the image covers.
     bool beyondEdges = false;
     double skew = 0;
+    /// For an oblique slice, all of the above is as if it were not. This takes it to where it is.
+    std::optional<Transform> turn;
+    /// The position along the normal, before that.
+    double depth = static_cast<double>(index) + 0.5;
+    /// For a slab: how its planes are combined, and how many there are.
+    RenderMode projection = RenderMode::Slice;
+    int planes = 1;
 };
 
 }  // namespace texelscope

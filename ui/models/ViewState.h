@@ -4,6 +4,7 @@
 
 #include "core/engine/ImageRequest.h"
 #include "ui/models/Colouring.h"
+#include "ui/models/Measurement.h"
 
 namespace texelscope {
 
@@ -28,6 +29,21 @@ struct Gaze {
     bool operator==(const Gaze&) const = default;
 };
 
+/// Where the 3D view looks from, in degrees: from the front towards the right, and from there up.
+struct Orbit {
+    double yaw = 30;
+    double pitch = 20;
+    double zoom = 1;
+    /// In shares.
+    Real3 focus{0.5, 0.5, 0.5};
+    bool isPerspective = true;
+
+    bool operator==(const Orbit&) const = default;
+};
+
+/// Panes go by the axis that their slice is across. This is the fourth.
+inline constexpr int volumePane = 3;
+
 /// One image, a sheet of all that there are of one kind, or a whole cube map.
 enum class Arrangement : std::uint8_t { Single, Mips, Faces, Layers, Slices, Cross, Panorama };
 
@@ -39,12 +55,56 @@ struct Framing {
     Real3 offset{0.5, 0.5, 0.5};
     /// For the slices across x, y and z.
     Vector3<Camera> cameras;
-    /// The axis of the one slice that fills the window, if any does.
+    /// For the same, where they are oblique: from shares in the slice as it was, to where they have been
+    /// turned.
+    std::array<std::optional<Transform>, 3> turns;
+    Orbit orbit;
+    /// The one pane that fills the window, if any does.
     std::optional<int> soleAxis;
     Arrangement arrangement = Arrangement::Single;
     Gaze gaze;
 
     bool operator==(const Framing&) const = default;
+};
+
+/// What the slices show, if not single planes.
+struct Slab {
+    RenderMode mode = RenderMode::Slice;
+    /// In the unit of the item's Metric. Without it, the whole volume.
+    std::optional<double> thickness;
+
+    bool operator==(const Slab&) const = default;
+};
+
+/// What the 3D view shows.
+struct Rendering {
+    bool hasPlanes() const { return showsPlanes || mode == RenderMode::Slice; }
+    bool operator==(const Rendering&) const = default;
+
+    RenderMode mode = RenderMode::Composite;
+    bool showsPlanes = false;
+    /// The box that is drawn, in shares, and whether it has handles.
+    Real3 cropLow;
+    Real3 cropHigh{1, 1, 1};
+    bool showsCropBox = false;
+};
+
+/// One channel of another item, laid over the slices.
+struct Overlay {
+    enum class Style : std::uint8_t { Values, Labels, Outlines };
+
+    bool operator==(const Overlay&) const = default;
+
+    int itemId = 0;
+    Style style = Style::Values;
+    double opacity = 0.5;
+    Tone tone;
+    /// Values up to the low end of the range are clear.
+    bool hidesLow = true;
+    /// These are that item's own, after its filters. The document keeps them up to date.
+    std::shared_ptr<const Dataset> dataset;
+    std::optional<ImageRequest> image;
+    int channel = 0;
 };
 
 /// The kinds of value that get a colour of their own.
@@ -120,6 +180,10 @@ struct ViewState : Colouring {
     /// A cube map is sampled as a whole, and not as six pictures.
     bool byDirection = true;
     Comparing comparing;
+    Slab slab;
+    Rendering rendering;
+    std::vector<Overlay> overlays;
+    Measurements measurements;
     Stack stack;
     /// The filters are set aside for a moment.
     bool showsOriginal = false;

@@ -14,6 +14,7 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     QObject::connect(&hardware, &Hardware::switched, &jobs, [this] {
         kernels.restart();
         renderer.restart();
+        volumeRenderer.restart();
         analysis.restart();
         sampleProbe.restart();
         // The last item may be one that the other device could not take.
@@ -57,6 +58,11 @@ void Workbench::exportCurrent(const std::filesystem::path& path) {
         return save(filtered(engine, dataset, steps, task).dataset, path,
                     {.typeBeforeFiltering = dataset->valueType(), .replace = true}, task);
     };
+    exportFile(path, write);
+}
+
+void Workbench::exportFile(const std::filesystem::path& path,
+                           const std::function<Warnings(const Task&)>& write) {
     jobs.read({.label = QObject::tr("Exporting %1").arg(qt(displayName(path)))}, write,
               [this, path](const Warnings& warnings) {
                   QStringList text{QObject::tr("Exported %1.").arg(qtPath(path))};

@@ -5,10 +5,12 @@
 #include "ui/models/Hardware.h"
 #include "ui/models/KernelFiles.h"
 #include "ui/models/Loader.h"
+#include "ui/models/Measurer.h"
 #include "ui/models/Preferences.h"
 #include "ui/models/Probe.h"
 #include "ui/models/Renderer.h"
 #include "ui/models/SampleProbe.h"
+#include "ui/models/VolumeRenderer.h"
 #include "ui/models/Watcher.h"
 
 namespace texelscope {
@@ -22,14 +24,19 @@ struct Workbench {
 
     /// Writes the current item after its filters, replacing any file that is there.
     void exportCurrent(const std::filesystem::path& path);
+    /// Has a reader thread call `write`, and says that the file has been written.
+    void exportFile(const std::filesystem::path& path, const std::function<Warnings(const Task&)>& write);
 
     Preferences preferences;
     Messages messages;
     Document document;
     Jobs jobs;
     Renderer renderer;
+    VolumeRenderer volumeRenderer{jobs};
     Hardware hardware{jobs};
-    StackEditor stacks{document, messages};
+    History history{document};
+    StackEditor stacks{document, history, messages};
+    Measurer measurer{document, history, jobs};
     KernelFiles kernels{document, stacks, jobs};
     Loader loader{document, stacks, jobs, messages};
     Analysis analysis{document, jobs};

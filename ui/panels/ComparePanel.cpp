@@ -7,6 +7,7 @@
 #include "core/engine/Description.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
+#include "ui/panels/OverlayList.h"
 #include "ui/style/Wording.h"
 
 namespace texelscope {
@@ -38,7 +39,7 @@ QStringList compareModeNames() {
             ComparePanel::tr("Absolute error"), ComparePanel::tr("Relative error")};
 }
 
-ComparePanel::ComparePanel(Workbench& bench)
+ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu)
     : m_bench(&bench), m_form(form()),
       m_reference(choiceBox(tr("Reference"), tr("The open item to compare this one with"))),
       m_mode(choiceBox(tr("Comparison"), tr("How the two are shown (D)"))),
@@ -61,6 +62,7 @@ ComparePanel::ComparePanel(Workbench& bench)
     column->addLayout(m_form);
     column->addWidget(m_measures);
     column->addWidget(m_jump);
+    column->addWidget(new OverlayList(bench, overlayMenu));
     column->addStretch();
 
     Document& document = bench.document;
@@ -114,6 +116,7 @@ void ComparePanel::showResult() {
         for (const auto& [label, text] : factsAbout(*result, *m_bench->document.current()->dataset))
             rows << QStringList{qt(label), qt(text)};
     m_measures->setRows(rows);
+    m_measures->setVisible(!rows.isEmpty());
     m_jump->setVisible(result && result->largest > 0);
 }
 

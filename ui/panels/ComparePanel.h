@@ -7,6 +7,7 @@
 class QComboBox;
 class QFormLayout;
 class QLabel;
+class QMenu;
 class QPushButton;
 class QSlider;
 
@@ -22,7 +23,8 @@ class ComparePanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ComparePanel(Workbench& bench);
+    /// `overlayMenu` offers the items that can be laid over the current one.
+    ComparePanel(Workbench& bench, QMenu& overlayMenu);
 
 private:
     void listReferences();

@@ -5,7 +5,6 @@
 #include "ui/controls/SliderField.h"
 #include "ui/panels/ChannelList.h"
 #include "ui/panels/HistogramView.h"
-#include "ui/style/ColourMaps.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
@@ -16,7 +15,6 @@ namespace texelscope {
 namespace {
 
 constexpr double gammaStepsPerOctave = 50;
-constexpr QSize swatchSize(36, 10);
 
 QString shareText(std::int64_t count, std::int64_t total) {
     constexpr std::int64_t fewEnoughToCount = 1000;
@@ -39,8 +37,6 @@ DisplayPanel::DisplayPanel(Workbench& bench)
       m_checkerboard(described(new QCheckBox(tr("Alpha")), tr("Alpha"),
                                tr("Let a checkerboard show through, or ignore alpha (K)"))) {
     m_clipping->setFont(smallFont());
-    m_colourMap->setIconSize(swatchSize);
-    for (const char* name : offeredColourMaps) addColourMap(name);
     for (const auto& [name, colour] : {std::pair(tr("Red"), 0xff0000U),
                                        {tr("Green"), 0x00ff00},
                                        {tr("Blue"), 0x0060ff},
@@ -120,10 +116,6 @@ void DisplayPanel::editTone(const std::function<void(Tone&)>& change) const {
     m_bench->document.edit([&](ViewState& view) { change(view.tone()); });
 }
 
-void DisplayPanel::addColourMap(const QString& name) {
-    m_colourMap->addItem(QPixmap::fromImage(colourMapImage(name.toStdString()).scaled(swatchSize * 4)), name);
-}
-
 void DisplayPanel::showStain(const Item* item) {
     m_stain->setVisible(item != nullptr && item->isBlended());
     if (m_stain->isHidden()) return;
@@ -143,8 +135,7 @@ void DisplayPanel::showItem() {
     const Tone tone = item != nullptr ? item->view.tone() : Tone();
     m_low->showValue(item != nullptr ? textWithin(tone.range.low, tone.range.width()) : "");
     m_high->showValue(item != nullptr ? textWithin(tone.range.high, tone.range.width()) : "");
-    if (m_colourMap->findText(qt(tone.colourMap)) < 0) addColourMap(qt(tone.colourMap));
-    m_colourMap->setCurrentText(qt(tone.colourMap));
+    showColourMap(*m_colourMap, tone.colourMap);
     m_exposure->showValue(tone.exposure, -8, 8);
     m_gamma->showValue(tone.gamma, 0.25, 4);
     m_srgb->setChecked(tone.encodesSrgb);

@@ -24,7 +24,6 @@ public:
 private:
     QWidget* makeRangeRow();
     void editTone(const std::function<void(Tone&)>& change) const;
-    void addColourMap(const QString& name);
     void showStain(const Item* item);
     void showItem();
     void showClipping();

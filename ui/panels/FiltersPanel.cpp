@@ -6,20 +6,6 @@
 #include <QPushButton>
 
 namespace texelscope {
-namespace {
-
-QToolButton* buttonFor(QAction& action, const QString& iconName) {
-    auto* const button = new QToolButton;
-    action.setIcon(icon(iconName));
-    action.setIconVisibleInMenu(false);
-    button->setDefaultAction(&action);
-    button->setAutoRaise(true);
-    button->setAccessibleName(action.iconText().remove(u'…'));
-    return button;
-}
-
-}  // namespace
-
 FiltersPanel::FiltersPanel(Workbench& bench, const FilterActions& actions, QAction& exportAction)
     : m_bench(&bench), m_cardColumn(new QVBoxLayout) {
     auto* const add = described(new QPushButton(icon("plus-lg"), tr("Add filter")), tr("Add filter"),
@@ -30,9 +16,9 @@ FiltersPanel::FiltersPanel(Workbench& bench, const FilterActions& actions, QActi
     column->setContentsMargins(10, 10, 10, 10);
     column->setSpacing(8);
     column->addWidget(row({{add, 1},
-                           {buttonFor(*actions.wipe, "layout-split"), 0},
-                           {buttonFor(*actions.copyCommand, "terminal"), 0},
-                           {buttonFor(exportAction, "box-arrow-up"), 0}}));
+                           {toolButton(*actions.wipe, "layout-split"), 0},
+                           {toolButton(*actions.copyCommand, "terminal"), 0},
+                           {toolButton(exportAction, "box-arrow-up"), 0}}));
     column->addLayout(m_cardColumn);
     column->addWidget(
         paragraph(tr("Filters change what you see and export, never the file. Hold O to see the original.")));

@@ -78,8 +78,8 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
     painter.drawText(below, Qt::AlignRight | Qt::AlignBottom, textWithin(axis().high, 10 * axis().width()));
 }
 
-void HistogramView::paintBins(QPainter& painter, const Histogram& histogram, const QRectF& window) const {
-    const QRectF area = plot();
+QPainterPath outlineOf(const Histogram& histogram, const QRectF& area,
+                       const std::function<double(double)>& xOf) {
     const double tallest = std::log1p(std::max<std::int64_t>(std::ranges::max(histogram.bins), 1));
     const double binWidth = histogram.range.width() / static_cast<double>(histogram.bins.size());
     QPainterPath outline(QPointF(xOf(histogram.range.low), area.bottom()));
@@ -90,6 +90,11 @@ void HistogramView::paintBins(QPainter& painter, const Histogram& histogram, con
         outline.lineTo(xOf(edge), y);
     }
     outline.lineTo(xOf(histogram.range.high), area.bottom());
+    return outline;
+}
+
+void HistogramView::paintBins(QPainter& painter, const Histogram& histogram, const QRectF& window) const {
+    const QPainterPath outline = outlineOf(histogram, plot(), [this](double value) { return xOf(value); });
     painter.fillPath(outline, theme().edge);
     painter.setClipRect(window);
     painter.fillPath(outline, theme().quiet);

@@ -2,9 +2,14 @@
 
 #include "ui/models/Workbench.h"
 
+#include <QPainterPath>
 #include <QWidget>
 
 namespace texelscope {
+
+/// A histogram that fills an area, on a logarithmic scale.
+QPainterPath outlineOf(const Histogram& histogram, const QRectF& area,
+                       const std::function<double(double)>& xOf);
 
 /// The histogram on a logarithmic scale, with a handle at each end of the display range.
 class HistogramView : public QWidget {

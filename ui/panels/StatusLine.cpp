@@ -54,6 +54,7 @@ StatusLine::StatusLine(Workbench& bench)
     });
     connect(&bench.hardware, &Hardware::described, this, &StatusLine::showPath);
     connect(&bench.renderer, &Renderer::rendered, this, &StatusLine::showPath);
+    connect(&bench.volumeRenderer, &VolumeRenderer::rendered, this, &StatusLine::showPath);
     connect(cancel, &QToolButton::clicked, this, &StatusLine::cancelSlowJobs);
     connect(&m_watch, &QTimer::timeout, this, &StatusLine::showProgress);
     m_watch.start(100);
@@ -64,13 +65,16 @@ void StatusLine::showPath() {
     if (!state) return;
     QStringList parts{qt(state->inUse.processor), qt(state->inUse.name).toUpper()};
     QString tip = qt(state->whyNotGpu);
-    if (const auto& report = m_bench->renderer.report()) {
+    const std::optional<Renderer::Report>& ofVolume = m_bench->volumeRenderer.report();
+    const bool showsSlices = m_bench->renderer.isInUse() || !ofVolume;
+    if (const auto& report = showsSlices ? m_bench->renderer.report() : ofVolume) {
         parts << qt(displayPathNames.at(static_cast<std::size_t>(report->path)))
               << durationText(report->milliseconds);
         tip += report->path == DisplayPath::Interop
                    ? tr("Kernels draw straight into OpenGL's textures.")
-                   : tr(" Slices are copied to OpenGL through host memory. %1").arg(qt(report->whyCopy));
-        tip = tip.trimmed() + tr(" The time is that of the last slices drawn.");
+                   : tr(" Views are copied to OpenGL through host memory. %1").arg(qt(report->whyCopy));
+        tip = tip.trimmed() + (showsSlices ? tr(" The time is that of the last slices drawn.")
+                                           : tr(" The time is that of the last frame."));
     }
     m_path->setText(parts.join(" · "));
     m_path->setToolTip(plainTip(tip));

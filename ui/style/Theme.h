@@ -37,6 +37,7 @@ inline constexpr QColor minusInfinityColour{0, 220, 255};
 inline constexpr QColor negativeColour{90, 80, 255};
 inline constexpr QColor aboveRangeColour{255, 40, 40};
 inline constexpr QColor belowRangeColour{40, 190, 90};
+inline constexpr QColor measurementColour{255, 225, 110};
 inline constexpr std::array axisColours{QColor(240, 110, 100), QColor(115, 200, 120), QColor(95, 165, 255)};
 
 /// Sharp at any scale, and in the theme's colour of the moment.

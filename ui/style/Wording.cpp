@@ -32,6 +32,19 @@ QString capitalised(const QString& text) {
     return text.left(1).toUpper() + text.mid(1);
 }
 
+QString renderModeTitle(RenderMode mode) {
+    const std::array titles{QObject::tr("Slices alone"),       QObject::tr("Maximum projection"),
+                            QObject::tr("Minimum projection"), QObject::tr("Mean projection"),
+                            QObject::tr("Shaded volume"),      QObject::tr("Isosurface")};
+    return titles.at(static_cast<std::size_t>(mode));
+}
+
+QString slabTitle(RenderMode mode) {
+    const std::array titles{QObject::tr("Thin slices"), QObject::tr("Maximum slab"),
+                            QObject::tr("Minimum slab"), QObject::tr("Mean slab")};
+    return titles.at(static_cast<std::size_t>(mode));
+}
+
 QString durationText(double milliseconds) {
     if (milliseconds >= 1000) return QString::number(milliseconds / 1000, 'f', 1) + " s";
     if (milliseconds >= 10) return QString::number(milliseconds, 'f', 0) + " ms";

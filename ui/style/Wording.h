@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/Number.h"
+#include "core/kernels/Span.h"
 
 #include <QString>
 
@@ -22,6 +23,14 @@ QString plainCaption(QString text);
 QString plainTitle(QString text);
 
 QString capitalised(const QString& text);
+
+/// The modes of the 3D view and of the slices, in the order of a list, and what they are called there.
+inline constexpr std::array volumeModes{RenderMode::Composite, RenderMode::Surface, RenderMode::Maximum,
+                                        RenderMode::Minimum,   RenderMode::Mean,    RenderMode::Slice};
+inline constexpr std::array slabModes{RenderMode::Slice, RenderMode::Maximum, RenderMode::Minimum,
+                                      RenderMode::Mean};
+QString renderModeTitle(RenderMode mode);
+QString slabTitle(RenderMode mode);
 
 /// Such as "0.4 ms", "12 ms" or "1.5 s".
 QString durationText(double milliseconds);

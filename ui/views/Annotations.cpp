@@ -1,9 +1,11 @@
 #include "ui/views/Annotations.h"
 
 #include "core/engine/Description.h"
+#include "ui/models/Planes.h"
 #include "ui/style/ColourMaps.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
+#include "ui/views/FigurePainting.h"
 #include "ui/views/Guides.h"
 #include "ui/views/TexelLabels.h"
 
@@ -11,45 +13,57 @@ namespace texelscope {
 namespace {
 
 QString referenceName(const Item& item) {
-    return item.comparesWithOriginal() ? Annotations::tr("original")
+    return item.comparesWithOriginal() ? QObject::tr("original")
                                        : qt(item.view.comparing.reference->dataset->name);
 }
 
 QString comparisonTitle(const Item& item) {
     const Comparing& comparing = item.view.comparing;
     const QString name = referenceName(item);
-    if (comparing.flipped) return Annotations::tr("reference: %1").arg(name);
-    const std::array errors{Annotations::tr("signed error from %1"),
-                            Annotations::tr("absolute error from %1"),
-                            Annotations::tr("relative error from %1")};
+    if (comparing.flipped) return QObject::tr("reference: %1").arg(name);
+    const std::array errors{QObject::tr("signed error from %1"), QObject::tr("absolute error from %1"),
+                            QObject::tr("relative error from %1")};
     return errors.at(static_cast<int>(comparing.mode) - static_cast<int>(CompareMode::SignedError)).arg(name);
+}
+
+QString obliqueTitle(const Item& item, int axis) {
+    const Transform scene = sceneOf(*item.dataset) * Transform::scaling(item.size().as<double>()).inverted();
+    const Real3 normal = planeOf(item, axis).through(scene).normal();
+    const Real3 straight = scene.axes[(axis + 1) % 3].cross(scene.axes[(axis + 2) % 3]);
+    return QObject::tr("oblique %1°")
+        .arg(qRadiansToDegrees(std::atan2(lengthOf(normal.cross(straight)), normal.dot(straight))), 0, 'f',
+             1);
 }
 
 QString titleOf(const Item& item, const PaneLayout& layout) {
     const ViewState& view = item.view;
     QStringList parts;
     if (view.framing.arrangement == Arrangement::Panorama) {
-        parts << Annotations::tr("%1° view").arg(qt(toRoundedText(view.framing.gaze.fieldOfView, 3)));
+        parts << QObject::tr("%1° view").arg(qt(toRoundedText(view.framing.gaze.fieldOfView, 3)));
     } else if (item.showsSlices()) {
-        const std::array names{Annotations::tr("Sagittal"), Annotations::tr("Coronal"),
-                               Annotations::tr("Axial")};
-        if (item.dataset->geometry.oriented) parts << names.at(layout.axes().worldNormal);
-        parts << QString("%1 %2").arg("xyz"[layout.axes().normal]).arg(layout.currentTile().index);
+        const std::array names{QObject::tr("Sagittal"), QObject::tr("Coronal"), QObject::tr("Axial")};
+        const Tile tile = layout.currentTile();
+        if (item.dataset->geometry.oriented) parts << names.at(tile.axes.worldNormal);
+        parts << (tile.turn ? obliqueTitle(item, tile.axes.normal)
+                            : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
+        if (tile.planes > 1)
+            parts << QObject::tr("%1 of %2")
+                         .arg(slabTitle(tile.projection).section(' ', 0, 0).toLower())
+                         .arg(view.slab.thickness ? QString::number(tile.planes) : QObject::tr("all"));
     } else {
         parts << QString("%1%").arg(textWithin(100 * layout.currentTile().texelSize().width(), 1000));
     }
     if (item.dataset->layout.faces > 1 && view.framing.arrangement == Arrangement::Single)
         parts << qt(faceNames.at(view.subresource.face));
     if (item.dataset->layout.levels > 1 && view.framing.arrangement != Arrangement::Mips)
-        parts << Annotations::tr("mip %1").arg(static_cast<double>(view.subresource.level) +
-                                               view.sampling.lod);
+        parts << QObject::tr("mip %1").arg(static_cast<double>(view.subresource.level) + view.sampling.lod);
     if (const std::string time = timeOf(*item.dataset, view.subresource.frame);
         !time.empty() && item.dataset->layout.frames > 1)
         parts << qt(time);
     if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
-        parts << Annotations::tr("channel %1")
-                     .arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
-    if (view.showsOriginal && !runningSteps(view.stack).empty()) parts << Annotations::tr("original");
+        parts
+            << QObject::tr("channel %1").arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
+    if (view.showsOriginal && !runningSteps(view.stack).empty()) parts << QObject::tr("original");
     if (view.comparing.showsError() || (view.comparing.reference && view.comparing.flipped))
         parts << comparisonTitle(item);
     return parts.join(" · ");
@@ -65,14 +79,16 @@ void paintSplit(PanePainter& painter, const Item& item, const PaneLayout& layout
         painter.drawRoundedRect(QRectF(x - 3, inner.center().y() - 14, 6, 28), 3, 3);
     const QRectF names = inner.adjusted(0, 26, 0, 0);
     painter.paintCaption({names.topLeft(), QPointF(x - 9, names.bottom())}, Qt::AlignRight | Qt::AlignTop,
-                         item.comparesWithOriginal() ? Annotations::tr("filtered") : qt(item.dataset->name));
+                         item.comparesWithOriginal() ? QObject::tr("filtered") : qt(item.dataset->name));
     painter.paintCaption({QPointF(x + 9, names.top()), names.bottomRight()}, Qt::AlignLeft | Qt::AlignTop,
                          referenceName(item));
 }
 
-void paintLetters(PanePainter& painter, const Geometry& geometry, const PaneAxes& axes) {
-    const Real3 right = geometry.direction[axes.across] * axes.acrossSign;
-    const Real3 down = geometry.direction[axes.down] * axes.downSign;
+void paintLetters(PanePainter& painter, const Geometry& geometry, const Tile& tile) {
+    const Transform toWorld = Transform{geometry.direction} * Transform::scaling(geometry.spacing) *
+                              tile.turn.value_or(Transform());
+    const Real3 right = toWorld.axes[tile.axes.across] * tile.axes.acrossSign;
+    const Real3 down = toWorld.axes[tile.axes.down] * tile.axes.downSign;
     for (const auto& [direction, side] : {std::pair(right, Qt::AlignRight | Qt::AlignVCenter),
                                           {right * -1, Qt::AlignLeft | Qt::AlignVCenter},
                                           {down, Qt::AlignBottom | Qt::AlignHCenter},
@@ -88,9 +104,9 @@ void paintLegend(PanePainter& painter, const Marks& marks, const std::optional<A
                             });
     QRectF room = painter.inner();
     for (const auto& [shown, name, colour] :
-         {std::tuple(marks.clipped, Annotations::tr("above range"), aboveRangeColour),
-          {marks.clipped, Annotations::tr("below range"), belowRangeColour},
-          {marks.negative, Annotations::tr("negative"), negativeColour},
+         {std::tuple(marks.clipped, QObject::tr("above range"), aboveRangeColour),
+          {marks.clipped, QObject::tr("below range"), belowRangeColour},
+          {marks.negative, QObject::tr("negative"), negativeColour},
           {infinities, "+Inf", plusInfinityColour},
           {infinities, "−Inf", minusInfinityColour},
           {marks.nan && summary && summary->histogram.nan > 0, "NaN", nanColour}})
@@ -111,7 +127,7 @@ void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
         if (decade * multiple <= longest) length = decade * multiple;
     if (geometry.spacingAssumed && length < 1) return;
 
-    const QString noun = length == 1 ? Annotations::tr("texel") : Annotations::tr("texels");
+    const QString noun = length == 1 ? QObject::tr("texel") : QObject::tr("texels");
     const SharedCoordinates& listed = item.dataset->coordinates.at(tile.axes.across);
     const QString unit = qt(listed ? unitSymbol(listed->unit) : geometry.unit);
     const QString text = (QString::number(length) +
@@ -123,6 +139,8 @@ void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
     painter.fillRect(bar, theme().quiet);
     painter.paintText(box, text, theme().quiet);
 }
+
+}  // namespace
 
 void paintColourBar(PanePainter& painter, const Tone& tone) {
     const QRectF& inner = painter.inner();
@@ -141,29 +159,20 @@ void paintColourBar(PanePainter& painter, const Tone& tone) {
     painter.paintText(highBox, high, theme().quiet);
 }
 
-}  // namespace
-
-Annotations::Annotations(Workbench& bench, SliceCanvas& canvas) : m_bench(&bench), m_canvas(&canvas) {
-    setAttribute(Qt::WA_TransparentForMouseEvents);
-}
-
-void Annotations::paintEvent(QPaintEvent* /*event*/) {
-    const PaneFrame* const frame = m_canvas->frame();
-    if (frame == nullptr) return;
-    const Item& item = *m_bench->document.current();
-    const PaneLayout layout = m_canvas->layoutOf(item);
+void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& layout, const PaneFrame& frame,
+                    const std::optional<Analysis::Summary>& summary) {
     const Arrangement arrangement = item.view.framing.arrangement;
-    PanePainter painter(*this);
-    paintTexels(painter, m_canvas->toneOf(*frame), *frame);
+    paintTexels(painter, frame.request.toneOf(item, false), frame);
     painter.setFont(smallFont());
-    paintGuides(painter, item, layout, frame->request.tiles);
+    paintGuides(painter, item, layout, frame.request.tiles);
 
     painter.setRenderHint(QPainter::Antialiasing);
+    for (const Tile& tile : frame.request.tiles) paintMeasurements(painter, item, tile);
     if (item.view.comparing.isSplit()) paintSplit(painter, item, layout);
     painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout),
                          item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
-    paintLegend(painter, item.view.marks, m_bench->analysis.summary());
-    if (item.dataset->geometry.oriented) paintLetters(painter, item.dataset->geometry, layout.axes());
+    paintLegend(painter, item.view.marks, summary);
+    if (item.dataset->geometry.oriented) paintLetters(painter, item.dataset->geometry, layout.currentTile());
     if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
         paintScaleBar(painter, item, layout.currentTile());
     if (item.usesColourMap()) paintColourBar(painter, item.view.tone());

@@ -1,23 +1,16 @@
 #pragma once
 
-#include "ui/views/SliceCanvas.h"
+#include "ui/models/Analysis.h"
+#include "ui/models/Renderer.h"
+#include "ui/views/PanePainter.h"
 
 namespace texelscope {
 
-/// All that is drawn over a pane's pictures. Around its edges that is the title, the letters of the
+/// All that is drawn over a pane's slices. Around its edges that is the title, the letters of the
 /// orientation, the legend of the marks, the scale bar and the colour bar.
-class Annotations : public QWidget {
-    Q_OBJECT
+void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& layout, const PaneFrame& frame,
+                    const std::optional<Analysis::Summary>& summary);
 
-public:
-    Annotations(Workbench& bench, SliceCanvas& canvas);
-
-protected:
-    void paintEvent(QPaintEvent* event) override;
-
-private:
-    Workbench* m_bench;
-    SliceCanvas* m_canvas;
-};
+void paintColourBar(PanePainter& painter, const Tone& tone);
 
 }  // namespace texelscope

@@ -1,6 +1,8 @@
 #include "ui/views/Guides.h"
 
 #include "core/data/Text.h"
+#include "ui/models/Figure.h"
+#include "ui/models/Planes.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 #include "ui/views/TexelLabels.h"
@@ -15,26 +17,40 @@ void paintPin(PanePainter& painter, const QPointF& point) {
     painter.drawEllipse(point, 3, 3);
 }
 
-/// Each line is another pane's slice, seen edge on, and has that pane's colour.
-void paintSliceLines(PanePainter& painter, const Tile& tile, const QRectF& gap) {
-    const QPointF centre = gap.center();
-    const QRectF image =
-        painter.logical(tile.image.intersected(tile.shear().inverted().mapRect(QRectF(tile.clip))))
-            .united(gap);
-    const auto setPenOf = [&](int axis) {
+/// Each line is another pane's slice, seen edge on, and has that pane's colour. A slab has a line at each
+/// side.
+void paintSliceLines(PanePainter& painter, const Item& item, const Tile& tile, const QRectF& gap) {
+    painter.save();
+    painter.setClipRegion(QRegion(painter.clipBoundingRect().toAlignedRect()) - gap.toRect(),
+                          Qt::IntersectClip);
+    painter.setRenderHint(QPainter::Antialiasing, isTurned(item));
+    const QTransform fromPixels =
+        tile.shear().inverted() * QTransform::fromScale(1 / painter.ratio(), 1 / painter.ratio());
+    for (const auto& [axis, line] : crosshairLines(item, tile)) {
         QColor colour = axisColours.at(axis);
         colour.setAlphaF(0.7F);
         painter.setPen(QPen(colour, 1));
-    };
-    setPenOf(tile.axes.across);
-    painter.drawLines({QLineF(centre.x(), image.top(), centre.x(), gap.top()),
-                       QLineF(centre.x(), gap.bottom(), centre.x(), image.bottom())});
-    setPenOf(tile.axes.down);
-    painter.drawLines({QLineF(image.left(), centre.y(), gap.left(), centre.y()),
-                       QLineF(gap.right(), centre.y(), image.right(), centre.y())});
+        painter.drawLine(fromPixels.map(line));
+        const int planes = slabDepth(item, axis);
+        if (planes == 1 || !item.view.slab.thickness) continue;
+        colour.setAlphaF(0.35F);
+        painter.setPen(QPen(colour, 1));
+        const QPointF step =
+            tile.pixelAt(turnOf(item, axis).value_or(Transform()).axes[axis]) - tile.pixelAt({});
+        const int before = planes / 2;
+        for (const double side : {-before - 0.5, planes - before - 0.5})
+            painter.drawLine(fromPixels.map(line.translated(step * side)));
+    }
+    painter.restore();
 }
 
 void paintCrosshair(PanePainter& painter, const Item& item, const Tile& tile) {
+    if (isTurned(item)) {
+        const QPointF centre =
+            tile.shear().inverted().map(tile.pixelAt(item.pinned().position)) / painter.ratio();
+        paintSliceLines(painter, item, tile, {centre - QPointF(7, 7), QSizeF(14, 14)});
+        return;
+    }
     const Framing& framing = item.view.framing;
     const QRectF texel = rectOf(tile, Region::texel(framing.crosshair), painter.ratio());
     const bool large = texel.width() >= 8 && texel.height() >= 8;
@@ -43,7 +59,7 @@ void paintCrosshair(PanePainter& painter, const Item& item, const Tile& tile) {
     painter.setPen(QPen(theme().warning, 1));
     if (large) painter.drawRect(texel);
     if (item.showsSlices())
-        paintSliceLines(painter, tile,
+        paintSliceLines(painter, item, tile,
                         large ? texel : QRectF(texel.center() - QPointF(7, 7), QSizeF(14, 14)));
     // Where in its texel the point lies only matters to a filter, or beyond the edges.
     const bool offsetMatters =

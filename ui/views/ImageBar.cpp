@@ -6,6 +6,7 @@
 #include "ui/controls/Controls.h"
 #include "ui/controls/IndexSlider.h"
 #include "ui/style/Wording.h"
+#include "ui/views/SlabControls.h"
 
 namespace texelscope {
 
@@ -26,7 +27,7 @@ ImageBar::ImageBar(Workbench& bench)
           tr("Arrangement"),
           tr("One image, or a sheet of them all (S). A cube map also has a cross and a panorama (C)"))),
       m_channel(choiceBox(tr("Channel"), tr("A group of channels in colour, or one alone (R, G, B, A)"))),
-      m_face(choiceBox(tr("Face"), tr("The cube map's face ([ and ])"))) {
+      m_face(choiceBox(tr("Face"), tr("The cube map's face ([ and ])"))), m_slab(new SlabControls(bench)) {
     setObjectName("imageBar");
     setAttribute(Qt::WA_StyledBackground);
     auto* const line = new QHBoxLayout(this);
@@ -37,6 +38,7 @@ ImageBar::ImageBar(Workbench& bench)
         box->setFocusPolicy(Qt::TabFocus);
         line->addWidget(box);
     }
+    line->addWidget(m_slab);
     for (const std::string_view face : faceNames) m_face->addItem(qt(face));
     m_level = addSlider(tr("Mip"), tr("The mip level (M, Shift+M)"), &Item::setLevel);
     m_layer = addSlider(tr("Layer"), tr("The layer ({ and })"),
@@ -111,6 +113,7 @@ void ImageBar::showItem() {
     m_layer->setIndex(view.subresource.layer, layout.layers);
     m_frame->setIndex(view.subresource.frame, layout.frames);
 
+    m_slab->showItem(*item);
     bool any = false;
     for (const auto& [picker, choices] :
          std::initializer_list<std::pair<QWidget*, std::int64_t>>{{m_arrangement, m_arrangement->count()},

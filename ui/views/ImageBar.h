@@ -9,6 +9,7 @@ class QComboBox;
 namespace texelscope {
 
 class IndexSlider;
+class SlabControls;
 
 /// What an arrangement is called, for an item.
 QString arrangementName(Arrangement arrangement, bool isVolume);
@@ -30,10 +31,10 @@ private:
     QComboBox* m_arrangement;
     QComboBox* m_channel;
     QComboBox* m_face;
+    SlabControls* m_slab;
     IndexSlider* m_level = nullptr;
     IndexSlider* m_layer = nullptr;
     IndexSlider* m_frame = nullptr;
-    /// The source whose choices are listed.
     /// What the lists depend on: the version of the texels, what was made of them, being a volume, and the
     /// levels.
     using Listed = std::tuple<std::uint64_t, Derivation, bool, std::int64_t>;

@@ -1,16 +1,28 @@
 #include "ui/views/PaneGestures.h"
 
+#include "ui/models/Figure.h"
+#include "ui/models/Planes.h"
+
 #include <QApplication>
 #include <QMouseEvent>
 
 namespace texelscope {
 
+void dragRange(Document& document, const QPointF& step) {
+    // Steps are in proportion to the range, so that the drag feels the same at every scale.
+    const QPointF share = step / 250;
+    document.edit([&](ViewState& view) {
+        ValueRange& range = view.tone().range;
+        const double level = std::midpoint(range.low, range.high) + (share.y() * range.width());
+        const double half = range.width() * std::exp(share.x()) / 2;
+        range = {level - half, level + half};
+    });
+}
+
 PaneGestures::PaneGestures(Workbench& bench, SliceCanvas& canvas, int axis)
-    : QObject(&canvas), m_bench(&bench), m_canvas(&canvas), m_axis(axis) {
-    canvas.setMouseTracking(true);
-    canvas.setFocusPolicy(Qt::WheelFocus);
-    canvas.setContextMenuPolicy(Qt::PreventContextMenu);
+    : QObject(&canvas), m_bench(&bench), m_canvas(&canvas), m_axis(axis), m_measuring(bench) {
     canvas.installEventFilter(this);
+    connect(&bench.measurer, &Measurer::toolChanged, this, [this] { m_measuring.cancel(); });
     setSpaceHeld(false);
 }
 
@@ -28,66 +40,71 @@ bool PaneGestures::eventFilter(QObject* /*watched*/, QEvent* event) {
     case QEvent::Wheel: turnWheel(*dynamic_cast<QWheelEvent*>(event)); return true;
     case QEvent::KeyPress: return pressArrow(*dynamic_cast<QKeyEvent*>(event));
     case QEvent::MouseButtonDblClick:
-        if (const auto& click = *dynamic_cast<QMouseEvent*>(event); click.button() == Qt::LeftButton)
+        if (const auto& click = *dynamic_cast<QMouseEvent*>(event);
+            click.button() == Qt::LeftButton && !m_bench->measurer.tool())
             openOrReturn();
         else
             press(click);
         return true;
-    case QEvent::Enter:
-    case QEvent::FocusIn: Q_EMIT entered(); return false;
     case QEvent::Leave: m_bench->cursor.hover(std::nullopt); return false;
     default: return false;
     }
 }
 
-QPointF PaneGestures::pixelOf(const QSinglePointEvent& event) const {
-    return event.position() * m_canvas->devicePixelRatio();
+MeasureGestures::Pointer PaneGestures::pointerAt(const QPointF& pixel) const {
+    return {layout().currentTileAt(pixel), pixel, 8 * m_canvas->devicePixelRatio()};
+}
+
+PaneGestures::Drag PaneGestures::dragFor(const QMouseEvent& event) {
+    const Item& item = *m_bench->document.current();
+    if (event.button() == Qt::RightButton) return Drag::Window;
+    if (event.button() != Qt::LeftButton || m_spaceHeld) return Drag::Pan;
+    if (m_measuring.press(pointerAt(m_last))) return Drag::None;
+    if (isOnWipe(m_last)) return Drag::Wipe;
+    if (!item.showsSlices()) return Drag::Pan;
+    return isOnTurnHandle(m_last) || event.modifiers() == Qt::ShiftModifier ? Drag::Turn : Drag::Crosshair;
 }
 
 void PaneGestures::press(const QMouseEvent& event) {
-    const Item& item = *m_bench->document.current();
-    m_pressed = m_last = pixelOf(event);
-    m_crosshairBeforeClick = item.view.framing.crosshair;
-    if (event.button() == Qt::RightButton)
-        m_drag = Drag::Window;
-    else if (event.button() == Qt::LeftButton && isOnWipe(m_last))
-        m_drag = Drag::Wipe;
-    else if (event.button() == Qt::MiddleButton || m_spaceHeld || !item.showsSlices())
-        m_drag = Drag::Pan;
-    else
-        m_drag = Drag::Crosshair;
+    m_pressed = m_last = m_canvas->pixelOf(event);
+    m_pinnedBeforeClick = m_bench->document.current()->pinned();
+    m_drag = dragFor(event);
     if (m_drag == Drag::Crosshair) pick(m_last);
 }
 
 void PaneGestures::move(const QMouseEvent& event) {
-    const QPointF pixel = pixelOf(event);
-    const QPointF step = pixel - std::exchange(m_last, pixel);
+    const QPointF pixel = m_canvas->pixelOf(event);
+    const QPointF last = std::exchange(m_last, pixel);
     if (event.buttons() == Qt::NoButton) m_drag = Drag::None;
-    if (m_drag == Drag::Crosshair) pick(pixel);
-    if (m_drag == Drag::Pan) pan(pixel, step);
-    if (m_drag == Drag::Wipe)
+    switch (m_drag) {
+    case Drag::Crosshair: pick(pixel); break;
+    case Drag::Turn: turn(last, pixel); break;
+    case Drag::Pan: pan(pixel, pixel - last); break;
+    case Drag::Window: dragRange(m_bench->document, (pixel - last) / m_canvas->devicePixelRatio()); break;
+    case Drag::Wipe:
         m_bench->document.edit(
             [&](ViewState& view) { view.comparing.wipe = pixel.x() / m_canvas->viewport().width(); });
-    if (m_drag == Drag::None && !m_spaceHeld)
-        m_canvas->setCursor(isOnWipe(pixel) ? Qt::SplitHCursor : Qt::CrossCursor);
-    if (m_drag == Drag::Window) {
-        // Steps are in proportion to the range, so that the drag feels the same at every scale.
-        const QPointF share = step / (250 * m_canvas->devicePixelRatio());
-        m_bench->document.edit([&](ViewState& view) {
-            ValueRange& range = view.tone().range;
-            const double level = std::midpoint(range.low, range.high) + (share.y() * range.width());
-            const double half = range.width() * std::exp(share.x()) / 2;
-            range = {level - half, level + half};
-        });
+        break;
+    case Drag::None:
+        if (!m_measuring.move(pointerAt(pixel)) && !m_spaceHeld) m_canvas->setCursor(cursorAt(pixel));
     }
     hover(pixel);
 }
 
+Qt::CursorShape PaneGestures::cursorAt(const QPointF& pixel) const {
+    if (m_bench->measurer.tool()) return Qt::CrossCursor;
+    if (m_measuring.isOver(pointerAt(pixel))) return Qt::SizeAllCursor;
+    if (isOnWipe(pixel)) return Qt::SplitHCursor;
+    return isOnTurnHandle(pixel) ? Qt::PointingHandCursor : Qt::CrossCursor;
+}
+
 void PaneGestures::release(const QMouseEvent& event) {
-    const bool stayedPut = (pixelOf(event) - m_pressed).manhattanLength() < QApplication::startDragDistance();
-    if (std::exchange(m_drag, Drag::None) == Drag::Pan && event.button() == Qt::LeftButton && stayedPut &&
-        !m_spaceHeld)
-        pick(pixelOf(event));
+    const QPointF pixel = m_canvas->pixelOf(event);
+    const Drag drag = std::exchange(m_drag, Drag::None);
+    if (event.button() != Qt::LeftButton || m_spaceHeld) return;
+    if (drag == Drag::None) m_measuring.release(pointerAt(pixel));
+    if (drag == Drag::Pan && (pixel - m_pressed).manhattanLength() < QApplication::startDragDistance())
+        pick(pixel);
 }
 
 /// From a sheet to the image that the first click has picked, or from three slices to one, and back.
@@ -101,7 +118,7 @@ void PaneGestures::openOrReturn() {
             arrange(item, Arrangement::Single);
             return;
         }
-        framing.crosshair = m_crosshairBeforeClick;
+        item.pin(m_pinnedBeforeClick);
         if (leftItem == item.id)
             arrange(item, leftSheet);
         else
@@ -115,15 +132,15 @@ void PaneGestures::turnWheel(const QWheelEvent& event) {
     if (!m_bench->document.current()->showsSlices() ||
         event.modifiers().testFlag(Qt::ControlModifier) != m_bench->preferences.wheelZooms()) {
         m_bench->document.editItem([&](Item& item) {
-            zoom(item, layout(), std::pow(1.25, static_cast<double>(turn) / notch), pixelOf(event));
+            zoom(item, layout(), std::pow(1.25, static_cast<double>(turn) / notch), m_canvas->pixelOf(event));
         });
     } else {
         m_wheelRest += turn;
-        m_bench->document.edit(
-            [this](ViewState& view) { view.framing.crosshair[m_axis] += m_wheelRest / notch; });
+        m_bench->document.editItem(
+            [this](Item& item) { stepCrosshair(item, m_axis, m_axis, m_wheelRest / notch); });
         m_wheelRest %= notch;
     }
-    hover(pixelOf(event));
+    hover(m_canvas->pixelOf(event));
 }
 
 bool PaneGestures::pressArrow(const QKeyEvent& event) {
@@ -132,8 +149,8 @@ bool PaneGestures::pressArrow(const QKeyEvent& event) {
     const PaneAxes axes = layout().axes();
     const int step = (event.key() == Qt::Key_Right || event.key() == Qt::Key_Down ? 1 : -1) *
                      (sideways ? axes.acrossSign : axes.downSign);
-    m_bench->document.edit(
-        [&](ViewState& view) { view.framing.crosshair[sideways ? axes.across : axes.down] += step; });
+    m_bench->document.editItem(
+        [&](Item& item) { stepCrosshair(item, m_axis, sideways ? axes.across : axes.down, step); });
     m_bench->cursor.hover(std::nullopt);
     return true;
 }
@@ -142,6 +159,8 @@ void PaneGestures::pick(const QPointF& pixel) {
     const std::optional<Spot> spot = layout().spotAt(pixel);
     if (!spot) return;
     m_bench->document.editItem([&](Item& item) {
+        // Bringing it back into the volume would take it out of an oblique slice.
+        if (turnOf(item, m_axis) && !item.contains(spot->position)) return;
         item.pin(*spot);
         if (!item.view.beyondEdges && !item.texelAt(*spot)) item.view.framing.offset = Framing().offset;
     });
@@ -159,6 +178,20 @@ void PaneGestures::pan(const QPointF& pixel, const QPointF& step) {
         else
             view.framing.cameras[m_axis] = before.pannedBy(step);
     });
+}
+
+void PaneGestures::turn(const QPointF& from, const QPointF& to) {
+    const Tile tile = layout().currentTileAt(m_pressed);
+    m_bench->document.editItem([&](Item& item) {
+        turnCrosshair(item, m_axis, tile.spotAt(from).position, tile.spotAt(to).position);
+    });
+}
+
+bool PaneGestures::isOnTurnHandle(const QPointF& pixel) const {
+    const MeasureGestures::Pointer pointer = pointerAt(pixel);
+    return std::ranges::any_of(
+        turnHandles(*m_bench->document.current(), pointer.tile),
+        [&](const QPointF& handle) { return QLineF(handle, pixel).length() < pointer.reach; });
 }
 
 bool PaneGestures::isOnWipe(const QPointF& pixel) const {

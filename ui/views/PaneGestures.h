@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/views/MeasureGestures.h"
 #include "ui/views/SliceCanvas.h"
 
 class QKeyEvent;
@@ -19,17 +20,15 @@ public:
     /// While Space is held, the left button pans.
     void setSpaceHeld(bool held);
 
-Q_SIGNALS:
-    void entered();
-
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    enum class Drag : std::uint8_t { None, Crosshair, Pan, Window, Wipe };
+    enum class Drag : std::uint8_t { None, Crosshair, Turn, Pan, Window, Wipe };
 
     PaneLayout layout() const { return m_canvas->layoutOf(*m_bench->document.current()); }
-    QPointF pixelOf(const QSinglePointEvent& event) const;
+    MeasureGestures::Pointer pointerAt(const QPointF& pixel) const;
+    Drag dragFor(const QMouseEvent& event);
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
     void release(const QMouseEvent& event);
@@ -39,20 +38,28 @@ private:
     void pick(const QPointF& pixel);
     void hover(const QPointF& pixel);
     void pan(const QPointF& pixel, const QPointF& step);
+    void turn(const QPointF& from, const QPointF& to);
+    Qt::CursorShape cursorAt(const QPointF& pixel) const;
     bool isOnWipe(const QPointF& pixel) const;
+    bool isOnTurnHandle(const QPointF& pixel) const;
 
     Workbench* m_bench;
     SliceCanvas* m_canvas;
     int m_axis;
+    MeasureGestures m_measuring;
     bool m_spaceHeld = false;
     Drag m_drag = Drag::None;
     QPointF m_pressed;
     QPointF m_last;
-    Index3 m_crosshairBeforeClick;
+    Spot m_pinnedBeforeClick;
     /// The item whose sheet a double-click has left, and that sheet.
     std::pair<int, Arrangement> m_leftSheet;
     /// What a touchpad has turned towards the next slice, in eighths of a degree.
     int m_wheelRest = 0;
 };
+
+/// Changes the width of the range for a drag sideways, and its level for one up or down. `step` is in logical
+/// pixels.
+void dragRange(Document& document, const QPointF& step);
 
 }  // namespace texelscope

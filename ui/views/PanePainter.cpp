@@ -6,8 +6,14 @@
 
 namespace texelscope {
 
-PanePainter::PanePainter(QWidget& widget)
-    : QPainter(&widget), m_inner(QRectF(widget.rect()).adjusted(8, 8, -8, -8)) {}
+PanePainter::PanePainter(QPaintDevice& pane, const QSizeF& size)
+    : QPainter(&pane), m_inner(QRectF({}, size).adjusted(8, 8, -8, -8)) {}
+
+void PanePainter::paintHandle(const QPointF& pixel, const QColor& colour) {
+    setPen(QPen(Qt::black, 1));
+    setBrush(colour);
+    drawEllipse(pixel / ratio(), 4, 4);
+}
 
 QRectF PanePainter::textBox(const QRectF& within, Qt::Alignment alignment, const QString& text) const {
     return QFontMetricsF(font()).boundingRect(within, static_cast<int>(alignment) | Qt::TextSingleLine, text);

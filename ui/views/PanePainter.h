@@ -9,7 +9,7 @@ namespace texelscope {
 /// Paints over a pane, in logical pixels.
 class PanePainter : public QPainter {
 public:
-    explicit PanePainter(QWidget& widget);
+    PanePainter(QPaintDevice& pane, const QSizeF& size);
 
     /// The pane without its margin.
     const QRectF& inner() const { return m_inner; }
@@ -18,6 +18,12 @@ public:
         return {pixels.topLeft() / ratio(), pixels.size() / ratio()};
     }
 
+    QPolygonF logical(const QPolygonF& pixels) const {
+        return QTransform::fromScale(1 / ratio(), 1 / ratio()).map(pixels);
+    }
+
+    /// Something to drag, at a device pixel.
+    void paintHandle(const QPointF& pixel, const QColor& colour);
     QRectF textBox(const QRectF& within, Qt::Alignment alignment, const QString& text) const;
     /// A plate in the background's colour: unseen beside the image, and keeping text legible over it.
     void paintPlate(const QRectF& content);

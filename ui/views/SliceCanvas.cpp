@@ -1,8 +1,9 @@
 #include "ui/views/SliceCanvas.h"
 
-#include "core/engine/FittingRange.h"
-#include "ui/style/ColourMaps.h"
+#include "ui/pictures/Shading.h"
 #include "ui/style/Theme.h"
+#include "ui/views/Annotations.h"
+#include "ui/views/FigurePainting.h"
 
 #include <QVector3D>
 
@@ -14,77 +15,68 @@ enum TextureUnitNumber : std::uint8_t { ValuesUnit, CoarserUnit, CubeUnit, Colou
 
 }  // namespace
 
-SliceCanvas::SliceCanvas(Workbench& bench, int axis) : m_bench(&bench), m_axis(axis) {}
-
-SliceCanvas::~SliceCanvas() {
-    releaseGL();
-}
-
 const PaneFrame* SliceCanvas::frame() const {
-    const PaneFrame* const newest = m_bench->renderer.frame(m_axis);
-    const Item* const item = m_bench->document.current();
+    const PaneFrame* const newest = bench().renderer.frame(m_axis);
+    const Item* const item = bench().document.current();
     return newest != nullptr && item != nullptr && newest->request.itemId == item->id ? newest : nullptr;
 }
 
-const Tone& SliceCanvas::toneOf(const PaneFrame& frame, bool ofReference) const {
-    const Item& item = *m_bench->document.current();
-    return frame.request.showsError ? item.view.errorTone : item.colouringOf(ofReference).valueTone;
-}
-
-void SliceCanvas::initializeGL() {
-    initializeOpenGLFunctions();
-    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &SliceCanvas::releaseGL);
-    m_program = std::make_unique<QOpenGLShaderProgram>();
-    m_program->addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/slice.vert");
-    m_program->addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/slice.frag");
-    if (!m_program->link())
-        m_bench->messages.post(
-            {Severity::Error,
-             tr("Slices cannot be shown, because OpenGL refuses their shader: %1").arg(m_program->log())});
-    m_noVertices.create();
-    glGenTextures(1, &m_colourMap);
-    glBindTexture(GL_TEXTURE_2D, m_colourMap);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    m_colourMapName.clear();
-    glGenSamplers(1, &m_cubeSampler);
-    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
-}
-
-void SliceCanvas::releaseGL() {
-    if (!m_program) return;
-    makeCurrent();
-    disconnect(context(), nullptr, this, nullptr);
-    glDeleteTextures(1, &m_colourMap);
-    glDeleteSamplers(1, &m_cubeSampler);
-    m_noVertices.destroy();
-    m_program.reset();
-    doneCurrent();
-}
-
-void SliceCanvas::paintGL() {
-    if (std::exchange(m_paintedViewport, viewport()) != viewport()) Q_EMIT viewportChanged();
+void SliceCanvas::annotate(PanePainter& painter) const {
     const PaneFrame* const shown = frame();
-    const QColor& background = theme().canvas;
-    glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    if (shown == nullptr || shown->textures.empty() || !m_program->bind()) return;
+    if (shown == nullptr) return;
+    const Item& item = *bench().document.current();
+    annotateSlices(painter, item, layoutOf(item), *shown, bench().analysis.summary());
+    for (const Tile& tile : shown->request.tiles)
+        paintHandles(painter, item, tile, bench().measurer.selected(),
+                     underMouse() && !bench().measurer.tool());
+}
 
-    const Item& item = *m_bench->document.current();
+void SliceCanvas::paintPicture() {
+    const PaneFrame* const shown = frame();
+    if (shown == nullptr || shown->textures.empty()) return;
+    const Item& item = *bench().document.current();
+    m_program = &use("slice");
     setUniforms(item, *shown);
-    const QOpenGLVertexArrayObject::Binder binder(&m_noVertices);
     if (shown->request.isPanorama())
         paintPanorama(item, *shown);
     else
         paintTiles(item, *shown);
-    glActiveTexture(GL_TEXTURE0);
+    for (std::size_t index = 0; const auto& [id, canvas] : shown->request.overlays) {
+        const auto overlay = std::ranges::find(item.view.overlays, id, &Overlay::itemId);
+        const SliceTexture& values = *shown->overlays[index++];
+        if (overlay != item.view.overlays.end()) paintOverlay(*overlay, shown->request.tiles, values);
+    }
     for (const auto& texture : shown->textures) texture->fenceReads();
     Q_EMIT paintedSlice();
 }
 
-void SliceCanvas::fill(const QRect& pixels) {
-    glViewport(pixels.x(), viewport().height() - pixels.y() - pixels.height(), pixels.width(),
-               pixels.height());
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+void SliceCanvas::paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles,
+                               const SliceTexture& values) {
+    m_program = &use("overlay");
+    for (const auto& [name, value] : {std::pair("paneHeight", static_cast<double>(viewport().height())),
+                                      {"opacity", overlay.opacity},
+                                      {"low", overlay.tone.range.low},
+                                      {"width", overlay.tone.range.width()}})
+        m_program->setUniformValue(name, static_cast<float>(value));
+    for (const auto& [name, value] : {std::pair<const char*, int>("values", ValuesUnit),
+                                      {"colourMap", ColourMapUnit},
+                                      {"hidesLow", overlay.hidesLow},
+                                      {"isLabels", overlay.style != Overlay::Style::Values},
+                                      {"outline", outlineWidth(overlay, devicePixelRatio())}})
+        m_program->setUniformValue(name, value);
+    glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
+    bindColourMap(overlay.tone.colourMap);
+    glActiveTexture(GL_TEXTURE0 + ValuesUnit);
+    glBindTexture(GL_TEXTURE_2D, values.name());
+    startBlending();
+    for (const Tile& tile : tiles) {
+        const QRect drawn = tile.covered();
+        glUniform4i(m_program->uniformLocation("drawn"), drawn.left(), drawn.top(), drawn.right(),
+                    drawn.bottom());
+        fill(drawn);
+    }
+    glBindTexture(GL_TEXTURE_2D, 0);
+    values.fenceReads();
 }
 
 void SliceCanvas::paintTiles(const Item& item, const PaneFrame& frame) {
@@ -98,10 +90,6 @@ void SliceCanvas::paintTiles(const Item& item, const PaneFrame& frame) {
     for (std::optional<bool> side; const Tile& tile : frame.request.tiles) {
         if (std::exchange(side, tile.ofReference) != tile.ofReference)
             setColouring(item, frame, tile.ofReference);
-        const double skew = tile.beyondEdges ? 0 : tile.skew;
-        m_program->setUniformValue(
-            "slanted", QVector4D(QVector2D(QPointF(tile.image.top(), tile.image.bottom())),
-                                 static_cast<float>(skew), static_cast<float>(tile.shear().dy())));
         fill(tile.covered());
     }
     bind(0, 0);
@@ -109,12 +97,12 @@ void SliceCanvas::paintTiles(const Item& item, const PaneFrame& frame) {
 
 void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     const bool nearest = item.view.sampling.sampler.interpolation == Interpolation::Nearest;
-    glSamplerParameteri(m_cubeSampler, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
-    glSamplerParameteri(m_cubeSampler, GL_TEXTURE_MIN_FILTER,
+    glSamplerParameteri(sampler(), GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
+    glSamplerParameteri(sampler(), GL_TEXTURE_MIN_FILTER,
                         nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR);
     for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-        glSamplerParameteri(m_cubeSampler, axis, GL_CLAMP_TO_EDGE);
-    glBindSampler(CubeUnit, m_cubeSampler);
+        glSamplerParameteri(sampler(), axis, GL_CLAMP_TO_EDGE);
+    glBindSampler(CubeUnit, sampler());
     m_program->setUniformValue("cubeLevel", static_cast<float>(panoramaLevel(item)));
 
     const PaneLayout layout = layoutOf(item);
@@ -138,20 +126,14 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
 
 void SliceCanvas::setColouring(const Item& item, const PaneFrame& frame, bool ofReference) {
     const PaneRequest& request = frame.request;
-    const Tone& tone = toneOf(frame, ofReference);
+    const Tone& tone = request.toneOf(item, ofReference);
     const Colouring& colouring = item.colouringOf(ofReference);
     glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
-    glBindTexture(GL_TEXTURE_2D, m_colourMap);
-    if (std::exchange(m_colourMapName, tone.colourMap) != tone.colourMap)
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                     colourMapImage(tone.colourMap).constBits());
-    const bool showsAlpha = std::ssize(request.channels) > request.colours && colouring.checkerboard;
-    // Filters turn whole numbers into floats, but leave what counts as opaque.
-    const double opaque = showsAlpha ? colourRange(item.original->layout.image.type).high : 0;
+    bindColourMap(tone.colourMap);
     for (const auto& [name, value] : {std::pair("low", tone.range.low),
                                       {"width", tone.range.width()},
                                       {"gamma", tone.gamma},
-                                      {"opaque", opaque}})
+                                      {"opaque", request.opaqueOf(item, ofReference)}})
         m_program->setUniformValue(name, static_cast<float>(value));
     m_program->setUniformValue("encodesSrgb", static_cast<int>(tone.encodesSrgb));
     setStains(colouring, request);
@@ -191,6 +173,7 @@ void SliceCanvas::setUniforms(const Item& item, const PaneFrame& frame) {
     setInteger("lanes", request.channels.size() > 1 ? 4 : 1);
     setInteger("largestOnly", request.showsError);
     setInteger("premultiplied", item.dataset->encoding.premultiplied);
+    glUniform1ui(m_program->uniformLocation("absentBits"), absentBits);
     setNumber("blend", request.blend);
     setNumber("paneHeight", viewport().height());
     setNumber("checkSize", 8 * devicePixelRatio());

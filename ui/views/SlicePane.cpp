@@ -1,12 +1,20 @@
 #include "ui/views/SlicePane.h"
 
 #include "ui/controls/IndexSlider.h"
-#include "ui/views/Annotations.h"
+#include "ui/models/Planes.h"
 #include "ui/views/TexelLabels.h"
 
 #include <QVBoxLayout>
 
 namespace texelscope {
+
+namespace {
+
+std::int64_t sliceIndexOf(const Item& item, int axis) {
+    return std::clamp<std::int64_t>(std::llround(std::floor(depthOf(item, axis))), 0, item.size()[axis] - 1);
+}
+
+}  // namespace
 
 SlicePane::SlicePane(Workbench& bench, int axis)
     : m_axis(axis), m_canvas(new SliceCanvas(bench, axis)),
@@ -16,11 +24,6 @@ SlicePane::SlicePane(Workbench& bench, int axis)
     setObjectName("pane");
     setAttribute(Qt::WA_StyledBackground);
     m_canvas->setAccessibleName(tr("View across %1").arg("xyz"[axis]));
-    m_canvas->setMinimumSize(120, 90);
-    auto* const over = new QVBoxLayout(m_canvas);
-    over->setContentsMargins({});
-    over->addWidget(new Annotations(bench, *m_canvas));
-
     m_slider->setContentsMargins(8, 0, 8, 4);
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -29,7 +32,8 @@ SlicePane::SlicePane(Workbench& bench, int axis)
     column->addWidget(m_slider);
 
     connect(m_slider, &IndexSlider::moved, this, [&bench, axis](int index) {
-        bench.document.edit([&](ViewState& view) { view.framing.crosshair[axis] = index; });
+        bench.document.editItem(
+            [&](Item& item) { stepCrosshair(item, axis, axis, index - sliceIndexOf(item, axis)); });
     });
     connect(&bench.analysis, &Analysis::changed, m_canvas, qOverload<>(&QWidget::update));
     connect(&bench.renderer, &Renderer::rendered, m_canvas, qOverload<>(&QWidget::update));
@@ -41,7 +45,7 @@ PaneRequest SlicePane::requestFor(const Item& item) const {
 
 void SlicePane::showItem(const Item& item) {
     m_slider->setVisible(item.isVolume());
-    m_slider->setIndex(item.view.framing.crosshair[m_axis], item.size()[m_axis]);
+    m_slider->setIndex(sliceIndexOf(item, m_axis), item.size()[m_axis]);
     m_canvas->update();
 }
 

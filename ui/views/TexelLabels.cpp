@@ -100,7 +100,7 @@ void paintTexels(QPainter& painter, const Tone& tone, const PaneFrame& frame) {
         paintWithin(painter, tile);
         const TileLabels& labels = frame.labels[index++];
         // A grid would hide the seams of a tiled picture.
-        if (!tile.beyondEdges || !labels.empty()) paintGrid(painter, tile);
+        if (!tile.turn && (!tile.beyondEdges || !labels.empty())) paintGrid(painter, tile);
         if (!labels.empty()) paintValues(painter, tile, labels, frame.request, tone);
     }
     painter.resetTransform();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/views/SlicePane.h"
+#include "ui/views/VolumeCanvas.h"
 
 class QGridLayout;
 
@@ -15,7 +16,12 @@ public:
 
     SlicePane& pane(int axis) const { return *m_panes.at(axis); }
 
-    /// The axis of the pane in sight that the cursor or the focus was in last.
+    /// These go by an axis, or by `volumePane`.
+    ShaderCanvas& canvas(int pane) const;
+    const std::vector<int>& panesInSight() const { return m_arranged; }
+    /// The one of those that the cursor or the focus was in last.
+    int activePane() const;
+    /// The same, but never the 3D view.
     int activeAxis() const;
 
     void focusMainPane();
@@ -31,13 +37,15 @@ protected:
 
 private:
     void follow();
-    void arrange(const std::vector<int>& axes);
+    void arrange(const std::vector<int>& panes);
+    std::vector<int> axesInSight() const;
     void request();
     void hold(int key, bool held);
 
     Workbench* m_bench;
     QGridLayout* m_grid;
     std::array<SlicePane*, 3> m_panes{};
+    VolumeCanvas* m_volume;
     std::vector<int> m_arranged;
     int m_lastEntered = -1;
     /// Gathers the changes of one turn of the event loop into one request.

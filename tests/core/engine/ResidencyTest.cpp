@@ -36,12 +36,20 @@ public:
     std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) override {
         return m_cpu->gather(inner(image), channel, texels);
     }
-    AnyMoments moments(const Storage& image, int channel, const Region& region) override {
-        return m_cpu->moments(inner(image), channel, region);
+    AnyMoments moments(const Storage& image, int channel, const Area& area) override {
+        return m_cpu->moments(inner(image), channel, area);
     }
-    std::vector<std::int64_t> count(const Storage& image, int channel, const Region& region,
+    std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
                                     const Binning& binning) override {
-        return m_cpu->count(inner(image), channel, region, binning);
+        return m_cpu->count(inner(image), channel, area, binning);
+    }
+    std::int64_t slabSamples() const override { return m_cpu->slabSamples(); }
+    void findExtremes(const Operand& /*image*/, int /*channel*/, Storage& /*bricks*/,
+                      const Task& /*task*/) override {
+        QFAIL("residency casts no rays");
+    }
+    std::span<const float> cast(const Casting& casting, const Region& pixels) override {
+        return m_cpu->cast(casting, pixels);
     }
     std::span<const float> draw(const Operand& image, const Slice& slice) override {
         return m_cpu->draw({&inner(*image.storage), image.rescale}, slice);

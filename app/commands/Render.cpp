@@ -1,0 +1,120 @@
+#include "app/Console.h"
+#include "app/commands/Viewing.h"
+#include "core/data/Text.h"
+#include "core/io/Output.h"
+#include "ui/pictures/Picture.h"
+#include "ui/style/Theme.h"
+
+#include <QGuiApplication>
+
+namespace texelscope {
+namespace {
+
+struct RenderInvocation : ViewingInvocation {
+    std::filesystem::path target;
+    bool annotates = false;
+    bool replaces = false;
+
+    Options ownOptions() {
+        return {
+            fileArgument(),
+            {.name = "OUT",
+             .help = "A PNG file",
+             .take = [this](const std::string& text) { target = text; },
+             .required = true},
+            sizeOption(
+                "Fit the view into this, in true proportions. Without it, an axis view has a pixel for each "
+                "texel in index order, and the 3D view is 1024x1024",
+                largestPictureSide),
+            {"--annotate", "", "Add the title, the bars and the orientation, as in the window",
+             [this](const std::string&) { annotates = true; }},
+            {"--force", "", "Replace OUT if it exists", [this](const std::string&) { replaces = true; }},
+        };
+    }
+
+    void check() {
+        namingFile(target.string(), [this] {
+            if (lowercased(target.extension().string()) != ".png")
+                throw BadData("a picture is written as PNG. Give it a name that ends in .png.");
+            requireReplaceable(target, replaces);
+        });
+        if (!view.pane) view.pane = view.castsRays() ? volumePane : 2;
+        if (annotates && !size && view.pane != volumePane)
+            throw Error("--annotate needs --size WxH for an axis view.");
+        if (view.thickness &&
+            (view.castsRays() || view.mode.value_or(RenderMode::Slice) == RenderMode::Slice))
+            throw Error("--slab needs an axis view, and --mode mip, minip or mean.");
+    }
+
+    /// The item as the window would first show it.
+    Item itemFor(Item item, Pipeline& pipeline, const Task& task) const {
+        item = afterFirstLook(std::move(item), false, pipeline, task);
+        ImageRequest{item.original, {}, view.steps}.described();
+        for (const Step& step : view.steps) item.view.stack.push_back({step, true, false});
+        item.followStack();
+        if (item.image().isDerived()) item = afterFirstLook(std::move(item), false, pipeline, task);
+        const int axis = view.pane == volumePane ? 2 : *view.pane;
+        if (!item.isVolume() && (view.castsRays() || axis != 2))
+            throw FileError(file.string(), "it is a picture, and has only the view across z.");
+        if (view.index >= item.size()[axis])
+            throw FileError(file.string(), fmt::format("it has no slice {} along {}. The last is {}.",
+                                                       *view.index, "xyz"[axis], item.size()[axis] - 1));
+        applyStart(item, view);
+        return item;
+    }
+
+    QImage draw(Engine& worker, const Item& listed) const {
+        const ProgressBar progress("Rendering");
+        listed.dataset->source->prepare(progress.task());
+        const Item item =
+            worker.call(std::bind_front(&RenderInvocation::itemFor, this, listed), progress.task());
+        if (!size && view.pane != volumePane)
+            return worker.call(std::bind_front(pictureInIndexOrder, item, *view.pane, view.castsRays()),
+                               progress.task());
+        const auto [width, height] = size.value_or(std::pair(1024, 1024));
+        Shot shot{item, view.castsRays() ? volumePane : *view.pane, {width, height}};
+        if (annotates) {
+            shot.annotationScale = std::max(std::min(width, height) / 600.0, 1.0);
+            shot.background = theme().canvas;
+        }
+        return worker
+            .call([&](Pipeline& pipeline, const Task& task) { return Picture(shot, pipeline, task); },
+                  progress.task())
+            .finished({});
+    }
+
+    void run() {
+        check();
+        // Letters need fonts, and those an application.
+        std::array<std::string, 3> words{"texelscope", "-platform", "offscreen"};
+        std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data()};
+        int count = 3;
+        std::optional<QGuiApplication> application;
+        if (annotates) application.emplace(count, arguments.data());
+        const Contents contents = openContents();
+        const Item listed = namingFile(
+            file.string(), [&] { return itemOf(file, opening(), contents, chooseFrom(contents)); });
+        withEngine([&](Engine& worker) {
+            const QImage image = draw(worker, listed);
+            savePng(image, target);
+            const std::string backend = worker.call(
+                [](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().name; });
+            if (json)
+                printJson({{"backend", backend}, {"size", {image.width(), image.height()}}});
+            else
+                printTable({{target.string(), formatSize({image.width(), image.height(), 1})}});
+        });
+    }
+};
+
+}  // namespace
+
+Command renderCommand() {
+    const auto call = std::make_shared<RenderInvocation>();
+    return {"render", "Draw one view as a picture, with no display",
+            "Examples:\n  texelscope render lung.mha mip.png --view y --mode mip --range -1000:400\n"
+            "  texelscope render demo:phantom head.png --view 3d --preset ct-bone --size 1920x1080",
+            call->withViewingOptions(call->ownOptions()), [call] { call->run(); }};
+}
+
+}  // namespace texelscope

@@ -1,0 +1,75 @@
+#include "app/commands/Viewing.h"
+
+#include "core/data/Text.h"
+#include "core/data/TypedText.h"
+#include "ui/style/ColourMaps.h"
+
+#include <fmt/ranges.h>
+
+namespace texelscope {
+
+Option ViewingInvocation::sizeOption(std::string help, int most) {
+    return {"--size", "WxH", std::move(help), [this, most](const std::string& text) {
+                const auto sides = splitAt(text, "xX");
+                if (sides.size() != 2)
+                    throw Error(fmt::format("\"{}\" should be WIDTHxHEIGHT, as in 1366x768.", text));
+                const auto side = [&](std::string_view word) {
+                    const std::int64_t pixels = parseInteger(word, "a side");
+                    if (pixels < 1 || pixels > most)
+                        throw Error(fmt::format("a side should be from 1 to {}, but is {}.", most, pixels));
+                    return static_cast<int>(pixels);
+                };
+                size = {side(sides[0]), side(sides[1])};
+            }};
+}
+
+Options ViewingInvocation::withViewingOptions(Options more) {
+    static constexpr std::array<std::string_view, 4> panes{"x", "y", "z", "3d"};
+    std::vector<std::string_view> presets;
+    for (const TransferPreset& preset : transferPresets()) presets.push_back(preset.name);
+    const Options own{
+        {"--view", "x|y|z|3d", "The slice across an axis, or the 3D view",
+         [this](const std::string& text) { view.pane = static_cast<int>(parseChoice(text, panes, "it")); }},
+        {"--index", "N", "The slice, along that axis or z; by default the middle one",
+         [this](const std::string& text) { view.index = parseCount(text, "the index"); }},
+        {"--mode", "MODE", fmt::format("One of {}", fmt::join(renderModeNames, ", ")),
+         [this](const std::string& text) {
+             view.mode = static_cast<RenderMode>(parseChoice(text, renderModeNames, "it"));
+         }},
+        {"--slab", "THICKNESS", "Project only so much around the slice, in the file's unit",
+         [this](const std::string& text) {
+             view.thickness = parseFinite(text, "the thickness");
+             if (view.thickness <= 0) throw Error("the thickness should be more than 0.");
+         }},
+        {"--range", "LOW:HIGH", "The values at the ends of the colour map",
+         [this](const std::string& text) { view.range = parseRange(text); }},
+        {"--colormap", "NAME", "One of matplotlib's names, such as gray, viridis or RdBu_r",
+         [this](const std::string& text) { view.colourMap = knownColourMap(text); }},
+        {"--preset", "NAME", fmt::format("The transfer function: {}", fmt::join(presets, ", ")),
+         [this](const std::string& text) { view.transfer = transferNamed(text); }},
+        {"--iso", "VALUE", "The level of the isosurface",
+         [this](const std::string& text) { view.surface = parseFinite(text, "the level"); }},
+        {"--orbit", "YAW,PITCH", "Degrees from the front to the right, and up; by default 30,20",
+         [this](const std::string& text) {
+             const Real3 angles = parsePosition(text, 0);
+             std::tie(view.orbit.yaw, view.orbit.pitch) = std::pair(angles.x, angles.y);
+         }},
+        {"--zoom", "FACTOR", "Of the 3D view",
+         [this](const std::string& text) {
+             view.orbit.zoom = parseFinite(text, "the factor");
+             if (view.orbit.zoom < 0.2 || view.orbit.zoom > 200)
+                 throw Error("the factor should be from 0.2 to 200.");
+         }},
+        {"--orthographic", "", "A 3D view without perspective",
+         [this](const std::string&) { view.orbit.isPerspective = false; }},
+        {.name = "--filter",
+         .placeholder = "STEP",
+         .help = "A filter step, as in the filter command. Repeat it for more",
+         .take = [this](const std::string& text) { view.steps.push_back(Step::parse(text)); },
+         .repeats = true},
+    };
+    more.insert(more.end(), own.begin(), own.end());
+    return withSharedOptions(std::move(more));
+}
+
+}  // namespace texelscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/Invocation.h"
+#include "ui/models/FirstSight.h"
+
+namespace texelscope {
+
+/// What the window and the render command share.
+struct ViewingInvocation : Invocation {
+    /// `more`, then the options of the view and the shared ones.
+    Options withViewingOptions(Options more);
+    /// Each side is at most `most`.
+    Option sizeOption(std::string help, int most);
+    Opening opening() const { return {.options = openOptions(), .dataset = dataset, .selection = selection}; }
+
+    StartingView view;
+    std::optional<std::pair<int, int>> size;
+};
+
+}  // namespace texelscope

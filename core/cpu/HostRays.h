@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/backend/Backend.h"
+
+namespace texelscope {
+
+// As Backend's functions of the same purpose.
+
+void findExtremesOnHost(const Operand& image, int channel, Storage& bricks, const Task& task);
+void castOnHost(const Casting& casting, const Region& pixels, std::span<float> out);
+
+}  // namespace texelscope

@@ -1,0 +1,132 @@
+#include "ui/controls/Plot.h"
+
+#include "ui/controls/Controls.h"
+#include "ui/style/Theme.h"
+#include "ui/style/Wording.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <QPainterPath>
+
+namespace texelscope {
+namespace {
+
+void include(ValueRange& range, double value) {
+    if (std::isfinite(value)) range = {std::fmin(range.low, value), std::fmax(range.high, value)};
+}
+
+ValueRange withWidth(const ValueRange& range) {
+    if (std::isnan(range.low)) return {};
+    return range.width() > 0 ? range : ValueRange{range.low - 1, range.high + 1};
+}
+
+}  // namespace
+
+Plot::Plot(const QString& name, const QString& tip) {
+    describe(*this, name, tip);
+    setMouseTracking(true);
+    setFixedHeight(116);
+}
+
+void Plot::show(std::vector<Series> series, Style style, const QString& unit) {
+    std::tie(m_series, m_style, m_unit) = std::tuple(std::move(series), style, unit);
+    m_across = m_up = {std::nan(""), std::nan("")};
+    if (style == Style::Bins) include(m_up, 0);
+    for (const Series& each : m_series) {
+        for (const double end : {each.span.low, each.span.high}) include(m_across, end);
+        for (const double value : each.values) include(m_up, value);
+    }
+    m_across = withWidth(m_across);
+    m_up = withWidth(m_up);
+    update();
+}
+
+QRectF Plot::area() const {
+    return QRectF(rect()).adjusted(0, 0, 0, -QFontMetricsF(smallFont()).height() - 3);
+}
+
+QPointF Plot::pointOf(double x, double y) const {
+    const QRectF inner = area().adjusted(0, 5, 0, m_style == Style::Bins ? 0 : -5);
+    return {inner.left() + (inner.width() * (x - m_across.low) / m_across.width()),
+            inner.bottom() - (inner.height() * (y - m_up.low) / m_up.width())};
+}
+
+void Plot::paintSeries(QPainter& painter, const Series& series) const {
+    const bool isBins = m_style == Style::Bins;
+    const double step =
+        series.span.width() /
+        static_cast<double>(std::max<std::int64_t>(std::ssize(series.values) - (isBins ? 0 : 1), 1));
+    QPainterPath path(pointOf(series.span.low, 0));
+    bool joins = isBins;
+    for (double x = series.span.low; const double value : series.values) {
+        const bool isFinite = std::isfinite(value);
+        if (isFinite && joins) path.lineTo(pointOf(x, value));
+        if (isFinite && !joins) path.moveTo(pointOf(x, value));
+        joins = isFinite;
+        x += step;
+        if (isBins) path.lineTo(pointOf(x, value));
+    }
+    if (isBins) {
+        path.lineTo(pointOf(series.span.high, 0));
+        QColor fill = series.colour;
+        fill.setAlphaF(m_series.size() > 1 ? 0.45F : 0.75F);
+        painter.fillPath(path, fill);
+    } else {
+        // Wide pens take seconds over a long and ragged line.
+        painter.strokePath(path, QPen(series.colour, series.values.size() > 2000 ? 0 : 1.3));
+    }
+}
+
+QString Plot::readingAt(double x) const {
+    QStringList values;
+    for (const Series& series : m_series) {
+        const auto count = static_cast<double>(series.values.size());
+        const double share = (x - series.span.low) / series.span.width();
+        const double index =
+            m_style == Style::Bins ? std::floor(share * count) : std::round(share * (count - 1));
+        if (index >= 0 && index < count)
+            values << QString::number(series.values[static_cast<std::size_t>(index)], 'g', 7);
+    }
+    return textWithin(x, m_across.width()) + ": " + values.join(", ");
+}
+
+void Plot::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(area(), theme().field);
+    if (m_series.empty()) return;
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const Series& series : m_series) paintSeries(painter, series);
+    painter.setFont(smallFont());
+    const auto label = [&](Qt::Alignment corner, const QString& text) {
+        const QRectF box =
+            painter.boundingRect(area().adjusted(4, 2, -4, -2), static_cast<int>(corner), text);
+        QColor plate = theme().field;
+        plate.setAlphaF(0.75F);
+        painter.fillRect(box.adjusted(-2, 0, 2, 0), plate);
+        painter.drawText(box, text);
+    };
+    painter.setPen(theme().quiet);
+    label(Qt::AlignLeft | Qt::AlignTop, textWithin(m_up.high, 10 * m_up.width()));
+    if (m_style == Style::Curves)
+        label(Qt::AlignLeft | Qt::AlignBottom, textWithin(m_up.low, 10 * m_up.width()));
+    painter.drawText(rect(), Qt::AlignLeft | Qt::AlignBottom,
+                     textWithin(m_across.low, 10 * m_across.width()));
+    painter.drawText(rect(), Qt::AlignRight | Qt::AlignBottom,
+                     (textWithin(m_across.high, 10 * m_across.width()) + ' ' + m_unit).trimmed());
+    if (!m_cursor) return;
+    painter.drawLine(QLineF(*m_cursor, 0, *m_cursor, area().bottom()));
+    painter.setPen(theme().text);
+    label(Qt::AlignRight | Qt::AlignTop, readingAt(m_across.low + (m_across.width() * *m_cursor / width())));
+}
+
+void Plot::mouseMoveEvent(QMouseEvent* event) {
+    m_cursor = event->position().x();
+    update();
+}
+
+void Plot::leaveEvent(QEvent* /*event*/) {
+    m_cursor.reset();
+    update();
+}
+
+}  // namespace texelscope

@@ -1,0 +1,76 @@
+#include "ui/menus/Menus.h"
+
+#include "ui/models/Planes.h"
+#include "ui/style/Wording.h"
+#include "ui/views/SlabControls.h"
+
+#include <QMenu>
+
+namespace texelscope {
+namespace {
+
+void addSides(Actions& actions, QMenu& menu) {
+    for (const auto& [text, yaw, pitch] : {std::tuple(Actions::tr("The &Front"), 0, 0),
+                                           {Actions::tr("The &Back"), 180, 0},
+                                           {Actions::tr("The &Left Side"), -90, 0},
+                                           {Actions::tr("The &Right Side"), 90, 0},
+                                           {Actions::tr("&Above"), 0, 90},
+                                           {Actions::tr("Belo&w"), 0, -90}})
+        actions.addEdit(menu, {text, {}, {}, &Item::isVolume}, [yaw = yaw, pitch = pitch](Item& item) {
+            // A patient faces the viewer, and has sides of their own.
+            item.view.framing.orbit.yaw = item.dataset->geometry.oriented ? -yaw : yaw;
+            item.view.framing.orbit.pitch = pitch;
+        });
+}
+
+}  // namespace
+
+void addVolumeMenu(Actions& actions) {
+    QMenu& menu = actions.addMenu(Actions::tr("V&olume"));
+    for (const RenderMode mode : volumeModes)
+        actions.addEdit(menu,
+                        {renderModeTitle(mode),
+                         {},
+                         {},
+                         &Item::isVolume,
+                         [mode](const Item& item) { return item.view.rendering.mode == mode; }},
+                        [mode](Item& item) { item.view.rendering.mode = mode; });
+    actions.addEdit(menu, {Actions::tr("&Next 3D Mode"), Qt::Key_Y, {}, &Item::isVolume}, [](Item& item) {
+        RenderMode& mode = item.view.rendering.mode;
+        mode = volumeModes.at((std::ranges::find(volumeModes, mode) - volumeModes.begin() + 1) %
+                              volumeModes.size());
+    });
+    menu.addSeparator();
+    addSides(actions, *menu.addMenu(Actions::tr("&Look From")));
+    actions.addSwitch(menu, {Actions::tr("&Perspective"), Actions::tr("Shift+P"), {}, &Item::isVolume},
+                      [](ViewState& view) -> bool& { return view.framing.orbit.isPerspective; });
+    actions.addSwitch(menu, {Actions::tr("&Slices in 3D"), Actions::tr("Shift+S"), {}, &Item::isVolume},
+                      [](ViewState& view) -> bool& { return view.rendering.showsPlanes; });
+    actions.addSwitch(menu, {Actions::tr("&Crop Box"), Actions::tr("Shift+B"), {}, &Item::isVolume},
+                      [](ViewState& view) -> bool& { return view.rendering.showsCropBox; });
+    actions.addEdit(menu,
+                    {Actions::tr("&Undo the Crop"),
+                     {},
+                     {},
+                     [](const Item& item) {
+                         const Rendering& rendering = item.view.rendering;
+                         return rendering.cropHigh - rendering.cropLow != Real3{1, 1, 1};
+                     }},
+                    [](Item& item) {
+                        item.view.rendering.cropLow = Rendering().cropLow;
+                        item.view.rendering.cropHigh = Rendering().cropHigh;
+                    });
+    menu.addSeparator();
+    for (const RenderMode mode : slabModes)
+        actions.addEdit(menu,
+                        {slabTitle(mode),
+                         {},
+                         {},
+                         &Item::showsSlices,
+                         [mode](const Item& item) { return item.view.slab.mode == mode; }},
+                        [mode](Item& item) { setSlabMode(item, mode); });
+    actions.addEdit(menu, {Actions::tr("S&traighten the Slices"), Actions::tr("Shift+R"), {}, isTurned},
+                    [](Item& item) { item.view.framing.turns = {}; });
+}
+
+}  // namespace texelscope

@@ -1,0 +1,91 @@
+#include "ui/models/Figure.h"
+
+#include "ui/models/Planes.h"
+
+namespace texelscope {
+namespace {
+
+double distanceBetween(const QPointF& pixel, const QLineF& line) {
+    const QPointF along = line.p2() - line.p1();
+    const double share =
+        QPointF::dotProduct(pixel - line.p1(), along) / std::max(std::pow(line.length(), 2), 1e-9);
+    return QLineF(pixel, line.pointAt(std::clamp(share, 0.0, 1.0))).length();
+}
+
+/// Along the line in which another slice meets a tile's, in positions.
+Real3 meetingOf(const Item& item, const Tile& tile, int other) {
+    return normalised(planeOf(item, tile.axes.normal).normal().cross(planeOf(item, other).normal()));
+}
+
+/// The crosshair, in the middle of its texel unless it must be exact.
+Real3 centreOf(const Item& item) {
+    return (isTurned(item) ? item.pinned() : spotOf({}, item.view.framing.crosshair)).position;
+}
+
+}  // namespace
+
+Figure::Figure(const Item& item, const Measurement& measurement, const Tile& tile) {
+    if (!measurement.isRegion()) {
+        const Transform unturned = tile.turn.value_or(Transform()).inverted();
+        for (const Real3& share : measurement.points) {
+            const Real3 position = item.positionOf(share);
+            if (std::abs(unturned(position)[tile.axes.normal] - tile.depth) <= (tile.planes + 0.01) / 2)
+                handles << tile.pixelAt(position);
+        }
+        if (handles.size() < std::ssize(measurement.points)) handles.clear();
+        outline = handles;
+        return;
+    }
+    const Region box = areaOf(measurement, item.size()).box;
+    const auto section = measurement.kind == Measurement::Kind::Box ? sectionOfBox : sectionOfEllipsoid;
+    for (const Real3& position : section(tile.plane(), box.begin.as<double>(), box.end.as<double>()))
+        outline << tile.pixelAt(position);
+    if (outline.isEmpty()) return;
+    outline << outline.front();
+    for (int corner = 0; corner < 4 && !tile.turn; ++corner) {
+        Index3 edge = box.begin;
+        if (corner % 2 == 1) edge[tile.axes.across] = box.end[tile.axes.across];
+        if (corner / 2 == 1) edge[tile.axes.down] = box.end[tile.axes.down];
+        handles << tile.pixelAt(edge.as<double>());
+    }
+}
+
+bool Figure::isNear(const QPointF& pixel, double reach) const {
+    for (qsizetype index = 1; index < outline.size(); ++index)
+        if (distanceBetween(pixel, {outline[index - 1], outline[index]}) <= reach) return true;
+    return false;
+}
+
+std::optional<int> Figure::handleNear(const QPointF& pixel, double reach) const {
+    const auto distanceTo = [&](const QPointF& handle) { return QLineF(handle, pixel).length(); };
+    const auto nearest = std::ranges::min_element(handles, {}, distanceTo);
+    if (nearest == handles.end() || distanceTo(*nearest) > reach) return std::nullopt;
+    return static_cast<int>(nearest - handles.begin());
+}
+
+std::vector<std::pair<int, QLineF>> crosshairLines(const Item& item, const Tile& tile) {
+    std::vector<std::pair<int, QLineF>> lines;
+    const Real3 centre = centreOf(item);
+    for (const int other : {tile.axes.across, tile.axes.down}) {
+        const Real3 along = meetingOf(item, tile, other);
+        const Span inside(centre.as<float>(), along.as<float>(), {}, item.size().as<float>());
+        if (!inside.empty())
+            lines.emplace_back(other, QLineF(tile.pixelAt(centre + (along * inside.enter)),
+                                             tile.pixelAt(centre + (along * inside.leave))));
+    }
+    return lines;
+}
+
+QPolygonF turnHandles(const Item& item, const Tile& tile) {
+    QPolygonF handles;
+    if (!item.showsSlices() || item.view.framing.soleAxis) return handles;
+    const QPointF centre = tile.pixelAt(centreOf(item));
+    for (const int other : {tile.axes.across, tile.axes.down}) {
+        QLineF arm(centre, tile.pixelAt(centreOf(item) + meetingOf(item, tile, other)));
+        arm.setLength(0.33 * std::min(tile.clip.width(), tile.clip.height()));
+        handles << arm.p2() << arm.pointAt(-1);
+    }
+    return handles;
+}
+
+}  // namespace texelscope

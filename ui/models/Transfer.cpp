@@ -1,0 +1,109 @@
+#include "ui/models/Transfer.h"
+
+#include <numeric>
+
+namespace texelscope {
+namespace {
+
+/// Hounsfield's scale: air at about -1000, and tissue or bone at the other end.
+bool looksLikeCt(const ImageRequest& image, std::span<const double> sorted) {
+    const Dataset& file = *image.dataset;
+    const double low = sorted[sorted.size() / 100];
+    const double high = sorted[sorted.size() * 199 / 200];
+    return !image.isDerived() && file.layout.image.channels == 1 &&
+           (file.geometry.oriented || !isFloat(file.layout.image.type)) && low > -3100 && low < -800 &&
+           low < -high / 2 && high > 0;
+}
+
+/// Otsu's method: how many of the values are in the lower of the two classes that differ most.
+std::size_t lowerClassOf(std::span<const double> sorted) {
+    const double total = std::reduce(sorted.begin(), sorted.end());
+    std::size_t best = 0;
+    double bestScore = 0;
+    double sum = 0;
+    for (std::size_t count = 1; count < sorted.size(); ++count) {
+        sum += sorted[count - 1];
+        const auto below = static_cast<double>(count);
+        const auto above = static_cast<double>(sorted.size() - count);
+        const double score = below * above * std::pow((sum / below) - ((total - sum) / above), 2);
+        if (score > bestScore) std::tie(best, bestScore) = std::pair(count, score);
+    }
+    return best;
+}
+
+}  // namespace
+
+std::tuple<const Transfer::Point&, const Transfer::Point&, double> Transfer::around(double place) const {
+    const auto after = std::ranges::upper_bound(points, place, {}, &Point::place);
+    if (after == points.begin()) return {*after, *after, 0};
+    const Point& before = *(after - 1);
+    if (after == points.end()) return {before, before, 0};
+    return {before, *after, (place - before.place) / (after->place - before.place)};
+}
+
+const std::vector<TransferPreset>& transferPresets() {
+    static const std::vector<TransferPreset> presets{
+        {"ramp", "Ramp", {}},
+        {"haze", "Haze", {{{0.05, 0}, {0.7, 0.02}, {1, 0.15}}}},
+        {"shells",
+         "Shells",
+         {{{0.2, 0, 0x5f9fe8},
+           {0.25, 0.12, 0x5f9fe8},
+           {0.3, 0, 0x5f9fe8},
+           {0.65, 0, 0xf29e4c},
+           {0.8, 0.8, 0xf29e4c},
+           {1, 0.8, 0xffe0b0}},
+          0.25}},
+        {"signed", "Both signs", {{{0, 0.5}, {0.33, 0}, {0.67, 0}, {1, 0.5}}, 0.75}},
+        {"ct",
+         "CT, bone in tissue",
+         {{{-700, 0, 0xe8a488},
+           {-450, 0.09, 0xe8a488},
+           {-250, 0, 0xe8a488},
+           {110, 0, 0xb03a2c},
+           {220, 0.45, 0xe6b98e},
+           {600, 0.9, 0xfffaf0}},
+          250,
+          false}},
+        {"ct-bone",
+         "CT, bone",
+         {{{130, 0, 0xb85c40}, {280, 0.6, 0xecd0a8}, {800, 0.95, 0xfffaf0}}, 250, false}},
+        {"ct-muscle",
+         "CT, muscle",
+         {{{-40, 0, 0x8c2a20}, {50, 0.35, 0xc04a38}, {220, 0.6, 0xecc89c}, {800, 0.95, 0xfffaf0}},
+          20,
+          false}},
+        {"ct-skin",
+         "CT, skin",
+         {{{-550, 0, 0xd99a7c}, {-250, 0.9, 0xf0c0a0}, {800, 0.95, 0xfffaf0}}, -400, false}},
+        {"ct-lung",
+         "CT, lung",
+         {{{-760, 0, 0x6fa8e8}, {-600, 0.03, 0x8fc0f0}, {-420, 0.16, 0xf0b8a8}, {-250, 0, 0xf0b8a8}},
+          -500,
+          false}},
+    };
+    return presets;
+}
+
+const Transfer& transferNamed(std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const TransferPreset& preset : transferPresets()) names.push_back(preset.name);
+    return transferPresets()[parseChoice(name, names, "it")].transfer;
+}
+
+Transfer firstTransfer(Pipeline& pipeline, const ImageRequest& image, std::span<const int> channels,
+                       const FittingRange& fitting, const Task& task) {
+    if (image.shape().size.z == 1) return {};
+    if (fitting.diverges) return transferNamed("signed");
+    std::vector<double> values = typicalValues(pipeline, image, channels, task);
+    if (values.empty()) return {};
+    if (looksLikeCt(image, values)) return transferNamed("ct");
+    for (double& value : values) value = std::clamp(Transfer().placeOf(value, fitting.range), 0.0, 1.0);
+    // Where much more than a third is matter, all that shows is a block.
+    const std::size_t first = std::max(lowerClassOf(values), values.size() * 3 / 5);
+    const double edge =
+        std::clamp(std::midpoint(values[std::max<std::size_t>(first, 1) - 1], values[first]), 0.1, 0.8);
+    return {{{edge * 0.8, 0}, {edge + ((1 - edge) / 3), 0.3}, {1, 0.8}}, edge};
+}
+
+}  // namespace texelscope

@@ -1,0 +1,140 @@
+#include "ui/views/MeasureGestures.h"
+
+#include "ui/models/Figure.h"
+
+namespace texelscope {
+namespace {
+
+/// The position under the mouse, brought into the image.
+Real3 positionUnder(const Item& item, const MeasureGestures::Pointer& pointer) {
+    Real3 position = pointer.tile.spotAt(pointer.pixel).position;
+    for (int axis = 0; axis < 3; ++axis)
+        position[axis] = std::clamp(position[axis], 0.0, static_cast<double>(item.size()[axis]));
+    return position;
+}
+
+std::vector<Real3> cornersOf(const Item& item, const Region& box) {
+    return {item.shareOf(box.begin.as<double>()), item.shareOf(box.end.as<double>())};
+}
+
+/// A region is as deep as its sides are long, on average. In an oblique slice all three are equal.
+std::vector<Real3> newRegion(const Item& item, const Tile& tile, const Real3& from, const Real3& to) {
+    const Transform scene = sceneOf(*item.dataset) * Transform::scaling(item.size().as<double>()).inverted();
+    const Real3 reach = to - from;
+    const double side =
+        tile.turn ? lengthOf(scene.step(reach)) / std::sqrt(2)
+                  : std::midpoint(std::abs(reach[tile.axes.across]) * lengthOf(scene.axes[tile.axes.across]),
+                                  std::abs(reach[tile.axes.down]) * lengthOf(scene.axes[tile.axes.down]));
+    Region box;
+    for (int axis = 0; axis < 3; ++axis) {
+        const bool isDrawn = !tile.turn && axis != tile.axes.normal;
+        const double half = (isDrawn ? std::abs(reach[axis]) : side / lengthOf(scene.axes[axis])) / 2;
+        const double middle = std::midpoint(from[axis], to[axis]);
+        box.begin[axis] = std::llround(std::floor(middle - half));
+        box.end[axis] = std::llround(std::floor(middle + half)) + 1;
+    }
+    return cornersOf(item, areaOf({.points = cornersOf(item, box)}, item.size()).box);
+}
+
+std::vector<Real3> reshapedRegion(const Item& item, const Measurement& region, const PaneAxes& axes,
+                                  int corner, const Real3& to) {
+    Region box = areaOf(region, item.size()).box;
+    (corner % 2 == 1 ? box.end : box.begin)[axes.across] = std::llround(to[axes.across]);
+    (corner / 2 == 1 ? box.end : box.begin)[axes.down] = std::llround(to[axes.down]);
+    return cornersOf(item, areaOf({.points = cornersOf(item, box)}, item.size()).box);
+}
+
+/// As far as the image goes, and a region by whole texels.
+std::vector<Real3> shifted(const Item& item, const Measurement& measurement, Real3 by) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (measurement.isRegion()) by[axis] = std::round(by[axis]);
+        for (const Real3& share : measurement.points) {
+            const double position = item.positionOf(share)[axis];
+            by[axis] = std::clamp(by[axis], -position, static_cast<double>(item.size()[axis]) - position);
+        }
+    }
+    std::vector<Real3> points = measurement.points;
+    std::ranges::transform(points, points.begin(), Transform::shift(item.shareOf(by)));
+    return points;
+}
+
+}  // namespace
+
+std::optional<MeasureGestures::Hold> MeasureGestures::holdAt(const Pointer& pointer) const {
+    const Item& item = *m_bench->document.current();
+    if (item.view.framing.arrangement != Arrangement::Single) return std::nullopt;
+    std::optional<Hold> best;
+    for (const Measurement& measurement : item.view.measurements) {
+        const Figure figure(item, measurement, pointer.tile);
+        const bool isSelected = &measurement == m_bench->measurer.selected();
+        const bool showsHandles = isSelected || measurement.kind != Measurement::Kind::Ellipsoid;
+        const std::optional<int> handle =
+            showsHandles ? figure.handleNear(pointer.pixel, pointer.reach) : std::nullopt;
+        if (!handle && !figure.isNear(pointer.pixel, pointer.reach * 0.7)) continue;
+        best = {measurement, handle, positionUnder(item, pointer), pointer.pixel};
+        if (isSelected) break;
+    }
+    return best;
+}
+
+bool MeasureGestures::press(const Pointer& pointer) {
+    if (isPlacing()) return true;
+    const Item& item = *m_bench->document.current();
+    Measurer& measurer = m_bench->measurer;
+    const std::optional<Measurement::Kind> tool = measurer.tool();
+    if (!tool || item.view.framing.arrangement != Arrangement::Single) {
+        m_hold = holdAt(pointer);
+        if (m_hold) measurer.select(m_hold->before.id);
+        return m_hold.has_value();
+    }
+    const Real3 from = positionUnder(item, pointer);
+    measurer.add(*tool, std::vector(tool == Measurement::Kind::Angle ? 3 : 2, item.shareOf(from)));
+    m_hold = {*measurer.selected(), 1, from, pointer.pixel, true, true};
+    return true;
+}
+
+std::vector<Real3> MeasureGestures::pointsFor(const Hold& hold, const Tile& tile, const Real3& to) const {
+    const Item& item = *m_bench->document.current();
+    if (!hold.handle) return shifted(item, hold.before, to - hold.from);
+    if (hold.before.isRegion())
+        return hold.isNew ? newRegion(item, tile, hold.from, to)
+                          : reshapedRegion(item, hold.before, tile.axes, *hold.handle, to);
+    std::vector<Real3> points = hold.before.points;
+    // The points that are yet to be placed go along.
+    std::fill(points.begin() + *hold.handle, hold.isNew ? points.end() : points.begin() + *hold.handle + 1,
+              item.shareOf(to));
+    return points;
+}
+
+bool MeasureGestures::move(const Pointer& pointer) {
+    const Measurement* const selected = m_bench->measurer.selected();
+    if (m_hold && (selected == nullptr || selected->id != m_hold->before.id)) m_hold.reset();
+    if (!m_hold) return false;
+    const std::vector<Real3> points =
+        pointsFor(*m_hold, pointer.tile, positionUnder(*m_bench->document.current(), pointer));
+    if (points != selected->points)
+        m_bench->measurer.edit([&](Measurement& held) { held.points = points; },
+                               std::exchange(m_hold->hasMoved, true));
+    return true;
+}
+
+bool MeasureGestures::release(const Pointer& pointer) {
+    if (!isPlacing()) return std::exchange(m_hold, std::nullopt).has_value();
+    if (QLineF(m_hold->pressed, pointer.pixel).length() < pointer.reach / 2 || !move(pointer)) return true;
+    m_hold->before = *m_bench->measurer.selected();
+    m_hold->pressed = pointer.pixel;
+    if (++*m_hold->handle < std::ssize(m_hold->before.points)) return true;
+    m_hold.reset();
+    m_bench->measurer.setTool(std::nullopt);
+    return true;
+}
+
+void MeasureGestures::cancel() {
+    if (!isPlacing()) return;
+    const int id = std::exchange(m_hold, std::nullopt)->before.id;
+    if (const Measurement* const selected = m_bench->measurer.selected();
+        selected != nullptr && selected->id == id)
+        m_bench->history.retract();
+}
+
+}  // namespace texelscope

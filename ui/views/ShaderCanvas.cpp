@@ -1,0 +1,125 @@
+#include "ui/views/ShaderCanvas.h"
+
+#include "ui/style/ColourMaps.h"
+#include "ui/style/Theme.h"
+#include "ui/views/PanePainter.h"
+
+#include <QSinglePointEvent>
+#include <QVBoxLayout>
+
+namespace texelscope {
+namespace {
+
+/// A painter on the canvas itself would have no smooth edges.
+class AnnotationLayer final : public QWidget {
+public:
+    explicit AnnotationLayer(const ShaderCanvas& canvas) : m_canvas(&canvas) {
+        setAttribute(Qt::WA_TransparentForMouseEvents);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        PanePainter painter(*this, size());
+        m_canvas->annotate(painter);
+    }
+
+private:
+    const ShaderCanvas* m_canvas;
+};
+
+}  // namespace
+
+ShaderCanvas::ShaderCanvas(Workbench& bench) : m_bench(&bench) {
+    setMinimumSize(120, 90);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::WheelFocus);
+    setContextMenuPolicy(Qt::PreventContextMenu);
+    auto* const over = new QVBoxLayout(this);
+    over->setContentsMargins({});
+    over->addWidget(new AnnotationLayer(*this));
+    connect(&bench.measurer, &Measurer::changed, this, qOverload<>(&QWidget::update));
+}
+
+ShaderCanvas::~ShaderCanvas() {
+    releaseGL();
+}
+
+QPointF ShaderCanvas::pixelOf(const QSinglePointEvent& event) const {
+    return event.position() * devicePixelRatio();
+}
+
+bool ShaderCanvas::event(QEvent* event) {
+    if (event->type() == QEvent::Enter || event->type() == QEvent::FocusIn) Q_EMIT entered();
+    if (event->type() == QEvent::Enter || event->type() == QEvent::Leave) update();
+    return QOpenGLWidget::event(event);
+}
+
+void ShaderCanvas::initializeGL() {
+    initializeOpenGLFunctions();
+    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &ShaderCanvas::releaseGL);
+    m_noVertices.create();
+    glGenTextures(1, &m_colourMap);
+    glBindTexture(GL_TEXTURE_2D, m_colourMap);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    m_colourMapName.clear();
+    glGenSamplers(1, &m_sampler);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+}
+
+void ShaderCanvas::releaseGL() {
+    if (m_sampler == 0) return;
+    makeCurrent();
+    disconnect(context(), nullptr, this, nullptr);
+    glDeleteTextures(1, &m_colourMap);
+    glDeleteSamplers(1, &m_sampler);
+    m_sampler = 0;
+    m_noVertices.destroy();
+    m_programs.clear();
+    doneCurrent();
+}
+
+void ShaderCanvas::paintGL() {
+    if (std::exchange(m_paintedViewport, viewport()) != viewport()) Q_EMIT viewportChanged();
+    const QColor& background = theme().canvas;
+    glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    const QOpenGLVertexArrayObject::Binder binder(&m_noVertices);
+    paintPicture();
+    glDisable(GL_BLEND);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader) {
+    const auto [entry, isNew] = m_programs.try_emplace(shader);
+    QOpenGLShaderProgram& program = entry->second;
+    if (isNew) {
+        program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/pane.vert");
+        program.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/" + shader + ".frag");
+        if (!program.link())
+            m_bench->messages.post(
+                {Severity::Error,
+                 tr("A view cannot be shown, because OpenGL refuses its shader: %1").arg(program.log())});
+    }
+    program.bind();
+    return program;
+}
+
+void ShaderCanvas::bindColourMap(const std::string& name) {
+    glBindTexture(GL_TEXTURE_2D, m_colourMap);
+    if (std::exchange(m_colourMapName, name) != name)
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     colourMapImage(name).constBits());
+}
+
+void ShaderCanvas::fill(const QRect& pixels) {
+    glViewport(pixels.x(), viewport().height() - pixels.y() - pixels.height(), pixels.width(),
+               pixels.height());
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void ShaderCanvas::startBlending() {
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "ui/models/Workbench.h"
+
+#include <QOpenGLExtraFunctions>
+#include <QOpenGLShaderProgram>
+#include <QOpenGLVertexArrayObject>
+#include <QOpenGLWidget>
+
+namespace texelscope {
+
+class PanePainter;
+
+/// A pane's picture, which fragment shaders fill, and what is painted over it.
+class ShaderCanvas : public QOpenGLWidget, protected QOpenGLExtraFunctions {
+    Q_OBJECT
+
+public:
+    explicit ShaderCanvas(Workbench& bench);
+    ~ShaderCanvas() override;
+
+    /// In device pixels.
+    QSize viewport() const { return size() * devicePixelRatio(); }
+    QPointF pixelOf(const QSinglePointEvent& event) const;
+
+    virtual void annotate(PanePainter& painter) const = 0;
+
+Q_SIGNALS:
+    /// The viewport may have changed, by size or by scale factor.
+    void viewportChanged();
+    /// The cursor or the focus has come in.
+    void entered();
+
+protected:
+    bool event(QEvent* event) override;
+    void initializeGL() override;
+    void paintGL() override;
+
+    virtual void paintPicture() = 0;
+
+    Workbench& bench() const { return *m_bench; }
+    /// Binds the program of a fragment shader, which is compiled on first use.
+    QOpenGLShaderProgram& use(const QString& shader);
+    /// Binds a texture of its colours.
+    void bindColourMap(const std::string& name);
+    /// A sampler object for the caller to set up.
+    GLuint sampler() const { return m_sampler; }
+    void fill(const QRect& pixels);
+    /// From here on, colours are multiplied by their alpha, and go over what is there.
+    void startBlending();
+
+private:
+    void releaseGL();
+
+    Workbench* m_bench;
+    QSize m_paintedViewport;
+    std::map<QString, QOpenGLShaderProgram> m_programs;
+    QOpenGLVertexArrayObject m_noVertices;
+    GLuint m_colourMap = 0;
+    GLuint m_sampler = 0;
+    std::string m_colourMapName;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,177 @@
+#include "ui/views/VolumeCanvas.h"
+
+#include "ui/views/PaneGestures.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+
+namespace texelscope {
+namespace {
+
+constexpr std::string_view pickKey = "pick";
+
+}  // namespace
+
+VolumeCanvas::VolumeCanvas(Workbench& bench) : ShaderCanvas(bench) {
+    setAccessibleName(tr("3D view"));
+    connect(&bench.volumeRenderer, &VolumeRenderer::rendered, this, qOverload<>(&QWidget::update));
+}
+
+void VolumeCanvas::paintPicture() {
+    const std::optional<VolumeRenderer::Frame>& frame = bench().volumeRenderer.frame();
+    const Item* const item = bench().document.current();
+    if (!frame || item == nullptr || frame->itemId != item->id) return;
+    QOpenGLShaderProgram& program = use("volume");
+    program.setUniformValue("pictureSize", QSizeF(frame->size));
+    program.setUniformValue("paneSize", QSizeF(viewport()));
+    glSamplerParameteri(sampler(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glBindSampler(0, sampler());
+    glBindTexture(GL_TEXTURE_2D, frame->texture->name());
+    startBlending();
+    fill({{}, viewport()});
+    glBindTexture(GL_TEXTURE_2D, 0);
+    frame->texture->fenceReads();
+}
+
+void VolumeCanvas::annotate(PanePainter& painter) const {
+    if (const Item* const item = bench().document.current()) annotateVolume(painter, *item, viewport());
+}
+
+std::optional<AxisEnd> VolumeCanvas::endNear(const std::vector<AxisEnd>& ends, const QPointF& pixel) const {
+    std::optional<AxisEnd> nearest;
+    for (const AxisEnd& end : ends)
+        if (QLineF(end.pixel, pixel).length() < 9 * devicePixelRatio()) nearest = end;
+    return nearest;
+}
+
+std::optional<AxisEnd> VolumeCanvas::knobNear(const QPointF& pixel) const {
+    return endNear(markerKnobs(layoutOf(*bench().document.current()), viewport(), devicePixelRatio()), pixel);
+}
+
+void VolumeCanvas::mousePressEvent(QMouseEvent* event) {
+    const Item* const item = bench().document.current();
+    if (item == nullptr) return;
+    m_last = pixelOf(*event);
+    m_pinnedBeforeClick = item->pinned();
+    const std::optional<AxisEnd> side = endNear(cropHandles(*item, layoutOf(*item)), m_last);
+    if (event->button() == Qt::RightButton)
+        m_drag = Drag::Window;
+    else if (event->button() == Qt::MiddleButton || m_spaceHeld || event->modifiers() == Qt::ShiftModifier)
+        m_drag = Drag::Pan;
+    else
+        m_drag = side ? Drag::Crop : Drag::Click;
+    m_side = side.value_or(AxisEnd());
+}
+
+void VolumeCanvas::mouseMoveEvent(QMouseEvent* event) {
+    const Item* const item = bench().document.current();
+    if (item == nullptr) return;
+    const QPointF pixel = pixelOf(*event);
+    const QPointF step = pixel - m_last;
+    if (event->buttons() == Qt::NoButton) m_drag = Drag::None;
+    if (m_drag == Drag::Click && step.manhattanLength() < 4 * devicePixelRatio()) return;
+    if (m_drag == Drag::Click) m_drag = Drag::Orbit;
+    m_last = pixel;
+    switch (m_drag) {
+    case Drag::Orbit: orbitBy(step * 0.45 / devicePixelRatio()); break;
+    case Drag::Crop: dragCropSide(pixel); break;
+    case Drag::Window: dragRange(bench().document, step / devicePixelRatio()); break;
+    case Drag::Pan:
+        bench().document.edit([&](ViewState& view) { view.framing.orbit = layoutOf(*item).pannedBy(step); });
+        break;
+    default:
+        setCursor(knobNear(pixel) || endNear(cropHandles(*item, layoutOf(*item)), pixel)
+                      ? Qt::PointingHandCursor
+                      : Qt::ArrowCursor);
+    }
+}
+
+void VolumeCanvas::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    if (std::exchange(m_drag, Drag::None) != Drag::Click || bench().document.current() == nullptr) return;
+    if (const std::optional<AxisEnd> knob = knobNear(m_last))
+        bench().document.editItem([&](Item& item) {
+            // The knob that already points at the eye hides the opposite one.
+            const bool isFacing = std::abs(layoutOf(item).directionOf(knob->axis).z) > 0.999;
+            lookFrom(item, knob->axis, knob->high != isFacing ? 1 : -1);
+        });
+    else
+        pick(m_last);
+}
+
+void VolumeCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (bench().document.current() == nullptr) return;
+    if (event->button() != Qt::LeftButton || knobNear(pixelOf(*event))) {
+        mousePressEvent(event);
+        return;
+    }
+    bench().jobs.abandon(pickKey);
+    bench().document.editItem([this](Item& item) {
+        item.pin(m_pinnedBeforeClick);
+        std::optional<int>& sole = item.view.framing.soleAxis;
+        sole = sole ? std::nullopt : std::optional(volumePane);
+    });
+}
+
+void VolumeCanvas::wheelEvent(QWheelEvent* event) {
+    const double notches = event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep};
+    bench().document.editItem([&](Item& item) {
+        item.view.framing.orbit = layoutOf(item).zoomedBy(std::pow(1.2, notches), pixelOf(*event));
+    });
+}
+
+void VolumeCanvas::keyPressEvent(QKeyEvent* event) {
+    constexpr double degrees = 15;
+    switch (event->key()) {
+    case Qt::Key_Left: orbitBy({-degrees, 0}); break;
+    case Qt::Key_Right: orbitBy({degrees, 0}); break;
+    case Qt::Key_Up: orbitBy({0, -degrees}); break;
+    case Qt::Key_Down: orbitBy({0, degrees}); break;
+    default: ShaderCanvas::keyPressEvent(event);
+    }
+}
+
+/// The near side of the volume follows the mouse, upside down too.
+void VolumeCanvas::orbitBy(const QPointF& degrees) {
+    bench().document.edit([&](ViewState& view) {
+        Orbit& orbit = view.framing.orbit;
+        orbit.yaw -= std::abs(orbit.pitch) > 90 ? -degrees.x() : degrees.x();
+        orbit.pitch += degrees.y();
+    });
+}
+
+void VolumeCanvas::dragCropSide(const QPointF& pixel) {
+    bench().document.editItem([&](Item& item) {
+        Rendering& rendering = item.view.rendering;
+        const int axis = m_side.axis;
+        const auto texels = static_cast<double>(item.size()[axis]);
+        const VolumeLayout layout = layoutOf(item);
+        const Real3 side = cropSideOf(rendering, axis, m_side.high);
+        const QPointF here = layout.pixelOf(side);
+        const QPointF perShare = (layout.pixelOf(side + (Transform().axes[axis] / 100)) - here) * 100;
+        // An axis that points at the eye cannot be dragged along.
+        const double squared = std::max(QPointF::dotProduct(perShare, perShare), 900.0);
+        const double share =
+            std::round((side[axis] + (QPointF::dotProduct(pixel - here, perShare) / squared)) * texels) /
+            texels;
+        if (m_side.high)
+            rendering.cropHigh[axis] = std::min(std::max(share, rendering.cropLow[axis] + (1 / texels)), 1.0);
+        else
+            rendering.cropLow[axis] = std::max(std::min(share, rendering.cropHigh[axis] - (1 / texels)), 0.0);
+    });
+}
+
+void VolumeCanvas::pick(const QPointF& pixel) {
+    const Item& item = *bench().document.current();
+    bench().jobs.compute(
+        {.terms = {Priority::Loading, std::string(pickKey)}},
+        [picture = layoutOf(item).picture(), pixel](Pipeline& pipeline, const Task& task) {
+            return hitAt(pipeline.backend(), pipeline.residency(), picture, pixel.x(), pixel.y(), task);
+        },
+        [&document = bench().document, image = item.image()](const std::optional<Real3>& hit) {
+            document.editItem([&](Item& shown) {
+                if (hit && shown.image() == image) goTo(shown, {image.subresource, *hit});
+            });
+        });
+}
+
+}  // namespace texelscope
