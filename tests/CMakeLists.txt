@@ -34,4 +34,4 @@ foreach(source ${sources})
 endforeach()
 
 add_executable(texelscope_bench bench/Bench.cpp)
-target_link_libraries(texelscope_bench PRIVATE texelscope_core)
+target_link_libraries(texelscope_bench PRIVATE texelscope_ui)

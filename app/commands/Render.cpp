@@ -90,6 +90,10 @@ struct RenderInvocation : ViewingInvocation {
         std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data()};
         int count = 3;
         std::optional<QGuiApplication> application;
+        // Qt remarks on the lack of a desktop.
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& text) {
+            if (type == QtFatalMsg) printError(text.toStdString());
+        });
         if (annotates) application.emplace(count, arguments.data());
         const Contents contents = openContents();
         const Item listed = namingFile(

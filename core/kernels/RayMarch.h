@@ -46,11 +46,16 @@ struct Ray {
         const Span inside(origin, direction, rays.low, rays.high);
         enter = inside.enter;
         leave = inside.leave;
+        enteringAxis = inside.enteringAxis;
         // Multiples of the plastic number's inverse powers, which spread evenly among neighbours.
         jitter = static_cast<float>(((column * 3'242'174'889U) + (row * 2'447'445'414U)) >> 8U) / (1U << 24U);
     }
 
     constexpr Float3 at(float t) const { return origin + (direction * t); }
+    /// Across the side of the box that it comes in by.
+    constexpr Float3 sideNormal() const {
+        return Vector3<bool>{enteringAxis == 0, enteringAxis == 1, enteringAxis == 2}.as<float>();
+    }
 
     Float3 origin;
     Float3 direction;
@@ -58,6 +63,7 @@ struct Ray {
     float eyeLength;
     float enter;
     float leave;
+    int enteringAxis;
     /// From 0 to 1.
     float jitter;
 };
@@ -130,7 +136,7 @@ ALWAYS_INLINE Rgba lit(const Rgba& colour, const Rays& rays, const Float3& gradi
     float gloss = 0;
     if (squared > 0 && squared < Span::endless) {
         normal = normal * ((normal.z > 0 ? -1.0F : 1.0F) / std::sqrt(squared));
-        const float facing = 0.2F + (0.6F * std::max(normal.dot(towardsLamp), 0.0F)) - (0.25F * normal.z);
+        const float facing = 0.18F + (0.6F * std::max(normal.dot(towardsLamp), 0.0F)) - (0.32F * normal.z);
         diffuse += firmness * (facing - diffuse);
         gloss = normal.dot(halfway);
         UNROLL
@@ -141,8 +147,7 @@ ALWAYS_INLINE Rgba lit(const Rgba& colour, const Rays& rays, const Float3& gradi
             colour.alpha};
 }
 
-ALWAYS_INLINE Rgba colourOf(const RayLayer& layer, float value) {
-    const float cell = layer.range(value);
+ALWAYS_INLINE Rgba colourOf(const RayLayer& layer, float cell) {
     return layer.colours[cell > 0 ? static_cast<int>(std::min(cell, RayLayer::cells - 1.0F)) : 0];
 }
 
@@ -150,7 +155,7 @@ ALWAYS_INLINE Rgba colourOf(const RayLayer& layer, float value) {
 template <class Volume>
 ALWAYS_INLINE Sight projectExtreme(const Volume& volume, const RayLayer& layer, const Ray& ray,
                                    bool highest) {
-    const RayLayer::Scale range = layer.range;
+    const RayLayer::Scale range = layer.projected;
     const float sign = highest ? 1 : -1;
     const float atLow = sign * range.low;
     const float atHigh = sign * (range.low + (RayLayer::cells / range.cellsPerUnit));
@@ -166,7 +171,7 @@ ALWAYS_INLINE Sight projectExtreme(const Volume& volume, const RayLayer& layer, 
             }
             return best < enough;
         });
-    return {colourOf(layer, sign * best), place};
+    return {colourOf(layer, range(sign * best)), place};
 }
 
 template <class Volume>
@@ -183,7 +188,7 @@ ALWAYS_INLINE Sight projectMean(const Volume& volume, const RayLayer& layer, con
             }
             return true;
         });
-    return {colourOf(layer, sum / length), (ray.enter + ray.leave) / 2};
+    return {colourOf(layer, layer.projected(sum / length)), (ray.enter + ray.leave) / 2};
 }
 
 /// The transfer function's mean over the values between two. With it, a thin shell counts wherever between
@@ -210,6 +215,8 @@ ALWAYS_INLINE Sight composite(const Volume& volume, const Rays& rays, const RayL
     float heaviest = 0;
     // A haze is gathered until it is worth the six samples of a gradient.
     Rgba unlit;
+    // Where the box cuts matter open, the first few texels are lit as that cut.
+    float cutEnd = ray.enter;
     const auto skips = [&](const Extremes& brick) {
         return brick.high < firstVisible || brick.low > brick.high ||
                transferBetween(layer, brick.low, brick.high).alpha <= 0;
@@ -225,12 +232,14 @@ ALWAYS_INLINE Sight composite(const Volume& volume, const Rays& rays, const RayL
         const float weight =
             transmitted * (1 - std::exp(-mean.alpha * ray.eyeLength * (segment.end - segment.begin)));
         const float middle = (segment.begin + segment.end) / 2;
+        if (segment.begin == ray.enter) cutEnd += 3;
         transmitted -= weight;
         unlit = unlit + (mean * (weight / mean.alpha));
         if (weight > heaviest) sight.t = middle;
         heaviest = std::max(heaviest, weight);
         if (unlit.alpha < 2 * nearlyNothing) return transmitted > nearlyNothing;
-        const Float3 gradient = gradientAt(volume, ray.at(middle)) / layer.steepness;
+        const Float3 gradient =
+            middle < cutEnd ? ray.sideNormal() * 3 : gradientAt(volume, ray.at(middle)) / layer.steepness;
         const float squared = gradient.dot(gradient);
         sight.colour = sight.colour + lit(unlit, rays, gradient, squared / (squared + 1));
         unlit = {};
@@ -280,8 +289,8 @@ ALWAYS_INLINE Sight findPlane(const Volume& volume, const Rays& rays, const RayL
         const float t = (plane.distance - plane.normal.dot(ray.origin)) / plane.normal.dot(ray.direction);
         const bool isNearer = t >= ray.enter && t < nearest.t;
         if (!isNearer) continue;
-        const float value = volume.template sample<1>([&](int) { return ray.at(t); })[0];
-        if (layer.range(value) >= leastCell) nearest = {colourOf(layer, value), t};
+        const float cell = layer.range(volume.template sample<1>([&](int) { return ray.at(t); })[0]);
+        if (cell >= leastCell) nearest = {colourOf(layer, cell), t};
     }
     return nearest;
 }

@@ -52,8 +52,9 @@ struct RayLayer {
     bool operator==(const RayLayer&) const = default;
 
     int channel = 0;
-    /// For projections and planes.
+    /// For planes, and for projections.
     Scale range;
+    Scale projected;
     std::array<Rgba, cells> colours{};
     /// For compositing: the running sums of each cell's extinction, in alpha, and of its colour times that.
     /// The first and the last cell go on for ever. Nothing below `firstVisible` can be seen.

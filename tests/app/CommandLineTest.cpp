@@ -1,43 +1,13 @@
-#include "tests/support/Fixtures.h"
+#include "tests/support/Commands.h"
 
 #include <QImage>
 #include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 
 namespace texelscope::test {
 namespace {
 
-/// Commands run without a display, in a locale that has decimal commas.
-Outcome texelscope(const QString& line, bool withDisplay = false) {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("LC_NUMERIC", "de_DE.UTF-8");
-    if (!withDisplay) {
-        environment.remove("DISPLAY");
-        environment.remove("WAYLAND_DISPLAY");
-    }
-    QStringList arguments = QProcess::splitCommand(line);
-    if (!line.contains("--backend") && !line.startsWith("devices"))
-        arguments << "--backend" << (onGpu() ? "cuda" : "cpu");
-    return runProgram(QCoreApplication::applicationDirPath() + "/texelscope", arguments, environment);
-}
-
-QJsonObject jsonFrom(const QString& line, bool withDisplay = false) {
-    const Outcome outcome = texelscope(line + " --json", withDisplay);
-    if (outcome.status != 0) throw std::runtime_error(outcome.errors.toStdString());
-    return QJsonDocument::fromJson(outcome.out.toUtf8()).object();
-}
-
 QString compact(const QJsonValue& array) {
     return QJsonDocument(array.toArray()).toJson(QJsonDocument::Compact);
-}
-
-/// The one message of a run that must fail cleanly.
-QString refusalOf(const QString& line, bool withDisplay = false) {
-    const Outcome outcome = texelscope(line, withDisplay);
-    return outcome.status == 2 && outcome.out.isEmpty() && outcome.errors.count("texelscope: ") == 1
-               ? outcome.errors
-               : QString("status %1").arg(outcome.status);
 }
 
 }  // namespace

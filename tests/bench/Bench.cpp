@@ -2,14 +2,17 @@
 #include "core/engine/Engine.h"
 #include "core/engine/Statistics.h"
 #include "core/io/Open.h"
+#include "ui/Application.h"
+#include "ui/MainWindow.h"
 
-#include <QGuiApplication>
+#include <QApplication>
 #include <QOffscreenSurface>
 #include <fmt/format.h>
 
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
-// The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic
+// The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
+// volume MODE [PRESET], orbit MODE
 
 namespace texelscope {
 namespace {
@@ -101,7 +104,8 @@ std::vector<Slice> zoomingIn(const Int3& size, Interpolation interpolation, int 
 }
 
 /// From this thread's request until it hears that the texture is complete and unmapped.
-std::vector<double> timeSlices(Engine& engine, const ImageRequest& image, const std::vector<Slice>& slices) {
+template <class Frame>
+std::vector<double> timeFrames(Engine& engine, const ImageRequest& image, const std::vector<Frame>& frames) {
     QOffscreenSurface surface;
     surface.create();
     engine.call([&](Pipeline& pipeline, const Task& task) {
@@ -110,19 +114,72 @@ std::vector<double> timeSlices(Engine& engine, const ImageRequest& image, const 
     });
     std::vector<double> times;
     Presentation shown;
-    for (const Slice& slice : slices) {
+    for (const Frame& frame : frames) {
         const Stopwatch stopwatch;
         shown = engine.call(
             [&](Pipeline& pipeline, const Task& task) {
-                return pipeline.presenter().present(
-                    pipeline.backend(), pipeline.residency(),
-                    std::array{Canvas{slice.width, slice.height, 0, {{image, slice}}}}, task);
+                return pipeline.presenter().present(pipeline.backend(), pipeline.residency(), frame, task);
             },
             {}, Priority::View);
         times.push_back(stopwatch.milliseconds());
     }
     engine.call([](Pipeline& pipeline, const Task&) { pipeline.closeDisplay(); });
     if (!shown.whyCopy.empty()) throw Error("There is no interop to time. " + shown.whyCopy);
+    return times;
+}
+
+std::vector<double> timeSlices(Engine& engine, const ImageRequest& image, const std::vector<Slice>& slices) {
+    std::vector<std::array<Canvas, 1>> frames(slices.size());
+    std::ranges::transform(slices, frames.begin(), [&](const Slice& slice) {
+        return std::array{Canvas{slice.width, slice.height, 0, {{image, slice}}}};
+    });
+    return timeFrames(engine, image, frames);
+}
+
+/// The window's first sight of the volume, going once around it. The zoom makes the longest side of the
+/// volume as long as the frame is high.
+std::vector<double> timeVolume(Engine& engine, const std::string& path, RenderMode mode,
+                               const std::string& preset, int runs) {
+    const Contents contents = openPath(path);
+    Item item = engine.call(
+        std::bind_front(afterFirstLook, itemOf(path, {}, contents, contents.datasets.front()), true));
+    item.view.rendering.mode = mode;
+    if (!preset.empty()) item.view.transfer = transferNamed(preset);
+    const auto [x, y, z] = item.size().as<double>() * item.dataset->geometry.spacing;
+    item.view.framing.orbit.zoom = std::hypot(x, y, z) / std::max({x, y, z});
+    std::vector<VolumePicture> frames;
+    for (int run = 0; run < runs; ++run) {
+        item.view.framing.orbit.yaw = 360.0 * run / runs;
+        frames.push_back(VolumeLayout(item, {frameWidth, frameHeight}).picture());
+    }
+    return timeFrames(engine, item.image(), frames);
+}
+
+/// In the real window, with the 3D view alone, while its camera moves 125 times a second as a mouse would
+/// move it: from one new picture reaching the screen to the next.
+std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode, int runs) {
+    prepareAppearance();
+    Workbench bench(engine, DisplayPath::Interop, false);
+    bench.loader.open({path}, {}, {.pane = volumePane, .mode = mode});
+    MainWindow window(bench);
+    window.resize(1366, 768);
+    window.show();
+    while (!bench.volumeRenderer.frame() || !bench.jobs.running().empty())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    std::vector<double> times;
+    Stopwatch stopwatch;
+    bool isNew = false;
+    QEventLoop loop;
+    QTimer mouse;
+    QObject::connect(&mouse, &QTimer::timeout, &loop,
+                     [&] { bench.document.edit([](ViewState& view) { view.framing.orbit.yaw += 1; }); });
+    QObject::connect(&bench.volumeRenderer, &VolumeRenderer::rendered, &loop, [&] { isNew = true; });
+    QObject::connect(&window.views().canvas(volumePane), &QOpenGLWidget::frameSwapped, &loop, [&] {
+        if (std::exchange(isNew, false)) times.push_back(std::exchange(stopwatch, {}).milliseconds());
+        if (std::ssize(times) == runs) loop.quit();
+    });
+    mouse.start(8);
+    loop.exec();
     return times;
 }
 
@@ -133,6 +190,12 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
                                  std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
     const int runs = std::stoi(words.at(3));
     if (words.at(4) == "load") return timeLoads(engine, words.at(2), runs);
+    if (words.at(4) == "volume" || words.at(4) == "orbit") {
+        const auto mode = static_cast<RenderMode>(parseChoice(words.at(5), renderModeNames, "the mode"));
+        return words[4] == "orbit"
+                   ? timeOrbit(engine, words[2], mode, runs)
+                   : timeVolume(engine, words[2], mode, words.size() > 6 ? words[6] : "", runs);
+    }
     const Int3 size = image.shape().size.as<int>();
     if (words.at(4) == "slice")
         return timeSlices(engine, image, slicesAcross(size, words.at(5).at(0) - 'x', runs));
@@ -150,8 +213,8 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
 }  // namespace texelscope
 
 int main(int count, char** arguments) {
-    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
-    const QGuiApplication application(count, arguments);
+    texelscope::prepareGraphics();
+    const QApplication application(count, arguments);
     try {
         fmt::print("[{}]\n", fmt::join(texelscope::runBench({arguments, arguments + count}), ", "));
         return 0;

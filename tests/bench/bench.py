@@ -14,6 +14,7 @@ from statistics import median
 import numpy as np
 from filters import time_filters
 from loading import time_loading
+from volumes import time_volumes
 
 SIDE = 512
 
@@ -24,6 +25,7 @@ class Bench:
     backend: str
     folder: Path
     chart: Path | None
+    volume: str
 
     def all_times(self, file: Path, runs: int, *operation: str) -> list[float]:
         command = [str(self.programs / "texelscope_bench"), self.backend, str(file), str(runs), *operation]
@@ -47,6 +49,9 @@ class Bench:
         for axis in "zyx":
             print(f"1920x1080 linear slice of 1024^3 across {axis}: {self.engine(path, 200, 'slice', axis):.2f} ms")
         path.unlink()
+
+    def volumes(self) -> None:
+        time_volumes(self.times, self.programs / "texelscope", self.backend, self.folder, self.volume)
 
     def window(self, *arguments: str) -> tuple[dict[str, float], int]:
         """The report of one launch, and its peak resident bytes."""
@@ -105,12 +110,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
-    names = ["launch", "blocks", "filters", "slices", "browse", "loading"]
+    names = ["launch", "blocks", "filters", "slices", "browse", "volumes", "loading"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
+    parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options.programs, options.backend, Path(folder), options.chart)
+        bench = Bench(options.programs, options.backend, Path(folder), options.chart, options.volume)
         for name in options.only or names:
             getattr(bench, name)()
 

@@ -79,6 +79,19 @@ void Driver::pick(const QString& box, const QString& choice) {
     settle();
 }
 
+void Driver::answerDialog(const QString& name) {
+    auto* const dialog = window.findChild<QFileDialog*>();
+    if (dialog == nullptr) throw std::runtime_error("no dialog asks for a file");
+    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QDir().absoluteFilePath(name));
+    static_cast<QDialog*>(dialog)->accept();
+    settle();
+}
+
+void Driver::overlay(const QString& item) {
+    Q_EMIT find<QPushButton>("Add overlay").menu()->aboutToShow();
+    choose(item);
+}
+
 void Driver::raise(const QString& dock) {
     window.findChild<QDockWidget*>(dock)->raise();
     settle();

@@ -21,6 +21,9 @@ public:
     void choose(const QString& menuItem);
     void type(const QString& field, const QString& text);
     void pick(const QString& box, const QString& choice);
+    /// Gives a name to the dialog that asks for a file.
+    void answerDialog(const QString& name);
+    void overlay(const QString& item);
     /// Brings a panel's tab to the front.
     void raise(const QString& dock);
 

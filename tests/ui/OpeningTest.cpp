@@ -15,14 +15,6 @@ namespace texelscope::test {
 class OpeningTest : public QObject {
     Q_OBJECT
 
-    static void pickFile(Driver& driver, const QString& name) {
-        auto* const dialog = driver.window.findChild<QFileDialog*>();
-        QVERIFY(dialog != nullptr);
-        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QDir().absoluteFilePath(name));
-        static_cast<QDialog*>(dialog)->accept();
-        driver.settle();
-    }
-
 private Q_SLOTS:
     void initTestCase() {
         QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
@@ -95,7 +87,7 @@ open('cut.png', 'wb').write(open('whole.png', 'rb').read()[:900])
     void fileOpenOpensAndCloseGivesTheMemoryBack() {
         Driver driver;
         driver.press({"Ctrl+O"});
-        pickFile(driver, "ramp.npy");
+        driver.answerDialog("ramp.npy");
         driver.bench.hardware.sampleMemory();
         driver.settle();
         VERIFY_CONTAINS(driver.table("Allocations"),
@@ -177,7 +169,7 @@ open('cut.png', 'wb').write(open('whole.png', 'rb').read()[:900])
         driver.drop({"mask.npy"});
         driver.choose("Gaussian");
         driver.press({"Ctrl+E"});
-        pickFile(driver, "smooth.npy");
+        driver.answerDialog("smooth.npy");
         VERIFY_CONTAINS(driver.messages(), "Exported");
         QCOMPARE(
             python("from scipy.ndimage import gaussian_filter as g\nprint(np.allclose(np.load('smooth.npy'), "

@@ -73,9 +73,11 @@ void applyStart(Item& item, const StartingView& start) {
     if (start.mode && !start.castsRays()) view.slab = {*start.mode, start.thickness};
     view.valueTone.range = start.range.value_or(view.valueTone.range);
     view.valueTone.colourMap = start.colourMap.value_or(view.valueTone.colourMap);
-    // A transfer function of fixed values and colours would take no notice of either.
-    if ((start.range || start.colourMap) && !view.transfer.followsRange) view.transfer = {};
+    // A transfer function of fixed values and colours would take no notice of these.
+    const bool isRecoloured = start.colourMap && view.rendering.mode == RenderMode::Composite;
+    if ((start.range || isRecoloured) && !view.transfer.followsRange) view.transfer = {};
     view.transfer = start.transfer.value_or(view.transfer);
+    if (start.range && view.transfer != start.transfer) view.transfer.projections = Transfer().projections;
     if (start.surface) view.transfer.surface = view.transfer.placeOf(*start.surface, view.valueTone.range);
 }
 

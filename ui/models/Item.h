@@ -95,6 +95,10 @@ struct Item {
     bool comparesWithOriginal() const { return view.comparing.referenceId == id; }
     /// That of a part of the panes. The original keeps its own beside another quantity.
     const Colouring& colouringOf(bool ofReference) const;
+    /// Its own is for its values, and not for their errors.
+    Transfer shownTransfer() const {
+        return view.comparing.showsError() ? Transfer() : colouringOf(false).transfer;
+    }
     /// What is on screen, or what would be at another place.
     ImageRequest image() const { return imageAt({view.subresource}); }
     ImageRequest imageAt(const Spot& spot) const;

@@ -33,6 +33,23 @@ std::size_t lowerClassOf(std::span<const double> sorted) {
 
 }  // namespace
 
+ValueRange Transfer::projected(RenderMode mode, const ValueRange& range) const {
+    const ValueRange& places = projections.at(static_cast<std::size_t>(mode) - 1);
+    return {valueOf(places.low, range), valueOf(places.high, range)};
+}
+
+std::vector<double*> Transfer::placesFor(RenderMode mode) {
+    if (mode == RenderMode::Slice) return {};
+    if (mode == RenderMode::Surface) return {&surface};
+    if (mode != RenderMode::Composite) {
+        ValueRange& places = projections.at(static_cast<std::size_t>(mode) - 1);
+        return {&places.low, &places.high};
+    }
+    std::vector<double*> places(points.size());
+    std::ranges::transform(points, places.begin(), [](Point& point) { return &point.place; });
+    return places;
+}
+
 std::tuple<const Transfer::Point&, const Transfer::Point&, double> Transfer::around(double place) const {
     const auto after = std::ranges::upper_bound(points, place, {}, &Point::place);
     if (after == points.begin()) return {*after, *after, 0};
@@ -42,6 +59,9 @@ std::tuple<const Transfer::Point&, const Transfer::Point&, double> Transfer::aro
 }
 
 const std::vector<TransferPreset>& transferPresets() {
+    const auto forCt = [](std::vector<Transfer::Point> points, double surface) {
+        return Transfer{std::move(points), surface, false, {{{-300, 1500}, {-1050, -300}, {-1000, 200}}}};
+    };
     static const std::vector<TransferPreset> presets{
         {"ramp", "Ramp", {}},
         {"haze", "Haze", {{{0.05, 0}, {0.7, 0.02}, {1, 0.15}}}},
@@ -55,32 +75,23 @@ const std::vector<TransferPreset>& transferPresets() {
            {1, 0.8, 0xffe0b0}},
           0.25}},
         {"signed", "Both signs", {{{0, 0.5}, {0.33, 0}, {0.67, 0}, {1, 0.5}}, 0.75}},
-        {"ct",
-         "CT, bone in tissue",
-         {{{-700, 0, 0xe8a488},
-           {-450, 0.09, 0xe8a488},
-           {-250, 0, 0xe8a488},
-           {110, 0, 0xb03a2c},
-           {220, 0.45, 0xe6b98e},
-           {600, 0.9, 0xfffaf0}},
-          250,
-          false}},
-        {"ct-bone",
-         "CT, bone",
-         {{{130, 0, 0xb85c40}, {280, 0.6, 0xecd0a8}, {800, 0.95, 0xfffaf0}}, 250, false}},
-        {"ct-muscle",
-         "CT, muscle",
-         {{{-40, 0, 0x8c2a20}, {50, 0.35, 0xc04a38}, {220, 0.6, 0xecc89c}, {800, 0.95, 0xfffaf0}},
-          20,
-          false}},
-        {"ct-skin",
-         "CT, skin",
-         {{{-550, 0, 0xd99a7c}, {-250, 0.9, 0xf0c0a0}, {800, 0.95, 0xfffaf0}}, -400, false}},
-        {"ct-lung",
-         "CT, lung",
-         {{{-760, 0, 0x6fa8e8}, {-600, 0.03, 0x8fc0f0}, {-420, 0.16, 0xf0b8a8}, {-250, 0, 0xf0b8a8}},
-          -500,
-          false}},
+        {"ct", "CT, bone in tissue",
+         forCt({{-700, 0, 0xf0b498},
+                {-450, 0.16, 0xf0b498},
+                {-250, 0, 0xf0b498},
+                {120, 0, 0xc8503c},
+                {220, 0.7, 0xf0cca4},
+                {500, 0.95, 0xfffaf0}},
+               250)},
+        {"ct-bone", "CT, bone",
+         forCt({{130, 0, 0xd08058}, {260, 0.8, 0xf4dcb8}, {700, 0.95, 0xfffaf0}}, 250)},
+        {"ct-muscle", "CT, muscle",
+         forCt({{-40, 0, 0xa83428}, {40, 0.6, 0xd85844}, {220, 0.8, 0xf0cca4}, {700, 0.95, 0xfffaf0}}, 20)},
+        {"ct-skin", "CT, skin",
+         forCt({{-550, 0, 0xe8ac8c}, {-300, 0.95, 0xf8ccb0}, {700, 0.95, 0xfffaf0}}, -400)},
+        {"ct-lung", "CT, lung",
+         forCt({{-760, 0, 0x6fa8e8}, {-600, 0.04, 0x8fc0f0}, {-420, 0.3, 0xf8c0b0}, {-250, 0, 0xf8c0b0}},
+               -500)},
     };
     return presets;
 }
@@ -98,12 +109,21 @@ Transfer firstTransfer(Pipeline& pipeline, const ImageRequest& image, std::span<
     std::vector<double> values = typicalValues(pipeline, image, channels, task);
     if (values.empty()) return {};
     if (looksLikeCt(image, values)) return transferNamed("ct");
+    const double brightest =
+        std::clamp(Transfer().placeOf(values[values.size() * 1999 / 2000], fitting.range), 1.0, 4.0);
     for (double& value : values) value = std::clamp(Transfer().placeOf(value, fitting.range), 0.0, 1.0);
+    const double mean = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
     // Where much more than a third is matter, all that shows is a block.
     const std::size_t first = std::max(lowerClassOf(values), values.size() * 3 / 5);
     const double edge =
         std::clamp(std::midpoint(values[std::max<std::size_t>(first, 1) - 1], values[first]), 0.1, 0.8);
-    return {{{edge * 0.8, 0}, {edge + ((1 - edge) / 3), 0.3}, {1, 0.8}}, edge};
+    // Mostly empty space surrounds a body, which a sharp edge shows best. A field has no such edge.
+    const bool isBody = values[values.size() * 2 / 5] < edge / 3;
+    return {.points = {{edge * 0.9, 0},
+                       {edge + ((1 - edge) / (isBody ? 8 : 2)), isBody ? 0.85 : 0.25},
+                       {1, 0.95}},
+            .surface = edge,
+            .projections = {{{0, brightest}, {0, 1}, {0, std::clamp(4 * mean, 0.05, 1.0)}}}};
 }
 
 }  // namespace texelscope

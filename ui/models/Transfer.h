@@ -22,6 +22,10 @@ struct Transfer {
     double placeOf(double value, const ValueRange& range) const {
         return followsRange ? (value - range.low) / range.width() : value;
     }
+    /// The values at the ends of the colour map for a projection.
+    ValueRange projected(RenderMode mode, const ValueRange& range) const;
+    /// The places that matter in a mode, lowest first.
+    std::vector<double*> placesFor(RenderMode mode);
     /// The point at or before a place, the one after it, and how far the place is from the one to the other.
     std::tuple<const Point&, const Point&, double> around(double place) const;
 
@@ -33,6 +37,9 @@ struct Transfer {
     double surface = 0.5;
     /// Places are shares of the display range, and not values.
     bool followsRange = true;
+    /// The ends of the colour map for the maximum, the minimum and the mean. A range that suits slices would
+    /// show the first as all white, and the others as all black.
+    std::array<ValueRange, 3> projections;
 };
 
 struct TransferPreset {

@@ -61,7 +61,6 @@ std::vector<Part> partsOf(const Item& item) {
 }
 
 void setColours(RayLayer& layer, const Part& part) {
-    layer.range = scaleOf(part.tone.range);
     const QImage map = colourMapImage(part.tint ? "gray" : part.tone.colourMap, part.tone);
     for (int cell = 0; cell < RayLayer::cells; ++cell) {
         const QColor colour = map.pixelColor(cell, 0);
@@ -93,8 +92,10 @@ RayLayer layerOf(const Part& part, const Rays& rays, const Transfer& transfer) {
     RayLayer layer{.channel = part.channel};
     const ValueRange& range = part.tone.range;
     if (rays.mode < RenderMode::Composite || rays.planeCount > 0) setColours(layer, part);
+    if (rays.planeCount > 0) layer.range = scaleOf(range);
+    if (isProjection(rays.mode)) layer.projected = scaleOf(transfer.projected(rays.mode, range));
     if (rays.mode >= RenderMode::Composite)
-        layer.steepness = static_cast<float>(transfer.followsRange ? range.width() / 200 : 10);
+        layer.steepness = static_cast<float>(transfer.followsRange ? range.width() / 80 : 15);
     if (rays.mode == RenderMode::Composite) setTransfer(layer, part, transfer);
     if (rays.mode == RenderMode::Surface) {
         layer.surface = static_cast<float>(transfer.valueOf(transfer.surface, range));
@@ -120,9 +121,7 @@ VolumePicture pictureOf(const Item& item, const QSize& size, const Transform& pi
         rays.planes.at(rays.planeCount++) = {cut.normal().as<float>(),
                                              static_cast<float>(cut.normal().dot(cut.point))};
     }
-    // The transfer function is for the item's values, and not for their errors.
-    const Transfer& transfer =
-        item.view.comparing.showsError() ? Transfer() : item.colouringOf(false).transfer;
+    const Transfer transfer = item.shownTransfer();
     VolumePicture picture{item.image(), {rays}};
     for (const Part& part : partsOf(item))
         if (std::ssize(picture.scene.layers) < Rays::mostLayers)
@@ -139,7 +138,7 @@ VolumeLayout::VolumeLayout(const Item& item, const QSize& viewport)
     const double pitch = qDegreesToRadians(orbit.pitch);
     m_toEye = eyeOf(item, orbit.focus, {std::cos(yaw), std::sin(yaw), 0},
                     {-std::sin(yaw) * std::cos(pitch), std::cos(yaw) * std::cos(pitch), -std::sin(pitch)});
-    m_pixelsPerUnit = orbit.zoom * std::min(m_viewport.width(), m_viewport.height()) / (1.9 * volumeRadius);
+    m_pixelsPerUnit = orbit.zoom * std::min(m_viewport.width(), m_viewport.height()) / (2 * volumeRadius);
     m_convergence = orbit.isPerspective ? 1 / eyeDistance : 0;
 }
 
@@ -202,7 +201,7 @@ QColor matterColour(const Transfer& transfer, const Tone& tone, const QImage& co
     const double share = std::clamp((value - tone.range.low) / tone.range.width(), 0.0, 1.0);
     // Dark grey matter would not show its shading, so plain grey gives way to the colours of clay.
     const QColor mapped = tone.colourMap == Tone().colourMap
-                              ? mixed(QColor(0xc8703c), QColor(0xfff6e8), tone(share))
+                              ? mixed(QColor(0xe08448), QColor(0xfff6e8), tone(share))
                               : colourMap.pixelColor(std::min(static_cast<int>(share * 256), 255), 0);
     const auto colourOf = [&](const Transfer::Point& point) {
         return point.colour ? QColor(*point.colour) : mapped;

@@ -64,18 +64,20 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
 
     painter.setRenderHint(QPainter::Antialiasing);
     if (const auto& summary = m_bench->analysis.summary()) paintBins(painter, summary->histogram, window);
-    painter.setPen(QPen(theme().accent, 1));
-    painter.setBrush(theme().accent);
-    for (const double x : {window.left(), window.right()}) {
-        painter.drawLine(QLineF(x, area.top(), x, strip.bottom()));
-        painter.drawRoundedRect(QRectF(x - 2.5, area.center().y() - 8, 5, 16), 2.5, 2.5);
-    }
+    for (const double x : {window.left(), window.right()}) paintLevel(painter, x, area, strip.bottom());
 
     painter.setFont(smallFont());
     painter.setPen(theme().quiet);
     const QRectF below(strip.bottomLeft(), QPointF(strip.right(), height()));
     painter.drawText(below, Qt::AlignLeft | Qt::AlignBottom, textWithin(axis().low, 10 * axis().width()));
     painter.drawText(below, Qt::AlignRight | Qt::AlignBottom, textWithin(axis().high, 10 * axis().width()));
+}
+
+void paintLevel(QPainter& painter, double x, const QRectF& area, double bottom) {
+    painter.setPen(QPen(theme().accent, 1));
+    painter.setBrush(theme().accent);
+    painter.drawLine(QLineF(x, area.top(), x, bottom));
+    painter.drawRoundedRect(QRectF(x - 2.5, area.center().y() - 8, 5, 16), 2.5, 2.5);
 }
 
 QPainterPath outlineOf(const Histogram& histogram, const QRectF& area,

@@ -11,6 +11,9 @@ namespace texelscope {
 QPainterPath outlineOf(const Histogram& histogram, const QRectF& area,
                        const std::function<double(double)>& xOf);
 
+/// A line with a handle, from the top of such an area down to `bottom`.
+void paintLevel(QPainter& painter, double x, const QRectF& area, double bottom);
+
 /// The histogram on a logarithmic scale, with a handle at each end of the display range.
 class HistogramView : public QWidget {
     Q_OBJECT

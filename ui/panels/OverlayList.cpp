@@ -60,8 +60,8 @@ public:
                     own.style == Overlay::Style::Outlines ? 1 : std::min(own.opacity, Overlay().opacity);
             });
         });
-        connect(m_colourMap, &QComboBox::textActivated, this, [this](const QString& name) {
-            edit([&](Overlay& own) { own.tone.colourMap = name.toStdString(); });
+        connect(m_colourMap, &QComboBox::activated, this, [this] {
+            edit([this](Overlay& own) { own.tone.colourMap = m_colourMap->currentText().toStdString(); });
         });
         connect(m_hidesLow, &QCheckBox::clicked, this,
                 [this](bool on) { edit([&](Overlay& own) { own.hidesLow = on; }); });

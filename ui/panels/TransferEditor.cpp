@@ -12,18 +12,19 @@
 
 namespace texelscope {
 
-void movePoint(Transfer& transfer, std::size_t index, double place) {
-    std::vector<Transfer::Point>& points = transfer.points;
-    if (index > 0) place = std::max(place, points[index - 1].place);
-    if (index + 1 < points.size()) place = std::min(place, points[index + 1].place);
-    points.at(index).place = place;
+void movePlace(ViewState& view, std::size_t index, double place) {
+    const std::vector<double*> places = view.transfer.placesFor(view.rendering.mode);
+    const double gap = (*places.back() - *places.front()) / 1000;
+    if (index > 0) place = std::max(place, *places[index - 1] + gap);
+    if (index + 1 < places.size()) place = std::min(place, *places[index + 1] - gap);
+    *places.at(index) = place;
 }
 
 TransferEditor::TransferEditor(Workbench& bench) : m_bench(&bench) {
-    describe(*this, tr("Transfer function"),
-             tr("How opaque each value is. Drag a point, or beside them to slide all. Double-click to add "
-                "one, and "
-                "right-click to remove one."));
+    describe(
+        *this, tr("Transfer function"),
+        tr("Drag a handle, or beside them to slide all. A point's height is its opacity: double-click to add "
+           "one, and right-click to remove one."));
     setMouseTracking(true);
     setContextMenuPolicy(Qt::PreventContextMenu);
     setFixedHeight(132);
@@ -35,6 +36,13 @@ std::size_t TransferEditor::chosen() const {
     return std::min(m_chosen, view().transfer.points.size() - 1);
 }
 
+std::vector<double> TransferEditor::places() const {
+    Transfer transfer = view().transfer;
+    std::vector<double> found;
+    for (const double* const place : transfer.placesFor(view().rendering.mode)) found.push_back(*place);
+    return found;
+}
+
 QRectF TransferEditor::plot() const {
     return QRectF(rect()).adjusted(5, 5, -5, -QFontMetricsF(smallFont()).height() - 6);
 }
@@ -44,11 +52,11 @@ ValueRange TransferEditor::axis() const {
     const Transfer& transfer = view().transfer;
     const ValueRange& range = view().valueTone.range;
     const auto& summary = m_bench->analysis.summary();
-    const ValueRange extent = summary ? summary->extent : range;
-    const double low = editsSurface() ? transfer.surface : transfer.points.front().place;
-    const double high = editsSurface() ? transfer.surface : transfer.points.back().place;
-    return {std::min(extent.low, transfer.valueOf(low, range)),
-            std::max(extent.high, transfer.valueOf(high, range))};
+    ValueRange extent = summary ? summary->extent : range;
+    for (const double place : places())
+        extent = {std::min(extent.low, transfer.valueOf(place, range)),
+                  std::max(extent.high, transfer.valueOf(place, range))};
+    return extent;
 }
 
 /// Opacity is on a square-root scale, because most of what matters is in its lowest tenth.
@@ -68,12 +76,15 @@ Transfer::Point TransferEditor::pointAt(const QPointF& position) const {
 }
 
 std::optional<std::size_t> TransferEditor::indexNear(const QPointF& position) const {
-    const std::vector<Transfer::Point>& points = view().transfer.points;
+    std::vector<Transfer::Point> points =
+        editsLines() ? std::vector<Transfer::Point>() : view().transfer.points;
+    for (const double place : editsLines() ? places() : std::vector<double>())
+        points.push_back({place, pointAt(position).opacity});
     const auto distanceTo = [&](const Transfer::Point& point) {
         return QLineF(pointOf(point), position).length();
     };
     const auto nearest = std::ranges::min_element(points, {}, distanceTo);
-    if (editsSurface() || distanceTo(*nearest) > 9) return std::nullopt;
+    if (nearest == points.end() || distanceTo(*nearest) > 9) return std::nullopt;
     return nearest - points.begin();
 }
 
@@ -91,15 +102,11 @@ void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
     const QRectF below = QRectF(rect()).adjusted(5, 0, -5, 0);
     painter.drawText(below, Qt::AlignLeft | Qt::AlignBottom, textWithin(axis().low, 10 * axis().width()));
     painter.drawText(below, Qt::AlignRight | Qt::AlignBottom, textWithin(axis().high, 10 * axis().width()));
-    if (!editsSurface()) {
+    if (!editsLines()) {
         paintFunction(painter);
         return;
     }
-    const double x = pointOf({view().transfer.surface}).x();
-    painter.setPen(QPen(theme().accent, 1));
-    painter.setBrush(theme().accent);
-    painter.drawLine(QLineF(x, plot().top(), x, plot().bottom()));
-    painter.drawRoundedRect(QRectF(x - 2.5, plot().center().y() - 8, 5, 16), 2.5, 2.5);
+    for (const double place : places()) paintLevel(painter, pointOf({place}).x(), plot(), plot().bottom());
 }
 
 void TransferEditor::paintFunction(QPainter& painter) const {
@@ -143,8 +150,7 @@ void TransferEditor::mousePressEvent(QMouseEvent* event) {
     m_chosen = index.value_or(m_chosen);
     if (event->button() == Qt::LeftButton) {
         m_drag = {index.has_value(), pointAt(event->position()).place, axis()};
-        if (editsSurface()) mouseMoveEvent(event);
-    } else if (index && view().transfer.points.size() > 2) {
+    } else if (index && !editsLines() && view().transfer.points.size() > 2) {
         edit([&](Transfer& transfer) {
             transfer.points.erase(transfer.points.begin() + static_cast<std::ptrdiff_t>(*index));
         });
@@ -161,15 +167,13 @@ void TransferEditor::mouseMoveEvent(QMouseEvent* event) {
     }
     const Transfer::Point target = pointAt(event->position());
     const double shift = target.place - std::exchange(m_drag->lastPlace, target.place);
-    edit([&](Transfer& transfer) {
-        if (editsSurface()) {
-            transfer.surface = target.place;
-        } else if (m_drag->holdsPoint) {
-            movePoint(transfer, chosen(), target.place);
-            transfer.points[chosen()].opacity = target.opacity;
-        } else {
-            for (Transfer::Point& point : transfer.points) point.place += shift;
+    m_bench->document.edit([&](ViewState& edited) {
+        if (!m_drag->holdsPoint) {
+            for (double* const place : edited.transfer.placesFor(edited.rendering.mode)) *place += shift;
+            return;
         }
+        movePlace(edited, m_chosen, target.place);
+        if (!editsLines()) edited.transfer.points[m_chosen].opacity = target.opacity;
     });
 }
 
@@ -180,7 +184,7 @@ void TransferEditor::mouseReleaseEvent(QMouseEvent* /*event*/) {
 
 void TransferEditor::mouseDoubleClickEvent(QMouseEvent* event) {
     if (m_bench->document.current() == nullptr) return;
-    if (event->button() == Qt::LeftButton && !editsSurface() && !indexNear(event->position())) {
+    if (event->button() == Qt::LeftButton && !editsLines() && !indexNear(event->position())) {
         Transfer::Point added = pointAt(event->position());
         edit([&](Transfer& transfer) {
             const auto [before, after, share] = transfer.around(added.place);

@@ -6,7 +6,8 @@
 
 namespace texelscope {
 
-/// The transfer function as points over the histogram, or the level of the isosurface as a line.
+/// The transfer function as points over the histogram, or as lines, the level of the isosurface or a
+/// projection's range.
 class TransferEditor : public QWidget {
     Q_OBJECT
 
@@ -38,7 +39,9 @@ private:
     };
 
     const ViewState& view() const { return m_bench->document.current()->view; }
-    bool editsSurface() const { return view().rendering.mode == RenderMode::Surface; }
+    bool editsLines() const { return view().rendering.mode != RenderMode::Composite; }
+    /// Those that matter in the mode of the moment.
+    std::vector<double> places() const;
     QRectF plot() const;
     ValueRange axis() const;
     QPointF pointOf(const Transfer::Point& point) const;
@@ -52,7 +55,7 @@ private:
     std::size_t m_chosen = 1;
 };
 
-/// Moves a point, but not past its neighbours.
-void movePoint(Transfer& transfer, std::size_t index, double place);
+/// Moves one of the places that matter in a view's mode, but not past its neighbours.
+void movePlace(ViewState& view, std::size_t index, double place);
 
 }  // namespace texelscope

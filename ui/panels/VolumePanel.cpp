@@ -66,19 +66,25 @@ VolumePanel::VolumePanel(Workbench& bench)
 }
 
 void VolumePanel::addMatterRows() {
+    // Without an index, it is for the chosen point.
     const auto placeField = [this](const QString& name, const QString& tip,
-                                   const std::function<void(Transfer&, double)>& set) {
-        return new ValueField(m_bench->messages, name, tip, [this, set](const std::string& text) {
+                                   std::optional<std::size_t> index) {
+        return new ValueField(m_bench->messages, name, tip, [this, index](const std::string& text) {
             m_bench->document.edit([&, value = parseFinite(text, "it")](ViewState& view) {
-                set(view.transfer, view.transfer.placeOf(value, view.valueTone.range));
+                const std::size_t own = index.value_or(m_editor->chosen());
+                // A field that loses the focus as the mode changes still hands in its text.
+                if (own < view.transfer.placesFor(view.rendering.mode).size())
+                    movePlace(view, own, view.transfer.placeOf(value, view.valueTone.range));
             });
         });
     };
-    m_value = placeField(
-        tr("Value of the point"), tr("The value at the chosen point"),
-        [this](Transfer& transfer, double place) { movePoint(transfer, m_editor->chosen(), place); });
-    m_level = placeField(tr("Level"), tr("The value that the surface passes through"),
-                         [](Transfer& transfer, double place) { transfer.surface = place; });
+    m_value = placeField(tr("Value of the point"), tr("The value at the chosen point"), std::nullopt);
+    m_level = placeField(tr("Level"), tr("The value that the surface passes through"), 0);
+    m_low =
+        placeField(tr("Low end of the projection"), tr("This value and lower ones get the first colour"), 0);
+    m_high =
+        placeField(tr("High end of the projection"), tr("This value and higher ones get the last colour"), 1);
+    m_range = row({{m_low, 1}, {quietLabel(tr("to")), 0}, {m_high, 1}});
     m_opacity =
         new ValueField(m_bench->messages, tr("Opacity of the point"),
                        tr("The opacity at the chosen point, from 0 to 1"), [this](const std::string& text) {
@@ -92,6 +98,7 @@ void VolumePanel::addMatterRows() {
     m_form->addRow(m_editor);
     addRow(*m_form, tr("Point"), m_point);
     addRow(*m_form, tr("Level"), m_level);
+    addRow(*m_form, tr("Range"), m_range);
     connect(m_colour, &QToolButton::clicked, this, &VolumePanel::askForColour);
 }
 
@@ -154,8 +161,9 @@ void VolumePanel::showItem() {
 
 void VolumePanel::showTransfer(const ViewState& view) {
     const RenderMode mode = view.rendering.mode;
-    showRow(*m_form, m_preset, mode >= RenderMode::Composite);
-    showRow(*m_form, m_editor, mode >= RenderMode::Composite);
+    showRow(*m_form, m_preset, mode != RenderMode::Slice);
+    showRow(*m_form, m_editor, mode != RenderMode::Slice);
+    showRow(*m_form, m_range, isProjection(mode));
     showRow(*m_form, m_point, mode == RenderMode::Composite);
     showRow(*m_form, m_level, mode == RenderMode::Surface);
     const Transfer& transfer = view.transfer;
@@ -168,6 +176,9 @@ void VolumePanel::showTransfer(const ViewState& view) {
     const Transfer::Point& point = transfer.points.at(m_editor->chosen());
     m_value->showValue(textWithin(transfer.valueOf(point.place, range), range.width()));
     m_level->showValue(textWithin(transfer.valueOf(transfer.surface, range), range.width()));
+    const ValueRange projected = isProjection(mode) ? transfer.projected(mode, range) : range;
+    m_low->showValue(textWithin(projected.low, projected.width()));
+    m_high->showValue(textWithin(projected.high, projected.width()));
     m_opacity->showValue(qt(toRoundedText(point.opacity, 2)));
     QPixmap swatch(32, 32);
     swatch.fill(colourOfPoint(view, point));

@@ -38,6 +38,9 @@ private:
     QToolButton* m_colour = nullptr;
     QWidget* m_point = nullptr;
     ValueField* m_level = nullptr;
+    ValueField* m_low = nullptr;
+    ValueField* m_high = nullptr;
+    QWidget* m_range = nullptr;
     QComboBox* m_lens = nullptr;
     QCheckBox* m_planes = nullptr;
     QCheckBox* m_cropBox = nullptr;

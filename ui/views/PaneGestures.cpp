@@ -8,15 +8,12 @@
 
 namespace texelscope {
 
-void dragRange(Document& document, const QPointF& step) {
+ValueRange draggedRange(const ValueRange& range, const QPointF& step) {
     // Steps are in proportion to the range, so that the drag feels the same at every scale.
     const QPointF share = step / 250;
-    document.edit([&](ViewState& view) {
-        ValueRange& range = view.tone().range;
-        const double level = std::midpoint(range.low, range.high) + (share.y() * range.width());
-        const double half = range.width() * std::exp(share.x()) / 2;
-        range = {level - half, level + half};
-    });
+    const double level = std::midpoint(range.low, range.high) + (share.y() * range.width());
+    const double half = range.width() * std::exp(share.x()) / 2;
+    return {level - half, level + half};
 }
 
 PaneGestures::PaneGestures(Workbench& bench, SliceCanvas& canvas, int axis)
@@ -80,7 +77,12 @@ void PaneGestures::move(const QMouseEvent& event) {
     case Drag::Crosshair: pick(pixel); break;
     case Drag::Turn: turn(last, pixel); break;
     case Drag::Pan: pan(pixel, pixel - last); break;
-    case Drag::Window: dragRange(m_bench->document, (pixel - last) / m_canvas->devicePixelRatio()); break;
+    case Drag::Window:
+        m_bench->document.edit([&](ViewState& view) {
+            view.tone().range =
+                draggedRange(view.tone().range, (pixel - last) / m_canvas->devicePixelRatio());
+        });
+        break;
     case Drag::Wipe:
         m_bench->document.edit(
             [&](ViewState& view) { view.comparing.wipe = pixel.x() / m_canvas->viewport().width(); });

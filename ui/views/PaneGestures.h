@@ -5,7 +5,6 @@
 
 class QKeyEvent;
 class QMouseEvent;
-class QSinglePointEvent;
 class QWheelEvent;
 
 namespace texelscope {
@@ -60,6 +59,6 @@ private:
 
 /// Changes the width of the range for a drag sideways, and its level for one up or down. `step` is in logical
 /// pixels.
-void dragRange(Document& document, const QPointF& step);
+ValueRange draggedRange(const ValueRange& range, const QPointF& step);
 
 }  // namespace texelscope

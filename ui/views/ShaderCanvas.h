@@ -7,6 +7,8 @@
 #include <QOpenGLVertexArrayObject>
 #include <QOpenGLWidget>
 
+class QSinglePointEvent;
+
 namespace texelscope {
 
 class PanePainter;

@@ -140,14 +140,13 @@ void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewpor
         painter.paintHandle(side.pixel, axisColours.at(side.axis));
     paintMarker(painter, item.dataset->geometry, layout, viewport);
     QString title = "3D · " + renderModeTitle(rendering.mode);
-    if (rendering.mode == RenderMode::Surface && item.usesColourMap()) {
-        const ValueRange& range = item.view.tone().range;
-        title +=
-            ' ' + textWithin(item.view.transfer.valueOf(item.view.transfer.surface, range), range.width());
-    }
+    const Transfer transfer = item.shownTransfer();
+    Tone tone = item.view.tone();
+    if (rendering.mode == RenderMode::Surface && item.usesColourMap())
+        title += ' ' + textWithin(transfer.valueOf(transfer.surface, tone.range), tone.range.width());
     painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, title);
-    if (item.usesColourMap() && rendering.mode < RenderMode::Composite)
-        paintColourBar(painter, item.view.tone());
+    if (isProjection(rendering.mode)) tone.range = transfer.projected(rendering.mode, tone.range);
+    if (item.usesColourMap() && rendering.mode < RenderMode::Composite) paintColourBar(painter, tone);
 }
 
 }  // namespace texelscope

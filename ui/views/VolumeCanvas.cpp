@@ -75,7 +75,7 @@ void VolumeCanvas::mouseMoveEvent(QMouseEvent* event) {
     switch (m_drag) {
     case Drag::Orbit: orbitBy(step * 0.45 / devicePixelRatio()); break;
     case Drag::Crop: dragCropSide(pixel); break;
-    case Drag::Window: dragRange(bench().document, step / devicePixelRatio()); break;
+    case Drag::Window: dragTransfer(step / devicePixelRatio()); break;
     case Drag::Pan:
         bench().document.edit([&](ViewState& view) { view.framing.orbit = layoutOf(*item).pannedBy(step); });
         break;
@@ -136,6 +136,24 @@ void VolumeCanvas::orbitBy(const QPointF& degrees) {
         Orbit& orbit = view.framing.orbit;
         orbit.yaw -= std::abs(orbit.pitch) > 90 ? -degrees.x() : degrees.x();
         orbit.pitch += degrees.y();
+    });
+}
+
+/// It does for the places of the transfer function what it does for the range in a slice.
+void VolumeCanvas::dragTransfer(const QPointF& step) {
+    bench().document.edit([&](ViewState& view) {
+        const std::vector<double*> places = view.transfer.placesFor(view.rendering.mode);
+        if (places.empty()) {
+            view.tone().range = draggedRange(view.tone().range, step);
+            return;
+        }
+        const double least = view.transfer.followsRange ? 0.5 : 500;
+        const ValueRange before{*places.front(),
+                                places.size() > 1 ? *places.back() : *places.front() + least};
+        const ValueRange after = draggedRange(before, places.size() > 1 ? step : QPointF(0, step.y()));
+        if (after.width() < least / 1000) return;
+        for (double* const place : places)
+            *place = after.low + ((*place - before.low) * after.width() / before.width());
     });
 }
 

@@ -33,6 +33,7 @@ private:
     std::optional<AxisEnd> endNear(const std::vector<AxisEnd>& ends, const QPointF& pixel) const;
     std::optional<AxisEnd> knobNear(const QPointF& pixel) const;
     void orbitBy(const QPointF& degrees);
+    void dragTransfer(const QPointF& step);
     void dragCropSide(const QPointF& pixel);
     void pick(const QPointF& pixel);
 

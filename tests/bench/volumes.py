@@ -1,0 +1,92 @@
+"""Times the 3D view. On a GPU the peer is a plain ray marcher in CuPy, which skips nothing."""
+
+import json
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean, median
+
+import numpy as np
+
+WIDTH, HEIGHT = 1920, 1080
+FRAMES = 72
+
+# The camera is that of texelscope_bench: 20 degrees above, at 2.25 diagonals, the longest side as long as the frame is high.
+PLAIN_MARCHER = """
+extern "C" __global__ void march(cudaTextureObject_t volume, int side, const float* extent, float yaw, float* out) {
+    const int x = blockIdx.x * 8 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
+    const float pitch = 0.349f, distance = 2.25f * norm3df(extent[0], extent[1], extent[2]);
+    const float pixel = fmaxf(extent[0], fmaxf(extent[1], extent[2])) / (gridDim.y * 8);
+    const float back[3] = {sinf(yaw) * cosf(pitch), -cosf(yaw) * cosf(pitch), sinf(pitch)};
+    const float right[3] = {cosf(yaw), sinf(yaw), 0};
+    const float down[3] = {sinf(yaw) * sinf(pitch), -cosf(yaw) * sinf(pitch), -cosf(pitch)};
+    float from[3], along[3], enter = 0, leave = 1e30f, best = -1e30f;
+    for (int i = 0; i < 3; ++i) {
+        const float aside = right[i] * (x - 4.f * gridDim.x) + down[i] * (y - 4.f * gridDim.y);
+        from[i] = (back[i] * distance / extent[i] + 0.5f) * side;
+        along[i] = (aside * pixel - back[i] * distance) / extent[i];
+    }
+    const float length = norm3df(along[0], along[1], along[2]);
+    for (int i = 0; i < 3; ++i) {
+        along[i] /= length;
+        const float one = -from[i] / along[i], other = (side - from[i]) / along[i];
+        enter = fmaxf(enter, fminf(one, other));
+        leave = fminf(leave, fmaxf(one, other));
+    }
+    for (float t = enter; t < leave; t += 0.5f)
+        best = fmaxf(best, tex3D<float>(volume, from[0] + t * along[0], from[1] + t * along[1], from[2] + t * along[2]));
+    out[y * gridDim.x * 8 + x] = best;
+}
+"""
+
+
+def time_plain_marcher(values: np.ndarray, extent: list[float]) -> float:
+    import cupy as cp
+    from cupy.cuda import runtime, texture
+
+    array = texture.CUDAarray(
+        texture.ChannelFormatDescriptor(32, 0, 0, 0, runtime.cudaChannelFormatKindFloat), *values.shape
+    )
+    array.copy_from(values)
+    volume = texture.TextureObject(
+        texture.ResourceDescriptor(runtime.cudaResourceTypeArray, cuArr=array),
+        texture.TextureDescriptor(
+            (runtime.cudaAddressModeClamp,) * 3, runtime.cudaFilterModeLinear, runtime.cudaReadModeElementType
+        ),
+    )
+    kernel = cp.RawKernel(PLAIN_MARCHER, "march")
+    sides, out = cp.asarray(extent, cp.float32), cp.empty((HEIGHT, WIDTH), cp.float32)
+    start, stop = cp.cuda.Event(), cp.cuda.Event()
+    times = []
+    for yaw in np.linspace(0, 2 * np.pi, FRAMES, dtype=np.float32):
+        start.record()
+        kernel((WIDTH // 8, HEIGHT // 8), (8, 8), (volume, np.int32(len(values)), sides, yaw, out))
+        stop.record()
+        stop.synchronize()
+        times.append(cp.cuda.get_elapsed_time(start, stop))
+    return float(median(times[2:]))
+
+
+def time_volumes(times: Callable[..., list[float]], program: Path, backend: str, folder: Path, source: str) -> None:
+    side = 512 if backend == "cuda" else 256
+    scan, noise, values = folder / "scan.nrrd", folder / "noise.npy", folder / "values.npy"
+
+    def run(*arguments: object) -> bytes:
+        return subprocess.check_output([str(program), *map(str, arguments), "--backend", backend])
+
+    run("filter", source, scan, f"resample:size={side}x{side}x{side}")
+    np.save(noise, np.random.default_rng(6).random((side,) * 3, np.float32))
+    for name, path in (Path(source).name, scan), ("uniform noise", noise):
+        print(f"{name}, {side}^3 float32:")
+        for case in "composite", "composite haze", "iso", "mip", "minip", "mean":
+            if backend == "cuda":
+                frames = times(path, FRAMES, "volume", *case.split())
+                print(f"  {case} at {WIDTH}x{HEIGHT}: {median(frames):.2f} ms, slowest {max(frames):.2f}")
+            elif " " not in case:
+                print(
+                    f"  {case}, orbiting in the window: {1000 / mean(times(path, FRAMES, 'orbit', case)):.1f} frames/s"
+                )
+        if backend == "cuda":
+            run("convert", path, values, "--force")
+            extent = [side * step for step in json.loads(run("info", path, "--json"))["spacing"]]
+            print(f"  plain marcher, mip: {time_plain_marcher(np.load(values), extent):.2f} ms")

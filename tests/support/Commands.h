@@ -1,0 +1,38 @@
+#pragma once
+
+#include "tests/support/Fixtures.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace texelscope::test {
+
+/// Commands run without a display, in a locale that has decimal commas.
+inline Outcome texelscope(const QString& line, bool withDisplay = false) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("LC_NUMERIC", "de_DE.UTF-8");
+    if (!withDisplay) {
+        environment.remove("DISPLAY");
+        environment.remove("WAYLAND_DISPLAY");
+    }
+    QStringList arguments = QProcess::splitCommand(line);
+    if (!line.contains("--backend") && !line.startsWith("devices"))
+        arguments << "--backend" << (onGpu() ? "cuda" : "cpu");
+    return runProgram(QCoreApplication::applicationDirPath() + "/texelscope", arguments, environment);
+}
+
+inline QJsonObject jsonFrom(const QString& line, bool withDisplay = false) {
+    const Outcome outcome = texelscope(line + " --json", withDisplay);
+    if (outcome.status != 0) throw std::runtime_error(outcome.errors.toStdString());
+    return QJsonDocument::fromJson(outcome.out.toUtf8()).object();
+}
+
+/// The one message of a run that must fail cleanly.
+inline QString refusalOf(const QString& line, bool withDisplay = false) {
+    const Outcome outcome = texelscope(line, withDisplay);
+    return outcome.status == 2 && outcome.out.isEmpty() && outcome.errors.count("texelscope: ") == 1
+               ? outcome.errors
+               : QString("status %1").arg(outcome.status);
+}
+
+}  // namespace texelscope::test

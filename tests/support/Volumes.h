@@ -1,0 +1,29 @@
+#pragma once
+
+#include "tests/support/Fixtures.h"
+#include "ui/models/FirstSight.h"
+#include "ui/models/VolumeLayout.h"
+
+namespace texelscope::test {
+
+/// A dataset as the window would first show it.
+inline Item firstSightOf(Engine& engine, const Dataset& dataset) {
+    return engine.call(std::bind_front(afterFirstLook, itemOf({}, {}, {}, dataset), true));
+}
+
+/// Each texel has a function's value at its indices.
+inline Dataset fieldOf(const Index3& size, const std::function<double(const Real3&)>& valueAt,
+                       ScalarType type = ScalarType::Float32) {
+    Values values;
+    for (const Region& texel : splitIntoSlabs(Region::whole(size), 1))
+        values.push_back(valueAt(texel.begin.as<double>()));
+    return datasetOf({size, 1, type}, values);
+}
+
+inline std::vector<Rgba> drawn(Engine& engine, const VolumePicture& picture) {
+    return engine.call([&](Pipeline& pipeline, const Task& task) {
+        return pixelsOf(pipeline.backend(), pipeline.residency(), picture, task);
+    });
+}
+
+}  // namespace texelscope::test
