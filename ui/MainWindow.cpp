@@ -124,8 +124,8 @@ void MainWindow::resetLayout() {
             m_docks[name]->setFloating(false);
             addDockWidget(area, m_docks[name]);
             m_docks[name]->show();
+            if (names.indexOf(name) > 1) tabifyDockWidget(front, m_docks[name]);
         }
-        for (const QString& name : names.mid(2)) tabifyDockWidget(front, m_docks[name]);
         front->raise();
         resizeDocks({top, front},
                     {topShare * fontMetrics().height(), height() - ((topShare + 6) * fontMetrics().height())},

@@ -134,7 +134,7 @@ np.save('scores', np.broadcast_to(np.float32([1, 5, 9, 2]), (6, 8, 10, 4)))
         QVERIFY(!std::filesystem::exists("hit"));
         driver.bench.exportCurrent("exported.nrrd");
         driver.settle();
-        QCOMPARE(valuesOf(opened(name.substr(0, name.find('.')) + "-filtered.nrrd")),
+        QCOMPARE(valuesOf(opened(name.substr(0, name.find('.')) + "-part-filtered.nrrd")),
                  valuesOf(opened("exported.nrrd")));
     }
 

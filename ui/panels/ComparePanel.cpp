@@ -63,7 +63,7 @@ ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu)
     column->addWidget(m_measures);
     column->addWidget(m_jump);
     column->addWidget(new OverlayList(bench, overlayMenu));
-    column->addStretch();
+    column->addStretch(1);
 
     Document& document = bench.document;
     connect(m_reference, &QComboBox::activated, this, [&] {

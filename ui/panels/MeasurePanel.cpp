@@ -49,7 +49,7 @@ FactTable::Rows factsOf(const Item& item, const Measurement& region, const Measu
 }  // namespace
 
 MeasurePanel::MeasurePanel(Workbench& bench, const MeasureActions& actions)
-    : m_bench(&bench), m_hint(paragraph()), m_list(new FactTable(tr("Measurements"), {2, 3})),
+    : m_bench(&bench), m_hint(paragraph()), m_list(new FactTable(tr("Measurements"), {1, 2})),
       m_details(new QWidget), m_name(new ValueField(bench.messages, tr("Name"), tr("The measurement's name"),
                                                     [&bench](const std::string& text) {
                                                         bench.measurer.edit([&](Measurement& measurement) {
@@ -62,7 +62,9 @@ MeasurePanel::MeasurePanel(Workbench& bench, const MeasureActions& actions)
                            {textButton(*actions.crop, tr("Crop to it")), 1}})),
       m_rulerButtons(textButton(*actions.exportProfile, tr("Export the profile…"))),
       m_exportButton(textButton(*actions.exportAll, tr("Export all as CSV…"))) {
+    m_name->setAlignment(Qt::AlignLeft);
     m_list->quietColumn = 1;
+    m_list->setWordWrap(false);
     m_list->setSelectionMode(QAbstractItemView::SingleSelection);
     m_list->growWithRows();
     m_facts->growWithRows();
@@ -76,7 +78,7 @@ MeasurePanel::MeasurePanel(Workbench& bench, const MeasureActions& actions)
     column->setContentsMargins(10, 10, 10, 10);
     for (QWidget* const part : std::initializer_list<QWidget*>{m_list, m_details, m_exportButton, m_hint})
         column->addWidget(part);
-    column->addStretch();
+    column->addStretch(1);
     connect(m_list, &QTreeWidget::itemSelectionChanged, this, [this] {
         if (!m_list->selectedItems().isEmpty())
             choose(m_list->indexOfTopLevelItem(m_list->selectedItems().front()));

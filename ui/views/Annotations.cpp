@@ -47,7 +47,7 @@ QString titleOf(const Item& item, const PaneLayout& layout) {
         parts << (tile.turn ? obliqueTitle(item, tile.axes.normal)
                             : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
         if (tile.planes > 1)
-            parts << QObject::tr("%1 of %2")
+            parts << QObject::tr("%1 of %2 slices")
                          .arg(slabTitle(tile.projection).section(' ', 0, 0).toLower())
                          .arg(view.slab.thickness ? QString::number(tile.planes) : QObject::tr("all"));
     } else {
@@ -84,16 +84,18 @@ void paintSplit(PanePainter& painter, const Item& item, const PaneLayout& layout
                          referenceName(item));
 }
 
-void paintLetters(PanePainter& painter, const Geometry& geometry, const Tile& tile) {
+void paintLetters(PanePainter& painter, const Geometry& geometry, const Tile& tile, const QRectF& title) {
     const Transform toWorld = Transform{geometry.direction} * Transform::scaling(geometry.spacing) *
                               tile.turn.value_or(Transform());
     const Real3 right = toWorld.axes[tile.axes.across] * tile.axes.acrossSign;
     const Real3 down = toWorld.axes[tile.axes.down] * tile.axes.downSign;
     for (const auto& [direction, side] : {std::pair(right, Qt::AlignRight | Qt::AlignVCenter),
                                           {right * -1, Qt::AlignLeft | Qt::AlignVCenter},
-                                          {down, Qt::AlignBottom | Qt::AlignHCenter},
-                                          {down * -1, Qt::AlignTop | Qt::AlignHCenter}})
+                                          {down, Qt::AlignBottom | Qt::AlignHCenter}})
         painter.paintCaption(painter.inner(), side, QString(anatomicalLetter(direction)));
+    QRectF room = painter.inner();
+    if (title.right() + 14 > room.center().x()) room.setTop(title.bottom() + 4);
+    painter.paintCaption(room, Qt::AlignTop | Qt::AlignHCenter, QString(anatomicalLetter(down * -1)));
 }
 
 /// Names the marks that were asked for, and those of NaN and infinity where the image has any.
@@ -169,10 +171,12 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Tile& tile : frame.request.tiles) paintMeasurements(painter, item, tile);
     if (item.view.comparing.isSplit()) paintSplit(painter, item, layout);
-    painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout),
-                         item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
+    const QRectF title =
+        painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout),
+                             item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
     paintLegend(painter, item.view.marks, summary);
-    if (item.dataset->geometry.oriented) paintLetters(painter, item.dataset->geometry, layout.currentTile());
+    if (item.dataset->geometry.oriented)
+        paintLetters(painter, item.dataset->geometry, layout.currentTile(), title);
     if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
         paintScaleBar(painter, item, layout.currentTile());
     if (item.usesColourMap()) paintColourBar(painter, item.view.tone());

@@ -44,7 +44,9 @@ void paintMeasurements(PanePainter& painter, const Item& item, const Tile& tile)
             if (!measurement.isRegion())
                 for (const QPointF& point : outline) painter.drawEllipse(point, 1.2, 1.2);
         }
-        paintName(painter, outline.boundingRect(),
+        paintName(painter,
+                  measurement.isRegion() ? outline.boundingRect()
+                                         : QRectF(std::ranges::max(outline, {}, &QPointF::y), QSizeF(0, 0)),
                   measurement.isRegion() ? measurement.name
                                          : measurement.name + " · " + sizeText(item, measurement));
     }

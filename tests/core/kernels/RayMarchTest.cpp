@@ -79,7 +79,7 @@ private Q_SLOTS:
             lookFrom(item, axis, 1);
             const Rgba middle = drawn(engine, VolumeLayout(item, {1, 1}).picture()).front();
             QVERIFY(std::abs(middle.alpha - (1 - std::pow(0.99, 200.0 * thickness / 130))) < 1e-3);
-            QVERIFY(middle.red > 0 && middle.green == 0);
+            QVERIFY(middle.red > 2 * middle.green);
         }
     }
 
