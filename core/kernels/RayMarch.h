@@ -74,6 +74,8 @@ struct Segment {
     float end;
     float first;
     float last;
+    /// Within its stride.
+    int index;
 };
 
 /// A colour that is multiplied by its alpha, and the place on the ray that gives most of it.
@@ -110,7 +112,7 @@ ALWAYS_INLINE void walk(const Volume& volume, const Ray& ray, float phase, const
             volume.template sample<strideSamples>([&](int sample) { return ray.at(placeOf(sample)); });
         UNROLL
         for (int sample = 0; sample < strideSamples; ++sample) {
-            segment = {segment.end, placeOf(sample), segment.last, values[sample]};
+            segment = {segment.end, placeOf(sample), segment.last, values[sample], sample};
             if (!visit(segment)) return;
         }
     }
@@ -206,48 +208,73 @@ ALWAYS_INLINE Rgba transferBetween(const RayLayer& layer, float low, float high)
     return (sumUpTo(to) - sumUpTo(from)) * (1 / (to - from));
 }
 
+inline constexpr float nearlyNothing = 1.0F / 256;
+
+/// Gathers light from the front to the back. A gradient takes six samples, so the segments of half a stride
+/// are lit together, at their centre of weight, and a haze waits until it is worth that.
 template <class Volume>
-ALWAYS_INLINE Sight composite(const Volume& volume, const Rays& rays, const RayLayer& layer, const Ray& ray) {
-    constexpr float nearlyNothing = 1.0F / 256;
-    const float firstVisible = layer.firstVisible;
-    Sight sight;
-    float transmitted = 1;
-    float heaviest = 0;
-    // A haze is gathered until it is worth the six samples of a gradient.
-    Rgba unlit;
-    // Where the box cuts matter open, the first few texels are lit as that cut.
-    float cutEnd = ray.enter;
-    const auto skips = [&](const Extremes& brick) {
-        return brick.high < firstVisible || brick.low > brick.high ||
-               transferBetween(layer, brick.low, brick.high).alpha <= 0;
-    };
-    walk(volume, ray, ray.jitter, skips, [&](const Segment& segment) {
+struct Compositor {
+    ALWAYS_INLINE void absorb(const Segment& segment) {
         const bool rises = segment.first < segment.last;
         const float low = rises ? segment.first : segment.last;
         const float high = rises ? segment.last : segment.first;
         const bool isVisible = high >= firstVisible && low <= high;  // NaN is not.
-        if (!isVisible) return true;
-        const Rgba mean = transferBetween(layer, low, high);
-        if (mean.alpha <= 0) return true;
+        if (!isVisible) return;
+        const Rgba mean = transferBetween(*layer, low, high);
+        if (mean.alpha <= 0) return;
         const float weight =
             transmitted * (1 - std::exp(-mean.alpha * ray.eyeLength * (segment.end - segment.begin)));
-        const float middle = (segment.begin + segment.end) / 2;
         if (segment.begin == ray.enter) cutEnd += 3;
         transmitted -= weight;
         unlit = unlit + (mean * (weight / mean.alpha));
-        if (weight > heaviest) sight.t = middle;
-        heaviest = std::max(heaviest, weight);
-        if (unlit.alpha < 2 * nearlyNothing) return transmitted > nearlyNothing;
-        const Float3 gradient =
-            middle < cutEnd ? ray.sideNormal() * 3 : gradientAt(volume, ray.at(middle)) / layer.steepness;
-        const float squared = gradient.dot(gradient);
-        sight.colour = sight.colour + lit(unlit, rays, gradient, squared / (squared + 1));
-        unlit = {};
-        return transmitted > nearlyNothing;
+        recentWeight += weight;
+        recentMoment += weight * (segment.begin + segment.end) / 2;
+    }
+
+    ALWAYS_INLINE void light() {
+        if (recentWeight > 0 && unlit.alpha > nearlyNothing) {
+            const float centre = recentMoment / recentWeight;
+            const Float3 gradient = centre < cutEnd ? ray.sideNormal() * 3
+                                                    : gradientAt(*volume, ray.at(centre)) / layer->steepness;
+            const float squared = gradient.dot(gradient);
+            sight.colour = sight.colour + lit(unlit, *rays, gradient, squared / (squared + 1));
+            if (unlit.alpha > heaviest) sight.t = centre;
+            heaviest = std::max(heaviest, unlit.alpha);
+            unlit = {};
+        }
+        recentWeight = recentMoment = 0;
+    }
+
+    const Volume* volume;
+    const Rays* rays;
+    const RayLayer* layer;
+    Ray ray;
+    float firstVisible = layer->firstVisible;
+    /// Where the box cuts matter open, the first few texels are lit as that cut.
+    float cutEnd = ray.enter;
+    Sight sight{};
+    float transmitted = 1;
+    float heaviest = 0;
+    Rgba unlit{};
+    float recentWeight = 0;
+    float recentMoment = 0;
+};
+
+template <class Volume>
+ALWAYS_INLINE Sight composite(const Volume& volume, const Rays& rays, const RayLayer& layer, const Ray& ray) {
+    Compositor<Volume> gathered{&volume, &rays, &layer, ray};
+    const auto skips = [&](const Extremes& brick) {
+        return brick.high < gathered.firstVisible || brick.low > brick.high ||
+               transferBetween(layer, brick.low, brick.high).alpha <= 0;
+    };
+    walk(volume, ray, ray.jitter, skips, [&](const Segment& segment) {
+        gathered.absorb(segment);
+        if (segment.index % 4 < 3) return true;
+        gathered.light();
+        return gathered.transmitted > nearlyNothing;
     });
-    sight.colour = sight.colour + lit(unlit, rays, {}, 0);
-    if (transmitted <= nearlyNothing) sight.colour = sight.colour * (1 / sight.colour.alpha);
-    return sight;
+    const Rgba sum = gathered.sight.colour + lit(gathered.unlit, rays, {}, 0);
+    return {gathered.transmitted > nearlyNothing ? sum : sum * (1 / sum.alpha), gathered.sight.t};
 }
 
 template <class Volume>

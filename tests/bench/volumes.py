@@ -72,7 +72,9 @@ def time_volumes(times: Callable[..., list[float]], program: Path, backend: str,
     scan, noise, values = folder / "scan.nrrd", folder / "noise.npy", folder / "values.npy"
 
     def run(*arguments: object) -> bytes:
-        return subprocess.check_output([str(program), *map(str, arguments), "--backend", backend])
+        return subprocess.run(
+            [str(program), *map(str, arguments), "--backend", backend], capture_output=True, check=True
+        ).stdout
 
     run("filter", source, scan, f"resample:size={side}x{side}x{side}")
     np.save(noise, np.random.default_rng(6).random((side,) * 3, np.float32))

@@ -27,12 +27,13 @@ Real3 centreOf(const Item& item) {
 Figure::Figure(const Item& item, const Measurement& measurement, const Tile& tile) {
     if (!measurement.isRegion()) {
         const Transform unturned = tile.turn.value_or(Transform()).inverted();
-        for (const Real3& share : measurement.points) {
-            const Real3 position = item.positionOf(share);
-            if (std::abs(unturned(position)[tile.axes.normal] - tile.depth) <= (tile.planes + 0.01) / 2)
-                handles << tile.pixelAt(position);
-        }
-        if (handles.size() < std::ssize(measurement.points)) handles.clear();
+        const auto inSlice = std::ranges::count_if(measurement.points, [&](const Real3& share) {
+            return std::abs(unturned(item.positionOf(share))[tile.axes.normal] - tile.depth) <=
+                   (tile.planes + 0.01) / 2;
+        });
+        if (inSlice == 0) return;
+        leavesSlice = inSlice < std::ssize(measurement.points);
+        for (const Real3& share : measurement.points) handles << tile.pixelAt(item.positionOf(share));
         outline = handles;
         return;
     }

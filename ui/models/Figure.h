@@ -15,6 +15,8 @@ struct Figure {
 
     /// Empty if it is not in the slice. That of a region ends where it began.
     QPolygonF outline;
+    /// It is a ruler or an angle of which only some points are in the slice.
+    bool leavesSlice = false;
     /// The points of a ruler or an angle. For a region in a slice that is not oblique, the corners of its
     /// box: bit 0 of the index is set at the high end across, and bit 1 at the high end down.
     QPolygonF handles;

@@ -93,8 +93,8 @@ void MeasurePanel::choose(int row) {
     const Measurement chosen = m_bench->document.current()->view.measurements.at(row);
     m_bench->measurer.select(chosen.id);
     m_bench->document.editItem([&](Item& item) {
-        goTo(item,
-             {item.view.subresource, item.positionOf((chosen.points.front() + chosen.points.back()) / 2)});
+        const Real3& other = chosen.isRegion() ? chosen.points.back() : chosen.points.front();
+        goTo(item, {item.view.subresource, item.positionOf((chosen.points.front() + other) / 2)});
     });
 }
 

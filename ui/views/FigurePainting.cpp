@@ -34,9 +34,12 @@ void paintMeasurements(PanePainter& painter, const Item& item, const Tile& tile)
     if (item.view.framing.arrangement != Arrangement::Single) return;
     painter.setClipRect(painter.logical(tile.clip));
     for (const Measurement& measurement : item.view.measurements) {
-        const QPolygonF outline = painter.logical(Figure(item, measurement, tile).outline);
+        const Figure figure(item, measurement, tile);
+        const QPolygonF outline = painter.logical(figure.outline);
         if (outline.isEmpty()) continue;
-        for (const QPen& pen : {QPen(QColor(0, 0, 0, 130), 3), QPen(measurementColour, 1.4)}) {
+        for (const QPen& pen :
+             {QPen(QColor(0, 0, 0, 130), 3),
+              QPen(measurementColour, 1.4, figure.leavesSlice ? Qt::DotLine : Qt::SolidLine)}) {
             painter.setPen(pen);
             painter.setBrush(Qt::NoBrush);
             painter.drawPolyline(outline);

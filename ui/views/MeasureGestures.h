@@ -4,7 +4,7 @@
 
 namespace texelscope {
 
-/// Makes, reshapes and moves measurements in one pane. Points are placed by dragging, or by clicks.
+/// Makes, reshapes and moves measurements. Points are placed by dragging, or by clicks in any slices.
 class MeasureGestures {
 public:
     /// The mouse, in a slice.

@@ -16,10 +16,9 @@ ValueRange draggedRange(const ValueRange& range, const QPointF& step) {
     return {level - half, level + half};
 }
 
-PaneGestures::PaneGestures(Workbench& bench, SliceCanvas& canvas, int axis)
-    : QObject(&canvas), m_bench(&bench), m_canvas(&canvas), m_axis(axis), m_measuring(bench) {
+PaneGestures::PaneGestures(Workbench& bench, SliceCanvas& canvas, MeasureGestures& measuring, int axis)
+    : QObject(&canvas), m_bench(&bench), m_canvas(&canvas), m_axis(axis), m_measuring(&measuring) {
     canvas.installEventFilter(this);
-    connect(&bench.measurer, &Measurer::toolChanged, this, [this] { m_measuring.cancel(); });
     setSpaceHeld(false);
 }
 
@@ -56,7 +55,7 @@ PaneGestures::Drag PaneGestures::dragFor(const QMouseEvent& event) {
     const Item& item = *m_bench->document.current();
     if (event.button() == Qt::RightButton) return Drag::Window;
     if (event.button() != Qt::LeftButton || m_spaceHeld) return Drag::Pan;
-    if (m_measuring.press(pointerAt(m_last))) return Drag::None;
+    if (m_measuring->press(pointerAt(m_last))) return Drag::None;
     if (isOnWipe(m_last)) return Drag::Wipe;
     if (!item.showsSlices()) return Drag::Pan;
     return isOnTurnHandle(m_last) || event.modifiers() == Qt::ShiftModifier ? Drag::Turn : Drag::Crosshair;
@@ -88,14 +87,14 @@ void PaneGestures::move(const QMouseEvent& event) {
             [&](ViewState& view) { view.comparing.wipe = pixel.x() / m_canvas->viewport().width(); });
         break;
     case Drag::None:
-        if (!m_measuring.move(pointerAt(pixel)) && !m_spaceHeld) m_canvas->setCursor(cursorAt(pixel));
+        if (!m_measuring->move(pointerAt(pixel)) && !m_spaceHeld) m_canvas->setCursor(cursorAt(pixel));
     }
     hover(pixel);
 }
 
 Qt::CursorShape PaneGestures::cursorAt(const QPointF& pixel) const {
     if (m_bench->measurer.tool()) return Qt::CrossCursor;
-    if (m_measuring.isOver(pointerAt(pixel))) return Qt::SizeAllCursor;
+    if (m_measuring->isOver(pointerAt(pixel))) return Qt::SizeAllCursor;
     if (isOnWipe(pixel)) return Qt::SplitHCursor;
     return isOnTurnHandle(pixel) ? Qt::PointingHandCursor : Qt::CrossCursor;
 }
@@ -104,7 +103,7 @@ void PaneGestures::release(const QMouseEvent& event) {
     const QPointF pixel = m_canvas->pixelOf(event);
     const Drag drag = std::exchange(m_drag, Drag::None);
     if (event.button() != Qt::LeftButton || m_spaceHeld) return;
-    if (drag == Drag::None) m_measuring.release(pointerAt(pixel));
+    if (drag == Drag::None) m_measuring->release(pointerAt(pixel));
     if (drag == Drag::Pan && (pixel - m_pressed).manhattanLength() < QApplication::startDragDistance())
         pick(pixel);
 }

@@ -14,7 +14,7 @@ class PaneGestures : public QObject {
     Q_OBJECT
 
 public:
-    PaneGestures(Workbench& bench, SliceCanvas& canvas, int axis);
+    PaneGestures(Workbench& bench, SliceCanvas& canvas, MeasureGestures& measuring, int axis);
 
     /// While Space is held, the left button pans.
     void setSpaceHeld(bool held);
@@ -45,7 +45,7 @@ private:
     Workbench* m_bench;
     SliceCanvas* m_canvas;
     int m_axis;
-    MeasureGestures m_measuring;
+    MeasureGestures* m_measuring;
     bool m_spaceHeld = false;
     Drag m_drag = Drag::None;
     QPointF m_pressed;

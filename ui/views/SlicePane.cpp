@@ -16,9 +16,9 @@ std::int64_t sliceIndexOf(const Item& item, int axis) {
 
 }  // namespace
 
-SlicePane::SlicePane(Workbench& bench, int axis)
+SlicePane::SlicePane(Workbench& bench, MeasureGestures& measuring, int axis)
     : m_axis(axis), m_canvas(new SliceCanvas(bench, axis)),
-      m_gestures(new PaneGestures(bench, *m_canvas, axis)),
+      m_gestures(new PaneGestures(bench, *m_canvas, measuring, axis)),
       m_slider(new IndexSlider(tr("Slice along %1").arg("xyz"[axis]),
                                tr("Move this slice (wheel, Page Up, Page Down)"))) {
     setObjectName("pane");

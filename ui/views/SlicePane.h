@@ -11,7 +11,7 @@ class SlicePane : public QWidget {
     Q_OBJECT
 
 public:
-    SlicePane(Workbench& bench, int axis);
+    SlicePane(Workbench& bench, MeasureGestures& measuring, int axis);
 
     SliceCanvas& canvas() const { return *m_canvas; }
     PaneGestures& gestures() const { return *m_gestures; }

@@ -19,7 +19,7 @@ ViewArea::ViewArea(Workbench& bench)
     column->addWidget(new ImageBar(bench));
     m_grid->setSpacing(1);
     for (int axis = 0; axis < 3; ++axis) {
-        SlicePane* const added = m_panes.at(axis) = new SlicePane(bench, axis);
+        SlicePane* const added = m_panes.at(axis) = new SlicePane(bench, m_measuring, axis);
         added->setParent(this);
         added->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         connect(&added->canvas(), &SliceCanvas::paintedSlice, this, &ViewArea::paintedSlice);
@@ -34,6 +34,7 @@ ViewArea::ViewArea(Workbench& bench)
     m_requestTimer.setSingleShot(true);
     connect(&m_requestTimer, &QTimer::timeout, this, &ViewArea::request);
     connect(&bench.document, &Document::changed, this, &ViewArea::follow);
+    connect(&bench.measurer, &Measurer::toolChanged, this, [this] { m_measuring.cancel(); });
     qApp->installEventFilter(this);
 }
 

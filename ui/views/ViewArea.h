@@ -43,6 +43,7 @@ private:
     void hold(int key, bool held);
 
     Workbench* m_bench;
+    MeasureGestures m_measuring{*m_bench};
     QGridLayout* m_grid;
     std::array<SlicePane*, 3> m_panes{};
     VolumeCanvas* m_volume;
