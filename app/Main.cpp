@@ -4,6 +4,7 @@
 #include "core/io/Trace.h"
 
 #include <CLI/CLI.hpp>
+#include <QThread>
 
 namespace texelscope {
 namespace {
@@ -83,6 +84,8 @@ int runCommandLine(std::span<char*> arguments) {
 
 int main(int count, char** arguments) {
     using namespace texelscope;
+    // Qt takes the first thread that it meets for the main one, and corrupts its heap if that ends early.
+    QThread::currentThread();
     try {
         return runCommandLine({arguments, static_cast<std::size_t>(count)});
     } catch (const UnknownFormat& error) {

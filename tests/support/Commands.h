@@ -11,6 +11,7 @@ namespace texelscope::test {
 inline Outcome texelscope(const QString& line, bool withDisplay = false) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("LC_NUMERIC", "de_DE.UTF-8");
+    environment.insert("MALLOC_PERTURB_", "165");  // Using freed memory then shows.
     if (!withDisplay) {
         environment.remove("DISPLAY");
         environment.remove("WAYLAND_DISPLAY");
