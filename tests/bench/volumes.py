@@ -11,7 +11,7 @@ import numpy as np
 WIDTH, HEIGHT = 1920, 1080
 FRAMES = 72
 
-# The camera is that of texelscope_bench: 20 degrees above, at 2.25 diagonals, the longest side as long as the frame is high.
+# The camera is that of texelscope_bench: 20 degrees above, 2.25 diagonals away, and the longest side fills the height.
 PLAIN_MARCHER = """
 extern "C" __global__ void march(cudaTextureObject_t volume, int side, const float* extent, float yaw, float* out) {
     const int x = blockIdx.x * 8 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
@@ -34,7 +34,8 @@ extern "C" __global__ void march(cudaTextureObject_t volume, int side, const flo
         leave = fminf(leave, fmaxf(one, other));
     }
     for (float t = enter; t < leave; t += 0.5f)
-        best = fmaxf(best, tex3D<float>(volume, from[0] + t * along[0], from[1] + t * along[1], from[2] + t * along[2]));
+        best = fmaxf(best, tex3D<float>(volume, from[0] + t * along[0], from[1] + t * along[1],
+                                        from[2] + t * along[2]));
     out[y * gridDim.x * 8 + x] = best;
 }
 """
