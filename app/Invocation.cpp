@@ -17,10 +17,12 @@ Options Invocation::withSharedOptions(Options own) {
 }
 
 Option Invocation::fileArgument(std::string name) {
-    return {.name = std::move(name),
-            .help = "A file; a folder of DICOM, of numbered slices or of Zarr; demo:phantom or demo:cube",
-            .take = [this](const std::string& text) { file = text; },
-            .required = true};
+    return {
+        .name = std::move(name),
+        .help =
+            "A file; a folder of DICOM, of numbered slices or of Zarr; demo:phantom, demo:cube or demo:wind",
+        .take = [this](const std::string& text) { file = text; },
+        .required = true};
 }
 
 Options Invocation::selectionOptions() {
@@ -29,7 +31,8 @@ Options Invocation::selectionOptions() {
                       [&target](const std::string& text) { target = parseInteger(text, "the index"); }};
     };
     return {
-        {"--dataset", "NAME", "One of several in a file; by default the largest",
+        {"--dataset", "NAME",
+         "One of several in a file, by default the largest; or u,v,w for a field of those",
          [this](const std::string& text) { dataset = text; }},
         index("frame", selection.frame),
         index("layer", selection.layer),
@@ -53,6 +56,8 @@ Options Invocation::readingOptions() {
          [this](const std::string& text) { m_open.unit = text; }},
         {"--tiles", "COLUMNSxROWS", "Read a strip or an atlas of slices as a volume",
          [this](const std::string& text) { m_open.tiles = parseTiles(text); }},
+        {"--as-frames", "", "Read a folder's numbered files as frames",
+         [this](const std::string&) { m_open.asFrames = true; }},
         {"--raw", "TYPE:XxYxZ[xC]", "Read a file that has no header",
          [this](const std::string& text) { m_rawShape = parseRawShape(text); }},
         {"--raw-offset", "N", "The bytes to skip at its start",
@@ -92,6 +97,7 @@ OpenOptions Invocation::openOptions() const {
 
 Contents Invocation::openContents() const {
     Contents contents = openPath(file, openOptions());
+    if (dataset) namingFile(file.string(), [&] { contents.addFieldNamed(*dataset); });
     printWarnings(file.string(), chooseFrom(contents).warnings);
     return contents;
 }

@@ -15,8 +15,8 @@ set(taken ${CMAKE_CURRENT_BINARY_DIR}/taken)
 set(files ${taken}/colourmaps.txt)
 foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up camera check2
         chevron-down chevron-up circle circle-half cursor dash-circle exclamation-diamond exclamation-octagon-fill
-        exclamation-triangle-fill folder2-open grid grid-3x3 grid-3x3-gap image info-circle-fill layout-split plus-lg
-        rulers square terminal trash triangle x-lg)
+        exclamation-triangle-fill folder2-open grid grid-3x3 grid-3x3-gap image info-circle-fill layout-split pause-fill
+        play-fill plus-lg repeat rulers skip-end-fill skip-start-fill square terminal trash triangle x-lg)
     file(READ ${BOOTSTRAP_ICONS_DIR}/${icon}.svg svg)
     string(REPLACE currentColor "#858d9a" svg "${svg}")
     file(CONFIGURE OUTPUT ${taken}/icons/${icon}.svg CONTENT "${svg}" @ONLY)

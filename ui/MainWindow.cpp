@@ -6,6 +6,7 @@
 #include "ui/panels/ComparePanel.h"
 #include "ui/panels/DevicePanel.h"
 #include "ui/panels/DisplayPanel.h"
+#include "ui/panels/FieldPanel.h"
 #include "ui/panels/FiltersPanel.h"
 #include "ui/panels/InfoPanel.h"
 #include "ui/panels/MemoryPanel.h"
@@ -75,6 +76,7 @@ void MainWindow::addPanels(const Actions& actions) {
         addPanel("filters", tr("Filters"),
                  scrolling(new FiltersPanel(bench, actions.filterActions(), actions.exportAction())), menu);
     addPanel("volume", tr("3D"), scrolling(new VolumePanel(bench)), menu);
+    addPanel("field", tr("Field"), scrolling(new FieldPanel(bench)), menu);
     QDockWidget* const measure = addPanel("measure", tr("Measure"),
                                           scrolling(new MeasurePanel(bench, actions.measureActions())), menu);
     const QDockWidget* const sampler =
@@ -96,6 +98,7 @@ void MainWindow::addPanels(const Actions& actions) {
     menu.addAction(tr("&Reset Layout"), this, &MainWindow::resetLayout);
     connect(&bench.stacks, &StackEditor::added, filters, &QWidget::show);
     connect(&bench.stacks, &StackEditor::added, filters, &QWidget::raise);
+    connect(measure, &QDockWidget::visibilityChanged, &bench.timeCourse, &TimeCourse::setWanted);
     connect(&bench.measurer, &Measurer::added, measure, &QWidget::show);
     connect(&bench.measurer, &Measurer::added, measure, &QWidget::raise);
 }
@@ -132,9 +135,10 @@ void MainWindow::resetLayout() {
                     Qt::Vertical);
     };
     arrange(Qt::LeftDockWidgetArea, {"open", "memory", "device", "timeline", "texels", "info"}, 15);
-    arrange(Qt::RightDockWidgetArea, {"display", "filters", "volume", "measure", "sampler", "compare"}, 16);
+    arrange(Qt::RightDockWidgetArea,
+            {"display", "filters", "volume", "field", "measure", "sampler", "compare"}, 16);
     resizeDocks({m_docks["open"], m_docks["display"]},
-                {20 * fontMetrics().height(), 21 * fontMetrics().height()}, Qt::Horizontal);
+                {20 * fontMetrics().height(), 23 * fontMetrics().height()}, Qt::Horizontal);
     hideTitlesOfTabs();
 }
 

@@ -1,5 +1,6 @@
 #include "app/Console.h"
 #include "app/Invocation.h"
+#include "core/data/Combined.h"
 #include "core/engine/Description.h"
 
 namespace texelscope {
@@ -28,6 +29,7 @@ Json infoJson(const Contents& contents, const Dataset& dataset) {
         {"format", contents.format},
         {"datasets", names},
         {"dataset", dataset.name},
+        {"fields", fieldsAmong(contents.datasets)},
         {"size", listOf(layout.image.size)},
         {"channels", layout.image.channels},
         {"channel_names", dataset.channelNames},
@@ -66,6 +68,8 @@ void printInfo(const Contents& contents, const Dataset& dataset) {
         Table datasets;
         for (const Dataset& other : contents.datasets)
             datasets.push_back({"  " + other.name, summaryOf(other.layout)});
+        for (const std::string& field : fieldsAmong(contents.datasets))
+            if (field != dataset.name) datasets.push_back({"  " + field, "together, a vector field"});
         printHeading("Datasets");
         printTable(datasets);
     }

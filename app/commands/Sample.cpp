@@ -41,11 +41,17 @@ Json appliedJson(const HardwarePlan& plan) {
             {"notes", plan.notes}};
 }
 
+void blend(std::vector<Number>& values, const std::vector<Number>& others, double share) {
+    for (std::size_t channel = 0; channel < values.size(); ++channel)
+        values[channel] = ((1 - share) * toDouble(values[channel])) + (share * toDouble(others[channel]));
+}
+
 struct SampleInvocation : Invocation {
     std::vector<std::string> typed;
     std::vector<Lookup> lookups;
     SamplerState state{.sampler = {Interpolation::Linear}};
     bool hardware = false;
+    std::optional<double> time;
 
     Option lookupOption(std::string name, std::string help, bool isDirection) {
         const auto take = [this, isDirection](const std::string& text) {
@@ -64,6 +70,7 @@ struct SampleInvocation : Invocation {
     ImageRequest openTexture() const {
         const Contents contents = openContents();
         const Dataset& whole = chooseFrom(contents);
+        if (time && selection.frame) throw Error("give --time or --frame, and not both.");
         const Dataset part = partOf(whole);
         const ImageRequest image =
             selection.region ? ImageRequest{std::make_shared<const Dataset>(part)}
@@ -85,15 +92,23 @@ struct SampleInvocation : Invocation {
         const ImageRequest image = openTexture();
         // What no texture can hold is refused here, since going on with the CPU would not help.
         if (hardware) planForHardware(image, state, lookups.front().isDirection);
+        const auto frames = time ? namingFile(file.string(), [&] { return framesAt(*image.dataset, *time); })
+                                 : std::vector{std::pair(image.subresource.frame, 1.0)};
         withEngine([&](Engine& worker) {
             std::vector<std::vector<Number>> values(lookups.size());
             HardwareSample last;
             worker.call([&](Pipeline& pipeline, const Task& task) {
+                const auto sampleOf = [&](std::int64_t frame, const Lookup& lookup) {
+                    ImageRequest own = image;
+                    own.subresource.frame = frame;
+                    if (hardware) last = pipeline.hardware().sample(own, state, lookup, task);
+                    return hardware ? last.values : sampleExactly(pipeline, own, state, lookup, task).values;
+                };
                 for (std::size_t index = 0; index < lookups.size(); ++index) {
-                    if (hardware) last = pipeline.hardware().sample(image, state, lookups[index], task);
-                    values[index] = hardware
-                                        ? last.values
-                                        : sampleExactly(pipeline, image, state, lookups[index], task).values;
+                    values[index] = sampleOf(frames.front().first, lookups[index]);
+                    if (frames.size() > 1)
+                        blend(values[index], sampleOf(frames.back().first, lookups[index]),
+                              frames.back().second);
                 }
             });
             printWarnings(file.string(), last.plan.notes);
@@ -124,6 +139,9 @@ Command sampleCommand() {
             {"--fill", "VALUE", "The value beyond a border, or up to four between commas. By default 0",
              [&](const std::string& text) { state.sampler.border = parseColour(text); }},
             choiceOption("--coordinates", coordinateNames, "By default texel", state.coordinates),
+            {"--time", "T",
+             "Linearly between two frames: in the file's unit of time, or in frames if it has no times",
+             [call](const std::string& text) { call->time = parseFinite(text, "it"); }},
             {"--lod", "X", "The level of detail, counted from --level. By default 0",
              [&](const std::string& text) { state.lod = parseFinite(text, "it"); }},
             choiceOption("--mip-filter", mipFilterNames, "Between two levels. By default linear",

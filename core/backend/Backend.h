@@ -9,6 +9,7 @@
 #include "core/kernels/Area.h"
 #include "core/kernels/Binning.h"
 #include "core/kernels/Moments.h"
+#include "core/kernels/Paths.h"
 #include "core/kernels/Rays.h"
 #include "core/kernels/Slice.h"
 
@@ -78,13 +79,23 @@ struct Casting {
     std::vector<const Storage*> bricks;
 };
 
-/// An OpenGL texture that a back end can write. It must go before the texture does.
-class SharedTexture {
+/// Paths through two frames of a field of float32.
+struct Tracing {
+    const Storage* field = nullptr;
+    const Storage* next = nullptr;
+    std::shared_ptr<const FieldGrid> grid;
+    Paths paths;
+};
+
+enum class GlKind : std::uint8_t { Flat, Cube, Vertices };
+
+/// An OpenGL texture or buffer that a back end can write. It must go before that does.
+class SharedResource {
 public:
-    SharedTexture() = default;
-    SharedTexture(const SharedTexture&) = delete;
-    SharedTexture& operator=(const SharedTexture&) = delete;
-    virtual ~SharedTexture() = default;
+    SharedResource() = default;
+    SharedResource(const SharedResource&) = delete;
+    SharedResource& operator=(const SharedResource&) = delete;
+    virtual ~SharedResource() = default;
 };
 
 /// Where in a texture a slice's first pixel goes.
@@ -111,7 +122,7 @@ public:
     struct Drawing {
         Operand image;
         Slice slice;
-        SharedTexture* target = nullptr;
+        SharedResource* target = nullptr;
         PatchPlace place;
     };
 
@@ -120,12 +131,14 @@ public:
     Interop& operator=(const Interop&) = delete;
     virtual ~Interop() = default;
 
-    virtual std::unique_ptr<SharedTexture> share(unsigned int texture, bool isCube) = 0;
+    virtual std::unique_ptr<SharedResource> share(unsigned int name, GlKind kind) = 0;
 
     /// Maps all the targets in one call, and returns once they are drawn and unmapped.
     virtual void draw(std::span<const Drawing> drawings) = 0;
     /// The same for a volume, with a launch for each band of pixels.
-    virtual void cast(const Casting& casting, std::span<const Region> bands, SharedTexture& target) = 0;
+    virtual void cast(const Casting& casting, std::span<const Region> bands, SharedResource& target) = 0;
+    /// The same for paths, into a vertex buffer.
+    virtual void trace(const Tracing& tracing, SharedResource& target) = 0;
 };
 
 struct BackendIdentity {
@@ -178,6 +191,11 @@ public:
 
     /// `region` is whole rows or planes, or a part of one row, as `splitIntoSlabs` makes them.
     virtual void upload(Storage& image, const Region& region, const RegionReader& read) = 0;
+    /// The same, beside all other work and without holding that up. The texels are there after `finishAside`.
+    virtual void uploadAside(Storage& image, const Region& region, const RegionReader& read) {
+        upload(image, region, read);
+    }
+    virtual void finishAside() {}
     virtual void download(const Storage& image, const Region& region, WritableBytes out) = 0;
 
     /// The stored numbers of one channel at texels inside the image.
@@ -207,6 +225,8 @@ public:
     /// Some rows of a scene's pixels in host memory, four floats each. They last until the next call.
     virtual std::span<const float> cast(const Casting& casting, const Region& pixels) = 0;
 
+    /// The vertices in host memory, until the next call. The back end keeps one swarm of particles.
+    virtual std::span<const PathVertex> trace(const Tracing& tracing) = 0;
     /// Null for a back end that never has interop.
     virtual Interop* interop() { return nullptr; }
 };

@@ -2,6 +2,7 @@
 
 #include "core/kernels/Bilateral.h"
 #include "core/kernels/Derivative.h"
+#include "core/kernels/FieldFunction.h"
 #include "core/kernels/Median.h"
 #include "core/kernels/Pointwise.h"
 #include "core/kernels/Separable.h"
@@ -34,7 +35,7 @@ struct UserKernel {
 
 /// What a back end can compute. Each has `inputsOf`, the box that a region of its result reads.
 using Operation = std::variant<Convolution, Extreme, Median, Derivative, Bilateral, Pointwise, LargestChannel,
-                               BlockMean, Warp, SplineWarp, UserKernel>;
+                               BlockMean, Warp, SplineWarp, FieldFunction, UserKernel>;
 
 /// The part of an input of that size that a region of the result depends on.
 Region reachOf(const Operation& operation, const Region& region, const Index3& size);

@@ -1,6 +1,7 @@
 #include "core/cpu/CpuBackend.h"
 
 #include "core/cpu/HostOperations.h"
+#include "core/cpu/HostPaths.h"
 #include "core/cpu/HostRays.h"
 #include "core/data/Source.h"
 #include "core/data/Timeline.h"
@@ -201,6 +202,11 @@ public:
         return m_pixels;
     }
 
+    std::span<const PathVertex> trace(const Tracing& tracing) override {
+        traceOnHost(tracing, m_particles, m_vertices);
+        return m_vertices;
+    }
+
 private:
     /// The sampler comes by value, so that the compiler knows that writing pixels cannot change it.
     template <SliceKind Kind, class Texels>
@@ -212,6 +218,8 @@ private:
 
     std::shared_ptr<Ledger> m_ledger;
     std::vector<float> m_pixels;
+    std::vector<PathVertex> m_particles;
+    std::vector<PathVertex> m_vertices;
 };
 
 }  // namespace

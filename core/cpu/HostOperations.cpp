@@ -114,7 +114,37 @@ void computeByRows(const Assignment& job, const Compute& compute) {
     });
 }
 
+void computeOfField(const FieldFunction& function, const Assignment& job) {
+    const auto components = static_cast<int>(job.in.storage->shape().channels);
+    const std::int64_t results = job.out->shape().channels;
+    const GridView grid = function.grid ? function.grid->view() : GridView();
+    const std::vector<Region> tiles = splitIntoTiles(job.region, {128, 16, 16});
+    tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {
+        job.task.throwIfCancelled();
+        const Region box = function.inputsOf(tiles[index]);
+        std::vector<double> values(box.texels() * components);
+        for (const Region& row : splitIntoSlabs(box, box.size().x))
+            readRun(ScalarRun::ofTexels(*job.in.storage, row.begin, row.size().x), job.values<double>(),
+                    &values[box.offsetOf(row.begin) * components]);
+        const auto vectorAt = [&](const Int3& texel) {
+            const double* const first = &values[box.offsetOf(texel.as<std::int64_t>()) * components];
+            return Real3{first[0], first[1], components > 2 ? first[2] : 0};
+        };
+        std::vector<double> out(tiles[index].size().x * results);
+        for (const Region& row : splitIntoSlabs(tiles[index], tiles[index].size().x)) {
+            auto next = out.begin();
+            for (Int3 texel = row.begin.as<int>(); texel.x < row.end.x; ++texel.x) {
+                const Real3 result = fieldFunctionAt(function.quantity, components, grid, vectorAt, texel);
+                for (int channel = 0; channel < results; ++channel) *next++ = result[channel];
+            }
+            writeRun(ScalarRun::ofTexels(*job.out, row.begin, row.size().x), job.values<double>(),
+                     out.data());
+        }
+    });
+}
+
 struct HostDispatch {
+    void operator()(const FieldFunction& function) const { computeOfField(function, job); }
     void operator()(const Convolution& convolution) const { applyOnHost(convolution, job); }
     void operator()(const Extreme& extreme) const { applyOnHost(extreme, job); }
     void operator()(const Derivative& derivative) const {

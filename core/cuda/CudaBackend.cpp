@@ -58,6 +58,8 @@ public:
         const double before = m_stream.recorder().kernelMilliseconds();
         if (const auto* const own = std::get_if<UserKernel>(&operation))
             m_userKernels.run(*own, job);
+        else if (const auto* const function = std::get_if<FieldFunction>(&operation))
+            m_fields.apply(*function, job);
         else
             cuda::applyOnDevice(operation, job, m_scratch, m_stream);
         m_stream.synchronise();
@@ -72,6 +74,10 @@ public:
     void upload(Storage& image, const Region& region, const RegionReader& read) override {
         m_transfers.upload(ArrayStorage::of(image), region, read);
     }
+    void uploadAside(Storage& image, const Region& region, const RegionReader& read) override {
+        m_transfersAside.upload(ArrayStorage::of(image), region, read);
+    }
+    void finishAside() override { m_streamAside.synchronise(); }
     void download(const Storage& image, const Region& region, WritableBytes out) override {
         m_transfers.download(ArrayStorage::of(image), region, out);
     }
@@ -95,17 +101,23 @@ public:
     std::span<const float> cast(const Casting& casting, const Region& pixels) override {
         return m_slicer.castToHost(casting, pixels);
     }
+    std::span<const PathVertex> trace(const Tracing& tracing) override {
+        return m_slicer.traceToHost(tracing);
+    }
     Interop* interop() override { return &m_slicer; }
 
 private:
     cuda::Device m_device;
     cuda::Stream m_stream{m_device};
     cuda::Transfers m_transfers{m_stream};
+    cuda::Stream m_streamAside{m_device};
+    cuda::Transfers m_transfersAside{m_streamAside};
     cuda::Measurements m_measurements{m_stream};
     cuda::DeviceBuffer m_scratch{m_stream, "Filters"};
     cuda::UserKernels m_userKernels{m_stream};
     cuda::RayCaster m_caster{m_stream};
-    cuda::Slicer m_slicer{m_stream, m_caster};
+    cuda::Fields m_fields{m_stream};
+    cuda::Slicer m_slicer{m_stream, m_caster, m_fields};
     std::map<std::tuple<std::uint64_t, std::int64_t, std::int64_t>, std::weak_ptr<const cuda::Arrays>>
         m_textures;
 };

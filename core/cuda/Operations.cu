@@ -144,8 +144,11 @@ struct DeviceDispatch {
     void operator()(const SplineWarp& warp) const {
         byBricks("resampling a spline", warp, job.values<float>());
     }
-    void operator()(const UserKernel& /*kernel*/) const {
-        throw DeviceError("A user's kernel is not built in.");
+    template <class Kind>
+    void operator()(const Kind& /*operation*/) const
+        requires std::is_same_v<Kind, UserKernel> || std::is_same_v<Kind, FieldFunction>
+    {
+        throw DeviceError("This operation has a launcher of its own.");
     }
 
     void operator()(const Pointwise& function) const {

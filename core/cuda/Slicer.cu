@@ -1,6 +1,6 @@
 #include "core/cuda/Slicer.h"
 
-#include "core/cuda/GlTexture.h"
+#include "core/cuda/GlRegistration.h"
 #include "core/cuda/Launch.cuh"
 #include "core/cuda/Texels.cuh"
 
@@ -45,14 +45,24 @@ void launchSlice(const Operand& image, const Slice& slice, const PixelTarget& ta
     });
 }
 
-const GlTexture& targetOf(const Interop::Drawing& drawing) {
-    return dynamic_cast<const GlTexture&>(*drawing.target);
+const GlRegistration& targetOf(const Interop::Drawing& drawing) {
+    return dynamic_cast<const GlRegistration&>(*drawing.target);
 }
 
 }  // namespace
 
-std::unique_ptr<SharedTexture> Slicer::share(unsigned int texture, bool isCube) {
-    return std::make_unique<GlTexture>(m_stream->device(), texture, isCube);
+std::unique_ptr<SharedResource> Slicer::share(unsigned int name, GlKind kind) {
+    return std::make_unique<GlRegistration>(m_stream->device(), name, kind);
+}
+
+void Slicer::whileMapped(std::vector<cudaGraphicsResource_t> resources,
+                         const std::function<void()>& work) const {
+    {
+        const GlMapping mapping(std::move(resources), *m_stream);
+        work();
+    }
+    check(cudaGetLastError(), "giving OpenGL its memory back");
+    m_stream->synchronise();
 }
 
 void Slicer::draw(std::span<const Drawing> drawings) {
@@ -61,9 +71,8 @@ void Slicer::draw(std::span<const Drawing> drawings) {
         if (std::ranges::find(resources, targetOf(drawing).get()) == resources.end())
             resources.push_back(targetOf(drawing).get());
     if (resources.empty()) return;
-    std::map<std::tuple<const SharedTexture*, int, int>, Surface> surfaces;
-    {
-        const GlMapping mapping(std::move(resources), *m_stream);
+    std::map<std::tuple<const SharedResource*, int, int>, Surface> surfaces;
+    whileMapped(std::move(resources), [&] {
         for (const Drawing& drawing : drawings) {
             const PatchPlace& place = drawing.place;
             const Surface& surface =
@@ -73,41 +82,51 @@ void Slicer::draw(std::span<const Drawing> drawings) {
                     .first->second;
             launchSlice(drawing.image, drawing.slice, {surface.get(), {place.x, place.y, 0}}, *m_stream);
         }
-    }
-    check(cudaGetLastError(), "unmapping OpenGL textures");
-    m_stream->synchronise();
+    });
 }
 
-void Slicer::cast(const Casting& casting, std::span<const Region> bands, SharedTexture& target) {
-    const auto& texture = dynamic_cast<const GlTexture&>(target);
+void Slicer::cast(const Casting& casting, std::span<const Region> bands, SharedResource& target) {
+    const auto& texture = dynamic_cast<const GlRegistration&>(target);
     std::optional<Surface> surface;
-    {
-        const GlMapping mapping({texture.get()}, *m_stream);
+    whileMapped({texture.get()}, [&] {
         surface.emplace(GlMapping::array(texture, 0, 0));
         for (const Region& band : bands) m_caster->cast(casting, band, {surface->get()});
-    }
-    check(cudaGetLastError(), "unmapping OpenGL textures");
-    m_stream->synchronise();
+    });
+}
+
+void Slicer::trace(const Tracing& tracing, SharedResource& target) {
+    const auto& buffer = dynamic_cast<const GlRegistration&>(target);
+    whileMapped({buffer.get()}, [&] {
+        m_fields->trace(
+            tracing,
+            GlMapping::buffer(buffer).part(0, 16 * tracing.paths.vertices()).as<PathVertex>().data());
+    });
+}
+
+std::span<const PathVertex> Slicer::traceToHost(const Tracing& tracing) {
+    const BufferView vertices = m_onDevice.resize(16 * tracing.paths.vertices());
+    m_fields->trace(tracing, vertices.as<PathVertex>().data());
+    return downloaded(vertices).as<PathVertex>();
 }
 
 std::span<const float> Slicer::drawToHost(const Operand& image, const Slice& slice) {
     const BufferView pixels = m_onDevice.resize(std::int64_t{4} * slice.width * slice.height * slice.lanes);
     launchSlice(image, slice, {.pixels = pixels.as<float>().data()}, *m_stream);
-    return downloaded(pixels);
+    return downloaded(pixels).as<float>();
 }
 
 std::span<const float> Slicer::castToHost(const Casting& casting, const Region& pixels) {
     const BufferView colours = m_onDevice.resize(16 * pixels.texels());
     m_caster->cast(casting, pixels, {.pixels = colours.as<float>().data()});
-    return downloaded(colours);
+    return downloaded(colours).as<float>();
 }
 
-std::span<const float> Slicer::downloaded(const BufferView& pixels) {
-    m_onHost.resize(pixels.size());
-    m_stream->recorder().record({ActivityKind::Download, "downloading a view", pixels.size()},
-                                [&] { copyAsync(pixels, m_onHost.view(), *m_stream); });
+BufferView Slicer::downloaded(const BufferView& drawn) {
+    m_onHost.resize(drawn.size());
+    m_stream->recorder().record({ActivityKind::Download, "downloading a view", drawn.size()},
+                                [&] { copyAsync(drawn, m_onHost.view(), *m_stream); });
     m_stream->synchronise();
-    return m_onHost.view().as<float>();
+    return m_onHost.view();
 }
 
 }  // namespace texelscope::cuda

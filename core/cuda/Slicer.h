@@ -1,27 +1,34 @@
 #pragma once
 
+#include "core/cuda/Fields.h"
 #include "core/cuda/RayCaster.h"
 
 namespace texelscope::cuda {
 
-/// Draws slices and volumes, into OpenGL's textures or into pinned memory.
+/// Draws slices, volumes and paths, into OpenGL's memory or into pinned memory.
 class Slicer final : public Interop {
 public:
-    Slicer(const Stream& stream, RayCaster& caster)
-        : m_stream(&stream), m_caster(&caster), m_onDevice(stream, "Views"), m_onHost(stream, "Views") {}
+    Slicer(const Stream& stream, RayCaster& caster, Fields& fields)
+        : m_stream(&stream), m_caster(&caster), m_fields(&fields), m_onDevice(stream, "Views"),
+          m_onHost(stream, "Views") {}
 
-    std::unique_ptr<SharedTexture> share(unsigned int texture, bool isCube) override;
+    std::unique_ptr<SharedResource> share(unsigned int name, GlKind kind) override;
     void draw(std::span<const Drawing> drawings) override;
-    void cast(const Casting& casting, std::span<const Region> bands, SharedTexture& target) override;
+    void cast(const Casting& casting, std::span<const Region> bands, SharedResource& target) override;
+    void trace(const Tracing& tracing, SharedResource& target) override;
 
     std::span<const float> drawToHost(const Operand& image, const Slice& slice);
     std::span<const float> castToHost(const Casting& casting, const Region& pixels);
+    std::span<const PathVertex> traceToHost(const Tracing& tracing);
 
 private:
-    std::span<const float> downloaded(const BufferView& pixels);
+    BufferView downloaded(const BufferView& drawn);
+    /// Runs `work` with some resources mapped, and waits for it.
+    void whileMapped(std::vector<cudaGraphicsResource_t> resources, const std::function<void()>& work) const;
 
     const Stream* m_stream;
     RayCaster* m_caster;
+    Fields* m_fields;
     DeviceBuffer m_onDevice;
     PinnedBuffer m_onHost;
 };

@@ -18,12 +18,16 @@ struct Interleaved {
     unsigned int texelBytes;
 };
 
+/// `width` and `count` are in units.
+template <class Unit>
 __global__ void repackKernel(Interleaved from, Interleaved to, unsigned int width, unsigned int count) {
     const unsigned int index = linearThread();
     if (index >= count) return;
-    const unsigned int texel = index / width;
-    to.first[(texel * to.texelBytes) + (index % width)] =
-        from.first[(texel * from.texelBytes) + (index % width)];
+    const auto unitIn = [&](const Interleaved& texels) {
+        return reinterpret_cast<Unit*>(&texels.first[std::size_t{index / width} * texels.texelBytes]) +
+               (index % width);
+    };
+    *unitIn(to) = *unitIn(from);
 }
 
 enum class Towards : std::uint8_t { Array, Host };
@@ -34,10 +38,12 @@ void repack(const BufferView& interleaved, const BufferView& oneArray, const Ima
     const Interleaved host{&interleaved.as()[std::size_t{1} * part.firstChannel * scalar],
                            static_cast<unsigned int>(shape.texelBytes())};
     const Interleaved array{oneArray.as().data(), static_cast<unsigned int>(part.texel().texelBytes())};
-    const std::int64_t count = interleaved.size() / shape.channels * part.channels;
+    const int unit = scalar < 4 ? 1 : 4;
+    const std::int64_t count = interleaved.size() / shape.channels * part.channels / unit;
     const bool in = towards == Towards::Array;
-    launch({"rearranging channels", 2 * count}, repackKernel, LaunchShape::linear(count), stream,
-           in ? host : array, in ? array : host, part.channels * scalar, count);
+    launch({"rearranging channels", 2 * count * unit},
+           unit == 4 ? repackKernel<std::uint32_t> : repackKernel<std::byte>, LaunchShape::linear(count),
+           stream, in ? host : array, in ? array : host, part.channels * scalar / unit, count);
 }
 
 }  // namespace

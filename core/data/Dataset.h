@@ -42,6 +42,8 @@ struct Dataset {
     std::optional<double> fill;
 
     std::vector<std::string> channelNames;
+    /// If they are the components of a vector: where in the world each points.
+    Vector3<Real3> componentAxes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     /// The first channels are a picture's grey or colour, and not separate measurements.
     bool isColour = false;
     /// The file asks for low values to be white.

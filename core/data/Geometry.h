@@ -22,6 +22,8 @@ struct Geometry {
     /// The world's y and z point up the screen, as on a map, and not down it, as in a picture.
     bool yUp = false;
     bool zUp = false;
+    /// Views stretch the world's z by this. Nothing that is measured or computed does.
+    double exaggeration = 1;
 
     /// Takes an axis's spacing and direction from the step between neighbours. A step that is zero
     /// or not finite says nothing, and leaves both as they were.

@@ -69,6 +69,7 @@ const std::vector<std::vector<SharedFilter>>& filterGroups() {
                                                  edgeFilters(),
                                                  valueFilters(),
                                                  gridFilters(),
+                                                 fieldFilters(),
                                                  {kernelFilter()}}) {
             all.emplace_back();
             for (const Filter& filter : group) all.back().push_back(std::make_shared<const Filter>(filter));

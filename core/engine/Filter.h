@@ -43,6 +43,8 @@ struct StepSetting {
     Index3 inputSize;
     Index3 resultSize;
     Geometry geometry;
+    /// Its description, at level 0.
+    const Dataset* input = nullptr;
 };
 
 /// A kind of filter step. The help text, the menu and the window's controls are made from it.

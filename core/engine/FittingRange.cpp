@@ -2,11 +2,9 @@
 
 #include "core/engine/Sampling.h"
 #include "core/engine/Statistics.h"
+#include "core/engine/filters/Filters.h"
 
 namespace texelscope {
-namespace {
-
-/// Every texel of a small image. Of a large one, an even spread that no regular pattern can line up with.
 std::vector<Int3> spreadTexels(const Index3& size) {
     constexpr std::int64_t most = 1 << 15;
     constexpr Real3 strides{0.8191725134, 0.6710436067, 0.5497004779};  // Powers of 1 / g, where g⁴ = g + 1.
@@ -20,8 +18,6 @@ std::vector<Int3> spreadTexels(const Index3& size) {
     }
     return texels;
 }
-
-}  // namespace
 
 FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                        const Task& task) {
@@ -93,6 +89,8 @@ FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::s
 
 FittingRange firstRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                         const Task& task) {
+    // The colours of a field's directions.
+    if (!request.steps.empty() && request.steps.back() == directionStep()) return {};
     if (request.isDerived()) return robustRange(pipeline, request, channels, task);
     const Dataset& dataset = *request.dataset;
     for (const auto& window :

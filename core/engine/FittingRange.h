@@ -18,6 +18,9 @@ ValueRange colourRange(ScalarType type);
 FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                        const Task& task);
 
+/// Every texel of a small image. Of a large one, an even spread that no regular pattern can line up with.
+std::vector<Int3> spreadTexels(const Index3& size);
+
 /// The finite values of a fixed sample of the channels, in order. While a large volume is unread, that is a
 /// sample of its middle plane.
 std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& request,

@@ -81,11 +81,12 @@ bool Image::retreatToHost() {
     return true;
 }
 
-void Image::recycle(Image& old) {
+bool Image::recycle(Image& old) {
     const bool lentOut = old.m_host && old.m_device && old.m_device->hostTexels();
-    if (m_device || lentOut || old.m_shape != m_shape || old.m_owner != m_owner) return;
+    if (m_device || lentOut || old.m_shape != m_shape || old.m_owner != m_owner || old.m_member) return false;
     m_device = std::move(old.m_device);
     old.m_currentOnDevice.clear();
+    return true;
 }
 
 }  // namespace texelscope

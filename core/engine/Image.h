@@ -37,8 +37,9 @@ public:
     /// Frees the device copy if the host copy can restore it. Returns whether that freed anything.
     bool retreatToHost();
 
-    /// Takes the storage of an image that is no longer wanted, if it fits and nobody else can see it.
-    void recycle(Image& old);
+    /// Takes the storage of an image that is no longer wanted, if it fits and nobody else can see it. Returns
+    /// whether it has.
+    bool recycle(Image& old);
 
     /// The extremes of a channel's bricks, by which rays skip space. The device copy must be current.
     const Storage& bricks(int channel, const Rescale& rescale, const Task& task);

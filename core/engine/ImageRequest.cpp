@@ -19,7 +19,7 @@ ImageRequest ImageRequest::input() const {
 
 Operation ImageRequest::operation() const {
     const Dataset own = before().described();
-    StepSetting setting{own.layout.imageAt(subresource.level).size, shape().size, own.geometry};
+    StepSetting setting{own.layout.imageAt(subresource.level).size, shape().size, own.geometry, &own};
     for (int axis = 0; axis < 3; ++axis)
         setting.geometry.spacing[axis] *=
             static_cast<double>(own.layout.image.size[axis]) / static_cast<double>(setting.inputSize[axis]);

@@ -50,7 +50,7 @@ std::optional<ImageRequest> delayOf(const Canvas& canvas, const Residency& resid
     return std::nullopt;
 }
 
-void SliceTexture::fenceReads() const {
+void GlResource::fenceReads() const {
     QOpenGLExtraFunctions& gl = *QOpenGLContext::currentContext()->extraFunctions();
     GLsync fence = gl.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl.glFlush();  // Another context only sees a fence once it is flushed.
@@ -124,6 +124,22 @@ Presentation Presenter::present(Backend& backend, Residency& residency, const Vo
     return presentation;
 }
 
+Presentation Presenter::present(Backend& backend, Residency& residency, const PathRequest& request,
+                                const Task& task) {
+    const ReadyPaths ready(request, residency, task);
+    ++m_presentations;
+    Slot& slot = slotFor({static_cast<int>(request.paths.vertices()), 1, 0});
+    Presentation presentation{{slot.texture}};
+    const auto byInterop = [&](Interop& interop) { interop.trace(ready.tracing, sharedOf(slot, interop)); };
+    draw(backend, presentation, byInterop, [&] {
+        const Bytes vertices = std::as_bytes(backend.trace(ready.tracing));
+        m_context->extraFunctions()->glBindBuffer(GL_ARRAY_BUFFER, slot.texture->m_name);
+        m_context->extraFunctions()->glBufferSubData(GL_ARRAY_BUFFER, 0, std::ssize(vertices),
+                                                     vertices.data());
+    });
+    return presentation;
+}
+
 void Presenter::draw(Backend& backend, Presentation& presentation,
                      const std::function<void(Interop&)>& byInterop, const std::function<void()>& byCopy) {
     Interop* const interop = backend.interop();
@@ -176,7 +192,29 @@ Presenter::Slot& Presenter::addSlot(const Form& form) {
     };
     Slot slot{{roomy(form.width), roomy(form.height), form.lanes, form.cubeLevels},
               {},
-              std::make_shared<SliceTexture>()};
+              std::make_shared<GlResource>()};
+    if (form.kind() == GlKind::Vertices)
+        makeBuffer(slot);
+    else
+        makeTexture(slot);
+    if (m_context->extraFunctions()->glGetError() != GL_NO_ERROR) {
+        destroy(slot);
+        throw OutOfMemory(
+            "OpenGL has no room for the views. Make the window smaller, or close other programs.");
+    }
+    return m_slots.emplace_back(std::move(slot));
+}
+
+void Presenter::makeBuffer(Slot& slot) {
+    const std::int64_t bytes = std::int64_t{slot.width} * static_cast<std::int64_t>(sizeof(PathVertex));
+    slot.booking = m_ledger->book({"Paths", MemoryKind::GlTexture, bytes});
+    QOpenGLExtraFunctions& gl = *m_context->extraFunctions();
+    gl.glGenBuffers(1, &slot.texture->m_name);
+    gl.glBindBuffer(GL_ARRAY_BUFFER, slot.texture->m_name);
+    gl.glBufferData(GL_ARRAY_BUFFER, bytes, nullptr, GL_DYNAMIC_DRAW);
+}
+
+void Presenter::makeTexture(Slot& slot) {
     const Layout layout{.image = {{slot.width, slot.height, 1}, slot.lanes, ScalarType::Float32},
                         .faces = slot.cubeLevels > 0 ? 6 : 1,
                         .levels = std::max(slot.cubeLevels, 1)};
@@ -198,15 +236,9 @@ Presenter::Slot& Presenter::addSlot(const Form& form) {
                         static_cast<int>(image.level), slot.lanes == 1 ? GL_R32F : GL_RGBA32F, size.x, size.y,
                         0, pixelFormat(slot.lanes), GL_FLOAT, nullptr);
     }
-    if (gl.glGetError() != GL_NO_ERROR) {
-        destroy(slot);
-        throw OutOfMemory(
-            "OpenGL has no room for the views. Make the window smaller, or close other programs.");
-    }
-    return m_slots.emplace_back(std::move(slot));
 }
 
-void Presenter::waitForReads(const SliceTexture& texture) {
+void Presenter::waitForReads(const GlResource& texture) {
     auto* const fence = static_cast<GLsync>(texture.m_lastRead.exchange(nullptr));
     if (fence == nullptr) return;
     constexpr GLuint64 oneSecond = 1'000'000'000;
@@ -217,11 +249,14 @@ void Presenter::waitForReads(const SliceTexture& texture) {
 void Presenter::destroy(Slot& slot) {
     waitForReads(*slot.texture);
     slot.shared.reset();
-    m_context->extraFunctions()->glDeleteTextures(1, &slot.texture->m_name);
+    if (slot.kind() == GlKind::Vertices)
+        m_context->extraFunctions()->glDeleteBuffers(1, &slot.texture->m_name);
+    else
+        m_context->extraFunctions()->glDeleteTextures(1, &slot.texture->m_name);
 }
 
-SharedTexture& Presenter::sharedOf(Slot& slot, Interop& interop) {
-    if (!slot.shared) slot.shared = interop.share(slot.texture->m_name, slot.cubeLevels > 0);
+SharedResource& Presenter::sharedOf(Slot& slot, Interop& interop) {
+    if (!slot.shared) slot.shared = interop.share(slot.texture->m_name, slot.kind());
     return *slot.shared;
 }
 

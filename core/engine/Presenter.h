@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/PathRequest.h"
 #include "core/engine/VolumePicture.h"
 
 #include <atomic>
@@ -36,13 +37,13 @@ Region footprintOf(const Patch& patch);
 /// shown sooner.
 std::optional<ImageRequest> delayOf(const Canvas& canvas, const Residency& residency);
 
-/// A slice's values in an OpenGL texture, from its first texel on. It is not drawn into again while this is
-/// held.
-class SliceTexture {
+/// An OpenGL texture with a picture from its first texel on, or a buffer of vertices. It is not drawn into
+/// again while this is held.
+class GlResource {
 public:
     unsigned int name() const { return m_name; }
 
-    /// To be called, with its context current, by whoever has just drawn with the texture.
+    /// To be called, with its context current, by whoever has just drawn with it.
     void fenceReads() const;
 
 private:
@@ -59,7 +60,7 @@ inline constexpr std::array<std::string_view, 2> displayPathNames{"interop", "co
 
 struct Presentation {
     /// One for each canvas.
-    std::vector<std::shared_ptr<const SliceTexture>> textures;
+    std::vector<std::shared_ptr<const GlResource>> textures;
     DisplayPath path = DisplayPath::Copy;
     /// Why a back end that has interop is copying.
     std::string whyCopy;
@@ -83,11 +84,21 @@ public:
     Presentation present(Backend& backend, Residency& residency, const VolumePicture& picture,
                          const Task& task);
 
+    /// The same for paths, as a buffer of PathVertex.
+    Presentation present(Backend& backend, Residency& residency, const PathRequest& request,
+                         const Task& task);
+
     /// Lets go of the back end's resources, so that another can take its place.
     void leaveBackend();
 
 private:
     struct Form {
+        GlKind kind() const {
+            if (lanes == 0) return GlKind::Vertices;
+            return cubeLevels > 0 ? GlKind::Cube : GlKind::Flat;
+        }
+
+        /// A buffer has no lanes, and is as wide as it has vertices.
         int width = 0;
         int height = 0;
         int lanes = 1;
@@ -96,8 +107,8 @@ private:
 
     struct Slot : Form {
         Booking booking;
-        std::shared_ptr<SliceTexture> texture;
-        std::unique_ptr<SharedTexture> shared;
+        std::shared_ptr<GlResource> texture;
+        std::unique_ptr<SharedResource> shared;
         std::uint64_t lastUse = 0;
 
         bool isFree() const { return texture.use_count() == 1; }
@@ -112,12 +123,14 @@ private:
 
     Slot& slotFor(const Form& form);
     Slot& addSlot(const Form& form);
-    void waitForReads(const SliceTexture& texture);
+    void makeTexture(Slot& slot);
+    void makeBuffer(Slot& slot);
+    void waitForReads(const GlResource& texture);
     void destroy(Slot& slot);
     /// Draws in the first of the two ways that works.
     void draw(Backend& backend, Presentation& presentation, const std::function<void(Interop&)>& byInterop,
               const std::function<void()>& byCopy);
-    static SharedTexture& sharedOf(Slot& slot, Interop& interop);
+    static SharedResource& sharedOf(Slot& slot, Interop& interop);
     void copyInto(const Slot& slot, const PatchPlace& place, int width, int height,
                   std::span<const float> pixels);
 

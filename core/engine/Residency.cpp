@@ -11,8 +11,6 @@ namespace {
 
 std::string ownerOf(const ImageRequest& request) {
     std::string owner = request.dataset->name;
-    if (request.dataset->layout.frames > 1) owner += fmt::format(", frame {}", request.subresource.frame);
-
     if (!request.steps.empty()) owner += fmt::format(" › {}", request.steps.back().filter->title);
     return owner;
 }
@@ -68,6 +66,60 @@ Resident Residency::covering(const ImageRequest& request, const Region& region, 
     return resident;
 }
 
+bool Residency::prefetch(const ImageRequest& shown, std::span<const ImageRequest> wanted, const Task& task) {
+    const std::uint64_t began = m_clock;
+    for (Entry& entry : m_entries)
+        if (const auto isOfIt = [&](const ImageRequest& image) { return image.hasSameOrigin(entry.request); };
+            isOfIt(shown) || std::ranges::any_of(wanted, isOfIt))
+            entry.lastUse = ++m_clock;
+    for (std::size_t made = 0; made < wanted.size();) {
+        try {
+            loadAside({wanted[made].dataset, wanted[made].subresource}, began, task);
+            whole(wanted[made], task);
+            ++made;
+        } catch (const OutOfMemory&) {
+            if (!evictOne(began)) return false;
+        }
+    }
+    return true;
+}
+
+void Residency::loadAside(const ImageRequest& request, std::uint64_t unusedSince, const Task& task) {
+    const Resident resident = find(request);
+    Image& image = *resident.image;
+    if (image.isCurrent(image.shape().region())) return;
+    const TimelineSubject subject(ownerOf(request));
+    // Freeing an array would wait for the whole device, so that of an old frame is filled again.
+    const PoolUsage device = m_ledger->usage(MemoryPool::Device);
+    if (device.budget - device.current < 2 * image.shape().bytes()) {
+        const auto isSpared = [&](const Entry& entry) {
+            return entry.request.dataset != request.dataset || !entry.request.steps.empty() ||
+                   !entry.isIdle() || entry.lastUse > unusedSince || !entry.resident.image->isAllocated();
+        };
+        const auto oldest = std::ranges::min_element(
+            m_entries, {}, [&](const Entry& entry) { return std::pair(isSpared(entry), entry.lastUse); });
+        if (!isSpared(*oldest) && image.recycle(*oldest->resident.image)) m_entries.erase(oldest);
+    }
+    const std::shared_ptr<const Source> source = request.described().source;
+    prepareToLoad(request, image, task);
+    Storage& storage = image.onDevice();
+    if (image.isCurrent(image.shape().region())) return;
+    const HostBuffer texels = source->inMemory(request.subresource);
+    const std::exception_ptr failure = failureOf([&] {
+        task.forEach(image.transferSlabs(), [&](const Region& slab) {
+            m_backend->uploadAside(storage, slab, [&](const Region& region, WritableBytes out) {
+                if (texels)
+                    copyRegion(image.shape(), texels.bytes(), region, out);
+                else
+                    source->read(request.subresource, region, out);
+            });
+        });
+    });
+    m_backend->finishAside();
+    if (failure) std::rethrow_exception(failure);
+    image.wrote(image.shape().region());
+}
+
 bool Residency::isDelayed(const ImageRequest& request, const Region& region) const {
     const ImageRequest origin{request.dataset, request.subresource};
     const auto entry = std::ranges::find(m_entries, origin, &Entry::request);
@@ -113,7 +165,7 @@ void Residency::takeOverFromEarlierEdits(const ImageRequest& request, Image& ima
     });
 }
 
-Storage& Residency::storageToLoad(const ImageRequest& request, Image& image, const Task& task) {
+void Residency::prepareToLoad(const ImageRequest& request, Image& image, const Task& task) {
     const Dataset dataset = request.described();
     const std::shared_ptr<const Source>& source = dataset.source;
     if (dataset.layout.layers * dataset.layout.faces * dataset.layout.levels > 1)
@@ -121,13 +173,13 @@ Storage& Residency::storageToLoad(const ImageRequest& request, Image& image, con
     // Decoding holds the source's lock, so nothing that might want the same lock may cut in.
     source->prepare(task.interruptedBy({}));
     if (HostBuffer texels = source->inMemory(request.subresource)) image.setHostCopy(std::move(texels));
-    return makingRoom([&]() -> Storage& { return image.onDevice(); });
 }
 
 void Residency::loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
                           const Task& task) {
     const TimelineSubject subject(ownerOf(request));
-    Storage& storage = storageToLoad(request, image, task);
+    prepareToLoad(request, image, task);
+    Storage& storage = makingRoom([&]() -> Storage& { return image.onDevice(); });
     if (image.synchroniseDevice(task)) return;
     const std::shared_ptr<const Source> source = request.described().source;
     task.forEach(slabs, [&](const Region& slab) {

@@ -27,6 +27,9 @@ public:
     /// Makes sure of one region only, where that is quicker than the whole.
     Resident covering(const ImageRequest& request, const Region& region, const Task& task);
 
+    /// Makes images whole before they are needed, in order, as far as there is room without evicting one of
+    /// them or `shown`. Their uploads go beside other work. Returns whether there was room for all.
+    bool prefetch(const ImageRequest& shown, std::span<const ImageRequest> wanted, const Task& task);
     /// Whether a region would have to wait for a large volume to be read, of which a few planes could be had
     /// at once.
     bool isDelayed(const ImageRequest& request, const Region& region) const;
@@ -60,9 +63,10 @@ private:
 
     Resident find(const ImageRequest& request);
     void takeOverFromEarlierEdits(const ImageRequest& request, Image& image);
-    Storage& storageToLoad(const ImageRequest& request, Image& image, const Task& task);
+    static void prepareToLoad(const ImageRequest& request, Image& image, const Task& task);
     void loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
                    const Task& task);
+    void loadAside(const ImageRequest& request, std::uint64_t unusedSince, const Task& task);
     void computeWhole(const ImageRequest& request, Image& image, const Task& task);
     void compute(const ImageRequest& request, const Region& region, Image& image, const Task& task);
     Index3 slabFor(const Operation& operation, const Region& region, std::int64_t channels) const;

@@ -5,6 +5,8 @@
 
 #include <map>
 
+#include <fmt/core.h>
+
 namespace texelscope {
 namespace {
 
@@ -153,6 +155,22 @@ std::vector<Number> valuesAt(Pipeline& pipeline, const ImageRequest& request, in
     std::vector<Number> numbers = pipeline.backend().gather(resident.storage(), channel, texels);
     for (Number& number : numbers) number = dataset.valueOf(number);
     return numbers;
+}
+
+std::vector<std::pair<std::int64_t, double>> framesAt(const Dataset& dataset, double time) {
+    std::vector<double> times = dataset.frameTimes;
+    const bool hasTimes = !times.empty();
+    for (std::int64_t frame = 0; !hasTimes && frame < dataset.layout.frames; ++frame)
+        times.push_back(static_cast<double>(frame));
+    if (const auto own = std::ranges::find(times, time); own != times.end())
+        return {{own - times.begin(), 1}};
+    for (std::int64_t frame = 0; frame + 1 < std::ssize(times); ++frame)
+        if (const double share = (time - times[frame]) / (times[frame + 1] - times[frame]);
+            share > 0 && share < 1)
+            return {{frame, 1 - share}, {frame + 1, share}};
+    throw BadData(fmt::format("it has no time {}. Its {} go from {} to {}{}.", time,
+                              hasTimes ? "times" : "frames", times.front(), times.back(),
+                              dataset.timeUnit.empty() ? "" : " " + dataset.timeUnit));
 }
 
 bool canNormalise(ScalarType type) {

@@ -31,6 +31,10 @@ bool canNormalise(ScalarType type);
 ExactSample sampleExactly(Pipeline& pipeline, const ImageRequest& request, const SamplerState& state,
                           const Lookup& lookup, const Task& task);
 
+/// The frames around a time, with their weights. It is in the file's own unit, and counts frames if the file
+/// has no times. Throws BadData if it is beyond them.
+std::vector<std::pair<std::int64_t, double>> framesAt(const Dataset& dataset, double time);
+
 /// The levels that a state blends, with their weights.
 std::vector<std::pair<std::int64_t, double>> levelsOf(const SamplerState& state, std::int64_t ownLevel,
                                                       std::int64_t levels);

@@ -1,6 +1,7 @@
 #include "core/io/Folder.h"
 
 #include "core/data/Text.h"
+#include "core/io/FrameSeries.h"
 #include "core/io/arrays/ChunkedArray.h"
 
 #include <fmt/core.h>
@@ -65,21 +66,6 @@ std::vector<fs::path> filesBelow(const fs::path& folder) {
     }
     std::ranges::sort(files);
     return files;
-}
-
-/// The files whose names differ only in their numbers, if those are most of the folder's files of their kind.
-std::vector<fs::path> numberedSeries(const std::vector<fs::path>& files) {
-    std::map<std::string, std::vector<fs::path>> groups;
-    for (const fs::path& path : files)
-        groups[withNumbersReplaced(path, [](const std::string&) { return std::string("#"); })].push_back(
-            path);
-    std::vector<fs::path> series;
-    for (const auto& [pattern, group] : groups)
-        if (group.size() > std::max<std::size_t>(series.size(), 1)) series = group;
-    const auto alike = [&](const fs::path& path) {
-        return !series.empty() && path.extension() == series.front().extension();
-    };
-    return 2 * std::ssize(series) > std::ranges::count_if(files, alike) ? series : std::vector<fs::path>();
 }
 
 std::optional<Contents> openIfKnown(const fs::path& path) {
@@ -191,6 +177,20 @@ Contents openChosenFiles(const fs::path& folder, const OpenOptions& options) {
 
 }  // namespace
 
+std::vector<fs::path> numberedSeries(const std::vector<fs::path>& files) {
+    std::map<std::string, std::vector<fs::path>> groups;
+    for (const fs::path& path : files)
+        groups[withNumbersReplaced(path, [](const std::string&) { return std::string("#"); })].push_back(
+            path);
+    std::vector<fs::path> series;
+    for (const auto& [pattern, group] : groups)
+        if (group.size() > std::max<std::size_t>(series.size(), 1)) series = group;
+    const auto alike = [&](const fs::path& path) {
+        return !series.empty() && path.extension() == series.front().extension();
+    };
+    return 2 * std::ssize(series) > std::ranges::count_if(files, alike) ? series : std::vector<fs::path>();
+}
+
 std::vector<fs::path> filesIn(const fs::path& folder) {
     std::error_code error;
     const fs::directory_iterator entries(folder, error);
@@ -205,6 +205,12 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
 }
 
 Contents openFolder(const fs::path& folder, const OpenOptions& options) {
+    if (options.asFrames) {
+        const std::vector<fs::path> series =
+            options.files.empty() ? numberedSeries(filesIn(folder)) : inNaturalOrder(options.files);
+        if (series.empty()) throw BadData("the folder holds no numbered files to open as frames.");
+        return openAsFrames(series, options);
+    }
     if (!options.files.empty()) return openChosenFiles(folder, options);
     std::error_code ignored;
     const std::vector<fs::path> files = filesIn(folder);

@@ -8,6 +8,10 @@ namespace texelscope {
 /// other folder, each readable file gives its datasets.
 Contents openFolder(const std::filesystem::path& folder, const OpenOptions& options);
 
+/// Of some files, those whose names differ only in their numbers, if they are most of the files of their
+/// kind.
+std::vector<std::filesystem::path> numberedSeries(const std::vector<std::filesystem::path>& files);
+
 /// In natural order, without the hidden ones and the data halves of pairs.
 std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder);
 

@@ -32,6 +32,8 @@ struct OpenOptions {
     std::vector<std::filesystem::path> files;
     /// For a folder: only the series that this file is a part of.
     std::optional<std::filesystem::path> seriesOf;
+    /// For a folder: its numbered files, or the chosen ones, are frames.
+    bool asFrames = false;
 };
 
 using Warnings = std::vector<std::string>;

@@ -36,6 +36,8 @@ Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& k
           {keeps.unevenSteps, unevenSteps, "the coordinates along each axis"},
           {keeps.unevenTimes, !isEven(dataset.frameTimes), "the uneven times of the frames"},
           {keeps.timeUnit, !dataset.timeUnit.empty(), "the unit of time"},
+          {keeps.componentAxes, dataset.componentAxes != Dataset().componentAxes,
+           "the directions of the vectors' components"},
           {keeps.channelNames, hasNames, "the channels' names"}})
         if (has && !kept) lost.emplace_back(what);
     if (lost.empty()) return {};

@@ -14,6 +14,7 @@ struct Keeps {
     bool unevenTimes = false;
     bool timeUnit = false;
     bool channelNames = false;
+    bool componentAxes = false;
 };
 
 /// A warning that names whatever else the dataset has, if it has any.

@@ -1,9 +1,11 @@
 #include "core/io/Open.h"
 
+#include "core/data/Combined.h"
 #include "core/data/Rearranged.h"
 #include "core/data/Text.h"
 #include "core/data/Timeline.h"
 #include "core/io/DemoCube.h"
+#include "core/io/DemoWind.h"
 #include "core/io/Folder.h"
 #include "core/io/Phantom.h"
 #include "core/io/Raw.h"
@@ -82,6 +84,8 @@ Contents readHeaders(const std::filesystem::path& path, const OpenOptions& optio
         contents.files = options.files.empty() ? std::vector{path} : options.files;
         return contents;
     }
+    if (options.asFrames)
+        throw BadData("it is one file. Give the folder whose numbered files are the frames.");
     if (options.raw) return {"raw", {openRaw(std::make_shared<File>(path), *options.raw)}, false, {path}};
 
     const auto file = std::make_shared<const File>(headerFor(path));
@@ -141,7 +145,8 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
 
 std::span<const Demo> demos() {
     static constexpr std::array table{Demo{"demo:phantom", "CT head phantom", makePhantom},
-                                      Demo{"demo:cube", "HDR cube map", makeDemoCube}};
+                                      Demo{"demo:cube", "HDR cube map", makeDemoCube},
+                                      Demo{"demo:wind", "Tornado", makeDemoWind}};
     return table;
 }
 
@@ -161,6 +166,13 @@ std::size_t Contents::indexOf(std::string_view name) const {
         names.emplace_back(dataset.name);
     }
     throw BadData(fmt::format("it has no dataset \"{}\". Choose from: {}.", name, fmt::join(names, ", ")));
+}
+
+void Contents::addFieldNamed(const std::string& name) {
+    if (name.find(',') == std::string::npos || std::ranges::count(datasets, name, &Dataset::name) > 0) return;
+    std::vector<Dataset> components;
+    for (const std::string_view part : splitAt(name, ",")) components.push_back(datasets[indexOf(part)]);
+    datasets.push_back(combined(components, name));
 }
 
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options) {

@@ -27,6 +27,9 @@ struct Contents {
 
     /// Throws BadData that lists the names.
     std::size_t indexOf(std::string_view name) const;
+    /// For a name such as "u,v,w", which is no dataset's: adds the field of those components. Throws BadData
+    /// if they make none.
+    void addFieldNamed(const std::string& name);
 };
 
 /// Opens a file, a folder or a demo, reading headers only. Every failure, now or when the texels

@@ -71,6 +71,15 @@ QWidget* textButton(QAction& action, const QString& text) {
     return button;
 }
 
+bool setChoices(QComboBox& box, const Choices& choices) {
+    Choices listed(box.count());
+    for (int row = 0; row < box.count(); ++row) listed[row] = {box.itemData(row).toInt(), box.itemText(row)};
+    if (listed == choices) return false;
+    box.clear();
+    for (const auto& [number, text] : choices) box.addItem(text, number);
+    return true;
+}
+
 void showColourMap(QComboBox& box, const std::string& name) {
     constexpr QSize swatchSize(36, 10);
     const auto add = [&](const char* map) {

@@ -31,6 +31,10 @@ QToolButton* iconButton(const QString& iconName, const QString& name, const QStr
 /// Buttons that do what an action does, and are enabled while it is.
 QToolButton* toolButton(QAction& action, const QString& iconName);
 QWidget* textButton(QAction& action, const QString& text);
+/// Each has a number, which becomes its data.
+using Choices = std::vector<std::pair<int, QString>>;
+/// Returns whether they differ from those that the box had.
+bool setChoices(QComboBox& box, const Choices& choices);
 /// Makes a box offer the usual colour maps, and show one of any.
 void showColourMap(QComboBox& box, const std::string& name);
 

@@ -41,6 +41,10 @@ void Plot::show(std::vector<Series> series, Style style, const QString& unit) {
     update();
 }
 
+void Plot::mark(double x) {
+    if (std::exchange(m_mark, x) != x) update();
+}
+
 QRectF Plot::area() const {
     return QRectF(rect()).adjusted(0, 0, 0, -QFontMetricsF(smallFont()).height() - 3);
 }
@@ -96,6 +100,9 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
     if (m_series.empty()) return;
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Series& series : m_series) paintSeries(painter, series);
+    painter.setPen(theme().warning);
+    if (m_mark)
+        painter.drawLine(QLineF(pointOf(*m_mark, 0).x(), 0, pointOf(*m_mark, 0).x(), area().bottom()));
     painter.setFont(smallFont());
     const auto label = [&](Qt::Alignment corner, const QString& text) {
         const QRectF box =
@@ -121,6 +128,8 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
 
 void Plot::mouseMoveEvent(QMouseEvent* event) {
     m_cursor = event->position().x();
+    if (event->buttons() == Qt::LeftButton)
+        Q_EMIT picked(m_across.low + (m_across.width() * *m_cursor / width()));
     update();
 }
 

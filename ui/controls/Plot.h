@@ -23,9 +23,15 @@ public:
 
     void show(std::vector<Series> series, Style style, const QString& unit);
     const std::vector<Series>& series() const { return m_series; }
+    /// Draws a line at a place along the axis.
+    void mark(double x);
+
+Q_SIGNALS:
+    void picked(double x);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
     void mouseMoveEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
@@ -41,6 +47,7 @@ private:
     ValueRange m_across;
     ValueRange m_up;
     std::optional<double> m_cursor;
+    std::optional<double> m_mark;
 };
 
 }  // namespace texelscope

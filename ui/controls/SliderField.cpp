@@ -32,7 +32,7 @@ void SliderField::showValue(double value, double low, double high) {
     const QSignalBlocker blocker(m_slider);
     m_slider->setRange(qRound(m_scale.stepsOf(low)), qRound(m_scale.stepsOf(high)));
     if (!m_slider->isSliderDown()) m_slider->setValue(qRound(m_scale.stepsOf(value)));
-    m_field->showValue(QString::number(value));
+    m_field->showValue(QString::number(value, 'g', 7));
 }
 
 }  // namespace texelscope

@@ -28,12 +28,16 @@ QFileDialog* fileDialog(const Workbench& bench, QWidget* parent, const QString& 
     return dialog;
 }
 
-void openChosen(Workbench& bench, QFileDialog* dialog) {
-    QObject::connect(dialog, &QFileDialog::filesSelected, dialog, [&bench](const QStringList& names) {
-        std::vector<std::filesystem::path> paths;
-        for (const QString& name : names) paths.push_back(stdPath(name));
-        bench.loader.open(paths);
-    });
+void openChosen(Workbench& bench, QFileDialog* dialog, bool asFrames = false) {
+    QObject::connect(dialog, &QFileDialog::filesSelected, dialog,
+                     [&bench, asFrames](const QStringList& names) {
+                         std::vector<std::filesystem::path> paths;
+                         for (const QString& name : names) paths.push_back(stdPath(name));
+                         if (asFrames)
+                             bench.loader.openAsFrames(paths);
+                         else
+                             bench.loader.open(paths);
+                     });
     dialog->open();
 }
 
@@ -58,6 +62,13 @@ void askForFiles(Workbench& bench, QWidget* parent) {
 
 void askForFolder(Workbench& bench, QWidget* parent) {
     openChosen(bench, fileDialog(bench, parent, QObject::tr("Open a folder"), QFileDialog::Directory));
+}
+
+void askForFrames(Workbench& bench, QWidget* parent) {
+    openChosen(bench,
+               fileDialog(bench, parent, QObject::tr("Choose the frames, or one of a numbered series"),
+                          QFileDialog::ExistingFiles),
+               true);
 }
 
 void askForRawFile(Workbench& bench, QWidget* parent) {

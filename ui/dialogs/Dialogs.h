@@ -10,6 +10,7 @@ namespace texelscope {
 
 void askForFiles(Workbench& bench, QWidget* parent);
 void askForFolder(Workbench& bench, QWidget* parent);
+void askForFrames(Workbench& bench, QWidget* parent);
 void askForRawFile(Workbench& bench, QWidget* parent);
 /// It starts among the installed examples.
 void askForKernel(Workbench& bench, QWidget* parent);

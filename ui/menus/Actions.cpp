@@ -34,6 +34,7 @@ Actions::Actions(Workbench& bench, QMainWindow& window, ViewArea& views)
     addHelpMenu();
     // The measurer passes on every change of the document, once it has followed it.
     connect(&bench.measurer, &Measurer::changed, this, &Actions::refresh);
+    connect(&bench.player, &Player::changed, this, &Actions::refresh);
     refresh();
 }
 
@@ -92,6 +93,7 @@ void Actions::addFileMenu(ViewArea& views) {
     m_open = add(menu, {tr("&Open…"), QKeySequence::Open, "folder2-open"},
                  [this] { askForFiles(*m_bench, m_window); });
     add(menu, {tr("Open &Folder…"), tr("Ctrl+Shift+O")}, [this] { askForFolder(*m_bench, m_window); });
+    add(menu, {tr("Open Files as Fra&mes…")}, [this] { askForFrames(*m_bench, m_window); });
     add(menu, {tr("Open Ra&w Data…")}, [this] { askForRawFile(*m_bench, m_window); });
 
     QMenu* const recent = menu.addMenu(tr("Open &Recent"));

@@ -73,6 +73,12 @@ void addColourMenu(Actions& actions, Workbench& bench) {
                 [&bench] { bench.analysis.fitRange(); });
     actions.add(menu, {Actions::tr("&Full Range"), Actions::tr("Shift+W"), {}, anyItem},
                 [&bench] { bench.analysis.showFullRange(); });
+    actions.add(menu,
+                {Actions::tr("Range &over All Frames"),
+                 Actions::tr("Ctrl+Shift+W"),
+                 {},
+                 [](const Item& item) { return item.dataset->layout.frames > 1; }},
+                [&bench] { bench.analysis.showRangeOfAllFrames(); });
     addCtWindows(actions, *menu.addMenu(Actions::tr("CT &Window")));
     for (const auto& [text, key, stops] : {std::tuple(Actions::tr("Exposure &Up"), "E", 0.5),
                                            {Actions::tr("Exposure &Down"), "Shift+E", -0.5}})

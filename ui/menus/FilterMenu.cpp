@@ -71,7 +71,11 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
         actions.addEdit(menu,
                         {Actions::tr("&Wipe to the Original"), Actions::tr("Shift+O"), {}, canWipe, wipes},
                         toggleWipe),
-        actions.add(menu, {Actions::tr("&Copy as Command"), Actions::tr("Ctrl+Shift+C"), {}, isFiltered},
+        actions.add(menu,
+                    {Actions::tr("&Copy as Command"),
+                     Actions::tr("Ctrl+Shift+C"),
+                     {},
+                     [](const Item& item) { return isFiltered(item) && item.opening.components.empty(); }},
                     [&bench] { copyAsCommand(bench); })};
     actions.add(menu,
                 {Actions::tr("&Remove All Filters"),

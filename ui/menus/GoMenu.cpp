@@ -19,6 +19,23 @@ void addSteps(Actions& actions, QMenu& menu, const QString& noun, const char* ne
                         [stepBy, step = step](Item& item) { stepBy(item, step); });
 }
 
+void addPlaying(Actions& actions, QMenu& menu, Player& player) {
+    const auto hasFrames = [](const Item& item) { return item.dataset->layout.frames > 1; };
+    actions.add(menu, {Actions::tr("P&lay or Pause"), Qt::Key_P, {}, hasFrames},
+                [&] { player.setPlaying(!player.isPlaying()); });
+    for (const auto& [text, flag] :
+         {std::pair(Actions::tr("L&oop"), &Player::Settings::loops),
+          {Actions::tr("S&kip Frames to Keep the Rate"), &Player::Settings::skips}})
+        actions.add(
+            menu,
+            {text, {}, {}, hasFrames, [&, flag = flag](const Item&) { return player.settings().*flag; }},
+            [&, flag = flag] {
+                Player::Settings settings = player.settings();
+                settings.*flag = !(settings.*flag);
+                player.setSettings(settings);
+            });
+}
+
 void addItemSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget* window) {
     const auto showRow = [&bench](int row) {
         if (row < bench.document.rowCount()) bench.loader.show(bench.document.items()[row].id);
@@ -75,6 +92,7 @@ void addGoMenu(Actions& actions, Workbench& bench, ViewArea& views) {
              [](Item& item, int step) { item.view.subresource.layer += step; });
     addSteps(actions, menu, Actions::tr("Frame"), ".", ",", &Layout::frames,
              [](Item& item, int step) { item.view.subresource.frame += step; });
+    addPlaying(actions, menu, bench.player);
 
     menu.addSeparator();
     addItemSteps(actions, menu, bench, views.window());

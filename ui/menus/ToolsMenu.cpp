@@ -100,7 +100,16 @@ MeasureActions addToolsMenu(Actions& actions, Workbench& bench, QWidget& window)
                          {},
                          {},
                          [](const Item& item) { return !item.view.measurements.empty(); }},
-                        [&, save = exporter("-measurements")] { measurer.tabulateAll(save); })};
+                        [&, save = exporter("-measurements")] { measurer.tabulateAll(save); }),
+            actions.add(menu,
+                        {Actions::tr("Export the Values over &Time…"),
+                         {},
+                         {},
+                         [](const Item& item) { return item.dataset->layout.frames > 1; }},
+                        [&, save = exporter("-over-time")] {
+                            bench.timeCourse.read(
+                                [save](const TimeCourse::Course& course) { save(course.table()); });
+                        })};
 }
 
 }  // namespace texelscope

@@ -71,6 +71,14 @@ void addVolumeMenu(Actions& actions) {
                         [mode](Item& item) { setSlabMode(item, mode); });
     actions.addEdit(menu, {Actions::tr("S&traighten the Slices"), Actions::tr("Shift+R"), {}, isTurned},
                     [](Item& item) { item.view.framing.turns = {}; });
+    menu.addSeparator();
+    for (const auto& [text, key, flag] :
+         {std::tuple(Actions::tr("&Arrows"), "Shift+A", &FieldView::showsArrows),
+          {Actions::tr("St&reamlines"), "Shift+L", &FieldView::showsStreamlines},
+          {Actions::tr("Part&icles"), "Shift+D", &FieldView::showsParticles}})
+        actions.addSwitch(
+            menu, {text, QKeySequence(key), {}, [](const Item& item) { return item.field != nullptr; }},
+            [flag = flag](ViewState& view) -> bool& { return view.field.*flag; });
 }
 
 }  // namespace texelscope

@@ -71,7 +71,16 @@ void Analysis::restart() {
     follow();
 }
 
+void Analysis::setHurried(bool hurried) {
+    m_hurried = hurried;
+    m_sinceFollowed.start();
+    follow();
+}
+
 void Analysis::follow() {
+    constexpr int calmMilliseconds = 250;
+    if (m_hurried && m_sinceFollowed.elapsed() < calmMilliseconds) return;
+    m_sinceFollowed.start();
     const Item* const item = m_document->current();
     const std::optional<Subject> subject =
         item != nullptr ? std::optional(Subject{item->image(), item->rangedChannels(), item->showsAllFaces(),
@@ -93,7 +102,7 @@ void Analysis::follow() {
     if (subject != before) {
         m_jobs->compute(
             {subject->image.steps.empty() ? tr("Measuring") : tr("Filtering"),
-             {.priority = Priority::Statistics, .key = "summary"}},
+             {.priority = Priority::Statistics, .key = "summary", .letsRunningFinish = m_hurried}},
             [subject = *subject](Pipeline& pipeline, const Task& task) {
                 return summarise(pipeline, subject, task);
             },
@@ -104,7 +113,8 @@ void Analysis::follow() {
     }
     if (std::exchange(m_range, item->view.tone().range) != item->view.tone().range || subject != before) {
         m_jobs->compute(
-            {tr("Measuring"), {.priority = Priority::Statistics, .key = "clipping"}},
+            {tr("Measuring"),
+             {.priority = Priority::Statistics, .key = "clipping", .letsRunningFinish = m_hurried}},
             [subject = *subject, range = m_range](Pipeline& pipeline, const Task& task) {
                 return histogramOf(pipeline, subject, range, 1, task);
             },
@@ -178,6 +188,21 @@ void Analysis::fitRange() {
 void Analysis::resetRange() {
     findRange(firstRange);
 }
+void Analysis::showRangeOfAllFrames() {
+    findRange([](Pipeline& pipeline, ImageRequest image, std::span<const int> channels, const Task& task) {
+        ValueRange range{std::nan(""), std::nan("")};
+        const std::int64_t frames = image.dataset->layout.frames;
+        for (image.subresource.frame = 0; image.subresource.frame < frames; ++image.subresource.frame)
+            for (const int channel : channels) {
+                const ChannelStatistics found = statistics(pipeline, image, channel, task);
+                range = {std::fmin(range.low, toDouble(found.minimum)),
+                         std::fmax(range.high, toDouble(found.maximum))};
+                task.report(image.subresource.frame + 1, frames);
+            }
+        return FittingRange{range};
+    });
+}
+
 void Analysis::showFullRange() {
     findRange(fullRange);
 }

@@ -46,6 +46,10 @@ public:
     /// Sets it to the extremes of the data.
     void showFullRange();
 
+    /// The same over every frame.
+    void showRangeOfAllFrames();
+    /// While frames play, it follows them a few times a second.
+    void setHurried(bool hurried);
     /// Shows the first NaN or infinity after the crosshair, in any of the item's images.
     void goToNextNonFinite();
     /// Measures again, although the image is the same.
@@ -77,6 +81,8 @@ private:
 
     Document* m_document;
     Jobs* m_jobs;
+    bool m_hurried = false;
+    QElapsedTimer m_sinceFollowed;
     std::optional<Subject> m_subject;
     ValueRange m_range;
     std::optional<Summary> m_summary;

@@ -111,7 +111,9 @@ void Document::editItem(const std::function<void(Item&)>& change) {
             shareRange(before.*tone, item.view.*tone);
     item.keepLooksInStep(before);
     if (item.view == before) return;
-    if (item.view.stack != before.stack || item.view.showsOriginal != before.showsOriginal) {
+    if (item.view.stack != before.stack || item.view.showsOriginal != before.showsOriginal ||
+        item.view.field.colour != before.field.colour ||
+        item.view.field.exaggeration != before.field.exaggeration) {
         item.followStack();
         item.confineView();
     }

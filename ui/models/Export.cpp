@@ -26,7 +26,8 @@ std::vector<std::string> openingFlags(const Item& item) {
     const auto joined = [](const auto& vector, std::string_view between) {
         return fmt::format("{1}{0}{2}{0}{3}", between, vector.x, vector.y, vector.z);
     };
-    const auto& [options, dataset, selection] = item.opening;
+    const auto& [options, dataset, selection, components] = item.opening;
+    if (options.asFrames) flags.emplace_back("--as-frames");
     if (item.isOneOfSeveral || options.seriesOf) add("dataset", *dataset);
     if (options.raw) {
         const auto& [image, offset, bigEndian] = *options.raw;

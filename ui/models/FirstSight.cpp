@@ -44,6 +44,13 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
     static_cast<Colouring&>(view) = Colouring::usualFor(dataset);
     if (dataset.encoding.normalised) view.sampling.read = ReadMode::Normalised;
     if (dataset.layout.levels > 1) view.sampling.coordinates = Coordinates::Normalised;
+    if (isField(dataset)) {
+        view.field = {
+            .colour = FieldView::Colour::Magnitude, .showsArrows = true, .showsStreamlines = item.isVolume()};
+        // The components get their ranges when they are first shown.
+        view.fittedRange = view.valueTone.range;
+        item.followStack();
+    }
     return item;
 }
 
@@ -58,6 +65,8 @@ Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& ta
     if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
     item.view.transfer = item.view.firstTransfer =
         firstTransfer(pipeline, item.image(), item.rangedChannels(), fitting, task);
+    if (item.field && item.view.field.showsVectors())
+        item.view.field.speeds = speedsOf(pipeline, item.fieldImage(), task);
     item.ready = true;
     return item;
 }

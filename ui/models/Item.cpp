@@ -76,6 +76,14 @@ void Item::keepLooksInStep(const ViewState& before) {
         view.valueTone.setRange(own);
 }
 
+Steps Item::shownSteps() const {
+    Steps steps = filterSteps();
+    if (field && view.field.colour == FieldView::Colour::Magnitude)
+        steps.emplace_back(filterNamed("magnitude"));
+    if (field && view.field.colour == FieldView::Colour::Direction) steps.push_back(directionStep());
+    return steps;
+}
+
 void Item::switchOffWhatCannotRun() {
     ImageRequest image{original};
     for (StackEntry& entry : view.stack) {
@@ -98,7 +106,10 @@ void Item::takeColouringFor(const Derivation& derivation) {
     fresh.derivation = derivation;
     if (std::ssize(shown.looks) == dataset->layout.image.channels)
         std::tie(fresh.looks, fresh.blended) = std::tie(shown.looks, shown.blended);
-    if (shown.channel && *shown.channel < dataset->layout.image.channels) fresh.channel = shown.channel;
+    if (shown.channel && *shown.channel < dataset->layout.image.channels &&
+        dataset->isColour == original->isColour)
+        fresh.channel = shown.channel;
+    if (!derivation.empty() && derivation.back() == "magnitude") fresh.valueTone.colourMap = "viridis";
     fresh.fittedRange = fresh.valueTone.range = {0, shown.valueTone.range.width()};
     // The edges of an opaque picture's alpha are nothing, and would hide those of its colours.
     fresh.checkerboard = false;
@@ -107,11 +118,16 @@ void Item::takeColouringFor(const Derivation& derivation) {
 
 void Item::followStack() {
     switchOffWhatCannotRun();
+    field = std::make_shared<const Dataset>(fieldImage().described());
+    if (!canBeField(*field)) field.reset();
     const Steps steps = shownSteps();
     const Index3 fullBefore = fullSize();
     const Index3 before = sizeAt(std::min(view.subresource.level, dataset->layout.levels - 1));
-    dataset = steps.empty() ? original
-                            : std::make_shared<const Dataset>(ImageRequest{original, {}, steps}.described());
+    Dataset shown = steps.empty() ? *original : ImageRequest{original, {}, steps}.described();
+    shown.geometry.exaggeration = view.field.exaggeration;
+    dataset = steps.empty() && view.field.exaggeration == 1
+                  ? original
+                  : std::make_shared<const Dataset>(std::move(shown));
     groups = channelGroups(*dataset);
 
     view.subresource.level = std::min(view.subresource.level, dataset->layout.levels - 1);

@@ -9,12 +9,22 @@
 
 namespace texelscope {
 
+/// A dataset of any file.
+struct DatasetPlace {
+    std::filesystem::path path;
+    OpenOptions options;
+    std::string name;
+    Selection selection;
+};
+
 /// How to get a dataset out of a path.
 struct Opening {
     OpenOptions options;
     std::optional<std::string> dataset;
     /// Its region is cut out. Its frame, layer, face and level are where the view starts.
     Selection selection;
+    /// For a field that is made of several files: its components, in place of the first two of these.
+    std::vector<DatasetPlace> components;
 };
 
 /// A point in one of an item's images, in coordinates where texel i has its centre at i + 0.5.
@@ -41,6 +51,8 @@ struct Item {
     std::shared_ptr<const Dataset> original;
     /// Describes what is on screen: the original after the shown steps. Texels come through `image`.
     std::shared_ptr<const Dataset> dataset;
+    /// Describes the result of the filters, if that can be taken for vectors.
+    std::shared_ptr<const Dataset> field;
     std::vector<ChannelGroup> groups;
     /// Its texels have been read, and it has a range.
     bool ready = false;
@@ -88,7 +100,14 @@ struct Item {
     /// After an edit, carries the range between the tone and the chosen channel's look.
     void keepLooksInStep(const ViewState& before);
 
-    Steps shownSteps() const { return view.showsOriginal ? Steps() : runningSteps(view.stack); }
+    Steps filterSteps() const { return view.showsOriginal ? Steps() : runningSteps(view.stack); }
+    /// Those, and any step that turns a field into what is shown of it.
+    Steps shownSteps() const;
+    /// The channels of that field.
+    std::vector<int> components() const {
+        return field->layout.image.channels == 2 ? std::vector{0, 1} : std::vector{0, 1, 2};
+    }
+    ImageRequest fieldImage() const { return {original, view.subresource, filterSteps()}; }
     /// Describes the result of the shown steps anew, and keeps the view on the same part of the picture. A
     /// step that cannot take its input is switched off.
     void followStack();

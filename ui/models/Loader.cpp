@@ -1,5 +1,7 @@
 #include "ui/models/Loader.h"
 
+#include "core/data/Combined.h"
+#include "core/io/Folder.h"
 #include "core/io/Open.h"
 #include "core/io/Raw.h"
 #include "ui/style/Wording.h"
@@ -11,6 +13,27 @@ namespace {
 
 constexpr std::string_view loadKey = "load";
 
+Contents contentsOf(const std::filesystem::path& path, const Opening& opening) {
+    if (opening.components.empty()) {
+        Contents contents = openPath(path, opening.options);
+        if (opening.dataset) namingFile(path.string(), [&] { contents.addFieldNamed(*opening.dataset); });
+        return contents;
+    }
+    Contents field{.format = "field"};
+    std::vector<Dataset> components;
+    for (const auto& [file, options, name, selection] : opening.components) {
+        const Contents own = openPath(file, options);
+        components.push_back(namingFile(file.string(), [&, &name = name, &selection = selection] {
+            const Dataset& whole = own.datasets[own.indexOf(name)];
+            return selection.region ? selected(whole, {.level = selection.level, .region = selection.region})
+                                    : whole;
+        }));
+        field.files.insert(field.files.end(), own.files.begin(), own.files.end());
+    }
+    field.datasets = {namingFile(*opening.dataset, [&] { return combined(components, *opening.dataset); })};
+    return field;
+}
+
 bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other) {
     std::error_code ignored;
     return one == other || equivalent(headerFor(one), headerFor(other), ignored);
@@ -21,7 +44,9 @@ bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& o
 Loader::Listing Loader::list(const std::filesystem::path& path, const Opening& opening) {
     Listing listing{path};
     listing.failure = failureOf([&] {
-        const Contents contents = openPath(path, opening.options);
+        const Contents contents = contentsOf(path, opening);
+        if (!opening.dataset) listing.fields = fieldsAmong(contents.datasets);
+        if (contents.format == "folder") listing.numbered = numberedSeries(filesIn(path));
         namingFile(path.string(), [&] {
             const std::size_t chosen =
                 opening.dataset ? contents.indexOf(*opening.dataset) : contents.preferred();
@@ -58,6 +83,13 @@ std::vector<Loader::Listing> Loader::listAll(const std::vector<std::filesystem::
                                  [&](const Listing& earlier) { return isSameFile(earlier.path, path); }))
             listings.push_back(list(path, opening));
     });
+    const auto isLikeFirst = [&](const Listing& listing) {
+        return !listing.failure &&
+               listing.items.front().dataset->layout == listings.front().items.front().dataset->layout;
+    };
+    if (std::ranges::all_of(paths, isInFolder) && numberedSeries(paths).size() == paths.size() &&
+        std::ranges::all_of(listings, isLikeFirst))
+        listings.front().numbered = paths;
     return listings;
 }
 
@@ -75,6 +107,25 @@ void Loader::offerAlternative(const Listing& listing) {
                           tr("Open them separately"), [this, id = item.id, files] {
                               close(id);
                               open(files, {}, {}, false);
+                          }});
+    else if (!listing.numbered.empty())
+        m_messages->post(
+            {Severity::Notice,
+             tr("These %1 files are numbered, and may be a series in time.").arg(listing.numbered.size()),
+             tr("Open as frames"), [this, files = listing.numbered] {
+                 for (const Item& other : std::vector(m_document->items()))
+                     if (!other.opening.options.asFrames &&
+                         (std::ranges::count(files, other.path) > 0 ||
+                          isSameFile(other.path, absolute(files.front()).parent_path())))
+                         close(other.id);
+                 openAsFrames(files);
+             }});
+    else if (!listing.fields.empty())
+        m_messages->post({Severity::Notice,
+                          tr("%1 look like the components of a vector field.")
+                              .arg(qt(listing.fields.front()).replace(',', ", ")),
+                          tr("Show the field"), [this, item, field = listing.fields.front()] {
+                              open({item.path}, {item.opening.options, field});
                           }});
 }
 
@@ -129,6 +180,29 @@ void Loader::report(const std::filesystem::path& path, const std::exception_ptr&
                           [this, path] { Q_EMIT needsRawLayout(path); }});
 }
 
+void Loader::openAsFrames(const std::vector<std::filesystem::path>& files) {
+    open({absolute(files.front()).parent_path()},
+         {.options = {.files = files.size() > 1 ? files : std::vector<std::filesystem::path>(),
+                      .asFrames = true}});
+}
+
+void Loader::openCombined(const std::vector<int>& ids) {
+    const Item& first = *m_document->find(ids.front());
+    Opening opening{first.opening.options};
+    QStringList names;
+    bool isOneFile = true;
+    for (const int id : ids) {
+        const Item& item = *m_document->find(id);
+        opening.components.push_back(
+            {item.path, item.opening.options, *item.opening.dataset, item.opening.selection});
+        names << qt(item.original->name);
+        isOneFile = isOneFile && item.path == first.path && !item.opening.selection.region;
+    }
+    opening.dataset = names.join(',').toStdString();
+    if (isOneFile) opening.components.clear();
+    open({first.path}, opening);
+}
+
 void Loader::openPart(const Region& shown) {
     const Item& item = *m_document->current();
     const Steps steps = runningSteps(item.view.stack);
@@ -167,7 +241,11 @@ void Loader::reload(const std::optional<OpenOptions>& options) {
     const Item* const current = m_document->current();
     if (current == nullptr) return;
     Opening opening = current->opening;
-    if (options) opening = {*options, opening.dataset};
+    if (options) opening = {*options, opening.dataset, {}, opening.components};
+    for (DatasetPlace& component : opening.components)
+        if (options)
+            std::tie(component.options.spacing, component.options.unit) =
+                std::tie(options->spacing, options->unit);
     m_jobs->read(
         {.label = tr("Opening %1").arg(qt(current->dataset->name))},
         [path = current->path, opening](const Task&) { return list(path, opening); },

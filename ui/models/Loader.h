@@ -20,6 +20,10 @@ public:
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
               const StartingView& start = {});
 
+    /// Files of one folder as the frames of one item. A single file stands for its numbered series.
+    void openAsFrames(const std::vector<std::filesystem::path>& files);
+    /// Opens two or three items as the components of a field.
+    void openCombined(const std::vector<int>& ids);
     /// Opens a part of the current item as an item of its own, with the same filters and colours.
     void openPart(const Region& shown);
     void show(int id);
@@ -48,6 +52,10 @@ private:
         std::exception_ptr failure;
         /// It is one file of a series that lies beside it.
         bool isPartOfSeries = false;
+        /// Those that its datasets could make.
+        std::vector<std::string> fields;
+        /// The numbered files that were opened with it, each by itself.
+        std::vector<std::filesystem::path> numbered;
     };
 
     static Listing list(const std::filesystem::path& path, const Opening& opening);
@@ -55,7 +63,8 @@ private:
                                         const Opening& opening, bool asSeries, const Task& task);
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
               const StartingView& start, bool asSeries);
-    /// Offers the series of a single slice, and the single pictures of a stack.
+    /// Offers the series of a single slice, the single pictures of a stack, the frames of numbered files, and
+    /// the field of its components.
     void offerAlternative(const Listing& listing);
     std::optional<int> addListing(const Listing& listing, const StartingView& start);
     void report(const std::filesystem::path& path, const std::exception_ptr& failure);

@@ -1,5 +1,6 @@
 #include "ui/models/Measurer.h"
 
+#include "ui/models/Renderer.h"
 #include "ui/models/Space.h"
 #include "ui/style/Wording.h"
 
@@ -36,9 +37,7 @@ Measurer::Reading readingFor(const Measurer::Question& question, Pipeline& pipel
         } else {
             Patch line{image, std::get<Slice>(place)};
             line.slice.channels = {channel};
-            const Resident resident = pipeline.residency().covering(image, footprintOf(line), task);
-            const std::span<const float> values = pipeline.backend().draw(resident.operand(), line.slice);
-            reading.profiles.emplace_back(values.begin(), values.end());
+            reading.profiles.push_back(valuesOf(line, pipeline, task));
         }
     }
     return reading;
@@ -101,8 +100,10 @@ void Measurer::select(int id) {
     if (std::exchange(m_selected, id) != id) Q_EMIT changed();
 }
 
-void Measurer::add(Measurement::Kind kind, std::vector<Real3> points) {
-    const QString noun = capitalised(qt(measurementKindNames.at(static_cast<std::size_t>(kind))));
+void Measurer::add(Measurement::Kind kind, std::vector<Real3> points, const QString& purpose) {
+    const QString noun = !purpose.isEmpty()
+                             ? purpose
+                             : capitalised(qt(measurementKindNames.at(static_cast<std::size_t>(kind))));
     m_selected = ++m_lastId;
     m_history->edit(
         [&](ViewState& view) {
@@ -114,7 +115,7 @@ void Measurer::add(Measurement::Kind kind, std::vector<Real3> points) {
             view.measurements.push_back({m_selected, kind, name, std::move(points)});
         },
         false);
-    Q_EMIT added();
+    if (purpose.isEmpty()) Q_EMIT added();
 }
 
 void Measurer::edit(const std::function<void(Measurement&)>& change, bool continues) {
@@ -164,8 +165,9 @@ void Measurer::follow() {
     Questions questions = item != nullptr ? questionsOf(*item) : Questions();
     const auto isAbout = [&](int id, const Question& old) {
         const auto now = questions.find(id);
-        return now != questions.end() && now->second.image == old.image &&
-               now->second.channels == old.channels;
+        // Another frame's reading can stand in, or else none would be seen while they play.
+        return now != questions.end() && now->second.image.dataset == old.image.dataset &&
+               now->second.image.steps == old.image.steps && now->second.channels == old.channels;
     };
     if (!std::ranges::all_of(m_asked, [&](const auto& entry) { return isAbout(entry.first, entry.second); }))
         m_jobs->abandon("measurements");

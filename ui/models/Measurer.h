@@ -40,8 +40,8 @@ public:
     const Measurement* selected() const;
     void select(int id);
 
-    /// Adds one under a new name, and selects it.
-    void add(Measurement::Kind kind, std::vector<Real3> points);
+    /// Adds one under a new name, and selects it. One with a `purpose` is named after that, and is no news.
+    void add(Measurement::Kind kind, std::vector<Real3> points, const QString& purpose = {});
     /// Changes the selected one.
     void edit(const std::function<void(Measurement&)>& change, bool continues = false);
     void removeSelected();

@@ -92,6 +92,26 @@ Canvas overlayCanvasOf(const Item& item, const std::vector<Tile>& tiles, const O
     return canvas;
 }
 
+/// The squares are tied to the image, so that they move with it.
+Patch arrowsThrough(const Item& item, Tile tile, int spacing) {
+    tile.planes = 1;
+    Slice slice = tile.sliceThrough({});
+    const QPoint toCorner = tile.image.topLeft().toPoint() - tile.covered().topLeft();
+    const QPoint first(((toCorner.x() % spacing) - spacing) % spacing,
+                       ((toCorner.y() % spacing) - spacing) % spacing);
+    slice.corner.offset = slice.corner.offset + (slice.right * static_cast<float>(first.x())) +
+                          (slice.down * static_cast<float>(first.y()));
+    slice.right = slice.right * static_cast<float>(spacing);
+    slice.down = slice.down * static_cast<float>(spacing);
+    slice.width = divideRoundingUp(slice.width - first.x(), spacing);
+    slice.height = divideRoundingUp(slice.height - first.y(), spacing);
+    slice.sampler.interpolation = Interpolation::Linear;
+    slice.channels = {0, 1, item.field->layout.image.channels > 2 ? 2 : -1, -1};
+    slice.lanes = 4;
+    slice.marksOutside = slice.isPointSampled = true;
+    return {item.fieldImage(), slice};
+}
+
 /// Without a level, each tile shows its own.
 Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<std::int64_t> level,
                 std::size_t firstChannel = 0) {
@@ -132,14 +152,20 @@ PaneRequest::PaneRequest(const Item& item, int normalAxis, std::vector<Tile> pla
         overlays.emplace_back(overlay.itemId, overlayCanvasOf(item, tiles, overlay));
 }
 
-PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom)
+PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom,
+                         double pixelRatio)
     : PaneRequest(item, layout.axes().normal, layout.tiles()) {
+    if (item.field && item.view.field.showsArrows && item.view.framing.arrangement == Arrangement::Single &&
+        !tiles.empty()) {
+        arrowSpacing = std::max(qRound(18 * pixelRatio), 4);
+        arrows = arrowsThrough(item, tiles.front(), arrowSpacing);
+    }
     if (item.view.framing.arrangement == Arrangement::Panorama)
         for (const PaneLayout::Part& part : layout.parts())
             canvases.push_back(cubeOf(item, part.ofReference));
     for (const Tile& tile : tiles) {
         labelled.emplace_back();
-        if (!tile.turn && tile.planes == 1 && (tile.texelSize() - labelRoom).isValid() &&
+        if (!tile.turn && tile.planes == 1 && (tile.texelSize() - (labelRoom * pixelRatio)).isValid() &&
             !tile.visibleTexels().empty())
             labelled.back() =
                 item.imageAt({.subresource = tile.subresource, .ofReference = tile.ofReference});

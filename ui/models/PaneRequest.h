@@ -9,7 +9,7 @@ namespace texelscope {
 /// changing those costs no kernel.
 struct PaneRequest {
     /// Texels with `labelRoom` pixels or more get their values written on them.
-    PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom);
+    PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom, double pixelRatio);
     /// For tiles that no layout has placed. It has no labels.
     PaneRequest(const Item& item, int normalAxis, std::vector<Tile> placed);
 
@@ -36,6 +36,9 @@ struct PaneRequest {
     double blend = 0;
     /// For each overlay, its item's id and its values.
     std::vector<std::pair<int, Canvas>> overlays;
+    /// A field's vectors in the first tile, one for each square of so many pixels.
+    std::optional<Patch> arrows;
+    int arrowSpacing = 0;
     /// For each tile, its image if it is to be labelled.
     std::vector<std::optional<ImageRequest>> labelled;
 };

@@ -62,11 +62,18 @@ Probe::Probe(Document& document, Cursor& cursor, Jobs& jobs)
 
 std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const Spot& spot) {
     std::vector<Overlaid> found;
+    if (item.field && item.view.field.colour != FieldView::Colour::Components) {
+        ImageRequest vectors = item.fieldImage();
+        vectors.subresource = spot.subresource;
+        found.push_back({{}, vectors, item.components(), *item.texelAt(spot)});
+    }
     for (const Overlay& overlay : item.view.overlays) {
         const Real3 share = sharesBetween(*item.dataset, *overlay.dataset)(
             spot.position / item.sizeAt(spot.subresource.level).as<double>());
         if (std::min({share.x, share.y, share.z}) >= 0 && std::max({share.x, share.y, share.z}) < 1)
-            found.push_back({qt(overlay.dataset->name), *overlay.image, overlay.channel,
+            found.push_back({qt(overlay.dataset->name),
+                             *overlay.image,
+                             {overlay.channel},
                              (share * overlay.image->shape().size.as<double>()).as<std::int64_t>()});
     }
     return found;
@@ -101,11 +108,14 @@ void Probe::follow() {
         if (question.reference)
             text += "    " + question.referenceName + "  " +
                     valuesText(pipeline, *question.reference, question.channels, question.texel, task);
-        for (const auto& [name, image, channel, texel] : question.overlaid)
-            text += "    " + name + "  " + valuesText(pipeline, image, {channel}, texel, task);
+        for (const auto& [name, image, channels, texel] : question.overlaid)
+            text += "    " + (name + "  " + valuesText(pipeline, image, channels, texel, task)).trimmed();
         return text;
     };
-    m_jobs->compute({.terms = {Priority::View, "probe", before && before->image == question.image}}, read,
+    m_jobs->compute({.terms = {Priority::View, "probe",
+                               before && before->image.dataset == question.image.dataset &&
+                                   before->image.steps == question.image.steps}},
+                    read,
                     [this, place = question.place](QString values) { answer(place, std::move(values)); });
 }
 

@@ -20,11 +20,11 @@ Q_SIGNALS:
     void changed();
 
 private:
-    /// A texel of an overlay.
+    /// A texel of an overlay, or of the field whose magnitude or direction is shown.
     struct Overlaid {
         QString name;
         ImageRequest image;
-        int channel = 0;
+        std::vector<int> channels;
         Index3 texel;
 
         bool operator==(const Overlaid&) const = default;

@@ -29,12 +29,19 @@ TileLabels labelsFor(Pipeline& pipeline, const ImageRequest& image, const Tile& 
 
 }  // namespace
 
-std::vector<TileLabels> labelsOf(const PaneRequest& request, Pipeline& pipeline, const Task& task) {
-    std::vector<TileLabels> labels(request.labelled.size());
-    for (std::size_t index = 0; index < labels.size(); ++index)
+PaneFrame annotatedFrameOf(const PaneRequest& request, Pipeline& pipeline, const Task& task) {
+    PaneFrame frame{.request = request, .labels = std::vector<TileLabels>(request.labelled.size())};
+    for (std::size_t index = 0; index < frame.labels.size(); ++index)
         if (const std::optional<ImageRequest>& image = request.labelled[index])
-            labels[index] = labelsFor(pipeline, *image, request.tiles[index], request.channels, task);
-    return labels;
+            frame.labels[index] = labelsFor(pipeline, *image, request.tiles[index], request.channels, task);
+    if (request.arrows) frame.arrows = valuesOf(*request.arrows, pipeline, task);
+    return frame;
+}
+
+std::vector<float> valuesOf(const Patch& patch, Pipeline& pipeline, const Task& task) {
+    const Resident resident = pipeline.residency().covering(patch.image, footprintOf(patch), task);
+    const std::span<const float> values = pipeline.backend().draw(resident.operand(), patch.slice);
+    return {values.begin(), values.end()};
 }
 
 Renderer::Renderer(Jobs& jobs, DisplayPath preferred) : m_jobs(&jobs) {
@@ -129,8 +136,9 @@ Renderer::Batch Renderer::draw(Pipeline& pipeline, std::vector<PaneRequest> requ
     for (auto texture = shown.textures.begin(); const PaneRequest& request : requests) {
         const auto overlays = texture + std::ssize(request.canvases);
         const auto end = overlays + std::ssize(request.overlays);
-        batch.frames.push_back(
-            {request, {texture, overlays}, {overlays, end}, labelsOf(request, pipeline, task)});
+        PaneFrame& frame = batch.frames.emplace_back(annotatedFrameOf(request, pipeline, task));
+        frame.textures.assign(texture, overlays);
+        frame.overlays.assign(overlays, end);
         texture = end;
     }
     return batch;

@@ -13,14 +13,20 @@ using TileLabels = std::vector<std::vector<Number>>;
 struct PaneFrame {
     PaneRequest request;
     /// One for each canvas.
-    std::vector<std::shared_ptr<const SliceTexture>> textures;
+    std::vector<std::shared_ptr<const GlResource>> textures;
     /// One for each overlay.
-    std::vector<std::shared_ptr<const SliceTexture>> overlays;
+    std::vector<std::shared_ptr<const GlResource>> overlays;
     /// One for each tile.
     std::vector<TileLabels> labels;
+    /// Four floats for each arrow.
+    std::vector<float> arrows;
 };
 
-std::vector<TileLabels> labelsOf(const PaneRequest& request, Pipeline& pipeline, const Task& task);
+/// A frame with what its annotations need, and no textures.
+PaneFrame annotatedFrameOf(const PaneRequest& request, Pipeline& pipeline, const Task& task);
+
+/// A patch's values, on the host.
+std::vector<float> valuesOf(const Patch& patch, Pipeline& pipeline, const Task& task);
 
 /// Has the worker draw the panes that are out of date, all in one job.
 class Renderer : public QObject {

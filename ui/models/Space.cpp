@@ -76,11 +76,16 @@ std::vector<Real3> clipped(const std::vector<Real3>& polygon, const Real3& norma
 }  // namespace
 
 double stretchOf(const Dataset& dataset, int across, int down) {
-    if (dataset.geometry.oriented) return 1;
+    const Geometry& geometry = dataset.geometry;
+    const auto exaggerationOf = [&](int axis) {
+        return dominantAxis(geometry.direction[axis]) == 2 ? geometry.exaggeration : 1;
+    };
+    const double asked = exaggerationOf(down) / exaggerationOf(across);
+    if (geometry.oriented) return asked;
     if (haveProportion(unitAlong(dataset, across), unitAlong(dataset, down)))
-        return lengthRatio(unitAlong(dataset, down), unitAlong(dataset, across));
-    const Real3 extent = dataset.geometry.spacing * dataset.layout.image.size.as<double>();
-    return extent[across] / (2 * extent[down]);
+        return asked * lengthRatio(unitAlong(dataset, down), unitAlong(dataset, across));
+    const Real3 extent = geometry.spacing * dataset.layout.image.size.as<double>();
+    return asked * extent[across] / (2 * extent[down]);
 }
 
 Transform sceneOf(const Dataset& dataset) {

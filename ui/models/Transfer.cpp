@@ -117,6 +117,9 @@ Transfer firstTransfer(Pipeline& pipeline, const ImageRequest& image, std::span<
     const std::size_t first = std::max(lowerClassOf(values), values.size() * 3 / 5);
     const double edge =
         std::clamp(std::midpoint(values[std::max<std::size_t>(first, 1) - 1], values[first]), 0.1, 0.8);
+    // The fastest parts of a flow, thin enough for its paths to be seen.
+    if (!image.steps.empty() && image.steps.back().filter->name == "magnitude")
+        return {.points = {{std::max(edge, 0.45), 0}, {1, 0.1}}, .surface = std::max(edge, 0.5)};
     // Mostly empty space surrounds a body, which a sharp edge shows best. A field has no such edge.
     const bool isBody = values[values.size() * 2 / 5] < edge / 3;
     return {.points = {{edge * 0.9, 0},

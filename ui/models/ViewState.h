@@ -2,7 +2,7 @@
 
 #include <QPointF>
 
-#include "core/engine/ImageRequest.h"
+#include "core/engine/PathRequest.h"
 #include "ui/models/Colouring.h"
 #include "ui/models/Measurement.h"
 
@@ -87,6 +87,29 @@ struct Rendering {
     Real3 cropLow;
     Real3 cropHigh{1, 1, 1};
     bool showsCropBox = false;
+};
+
+/// How two or three channels are shown as vectors.
+struct FieldView {
+    enum class Colour : std::uint8_t { Components, Magnitude, Direction };
+
+    bool showsVectors() const { return showsArrows || showsStreamlines || showsParticles; }
+    bool operator==(const FieldView&) const = default;
+
+    Colour colour = Colour::Components;
+    bool showsArrows = false;
+    bool showsStreamlines = false;
+    bool showsParticles = false;
+    double arrowLength = 1;
+    int streamlines = 200;
+    /// Without it, as many as suit the back end.
+    std::optional<int> particles;
+    double pace = 1;
+    /// The box among the measurements in which paths start. Without one they start anywhere.
+    int seedsId = 0;
+    double exaggeration = 1;
+    /// The scale of arrows and paths, which stays the same from frame to frame.
+    Speeds speeds;
 };
 
 /// One channel of another item, laid over the slices.
@@ -182,6 +205,7 @@ struct ViewState : Colouring {
     Comparing comparing;
     Slab slab;
     Rendering rendering;
+    FieldView field;
     std::vector<Overlay> overlays;
     Measurements measurements;
     Stack stack;

@@ -148,6 +148,28 @@ QPointF VolumeLayout::pixelOf(const Real3& share) const {
            (QPointF(seen.x, seen.y) * m_pixelsPerUnit / (1 + (seen.z * m_convergence)));
 }
 
+QMatrix4x4 VolumeLayout::eyeToPixels() const {
+    const QVector2D middle(QRectF({}, m_viewport).center());
+    const auto scale = static_cast<float>(m_pixelsPerUnit);
+    const auto convergence = static_cast<float>(m_convergence);
+    return {scale,
+            0,
+            middle.x() * convergence,
+            middle.x(),
+            0,
+            scale,
+            middle.y() * convergence,
+            middle.y(),
+            0,
+            0,
+            1 / volumeRadius,
+            0,
+            0,
+            0,
+            convergence,
+            1};
+}
+
 bool VolumeLayout::faces(int axis, bool high, const Real3& shareOnSide) const {
     const Real3 heading = (m_toEye(shareOnSide) * m_convergence) + Real3{0, 0, 1};
     return m_toEye.inverted().step(heading)[axis] * (high ? 1 : -1) < 1e-9;

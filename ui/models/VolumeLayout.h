@@ -4,6 +4,7 @@
 #include "ui/models/Tile.h"
 
 #include <QColor>
+#include <QMatrix4x4>
 
 namespace texelscope {
 
@@ -14,6 +15,9 @@ public:
     VolumeLayout(const Item& item, const QSize& viewport);
 
     QPointF pixelOf(const Real3& share) const;
+    /// The same in two parts: to the eye, and from there as PathLook wants it.
+    const Transform& toEye() const { return m_toEye; }
+    QMatrix4x4 eyeToPixels() const;
     /// Where an index axis points, as a unit vector: to the right, down and away.
     Real3 directionOf(int axis) const { return normalised(m_toEye.axes[axis]); }
     /// Whether the eye sees the outside of a box's side, which is at the high or the low end of an axis.

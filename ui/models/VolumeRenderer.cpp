@@ -22,8 +22,12 @@ VolumeRenderer::Frame drawVolume(int itemId, VolumePicture picture, double detai
     const Stopwatch stopwatch;
     const Presentation shown =
         pipeline.presenter().present(pipeline.backend(), pipeline.residency(), picture, task);
-    return {
-        itemId, shown.textures.front(), size, detail, {shown.path, shown.whyCopy, stopwatch.milliseconds()}};
+    return {itemId,
+            picture.image.subresource,
+            shown.textures.front(),
+            size,
+            detail,
+            {shown.path, shown.whyCopy, stopwatch.milliseconds()}};
 }
 
 }  // namespace

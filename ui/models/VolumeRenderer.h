@@ -12,7 +12,8 @@ class VolumeRenderer : public QObject {
 public:
     struct Frame {
         int itemId = 0;
-        std::shared_ptr<const SliceTexture> texture;
+        Subresource subresource;
+        std::shared_ptr<const GlResource> texture;
         /// The texture's pixels that cover the pane, and the share of the pane's that they are along a side.
         QSize size;
         double detail = 1;

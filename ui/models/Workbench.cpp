@@ -15,12 +15,14 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
         kernels.restart();
         renderer.restart();
         volumeRenderer.restart();
+        flow.restart();
         analysis.restart();
         sampleProbe.restart();
         // The last item may be one that the other device could not take.
         if (!document.items().empty() && (loader.chosen() == 0 || !document.items().back().ready))
             loader.show(document.items().back().id);
     });
+    QObject::connect(&player, &Player::changed, &jobs, [this] { analysis.setHurried(player.isPlaying()); });
     QObject::connect(&watcher, &Watcher::itemChanged, &loader, &Loader::refresh);
     QObject::connect(&analysis, &Analysis::allFinite, &jobs, [this] {
         messages.post(

@@ -2,6 +2,7 @@
 
 #include "ui/models/Analysis.h"
 #include "ui/models/Comparer.h"
+#include "ui/models/Flow.h"
 #include "ui/models/Hardware.h"
 #include "ui/models/KernelFiles.h"
 #include "ui/models/Loader.h"
@@ -10,6 +11,7 @@
 #include "ui/models/Probe.h"
 #include "ui/models/Renderer.h"
 #include "ui/models/SampleProbe.h"
+#include "ui/models/TimeCourse.h"
 #include "ui/models/VolumeRenderer.h"
 #include "ui/models/Watcher.h"
 
@@ -44,6 +46,9 @@ struct Workbench {
     Cursor cursor{document};
     Probe probe{document, cursor, jobs};
     SampleProbe sampleProbe{document, cursor, jobs};
+    Player player{document, jobs};
+    Flow flow{document, player, hardware, jobs};
+    TimeCourse timeCourse{document, jobs};
     Watcher watcher{document};
 
 private:

@@ -84,15 +84,13 @@ ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu)
 }
 
 void ComparePanel::listReferences() {
-    QList<std::pair<int, QString>> others{{0, tr("None")}};
+    Choices others{{0, tr("None")}};
     for (const Item& other : m_bench->document.items())
         if (&other != m_bench->document.current())
             others.emplace_back(other.id, qt(other.dataset->name));
         else if (!other.view.stack.empty())
             others.emplace_back(other.id, tr("Its original"));
-    if (std::exchange(m_listed, others) == others) return;
-    m_reference->clear();
-    for (const auto& [id, name] : others) m_reference->addItem(name, id);
+    setChoices(*m_reference, others);
 }
 
 void ComparePanel::showItem() {

@@ -39,7 +39,6 @@ private:
     QLabel* m_remark;
     FactTable* m_measures;
     QPushButton* m_jump;
-    QList<std::pair<int, QString>> m_listed;
 };
 
 }  // namespace texelscope

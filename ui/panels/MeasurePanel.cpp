@@ -1,6 +1,7 @@
 #include "ui/panels/MeasurePanel.h"
 
 #include "ui/controls/Controls.h"
+#include "ui/panels/TimeCoursePlot.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
@@ -76,7 +77,8 @@ MeasurePanel::MeasurePanel(Workbench& bench, const MeasureActions& actions)
         details->addWidget(part);
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(10, 10, 10, 10);
-    for (QWidget* const part : std::initializer_list<QWidget*>{m_list, m_details, m_exportButton, m_hint})
+    for (QWidget* const part : std::initializer_list<QWidget*>{
+             new TimeCoursePlot(bench, *actions.exportCourse), m_list, m_details, m_exportButton, m_hint})
         column->addWidget(part);
     column->addStretch(1);
     connect(m_list, &QTreeWidget::itemSelectionChanged, this, [this] {

@@ -16,6 +16,7 @@ struct MeasureActions {
     QAction* exportProfile = nullptr;
     QAction* remove = nullptr;
     QAction* exportAll = nullptr;
+    QAction* exportCourse = nullptr;
 };
 
 /// The current item's measurements, and all about the selected one.

@@ -1,8 +1,10 @@
 #include "ui/pictures/Picture.h"
 
 #include "core/io/Output.h"
+#include "ui/models/PathLook.h"
 #include "ui/models/Planes.h"
 #include "ui/pictures/Shading.h"
+#include "ui/style/ColourMaps.h"
 #include "ui/views/Annotations.h"
 #include "ui/views/TexelLabels.h"
 #include "ui/views/VolumeAnnotations.h"
@@ -16,9 +18,7 @@ namespace {
 /// What a picture is drawn with.
 struct Easel {
     std::vector<float> valuesOf(const Patch& patch) const {
-        const Resident resident = pipeline->residency().covering(patch.image, footprintOf(patch), task);
-        const std::span<const float> values = pipeline->backend().draw(resident.operand(), patch.slice);
-        return {values.begin(), values.end()};
+        return texelscope::valuesOf(patch, *pipeline, task);
     }
 
     /// Sets some rows of a part of the image. Where there is no value, the background stays.
@@ -135,6 +135,43 @@ void drawRays(Easel& easel, const VolumePicture& picture, const QColor& backgrou
     });
 }
 
+/// What paths.vert and paths.frag do.
+void drawLines(Easel& easel, const Item& item, const PathRequest& request, const PathLook& look,
+               double width) {
+    const ReadyPaths ready(request, easel.pipeline->residency(), easel.task);
+    const std::span<const PathVertex> vertices = easel.pipeline->backend().trace(ready.tracing);
+    const QImage colours = colourMapImage(pathColourMap);
+    const double opacity = opacityOf(request.paths, look.inVolume) * (request.paths.areParticles() ? 0.5 : 1);
+    const auto seenOf = [&](const PathVertex& vertex) {
+        return look.toPixels.map(QVector4D(vertex.position.x, vertex.position.y, vertex.position.z, 1));
+    };
+    QPainter painter(&easel.image);
+    painter.setClipRect(look.clip);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (std::size_t index = 0; index < vertices.size(); index += 2) {
+        const QVector4D from = seenOf(vertices[index]);
+        const double away = from.z();
+        const double alpha =
+            opacity * (look.inVolume ? 0.7 - (0.4 * std::clamp(away, -0.75, 1.0)) : 1 - (away * away));
+        if (vertices[index].weight < 0 || alpha <= 0) continue;
+        const double share = std::min(vertices[index].weight / item.view.field.speeds.typical, 1.0);
+        QColor colour = look.inVolume ? colours.pixelColor(64 + static_cast<int>(191 * share), 0) : Qt::white;
+        colour.setAlphaF(static_cast<float>(alpha));
+        painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::FlatCap));
+        painter.drawLine(from.toVector3DAffine().toPointF(),
+                         seenOf(vertices[index + 1]).toVector3DAffine().toPointF());
+    }
+}
+
+void drawPaths(Easel& easel, const Item& item, const PathLook& look, double width) {
+    if (!item.field) return;
+    const auto grid = std::make_shared<const FieldGrid>(*item.field, item.size());
+    for (const std::optional<PathRequest>& request :
+         {streamlinesOf(item, grid),
+          particlesOf(item, grid, easel.pipeline->backend().identity().device.has_value())})
+        if (request) drawLines(easel, item, *request, look, width);
+}
+
 QImage withoutIdleAlpha(const QImage& image) {
     const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()), image.sizeInBytes() / 4);
     return std::ranges::all_of(pixels, [](QRgb pixel) { return qAlpha(pixel) == 255; })
@@ -154,12 +191,14 @@ Picture::Picture(Shot shot, Pipeline& pipeline, const Task& task) : m_shot(std::
     Easel easel = easelFor(m_shot.size, m_shot.background, pipeline, task);
     if (m_shot.pane == volumePane) {
         drawRays(easel, VolumeLayout(item, m_shot.size).picture(), m_shot.background);
+        drawPaths(easel, item, {item, {item, m_shot.size}, m_shot.size}, ratio);
     } else {
         const PaneRequest request(item, layout(),
-                                  m_shot.annotationScale ? roomForLabels(item) * ratio : QSizeF(1e9, 1e9));
+                                  m_shot.annotationScale ? roomForLabels(item) : QSizeF(1e9, 1e9), ratio);
         if (request.isPanorama()) drawPanorama(easel, item, request, layout());
         drawTiles(easel, item, request, ratio);
-        m_frame = {.request = request, .labels = labelsOf(request, pipeline, task)};
+        if (!request.tiles.empty()) drawPaths(easel, item, {item, request.tiles.front()}, ratio);
+        m_frame = annotatedFrameOf(request, pipeline, task);
     }
     m_image = withoutIdleAlpha(easel.image);
 }

@@ -5,6 +5,7 @@
 #include "ui/style/ColourMaps.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
+#include "ui/views/Arrows.h"
 #include "ui/views/FigurePainting.h"
 #include "ui/views/Guides.h"
 #include "ui/views/TexelLabels.h"
@@ -63,6 +64,8 @@ QString titleOf(const Item& item, const PaneLayout& layout) {
     if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
         parts
             << QObject::tr("channel %1").arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
+    if (item.shownSteps().size() > item.filterSteps().size())
+        parts << qt(item.shownSteps().back().filter->name);
     if (view.showsOriginal && !runningSteps(view.stack).empty()) parts << QObject::tr("original");
     if (view.comparing.showsError() || (view.comparing.reference && view.comparing.flipped))
         parts << comparisonTitle(item);
@@ -167,8 +170,8 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
     paintTexels(painter, frame.request.toneOf(item, false), frame);
     painter.setFont(smallFont());
     paintGuides(painter, item, layout, frame.request.tiles);
-
     painter.setRenderHint(QPainter::Antialiasing);
+    paintArrows(painter, item, frame);
     for (const Tile& tile : frame.request.tiles) paintMeasurements(painter, item, tile);
     if (item.view.comparing.isSplit()) paintSplit(painter, item, layout);
     const QRectF title =

@@ -43,8 +43,6 @@ ImageBar::ImageBar(Workbench& bench)
     m_level = addSlider(tr("Mip"), tr("The mip level (M, Shift+M)"), &Item::setLevel);
     m_layer = addSlider(tr("Layer"), tr("The layer ({ and })"),
                         [](Item& item, int index) { item.view.subresource.layer = index; });
-    m_frame = addSlider(tr("Frame"), tr("The frame (comma, period)"),
-                        [](Item& item, int index) { item.view.subresource.frame = index; });
     line->addStretch();
 
     Document& document = bench.document;
@@ -111,8 +109,6 @@ void ImageBar::showItem() {
     m_face->setCurrentIndex(static_cast<int>(view.subresource.face));
     m_level->setIndex(view.subresource.level, layout.levels);
     m_layer->setIndex(view.subresource.layer, layout.layers);
-    m_frame->setIndex(view.subresource.frame, layout.frames);
-
     m_slab->showItem(*item);
     bool any = false;
     for (const auto& [picker, choices] :
@@ -120,8 +116,7 @@ void ImageBar::showItem() {
                                                                   {m_channel, layout.image.channels},
                                                                   {m_face, layout.faces},
                                                                   {m_level, layout.levels},
-                                                                  {m_layer, layout.layers},
-                                                                  {m_frame, layout.frames}}) {
+                                                                  {m_layer, layout.layers}}) {
         picker->setVisible(choices > 1);
         any = any || choices > 1;
     }

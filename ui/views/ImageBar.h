@@ -34,7 +34,6 @@ private:
     SlabControls* m_slab;
     IndexSlider* m_level = nullptr;
     IndexSlider* m_layer = nullptr;
-    IndexSlider* m_frame = nullptr;
     /// What the lists depend on: the version of the texels, what was made of them, being a volume, and the
     /// levels.
     using Listed = std::tuple<std::uint64_t, Derivation, bool, std::int64_t>;

@@ -37,6 +37,7 @@ ShaderCanvas::ShaderCanvas(Workbench& bench) : m_bench(&bench) {
     auto* const over = new QVBoxLayout(this);
     over->setContentsMargins({});
     over->addWidget(new AnnotationLayer(*this));
+    connect(&bench.flow, &Flow::traced, this, qOverload<>(&QWidget::update));
     connect(&bench.measurer, &Measurer::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -84,16 +85,16 @@ void ShaderCanvas::paintGL() {
     glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
     glClear(GL_COLOR_BUFFER_BIT);
     const QOpenGLVertexArrayObject::Binder binder(&m_noVertices);
-    paintPicture();
+    m_paintedFrame = paintPicture();
     glDisable(GL_BLEND);
     glActiveTexture(GL_TEXTURE0);
 }
 
-QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader) {
+QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader, const QString& vertexShader) {
     const auto [entry, isNew] = m_programs.try_emplace(shader);
     QOpenGLShaderProgram& program = entry->second;
     if (isNew) {
-        program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/pane.vert");
+        program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/" + vertexShader + ".vert");
         program.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/" + shader + ".frag");
         if (!program.link())
             m_bench->messages.post(
@@ -102,6 +103,40 @@ QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader) {
     }
     program.bind();
     return program;
+}
+
+void ShaderCanvas::paintPaths(const Item& item, const PathLook& look) {
+    for (const std::optional<Flow::Traced>* const traced :
+         {&m_bench->flow.streamlines(), &m_bench->flow.particles()}) {
+        if (!*traced) continue;
+        const auto& [request, vertices, report] = **traced;
+        QOpenGLShaderProgram& program = use("paths", "paths");
+        program.setUniformValue("toPixels", look.toPixels);
+        program.setUniformValue("paneSize", QSizeF(viewport()));
+        program.setUniformValue("hasTails", static_cast<int>(request.paths.areParticles()));
+        program.setUniformValue("inVolume", static_cast<int>(look.inVolume));
+        program.setUniformValue("typicalSpeed", static_cast<float>(item.view.field.speeds.typical));
+        program.setUniformValue("opacity", static_cast<float>(opacityOf(request.paths, look.inVolume)));
+        glActiveTexture(GL_TEXTURE0);
+        glBindSampler(0, 0);
+        if (look.inVolume) bindColourMap(std::string(pathColourMap));
+        glViewport(0, 0, viewport().width(), viewport().height());
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(look.clip.x(), viewport().height() - look.clip.y() - look.clip.height(), look.clip.width(),
+                  look.clip.height());
+        glBindBuffer(GL_ARRAY_BUFFER, vertices->name());
+        glEnableVertexAttribArray(0);
+        glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
+        // Smoothing scales alpha alone, so the colours are not multiplied by it.
+        glEnable(GL_BLEND);
+        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+        glEnable(GL_LINE_SMOOTH);
+        glLineWidth(static_cast<float>(1.2 * devicePixelRatio()));
+        glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(request.paths.vertices()));
+        glDisableVertexAttribArray(0);
+        glDisable(GL_SCISSOR_TEST);
+        vertices->fenceReads();
+    }
 }
 
 void ShaderCanvas::bindColourMap(const std::string& name) {

@@ -26,6 +26,8 @@ public:
     QPointF pixelOf(const QSinglePointEvent& event) const;
 
     virtual void annotate(PanePainter& painter) const = 0;
+    /// The frame of the series that it painted last. Nothing if it showed none of the item.
+    std::optional<std::int64_t> paintedFrame() const { return m_paintedFrame; }
 
 Q_SIGNALS:
     /// The viewport may have changed, by size or by scale factor.
@@ -38,11 +40,13 @@ protected:
     void initializeGL() override;
     void paintGL() override;
 
-    virtual void paintPicture() = 0;
+    /// Returns the frame that it has painted.
+    virtual std::optional<std::int64_t> paintPicture() = 0;
+    void paintPaths(const Item& item, const PathLook& look);
 
     Workbench& bench() const { return *m_bench; }
     /// Binds the program of a fragment shader, which is compiled on first use.
-    QOpenGLShaderProgram& use(const QString& shader);
+    QOpenGLShaderProgram& use(const QString& shader, const QString& vertexShader = "pane");
     /// Binds a texture of its colours.
     void bindColourMap(const std::string& name);
     /// A sampler object for the caller to set up.
@@ -56,6 +60,7 @@ private:
 
     Workbench* m_bench;
     QSize m_paintedViewport;
+    std::optional<std::int64_t> m_paintedFrame;
     std::map<QString, QOpenGLShaderProgram> m_programs;
     QOpenGLVertexArrayObject m_noVertices;
     GLuint m_colourMap = 0;

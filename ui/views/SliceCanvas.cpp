@@ -31,10 +31,11 @@ void SliceCanvas::annotate(PanePainter& painter) const {
                      underMouse() && !bench().measurer.tool());
 }
 
-void SliceCanvas::paintPicture() {
+std::optional<std::int64_t> SliceCanvas::paintPicture() {
     const PaneFrame* const shown = frame();
-    if (shown == nullptr || shown->textures.empty()) return;
+    if (shown == nullptr) return std::nullopt;
     const Item& item = *bench().document.current();
+    if (shown->textures.empty()) return item.view.subresource.frame;
     m_program = &use("slice");
     setUniforms(item, *shown);
     if (shown->request.isPanorama())
@@ -43,15 +44,17 @@ void SliceCanvas::paintPicture() {
         paintTiles(item, *shown);
     for (std::size_t index = 0; const auto& [id, canvas] : shown->request.overlays) {
         const auto overlay = std::ranges::find(item.view.overlays, id, &Overlay::itemId);
-        const SliceTexture& values = *shown->overlays[index++];
+        const GlResource& values = *shown->overlays[index++];
         if (overlay != item.view.overlays.end()) paintOverlay(*overlay, shown->request.tiles, values);
     }
     for (const auto& texture : shown->textures) texture->fenceReads();
+    if (!shown->request.tiles.empty()) paintPaths(item, {item, shown->request.tiles.front()});
     Q_EMIT paintedSlice();
+    return shown->request.canvases.front().patches.front().image.subresource.frame;
 }
 
 void SliceCanvas::paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles,
-                               const SliceTexture& values) {
+                               const GlResource& values) {
     m_program = &use("overlay");
     for (const auto& [name, value] : {std::pair("paneHeight", static_cast<double>(viewport().height())),
                                       {"opacity", overlay.opacity},

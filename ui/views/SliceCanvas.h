@@ -23,7 +23,7 @@ Q_SIGNALS:
     void paintedSlice();
 
 protected:
-    void paintPicture() override;
+    std::optional<std::int64_t> paintPicture() override;
 
 private:
     void setUniforms(const Item& item, const PaneFrame& frame);
@@ -31,7 +31,7 @@ private:
     void setStains(const Colouring& colouring, const PaneRequest& request);
     void paintTiles(const Item& item, const PaneFrame& frame);
     void paintPanorama(const Item& item, const PaneFrame& frame);
-    void paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles, const SliceTexture& values);
+    void paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles, const GlResource& values);
 
     int m_axis;
     /// The one in use.

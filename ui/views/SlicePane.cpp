@@ -40,7 +40,7 @@ SlicePane::SlicePane(Workbench& bench, MeasureGestures& measuring, int axis)
 }
 
 PaneRequest SlicePane::requestFor(const Item& item) const {
-    return {item, m_canvas->layoutOf(item), roomForLabels(item) * devicePixelRatio()};
+    return {item, m_canvas->layoutOf(item), roomForLabels(item), devicePixelRatio()};
 }
 
 void SlicePane::showItem(const Item& item) {

@@ -5,6 +5,7 @@
 #include <QKeyEvent>
 
 #include "ui/views/ImageBar.h"
+#include "ui/views/TimeBar.h"
 
 namespace texelscope {
 
@@ -17,6 +18,11 @@ ViewArea::ViewArea(Workbench& bench)
     column->setSpacing(1);
     column->addLayout(m_grid, 1);
     column->addWidget(new ImageBar(bench));
+    column->addWidget(new TimeBar(bench));
+    bench.player.hasBeenSeen = [this](std::int64_t frame) {
+        return std::ranges::all_of(m_arranged,
+                                   [&](int pane) { return canvas(pane).paintedFrame() == frame; });
+    };
     m_grid->setSpacing(1);
     for (int axis = 0; axis < 3; ++axis) {
         SlicePane* const added = m_panes.at(axis) = new SlicePane(bench, m_measuring, axis);

@@ -17,10 +17,10 @@ VolumeCanvas::VolumeCanvas(Workbench& bench) : ShaderCanvas(bench) {
     connect(&bench.volumeRenderer, &VolumeRenderer::rendered, this, qOverload<>(&QWidget::update));
 }
 
-void VolumeCanvas::paintPicture() {
+std::optional<std::int64_t> VolumeCanvas::paintPicture() {
     const std::optional<VolumeRenderer::Frame>& frame = bench().volumeRenderer.frame();
     const Item* const item = bench().document.current();
-    if (!frame || item == nullptr || frame->itemId != item->id) return;
+    if (!frame || item == nullptr || frame->itemId != item->id) return std::nullopt;
     QOpenGLShaderProgram& program = use("volume");
     program.setUniformValue("pictureSize", QSizeF(frame->size));
     program.setUniformValue("paneSize", QSizeF(viewport()));
@@ -31,6 +31,8 @@ void VolumeCanvas::paintPicture() {
     fill({{}, viewport()});
     glBindTexture(GL_TEXTURE_2D, 0);
     frame->texture->fenceReads();
+    paintPaths(*item, {*item, layoutOf(*item), viewport()});
+    return frame->subresource.frame;
 }
 
 void VolumeCanvas::annotate(PanePainter& painter) const {

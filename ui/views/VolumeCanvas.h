@@ -19,7 +19,7 @@ public:
     void annotate(PanePainter& painter) const override;
 
 protected:
-    void paintPicture() override;
+    std::optional<std::int64_t> paintPicture() override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;

@@ -9,6 +9,10 @@ std::vector<Filter> morphologyFilters();
 std::vector<Filter> edgeFilters();
 std::vector<Filter> valueFilters();
 std::vector<Filter> gridFilters();
+std::vector<Filter> fieldFilters();
+
+/// The step that turns a field into the colours of its directions. It is in no table.
+Step directionStep();
 
 inline constexpr std::string_view kernelFilterName = "kernel";
 

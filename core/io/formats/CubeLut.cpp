@@ -1,5 +1,6 @@
 #include "core/data/Text.h"
 #include "core/data/VisitScalar.h"
+#include "core/io/NumberText.h"
 #include "core/io/StoredArray.h"
 #include "core/io/TextHeader.h"
 #include "core/io/formats/Formats.h"
@@ -19,9 +20,8 @@ template <class Take>
 void forEachCubeLine(std::string_view text, const Take& take) {
     text = withoutByteOrderMark(text);
     for (std::int64_t number = 1; !text.empty(); ++number) {
-        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-        const std::string_view line = trimmed(text.substr(0, std::min(end, text.substr(0, end).find('#'))));
-        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+        const std::string_view whole = takeLine(text);
+        const std::string_view line = trimmed(whole.substr(0, whole.find('#')));
         if (!line.empty() && !take(line, number)) return;
     }
 }

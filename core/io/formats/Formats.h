@@ -24,11 +24,13 @@ Format nrrdFormat();
 Format pfmFormat();
 Format pngFormat();
 Format pnmFormat();
+Format tableFormat();
 Format tgaFormat();
 Format tiffFormat();
 Format vtiFormat();
 Format vtkFormat();
 Format webpFormat();
+Format windFormat();
 Format zarrFormat();
 
 }  // namespace texelscope

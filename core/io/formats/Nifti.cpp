@@ -197,6 +197,9 @@ Dataset openNiftiAs(const SharedFile& file, int version) {
     if (type->channels == 2) dataset.channelNames = {"real", "imaginary"};
     for (int axis = 0; axis < 3; ++axis) dataset.geometry.setSpacing(axis, std::abs(header.pixdim[axis + 1]));
     if (isNifti) applyTransforms(dataset, header);
+    // A displacement is in RAS. Other vectors are in LPS, as ITK writes them.
+    if (isNifti && header.intent_code == NIFTI_INTENT_DISPVECT && dataset.geometry.oriented)
+        dataset.componentAxes = {{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
     applyValuesAndTimes(dataset, header);
     return dataset;
 }

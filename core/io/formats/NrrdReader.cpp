@@ -1,3 +1,4 @@
+#include "core/data/FieldGrid.h"
 #include "core/data/Text.h"
 #include "core/io/Payload.h"
 #include "core/io/StoredArray.h"
@@ -191,7 +192,8 @@ std::string statedAxes(const std::vector<NrrdAxis>& axes) {
     return letters;
 }
 
-void applySpace(Geometry& geometry, const HeaderFields& fields) {
+void applySpace(Dataset& dataset, const HeaderFields& fields) {
+    Geometry& geometry = dataset.geometry;
     const auto origin = parseVectors(fields.find({"space origin"}).value_or(""), "space origin");
     if (!origin.empty()) geometry.origin = origin.front().value_or(Real3());
 
@@ -202,7 +204,14 @@ void applySpace(Geometry& geometry, const HeaderFields& fields) {
     const bool ras = is("right-anterior-superior", "ras");
     const bool las = is("left-anterior-superior", "las");
     geometry.oriented = ras || las || is("left-posterior-superior", "lps");
-    geometry.flipWorld({ras ? -1.0 : 1.0, ras || las ? -1.0 : 1.0, 1});
+    const Real3 signs{ras ? -1.0 : 1.0, ras || las ? -1.0 : 1.0, 1};
+    geometry.flipWorld(signs);
+    const auto frame = parseVectors(fields.find({"measurement frame"}).value_or(""), "measurement frame");
+    for (int axis = 0; axis < 3 && canBeField(dataset) && !dataset.isColour; ++axis) {
+        Real3& component = dataset.componentAxes[axis];
+        component =
+            (axis < std::ssize(frame) ? frame[axis].value_or(component) : component) * signs + Real3();
+    }
 
     const auto units = quotedWords(fields.find({"space units"}).value_or(""));
     if (!units.empty())
@@ -255,7 +264,7 @@ std::vector<Dataset> openNrrd(const SharedFile& file, const OpenOptions& options
     dataset.source = array.source(header.payload);
     for (std::size_t index = 0; index < axes.size(); ++index)
         applyAxis(dataset, array.axes[index], axes[index]);
-    applySpace(dataset.geometry, fields);
+    applySpace(dataset, fields);
     return {dataset};
 }
 

@@ -116,6 +116,10 @@ Warnings writeNrrd(const Dataset& dataset, Output& output) {
             field("space dimension", dimensions);
         perAxis("space directions", &AxisWords::direction);
         field("space origin", vectorText(geometry.origin, dimensions));
+        if (const auto& [x, y, z] = dataset.componentAxes; dataset.componentAxes != Dataset().componentAxes)
+            field("measurement frame",
+                  fmt::format("{} {} {}", vectorText(x, dimensions), vectorText(y, dimensions),
+                              dimensions > 2 ? vectorText(z, dimensions) : ""));
         if (!geometry.unit.empty())
             field("space units",
                   fmt::format("{}", fmt::join(std::vector(dimensions, quotedUnit(geometry.unit)), " ")));
@@ -127,12 +131,13 @@ Warnings writeNrrd(const Dataset& dataset, Output& output) {
     }
 
     Warnings warnings =
-        leftOut(dataset, "NRRD", {.direction = true, .origin = true, .unit = true, .timeUnit = true});
+        leftOut(dataset, "NRRD",
+                {.direction = true, .origin = true, .unit = true, .timeUnit = true, .componentAxes = true});
     for (const auto& [key, value, portable] : dataset.metadata) {
         if (portable)
             header += fmt::format("{}:={}\n", safeKey(key), escaped(value));
-        else if (key == "measurement frame")
-            warnings.emplace_back("The measurement frame of the vectors or tensors was not written.");
+        else if (key == "measurement frame" && dataset.layout.image.channels > 3)
+            warnings.emplace_back("The measurement frame of the tensors was not written.");
     }
     output.write(header + '\n');
     output.writeTexels(dataset);

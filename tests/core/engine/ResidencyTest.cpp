@@ -43,6 +43,7 @@ public:
                                     const Binning& binning) override {
         return m_cpu->count(inner(image), channel, area, binning);
     }
+    std::span<const PathVertex> trace(const Tracing& tracing) override { return m_cpu->trace(tracing); }
     std::int64_t slabSamples() const override { return m_cpu->slabSamples(); }
     void findExtremes(const Operand& /*image*/, int /*channel*/, Storage& /*bricks*/,
                       const Task& /*task*/) override {

@@ -1,10 +1,10 @@
-#include "core/cuda/GlTexture.h"
+#include "core/cuda/GlRegistration.h"
 
 #include <cuda_gl_interop.h>
 
 namespace texelscope::cuda {
 
-GlTexture::GlTexture(const Device& device, unsigned int texture, bool isCube) {
+GlRegistration::GlRegistration(const Device& device, unsigned int name, GlKind kind) {
     device.use();
     std::array<int, 16> devices{};
     unsigned int count = 0;
@@ -13,10 +13,15 @@ GlTexture::GlTexture(const Device& device, unsigned int texture, bool isCube) {
     cudaGetLastError();
     if (!known || std::count(devices.begin(), devices.begin() + count, device.index()) == 0)
         throw DeviceError("OpenGL is not running on the GPU that computes.");
-    check(cudaGraphicsGLRegisterImage(m_resource.receiver(), texture,
-                                      isCube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D,
-                                      cudaGraphicsRegisterFlagsSurfaceLoadStore),
-          "registering an OpenGL texture");
+    if (kind == GlKind::Vertices)
+        check(
+            cudaGraphicsGLRegisterBuffer(m_resource.receiver(), name, cudaGraphicsRegisterFlagsWriteDiscard),
+            "registering an OpenGL buffer");
+    else
+        check(cudaGraphicsGLRegisterImage(m_resource.receiver(), name,
+                                          kind == GlKind::Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D,
+                                          cudaGraphicsRegisterFlagsSurfaceLoadStore),
+              "registering an OpenGL texture");
 }
 
 GlMapping::GlMapping(std::vector<cudaGraphicsResource_t> resources, const Stream& stream)
@@ -29,7 +34,14 @@ GlMapping::~GlMapping() {
     cudaGraphicsUnmapResources(static_cast<int>(m_resources.size()), m_resources.data(), m_stream);
 }
 
-cudaArray_t GlMapping::array(const GlTexture& mapped, int face, int level) {
+BufferView GlMapping::buffer(const GlRegistration& mapped) {
+    void* data = nullptr;
+    std::size_t size = 0;
+    check(cudaGraphicsResourceGetMappedPointer(&data, &size, mapped.get()), "mapping an OpenGL buffer");
+    return {data, static_cast<std::int64_t>(size)};
+}
+
+cudaArray_t GlMapping::array(const GlRegistration& mapped, int face, int level) {
     cudaArray_t array = nullptr;
     check(cudaGraphicsSubResourceGetMappedArray(&array, mapped.get(), face, level),
           "mapping an OpenGL texture");

@@ -1,4 +1,4 @@
-#include "core/cuda/GlTexture.h"
+#include "core/cuda/GlRegistration.h"
 
 #include <QOffscreenSurface>
 #include <QOpenGLExtraFunctions>
@@ -7,7 +7,7 @@
 
 namespace texelscope::test {
 
-class GlTextureTest : public QObject {
+class GlRegistrationTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -39,7 +39,7 @@ private Q_SLOTS:
 
         const cuda::Device device(0, std::make_shared<Ledger>());
         const cuda::Stream stream(device);
-        const cuda::GlTexture texture(device, name, true);
+        const cuda::GlRegistration texture(device, name, GlKind::Cube);
         const cuda::GlMapping mapping({texture.get()}, stream);
         for (const Subresource& image : layout.subresources()) {
             const std::size_t side = 8U >> image.level;
@@ -56,8 +56,8 @@ private Q_SLOTS:
     }
 };
 
-const bool glTextureTestRegistered = registerTest<GlTextureTest>(Runs::OnGpu);
+const bool glRegistrationTestRegistered = registerTest<GlRegistrationTest>(Runs::OnGpu);
 
 }  // namespace texelscope::test
 
-#include "GlTextureTest.moc"
+#include "GlRegistrationTest.moc"

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "core/backend/Backend.h"
-#include "core/cuda/Device.h"
+#include "core/cuda/Buffer.h"
 
 namespace texelscope::cuda {
 
-/// An OpenGL texture of the current context, registered for CUDA to read and write.
-class GlTexture final : public SharedTexture {
+/// An OpenGL texture or buffer of the current context, registered for CUDA to read and write.
+class GlRegistration final : public SharedResource {
 public:
     /// Throws DeviceError if OpenGL is not on this device.
-    GlTexture(const Device& device, unsigned int texture, bool isCube);
+    GlRegistration(const Device& device, unsigned int name, GlKind kind);
 
     cudaGraphicsResource_t get() const { return m_resource.get(); }
 
@@ -17,7 +17,7 @@ private:
     Handle<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> m_resource;
 };
 
-/// Keeps textures from OpenGL for as long as it lasts. They are all mapped in one call.
+/// Keeps resources from OpenGL for as long as it lasts. They are all mapped in one call.
 class GlMapping {
 public:
     GlMapping(std::vector<cudaGraphicsResource_t> resources, const Stream& stream);
@@ -26,7 +26,8 @@ public:
     ~GlMapping();
 
     /// It may be another array at every map.
-    static cudaArray_t array(const GlTexture& mapped, int face, int level);
+    static cudaArray_t array(const GlRegistration& mapped, int face, int level);
+    static BufferView buffer(const GlRegistration& mapped);
 
 private:
     std::vector<cudaGraphicsResource_t> m_resources;

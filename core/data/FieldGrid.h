@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/data/Affine.h"
+#include "core/data/Dataset.h"
+
+namespace texelscope {
+
+/// Whether its channels can be taken for the two or three components of a vector.
+bool canBeField(const Dataset& dataset);
+/// Whether nothing says that they are anything else, such as colours, stains or a complex number.
+bool isField(const Dataset& dataset);
+
+/// What kernels need to know of the texels with one index along one axis.
+struct GridLine {
+    /// Of the texel before, this one and the one after, in NumPy's gradient.
+    Real3 weights;
+    /// Along a latitude: its cosine, and its tangent over the Earth's radius.
+    double cosine = 1;
+    double curvature = 0;
+    /// From this texel to the next.
+    float texelsPerUnit = 0;
+    float roughCosine = 1;
+};
+
+/// A field's grid as a kernel takes it.
+struct GridView {
+    constexpr const GridLine& line(int axis, int index) const {
+        return lines[(axis > 0 ? size.x : 0) + (axis > 1 ? size.y : 0) + index];
+    }
+
+    /// For a vector at a position: how many texels it goes along each axis.
+    constexpr Vector3<float> inTexels(const Vector3<float>& position, const Vector3<float>& vector) const {
+        Vector3<float> texels = roughToAxes.step(vector);
+        float cosine = 1;
+        for (int axis = 0; axis < 3; ++axis) {
+            const float place =
+                std::min(std::max(position[axis] - 0.5F, 0.0F), static_cast<float>(size[axis] - 1));
+            const int cell = static_cast<int>(place);
+            const GridLine& before = line(axis, cell);
+            texels[axis] *= before.texelsPerUnit;
+            if (axis == latitude)
+                cosine = before.roughCosine +
+                         ((line(axis, std::min(cell + 1, size[axis] - 1)).roughCosine - before.roughCosine) *
+                          (place - static_cast<float>(cell)));
+        }
+        for (int axis = 0; axis < 3; ++axis)
+            if (axis == longitude) texels[axis] /= std::max(cosine, 1e-3F);
+        return texels;
+    }
+
+    /// Those of x, then of y, and then of z.
+    const GridLine* lines = nullptr;
+    Vector3<int> size;
+    /// From a vector's components to its parts along the index axes.
+    Transform toAxes;
+    Affine<float> roughToAxes;
+    /// On a sphere, which axes these are. Otherwise -1.
+    int longitude = -1;
+    int latitude = -1;
+};
+
+/// The true distances between a field's texels: on stretched axes too, and in metres on the Earth.
+class FieldGrid {
+public:
+    /// For the level of that size.
+    FieldGrid(const Dataset& field, const Index3& size);
+
+    /// Why distances along an axis that the vectors need are unknown. Empty if none is. Such an axis counts
+    /// as endlessly long.
+    const std::string& obstacle() const { return m_obstacle; }
+    const std::string& unit() const { return m_unit; }
+    const std::vector<GridLine>& lines() const { return m_lines; }
+    /// Over the lines, or a copy of them.
+    GridView view(const GridLine* lines) const;
+    GridView view() const { return view(m_lines.data()); }
+
+private:
+    void addLines(const std::vector<double>& distances, const std::vector<double>& latitudes);
+
+    GridView m_view;
+    std::vector<GridLine> m_lines;
+    std::string m_unit;
+    std::string m_obstacle;
+};
+
+}  // namespace texelscope

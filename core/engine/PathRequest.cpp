@@ -1,0 +1,56 @@
+#include "core/engine/PathRequest.h"
+
+#include "core/engine/FittingRange.h"
+#include "core/engine/Sampling.h"
+
+namespace texelscope {
+namespace {
+
+/// Paths read floats, from an array that holds nothing else.
+ImageRequest asPlainFloats(ImageRequest field, std::int64_t frame) {
+    const Dataset dataset = field.described();
+    const Layout& layout = dataset.layout;
+    if (layout.image.type != ScalarType::Float32 || !dataset.rescale.isIdentity() ||
+        (field.steps.empty() && layout.layers * layout.faces * layout.levels > 1))
+        field.steps.emplace_back(filterNamed("scale"));
+    field.subresource.frame = frame;
+    return field;
+}
+
+double nearlyLargest(std::vector<double> values) {
+    std::erase_if(values, [](double value) { return !std::isnormal(value); });
+    if (values.empty()) return 0;
+    const auto nearly = values.begin() + (std::ssize(values) * 199 / 200);
+    std::ranges::nth_element(values, nearly);
+    return *nearly;
+}
+
+}  // namespace
+
+ReadyPaths::ReadyPaths(const PathRequest& request, Residency& residency, const Task& task)
+    : field(residency.whole(asPlainFloats(request.field, request.field.subresource.frame), task)),
+      next(request.paths.blendAfter > 0
+               ? residency.whole(asPlainFloats(request.field, request.nextFrame), task)
+               : field),
+      tracing{&field.storage(), &next.storage(), request.grid, request.paths} {}
+
+Speeds speedsOf(Pipeline& pipeline, const ImageRequest& field, const Task& task) {
+    const ImageShape shape = field.shape();
+    const std::vector<Int3> texels = spreadTexels(shape.size);
+    std::vector<Float3> vectors(texels.size());
+    for (int channel = 0; channel < shape.channels; ++channel)
+        for (std::size_t index = 0; const Number& value : valuesAt(pipeline, field, channel, texels, task))
+            vectors[index++][channel] = static_cast<float>(toDouble(value));
+    const FieldGrid grid(field.described(), shape.size);
+    std::vector<double> speeds;
+    std::vector<double> inTexels;
+    for (std::size_t index = 0; index < texels.size(); ++index) {
+        speeds.push_back(lengthOf(vectors[index].as<double>()));
+        // Near a pole any wind goes through many texels, so this is as if all were in the middle.
+        inTexels.push_back(
+            lengthOf(grid.view().inTexels(shape.size.as<float>() / 2, vectors[index]).as<double>()));
+    }
+    return {nearlyLargest(speeds), nearlyLargest(inTexels)};
+}
+
+}  // namespace texelscope

@@ -1,0 +1,135 @@
+#include "core/io/FrameSeries.h"
+
+#include "core/data/Conversion.h"
+#include "core/data/Text.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <deque>
+#include <mutex>
+
+namespace texelscope {
+namespace {
+
+class FrameSource final : public Source {
+public:
+    struct Series {
+        std::vector<std::filesystem::path> files;
+        OpenOptions options;
+        /// The dataset's place among each file's, and the frame after the last of each file.
+        std::size_t dataset = 0;
+        std::vector<std::int64_t> ends;
+        ImageShape shape;
+        /// The files differ in how they store their values.
+        bool converts = false;
+    };
+
+    explicit FrameSource(Series series) : m_series(std::move(series)) {}
+
+    void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
+        const auto [source, own] = find(subresource);
+        source->read(own, region, out);
+    }
+
+    HostBuffer inMemory(const Subresource& subresource) const override {
+        const auto [source, own] = find(subresource);
+        return source->inMemory(own);
+    }
+
+private:
+    std::pair<std::shared_ptr<const Source>, Subresource> find(Subresource place) const {
+        constexpr std::size_t mostOpen = 3;
+        const auto file = std::ranges::upper_bound(m_series.ends, place.frame) - m_series.ends.begin();
+        if (file > 0) place.frame -= m_series.ends[file - 1];
+        {
+            const std::scoped_lock lock(m_mutex);
+            for (const auto& [index, source] : m_open)
+                if (index == file) return {source, place};
+        }
+        const std::shared_ptr<const Source> source = open(m_series.files[file], place);
+        const std::scoped_lock lock(m_mutex);
+        m_open.emplace_front(file, source);
+        if (m_open.size() > mostOpen) m_open.pop_back();
+        return {source, place};
+    }
+
+    std::shared_ptr<const Source> open(const std::filesystem::path& path, const Subresource& place) const {
+        const std::vector<Dataset> datasets = openPath(path, m_series.options).datasets;
+        if (m_series.dataset < datasets.size()) {
+            const Dataset& stored = datasets[m_series.dataset];
+            const Dataset dataset = m_series.converts ? converted(stored, m_series.shape.type) : stored;
+            if (dataset.layout.image == m_series.shape && dataset.layout.contains(place))
+                return dataset.source;
+        }
+        throw FileError(path.string(), "it has changed since its series was opened. Open the series again.");
+    }
+
+    Series m_series;
+    mutable std::mutex m_mutex;
+    mutable std::deque<std::pair<std::int64_t, std::shared_ptr<const Source>>> m_open;
+};
+
+Layout withoutFramesOrType(Layout layout) {
+    layout.frames = 1;
+    layout.image.type = {};
+    return layout;
+}
+
+Dataset seriesOf(const std::vector<Contents>& all, FrameSource::Series series) {
+    Dataset joined = all.front().datasets[series.dataset];
+    const Dataset first = joined;
+    joined.layout.frames = 0;
+    joined.frameTimes.clear();
+    bool isWide = false;
+    for (std::size_t file = 0; file < all.size(); ++file) {
+        const std::vector<Dataset>& datasets = all[file].datasets;
+        if (datasets.size() != all.front().datasets.size() ||
+            withoutFramesOrType(datasets[series.dataset].layout) != withoutFramesOrType(first.layout))
+            throw FileError(
+                series.files[file].string(),
+                fmt::format("it does not hold the same as {}, which is {}, so they cannot be frames.",
+                            displayName(series.files.front()), formatSize(first.layout.image.size)));
+        const Dataset& own = datasets[series.dataset];
+        series.ends.push_back(joined.layout.frames += own.layout.frames);
+        series.converts = series.converts || own.layout.image.type != first.layout.image.type ||
+                          own.rescale != first.rescale || own.fill != first.fill;
+        isWide = isWide || bytesOf(own.valueType()) > (isFloat(own.valueType()) ? 4 : 2);
+        if (own.timeUnit == first.timeUnit)
+            joined.frameTimes.insert(joined.frameTimes.end(), own.frameTimes.begin(), own.frameTimes.end());
+    }
+    if (std::ssize(joined.frameTimes) != joined.layout.frames ||
+        std::ranges::adjacent_find(joined.frameTimes, std::greater_equal()) != joined.frameTimes.end()) {
+        joined.frameTimes.clear();
+        joined.timeUnit.clear();
+    }
+    if (series.converts) {
+        joined.layout.image.type = isWide ? ScalarType::Float64 : ScalarType::Float32;
+        std::tie(joined.rescale, joined.fill) = std::pair(Rescale(), std::nullopt);
+    }
+    if (joined.name == displayName(series.files.front()))
+        joined.name += " … " + displayName(series.files.back());
+    joined.encoding.blocks = NativeBlocks::None;
+    series.shape = joined.layout.image;
+    joined.source = std::make_shared<FrameSource>(std::move(series));
+    return joined;
+}
+
+}  // namespace
+
+Contents openAsFrames(const std::vector<std::filesystem::path>& files, const OpenOptions& options) {
+    OpenOptions each = options;
+    each.files.clear();
+    each.asFrames = false;
+    std::vector<Contents> all(files.size());
+    tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t file) {
+        all[file] = openPath(files[file], each);
+        for (Dataset& dataset : all[file].datasets) dataset.source.reset();
+    });
+    Contents contents{.format = all.front().format + " series", .prefersFirst = all.front().prefersFirst};
+    for (std::size_t dataset = 0; dataset < all.front().datasets.size(); ++dataset)
+        contents.datasets.push_back(seriesOf(all, {files, each, dataset}));
+    return contents;
+}
+
+}  // namespace texelscope
