@@ -33,5 +33,5 @@ foreach(source ${sources})
     endforeach()
 endforeach()
 
-add_executable(texelscope_bench bench/Bench.cpp)
+add_executable(texelscope_bench bench/Bench.cpp bench/InWindow.cpp)
 target_link_libraries(texelscope_bench PRIVATE texelscope_ui)

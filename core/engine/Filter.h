@@ -67,6 +67,8 @@ struct Filter {
     std::function<void(const Step&)> check;
     /// For a filter that was made from a file of the user's.
     std::shared_ptr<const KernelSource> kernel;
+    /// Its result serves beside that of a stack, and is not another edit of it.
+    bool isAuxiliary = false;
 };
 
 using SharedFilter = std::shared_ptr<const Filter>;

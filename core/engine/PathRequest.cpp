@@ -8,11 +8,16 @@ namespace {
 
 /// Paths read floats, from an array that holds nothing else.
 ImageRequest asPlainFloats(ImageRequest field, std::int64_t frame) {
+    static const auto copy = [] {
+        Filter filter = *filterNamed("scale");
+        std::tie(filter.name, filter.title, filter.isAuxiliary) = std::tuple("floats", "As Floats", true);
+        return std::make_shared<const Filter>(std::move(filter));
+    }();
     const Dataset dataset = field.described();
     const Layout& layout = dataset.layout;
     if (layout.image.type != ScalarType::Float32 || !dataset.rescale.isIdentity() ||
         (field.steps.empty() && layout.layers * layout.faces * layout.levels > 1))
-        field.steps.emplace_back(filterNamed("scale"));
+        field.steps.emplace_back(copy);
     field.subresource.frame = frame;
     return field;
 }

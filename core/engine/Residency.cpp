@@ -156,7 +156,8 @@ void Residency::takeOverFromEarlierEdits(const ImageRequest& request, Image& ima
     std::erase_if(m_entries, [&](const Entry& entry) {
         const Steps& steps = entry.request.steps;
         const auto [theirs, ours] = std::ranges::mismatch(steps, request.steps);
-        const bool branchesOff = theirs != steps.end() && ours != request.steps.end();
+        const bool branchesOff = theirs != steps.end() && ours != request.steps.end() &&
+                                 !theirs->filter->isAuxiliary && !ours->filter->isAuxiliary;
         if (!entry.request.hasSameOrigin(request) || !branchesOff || !entry.isIdle() ||
             ofInputs.contains(filterNamesOf(entry.request)))
             return false;

@@ -1,9 +1,12 @@
 #include "core/data/Stopwatch.h"
+#include "core/data/TypedText.h"
 #include "core/engine/Engine.h"
 #include "core/engine/Statistics.h"
 #include "core/io/Open.h"
+#include "tests/bench/InWindow.h"
 #include "ui/Application.h"
-#include "ui/MainWindow.h"
+#include "ui/models/FirstSight.h"
+#include "ui/models/PathLook.h"
 
 #include <QApplication>
 #include <QOffscreenSurface>
@@ -12,7 +15,7 @@
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
-// volume MODE [PRESET], orbit MODE
+// volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET
 
 namespace texelscope {
 namespace {
@@ -155,41 +158,31 @@ std::vector<double> timeVolume(Engine& engine, const std::string& path, RenderMo
     return timeFrames(engine, item.image(), frames);
 }
 
-/// In the real window, with the 3D view alone, while its camera moves 125 times a second as a mouse would
-/// move it: from one new picture reaching the screen to the next.
-std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode, int runs) {
-    prepareAppearance();
-    Workbench bench(engine, DisplayPath::Interop, false);
-    bench.loader.open({path}, {}, {.pane = volumePane, .mode = mode});
-    MainWindow window(bench);
-    window.resize(1366, 768);
-    window.show();
-    while (!bench.volumeRenderer.frame() || !bench.jobs.running().empty())
-        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    std::vector<double> times;
-    Stopwatch stopwatch;
-    bool isNew = false;
-    QEventLoop loop;
-    QTimer mouse;
-    QObject::connect(&mouse, &QTimer::timeout, &loop,
-                     [&] { bench.document.edit([](ViewState& view) { view.framing.orbit.yaw += 1; }); });
-    QObject::connect(&bench.volumeRenderer, &VolumeRenderer::rendered, &loop, [&] { isNew = true; });
-    QObject::connect(&window.views().canvas(volumePane), &QOpenGLWidget::frameSwapped, &loop, [&] {
-        if (std::exchange(isNew, false)) times.push_back(std::exchange(stopwatch, {}).milliseconds());
-        if (std::ssize(times) == runs) loop.quit();
-    });
-    mouse.start(8);
-    loop.exec();
-    return times;
+/// Halfway between two frames, from all over the field.
+std::vector<double> timeParticles(Engine& engine, const std::string& path, int count, int runs) {
+    const Contents contents = openPath(path);
+    Item item = engine.call(
+        std::bind_front(afterFirstLook, itemOf(path, {}, contents, contents.datasets.front()), true));
+    item.view.field.showsParticles = true;
+    item.view.field.particles = count;
+    PathRequest step =
+        particlesOf(item, std::make_shared<const FieldGrid>(*item.field, item.size()), true).value();
+    std::tie(step.nextFrame, step.paths.blendBefore, step.paths.blendAfter) = std::tuple(1, 0.4F, 0.6F);
+    std::vector<PathRequest> steps(runs, step);
+    for (int run = 0; run < runs; ++run) steps[run].paths.tick = run;
+    return timeFrames(engine, item.fieldImage(), steps);
 }
 
 std::vector<double> runBench(const std::vector<std::string>& words) {
     Engine engine(
-        {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))}});
+        {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))},
+         .gpuBudget = words.at(4) == "play" ? std::optional(parseByteSize(words.at(5))) : std::nullopt});
     const ImageRequest image{.dataset =
                                  std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
     const int runs = std::stoi(words.at(3));
     if (words.at(4) == "load") return timeLoads(engine, words.at(2), runs);
+    if (words.at(4) == "play") return timePlaying(engine, words[2], runs);
+    if (words.at(4) == "particles") return timeParticles(engine, words[2], std::stoi(words.at(5)), runs);
     if (words.at(4) == "volume" || words.at(4) == "orbit") {
         const auto mode = static_cast<RenderMode>(parseChoice(words.at(5), renderModeNames, "the mode"));
         return words[4] == "orbit"

@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+from fields import time_fields, time_wind_text
 from filters import time_filters
 from loading import time_loading
 from volumes import time_volumes
@@ -52,6 +53,12 @@ class Bench:
 
     def volumes(self) -> None:
         time_volumes(self.times, self.programs / "texelscope", self.backend, self.folder, self.volume)
+
+    def fields(self) -> None:
+        time_fields(self.times, self.backend, self.folder)
+
+    def text(self) -> None:
+        time_wind_text(self.times, self.programs / "texelscope", self.folder)
 
     def window(self, *arguments: str) -> tuple[dict[str, float], int]:
         """The report of one launch, and its peak resident bytes."""
@@ -110,7 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
-    names = ["launch", "blocks", "filters", "slices", "browse", "volumes", "loading"]
+    names = ["launch", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "loading"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")

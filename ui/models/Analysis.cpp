@@ -148,9 +148,11 @@ void Analysis::fitDerivedRanges(const Item& item) {
                 if (view.fittedRange != tone.range) return;
                 for (std::size_t channel = 0; channel < view.looks.size(); ++channel)
                     view.looks[channel].range = ranges.at(channel).range;
-                view.fittedRange = tone.range = ranges.back().range;
-                if (ranges.back().diverges && tone.colourMap == Tone().colourMap)
-                    tone.colourMap = divergingColourMap;
+                // Another channel may have been chosen since.
+                const FittingRange& own =
+                    view.channel && !view.looks.empty() ? ranges.at(*view.channel) : ranges.back();
+                view.fittedRange = tone.range = own.range;
+                if (own.diverges && tone.colourMap == Tone().colourMap) tone.colourMap = divergingColourMap;
             });
         });
 }

@@ -101,7 +101,7 @@ struct FieldView {
     bool showsStreamlines = false;
     bool showsParticles = false;
     double arrowLength = 1;
-    int streamlines = 200;
+    int streamlines = 150;
     /// Without it, as many as suit the back end.
     std::optional<int> particles;
     double pace = 1;

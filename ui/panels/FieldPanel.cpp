@@ -56,6 +56,7 @@ void FieldPanel::addVectorRows() {
         auto* const box = described(new QCheckBox(name), name, tip);
         connect(box, &QCheckBox::clicked, this,
                 [=, this](bool on) { edit([&](FieldView& view) { view.*flag = on; }); });
+        box->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
         m_form->addRow(box, amount);
         return box;
     };

@@ -29,12 +29,19 @@ struct WindHeader {
     bool looksLikeRows = false;
 };
 
-bool hasRowsOf(std::string_view text, std::size_t columns) {
-    for (int row = 0; row < 8 && !text.empty(); ++row)
-        if (const std::size_t count = splitWords(takeLine(text), windSeparators).size();
-            count != columns && count > 0)
-            return false;
-    return true;
+/// Whether the lines after one have as many columns as that, between some delimiter.
+bool startsRows(std::string_view first, std::string_view rest) {
+    std::vector<std::string_view> lines{first};
+    while (lines.size() < 8 && !rest.empty())
+        if (const std::string_view line = trimmed(takeLine(rest)); !line.empty()) lines.push_back(line);
+    return lines.size() > 1 &&
+           std::ranges::any_of(std::array{";", "\t", ",", " "}, [&](std::string_view delimiter) {
+               const auto columnsOf = [&](std::string_view line) {
+                   return (delimiter == " " ? splitWords(line) : splitAt(line, delimiter)).size();
+               };
+               return columnsOf(first) > 2 &&
+                      std::ranges::count(lines, columnsOf(first), columnsOf) == std::ssize(lines);
+           });
 }
 
 std::optional<WindHeader> readWindHeader(const SharedFile& file) {
@@ -57,8 +64,7 @@ std::optional<WindHeader> readWindHeader(const SharedFile& file) {
             header.sizes.push_back(*size);
             if (header.sizes.size() < 4) continue;
             header.numbers = {file, std::to_address(word.end()) - head.data(), header.numbers.line};
-            header.looksLikeRows =
-                !trimmed(text).empty() && words.size() > 2 && hasRowsOf(text, words.size());
+            header.looksLikeRows = startsRows(line, text);
             return header;
         }
     }

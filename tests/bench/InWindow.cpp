@@ -1,0 +1,79 @@
+#include "tests/bench/InWindow.h"
+
+#include "core/data/Stopwatch.h"
+#include "core/data/Timeline.h"
+#include "ui/Application.h"
+#include "ui/MainWindow.h"
+
+#include <QCoreApplication>
+
+namespace texelscope {
+namespace {
+
+struct Stage {
+    Stage(Engine& engine, const std::string& path, const StartingView& start)
+        : bench(engine, DisplayPath::Interop, false) {
+        prepareAppearance();
+        bench.loader.open({path}, {}, start);
+        window.resize(1366, 768);
+        window.show();
+        while (!bench.volumeRenderer.frame() || !bench.jobs.running().empty()) {
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            if (!bench.messages.all().empty()) throw Error(bench.messages.all().front().text.toStdString());
+        }
+    }
+
+    /// `isNew` is asked after each paint of the 3D view.
+    std::vector<double> timePictures(int runs, const std::function<bool()>& isNew) {
+        std::vector<double> times;
+        Stopwatch stopwatch;
+        QEventLoop loop;
+        QObject::connect(&window.views().canvas(volumePane), &QOpenGLWidget::frameSwapped, &loop, [&] {
+            if (isNew()) times.push_back(std::exchange(stopwatch, {}).milliseconds());
+            if (std::ssize(times) == runs) loop.quit();
+        });
+        QObject::connect(&bench.messages, &Messages::changed, &loop, &QEventLoop::quit);
+        loop.exec();
+        if (!bench.messages.all().empty()) throw Error(bench.messages.all().front().text.toStdString());
+        return times;
+    }
+
+    Workbench bench;
+    MainWindow window{bench};
+};
+
+}  // namespace
+
+std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode, int runs) {
+    Stage stage(engine, path, {.pane = volumePane, .mode = mode});
+    bool isNew = false;
+    QTimer mouse;
+    QObject::connect(&mouse, &QTimer::timeout, &mouse, [&] {
+        stage.bench.document.edit([](ViewState& view) { view.framing.orbit.yaw += 1; });
+    });
+    QObject::connect(&stage.bench.volumeRenderer, &VolumeRenderer::rendered, &mouse, [&] { isNew = true; });
+    mouse.start(8);
+    return stage.timePictures(runs, [&] { return std::exchange(isNew, false); });
+}
+
+std::vector<double> timePlaying(Engine& engine, const std::string& path, int runs) {
+    Stage stage(engine, path, {});
+    std::uint64_t seen = 0;
+    Timeline::instance().since(seen);
+    stage.bench.player.setSettings({.rate = 1000});
+    stage.bench.player.setPlaying(true);
+    std::optional<std::int64_t> last = 0;
+    const std::vector<double> times = stage.timePictures(runs, [&] {
+        const std::optional<std::int64_t> painted = stage.window.views().canvas(volumePane).paintedFrame();
+        return std::exchange(last, painted) != painted;
+    });
+    std::int64_t uploaded = 0;
+    for (const Activity& activity : Timeline::instance().since(seen))
+        uploaded += activity.kind == ActivityKind::Upload ? activity.bytes : 0;
+    if (stage.bench.flow.isOnGpu() &&
+        uploaded < (runs - 1) * stage.bench.document.current()->original->layout.image.bytes())
+        throw Error("Some frames stayed on the GPU. Give a smaller budget.");
+    return times;
+}
+
+}  // namespace texelscope

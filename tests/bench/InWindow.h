@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/engine/Engine.h"
+
+// These time the real window, at 1366 × 768, from one new picture reaching the screen to the next.
+
+namespace texelscope {
+
+/// With the 3D view alone, whose camera moves 125 times a second, as a mouse would move it.
+std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode, int runs);
+
+/// With all four panes as they first appear, as fast as it goes with no frame left out. Throws Error if a
+/// GPU's budget has let frames stay on it.
+std::vector<double> timePlaying(Engine& engine, const std::string& path, int runs);
+
+}  // namespace texelscope
