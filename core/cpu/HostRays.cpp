@@ -171,6 +171,7 @@ void findExtremesOnHost(const Operand& image, int channel, Storage& bricks, cons
 void castOnHost(const Casting& casting, const Region& pixels, std::span<float> out) {
     const Scene& scene = *casting.scene;
     std::vector<HostVolume> volumes;
+    volumes.reserve(scene.layers.size());
     for (const RayLayer& layer : scene.layers)
         volumes.emplace_back(casting.image, layer.channel, *casting.bricks.at(volumes.size()));
     const std::vector<Region> tiles = splitIntoTiles(pixels, {8, 8, 1});

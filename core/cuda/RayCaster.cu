@@ -8,9 +8,9 @@
 namespace texelscope::cuda {
 namespace {
 
-using ValueReader = ChannelReader<ValueCoding<float>>;
+using FloatReader = ChannelReader<ValueCoding<float>>;
 
-ValueReader readerOf(const Operand& image, int channel) {
+FloatReader readerOf(const Operand& image, int channel) {
     return {*image.storage, channel, {}, {image.storage->shape().type, image.rescale, ScalarType::Float32}};
 }
 
@@ -57,7 +57,7 @@ struct ArrayVolume {
         return {both.x, both.y};
     }
 
-    ValueReader exact;
+    FloatReader exact;
     cudaTextureObject_t smooth;
     cudaTextureObject_t bricks;
     float slope;
@@ -111,7 +111,7 @@ void launchCast(const Casting& casting, const RayLayer* layers, const Region& pi
 }
 
 /// A warp for each brick.
-__global__ void extremesKernel(const __grid_constant__ ValueReader read, cudaSurfaceObject_t bricks) {
+__global__ void extremesKernel(const __grid_constant__ FloatReader read, cudaSurfaceObject_t bricks) {
     constexpr int side = brickSide + (2 * brickMargin);
     using Reduce = cub::WarpReduce<Extremes>;
     __shared__ Reduce::TempStorage scratch;

@@ -81,7 +81,7 @@ Dataset gridOf(std::span<const Dataset> components) {
     Dataset field = components.front();
     const Dataset& second = components[1];
     const int axis = ownAxisOf(field, 0);
-    if (!staggerOf(field, second, axis)) return field;
+    if (!staggerOf(components.front(), components[1], axis)) return field;
     field.layout.image.size[axis] = second.layout.image.size[axis];
     field.coordinates.at(axis) = second.coordinates.at(axis);
     field.geometry.spacing[axis] = second.geometry.spacing[axis];
@@ -146,7 +146,7 @@ Dataset combined(std::span<const Dataset> components, std::string name) {
         if (parts.back().first) staggered.push_back(component.name);
         if (component.valueUnit != field.valueUnit)
             field.warnings.push_back(
-                fmt::format("{} is in \"{}\", but {} is in \"{}\". Nothing was converted.", component.name,
+                fmt::format(R"({} is in "{}", but {} is in "{}". Nothing was converted.)", component.name,
                             component.valueUnit, names.front(), field.valueUnit));
     }
     if (!staggered.empty())

@@ -76,29 +76,33 @@ FieldGrid::FieldGrid(const Dataset& field, const Index3& size) {
     if (!isSphere) m_view.longitude = m_view.latitude = -1;
     m_unit = isSphere ? "m" : unitSymbol(along[0].unit);
     for (int axis = 0; axis < 3; ++axis) {
-        auto& [name, unit, values] = along.at(axis);
-        const bool isAngle = axis == m_view.longitude || axis == m_view.latitude;
-        const bool isKnown = isAngle || (lengthUnit(unit) && lengthUnit(m_unit)) ||
-                             (unit == along[0].unit && !unit.starts_with("degree"));
-        const bool isNeeded =
-            size[axis] > 1 && (field.layout.image.channels > 2 || std::abs(axes.axes[axis].z) < 1);
-        if (isAngle) unwrapDegrees(values);
-        const double factor = isAngle ? radiansPerDegree * earthRadius : lengthRatio(unit, m_unit);
-        std::vector<double> distances(values.size());
-        for (std::size_t index = 0; index < values.size(); ++index)
-            distances[index] =
-                (values[index] - values.front()) * std::copysign(factor, values.back() - values.front());
-        const bool isInOrder = std::ranges::adjacent_find(distances, std::greater_equal()) == distances.end();
-        if (isNeeded && !isKnown)
-            m_obstacle = fmt::format(
-                "its axis \"{}\" is in {}, which gives no true distance.{}", name,
-                unit.empty() ? "no unit" : unit,
-                std::abs(axes.axes[axis].z) == 1 ? " Use the two horizontal components alone." : "");
-        else if (isNeeded && !isInOrder)
-            m_obstacle = fmt::format("the coordinates of its axis \"{}\" are not in order.", name);
-        if (!isNeeded || !isKnown || !isInOrder) std::ranges::fill(distances, 0);
-        addLines(distances, axis == m_view.latitude ? values : std::vector<double>());
+        const double upward = std::abs(axes.axes[axis].z);
+        addAxis(axis, along.at(axis), along[0].unit, upward,
+                size[axis] > 1 && (field.layout.image.channels > 2 || upward < 1));
     }
+}
+
+void FieldGrid::addAxis(int axis, AxisCoordinates along, const std::string& unitOfX, double upward,
+                        bool isNeeded) {
+    auto& [name, unit, values] = along;
+    const bool isAngle = axis == m_view.longitude || axis == m_view.latitude;
+    const bool isKnown = isAngle || (lengthUnit(unit) && lengthUnit(m_unit)) ||
+                         (unit == unitOfX && !unit.starts_with("degree"));
+    if (isAngle) unwrapDegrees(values);
+    const double factor = isAngle ? radiansPerDegree * earthRadius : lengthRatio(unit, m_unit);
+    std::vector<double> distances(values.size());
+    for (std::size_t index = 0; index < values.size(); ++index)
+        distances[index] =
+            (values[index] - values.front()) * std::copysign(factor, values.back() - values.front());
+    const bool isInOrder = std::ranges::adjacent_find(distances, std::greater_equal()) == distances.end();
+    if (isNeeded && !isKnown)
+        m_obstacle = fmt::format("its axis \"{}\" is in {}, which gives no true distance.{}", name,
+                                 unit.empty() ? "no unit" : unit,
+                                 upward == 1 ? " Use the two horizontal components alone." : "");
+    else if (isNeeded && !isInOrder)
+        m_obstacle = fmt::format("the coordinates of its axis \"{}\" are not in order.", name);
+    if (!isNeeded || !isKnown || !isInOrder) std::ranges::fill(distances, 0);
+    addLines(distances, axis == m_view.latitude ? values : std::vector<double>());
 }
 
 void FieldGrid::addLines(const std::vector<double>& distances, const std::vector<double>& latitudes) {

@@ -75,6 +75,8 @@ public:
     GridView view() const { return view(m_lines.data()); }
 
 private:
+    /// `upward` is the vertical part of its unit vector.
+    void addAxis(int axis, AxisCoordinates along, const std::string& unitOfX, double upward, bool isNeeded);
     void addLines(const std::vector<double>& distances, const std::vector<double>& latitudes);
 
     GridView m_view;

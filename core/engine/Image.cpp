@@ -65,8 +65,10 @@ HostBuffer Image::onHost(const Task& task) {
 const Storage& Image::bricks(int channel, const Rescale& rescale, const Task& task) {
     if (!m_bricks.contains(channel)) {
         const TimelineSubject subject(m_owner);
-        auto found =
-            m_backend->allocate({brickCountsFor(m_shape.size), 2, ScalarType::Float32}, "Empty space");
+        std::unique_ptr<Storage> found = std::move(m_spareBricks[channel]);
+        if (!found)
+            found =
+                m_backend->allocate({brickCountsFor(m_shape.size), 2, ScalarType::Float32}, "Empty space");
         m_backend->findExtremes({m_device.get(), rescale}, channel, *found, task);
         m_bricks[channel] = std::move(found);
     }
@@ -77,6 +79,7 @@ bool Image::retreatToHost() {
     if (!m_host || !m_device || m_device->hostTexels()) return false;
     m_device.reset();
     m_bricks.clear();
+    m_spareBricks.clear();
     m_currentOnDevice.clear();
     return true;
 }
@@ -85,6 +88,7 @@ bool Image::recycle(Image& old) {
     const bool lentOut = old.m_host && old.m_device && old.m_device->hostTexels();
     if (m_device || lentOut || old.m_shape != m_shape || old.m_owner != m_owner || old.m_member) return false;
     m_device = std::move(old.m_device);
+    m_spareBricks = std::exchange(old.m_bricks, {});
     old.m_currentOnDevice.clear();
     return true;
 }

@@ -59,6 +59,8 @@ private:
     std::unique_ptr<Storage> m_device;
     std::vector<Region> m_currentOnDevice;
     std::map<int, std::unique_ptr<Storage>> m_bricks;
+    /// Those of the image whose storage this has taken, to be filled again.
+    std::map<int, std::unique_ptr<Storage>> m_spareBricks;
     /// Current whenever it exists.
     HostBuffer m_host;
 };

@@ -74,7 +74,8 @@ bool Residency::prefetch(const ImageRequest& shown, std::span<const ImageRequest
             entry.lastUse = ++m_clock;
     for (std::size_t made = 0; made < wanted.size();) {
         try {
-            loadAside({wanted[made].dataset, wanted[made].subresource}, began, task);
+            takeOverFromOldFrames(wanted[made], began);
+            loadAside({wanted[made].dataset, wanted[made].subresource}, task);
             whole(wanted[made], task);
             ++made;
         } catch (const OutOfMemory&) {
@@ -84,22 +85,34 @@ bool Residency::prefetch(const ImageRequest& shown, std::span<const ImageRequest
     return true;
 }
 
-void Residency::loadAside(const ImageRequest& request, std::uint64_t unusedSince, const Task& task) {
-    const Resident resident = find(request);
-    Image& image = *resident.image;
-    if (image.isCurrent(image.shape().region())) return;
-    const TimelineSubject subject(ownerOf(request));
-    // Freeing an array would wait for the whole device, so that of an old frame is filled again.
-    const PoolUsage device = m_ledger->usage(MemoryPool::Device);
-    if (device.budget - device.current < 2 * image.shape().bytes()) {
+/// Freeing an array and making another takes as long as filling it. So where the budget has no room for one
+/// more frame, each of its images takes the memory of the same image of the oldest.
+void Residency::takeOverFromOldFrames(const ImageRequest& request, std::uint64_t unusedSince) {
+    std::vector<ImageRequest> stages{request};
+    while (!stages.back().steps.empty()) stages.push_back(stages.back().input());
+    std::int64_t bytes = 0;
+    for (const ImageRequest& stage : stages) bytes += stage.shape().bytes();
+    // Padding makes an array a third larger.
+    if (const PoolUsage device = m_ledger->usage(MemoryPool::Device);
+        device.budget - device.current > 2 * bytes)
+        return;
+    for (const ImageRequest& stage : stages) {
+        const Resident resident = find(stage);
         const auto isSpared = [&](const Entry& entry) {
-            return entry.request.dataset != request.dataset || !entry.request.steps.empty() ||
+            return entry.request.dataset != stage.dataset || entry.request.steps != stage.steps ||
                    !entry.isIdle() || entry.lastUse > unusedSince || !entry.resident.image->isAllocated();
         };
         const auto oldest = std::ranges::min_element(
             m_entries, {}, [&](const Entry& entry) { return std::pair(isSpared(entry), entry.lastUse); });
-        if (!isSpared(*oldest) && image.recycle(*oldest->resident.image)) m_entries.erase(oldest);
+        if (!isSpared(*oldest) && resident.image->recycle(*oldest->resident.image)) m_entries.erase(oldest);
     }
+}
+
+void Residency::loadAside(const ImageRequest& request, const Task& task) {
+    const Resident resident = find(request);
+    Image& image = *resident.image;
+    if (image.isCurrent(image.shape().region())) return;
+    const TimelineSubject subject(ownerOf(request));
     const std::shared_ptr<const Source> source = request.described().source;
     prepareToLoad(request, image, task);
     Storage& storage = image.onDevice();

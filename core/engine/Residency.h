@@ -66,7 +66,8 @@ private:
     static void prepareToLoad(const ImageRequest& request, Image& image, const Task& task);
     void loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
                    const Task& task);
-    void loadAside(const ImageRequest& request, std::uint64_t unusedSince, const Task& task);
+    void takeOverFromOldFrames(const ImageRequest& request, std::uint64_t unusedSince);
+    void loadAside(const ImageRequest& request, const Task& task);
     void computeWhole(const ImageRequest& request, Image& image, const Task& task);
     void compute(const ImageRequest& request, const Region& region, Image& image, const Task& task);
     Index3 slabFor(const Operation& operation, const Region& region, std::int64_t channels) const;

@@ -33,6 +33,20 @@ HOST_DEVICE inline Real3 colourOfDirection(const Real3& vector, int components) 
            2;
 }
 
+template <class VectorAt>
+ALWAYS_INLINE Real3 changeAlong(int axis, const GridView& grid, const VectorAt& vectorAt, const Int3& texel,
+                                const Real3& own) {
+    const Real3 weights = grid.line(axis, texel[axis]).weights;
+    Real3 change;
+    UNROLL
+    for (int tap = 0; tap < 3; ++tap) {
+        Int3 neighbour = texel;
+        neighbour[axis] += tap - 1;
+        if (weights[tap] != 0) change = change + ((tap == 1 ? own : vectorAt(neighbour)) * weights[tap]);
+    }
+    return change;
+}
+
 /// The channels of the result. `vectorAt` gives 0 for a third component that there is not.
 template <class VectorAt>
 HOST_DEVICE Real3 fieldFunctionAt(FieldQuantity quantity, int components, const GridView& grid,
@@ -46,14 +60,7 @@ HOST_DEVICE Real3 fieldFunctionAt(FieldQuantity quantity, int components, const 
     Vector3<Real3> along;
     UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-        const Real3 weights = grid.line(axis, texel[axis]).weights;
-        Real3 change;
-        UNROLL
-        for (int tap = 0; tap < 3; ++tap) {
-            Int3 neighbour = texel;
-            neighbour[axis] += tap - 1;
-            if (weights[tap] != 0) change = change + ((tap == 1 ? own : vectorAt(neighbour)) * weights[tap]);
-        }
+        Real3 change = changeAlong(axis, grid, vectorAt, texel, own);
         if (axis == grid.longitude) change = change / parallel.cosine;
         UNROLL
         for (int component = 0; component < 3; ++component)

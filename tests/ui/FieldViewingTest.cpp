@@ -98,8 +98,8 @@ for n in (1, 2, 3): np.save(f'part{n}', np.full((5, 6, 7), n, 'f4'))
             driver.bench.flow.particles() && driver.bench.flow.particles()->request.paths.tick > 10, 60'000);
         QVERIFY(!litIn3d(driver).isEmpty());
         QCOMPARE(driver.bench.flow.particles()->report.path, driver.bench.renderer.report()->path);
-        qInfo("vertices by %s",
-              displayPathNames.at(static_cast<int>(driver.bench.flow.particles()->report.path)).data());
+        const auto path = static_cast<int>(driver.bench.flow.particles()->report.path);
+        qInfo("vertices by %s", std::string(displayPathNames.at(path)).c_str());
     }
 
     void scalarsAreCombinedAndAFileOffersItsField() {

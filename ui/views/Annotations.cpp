@@ -36,21 +36,27 @@ QString obliqueTitle(const Item& item, int axis) {
              1);
 }
 
+QStringList sliceTitle(const Item& item, const Tile& tile) {
+    const std::array names{QObject::tr("Sagittal"), QObject::tr("Coronal"), QObject::tr("Axial")};
+    const std::array projections{QObject::tr("maximum of %1 slices"), QObject::tr("minimum of %1 slices"),
+                                 QObject::tr("mean of %1 slices")};
+    QStringList parts;
+    if (item.dataset->geometry.oriented) parts << names.at(tile.axes.worldNormal);
+    parts << (tile.turn ? obliqueTitle(item, tile.axes.normal)
+                        : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
+    if (tile.planes > 1)
+        parts << projections.at(static_cast<std::size_t>(tile.projection) - 1)
+                     .arg(item.view.slab.thickness ? QString::number(tile.planes) : QObject::tr("all"));
+    return parts;
+}
+
 QString titleOf(const Item& item, const PaneLayout& layout) {
     const ViewState& view = item.view;
     QStringList parts;
     if (view.framing.arrangement == Arrangement::Panorama) {
         parts << QObject::tr("%1° view").arg(qt(toRoundedText(view.framing.gaze.fieldOfView, 3)));
     } else if (item.showsSlices()) {
-        const std::array names{QObject::tr("Sagittal"), QObject::tr("Coronal"), QObject::tr("Axial")};
-        const Tile tile = layout.currentTile();
-        if (item.dataset->geometry.oriented) parts << names.at(tile.axes.worldNormal);
-        parts << (tile.turn ? obliqueTitle(item, tile.axes.normal)
-                            : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
-        if (tile.planes > 1)
-            parts << QObject::tr("%1 of %2 slices")
-                         .arg(slabTitle(tile.projection).section(' ', 0, 0).toLower())
-                         .arg(view.slab.thickness ? QString::number(tile.planes) : QObject::tr("all"));
+        parts << sliceTitle(item, layout.currentTile());
     } else {
         parts << QString("%1%").arg(textWithin(100 * layout.currentTile().texelSize().width(), 1000));
     }

@@ -2,6 +2,8 @@
 
 #include "ui/models/Figure.h"
 
+#include <numbers>
+
 namespace texelscope {
 namespace {
 
@@ -22,7 +24,7 @@ std::vector<Real3> newRegion(const Item& item, const Tile& tile, const Real3& fr
     const Transform scene = sceneOf(*item.dataset) * Transform::scaling(item.size().as<double>()).inverted();
     const Real3 reach = to - from;
     const double side =
-        tile.turn ? lengthOf(scene.step(reach)) / std::sqrt(2)
+        tile.turn ? lengthOf(scene.step(reach)) / std::numbers::sqrt2
                   : std::midpoint(std::abs(reach[tile.axes.across]) * lengthOf(scene.axes[tile.axes.across]),
                                   std::abs(reach[tile.axes.down]) * lengthOf(scene.axes[tile.axes.down]));
     Region box;

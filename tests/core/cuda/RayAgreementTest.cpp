@@ -40,7 +40,8 @@ np.save('rgb', (255 * a).astype('u1')); np.save('half', a[..., 0].astype('f2'));
             std::ranges::sort(gaps);
             const double mean = std::reduce(gaps.begin(), gaps.end()) / static_cast<double>(gaps.size());
             const double nearlyAll = gaps[gaps.size() * 99 / 100];
-            qInfo("%s: mean %.3f, 99%% within %.2f of 255", renderModeNames[mode].data(), mean, nearlyAll);
+            qInfo("%s: mean %.3f, 99%% within %.2f of 255", std::string(renderModeNames[mode]).c_str(), mean,
+                  nearlyAll);
             QVERIFY(mean < 1 && nearlyAll < 5);
         }
     }

@@ -34,7 +34,7 @@ private Q_SLOTS:
         QTest::addColumn<bool>("perspective");
         for (const ScalarType type : {ScalarType::Float32, ScalarType::Int16, ScalarType::UInt16,
                                       ScalarType::Int32, ScalarType::Float64})
-            QTest::newRow(nameOf(type).data()) << type << (bytesOf(type) == 4);
+            QTest::newRow(std::string(nameOf(type)).c_str()) << type << (bytesOf(type) == 4);
     }
 
     void aSpheresIsosurfaceIsAtItsRadius() {
@@ -60,7 +60,7 @@ private Q_SLOTS:
             QVERIFY2(std::abs(distance - radius) < 0.06, qPrintable(QString::number(distance)));
         }
         // The frame's height is the volume's diagonal, and the eye is 2.25 of those away.
-        const double diagonal = 48 * std::sqrt(3);
+        const double diagonal = 48 * std::numbers::sqrt3;
         const double seen = radius / std::sqrt(1 - std::pow(perspective ? radius / (2.25 * diagonal) : 0, 2));
         QVERIFY(std::abs((covered / (std::numbers::pi * std::pow(seen * rayFrame.height() / diagonal, 2))) -
                          1) < 0.02);
