@@ -191,11 +191,12 @@ public:
 
     /// `region` is whole rows or planes, or a part of one row, as `splitIntoSlabs` makes them.
     virtual void upload(Storage& image, const Region& region, const RegionReader& read) = 0;
-    /// The same, beside all other work and without holding that up. The texels are there after `finishAside`.
+    /// The same, beside all other work and without holding that up. The texels are there once it is no longer
+    /// busy.
     virtual void uploadAside(Storage& image, const Region& region, const RegionReader& read) {
         upload(image, region, read);
     }
-    virtual void finishAside() {}
+    virtual bool isBusyAside() { return false; }
     virtual void download(const Storage& image, const Region& region, WritableBytes out) = 0;
 
     /// The stored numbers of one channel at texels inside the image.

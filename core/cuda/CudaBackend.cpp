@@ -77,7 +77,11 @@ public:
     void uploadAside(Storage& image, const Region& region, const RegionReader& read) override {
         m_transfersAside.upload(ArrayStorage::of(image), region, read);
     }
-    void finishAside() override { m_streamAside.synchronise(); }
+    bool isBusyAside() override {
+        if (cudaStreamQuery(m_streamAside.get()) == cudaErrorNotReady) return true;
+        m_streamAside.synchronise();
+        return false;
+    }
     void download(const Storage& image, const Region& region, WritableBytes out) override {
         m_transfers.download(ArrayStorage::of(image), region, out);
     }
@@ -109,9 +113,10 @@ public:
 private:
     cuda::Device m_device;
     cuda::Stream m_stream{m_device};
-    cuda::Transfers m_transfers{m_stream};
+    cuda::Transfers m_transfers{m_stream, 8 << 20};
     cuda::Stream m_streamAside{m_device};
-    cuda::Transfers m_transfersAside{m_streamAside};
+    /// Reading one of its pieces outlasts a view's job, so neither waits for the other.
+    cuda::Transfers m_transfersAside{m_streamAside, 48 << 20};
     cuda::Measurements m_measurements{m_stream};
     cuda::DeviceBuffer m_scratch{m_stream, "Filters"};
     cuda::UserKernels m_userKernels{m_stream};

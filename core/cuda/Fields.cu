@@ -95,10 +95,14 @@ void Fields::trace(const Tracing& tracing, PathVertex* vertices) {
         m_particles.resize(bytes);
         tracer.paths.tick = 0;
     }
+    // Streamlines are few and long, and each waits for its fetches, so they are spread over all the
+    // processors.
+    constexpr int few = 4;
+    const LaunchShape spread{dim3(divideRoundingUp(tracer.threads(), few)), few};
     launch({tracing.paths.areParticles() ? "advancing particles" : "tracing streamlines",
             16 * tracing.paths.vertices()},
-           pathKernel, LaunchShape::linear(tracer.threads()), *m_stream, tracer,
-           m_particles.view().as<PathVertex>().data(), vertices);
+           pathKernel, tracing.paths.areParticles() ? LaunchShape::linear(tracer.threads()) : spread,
+           *m_stream, tracer, m_particles.view().as<PathVertex>().data(), vertices);
 }
 
 }  // namespace texelscope::cuda

@@ -7,11 +7,6 @@
 namespace texelscope::cuda {
 namespace {
 
-std::vector<Region> piecesOf(const Region& region, const ImageShape& shape) {
-    constexpr std::int64_t pieceBytes = 8 << 20;
-    return splitIntoSlabs(region, pieceBytes / shape.texelBytes());
-}
-
 /// The bytes of some channels, in every texel of a buffer.
 struct Interleaved {
     std::byte* first;
@@ -48,10 +43,15 @@ void repack(const BufferView& interleaved, const BufferView& oneArray, const Ima
 
 }  // namespace
 
-Transfers::Transfers(const Stream& stream)
-    : m_stream(&stream), m_slots{Slot{{stream, "Transfers"}, Event(stream.device())},
-                                 Slot{{stream, "Transfers"}, Event(stream.device())}},
+Transfers::Transfers(const Stream& stream, std::int64_t pieceBytes)
+    : m_stream(&stream), m_pieceBytes(pieceBytes),
+      m_slots{Slot{{stream, "Transfers"}, Event(stream.device())},
+              Slot{{stream, "Transfers"}, Event(stream.device())}},
       m_interleaved(stream, "Transfers"), m_oneArray(stream, "Transfers") {}
+
+std::vector<Region> Transfers::piecesOf(const Region& region, const ImageShape& shape) const {
+    return splitIntoSlabs(region, m_pieceBytes / shape.texelBytes());
+}
 
 Transfers::Slot& Transfers::takeSlot(std::int64_t bytes) {
     Slot& slot = m_slots.at(m_turn++ % m_slots.size());

@@ -8,7 +8,7 @@ namespace texelscope::cuda {
 /// empties one while the other is in flight.
 class Transfers {
 public:
-    explicit Transfers(const Stream& stream);
+    Transfers(const Stream& stream, std::int64_t pieceBytes);
 
     void upload(const ArrayStorage& image, const Region& region, const RegionReader& read);
     void download(const ArrayStorage& image, const Region& region, WritableBytes out);
@@ -19,6 +19,7 @@ private:
         Event free;
     };
 
+    std::vector<Region> piecesOf(const Region& region, const ImageShape& shape) const;
     /// The next slot, once the GPU is done with it, sized for a piece.
     Slot& takeSlot(std::int64_t bytes);
 
@@ -26,6 +27,7 @@ private:
     void copyOut(const ArrayStorage& image, const Region& piece, const BufferView& texels);
 
     const Stream* m_stream;
+    std::int64_t m_pieceBytes;
     std::array<Slot, 2> m_slots;
     std::size_t m_turn = 0;
     /// For images whose arrays differ from the host's layout: a piece in each of the two.

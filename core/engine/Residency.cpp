@@ -4,7 +4,11 @@
 
 #include <fmt/core.h>
 
+#include <tbb/task_arena.h>
+
+#include <future>
 #include <set>
+#include <thread>
 
 namespace texelscope {
 namespace {
@@ -28,6 +32,24 @@ bool loadsByPlanes(const ImageRequest& request) {
     const Source& source = *request.dataset->source;
     return shape.bytes() > large && shape.size.z >= 16 && !source.isSequential() &&
            !source.inMemory(request.subresource);
+}
+
+/// More urgent jobs cut in meanwhile. It never leaves early, not even if the task is cancelled.
+void waitServing(const Task& task, const std::function<bool()>& isBusy) {
+    while (isBusy()) {
+        std::this_thread::sleep_for(std::chrono::microseconds(50));
+        failureOf([&] { task.checkpoint(0, 1); });
+    }
+}
+
+/// On another thread, so that the worker's is free.
+void runAside(const Task& task, const std::function<void()>& work) {
+    task.throwIfCancelled();
+    const auto job = std::make_shared<std::packaged_task<void()>>(work);
+    std::future<void> done = job->get_future();
+    tbb::this_task_arena::enqueue([job] { (*job)(); });
+    waitServing(task, [&] { return done.wait_for(std::chrono::seconds(0)) != std::future_status::ready; });
+    done.get();
 }
 
 bool isThin(const ImageRequest& request, const Region& region) {
@@ -118,17 +140,17 @@ void Residency::loadAside(const ImageRequest& request, const Task& task) {
     Storage& storage = image.onDevice();
     if (image.isCurrent(image.shape().region())) return;
     const HostBuffer texels = source->inMemory(request.subresource);
-    const std::exception_ptr failure = failureOf([&] {
-        task.forEach(image.transferSlabs(), [&](const Region& slab) {
-            m_backend->uploadAside(storage, slab, [&](const Region& region, WritableBytes out) {
-                if (texels)
-                    copyRegion(image.shape(), texels.bytes(), region, out);
-                else
-                    source->read(request.subresource, region, out);
-            });
+    const Region all = image.shape().region();
+    const auto read = [&](const Region& region, WritableBytes out) {
+        runAside(task, [&] {
+            if (texels)
+                copyRegion(image.shape(), texels.bytes(), region, out);
+            else
+                source->read(request.subresource, region, out);
         });
-    });
-    m_backend->finishAside();
+    };
+    const std::exception_ptr failure = failureOf([&] { m_backend->uploadAside(storage, all, read); });
+    waitServing(task, [this] { return m_backend->isBusyAside(); });
     if (failure) std::rethrow_exception(failure);
     image.wrote(image.shape().region());
 }

@@ -12,7 +12,9 @@ Player::Player(Document& document, Jobs& jobs) : m_document(&document), m_jobs(&
     m_time.start();
     m_clock.setTimerType(Qt::PreciseTimer);
     m_clock.setInterval(1);
-    connect(&m_clock, &QTimer::timeout, this, &Player::advance);
+    connect(&m_clock, &QTimer::timeout, this, [this] {
+        if (hasBeenSeen(m_shown->subresource.frame)) advanceIfDue();
+    });
     connect(&document, &Document::changed, this, &Player::follow);
     connect(&jobs, &Jobs::failed, this, [this](const std::exception_ptr& failure) {
         if (!isA<Cancelled>(failure)) setPlaying(false);
@@ -70,20 +72,18 @@ void Player::follow() {
     if (followsOn || isPlaying()) prefetch(*shown);
 }
 
-void Player::advance() {
+bool Player::advanceIfDue() {
     const double period = 1000 / m_settings.rate;
     const auto due = static_cast<std::int64_t>((now() - m_began) / period);
-    if (due < 1 || !hasBeenSeen(m_shown->subresource.frame)) return;
-    if (!frameAfter(1)) {
-        setPlaying(false);
-        return;
-    }
-    if (!m_settings.skips && *m_loaded <= m_place) return;
+    if (due < 1) return false;
+    if (!frameAfter(1)) setPlaying(false);
+    if (!isPlaying() || (!m_settings.skips && *m_loaded <= m_place)) return false;
     const std::int64_t steps = m_settings.skips ? due : 1;
     // A frame that is late shortens the next, but a debt of more than one is forgiven.
     m_began = std::max(m_began + (static_cast<double>(steps) * period), now() - period);
     m_document->edit([frame = frameAfter(steps).value_or(m_shown->dataset->layout.frames - 1)](
                          ViewState& view) { view.subresource.frame = frame; });
+    return true;
 }
 
 void Player::prefetch(const ImageRequest& shown) {

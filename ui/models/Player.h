@@ -32,6 +32,8 @@ public:
     /// How much of the present frame's time has passed, so many milliseconds from now. From 0 to 1.
     double shareOfFrame(double milliseconds) const;
 
+    /// Goes on, if the next frame is due and loaded. The caller sees to it that the present one is painted.
+    bool advanceIfDue();
     /// Tells whether every pane has painted a frame.
     std::function<bool(std::int64_t)> hasBeenSeen;
 
@@ -42,7 +44,6 @@ private:
     std::optional<std::int64_t> frameAfter(std::int64_t steps) const;
     double now() const { return static_cast<double>(m_time.nsecsElapsed()) / 1e6; }
     void follow();
-    void advance();
     void prefetch(const ImageRequest& shown);
 
     Document* m_document;

@@ -50,7 +50,8 @@ QStringList sliceTitle(const Item& item, const Tile& tile) {
     return parts;
 }
 
-QString titleOf(const Item& item, const PaneLayout& layout) {
+/// While frames play, the picture may be one behind the item.
+QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Tile>& tiles) {
     const ViewState& view = item.view;
     QStringList parts;
     if (view.framing.arrangement == Arrangement::Panorama) {
@@ -64,7 +65,9 @@ QString titleOf(const Item& item, const PaneLayout& layout) {
         parts << qt(faceNames.at(view.subresource.face));
     if (item.dataset->layout.levels > 1 && view.framing.arrangement != Arrangement::Mips)
         parts << QObject::tr("mip %1").arg(static_cast<double>(view.subresource.level) + view.sampling.lod);
-    if (const std::string time = timeOf(*item.dataset, view.subresource.frame);
+    if (const std::string time = timeOf(
+            *item.dataset, std::min((tiles.empty() ? view.subresource : tiles.front().subresource).frame,
+                                    item.dataset->layout.frames - 1));
         !time.empty() && item.dataset->layout.frames > 1)
         parts << qt(time);
     if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
@@ -180,9 +183,9 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
     paintArrows(painter, item, frame);
     for (const Tile& tile : frame.request.tiles) paintMeasurements(painter, item, tile);
     if (item.view.comparing.isSplit()) paintSplit(painter, item, layout);
-    const QRectF title =
-        painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout),
-                             item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
+    const QRectF title = painter.paintCaption(
+        painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout, frame.request.tiles),
+        item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
     paintLegend(painter, item.view.marks, summary);
     if (item.dataset->geometry.oriented)
         paintLetters(painter, item.dataset->geometry, layout.currentTile(), title);

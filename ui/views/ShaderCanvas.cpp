@@ -85,7 +85,8 @@ void ShaderCanvas::paintGL() {
     glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
     glClear(GL_COLOR_BUFFER_BIT);
     const QOpenGLVertexArrayObject::Binder binder(&m_noVertices);
-    m_paintedFrame = paintPicture();
+    m_paintedFrame = newestFrame();
+    if (m_paintedFrame) paintPicture();
     glDisable(GL_BLEND);
     glActiveTexture(GL_TEXTURE0);
 }

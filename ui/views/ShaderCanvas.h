@@ -26,7 +26,8 @@ public:
     QPointF pixelOf(const QSinglePointEvent& event) const;
 
     virtual void annotate(PanePainter& painter) const = 0;
-    /// The frame of the series that it painted last. Nothing if it showed none of the item.
+    /// The frame of the series that it has a picture of, and the one that it painted last.
+    virtual std::optional<std::int64_t> newestFrame() const = 0;
     std::optional<std::int64_t> paintedFrame() const { return m_paintedFrame; }
 
 Q_SIGNALS:
@@ -40,8 +41,7 @@ protected:
     void initializeGL() override;
     void paintGL() override;
 
-    /// Returns the frame that it has painted.
-    virtual std::optional<std::int64_t> paintPicture() = 0;
+    virtual void paintPicture() = 0;
     void paintPaths(const Item& item, const PathLook& look);
 
     Workbench& bench() const { return *m_bench; }

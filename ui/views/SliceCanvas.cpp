@@ -31,11 +31,18 @@ void SliceCanvas::annotate(PanePainter& painter) const {
                      underMouse() && !bench().measurer.tool());
 }
 
-std::optional<std::int64_t> SliceCanvas::paintPicture() {
+std::optional<std::int64_t> SliceCanvas::newestFrame() const {
+    if (frame() == nullptr) return std::nullopt;
+    const std::vector<Canvas>& canvases = frame()->request.canvases;
+    return (canvases.empty() ? bench().document.current()->view.subresource
+                             : canvases.front().patches.front().image.subresource)
+        .frame;
+}
+
+void SliceCanvas::paintPicture() {
     const PaneFrame* const shown = frame();
-    if (shown == nullptr) return std::nullopt;
+    if (shown->textures.empty()) return;
     const Item& item = *bench().document.current();
-    if (shown->textures.empty()) return item.view.subresource.frame;
     m_program = &use("slice");
     setUniforms(item, *shown);
     if (shown->request.isPanorama())
@@ -50,7 +57,6 @@ std::optional<std::int64_t> SliceCanvas::paintPicture() {
     for (const auto& texture : shown->textures) texture->fenceReads();
     if (!shown->request.tiles.empty()) paintPaths(item, {item, shown->request.tiles.front()});
     Q_EMIT paintedSlice();
-    return shown->request.canvases.front().patches.front().image.subresource.frame;
 }
 
 void SliceCanvas::paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles,

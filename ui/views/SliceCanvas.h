@@ -17,13 +17,14 @@ public:
     /// The frame, if it belongs to the current item.
     const PaneFrame* frame() const;
 
+    std::optional<std::int64_t> newestFrame() const override;
     void annotate(PanePainter& painter) const override;
 
 Q_SIGNALS:
     void paintedSlice();
 
 protected:
-    std::optional<std::int64_t> paintPicture() override;
+    void paintPicture() override;
 
 private:
     void setUniforms(const Item& item, const PaneFrame& frame);

@@ -4,6 +4,7 @@
 #include <QGridLayout>
 #include <QKeyEvent>
 
+#include "ui/views/FramePacer.h"
 #include "ui/views/ImageBar.h"
 #include "ui/views/TimeBar.h"
 
@@ -19,10 +20,6 @@ ViewArea::ViewArea(Workbench& bench)
     column->addLayout(m_grid, 1);
     column->addWidget(new ImageBar(bench));
     column->addWidget(new TimeBar(bench));
-    bench.player.hasBeenSeen = [this](std::int64_t frame) {
-        return std::ranges::all_of(m_arranged,
-                                   [&](int pane) { return canvas(pane).paintedFrame() == frame; });
-    };
     m_grid->setSpacing(1);
     for (int axis = 0; axis < 3; ++axis) {
         SlicePane* const added = m_panes.at(axis) = new SlicePane(bench, m_measuring, axis);
@@ -41,6 +38,7 @@ ViewArea::ViewArea(Workbench& bench)
     connect(&m_requestTimer, &QTimer::timeout, this, &ViewArea::request);
     connect(&bench.document, &Document::changed, this, &ViewArea::follow);
     connect(&bench.measurer, &Measurer::toolChanged, this, [this] { m_measuring.cancel(); });
+    new FramePacer(bench, *this);  // After the panes, which must hear of a picture first.
     qApp->installEventFilter(this);
 }
 

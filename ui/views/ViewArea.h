@@ -24,6 +24,8 @@ public:
     /// The same, but never the 3D view.
     int activeAxis() const;
 
+    /// Asks for what the panes should show, which otherwise happens at the next turn of the event loop.
+    void request();
     void focusMainPane();
     void zoomBy(double factor);
     void zoomToOneTexelPerPixel();
@@ -39,7 +41,6 @@ private:
     void follow();
     void arrange(const std::vector<int>& panes);
     std::vector<int> axesInSight() const;
-    void request();
     void hold(int key, bool held);
 
     Workbench* m_bench;

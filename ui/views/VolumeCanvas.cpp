@@ -17,10 +17,16 @@ VolumeCanvas::VolumeCanvas(Workbench& bench) : ShaderCanvas(bench) {
     connect(&bench.volumeRenderer, &VolumeRenderer::rendered, this, qOverload<>(&QWidget::update));
 }
 
-std::optional<std::int64_t> VolumeCanvas::paintPicture() {
+std::optional<std::int64_t> VolumeCanvas::newestFrame() const {
     const std::optional<VolumeRenderer::Frame>& frame = bench().volumeRenderer.frame();
     const Item* const item = bench().document.current();
     if (!frame || item == nullptr || frame->itemId != item->id) return std::nullopt;
+    return frame->subresource.frame;
+}
+
+void VolumeCanvas::paintPicture() {
+    const std::optional<VolumeRenderer::Frame>& frame = bench().volumeRenderer.frame();
+    const Item& item = *bench().document.current();
     QOpenGLShaderProgram& program = use("volume");
     program.setUniformValue("pictureSize", QSizeF(frame->size));
     program.setUniformValue("paneSize", QSizeF(viewport()));
@@ -31,8 +37,7 @@ std::optional<std::int64_t> VolumeCanvas::paintPicture() {
     fill({{}, viewport()});
     glBindTexture(GL_TEXTURE_2D, 0);
     frame->texture->fenceReads();
-    paintPaths(*item, {*item, layoutOf(*item), viewport()});
-    return frame->subresource.frame;
+    paintPaths(item, {item, layoutOf(item), viewport()});
 }
 
 void VolumeCanvas::annotate(PanePainter& painter) const {

@@ -16,10 +16,11 @@ public:
     /// While Space is held, the left button pans.
     void setSpaceHeld(bool held) { m_spaceHeld = held; }
 
+    std::optional<std::int64_t> newestFrame() const override;
     void annotate(PanePainter& painter) const override;
 
 protected:
-    std::optional<std::int64_t> paintPicture() override;
+    void paintPicture() override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;

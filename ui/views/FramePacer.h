@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/models/Workbench.h"
+
+namespace texelscope {
+
+class ViewArea;
+
+/// While frames play, it has the window painted once for each, when all its panes are ready. Each paint costs
+/// a swap of the whole window, so one for each pane would divide the rate.
+class FramePacer : public QObject {
+    Q_OBJECT
+
+public:
+    FramePacer(Workbench& bench, ViewArea& views);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    bool isReady() const;
+    void take();
+    void paint();
+
+    Workbench* m_bench;
+    ViewArea* m_views;
+    /// It runs while a paint is held back, so that a slow frame cannot freeze the window.
+    QTimer m_patience;
+    bool m_isPainting = false;
+};
+
+}  // namespace texelscope
