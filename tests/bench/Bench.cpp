@@ -15,7 +15,7 @@
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
-// volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET
+// volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap
 
 namespace texelscope {
 namespace {
@@ -181,7 +181,8 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
                                  std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
     const int runs = std::stoi(words.at(3));
     if (words.at(4) == "load") return timeLoads(engine, words.at(2), runs);
-    if (words.at(4) == "play") return timePlaying(engine, words[2], runs);
+    if (words.at(4) == "play") return timePlaying(engine, words[2], words.at(6) == "painted", runs);
+    if (words.at(4) == "swap") return timeSwaps(engine, words[2], runs);
     if (words.at(4) == "particles") return timeParticles(engine, words[2], std::stoi(words.at(5)), runs);
     if (words.at(4) == "volume" || words.at(4) == "orbit") {
         const auto mode = static_cast<RenderMode>(parseChoice(words.at(5), renderModeNames, "the mode"));

@@ -23,15 +23,21 @@ struct Stage {
         }
     }
 
-    /// `isNew` is asked after each paint of the 3D view.
+    ShaderCanvas& volume() const { return window.views().canvas(volumePane); }
+
+    /// `isNew` is asked after each paint of the 3D view, or if there are none, after each picture for it.
     std::vector<double> timePictures(int runs, const std::function<bool()>& isNew) {
         std::vector<double> times;
         Stopwatch stopwatch;
         QEventLoop loop;
-        QObject::connect(&window.views().canvas(volumePane), &QOpenGLWidget::frameSwapped, &loop, [&] {
+        const auto count = [&] {
             if (isNew()) times.push_back(std::exchange(stopwatch, {}).milliseconds());
             if (std::ssize(times) == runs) loop.quit();
-        });
+        };
+        if (window.updatesEnabled())
+            QObject::connect(&volume(), &QOpenGLWidget::frameSwapped, &loop, count);
+        else
+            QObject::connect(&bench.volumeRenderer, &VolumeRenderer::rendered, &loop, count);
         QObject::connect(&bench.messages, &Messages::changed, &loop, &QEventLoop::quit);
         loop.exec();
         if (!bench.messages.all().empty()) throw Error(bench.messages.all().front().text.toStdString());
@@ -56,15 +62,30 @@ std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMod
     return stage.timePictures(runs, [&] { return std::exchange(isNew, false); });
 }
 
-std::vector<double> timePlaying(Engine& engine, const std::string& path, int runs) {
+std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs) {
     Stage stage(engine, path, {});
+    QTimer again;
+    QObject::connect(&again, &QTimer::timeout, &stage.volume(), qOverload<>(&QWidget::update));
+    again.start();
+    return stage.timePictures(runs, [] { return true; });
+}
+
+std::vector<double> timePlaying(Engine& engine, const std::string& path, bool paints, int runs) {
+    Stage stage(engine, path, {});
+    stage.window.setUpdatesEnabled(paints);
+    if (!paints)
+        stage.bench.player.hasBeenSeen = [&views = stage.window.views()](std::int64_t frame) {
+            return std::ranges::all_of(views.panesInSight(),
+                                       [&](int pane) { return views.canvas(pane).newestFrame() == frame; });
+        };
     std::uint64_t seen = 0;
     Timeline::instance().since(seen);
     stage.bench.player.setSettings({.rate = 1000});
     stage.bench.player.setPlaying(true);
     std::optional<std::int64_t> last = 0;
     const std::vector<double> times = stage.timePictures(runs, [&] {
-        const std::optional<std::int64_t> painted = stage.window.views().canvas(volumePane).paintedFrame();
+        const std::optional<std::int64_t> painted =
+            paints ? stage.volume().paintedFrame() : stage.volume().newestFrame();
         return std::exchange(last, painted) != painted;
     });
     std::int64_t uploaded = 0;

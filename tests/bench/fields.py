@@ -41,7 +41,10 @@ def time_fields(times: Callable[..., list[float]], backend: str, folder: Path) -
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=0) as archive:
         archive.write(plain, plain.name)
     for path, where in (packed, "host memory"), (plain, "the page cache"):
-        print(f"{side}^3 vectors from {where}: {1000 / mean(times(path, 240, 'play', '2G')[10:]):.1f} frames/s")
+        for way in "painted", "unpainted":
+            rate = 1000 / mean(times(path, 240, "play", "2G", way)[10:])
+            print(f"{side}^3 vectors from {where}, {way}: {rate:.1f} frames/s")
+    print(f"painting the window with nothing new in it: {median(times(plain, 100, 'swap')):.1f} ms")
     if backend == "cuda":
         print(f"PyTorch uploads one such frame in {time_pytorch_upload(np.array(frames[0])):.1f} ms")
     steps = times(plain, 300, "particles", str(count))

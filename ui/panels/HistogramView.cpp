@@ -24,7 +24,13 @@ HistogramView::HistogramView(Workbench& bench) : m_bench(&bench) {
     setMinimumHeight(84);
     setMaximumHeight(120);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    connect(&bench.document, &Document::changed, this, qOverload<>(&QWidget::update));
+    connect(&bench.document, &Document::changed, this, [this] {
+        const Item* const item = m_bench->document.current();
+        const auto shown = item != nullptr
+                               ? std::optional(std::pair(item->view.tone(), item->usesColourMap()))
+                               : std::nullopt;
+        if (std::exchange(m_shown, shown) != shown) update();
+    });
     connect(&bench.analysis, &Analysis::changed, this, qOverload<>(&QWidget::update));
 }
 

@@ -49,6 +49,8 @@ private:
 
     Workbench* m_bench;
     std::optional<Drag> m_drag;
+    /// What it was last painted for, with the colour map or without.
+    std::optional<std::pair<Tone, bool>> m_shown;
 };
 
 }  // namespace texelscope
