@@ -10,7 +10,11 @@ namespace texelscope {
 std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode, int runs);
 
 /// With all four panes as they first appear, as fast as it goes with no frame left out. Throws Error if a
-/// GPU's budget has let frames stay on it.
-std::vector<double> timePlaying(Engine& engine, const std::string& path, int runs);
+/// GPU's budget has let frames stay on it. Unless it `paints`, a frame counts once the textures of all panes
+/// hold it.
+std::vector<double> timePlaying(Engine& engine, const std::string& path, bool paints, int runs);
+
+/// One pane painted again and again with nothing new in it: what the display alone allows.
+std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs);
 
 }  // namespace texelscope

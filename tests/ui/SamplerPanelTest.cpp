@@ -71,7 +71,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.label("What the hardware does"),
                         "Filtering integers that are read as elements is forbidden");
         VERIFY_CONTAINS(driver.label("What the hardware does"), "silently clamps");
-        driver.raise("info");
+        driver.raise("filters");
         QCOMPARE(std::ranges::count(driver.bench.hardware.allocations(), "steps.dds › Sampler",
                                     &Allocation::owner),
                  0);
