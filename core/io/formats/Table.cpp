@@ -24,7 +24,7 @@ std::vector<std::string_view> fieldsOf(std::string_view line, char delimiter) {
 
 /// An empty field is NaN. A comma that is not the delimiter can only be a decimal one.
 std::optional<double> numberIn(std::string_view field) {
-    if (field.empty() || field == "NA") return std::nan("");
+    if (field.empty() || field == "NA" || lowercased(field) == "n/a") return std::nan("");
     if (const std::optional<double> number = toNumber<double>(field)) return number;
     std::string spelled(field);
     std::ranges::replace(spelled, ',', '.');
@@ -41,9 +41,10 @@ struct TableStart {
     std::int64_t line = 1;
 };
 
-void nameColumns(TableStart& start, std::string_view heading) {
+/// Returns whether the heading names x and y.
+bool nameColumns(TableStart& start, std::string_view heading) {
     const std::vector<std::string_view> names = fieldsOf(trimmed(heading, "#% \t"), start.delimiter);
-    if (names.size() != start.names.size()) return;
+    if (names.size() != start.names.size()) return false;
     start.names.assign(names.begin(), names.end());
     std::array<std::optional<std::size_t>, 4> named;
     for (std::size_t column = 0; column < names.size(); ++column) {
@@ -57,39 +58,59 @@ void nameColumns(TableStart& start, std::string_view heading) {
         names.size() > 3 && named[0] < 2 && named[1] < 2 && named[3] != 2 &&
         std::ranges::count(splitWords("h height depth alt altitude level lev"), lowercased(names[2])) > 0;
     if (isThirdAnAxis && !named[2]) named[2] = 2;
-    if (named[0] && named[1]) start.axes = named;
+    if (!named[0] || !named[1]) return false;
+    start.axes = named;
+    return true;
+}
+
+/// The last line above the rows has their names, or else their units, below the names. Returns whether x and
+/// y are named.
+bool readHeadings(TableStart& start, std::string_view above, std::string_view last) {
+    if (nameColumns(start, last)) return true;
+    TableStart withUnits = start;
+    if (!nameColumns(withUnits, above)) return false;
+    const std::vector<std::string>& units = start.names;
+    for (const std::optional<std::size_t> column : withUnits.axes)
+        if (column && !trimmed(units[*column], "-").empty())
+            withUnits.names[*column] += fmt::format(" ({})", units[*column]);
+    start = withUnits;
+    return true;
 }
 
 std::optional<TableStart> findTable(std::string_view text) {
     constexpr int mostTitles = 8;
-    TableStart start{.rows = withoutByteOrderMark(text)};
+    std::string_view rows = withoutByteOrderMark(text);
+    std::string_view above;
     std::string_view heading;
-    for (int plain = 0; !start.rows.empty() && plain <= mostTitles; ++start.line) {
-        std::string_view rest = start.rows;
-        const std::string_view line = takeLine(rest);
+    for (int plain = 0, number = 1; !rows.empty() && plain <= mostTitles; ++number) {
+        const std::string_view fromHere = rows;
+        const std::string_view line = takeLine(rows);
         for (const char delimiter : {';', '\t', ',', ' '}) {
             const std::vector<std::string_view> fields = fieldsOf(trimmed(line, " "), delimiter);
-            if (fields.size() < 3 || fields[1].empty() ||
-                !std::ranges::all_of(fields,
-                                     [](std::string_view field) { return numberIn(field).has_value(); }))
-                continue;
-            start.delimiter = delimiter;
+            const std::int64_t numbers = std::ranges::count_if(
+                fields, [](std::string_view field) { return numberIn(field).has_value(); });
+            if (numbers < 3 || fields[1].empty()) continue;
+            TableStart start{.delimiter = delimiter, .rows = fromHere, .line = number};
             start.names.resize(fields.size());
-            nameColumns(start, heading);
+            // Only a heading can tell a row with words in it from a title.
+            if (!readHeadings(start, above, heading) && numbers < std::ssize(fields)) continue;
             return std::ranges::count(start.axes, std::optional<std::size_t>()) + std::ssize(fields) > 4
                        ? std::optional(start)
                        : std::nullopt;
         }
-        if (!trimmed(line).empty()) heading = line;
+        if (!trimmed(line).empty()) above = std::exchange(heading, line);
         plain += trimmed(line).empty() || trimmed(line).starts_with('#') || line.starts_with('%') ? 0 : 1;
-        start.rows = rest;
     }
     return std::nullopt;
 }
 
+bool holdsNoNumber(const std::vector<double>& column) {
+    return std::ranges::all_of(column, [](double value) { return std::isnan(value); });
+}
+
 /// One list for each column, and the line of each row.
 struct TableRows {
-    explicit TableRows(const TableStart& start) : columns(start.names.size()) {
+    explicit TableRows(const TableStart& start) : columns(start.names.size()), firstWords(columns.size()) {
         std::string_view text = start.rows;
         for (std::int64_t number = start.line; !text.empty(); ++number) {
             const std::string_view line = trimmed(takeLine(text), " ");
@@ -98,18 +119,27 @@ struct TableRows {
             if (fields.size() != columns.size())
                 throw BadData(fmt::format("line {} has {} columns, and the first row has {}.", number,
                                           fields.size(), columns.size()));
-            for (std::size_t column = 0; column < fields.size(); ++column) {
-                const std::optional<double> value = numberIn(fields[column]);
-                if (!value || (!std::isfinite(*value) && std::ranges::count(start.axes, column) > 0))
-                    throw BadData(fmt::format("line {} has \"{}\", where a number should be.", number,
-                                              fields[column].substr(0, 24)));
-                columns[column].push_back(*value);
-            }
             lines.push_back(number);
+            for (std::size_t column = 0; column < fields.size(); ++column)
+                add(column, fields[column], std::ranges::count(start.axes, column) > 0);
         }
+        for (std::size_t column = 0; column < columns.size(); ++column)
+            if (!firstWords[column].empty() && !holdsNoNumber(columns[column]))
+                throw BadData(firstWords[column]);
+    }
+
+    void add(std::size_t column, std::string_view field, bool isAxis) {
+        const std::optional<double> value = numberIn(field);
+        columns[column].push_back(value.value_or(std::nan("")));
+        if ((value && (!isAxis || std::isfinite(*value))) || !firstWords[column].empty()) return;
+        firstWords[column] =
+            fmt::format("line {} has \"{}\", where a number should be.", lines.back(), field.substr(0, 24));
+        if (isAxis) throw BadData(firstWords[column]);
     }
 
     std::vector<std::vector<double>> columns;
+    /// The complaint about each column's first word. It is dropped if the column has no numbers at all.
+    std::vector<std::string> firstWords;
     std::vector<std::int64_t> lines;
 };
 
@@ -170,11 +200,9 @@ std::vector<Dataset> openTable(const SharedFile& file, const OpenOptions& /*opti
         // A delimiter at the end of each line makes a column of nothing, and a table's own row numbers have
         // no name.
         const bool isIdle = start.names[column].empty() &&
-                            (!start.names[1].empty() ||
-                             (column > 3 && std::ranges::all_of(rows.columns[column], [](double value) {
-                                  return std::isnan(value);
-                              })));
-        if (std::ranges::count(start.axes, column) > 0 || isIdle) continue;
+                            (!start.names[1].empty() || (column > 3 && holdsNoNumber(rows.columns[column])));
+        const bool isRemarks = !rows.firstWords[column].empty();
+        if (std::ranges::count(start.axes, column) > 0 || isIdle || isRemarks) continue;
         valueColumns.push_back(column);
         if (!start.names[column].empty()) table.channelNames.push_back(start.names[column]);
     }

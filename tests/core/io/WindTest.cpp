@@ -81,6 +81,19 @@ open('stray.wind', 'w', newline='\r\n').write('100 100 30 1\n' + '\n'.join(rows)
         VERIFY_CONTAINS(errorFromReading("stray.wind"), "line 250002 has \"x\"");
     }
 
+    void aTableMayHaveUnitsAndRemarks() {
+        const QString text =
+            "x,y,heat,note\nmm,mm,K,-\n0,0,1,checked\n2,0,2,\n0,3,3,not yet\n2,3,4,checked\n";
+        writeFile("noted.csv", text.toStdString());
+        const Dataset table = opened("noted.csv");
+        QCOMPARE(valuesOf(table), (Values{1, 2, 3, 4}));
+        QCOMPARE(table.channelNames, std::vector<std::string>{"heat"});
+        QCOMPARE(table.geometry.unit, "mm");
+        VERIFY_CONTAINS(refusalOfText(QString(text).replace("0,0,1,checked", "0,0,#REF!,")),
+                        "line 3 has \"#REF!\"");
+        VERIFY_CONTAINS(refusalOfText(QString(text).replace("0,0,1,checked", "?,0,1,")), "line 3 has \"?\"");
+    }
+
     void aTableIsItsGridInAnyOrderAndDialect() {
         python(R"(
 z, y, x = np.meshgrid([1, 2], [1, 2, 4.5], [1, 3, 5, 7], indexing='ij')
