@@ -93,10 +93,8 @@ std::optional<TableStart> findTable(std::string_view text) {
             TableStart start{.delimiter = delimiter, .rows = fromHere, .line = number};
             start.names.resize(fields.size());
             // Only a heading can tell a row with words in it from a title.
-            if (!readHeadings(start, above, heading) && numbers < std::ssize(fields)) continue;
-            return std::ranges::count(start.axes, std::optional<std::size_t>()) + std::ssize(fields) > 4
-                       ? std::optional(start)
-                       : std::nullopt;
+            if (readHeadings(start, above, heading)) return start;
+            if (numbers == std::ssize(fields)) return numbers > 3 ? std::optional(start) : std::nullopt;
         }
         if (!trimmed(line).empty()) above = std::exchange(heading, line);
         plain += trimmed(line).empty() || trimmed(line).starts_with('#') || line.starts_with('%') ? 0 : 1;
@@ -236,7 +234,7 @@ std::vector<Dataset> openTable(const SharedFile& file, const OpenOptions& /*opti
 
 Format tableFormat() {
     return {.name = "Table",
-            .extensions = {"csv", "tsv", "txt"},
+            .extensions = {"csv", "tsv"},
             .recognises =
                 [](const SharedFile& file, std::string_view head) {
                     return head.find('\0') == std::string_view::npos &&

@@ -89,6 +89,7 @@ open('stray.wind', 'w', newline='\r\n').write('100 100 30 1\n' + '\n'.join(rows)
         QCOMPARE(valuesOf(table), (Values{1, 2, 3, 4}));
         QCOMPARE(table.channelNames, std::vector<std::string>{"heat"});
         QCOMPARE(table.geometry.unit, "mm");
+        VERIFY_CONTAINS(refusalOfText("x,y,z\n0,0,0\n1,0,0\n"), "no column of values");
         VERIFY_CONTAINS(refusalOfText(QString(text).replace("0,0,1,checked", "0,0,#REF!,")),
                         "line 3 has \"#REF!\"");
         VERIFY_CONTAINS(refusalOfText(QString(text).replace("0,0,1,checked", "?,0,1,")), "line 3 has \"?\"");
