@@ -43,6 +43,7 @@ Command statsCommand();
 Command probeCommand();
 Command sampleCommand();
 Command filterCommand();
+Command blocksCommand();
 Command convertCommand();
 Command diffCommand();
 Command renderCommand();

@@ -2,6 +2,7 @@
 
 #include "app/ChoiceOption.h"
 #include "app/Console.h"
+#include "core/data/HostBudget.h"
 #include "core/data/Text.h"
 #include "core/data/TypedText.h"
 #include "core/io/Raw.h"
@@ -81,8 +82,8 @@ Options Invocation::engineOptions() {
          }},
         {"--gpu-memory", "SIZE", "The budget on the GPU, such as 512M or 4G",
          [this](const std::string& text) { engine.gpuBudget = parseByteSize(text); }},
-        {"--host-memory", "SIZE", "The budget for images in host memory",
-         [this](const std::string& text) { engine.hostBudget = parseByteSize(text); }},
+        {"--host-memory", "SIZE", "The budget in host memory. Larger data is streamed",
+         [](const std::string& text) { setHostBudget(parseByteSize(text)); }},
     };
 }
 
@@ -125,8 +126,6 @@ void Invocation::withEngine(const std::function<void(Engine&)>& work) const {
     try {
         work(first);
     } catch (const OutOfMemory& error) {
-        if (!onCpuInstead(error)) throw;
-    } catch (const BeyondDeviceLimits& error) {
         if (!onCpuInstead(error)) throw;
     }
 }

@@ -30,8 +30,8 @@ public:
     /// The first image of that part.
     ImageRequest openImage() const { return {.dataset = std::make_shared<const Dataset>(openPart())}; }
 
-    /// Runs `work` with an engine. Unless a GPU was asked for, data that is too large for it gets a second
-    /// run on the CPU.
+    /// Runs `work` with an engine. Unless a GPU was asked for, one that has no room even for bricks gives way
+    /// to the CPU.
     void withEngine(const std::function<void(Engine&)>& work) const;
 
     std::filesystem::path file;

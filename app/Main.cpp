@@ -1,10 +1,13 @@
 #include "app/Command.h"
 #include "app/Console.h"
+#include "core/backend/KernelWatch.h"
 #include "core/data/Errors.h"
 #include "core/io/Trace.h"
 
 #include <CLI/CLI.hpp>
 #include <QThread>
+
+#include <csignal>
 
 namespace texelscope {
 namespace {
@@ -36,9 +39,9 @@ void declare(CLI::App& parser, const Command& command) {
 
 /// Only the first word can be a command, so that a file called "info" may follow another, or be an output.
 int runCommandLine(std::span<char*> arguments) {
-    const std::array commands{infoCommand(),   statsCommand(),  probeCommand(),
-                              sampleCommand(), filterCommand(), convertCommand(),
-                              diffCommand(),   renderCommand(), devicesCommand()};
+    const std::array commands{infoCommand(),   statsCommand(),   probeCommand(), sampleCommand(),
+                              filterCommand(), convertCommand(), diffCommand(),  renderCommand(),
+                              blocksCommand(), devicesCommand()};
     const auto* const named =
         std::ranges::find(commands, arguments.size() > 1 ? arguments[1] : "", &Command::name);
     Command command = named != commands.end() ? *named : windowCommand();
@@ -86,8 +89,13 @@ int main(int count, char** arguments) {
     using namespace texelscope;
     // Qt takes the first thread that it meets for the main one, and corrupts its heap if that ends early.
     QThread::currentThread();
+    // Writing beyond a quota is then an error like a full disk, and not the end of the process.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
-        return runCommandLine({arguments, static_cast<std::size_t>(count)});
+        const int status = runCommandLine({arguments, static_cast<std::size_t>(count)});
+        // CUDA's own clean-up would wait for the kernel.
+        if (KernelWatch::instance().hasGivenUp()) std::_Exit(status);
+        return status;
     } catch (const UnknownFormat& error) {
         printError(std::string(error.what()) + " For a file without a header, add --raw TYPE:XxYxZ.");
     } catch (const std::bad_alloc&) {

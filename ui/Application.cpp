@@ -6,6 +6,7 @@
 #include "ui/style/Theme.h"
 
 #include <QApplication>
+#include <QProcess>
 #include <QProxyStyle>
 
 namespace texelscope {
@@ -113,6 +114,9 @@ std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) 
             });
         return takeScreenshot(bench, window, *launch.screenshot);
     }
+    QObject::connect(&bench.recovery, &Recovery::restartAsked, &window, [&](const QStringList& same) {
+        if (QProcess::startDetached(QApplication::applicationFilePath(), same)) window.close();
+    });
     QApplication::exec();
     return std::nullopt;
 }

@@ -89,7 +89,7 @@ void MainWindow::addPanels(const Actions& actions) {
     connect(addPanel("texels", tr("Texels"), texels, menu), &QDockWidget::visibilityChanged, texels,
             &TexelsPanel::setWanted);
     connect(sampler, &QDockWidget::visibilityChanged, &bench.sampleProbe, &SampleProbe::setWanted);
-    addPanel("memory", tr("Memory"), new MemoryPanel(bench.hardware), menu);
+    addPanel("memory", tr("Memory"), new MemoryPanel(bench.hardware, bench.messages), menu);
     addPanel("device", tr("Device"), new DevicePanel(bench.hardware), menu);
     auto* const timeline = new TimelinePanel;
     connect(addPanel("timeline", tr("Timeline"), timeline, menu), &QDockWidget::visibilityChanged, timeline,

@@ -3,6 +3,8 @@
 #include "core/data/Stopwatch.h"
 #include "core/engine/Statistics.h"
 
+#include <numeric>
+
 namespace texelscope {
 namespace {
 
@@ -17,11 +19,13 @@ StatsResult measure(Engine& engine, const ImageRequest& image) {
     image.dataset->source->prepare(progress.task());  // Meanwhile the worker opens the GPU.
     return engine.call(
         [&](Pipeline& pipeline, const Task& task) {
-            const Resident resident = pipeline.residency().whole(image, task);
+            const Resident resident =
+                pipeline.room().fits(image) ? pipeline.residency().whole(image, task) : Resident();
             const Stopwatch stopwatch;
             StatsResult result{.backend = pipeline.backend().identity().name};
-            for (int channel = 0; channel < resident.image->shape().channels; ++channel)
-                result.channels.push_back(statistics(pipeline, image, channel, task));
+            std::vector<int> channels(image.shape().channels);
+            std::iota(channels.begin(), channels.end(), 0);
+            result.channels = Tally(pipeline, {image, channels}).advance(pipeline, task).statistics();
             result.milliseconds = stopwatch.milliseconds();
             return result;
         },

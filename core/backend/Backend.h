@@ -174,6 +174,8 @@ public:
     /// The same for the samples of rays, if none were skipped.
     virtual std::int64_t slabSamples() const = 0;
 
+    /// What `allocate` would take. Nothing for an image beyond the back end's limits.
+    virtual std::optional<std::int64_t> bytesToHold(const ImageShape& shape) const { return shape.bytes(); }
     virtual std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) = 0;
 
     /// Read-only storage inside one mipmapped, layered or cube array that the members of a texture share.
@@ -231,5 +233,9 @@ public:
     /// Null for a back end that never has interop.
     virtual Interop* interop() { return nullptr; }
 };
+
+/// The pieces in which to apply an operation to a region, for the worker to stay responsive.
+std::vector<Region> slabsFor(const Backend& backend, const Operation& operation, const Region& region,
+                             std::int64_t channels);
 
 }  // namespace texelscope

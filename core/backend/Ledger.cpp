@@ -18,7 +18,7 @@ Booking Ledger::book(Allocation allocation) {
     std::unique_lock lock(m_mutex);
     const MemoryPool pool = poolOf(allocation.kind);
     PoolUsage& usage = m_pools.at(static_cast<std::size_t>(pool));
-    if (allocation.bytes > usage.budget - usage.current) {
+    if (allocation.bytes > usage.budget - usage.current || (m_veto && m_veto(allocation))) {
         const bool onDevice = pool == MemoryPool::Device;
         throw OutOfMemory(fmt::format("{} needs {} of {} memory, but {} of the budget of {} is in use. Close "
                                       "other data, or raise the budget with {}.",
@@ -44,6 +44,11 @@ void Ledger::release(std::uint64_t entry) {
 void Ledger::setBudget(MemoryPool pool, std::int64_t bytes) {
     const std::scoped_lock lock(m_mutex);
     m_pools.at(static_cast<std::size_t>(pool)).budget = bytes;
+}
+
+void Ledger::setVeto(std::function<bool(const Allocation&)> veto) {
+    const std::scoped_lock lock(m_mutex);
+    m_veto = std::move(veto);
 }
 
 PoolUsage Ledger::usage(MemoryPool pool) const {

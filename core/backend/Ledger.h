@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <map>
 #include <memory>
@@ -47,6 +48,9 @@ public:
     [[nodiscard]] Booking book(Allocation allocation);
 
     void setBudget(MemoryPool pool, std::int64_t bytes);
+    /// Has each allocation that `veto` picks fail as if the device had run out, which no budget can do for a
+    /// single one.
+    void setVeto(std::function<bool(const Allocation&)> veto);
     PoolUsage usage(MemoryPool pool) const;
 
     /// Oldest first.
@@ -59,6 +63,7 @@ private:
     std::array<PoolUsage, 2> m_pools;
     std::map<std::uint64_t, Allocation> m_entries;
     std::uint64_t m_nextEntry = 0;
+    std::function<bool(const Allocation&)> m_veto;
 };
 
 }  // namespace texelscope

@@ -71,9 +71,9 @@ Index3 stackedSize(const Layout& layout) {
     return {layout.image.size.x, layout.image.size.y, layout.image.size.z * layout.layers * layout.faces};
 }
 
-ArrayKind fittingKind(const cudaDeviceProp& device, const TextureSpec& spec, const std::string& owner) {
-    const auto [kind, limit] = kindAndLimit(device, spec);
-    if (!Region::whole(limit).contains(Region::whole(stackedSize(spec.layout))))
+ArrayKind fittingKind(const Device& device, const TextureSpec& spec, const std::string& owner) {
+    const auto [kind, limit] = kindAndLimit(device.properties(), spec);
+    if (!Array::isWithinLimits(device, spec))
         throw BeyondDeviceLimits(
             fmt::format("{} is {} texels, and this GPU's arrays end at {}. Use the CPU for it.", owner,
                         formatSize(stackedSize(spec.layout)), formatSize(limit)));
@@ -106,8 +106,13 @@ cudaChannelFormatDesc channelFormat(const TextureSpec& spec) {
     return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 3 ? bits : 0, kind};
 }
 
+bool Array::isWithinLimits(const Device& device, const TextureSpec& spec) {
+    return Region::whole(kindAndLimit(device.properties(), spec).second)
+        .contains(Region::whole(stackedSize(spec.layout)));
+}
+
 Array::Array(const Device& device, const TextureSpec& spec, const std::string& owner)
-    : m_device(&device), m_spec(spec), m_kind(fittingKind(device.properties(), spec, owner)),
+    : m_device(&device), m_spec(spec), m_kind(fittingKind(device, spec, owner)),
       m_booking(device.book({owner, MemoryKind::Array, bytesOfArray(spec)})) {
     const cudaChannelFormatDesc format = channelFormat(spec);
     const Index3 size = stackedSize(spec.layout);

@@ -21,6 +21,8 @@ public:
     /// How many scalars of a type fit in a texel.
     static constexpr int maxChannels(ScalarType type) { return bytesOf(type) == 8 ? 2 : 4; }
 
+    static bool isWithinLimits(const Device& device, const TextureSpec& spec);
+
     /// A volume has no layers. Throws BeyondDeviceLimits if any count is too large.
     Array(const Device& device, const TextureSpec& spec, const std::string& owner);
 

@@ -24,6 +24,12 @@ public:
     }
     std::int64_t slabSamples() const override { return 16 * slabTexels(); }
 
+    std::optional<std::int64_t> bytesToHold(const ImageShape& shape) const override {
+        if (!cuda::Array::isWithinLimits(m_device, {{shape}})) return std::nullopt;
+        const bool isPadded = shape.channels % cuda::Array::maxChannels(shape.type) == 3;
+        return shape.bytes() / shape.channels * (shape.channels + (isPadded ? 1 : 0));
+    }
+
     std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) override {
         return std::make_unique<ArrayStorage>(shape, cuda::makeArrays(m_device, {shape}, owner),
                                               Subresource());

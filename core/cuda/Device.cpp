@@ -9,6 +9,9 @@ Device::Device(int index, std::shared_ptr<Ledger> ledger) : m_index(index), m_le
 
 void Device::use() const {
     m_thread.require();
+    if (KernelWatch::instance().hasGivenUp())
+        throw DeviceLost(
+            "A kernel that ran too long has the GPU, which cannot be used until Texelscope is restarted.");
     check(cudaSetDevice(m_index), "opening the GPU");
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/backend/KernelWatch.h"
+
 #include <cuda_runtime_api.h>
 
 #include <string_view>
@@ -22,7 +24,9 @@ public:
     }
     ~Handle() {
         // Nothing can be done about a failure here, but it must not be blamed on the next launch.
-        if (m_value != T{} && Destroy(m_value) != cudaSuccess) cudaGetLastError();
+        // With a kernel that never ends, neither would this.
+        if (m_value != T{} && !KernelWatch::instance().hasGivenUp() && Destroy(m_value) != cudaSuccess)
+            cudaGetLastError();
     }
 
     T get() const { return m_value; }

@@ -31,6 +31,7 @@ Recorder::Recorder(cudaStream_t stream, int device, const cudaDeviceProp& proper
 
 Recorder::~Recorder() {
     // A lost device has nothing more to tell.
+    if (KernelWatch::instance().hasGivenUp()) return;
     failureOf([this] {
         check(cudaStreamSynchronize(m_stream), "waiting for the GPU");
         collect();

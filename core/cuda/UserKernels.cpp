@@ -52,6 +52,19 @@ void UserKernels::run(const UserKernel& kernel, const Assignment& job) {
         std::array<void*, 5> arguments{&sampler, &begin, &end, &surface, &lanes};
         m_stream->recorder().launch({.name = "running your kernel", .bytes = 8 * job.region.texels()},
                                     function, LaunchShape::covering(job.region.size()), arguments.data());
+        awaitLaunch(*kernel.source);
+    }
+}
+
+void UserKernels::awaitLaunch(const KernelSource& source) const {
+    cudaError_t status = cudaSuccess;
+    KernelWatch::instance().wait(source.path, [&, stream = m_stream->get()] {
+        return (status = cudaStreamQuery(stream)) == cudaErrorNotReady;
+    });
+    try {
+        check(status, "running it");
+    } catch (const DeviceLost& error) {
+        throw KernelFault(source.path, error.what());
     }
 }
 

@@ -13,10 +13,12 @@ public:
 
     cudaLibrary_t libraryOf(const std::shared_ptr<const KernelSource>& source);
 
-    /// Only queues its work.
+    /// Waits for it. Throws KernelFault if it faults or is given up.
     void run(const UserKernel& kernel, const Assignment& job);
 
 private:
+    void awaitLaunch(const KernelSource& source) const;
+
     struct Loaded {
         std::weak_ptr<const KernelSource> source;
         /// CUDA may read this until it unloads the library.

@@ -53,6 +53,9 @@ public:
         for (const Component& component : m_components) component.source->prepare(task);
     }
 
+    bool isSequential() const override { return m_components.front().source->isSequential(); }
+    Index3 grain() const override { return m_components.front().source->grain(); }
+
 private:
     std::vector<Component> m_components;
 };

@@ -36,8 +36,20 @@ public:
     using FileError::FileError;
 };
 
+/// A file that has been deleted or written to since it was opened.
+class StaleFile : public FileError {
+public:
+    using FileError::FileError;
+};
+
 /// Freeing other data may let a second attempt succeed.
 class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
+/// Work that cannot be done in parts needs more than a budget. Freeing other data would not help.
+class BeyondBudget : public Error {
 public:
     using Error::Error;
 };

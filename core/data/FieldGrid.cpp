@@ -127,6 +127,16 @@ void FieldGrid::addLines(const std::vector<double>& distances, const std::vector
     }
 }
 
+FieldGrid FieldGrid::part(const Region& box) const {
+    FieldGrid grid = *this;
+    grid.m_view.size = box.size().as<int>();
+    grid.m_lines.clear();
+    for (int axis = 0; axis < 3; ++axis)
+        for (std::int64_t index = box.begin[axis]; index < box.end[axis]; ++index)
+            grid.m_lines.push_back(view().line(axis, static_cast<int>(index)));
+    return grid;
+}
+
 GridView FieldGrid::view(const GridLine* lines) const {
     GridView view = m_view;
     view.lines = lines;

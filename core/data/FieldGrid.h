@@ -65,6 +65,9 @@ public:
     /// For the level of that size.
     FieldGrid(const Dataset& field, const Index3& size);
 
+    /// That of a box of the field, whose sides keep the differences that they have within the whole.
+    FieldGrid part(const Region& box) const;
+
     /// Why distances along an axis that the vectors need are unknown. Empty if none is. Such an axis counts
     /// as endlessly long.
     const std::string& obstacle() const { return m_obstacle; }

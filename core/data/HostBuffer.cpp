@@ -9,7 +9,7 @@
 namespace texelscope {
 
 HostBuffer::HostBuffer(std::int64_t size, std::shared_ptr<void> companion) {
-    const std::int64_t installed = hostMemory().total;
+    static const std::int64_t installed = hostMemory().total;
     void* const memory = size <= installed ? allocatePages(size) : nullptr;
     if (memory == nullptr)
         throw OutOfMemory(fmt::format("{} of memory is needed, which this machine ({}) cannot give.",

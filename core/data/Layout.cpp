@@ -1,6 +1,7 @@
 #include "core/data/Layout.h"
 
 #include "core/data/Errors.h"
+#include "core/data/Text.h"
 
 #include <fmt/core.h>
 
@@ -51,8 +52,13 @@ std::int64_t Layout::checkedBytes() const {
     for (int axis = 0; axis < 3; ++axis)
         bytes = checkedProduct(bytes, checkedCount(image.size[axis], maxAxisLength,
                                                    fmt::format("the size along {}", "xyz"[axis])));
-    bytes = checkedProduct(bytes, checkedCount(frames, maxSubresources, "the number of frames"));
-    bytes = checkedProduct(bytes, checkedCount(layers, maxSubresources, "the number of layers"));
+    if (bytes > maxImageBytes)
+        throw BadData(fmt::format("one image of it is {}, and the limit is {}.", formatBytes(bytes),
+                                  formatBytes(maxImageBytes)));
+    const std::int64_t images = checkedCount(frames, maxSubresources, "the number of frames") *
+                                checkedCount(layers, maxSubresources, "the number of layers");
+    bytes = checkedProduct(
+        bytes, checkedCount(images, maxSubresources, "the number of frames times that of layers"));
     bytes = checkedProduct(bytes, checkedCount(faces, 6, "the number of faces"));
     checkedCount(levels, 30, "the number of levels");
     checkedProduct(bytes, sizeof(double));  // A conversion may widen every scalar.

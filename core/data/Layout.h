@@ -12,6 +12,9 @@ namespace texelscope {
 inline constexpr std::int64_t maxAxisLength = std::int64_t{1} << 29;
 inline constexpr std::int64_t maxChannels = 4096;
 inline constexpr std::int64_t maxSubresources = std::int64_t{1} << 24;
+inline constexpr std::int64_t maxImageBytes = std::int64_t{1} << 46;
+/// Of groups, and of the values in a header.
+inline constexpr int maxNesting = 64;
 
 /// Throws BadData on overflow.
 std::int64_t checkedProduct(std::int64_t a, std::int64_t b);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <ctime>
+#include <filesystem>
 #include <fstream>
 
 namespace texelscope {
@@ -19,12 +20,26 @@ std::string procValue(const char* path, std::string_view key) {
     return {};
 }
 
+/// That of a container or a cluster's job, beyond which the kernel ends the process.
+std::int64_t controlGroupLimit() {
+    std::int64_t least = std::numeric_limits<std::int64_t>::max();
+    const std::filesystem::path root = "/sys/fs/cgroup";
+    std::filesystem::path group = trimmed(procValue("/proc/self/cgroup", "0::"), ":/");
+    for (bool isRoot = false; !isRoot; group = group.parent_path()) {
+        isRoot = group.empty();
+        if (std::int64_t limit = 0; std::ifstream(root / group / "memory.max") >> limit)
+            least = std::min(least, limit);
+    }
+    return least;
+}
+
 }  // namespace
 
 MemoryAmounts hostMemory() {
+    static const std::int64_t total =
+        std::min<std::int64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), controlGroupLimit());
     const std::string available = procValue("/proc/meminfo", "MemAvailable");
-    return {.free = toNumber<std::int64_t>(trimmed(available, " kB")).value_or(0) * 1024,
-            .total = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
+    return {std::min(toNumber<std::int64_t>(trimmed(available, " kB")).value_or(0) * 1024, total), total};
 }
 
 std::string processorName() {

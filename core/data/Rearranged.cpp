@@ -20,6 +20,7 @@ public:
     void prepare(const Task& task) const override { m_original->prepare(task); }
 
     bool isSequential() const override { return m_original->isSequential(); }
+    Index3 grain() const override { return m_original->grain(); }
 
 private:
     std::shared_ptr<const Source> m_original;

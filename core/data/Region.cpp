@@ -4,6 +4,10 @@
 
 namespace texelscope {
 
+Region Region::rounded(const Index3& cell) const {
+    return {begin / cell * cell, (end + cell - Index3{1, 1, 1}) / cell * cell};
+}
+
 Region Region::intersected(const Region& other) const {
     Region common;
     for (int axis = 0; axis < 3; ++axis) {

@@ -23,6 +23,11 @@ struct Region {
         return (((at.z - begin.z) * size().y + (at.y - begin.y)) * size().x) + (at.x - begin.x);
     }
 
+    constexpr Region shifted(const Index3& by) const { return {begin + by, end + by}; }
+    /// Counted from another's first texel.
+    constexpr Region within(const Region& outer) const { return shifted(Index3() - outer.begin); }
+    /// The same, grown to whole cells of a grid. It must not start below zero.
+    Region rounded(const Index3& cell) const;
     Region intersected(const Region& other) const;
     bool contains(const Region& other) const { return intersected(other) == other; }
     bool operator==(const Region&) const = default;

@@ -16,6 +16,14 @@ public:
     }
     void prepare(const Task& task) const override { m_whole->prepare(task); }
     bool isSequential() const override { return m_whole->isSequential(); }
+    Index3 grain() const override { return m_whole->grain(); }
+    std::string fingerprint() const override {
+        std::string text = m_whole->fingerprint();
+        for (const std::int64_t index :
+             {m_first.frame, m_first.layer, m_first.face, m_first.level, m_corner.x, m_corner.y, m_corner.z})
+            if (!text.empty()) text += ' ' + std::to_string(index);
+        return text;
+    }
 
     HostBuffer inMemory(const Subresource& subresource) const override {
         return m_cropped ? HostBuffer() : m_whole->inMemory(shifted(subresource));

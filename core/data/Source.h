@@ -5,6 +5,7 @@
 #include "core/data/Task.h"
 
 #include <atomic>
+#include <string>
 
 namespace texelscope {
 
@@ -28,8 +29,14 @@ public:
     /// A whole image's compressed blocks, if the source has them just as a texture unit takes them.
     virtual HostBuffer blocks(const Subresource& /*subresource*/) const { return {}; }
 
-    /// Reaching a region means decoding all that comes before it.
+    /// It wants to be read in storage order, one region at a time.
     virtual bool isSequential() const { return false; }
+
+    /// A box that takes about as long to read as one texel does, such as a chunk.
+    virtual Index3 grain() const { return {1, 1, 1}; }
+
+    /// Identifies the content from one run to the next. Empty if nothing does. It may look at many files.
+    virtual std::string fingerprint() const { return {}; }
 
     /// Identifies the content: no two sources share a version, so results can be kept under it.
     std::uint64_t version() const { return m_version; }
@@ -39,6 +46,8 @@ private:
     std::uint64_t m_version = ++s_versions;
 };
 
+/// Copies what two regions have in common, from the texels of one to those of the other.
+void copyOverlap(const Region& from, Bytes source, const Region& to, WritableBytes target);
 /// Copies a region out of a whole image in memory.
 void copyRegion(const ImageShape& shape, Bytes image, const Region& region, WritableBytes out);
 

@@ -24,7 +24,7 @@ public:
     /// Notes progress, and throws if cancelled. Safe to call from any thread.
     template <class Count>
     void report(Count done, Count total) const {
-        m_state->progress = static_cast<double>(done) / static_cast<double>(total);
+        if (m_reports) m_state->progress = static_cast<double>(done) / static_cast<double>(total);
         throwIfCancelled();
     }
 
@@ -32,6 +32,12 @@ public:
     template <class Count>
     void checkpoint(Count done, Count total) const {
         report(done, total);
+        yield();
+    }
+
+    /// A checkpoint that leaves the progress as it is.
+    void yield() const {
+        throwIfCancelled();
         if (m_interruption) m_interruption();
     }
 
@@ -51,6 +57,13 @@ public:
         return task;
     }
 
+    /// The same task for a part of the work, whose progress is not that of the whole.
+    Task quietly() const {
+        Task task = *this;
+        task.m_reports = false;
+        return task;
+    }
+
 private:
     struct State {
         std::atomic<bool> cancelled = false;
@@ -59,6 +72,7 @@ private:
 
     std::shared_ptr<State> m_state = std::make_shared<State>();
     std::function<void()> m_interruption;
+    bool m_reports = true;
 };
 
 }  // namespace texelscope

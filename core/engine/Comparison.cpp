@@ -1,11 +1,15 @@
 #include "core/engine/Comparison.h"
 
 #include "core/data/Conversion.h"
+#include "core/data/HostBudget.h"
+#include "core/data/Pieces.h"
 #include "core/data/Text.h"
 #include "core/engine/Similarity.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
+
+#include <future>
 
 namespace texelscope {
 namespace {
@@ -18,26 +22,31 @@ std::vector<T> readAs(ScalarType type, const Dataset& dataset, const Subresource
     return values;
 }
 
-/// Slabs of every image, cut only across its slowest axis.
-std::vector<std::pair<Subresource, Region>> comparedSlabs(const Layout& layout) {
-    std::vector<std::pair<Subresource, Region>> slabs;
+/// Bricks of every image, small enough that two pairs of them fit in the host's budget as doubles.
+std::vector<Piece> comparedBricks(const Dataset& one, const Dataset& other) {
+    constexpr std::int64_t leastSide = 32;
+    const Layout& layout = one.layout;
+    const std::int64_t most =
+        std::clamp<std::int64_t>(hostBudget() / 128, 4096, 1 << 22) / layout.image.channels;
+    Index3 grain = one.source->grain();
+    const Index3 otherGrain = other.source->grain();
+    for (int axis = 0; axis < 3; ++axis) grain[axis] = std::max({grain[axis], otherGrain[axis], leastSide});
+    std::vector<Piece> bricks;
     for (const Subresource& image : layout.subresources()) {
         const ImageShape shape = layout.imageAt(image.level);
-        const int axis = dimensionsOf(shape.size) - 1;
-        const std::int64_t thickness =
-            (std::int64_t{1} << 22) * shape.size[axis] / (shape.size.product() * shape.channels);
-        for (const Region& slab : splitAlong(shape.region(), axis, std::max<std::int64_t>(thickness, 16)))
-            slabs.emplace_back(image, slab);
+        for (const Region& brick :
+             splitIntoTiles(shape.region(), brickFor(shape.size, grain, std::max<std::int64_t>(most, 1))))
+            bricks.push_back({image, brick});
     }
-    return slabs;
+    return bricks;
 }
 
 double defaultPeak(const Dataset& dataset, const Task& task) {
     if (const ScalarType type = dataset.valueType(); !isFloat(type))
         return std::ldexp(1, 8 * bytesOf(type)) - 1;
     ValueRange range{HUGE_VAL, -HUGE_VAL};
-    task.forEach(comparedSlabs(dataset.layout), [&](const auto& slab) {
-        for (const double value : readAs<double>(ScalarType::Float64, dataset, slab.first, slab.second))
+    task.forEach(comparedBricks(dataset, dataset), [&](const Piece& brick) {
+        for (const double value : readAs<double>(ScalarType::Float64, dataset, brick.image, brick.region))
             if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
     });
     return std::max(range.width(), 0.0);
@@ -45,7 +54,14 @@ double defaultPeak(const Dataset& dataset, const Task& task) {
 
 struct ErrorSums {
     void add(const ErrorSums& later) {
-        if (later.largest > largest) std::tie(largest, largestAt) = std::tie(later.largest, later.largestAt);
+        // Of equal differences the first in storage counts, however the images were cut.
+        const auto orderOf = [](const TexelPlace& place) {
+            return std::tuple(place.texel.z, place.texel.y, place.texel.x);
+        };
+        const bool isEarlier = later.largestAt.subresource == largestAt.subresource &&
+                               orderOf(later.largestAt) < orderOf(largestAt);
+        if (later.largest > largest || (later.largest == largest && isEarlier))
+            std::tie(largest, largestAt) = std::tie(later.largest, later.largestAt);
         absolute += later.absolute;
         squares += later.squares;
         finite += later.finite;
@@ -148,17 +164,24 @@ Comparison compare(const Dataset& one, const Dataset& other, const ComparisonOpt
     if (const std::string mismatch = shapeMismatch(one, other); !mismatch.empty()) throw Error(mismatch);
     Comparison result{.peak = options.peak ? *options.peak : defaultPeak(one, task)};
     ErrorSums total;
-    task.forEach(comparedSlabs(one.layout), [&](const auto& slab) {
-        const SlabPair pair(one, other, slab.first, slab.second);
-        const Index3 size = slab.second.size();
+    const std::vector<Piece> bricks = comparedBricks(one, other);
+    const auto start = [&](const Piece& brick) {
+        return std::async(bricks.size() > 1 ? std::launch::async : std::launch::deferred,
+                          [&] { return SlabPair(one, other, brick.image, brick.region); });
+    };
+    std::future<SlabPair> next = start(bricks.front());
+    task.forEach(bricks, [&](const Piece& brick) {
+        const SlabPair pair = next.get();
+        if (&brick != &bricks.back()) next = start(*std::next(&brick));
+        const Index3 size = brick.region.size();
         const std::vector<Region> tiles =
-            splitAlong(slab.second, size.y > 1 ? 1 : 0, size.y > 1 ? 32 : 1 << 16);
+            splitAlong(brick.region, size.y > 1 ? 1 : 0, size.y > 1 ? 32 : 1 << 16);
         std::vector<ErrorSums> sums(tiles.size());
         tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {
             sums[index] = pair.sumsOver(tiles[index], options.tolerance, result.peak);
         });
         for (const ErrorSums& part : sums) total.add(part);
-        result.texels += slab.second.texels();
+        result.texels += brick.region.texels();
     });
 
     const auto pairs = static_cast<double>(std::max<std::int64_t>(total.finite, 1));

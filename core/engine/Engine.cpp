@@ -20,7 +20,8 @@ void Engine::post(JobTerms terms, Work work, Ending ended) {
                       ended(failureOf([&] {
                           task.throwIfCancelled();
                           const TimelineSubject none({});  // It may run inside another job.
-                          pipeline().residency().makingRoom([&] { work(pipeline(), task); });
+                          pipeline().room().shrinkingFor(
+                              [&] { pipeline().residency().makingRoom([&] { work(pipeline(), task); }); });
                       }));
                   });
 }

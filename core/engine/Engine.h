@@ -10,7 +10,8 @@ namespace texelscope {
 /// The way in to the worker thread, from any other. It starts opening the device at once.
 class Engine {
 public:
-    /// It is run again if it runs out of memory and something can be evicted.
+    /// If it runs out of memory it is run again: after evictions, and then with less room, so that it
+    /// streams.
     using Work = std::function<void(Pipeline&, const Task&)>;
     /// Told on the worker thread how the work ended: null for success.
     using Ending = std::function<void(std::exception_ptr)>;

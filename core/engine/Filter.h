@@ -69,6 +69,8 @@ struct Filter {
     std::shared_ptr<const KernelSource> kernel;
     /// Its result serves beside that of a stack, and is not another edit of it.
     bool isAuxiliary = false;
+    /// It only lays another grid over the same space.
+    bool regrids = false;
 };
 
 using SharedFilter = std::shared_ptr<const Filter>;

@@ -12,7 +12,11 @@ struct Filtered {
     std::shared_ptr<const std::vector<double>> milliseconds;
 };
 
+/// For parts, an image is not computed whole even if it would fit.
+enum class Wanted : std::uint8_t { Everything, Parts };
+
+/// It must not be called on the worker thread either.
 Filtered filtered(Engine& engine, const std::shared_ptr<const Dataset>& dataset, const Steps& steps,
-                  const Task& task = {});
+                  const Task& task = {}, Wanted wanted = Wanted::Everything);
 
 }  // namespace texelscope

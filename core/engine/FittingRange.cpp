@@ -5,7 +5,30 @@
 #include "core/engine/filters/Filters.h"
 
 namespace texelscope {
-std::vector<Int3> spreadTexels(const Index3& size) {
+namespace {
+
+FittingRange extremesOf(Pipeline& pipeline, const Tally::Question& question, const Task& task) {
+    ValueRange range{std::nan(""), std::nan("")};
+    for (const ChannelStatistics& found : Tally(pipeline, question).advance(pipeline, task).statistics())
+        range = {std::fmin(range.low, toDouble(found.minimum)),
+                 std::fmax(range.high, toDouble(found.maximum))};
+    if (range.width() > 0) return {range};
+    const double only = std::isnan(range.low) ? 0 : range.low;
+    return {only == 0 ? ValueRange{0, 1} : ValueRange{std::min(only, 0.0), std::max(only, 0.0)}};
+}
+
+}  // namespace
+
+Region sampledRegion(Pipeline& pipeline, const ImageRequest& request) {
+    const Index3 size = request.shape().size;
+    if (pipeline.room().fits(request)) return Region::whole(size);
+    const std::int64_t side = request.steps.empty() ? 2048 : 512;
+    const Index3 part = Region::whole(size).intersected(Region::whole({side, side, 1})).size();
+    return Region::whole(part).shifted((size / 2) - (part / 2));
+}
+
+std::vector<Int3> spreadTexels(const Region& region) {
+    const Index3 size = region.size();
     constexpr std::int64_t most = 1 << 15;
     constexpr Real3 strides{0.8191725134, 0.6710436067, 0.5497004779};  // Powers of 1 / g, where g⁴ = g + 1.
     std::vector<Int3> texels;
@@ -14,22 +37,21 @@ std::vector<Int3> spreadTexels(const Index3& size) {
         for (int axis = 0; axis < 3 && size.product() > most; ++axis)
             texel[axis] = static_cast<std::int64_t>(
                 std::fmod(strides[axis] * static_cast<double>(index), 1.0) * static_cast<double>(size[axis]));
-        texels.push_back(texel.as<int>());
+        texels.push_back((region.begin + texel).as<int>());
     }
     return texels;
 }
 
 FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                        const Task& task) {
-    ValueRange range{std::nan(""), std::nan("")};
-    for (const int channel : channels) {
-        const ChannelStatistics found = statistics(pipeline, request, channel, task);
-        range = {std::fmin(range.low, toDouble(found.minimum)),
-                 std::fmax(range.high, toDouble(found.maximum))};
-    }
-    if (range.width() > 0) return {range};
-    const double only = std::isnan(range.low) ? 0 : range.low;
-    return {only == 0 ? ValueRange{0, 1} : ValueRange{std::min(only, 0.0), std::max(only, 0.0)}};
+    return extremesOf(pipeline, {request, {channels.begin(), channels.end()}}, task);
+}
+
+FittingRange sampledRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                          const Task& task) {
+    return extremesOf(pipeline,
+                      {request, {channels.begin(), channels.end()}, Area{sampledRegion(pipeline, request)}},
+                      task);
 }
 
 ValueRange colourRange(ScalarType type) {
@@ -39,10 +61,12 @@ ValueRange colourRange(ScalarType type) {
 
 std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& request,
                                   std::span<const int> channels, const Task& task) {
-    const Index3 size = request.shape().size;
-    const bool onePlane = pipeline.residency().isDelayed(request, Region::whole(size));
-    std::vector<Int3> texels = spreadTexels(onePlane ? Index3{size.x, size.y, 1} : size);
-    for (Int3& texel : texels) texel.z += onePlane ? static_cast<int>(size.z / 2) : 0;
+    Region region = sampledRegion(pipeline, request);
+    if (pipeline.residency().isDelayed(request, region)) {
+        region.begin.z = region.end.z / 2;
+        region.end.z = region.begin.z + 1;
+    }
+    const std::vector<Int3> texels = spreadTexels(region);
     std::vector<double> values;
     for (const int channel : channels)
         for (const Number& number : valuesAt(pipeline, request, channel, texels, task))
@@ -52,10 +76,12 @@ std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& reques
 }
 
 bool holdsLabels(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task) {
-    const Index3 size = request.shape().size;
-    std::vector<Int3> texels = spreadTexels({std::max<std::int64_t>(size.x - 1, 1), size.y, size.z});
+    Region region = sampledRegion(pipeline, request);
+    const int step = region.size().x > 1 ? 1 : 0;
+    region.end.x -= step;
+    std::vector<Int3> texels = spreadTexels(region);
     const std::vector<Number> own = valuesAt(pipeline, request, channel, texels, task);
-    for (Int3& texel : texels) texel.x += size.x > 1 ? 1 : 0;
+    for (Int3& texel : texels) texel.x += step;
     const std::vector<Number> beside = valuesAt(pipeline, request, channel, texels, task);
     int balance = 0;
     for (std::size_t index = 0; index < own.size(); ++index) {
@@ -75,7 +101,7 @@ FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::s
 
     const ValueRange range{percentile(0.005), percentile(0.995)};
     // A sparse mask is nearly all one value.
-    if (range.width() <= 0) return fullRange(pipeline, request, channels, task);
+    if (range.width() <= 0) return sampledRange(pipeline, request, channels, task);
     // A CT scan is signed too, but it has a patient's orientation or whole numbers, and zero is not its
     // middle.
     const double reach = std::max(-range.low, range.high);

@@ -14,12 +14,19 @@ struct FittingRange {
 /// The values between which a colour picture goes from black to white.
 ValueRange colourRange(ScalarType type);
 
+/// The part of an image that first impressions are taken from: all of it, or of one that does not fit in
+/// memory, the middle of its middle plane.
+Region sampledRegion(Pipeline& pipeline, const ImageRequest& request);
+
 /// From the least finite value of the channels to the greatest.
 FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                        const Task& task);
+/// The same within the sampled region.
+FittingRange sampledRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                          const Task& task);
 
-/// Every texel of a small image. Of a large one, an even spread that no regular pattern can line up with.
-std::vector<Int3> spreadTexels(const Index3& size);
+/// Every texel of a small region. Of a large one, an even spread that no regular pattern can line up with.
+std::vector<Int3> spreadTexels(const Region& region);
 
 /// The finite values of a fixed sample of the channels, in order. While a large volume is unread, that is a
 /// sample of its middle plane.

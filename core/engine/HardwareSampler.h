@@ -2,6 +2,7 @@
 
 #include "core/engine/HardwareRules.h"
 #include "core/engine/Residency.h"
+#include "core/engine/Room.h"
 
 namespace texelscope {
 
@@ -15,13 +16,17 @@ struct HardwareSample {
 /// one fetch.
 class HardwareSampler {
 public:
-    HardwareSampler(Backend& backend, Residency& residency) : m_backend(&backend), m_residency(&residency) {}
+    HardwareSampler(Backend& backend, Residency& residency, const Room& room)
+        : m_backend(&backend), m_residency(&residency), m_room(&room) {}
 
     /// Throws Error on a back end without a texture unit.
     HardwareSample sample(const ImageRequest& request, const SamplerState& asked, const Lookup& lookup,
                           const Task& task);
 
-    void release() { m_textures.clear(); }
+    void release() {
+        m_textures.clear();
+        m_first = {};
+    }
 
 private:
     std::unique_ptr<TextureUnit> build(const ImageRequest& first, const TextureSpec& spec,
@@ -29,6 +34,7 @@ private:
 
     Backend* m_backend;
     Residency* m_residency;
+    const Room* m_room;
     ImageRequest m_first;
     TextureSpec m_spec;
     /// One for every four channels.

@@ -17,6 +17,18 @@ ImageRequest ImageRequest::input() const {
     return request;
 }
 
+std::optional<ImageRequest> ImageRequest::otherInput() const {
+    const Step& step = steps.back();
+    if (step.reference) return ImageRequest{step.reference->dataset, subresource, step.reference->steps};
+    return step.filter->alsoReadsInput ? std::optional(before()) : std::nullopt;
+}
+
+bool ImageRequest::uses(const std::shared_ptr<const Dataset>& other) const {
+    return dataset == other || std::ranges::any_of(steps, [&](const Step& step) {
+               return step.reference && step.reference->dataset == other;
+           });
+}
+
 Operation ImageRequest::operation() const {
     const Dataset own = before().described();
     StepSetting setting{own.layout.imageAt(subresource.level).size, shape().size, own.geometry, &own};

@@ -20,7 +20,11 @@ struct ImageRequest {
     ImageRequest before() const { return {dataset, subresource, {steps.begin(), steps.end() - 1}}; }
     /// The image that the last step's operation reads: that one, or the result of the step's preparation.
     ImageRequest input() const;
+    /// The second image that it reads, if any.
+    std::optional<ImageRequest> otherInput() const;
     Operation operation() const;
+    /// Whether it is made from a dataset, or compared with it.
+    bool uses(const std::shared_ptr<const Dataset>& other) const;
 
     /// Its values are no longer the quantity that the dataset holds.
     bool isDerived() const {

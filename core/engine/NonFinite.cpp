@@ -1,5 +1,7 @@
 #include "core/engine/NonFinite.h"
 
+#include "core/engine/Scan.h"
+
 namespace texelscope {
 namespace {
 
@@ -15,22 +17,23 @@ std::optional<int> nonFiniteChannel(Backend& backend, const Storage& image, cons
 std::optional<TexelPlace> firstNonFiniteIn(Pipeline& pipeline, const ImageRequest& request,
                                            const Region& region, const Task& task) {
     if (region.empty()) return std::nullopt;
-    const Resident resident = pipeline.residency().whole(request, task);
-    const auto channelIn = [&](const Region& part) {
-        return nonFiniteChannel(pipeline.backend(), resident.storage(), part);
-    };
-    for (Region rest : splitIntoSlabs(region, pipeline.backend().slabTexels())) {
-        task.throwIfCancelled();
-        if (!channelIn(rest)) continue;
+    std::optional<TexelPlace> found;
+    const auto search = [&](const Storage& storage, const Index3& corner, Region rest) {
+        const auto channelIn = [&](const Region& part) {
+            return nonFiniteChannel(pipeline.backend(), storage, part.shifted(Index3() - corner));
+        };
+        if (!channelIn(rest)) return true;
         for (int axis = 2; axis >= 0; --axis)
             while (rest.size()[axis] > 1) {
                 Region front = rest;
                 front.end[axis] = rest.begin[axis] + (rest.size()[axis] / 2);
                 (channelIn(front) ? rest.end : rest.begin)[axis] = front.end[axis];
             }
-        return TexelPlace{request.subresource, rest.begin, channelIn(rest).value()};
-    }
-    return std::nullopt;
+        found = {request.subresource, rest.begin, channelIn(rest).value()};
+        return false;
+    };
+    Scan(pipeline, request, region, Scan::Order::Storage).advance(pipeline, task, untilDone, search);
+    return found;
 }
 
 }  // namespace

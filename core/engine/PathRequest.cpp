@@ -7,7 +7,7 @@ namespace texelscope {
 namespace {
 
 /// Paths read floats, from an array that holds nothing else.
-ImageRequest asPlainFloats(ImageRequest field, std::int64_t frame) {
+Resident asPlainFloats(Pipeline& pipeline, ImageRequest field, std::int64_t frame, const Task& task) {
     static const auto copy = [] {
         Filter filter = *filterNamed("scale");
         std::tie(filter.name, filter.title, filter.isAuxiliary) = std::tuple("floats", "As Floats", true);
@@ -19,7 +19,8 @@ ImageRequest asPlainFloats(ImageRequest field, std::int64_t frame) {
         (field.steps.empty() && layout.layers * layout.faces * layout.levels > 1))
         field.steps.emplace_back(copy);
     field.subresource.frame = frame;
-    return field;
+    pipeline.room().require(field, "Tracing paths");
+    return pipeline.residency().whole(field, task);
 }
 
 double nearlyLargest(std::vector<double> values) {
@@ -32,16 +33,15 @@ double nearlyLargest(std::vector<double> values) {
 
 }  // namespace
 
-ReadyPaths::ReadyPaths(const PathRequest& request, Residency& residency, const Task& task)
-    : field(residency.whole(asPlainFloats(request.field, request.field.subresource.frame), task)),
-      next(request.paths.blendAfter > 0
-               ? residency.whole(asPlainFloats(request.field, request.nextFrame), task)
-               : field),
+ReadyPaths::ReadyPaths(const PathRequest& request, Pipeline& pipeline, const Task& task)
+    : field(asPlainFloats(pipeline, request.field, request.field.subresource.frame, task)),
+      next(request.paths.blendAfter > 0 ? asPlainFloats(pipeline, request.field, request.nextFrame, task)
+                                        : field),
       tracing{&field.storage(), &next.storage(), request.grid, request.paths} {}
 
 Speeds speedsOf(Pipeline& pipeline, const ImageRequest& field, const Task& task) {
     const ImageShape shape = field.shape();
-    const std::vector<Int3> texels = spreadTexels(shape.size);
+    const std::vector<Int3> texels = spreadTexels(sampledRegion(pipeline, field));
     std::vector<Float3> vectors(texels.size());
     for (int channel = 0; channel < shape.channels; ++channel)
         for (std::size_t index = 0; const Number& value : valuesAt(pipeline, field, channel, texels, task))

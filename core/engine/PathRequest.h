@@ -14,9 +14,11 @@ struct PathRequest {
     Paths paths;
 };
 
+class Pipeline;
+
 /// All that a back end needs to trace them, in its memory for as long as this lasts.
 struct ReadyPaths {
-    ReadyPaths(const PathRequest& request, Residency& residency, const Task& task);
+    ReadyPaths(const PathRequest& request, Pipeline& pipeline, const Task& task);
 
     Resident field;
     Resident next;
@@ -31,7 +33,6 @@ struct Speeds {
     double inTexels = 0;
 };
 
-class Pipeline;
 Speeds speedsOf(Pipeline& pipeline, const ImageRequest& field, const Task& task);
 
 }  // namespace texelscope

@@ -2,6 +2,7 @@
 
 #include "core/cpu/CpuBackend.h"
 #include "core/cuda/Cuda.h"
+#include "core/data/HostBudget.h"
 
 #include <fmt/core.h>
 
@@ -36,7 +37,7 @@ DeviceReport measureDevices() {
 
 Pipeline::Pipeline(const EngineOptions& options, std::shared_ptr<Ledger> ledger)
     : m_options(options), m_ledger(std::move(ledger)) {
-    m_ledger->setBudget(MemoryPool::Host, options.hostBudget.value_or(hostMemory().total / 4 * 3));
+    m_ledger->setBudget(MemoryPool::Host, hostBudget());
     select(options.backend);
 }
 
@@ -53,6 +54,43 @@ Residency& Pipeline::residency() {
 HardwareSampler& Pipeline::hardware() {
     m_thread.require();
     return *m_hardware;
+}
+
+Room& Pipeline::room() {
+    m_thread.require();
+    return *m_room;
+}
+
+Excerpts& Pipeline::excerpts() {
+    m_thread.require();
+    return m_excerpts;
+}
+
+StandIns& Pipeline::standIns() {
+    m_thread.require();
+    return m_standIns;
+}
+
+void Pipeline::setBudget(std::int64_t bytes) {
+    const MemoryPool pool = room().pool();
+    if (pool == MemoryPool::Device)
+        m_options.gpuBudget = bytes;
+    else
+        setHostBudget(bytes);
+    m_ledger->setBudget(pool, bytes);
+    m_room->relax();
+    m_hardware->release();
+    m_standIns.forget(*this, [](const ImageRequest&) { return true; });
+    m_residency->shrinkToBudget(pool);
+}
+
+void Pipeline::forget(const std::shared_ptr<const Dataset>& dataset) {
+    const auto usesIt = [&](const ImageRequest& held) { return held.uses(dataset); };
+    residency().forget(usesIt);
+    m_excerpts.forget(usesIt);
+    m_standIns.forget(*this, usesIt);
+    m_hardware->release();
+    m_room->relax();
 }
 
 void Pipeline::select(const BackendChoice& choice) {
@@ -72,7 +110,9 @@ void Pipeline::select(const BackendChoice& choice) {
 
     if (m_presenter) m_presenter->leaveBackend();
     m_residency = std::make_unique<Residency>(*backend, m_ledger);
-    m_hardware = std::make_unique<HardwareSampler>(*backend, *m_residency);
+    m_room = std::make_unique<Room>(*backend, m_ledger);
+    m_hardware = std::make_unique<HardwareSampler>(*backend, *m_residency, *m_room);
+    m_standIns = {};
     m_backend = std::move(backend);
     m_whyNotGpu = std::move(whyNotGpu);
     m_ledger->setBudget(MemoryPool::Device, gpuBudget);

@@ -2,8 +2,11 @@
 
 #include "core/backend/DeviceReport.h"
 #include "core/backend/OwningThread.h"
+#include "core/engine/Excerpts.h"
 #include "core/engine/HardwareSampler.h"
 #include "core/engine/Presenter.h"
+#include "core/engine/Room.h"
+#include "core/engine/StandIns.h"
 
 namespace texelscope {
 
@@ -19,9 +22,8 @@ struct BackendChoice {
 
 struct EngineOptions {
     BackendChoice backend;
-    /// By default nine tenths of the GPU's free memory, and three quarters of the host's memory.
+    /// By default nine tenths of the GPU's free memory.
     std::optional<std::int64_t> gpuBudget;
-    std::optional<std::int64_t> hostBudget;
 };
 
 DeviceReport describeDevices();
@@ -37,6 +39,16 @@ public:
     Backend& backend();
     Residency& residency();
     HardwareSampler& hardware();
+    Room& room();
+    /// These two are for images that do not fit.
+    Excerpts& excerpts();
+    StandIns& standIns();
+    const std::shared_ptr<Ledger>& ledger() const { return m_ledger; }
+
+    /// That of the pool that the back end computes in. What is over it is evicted.
+    void setBudget(std::int64_t bytes);
+    /// Frees all that has been made from a dataset.
+    void forget(const std::shared_ptr<const Dataset>& dataset);
 
     /// Why no GPU was taken when one was wanted. Empty otherwise.
     const std::string& whyNotGpu() const { return m_whyNotGpu; }
@@ -59,6 +71,9 @@ private:
     std::unique_ptr<Backend> m_backend;
     std::unique_ptr<Residency> m_residency;
     std::unique_ptr<HardwareSampler> m_hardware;
+    std::unique_ptr<Room> m_room;
+    Excerpts m_excerpts;
+    StandIns m_standIns;
     std::unique_ptr<Presenter> m_presenter;
 };
 

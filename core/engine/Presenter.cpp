@@ -36,8 +36,9 @@ Region footprintOf(const Patch& patch) {
         const auto last = static_cast<std::int64_t>(std::ceil(corner + std::max(across, 0.0) +
                                                               std::max(down, 0.0) + std::max(deep, 0.0))) +
                           spread;
+        const Address mode = slice.sampler.address[axis];
         const bool repeats =
-            slice.sampler.address[axis] != Address::Clamp && (first < 0 || last >= size[axis]);
+            (mode == Address::Wrap || mode == Address::Mirror) && (first < 0 || last >= size[axis]);
         footprint.begin[axis] = repeats ? 0 : std::clamp<std::int64_t>(first, 0, size[axis] - 1);
         footprint.end[axis] = repeats ? size[axis] : std::clamp<std::int64_t>(last, 0, size[axis] - 1) + 1;
     }
@@ -77,7 +78,8 @@ void Presenter::leaveBackend() {
 }
 
 Presentation Presenter::present(Backend& backend, Residency& residency, std::span<const Canvas> canvases,
-                                const Task& task) {
+                                const Task& task,
+                                const std::map<const Patch*, std::span<const float>>& given) {
     Presentation presentation;
     std::vector<Stroke> strokes;
     ++m_presentations;
@@ -86,9 +88,13 @@ Presentation Presenter::present(Backend& backend, Residency& residency, std::spa
             slotFor({canvas.width, canvas.height, canvas.patches.front().slice.lanes, canvas.cubeLevels});
         presentation.textures.push_back(slot.texture);
         task.forEach(canvas.patches, [&](const Patch& patch) {
-            strokes.push_back({residency.covering(patch.image, footprintOf(patch), task), &patch, &slot});
+            if (given.contains(&patch))
+                copyInto(slot, patch.place, patch.slice.width, patch.slice.height, given.at(&patch));
+            else
+                strokes.push_back({residency.covering(patch.image, footprintOf(patch), task), &patch, &slot});
         });
     }
+    if (!given.empty()) m_context->extraFunctions()->glFinish();
 
     const auto byInterop = [&](Interop& interop) {
         std::vector<Interop::Drawing> drawings;
@@ -102,6 +108,10 @@ Presentation Presenter::present(Backend& backend, Residency& residency, std::spa
             copyInto(*slot, patch->place, patch->slice.width, patch->slice.height,
                      backend.draw(resident.operand(), patch->slice));
     });
+    if (strokes.empty() && !given.empty() && presentation.path == DisplayPath::Interop) {
+        presentation.path = DisplayPath::Copy;
+        presentation.whyCopy = "The image is too large to hold, so its slices are put together from bricks.";
+    }
     return presentation;
 }
 
@@ -124,15 +134,13 @@ Presentation Presenter::present(Backend& backend, Residency& residency, const Vo
     return presentation;
 }
 
-Presentation Presenter::present(Backend& backend, Residency& residency, const PathRequest& request,
-                                const Task& task) {
-    const ReadyPaths ready(request, residency, task);
+Presentation Presenter::present(Backend& backend, const Tracing& tracing) {
     ++m_presentations;
-    Slot& slot = slotFor({static_cast<int>(request.paths.vertices()), 1, 0});
+    Slot& slot = slotFor({static_cast<int>(tracing.paths.vertices()), 1, 0});
     Presentation presentation{{slot.texture}};
-    const auto byInterop = [&](Interop& interop) { interop.trace(ready.tracing, sharedOf(slot, interop)); };
+    const auto byInterop = [&](Interop& interop) { interop.trace(tracing, sharedOf(slot, interop)); };
     draw(backend, presentation, byInterop, [&] {
-        const Bytes vertices = std::as_bytes(backend.trace(ready.tracing));
+        const Bytes vertices = std::as_bytes(backend.trace(tracing));
         m_context->extraFunctions()->glBindBuffer(GL_ARRAY_BUFFER, slot.texture->m_name);
         m_context->extraFunctions()->glBufferSubData(GL_ARRAY_BUFFER, 0, std::ssize(vertices),
                                                      vertices.data());

@@ -4,6 +4,7 @@
 #include "core/engine/VolumePicture.h"
 
 #include <atomic>
+#include <map>
 
 class QOpenGLContext;
 class QSurface;
@@ -76,17 +77,17 @@ public:
     Presenter& operator=(const Presenter&) = delete;
     ~Presenter();
 
-    /// Computes what the slices pass through, and draws them. They are complete when this returns.
+    /// Computes what the slices pass through, and draws them, but for the patches whose pixels are given.
+    /// They are complete when this returns.
     Presentation present(Backend& backend, Residency& residency, std::span<const Canvas> canvases,
-                         const Task& task);
+                         const Task& task, const std::map<const Patch*, std::span<const float>>& given = {});
 
     /// The same for a volume, as colours that are multiplied by their alpha.
     Presentation present(Backend& backend, Residency& residency, const VolumePicture& picture,
                          const Task& task);
 
     /// The same for paths, as a buffer of PathVertex.
-    Presentation present(Backend& backend, Residency& residency, const PathRequest& request,
-                         const Task& task);
+    Presentation present(Backend& backend, const Tracing& tracing);
 
     /// Lets go of the back end's resources, so that another can take its place.
     void leaveBackend();

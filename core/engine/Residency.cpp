@@ -1,12 +1,10 @@
 #include "core/engine/Residency.h"
 
+#include "core/data/Pieces.h"
 #include "core/data/Timeline.h"
 
 #include <fmt/core.h>
 
-#include <tbb/task_arena.h>
-
-#include <future>
 #include <set>
 #include <thread>
 
@@ -38,18 +36,8 @@ bool loadsByPlanes(const ImageRequest& request) {
 void waitServing(const Task& task, const std::function<bool()>& isBusy) {
     while (isBusy()) {
         std::this_thread::sleep_for(std::chrono::microseconds(50));
-        failureOf([&] { task.checkpoint(0, 1); });
+        failureOf([&] { task.yield(); });
     }
-}
-
-/// On another thread, so that the worker's is free.
-void runAside(const Task& task, const std::function<void()>& work) {
-    task.throwIfCancelled();
-    const auto job = std::make_shared<std::packaged_task<void()>>(work);
-    std::future<void> done = job->get_future();
-    tbb::this_task_arena::enqueue([job] { (*job)(); });
-    waitServing(task, [&] { return done.wait_for(std::chrono::seconds(0)) != std::future_status::ready; });
-    done.get();
 }
 
 bool isThin(const ImageRequest& request, const Region& region) {
@@ -82,8 +70,8 @@ Resident Residency::covering(const ImageRequest& request, const Region& region, 
     // A slice across a file touches all of it, and a single slab is quicker than several parts.
     if (request.steps.empty() || 2 * region.texels() > image.shape().size.product())
         return whole(request, task);
-    const Region all = image.shape().region();
-    if (slabFor(request.operation(), all, image.shape().channels) == all.size()) return whole(request, task);
+    if (slabsFor(*m_backend, request.operation(), image.shape().region(), image.shape().channels).size() == 1)
+        return whole(request, task);
     compute(request, region, image, task);
     return resident;
 }
@@ -168,6 +156,7 @@ bool Residency::holds(const ImageRequest& request) const {
 
 void Residency::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
     std::erase_if(m_entries, [&](const Entry& entry) { return unwanted(entry.request); });
+    std::erase_if(m_evicted, [&](const auto& entry) { return unwanted(entry.first); });
 }
 
 Resident Residency::find(const ImageRequest& request) {
@@ -178,6 +167,7 @@ Resident Residency::find(const ImageRequest& request) {
         if (!request.steps.empty()) takeOverFromEarlierEdits(request, *image);
         entry = m_entries.insert(m_entries.end(), {request, {image, request.described().rescale}});
     }
+    std::erase_if(m_evicted, [&](const auto& evicted) { return evicted.first == request; });
     entry->lastUse = ++m_clock;
     return entry->resident;
 }
@@ -235,43 +225,37 @@ void Residency::computeWhole(const ImageRequest& request, Image& image, const Ta
 }
 
 void Residency::compute(const ImageRequest& request, const Region& region, Image& image, const Task& task) {
-    const Step& step = request.steps.back();
     const Operation operation = request.operation();
     const ImageRequest from = request.input();
     const Resident input = covering(from, reachOf(operation, region, from.shape().size), task);
     std::optional<Resident> other;
-    if (step.reference)
-        other = covering({step.reference->dataset, request.subresource, step.reference->steps}, region, task);
-    else if (step.filter->alsoReadsInput)
-        other = covering(request.before(), region, task);
+    if (const std::optional<ImageRequest> second = request.otherInput())
+        other = covering(*second, region, task);
 
     const bool isWhole = region == image.shape().region();
-    task.forEach(
-        splitIntoTiles(region, slabFor(operation, region, image.shape().channels)), [&](const Region& slab) {
-            if (image.isCurrent(slab)) return;
-            const TimelineSubject subject(ownerOf(request));
-            const double milliseconds = makingRoom([&] {
-                return m_backend->apply(operation, {input.operand(),
-                                                    other ? std::optional(other->operand()) : std::nullopt,
-                                                    slab, &image.onDevice(), task});
-            });
-            if (isWhole) image.milliseconds += milliseconds;
-            image.wrote(slab);
+    task.forEach(slabsFor(*m_backend, operation, region, image.shape().channels), [&](const Region& slab) {
+        if (image.isCurrent(slab)) return;
+        const TimelineSubject subject(ownerOf(request));
+        const double milliseconds = makingRoom([&] {
+            return m_backend->apply(operation,
+                                    {input.operand(), other ? std::optional(other->operand()) : std::nullopt,
+                                     slab, &image.onDevice(), task});
         });
+        if (isWhole) image.milliseconds += milliseconds;
+        image.wrote(slab);
+    });
     image.wrote(region);
 }
 
-/// The cuts go across y first, because the kernels march along z and want it long.
-Index3 Residency::slabFor(const Operation& operation, const Region& region, std::int64_t channels) const {
-    constexpr std::int64_t tileRows = 32;
-    const std::int64_t rowsOfX = m_backend->slabTexels() / (costOf(operation) * channels * region.size().x);
-    Index3 slab = region.size();
-    if (rowsOfX >= slab.y * slab.z) return slab;
-    slab.y = std::min(std::max(rowsOfX / slab.z / tileRows * tileRows, tileRows), slab.y);
-    // A separable filter would do the planes around a thin slab again and again.
-    if (!std::holds_alternative<Convolution>(operation) && !std::holds_alternative<Extreme>(operation))
-        slab.z = std::min(std::max<std::int64_t>(rowsOfX / slab.y, 4), slab.z);
-    return slab;
+std::vector<Allocation> Residency::evicted() const {
+    std::vector<Allocation> all;
+    for (const auto& entry : m_evicted) all.push_back(entry.second);
+    return all;
+}
+
+void Residency::shrinkToBudget(MemoryPool pool) {
+    for (bool evicts = true; evicts && m_ledger->usage(pool).current > m_ledger->usage(pool).budget;)
+        evicts = evictOne(m_clock);
 }
 
 bool Residency::evictOne(std::uint64_t unusedSince) {
@@ -281,6 +265,10 @@ bool Residency::evictOne(std::uint64_t unusedSince) {
         return std::tuple(isSpared(entry), !entry.resident.image->isAllocated(), entry.lastUse);
     });
     if (oldest == m_entries.end() || isSpared(*oldest)) return false;
+    constexpr std::size_t remembered = 12;
+    if (const Image& image = *oldest->resident.image; image.isAllocated())
+        m_evicted.push_front({oldest->request, {.owner = image.owner(), .bytes = image.shape().bytes()}});
+    if (m_evicted.size() > remembered) m_evicted.pop_back();
     if (!oldest->resident.image->retreatToHost()) m_entries.erase(oldest);
     return true;
 }

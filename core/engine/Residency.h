@@ -35,6 +35,12 @@ public:
     bool isDelayed(const ImageRequest& request, const Region& region) const;
     bool holds(const ImageRequest& request) const;
 
+    /// The images that have last been pushed out of the back end's memory and not been needed since, newest
+    /// first.
+    std::vector<Allocation> evicted() const;
+    /// Evicts idle images until a pool is within its budget.
+    void shrinkToBudget(MemoryPool pool);
+
     /// Drops every image that `unwanted` picks.
     void forget(const std::function<bool(const ImageRequest&)>& unwanted);
 
@@ -70,12 +76,13 @@ private:
     void loadAside(const ImageRequest& request, const Task& task);
     void computeWhole(const ImageRequest& request, Image& image, const Task& task);
     void compute(const ImageRequest& request, const Region& region, Image& image, const Task& task);
-    Index3 slabFor(const Operation& operation, const Region& region, std::int64_t channels) const;
+
     bool evictOne(std::uint64_t unusedSince);
 
     Backend* m_backend;
     std::shared_ptr<Ledger> m_ledger;
     std::list<Entry> m_entries;
+    std::list<std::pair<ImageRequest, Allocation>> m_evicted;
     std::uint64_t m_clock = 0;
 };
 

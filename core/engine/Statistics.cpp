@@ -1,21 +1,11 @@
 #include "core/engine/Statistics.h"
 
-#include "core/data/Timeline.h"
-
 #include <fmt/core.h>
 
 #include <numeric>
 
 namespace texelscope {
 namespace {
-
-std::vector<Area> slabsOf(const Backend& backend, const Resident& resident, const std::optional<Area>& area) {
-    const Area all = area.value_or(Area{resident.image->shape().region()});
-    std::vector<Area> slabs;
-    for (const Region& slab : splitIntoSlabs(all.box, backend.slabTexels()))
-        slabs.push_back(all.within(slab));
-    return slabs;
-}
 
 template <class T>
 ChannelStatistics summarised(const Moments<T>& stored, const Dataset& dataset) {
@@ -33,17 +23,64 @@ ChannelStatistics summarised(const Moments<T>& stored, const Dataset& dataset) {
 
 }  // namespace
 
+Tally::Tally(Pipeline& pipeline, Question question, Scan::Order order)
+    : m_question(std::move(question)),
+      m_scan(pipeline, m_question.image,
+             m_question.area ? m_question.area->box : m_question.image.shape().region(), order),
+      m_counts(Binning({}, m_question.bins, {}).slotCount()) {
+    const AnyMoments none =
+        visitFetched(m_question.image.shape().type, []<class T>() { return AnyMoments(Moments<T>()); });
+    if (m_question.wantsStatistics) m_moments.assign(m_question.channels.size(), none);
+}
+
+Tally& Tally::advance(Pipeline& pipeline, const Task& task, double milliseconds) {
+    Backend& backend = pipeline.backend();
+    const Binning binning(m_question.range, m_question.bins, m_question.image.described().rescale);
+    m_scan.advance(
+        pipeline, task, milliseconds, [&](const Storage& storage, const Index3& corner, const Region& part) {
+            Area area = m_question.area.value_or(Area()).within(part.shifted(Index3() - corner));
+            area.centre = area.centre - corner.as<double>();
+            // Nothing is added until nothing can fail any more.
+            std::vector<AnyMoments> moments = m_moments;
+            std::vector<std::int64_t> counts = m_counts;
+            for (std::size_t index = 0; index < moments.size(); ++index)
+                std::visit(
+                    [&]<class Sum>(Sum& sum) {
+                        sum = sum + std::get<Sum>(backend.moments(storage, m_question.channels[index], area));
+                    },
+                    moments[index]);
+            for (const int channel : m_question.channels)
+                if (m_question.bins > 0)
+                    std::ranges::transform(counts, backend.count(storage, channel, area, binning),
+                                           counts.begin(), std::plus());
+            m_moments = std::move(moments);
+            m_counts = std::move(counts);
+            return true;
+        });
+    return *this;
+}
+
+std::vector<ChannelStatistics> Tally::statistics() const {
+    const Dataset dataset = m_question.image.described();
+    std::vector<ChannelStatistics> all(m_moments.size());
+    std::ranges::transform(m_moments, all.begin(), [&](const AnyMoments& moments) {
+        return std::visit([&](const auto& sum) { return summarised(sum, dataset); }, moments);
+    });
+    return all;
+}
+
+Histogram Tally::histogram() const {
+    const Binning binning({}, m_question.bins, {});
+    return {m_question.range,
+            {m_counts.begin(), m_counts.begin() + m_question.bins},
+            m_counts[binning.belowSlot()],
+            m_counts[binning.aboveSlot()],
+            m_counts[binning.nanSlot()]};
+}
+
 ChannelStatistics statistics(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task,
                              const std::optional<Area>& area) {
-    const Resident resident = pipeline.residency().whole(request, task);
-    const TimelineSubject subject(resident.image->owner());
-    return visitFetched(resident.image->shape().type, [&]<class T>() {
-        Moments<T> sum;
-        task.forEach(slabsOf(pipeline.backend(), resident, area), [&](const Area& slab) {
-            sum = sum + std::get<Moments<T>>(pipeline.backend().moments(resident.storage(), channel, slab));
-        });
-        return summarised(sum, request.described());
-    });
+    return Tally(pipeline, {request, {channel}, area}).advance(pipeline, task).statistics().front();
 }
 
 std::int64_t Histogram::total() const {
@@ -57,25 +94,38 @@ void Histogram::add(const Histogram& other) {
     nan += other.nan;
 }
 
+Histogram Histogram::narrowed(const ValueRange& wanted, int most) const {
+    const double width = range.width() / static_cast<double>(bins.size());
+    const auto binOf = [&](double value) {
+        return std::llround(
+            std::clamp(std::floor((value - range.low) / width), 0.0, static_cast<double>(bins.size() - 1)));
+    };
+    const std::int64_t first = binOf(wanted.low);
+    const auto merged = divideRoundingUp<std::int64_t>(binOf(wanted.high) + 1 - first, most);
+    const auto count = divideRoundingUp<std::int64_t>(binOf(wanted.high) + 1 - first, merged);
+    const double low = range.low + (width * static_cast<double>(first));
+    Histogram result{{low, low + (width * static_cast<double>(merged * count))},
+                     std::vector<std::int64_t>(count),
+                     below,
+                     above,
+                     nan};
+    for (std::int64_t bin = 0; bin < std::ssize(bins); ++bin) {
+        if (bin < first)
+            result.below += bins[bin];
+        else
+            (bin < first + (merged * count) ? result.bins[(bin - first) / merged] : result.above) +=
+                bins[bin];
+    }
+    return result;
+}
+
 Histogram histogram(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
                     const ValueRange& range, int bins, const Task& task, const std::optional<Area>& area) {
     if (bins < 1 || bins > Binning::maxBins)
         throw Error(fmt::format("A histogram has from 1 to {} bins, not {}.", Binning::maxBins, bins));
-    const Resident resident = pipeline.residency().whole(request, task);
-    const TimelineSubject subject(resident.image->owner());
-    const Binning binning(range, bins, resident.rescale);
-    std::vector<std::int64_t> counts(binning.slotCount());
-    task.forEach(slabsOf(pipeline.backend(), resident, area), [&](const Area& slab) {
-        for (const int channel : channels)
-            std::ranges::transform(counts,
-                                   pipeline.backend().count(resident.storage(), channel, slab, binning),
-                                   counts.begin(), std::plus());
-    });
-    return {range,
-            {counts.begin(), counts.begin() + bins},
-            counts[binning.belowSlot()],
-            counts[binning.aboveSlot()],
-            counts[binning.nanSlot()]};
+    return Tally(pipeline, {request, {channels.begin(), channels.end()}, area, false, range, bins})
+        .advance(pipeline, task)
+        .histogram();
 }
 
 std::pair<ValueRange, int> evenBins(const Dataset& dataset, const ValueRange& range, int most) {

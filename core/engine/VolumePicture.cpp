@@ -1,5 +1,7 @@
 #include "core/engine/VolumePicture.h"
 
+#include "core/engine/Scan.h"
+
 namespace texelscope {
 
 ReadyPicture::ReadyPicture(const VolumePicture& picture, const Backend& backend, Residency& residency,
@@ -15,9 +17,25 @@ ReadyPicture::ReadyPicture(const VolumePicture& picture, const Backend& backend,
     bands = splitAlong(Region::whole({rays.width, rays.height, 1}), 1, std::llround(tiles * tileRows));
 }
 
-std::vector<Rgba> pixelsOf(Backend& backend, Residency& residency, const VolumePicture& picture,
-                           const Task& task) {
-    const ReadyPicture ready(picture, backend, residency, task);
+DrawablePicture::DrawablePicture(VolumePicture wanted, Pipeline& pipeline, const Task& task,
+                                 double milliseconds)
+    : picture(std::move(wanted)) {
+    if (pipeline.room().fits(picture.image)) return;
+    const StandIn standIn = pipeline.standIns().of(pipeline, picture.image, task, milliseconds);
+    picture.image = standIn.image;
+    scale = standIn.scale;
+    reduction = {standIn.image.shape().size, standIn.share};
+    Rays& rays = picture.scene.rays;
+    rays.eyeToTexel = Transform::scaling(scale).as<float>() * rays.eyeToTexel;
+    rays.low = rays.low * scale.as<float>();
+    rays.high = rays.high * scale.as<float>();
+    for (Plane& plane : rays.planes) plane.normal = plane.normal / scale.as<float>();
+}
+
+std::vector<Rgba> pixelsOf(Pipeline& pipeline, const VolumePicture& picture, const Task& task) {
+    Backend& backend = pipeline.backend();
+    const DrawablePicture drawable(picture, pipeline, task, untilDone);
+    const ReadyPicture ready(drawable.picture, backend, pipeline.residency(), task);
     std::vector<Rgba> pixels;
     task.forEach(ready.bands, [&](const Region& band) {
         const std::span<const float> drawn = backend.cast(ready.casting, band);
@@ -27,14 +45,15 @@ std::vector<Rgba> pixelsOf(Backend& backend, Residency& residency, const VolumeP
     return pixels;
 }
 
-std::optional<Real3> hitAt(Backend& backend, Residency& residency, VolumePicture picture, double x, double y,
-                           const Task& task) {
+std::optional<Real3> hitAt(Pipeline& pipeline, VolumePicture picture, double x, double y, const Task& task) {
     Rays& rays = picture.scene.rays;
     rays.pixelToEye = rays.pixelToEye * Transform::shift({x - 0.5, y - 0.5, 0}).as<float>();
     rays.width = rays.height = 1;
     rays.findsHits = true;
-    const Rgba hit = pixelsOf(backend, residency, picture, task).front();
-    return hit.alpha > 0 ? std::optional(Real3{hit.red, hit.green, hit.blue}) : std::nullopt;
+    const DrawablePicture drawable(picture, pipeline, task, 0);
+    const Rgba hit = pixelsOf(pipeline, drawable.picture, task).front();
+
+    return hit.alpha > 0 ? std::optional(Real3{hit.red, hit.green, hit.blue} / drawable.scale) : std::nullopt;
 }
 
 }  // namespace texelscope

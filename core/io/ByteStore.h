@@ -17,8 +17,11 @@ public:
 
     virtual void read(std::int64_t offset, WritableBytes out) const = 0;
 
-    /// Decodes all the bytes if that is needed, and returns them. Bytes read in place give nothing.
+    /// Goes through all the bytes if that is needed, and returns them if it keeps them all.
     virtual HostBuffer decoded(const Task& /*task*/) const { return {}; }
+
+    /// So many take about as long to read as one does.
+    virtual std::int64_t grainBytes() const { return 16 << 10; }
 };
 
 using SharedBytes = std::shared_ptr<const ByteStore>;
@@ -27,7 +30,15 @@ using Decoder = std::function<void(WritableBytes out, const Task& task)>;
 /// Throws Truncated unless the file holds them.
 SharedBytes bytesInPlace(SharedFile file, std::int64_t offset, std::int64_t size);
 
-/// Runs `decoder` on first use and keeps the result.
+SharedBytes bytesInMemory(HostBuffer bytes);
+
+/// Blocks of equal size but for the last, each decoded when it is read and kept in the read cache. `prepare`
+/// runs once before any is.
+SharedBytes bytesInBlocks(std::int64_t size, std::int64_t blockBytes,
+                          std::function<void(std::int64_t block, WritableBytes out)> decoder,
+                          std::function<void(const Task&)> prepare = {});
+
+/// Runs `decoder` on first use and keeps the result. That is refused if the host's budget is smaller.
 SharedBytes bytesDecodedOnce(std::int64_t size, Decoder decoder);
 
 }  // namespace texelscope

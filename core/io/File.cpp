@@ -26,9 +26,8 @@ File::File(std::filesystem::path path) : m_path(std::move(path)) {
     const auto status = std::filesystem::status(m_path, error);
     if (error) failToRead(error);
     if (!is_regular_file(status)) throw BadData("it is a folder, a device or a pipe, not a regular file.");
-    m_size = static_cast<std::int64_t>(file_size(m_path, error));
-    if (error) failToRead(error);
-    if (m_size == 0) throw BadData("the file is empty. Copy or export it again.");
+    m_stamp = FileStamp::of(m_path);
+    if (size() == 0) throw BadData("the file is empty. Copy or export it again.");
     m_descriptor = ::open(m_path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (m_descriptor < 0) failToRead({errno, std::generic_category()});
 }
@@ -38,7 +37,7 @@ File::~File() {
 }
 
 void File::require(std::int64_t offset, std::int64_t count, std::string_view field) const {
-    const std::int64_t present = offset < 0 ? 0 : std::max<std::int64_t>(m_size - offset, 0);
+    const std::int64_t present = offset < 0 ? 0 : std::max<std::int64_t>(size() - offset, 0);
     if (count > present) throw Truncated(field, count, present);
 }
 
@@ -47,14 +46,16 @@ void File::read(std::int64_t offset, WritableBytes out) const {
         const ssize_t count = ::pread(m_descriptor, out.data(), out.size(), offset);
         if (count < 0 && errno == EINTR) continue;
         if (count < 0) failToRead({errno, std::generic_category()});
-        if (count == 0) throw BadData("the file has become shorter since it was opened. Open it again.");
+        if (count == 0) break;
         out = out.subspan(count);
         offset += count;
     }
+    requireUnchanged();
+    if (!out.empty()) throw BadData("the file is truncated. Copy or export it again.");
 }
 
 std::string File::text(std::int64_t offset, std::int64_t count) const {
-    std::string text(std::clamp<std::int64_t>(m_size - offset, 0, count), '\0');
+    std::string text(std::clamp<std::int64_t>(size() - offset, 0, count), '\0');
     read(offset, std::as_writable_bytes(std::span(text)));
     return text;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/HostBuffer.h"
+#include "core/io/FileStamp.h"
 
 #include <filesystem>
 #include <string>
@@ -8,7 +9,7 @@
 namespace texelscope {
 
 /// A regular file, open for reading at any offset from any thread. It is never mapped, so a
-/// program that rewrites it causes an error and not a crash. Failures are BadData.
+/// program that rewrites it causes an error and not a crash: StaleFile. Other failures are BadData.
 class File {
 public:
     explicit File(std::filesystem::path path);
@@ -17,7 +18,10 @@ public:
     ~File();
 
     const std::filesystem::path& path() const { return m_path; }
-    std::int64_t size() const { return m_size; }
+    std::int64_t size() const { return m_stamp.size; }
+    /// From when it was opened.
+    const FileStamp& stamp() const { return m_stamp; }
+    void requireUnchanged() const { m_stamp.requireSame(FileStamp::ofOpen(m_descriptor), m_path); }
 
     /// Throws Truncated, naming `field`, unless the file holds those bytes.
     void require(std::int64_t offset, std::int64_t count, std::string_view field) const;
@@ -34,7 +38,7 @@ private:
     friend std::shared_ptr<const File> openDataFile(const File& header, const std::filesystem::path& name);
     std::filesystem::path m_path;
     int m_descriptor = -1;
-    std::int64_t m_size = 0;
+    FileStamp m_stamp;
     /// Only the thread that reads the header adds to these.
     mutable std::vector<std::filesystem::path> m_dataFiles;
 };

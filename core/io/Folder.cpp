@@ -97,9 +97,11 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
                        picture.type};
     if (picture.channels > 1)
         for (Shape* shape : {&array.shape, &array.chunk}) shape->push_back(picture.channels);
-    const auto readSlice = [paths = std::make_shared<const std::vector<fs::path>>(slices),
-                            picture](const Shape& place, WritableBytes out) {
-        const fs::path& path = paths->at(place.front());
+    const auto stamped = std::make_shared<std::vector<std::pair<fs::path, FileStamp>>>();
+    for (const fs::path& path : slices) stamped->emplace_back(path, FileStamp::of(path));
+    const auto readSlice = [stamped, picture](const Shape& place, WritableBytes out) {
+        const auto& [path, stamp] = stamped->at(place.front());
+        stamp.requireOf(path);
         const Dataset slice = openPath(path).datasets.front();
         if (slice.layout.image != picture)
             throw FileError(path.string(),

@@ -74,6 +74,8 @@ struct Format {
         openFolder;
     /// Whether other files beside one of its own belong to the same series.
     std::function<bool(const std::filesystem::path&)> isPartOfSeries;
+    /// Its files leave out the chunks that were never written, so they may be tiny for their datasets.
+    bool mayBeSparse = false;
 };
 
 /// The one list of formats, from which dialogs, help and messages are made.

@@ -23,6 +23,7 @@ public:
         ImageShape shape;
         /// The files differ in how they store their values.
         bool converts = false;
+        Index3 grain{1, 1, 1};
     };
 
     explicit FrameSource(Series series) : m_series(std::move(series)) {}
@@ -36,6 +37,8 @@ public:
         const auto [source, own] = find(subresource);
         return source->inMemory(own);
     }
+
+    Index3 grain() const override { return m_series.grain; }
 
 private:
     std::pair<std::shared_ptr<const Source>, Subresource> find(Subresource place) const {
@@ -111,6 +114,7 @@ Dataset seriesOf(const std::vector<Contents>& all, FrameSource::Series series) {
         joined.name += " … " + displayName(series.files.back());
     joined.encoding.blocks = NativeBlocks::None;
     series.shape = joined.layout.image;
+    series.grain = first.source->grain();
     joined.source = std::make_shared<FrameSource>(std::move(series));
     return joined;
 }
@@ -124,7 +128,8 @@ Contents openAsFrames(const std::vector<std::filesystem::path>& files, const Ope
     std::vector<Contents> all(files.size());
     tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t file) {
         all[file] = openPath(files[file], each);
-        for (Dataset& dataset : all[file].datasets) dataset.source.reset();
+        for (Dataset& dataset : all[file].datasets)
+            if (file > 0) dataset.source.reset();
     });
     Contents contents{.format = all.front().format + " series", .prefersFirst = all.front().prefersFirst};
     for (std::size_t dataset = 0; dataset < all.front().datasets.size(); ++dataset)

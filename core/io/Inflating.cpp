@@ -1,5 +1,7 @@
 #include "core/io/Inflating.h"
 
+#include "core/data/HostBudget.h"
+
 #include <mutex>
 
 namespace texelscope {
@@ -56,6 +58,27 @@ private:
 };
 
 }  // namespace
+
+SharedBytes bytesInflatedInBlocks(std::int64_t size, std::function<std::unique_ptr<Stream>()> open,
+                                  std::optional<std::uint32_t> crc32) {
+    constexpr std::int64_t stateBytes = 90'000;
+    const std::int64_t blocks = std::clamp<std::int64_t>(hostBudget() / 12 / stateBytes, 16, 4096);
+    const std::int64_t blockBytes = divideRoundingUp(size, blocks);
+    const auto starts = std::make_shared<std::vector<std::unique_ptr<Stream>>>();
+    const auto inflate = [starts](std::int64_t block, WritableBytes out) {
+        starts->at(block)->fork()->read(out, "the texels");
+    };
+    return bytesInBlocks(size, blockBytes, inflate, [=, open = std::move(open)](const Task& task) {
+        starts->clear();
+        const std::unique_ptr<Stream> stream = open();
+        for (std::int64_t done = 0; done < size; done += blockBytes) {
+            task.report(done, size);
+            starts->push_back(stream->fork());
+            stream->skip(std::min(blockBytes, size - done), "a part of the texels");
+        }
+        stream->verify(crc32);
+    });
+}
 
 std::shared_ptr<const Source> inflatingSource(const ImageShape& shape,
                                               std::function<std::unique_ptr<Stream>()> open,

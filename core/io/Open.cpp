@@ -20,11 +20,16 @@
 namespace texelscope {
 namespace {
 
+using SharedPaths = std::shared_ptr<const std::vector<std::filesystem::path>>;
+
 /// Puts the file's name on its reads in the timeline, and on errors that only appear once texels are read.
 class NamedSource final : public Source {
 public:
-    NamedSource(std::string name, std::shared_ptr<const Source> source)
-        : m_name(std::move(name)), m_source(std::move(source)) {}
+    /// `reading` says which of the files' datasets it is, and how that was read.
+    NamedSource(std::string name, std::shared_ptr<const Source> source, SharedPaths files,
+                std::string reading)
+        : m_name(std::move(name)), m_source(std::move(source)), m_files(std::move(files)),
+          m_reading(std::move(reading)) {}
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
         Timeline::timeOnHost({ActivityKind::Read, "reading", std::ssize(out), m_name},
@@ -35,6 +40,10 @@ public:
                              [&] { namingFile(m_name, [&] { m_source->prepare(task); }); });
     }
     bool isSequential() const override { return m_source->isSequential(); }
+    Index3 grain() const override { return m_source->grain(); }
+    std::string fingerprint() const override {
+        return m_files->empty() ? "" : digestOfStamps(*m_files) + m_reading;
+    }
 
     HostBuffer inMemory(const Subresource& subresource) const override {
         return namingFile(m_name, [&] { return m_source->inMemory(subresource); });
@@ -47,7 +56,29 @@ public:
 private:
     std::string m_name;
     std::shared_ptr<const Source> m_source;
+    SharedPaths m_files;
+    std::string m_reading;
 };
+
+std::string readingOf(const Dataset& dataset, const OpenOptions& options) {
+    const RawLayout raw = options.raw.value_or(RawLayout());
+    return fmt::format(" {} {} {} {} {} {}", dataset.name, dataset.axes, raw.offset, raw.bigEndian,
+                       options.asFrames, formatSize(options.tiles.value_or(Index3())));
+}
+
+/// A small file must not be able to take all of the machine's memory.
+void requireLikelyRatio(const Contents& contents) {
+    constexpr std::int64_t alwaysAllowed = 1 << 30;
+    constexpr std::int64_t maxRatio = 100'000;
+    std::int64_t stored = 0;
+    for (const std::filesystem::path& path : contents.files) stored += FileStamp::of(path).size;
+    for (const Dataset& dataset : contents.datasets)
+        if (const std::int64_t bytes = dataset.layout.checkedBytes();
+            bytes > alwaysAllowed && bytes / maxRatio > stored)
+            throw BadData(fmt::format(
+                "its {} would unpack to {}, and the limit is {} times as much. It may be truncated.",
+                formatBytes(stored), formatBytes(bytes), maxRatio));
+}
 
 [[noreturn]] void failToRecognise(const std::filesystem::path& path) {
     std::vector<std::string_view> names;
@@ -94,6 +125,8 @@ Contents readHeaders(const std::filesystem::path& path, const OpenOptions& optio
     Contents contents{std::string(format->name), format->open(file, options), format->prefersFirst,
                       file->dataFiles()};
     contents.files.push_back(file->path());
+    if (format->writer && format->writer->isOwnFolder) contents.files.push_back(absolute(path).parent_path());
+    if (!format->mayBeSparse) requireLikelyRatio(contents);
     return contents;
 }
 
@@ -138,7 +171,6 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
     }
     geometry.origin = options.origin.value_or(geometry.origin);
     geometry.unit = options.unit.value_or(geometry.unit);
-    dataset.source = std::make_shared<NamedSource>(path.string(), dataset.source);
 }
 
 }  // namespace
@@ -178,10 +210,13 @@ void Contents::addFieldNamed(const std::string& name) {
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options) {
     return namingFile(path.string(), [&] {
         Contents contents = readHeaders(path, options);
+        const auto files = std::make_shared<const std::vector<std::filesystem::path>>(contents.files);
         std::map<std::string, int> uses;
         for (Dataset& dataset : contents.datasets) {
             complete(dataset, path, options);
             if (const int use = ++uses[dataset.name]; use > 1) dataset.name += fmt::format(" ({})", use);
+            dataset.source = std::make_shared<NamedSource>(path.string(), dataset.source, files,
+                                                           readingOf(dataset, options));
         }
         return contents;
     });

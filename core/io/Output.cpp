@@ -1,5 +1,7 @@
 #include "core/io/Output.h"
 
+#include "core/data/Pieces.h"
+
 #include <QFile>
 #include <isa-l/igzip_lib.h>
 
@@ -74,28 +76,46 @@ std::int64_t Output::size() const {
 }
 
 void Output::seek(std::int64_t offset) {
-    if (!m_file->seek(offset)) fail();
+    if (offset != size() && !m_file->seek(offset)) fail();
 }
 
 void Output::forEachSlab(const Dataset& dataset, const std::vector<Subresource>& images,
                          const std::function<void(Bytes)>& take) const {
-    constexpr std::int64_t slabBytes = 32 << 20;
-    const ImageShape& largest = dataset.layout.image;
-    const std::int64_t most = std::max(slabBytes / largest.texelBytes(), largest.size.x);
-    std::vector<std::pair<Subresource, Region>> pieces;
-    for (const Subresource& image : images)
-        for (const Region& slab : splitIntoSlabs(dataset.layout.imageAt(image.level).region(), most))
-            pieces.emplace_back(image, slab);
-    const HostBuffer buffer(most * largest.texelBytes());
-    m_task.forEach(pieces, [&](const auto& piece) {
-        const WritableBytes bytes = buffer.bytes().first(piece.second.texels() * largest.texelBytes());
-        dataset.source->read(piece.first, piece.second, bytes);
-        take(bytes);
+    const std::vector<Piece> slabs = slabsOf(dataset, images);
+    readPieces(dataset, slabs, m_task, [&](const Piece& slab, const HostBuffer& texels) {
+        m_task.report(&slab - slabs.data(), std::ssize(slabs));
+        take(texels.bytes());
+        return true;
     });
 }
 
 void Output::writeTexels(const Dataset& dataset) {
-    forEachSlab(dataset, dataset.layout.subresources(), [&](Bytes slab) { write(slab); });
+    const std::vector<Subresource> images = dataset.layout.subresources();
+    if (m_deflater || dataset.source->isSequential()) {
+        forEachSlab(dataset, images, [&](Bytes slab) { write(slab); });
+        return;
+    }
+    // Bricks have less halo than slabs, and cut fewer chunks.
+    const ImageShape& shape = dataset.layout.image;
+    std::vector<Piece> bricks;
+    for (const Subresource& image : images)
+        for (const Region& brick : splitIntoTiles(shape.region(), brickFor(dataset, 0)))
+            bricks.push_back({image, brick});
+    const std::int64_t start = size();
+    readPieces(dataset, bricks, m_task, [&](const Piece& brick, const HostBuffer& texels) {
+        m_task.report(&brick - bricks.data(), std::ssize(bricks));
+        const std::int64_t image = (brick.image.layer * dataset.layout.frames) + brick.image.frame;
+        const Index3 size = brick.region.size();
+        for (const Region& run :
+             splitIntoSlabs(brick.region, size.x * (size.x == shape.size.x ? size.y : 1))) {
+            seek(start + (image * shape.bytes()) + (shape.region().offsetOf(run.begin) * shape.texelBytes()));
+            write(texels
+                      .part(brick.region.offsetOf(run.begin) * shape.texelBytes(),
+                            run.texels() * shape.texelBytes())
+                      .bytes());
+        }
+        return true;
+    });
 }
 
 void Output::commit() {

@@ -46,7 +46,7 @@ public:
     void forEachSlab(const Dataset& dataset, const std::vector<Subresource>& images,
                      const std::function<void(Bytes)>& take) const;
 
-    /// Writes every image: x fastest, then y, z, frames and layers.
+    /// Writes every image of a dataset without faces or levels: x fastest, then y, z, frames and layers.
     void writeTexels(const Dataset& dataset);
 
     void commit();

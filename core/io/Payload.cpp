@@ -1,7 +1,9 @@
 #include "core/io/Payload.h"
 
+#include "core/data/HostBudget.h"
 #include "core/data/Text.h"
 #include "core/data/VisitScalar.h"
+#include "core/io/Inflating.h"
 
 #include <fmt/printf.h>
 #include <tbb/parallel_for.h>
@@ -30,14 +32,17 @@ std::int64_t afterLines(const File& file, std::int64_t offset, std::int64_t line
     return offset;
 }
 
+bool isPlain(const Payload& payload) {
+    return payload.compression == Compression::None && payload.spelling == Spelling::Binary;
+}
+
 Share locate(const Payload& payload, std::size_t index, ScalarType type, std::int64_t size) {
     Share share{payload.file, payload.offset};
     if (!payload.dataFiles.empty()) share = {openDataFile(*payload.file, payload.dataFiles[index])};
     const File& file = *share.file;
     share.offset = afterLines(file, share.offset, payload.skipLines);
 
-    const bool plain = payload.compression == Compression::None && payload.spelling == Spelling::Binary;
-    if (payload.skipBytes < 0 && (payload.skipBytes != Payload::atEnd || !plain))
+    if (payload.skipBytes < 0 && (payload.skipBytes != Payload::atEnd || !isPlain(payload)))
         throw BadData(fmt::format(
             "the number of bytes to skip is {}. Only uncompressed binary data may give -1, and none less.",
             payload.skipBytes));
@@ -134,6 +139,48 @@ void decode(const Payload& payload, const Share& share, ScalarType type, Writabl
     }
 }
 
+bool isOneDeflatedStream(const Payload& payload) {
+    return (payload.compression == Compression::Wrapped || payload.compression == Compression::Deflate) &&
+           payload.dataFiles.size() <= 1;
+}
+
+bool isTooLargeToKeep(std::int64_t size) {
+    return size > hostBudget() / 2;
+}
+
+/// There may be more files than a process can keep open, so each is opened again when it is read.
+struct ClosedShare {
+    Share reopened() const {
+        stamp.requireOf(path);
+        return {std::make_shared<const File>(path), offset, skipDecoded};
+    }
+
+    std::filesystem::path path;
+    FileStamp stamp;
+    std::int64_t offset = 0;
+    std::int64_t skipDecoded = 0;
+};
+
+class BytesInFiles final : public ByteStore {
+public:
+    BytesInFiles(std::vector<ClosedShare> shares, std::int64_t shareSize)
+        : m_shares(std::move(shares)), m_shareSize(shareSize) {}
+
+    void read(std::int64_t offset, WritableBytes out) const override {
+        while (!out.empty()) {
+            const Share share = m_shares[offset / m_shareSize].reopened();
+            const std::int64_t count = std::min(m_shareSize - (offset % m_shareSize), std::ssize(out));
+            share.file->read(share.offset + (offset % m_shareSize), out.first(count));
+            out = out.subspan(count);
+            offset += count;
+        }
+    }
+
+private:
+    std::vector<ClosedShare> m_shares;
+    std::int64_t m_shareSize;
+};
+
 }  // namespace
 
 SharedBytes openPayload(const Payload& payload, ScalarType type, std::int64_t size) {
@@ -145,28 +192,27 @@ SharedBytes openPayload(const Payload& payload, ScalarType type, std::int64_t si
 
     if (files == 1) {
         const Share share = locate(payload, 0, type, size);
-        if (payload.compression == Compression::None && payload.spelling == Spelling::Binary)
-            return bytesInPlace(share.file, share.offset, size);
+        if (isPlain(payload)) return bytesInPlace(share.file, share.offset, size);
+        if (isOneDeflatedStream(payload) && isTooLargeToKeep(size))
+            return bytesInflatedInBlocks(size, std::bind_front(streamAt, share, payload.compression),
+                                         payload.crc32);
         return bytesDecodedOnce(
             size, [=](WritableBytes out, const Task& task) { decode(payload, share, type, out, task); });
     }
-    // There may be more files than a process can keep open, so each is opened again when it is read.
-    for (std::int64_t index = 0; index < files; ++index) locate(payload, index, type, shareSize);
-    return bytesDecodedOnce(size, [=](WritableBytes out, const Task& task) {
-        std::atomic<std::int64_t> started = 0;
-        tbb::parallel_for(std::int64_t{0}, files, [&](std::int64_t index) {
-            task.report(started++, files);
-            decode(payload, locate(payload, index, type, shareSize), type,
-                   out.subspan(index * shareSize, shareSize), {});
-        });
+    std::vector<ClosedShare> shares;
+    for (std::int64_t index = 0; index < files; ++index) {
+        const auto [file, offset, skipDecoded] = locate(payload, index, type, shareSize);
+        shares.push_back({file->path(), file->stamp(), offset, skipDecoded});
+    }
+    if (isPlain(payload)) return std::make_shared<BytesInFiles>(std::move(shares), shareSize);
+    return bytesInBlocks(size, shareSize, [=](std::int64_t index, WritableBytes out) {
+        decode(payload, shares[index].reopened(), type, out, {});
     });
 }
 
 std::function<std::unique_ptr<Stream>()> inflaterOf(const Payload& payload, ScalarType type,
                                                     std::int64_t size) {
-    const bool isDeflated =
-        payload.compression == Compression::Wrapped || payload.compression == Compression::Deflate;
-    if (!isDeflated || payload.dataFiles.size() > 1) return nullptr;
+    if (!isOneDeflatedStream(payload) || isTooLargeToKeep(size)) return nullptr;
     return std::bind_front(streamAt, locate(payload, 0, type, size), payload.compression);
 }
 

@@ -33,7 +33,8 @@ struct Payload {
 /// Checks that the files can hold `size` bytes of `type`, and reads none of them yet.
 SharedBytes openPayload(const Payload& payload, ScalarType type, std::int64_t size);
 
-/// For a payload that is one deflated stream: what opens it at its first texel. Null for any other.
+/// For one deflated stream that would fit in memory: what opens it at its first texel. Null for any other
+/// payload.
 std::function<std::unique_ptr<Stream>()> inflaterOf(const Payload& payload, ScalarType type,
                                                     std::int64_t size);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QLockFile>
 #include <QTemporaryDir>
 #include <filesystem>
 
@@ -23,6 +24,8 @@ private:
 
     std::filesystem::path m_target;
     Scratch m_folder;
+    /// Tells another process that the folder is still in use.
+    QLockFile m_lock;
 };
 
 }  // namespace texelscope

@@ -138,6 +138,16 @@ public:
         return all ? all.part(whole.fileOffset, m_image.bytes()) : all;
     }
 
+    Index3 grain() const override {
+        const Quad strides = plan({}, m_image.region(), nullptr).fileStrides;
+        Index3 box;
+        for (int axis = 0; axis < 3; ++axis)
+            box[axis] = std::clamp<std::int64_t>(m_bytes->grainBytes() /
+                                                     std::max<std::int64_t>(strides.at(axis + 1), 1),
+                                                 1, m_image.size[axis]);
+        return box;
+    }
+
     /// The file holds one image, and just as memory does.
     bool isOneRun() const {
         return !swapsBytes() && m_array.checkedBytes() == m_image.bytes() &&

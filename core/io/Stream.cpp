@@ -53,6 +53,11 @@ public:
         return 0;
     }
 
+protected:
+    const SharedFile& file() const { return m_file; }
+    /// Of the first byte that the decompressor has not taken.
+    std::int64_t position() const { return m_offset - std::ssize(m_unused); }
+
 private:
     /// Takes what it uses off the front of `in`, and returns how much it wrote.
     virtual std::size_t decompress(std::span<char>& in, WritableBytes out) = 0;
@@ -62,8 +67,7 @@ private:
     bool complete() const final { return memberEnded(); }
 
     bool startNextMember() {
-        if (m_memberMagic.empty() ||
-            m_file->text(m_offset - std::ssize(m_unused), std::ssize(m_memberMagic)) != m_memberMagic)
+        if (m_memberMagic.empty() || m_file->text(position(), std::ssize(m_memberMagic)) != m_memberMagic)
             return false;
         restart();
         return true;
@@ -82,6 +86,12 @@ public:
         : CompressedStream(std::move(file), offset, wrapper == ISAL_GZIP ? gzipMagic : ""),
           m_wrapper(wrapper) {
         restart();
+    }
+
+    std::unique_ptr<Stream> fork() const override {
+        auto other = std::make_unique<InflateStream>(file(), position(), m_wrapper);
+        other->m_state = m_state;  // It holds the window too.
+        return other;
     }
 
 private:

@@ -38,6 +38,9 @@ public:
     /// has none, and is held against `crc32`.
     void verify(std::optional<std::uint32_t> crc32);
 
+    /// A stream that goes on from the same place. Only deflate has one.
+    virtual std::unique_ptr<Stream> fork() const { return nullptr; }
+
     /// Returns how many bytes it gave, and 0 only at the end.
     virtual std::size_t readSome(WritableBytes out) = 0;
 

@@ -17,7 +17,10 @@ LineReader::LineReader(const File& file) : m_file(file) {
 
 std::optional<std::string> LineReader::next() {
     constexpr std::int64_t maxHeaderBytes = 16 << 20;
+    constexpr std::int64_t maxHeaderLines = 100'000;
     if (m_offset >= m_file.size()) return std::nullopt;
+    if (++m_lines > maxHeaderLines)
+        throw BadData(fmt::format("its header does not end within {} lines.", maxHeaderLines));
     std::string line;
     while (!line.ends_with('\n') && m_offset < m_file.size()) {
         if (m_offset > maxHeaderBytes)

@@ -24,6 +24,7 @@ public:
 private:
     const File& m_file;
     std::int64_t m_offset = 0;
+    std::int64_t m_lines = 0;
 };
 
 /// A header's fields, found whatever the case and spacing of their keys. Failures are BadData.

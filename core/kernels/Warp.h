@@ -13,7 +13,8 @@ struct IndexMap {
 
     HOST_DEVICE double along(int axis, const Real3& texel) const {
         constexpr double far = 1 << 29;
-        return std::fmin(std::fmax(rows[axis].dot(texel) + offset[axis], -far), far);
+        return std::fmin(std::fmax(rows[axis].dot(texel + resultCorner) + offset[axis], -far), far) -
+               inputCorner[axis];
     }
 
     /// The texels from `before` ahead of each mapped point's floor to `after` past it.
@@ -40,6 +41,10 @@ struct IndexMap {
     /// The row of an axis that is left out is zero, and so is its offset.
     Vector3<Real3> rows;
     Real3 offset;
+    /// For boxes of the two images: where those begin. Folded into the offset, they would change its
+    /// rounding.
+    Real3 resultCorner;
+    Real3 inputCorner;
 };
 
 /// Samples the nearest texel, or between the nearest. A texel of weight 0 is not read, so its NaN does not

@@ -8,6 +8,8 @@
 #include "ui/models/FirstSight.h"
 #include "ui/models/PathLook.h"
 
+#include "core/data/HostBudget.h"
+#include "core/engine/PathRequest.h"
 #include <QApplication>
 #include <QOffscreenSurface>
 #include <fmt/format.h>
@@ -15,7 +17,8 @@
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
-// volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap
+// volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
+// stalls HOST_BUDGET STEP
 
 namespace texelscope {
 namespace {
@@ -121,7 +124,12 @@ std::vector<double> timeFrames(Engine& engine, const ImageRequest& image, const 
         const Stopwatch stopwatch;
         shown = engine.call(
             [&](Pipeline& pipeline, const Task& task) {
-                return pipeline.presenter().present(pipeline.backend(), pipeline.residency(), frame, task);
+                if constexpr (std::is_same_v<Frame, PathRequest>)
+                    return pipeline.presenter().present(pipeline.backend(),
+                                                        ReadyPaths(frame, pipeline, task).tracing);
+                else
+                    return pipeline.presenter().present(pipeline.backend(), pipeline.residency(), frame,
+                                                        task);
             },
             {}, Priority::View);
         times.push_back(stopwatch.milliseconds());
@@ -174,6 +182,7 @@ std::vector<double> timeParticles(Engine& engine, const std::string& path, int c
 }
 
 std::vector<double> runBench(const std::vector<std::string>& words) {
+    if (words.at(4) == "stalls") setHostBudget(parseByteSize(words.at(5)));
     Engine engine(
         {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))},
          .gpuBudget = words.at(4) == "play" ? std::optional(parseByteSize(words.at(5))) : std::nullopt});
@@ -182,6 +191,7 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
     const int runs = std::stoi(words.at(3));
     if (words.at(4) == "load") return timeLoads(engine, words.at(2), runs);
     if (words.at(4) == "play") return timePlaying(engine, words[2], words.at(6) == "painted", runs);
+    if (words.at(4) == "stalls") return timeStalls(engine, words[2], Step::parse(words.at(6)));
     if (words.at(4) == "swap") return timeSwaps(engine, words[2], runs);
     if (words.at(4) == "particles") return timeParticles(engine, words[2], std::stoi(words.at(5)), runs);
     if (words.at(4) == "volume" || words.at(4) == "orbit") {

@@ -70,6 +70,30 @@ std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs)
     return stage.timePictures(runs, [] { return true; });
 }
 
+std::vector<double> timeStalls(Engine& engine, const std::string& path, const Step& step) {
+    Stage stage(engine, "demo:phantom", {});
+    const auto longestStallOf = [&](const std::function<void()>& begin) {
+        double longest = 0;
+        Stopwatch stopwatch;
+        QEventLoop loop;
+        QTimer pulse;
+        QObject::connect(&pulse, &QTimer::timeout, &loop, [&, quietPulses = 0]() mutable {
+            longest = std::max(longest, std::exchange(stopwatch, {}).milliseconds());
+            quietPulses = stage.bench.jobs.running().empty() ? quietPulses + 1 : 0;
+            if (quietPulses == 200) loop.quit();
+        });
+        pulse.start(1);
+        begin();
+        loop.exec();
+        if (!stage.bench.messages.all().empty())
+            throw Error(stage.bench.messages.all().front().text.toStdString());
+        return longest;
+    };
+    longestStallOf([] {});
+    return {longestStallOf([&] { stage.bench.loader.open({path}); }),
+            longestStallOf([&] { stage.bench.stacks.add(step); })};
+}
+
 std::vector<double> timePlaying(Engine& engine, const std::string& path, bool paints, int runs) {
     Stage stage(engine, path, {});
     stage.window.setUpdatesEnabled(paints);

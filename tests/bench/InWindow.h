@@ -17,4 +17,8 @@ std::vector<double> timePlaying(Engine& engine, const std::string& path, bool pa
 /// One pane painted again and again with nothing new in it: what the display alone allows.
 std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs);
 
+/// The longest that the GUI thread has left its event loop while a file was opened and measured, and then
+/// while it was filtered.
+std::vector<double> timeStalls(Engine& engine, const std::string& path, const Step& step);
+
 }  // namespace texelscope

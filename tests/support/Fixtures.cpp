@@ -3,6 +3,9 @@
 #include "core/data/Conversion.h"
 #include "core/io/StoredArray.h"
 
+#include <QCoreApplication>
+#include <QFile>
+
 #include <fstream>
 #include <numeric>
 
@@ -85,6 +88,21 @@ QString python(const QString& script) {
                                        {"-c", "import numpy as np\n" + script});
     if (outcome.status != 0) throw std::runtime_error("Python failed: " + outcome.errors.toStdString());
     return outcome.out.trimmed();
+}
+
+QString withPackage(const QString& script) {
+    return python(QString("import os, sys\nsys.path.insert(0, '%1/../share/texelscope/python')\n"
+                          "os.environ.update(PYTHONPATH=sys.path[0], "
+                          "TEXELSCOPE_PROGRAM='%1/texelscope')\nimport texelscope\n")
+                      .arg(QCoreApplication::applicationDirPath()) +
+                  script);
+}
+
+QString resourceText(const QString& name) {
+    QFile file(":/" + name);
+    if (!file.open(QIODevice::ReadOnly))
+        throw std::runtime_error("there is no resource " + name.toStdString());
+    return file.readAll();
 }
 
 QString errorFrom(const std::function<void()>& work) {

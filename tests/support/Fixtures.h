@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/HostBudget.h"
 #include "core/engine/Engine.h"
 #include "core/io/Open.h"
 #include "tests/support/Registry.h"
@@ -31,6 +32,18 @@ double largestDifference(const Values& one, const Values& other);
 void writeFile(const std::filesystem::path& path, std::string_view content);
 std::string readFile(const std::filesystem::path& path);
 
+/// Sets the host's budget for as long as it lasts.
+class ScopedHostBudget {
+public:
+    explicit ScopedHostBudget(std::int64_t bytes) { setHostBudget(bytes); }
+    ScopedHostBudget(const ScopedHostBudget&) = delete;
+    ScopedHostBudget& operator=(const ScopedHostBudget&) = delete;
+    ~ScopedHostBudget() { setHostBudget(m_before); }
+
+private:
+    std::int64_t m_before = hostBudget();
+};
+
 struct Outcome {
     int status = -1;
     QString out;
@@ -42,6 +55,12 @@ Outcome runProgram(const QString& program, const QStringList& arguments,
 
 /// Runs a script in which `np` is NumPy, and returns what it prints. Throws if it fails.
 QString python(const QString& script);
+
+/// The same with this project's package imported, which finds the program beside the tests.
+QString withPackage(const QString& script);
+
+/// That of a file which is built into the tests.
+QString resourceText(const QString& name);
 
 /// The message of the Error that `work` throws. Empty if it throws none.
 QString errorFrom(const std::function<void()>& work);

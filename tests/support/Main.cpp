@@ -1,11 +1,16 @@
 #include "tests/support/Registry.h"
+#ifdef QT_WIDGETS_LIB
 #include "ui/Application.h"
 
 #include <QApplication>
+#endif
+
 #include <QDir>
+#include <QGuiApplication>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <fmt/core.h>
+#include <tbb/global_control.h>
 
 // Usage: texelscope_tests [CLASS|all] [cpu|cuda|all] [Qt Test's own arguments]
 
@@ -45,7 +50,8 @@ void runOne(const Registered& test, BackendKind kind, const QStringList& argumen
     // Each class works in an empty folder of its own, which also takes the settings.
     const QTemporaryDir folder;
     QDir::setCurrent(folder.path());
-    qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
+    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME"})
+        qputenv(variable, folder.path().toUtf8());
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
     backendUnderTest() = kind;
     const std::unique_ptr<QObject> object(test.make());
@@ -87,8 +93,18 @@ bool onGpu() {
 }  // namespace texelscope::test
 
 int main(int count, char** arguments) {
+#ifdef QT_WIDGETS_LIB
     texelscope::prepareGraphics();
     const QApplication application(count, arguments);
     texelscope::prepareAppearance();
-    return texelscope::test::runTests(QApplication::arguments());
+#else
+    const QGuiApplication application(count, arguments);
+#endif
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+    // The sanitiser cannot see how the packaged oneTBB orders its tasks, so it is left with our own threads.
+    const tbb::global_control alone(tbb::global_control::max_allowed_parallelism, 1);
+#endif
+#endif
+    return texelscope::test::runTests(QCoreApplication::arguments());
 }

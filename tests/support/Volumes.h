@@ -21,9 +21,8 @@ inline Dataset fieldOf(const Index3& size, const std::function<double(const Real
 }
 
 inline std::vector<Rgba> drawn(Engine& engine, const VolumePicture& picture) {
-    return engine.call([&](Pipeline& pipeline, const Task& task) {
-        return pixelsOf(pipeline.backend(), pipeline.residency(), picture, task);
-    });
+    return engine.call(
+        [&](Pipeline& pipeline, const Task& task) { return pixelsOf(pipeline, picture, task); });
 }
 
 }  // namespace texelscope::test

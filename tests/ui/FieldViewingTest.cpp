@@ -129,7 +129,8 @@ for n in (1, 2, 3): np.save(f'part{n}', np.full((5, 6, 7), n, 'f4'))
 
     void noFrameIsSkippedWithinABudgetOfAFewFrames() {
         EngineOptions options = engineOptions();
-        (onGpu() ? options.gpuBudget : options.hostBudget) = onGpu() ? 16 << 20 : 5 << 20;
+        options.gpuBudget = 16 << 20;
+        const ScopedHostBudget budget(onGpu() ? hostBudget() : 5 << 20);
         Driver driver(options);
         driver.drop({"rising.npy"});
         driver.press(QKeySequence("Ctrl+1"));

@@ -176,18 +176,6 @@ open('cut.png', 'wb').write(open('whole.png', 'rb').read()[:900])
                    "g(np.load('mask.npy') * 1.0, 2, mode='nearest')))"),
             "True");
     }
-
-    void dataBeyondTheBudgetIsRefusedAndTheRestStays() {
-        python("np.save('vast', np.zeros((200, 500, 500), 'u1'))");
-        EngineOptions options = engineOptions();
-        options.gpuBudget = options.hostBudget = 40 << 20;
-        Driver driver(options);
-        driver.drop({"ramp.npy"});
-        driver.drop({"vast.npy"});
-        VERIFY_CONTAINS(driver.messages(), "vast.npy needs 47.7 MiB");
-        driver.press(Qt::Key_PageUp);
-        QCOMPARE(driver.label("Value"), "365");
-    }
 };
 
 const bool openingTestRegistered = registerTest<OpeningTest>(Runs::OnEachBackend);

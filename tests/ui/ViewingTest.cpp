@@ -124,7 +124,7 @@ nb.Nifti1Image(np.zeros((10, 10, 10), 'u1'), np.diag([1, 1, 2.5, 1])).to_filenam
         Driver driver;
         openRamp(driver);
         driver.type("High end of the range", "199.5");
-        QCOMPARE(driver.bench.analysis.clipping().value_or(Histogram()).above, 40);
+        QCOMPARE(driver.bench.analysis.clipping().value_or(Analysis::Clipping()).above, 40);
         driver.type("High end of the range", "1,5");
         VERIFY_CONTAINS(driver.messages(), "decimal comma");
         QCOMPARE(driver.item().view.tone().range.high, 199.5);

@@ -7,14 +7,22 @@
 namespace texelscope {
 namespace {
 
-/// The extremes, unless outliers would squeeze everything else into one bin.
-ValueRange histogramRange(const std::vector<ChannelStatistics>& channels, const ValueRange& robust) {
-    ValueRange range = robust;
+constexpr int shownBins = 256;
+
+/// As far as a histogram goes, or else outliers would squeeze everything else into one bin.
+ValueRange reachAround(const ValueRange& robust) {
+    return {robust.low - (2 * robust.width()), robust.high + (2 * robust.width())};
+}
+
+ValueRange extremesOf(const std::vector<ChannelStatistics>& channels, ValueRange range) {
     for (const ChannelStatistics& channel : channels)
         range = {std::fmin(range.low, toDouble(channel.minimum)),
                  std::fmax(range.high, toDouble(channel.maximum))};
-    return {std::max(range.low, robust.low - (2 * robust.width())),
-            std::min(range.high, robust.high + (2 * robust.width()))};
+    return range;
+}
+
+ValueRange overlapOf(const ValueRange& one, const ValueRange& other) {
+    return {std::max(one.low, other.low), std::min(one.high, other.high)};
 }
 
 Analysis::StepFacts lastStepOf(Pipeline& pipeline, const ImageRequest& image, const Task& task) {
@@ -25,24 +33,26 @@ Analysis::StepFacts lastStepOf(Pipeline& pipeline, const ImageRequest& image, co
         })) {
         std::vector<int> channels(image.before().shape().channels);
         std::iota(channels.begin(), channels.end(), 0);
-        facts.inputRange = fullRange(pipeline, image.before(), channels, task).range;
+        facts.inputRange = sampledRange(pipeline, image.before(), channels, task).range;
     }
-    facts.milliseconds = pipeline.residency().whole(image, task).image->milliseconds;
+    if (pipeline.room().fits(image))
+        facts.milliseconds = pipeline.residency().whole(image, task).image->milliseconds;
     facts.bytes = image.bytesOfStep();
     return facts;
 }
 
 }  // namespace
 
-Histogram Analysis::histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range, int bins,
-                                const Task& task) {
-    Histogram sum = histogram(pipeline, subject.image, subject.channels, range, bins, task);
+Analysis::Clipping Analysis::histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range,
+                                         int bins, const Task& task) {
     ImageRequest image = subject.image;
+    const Area area{sampledRegion(pipeline, image)};
+    Histogram sum = histogram(pipeline, image, subject.channels, range, bins, task, area);
     for (int other = 1; other < 6 && subject.wholeCube; ++other) {
         image.subresource.face = (image.subresource.face + 1) % 6;
-        sum.add(histogram(pipeline, image, subject.channels, range, bins, task));
+        sum.add(histogram(pipeline, image, subject.channels, range, bins, task, area));
     }
-    return sum;
+    return {sum, area.box == image.shape().region()};
 }
 
 Analysis::Summary Analysis::summarise(Pipeline& pipeline, const Subject& subject, const Task& task) {
@@ -53,12 +63,14 @@ Analysis::Summary Analysis::summarise(Pipeline& pipeline, const Subject& subject
         stage.steps.push_back(step);
         summary.steps.push_back(lastStepOf(pipeline, stage, task));
     }
-    for (const int channel : channels)
-        summary.statistics.push_back(statistics(pipeline, image, channel, task));
-
-    summary.extent = histogramRange(summary.statistics, robustRange(pipeline, image, channels, task).range);
-    const auto [range, bins] = evenBins(image.described(), summary.extent, 256);
-    summary.histogram = histogramOf(pipeline, subject, range, bins, task);
+    const Area area{sampledRegion(pipeline, image)};
+    summary.counted = area.box == image.shape().region() ? 1 : 0;
+    summary.statistics = Tally(pipeline, {image, channels, area}).advance(pipeline, task).statistics();
+    summary.robust = robustRange(pipeline, image, channels, task).range;
+    summary.extent = overlapOf(extremesOf(summary.statistics, summary.robust), reachAround(summary.robust));
+    const auto [range, bins] = evenBins(image.described(), summary.extent, shownBins);
+    const Clipping counts = histogramOf(pipeline, subject, range, bins, task);
+    summary.histogram = static_cast<const Histogram&>(counts);
     return summary;
 }
 
@@ -94,8 +106,11 @@ void Analysis::follow() {
         m_clipping.reset();
         Q_EMIT changed();
     }
+    if (subject != before) {
+        for (const char* key : {"counting", "counting clipped"}) m_jobs->abandon(key);
+        m_countsAll = subject && subject->image.steps.empty() && !m_hurried;
+    }
     if (!subject) return;
-
     if (!before || subject->image.steps != before->image.steps ||
         subject->image.dataset != before->image.dataset)
         fitDerivedRanges(*item);
@@ -108,21 +123,82 @@ void Analysis::follow() {
             },
             [this](Summary summary) {
                 m_summary = std::move(summary);
+                if (m_summary->counted < 1 && m_countsAll) countSummary(reachAround(m_summary->robust), true);
                 Q_EMIT changed();
             });
     }
-    if (std::exchange(m_range, item->view.tone().range) != item->view.tone().range || subject != before) {
-        m_jobs->compute(
-            {tr("Measuring"),
-             {.priority = Priority::Statistics, .key = "clipping", .letsRunningFinish = m_hurried}},
-            [subject = *subject, range = m_range](Pipeline& pipeline, const Task& task) {
-                return histogramOf(pipeline, subject, range, 1, task);
-            },
-            [this](Histogram clipping) {
-                m_clipping = std::move(clipping);
-                Q_EMIT changed();
-            });
-    }
+    if (std::exchange(m_range, item->view.tone().range) != item->view.tone().range || subject != before)
+        findClipping();
+}
+
+void Analysis::findClipping() {
+    m_jobs->abandon("counting clipped");
+    m_jobs->compute(
+        {tr("Measuring"),
+         {.priority = Priority::Statistics, .key = "clipping", .letsRunningFinish = m_hurried}},
+        [subject = *m_subject, range = m_range](Pipeline& pipeline, const Task& task) {
+            return histogramOf(pipeline, subject, range, 1, task);
+        },
+        [this](Clipping clipping) {
+            m_clipping = std::move(clipping);
+            if (!m_clipping->isExact && m_countsAll) countClipping();
+            Q_EMIT changed();
+        });
+}
+
+bool Analysis::canCountAll() const {
+    return m_summary && m_summary->counted < 1 && !m_jobs->isRunning("counting");
+}
+
+void Analysis::countAll() {
+    if (!canCountAll()) return;
+    m_countsAll = true;
+    countSummary(reachAround(m_summary->robust), true);
+    countClipping();
+    Q_EMIT changed();
+}
+
+void Analysis::count(const Tally::Question& question, const std::string& key,
+                     const std::function<void(const Counts&)>& take) {
+    const auto turn = [question, tally = std::make_shared<std::optional<Tally>>()](Pipeline& pipeline,
+                                                                                   const Task& task) {
+        constexpr double turnMilliseconds = 300;
+        Tally& counts = (*tally ? **tally : tally->emplace(pipeline, question, Scan::Order::Spread))
+                            .advance(pipeline, task, turnMilliseconds);
+        return Counts{counts.statistics(), counts.histogram(), counts.share()};
+    };
+    const auto stop = [this](const std::exception_ptr& failure) {
+        Q_EMIT m_jobs->failed(failure);
+        Q_EMIT changed();
+    };
+    m_jobs->computeInTurns({tr("Counting"), {Priority::Statistics, key}, stop}, turn,
+                           [this, take](const Counts& counts) {
+                               take(counts);
+                               Q_EMIT changed();
+                               return counts.share < 1;
+                           });
+}
+
+// The extremes are only known at the end, so this counts in many bins over a wide range, and shows a part of
+// them.
+void Analysis::countSummary(const ValueRange& range, bool mayWiden) {
+    const auto [binned, bins] = evenBins(m_subject->image.described(), range, Binning::maxBins);
+    count({.image = m_subject->image, .channels = m_subject->channels, .range = binned, .bins = bins},
+          "counting", [=, this](const Counts& counts) {
+              const ValueRange extremes = extremesOf(counts.statistics, m_summary->robust);
+              std::tie(m_summary->statistics, m_summary->counted) = std::tie(counts.statistics, counts.share);
+              m_summary->extent = overlapOf(extremes, range);
+              m_summary->histogram = counts.histogram.narrowed(m_summary->extent, shownBins);
+              // The sample was not like the rest.
+              if (mayWiden && counts.share == 1 && extremes != m_summary->extent &&
+                  counts.histogram.below + counts.histogram.above > counts.histogram.total() / 100)
+                  countSummary(extremes, false);
+          });
+}
+
+void Analysis::countClipping() {
+    count({m_subject->image, m_subject->channels, std::nullopt, false, m_range, 1}, "counting clipped",
+          [this](const Counts& counts) { m_clipping = {counts.histogram, counts.share == 1}; });
 }
 
 void Analysis::fitDerivedRanges(const Item& item) {

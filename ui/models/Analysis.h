@@ -13,7 +13,8 @@ class Analysis : public QObject {
 public:
     struct StepFacts {
         SharedFilter filter;
-        double milliseconds = 0;
+        /// Nothing for an image that does not fit in memory, of which only parts are filtered.
+        std::optional<double> milliseconds;
         std::int64_t bytes = 0;
         /// Only found for a step with a parameter in the unit of its input.
         std::optional<ValueRange> inputRange;
@@ -28,6 +29,14 @@ public:
         Histogram histogram;
         /// One for each step that ran.
         std::vector<StepFacts> steps;
+        /// The share of the texels that these figures cover. 0 for a sample.
+        double counted = 1;
+        /// That of the sample, which the histogram is built around.
+        ValueRange robust;
+    };
+
+    struct Clipping : Histogram {
+        bool isExact = true;
     };
 
     Analysis(Document& document, Jobs& jobs);
@@ -35,7 +44,12 @@ public:
     /// While a filter is edited, these are those of the edit before.
     const std::optional<Summary>& summary() const { return m_summary; }
     /// A single bin over the display range.
-    const std::optional<Histogram>& clipping() const { return m_clipping; }
+    const std::optional<Clipping>& clipping() const { return m_clipping; }
+
+    /// Of an image that does not fit in memory, every texel is counted only while it has no filters, or after
+    /// this.
+    void countAll();
+    bool canCountAll() const;
 
     /// Sets the display range to the robust one.
     void fitRange();
@@ -61,6 +75,12 @@ Q_SIGNALS:
     void allFinite();
 
 private:
+    struct Counts {
+        std::vector<ChannelStatistics> statistics;
+        Histogram histogram;
+        double share = 0;
+    };
+
     struct Subject {
         ImageRequest image;
         std::vector<int> channels;
@@ -71,12 +91,18 @@ private:
         bool operator==(const Subject&) const = default;
     };
 
-    static Histogram histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range,
-                                 int bins, const Task& task);
+    static Clipping histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range, int bins,
+                                const Task& task);
     static Summary summarise(Pipeline& pipeline, const Subject& subject, const Task& task);
     template <class Finder>
     void findRange(Finder finder);
     void follow();
+    void findClipping();
+    /// These go through an image that does not fit in memory.
+    void countSummary(const ValueRange& range, bool mayWiden);
+    void countClipping();
+    void count(const Tally::Question& question, const std::string& key,
+               const std::function<void(const Counts&)>& take);
     void fitDerivedRanges(const Item& item);
 
     Document* m_document;
@@ -86,7 +112,8 @@ private:
     std::optional<Subject> m_subject;
     ValueRange m_range;
     std::optional<Summary> m_summary;
-    std::optional<Histogram> m_clipping;
+    std::optional<Clipping> m_clipping;
+    bool m_countsAll = false;
 };
 
 }  // namespace texelscope

@@ -74,6 +74,20 @@ ExportChoices::ExportChoices(const Item& item) {
                            extensions.at(usual));
 }
 
+QStringList argumentsToOpen(const Document& document) {
+    const Item* const current = document.current();
+    if (current == nullptr) return {};
+    QStringList paths{qtPath(current->path)};
+    for (const Item& item : document.items()) paths << qtPath(item.path);
+    paths.removeDuplicates();
+    QStringList arguments;
+    if (paths.size() == 1) {
+        for (const std::string& flag : openingFlags(*current)) arguments << qt(flag);
+        for (const Step& step : runningSteps(current->view.stack)) arguments << qt("--filter=" + step.text());
+    }
+    return arguments << "--" << paths;
+}
+
 std::string filterCommandFor(const Item& item) {
     std::error_code ignored;
     const std::string target = ExportChoices(item).fileName;

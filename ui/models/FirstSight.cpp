@@ -55,9 +55,14 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
 }
 
 Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& task) {
-    const Resident resident = pipeline.residency().covering(
-        item.image(), replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair),
-        task);
+    const bool fits = pipeline.room().fits(item.image());
+    const Resident resident =
+        fits ? pipeline.residency().covering(
+                   item.image(),
+                   replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair), task)
+             : Resident();
+    // Paths need the whole field.
+    item.view.field.showsStreamlines = item.view.field.showsStreamlines && fits;
     for (int channel = 0; ChannelLook & look : item.view.looks)
         look.range = firstRange(pipeline, item.image(), std::array{channel++}, task).range;
     const FittingRange fitting = firstRange(pipeline, item.image(), item.rangedChannels(), task);

@@ -11,9 +11,9 @@ constexpr std::string_view speedsKey = "speeds";
 constexpr int stepMilliseconds = 16;
 
 Flow::Traced tracePaths(const PathRequest& request, Pipeline& pipeline, const Task& task) {
+    const ReadyPaths ready(request, pipeline, task);
     const Stopwatch stopwatch;
-    const Presentation shown =
-        pipeline.presenter().present(pipeline.backend(), pipeline.residency(), request, task);
+    const Presentation shown = pipeline.presenter().present(pipeline.backend(), ready.tracing);
     return {request, shown.textures.front(), {shown.path, shown.whyCopy, stopwatch.milliseconds()}};
 }
 
@@ -91,7 +91,10 @@ void Flow::stepParticles() {
 
 void Flow::post(const PathRequest& request, std::string_view key, std::optional<Traced>& result) {
     const auto giveUp = [this](const std::exception_ptr& failure) {
-        m_document->edit([](ViewState& view) { view.field.showsParticles = false; });
+        m_document->edit([&](ViewState& view) {
+            view.field.showsParticles = false;
+            view.field.showsStreamlines = view.field.showsStreamlines && !isA<BeyondBudget>(failure);
+        });
         Q_EMIT m_jobs->failed(failure);
     };
     m_jobs->compute({tr("Tracing"), {Priority::Loading, std::string(key), true}, giveUp},

@@ -1,5 +1,10 @@
 #include "ui/models/Hardware.h"
 
+#include "core/data/ReadCache.h"
+#include "core/data/Text.h"
+
+#include <fmt/core.h>
+
 namespace texelscope {
 namespace {
 
@@ -36,14 +41,37 @@ PoolUsage Hardware::usage() const {
                                                                              : MemoryPool::Host);
 }
 
+std::vector<Allocation> Hardware::allocations() const {
+    std::vector<Allocation> all = m_jobs->engine().ledger()->allocations();
+    if (const std::int64_t cached = ReadCache::bytesHeld(); cached > 0)
+        all.push_back({"Read cache", MemoryKind::Host, cached});
+    return all;
+}
+
+void Hardware::setBudget(std::int64_t bytes) {
+    constexpr std::int64_t least = 32 << 20;
+    if (bytes < least)
+        throw Error(fmt::format("it should be at least {}, such as 512M or 4G.", formatBytes(least)));
+    const auto set = [bytes](Pipeline& pipeline, const Task&) {
+        pipeline.setBudget(bytes);
+        return true;
+    };
+    m_jobs->compute({}, set, [this](bool) {
+        sampleMemory();
+        Q_EMIT switched();
+    });
+}
+
 void Hardware::sampleMemory() {
     // A device that cannot be measured has already failed a job that the user asked for.
     const auto ignore = [](const std::exception_ptr&) {};
     m_jobs->compute(
         {.terms = {Priority::View, "memory", true}, .onFailure = ignore},
-        [](Pipeline& pipeline, const Task&) { return pipeline.backend().memory(); },
-        [this](const MemoryAmounts& memory) {
-            m_memory = memory;
+        [](Pipeline& pipeline, const Task&) {
+            return std::pair(pipeline.room().measure(), pipeline.residency().evicted());
+        },
+        [this](const auto& sample) {
+            std::tie(m_memory, m_evicted) = sample;
             m_history.push_back(usage().current);
             if (m_history.size() > historyLength) m_history.pop_front();
             Q_EMIT sampled();

@@ -36,7 +36,10 @@ public:
     const MemoryAmounts& memory() const { return m_memory; }
     /// The bytes in use at each sample, oldest first.
     const std::deque<std::int64_t>& history() const { return m_history; }
-    std::vector<Allocation> allocations() const { return m_jobs->engine().ledger()->allocations(); }
+    std::vector<Allocation> allocations() const;
+    /// What has made room for other data, newest first.
+    const std::vector<Allocation>& evicted() const { return m_evicted; }
+    void setBudget(std::int64_t bytes);
 
     void sampleMemory();
 
@@ -52,6 +55,7 @@ private:
     Jobs* m_jobs;
     std::optional<State> m_state;
     MemoryAmounts m_memory;
+    std::vector<Allocation> m_evicted;
     std::deque<std::int64_t> m_history;
     QTimer m_sampler;
 };

@@ -1,5 +1,7 @@
 #include "ui/models/Jobs.h"
 
+#include "core/backend/KernelWatch.h"
+
 namespace texelscope {
 
 std::optional<std::int64_t> Jobs::millisecondsOf(std::string_view key) const {
@@ -18,18 +20,22 @@ void Jobs::abandon(std::string_view key) {
 
 void Jobs::finish() {
     for (const auto& entry : std::exchange(m_running, {})) entry.second.order.terms.task.cancel();
-    m_readers.waitForDone();
+    constexpr std::chrono::milliseconds moment(50);
+    while (!m_readers.waitForDone(moment.count())) KernelWatch::instance().giveUp();
     std::promise<void> drained;
     m_engine->post(
         {}, [](Pipeline& pipeline, const Task&) { pipeline.closeDisplay(); },
         [&](const std::exception_ptr&) { drained.set_value(); });
-    drained.get_future().wait();
+    for (const std::future<void> done = drained.get_future();
+         done.wait_for(moment) == std::future_status::timeout;)
+        KernelWatch::instance().giveUp();
 }
 
 Jobs::Ticket Jobs::enter(Order order) {
     if (!order.terms.key.empty() && !order.terms.letsRunningFinish) abandon(order.terms.key);
     Running& running = m_running[++m_lastId] = {std::move(order)};
-    running.age.start();
+    running.age = running.order.since;
+    if (!running.age.isValid()) running.age.start();
     return {new std::uint64_t(m_lastId), [this](const std::uint64_t* id) {
                 QMetaObject::invokeMethod(
                     this, [this, id = *id] { m_running.erase(id); }, Qt::QueuedConnection);

@@ -21,6 +21,8 @@ public:
         JobTerms terms;
         /// Told of a failure or a cancellation. Without it, failures go to the `failed` signal.
         std::function<void(const std::exception_ptr&)> onFailure;
+        /// For work that has begun before this job.
+        QElapsedTimer since;
     };
 
     struct Running {
@@ -40,7 +42,19 @@ public:
         m_engine->post(std::move(terms), std::move(run), std::move(ended));
     }
 
-    /// The same, after moving to another back end.
+    /// The same again and again, for long work that takes turns with other jobs and shows its results on the
+    /// way. It goes on for as long as `take` returns true.
+    template <class Work, class Take>
+    void computeInTurns(Order order, Work work, Take take) {
+        if (!order.since.isValid()) order.since.start();
+        compute(order, work, [=, this](auto result) {
+            Order next = order;
+            next.terms.letsRunningFinish = true;  // The last turn may still count as running.
+            if (take(std::move(result))) computeInTurns(next, work, take);
+        });
+    }
+
+    /// The same as `compute`, after moving to another back end.
     template <class Work, class Done>
     void select(const BackendChoice& choice, Work work, Done done) {
         auto [run, ended] = wrap<Pipeline&, const Task&>({.label = tr("Changing the device")},

@@ -375,11 +375,7 @@ void Loader::close(int id) {
 
 void Loader::release(const Item& item) {
     const auto forget = [dataset = item.original](Pipeline& pipeline, const Task&) {
-        pipeline.residency().forget([&](const ImageRequest& held) {
-            return held.dataset == dataset || std::ranges::any_of(held.steps, [&](const Step& step) {
-                       return step.reference && step.reference->dataset == dataset;
-                   });
-        });
+        pipeline.forget(dataset);
         return true;
     };
     m_jobs->compute({}, forget, [](bool) {});

@@ -24,7 +24,7 @@ Overlay firstOverlayOf(const Item& item, Pipeline& pipeline, const Task& task) {
     Overlay overlay{.itemId = item.id};
     const ImageRequest image{item.original, item.view.subresource, item.shownSteps()};
     const std::array channel{item.shownChannels().front()};
-    pipeline.residency().whole(image, task);
+    if (pipeline.room().fits(image)) pipeline.residency().whole(image, task);
     if (holdsLabels(pipeline, image, channel.front(), task)) overlay.style = Overlay::Style::Labels;
     const FittingRange fitting = firstRange(pipeline, image, channel, task);
     overlay.tone.range = item.ready ? item.view.valueTone.range : fitting.range;

@@ -94,7 +94,8 @@ void Player::prefetch(const ImageRequest& shown) {
                                                                           const Task& task) {
         // A frame for which there is no room counts too. The view then loads it in place of the present one.
         for (std::int64_t count = 1; count <= std::ssize(wanted); ++count) {
-            const bool hasRoom = pipeline.residency().prefetch(shown, std::span(wanted).first(count), task);
+            const bool hasRoom = pipeline.room().fits(shown) &&
+                                 pipeline.residency().prefetch(shown, std::span(wanted).first(count), task);
             if (hasRoom || count == 1) *loaded = std::max(loaded->load(), place + count);
             if (!hasRoom) break;
         }

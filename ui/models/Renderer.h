@@ -2,6 +2,7 @@
 
 #include <QOffscreenSurface>
 
+#include "core/engine/Sketch.h"
 #include "ui/models/Jobs.h"
 #include "ui/models/PaneRequest.h"
 
@@ -20,13 +21,15 @@ struct PaneFrame {
     std::vector<TileLabels> labels;
     /// Four floats for each arrow.
     std::vector<float> arrows;
+    /// For the patches of images that do not fit in memory. Only the worker looks into them.
+    std::vector<std::shared_ptr<Sketch>> sketches;
+    /// How much of those is exact, and any smaller level that they are drawn from.
+    double exactShare = 1;
+    std::optional<std::int64_t> smallerLevel;
 };
 
 /// A frame with what its annotations need, and no textures.
 PaneFrame annotatedFrameOf(const PaneRequest& request, Pipeline& pipeline, const Task& task);
-
-/// A patch's values, on the host.
-std::vector<float> valuesOf(const Patch& patch, Pipeline& pipeline, const Task& task);
 
 /// Has the worker draw the panes that are out of date, all in one job.
 class Renderer : public QObject {
@@ -63,7 +66,13 @@ private:
         std::optional<ImageRequest> awaited;
     };
 
-    static Batch draw(Pipeline& pipeline, std::vector<PaneRequest> requests, const Task& task);
+    using Sketches = std::vector<std::shared_ptr<Sketch>>;
+
+    static Batch draw(Pipeline& pipeline, std::vector<PaneRequest> requests, const Sketches& known,
+                      const Task& task);
+    Sketches sketches() const;
+    /// Has the worker make them exact, and shows them on the way.
+    void refine();
     void take(Batch batch);
     void post(std::vector<PaneRequest> requests, bool letsRunningFinish);
     std::vector<PaneRequest> outOfDate() const;
@@ -73,6 +82,8 @@ private:
     std::vector<PaneRequest> m_wanted;
     std::array<std::optional<PaneFrame>, 3> m_frames;
     std::optional<Report> m_report;
+    /// Those that the worker was last set to refine, even if the user has cancelled that.
+    Sketches m_refined;
 };
 
 }  // namespace texelscope

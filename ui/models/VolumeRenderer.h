@@ -19,6 +19,7 @@ public:
         double detail = 1;
         /// Its time is without that to read or filter the volume.
         Renderer::Report report;
+        std::optional<Reduction> reduction;
     };
 
     explicit VolumeRenderer(Jobs& jobs) : m_jobs(&jobs) {}
@@ -39,11 +40,15 @@ Q_SIGNALS:
 
 private:
     void post(double detail, const JobTerms& terms);
+    /// Has the worker make the reduced copy, and shows it on the way.
+    void reduce();
 
     Jobs* m_jobs;
     int m_itemId = 0;
     std::optional<VolumePicture> m_wanted;
     std::optional<Frame> m_frame;
+    /// That has been started for the wanted image, even if the user has cancelled it.
+    bool m_isReducing = false;
     /// What the last frame would have taken with all its pixels. At first, enough to start coarsely.
     double m_fullMilliseconds = 400;
 };

@@ -12,6 +12,7 @@ class Watcher : public QObject {
 public:
     explicit Watcher(Document& document);
 
+    bool isEnabled() const { return m_enabled; }
     void setEnabled(bool enabled) { m_enabled = enabled; }
 
 Q_SIGNALS:

@@ -42,10 +42,20 @@ Workbench::~Workbench() {
 
 void Workbench::report(const std::exception_ptr& failure) {
     if (isA<Cancelled>(failure)) return;
+    if (isA<DeviceLost>(failure)) {
+        recovery.recoverFrom(failure);
+        return;
+    }
     Message message{Severity::Error, textOf(failure)};
+    if (isA<StaleFile>(failure)) {
+        // A watched file is about to be read again anyway.
+        if (watcher.isEnabled()) message.severity = Severity::Notice;
+        message.remedyLabel = QObject::tr("Reload");
+        message.remedy = [this] { loader.reload(); };
+    }
     const bool onGpu = hardware.state() && hardware.state()->inUse.device;
-    if (onGpu &&
-        (isA<OutOfMemory>(failure) || isA<BeyondDeviceLimits>(failure) || isA<DeviceError>(failure))) {
+    if (onGpu && (isA<OutOfMemory>(failure) || isA<BeyondBudget>(failure) ||
+                  isA<BeyondDeviceLimits>(failure) || isA<DeviceError>(failure))) {
         message.remedyLabel = QObject::tr("Use the CPU");
         message.remedy = [this] { hardware.use(std::nullopt); };
     }
@@ -65,7 +75,14 @@ void Workbench::exportCurrent(const std::filesystem::path& path) {
 
 void Workbench::exportFile(const std::filesystem::path& path,
                            const std::function<Warnings(const Task&)>& write) {
-    jobs.read({.label = QObject::tr("Exporting %1").arg(qt(displayName(path)))}, write,
+    const auto fail = [this, path](const std::exception_ptr& failure) {
+        if (isA<StaleFile>(failure))
+            messages.post(
+                {Severity::Error, QObject::tr("%1 was not exported. %2").arg(qtPath(path), textOf(failure))});
+        else
+            report(failure);
+    };
+    jobs.read({.label = QObject::tr("Exporting %1").arg(qt(displayName(path))), .onFailure = fail}, write,
               [this, path](const Warnings& warnings) {
                   QStringList text{QObject::tr("Exported %1.").arg(qtPath(path))};
                   for (const std::string& warning : warnings) text << qt(warning);

@@ -9,6 +9,7 @@
 #include "ui/models/Measurer.h"
 #include "ui/models/Preferences.h"
 #include "ui/models/Probe.h"
+#include "ui/models/Recovery.h"
 #include "ui/models/Renderer.h"
 #include "ui/models/SampleProbe.h"
 #include "ui/models/TimeCourse.h"
@@ -40,6 +41,7 @@ struct Workbench {
     StackEditor stacks{document, history, messages};
     Measurer measurer{document, history, jobs};
     KernelFiles kernels{document, stacks, jobs};
+    Recovery recovery{document, stacks, hardware, messages};
     Loader loader{document, stacks, jobs, messages};
     Analysis analysis{document, jobs};
     Comparer comparer{document, jobs};

@@ -9,6 +9,7 @@
 #include "ui/style/Wording.h"
 
 #include <QCheckBox>
+#include <QPushButton>
 #include <QSlider>
 
 namespace texelscope {
@@ -28,7 +29,9 @@ QString shareText(std::int64_t count, std::int64_t total) {
 }  // namespace
 
 DisplayPanel::DisplayPanel(Workbench& bench)
-    : m_bench(&bench), m_form(form()), m_clipping(paragraph()),
+    : m_bench(&bench), m_form(form()), m_clipping(described(paragraph(), tr("Clipped"), {})),
+      m_countAll(described(new QPushButton(tr("Count all")), tr("Count all"),
+                           tr("Go through every texel, for an exact histogram and exact statistics"))),
       m_colourMap(
           choiceBox(tr("Colour map"), tr("The colours from the low end of the range to the high end"))),
       m_stain(choiceBox(tr("Channel's colour"), tr("The chosen channel's colour in the composite"))),
@@ -58,7 +61,9 @@ DisplayPanel::DisplayPanel(Workbench& bench)
         [this](double gamma) { editTone([&](Tone& tone) { tone.gamma = gamma; }); });
 
     addRow(*m_form, tr("Range"), makeRangeRow());
-    addRow(*m_form, tr("Clipped"), m_clipping);
+    addRow(*m_form, tr("Clipped"), row({{m_clipping, 1}, {m_countAll, 0}}));
+    m_countAll->hide();
+    connect(m_countAll, &QPushButton::clicked, &bench.analysis, &Analysis::countAll);
     addRow(*m_form, tr("Exposure"), m_exposure);
     addRow(*m_form, tr("Gamma"), m_gamma);
     addRow(*m_form, tr("Colours"), row({{m_colourMap, 1}, {m_stain, 1}, {m_checkerboard, 1}, {m_srgb, 0}}));
@@ -142,7 +147,8 @@ void DisplayPanel::showItem() {
 }
 
 void DisplayPanel::showClipping() {
-    const std::optional<Histogram>& counts = m_bench->analysis.clipping();
+    const std::optional<Analysis::Clipping>& counts = m_bench->analysis.clipping();
+    m_countAll->setVisible(m_bench->analysis.canCountAll());
     QStringList parts;
     QStringList exact;
     if (counts) {
@@ -153,7 +159,9 @@ void DisplayPanel::showClipping() {
             exact << text.arg(count);
         }
     }
-    m_clipping->setText(counts && parts.isEmpty() ? tr("Nothing") : parts.join(", "));
+    const bool isExact = !counts || counts->isExact;
+    if (counts && parts.isEmpty()) parts << (isExact ? tr("Nothing") : tr("nothing"));
+    m_clipping->setText(isExact ? parts.join(", ") : tr("So far %1").arg(parts.join(", ")));
     m_clipping->setToolTip(plainTip(exact.join(", ")));
 }
 

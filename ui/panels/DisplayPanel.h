@@ -8,6 +8,7 @@ class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
+class QPushButton;
 
 namespace texelscope {
 
@@ -31,6 +32,7 @@ private:
     Workbench* m_bench;
     QFormLayout* m_form;
     QLabel* m_clipping;
+    QPushButton* m_countAll;
     QComboBox* m_colourMap;
     QComboBox* m_stain;
     QCheckBox* m_srgb;

@@ -77,6 +77,10 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
     const QRectF below(strip.bottomLeft(), QPointF(strip.right(), height()));
     painter.drawText(below, Qt::AlignLeft | Qt::AlignBottom, textWithin(axis().low, 10 * axis().width()));
     painter.drawText(below, Qt::AlignRight | Qt::AlignBottom, textWithin(axis().high, 10 * axis().width()));
+    const auto& summary = m_bench->analysis.summary();
+    if (!summary || summary->counted == 1) return;
+    painter.setPen(theme().warning);
+    painter.drawText(below, Qt::AlignHCenter | Qt::AlignBottom, coverageText(summary->counted));
 }
 
 void paintLevel(QPainter& painter, double x, const QRectF& area, double bottom) {

@@ -148,7 +148,10 @@ void InfoPanel::showItem() {
             rows << QStringList{qt(label), qt(text)};
         for (const std::string& warning : item->dataset->warnings)
             rows << QStringList{tr("Warning"), qt(warning)};
-        if (const auto& summary = m_bench->analysis.summary()) rows << statisticsRows(*item, *summary);
+        const auto& summary = m_bench->analysis.summary();
+        if (summary && summary->counted < 1)
+            rows << QStringList{tr("Statistics"), coverageText(summary->counted)};
+        if (summary) rows << statisticsRows(*item, *summary);
     }
     m_table->setRows(rows);
 }

@@ -1,6 +1,7 @@
 #include "ui/panels/MemoryPanel.h"
 
 #include "core/data/Text.h"
+#include "core/data/TypedText.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/style/Theme.h"
@@ -71,8 +72,15 @@ FactTable::Rows allocationRows(const std::vector<Allocation>& allocations) {
 
 }  // namespace
 
-MemoryPanel::MemoryPanel(Hardware& hardware)
-    : m_hardware(&hardware), m_table(new FactTable(tr("Allocations"), {40, 32, 28})) {
+MemoryPanel::MemoryPanel(Hardware& hardware, Messages& messages)
+    : m_hardware(&hardware),
+      m_budget(
+          new ValueField(messages, tr("Budget"),
+                         tr("The most that Texelscope may hold on the device in use, such as 512M or 4G. "
+                            "Beyond it, the least "
+                            "recently used data is evicted, and larger data is streamed"),
+                         [&hardware](const std::string& text) { hardware.setBudget(parseByteSize(text)); })),
+      m_table(new FactTable(tr("Allocations"), {40, 32, 28})) {
     auto* const figures = new QGridLayout;
     figures->setContentsMargins(3, 4, 3, 2);
     figures->setVerticalSpacing(3);
@@ -90,6 +98,8 @@ MemoryPanel::MemoryPanel(Hardware& hardware)
         figures->addWidget(m_figures.at(index), 2 + (index % 2), (index / 2 * 2) + 1);
     }
 
+    figures->addWidget(quietLabel(tr("Budget")), 4, 0);
+    figures->addWidget(m_budget, 4, 1);
     m_table->setColumns({tr("Owner"), tr("Kind"), tr("Size")}, 2);
     m_table->quietColumn = 1;
     auto* const column = new QVBoxLayout(this);
@@ -104,7 +114,12 @@ void MemoryPanel::showSample() {
     const std::array bytes{usage.current, usage.peak, m_hardware->memory().free, m_hardware->memory().total};
     for (std::size_t index = 0; index < bytes.size(); ++index)
         m_figures.at(index)->setText(qt(formatBytes(bytes.at(index))));
-    m_table->setRows(allocationRows(m_hardware->allocations()));
+    m_budget->showValue(qt(formatBytes(usage.budget)));
+    FactTable::Rows rows = allocationRows(m_hardware->allocations());
+    if (!m_hardware->evicted().empty()) rows << QStringList{tr("Evicted, until it is needed again")};
+    for (const Allocation& gone : m_hardware->evicted())
+        rows << QStringList{qt(gone.owner), tr("Evicted"), qt(formatBytes(gone.bytes))};
+    m_table->setRows(rows);
 }
 
 }  // namespace texelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/controls/ValueField.h"
 #include "ui/models/Hardware.h"
 
 #include <QWidget>
@@ -15,7 +16,7 @@ class MemoryPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit MemoryPanel(Hardware& hardware);
+    MemoryPanel(Hardware& hardware, Messages& messages);
 
 private:
     void showSample();
@@ -23,6 +24,7 @@ private:
     Hardware* m_hardware;
     /// Current, peak, free and total.
     std::array<QLabel*, 4> m_figures{};
+    ValueField* m_budget;
     FactTable* m_table;
 };
 

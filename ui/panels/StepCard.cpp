@@ -20,6 +20,11 @@ QCheckBox* switchFor(const Filter& filter) {
     return box;
 }
 
+QString costText(const Analysis::StepFacts& facts) {
+    return facts.milliseconds ? durationText(*facts.milliseconds) + " · " + qt(formatBytes(facts.bytes))
+                              : StepCard::tr("only where it is seen");
+}
+
 }  // namespace
 
 StepCard::StepCard(Workbench& bench, std::size_t position, SharedFilter filter)
@@ -79,8 +84,7 @@ void StepCard::showEntry(const Stack& stack, const Analysis::StepFacts* facts) {
     m_enabled->setChecked(entry.enabled);
     m_up->setEnabled(m_position > 0);
     m_down->setEnabled(m_position + 1 < stack.size());
-    m_cost->setText(
-        facts != nullptr ? durationText(facts->milliseconds) + " · " + qt(formatBytes(facts->bytes)) : "");
+    m_cost->setText(facts != nullptr ? costText(*facts) : "");
     const Arguments& arguments = entry.step.arguments;
     for (int index = 0; index < std::ssize(m_fields); ++index) {
         if (facts != nullptr && facts->inputRange) m_fields[index]->setInputRange(*facts->inputRange);
@@ -93,10 +97,12 @@ void StepCard::showEntry(const Stack& stack, const Analysis::StepFacts* facts) {
 
 void StepCard::showFault(const StackEntry& entry) {
     constexpr int mostLines = 3;
-    const QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path) : QString();
+    QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path) : QString();
+    const bool isLost = m_filter->kernel && m_bench->recovery.hasLost(m_filter->kernel->path);
+    if (isLost) fault = tr("Its result was only on the GPU, and is lost with that.");
     // The compiler indents the code that it quotes, which is too wide for a card.
     QStringList lines = fault.split('\n').filter(QRegularExpression(R"(^\S)")).mid(0, mostLines);
-    if (!fault.isEmpty() && !entry.awaitsCompiler)
+    if (!fault.isEmpty() && !entry.awaitsCompiler && !isLost)
         lines << tr("The last version that compiled is still in use.");
     m_fault->setText(lines.join('\n'));
     m_fault->setToolTip(plainTip(fault));

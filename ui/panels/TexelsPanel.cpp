@@ -10,6 +10,7 @@
 #include <QTableWidget>
 #include <QVBoxLayout>
 
+#include "core/engine/Sampling.h"
 #include "ui/controls/Controls.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
@@ -22,15 +23,13 @@ std::vector<QStringList> textsOf(Pipeline& pipeline, const ImageRequest& image, 
                                  const std::vector<int>& channels, bool hex, const Task& task) {
     const Dataset dataset = image.described();
     const ImageShape shape = image.shape();
-    const Resident resident = pipeline.residency().covering(image, region, task);
-    std::vector<std::byte> texels(region.texels() * shape.texelBytes());
-    pipeline.backend().download(resident.storage(), region, texels);
+    const HostBuffer texels = texelsOf(pipeline, image, region, task);
     std::vector<QStringList> texts;
     for (const int channel : channels) {
         QStringList& column = texts.emplace_back();
         for (std::int64_t texel = 0; texel < region.texels(); ++texel) {
             const std::byte* const scalar =
-                &texels[((texel * shape.channels) + channel) * bytesOf(shape.type)];
+                &texels.bytes()[((texel * shape.channels) + channel) * bytesOf(shape.type)];
             std::uint64_t bits = 0;
             std::memcpy(&bits, scalar, bytesOf(shape.type));
             column << qt(hex ? fmt::format("0x{:0{}X}", bits, 2 * bytesOf(shape.type))

@@ -10,7 +10,7 @@
 namespace texelscope {
 namespace {
 
-QString percentText(double share) {
+QString fractionText(double share) {
     return QString::number(100 * share, 'f', share < 0.1 ? 1 : 0) + '%';
 }
 
@@ -31,7 +31,7 @@ FactTable::Rows detailsOf(const Activity& activity) {
              << QStringList{TimelinePanel::tr("Block"), extentText(launch->block)}
              << QStringList{TimelinePanel::tr("Registers"), QString::number(launch->registers)}
              << QStringList{TimelinePanel::tr("Shared"), qt(formatBytes(launch->sharedBytes))}
-             << QStringList{TimelinePanel::tr("Occupancy"), percentText(launch->occupancy)};
+             << QStringList{TimelinePanel::tr("Occupancy"), fractionText(launch->occupancy)};
     return rows;
 }
 
@@ -93,7 +93,7 @@ void TimelinePanel::showList() {
     FactTable::Rows rows;
     for (const Activity& activity : listed())
         rows << QStringList{capitalised(qt(activity.name)), durationText(activity.milliseconds),
-                            activity.bandwidthShare ? percentText(*activity.bandwidthShare) : ""};
+                            activity.bandwidthShare ? fractionText(*activity.bandwidthShare) : ""};
     m_table->setRows(rows);
     showChosen();
 }

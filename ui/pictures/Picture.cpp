@@ -1,5 +1,6 @@
 #include "ui/pictures/Picture.h"
 
+#include "core/engine/Scan.h"
 #include "core/io/Output.h"
 #include "ui/models/PathLook.h"
 #include "ui/models/Planes.h"
@@ -124,8 +125,7 @@ void drawPanorama(Easel& easel, const Item& item, const PaneRequest& request, co
 }
 
 void drawRays(Easel& easel, const VolumePicture& picture, const QColor& background) {
-    const std::vector<Rgba> pixels =
-        pixelsOf(easel.pipeline->backend(), easel.pipeline->residency(), picture, easel.task);
+    const std::vector<Rgba> pixels = pixelsOf(*easel.pipeline, picture, easel.task);
     const Rgba behind{background.redF(), background.greenF(), background.blueF(), 1};
     const auto byteFor = [](float light) { return qRound(255 * std::min(light, 1.0F)); };
     easel.fill(easel.image.rect(), [&](int x, int y) {
@@ -138,7 +138,7 @@ void drawRays(Easel& easel, const VolumePicture& picture, const QColor& backgrou
 /// What paths.vert and paths.frag do.
 void drawLines(Easel& easel, const Item& item, const PathRequest& request, const PathLook& look,
                double width) {
-    const ReadyPaths ready(request, easel.pipeline->residency(), easel.task);
+    const ReadyPaths ready(request, *easel.pipeline, easel.task);
     const std::span<const PathVertex> vertices = easel.pipeline->backend().trace(ready.tracing);
     const QImage colours = colourMapImage(pathColourMap);
     const double opacity = opacityOf(request.paths, look.inVolume) * (request.paths.areParticles() ? 0.5 : 1);
@@ -190,7 +190,9 @@ Picture::Picture(Shot shot, Pipeline& pipeline, const Task& task) : m_shot(std::
     const double ratio = m_shot.annotationScale.value_or(1);
     Easel easel = easelFor(m_shot.size, m_shot.background, pipeline, task);
     if (m_shot.pane == volumePane) {
-        drawRays(easel, VolumeLayout(item, m_shot.size).picture(), m_shot.background);
+        const DrawablePicture drawable(VolumeLayout(item, m_shot.size).picture(), pipeline, task, untilDone);
+        m_reduction = drawable.reduction;
+        drawRays(easel, drawable.picture, m_shot.background);
         drawPaths(easel, item, {item, {item, m_shot.size}, m_shot.size}, ratio);
     } else {
         const PaneRequest request(item, layout(),
@@ -211,7 +213,7 @@ QImage Picture::finished(const std::optional<Analysis::Summary>& summary) const 
     if (m_frame)
         annotateSlices(painter, m_shot.item, layout(), *m_frame, summary);
     else
-        annotateVolume(painter, m_shot.item, m_shot.size);
+        annotateVolume(painter, m_shot.item, m_shot.size, m_reduction);
     painter.end();
     image.setDevicePixelRatio(1);
     return image;

@@ -33,6 +33,7 @@ private:
 
     Shot m_shot;
     QImage m_image;
+    std::optional<Reduction> m_reduction;
     std::optional<PaneFrame> m_frame;
 };
 

@@ -45,6 +45,15 @@ QString slabTitle(RenderMode mode) {
     return titles.at(static_cast<std::size_t>(mode));
 }
 
+QString percentText(double share) {
+    return QString("%1%").arg(static_cast<int>(100 * share));
+}
+
+QString coverageText(double share) {
+    return share > 0 ? QObject::tr("approximate · %1 counted").arg(percentText(share))
+                     : QObject::tr("approximate · from a sample");
+}
+
 QString durationText(double milliseconds) {
     if (milliseconds >= 1000) return QString::number(milliseconds / 1000, 'f', 1) + " s";
     if (milliseconds >= 10) return QString::number(milliseconds, 'f', 0) + " ms";

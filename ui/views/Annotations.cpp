@@ -187,6 +187,11 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
         painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout, frame.request.tiles),
         item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
     paintLegend(painter, item.view.marks, summary);
+    if (frame.exactShare < 1)
+        painter.paintCaveat(title, QObject::tr("approximate · %1 exact").arg(percentText(frame.exactShare)));
+    else if (frame.smallerLevel)
+        painter.paintCaveat(title,
+                            QObject::tr("approximate · level %1 of the pyramid").arg(*frame.smallerLevel));
     if (item.dataset->geometry.oriented)
         paintLetters(painter, item.dataset->geometry, layout.currentTile(), title);
     if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)

@@ -27,6 +27,11 @@ void PanePainter::paintPlate(const QRectF& content) {
     drawRoundedRect(content.adjusted(-4, -2, 4, 2), 3, 3);
 }
 
+void PanePainter::paintCaveat(const QRectF& title, const QString& text) {
+    paintCaption({QPointF(m_inner.left(), title.bottom() + 5), m_inner.bottomRight()},
+                 Qt::AlignLeft | Qt::AlignTop, text, theme().warning);
+}
+
 void PanePainter::paintText(const QRectF& box, const QString& text, const QColor& colour) {
     setPen(colour);
     drawText(box, Qt::AlignCenter | Qt::TextDontClip | Qt::TextSingleLine, text);

@@ -1,5 +1,6 @@
 #include "ui/views/VolumeAnnotations.h"
 
+#include "core/data/Text.h"
 #include "core/engine/Description.h"
 #include "ui/models/Planes.h"
 #include "ui/style/Theme.h"
@@ -121,7 +122,8 @@ std::vector<AxisEnd> cropHandles(const Item& item, const VolumeLayout& layout) {
     });
 }
 
-void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewport) {
+void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewport,
+                    const std::optional<Reduction>& reduction) {
     const VolumeLayout layout(item, viewport);
     const Rendering& rendering = item.view.rendering;
     painter.setFont(smallFont());
@@ -144,7 +146,12 @@ void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewpor
     Tone tone = item.view.tone();
     if (rendering.mode == RenderMode::Surface && item.usesColourMap())
         title += ' ' + textWithin(transfer.valueOf(transfer.surface, tone.range), tone.range.width());
-    painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, title);
+    const QRectF box = painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, title);
+    if (reduction)
+        painter.paintCaveat(
+            box,
+            QObject::tr("reduced to %1").arg(qt(formatSize(reduction->size))) +
+                (reduction->share < 1 ? QObject::tr(" · %1 read").arg(percentText(reduction->share)) : ""));
     if (isProjection(rendering.mode)) tone.range = transfer.projected(rendering.mode, tone.range);
     if (item.usesColourMap() && rendering.mode < RenderMode::Composite) paintColourBar(painter, tone);
 }

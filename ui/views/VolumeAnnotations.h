@@ -22,6 +22,7 @@ Real3 cropSideOf(const Rendering& rendering, int axis, bool high);
 
 /// All that is drawn over the 3D view: its title, the edges of the box and of the planes, measurements, and
 /// the orientation marker.
-void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewport);
+void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewport,
+                    const std::optional<Reduction>& reduction);
 
 }  // namespace texelscope

@@ -41,7 +41,9 @@ void VolumeCanvas::paintPicture() {
 }
 
 void VolumeCanvas::annotate(PanePainter& painter) const {
-    if (const Item* const item = bench().document.current()) annotateVolume(painter, *item, viewport());
+    const std::optional<VolumeRenderer::Frame>& frame = bench().volumeRenderer.frame();
+    if (const Item* const item = bench().document.current())
+        annotateVolume(painter, *item, viewport(), frame ? frame->reduction : std::nullopt);
 }
 
 std::optional<AxisEnd> VolumeCanvas::endNear(const std::vector<AxisEnd>& ends, const QPointF& pixel) const {
@@ -190,7 +192,7 @@ void VolumeCanvas::pick(const QPointF& pixel) {
     bench().jobs.compute(
         {.terms = {Priority::Loading, std::string(pickKey)}},
         [picture = layoutOf(item).picture(), pixel](Pipeline& pipeline, const Task& task) {
-            return hitAt(pipeline.backend(), pipeline.residency(), picture, pixel.x(), pixel.y(), task);
+            return hitAt(pipeline, picture, pixel.x(), pixel.y(), task);
         },
         [&document = bench().document, image = item.image()](const std::optional<Real3>& hit) {
             document.editItem([&](Item& shown) {

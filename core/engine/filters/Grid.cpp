@@ -192,14 +192,16 @@ Parameter angleParameter(const std::string& axis) {
 
 std::vector<Filter> gridFilters() {
     return {
-        {"bin",
-         "Bin",
-         "Shrinks without aliasing, by taking the mean of each block",
-         {sizeParameter(2, 256, 8)},
-         describeBinned,
-         [](const Step& step, const StepSetting& setting) {
-             return BlockMean{step.perAxis("size").as<int>(), setting.inputSize};
-         }},
+        {.name = "bin",
+         .title = "Bin",
+         .summary = "Shrinks without aliasing, by taking the mean of each block",
+         .parameters = {sizeParameter(2, 256, 8)},
+         .describe = describeBinned,
+         .operation =
+             [](const Step& step, const StepSetting& setting) {
+                 return BlockMean{step.perAxis("size").as<int>(), setting.inputSize};
+             },
+         .regrids = true},
         {.name = "resample",
          .title = "Resample",
          .summary = "Covers the same space with another grid",
@@ -223,7 +225,8 @@ std::vector<Filter> gridFilters() {
              [](const Step& step) {
                  if (step.perAxis("size") != Real3{} && step.perAxis("spacing") != Real3{})
                      throw Error("give size or spacing, and leave the other at 0.");
-             }},
+             },
+         .regrids = true},
         {"rotate", "Rotate", "Turns about the centre in physical space, about x, then y, then z",
          withInterpolation({angleParameter("x"), angleParameter("y"), angleParameter("z")}), describeAsFloats,
          rotateOperation, prefilterFor},

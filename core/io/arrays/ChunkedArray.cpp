@@ -9,6 +9,8 @@
 #include <numeric>
 
 #include "core/data/Conversion.h"
+#include "core/data/HostBudget.h"
+#include "core/data/ReadCache.h"
 #include "core/io/StoredArray.h"
 
 namespace texelscope {
@@ -36,40 +38,13 @@ void copyBox(std::span<const CopyAxis> axes, const std::byte* from, std::byte* t
     bySize.at(run < bySize.size() ? run : 0)(axis, from, to, run);
 }
 
-/// Keeps the chunks that a read has used only in part, since the next read usually wants the rest.
-class ChunkCache {
-public:
-    using Chunk =
-        std::shared_ptr<std::byte[]>;  // NOLINT(modernize-avoid-c-arrays): a vector would zero it first.
-
-    explicit ChunkCache(std::size_t most) : m_most(most) {}
-
-    Chunk take(const Shape& place) {
-        const std::scoped_lock lock(m_mutex);
-        const auto entry = m_chunks.extract(place);
-        return entry ? entry.mapped() : nullptr;
-    }
-
-    void keep(const Shape& place, Chunk chunk) {
-        const std::scoped_lock lock(m_mutex);
-        if (m_chunks.size() >= m_most) m_chunks.erase(m_chunks.begin());
-        m_chunks[place] = std::move(chunk);
-    }
-
-private:
-    std::size_t m_most;
-    std::mutex m_mutex;
-    std::map<Shape, Chunk> m_chunks;
-};
-
 class ChunkedSource final : public Source {
 public:
     ChunkedSource(ChunkedArray array, std::string_view letters, std::int64_t channels)
         : m_array(std::move(array)), m_letters(letters), m_channels(channels), m_strides(letters.size()),
-          m_chunkBytes(checkedProduct(productOf(m_array.chunk), bytesOf(m_array.type))),
-          m_cache(std::max<std::int64_t>(cacheBytes / std::max<std::int64_t>(m_chunkBytes, 1), 1)) {
+          m_chunkBytes(checkedProduct(productOf(m_array.chunk), bytesOf(m_array.type))) {
         if (std::ranges::any_of(m_array.chunk, [](std::int64_t length) { return length < 1; }) ||
-            m_chunkBytes > 4 * cacheBytes)
+            m_chunkBytes > maxChunkBytes)
             throw BadData("its chunks are empty, or larger than the limit of 4 GiB.");
         std::int64_t stride = bytesOf(m_array.type);
         for (std::size_t place = m_strides.size(); place-- > 0;) {
@@ -86,18 +61,32 @@ public:
                 spans.emplace_back(spanOf(static_cast<AxisRole>(m_letters[axis]), subresource, region));
             grid.push_back(((span.end - 1) / m_array.chunk[axis]) - (span.begin / m_array.chunk[axis]) + 1);
         }
+        requireHostRoom(m_chunkBytes, "each of its chunks must be decoded whole");
         const ChunkedArray::ReadChunk readChunk = m_array.open();
-        tbb::parallel_for(std::int64_t{0}, productOf(grid), [&](std::int64_t index) {
-            Shape place = placeIn(grid, index);
-            for (std::size_t axis = 0; axis < place.size(); ++axis)
-                place[axis] += spans[axis].begin / m_array.chunk[axis];
-            readOverlap(readChunk, place, spans, out.data());
-        });
+        // Large chunks are decoded by fewer threads, so that together they take no more than the cache does.
+        const std::int64_t count = productOf(grid);
+        const std::int64_t atOnce = std::max<std::int64_t>(ReadCache::capacity() / m_chunkBytes, 1);
+        const std::int64_t round = atOnce < tbb::this_task_arena::max_concurrency() ? atOnce : count;
+        for (std::int64_t first = 0; first < count; first += round)
+            tbb::parallel_for(first, std::min(first + round, count), [&](std::int64_t index) {
+                Shape place = placeIn(grid, index);
+                for (std::size_t axis = 0; axis < place.size(); ++axis)
+                    place[axis] += spans[axis].begin / m_array.chunk[axis];
+                readOverlap(readChunk, place, spans, out.data());
+            });
         if (m_array.bigEndian) reverseBytes(out, bytesOf(m_array.type));
     }
 
+    Index3 grain() const override {
+        Index3 box{1, 1, 1};
+        for (int axis = 0; axis < 3; ++axis)
+            if (const std::size_t place = m_letters.find("xyz"[axis]); place != std::string::npos)
+                box[axis] = m_array.chunk[place];
+        return box;
+    }
+
 private:
-    static constexpr std::int64_t cacheBytes = 1 << 30;
+    static constexpr std::int64_t maxChunkBytes = std::int64_t{4} << 30;
 
     /// What is wanted along one axis of the array, and the bytes between its steps in the output.
     struct Span {
@@ -137,17 +126,21 @@ private:
         for (; !axes.empty() && axes.back().from == run && axes.back().to == run; axes.pop_back())
             run *= axes.back().length;
 
-        ChunkCache::Chunk chunk = m_cache.take(place);
+        ReadCache::Piece chunk = m_cache.find(place);
         if (!chunk && run == m_chunkBytes) {
             readChunk(place, {out, static_cast<std::size_t>(run)});
             return;
         }
         if (!chunk) {
-            chunk.reset(new std::byte[m_chunkBytes]);
+            chunk = ReadCache::makePiece(m_chunkBytes);
             readChunk(place, {chunk.get(), static_cast<std::size_t>(m_chunkBytes)});
         }
         copyBox(axes, chunk.get() + skipped, out, run);
-        if (!reachesEnd) m_cache.keep(place, std::move(chunk));
+        // The next read usually wants the rest of a chunk.
+        if (reachesEnd)
+            m_cache.drop(place);
+        else
+            m_cache.keep(place, std::move(chunk), m_chunkBytes);
     }
 
     ChunkedArray m_array;
@@ -156,7 +149,7 @@ private:
     /// Within a chunk.
     Shape m_strides;
     std::int64_t m_chunkBytes;
-    mutable ChunkCache m_cache;
+    ReadCache m_cache;
 };
 
 class PyramidSource final : public Source {
@@ -164,6 +157,8 @@ public:
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
         levels.at(subresource.level)->read({subresource.frame, subresource.layer}, region, out);
     }
+
+    Index3 grain() const override { return levels.front()->grain(); }
 
     std::vector<std::shared_ptr<const Source>> levels;
 };
@@ -223,6 +218,7 @@ Dataset ChunkedArray::dataset(std::string_view letters) const {
 
 std::vector<double> ChunkedArray::values() const {
     const Dataset row = converted(dataset("x"), ScalarType::Float64);
+    requireHostRoom(row.layout.image.bytes(), "its coordinates must be read whole");
     std::vector<double> all(shape.front());
     row.source->read({}, row.layout.image.region(), std::as_writable_bytes(std::span(all)));
     return all;

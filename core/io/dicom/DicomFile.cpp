@@ -1,6 +1,7 @@
 #include "core/io/dicom/DicomFile.h"
 
 #include <dcmtk/dcmdata/dcdeftag.h>
+#include <dcmtk/dcmdata/dcistrmf.h>
 #include <dcmtk/dcmdata/dcmetinf.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
 #include <dcmtk/dcmdata/dcuid.h>
@@ -25,6 +26,23 @@ void startDcmtk() {
         DJLSDecoderRegistration::registerCodecs(EJLSUC_never, EJLSPC_colorByPixel);
     });
 }
+
+/// DCMTK recurses into sequences without a limit, and tells nobody how deep it is. The stack does.
+class ShallowStream final : public DcmInputFileStream {
+public:
+    using DcmInputFileStream::DcmInputFileStream;
+
+    offile_off_t avail() override {
+        constexpr std::ptrdiff_t mostStack = 256 << 10;
+        isTooDeep = isTooDeep || m_base - static_cast<const char*>(__builtin_frame_address(0)) > mostStack;
+        return isTooDeep ? 0 : DcmInputFileStream::avail();
+    }
+
+    bool isTooDeep = false;
+
+private:
+    const char* m_base = static_cast<const char*>(__builtin_frame_address(0));
+};
 
 DcmItem* firstItemOf(DcmItem* parent, const DcmTagKey& sequence) {
     DcmItem* item = nullptr;
@@ -166,7 +184,13 @@ std::string dicomText(DcmItem& item, const DcmTagKey& tag) {
 
 DicomFile::DicomFile(const std::filesystem::path& path) : m_path(path) {
     startDcmtk();
-    if (const OFCondition status = m_file.loadFile(path.c_str()); status.bad())
+    ShallowStream stream(path.c_str());
+    m_file.transferInit();
+    const OFCondition status = stream.good() ? m_file.read(stream) : stream.status();
+    m_file.transferEnd();
+    if (stream.isTooDeep)
+        throw BadData("its sequences nest deeper than the limit, which is some hundreds of levels.");
+    if (status.bad())
         throw BadData(
             fmt::format("the file is truncated or damaged ({}). Copy or export it again.", status.text()));
 }
@@ -188,6 +212,7 @@ std::vector<DicomSlice> DicomFile::slices() {
         std::ranges::any_of(name, [](unsigned char letter) { return letter > 0x7f; }))
         file.convertToUTF8();
     DicomSlice common{.path = m_path,
+                      .stamp = FileStamp::of(m_path),
                       .pixels = pixels(),
                       .series = dicomText(file, DCM_SeriesInstanceUID),
                       .instance = dicomText(file, DCM_SOPInstanceUID)};

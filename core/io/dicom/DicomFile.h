@@ -2,6 +2,7 @@
 
 #include <dcmtk/dcmdata/dcfilefo.h>
 
+#include "core/io/FileStamp.h"
 #include "core/io/Format.h"
 
 namespace texelscope {
@@ -18,6 +19,7 @@ struct DicomPixels {
 /// One frame of one file, with all that decides its place in a series.
 struct DicomSlice {
     std::filesystem::path path;
+    FileStamp stamp;
     int frame = 0;
     int framesInFile = 1;
     DicomPixels pixels;

@@ -62,6 +62,19 @@ std::string codestreamOf(DcmPixelData& texels, E_TransferSyntax syntax, int fram
     return stream;
 }
 
+/// DCMTK follows a frame's table of segments wherever it points.
+void requireSoundRuns(DcmPixelData& texels, int frame, int frames) {
+    DcmPixelSequence* fragments = nullptr;
+    requireDecoded(texels.getEncapsulatedRepresentation(EXS_RLELossless, nullptr, fragments));
+    const std::string runs = codestreamOf(texels, EXS_RLELossless, frame, frames);
+    std::array<std::uint32_t, 16> table{};
+    runs.copy(reinterpret_cast<char*>(table.data()), sizeof table);
+    const auto starts = std::span(table).subspan(1, std::min<std::size_t>(table[0], table.size() - 1));
+    if (std::cmp_not_equal(fragments->card(), frames + 1) || starts.empty() ||
+        starts.front() < sizeof table || !std::ranges::is_sorted(starts) || starts.back() >= runs.size())
+        throw BadData("its run-length data is truncated or damaged. Copy or export it again.");
+}
+
 /// The bits above those that are stored may hold anything, such as an overlay.
 void keepStoredBits(DcmItem& file, ScalarType type, WritableBytes texels) {
     const int allocated = 8 * bytesOf(type);
@@ -163,14 +176,15 @@ void DicomFile::readFrame(int frame, WritableBytes out) {
     std::vector<std::byte> spare(hasPalette || stored.bytes() % 2 != 0 ? stored.bytes() + 1 : 0);
     const WritableBytes room = spare.empty() ? out : std::span(spare);
     const WritableBytes scalars = room.first(stored.bytes());
+    const auto frames = static_cast<int>(
+        std::clamp<double>(dicomNumber(file, DCM_NumberOfFrames).value_or(1), 1, maxSubresources));
+    if (syntax.getXfer() == EXS_RLELossless) requireSoundRuns(texels, frame, frames);
     if (isJpeg2000(syntax.getXfer())) {
-        decodeJpeg2000(codestreamOf(texels, syntax.getXfer(), frame,
-                                    static_cast<int>(dicomNumber(file, DCM_NumberOfFrames).value_or(1))),
-                       stored, scalars);
+        decodeJpeg2000(codestreamOf(texels, syntax.getXfer(), frame, frames), stored, scalars);
     } else if (model == "YBR_FULL_422" && !syntax.isEncapsulated() && stored.texelBytes() == 3) {
         readHalvedChroma(texels, frame, scalars);
     } else {
-        Uint32 fragment = 0;
+        Uint32 fragment = syntax.getXfer() == EXS_RLELossless ? frame + 1 : 0;
         requireDecoded(texels.getUncompressedFrame(&file, frame, fragment, room.data(), room.size(), model));
         if (stored.channels > 1 && wholeOf(file, DCM_PlanarConfiguration, 0) == 1 &&
             (!syntax.isEncapsulated() || syntax.getXfer() == EXS_RLELossless))

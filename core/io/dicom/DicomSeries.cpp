@@ -162,6 +162,7 @@ public:
 
 private:
     void readStored(const DicomSlice& slice, WritableBytes out) const {
+        slice.stamp.requireOf(slice.path);
         std::unique_ptr<DicomFile>& file = m_files.local();
         try {
             if (!file || file->path() != slice.path) file = std::make_unique<DicomFile>(slice.path);

@@ -1,3 +1,4 @@
+#include "core/data/HostBudget.h"
 #include "core/io/Output.h"
 #include "core/io/formats/Exr.h"
 
@@ -105,6 +106,7 @@ void writeExrLevel(Imf::MultiPartOutputFile& file, int index, const Dataset& dat
     const Imf::Header& header = file.header(index);
     const ImageShape shape = dataset.layout.imageAt(part.subresource.level);
     const Region plane{{0, 0, part.z}, {shape.size.x, shape.size.y, part.z + 1}};
+    requireHostRoom(plane.texels() * shape.texelBytes(), "OpenEXR is written a whole picture at a time");
     const HostBuffer texels(plane.texels() * shape.texelBytes());
     dataset.source->read(part.subresource, plane, texels.bytes());
 

@@ -65,12 +65,14 @@ Hdf5Links linksOf(hid_t root) {
     Hdf5Links links;
     const auto keep = [](hid_t, const char* name, const H5L_info_t* link, void* data) {
         auto& found = *static_cast<Hdf5Links*>(data);
+        if (std::ranges::count(std::string_view(name), '/') >= maxNesting) return 1;
         if (link->type == H5L_TYPE_EXTERNAL ||
             (link->type == H5L_TYPE_HARD && found.byAddress.emplace(link->u.address, name).second))
             found.paths.emplace_back(name);
         return 0;
     };
-    checkedHdf5(H5Lvisit(root, H5_INDEX_NAME, H5_ITER_INC, keep, &links));
+    if (checkedHdf5(H5Lvisit(root, H5_INDEX_NAME, H5_ITER_INC, keep, &links)) > 0)
+        throw BadData(fmt::format("its groups nest deeper than the limit of {} levels.", maxNesting));
     return links;
 }
 
@@ -153,7 +155,8 @@ Format hdf5Format() {
     return {.name = "HDF5",
             .extensions = {"h5", "hdf5", "he5", "nxs"},
             .recognises = [](const SharedFile& file, std::string_view) { return isHdf5(*file); },
-            .open = openHdf5};
+            .open = openHdf5,
+            .mayBeSparse = true};
 }
 
 }  // namespace texelscope

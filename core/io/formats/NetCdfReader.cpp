@@ -153,7 +153,8 @@ Format netCdfFormat() {
             .writer = Writer{.extensions = {"nc"},
                              .holdsType = [](ScalarType type) { return type != ScalarType::Float16; },
                              .write = writeNetCdf,
-                             .holdsScaling = [](const Dataset&) { return true; }}};
+                             .holdsScaling = [](const Dataset&) { return true; }},
+            .mayBeSparse = true};
 }
 
 }  // namespace texelscope

@@ -103,15 +103,16 @@ Warnings writeNifti(const Dataset& dataset, Output& output) {
         writeNiftiHeader(output, image, NIFTI_FTYPE_NIFTI2_1, nifti_convert_nim2n2hdr);
 
     std::vector<std::byte> one;
-    for (std::int64_t index = 0; index < image.nv * image.nu; ++index) {
+    if (image.nu == 1) output.writeTexels(dataset);
+    for (std::int64_t index = 0; image.nu > 1 && index < image.nv * image.nu; ++index) {
         std::vector<Subresource> frames = dataset.layout.subresources();
         std::erase_if(frames, [&](const Subresource& each) { return each.layer != index / image.nu; });
         output.forEachSlab(dataset, frames, [&](Bytes slab) {
-            one.resize(image.nu > 1 ? slab.size() / image.nu : 0);
+            one.resize(slab.size() / image.nu);
             for (std::size_t at = 0; at < one.size(); at += image.nbyper)
                 std::memcpy(&one[at], &slab[(at * image.nu) + (index % image.nu * image.nbyper)],
                             image.nbyper);
-            output.write(image.nu > 1 ? one : slab);
+            output.write(one);
         });
     }
     const bool oriented = dataset.geometry.oriented;

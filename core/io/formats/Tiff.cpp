@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/data/Text.h"
+#include "core/io/Json.h"
 #include "core/io/StoredArray.h"
 #include "core/io/TextHeader.h"
 #include "core/io/formats/Formats.h"
@@ -106,7 +107,8 @@ Dataset imageJStack(const TiffHead& head, std::vector<TiffPage> pages, const Ope
 
 /// tifffile notes an array's shape, and perhaps its axes. The last of them are the page's own.
 void applyNotedShape(PageStack& stack, const std::string& description, bool& named) {
-    const nlohmann::json note = nlohmann::json::parse(description, nullptr, false);
+    nlohmann::json note;
+    failureOf([&] { note = parsedJson(description); });
     if (!note.is_object() || !note.contains("shape")) return;
     Shape shape;
     std::int64_t pages = 1;
@@ -181,7 +183,18 @@ Dataset datasetOfStack(PageStack stack, bool named, bool keepsIndices, const Ope
     if (hasSamples) std::ranges::replace(stack.letters, 'c', 'b');
     AxisChoice axes(array.shape, stack.letters + (hasSamples ? "yxc" : "yx"), options.axes);
     axes.fromFile = axes.fromFile && named;
-    Dataset dataset = axes.of(array);
+    std::vector<Dataset> levels{axes.of(array)};
+    const auto hasNextLevel = [&](const TiffPage& page) { return page.smaller.size() >= levels.size(); };
+    failureOf([&] {
+        while (std::ranges::all_of(stack.pages, hasNextLevel)) {
+            PageStack smaller{{}, stack.shape, stack.letters};
+            for (const TiffPage& page : stack.pages) smaller.pages.push_back(page.smaller[levels.size() - 1]);
+            const Dataset level = axes.of(smaller.array(keepsIndices));
+            pyramidOf({levels.back(), level});
+            levels.push_back(level);
+        }
+    });
+    Dataset dataset = levels.size() > 1 ? pyramidOf(levels) : levels.front();
     const PageFormat& format = stack.pages.front().format;
     const bool isGreyPicture = stack.pages.size() == 1 && format.bits <= 8 && format.samples <= 2 &&
                                array.type == ScalarType::UInt8 && !keepsIndices;
@@ -213,7 +226,8 @@ Format tiffFormat() {
                                 ? "OME-TIFF has no layers or faces. Pick one with --layer or --face."
                                 : "");
                     },
-                .writeAt = writeOmeTiff}};
+                .writeAt = writeOmeTiff},
+            .mayBeSparse = true};
 }
 
 }  // namespace texelscope

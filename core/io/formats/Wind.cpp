@@ -10,6 +10,8 @@
 #include <fmt/compile.h>
 #include <tbb/parallel_for.h>
 
+#include <ranges>
+
 // Four integers, nx ny nz nt, and then u v w for every point: x fastest, then y, z and t.
 
 namespace texelscope {

@@ -149,8 +149,9 @@ private:
         };
         path.empty() ? translated() : m_set.attempt(path, translated);
 
-        constexpr int deepest = 12;
-        if (isArray || depth == deepest) return;
+        if (isArray) return;
+        if (depth > maxNesting)
+            throw BadData(fmt::format("its groups nest deeper than the limit of {} levels.", maxNesting));
         std::set<std::string> children;
         std::error_code ignored;
         for (const auto& entry : std::filesystem::directory_iterator(m_root / path, ignored))
@@ -254,7 +255,8 @@ Format zarrFormat() {
                 [](const std::filesystem::path& folder, const std::vector<std::filesystem::path>&,
                    const OpenOptions& options) {
                     return isZarrStore(folder) ? openZarr(folder, options) : std::vector<Dataset>();
-                }};
+                },
+            .mayBeSparse = true};
 }
 
 }  // namespace texelscope

@@ -189,6 +189,7 @@ std::optional<ChunkedArray> arrayOf(const Hdf5Object& dataset, const std::string
         checkedHdf5(H5Pget_chunk(creation, static_cast<int>(chunk.size()), chunk.data()));
     std::ranges::copy(chunk, array.chunk.begin());
     array.open = [=, file = dataset.file(), filters = ownFiltersOf(creation)]() -> ChunkedArray::ReadChunk {
+        file->stamp().requireOf(file->path());  // The library opens it by its name.
         const auto lock = lockHdf5();
         return std::bind_front(&Hdf5ChunkReader::read,
                                std::make_shared<const Hdf5ChunkReader>(file, name, shape, chunk, filters));

@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "core/data/Pieces.h"
 #include "core/io/LeftOut.h"
 #include "core/io/tiff/OmeTiff.h"
 
@@ -78,10 +79,10 @@ std::string omeXmlOf(const Dataset& dataset) {
     return text.str();
 }
 
-void writeTiffPage(const TiffHandle& tiff, const Dataset& dataset, WritableBytes texels) {
+void beginTiffPage(const TiffHandle& tiff, const Dataset& dataset) {
     const ImageShape& shape = dataset.layout.image;
     const auto samples = static_cast<int>(samplesPerPage(dataset));
-    const std::int64_t rowBytes = std::ssize(texels) / shape.size.y;
+    const std::int64_t rowBytes = shape.size.x * samples * bytesOf(shape.type);
     const std::int64_t rows = std::clamp<std::int64_t>((1 << 20) / rowBytes, 1, shape.size.y);
     const int integers =
         traitsOf(shape.type).kind == ScalarKind::Signed ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
@@ -97,12 +98,24 @@ void writeTiffPage(const TiffHandle& tiff, const Dataset& dataset, WritableBytes
         TIFFSetField(tiff, tag, static_cast<std::uint32_t>(value));
     if (const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA; samples == 4)
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha);
-    for (std::uint32_t strip = 0; !texels.empty(); ++strip) {
-        const std::int64_t bytes = std::min(rows * rowBytes, std::ssize(texels));
-        tiff.require(TIFFWriteEncodedStrip(tiff, strip, texels.data(), bytes) == bytes);
-        texels = texels.subspan(bytes);
+}
+
+/// Some rows of a plane, for one of its pages.
+void writeTiffRows(const TiffHandle& tiff, const Dataset& dataset, const Region& rows, Bytes texels,
+                   std::int64_t page) {
+    const ImageShape& shape = dataset.layout.image;
+    const std::int64_t sampleBytes = samplesPerPage(dataset) * bytesOf(shape.type);
+    std::vector<std::byte> row(shape.size.x * sampleBytes);
+    const std::int64_t run = sampleBytes == shape.texelBytes() ? std::ssize(row) : sampleBytes;
+    if (rows.begin.y == 0) beginTiffPage(tiff, dataset);
+    for (std::int64_t y = rows.begin.y; y < rows.end.y; ++y) {
+        const std::byte* from =
+            &texels[((y - rows.begin.y) * shape.size.x * shape.texelBytes()) + (page * sampleBytes)];
+        for (std::int64_t at = 0; at < std::ssize(row); at += run)
+            std::memcpy(&row[at], from + (at / sampleBytes * shape.texelBytes()), run);
+        tiff.require(TIFFWriteScanline(tiff, row.data(), y) > 0);
     }
-    tiff.require(TIFFWriteDirectory(tiff) != 0);
+    if (rows.end.y == shape.size.y) tiff.require(TIFFWriteDirectory(tiff) != 0);
 }
 
 }  // namespace
@@ -114,21 +127,28 @@ Warnings writeOmeTiff(const Dataset& dataset, const std::filesystem::path& path,
     const TiffHandle tiff(path, dataset.layout.checkedBytes() + (planes * pages * 512) > 4'000'000'000);
     TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, omeXmlOf(dataset).c_str());
 
-    const std::int64_t sampleBytes = shape.texelBytes() / pages;
-    const HostBuffer plane(shape.bytes() / shape.size.z);
-    const HostBuffer page(std::ssize(plane.bytes()) / pages);
-    for (std::int64_t index = 0; index < planes; ++index) {
-        task.checkpoint(index, planes);
-        const std::int64_t z = index % shape.size.z;
-        dataset.source->read({index / shape.size.z}, {{0, 0, z}, {shape.size.x, shape.size.y, z + 1}},
-                             plane.bytes());
-        for (std::int64_t channel = 0; channel < pages; ++channel) {
-            for (std::int64_t texel = 0; pages > 1 && texel < shape.size.x * shape.size.y; ++texel)
-                std::memcpy(page.data() + (texel * sampleBytes),
-                            plane.data() + (((texel * pages) + channel) * sampleBytes), sampleBytes);
-            writeTiffPage(tiff, dataset, (pages > 1 ? page : plane).bytes());
-        }
-    }
+    const std::vector<Piece> slabs = slabsOf(dataset, dataset.layout.subresources());
+    const auto write = [&](const Piece& slab, const HostBuffer& texels, std::int64_t firstPage,
+                           std::int64_t endPage) {
+        task.report(&slab - slabs.data(), std::ssize(slabs));
+        for (const Region& rows : splitAlong(slab.region, 2, 1))
+            for (std::int64_t page = firstPage; page < endPage; ++page)
+                writeTiffRows(tiff, dataset, rows,
+                              texels.bytes().subspan(slab.region.offsetOf(rows.begin) * shape.texelBytes()),
+                              page);
+        return true;
+    };
+    const std::int64_t slabsOfPlane = divideRoundingUp(shape.size.y, slabs.front().region.size().y);
+    if (pages == 1 || slabsOfPlane == 1)
+        readPieces(dataset, slabs, task, [&](const Piece& slab, const HostBuffer& texels) {
+            return write(slab, texels, 0, pages);
+        });
+    else  // A plane that does not fit in memory is read once for each channel.
+        for (std::int64_t index = 0; index < planes * pages; ++index)
+            readPieces(dataset, std::span(slabs).subspan(index / pages * slabsOfPlane, slabsOfPlane), task,
+                       [&](const Piece& slab, const HostBuffer& texels) {
+                           return write(slab, texels, index % pages, (index % pages) + 1);
+                       });
     return leftOut(dataset, "OME-TIFF",
                    {.origin = !dataset.geometry.spacingAssumed,
                     .unit = lengthUnit(dataset.geometry.unit).has_value(),

@@ -81,6 +81,32 @@ void requireLinkAfter(const TiffPage& page, const TiffHandle& tiff) {
     page.file->require(start, big ? 16 + (20 * entries) : 6 + (12 * entries), "a page's directory");
 }
 
+bool isNextLevel(const TiffPage& page, const TiffPage& whole) {
+    const PageFormat& own = page.format;
+    const PageFormat& last = (whole.smaller.empty() ? whole : whole.smaller.back()).format;
+    const double scale = static_cast<double>(own.width) / static_cast<double>(last.width);
+    return own.width < last.width &&
+           std::abs((scale * static_cast<double>(last.height)) - static_cast<double>(own.height)) <
+               2 + (static_cast<double>(own.height) / static_cast<double>(own.width)) &&
+           own.samples == last.samples && own.bits == last.bits && own.sampleFormat == last.sampleFormat;
+}
+
+/// OME-TIFF hangs a page's levels below it. They only make zooming out quicker, so damage to them is passed
+/// over.
+void addLevelsBelow(TiffPage& page, const TiffHandle& tiff) {
+    std::uint16_t count = 0;
+    const std::uint64_t* offsets = nullptr;
+    if (TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) == 0) return;
+    failureOf([&] {
+        const TiffHandle below(tiff.file());
+        for (const std::uint64_t offset : std::span(offsets, std::min<std::size_t>(count, 24))) {
+            below.turnTo(offset);
+            if (TiffPage level = currentPage(below); isNextLevel(level, page))
+                page.smaller.push_back(std::move(level));
+        }
+    });
+}
+
 }  // namespace
 
 void TiffHandle::open(const std::function<TIFF*(TIFFOpenOptions*)>& with) {
@@ -131,6 +157,7 @@ TiffHandle::~TiffHandle() {
 
 void TiffHandle::require(bool succeeded) const {
     if (succeeded) return;
+    if (m_file) m_file->requireUnchanged();
     if (m_file)
         throw BadData(
             fmt::format("the file is truncated or damaged ({}). Copy or export it again.", m_error));
@@ -145,10 +172,16 @@ void TiffHandle::turnTo(std::uint64_t directory) const {
 }
 
 std::vector<TiffPage> pagesOf(const TiffHandle& tiff) {
-    std::vector<TiffPage> pages{currentPage(tiff)};
-    while (TIFFLastDirectory(tiff) == 0) {
-        tiff.require(TIFFReadDirectory(tiff) != 0);
-        pages.push_back(currentPage(tiff));
+    std::vector<TiffPage> pages;
+    for (std::size_t whole = 0;; tiff.require(TIFFReadDirectory(tiff) != 0)) {
+        TiffPage& page = pages.emplace_back(currentPage(tiff));
+        addLevelsBelow(page, tiff);
+        // GDAL and libvips put the levels after their page. A thumbnail has no tiles.
+        if (!page.isReduced)
+            whole = pages.size() - 1;
+        else if (page.format.tileWidth > 0 && isNextLevel(page, pages[whole]))
+            pages[whole].smaller.push_back(page);
+        if (TIFFLastDirectory(tiff) != 0) break;
     }
     requireLinkAfter(pages.back(), tiff);
     return pages;

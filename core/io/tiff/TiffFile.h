@@ -65,6 +65,8 @@ struct TiffPage {
     bool bigEndian = false;
     /// A thumbnail, or a smaller copy of another page.
     bool isReduced = false;
+    /// The other levels of its pyramid.
+    std::vector<TiffPage> smaller;
 };
 
 /// Throws Truncated if any of them reaches beyond the file.

@@ -8,6 +8,7 @@
 
 #include "core/data/Text.h"
 #include "core/data/VisitScalar.h"
+#include "core/io/Json.h"
 #include "core/io/StoredArray.h"
 #include "core/io/arrays/Codecs.h"
 
@@ -199,14 +200,15 @@ std::vector<std::byte> fillBytes(const ChunkedArray& array, const json& fill) {
 json readJson(const std::filesystem::path& path) {
     if (std::error_code ignored; !exists(path, ignored)) return {};
     try {
-        const File file(path);
         // Python writes these without quotes.
         static const QRegularExpression bare(R"("(?:[^"\\]|\\.)*+"(*SKIP)(*FAIL)|(NaN|-?Infinity))");
-        return json::parse(
-            QString::fromStdString(file.text(0, file.size())).replace(bare, R"("\1")").toStdString());
-    } catch (const std::exception& error) {
-        throw BadData(
-            fmt::format("its {} is truncated or damaged: {}", path.filename().string(), error.what()));
+        json value = parsedJson(QString::fromStdString(File(path).text(0, maxJsonBytes + 4))
+                                    .replace(bare, R"("\1")")
+                                    .toStdString());
+        if (value.is_discarded()) throw BadData("it is truncated or damaged, and no JSON.");
+        return value;
+    } catch (const BadData& error) {
+        throw BadData(fmt::format("{}: {}", path.filename().string(), error.what()));
     }
 }
 
@@ -227,7 +229,12 @@ ChunkedArray zarrArray(const std::filesystem::path& folder, const json& descript
         throw BadData("its chunks do not have the axes of its shape.");
     store.coding.scalarBytes = bytesOf(array.type);
     store.fill = fillBytes(array, description.value("fill_value", json()));
-    array.open = [store = std::make_shared<const ChunkStore>(std::move(store))] {
+    const std::filesystem::path marker =
+        folder / (description.at("zarr_format") == 2 ? ".zarray" : "zarr.json");
+    array.open = [store = std::make_shared<const ChunkStore>(std::move(store)), marker,
+                  stamp = FileStamp::of(marker)] {
+        // The chunks of a store that is gone would pass for ones that were never written.
+        stamp.requireOf(marker);
         return std::bind_front(&ChunkStore::read, store);
     };
     return array;

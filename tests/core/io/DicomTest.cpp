@@ -122,6 +122,17 @@ for name, texels, tags in ('grey', random.integers(0, 4000, (3, 33, 35), 'u2'), 
             }
     }
 
+    void runsThatStartBeyondTheirFrameAreRefused() {
+        withPydicom(R"(
+import struct, subprocess
+dicom('plain.dcm', np.arange(64, dtype='u2').reshape(8, 8)); subprocess.run(['dcmcrle', 'plain.dcm', 'runs.dcm'], check=True)
+content = bytearray(open('runs.dcm', 'rb').read())
+struct.pack_into('<I', content, content.rindex(struct.pack('<2I', 2, 64)) + 8, 0x7f000000)
+open('runs.dcm', 'wb').write(content)
+)");
+        VERIFY_CONTAINS(errorFromReading("runs.dcm"), "run-length data is truncated or damaged");
+    }
+
     void everyKindOfColourBecomesRgb() {
         withPydicom(R"(
 import subprocess

@@ -18,7 +18,7 @@ std::vector<PathVertex> traced(Engine& engine, const ImageRequest& field, const 
                                const ImageRequest* next = nullptr) {
     return engine.call([&](Pipeline& pipeline, const Task& task) {
         const auto grid = std::make_shared<const FieldGrid>(*field.dataset, field.shape().size);
-        ReadyPaths ready({field, 0, grid, paths}, pipeline.residency(), task);
+        ReadyPaths ready({field, 0, grid, paths}, pipeline, task);
         if (next != nullptr) ready.tracing.next = &pipeline.residency().whole(*next, task).storage();
         const std::span<const PathVertex> vertices = pipeline.backend().trace(ready.tracing);
         return std::vector(vertices.begin(), vertices.end());

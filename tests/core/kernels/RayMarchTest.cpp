@@ -115,8 +115,7 @@ private Q_SLOTS:
             const VolumeLayout layout(item, rayFrame);
             const QPointF pixel = layout.pixelOf(item.shareOf(lone + Real3{0.5, 0.5, 0.5}));
             const std::optional<Real3> hit = engine.call([&](Pipeline& pipeline, const Task& task) {
-                return hitAt(pipeline.backend(), pipeline.residency(), layout.picture(), pixel.x(), pixel.y(),
-                             task);
+                return hitAt(pipeline, layout.picture(), pixel.x(), pixel.y(), task);
             });
             QVERIFY(hit && lengthOf(*hit - lone - Real3{0.5, 0.5, 0.5}) < 1);
         }

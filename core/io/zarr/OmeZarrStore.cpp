@@ -1,28 +1,23 @@
+#include "core/io/zarr/OmeZarrStore.h"
+
 #include <blosc.h>
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <fstream>
 
+#include "core/data/Pieces.h"
 #include "core/data/VisitScalar.h"
 #include "core/io/LeftOut.h"
+#include "core/io/Output.h"
 #include "core/io/zarr/Zarr.h"
 #include "core/io/zarr/ZarrArray.h"
 
 namespace texelscope {
 namespace {
 
-void writeZarrFile(const std::filesystem::path& path, std::string_view content) {
-    std::error_code ignored;
-    create_directories(path.parent_path(), ignored);
-    std::ofstream file(path, std::ios::binary);
-    file << content;
-    file.close();
-    if (!file) throw BadData("it cannot be written. Check the folder, its permissions and its free space.");
-}
-
-void writeJson(const std::filesystem::path& path, const nlohmann::json& value) {
-    writeZarrFile(path, value.dump(2, ' ', true, nlohmann::json::error_handler_t::replace));
+std::string textOfJson(const nlohmann::json& value) {
+    return value.dump(2, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
 /// Each texel is the mean of a block of a finer level. What does not fill a block is left out.
@@ -31,6 +26,16 @@ public:
     BinnedSource(Dataset finer, const Index3& block) : m_finer(std::move(finer)), m_block(block) {}
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
+        // The finer level is up to eight times as large.
+        for (const Region& tile : splitIntoTiles(region, m_finer.source->grain())) {
+            const HostBuffer means(tile.texels() * m_finer.layout.image.texelBytes());
+            readMeans(subresource, tile, means.bytes());
+            copyOverlap(tile, means.bytes(), region, out);
+        }
+    }
+
+private:
+    void readMeans(const Subresource& subresource, const Region& region, WritableBytes out) const {
         const ImageShape& shape = m_finer.layout.image;
         const Region wide{scaled(region.begin), scaled(region.end)};
         const HostBuffer texels(wide.texels() * shape.texelBytes());
@@ -55,7 +60,6 @@ public:
         });
     }
 
-private:
     Index3 scaled(const Index3& texel) const {
         return {texel.x * m_block.x, texel.y * m_block.y, texel.z * m_block.z};
     }
@@ -96,49 +100,6 @@ std::string packedChunk(const ImageShape& shape, Bytes slabTexels, const Region&
     return packed;
 }
 
-/// Returns the level as it was written.
-Dataset writeZarrLevel(const Dataset& level, const std::filesystem::path& folder, const Task& task) {
-    const ImageShape& shape = level.layout.image;
-    const Index3 chunk =
-        shape.region()
-            .intersected(Region::whole(shape.size.z > 1 ? Index3{128, 128, 64} : Index3{1024, 1024, 1}))
-            .size();
-    const ScalarTraits& traits = traitsOf(shape.type);
-    const nlohmann::json description{
-        {"zarr_format", 2},
-        {"shape", {level.layout.frames, shape.channels, shape.size.z, shape.size.y, shape.size.x}},
-        {"chunks", {1, 1, chunk.z, chunk.y, chunk.x}},
-        {"dtype",
-         fmt::format("{}{}{}", traits.bytes == 1 ? '|' : '<', static_cast<char>(traits.kind), traits.bytes)},
-        {"compressor", {{"id", "blosc"}, {"cname", "lz4"}, {"clevel", 5}, {"shuffle", 1}, {"blocksize", 0}}},
-        {"fill_value", 0},
-        {"filters", nullptr},
-        {"order", "C"},
-        {"dimension_separator", "/"}};
-    writeJson(folder / ".zarray", description);
-
-    std::vector<std::pair<std::int64_t, Region>> slabs;
-    for (std::int64_t frame = 0; frame < level.layout.frames; ++frame)
-        for (const Region& planes : splitAlong(shape.region(), 2, chunk.z))
-            for (const Region& rows : splitAlong(planes, 1, chunk.y)) slabs.emplace_back(frame, rows);
-    const HostBuffer buffer(slabs.front().second.texels() * shape.texelBytes());
-    task.forEach(slabs, [&](const auto& entry) {
-        const Region& slab = entry.second;
-        const WritableBytes texels = buffer.bytes().first(slab.texels() * shape.texelBytes());
-        level.source->read({entry.first}, slab, texels);
-        tbb::parallel_for(
-            std::int64_t{0}, divideRoundingUp(shape.size.x, chunk.x) * shape.channels,
-            [&](std::int64_t index) {
-                const std::int64_t channel = index % shape.channels;
-                const Index3 corner = slab.begin + Index3{index / shape.channels * chunk.x, 0, 0};
-                writeZarrFile(folder / fmt::format("{}/{}/{}/{}/{}", entry.first, channel, corner.z / chunk.z,
-                                                   corner.y / chunk.y, corner.x / chunk.x),
-                              packedChunk(shape, texels, slab, {corner, corner + chunk}, channel));
-            });
-    });
-    return zarrArray(folder, description).dataset("tczyx");
-}
-
 /// An axis is halved unless its texels are the coarser ones already.
 Index3 nextBlock(const Index3& size, const Real3& spacing) {
     double finest = HUGE_VAL;
@@ -166,14 +127,112 @@ nlohmann::json omeroOf(const Dataset& dataset) {
 
 }  // namespace
 
-Warnings writeOmeZarr(const Dataset& dataset, const std::filesystem::path& folder, const Task& task) {
+Index3 OmeZarrStore::Level::chunk() const {
+    return shape.region()
+        .intersected(Region::whole(shape.size.z > 1 ? Index3{128, 128, 64} : Index3{1024, 1024, 1}))
+        .size();
+}
+
+OmeZarrStore::OmeZarrStore(Dataset dataset, std::filesystem::path folder, bool isShared)
+    : m_dataset(std::move(dataset)), m_folder(std::move(folder)), m_isShared(isShared) {
     constexpr std::int64_t smallEnough = 64;
+    Level level{.shape = m_dataset.layout.image,
+                .spacing = m_dataset.geometry.spacing,
+                .origin = m_dataset.geometry.origin};
+    m_levels.push_back(level);
+    for (Index3& size = level.shape.size; std::max({size.x, size.y, size.z}) > smallEnough;
+         m_levels.push_back(level)) {
+        level.block = nextBlock(size, level.spacing);
+        size = size / level.block;
+        level.origin = level.origin + (level.spacing * (level.block - Index3{1, 1, 1}).as<double>() / 2);
+        level.spacing = level.spacing * level.block.as<double>();
+    }
+}
+
+std::vector<Piece> OmeZarrStore::blocksOf(std::int64_t level, const Index3& size) const {
+    const Level& own = m_levels.at(level);
+    std::vector<Piece> blocks;
+    for (std::int64_t frame = 0; frame < m_dataset.layout.frames; ++frame)
+        for (const Region& block :
+             splitIntoTiles(own.shape.region(), Region::whole(size).rounded(own.chunk()).end))
+            blocks.push_back({{.frame = frame, .level = level}, block});
+    return blocks;
+}
+
+nlohmann::json OmeZarrStore::descriptionOf(const Level& level) const {
+    const ImageShape& shape = level.shape;
+    const Index3 chunk = level.chunk();
+    const ScalarTraits& traits = traitsOf(shape.type);
+    return {
+        {"zarr_format", 2},
+        {"shape", {m_dataset.layout.frames, shape.channels, shape.size.z, shape.size.y, shape.size.x}},
+        {"chunks", {1, 1, chunk.z, chunk.y, chunk.x}},
+        {"dtype",
+         fmt::format("{}{}{}", traits.bytes == 1 ? '|' : '<', static_cast<char>(traits.kind), traits.bytes)},
+        {"compressor", {{"id", "blosc"}, {"cname", "lz4"}, {"clevel", 5}, {"shuffle", 1}, {"blocksize", 0}}},
+        {"fill_value", 0},
+        {"filters", nullptr},
+        {"order", "C"},
+        {"dimension_separator", "/"}};
+}
+
+Dataset OmeZarrStore::sourceOf(std::int64_t level) const {
+    if (level == 0) return m_dataset;
+    const Dataset finer =
+        zarrArray(m_folder / std::to_string(level - 1), descriptionOf(m_levels[level - 1])).dataset("tczyx");
+    return {.layout = {m_levels[level].shape},
+            .source = std::make_shared<BinnedSource>(finer, m_levels[level].block)};
+}
+
+void OmeZarrStore::writeFile(const std::filesystem::path& name, std::string_view content) const {
+    std::error_code ignored;
+    create_directories((m_folder / name).parent_path(), ignored);
+    if (m_isShared) {
+        Output output(m_folder / name);
+        output.write(content);
+        output.commit();
+        return;
+    }
+    // Waiting for the disk after each chunk would take longer than making it.
+    std::ofstream file(m_folder / name, std::ios::binary);
+    file << content;
+    file.close();
+    if (!file) throw BadData("it cannot be written. Check the folder, its permissions and its free space.");
+}
+
+void OmeZarrStore::write(std::span<const Piece> blocks, const Task& task) const {
+    const std::int64_t level = blocks.front().image.level;
+    const Dataset source = sourceOf(level);
+    const ImageShape& shape = source.layout.image;
+    const Index3 chunk = m_levels[level].chunk();
+    std::vector<Piece> bricks;
+    for (const Piece& block : blocks) {
+        Dataset part = source;
+        part.layout.image.size = block.region.size();
+        for (const Region& brick : splitIntoTiles(block.region, brickFor(part, 0, chunk)))
+            bricks.push_back({{block.image.frame}, brick});
+    }
+    readPieces(source, bricks, task, [&](const Piece& brick, const HostBuffer& texels) {
+        task.report(&brick - bricks.data(), std::ssize(bricks));
+        const std::vector<Region> chunks = splitIntoTiles(brick.region, chunk);
+        tbb::parallel_for(std::int64_t{0}, std::ssize(chunks) * shape.channels, [&](std::int64_t index) {
+            const std::int64_t channel = index % shape.channels;
+            const Index3& corner = chunks[index / shape.channels].begin;
+            const auto [x, y, z] = corner / chunk;
+            writeFile(fmt::format("{}/{}/{}/{}/{}/{}", level, brick.image.frame, channel, z, y, x),
+                      packedChunk(shape, texels.bytes(), brick.region, {corner, corner + chunk}, channel));
+        });
+        return true;
+    });
+}
+
+Warnings OmeZarrStore::describe() const {
+    const Dataset& dataset = m_dataset;
     nlohmann::json levels = nlohmann::json::array();
-    Real3 spacing = dataset.geometry.spacing;
-    Real3 origin = dataset.geometry.origin;
-    for (Dataset level = dataset;;) {
+    for (const Level& level : m_levels) {
         const std::string name = std::to_string(levels.size());
-        const Dataset written = writeZarrLevel(level, folder / name, task);
+        const auto& [shape, block, spacing, origin] = level;
+        writeFile(name + "/.zarray", textOfJson(descriptionOf(level)));
         levels.push_back(
             {{"path", name},
              {"coordinateTransformations",
@@ -183,15 +242,6 @@ Warnings writeOmeZarr(const Dataset& dataset, const std::filesystem::path& folde
                 {"translation",
                  {dataset.frameTimes.empty() ? 0 : dataset.frameTimes.front(), 0, origin.z, origin.y,
                   origin.x}}}}}});
-        Index3& size = level.layout.image.size;
-        if (std::max({size.x, size.y, size.z}) <= smallEnough) break;
-        const Index3 block = nextBlock(size, spacing);
-        for (int axis = 0; axis < 3; ++axis) {
-            size[axis] /= block[axis];
-            origin[axis] += spacing[axis] * static_cast<double>(block[axis] - 1) / 2;
-            spacing[axis] *= static_cast<double>(block[axis]);
-        }
-        level.source = std::make_shared<BinnedSource>(written, block);
     }
 
     const std::optional<LengthUnit> unit = lengthUnit(dataset.geometry.unit);
@@ -203,18 +253,26 @@ Warnings writeOmeZarr(const Dataset& dataset, const std::filesystem::path& folde
         axes.push_back({{"name", name}, {"type", "space"}});
         if (unit) axes.back()["unit"] = unit->name;
     }
-    writeJson(folder / ".zgroup", {{"zarr_format", 2}});
-    writeJson(folder / ".zattrs", {{"multiscales", nlohmann::json::array({{{"version", "0.4"},
-                                                                           {"name", dataset.name},
-                                                                           {"type", "local_mean"},
-                                                                           {"axes", axes},
-                                                                           {"datasets", levels}}})},
-                                   {"omero", omeroOf(dataset)}});
+    writeFile(".zgroup", textOfJson({{"zarr_format", 2}}));
+    writeFile(".zattrs", textOfJson({{"multiscales", nlohmann::json::array({{{"version", "0.4"},
+                                                                             {"name", dataset.name},
+                                                                             {"type", "local_mean"},
+                                                                             {"axes", axes},
+                                                                             {"datasets", levels}}})},
+                                     {"omero", omeroOf(dataset)}}));
     return leftOut(dataset, "OME-Zarr",
                    {.origin = true,
                     .unit = unit.has_value(),
                     .timeUnit = time != timeUnitNames.end(),
                     .channelNames = true});
+}
+
+Warnings writeOmeZarr(const Dataset& dataset, const std::filesystem::path& folder, const Task& task) {
+    const OmeZarrStore store(dataset, folder, false);
+    Warnings warnings = store.describe();
+    for (std::int64_t level = 0; level < store.levels(); ++level)
+        store.write(store.blocksOf(level, dataset.layout.image.size), task);
+    return warnings;
 }
 
 }  // namespace texelscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/data/Errors.h"
+
+#include <atomic>
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <optional>
+
+namespace texelscope {
+
+/// The GPU was lost to a kernel of the user's.
+class KernelFault : public DeviceLost {
+public:
+    KernelFault(std::filesystem::path file, std::string_view cause);
+
+    std::filesystem::path path;
+};
+
+/// Lets other threads see that a user's kernel does not end, and free the worker from it. Nothing can stop a
+/// kernel, and most of CUDA's calls wait for it, so the whole process must then leave CUDA alone. Safe to use
+/// from any thread.
+class KernelWatch {
+public:
+    static constexpr std::chrono::seconds patience{2};
+
+    static KernelWatch& instance();
+
+    /// Returns once the kernel from that file is no longer busy, or throws KernelFault once it is given up.
+    void wait(const std::filesystem::path& path, const std::function<bool()>& isBusy);
+
+    /// The file of a kernel that has been waited for beyond the patience.
+    std::optional<std::filesystem::path> overdue() const;
+    /// Does nothing unless a kernel is overdue.
+    void giveUp();
+    bool hasGivenUp() const { return m_hasGivenUp; }
+
+private:
+    mutable std::mutex m_mutex;
+    std::optional<std::filesystem::path> m_overdue;
+    std::atomic<bool> m_hasGivenUp = false;
+};
+
+}  // namespace texelscope

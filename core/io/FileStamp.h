@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+
+namespace texelscope {
+
+/// Tells one content of a file from the next. That of a missing file is all zeros.
+struct FileStamp {
+    static FileStamp of(const std::filesystem::path& path);
+    static FileStamp ofOpen(int descriptor);
+
+    /// Throws StaleFile unless the file at a path still has this stamp.
+    void requireOf(const std::filesystem::path& path) const;
+    /// The same, for a stamp that has been taken again.
+    void requireSame(const FileStamp& now, const std::filesystem::path& path) const;
+
+    bool operator==(const FileStamp&) const = default;
+
+    std::int64_t size = 0;
+    std::int64_t seconds = 0;
+    std::int64_t nanoseconds = 0;
+};
+
+/// A digest of the names and stamps of files, and of all the files below those that are folders.
+std::string digestOfStamps(std::span<const std::filesystem::path> paths);
+
+}  // namespace texelscope

@@ -1,0 +1,119 @@
+"""Filtering data that is too large for one machine, on a Dask cluster."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from texelscope._program import run_command
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+__all__ = ["Report", "filter"]
+
+
+@dataclass(frozen=True)
+class Report:
+    """The blocks that this call wrote, by back end, and those that an interrupted one had written."""
+
+    written: dict[str, int]
+    resumed: int
+
+
+def filter(
+    source: str | os.PathLike[str],
+    target: str | os.PathLike[str],
+    steps: str | Sequence[str],
+    client: Client,
+    *,
+    block: tuple[int, int, int] = (1024, 1024, 256),
+    options: Sequence[str] = (),
+    overwrite: bool = False,
+) -> Report:
+    """Applies filter steps to `source`, and writes the OME-Zarr store that `texelscope filter` would.
+
+    Each block is one `texelscope` process, on whatever GPU its worker sees. This process and the workers need the
+    program, and the same paths. The store grows in `<target>.partial`, and takes its name once it is whole. After an
+    interruption, the same call goes on from the blocks that are there.
+
+    `block` is x, y and z, and grows to whole chunks. `options` go to every process, as in `["--gpu-memory", "8G"]`.
+    """
+    source, target = Path(source).resolve(), Path(target).absolute()
+    if target.exists() and not (overwrite and _is_store(target)):
+        raise FileExistsError(f"{target} exists. Only a Zarr store is replaced, and only with overwrite=True.")
+    work = target.with_name(target.name + ".partial")
+    stack = [steps] if isinstance(steps, str) else list(steps)
+    arguments = ["--block", "x".join(map(str, block)), *options, "--", str(source), str(work / "store"), *stack]
+
+    written: Counter[str] = Counter()
+    resumed = first = 0
+    for count in _plan(work, source, arguments):
+        left = [index for index in range(first, first + count) if not _receipt(work, index).exists()]
+        # Dask gives the blocks of a worker that dies to another. A process that was killed is tried again too.
+        futures = client.map(_write_block, left, work=work, arguments=arguments, pure=False, retries=2)
+        try:
+            written.update(client.gather(futures))
+        finally:
+            client.cancel(futures)
+        resumed += count - len(left)
+        first += count
+
+    if target.exists():
+        target.rename(work / "replaced")
+    (work / "store").rename(target)
+    shutil.rmtree(work)
+    return Report(dict(written), resumed)
+
+
+def _is_store(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (".zgroup", ".zarray", "zarr.json"))
+
+
+def _receipt(work: Path, index: int) -> Path:
+    return work / "written" / str(index)
+
+
+def _digest(source: Path, arguments: Sequence[str]) -> str:
+    """Changes with the arguments, and with any of the source's files."""
+    digest = hashlib.sha256(json.dumps(arguments).encode())
+    for path in [source, *sorted(source.rglob("*"))]:
+        status = path.stat()
+        digest.update(os.fsencode(f"{path} {status.st_size} {status.st_mtime_ns}\n"))
+    return digest.hexdigest()
+
+
+def _plan(work: Path, source: Path, arguments: Sequence[str]) -> list[int]:
+    """The number of blocks in each level. What another job has left is thrown away."""
+    digest = _digest(source, arguments)
+    kept = work / f"{digest}.json"
+    if not kept.exists() or not (work / "store").exists():
+        if work.exists() and not (work / "written").is_dir():
+            raise FileExistsError(f"{work} is in the way, and is not from an interrupted run.")
+        shutil.rmtree(work, ignore_errors=True)
+        (work / "written").mkdir(parents=True)
+        try:
+            plan = run_command("blocks", arguments)
+        except BaseException:
+            shutil.rmtree(work)
+            raise
+        for warning in plan["warnings"]:
+            warnings.warn(warning, stacklevel=3)
+        (work / "plan").write_text(json.dumps(plan["blocks"]))
+        (work / "plan").rename(kept)
+    counts: list[int] = json.loads(kept.read_text())
+    return counts
+
+
+def _write_block(index: int, work: Path, arguments: Sequence[str]) -> str:
+    backend: str = run_command("blocks", ["--write", str(index), *arguments])["backend"]
+    _receipt(work, index).touch()
+    return backend

@@ -1,0 +1,55 @@
+#include "core/engine/Filtered.h"
+#include "tests/support/Fixtures.h"
+
+#include <QThread>
+#include <cuda_runtime_api.h>
+
+namespace texelscope::test {
+
+class SharedGpuTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    /// For the other process, which is this program again.
+    void holdMemory() {
+        if (qEnvironmentVariableIsEmpty("TEXELSCOPE_HOG")) return;
+        std::size_t free = 0;
+        std::size_t total = 0;
+        void* memory = nullptr;
+        QCOMPARE(cudaMemGetInfo(&free, &total), cudaSuccess);
+        QCOMPARE(cudaMalloc(&memory, free - (300 << 20)), cudaSuccess);
+        writeFile(qEnvironmentVariable("TEXELSCOPE_HOG").toStdString(), "held");
+        QThread::sleep(60);
+    }
+
+    void whenAnotherProcessTakesTheMemoryTheWorkIsStreamed() {
+        python("np.save('large', np.random.default_rng(1).integers(0, 255, (400, 512, 512), 'u1'))");
+        const ImageRequest image = imageOf(opened("large.npy"), {"gaussian:sigma=1"});
+        const auto resultOn = [&](Engine& engine) {
+            std::vector<std::byte> texels(image.shape().bytes());
+            filtered(engine, image.dataset, image.steps)
+                .dataset.source->read({}, image.shape().region(), texels);
+            return texels;
+        };
+        std::optional<Engine> engine(engineOptions());
+        const std::vector<std::byte> expected = resultOn(*engine);
+        engine.emplace(engineOptions());
+        QVERIFY(engine->call([&](Pipeline& pipeline, const Task&) { return pipeline.room().fits(image); }));
+
+        QProcess other;
+        other.setEnvironment(QProcess::systemEnvironment()
+                             << "TEXELSCOPE_HOG=" + QDir().absoluteFilePath("held"));
+        other.start(QCoreApplication::applicationFilePath(), {"SharedGpuTest", "cuda", "holdMemory"});
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists("held"), 30'000);
+        QVERIFY(resultOn(*engine) == expected);
+        QVERIFY(!engine->call([&](Pipeline& pipeline, const Task&) { return pipeline.room().fits(image); }));
+        other.kill();
+        other.waitForFinished();
+    }
+};
+
+const bool sharedGpuTestRegistered = registerTest<SharedGpuTest>(Runs::OnGpu);
+
+}  // namespace texelscope::test
+
+#include "SharedGpuTest.moc"

@@ -1,0 +1,107 @@
+// One fuzz target for each row of the table of formats, and one for what users type. TEXELSCOPE_FUZZ names it
+// by the format's first extension, or as "typed". The first argument is the corpus, into which the seeds are
+// written.
+
+#include "core/data/HostBudget.h"
+#include "core/data/TypedText.h"
+#include "core/engine/Filter.h"
+#include "core/io/Open.h"
+#include "core/io/Raw.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Seeds.h"
+
+#include <QCoreApplication>
+#include <QTemporaryDir>
+#include <tbb/global_control.h>
+
+namespace texelscope::test {
+namespace {
+
+void parseAsEverythingTyped(const std::string& text) {
+    errorFrom([&] { parseByteSize(text); });
+    errorFrom([&] { parsePosition(text, 0); });
+    errorFrom([&] { parseIndices(text); });
+    errorFrom([&] { parseTiles(text); });
+    errorFrom([&] { parseColour(text); });
+    errorFrom([&] { parseSpacing(text); });
+    errorFrom([&] { parseRange(text); });
+    errorFrom([&] { parseRegion(text); });
+    errorFrom([&] { parseRawShape(text); });
+    errorFrom([&] {
+        const ImageRequest image = imageOf(datasetOf({{3, 2, 2}, 2, ScalarType::Float32}, ramp(24)), {text});
+        if (Step::parse(image.steps.front().text()).arguments != image.steps.front().arguments) std::abort();
+        image.operation();
+    });
+}
+
+class FuzzTarget {
+public:
+    static FuzzTarget& instance() {
+        static FuzzTarget target;
+        return target;
+    }
+
+    void seed(const std::filesystem::path& corpus) const {
+        create_directories(corpus);
+        if (!is_empty(corpus)) return;
+        if (m_format == nullptr) {
+            for (const auto& group : filterGroups())
+                for (const SharedFilter& filter : group)
+                    for (const Parameter& parameter : filter->parameters)
+                        writeFile(corpus / (std::string(filter->name) + parameter.key),
+                                  fmt::format("{}:{}={}", filter->name, parameter.key,
+                                              argumentText(parameter, parameter.initial)));
+            for (const char* text : {"1.5GiB", "0:4,:,2:", "uint8:4x5x6x2", "1,2.5,3"})
+                writeFile(corpus / text, text);
+            return;
+        }
+        for (const auto& [name, specimen] : makeSeeds(m_scratch.filePath("seeds").toStdString()))
+            if (specimen.format == m_format) writeFile(corpus / name, specimen.bytes);
+    }
+
+    /// Returns whether the input is one for this target. Any exception but an Error is a finding.
+    bool run(const std::string& bytes) const {
+        if (m_format == nullptr) {
+            parseAsEverythingTyped(bytes);
+            return true;
+        }
+        const std::filesystem::path path =
+            Specimen{m_format, bytes}.writeInto(m_scratch.filePath("input").toStdString());
+        bool isOwn = false;
+        errorFrom([&] {
+            isOwn = is_directory(path) || formatOf(std::make_shared<const File>(path)) == m_format;
+            if (isOwn) readCorners(path);
+        });
+        return isOwn;
+    }
+
+private:
+    FuzzTarget() {
+        const std::string name = qEnvironmentVariable("TEXELSCOPE_FUZZ").toStdString();
+        for (const Format& format : formats())
+            if (format.extensions.front() == name) m_format = &format;
+        if (m_format == nullptr && name != "typed") qFatal("TEXELSCOPE_FUZZ names no target.");
+        setHostBudget(32 << 20);
+    }
+
+    const Format* m_format = nullptr;
+    QTemporaryDir m_scratch;
+    /// An input then takes the same path every time.
+    tbb::global_control m_alone{tbb::global_control::max_allowed_parallelism, 1};
+};
+
+}  // namespace
+}  // namespace texelscope::test
+
+// NOLINTBEGIN(readability-identifier-naming,readability-non-const-parameter): these are libFuzzer's.
+extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
+    static const QCoreApplication application(*count, *arguments);
+    if (*count > 1 && (*arguments)[1][0] != '-' && !std::filesystem::is_regular_file((*arguments)[1]))
+        texelscope::test::FuzzTarget::instance().seed((*arguments)[1]);
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    return texelscope::test::FuzzTarget::instance().run({data, data + size}) ? 0 : -1;
+}
+// NOLINTEND(readability-identifier-naming,readability-non-const-parameter)

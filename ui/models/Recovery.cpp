@@ -1,0 +1,52 @@
+#include "ui/models/Recovery.h"
+
+#include "core/backend/KernelWatch.h"
+#include "ui/models/Export.h"
+#include "ui/style/Wording.h"
+
+namespace texelscope {
+
+Recovery::Recovery(const Document& document, StackEditor& stacks, Hardware& hardware, Messages& messages)
+    : m_document(&document), m_stacks(&stacks), m_hardware(&hardware), m_messages(&messages) {
+    connect(&m_watch, &QTimer::timeout, this, &Recovery::watchKernels);
+    connect(&hardware, &Hardware::switched, this, [this] { m_isMoving = false; });
+    m_watch.start(200);
+}
+
+void Recovery::watchKernels() {
+    const std::optional<std::filesystem::path> overdue = KernelWatch::instance().overdue();
+    const QString text =
+        overdue ? tr("%1 has run for over %2 seconds, and the views wait for it. If it never ends, switch it "
+                     "off and go on with the CPU.")
+                      .arg(qtPath(overdue->filename()))
+                      .arg(KernelWatch::patience.count())
+                : QString();
+    if (text == m_overdueText) return;
+    m_messages->dismiss(std::exchange(m_overdueText, text));
+    if (overdue)
+        m_messages->post(
+            {Severity::Warning, text, tr("Switch it off"), [] { KernelWatch::instance().giveUp(); }});
+}
+
+void Recovery::recoverFrom(const std::exception_ptr& deviceLost) {
+    QString consequence = tr("The CPU has taken over.");
+    try {
+        std::rethrow_exception(deviceLost);
+    } catch (const KernelFault& fault) {
+        m_culprit = fault.path;
+        m_stacks->rewrite([&](StackEntry& entry) {
+            if (entry.step.filter->kernel && entry.step.filter->kernel->path == fault.path)
+                entry.enabled = false;
+        });
+        consequence = tr("That step is switched off, and the CPU has taken over.");
+    } catch (const DeviceLost&) {
+        // Every job that was queued fails too.
+        if (m_isMoving) return;
+    }
+    const bool isOnGpu = !m_hardware->state() || m_hardware->state()->inUse.device;
+    if (isOnGpu && !std::exchange(m_isMoving, true)) m_hardware->use(std::nullopt);
+    m_messages->post({Severity::Error, textOf(deviceLost) + ' ' + consequence, tr("Restart"),
+                      [this] { Q_EMIT restartAsked(argumentsToOpen(*m_document)); }});
+}
+
+}  // namespace texelscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/models/Hardware.h"
+#include "ui/models/StackEditor.h"
+
+namespace texelscope {
+
+/// Keeps the window working when the GPU is lost, or held by a kernel that does not end.
+class Recovery : public QObject {
+    Q_OBJECT
+
+public:
+    Recovery(const Document& document, StackEditor& stacks, Hardware& hardware, Messages& messages);
+
+    /// Switches off the step that is to blame, moves to the CPU, and offers a restart.
+    void recoverFrom(const std::exception_ptr& deviceLost);
+
+    /// Whether the results of a user's kernel went with the GPU.
+    bool hasLost(const std::filesystem::path& kernel) const { return m_culprit == kernel; }
+
+Q_SIGNALS:
+    /// With the arguments that open the same data again.
+    void restartAsked(const QStringList& arguments);
+
+private:
+    void watchKernels();
+
+    const Document* m_document;
+    StackEditor* m_stacks;
+    Hardware* m_hardware;
+    Messages* m_messages;
+    QTimer m_watch;
+    QString m_overdueText;
+    bool m_isMoving = false;
+    std::optional<std::filesystem::path> m_culprit;
+};
+
+}  // namespace texelscope
