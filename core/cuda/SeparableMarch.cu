@@ -32,11 +32,13 @@ struct WeightedTaps {
     using Coding = ValueCoding<float>;
     static constexpr int mostRadius = 16;
 
+    // The intrinsics say which product is rounded. Left to the compiler, that varies with a texel's place in
+    // its tile, and a volume filtered in bricks would differ from the whole in its last bits.
     __device__ float start(int axis, int distance, float value) const {
-        return weights[axis][distance] * value;
+        return __fmul_rn(weights[axis][distance], value);
     }
     __device__ float add(int axis, int distance, float value, float total) const {
-        return total + start(axis, distance, value);
+        return __fmaf_rn(weights[axis][distance], value, total);
     }
 
     /// From the centre outwards.

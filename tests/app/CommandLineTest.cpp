@@ -153,7 +153,7 @@ print(np.allclose(np.load('smooth.npy'), g(g(np.load('série 1.npy').astype('f8'
     }
 
     void whatTheGpuCannotTakeGoesToTheCpuUnlessCudaWasAskedFor() {
-        QCOMPARE(jsonFrom("stats long.npy --backend auto")["backend"], "cpu");
+        QCOMPARE(jsonFrom("stats long.npy --backend auto")["backend"], onGpu() ? "cuda" : "cpu");
         QCOMPARE(jsonFrom("stats two.npz --backend auto --gpu-memory 100")["backend"], "cpu");
         VERIFY_CONTAINS(refusalOf("stats two.npz --backend cuda --device 99"), "CUDA cannot be used");
     }

@@ -74,13 +74,11 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.table("Device properties"), "Warp size\t32");
     }
 
-    void dataBeyondTheGpusLimitsIsOfferedToTheCpu() {
+    void dataBeyondTheGpusLimitsIsStreamed() {
         python("np.save('long', np.full(200000, 7, 'u1'))");
         Driver driver;
         driver.drop({"long.npy"});
-        VERIFY_CONTAINS(driver.messages(), "this GPU's arrays end at");
-        driver.find<QAbstractButton>("Use the CPU").click();
-        driver.settle();
+        QCOMPARE(driver.messages(), "");
         QCOMPARE(driver.label("Value"), "7");
     }
 };

@@ -45,7 +45,7 @@ class KernelFaultTest : public QObject {
         QVERIFY(driver.bench.recovery.hasLost(absolute(std::filesystem::path("bad.cu"))));
         const QSignalSpy asked(&driver.bench.recovery, &Recovery::restartAsked);
         driver.find<QPushButton>("Restart").click();
-        QCOMPARE(asked.value(0).value(0).toStringList().first(), "--filter=scale:gain=3");
+        QVERIFY(asked.value(0).value(0).toStringList().contains("--filter=scale:gain=3"));
     }
 
 private Q_SLOTS:

@@ -41,8 +41,9 @@ public:
 
     /// For each stored axis, the world's axis that it runs along.
     std::array<int, 3> axes() const {
-        const std::array order{integer(17) - 1, integer(18) - 1, integer(19) - 1};
-        return std::ranges::is_permutation(order, std::array{0, 1, 2}) ? order : std::array{0, 1, 2};
+        const std::array order{integer(17), integer(18), integer(19)};
+        if (!std::ranges::is_permutation(order, std::array{1, 2, 3})) return {0, 1, 2};
+        return {order[0] - 1, order[1] - 1, order[2] - 1};
     }
 
     Compression compression;

@@ -38,6 +38,11 @@ write('stack.mrc', a.reshape(2, 2, 2, 3).astype('f4'))
         QCOMPARE(valuesOf(opened("imod.mrc")), Values{255});
     }
 
+    void anOrderOfAxesThatIsNoneCountsAsTheUsualOne() {
+        writeFile("lowest.mrc", readFile("f4.mrc").replace(64, 4, std::string("\0\0\0\x80", 4)));
+        QCOMPARE(opened("lowest.mrc").geometry.spacing, (Real3{1, 2, 3}));
+    }
+
     void spacingFollowsTheStoredAxes() {
         const Geometry geometry = opened("turned.ccp4").geometry;
         QCOMPARE(geometry.spacing, (Real3{3, 1, 2}));
