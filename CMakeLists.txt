@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Texelscope VERSION 0.1.0 DESCRIPTION "An inspector for GPU textures and volumes" LANGUAGES CXX)
+project(texelscope VERSION 0.1.0 DESCRIPTION "An inspector for GPU textures and volumes" LANGUAGES CXX)
 
 option(TEXELSCOPE_CUDA "Build the CUDA back end" ON)
 option(TEXELSCOPE_PROGRAM "Build the program, and not the core alone" ON)
@@ -28,6 +28,16 @@ endif()
 install(DIRECTORY packaging/python DESTINATION ${CMAKE_INSTALL_DATADIR}/texelscope PATTERN __pycache__ EXCLUDE)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_DATADIR}/texelscope)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/packaging/python ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_DATADIR}/texelscope/python SYMBOLIC)
+
+# The same goes for the C++ header and its CMake package.
+function(install_and_link file folder)
+    install(FILES ${file} DESTINATION ${folder})
+    get_filename_component(name ${file} NAME)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${file} ${PROJECT_BINARY_DIR}/${folder}/${name} SYMBOLIC)
+endfunction()
+install_and_link(packaging/cpp/texelscope.h include)
+install_and_link(packaging/cpp/texelscope-config.cmake share/cmake/texelscope)
 
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS data/*.cpp io/*.cpp kernels/*.cpp backend/*.cpp cpu/*.cpp engine/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS data/*.cpp io/*.cpp kernels/*.cpp backend/*.cpp cpu/*.cpp engine/*.cpp link/*.cpp)
 add_library(texelscope_core STATIC ${sources})
 target_link_libraries(texelscope_core
     PUBLIC fmt::fmt Imath::Imath TBB::tbb Qt6::Gui

@@ -49,8 +49,17 @@ if(TEXELSCOPE_PROGRAM)
     target_link_libraries(texelscope_bench PRIVATE texelscope_ui)
 endif()
 
+# Programs that use the live link as a user's would.
+if(TEXELSCOPE_CUDA)
+    add_executable(heat ../examples/heat/heat.cu)
+    add_executable(texelscope_link_client clients/EveryMemory.cu)
+    foreach(client heat texelscope_link_client)
+        target_include_directories(${client} PRIVATE ../packaging/cpp)
+    endforeach()
+endif()
+
 # It needs the flags of the fuzz preset.
-add_executable(texelscope_fuzz EXCLUDE_FROM_ALL fuzz/Fuzz.cpp support/Fixtures.cpp support/Seeds.cpp support/Textures.cpp)
+add_executable(texelscope_fuzz EXCLUDE_FROM_ALL fuzz/Fuzz.cpp support/Fixtures.cpp support/Requests.cpp support/Seeds.cpp support/Textures.cpp)
 target_compile_definitions(texelscope_fuzz PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
 target_link_libraries(texelscope_fuzz PRIVATE texelscope_core Qt6::Test -fsanitize=fuzzer)
 qt_add_resources(texelscope_fuzz fuzzSeeds PREFIX / BASE support FILES support/seeds.py)

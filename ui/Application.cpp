@@ -117,6 +117,12 @@ std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) 
     QObject::connect(&bench.recovery, &Recovery::restartAsked, &window, [&](const QStringList& same) {
         if (QProcess::startDetached(QApplication::applicationFilePath(), same)) window.close();
     });
+    QObject::connect(&bench.live, &LiveItems::attentionAsked, &window, [&] {
+        window.setWindowState(window.windowState() & ~Qt::WindowMinimized);
+        window.raise();
+        window.activateWindow();
+    });
+    bench.live.listen(launch.socket);
     QApplication::exec();
     return std::nullopt;
 }

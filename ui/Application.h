@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Presenter.h"
+#include "core/link/Socket.h"
 #include "ui/models/Loader.h"
 
 namespace texelscope {
@@ -14,6 +15,8 @@ struct Launch {
     DisplayPath display = DisplayPath::Interop;
     std::optional<std::filesystem::path> screenshot;
     bool replaceScreenshot = false;
+    /// The live link's, if this process has it already.
+    std::shared_ptr<const ListeningSocket> socket;
 };
 
 struct ScreenshotReport {

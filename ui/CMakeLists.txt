@@ -13,7 +13,7 @@ qt_add_resources(texelscope_ui own PREFIX / BASE ${resources} FILES ${shaders} $
 # Icons and colour maps come from the system's packages. The style sheet needs icons in a colour that suits both themes.
 set(taken ${CMAKE_CURRENT_BINARY_DIR}/taken)
 set(files ${taken}/colourmaps.txt)
-foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up camera check2
+foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up broadcast camera check2
         chevron-down chevron-up circle circle-half cursor dash-circle exclamation-diamond exclamation-octagon-fill
         exclamation-triangle-fill folder2-open grid grid-3x3 grid-3x3-gap image info-circle-fill layout-split pause-fill
         play-fill plus-lg repeat rulers skip-end-fill skip-start-fill square terminal trash triangle x-lg)

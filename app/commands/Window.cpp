@@ -1,6 +1,7 @@
 #include "app/ChoiceOption.h"
 #include "app/Console.h"
 #include "app/commands/Viewing.h"
+#include "core/link/Message.h"
 #include "ui/Application.h"
 
 namespace texelscope {
@@ -8,6 +9,8 @@ namespace {
 
 struct WindowInvocation : ViewingInvocation {
     Launch launch;
+    /// Any option may concern the whole window, so with one it is a new window.
+    bool hasOptions = false;
 
     Options ownOptions() {
         return {
@@ -15,6 +18,8 @@ struct WindowInvocation : ViewingInvocation {
              .help = "Files or folders to open, or demo:phantom",
              .take = [this](const std::string& text) { launch.paths.emplace_back(text); },
              .repeats = true},
+            {"--new-window", "", "Open a window even if one is running. Any other option does so too",
+             [](const std::string&) {}},
             sizeOption("The size of the window", 16384),
             choiceOption("--display-path", displayPathNames,
                          "How slices reach the screen; by default interop, wherever it works",
@@ -27,6 +32,9 @@ struct WindowInvocation : ViewingInvocation {
     }
 
     void run() {
+        // The socket is taken first, so that of several starts at once only one becomes a window.
+        if (!launch.screenshot) failureOf([&] { launch.socket = ListeningSocket::claim(linkSocketPath()); });
+        if (!launch.socket && !hasOptions && handOver(linkSocketPath(), launch.paths)) return;
         std::tie(launch.opening, launch.view, launch.size) = std::tuple(opening(), view, size);
         Engine worker(engine);  // It opens the GPU while Qt starts and the files are read.
         const std::optional<ScreenshotReport> report = runWindow(worker, launch);
@@ -51,9 +59,16 @@ struct WindowInvocation : ViewingInvocation {
 
 Command windowCommand() {
     const auto call = std::make_shared<WindowInvocation>();
+    Options options = call->withViewingOptions(call->ownOptions());
+    for (Option& option : options)
+        if (option.name.starts_with('-'))
+            option.take = [call, take = option.take](const std::string& text) {
+                call->hasOptions = true;
+                take(text);
+            };
     return {"", "Inspect GPU textures and volumes. Without a command, open the window.",
-            "Example:\n  texelscope lung.mha --range -1000:400 --filter gaussian:sigma=1",
-            call->withViewingOptions(call->ownOptions()), [call] { call->run(); }};
+            "Example:\n  texelscope lung.mha --range -1000:400 --filter gaussian:sigma=1", options,
+            [call] { call->run(); }};
 }
 
 }  // namespace texelscope

@@ -13,6 +13,7 @@
 #include "core/kernels/Rays.h"
 #include "core/kernels/Slice.h"
 
+#include "core/backend/ForeignMemory.h"
 #include <functional>
 #include <optional>
 
@@ -191,7 +192,6 @@ public:
         return nullptr;
     }
 
-    /// `region` is whole rows or planes, or a part of one row, as `splitIntoSlabs` makes them.
     virtual void upload(Storage& image, const Region& region, const RegionReader& read) = 0;
     /// The same, beside all other work and without holding that up. The texels are there once it is no longer
     /// busy.
@@ -199,6 +199,9 @@ public:
         upload(image, region, read);
     }
     virtual bool isBusyAside() { return false; }
+
+    /// Null if this back end cannot reach that memory.
+    virtual std::unique_ptr<ForeignMemory> openForeign(const ForeignHandle& /*handle*/) { return nullptr; }
     virtual void download(const Storage& image, const Region& region, WritableBytes out) = 0;
 
     /// The stored numbers of one channel at texels inside the image.

@@ -93,9 +93,15 @@ public:
 
     void upload(Storage& image, const Region& region, const RegionReader& read) override {
         const ImageShape& shape = image.shape();
-        read(region,
-             image.hostTexels().bytes().subspan(shape.region().offsetOf(region.begin) * shape.texelBytes(),
-                                                region.texels() * shape.texelBytes()));
+        const std::int64_t first = shape.region().offsetOf(region.begin);
+        if (shape.region().offsetOf(region.end - Index3{1, 1, 1}) - first < region.texels()) {
+            read(region, image.hostTexels().bytes().subspan(first * shape.texelBytes(),
+                                                            region.texels() * shape.texelBytes()));
+            return;
+        }
+        const HostBuffer dense(region.texels() * shape.texelBytes());
+        read(region, dense.bytes());
+        copyOverlap(region, dense.bytes(), shape.region(), image.hostTexels().bytes());
     }
 
     void download(const Storage& image, const Region& region, WritableBytes out) override {

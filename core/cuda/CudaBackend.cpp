@@ -1,5 +1,6 @@
 #include "core/cuda/Cuda.h"
 #include "core/cuda/HardwareTexture.h"
+#include "core/cuda/Imported.h"
 #include "core/cuda/Measurements.h"
 #include "core/cuda/Operations.h"
 #include "core/cuda/Slicer.h"
@@ -88,6 +89,10 @@ public:
         m_streamAside.synchronise();
         return false;
     }
+    std::unique_ptr<ForeignMemory> openForeign(const ForeignHandle& handle) override {
+        return cuda::importMemory(handle, m_scratch, m_stream);
+    }
+
     void download(const Storage& image, const Region& region, WritableBytes out) override {
         m_transfers.download(ArrayStorage::of(image), region, out);
     }

@@ -22,7 +22,10 @@ public:
 
     void post(JobTerms terms, Work work, Ending ended);
 
-    /// Waits for the work, and returns or throws what it does.
+    /// Waits for the work, and throws what it does.
+    void wait(JobTerms terms, Work work);
+
+    /// The same for work with a result.
     template <class Call>
     auto call(const Call& work, const Task& task = {}, Priority priority = Priority::Background) {
         using Result = std::invoke_result_t<Call, Pipeline&, const Task&>;
@@ -40,7 +43,6 @@ public:
     void select(const BackendChoice& choice, Work work, Ending ended);
 
 private:
-    void wait(JobTerms terms, Work work);
     Pipeline& pipeline();
 
     EngineOptions m_options;

@@ -28,6 +28,12 @@ void Image::wrote(const Region& region) {
     m_currentOnDevice.push_back(region);
 }
 
+void Image::wroteAnew() {
+    wrote(m_shape.region());
+    m_host = {};
+    for (auto& [channel, bricks] : std::exchange(m_bricks, {})) m_spareBricks[channel] = std::move(bricks);
+}
+
 std::vector<Region> Image::transferSlabs() const {
     constexpr std::int64_t slabBytes = 32 << 20;
     return splitIntoSlabs(m_shape.region(), slabBytes / m_shape.texelBytes());

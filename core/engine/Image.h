@@ -21,6 +21,8 @@ public:
 
     /// Notes that a region of the device copy has been written.
     void wrote(const Region& region);
+    /// The same for all of it, with other texels than before.
+    void wroteAnew();
 
     /// Says that the image is read from a dataset of several, which may share their storage.
     void setMember(const TextureMember& member) { m_member = member; }

@@ -85,12 +85,15 @@ void Pipeline::setBudget(std::int64_t bytes) {
 }
 
 void Pipeline::forget(const std::shared_ptr<const Dataset>& dataset) {
-    const auto usesIt = [&](const ImageRequest& held) { return held.uses(dataset); };
-    residency().forget(usesIt);
-    m_excerpts.forget(usesIt);
-    m_standIns.forget(*this, usesIt);
+    forget([&](const ImageRequest& held) { return held.uses(dataset); });
     m_hardware->release();
     m_room->relax();
+}
+
+void Pipeline::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
+    residency().forget(unwanted);
+    m_excerpts.forget(unwanted);
+    m_standIns.forget(*this, unwanted);
 }
 
 void Pipeline::select(const BackendChoice& choice) {
@@ -109,8 +112,9 @@ void Pipeline::select(const BackendChoice& choice) {
     if (!backend) backend = makeCpuBackend(m_ledger);
 
     if (m_presenter) m_presenter->leaveBackend();
+    if (m_residency) m_residency->live().leaveBackend();
     m_residency = std::make_unique<Residency>(*backend, m_ledger);
-    m_room = std::make_unique<Room>(*backend, m_ledger);
+    m_room = std::make_unique<Room>(*backend, m_residency->live(), m_ledger);
     m_hardware = std::make_unique<HardwareSampler>(*backend, *m_residency, *m_room);
     m_standIns = {};
     m_backend = std::move(backend);

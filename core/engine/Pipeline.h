@@ -49,11 +49,14 @@ public:
     void setBudget(std::int64_t bytes);
     /// Frees all that has been made from a dataset.
     void forget(const std::shared_ptr<const Dataset>& dataset);
+    /// Frees the images that `unwanted` picks. This one may cut into another job.
+    void forget(const std::function<bool(const ImageRequest&)>& unwanted);
 
     /// Why no GPU was taken when one was wanted. Empty otherwise.
     const std::string& whyNotGpu() const { return m_whyNotGpu; }
 
-    /// Moves to another back end, leaving every image behind. If that fails, nothing has changed.
+    /// Moves to another back end, leaving every image behind but the live ones. If that fails, nothing has
+    /// changed.
     void select(const BackendChoice& choice);
 
     /// `surface` was made on the GUI thread, and lasts until the display is closed.

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/engine/LiveSource.h"
 #include <set>
 #include <thread>
 
@@ -114,7 +115,9 @@ void Residency::takeOverFromOldFrames(const ImageRequest& request, std::uint64_t
         };
         const auto oldest = std::ranges::min_element(
             m_entries, {}, [&](const Entry& entry) { return std::pair(isSpared(entry), entry.lastUse); });
-        if (!isSpared(*oldest) && resident.image->recycle(*oldest->resident.image)) m_entries.erase(oldest);
+        if (oldest != m_entries.end() && !isSpared(*oldest) &&
+            resident.image->recycle(*oldest->resident.image))
+            m_entries.erase(oldest);
     }
 }
 
@@ -146,12 +149,13 @@ void Residency::loadAside(const ImageRequest& request, const Task& task) {
 bool Residency::isDelayed(const ImageRequest& request, const Region& region) const {
     const ImageRequest origin{request.dataset, request.subresource};
     const auto entry = std::ranges::find(m_entries, origin, &Entry::request);
-    const bool isRead = entry != m_entries.end() && entry->resident.image->isCurrent(region);
+    const bool isRead =
+        m_live.find(origin) || (entry != m_entries.end() && entry->resident.image->isCurrent(region));
     return request.steps.empty() && !isRead && !isThin(request, region) && loadsByPlanes(request);
 }
 
 bool Residency::holds(const ImageRequest& request) const {
-    return std::ranges::find(m_entries, request, &Entry::request) != m_entries.end();
+    return m_live.find(request) || std::ranges::find(m_entries, request, &Entry::request) != m_entries.end();
 }
 
 void Residency::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
@@ -160,16 +164,30 @@ void Residency::forget(const std::function<bool(const ImageRequest&)>& unwanted)
 }
 
 Resident Residency::find(const ImageRequest& request) {
+    if (std::shared_ptr<Image> live = m_live.find(request)) return {std::move(live)};
     auto entry = std::ranges::find(m_entries, request, &Entry::request);
     if (entry == m_entries.end()) {
         request.described().layout.requireContains(request.subresource);
         const auto image = std::make_shared<Image>(*m_backend, m_ledger, request.shape(), ownerOf(request));
+        takeOverFromOtherVersions(request, *image);
         if (!request.steps.empty()) takeOverFromEarlierEdits(request, *image);
         entry = m_entries.insert(m_entries.end(), {request, {image, request.described().rescale}});
     }
     std::erase_if(m_evicted, [&](const auto& evicted) { return evicted.first == request; });
     entry->lastUse = ++m_clock;
     return entry->resident;
+}
+
+/// What is made from a live item takes the place, and the memory, of the same from its last version.
+void Residency::takeOverFromOtherVersions(const ImageRequest& request, Image& image) {
+    const LiveSource* const own = LiveSource::of(*request.dataset);
+    if (own == nullptr) return;
+    std::erase_if(m_entries, [&](const Entry& entry) {
+        const LiveSource* const other = LiveSource::of(*entry.request.dataset);
+        return other != nullptr && other->name() == own->name() && entry.isIdle() &&
+               entry.request.subresource == request.subresource && entry.request.steps == request.steps &&
+               image.recycle(*entry.resident.image);
+    });
 }
 
 /// Dragging a slider asks for a new result at every move. Each takes the place, and the memory, of the last.
@@ -264,7 +282,7 @@ bool Residency::evictOne(std::uint64_t unusedSince) {
     const auto oldest = std::ranges::min_element(m_entries, {}, [&](const Entry& entry) {
         return std::tuple(isSpared(entry), !entry.resident.image->isAllocated(), entry.lastUse);
     });
-    if (oldest == m_entries.end() || isSpared(*oldest)) return false;
+    if (oldest == m_entries.end() || isSpared(*oldest)) return m_live.evictOne();
     constexpr std::size_t remembered = 12;
     if (const Image& image = *oldest->resident.image; image.isAllocated())
         m_evicted.push_front({oldest->request, {.owner = image.owner(), .bytes = image.shape().bytes()}});

@@ -3,6 +3,7 @@
 #include "core/engine/Image.h"
 #include "core/engine/ImageRequest.h"
 
+#include "core/engine/LiveStore.h"
 #include <list>
 
 namespace texelscope {
@@ -20,7 +21,9 @@ struct Resident {
 class Residency {
 public:
     Residency(Backend& backend, std::shared_ptr<Ledger> ledger)
-        : m_backend(&backend), m_ledger(std::move(ledger)) {}
+        : m_backend(&backend), m_ledger(std::move(ledger)), m_live(backend, m_ledger) {}
+
+    LiveStore& live() { return m_live; }
 
     Resident whole(const ImageRequest& request, const Task& task);
 
@@ -68,6 +71,7 @@ private:
     };
 
     Resident find(const ImageRequest& request);
+    void takeOverFromOtherVersions(const ImageRequest& request, Image& image);
     void takeOverFromEarlierEdits(const ImageRequest& request, Image& image);
     static void prepareToLoad(const ImageRequest& request, Image& image, const Task& task);
     void loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
@@ -81,6 +85,7 @@ private:
 
     Backend* m_backend;
     std::shared_ptr<Ledger> m_ledger;
+    LiveStore m_live;
     std::list<Entry> m_entries;
     std::list<std::pair<ImageRequest, Allocation>> m_evicted;
     std::uint64_t m_clock = 0;

@@ -15,8 +15,8 @@ std::int64_t withHeadroom(std::int64_t bytes) {
 
 }  // namespace
 
-Room::Room(Backend& backend, std::shared_ptr<Ledger> ledger)
-    : m_backend(&backend), m_ledger(std::move(ledger)),
+Room::Room(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger)
+    : m_backend(&backend), m_live(&live), m_ledger(std::move(ledger)),
       m_pool(backend.identity().device ? MemoryPool::Device : MemoryPool::Host) {}
 
 std::int64_t Room::bytes() const {
@@ -43,7 +43,9 @@ std::optional<std::int64_t> Room::needOf(ImageRequest request) const {
 
 bool Room::fits(const ImageRequest& request) const {
     const std::optional<std::int64_t> need = needOf(request);
-    return need && *need <= bytes();
+    if (need && *need <= bytes()) return true;
+    m_live->copyToHost(request);
+    return false;
 }
 
 void Room::require(const ImageRequest& request, std::string_view doing) const {

@@ -2,6 +2,7 @@
 
 #include "core/backend/Backend.h"
 #include "core/engine/ImageRequest.h"
+#include "core/engine/LiveStore.h"
 
 namespace texelscope {
 
@@ -9,7 +10,7 @@ namespace texelscope {
 /// streamed.
 class Room {
 public:
-    Room(Backend& backend, std::shared_ptr<Ledger> ledger);
+    Room(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger);
 
     MemoryPool pool() const { return m_pool; }
     /// The budget, or less if other programs have taken the memory.
@@ -17,7 +18,8 @@ public:
     /// The most that one brick of a stream may take.
     std::int64_t brickBytes() const;
 
-    /// Whether the image, and each that it is made from, can be whole in the back end's memory.
+    /// Whether the image, and each that it is made from, can be whole in the back end's memory. If not it is
+    /// about to be streamed, so a live one is copied to the host.
     bool fits(const ImageRequest& request) const;
     /// For what cannot be done in parts. Throws BeyondBudget that names `doing`, unless the image fits.
     void require(const ImageRequest& request, std::string_view doing) const;
@@ -35,6 +37,7 @@ private:
     std::optional<std::int64_t> needOf(ImageRequest request) const;
 
     Backend* m_backend;
+    LiveStore* m_live;
     std::shared_ptr<Ledger> m_ledger;
     MemoryPool m_pool;
     std::int64_t m_available = PoolUsage::unlimited;

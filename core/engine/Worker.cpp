@@ -49,10 +49,14 @@ void Worker::runUntilStopped() {
 
 bool Worker::runNext(const JobTerms* interrupted) {
     std::unique_lock lock(m_mutex);
-    const auto next =
-        std::ranges::min_element(m_queue, {}, [](const Job& job) { return job.terms.priority; });
-    if (next == m_queue.end() || (interrupted != nullptr && next->terms.priority >= interrupted->priority))
-        return false;
+    const auto now = std::chrono::steady_clock::now();
+    const auto mustWait = [&](const Job& job) {
+        return interrupted != nullptr &&
+               (job.terms.priority >= interrupted->priority || now < job.posted + job.terms.patience);
+    };
+    const auto next = std::ranges::min_element(
+        m_queue, {}, [&](const Job& job) { return std::pair(mustWait(job), job.terms.priority); });
+    if (next == m_queue.end() || mustWait(*next)) return false;
     const Job job = std::move(*next);
     m_queue.erase(next);
     m_running.push_back(&job.terms);

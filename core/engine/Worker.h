@@ -2,6 +2,7 @@
 
 #include "core/data/Task.h"
 
+#include <chrono>
 #include <condition_variable>
 #include <list>
 #include <mutex>
@@ -21,6 +22,8 @@ struct JobTerms {
     /// Leaves that running job to finish, so that results keep coming while requests do.
     bool letsRunningFinish = false;
     Task task;
+    /// For so long it waits for a running job to end, and does not cut in.
+    std::chrono::milliseconds patience{0};
 };
 
 /// One thread and its queue. A job's checkpoints run any more urgent jobs, on the same stack.
@@ -44,6 +47,7 @@ private:
     struct Job {
         JobTerms terms;
         Work work;
+        std::chrono::steady_clock::time_point posted = std::chrono::steady_clock::now();
     };
 
     void runUntilStopped();

@@ -144,13 +144,7 @@ std::vector<std::string> defaultChannelNames(const Dataset& dataset) {
 void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOptions& options) {
     dataset.layout.checkedBytes();
     if (dataset.name.empty()) dataset.name = displayName(path);
-    if (std::ssize(dataset.channelNames) != dataset.layout.image.channels) {
-        dataset.isColour = dataset.isColour && dataset.layout.image.channels <= 4;
-        dataset.channelNames = defaultChannelNames(dataset);
-    }
-    const ScalarType type = dataset.layout.image.type;
-    if (dataset.encoding.name.empty())
-        dataset.encoding.normalised = dataset.isColour && !isFloat(type) && bytesOf(type) <= 2;
+    completeDescription(dataset);
     if (options.tiles) dataset = stackedTiles(dataset, *options.tiles);
     if (!options.axes.empty() && dataset.axes != options.axes)
         dataset.warnings.push_back(
@@ -205,6 +199,16 @@ void Contents::addFieldNamed(const std::string& name) {
     std::vector<Dataset> components;
     for (const std::string_view part : splitAt(name, ",")) components.push_back(datasets[indexOf(part)]);
     datasets.push_back(combined(components, name));
+}
+
+void completeDescription(Dataset& dataset) {
+    if (std::ssize(dataset.channelNames) != dataset.layout.image.channels) {
+        dataset.isColour = dataset.isColour && dataset.layout.image.channels <= 4;
+        dataset.channelNames = defaultChannelNames(dataset);
+    }
+    const ScalarType type = dataset.layout.image.type;
+    if (dataset.encoding.name.empty())
+        dataset.encoding.normalised = dataset.isColour && !isFloat(type) && bytesOf(type) <= 2;
 }
 
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options) {

@@ -36,6 +36,9 @@ struct Contents {
 /// are read, is a FileError.
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options = {});
 
+/// Gives its channels names if they have none, and takes narrow integers of colour to be normalised.
+void completeDescription(Dataset& dataset);
+
 /// The format that recognises a file. Null if none does.
 const Format* formatOf(const SharedFile& file);
 

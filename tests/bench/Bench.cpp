@@ -18,7 +18,7 @@
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
 // volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
-// stalls HOST_BUDGET STEP
+// stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT...
 
 namespace texelscope {
 namespace {
@@ -192,6 +192,8 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
     if (words.at(4) == "load") return timeLoads(engine, words.at(2), runs);
     if (words.at(4) == "play") return timePlaying(engine, words[2], words.at(6) == "painted", runs);
     if (words.at(4) == "stalls") return timeStalls(engine, words[2], Step::parse(words.at(6)));
+    if (words.at(4) == "follow")
+        return timeFollowing(engine, words[2], QCoreApplication::arguments().mid(5), runs);
     if (words.at(4) == "swap") return timeSwaps(engine, words[2], runs);
     if (words.at(4) == "particles") return timeParticles(engine, words[2], std::stoi(words.at(5)), runs);
     if (words.at(4) == "volume" || words.at(4) == "orbit") {

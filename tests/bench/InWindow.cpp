@@ -6,6 +6,7 @@
 #include "ui/MainWindow.h"
 
 #include <QCoreApplication>
+#include <QProcess>
 
 namespace texelscope {
 namespace {
@@ -92,6 +93,32 @@ std::vector<double> timeStalls(Engine& engine, const std::string& path, const St
     longestStallOf([] {});
     return {longestStallOf([&] { stage.bench.loader.open({path}); }),
             longestStallOf([&] { stage.bench.stacks.add(step); })};
+}
+
+std::vector<double> timeFollowing(Engine& engine, const std::string& path, const QStringList& program,
+                                  int runs) {
+    Stage stage(engine, path, {});
+    stage.bench.live.listen();
+    QProcess producer;
+    producer.start(program.first(), program.mid(1));
+    std::vector<double> times;
+    std::shared_ptr<const Dataset> painted;
+    QEventLoop loop;
+    QObject::connect(&producer, &QProcess::finished, &loop, &QEventLoop::quit);
+    QObject::connect(&stage.window.views().canvas(2), &QOpenGLWidget::frameSwapped, &loop, [&] {
+        const PaneFrame* const frame = stage.bench.renderer.frame(2);
+        if (frame == nullptr) return;
+        const auto shown = frame->request.canvases.front().patches.front().image.dataset;
+        if (std::exchange(painted, shown) == shown) return;
+        const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+        producer.waitForReadyRead(0);
+        if (producer.canReadLine())
+            times.push_back(1000 *
+                            (now.count() - producer.readAll().trimmed().split('\n').last().toDouble()));
+        if (std::ssize(times) == runs) producer.kill();
+    });
+    loop.exec();
+    return times;
 }
 
 std::vector<double> timePlaying(Engine& engine, const std::string& path, bool paints, int runs) {

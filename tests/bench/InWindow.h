@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Engine.h"
+#include <QStringList>
 
 // These time the real window, at 1366 × 768, from one new picture reaching the screen to the next.
 
@@ -20,5 +21,10 @@ std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs)
 /// The longest that the GUI thread has left its event loop while a file was opened and measured, and then
 /// while it was filtered.
 std::vector<double> timeStalls(Engine& engine, const std::string& path, const Step& step);
+
+/// From each call of `show` by a program, which prints the steady clock's seconds before it, until the window
+/// has swapped in a slice of that array.
+std::vector<double> timeFollowing(Engine& engine, const std::string& path, const QStringList& program,
+                                  int runs);
 
 }  // namespace texelscope

@@ -14,6 +14,8 @@ from statistics import median
 import numpy as np
 from fields import time_fields, time_wind_text
 from filters import time_filters
+from large import time_large
+from live import time_link
 from loading import time_loading
 from volumes import time_volumes
 
@@ -109,6 +111,13 @@ class Bench:
             print(f"95th percentile {np.percentile(times, 95):.2f}, slowest {max(times):.2f}")
         path.unlink()
 
+    def large(self) -> None:
+        time_large(self.programs, self.backend, self.folder, self.window)
+
+    def link(self) -> None:
+        if self.backend == "cuda":
+            time_link(self.programs, self.folder)
+
     def loading(self) -> None:
         time_loading(self.programs, self.backend, self.folder)
 
@@ -117,7 +126,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
-    names = ["launch", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "loading"]
+    names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")

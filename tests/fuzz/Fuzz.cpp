@@ -1,6 +1,6 @@
-// One fuzz target for each row of the table of formats, and one for what users type. TEXELSCOPE_FUZZ names it
-// by the format's first extension, or as "typed". The first argument is the corpus, into which the seeds are
-// written.
+// One fuzz target for each row of the table of formats, one for what users type, and one for the live link.
+// TEXELSCOPE_FUZZ names it by the format's first extension, or as "typed" or "link". The first argument is
+// the corpus, into which the seeds are written.
 
 #include "core/data/HostBudget.h"
 #include "core/data/TypedText.h"
@@ -8,6 +8,7 @@
 #include "core/io/Open.h"
 #include "core/io/Raw.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Requests.h"
 #include "tests/support/Seeds.h"
 
 #include <QCoreApplication>
@@ -44,6 +45,11 @@ public:
     void seed(const std::filesystem::path& corpus) const {
         create_directories(corpus);
         if (!is_empty(corpus)) return;
+        if (m_engine) {
+            for (int index = 0; const std::string& seed : requestSeeds())
+                writeFile(corpus / std::to_string(index++), seed);
+            return;
+        }
         if (m_format == nullptr) {
             for (const auto& group : filterGroups())
                 for (const SharedFilter& filter : group)
@@ -61,6 +67,10 @@ public:
 
     /// Returns whether the input is one for this target. Any exception but an Error is a finding.
     bool run(const std::string& bytes) const {
+        if (m_engine) {
+            answersTo(bytes, *m_engine);
+            return true;
+        }
         if (m_format == nullptr) {
             parseAsEverythingTyped(bytes);
             return true;
@@ -80,11 +90,15 @@ private:
         const std::string name = qEnvironmentVariable("TEXELSCOPE_FUZZ").toStdString();
         for (const Format& format : formats())
             if (format.extensions.front() == name) m_format = &format;
-        if (m_format == nullptr && name != "typed") qFatal("TEXELSCOPE_FUZZ names no target.");
         setHostBudget(32 << 20);
+        if (name == "link")
+            m_engine = std::make_unique<Engine>();
+        else if (m_format == nullptr && name != "typed")
+            qFatal("TEXELSCOPE_FUZZ names no target.");
     }
 
     const Format* m_format = nullptr;
+    std::unique_ptr<Engine> m_engine;
     QTemporaryDir m_scratch;
     /// An input then takes the same path every time.
     tbb::global_control m_alone{tbb::global_control::max_allowed_parallelism, 1};

@@ -52,6 +52,7 @@ void runOne(const Registered& test, BackendKind kind, const QStringList& argumen
     QDir::setCurrent(folder.path());
     for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME"})
         qputenv(variable, folder.path().toUtf8());
+    qputenv("TEXELSCOPE_SOCKET", folder.filePath("link").toUtf8());
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
     backendUnderTest() = kind;
     const std::unique_ptr<QObject> object(test.make());

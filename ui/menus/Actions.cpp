@@ -111,7 +111,8 @@ void Actions::addFileMenu(ViewArea& views) {
         add(demoMenu, {qt(demo.title)}, [this, &demo] { m_bench->loader.open({demo.name}); });
 
     menu.addSeparator();
-    add(menu, {tr("Re&load"), Qt::Key_F5, {}, anyItem}, [this] { m_bench->loader.reload(); });
+    add(menu, {tr("Re&load"), Qt::Key_F5, {}, [](const Item& item) { return !item.isLive(); }},
+        [this] { m_bench->loader.reload(); });
     m_export = add(menu, {tr("&Export…"), tr("Ctrl+E"), "box-arrow-up", anyItem},
                    [this] { askWhereToExport(*m_bench, m_window); });
     add(menu, {tr("Export a &Picture…"), tr("Ctrl+Shift+E"), "camera", anyItem},

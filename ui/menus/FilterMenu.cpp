@@ -75,7 +75,9 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
                     {Actions::tr("&Copy as Command"),
                      Actions::tr("Ctrl+Shift+C"),
                      {},
-                     [](const Item& item) { return isFiltered(item) && item.opening.components.empty(); }},
+                     [](const Item& item) {
+                         return isFiltered(item) && !item.isLive() && item.opening.components.empty();
+                     }},
                     [&bench] { copyAsCommand(bench); })};
     actions.add(menu,
                 {Actions::tr("&Remove All Filters"),

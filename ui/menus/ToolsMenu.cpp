@@ -82,7 +82,11 @@ MeasureActions addToolsMenu(Actions& actions, Workbench& bench, QWidget& window)
     };
     return {actions.add(menu, {Actions::tr("Take the Ran&ge from the Region"), {}, {}, hasRegion},
                         [&] { takeRangeFromRegion(bench); }),
-            actions.add(menu, {Actions::tr("&Crop to the Region, as a New Item"), {}, {}, hasRegion},
+            actions.add(menu,
+                        {Actions::tr("&Crop to the Region, as a New Item"),
+                         {},
+                         {},
+                         [=](const Item& item) { return !item.isLive() && hasRegion(item); }},
                         [&] {
                             bench.loader.openPart(
                                 areaOf(*measurer.selected(), bench.document.current()->size()).box);

@@ -142,7 +142,7 @@ QMenu& addOverlayMenu(Actions& actions, QMenu& parent, Workbench& bench) {
             QAction* const action =
                 menu.addAction(plainCaption(qt(other.dataset->name)), &menu, [&, id = other.id](bool on) {
                     if (on)
-                        addOverlay(document, bench.jobs, bench.messages, id);
+                        addOverlay(document, bench.jobs, bench.messages, id, document.current()->id);
                     else
                         document.edit([&](ViewState& view) {
                             std::erase_if(view.overlays,

@@ -1,6 +1,7 @@
 #include "ui/models/Analysis.h"
 
 #include "core/engine/FittingRange.h"
+#include "core/engine/LiveSource.h"
 #include "ui/models/Comparer.h"
 #include "ui/style/ColourMaps.h"
 
@@ -23,6 +24,12 @@ ValueRange extremesOf(const std::vector<ChannelStatistics>& channels, ValueRange
 
 ValueRange overlapOf(const ValueRange& one, const ValueRange& other) {
     return {std::max(one.low, other.low), std::min(one.high, other.high)};
+}
+
+/// The figures of a live item stay in sight until those of its next version are there.
+bool areVersionsOfOne(const Dataset& one, const Dataset& other) {
+    return &one == &other || (LiveSource::of(one) != nullptr && LiveSource::of(other) != nullptr &&
+                              one.name == other.name && one.layout.image == other.layout.image);
 }
 
 Analysis::StepFacts lastStepOf(Pipeline& pipeline, const ImageRequest& image, const Task& task) {
@@ -99,7 +106,7 @@ void Analysis::follow() {
                                                 item->view.derivation})
                         : std::nullopt;
     const std::optional<Subject> before = std::exchange(m_subject, subject);
-    if (!subject || !before || subject->image.dataset != before->image.dataset ||
+    if (!subject || !before || !areVersionsOfOne(*subject->image.dataset, *before->image.dataset) ||
         subject->derivation != before->derivation) {
         for (const char* key : {"summary", "clipping", "range", "search"}) m_jobs->abandon(key);
         m_summary.reset();

@@ -32,12 +32,17 @@ int Document::rowCount(const QModelIndex& parent) const {
 QVariant Document::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const Item& item = m_items.at(index.row());
-    const QString summary = qt(summaryOf(item.original->layout));
+    QString summary = qt(summaryOf(item.original->layout));
+    if (item.isLost()) summary = tr("Lost with the GPU");
     switch (role) {
     case Qt::DisplayRole: return qt(item.dataset->name);
     case Qt::DecorationRole:
+        if (item.isLive())
+            return icon(item.isLost() ? "exclamation-triangle-fill" : "broadcast", &Theme::quiet);
         return icon(item.isVolume() || item.dataset->layout.isCube() ? "box" : "image", &Theme::quiet);
-    case Qt::ToolTipRole: return plainTip(qtPath(item.path) + '\n' + summary);
+    case Qt::ToolTipRole:
+        return plainTip((item.isLive() ? tr("Shown by a running program") : qtPath(item.path)) + '\n' +
+                        summary);
     case summaryRole: return summary;
     default: return {};
     }

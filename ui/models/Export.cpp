@@ -76,12 +76,13 @@ ExportChoices::ExportChoices(const Item& item) {
 
 QStringList argumentsToOpen(const Document& document) {
     const Item* const current = document.current();
-    if (current == nullptr) return {};
+    QStringList arguments{"--new-window"};
+    if (current == nullptr) return arguments;
     QStringList paths{qtPath(current->path)};
     for (const Item& item : document.items()) paths << qtPath(item.path);
     paths.removeDuplicates();
-    QStringList arguments;
-    if (paths.size() == 1) {
+    paths.removeAll(QString());
+    if (paths.size() == 1 && !current->isLive()) {
         for (const std::string& flag : openingFlags(*current)) arguments << qt(flag);
         for (const Step& step : runningSteps(current->view.stack)) arguments << qt("--filter=" + step.text());
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/engine/LiveSource.h"
 #include "core/engine/filters/Filters.h"
 #include "ui/models/PaneAxes.h"
 
@@ -20,6 +21,11 @@ Index3 sameTexelAtSize(const Index3& texel, const Index3& from, const Index3& to
 
 Spot spotOf(const Subresource& subresource, const Index3& texel) {
     return {subresource, texel.as<double>() + Real3{0.5, 0.5, 0.5}};
+}
+
+bool Item::isLost() const {
+    const LiveSource* const source = LiveSource::of(*original);
+    return source != nullptr && source->isLost();
 }
 
 bool Item::contains(const Real3& position) const {

@@ -62,6 +62,11 @@ struct Item {
     bool neurological = false;
     ViewState view;
 
+    /// A running program has shown it, so it has no file.
+    bool isLive() const { return path.empty(); }
+    /// It was only on a GPU that has failed.
+    bool isLost() const;
+
     const Index3& fullSize() const { return dataset->layout.image.size; }
     Index3 sizeAt(std::int64_t level) const { return dataset->layout.imageAt(level).size; }
     /// Of the level on screen.

@@ -239,7 +239,7 @@ void Loader::show(int id) {
 
 void Loader::reload(const std::optional<OpenOptions>& options) {
     const Item* const current = m_document->current();
-    if (current == nullptr) return;
+    if (current == nullptr || current->isLive()) return;
     Opening opening = current->opening;
     if (options) opening = {*options, opening.dataset, {}, opening.components};
     for (DatasetPlace& component : opening.components)
@@ -325,7 +325,7 @@ void Loader::succeed(Item item) {
         release(item);
         return;
     }
-    if (listed->original != item.original) release(*listed);
+    if (listed->original != item.original && !item.isLive()) release(*listed);
     item.rangeGroup = listed->rangeGroup;
     const ImageShape& before = listed->original->layout.image;
     const ImageShape& now = item.original->layout.image;
@@ -337,8 +337,11 @@ void Loader::succeed(Item item) {
             item.view.framing = home;
         else
             item.dataset = listed->dataset;
+        if (item.isLive() && item.view.subresource.frame == listed->original->layout.frames - 1)
+            item.view.subresource.frame = item.original->layout.frames - 1;
     } else {
         item.view.stack = listed->view.stack;
+        item.view.overlays = listed->view.overlays;
     }
     m_document->replace(std::move(item));
 }

@@ -33,6 +33,9 @@ public:
 
     /// Reads any item's file again because it has changed. If it cannot be read, the old data stays.
     void refresh(int id);
+    /// Puts a new reading of a listed item in its place, and keeps what still fits of the view.
+    void succeed(Item item);
+
     void close(int id);
 
     /// The item that is on its way to the screen, or else the one that is there. 0 if there is neither.
@@ -70,8 +73,6 @@ private:
     void report(const std::filesystem::path& path, const std::exception_ptr& failure);
     void load(const Item& item);
     void arrive(const Item& item);
-    /// Puts a new reading of a listed item in its place, and keeps what still fits of the view.
-    void succeed(Item item);
     void release(const Item& item);
     void setPending(int id);
 

@@ -20,12 +20,13 @@ bool meets(const Dataset& one, const Dataset& other) {
     return true;
 }
 
-Overlay firstOverlayOf(const Item& item, Pipeline& pipeline, const Task& task) {
+Overlay firstOverlayOf(const Item& item, std::optional<bool> isLabels, Pipeline& pipeline, const Task& task) {
     Overlay overlay{.itemId = item.id};
     const ImageRequest image{item.original, item.view.subresource, item.shownSteps()};
     const std::array channel{item.shownChannels().front()};
     if (pipeline.room().fits(image)) pipeline.residency().whole(image, task);
-    if (holdsLabels(pipeline, image, channel.front(), task)) overlay.style = Overlay::Style::Labels;
+    if (isLabels ? *isLabels : holdsLabels(pipeline, image, channel.front(), task))
+        overlay.style = Overlay::Style::Labels;
     const FittingRange fitting = firstRange(pipeline, image, channel, task);
     overlay.tone.range = item.ready ? item.view.valueTone.range : fitting.range;
     overlay.tone.colourMap = item.view.valueTone.colourMap;
@@ -37,9 +38,10 @@ Overlay firstOverlayOf(const Item& item, Pipeline& pipeline, const Task& task) {
 
 }  // namespace
 
-void addOverlay(Document& document, Jobs& jobs, Messages& messages, int itemId) {
+void addOverlay(Document& document, Jobs& jobs, Messages& messages, int itemId, int underId,
+                std::optional<bool> isLabels) {
     const Item& over = *document.find(itemId);
-    const Item& under = *document.current();
+    const Item& under = *document.find(underId);
     const QString name = qt(over.dataset->name);
     if (!meets(*over.dataset, *under.dataset))
         messages.post(
@@ -47,12 +49,14 @@ void addOverlay(Document& document, Jobs& jobs, Messages& messages, int itemId) 
              QObject::tr("%1 lies wholly outside %2. Compare their origins and spacings in the Info panel.")
                  .arg(name, qt(under.dataset->name))});
     jobs.compute({QObject::tr("Reading %1").arg(name), {Priority::Statistics}},
-                 std::bind_front(firstOverlayOf, over), [&document, id = under.id](const Overlay& overlay) {
-                     document.editItem([&](Item& item) {
-                         if (item.id == id &&
-                             std::ranges::count(item.view.overlays, overlay.itemId, &Overlay::itemId) == 0)
-                             item.view.overlays.push_back(overlay);
-                     });
+                 std::bind_front(firstOverlayOf, over, isLabels),
+                 [&document, underId](const Overlay& overlay) {
+                     if (document.find(underId) == nullptr) return;
+                     Item item = *document.find(underId);
+                     std::erase_if(item.view.overlays,
+                                   [&](const Overlay& old) { return old.itemId == overlay.itemId; });
+                     item.view.overlays.push_back(overlay);
+                     document.replace(std::move(item));
                  });
 }
 

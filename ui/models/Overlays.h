@@ -6,7 +6,8 @@
 
 namespace texelscope {
 
-/// Lays an open item over the current one, once its values have shown whether they are labels.
-void addOverlay(Document& document, Jobs& jobs, Messages& messages, int itemId);
+/// Lays an open item over another. Without `isLabels`, its values decide that.
+void addOverlay(Document& document, Jobs& jobs, Messages& messages, int itemId, int underId,
+                std::optional<bool> isLabels = {});
 
 }  // namespace texelscope

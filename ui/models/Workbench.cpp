@@ -12,6 +12,7 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     QObject::connect(&jobs, &Jobs::failed, &jobs,
                      [this](const std::exception_ptr& failure) { report(failure); });
     QObject::connect(&hardware, &Hardware::switched, &jobs, [this] {
+        live.markLosses();
         kernels.restart();
         renderer.restart();
         volumeRenderer.restart();
@@ -22,7 +23,9 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
         if (!document.items().empty() && (loader.chosen() == 0 || !document.items().back().ready))
             loader.show(document.items().back().id);
     });
-    QObject::connect(&player, &Player::changed, &jobs, [this] { analysis.setHurried(player.isPlaying()); });
+    const auto hurry = [this] { analysis.setHurried(player.isPlaying() || live.isBusy()); };
+    QObject::connect(&player, &Player::changed, &jobs, hurry);
+    QObject::connect(&live, &LiveItems::busyChanged, &jobs, hurry);
     QObject::connect(&watcher, &Watcher::itemChanged, &loader, &Loader::refresh);
     QObject::connect(&analysis, &Analysis::allFinite, &jobs, [this] {
         messages.post(

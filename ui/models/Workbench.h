@@ -5,6 +5,7 @@
 #include "ui/models/Flow.h"
 #include "ui/models/Hardware.h"
 #include "ui/models/KernelFiles.h"
+#include "ui/models/LiveItems.h"
 #include "ui/models/Loader.h"
 #include "ui/models/Measurer.h"
 #include "ui/models/Preferences.h"
@@ -52,6 +53,7 @@ struct Workbench {
     Flow flow{document, player, hardware, jobs};
     TimeCourse timeCourse{document, jobs};
     Watcher watcher{document};
+    LiveItems live{document, loader, jobs, messages};
 
 private:
     void report(const std::exception_ptr& failure);

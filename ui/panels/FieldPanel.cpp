@@ -182,7 +182,8 @@ void FieldPanel::showField(const Item& item) {
 void FieldPanel::listComponents() {
     Choices scalars;
     for (const Item& item : m_bench->document.items())
-        if (item.original->layout.image.channels == 1) scalars.emplace_back(item.id, qt(item.original->name));
+        if (item.original->layout.image.channels == 1 && !item.isLive())
+            scalars.emplace_back(item.id, qt(item.original->name));
     for (int axis = 0; QComboBox* const box : m_components) {
         if (axis == 2) scalars.emplace_back(0, tr("None"));
         if (setChoices(*box, scalars))

@@ -117,6 +117,7 @@ QWidget* InfoPanel::makeMetadataPage() {
 }
 
 void InfoPanel::showCorrections(const Item* item) {
+    if (item != nullptr && item->isLive()) item = nullptr;
     const bool isPicture =
         item != nullptr && item->original->layout.image.size.z == 1 && item->original->layout.faces == 1;
     showRow(*m_corrections, m_spacing, item != nullptr && item->original->layout.faces == 1);

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/data/Region.h"
+
+#include <array>
+#include <cstddef>
+
+namespace texelscope {
+
+class Storage;
+
+/// What another process has exported of its GPU memory.
+struct ForeignHandle {
+    std::array<std::byte, 64> memory{};
+    /// The GPU's UUID.
+    std::array<std::byte, 16> gpu{};
+};
+
+/// Where the texels of a region are in an allocation, in bytes.
+struct Strided {
+    std::int64_t offset = 0;
+    Index3 strides;
+    std::int64_t channelStride = 0;
+    /// They are the upper halves of the image's floats.
+    bool isBfloat16 = false;
+};
+
+/// Another process's allocation, which is closed when this goes.
+class ForeignMemory {
+public:
+    ForeignMemory() = default;
+    ForeignMemory(const ForeignMemory&) = delete;
+    ForeignMemory& operator=(const ForeignMemory&) = delete;
+    virtual ~ForeignMemory() = default;
+
+    virtual std::int64_t size() const = 0;
+    /// Returns once the texels are in the image. They must be aligned, and lie inside the allocation.
+    virtual void copy(const Strided& texels, Storage& image, const Region& region) = 0;
+};
+
+}  // namespace texelscope

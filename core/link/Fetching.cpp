@@ -1,0 +1,60 @@
+#include "core/link/Fetching.h"
+
+#include "core/data/Conversion.h"
+#include "core/data/Pieces.h"
+#include "core/engine/Filtered.h"
+#include "core/engine/LiveSource.h"
+#include "core/link/Message.h"
+
+#include <nlohmann/json.hpp>
+
+namespace texelscope {
+namespace {
+
+/// The array comes back with the axes that it was shown or stored with, and any that it has gained.
+Envelope envelopeOfArray(const ImageRequest& item, const Layout& layout) {
+    const ImageShape& image = layout.image;
+    std::string type(nameOf(image.type));
+    std::int64_t channels = image.channels;
+    if (LiveSource::of(*item.dataset) != nullptr && item.steps.empty()) {
+        const ElementType shown = elementTypeOf(*item.dataset);
+        if (!shown.isBfloat16) type = shown.name;
+        if (shown.isComplex) channels = 1;
+    }
+    constexpr std::string_view letters = "btzyxc";
+    const std::array shape{
+        layout.layers * layout.faces, layout.frames, image.size.z, image.size.y, image.size.x, channels};
+    std::string axes =
+        item.dataset->axes.empty() && LiveSource::of(*item.dataset) == nullptr ? "yx" : item.dataset->axes;
+    for (std::size_t axis = letters.size(); axis-- > 0;)
+        if (shape.at(axis) > 1 && axes.find(letters[axis]) == std::string::npos)
+            axes.insert(letters[axis] == 'c' ? axes.size() : 0, 1, letters[axis]);
+    return {MessageKind::Done, nlohmann::json{{"type", type}, {"shape", shape}, {"axes", axes}}.dump(),
+            shape[0] * shape[1] * image.bytes()};
+}
+
+}  // namespace
+
+void sendArray(const ImageRequest& item, Engine& engine, const Connection& connection, const Task& task) {
+    Dataset result = filtered(engine, item.dataset, item.steps, task).dataset;
+    result = converted(result, result.valueType());
+    std::vector<Subresource> images = result.layout.subresources();
+    std::erase_if(images, [](const Subresource& image) { return image.level > 0; });
+    std::ranges::sort(images, {}, [](const Subresource& image) {
+        return std::tuple(image.layer, image.face, image.frame);
+    });
+
+    bool hasBegun = false;
+    try {
+        readPieces(result, slabsOf(result, images), task, [&](const Piece&, const HostBuffer& texels) {
+            if (!std::exchange(hasBegun, true)) envelopeOfArray(item, result.layout).writeTo(connection);
+            connection.write(texels.bytes());
+            return true;
+        });
+    } catch (const std::exception&) {
+        if (hasBegun) throw Disconnected();
+        throw;
+    }
+}
+
+}  // namespace texelscope

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/data/Errors.h"
+#include "core/data/HostBuffer.h"
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+
+// Unix sockets between programs of one user. The implementation is Linux's.
+
+namespace texelscope {
+
+/// The other side has gone, or has stalled.
+class Disconnected : public Error {
+public:
+    Disconnected() : Error("the connection has ended.") {}
+};
+
+/// That which TEXELSCOPE_SOCKET names, or else the user's own.
+std::filesystem::path linkSocketPath();
+
+/// The machine and the display of this process. A file is only handed to a window that has the same.
+std::string desktopOfProcess();
+
+class Descriptor {
+public:
+    explicit Descriptor(int number) : m_number(number) {}
+    Descriptor(Descriptor&& other) noexcept : m_number(std::exchange(other.m_number, -1)) {}
+    Descriptor& operator=(Descriptor&&) = delete;
+    ~Descriptor();
+
+    int get() const { return m_number; }
+    /// Wakes any thread that waits for this socket, and fails all that follows.
+    void shutDown() const;
+
+private:
+    int m_number;
+};
+
+class Connection {
+public:
+    /// So long without a byte ends it.
+    static constexpr std::chrono::seconds patience{10};
+
+    explicit Connection(Descriptor socket);
+    /// Nothing if no program of this user's listens there.
+    static std::optional<Connection> to(const std::filesystem::path& path);
+
+    /// These throw Disconnected.
+    void read(WritableBytes out) const;
+    void write(Bytes bytes) const;
+    void shutDown() const { m_socket.shutDown(); }
+
+private:
+    Descriptor m_socket;
+};
+
+/// A socket that only this user can reach. Its file goes when it does.
+class ListeningSocket {
+public:
+    /// Null if another program listens there. A stale socket is replaced. Throws FileError.
+    static std::shared_ptr<ListeningSocket> claim(const std::filesystem::path& path);
+
+    ListeningSocket(Descriptor socket, std::filesystem::path path);
+    ListeningSocket(const ListeningSocket&) = delete;
+    ListeningSocket& operator=(const ListeningSocket&) = delete;
+    ~ListeningSocket();
+
+    /// Waits. Gives nothing once it is shut down.
+    std::optional<Connection> accept() const;
+    void shutDown() const { m_socket.shutDown(); }
+
+private:
+    Descriptor m_socket;
+    std::filesystem::path m_path;
+    std::uint64_t m_inode;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,92 @@
+#include "tests/support/Driver.h"
+
+namespace texelscope::test {
+
+class LiveViewingTest : public QObject {
+    Q_OBJECT
+
+    static QString runBeside(Driver& driver, const QString& script) {
+        const QString said =
+            withPackage("import functools\nshow = functools.partial(texelscope.show, strict=True)\n"
+                        "z, y, x = np.mgrid[:20, :30, :40]\n" +
+                        script);
+        QTest::qWait(40);
+        driver.settle();
+        return said;
+    }
+
+private Q_SLOTS:
+    void showingAgainKeepsTheViewAndTheFilters() {
+        Driver driver;
+        driver.bench.live.listen();
+        runBeside(driver, "show((x + 100 * z).astype('f4'), '<b>density', spacing=(2, 1, 0.5))");
+        QCOMPARE(driver.item().dataset->name, "<b>density");
+        QCOMPARE(driver.item().dataset->geometry.spacing, (Real3{0.5, 1, 2}));
+        driver.press(Qt::Key_PageUp);
+        driver.bench.stacks.add(Step::parse("scale:gain=2"));
+        driver.settle();
+        const Framing framing = driver.item().view.framing;
+        const QColor before = driver.colourOf(framing.crosshair);
+
+        QCOMPARE(runBeside(driver, "show(x.astype('f4'), '<b>density')\n"
+                                   "print(np.array_equal(texelscope.fetch('<b>density'), 2 * x))"),
+                 "True");
+        QCOMPARE(driver.bench.document.rowCount(), 1);
+        QCOMPARE(driver.item().view.framing, framing);
+        QCOMPARE(driver.label("Value"), "40");
+        QVERIFY(driver.colourOf(framing.crosshair).lightness() < before.lightness());
+        QCOMPARE(driver.messages(), "");
+    }
+
+    void aMaskLiesOverAFileInItsGeometry() {
+        python("import nibabel; nibabel.save(nibabel.Nifti1Image(np.ones((40, 30, 20), 'i2'), np.diag([2, 3, "
+               "4, 1])), 'ct.nii')");
+        Driver driver;
+        driver.bench.live.listen();
+        driver.drop({"ct.nii"});
+        QCOMPARE(
+            runBeside(
+                driver,
+                "show(x > 9, 'mask', over='ct.nii', labels=True); print(texelscope.fetch('ct.nii').shape)"),
+            "(20, 30, 40)");
+        QCOMPARE(driver.item().dataset->name, "ct.nii");
+        QCOMPARE(driver.item().view.overlays.at(0).style, Overlay::Style::Labels);
+        QCOMPARE(driver.item().view.overlays.at(0).dataset->geometry.spacing, (Real3{2, 3, 4}));
+        QVERIFY(driver.colourOf({15, 5, 10}).saturation() > 0);
+        QCOMPARE(driver.colourOf({5, 5, 10}).saturation(), 0);
+    }
+
+    void theViewFollowsAppendedFramesAndClosingFreesThem() {
+        Driver driver;
+        driver.bench.live.listen();
+        for (const int value : {1, 2, 3})
+            runBeside(driver, QString("show(np.full((9, 9), %1, 'u1'), 'run', append=True)").arg(value));
+        QCOMPARE(driver.item().view.subresource.frame, 2);
+        QCOMPARE(driver.label("Value"), "3");
+        driver.press(Qt::Key_Comma);
+        QCOMPARE(driver.label("Value"), "2");
+
+        driver.press(Qt::CTRL | Qt::Key_W);
+        const auto held = [&] {
+            return std::ranges::count(driver.engine.ledger()->allocations(), "run", &Allocation::owner);
+        };
+        QTRY_COMPARE(held(), 0);
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, runBeside(driver, "texelscope.fetch('run')"));
+    }
+
+    void whatIsShownSurvivesAMoveToTheCpu() {
+        Driver driver;
+        driver.bench.live.listen();
+        runBeside(driver, "show(x.astype('i2'), 'a')");
+        driver.bench.hardware.use(std::nullopt);
+        driver.settle();
+        QCOMPARE(runBeside(driver, "print(np.array_equal(texelscope.fetch('a'), x))"), "True");
+        QCOMPARE(driver.label("Value"), "20");
+    }
+};
+
+const bool liveViewingTestRegistered = registerTest<LiveViewingTest>(Runs::OnEachBackend);
+
+}  // namespace texelscope::test
+
+#include "LiveViewingTest.moc"
