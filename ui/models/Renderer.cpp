@@ -83,6 +83,10 @@ void Renderer::restart() {
     post(m_wanted, false);
 }
 
+bool Renderer::isDrawing() const {
+    return m_jobs->isRunning(viewsKey);
+}
+
 const PaneFrame* Renderer::frame(int axis) const {
     const std::optional<PaneFrame>& frame = m_frames.at(axis);
     return frame ? &*frame : nullptr;

@@ -49,6 +49,7 @@ public:
     void request(std::vector<PaneRequest> wanted);
     /// Draws everything again, although no request has changed.
     void restart();
+    bool isDrawing() const;
 
     /// The newest frame of the slice across an axis. Null if there is none of the current item.
     const PaneFrame* frame(int axis) const;

@@ -56,6 +56,10 @@ void VolumeRenderer::restart() {
     post(detail > 0.8 ? 1 : detail, {Priority::Loading, std::string(movingKey), true});
 }
 
+bool VolumeRenderer::isDrawing() const {
+    return m_jobs->isRunning(movingKey);
+}
+
 void VolumeRenderer::reduce() {
     const auto turn = [image = m_wanted->image](Pipeline& pipeline, const Task& task) {
         // Each turn ends in a new picture, of which the first should come soon.

@@ -28,6 +28,8 @@ public:
     void request(int itemId, std::optional<VolumePicture> wanted);
     /// Draws again, although the request has not changed.
     void restart();
+    /// A full picture that follows a coarse one does not count.
+    bool isDrawing() const;
 
     /// The newest, if it is of the item that was asked for last.
     const std::optional<Frame>& frame() const { return m_frame; }

@@ -19,10 +19,19 @@ FramePacer::FramePacer(Workbench& bench, ViewArea& views)
     connect(&bench.renderer, &Renderer::rendered, this, &FramePacer::take);
     connect(&bench.volumeRenderer, &VolumeRenderer::rendered, this, &FramePacer::take);
     connect(&bench.flow, &Flow::traced, this, &FramePacer::take);
-    connect(&bench.player, &Player::changed, this, [this] { m_views->window()->installEventFilter(this); });
+    const auto watch = [this] { m_views->window()->installEventFilter(this); };
+    connect(&bench.player, &Player::changed, this, watch);
+    connect(&bench.live, &LiveItems::busyChanged, this, watch);
+}
+
+bool FramePacer::isPacing() const {
+    return m_bench->player.isPlaying() || m_bench->live.isBusy();
 }
 
 bool FramePacer::isReady() const {
+    if (!m_bench->player.isPlaying())
+        return !m_views->isAboutToRequest() && !m_bench->renderer.isDrawing() &&
+               !m_bench->volumeRenderer.isDrawing();
     const std::int64_t frame = m_bench->document.current()->view.subresource.frame;
     const std::optional<Flow::Traced>& streamlines = m_bench->flow.streamlines();
     return (!streamlines || streamlines->request.field.subresource.frame == frame) &&
@@ -31,16 +40,15 @@ bool FramePacer::isReady() const {
 }
 
 bool FramePacer::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() != QEvent::UpdateRequest || m_isPainting || !m_bench->player.isPlaying() || isReady())
-        return false;
+    if (event->type() != QEvent::UpdateRequest || m_isPainting || !isPacing() || isReady()) return false;
     if (!m_patience.isActive()) m_patience.start();
     return true;
 }
 
 void FramePacer::take() {
-    if (!m_bench->player.isPlaying() || !isReady()) return;
+    if (!isPacing() || !isReady()) return;
     // If the next frame is due already, the worker draws it while this one is painted.
-    if (m_bench->player.advanceIfDue())
+    if (m_bench->player.isPlaying() && m_bench->player.advanceIfDue())
         m_views->request();
     else if (!m_patience.isActive())
         return;

@@ -6,8 +6,8 @@ namespace texelscope {
 
 class ViewArea;
 
-/// While frames play, it has the window painted once for each, when all its panes are ready. Each paint costs
-/// a swap of the whole window, so one for each pane would divide the rate.
+/// While frames play or a running program shows them, it has the window painted once for each, when all its
+/// panes are ready. Each paint costs a swap of the whole window, so one for each pane would divide the rate.
 class FramePacer : public QObject {
     Q_OBJECT
 
@@ -18,6 +18,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    bool isPacing() const;
     bool isReady() const;
     void take();
     void paint();

@@ -26,6 +26,7 @@ public:
 
     /// Asks for what the panes should show, which otherwise happens at the next turn of the event loop.
     void request();
+    bool isAboutToRequest() const { return m_requestTimer.isActive(); }
     void focusMainPane();
     void zoomBy(double factor);
     void zoomToOneTexelPerPixel();
