@@ -97,6 +97,9 @@ OpenOptions Invocation::openOptions() const {
 }
 
 Contents Invocation::openContents() const {
+    if (hasExtension(file, workspaceExtension))
+        throw FileError(file.string(),
+                        "it is a workspace, which only the window opens. Name one of its files.");
     Contents contents = openPath(file, openOptions());
     if (dataset) namingFile(file.string(), [&] { contents.addFieldNamed(*dataset); });
     printWarnings(file.string(), chooseFrom(contents).warnings);

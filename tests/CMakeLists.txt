@@ -17,6 +17,7 @@ target_compile_definitions(texelscope_tests PRIVATE TEXELSCOPE_PYTHON="${TEXELSC
 target_link_libraries(texelscope_tests PRIVATE texelscope_core OpenEXR::OpenEXR Qt6::Test $<$<BOOL:${TEXELSCOPE_CUDA}>:CUDA::cudart_static>)
 qt_add_resources(texelscope_tests cases PREFIX / BASE core/engine FILES core/engine/filter_cases.py)
 qt_add_resources(texelscope_tests scripts PREFIX / BASE support FILES support/beyond_limits.py support/seeds.py)
+qt_add_resources(texelscope_tests stored PREFIX / BASE ui FILES ui/version-1.texelscope)
 file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu)
 qt_add_resources(texelscope_tests examples PREFIX / BASE ${PROJECT_SOURCE_DIR}/examples FILES ${examples})
 target_compile_options(texelscope_tests PRIVATE -O0)

@@ -5,6 +5,7 @@
 #include "ui/pictures/Picture.h"
 #include "ui/style/Theme.h"
 
+#include "ui/style/Wording.h"
 #include <QApplication>
 #include <QProcess>
 #include <QProxyStyle>
@@ -82,6 +83,7 @@ void prepareGraphics() {
 
 void prepareAppearance() {
     QApplication::setApplicationName("Texelscope");
+    QApplication::setDesktopFileName("org.texelscope.Texelscope");
     QApplication::setStyle(new QuietStyle);
     QApplication::setWindowIcon(QIcon(":/texelscope.svg"));
     applyTheme(Shade::Dark);
@@ -114,8 +116,13 @@ std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) 
             });
         return takeScreenshot(bench, window, *launch.screenshot);
     }
-    QObject::connect(&bench.recovery, &Recovery::restartAsked, &window, [&](const QStringList& same) {
-        if (QProcess::startDetached(QApplication::applicationFilePath(), same)) window.close();
+    QObject::connect(&bench.recovery, &Recovery::restartAsked, &window, [&] {
+        const std::exception_ptr failure = failureOf([&] {
+            if (QProcess::startDetached(QApplication::applicationFilePath(),
+                                        {"--new-window", qtPath(bench.autosave.saveForRestart())}))
+                window.close();
+        });
+        if (failure) bench.messages.post({Severity::Error, textOf(failure)});
     });
     QObject::connect(&bench.live, &LiveItems::attentionAsked, &window, [&] {
         window.setWindowState(window.windowState() & ~Qt::WindowMinimized);
@@ -123,6 +130,7 @@ std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) 
         window.activateWindow();
     });
     bench.live.listen(launch.socket);
+    bench.autosave.start();
     QApplication::exec();
     return std::nullopt;
 }

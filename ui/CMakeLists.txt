@@ -2,8 +2,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(texelscope_ui STATIC ${sources})
 set_target_properties(texelscope_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 file(RELATIVE_PATH docs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DOCDIR})
-target_compile_definitions(texelscope_ui PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}" TEXELSCOPE_EXAMPLES="${docs}/examples")
-target_link_libraries(texelscope_ui PUBLIC texelscope_core Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg)
+target_compile_definitions(texelscope_ui PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}" TEXELSCOPE_DOCS="${docs}")
+target_link_libraries(texelscope_ui PUBLIC texelscope_core Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg
+    PRIVATE nlohmann_json::nlohmann_json)
 target_precompile_headers(texelscope_ui PRIVATE <QtWidgets> <filesystem> <future> <fmt/format.h>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
@@ -16,7 +17,7 @@ set(files ${taken}/colourmaps.txt)
 foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up broadcast camera check2
         chevron-down chevron-up circle circle-half cursor dash-circle exclamation-diamond exclamation-octagon-fill
         exclamation-triangle-fill folder2-open grid grid-3x3 grid-3x3-gap image info-circle-fill layout-split pause-fill
-        play-fill plus-lg repeat rulers skip-end-fill skip-start-fill square terminal trash triangle x-lg)
+        play-fill plus-lg repeat rulers save skip-end-fill skip-start-fill square terminal trash triangle x-lg)
     file(READ ${BOOTSTRAP_ICONS_DIR}/${icon}.svg svg)
     string(REPLACE currentColor "#858d9a" svg "${svg}")
     file(CONFIGURE OUTPUT ${taken}/icons/${icon}.svg CONTENT "${svg}" @ONLY)

@@ -20,6 +20,7 @@
 #include "ui/style/Wording.h"
 #include "ui/views/Welcome.h"
 
+#include "ui/dialogs/Dialogs.h"
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QMenu>
@@ -58,6 +59,8 @@ MainWindow::MainWindow(Workbench& bench)
     connect(welcome, &Welcome::openAsked, &actions->openAction(), &QAction::trigger);
     connect(&bench.loader, &Loader::needsRawLayout, this,
             [this](const std::filesystem::path& path) { (new RawDialog(*m_bench, path, this))->open(); });
+    connect(&bench.workspaces, &Workspaces::needsLocating, this,
+            [this](const std::filesystem::path& wanted) { askToLocate(*m_bench, this, wanted); });
     connect(&bench.document, &Document::changed, this, &MainWindow::showItem);
 
     if (!restoreGeometry(bench.preferences.value("geometry").toByteArray()))

@@ -15,7 +15,7 @@ struct WindowInvocation : ViewingInvocation {
     Options ownOptions() {
         return {
             {.name = "FILE",
-             .help = "Files or folders to open, or demo:phantom",
+             .help = "Files, folders or a workspace to open, or demo:phantom",
              .take = [this](const std::string& text) { launch.paths.emplace_back(text); },
              .repeats = true},
             {"--new-window", "", "Open a window even if one is running. Any other option does so too",

@@ -81,7 +81,10 @@ extern "C" __global__ void texelscopeKernel(Sampler image, int3 begin, int3 end,
 /// It stays loaded.
 void* nvrtcLibrary() {
     constexpr int major = CUDART_VERSION / 1000;
-    void* const library = dlopen(fmt::format("libnvrtc.so.{}", major).c_str(), RTLD_LAZY);
+    // Any version will do, since the result is machine code.
+    void* library = nullptr;
+    for (const int version : {major, 13, 12})
+        if (library == nullptr) library = dlopen(fmt::format("libnvrtc.so.{}", version).c_str(), RTLD_LAZY);
     if (library == nullptr)
         throw Error(
             fmt::format("A kernel of your own needs NVRTC, and libnvrtc.so.{0} was not found. Install the "

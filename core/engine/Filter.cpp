@@ -154,26 +154,32 @@ bool Step::operator==(const Step& other) const {
     return filter == other.filter && arguments == other.arguments && sameReference;
 }
 
-Step Step::parse(std::string_view text) {
+Step Step::parse(std::string_view text, const std::optional<std::filesystem::path>& file) {
     const std::size_t colon = std::min(text.find(':'), text.size());
     const SharedFilter filter = filterNamed(trimmed(text.substr(0, colon)));
     try {
-        return stepWith(filter, splitAssignments(text.substr(std::min(colon + 1, text.size()))));
+        Assignments assignments = splitAssignments(text.substr(std::min(colon + 1, text.size())));
+        if (file) assignments.emplace_back("file", file->string());
+        return stepWith(filter, assignments);
     } catch (const Error& error) {
         throw Error(fmt::format("{}: {}", text, error.what()));
     }
 }
 
 std::string Step::text() const {
+    std::string whole = textWithoutFile();
+    if (!filter->kernel) return whole;
+    whole += whole == filter->name ? ":file=" : ",file=";
+    for (const char letter : filter->kernel->path.string()) (whole += letter == ',' ? "\\" : "") += letter;
+    return whole;
+}
+
+std::string Step::textWithoutFile() const {
     std::vector<std::string> assignments;
     for (std::size_t index = 0; index < arguments.size(); ++index)
         if (const Parameter& parameter = filter->parameters[index]; arguments[index] != parameter.initial)
             assignments.push_back(
                 fmt::format("{}={}", parameter.key, argumentText(parameter, arguments[index])));
-    if (filter->kernel) {
-        std::string& file = assignments.emplace_back("file=");
-        for (const char letter : filter->kernel->path.string()) (file += letter == ',' ? "\\" : "") += letter;
-    }
     return fmt::format("{}{}{}", filter->name, assignments.empty() ? "" : ":", fmt::join(assignments, ","));
 }
 

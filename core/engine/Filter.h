@@ -87,10 +87,12 @@ struct Step {
     /// With the arguments of another step, wherever they fit a parameter of the same key.
     Step(SharedFilter kind, const Step& like);
 
-    /// Reads `name` or `name:key=value,key=value`. Throws Error that says what is allowed.
-    static Step parse(std::string_view text);
+    /// Reads `name` or `name:key=value,key=value`. Throws Error that says what is allowed. A user's kernel
+    /// may have its file given apart from the text.
+    static Step parse(std::string_view text, const std::optional<std::filesystem::path>& file = {});
     /// What `parse` reads back.
     std::string text() const;
+    std::string textWithoutFile() const;
 
     double number(std::string_view key) const { return std::get<double>(argument(key)); }
     Real3 perAxis(std::string_view key) const { return std::get<Real3>(argument(key)); }

@@ -12,6 +12,8 @@ class Output;
 
 /// How to read a file that has no header.
 struct RawLayout {
+    bool operator==(const RawLayout&) const = default;
+
     ImageShape image;
     std::int64_t offset = 0;
     bool bigEndian = false;
@@ -19,6 +21,8 @@ struct RawLayout {
 
 /// What the user knows about a file that the file does not say, or says wrongly.
 struct OpenOptions {
+    bool operator==(const OpenOptions&) const = default;
+
     std::optional<RawLayout> raw;
     /// Letters for the file's axes, slowest first. Empty to take the file's word, or to guess.
     std::string axes;

@@ -8,9 +8,9 @@
 
 namespace texelscope {
 
-nlohmann::json parsedJson(std::string_view text) {
-    if (std::ssize(text) > maxJsonBytes)
-        throw BadData(fmt::format("its JSON is longer than the limit of {}.", formatBytes(maxJsonBytes)));
+nlohmann::json parsedJson(std::string_view text, std::int64_t mostBytes) {
+    if (std::ssize(text) > mostBytes)
+        throw BadData(fmt::format("its JSON is longer than the limit of {}.", formatBytes(mostBytes)));
     // Copying a value recurses. The parser's own callback could count too, but takes quadratic time.
     int depth = 0;
     bool inString = false;

@@ -9,6 +9,6 @@ namespace texelscope {
 inline constexpr std::int64_t maxJsonBytes = 4 << 20;
 
 /// Throws BadData for text that is too long or nests too deeply. What is not JSON gives a discarded value.
-nlohmann::json parsedJson(std::string_view text);
+nlohmann::json parsedJson(std::string_view text, std::int64_t mostBytes = maxJsonBytes);
 
 }  // namespace texelscope

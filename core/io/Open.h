@@ -4,6 +4,9 @@
 
 namespace texelscope {
 
+/// Only the window opens such a file.
+inline constexpr std::string_view workspaceExtension = "texelscope";
+
 struct Demo {
     /// What stands in for a path, such as "demo:phantom".
     std::string_view name;

@@ -50,7 +50,7 @@ void runOne(const Registered& test, BackendKind kind, const QStringList& argumen
     // Each class works in an empty folder of its own, which also takes the settings.
     const QTemporaryDir folder;
     QDir::setCurrent(folder.path());
-    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME"})
+    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"})
         qputenv(variable, folder.path().toUtf8());
     qputenv("TEXELSCOPE_SOCKET", folder.filePath("link").toUtf8());
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());

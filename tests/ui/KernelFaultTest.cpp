@@ -45,7 +45,11 @@ class KernelFaultTest : public QObject {
         QVERIFY(driver.bench.recovery.hasLost(absolute(std::filesystem::path("bad.cu"))));
         const QSignalSpy asked(&driver.bench.recovery, &Recovery::restartAsked);
         driver.find<QPushButton>("Restart").click();
-        QVERIFY(asked.value(0).value(0).toStringList().contains("--filter=scale:gain=3"));
+        QCOMPARE(asked.size(), 1);
+        const std::vector<StoredStep> steps =
+            readWorkspace(driver.bench.autosave.saveForRestart()).items.at(0).steps;
+        QCOMPARE(steps.at(0).text, "scale:gain=3");
+        QVERIFY(!steps.at(1).enabled);
     }
 
 private Q_SLOTS:

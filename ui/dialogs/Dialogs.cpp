@@ -43,9 +43,13 @@ void openChosen(Workbench& bench, QFileDialog* dialog, bool asFrames = false) {
 
 }  // namespace
 
+QString installedDocs(const QString& folder) {
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/" TEXELSCOPE_DOCS "/" + folder);
+}
+
 void askForFiles(Workbench& bench, QWidget* parent) {
-    QStringList filters;
-    QStringList all;
+    QStringList all{"*." + qt(workspaceExtension)};
+    QStringList filters{QObject::tr("Workspaces (%1)").arg(all.front())};
     for (const Format& format : formats()) {
         QStringList patterns;
         for (const std::string_view extension : format.extensions) patterns << "*." + qt(extension);
@@ -54,9 +58,10 @@ void askForFiles(Workbench& bench, QWidget* parent) {
     }
     QFileDialog* const dialog = fileDialog(bench, parent, QObject::tr("Open"), QFileDialog::ExistingFiles);
     dialog->setOption(QFileDialog::HideNameFilterDetails);
-    dialog->setNameFilters(QStringList{QObject::tr("Pictures and volumes (%1 *.raw)").arg(all.join(' ')),
-                                       QObject::tr("All files (*)")} +
-                           filters);
+    dialog->setNameFilters(
+        QStringList{QObject::tr("Pictures, volumes and workspaces (%1 *.raw)").arg(all.join(' ')),
+                    QObject::tr("All files (*)")} +
+        filters);
     openChosen(bench, dialog);
 }
 
@@ -86,9 +91,7 @@ void askForKernel(Workbench& bench, QWidget* parent) {
         fileDialog(bench, parent, QObject::tr("Choose a kernel"), QFileDialog::ExistingFile);
     dialog->setNameFilters({QObject::tr("CUDA source (*.cu)"), QObject::tr("All files (*)")});
     const QVariant last = bench.preferences.value("kernelFolder");
-    dialog->setDirectory(last.isValid() ? last.toString()
-                                        : QDir::cleanPath(QCoreApplication::applicationDirPath() +
-                                                          "/" TEXELSCOPE_EXAMPLES "/kernels"));
+    dialog->setDirectory(last.isValid() ? last.toString() : installedDocs("examples/kernels"));
     QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [&bench](const QString& name) {
         bench.preferences.setValue("kernelFolder", QFileInfo(name).path());
         bench.kernels.add(stdPath(name));
@@ -123,11 +126,37 @@ void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, c
                       const std::function<void(const std::filesystem::path&)>& save) {
     QFileDialog* const dialog = fileDialog(bench, parent, title, QFileDialog::AnyFile);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilter(QString("%1 (*.%2)").arg(extension.toUpper(), extension));
+    dialog->setNameFilter(
+        QString("%1 (*.%2)")
+            .arg(extension == qt(workspaceExtension) ? QObject::tr("Workspace") : extension.toUpper(),
+                 extension));
     dialog->setDefaultSuffix(extension);
     dialog->selectFile(stem + '.' + extension);
     QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
                      [save](const QString& name) { save(stdPath(name)); });
+    dialog->open();
+}
+
+void askWhereToSaveWorkspace(Workbench& bench, QWidget* parent) {
+    const std::filesystem::path& last = bench.workspaces.path();
+    const QString extension = qt(workspaceExtension);
+    askForFileToSave(bench, parent, QObject::tr("Save the workspace"),
+                     last.empty() ? fileStemOf(*bench.document.current())
+                                  : qtPath(last.parent_path() / last.stem()),
+                     extension, [&bench](std::filesystem::path path) {
+                         // Qt adds no extension to a name with a dot in it.
+                         if (!hasExtension(path, workspaceExtension)) (path += '.') += workspaceExtension;
+                         bench.workspaces.save(path);
+                     });
+}
+
+void askToLocate(Workbench& bench, QWidget* parent, const std::filesystem::path& wanted) {
+    QFileDialog* const dialog =
+        fileDialog(bench, parent, plainTitle(QObject::tr("Locate %1").arg(qt(displayName(wanted)))),
+                   wanted.has_filename() ? QFileDialog::ExistingFile : QFileDialog::Directory);
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [&bench, wanted](const QString& name) {
+        bench.workspaces.locate(wanted, stdPath(name));
+    });
     dialog->open();
 }
 

@@ -22,11 +22,17 @@ void askWhereToExport(Workbench& bench, QWidget* parent);
 void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, const QString& stem,
                       const QString& extension,
                       const std::function<void(const std::filesystem::path&)>& save);
+void askWhereToSaveWorkspace(Workbench& bench, QWidget* parent);
+/// For a file or folder of a workspace that is not where it was.
+void askToLocate(Workbench& bench, QWidget* parent, const std::filesystem::path& wanted);
 void askForPosition(Workbench& bench, QWidget* parent);
 
 /// Lists the mouse's gestures, and the key of every action that has one.
 void showKeys(const QList<QAction*>& actions, QWidget* parent);
 
 void showAbout(QWidget* parent);
+
+/// A folder of the manual or the examples, which lie beside the program.
+QString installedDocs(const QString& folder);
 
 }  // namespace texelscope

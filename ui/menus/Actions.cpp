@@ -10,6 +10,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QDesktopServices>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QShortcut>
@@ -111,6 +112,8 @@ void Actions::addFileMenu(ViewArea& views) {
         add(demoMenu, {qt(demo.title)}, [this, &demo] { m_bench->loader.open({demo.name}); });
 
     menu.addSeparator();
+    addWorkspaceActions(menu);
+    menu.addSeparator();
     add(menu, {tr("Re&load"), Qt::Key_F5, {}, [](const Item& item) { return !item.isLive(); }},
         [this] { m_bench->loader.reload(); });
     m_export = add(menu, {tr("&Export…"), tr("Ctrl+E"), "box-arrow-up", anyItem},
@@ -121,6 +124,25 @@ void Actions::addFileMenu(ViewArea& views) {
         [this] { m_bench->loader.close(m_bench->loader.chosen()); });
     menu.addSeparator();
     add(menu, {tr("&Quit"), tr("Ctrl+Q")}, [this] { m_window->close(); });
+}
+
+void Actions::addWorkspaceActions(QMenu& menu) {
+    Workspaces& workspaces = m_bench->workspaces;
+    const auto saveAs = [this] { askWhereToSaveWorkspace(*m_bench, m_window); };
+    add(menu, {tr("&Save the Workspace"), tr("Ctrl+S"), "save", anyItem}, [&workspaces, saveAs] {
+        if (workspaces.path().empty())
+            saveAs();
+        else
+            workspaces.save(workspaces.path());
+    });
+    add(menu, {tr("Save the Workspace &As…"), tr("Ctrl+Shift+S"), {}, anyItem}, saveAs);
+    const QList<QAction*> forAbsent{
+        add(menu, {tr("Locate a M&issing File…")},
+            [this, &workspaces] { askToLocate(*m_bench, m_window, workspaces.firstWanted().value()); }),
+        add(menu, {tr("For&get Missing Files")}, [&workspaces] { workspaces.forgetAbsent(); })};
+    connect(&menu, &QMenu::aboutToShow, this, [&workspaces, forAbsent] {
+        for (QAction* const action : forAbsent) action->setVisible(workspaces.firstWanted().has_value());
+    });
 }
 
 void Actions::addEditMenu(ViewArea& views) {
@@ -160,6 +182,7 @@ void Actions::addHelpMenu() {
         for (const auto& entry : m_actions) actions << entry.first;
         showKeys(actions, m_window);
     });
+    add(menu, {tr("&Manual")}, [] { QDesktopServices::openUrl(QUrl::fromLocalFile(installedDocs("docs"))); });
     add(menu, {tr("&About Texelscope")}, [this] { showAbout(m_window); });
 }
 

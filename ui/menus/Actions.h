@@ -52,6 +52,7 @@ private:
     void addSetting(QMenu& menu, const QString& text, const QString& key, bool initial,
                     const std::function<void(bool)>& apply);
     void addFileMenu(ViewArea& views);
+    void addWorkspaceActions(QMenu& menu);
     void addEditMenu(ViewArea& views);
     void addHelpMenu();
     void copyFocused() const;

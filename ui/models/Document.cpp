@@ -58,11 +58,19 @@ const Item* Document::find(int id) const {
 }
 
 int Document::add(Item item) {
-    item.id = item.rangeGroup = ++m_lastId;
+    item.id = item.rangeGroup = newId();
     beginInsertRows({}, rowCount(), rowCount());
     m_items.push_back(std::move(item));
     endInsertRows();
     return m_lastId;
+}
+
+void Document::restore(const std::vector<Item>& items) {
+    if (items.empty()) return;
+    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(items.size()) - 1);
+    m_items.insert(m_items.end(), items.begin(), items.end());
+    endInsertRows();
+    announce();
 }
 
 void Document::replace(Item item) {

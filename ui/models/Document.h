@@ -27,6 +27,10 @@ public:
 
     /// Returns the item's new id.
     int add(Item item);
+    /// For items that refer to each other, and so need their ids before they are added.
+    int newId() { return ++m_lastId; }
+    /// Adds such items as they are.
+    void restore(const std::vector<Item>& items);
 
     /// Replaces the item of the same id. One that has just become ready joins the items of its size.
     void replace(Item item);

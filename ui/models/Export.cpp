@@ -74,21 +74,6 @@ ExportChoices::ExportChoices(const Item& item) {
                            extensions.at(usual));
 }
 
-QStringList argumentsToOpen(const Document& document) {
-    const Item* const current = document.current();
-    QStringList arguments{"--new-window"};
-    if (current == nullptr) return arguments;
-    QStringList paths{qtPath(current->path)};
-    for (const Item& item : document.items()) paths << qtPath(item.path);
-    paths.removeDuplicates();
-    paths.removeAll(QString());
-    if (paths.size() == 1 && !current->isLive()) {
-        for (const std::string& flag : openingFlags(*current)) arguments << qt(flag);
-        for (const Step& step : runningSteps(current->view.stack)) arguments << qt("--filter=" + step.text());
-    }
-    return arguments << "--" << paths;
-}
-
 std::string filterCommandFor(const Item& item) {
     std::error_code ignored;
     const std::string target = ExportChoices(item).fileName;

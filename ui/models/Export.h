@@ -22,8 +22,4 @@ struct ExportChoices {
 /// The line for a POSIX shell that makes the same result from the item's file.
 std::string filterCommandFor(const Item& item);
 
-/// The window's arguments that open a document's files again, the current one first. Options apply to every
-/// file, so only a single file gets its own, and its filters.
-QStringList argumentsToOpen(const Document& document);
-
 }  // namespace texelscope

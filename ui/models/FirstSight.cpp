@@ -1,5 +1,6 @@
 #include "ui/models/FirstSight.h"
 
+#include "core/data/Combined.h"
 #include "core/data/TypedText.h"
 #include "ui/models/PaneAxes.h"
 #include "ui/models/Space.h"
@@ -19,6 +20,27 @@ void lookThrough(Item& item, int axis) {
 }
 
 }  // namespace
+
+Contents contentsOf(const std::filesystem::path& path, const Opening& opening) {
+    if (opening.components.empty()) {
+        Contents contents = openPath(path, opening.options);
+        if (opening.dataset) namingFile(path.string(), [&] { contents.addFieldNamed(*opening.dataset); });
+        return contents;
+    }
+    Contents field{.format = "field"};
+    std::vector<Dataset> components;
+    for (const auto& [file, options, name, selection] : opening.components) {
+        const Contents own = openPath(file, options);
+        components.push_back(namingFile(file.string(), [&, &name = name, &selection = selection] {
+            const Dataset& whole = own.datasets[own.indexOf(name)];
+            return selection.region ? selected(whole, {.level = selection.level, .region = selection.region})
+                                    : whole;
+        }));
+        field.files.insert(field.files.end(), own.files.begin(), own.files.end());
+    }
+    field.datasets = {namingFile(*opening.dataset, [&] { return combined(components, *opening.dataset); })};
+    return field;
+}
 
 Item itemOf(const std::filesystem::path& path, const Opening& opening, const Contents& contents,
             const Dataset& dataset) {

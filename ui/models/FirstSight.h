@@ -24,6 +24,9 @@ struct StartingView {
     Steps steps;
 };
 
+/// The datasets at a path, with any field that the opening asks for.
+Contents contentsOf(const std::filesystem::path& path, const Opening& opening);
+
 /// An item for one of a file's datasets, from its header alone.
 Item itemOf(const std::filesystem::path& path, const Opening& opening, const Contents& contents,
             const Dataset& dataset);

@@ -211,6 +211,13 @@ void Item::setLevel(double level) {
     view.sampling.lod = level - std::round(level);
 }
 
+void Item::keepWorkOf(const ViewState& earlier) {
+    view.stack = earlier.stack;
+    view.overlays = earlier.overlays;
+    view.measurements = earlier.measurements;
+    view.comparing = earlier.comparing;
+}
+
 void Item::frameLike(const Item& other) {
     if (!offers(other.view.framing.arrangement)) return;
     view.framing = other.view.framing;
@@ -242,6 +249,7 @@ void Item::confineView() {
     framing.orbit.pitch = std::remainder(framing.orbit.pitch, 360);
     if (view.channel >= layout.image.channels) view.channel.reset();
     if (view.group >= groups.size()) view.group = 0;
+    if (std::ssize(view.looks) != layout.image.channels) view.looks.clear();
     view.tone().gamma = std::clamp(view.tone().gamma, 0.1, 10.0);
     view.comparing.wipe = std::clamp(view.comparing.wipe, 0.0, 1.0);
 }

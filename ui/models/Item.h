@@ -135,6 +135,8 @@ struct Item {
     std::optional<Index3> texelAt(const Spot& spot) const;
     /// Shows a level, or a blend of two, with the crosshair on the same part of the picture.
     void setLevel(double level);
+    /// Takes the parts of a view that still hold for texels of another kind.
+    void keepWorkOf(const ViewState& earlier);
     /// Looks where another item of its size does.
     void frameLike(const Item& other);
     /// The middle slices, fitted to their panes.

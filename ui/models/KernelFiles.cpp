@@ -40,7 +40,10 @@ void KernelFiles::follow() {
     FileWatch::Files due;
     for (const Item& item : m_document->items())
         for (const StackEntry& entry : item.view.stack) {
-            if (!entry.step.filter->kernel) continue;
+            // One from a workspace is not even compiled until it is switched on.
+            if (!entry.step.filter->kernel || (entry.awaitsCompiler && !entry.enabled &&
+                                               !m_filters.contains(entry.step.filter->kernel->path)))
+                continue;
             const std::filesystem::path& path = entry.step.filter->kernel->path;
             files.insert(path);
             // A file that comes back by an undo was not watched meanwhile.

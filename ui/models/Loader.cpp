@@ -13,27 +13,6 @@ namespace {
 
 constexpr std::string_view loadKey = "load";
 
-Contents contentsOf(const std::filesystem::path& path, const Opening& opening) {
-    if (opening.components.empty()) {
-        Contents contents = openPath(path, opening.options);
-        if (opening.dataset) namingFile(path.string(), [&] { contents.addFieldNamed(*opening.dataset); });
-        return contents;
-    }
-    Contents field{.format = "field"};
-    std::vector<Dataset> components;
-    for (const auto& [file, options, name, selection] : opening.components) {
-        const Contents own = openPath(file, options);
-        components.push_back(namingFile(file.string(), [&, &name = name, &selection = selection] {
-            const Dataset& whole = own.datasets[own.indexOf(name)];
-            return selection.region ? selected(whole, {.level = selection.level, .region = selection.region})
-                                    : whole;
-        }));
-        field.files.insert(field.files.end(), own.files.begin(), own.files.end());
-    }
-    field.datasets = {namingFile(*opening.dataset, [&] { return combined(components, *opening.dataset); })};
-    return field;
-}
-
 bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other) {
     std::error_code ignored;
     return one == other || equivalent(headerFor(one), headerFor(other), ignored);
@@ -131,7 +110,14 @@ void Loader::offerAlternative(const Listing& listing) {
 
 void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
                   const StartingView& start) {
-    open(paths, opening, start, true);
+    std::vector<std::filesystem::path> files;
+    for (const std::filesystem::path& path : paths) {
+        if (hasExtension(path, workspaceExtension))
+            Q_EMIT workspaceAsked(path);
+        else
+            files.push_back(path);
+    }
+    open(files, opening, start, true);
 }
 
 void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
@@ -161,7 +147,7 @@ std::optional<int> Loader::addListing(const Listing& listing, const StartingView
     for (const Item& item : listing.items) {
         const auto& open = m_document->items();
         const auto same = std::ranges::find_if(open, [&](const Item& other) {
-            return other.dataset->name == item.dataset->name && other.path == item.path;
+            return other.dataset->name == item.dataset->name && isSameFile(other.path, item.path);
         });
         const bool isNew = same == open.end();
         ids.push_back(isNew ? m_document->add(item) : same->id);
@@ -340,8 +326,7 @@ void Loader::succeed(Item item) {
         if (item.isLive() && item.view.subresource.frame == listed->original->layout.frames - 1)
             item.view.subresource.frame = item.original->layout.frames - 1;
     } else {
-        item.view.stack = listed->view.stack;
-        item.view.overlays = listed->view.overlays;
+        item.keepWorkOf(listed->view);
     }
     m_document->replace(std::move(item));
 }
@@ -362,7 +347,12 @@ void Loader::arrive(const Item& item) {
     Q_EMIT opened(item.path);
 }
 
-void Loader::close(int id) {
+Steps Loader::stepsAwaiting(int id) const {
+    const auto start = m_starts.find(id);
+    return start != m_starts.end() ? start->second.steps : Steps();
+}
+
+void Loader::close(int id, bool showsNext) {
     const Item* const item = m_document->find(id);
     if (item == nullptr) return;
     const int row = m_document->rowOf(id);
@@ -372,7 +362,7 @@ void Loader::close(int id) {
     m_staleNotices.erase(id);
     m_document->remove(id);
     setPending(id == m_pending ? 0 : m_pending);
-    if (chosen() == 0 && m_document->rowCount() > 0)
+    if (showsNext && chosen() == 0 && m_document->rowCount() > 0)
         show(m_document->items().at(std::min(row, m_document->rowCount() - 1)).id);
 }
 

@@ -17,6 +17,7 @@ public:
         : m_document(&document), m_stacks(&stacks), m_jobs(&jobs), m_messages(&messages) {}
 
     /// Lists every dataset of every path, and shows the first path's. Files that are one series open as that.
+    /// A workspace is passed on.
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
               const StartingView& start = {});
 
@@ -36,7 +37,9 @@ public:
     /// Puts a new reading of a listed item in its place, and keeps what still fits of the view.
     void succeed(Item item);
 
-    void close(int id);
+    void close(int id, bool showsNext = true);
+    /// Those that an item will get from the command line when it is first shown.
+    Steps stepsAwaiting(int id) const;
 
     /// The item that is on its way to the screen, or else the one that is there. 0 if there is neither.
     int chosen() const;
@@ -46,6 +49,7 @@ Q_SIGNALS:
     void opened(const std::filesystem::path& path);
     /// The user should be asked how to read this file.
     void needsRawLayout(const std::filesystem::path& path);
+    void workspaceAsked(const std::filesystem::path& path);
 
 private:
     struct Listing {

@@ -104,6 +104,8 @@ void Measurer::add(Measurement::Kind kind, std::vector<Real3> points, const QStr
     const QString noun = !purpose.isEmpty()
                              ? purpose
                              : capitalised(qt(measurementKindNames.at(static_cast<std::size_t>(kind))));
+    for (const Measurement& other : m_document->current()->view.measurements)
+        m_lastId = std::max(m_lastId, other.id);
     m_selected = ++m_lastId;
     m_history->edit(
         [&](ViewState& view) {

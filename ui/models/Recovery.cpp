@@ -1,13 +1,12 @@
 #include "ui/models/Recovery.h"
 
 #include "core/backend/KernelWatch.h"
-#include "ui/models/Export.h"
 #include "ui/style/Wording.h"
 
 namespace texelscope {
 
-Recovery::Recovery(const Document& document, StackEditor& stacks, Hardware& hardware, Messages& messages)
-    : m_document(&document), m_stacks(&stacks), m_hardware(&hardware), m_messages(&messages) {
+Recovery::Recovery(StackEditor& stacks, Hardware& hardware, Messages& messages)
+    : m_stacks(&stacks), m_hardware(&hardware), m_messages(&messages) {
     connect(&m_watch, &QTimer::timeout, this, &Recovery::watchKernels);
     connect(&hardware, &Hardware::switched, this, [this] { m_isMoving = false; });
     m_watch.start(200);
@@ -46,7 +45,7 @@ void Recovery::recoverFrom(const std::exception_ptr& deviceLost) {
     const bool isOnGpu = !m_hardware->state() || m_hardware->state()->inUse.device;
     if (isOnGpu && !std::exchange(m_isMoving, true)) m_hardware->use(std::nullopt);
     m_messages->post({Severity::Error, textOf(deviceLost) + ' ' + consequence, tr("Restart"),
-                      [this] { Q_EMIT restartAsked(argumentsToOpen(*m_document)); }});
+                      [this] { Q_EMIT restartAsked(); }});
 }
 
 }  // namespace texelscope

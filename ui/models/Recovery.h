@@ -10,7 +10,7 @@ class Recovery : public QObject {
     Q_OBJECT
 
 public:
-    Recovery(const Document& document, StackEditor& stacks, Hardware& hardware, Messages& messages);
+    Recovery(StackEditor& stacks, Hardware& hardware, Messages& messages);
 
     /// Switches off the step that is to blame, moves to the CPU, and offers a restart.
     void recoverFrom(const std::exception_ptr& deviceLost);
@@ -19,13 +19,11 @@ public:
     bool hasLost(const std::filesystem::path& kernel) const { return m_culprit == kernel; }
 
 Q_SIGNALS:
-    /// With the arguments that open the same data again.
-    void restartAsked(const QStringList& arguments);
+    void restartAsked();
 
 private:
     void watchKernels();
 
-    const Document* m_document;
     StackEditor* m_stacks;
     Hardware* m_hardware;
     Messages* m_messages;

@@ -92,6 +92,7 @@ struct Rendering {
 /// How two or three channels are shown as vectors.
 struct FieldView {
     enum class Colour : std::uint8_t { Components, Magnitude, Direction };
+    static constexpr int mostStreamlines = 5000;
 
     bool showsVectors() const { return showsArrows || showsStreamlines || showsParticles; }
     bool operator==(const FieldView&) const = default;

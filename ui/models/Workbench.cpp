@@ -32,10 +32,15 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
             {Severity::Notice,
              QObject::tr("%1 has no NaN and no infinity.").arg(qt(document.current()->dataset->name))});
     });
-    QObject::connect(&loader, &Loader::opened, &jobs, [this](const std::filesystem::path& path) {
+    const auto remember = [this](const std::filesystem::path& path) {
         std::error_code ignored;
         if (exists(path, ignored))
             preferences.addRecentFile(qtPath(absolute(path, ignored).lexically_normal()));
+    };
+    QObject::connect(&loader, &Loader::opened, &jobs, remember);
+    QObject::connect(&workspaces, &Workspaces::used, &jobs, remember);
+    QObject::connect(&loader, &Loader::workspaceAsked, &jobs, [this](const std::filesystem::path& path) {
+        workspaces.open(path, !Autosave::isOwn(path));
     });
 }
 

@@ -16,6 +16,7 @@
 #include "ui/models/TimeCourse.h"
 #include "ui/models/VolumeRenderer.h"
 #include "ui/models/Watcher.h"
+#include "ui/workspace/Autosave.h"
 
 namespace texelscope {
 
@@ -42,7 +43,7 @@ struct Workbench {
     StackEditor stacks{document, history, messages};
     Measurer measurer{document, history, jobs};
     KernelFiles kernels{document, stacks, jobs};
-    Recovery recovery{document, stacks, hardware, messages};
+    Recovery recovery{stacks, hardware, messages};
     Loader loader{document, stacks, jobs, messages};
     Analysis analysis{document, jobs};
     Comparer comparer{document, jobs};
@@ -54,6 +55,8 @@ struct Workbench {
     TimeCourse timeCourse{document, jobs};
     Watcher watcher{document};
     LiveItems live{document, loader, jobs, messages};
+    Workspaces workspaces{document, loader, jobs, messages};
+    Autosave autosave{workspaces, jobs, messages};
 
 private:
     void report(const std::exception_ptr& failure);

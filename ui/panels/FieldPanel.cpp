@@ -62,8 +62,9 @@ void FieldPanel::addVectorRows() {
     };
     m_arrowLength = slider(tr("Length of the arrows"), tr("How long the arrows are"), {0.01, 100},
                            [](FieldView& view, double length) { view.arrowLength = length; });
-    m_streamlineCount = slider(tr("Number of streamlines"), tr("How many there are"), {1, 5000},
-                               [](FieldView& view, double count) { view.streamlines = qRound(count); });
+    m_streamlineCount =
+        slider(tr("Number of streamlines"), tr("How many there are"), {1, FieldView::mostStreamlines},
+               [](FieldView& view, double count) { view.streamlines = qRound(count); });
     m_particleCount = slider(tr("Number of particles"), tr("How many there are. The CPU takes at most 20000"),
                              {1, mostParticles(true)},
                              [](FieldView& view, double count) { view.particles = qRound(count); });

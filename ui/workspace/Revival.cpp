@@ -1,0 +1,133 @@
+#include "ui/workspace/Revival.h"
+
+#include "core/engine/filters/Filters.h"
+#include "ui/models/FirstSight.h"
+#include "ui/models/Jobs.h"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+namespace {
+
+StoredStep storedOf(const StackEntry& entry) {
+    const Filter& filter = *entry.step.filter;
+    return {entry.step.textWithoutFile(), filter.kernel ? std::optional(filter.kernel->path) : std::nullopt,
+            entry.enabled};
+}
+
+bool isMissing(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return !exists(path, ignored);
+}
+
+/// Opens each file once, however many of its datasets are items.
+class Shelf {
+public:
+    Item itemFor(const StoredItem& stored) {
+        const Opening& opening = stored.opening;
+        Contents contents =
+            opening.components.empty() ? plainContents(stored) : contentsOf(stored.path, opening);
+        return namingFile(stored.path.string(), [&] {
+            const bool isOneOfSeveral = contents.datasets.size() > 1;
+            if (opening.dataset && isOneOfSeveral) contents.addFieldNamed(*opening.dataset);
+            return itemOf(stored.path, opening, contents,
+                          contents.datasets[opening.dataset ? contents.indexOf(*opening.dataset)
+                                                            : contents.preferred()]);
+        });
+    }
+
+private:
+    const Contents& plainContents(const StoredItem& stored) {
+        if (!m_last || m_path != stored.path || m_options != stored.opening.options) {
+            m_last = openPath(stored.path, stored.opening.options);
+            std::tie(m_path, m_options) = std::tie(stored.path, stored.opening.options);
+        }
+        return *m_last;
+    }
+
+    std::filesystem::path m_path;
+    OpenOptions m_options;
+    std::optional<Contents> m_last;
+};
+
+Stack stackOf(Revival& revival) {
+    Stack stack;
+    for (const StoredStep& stored : revival.stored.steps) {
+        const std::exception_ptr failure = failureOf([&] {
+            stack.push_back({Step::parse(stored.text, stored.kernel), stored.enabled});
+            if (stack.back().step.filter->kernel && std::exchange(stack.back().enabled, false))
+                revival.heldKernels.push_back(stack.size() - 1);
+        });
+        if (failure) revival.faults.push_back(textOf(failure).toStdString() + " That step is left out.");
+    }
+    return stack;
+}
+
+/// The file may have changed since. Then the item keeps as much as a reloaded one does.
+void takeView(Item& item, const StoredItem& stored, const Stack& stack) {
+    const ImageShape& now = item.original->layout.image;
+    item.ready = stored.view && now.type == stored.shape.type && now.channels == stored.shape.channels;
+    if (item.ready) {
+        const Framing home = item.view.framing;
+        item.view = *stored.view;
+        item.view.framing = home;
+    } else if (stored.view) {
+        item.keepWorkOf(*stored.view);
+    }
+    item.view.stack = stack;
+    item.rangeGroup = stored.rangeGroup;
+    item.id = stored.id;
+    item.followStack();
+    // It counts in the texels of the stack's result.
+    if (item.ready && now.size == stored.shape.size) item.view.framing = stored.view->framing;
+    item.confineView();
+}
+
+}  // namespace
+
+StoredItem storedOf(Item item) {
+    if (std::exchange(item.view.showsOriginal, false)) item.followStack();
+    StoredItem stored{item.id, item.path, item.opening, item.original->layout.image, item.rangeGroup};
+    // The only dataset of a file goes by the file's name, which may change.
+    if (!item.isOneOfSeveral && item.opening.components.empty()) stored.opening.dataset.reset();
+    for (const StackEntry& entry : item.view.stack) stored.steps.push_back(storedOf(entry));
+    if (item.ready) stored.view = std::move(item.view);
+    return stored;
+}
+
+std::vector<Revival> revive(const Workspace& workspace, const Task& task) {
+    Shelf shelf;
+    std::vector<Revival> revivals;
+    task.forEach(workspace.items, [&](const StoredItem& stored) {
+        Revival& revival = revivals.emplace_back(Revival{.stored = stored, .wanted = stored.path});
+        for (const std::filesystem::path* const path : revival.stored.paths()) {
+            if (!isMissing(*path)) continue;
+            revival.wanted = *path;
+            revival.faults = {path->string() + " is missing."};
+            return;
+        }
+        const std::exception_ptr failure = failureOf([&] {
+            Item item = shelf.itemFor(stored);
+            if (stored.id == workspace.current) item.original->source->prepare(task.quietly());
+            takeView(item, stored, stackOf(revival));
+            revival.item = std::move(item);
+        });
+        task.throwIfCancelled();
+        if (failure) revival.faults = {textOf(failure).toStdString()};
+    });
+    return revivals;
+}
+
+void relocate(Workspace& workspace, const std::filesystem::path& from, const std::filesystem::path& to) {
+    const auto bare = [](const std::filesystem::path& path) {
+        return path.has_filename() ? path : path.parent_path();
+    };
+    for (StoredItem& item : workspace.items)
+        for (std::filesystem::path* const path : item.paths()) {
+            const std::filesystem::path within = bare(*path).lexically_relative(bare(from));
+            const std::filesystem::path moved = within == "." ? to : (to / within).lexically_normal();
+            if (within == "." || (isMissing(*path) && !isMissing(moved))) *path = moved;
+        }
+}
+
+}  // namespace texelscope

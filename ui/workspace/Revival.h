@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/workspace/WorkspaceFile.h"
+
+namespace texelscope {
+
+/// It must have a file.
+StoredItem storedOf(Item item);
+
+/// A stored item, and what has come of opening it again.
+struct Revival {
+    StoredItem stored;
+    /// With its user's kernels switched off. Nothing if it could not be opened.
+    std::optional<Item> item;
+    /// The places in its stack of the kernels that were on.
+    std::vector<std::size_t> heldKernels;
+    /// Why it could not be opened, or what it has been opened without.
+    std::vector<std::string> faults;
+    /// The file to ask for, if it could not be opened.
+    std::filesystem::path wanted;
+};
+
+/// Reads the headers of all, and decodes the one that is to be on screen.
+std::vector<Revival> revive(const Workspace& workspace, const Task& task);
+
+/// Follows a file or folder to its new place, and with it any other missing one that has moved in the same
+/// way.
+void relocate(Workspace& workspace, const std::filesystem::path& from, const std::filesystem::path& to);
+
+}  // namespace texelscope

@@ -1,0 +1,191 @@
+#include "ui/workspace/WorkspaceFile.h"
+
+#include "core/data/Text.h"
+#include "core/io/File.h"
+#include "core/io/Json.h"
+#include "core/io/Output.h"
+#include "ui/workspace/StoredView.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace texelscope {
+namespace {
+
+constexpr std::string_view workspaceSignature = "texelscope workspace";
+/// A version's keys keep their meaning for ever. A key may be added if its absence means what it always has.
+constexpr int workspaceVersion = 1;
+constexpr std::int64_t maxWorkspaceBytes = 32 << 20;
+
+void requireWithinLimit(std::int64_t bytes) {
+    if (bytes > maxWorkspaceBytes)
+        throw BadData(fmt::format("it is larger than {}, which is the limit for a workspace.",
+                                  formatBytes(maxWorkspaceBytes)));
+}
+
+bool namesDemo(const std::filesystem::path& path) {
+    return std::ranges::count(demos(), path.native(), &Demo::name) > 0;
+}
+
+/// Without links, so that two dots lead to the same place however the folder was reached.
+std::filesystem::path realFolderOf(const std::filesystem::path& path) {
+    std::error_code failure;
+    const std::filesystem::path folder = absolute(path).parent_path();
+    const std::filesystem::path real = weakly_canonical(folder, failure);
+    return failure ? folder.lexically_normal() : real;
+}
+
+std::filesystem::path storedPath(const std::filesystem::path& path, const std::filesystem::path& folder) {
+    std::error_code ignored;
+    const std::filesystem::path whole = is_directory(path, ignored) ? path / "" : path;
+    const std::filesystem::path relative =
+        (realFolderOf(whole) / whole.filename()).lexically_relative(folder);
+    if (!whole.has_filename()) return relative / "";
+    return namesDemo(relative) ? "." / relative : relative;
+}
+
+void describePath(const JsonPlace& place, std::filesystem::path& path) {
+    std::string text = path.string();
+    place.text(text);
+    if (text.empty() || text.find('\0') != std::string::npos) place.refuse("a path");
+    path = text;
+}
+
+void describeShape(const JsonPlace& place, ImageShape& shape) {
+    std::array<std::string_view, scalarTypes.size()> names;
+    std::ranges::transform(scalarTypes, names.begin(), &ScalarTraits::name);
+    describeVector(place["size"], shape.size, 1, maxAxisLength);
+    place["channels"].number(shape.channels, 1, maxChannels);
+    place["type"].choice(shape.type, names);
+}
+
+void describeOptions(const JsonPlace& place, OpenOptions& options) {
+    place["raw"].optional(options.raw, [](const JsonPlace& entry, RawLayout& raw) {
+        describeShape(entry, raw.image);
+        entry["offset"].number(raw.offset, 0, maxImageBytes);
+        entry["big_endian"].flag(raw.bigEndian);
+    });
+    place["axes"].text(options.axes);
+    place["spacing"].optional(options.spacing, [](const JsonPlace& entry, Real3& spacing) {
+        describeVector(entry, spacing, std::numeric_limits<double>::min(), largestNumber);
+    });
+    place["origin"].optional(options.origin, [](const JsonPlace& entry, Real3& origin) {
+        describeVector(entry, origin, -largestNumber, largestNumber);
+    });
+    place["unit"].optional(options.unit, std::mem_fn(&JsonPlace::text));
+    place["tiles"].optional(options.tiles, [](const JsonPlace& entry, Index3& tiles) {
+        entry["columns"].number(tiles.x, 1, maxAxisLength);
+        entry["rows"].number(tiles.y, 1, maxAxisLength);
+        if (entry.reads()) tiles.z = 1;
+    });
+    place["files"].list(options.files, describePath);
+    place["series_of"].optional(options.seriesOf, describePath);
+    place["as_frames"].flag(options.asFrames);
+}
+
+void describeSelection(const JsonPlace& place, Selection& selection) {
+    const auto describeIndex = [](const JsonPlace& entry, std::int64_t& index) {
+        entry.number(index, 0, maxSubresources);
+    };
+    place["frame"].optional(selection.frame, describeIndex);
+    place["layer"].optional(selection.layer, describeIndex);
+    place["face"].optional(selection.face, describeIndex);
+    place["level"].optional(selection.level, describeIndex);
+    place["region"].optional(selection.region, [](const JsonPlace& entry, Region& region) {
+        describeVector(entry["begin"], region.begin, 0, maxAxisLength);
+        describeVector(entry["end"], region.end, 0, Selection::toTheEnd);
+    });
+}
+
+void describeItem(const JsonPlace& place, StoredItem& item) {
+    describeId(place["id"], item.id);
+    describePath(place["path"], item.path);
+    place["dataset"].optional(item.opening.dataset, std::mem_fn(&JsonPlace::text));
+    describeOptions(place["options"], item.opening.options);
+    describeSelection(place["selection"], item.opening.selection);
+    place["components"].list(item.opening.components, [](const JsonPlace& entry, DatasetPlace& component) {
+        describePath(entry["path"], component.path);
+        entry["dataset"].text(component.name);
+        describeOptions(entry["options"], component.options);
+        describeSelection(entry["selection"], component.selection);
+    });
+    if (!item.opening.components.empty() && !item.opening.dataset)
+        place["dataset"].refuse("the name of the field");
+    describeShape(place["shape"], item.shape);
+    describeId(place["range_group"], item.rangeGroup);
+    place["filters"].list(item.steps, [](const JsonPlace& entry, StoredStep& step) {
+        entry["step"].text(step.text);
+        entry["file"].optional(step.kernel, describePath);
+        entry["enabled"].flag(step.enabled);
+    });
+    place["view"].optional(item.view, describeView);
+}
+
+void describeWorkspace(const JsonPlace& place, Workspace& workspace) {
+    std::string signature(place.reads() ? "" : workspaceSignature);
+    place["format"].text(signature);
+    if (signature != workspaceSignature) throw BadData("it is not a Texelscope workspace.");
+    int version = workspaceVersion;
+    place["version"].number(version, 1, std::numeric_limits<int>::max());
+    if (version > workspaceVersion)
+        throw BadData(fmt::format("it is a workspace of version {}, and Texelscope " TEXELSCOPE_VERSION
+                                  " reads up to version {}. Open it with a newer Texelscope.",
+                                  version, workspaceVersion));
+    describeId(place["current"], workspace.current);
+    std::set<int> ids{0};
+    place["items"].list(workspace.items, [&](const JsonPlace& entry, StoredItem& item) {
+        describeItem(entry, item);
+        if (!ids.insert(item.id).second) entry["id"].refuse("a number of its own, from 1 up");
+    });
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path*> StoredItem::paths() {
+    std::vector<std::filesystem::path*> all;
+    const auto add = [&](std::filesystem::path& own, OpenOptions& options) {
+        if (!namesDemo(own)) all.push_back(&own);
+        for (std::filesystem::path& file : options.files) all.push_back(&file);
+        if (options.seriesOf) all.push_back(&*options.seriesOf);
+    };
+    add(path, opening.options);
+    for (DatasetPlace& component : opening.components) add(component.path, component.options);
+    for (StoredStep& step : steps)
+        if (step.kernel) all.push_back(&*step.kernel);
+    return all;
+}
+
+Workspace readWorkspace(const std::filesystem::path& path) {
+    return namingFile(path.string(), [&] {
+        const File file(path);
+        requireWithinLimit(file.size());
+        nlohmann::json root = parsedJson(file.text(0, file.size()), maxWorkspaceBytes);
+        if (!root.is_object())
+            throw BadData("it is cut short, or is not a Texelscope workspace: it is not a JSON object.");
+        Workspace workspace;
+        describeWorkspace(JsonPlace::reading(root), workspace);
+        const std::filesystem::path folder = realFolderOf(path);
+        for (StoredItem& item : workspace.items)
+            for (std::filesystem::path* const each : item.paths())
+                *each = (folder / *each).lexically_normal();
+        return workspace;
+    });
+}
+
+void writeWorkspace(Workspace workspace, const std::filesystem::path& path) {
+    namingFile(path.string(), [&] {
+        const std::filesystem::path folder = realFolderOf(path);
+        for (StoredItem& item : workspace.items)
+            for (std::filesystem::path* const each : item.paths()) *each = storedPath(*each, folder);
+        nlohmann::json root;
+        describeWorkspace(JsonPlace::writing(root), workspace);
+        const std::string text = root.dump(1, '\t') + '\n';
+        requireWithinLimit(std::ssize(text));
+        Output output(path);
+        output.write(text);
+        output.commit();
+    });
+}
+
+}  // namespace texelscope

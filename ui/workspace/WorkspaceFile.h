@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/models/Item.h"
+
+namespace texelscope {
+
+struct StoredStep {
+    /// As the command line takes it, but without the file of a user's kernel.
+    std::string text;
+    std::optional<std::filesystem::path> kernel;
+    bool enabled = true;
+};
+
+/// An item without its data.
+struct StoredItem {
+    /// Every path in it.
+    std::vector<std::filesystem::path*> paths();
+
+    int id = 0;
+    /// A folder's ends in a slash.
+    std::filesystem::path path;
+    Opening opening;
+    /// That of the file's images when the view was made.
+    ImageShape shape;
+    int rangeGroup = 0;
+    std::vector<StoredStep> steps;
+    /// Without its stack. An item that has never been on screen has none.
+    std::optional<ViewState> view;
+};
+
+struct Workspace {
+    std::vector<StoredItem> items;
+    int current = 0;
+};
+
+/// These throw FileError. Paths are relative to the file in it, and absolute once they are read.
+Workspace readWorkspace(const std::filesystem::path& path);
+void writeWorkspace(Workspace workspace, const std::filesystem::path& path);
+
+}  // namespace texelscope
