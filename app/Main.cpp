@@ -7,6 +7,8 @@
 #include <CLI/CLI.hpp>
 #include <QThread>
 
+#include "app/Reference.h"
+#include "core/engine/Filter.h"
 #include <csignal>
 
 namespace texelscope {
@@ -39,24 +41,30 @@ void declare(CLI::App& parser, const Command& command) {
 
 /// Only the first word can be a command, so that a file called "info" may follow another, or be an output.
 int runCommandLine(std::span<char*> arguments) {
-    const std::array commands{infoCommand(),   statsCommand(),   probeCommand(), sampleCommand(),
-                              filterCommand(), convertCommand(), diffCommand(),  renderCommand(),
-                              blocksCommand(), devicesCommand()};
-    const auto* const named =
-        std::ranges::find(commands, arguments.size() > 1 ? arguments[1] : "", &Command::name);
-    Command command = named != commands.end() ? *named : windowCommand();
-    if (named != commands.end()) {
+    std::array commands{windowCommand(), infoCommand(),   statsCommand(),   probeCommand(),
+                        sampleCommand(), filterCommand(), convertCommand(), diffCommand(),
+                        renderCommand(), blocksCommand(), devicesCommand()};
+    std::optional<std::filesystem::path> trace;
+    for (Command& each : commands)
+        each.options.push_back({"--trace", "FILE",
+                                "Write every read, copy and kernel as a trace that Perfetto opens",
+                                [&](const std::string& text) { trace = text; }});
+    std::optional<std::size_t> reference;
+    commands.front().options.push_back(
+        {"--generate", fmt::format("{}", fmt::join(referenceNames, "|")),
+         "Print the manual page, or a shell's completions, and exit",
+         [&](const std::string& text) { reference = parseChoice(text, referenceNames, "it"); }});
+
+    const std::span others = std::span(commands).subspan(1);
+    const auto named = std::ranges::find(others, arguments.size() > 1 ? arguments[1] : "", &Command::name);
+    Command command = named != others.end() ? *named : commands.front();
+    if (named != others.end()) {
         arguments = arguments.subspan(1);
     } else {
         std::string list = "Commands, which come first and each have their own --help:\n";
-        for (const Command& other : commands) list += fmt::format("  {:<10}{}\n", other.name, other.summary);
+        for (const Command& other : others) list += fmt::format("  {:<10}{}\n", other.name, other.summary);
         command.footer.insert(0, list + "\n");
     }
-
-    std::optional<std::filesystem::path> trace;
-    command.options.push_back({"--trace", "FILE",
-                               "Write every read, copy and kernel as a trace that Perfetto opens",
-                               [&](const std::string& text) { trace = text; }});
 
     const std::string title = command.name.empty() ? "texelscope" : "texelscope " + command.name;
     CLI::App parser(command.summary, title);
@@ -73,7 +81,10 @@ int runCommandLine(std::span<char*> arguments) {
     if (trace) requireRoomForTrace(*trace);
     int status = 0;
     try {
-        command.run();
+        if (reference)
+            fmt::print("{}", referenceText(*reference, commands));
+        else
+            command.run();
     } catch (const DifferenceFound&) {
         status = 1;
     }

@@ -23,4 +23,8 @@ endif()
 
 # CMake 3.25 does not know that nvcc has C++20, and would add an older standard of its own.
 set(CMAKE_CUDA_STANDARD_DEFAULT "")
-add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr;-lineinfo>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr>")
+# Line numbers serve profilers, and would double the size of an installer's GPU code.
+if(NOT TEXELSCOPE_PACKAGES)
+    add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
+endif()

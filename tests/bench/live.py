@@ -39,7 +39,7 @@ def time_link(programs: Path, folder: Path) -> None:
     import texelscope
 
     os.environ.update(TEXELSCOPE_PROGRAM=str(programs / "texelscope"), TEXELSCOPE_SOCKET=str(folder / "link"))
-    os.environ.update(XDG_CONFIG_HOME=str(folder), XDG_STATE_HOME=str(folder), PYTHONPATH=package)
+    os.environ.update(XDG_CONFIG_HOME=str(folder), XDG_DATA_HOME=str(folder), PYTHONPATH=package)
     line = torch.linspace(-1, 1, SIDE, device="cuda")
     volume = torch.cos(9 * line[:, None, None] * line[:, None]) * torch.exp(-4 * line**2)
     torch.cuda.empty_cache()
