@@ -38,6 +38,21 @@ private Q_SLOTS:
         driver.press({"Ctrl+W"});
     }
 
+    void aNewPictureAloneRepaintsItsAnnotations() {
+        struct PaintCounter : QObject {
+            bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+                paints += event->type() == QEvent::Paint ? 1 : 0;
+                return false;
+            }
+            int paints = 0;
+        } counter;
+        Driver driver;
+        driver.drop({"series.npy"});
+        driver.canvas(2).findChild<QWidget*>()->installEventFilter(&counter);
+        Q_EMIT driver.bench.renderer.rendered();
+        QTRY_VERIFY(counter.paints > 0);
+    }
+
     void slowWorkShowsProgressAndCanBeCancelled() {
         Driver driver;
         bool delivered = false;

@@ -29,20 +29,25 @@ private:
 
 }  // namespace
 
-ShaderCanvas::ShaderCanvas(Workbench& bench) : m_bench(&bench) {
+ShaderCanvas::ShaderCanvas(Workbench& bench) : m_bench(&bench), m_annotations(new AnnotationLayer(*this)) {
     setMinimumSize(120, 90);
     setMouseTracking(true);
     setFocusPolicy(Qt::WheelFocus);
     setContextMenuPolicy(Qt::PreventContextMenu);
     auto* const over = new QVBoxLayout(this);
     over->setContentsMargins({});
-    over->addWidget(new AnnotationLayer(*this));
-    connect(&bench.flow, &Flow::traced, this, qOverload<>(&QWidget::update));
-    connect(&bench.measurer, &Measurer::changed, this, qOverload<>(&QWidget::update));
+    over->addWidget(m_annotations);
+    connect(&bench.flow, &Flow::traced, this, &ShaderCanvas::redraw);
+    connect(&bench.measurer, &Measurer::changed, this, &ShaderCanvas::redraw);
 }
 
 ShaderCanvas::~ShaderCanvas() {
     releaseGL();
+}
+
+void ShaderCanvas::redraw() {
+    update();
+    m_annotations->update();
 }
 
 QPointF ShaderCanvas::pixelOf(const QSinglePointEvent& event) const {
@@ -51,7 +56,7 @@ QPointF ShaderCanvas::pixelOf(const QSinglePointEvent& event) const {
 
 bool ShaderCanvas::event(QEvent* event) {
     if (event->type() == QEvent::Enter || event->type() == QEvent::FocusIn) Q_EMIT entered();
-    if (event->type() == QEvent::Enter || event->type() == QEvent::Leave) update();
+    if (event->type() == QEvent::Enter || event->type() == QEvent::Leave) redraw();
     return QOpenGLWidget::event(event);
 }
 

@@ -25,6 +25,8 @@ public:
     QSize viewport() const { return size() * devicePixelRatio(); }
     QPointF pixelOf(const QSinglePointEvent& event) const;
 
+    /// `update` alone would leave the annotations as they were, unless some other widget needs painting too.
+    void redraw();
     virtual void annotate(PanePainter& painter) const = 0;
     /// The frame of the series that it has a picture of, and the one that it painted last.
     virtual std::optional<std::int64_t> newestFrame() const = 0;
@@ -59,6 +61,7 @@ private:
     void releaseGL();
 
     Workbench* m_bench;
+    QWidget* m_annotations;
     QSize m_paintedViewport;
     std::optional<std::int64_t> m_paintedFrame;
     std::map<QString, QOpenGLShaderProgram> m_programs;

@@ -35,8 +35,8 @@ SlicePane::SlicePane(Workbench& bench, MeasureGestures& measuring, int axis)
         bench.document.editItem(
             [&](Item& item) { stepCrosshair(item, axis, axis, index - sliceIndexOf(item, axis)); });
     });
-    connect(&bench.analysis, &Analysis::changed, m_canvas, qOverload<>(&QWidget::update));
-    connect(&bench.renderer, &Renderer::rendered, m_canvas, qOverload<>(&QWidget::update));
+    connect(&bench.analysis, &Analysis::changed, m_canvas, &ShaderCanvas::redraw);
+    connect(&bench.renderer, &Renderer::rendered, m_canvas, &ShaderCanvas::redraw);
 }
 
 PaneRequest SlicePane::requestFor(const Item& item) const {
@@ -46,7 +46,7 @@ PaneRequest SlicePane::requestFor(const Item& item) const {
 void SlicePane::showItem(const Item& item) {
     m_slider->setVisible(item.isVolume());
     m_slider->setIndex(sliceIndexOf(item, m_axis), item.size()[m_axis]);
-    m_canvas->update();
+    m_canvas->redraw();
 }
 
 }  // namespace texelscope

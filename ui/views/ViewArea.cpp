@@ -105,7 +105,7 @@ void ViewArea::follow() {
     if (sole.value_or(volumePane) == volumePane && !item->showsSlices()) sole = order.front();
     arrange(sole ? std::vector{*sole} : std::vector{order[0], order[1], order[2], volumePane});
     for (const int axis : axesInSight()) pane(axis).showItem(*item);
-    m_volume->update();
+    m_volume->redraw();
 }
 
 void ViewArea::arrange(const std::vector<int>& panes) {

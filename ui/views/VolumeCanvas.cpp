@@ -14,7 +14,7 @@ constexpr std::string_view pickKey = "pick";
 
 VolumeCanvas::VolumeCanvas(Workbench& bench) : ShaderCanvas(bench) {
     setAccessibleName(tr("3D view"));
-    connect(&bench.volumeRenderer, &VolumeRenderer::rendered, this, qOverload<>(&QWidget::update));
+    connect(&bench.volumeRenderer, &VolumeRenderer::rendered, this, &ShaderCanvas::redraw);
 }
 
 std::optional<std::int64_t> VolumeCanvas::newestFrame() const {
