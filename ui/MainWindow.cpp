@@ -98,6 +98,7 @@ void MainWindow::addPanels(const Actions& actions) {
     connect(addPanel("timeline", tr("Timeline"), timeline, menu), &QDockWidget::visibilityChanged, timeline,
             &TimelinePanel::setWanted);
     menu.addSeparator();
+    menu.addAction(tr("&Free Up Memory"), &bench.hardware, &Hardware::freeMemory);
     menu.addAction(tr("&Reset Layout"), this, &MainWindow::resetLayout);
     connect(&bench.stacks, &StackEditor::added, filters, &QWidget::show);
     connect(&bench.stacks, &StackEditor::added, filters, &QWidget::raise);

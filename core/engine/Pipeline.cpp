@@ -84,6 +84,11 @@ void Pipeline::setBudget(std::int64_t bytes) {
     m_residency->shrinkToBudget(pool);
 }
 
+void Pipeline::freeMemory() {
+    residency().evictAllIdle();
+    m_hardware->release();
+}
+
 void Pipeline::forget(const std::shared_ptr<const Dataset>& dataset) {
     forget([&](const ImageRequest& held) { return held.uses(dataset); });
     m_hardware->release();

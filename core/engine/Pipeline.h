@@ -47,6 +47,8 @@ public:
 
     /// That of the pool that the back end computes in. What is over it is evicted.
     void setBudget(std::int64_t bytes);
+    /// Gives up all that can be loaded or computed again.
+    void freeMemory();
     /// Frees all that has been made from a dataset.
     void forget(const std::shared_ptr<const Dataset>& dataset);
     /// Frees the images that `unwanted` picks. This one may cut into another job.

@@ -276,6 +276,11 @@ void Residency::shrinkToBudget(MemoryPool pool) {
         evicts = evictOne(m_clock);
 }
 
+void Residency::evictAllIdle() {
+    while (evictOne(m_clock)) {
+    }
+}
+
 bool Residency::evictOne(std::uint64_t unusedSince) {
     const auto isSpared = [&](const Entry& entry) { return !entry.isIdle() || entry.lastUse > unusedSince; };
     // What is left only on the host goes last, since it is usually the device that is full.

@@ -44,6 +44,7 @@ public:
     /// Evicts idle images until a pool is within its budget.
     void shrinkToBudget(MemoryPool pool);
 
+    void evictAllIdle();
     /// Drops every image that `unwanted` picks.
     void forget(const std::function<bool(const ImageRequest&)>& unwanted);
 

@@ -32,6 +32,18 @@ with tifffile.TiffWriter('pyramid.tif') as file:
 )");
     }
 
+    void freeingMemoryKeepsTheItemsAndANewBudgetTheChosenOne() {
+        Driver driver;
+        driver.drop({"a.npy", "small.npy"});
+        QVERIFY(ownedBytes(driver) >= 12'000'000);
+        driver.find<QPushButton>("Free up memory").click();
+        driver.settle();
+        QCOMPARE(ownedBytes(driver), 0);
+        driver.type("Budget", "1G");
+        QCOMPARE(driver.item().original->name, "a.npy");
+        QCOMPARE(driver.label("Value"), "575");
+    }
+
     void aVolumeOverTheBudgetIsExactAndItsThirdDimensionReduced() {
         const TightBudget tight(budget);
         Driver driver(tight.options);

@@ -43,7 +43,7 @@ QVariant Document::data(const QModelIndex& index, int role) const {
     case Qt::ToolTipRole:
         return plainTip((item.isLive() ? tr("Shown by a running program") : qtPath(item.path)) + '\n' +
                         summary);
-    case summaryRole: return summary;
+    case summaryRole: return summary.replace(" channels", " ch");  // The list is narrow.
     default: return {};
     }
 }

@@ -62,6 +62,14 @@ void Hardware::setBudget(std::int64_t bytes) {
     });
 }
 
+void Hardware::freeMemory() {
+    const auto evict = [](Pipeline& pipeline, const Task&) {
+        pipeline.freeMemory();
+        return true;
+    };
+    m_jobs->compute({tr("Freeing memory")}, evict, [this](bool) { sampleMemory(); });
+}
+
 void Hardware::sampleMemory() {
     // A device that cannot be measured has already failed a job that the user asked for.
     const auto ignore = [](const std::exception_ptr&) {};

@@ -41,6 +41,8 @@ public:
     const std::vector<Allocation>& evicted() const { return m_evicted; }
     void setBudget(std::int64_t bytes);
 
+    /// The views keep their pictures, and the next change loads what it needs.
+    void freeMemory();
     void sampleMemory();
 
 Q_SIGNALS:

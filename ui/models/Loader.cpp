@@ -285,6 +285,7 @@ void Loader::load(const Item& item) {
         if (listed != nullptr && !listed->ready && (isA<FileError>(failure) || isA<Cancelled>(failure)))
             close(id);
         setPending(0);
+        m_refused = id;
         Q_EMIT m_jobs->failed(failure);
     };
     const auto order = [giveUp, name = qt(item.dataset->name)] {
@@ -381,6 +382,7 @@ int Loader::chosen() const {
 
 void Loader::setPending(int id) {
     m_pending = id;
+    m_refused = 0;
     Q_EMIT chosenChanged();
 }
 

@@ -28,6 +28,8 @@ public:
     /// Opens a part of the current item as an item of its own, with the same filters and colours.
     void openPart(const Region& shown);
     void show(int id);
+    /// Shows the item that there was last no room for, unless another has been chosen since.
+    void retry() { show(m_refused); }
 
     /// Reads the current item's file again, perhaps in another way, and keeps the view if the size allows.
     void reload(const std::optional<OpenOptions>& options = {});
@@ -85,6 +87,7 @@ private:
     Jobs* m_jobs;
     Messages* m_messages;
     int m_pending = 0;
+    int m_refused = 0;
     /// For items that have not been on screen yet.
     std::map<int, StartingView> m_starts;
     /// The messages about items whose files have changed but cannot be read.

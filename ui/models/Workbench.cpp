@@ -19,9 +19,7 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
         flow.restart();
         analysis.restart();
         sampleProbe.restart();
-        // The last item may be one that the other device could not take.
-        if (!document.items().empty() && (loader.chosen() == 0 || !document.items().back().ready))
-            loader.show(document.items().back().id);
+        loader.retry();
     });
     const auto hurry = [this] { analysis.setHurried(player.isPlaying() || live.isBusy()); };
     QObject::connect(&player, &Player::changed, &jobs, hurry);

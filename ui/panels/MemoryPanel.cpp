@@ -8,6 +8,7 @@
 #include "ui/style/Wording.h"
 
 #include <QPainter>
+#include <QPushButton>
 
 namespace texelscope {
 namespace {
@@ -80,7 +81,7 @@ MemoryPanel::MemoryPanel(Hardware& hardware, Messages& messages)
                             "Beyond it, the least "
                             "recently used data is evicted, and larger data is streamed"),
                          [&hardware](const std::string& text) { hardware.setBudget(parseByteSize(text)); })),
-      m_table(new FactTable(tr("Allocations"), {40, 32, 28})) {
+      m_table(new FactTable(tr("Allocations"), {45, 30, 25})) {
     auto* const figures = new QGridLayout;
     figures->setContentsMargins(3, 4, 3, 2);
     figures->setVerticalSpacing(3);
@@ -100,6 +101,11 @@ MemoryPanel::MemoryPanel(Hardware& hardware, Messages& messages)
 
     figures->addWidget(quietLabel(tr("Budget")), 4, 0);
     figures->addWidget(m_budget, 4, 1);
+    auto* const evict =
+        described(new QPushButton(tr("Free up")), tr("Free up memory"),
+                  tr("Evict all data. Items stay open, and load again when they are next used"));
+    connect(evict, &QPushButton::clicked, &hardware, &Hardware::freeMemory);
+    figures->addWidget(evict, 4, 2, 1, 2);
     m_table->setColumns({tr("Owner"), tr("Kind"), tr("Size")}, 2);
     m_table->quietColumn = 1;
     auto* const column = new QVBoxLayout(this);
