@@ -48,4 +48,13 @@ using SharedFile = std::shared_ptr<const File>;
 /// Opens a file that the header in `header` names, relative to that header.
 SharedFile openDataFile(const File& header, const std::filesystem::path& name);
 
+/// A header of plain numbers, as it lies in a little-endian file.
+template <class Header>
+Header readHeader(const File& file, std::int64_t offset) {
+    Header header{};
+    file.require(offset, sizeof header, "the header");
+    file.read(offset, std::as_writable_bytes(std::span(&header, 1)));
+    return header;
+}
+
 }  // namespace texelscope

@@ -38,6 +38,13 @@ void copyBox(std::span<const CopyAxis> axes, const std::byte* from, std::byte* t
     bySize.at(run < bySize.size() ? run : 0)(axis, from, to, run);
 }
 
+/// The place in a grid that is `index` steps from its start, with the last axis fastest.
+Shape placeIn(const Shape& grid, std::int64_t index) {
+    Shape place(grid.size());
+    for (std::size_t axis = grid.size(); axis-- > 0; index /= grid[axis]) place[axis] = index % grid[axis];
+    return place;
+}
+
 class ChunkedSource final : public Source {
 public:
     ChunkedSource(ChunkedArray array, std::string_view letters, std::int64_t channels)
@@ -167,12 +174,6 @@ public:
 
 std::int64_t productOf(const Shape& shape) {
     return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, checkedProduct);
-}
-
-Shape placeIn(const Shape& grid, std::int64_t index) {
-    Shape place(grid.size());
-    for (std::size_t axis = grid.size(); axis-- > 0; index /= grid[axis]) place[axis] = index % grid[axis];
-    return place;
 }
 
 Shape ChunkedArray::runsOf(const Shape& shape, ScalarType type) {

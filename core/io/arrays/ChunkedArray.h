@@ -13,9 +13,6 @@ using Shape = std::vector<std::int64_t>;
 /// Throws BadData on overflow.
 std::int64_t productOf(const Shape& shape);
 
-/// The place in a grid that is `index` steps from its start, with the last axis fastest.
-Shape placeIn(const Shape& grid, std::int64_t index);
-
 /// An array of any rank that is stored in a regular grid of pieces, each of which can be read by itself.
 struct ChunkedArray {
     /// Is given a place in the grid, and room for a whole chunk. It need not fill what lies beyond the array.

@@ -1,6 +1,5 @@
 #include "core/io/StoredArray.h"
 #include "core/io/formats/Formats.h"
-#include "core/io/textures/Texture.h"
 
 #include <QBuffer>
 #include <QImageReader>

@@ -172,39 +172,6 @@ std::vector<Dataset> openTiff(const SharedFile& file, const OpenOptions& options
 
 }  // namespace
 
-Dataset datasetOfStack(PageStack stack, bool named, bool keepsIndices, const OpenOptions& options) {
-    for (std::size_t axis = stack.shape.size(); axis-- > 0;) {
-        if (stack.shape[axis] != 1) continue;
-        stack.shape.erase(stack.shape.begin() + static_cast<std::ptrdiff_t>(axis));
-        stack.letters.erase(axis, 1);
-    }
-    const ChunkedArray array = stack.array(keepsIndices);
-    const bool hasSamples = array.shape.size() > stack.shape.size() + 2;
-    if (hasSamples) std::ranges::replace(stack.letters, 'c', 'b');
-    AxisChoice axes(array.shape, stack.letters + (hasSamples ? "yxc" : "yx"), options.axes);
-    axes.fromFile = axes.fromFile && named;
-    std::vector<Dataset> levels{axes.of(array)};
-    const auto hasNextLevel = [&](const TiffPage& page) { return page.smaller.size() >= levels.size(); };
-    failureOf([&] {
-        while (std::ranges::all_of(stack.pages, hasNextLevel)) {
-            PageStack smaller{{}, stack.shape, stack.letters};
-            for (const TiffPage& page : stack.pages) smaller.pages.push_back(page.smaller[levels.size() - 1]);
-            const Dataset level = axes.of(smaller.array(keepsIndices));
-            pyramidOf({levels.back(), level});
-            levels.push_back(level);
-        }
-    });
-    Dataset dataset = levels.size() > 1 ? pyramidOf(levels) : levels.front();
-    const PageFormat& format = stack.pages.front().format;
-    const bool isGreyPicture = stack.pages.size() == 1 && format.bits <= 8 && format.samples <= 2 &&
-                               array.type == ScalarType::UInt8 && !keepsIndices;
-    dataset.isColour = isGreyPicture ||
-                       (hasSamples && axes.letters.ends_with('c') &&
-                        (format.photometric == PHOTOMETRIC_RGB || format.photometric == PHOTOMETRIC_PALETTE));
-    dataset.invertedGrey = format.photometric == PHOTOMETRIC_MINISWHITE;
-    return dataset;
-}
-
 Format tiffFormat() {
     return {.name = "TIFF",
             .extensions = {"tif", "tiff", "btf"},

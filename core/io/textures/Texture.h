@@ -41,15 +41,6 @@ private:
     Layout m_layout;
 };
 
-/// A header of plain numbers, as it lies in a little-endian file.
-template <class Header>
-Header readHeader(const File& file, std::int64_t offset) {
-    Header header{};
-    file.require(offset, sizeof header, "the header");
-    file.read(offset, std::as_writable_bytes(std::span(&header, 1)));
-    return header;
-}
-
 /// For the writers: the name of the uncompressed format that holds `channels` of a dataset's scalars.
 std::string plainFormatName(const Dataset& dataset, std::int64_t channels, std::string_view floatWord,
                             std::string_view srgbWord);

@@ -5,9 +5,6 @@
 
 namespace texelscope {
 
-/// A stack as a dataset. Unless it is `named`, its letters are a guess.
-Dataset datasetOfStack(PageStack stack, bool named, bool keepsIndices, const OpenOptions& options);
-
 /// One for each image that an OME-XML description lists. Its planes may be in other files too.
 std::vector<Dataset> omeImages(const std::string& xml, const std::vector<TiffPage>& pages,
                                const OpenOptions& options);

@@ -2,6 +2,7 @@
 
 #include <tiffio.h>
 
+#include "core/io/Format.h"
 #include "core/io/arrays/ChunkedArray.h"
 
 namespace texelscope {
@@ -81,5 +82,8 @@ struct PageStack {
     Shape shape;
     std::string letters;
 };
+
+/// A stack as a dataset. Unless it is `named`, its letters are a guess.
+Dataset datasetOfStack(PageStack stack, bool named, bool keepsIndices, const OpenOptions& options);
 
 }  // namespace texelscope
