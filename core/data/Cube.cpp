@@ -11,10 +11,7 @@ CubePoint cubePointOf(const Real3& direction) {
     const int face = (2 * axis) + (direction[axis] < 0 ? 1 : 0);
     const FaceAxes axes = axesOfFace(face);
     const auto along = [&](const Real3& side) {
-        return (((direction.x * side.x) + (direction.y * side.y) + (direction.z * side.z)) /
-                    std::abs(direction[axis]) +
-                1) /
-               2;
+        return (direction.dot(side) / std::abs(direction[axis]) + 1) / 2;
     };
     return {face, along(axes.right), along(axes.down)};
 }

@@ -62,7 +62,7 @@ Dataset stackedTiles(const Dataset& dataset, const Index3& tiles) {
             for (const Region& plane : splitAlong(region, 2, 1)) {
                 const std::int64_t z = plane.begin.z;
                 const Index3 shift{z % tiles.x * tile.x, z / tiles.x * tile.y, -z};
-                original.read(at, {plane.begin + shift, plane.end + shift},
+                original.read(at, plane.shifted(shift),
                               out.subspan((z - region.begin.z) * planeBytes, planeBytes));
             }
         });

@@ -12,7 +12,7 @@ public:
         : m_whole(std::move(whole)), m_first(first), m_corner(corner), m_cropped(cropped) {}
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
-        m_whole->read(shifted(subresource), {region.begin + m_corner, region.end + m_corner}, out);
+        m_whole->read(shifted(subresource), region.shifted(m_corner), out);
     }
     void prepare(const Task& task) const override { m_whole->prepare(task); }
     bool isSequential() const override { return m_whole->isSequential(); }

@@ -68,4 +68,8 @@ SharedFile openDataFile(const File& header, const std::filesystem::path& name) {
     }
 }
 
+void failAsChanged() {
+    throw BadData("the file has changed since it was opened. Open it again.");
+}
+
 }  // namespace texelscope

@@ -57,4 +57,7 @@ Header readHeader(const File& file, std::int64_t offset) {
     return header;
 }
 
+/// For a reader that finds another header than the one it opened. Throws BadData.
+[[noreturn]] void failAsChanged();
+
 }  // namespace texelscope

@@ -20,6 +20,12 @@ void requireReplaceable(const std::filesystem::path& path, bool replace) {
     if (!replace) throw BadData("it already exists. Choose another name, or replace it with --force.");
 }
 
+void failToWrite(std::string_view reason) {
+    throw BadData(
+        fmt::format("it cannot be written{}{}. Check the folder, its permissions and its free space.",
+                    reason.empty() ? "" : ": ", reason));
+}
+
 Output::Output(const std::filesystem::path& path, Task task, bool replaces)
     : m_path(path), m_file(std::make_unique<QSaveFile>(QFile::decodeName(path.c_str()))),
       m_task(std::move(task)), m_replaces(replaces) {
@@ -126,9 +132,7 @@ void Output::commit() {
 }
 
 void Output::fail() const {
-    throw BadData(
-        fmt::format("it cannot be written: {}. Check the folder, its permissions and its free space.",
-                    m_file->errorString().toStdString()));
+    failToWrite(m_file->errorString().toStdString());
 }
 
 }  // namespace texelscope

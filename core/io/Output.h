@@ -13,6 +13,9 @@ namespace texelscope {
 /// Throws BadData if something is at `path`, unless it is a file and may be replaced.
 void requireReplaceable(const std::filesystem::path& path, bool replace);
 
+/// Throws BadData, with the system's reason if there is one.
+[[noreturn]] void failToWrite(std::string_view reason = {});
+
 /// A file being written. It appears under its name at `commit`, whole, or not at all. Failures are BadData.
 class Output {
 public:

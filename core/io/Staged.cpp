@@ -1,19 +1,13 @@
 #include "core/io/Staged.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 
 #include <cstdio>
 
-#include "core/data/Errors.h"
+#include "core/io/Output.h"
 
 namespace texelscope {
 namespace {
-
-[[noreturn]] void failToStage(const std::string& reason) {
-    throw BadData(fmt::format(
-        "it cannot be written: {}. Check the folder, its permissions and its free space.", reason));
-}
 
 constexpr const char* stagingLock = "writer.lock";
 
@@ -38,7 +32,7 @@ Staged::Staged(std::filesystem::path target)
     : m_target(std::move(target)),
       m_folder(QFile::decodeName((absolute(m_target).parent_path() / ".texelscope-XXXXXX").c_str())),
       m_lock(m_folder.filePath(stagingLock)) {
-    if (!m_folder.isValid()) failToStage(m_folder.errorString().toStdString());
+    if (!m_folder.isValid()) failToWrite(m_folder.errorString().toStdString());
     m_lock.tryLock();
     removeAbandonedBeside(m_folder.path());
 }
@@ -54,7 +48,7 @@ void Staged::commit() const {
     rename(path(), m_target, error);
     if (!error) return;
     rename(old, m_target, ignored);
-    failToStage(error.message());
+    failToWrite(error.message());
 }
 
 }  // namespace texelscope

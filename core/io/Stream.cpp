@@ -145,6 +145,10 @@ private:
 
 }  // namespace
 
+Compression compressionOf(const File& file) {
+    return file.text(0, 2) == gzipMagic ? Compression::Wrapped : Compression::None;
+}
+
 std::unique_ptr<Stream> Stream::open(SharedFile file, std::int64_t offset, Compression compression) {
     switch (compression) {
     case Compression::Wrapped: {

@@ -16,6 +16,9 @@ enum class Compression : std::uint8_t {
     Bzip2,
 };
 
+/// Wrapped for a file that gzip has packed as a whole, and otherwise None.
+Compression compressionOf(const File& file);
+
 /// Deflate cannot expand its input by more than this.
 inline constexpr std::int64_t maxDeflateRatio = 1032;
 

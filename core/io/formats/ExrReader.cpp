@@ -166,7 +166,7 @@ public:
                     ExrInput(file).use([&](Imf::MultiPartInputFile& parts) {
                         if (part >= parts.parts() || parts.header(part).dataWindow() != window ||
                             !(parts.header(part).channels() == channels))
-                            throw BadData("the file has changed since it was opened. Open it again.");
+                            failAsChanged();
                         decodeExrLevel(parts, part, firstLevel + level, shape, out, task);
                     });
                 }));

@@ -106,8 +106,7 @@ std::vector<Dataset> openJpeg(const SharedFile& file, const OpenOptions& /*optio
         bytesDecodedOnce(dataset.layout.checkedBytes(), [=](WritableBytes out, const Task& task) {
             JpegReader reader;
             reader.readHeader(*file);
-            if (reader.shape() != shape)
-                throw BadData("the file has changed since it was opened. Open it again.");
+            if (reader.shape() != shape) failAsChanged();
             reader.decode(out, task);
         }));
     return {dataset};

@@ -19,7 +19,7 @@ public:
     static constexpr std::int64_t bytes = 1024;
 
     explicit MrcHeader(const SharedFile& file)
-        : compression(file->text(0, 2) == "\x1f\x8b" ? Compression::Wrapped : Compression::None),
+        : compression(compressionOf(*file)),
           m_text(Stream::open(file, 0, compression)->readText(bytes, "the header")) {
         // The machine stamp is too often wrong. The mode and the first axis's number are small in the right
         // order.

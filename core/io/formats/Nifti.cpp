@@ -18,10 +18,6 @@
 namespace texelscope {
 namespace {
 
-Compression compressionOf(const File& file) {
-    return file.text(0, 2) == "\x1f\x8b" ? Compression::Wrapped : Compression::None;
-}
-
 /// The first field, which is the header's size in the file's byte order.
 std::uint32_t declaredSize(const SharedFile& file) {
     std::uint32_t size = 0;

@@ -107,8 +107,7 @@ std::vector<Dataset> openPng(const SharedFile& file, const OpenOptions& /*option
     dataset.source = StoredArray::of(shape).source(
         bytesDecodedOnce(dataset.layout.checkedBytes(), [=](WritableBytes out, const Task& task) {
             PngReader reader(file);
-            if (reader.shape() != shape)
-                throw BadData("the file has changed since it was opened. Open it again.");
+            if (reader.shape() != shape) failAsChanged();
             reader.decode(out, task);
         }));
     return {dataset};

@@ -48,8 +48,7 @@ void decodeWithStb(const File& file, const ImageShape& shape, WritableBytes out)
             : stbi_load_from_callbacks(&StbInput::callbacks, &input, &found.x, &found.y, &found.z, channels);
     const std::unique_ptr<void, void (*)(void*)> owner(decoded, stbi_image_free);
     if (decoded == nullptr) failInStb();
-    if (found.x != shape.size.x || found.y != shape.size.y)
-        throw BadData("the file has changed since it was opened. Open it again.");
+    if (found.x != shape.size.x || found.y != shape.size.y) failAsChanged();
     std::memcpy(out.data(), decoded, out.size());
 }
 

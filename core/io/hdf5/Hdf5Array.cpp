@@ -102,7 +102,7 @@ public:
         for (std::size_t axis = 0; axis < corner.size(); ++axis) corner[axis] = place[axis] * m_chunk[axis];
         if (out.size() !=
             static_cast<std::size_t>(productOf({m_chunk.begin(), m_chunk.end()}) * m_elementBytes))
-            throw BadData("the file has changed since it was opened. Open it again.");
+            failAsChanged();
         if (!m_filters || !readPacked(corner, out)) readThroughLibrary(corner, out);
     }
 
@@ -137,8 +137,7 @@ private:
         const Hdf5Handle inFile(H5Dget_space(m_dataset));
         const Hdf5Handle inMemory(
             H5Screate_simple(static_cast<int>(m_chunk.size()), m_chunk.data(), nullptr));
-        if (std::cmp_not_equal(H5Sget_simple_extent_ndims(inFile), corner.size()))
-            throw BadData("the file has changed since it was opened. Open it again.");
+        if (std::cmp_not_equal(H5Sget_simple_extent_ndims(inFile), corner.size())) failAsChanged();
         checkedHdf5(
             H5Sselect_hyperslab(inFile, H5S_SELECT_SET, corner.data(), nullptr, count.data(), nullptr));
         checkedHdf5(H5Sselect_hyperslab(inMemory, H5S_SELECT_SET, Hdf5Shape(count.size()).data(), nullptr,

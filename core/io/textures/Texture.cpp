@@ -29,7 +29,9 @@ public:
                 const Index3 first = blocks.begin + Index3{0, row % count.y, row / count.y};
                 readBlocks(subresource, first, packed);
                 m_format.decode(packed, decoded);
-                copyOverlap({texelOf(first), texelOf(first + Index3{count.x, 1, 1})}, decoded, region, out);
+                copyOverlap(
+                    {first * m_format.blockSize, (first + Index3{count.x, 1, 1}) * m_format.blockSize},
+                    decoded, region, out);
             }
         });
     }
@@ -47,11 +49,6 @@ public:
     }
 
 private:
-    Index3 texelOf(const Index3& block) const {
-        return {block.x * m_format.blockSize.x, block.y * m_format.blockSize.y,
-                block.z * m_format.blockSize.z};
-    }
-
     void readBlocks(const Subresource& subresource, const Index3& first, WritableBytes out) const {
         const LevelPlace& level = m_levels.at(subresource.level);
         const std::int64_t rows = m_format.blocksIn(m_layout.imageAt(subresource.level).size).y;

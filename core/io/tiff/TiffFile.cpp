@@ -6,6 +6,8 @@
 
 #include <cstdarg>
 
+#include "core/io/Output.h"
+
 namespace texelscope {
 namespace {
 
@@ -161,7 +163,7 @@ void TiffHandle::require(bool succeeded) const {
     if (m_file)
         throw BadData(
             fmt::format("the file is truncated or damaged ({}). Copy or export it again.", m_error));
-    throw BadData("it cannot be written. Check the folder, its permissions and its free space.");
+    failToWrite();
 }
 
 void TiffHandle::turnTo(std::uint64_t directory) const {

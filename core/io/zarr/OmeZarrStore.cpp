@@ -37,7 +37,7 @@ public:
 private:
     void readMeans(const Subresource& subresource, const Region& region, WritableBytes out) const {
         const ImageShape& shape = m_finer.layout.image;
-        const Region wide{scaled(region.begin), scaled(region.end)};
+        const Region wide{region.begin * m_block, region.end * m_block};
         const HostBuffer texels(wide.texels() * shape.texelBytes());
         m_finer.source->read(subresource, wide, texels.bytes());
         const Index3 size = region.size();
@@ -47,8 +47,8 @@ private:
                 for (std::int64_t part = 0; part < m_block.product(); ++part) {
                     const Index3 within{part % m_block.x, part / m_block.x % m_block.y,
                                         part / m_block.x / m_block.y};
-                    const std::int64_t first =
-                        wide.offsetOf(wide.begin + scaled({0, row % size.y, row / size.y}) + within);
+                    const std::int64_t first = wide.offsetOf(
+                        wide.begin + (Index3{0, row % size.y, row / size.y} * m_block) + within);
                     for (std::int64_t x = 0; x < size.x; ++x)
                         for (std::int64_t channel = 0; channel < shape.channels; ++channel)
                             sums[(x * shape.channels) + channel] += static_cast<double>(loadScalar<T>(
@@ -58,10 +58,6 @@ private:
                     storeScalar<T>(out.data(), index++, meanAs<T>(sum));
             });
         });
-    }
-
-    Index3 scaled(const Index3& texel) const {
-        return {texel.x * m_block.x, texel.y * m_block.y, texel.z * m_block.z};
     }
 
     template <class T>
@@ -197,7 +193,7 @@ void OmeZarrStore::writeFile(const std::filesystem::path& name, std::string_view
     std::ofstream file(m_folder / name, std::ios::binary);
     file << content;
     file.close();
-    if (!file) throw BadData("it cannot be written. Check the folder, its permissions and its free space.");
+    if (!file) failToWrite();
 }
 
 void OmeZarrStore::write(std::span<const Piece> blocks, const Task& task) const {
