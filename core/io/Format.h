@@ -66,7 +66,7 @@ struct Format {
     std::vector<std::string_view> extensions;
     /// Judges by content. Once a format has recognised a file, its errors are final.
     std::function<bool(const SharedFile&, std::string_view head)> recognises;
-    /// Reads the header alone.
+    /// Reads the header alone, where that describes the datasets.
     std::function<std::vector<Dataset>(const SharedFile&, const OpenOptions&)> open;
     std::optional<Writer> writer;
     /// The first of a file's datasets is its main one, whatever its size.

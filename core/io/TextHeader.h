@@ -7,7 +7,7 @@
 
 namespace texelscope {
 
-/// Reads the lines at the start of a file, with any line ending and without a byte-order mark.
+/// Reads the lines at the start of a file, which end in LF or CR LF, without a byte-order mark.
 class LineReader {
 public:
     explicit LineReader(const File& file);

@@ -27,7 +27,7 @@ struct DicomSlice {
     std::optional<ValueRange> window;
 
     std::string series;
-    /// For people, such as "3 T1 axial".
+    /// For people, such as "MR 3 T1 axial".
     std::string seriesName;
     std::string instance;
     /// Slices that differ in this are of different kinds, such as two echoes, or magnitude and phase.
@@ -67,7 +67,7 @@ private:
     DcmFileFormat m_file;
 };
 
-/// The first of an element's values in an item. Nothing if it is absent or empty.
+/// One of an element's values in an item. Nothing if it is absent or empty.
 std::optional<double> dicomNumber(DcmItem& item, const DcmTagKey& tag, int index = 0);
 std::string dicomText(DcmItem& item, const DcmTagKey& tag);
 

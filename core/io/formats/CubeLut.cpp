@@ -15,7 +15,7 @@
 namespace texelscope {
 namespace {
 
-/// Calls `take(words, number)` for each line that says anything, until that returns false.
+/// Calls `take(line, number)` for each line that says anything, until that returns false.
 template <class Take>
 void forEachCubeLine(std::string_view text, const Take& take) {
     text = withoutByteOrderMark(text);
