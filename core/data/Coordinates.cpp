@@ -93,7 +93,7 @@ std::optional<std::string> dateText(double time, const std::string& unit, const 
 std::optional<LengthUnit> lengthUnit(std::string_view spelling) {
     constexpr std::array<std::pair<LengthUnit, std::string_view>, 8> units{
         {{{"km", "kilometer", 1e6}, "kilometre"},
-         {{"m", "meter", 1e3}, "metre"},
+         {{"m", "meter", 1e3}, "metre meters metres"},
          {{"in", "inch", 25.4}, "inches"},
          {{"cm", "centimeter", 10}, "centimetre"},
          {{"mm", "millimeter", 1}, "millimetre"},
