@@ -10,10 +10,11 @@ namespace {
 /// Bytes of colour stay together. Any other channels are the fifth axis.
 const NiftiType& niftiTypeOf(const Dataset& dataset) {
     const ImageShape& shape = dataset.layout.image;
-    const std::int64_t together =
-        dataset.isColour && shape.type == ScalarType::UInt8 && shape.channels >= 3 && dataset.storesValues()
-            ? shape.channels
-            : 1;
+    const std::int64_t together = dataset.isColour && shape.type == ScalarType::UInt8 &&
+                                          (shape.channels == 3 || shape.channels == 4) &&
+                                          dataset.storesValues()
+                                      ? shape.channels
+                                      : 1;
     return *std::ranges::find_if(niftiTypes, [&](const NiftiType& type) {
         return type.type == shape.type && type.channels == together;
     });

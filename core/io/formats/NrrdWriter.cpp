@@ -65,7 +65,7 @@ std::vector<AxisWords> axesToWrite(const Dataset& dataset, int dimensions) {
     const Layout& layout = dataset.layout;
     std::vector<AxisWords> axes;
     if (layout.image.channels > 1) {
-        const bool colour = dataset.isColour && layout.image.channels >= 3;
+        const bool colour = dataset.isColour && (layout.image.channels == 3 || layout.image.channels == 4);
         axes.push_back({layout.image.channels, "vector"});
         if (colour) axes.back().kind = layout.image.channels == 3 ? "RGB-color" : "RGBA-color";
     }
