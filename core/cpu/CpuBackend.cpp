@@ -104,6 +104,19 @@ public:
         copyOverlap(region, dense.bytes(), shape.region(), image.hostTexels().bytes());
     }
 
+    /// A job that cuts in may load and use the same image meanwhile, so the reader gets memory of its own.
+    void uploadAside(Storage& image, const Region& region, const RegionReader& read) override {
+        constexpr std::int64_t pieceBytes = 32 << 20;
+        const ImageShape& shape = image.shape();
+        const std::int64_t most = std::min(region.texels(), pieceBytes / shape.texelBytes());
+        const HostBuffer dense(most * shape.texelBytes());
+        for (const Region& piece : splitIntoSlabs(region, most)) {
+            const WritableBytes texels = dense.bytes().first(piece.texels() * shape.texelBytes());
+            read(piece, texels);
+            copyOverlap(piece, texels, shape.region(), image.hostTexels().bytes());
+        }
+    }
+
     void download(const Storage& image, const Region& region, WritableBytes out) override {
         copyRegion(image.shape(), image.hostTexels().bytes(), region, out);
     }
