@@ -2,10 +2,10 @@
 
 #include "core/data/Pieces.h"
 #include "core/data/Timeline.h"
+#include "core/engine/LiveSource.h"
 
 #include <fmt/core.h>
 
-#include "core/engine/LiveSource.h"
 #include <set>
 #include <thread>
 

@@ -13,6 +13,13 @@ std::int64_t withHeadroom(std::int64_t bytes) {
     return bytes + std::min<std::int64_t>(bytes / 3, 1 << 30);
 }
 
+/// What the user can do about work that is beyond a pool's budget.
+std::string_view remedyFor(MemoryPool pool) {
+    return pool == MemoryPool::Device
+               ? "Crop or bin the data, close other programs, or raise the budget with --gpu-memory."
+               : "Crop or bin the data, or raise the budget with --host-memory.";
+}
+
 }  // namespace
 
 Room::Room(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger)
@@ -88,12 +95,6 @@ void Room::shrinkingFor(const std::function<void()>& work) {
     }
     m_ceiling = ceiling;
     std::rethrow_exception(first);
-}
-
-std::string_view remedyFor(MemoryPool pool) {
-    return pool == MemoryPool::Device
-               ? "Crop or bin the data, close other programs, or raise the budget with --gpu-memory."
-               : "Crop or bin the data, or raise the budget with --host-memory.";
 }
 
 }  // namespace texelscope

@@ -44,7 +44,4 @@ private:
     std::int64_t m_ceiling = PoolUsage::unlimited;
 };
 
-/// What the user can do about work that is beyond a pool's budget.
-std::string_view remedyFor(MemoryPool pool);
-
 }  // namespace texelscope

@@ -4,9 +4,9 @@
 #include "core/engine/FittingRange.h"
 #include "core/engine/Streamer.h"
 
-#include <map>
-
 #include <fmt/core.h>
+
+#include <map>
 
 namespace texelscope {
 namespace {

@@ -82,7 +82,7 @@ void Sketch::cutIntoTiles(Pipeline& pipeline, const Region& pixels) {
     const bool mustCut = held.bytes() > limit || !pipeline.backend().bytesToHold(held);
     // The box around an oblique tile is mostly waste.
     const bool isWorthCutting =
-        cost > limit / 2 ? least<cost + (cost / 2) : cost>(2 << 20) && least < cost / 4 * 3;
+        cost > limit / 2 ? (least < cost + (cost / 2)) : (cost > (2 << 20) && least < cost / 4 * 3);
     if (best.empty() || !(mustCut || isWorthCutting)) {
         m_tiles.push_back(pixels);
         return;

@@ -3,7 +3,7 @@
 #include "core/data/Task.h"
 #include "core/link/Socket.h"
 
-#include <condition_variable>
+#include <atomic>
 #include <future>
 #include <list>
 #include <thread>

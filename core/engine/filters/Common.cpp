@@ -43,15 +43,11 @@ Window windowOf(const Real3& sides, const StepSetting& setting) {
     return Window::centred(size);
 }
 
-void describeValues(Dataset& dataset, ScalarType type) {
-    dataset.layout.image.type = type;
+void describeAsFloats(const Step& /*step*/, Dataset& dataset) {
+    dataset.layout.image.type = ScalarType::Float32;
     dataset.rescale = {};
     dataset.encoding = {.linearLight = dataset.encoding.linearLight,
                         .premultiplied = dataset.encoding.premultiplied};
-}
-
-void describeAsFloats(const Step& /*step*/, Dataset& dataset) {
-    describeValues(dataset, ScalarType::Float32);
 }
 
 void describeAsStored(const Step& /*step*/, Dataset& dataset) {

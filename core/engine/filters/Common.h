@@ -16,9 +16,6 @@ Parameter sizeParameter(double initial, double most, double usual);
 /// A window of these sides, but for the axes along which the image has one texel.
 Window windowOf(const Real3& sides, const StepSetting& setting);
 
-/// Makes it describe plain values of a type.
-void describeValues(Dataset& dataset, ScalarType type);
-
 /// These three are for `Filter::describe`: the same quantity as float32, or in its own type, and another
 /// quantity.
 void describeAsFloats(const Step& step, Dataset& dataset);
