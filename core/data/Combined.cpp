@@ -133,7 +133,7 @@ Dataset combined(std::span<const Dataset> components, std::string name) {
     Dataset field = gridOf(components);
     if (field.layout.levels > 1 && components[0].layout.image.size != components[1].layout.image.size)
         throw BadData("staggered components cannot have several levels.");
-    const bool isWide = std::ranges::any_of(components, &Dataset::needsDoubles);
+    const bool isWide = std::ranges::any_of(components, needsDoubles);
     const ScalarType type = isWide ? ScalarType::Float64 : ScalarType::Float32;
     std::vector<Component> parts;
     std::vector<std::string> names;

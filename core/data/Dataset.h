@@ -71,8 +71,6 @@ struct Dataset {
 
     /// The narrowest type that holds every value after rescale and fill.
     ScalarType valueType() const;
-    /// Whether float32 would lose some of its values.
-    bool needsDoubles() const { return bytesOf(valueType()) > (isFloat(valueType()) ? 4 : 2); }
 
     /// The value that a stored number stands for.
     Number valueOf(const Number& stored) const;

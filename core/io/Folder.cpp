@@ -87,7 +87,7 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
     tbb::parallel_for_each(slices, [&](const fs::path& path) {
         const auto datasets = openPath(path).datasets;
         if (datasets.size() > 1 || datasets.front().layout != Layout{picture} ||
-            datasets.front().rescale != stack.rescale)
+            datasets.front().rescale != stack.rescale || datasets.front().fill != stack.fill)
             alike = false;
     });
     if (!alike) return std::nullopt;

@@ -97,7 +97,7 @@ Dataset seriesOf(const std::vector<Contents>& all, FrameSource::Series series) {
         series.ends.push_back(joined.layout.frames += own.layout.frames);
         series.converts = series.converts || own.layout.image.type != first.layout.image.type ||
                           own.rescale != first.rescale || own.fill != first.fill;
-        isWide = isWide || own.needsDoubles();
+        isWide = isWide || needsDoubles(own);
         if (own.timeUnit == first.timeUnit)
             joined.frameTimes.insert(joined.frameTimes.end(), own.frameTimes.begin(), own.frameTimes.end());
     }

@@ -38,7 +38,8 @@ void requireRoomForTrace(const std::filesystem::path& path) {
     if (!is_directory(absolute(path).parent_path()))
         throw FileError(path.string(), "its folder does not exist.");
     constexpr std::string_view start = R"({"traceEvents")";
-    if (exists(path) && (!is_regular_file(path) || !start.starts_with(File(path).text(0, start.size()))))
+    if (exists(path) &&
+        (!is_regular_file(path) || (!is_empty(path) && !start.starts_with(File(path).text(0, start.size())))))
         throw FileError(path.string(), "it exists, and is not a trace. Give --trace another name.");
 }
 

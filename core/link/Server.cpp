@@ -23,10 +23,13 @@ void Server::acceptUntilShutDown() {
             clients.back().served.wait_for(std::chrono::milliseconds(10));
         } else if (std::optional<Connection> connection = m_socket->accept()) {
             clients.push_back({std::move(*connection)});
-            clients.back().served = std::async(std::launch::async, [this, &client = clients.back()] {
+            const auto serve = [this, &client = clients.back()] {
                 m_handler(client.connection, client.task);
                 client.connection.shutDown();
-            });
+            };
+            // There may be no thread to be had.
+            if (failureOf([&] { clients.back().served = std::async(std::launch::async, serve); }))
+                clients.pop_back();
         }
     }
     for (const Client& client : clients) {

@@ -130,6 +130,8 @@ print(np.allclose(np.load('smooth.npy'), g(g(np.load('série 1.npy').astype('f8'
             QCOMPARE(compact(ofKind["kernel"]["block"]), "[256,1,1]");
         }
         VERIFY_CONTAINS(refusalOf("info holes.npy --trace holes.npy"), "is not a trace");
+        writeFile("empty", "");
+        QCOMPARE(texelscope("info holes.npy --trace empty").status, 0);
     }
 
     void convertWarnsOfClippingAndReplacesOnlyByForce() {

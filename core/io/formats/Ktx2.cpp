@@ -58,6 +58,7 @@ SharedBytes levelBytes(const SharedFile& file, const Ktx2Level& level, std::uint
         if (supercompression == Zlib) {
             const auto stream = Stream::open(file, level.offset, Compression::Wrapped);
             stream->read(out, "a level", task);
+            stream->verify(std::nullopt);
             return;
         }
         const std::string packed = file->text(level.offset, level.bytes);

@@ -75,7 +75,7 @@ std::vector<AxisWords> axesToWrite(const Dataset& dataset, int dimensions) {
              vectorText(dataset.geometry.direction[axis] * dataset.geometry.spacing[axis], dimensions)});
     if (layout.frames > 1 || layout.layers > 1) axes.push_back({layout.frames, "time"});
     if (const auto& times = dataset.frameTimes; times.size() > 1) {
-        axes.back().spacing = fmt::format("{}", times[1] - times[0]);
+        axes.back().spacing = fmt::format("{}", timeStepOf(dataset).value());
         axes.back().start = fmt::format("{}", times[0]);
         axes.back().unit = quotedUnit(dataset.timeUnit);
     }

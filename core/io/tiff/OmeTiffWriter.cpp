@@ -13,7 +13,8 @@ namespace {
 
 /// Colour goes in one page, and other channels each in their own.
 std::int64_t samplesPerPage(const Dataset& dataset) {
-    return dataset.isColour && dataset.layout.image.channels >= 3 ? dataset.layout.image.channels : 1;
+    const std::int64_t channels = dataset.layout.image.channels;
+    return dataset.isColour && (channels == 3 || channels == 4) ? channels : 1;
 }
 
 bool isOmeTime(std::string_view unit) {

@@ -40,6 +40,16 @@ class VolumeWritingTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void colourOfFiveChannelsIsWrittenAsPlainChannels() {
+        Dataset dataset = datasetOf({{6, 5, 1}, 5, ScalarType::UInt8}, ramp(150));
+        dataset.isColour = true;
+        for (const char* name : {"five.nii", "five.nrrd", "five.ome.tif"}) {
+            saved(dataset, name);
+            QCOMPARE(valuesOf(opened(name)), ramp(150));
+        }
+        QCOMPARE(python("import tifffile; print(tifffile.imread('five.ome.tif').shape)"), "(5, 5, 6)");
+    }
+
     void nibabelReadsNiftiWithItsRescaleAndShear() {
         Dataset dataset = tilted();
         dataset.rescale = {2, -1024};
