@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::array<std::string_view, 7> arrangementNames{"single", "mips",  "faces",   "layers",
                                                            "slices", "cross", "panorama"};
-constexpr std::array<std::string_view, 6> compareModeNames{"flip",   "wipe",     "side_by_side",
-                                                           "signed", "absolute", "relative"};
+constexpr std::array<std::string_view, 6> compareModeKeys{"flip",   "wipe",     "side_by_side",
+                                                          "signed", "absolute", "relative"};
 constexpr std::array<std::string_view, 3> fieldColourNames{"components", "magnitude", "direction"};
 constexpr std::array<std::string_view, 3> overlayStyleNames{"values", "labels", "outlines"};
 
@@ -210,7 +210,7 @@ void describeView(const JsonPlace& place, ViewState& view) {
     place["by_direction"].flag(view.byDirection);
     const JsonPlace comparison = place["comparison"];
     describeId(comparison["reference"], view.comparing.referenceId);
-    comparison["mode"].choice(view.comparing.mode, compareModeNames);
+    comparison["mode"].choice(view.comparing.mode, compareModeKeys);
     comparison["wipe"].number(view.comparing.wipe, 0, 1);
     describeTone(comparison["tone"], view.errorTone);
     place["slab"]["mode"].choice(view.slab.mode, renderModeNames);
