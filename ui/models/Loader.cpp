@@ -236,6 +236,7 @@ void Loader::reload(const std::optional<OpenOptions>& options) {
         {.label = tr("Opening %1").arg(qt(current->dataset->name))},
         [path = current->path, opening](const Task&) { return list(path, opening); },
         [this, id = current->id](Listing listing) {
+            if (m_document->find(id) == nullptr) return;
             if (listing.failure) {
                 report(listing.path, listing.failure);
                 return;
