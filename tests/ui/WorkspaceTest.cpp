@@ -173,6 +173,14 @@ private Q_SLOTS:
         driver.settle();
         QVERIFY(driver.item().view.stack.at(0).enabled);
         QCOMPARE(driver.label("Value"), onGpu() ? "15" : "5");
+
+        // The window knows the file now, and compiles it before it is allowed.
+        driver.bench.loader.close(driver.item().id);
+        driver.drop({"kernel.texelscope"});
+        QVERIFY(!driver.item().view.stack.at(0).enabled);
+        driver.find<QPushButton>("Run it").click();
+        driver.settle();
+        QVERIFY(driver.item().view.stack.at(0).enabled);
     }
 
     void aNameThatIsNotUtf8AndADemoComeBack() {

@@ -71,7 +71,7 @@ void KernelFiles::compile(const std::filesystem::path& path) {
             m_filters[path] = filter;
             m_editor->rewrite([&](StackEntry& entry) {
                 if (entry.step.filter->kernel && entry.step.filter->kernel->path == path)
-                    entry = {Step(filter, entry.step), entry.enabled, false};
+                    entry = {Step(filter, entry.step), entry.enabled, false, entry.awaitsPermission};
             });
             setFault(path, {});
         });

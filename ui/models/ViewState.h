@@ -168,6 +168,8 @@ struct StackEntry {
     bool enabled = true;
     /// It is a user's kernel of which no version has compiled yet.
     bool awaitsCompiler = step.filter->kernel != nullptr;
+    /// It is a user's kernel that a workspace had switched on, and that the user has yet to allow.
+    bool awaitsPermission = false;
 
     bool runs() const { return enabled && !awaitsCompiler; }
     bool operator==(const StackEntry&) const = default;

@@ -54,9 +54,9 @@ Stack stackOf(Revival& revival) {
     Stack stack;
     for (const StoredStep& stored : revival.stored.steps) {
         const std::exception_ptr failure = failureOf([&] {
-            stack.push_back({Step::parse(stored.text, stored.kernel), stored.enabled});
-            if (stack.back().step.filter->kernel && std::exchange(stack.back().enabled, false))
-                revival.heldKernels.push_back(stack.size() - 1);
+            StackEntry entry{Step::parse(stored.text, stored.kernel), stored.enabled};
+            if (entry.step.filter->kernel) entry.awaitsPermission = std::exchange(entry.enabled, false);
+            stack.push_back(std::move(entry));
         });
         if (failure) revival.faults.push_back(textOf(failure).toStdString() + " That step is left out.");
     }

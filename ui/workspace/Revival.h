@@ -12,8 +12,6 @@ struct Revival {
     StoredItem stored;
     /// With its user's kernels switched off. Nothing if it could not be opened.
     std::optional<Item> item;
-    /// The places in its stack of the kernels that were on.
-    std::vector<std::size_t> heldKernels;
     /// Why it could not be opened, or what it has been opened without.
     std::vector<std::string> faults;
     /// The file to ask for, if it could not be opened.

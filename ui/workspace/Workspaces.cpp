@@ -148,33 +148,35 @@ void Workspaces::admit(const std::vector<Revival>& revivals, int current) {
         m_document->replace(std::move(item));
     }
     if (m_absent.empty()) m_storedViews.clear();
-    askToRunKernels(revivals);
+    askToRunKernels(items);
     if (m_document->find(current) != nullptr)
         m_loader->show(current);
     else if (m_loader->chosen() == 0 && m_document->rowCount() > 0)
         m_loader->show(items.empty() ? m_document->items().front().id : items.front().id);
 }
 
-void Workspaces::askToRunKernels(const std::vector<Revival>& revivals) {
+void Workspaces::askToRunKernels(const std::vector<Item>& items) {
     QStringList files;
-    std::vector<SharedFilter> held;
-    for (const Revival& revival : revivals)
-        for (const std::size_t index : revival.heldKernels) {
-            held.push_back(revival.item->view.stack.at(index).step.filter);
-            files << qtPath(held.back()->kernel->path);
+    std::vector<std::filesystem::path> held;
+    for (const Item& item : items)
+        for (const StackEntry& entry : item.view.stack) {
+            if (!entry.awaitsPermission) continue;
+            held.push_back(entry.step.filter->kernel->path);
+            files << qtPath(held.back());
         }
     if (held.empty()) return;
     files.removeDuplicates();
+    // The message may outlast its workspace, so it only allows the files that it names.
+    const auto allow = [held](Stack& stack) {
+        for (StackEntry& entry : stack)
+            if (entry.awaitsPermission && std::ranges::count(held, entry.step.filter->kernel->path) > 0)
+                entry.enabled = std::exchange(entry.awaitsPermission, false);
+    };
     m_messages->post(
         {Severity::Warning,
          tr("This workspace wants to run code on your GPU: %1. It stays switched off unless you trust it.")
              .arg(files.join(", ")),
-         tr("Run it"), [this, held] {
-             m_document->editEveryStack([&](Stack& stack) {
-                 for (StackEntry& entry : stack)
-                     entry.enabled = entry.enabled || std::ranges::count(held, entry.step.filter) > 0;
-             });
-         }});
+         tr("Run it"), [this, allow] { m_document->editEveryStack(allow); }});
 }
 
 std::optional<std::filesystem::path> Workspaces::firstWanted() const {

@@ -37,7 +37,7 @@ private:
     void replaceWith(const std::function<Workspace()>& read, const std::filesystem::path& path);
     void renumber(std::vector<Revival>& revivals, int& current);
     void admit(const std::vector<Revival>& revivals, int current);
-    void askToRunKernels(const std::vector<Revival>& revivals);
+    void askToRunKernels(const std::vector<Item>& items);
     void rejoin(int id, ViewState& view, const std::function<bool(int)>& isWanted) const;
     void withdrawQuestions();
 
