@@ -145,6 +145,21 @@ private Q_SLOTS:
         QCOMPARE(driver.item().view.measurements.size(), 2);
     }
 
+    void aChangedFileKeepsItsMeasurementsWithoutBeingSeen() {
+        saveArranged("unseen");
+        python("np.save('unseen/data/ramp', np.full((5, 5, 5), 21, 'u2'))");
+        Workspace workspace = readWorkspace("unseen/study.texelscope");
+        workspace.current = workspace.items.front().id;
+        writeWorkspace(workspace, "unseen/study.texelscope");
+        Driver driver;
+        for (int round = 0; round < 2; ++round) {
+            driver.drop({"unseen/study.texelscope"});
+            QVERIFY(!driver.bench.document.items().at(3).ready);
+            QCOMPARE(driver.bench.document.items().at(3).view.measurements.size(), 2);
+            writeWorkspace(driver.bench.workspaces.snapshot(), "unseen/study.texelscope");
+        }
+    }
+
     void whatAWorkspaceReplacesCanBeHadBack() {
         saveArranged("swap");
         Driver driver;

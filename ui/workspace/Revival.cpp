@@ -66,7 +66,8 @@ Stack stackOf(Revival& revival) {
 /// The file may have changed since. Then the item keeps as much as a reloaded one does.
 void takeView(Item& item, const StoredItem& stored, const Stack& stack) {
     const ImageShape& now = item.original->layout.image;
-    item.ready = stored.view && now.type == stored.shape.type && now.channels == stored.shape.channels;
+    item.ready = stored.view && !stored.workOnly && now.type == stored.shape.type &&
+                 now.channels == stored.shape.channels;
     if (item.ready) {
         const Framing home = item.view.framing;
         item.view = *stored.view;
@@ -91,7 +92,10 @@ StoredItem storedOf(Item item) {
     // The only dataset of a file goes by the file's name, which may change.
     if (!item.isOneOfSeveral && item.opening.components.empty()) stored.opening.dataset.reset();
     for (const StackEntry& entry : item.view.stack) stored.steps.push_back(storedOf(entry));
-    if (item.ready) stored.view = std::move(item.view);
+    const ViewState& view = item.view;
+    stored.workOnly = !item.ready && (!view.measurements.empty() || !view.overlays.empty() ||
+                                      view.comparing.referenceId != 0);
+    if (item.ready || stored.workOnly) stored.view = std::move(item.view);
     return stored;
 }
 

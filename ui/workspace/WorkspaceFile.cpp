@@ -120,6 +120,7 @@ void describeItem(const JsonPlace& place, StoredItem& item) {
         entry["enabled"].flag(step.enabled);
     });
     place["view"].optional(item.view, describeView);
+    place["work_only"].flag(item.workOnly);
 }
 
 void describeWorkspace(const JsonPlace& place, Workspace& workspace) {

@@ -26,6 +26,8 @@ struct StoredItem {
     std::vector<StoredStep> steps;
     /// Without its stack. An item that has never been on screen has none.
     std::optional<ViewState> view;
+    /// Only the view's measurements, overlays and reference hold, since the item awaits a first look.
+    bool workOnly = false;
 };
 
 struct Workspace {
