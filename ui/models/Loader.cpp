@@ -1,7 +1,5 @@
 #include "ui/models/Loader.h"
 
-#include "core/data/Combined.h"
-#include "core/io/Folder.h"
 #include "core/io/Open.h"
 #include "core/io/Raw.h"
 #include "ui/style/Wording.h"
@@ -13,64 +11,7 @@ namespace {
 
 constexpr std::string_view loadKey = "load";
 
-bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other) {
-    std::error_code ignored;
-    return one == other || equivalent(headerFor(one), headerFor(other), ignored);
-}
-
 }  // namespace
-
-Loader::Listing Loader::list(const std::filesystem::path& path, const Opening& opening) {
-    Listing listing{path};
-    listing.failure = failureOf([&] {
-        const Contents contents = contentsOf(path, opening);
-        if (!opening.dataset) listing.fields = fieldsAmong(contents.datasets);
-        if (contents.format == "folder") listing.numbered = numberedSeries(filesIn(path));
-        namingFile(path.string(), [&] {
-            const std::size_t chosen =
-                opening.dataset ? contents.indexOf(*opening.dataset) : contents.preferred();
-            // A selection that fits one dataset need not fit the others.
-            for (std::size_t index = 0; index < contents.datasets.size(); ++index)
-                listing.items.push_back(itemOf(path, index == chosen ? opening : Opening{opening.options},
-                                               contents, contents.datasets[index]));
-            listing.preferred = chosen;
-            const auto format = std::ranges::find(formats(), contents.format, &Format::name);
-            listing.isPartOfSeries = format != formats().end() && format->isPartOfSeries &&
-                                     is_regular_file(path) && format->isPartOfSeries(path);
-        });
-    });
-    return listing;
-}
-
-std::vector<Loader::Listing> Loader::listAll(const std::vector<std::filesystem::path>& paths,
-                                             const Opening& opening, bool asSeries, const Task& task) {
-    const std::filesystem::path folder = absolute(paths.front()).parent_path();
-    const auto isInFolder = [&](const std::filesystem::path& path) {
-        std::error_code ignored;
-        return is_regular_file(path, ignored) && absolute(path).parent_path() == folder;
-    };
-    if (asSeries && paths.size() > 1 && !opening.options.raw && std::ranges::all_of(paths, isInFolder)) {
-        Opening together = opening;
-        together.options.files = paths;
-        if (const Listing series = list(folder, together);
-            !series.failure || !isA<UnknownFormat>(series.failure))
-            return {series};
-    }
-    std::vector<Listing> listings;
-    task.forEach(paths, [&](const std::filesystem::path& path) {
-        if (std::ranges::none_of(listings,
-                                 [&](const Listing& earlier) { return isSameFile(earlier.path, path); }))
-            listings.push_back(list(path, opening));
-    });
-    const auto isLikeFirst = [&](const Listing& listing) {
-        return !listing.failure &&
-               listing.items.front().dataset->layout == listings.front().items.front().dataset->layout;
-    };
-    if (std::ranges::all_of(paths, isInFolder) && numberedSeries(paths).size() == paths.size() &&
-        std::ranges::all_of(listings, isLikeFirst))
-        listings.front().numbered = paths;
-    return listings;
-}
 
 void Loader::offerAlternative(const Listing& listing) {
     const Item& item = listing.items[listing.preferred];
@@ -124,7 +65,7 @@ void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening
                   const StartingView& start, bool asSeries) {
     if (paths.empty()) return;
     m_jobs->read({.label = tr("Opening %1").arg(qt(displayName(paths.front())))},
-                 std::bind_front(listAll, paths, opening, asSeries),
+                 std::bind_front(listingsOf, paths, opening, asSeries),
                  [this, start, asSeries](std::vector<Listing> listings) {
                      bool shown = false;
                      for (Listing& listing : listings) {
@@ -234,7 +175,7 @@ void Loader::reload(const std::optional<OpenOptions>& options) {
                 std::tie(options->spacing, options->unit);
     m_jobs->read(
         {.label = tr("Opening %1").arg(qt(current->dataset->name))},
-        [path = current->path, opening](const Task&) { return list(path, opening); },
+        [path = current->path, opening](const Task&) { return listingOf(path, opening); },
         [this, id = current->id](Listing listing) {
             if (m_document->find(id) == nullptr) return;
             if (listing.failure) {
@@ -260,7 +201,7 @@ void Loader::refresh(int id) {
                            keepOld};
     };
     const auto read = [old](const Task& task) {
-        Listing listing = list(old.path, old.opening);
+        Listing listing = listingOf(old.path, old.opening);
         if (listing.failure) std::rethrow_exception(listing.failure);
         Item& item = listing.items[listing.preferred];
         item.id = old.id;

@@ -3,6 +3,7 @@
 #include "ui/models/Document.h"
 #include "ui/models/FirstSight.h"
 #include "ui/models/Jobs.h"
+#include "ui/models/Listing.h"
 #include "ui/models/StackEditor.h"
 
 namespace texelscope {
@@ -54,22 +55,6 @@ Q_SIGNALS:
     void workspaceAsked(const std::filesystem::path& path);
 
 private:
-    struct Listing {
-        std::filesystem::path path;
-        std::vector<Item> items;
-        std::size_t preferred = 0;
-        std::exception_ptr failure;
-        /// It is one file of a series that lies beside it.
-        bool isPartOfSeries = false;
-        /// Those that its datasets could make.
-        std::vector<std::string> fields;
-        /// The numbered files that were opened with it, each by itself.
-        std::vector<std::filesystem::path> numbered;
-    };
-
-    static Listing list(const std::filesystem::path& path, const Opening& opening);
-    static std::vector<Listing> listAll(const std::vector<std::filesystem::path>& paths,
-                                        const Opening& opening, bool asSeries, const Task& task);
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
               const StartingView& start, bool asSeries);
     /// Offers the series of a single slice, the single pictures of a stack, the frames of numbered files, and
