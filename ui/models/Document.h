@@ -47,7 +47,6 @@ public:
     /// Changes the filter stack of every item.
     void editEveryStack(const std::function<void(Stack&)>& change);
 
-    bool isLinking() const { return m_linking; }
     void setNeurological(bool neurological);
     void setLinking(bool linking) { m_linking = linking; }
 

@@ -30,6 +30,11 @@ QString fourDigits(double number) {
     return number >= 1e4 && number < 1e9 ? QString::number(number, 'f', 0) : qt(toRoundedText(number, 4));
 }
 
+/// Such as "12.5 mm".
+QString lengthText(const Item& item, double length) {
+    return (fourDigits(length) + ' ' + qt(Metric(*item.dataset).unit())).trimmed();
+}
+
 }  // namespace
 
 Area areaOf(const Measurement& region, const Index3& size) {
@@ -63,10 +68,6 @@ double volumeOf(const Item& item, const Measurement& region, std::int64_t texels
     const double ofBox = item.isVolume() ? std::abs(x.cross(y).dot(z)) : lengthOf(x.cross(y));
     return ofBox / static_cast<double>(areaOf(region, item.size()).box.texels()) *
            static_cast<double>(texels);
-}
-
-QString lengthText(const Item& item, double length) {
-    return (fourDigits(length) + ' ' + qt(Metric(*item.dataset).unit())).trimmed();
 }
 
 QString volumeText(const Item& item, double volume) {

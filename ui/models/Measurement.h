@@ -34,8 +34,7 @@ double degreesOf(const Item& item, const Measurement& angle);
 /// Of so many of the region's texels. In a picture it is an area.
 double volumeOf(const Item& item, const Measurement& region, std::int64_t texels);
 
-/// Such as "12.5 mm".
-QString lengthText(const Item& item, double length);
+/// Such as "12.5 mm³".
 QString volumeText(const Item& item, double volume);
 /// A length, an angle, or a region's sides.
 QString sizeText(const Item& item, const Measurement& measurement);

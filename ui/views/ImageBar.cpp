@@ -9,6 +9,7 @@
 #include "ui/views/SlabControls.h"
 
 namespace texelscope {
+namespace {
 
 QString arrangementName(Arrangement arrangement, bool isVolume) {
     const std::array names{isVolume ? ImageBar::tr("One volume") : ImageBar::tr("One image"),
@@ -20,6 +21,8 @@ QString arrangementName(Arrangement arrangement, bool isVolume) {
                            ImageBar::tr("Panorama")};
     return names.at(static_cast<std::size_t>(arrangement));
 }
+
+}  // namespace
 
 ImageBar::ImageBar(Workbench& bench)
     : m_bench(&bench),

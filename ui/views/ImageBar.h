@@ -11,9 +11,6 @@ namespace texelscope {
 class IndexSlider;
 class SlabControls;
 
-/// What an arrangement is called, for an item.
-QString arrangementName(Arrangement arrangement, bool isVolume);
-
 /// Picks among an item's images and channels. It shows only the pickers that have a choice to offer.
 class ImageBar : public QWidget {
     Q_OBJECT

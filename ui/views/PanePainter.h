@@ -25,9 +25,9 @@ public:
     /// Something to drag, at a device pixel.
     void paintHandle(const QPointF& pixel, const QColor& colour);
     QRectF textBox(const QRectF& within, Qt::Alignment alignment, const QString& text) const;
-    /// A plate in the background's colour: unseen beside the image, and keeping text legible over it.
     /// Says under a pane's title that its picture is not the whole truth.
     void paintCaveat(const QRectF& title, const QString& text);
+    /// A plate in the background's colour: unseen beside the image, and keeping text legible over it.
     void paintPlate(const QRectF& content);
     void paintText(const QRectF& box, const QString& text, const QColor& colour);
     /// Text on a plate, after a dot if it is given a colour for one. Returns what it has covered.

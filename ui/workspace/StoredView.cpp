@@ -178,9 +178,7 @@ void describeMeasurements(const JsonPlace& place, Measurements& measurements) {
         std::string name = measurement.name.toStdString();
         entry["name"].text(name);
         measurement.name = QString::fromStdString(name);
-        // An angle that is being drawn lacks its last point.
-        measurement.points.resize(measurement.kind == Measurement::Kind::Angle ? 3 : 2,
-                                  measurement.points.empty() ? Real3() : Real3(measurement.points.back()));
+        measurement.points.resize(measurement.kind == Measurement::Kind::Angle ? 3 : 2);
         entry["points"].each(measurement.points.size(), [&](const JsonPlace& point, int index) {
             describePoint(point, measurement.points[index]);
         });
