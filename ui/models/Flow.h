@@ -23,7 +23,7 @@ public:
     const std::optional<Traced>& particles() const { return m_particles; }
     /// Why the current field can have no paths. Empty if it can.
     std::string obstacle() const { return m_grid ? m_grid->obstacle() : std::string(); }
-    bool isOnGpu() const { return m_hardware->state() && m_hardware->state()->inUse.device; }
+    bool isOnGpu() const { return m_hardware->isOnGpu(); }
 
     /// Traces again, although nothing has changed.
     void restart();

@@ -37,8 +37,7 @@ void Hardware::take(State state) {
 }
 
 PoolUsage Hardware::usage() const {
-    return m_jobs->engine().ledger()->usage(m_state && m_state->inUse.device ? MemoryPool::Device
-                                                                             : MemoryPool::Host);
+    return m_jobs->engine().ledger()->usage(isOnGpu() ? MemoryPool::Device : MemoryPool::Host);
 }
 
 std::vector<Allocation> Hardware::allocations() const {

@@ -27,6 +27,7 @@ public:
 
     /// Nothing until the worker has answered.
     const std::optional<State>& state() const { return m_state; }
+    bool isOnGpu() const { return m_state && m_state->inUse.device; }
 
     /// Moves to a GPU, or without one to the CPU.
     void use(std::optional<int> device);

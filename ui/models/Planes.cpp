@@ -50,7 +50,7 @@ void turnCrosshair(Item& item, int axis, const Real3& from, const Real3& to) {
         interpolation = std::max(interpolation, Interpolation::Linear);
     }
     const Transform scene = sceneOf(*item.dataset);
-    const Transform fromPositions = scene * Transform::scaling(item.size().as<double>()).inverted();
+    const Transform fromPositions = sceneOf(*item.dataset, item.size());
     const Real3 pivot = fromPositions(item.pinned().position);
     const Real3 normal = normalised(planeOf(item, axis).through(fromPositions).normal());
     const Real3 before = fromPositions(from) - pivot;

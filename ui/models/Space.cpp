@@ -96,6 +96,10 @@ Transform sceneOf(const Dataset& dataset) {
            sharesToIndices(dataset);
 }
 
+Transform sceneOf(const Dataset& dataset, const Index3& size) {
+    return sceneOf(dataset) * Transform::scaling(size.as<double>()).inverted();
+}
+
 Transform sharesBetween(const Dataset& from, const Dataset& to) {
     if ((from.geometry.spacingAssumed || to.geometry.spacingAssumed) &&
         from.layout.image.size == to.layout.image.size)

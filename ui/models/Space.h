@@ -14,6 +14,8 @@ double stretchOf(const Dataset& dataset, int across, int down);
 
 /// From shares to the space that the 3D view shows, in which x goes to the right, y away and z up.
 Transform sceneOf(const Dataset& dataset);
+/// The same from the positions in a level of that size.
+Transform sceneOf(const Dataset& dataset, const Index3& size);
 
 /// From shares of one dataset to those of another, through the world. One with no geometry of its own lies
 /// exactly on a dataset of its size.

@@ -59,9 +59,8 @@ void Workbench::report(const std::exception_ptr& failure) {
         message.remedyLabel = QObject::tr("Reload");
         message.remedy = [this] { loader.reload(); };
     }
-    const bool onGpu = hardware.state() && hardware.state()->inUse.device;
-    if (onGpu && (isA<OutOfMemory>(failure) || isA<BeyondBudget>(failure) ||
-                  isA<BeyondDeviceLimits>(failure) || isA<DeviceError>(failure))) {
+    if (hardware.isOnGpu() && (isA<OutOfMemory>(failure) || isA<BeyondBudget>(failure) ||
+                               isA<BeyondDeviceLimits>(failure) || isA<DeviceError>(failure))) {
         message.remedyLabel = QObject::tr("Use the CPU");
         message.remedy = [this] { hardware.use(std::nullopt); };
     }

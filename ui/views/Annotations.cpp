@@ -28,7 +28,7 @@ QString comparisonTitle(const Item& item) {
 }
 
 QString obliqueTitle(const Item& item, int axis) {
-    const Transform scene = sceneOf(*item.dataset) * Transform::scaling(item.size().as<double>()).inverted();
+    const Transform scene = sceneOf(*item.dataset, item.size());
     const Real3 normal = planeOf(item, axis).through(scene).normal();
     const Real3 straight = scene.axes[(axis + 1) % 3].cross(scene.axes[(axis + 2) % 3]);
     return QObject::tr("oblique %1°")

@@ -32,7 +32,7 @@ std::vector<QLineF> arrowsOf(const Item& item, const PaneFrame& frame) {
     const Tile& tile = request.tiles.front();
     const Slice& slice = request.arrows->slice;
     const FieldGrid grid(*item.field, item.size());
-    const Transform scene = sceneOf(*item.dataset) * Transform::scaling(item.size().as<double>()).inverted();
+    const Transform scene = sceneOf(*item.dataset, item.size());
     const Real3 normal = normalised(tile.plane().through(scene).normal());
     const Real3 stretch{1, 1, grid.obstacle().empty() ? item.view.field.exaggeration : 0};
     for (int index = 0; index < slice.width * slice.height; ++index) {

@@ -21,7 +21,7 @@ std::vector<Real3> cornersOf(const Item& item, const Region& box) {
 
 /// A region is as deep as its sides are long, on average. In an oblique slice all three are equal.
 std::vector<Real3> newRegion(const Item& item, const Tile& tile, const Real3& from, const Real3& to) {
-    const Transform scene = sceneOf(*item.dataset) * Transform::scaling(item.size().as<double>()).inverted();
+    const Transform scene = sceneOf(*item.dataset, item.size());
     const Real3 reach = to - from;
     const double side =
         tile.turn ? lengthOf(scene.step(reach)) / std::numbers::sqrt2
