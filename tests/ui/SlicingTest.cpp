@@ -127,7 +127,8 @@ nrrd('far', labels, (1, 1, 1), (500, 0, 0))
              {std::pair(19, QColor(Qt::black)), {20, other}, {39, one}, {40, QColor(Qt::black)}})
             QCOMPARE(driver.colourOf({x, 15, 10}), colour);
         driver.hover(driver.pointOf({25, 15, 10}));
-        QCOMPARE(driver.label("Value"), "0    labels.nrrd  200");
+        QCOMPARE(driver.label("Value"), "0");
+        QCOMPARE(driver.label("Overlaid values"), "labels.nrrd  200");
 
         driver.pick("Style of the overlay", "Outlines of labels");
         QCOMPARE(driver.colourOf({35, 15, 10}), QColor(Qt::black));

@@ -107,6 +107,18 @@ private Q_SLOTS:
         QCOMPARE(readWorkspace("second/study 1.5.texelscope").items.at(3).view->measurements.size(), 3);
     }
 
+    void anErrorMapKeepsItsRange() {
+        saveArranged("errors");
+        Workspace workspace = readWorkspace("errors/study.texelscope");
+        ViewState& view = workspace.items.back().view.value();
+        view.comparing.mode = CompareMode::AbsoluteError;
+        view.errorTone.range = {5, 7};
+        writeWorkspace(workspace, "errors/study.texelscope");
+        Driver driver;
+        driver.drop({"errors/study.texelscope"});
+        QCOMPARE(driver.item().view.tone().range, (ValueRange{5, 7}));
+    }
+
     void aFileOfVersion1Opens() {
         makeData("old/data");
         writeFile("old/study.texelscope", resourceText("version-1.texelscope").toStdString());

@@ -132,8 +132,16 @@ void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, c
                  extension));
     dialog->setDefaultSuffix(extension);
     dialog->selectFile(stem + '.' + extension);
-    QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
-                     [save](const QString& name) { save(stdPath(name)); });
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [=, &bench](const QString& name) {
+        // Qt adds no extension to a name with a dot in it, and so has not asked about replacing that file.
+        const QString whole = name + '.' + extension;
+        if (hasExtension(stdPath(name), extension.toStdString()))
+            save(stdPath(name));
+        else if (QFileInfo::exists(whole))
+            askForFileToSave(bench, parent, title, name, extension, save);
+        else
+            save(stdPath(whole));
+    });
     dialog->open();
 }
 
@@ -143,11 +151,7 @@ void askWhereToSaveWorkspace(Workbench& bench, QWidget* parent) {
     askForFileToSave(bench, parent, QObject::tr("Save the workspace"),
                      last.empty() ? fileStemOf(*bench.document.current())
                                   : qtPath(last.parent_path() / last.stem()),
-                     extension, [&bench](std::filesystem::path path) {
-                         // Qt adds no extension to a name with a dot in it.
-                         if (!hasExtension(path, workspaceExtension)) (path += '.') += workspaceExtension;
-                         bench.workspaces.save(path);
-                     });
+                     extension, [&bench](const std::filesystem::path& path) { bench.workspaces.save(path); });
 }
 
 void askToLocate(Workbench& bench, QWidget* parent, const std::filesystem::path& wanted) {

@@ -150,7 +150,7 @@ void RawDialog::preview() {
                                                      ? tr("This accounts for the whole file.")
                                                      : qt(dataset.warnings.front()));
     };
-    m_bench->jobs.read({.terms = {.key = key}, .onFailure = refuse}, look,
+    m_bench->jobs.read({tr("Reading the preview"), {.key = key}, refuse}, look,
                        [dialog](const std::pair<QImage, QString>& seen) {
                            if (dialog) dialog->showPreview(seen.first, seen.second);
                        });

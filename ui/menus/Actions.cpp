@@ -8,6 +8,8 @@
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
+#include "ui/panels/MetadataTree.h"
+#include "ui/panels/TexelsPanel.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QDesktopServices>
@@ -187,8 +189,14 @@ void Actions::addHelpMenu() {
 }
 
 void Actions::copyFocused() const {
-    const auto* const table = qobject_cast<const FactTable*>(QApplication::focusWidget());
-    const QString text = table != nullptr ? table->selectedText() : m_bench->probe.values();
+    QString text = m_bench->probe.values();
+    for (const QWidget* widget = QApplication::focusWidget(); widget != nullptr;
+         widget = widget->parentWidget()) {
+        if (const auto* const table = qobject_cast<const FactTable*>(widget)) text = table->selectedText();
+        if (const auto* const tree = qobject_cast<const MetadataTree*>(widget)) text = tree->selectedText();
+        if (const auto* const texels = qobject_cast<const TexelsPanel*>(widget))
+            text = texels->selectedText();
+    }
     if (!text.isEmpty()) QApplication::clipboard()->setText(text);
 }
 

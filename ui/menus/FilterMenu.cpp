@@ -59,6 +59,12 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
         steps->addAction(menu.addSeparator());
     }
 
+    actions.addSwitch(menu,
+                      {Actions::tr("Show the &Original\tHold O"),
+                       {},
+                       {},
+                       [](const Item& item) { return !item.view.stack.empty(); }},
+                      [](ViewState& view) -> bool& { return view.showsOriginal; });
     const auto canWipe = [](const Item& item) {
         return item.comparesWithOriginal() ||
                (isFiltered(item) && shapeMismatch(*item.dataset, *item.original).empty());

@@ -1,9 +1,9 @@
 #include <QMenu>
-#include <QShortcut>
 
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
 #include "ui/models/Planes.h"
+#include "ui/style/Wording.h"
 
 namespace texelscope {
 namespace {
@@ -36,7 +36,7 @@ void addPlaying(Actions& actions, QMenu& menu, Player& player) {
             });
 }
 
-void addItemSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget* window) {
+void addItemSteps(Actions& actions, QMenu& menu, Workbench& bench) {
     const auto showRow = [&bench](int row) {
         if (row < bench.document.rowCount()) bench.loader.show(bench.document.items()[row].id);
     };
@@ -48,7 +48,20 @@ void addItemSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget* wind
                 [=] { stepItem(1); });
     actions.add(menu, {Actions::tr("Previous I&tem"), Actions::tr("Ctrl+Shift+Tab"), {}, anyItem},
                 [=] { stepItem(-1); });
-    for (int row = 0; row < 9; ++row) new QShortcut(Qt::Key_1 + row, window, [=] { showRow(row); });
+    QMenu* const numbered = menu.addMenu(Actions::tr("To an Ite&m"));
+    for (int row = 0; row < 9; ++row) {
+        QAction* const action =
+            numbered->addAction({}, QKeySequence(Qt::Key_1 + row), numbered, [=] { showRow(row); });
+        const auto follow = [&document = bench.document, numbered, action, row] {
+            numbered->setEnabled(document.rowCount() > 0);
+            action->setVisible(row < document.rowCount());
+            if (row < document.rowCount())
+                action->setText(plainCaption(qt(document.items()[row].original->name)));
+        };
+        QObject::connect(&bench.document, &Document::rowsInserted, action, follow);
+        QObject::connect(&bench.document, &Document::rowsRemoved, action, follow);
+        follow();
+    }
 }
 
 }  // namespace
@@ -95,7 +108,7 @@ void addGoMenu(Actions& actions, Workbench& bench, ViewArea& views) {
     addPlaying(actions, menu, bench.player);
 
     menu.addSeparator();
-    addItemSteps(actions, menu, bench, views.window());
+    addItemSteps(actions, menu, bench);
 }
 
 }  // namespace texelscope

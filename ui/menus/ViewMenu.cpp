@@ -77,8 +77,11 @@ void addZoom(Actions& actions, QMenu& menu, ViewArea& views) {
         item.view.framing.orbit.focus = Orbit().focus;
         item.view.framing.gaze.fieldOfView = Gaze().fieldOfView;
     });
-    actions.add(menu, {Actions::tr("One Texel per &Pixel"), Actions::tr("Ctrl+0"), "aspect-ratio", anyItem},
-                [&views] { views.zoomToOneTexelPerPixel(); });
+    actions.add(
+        menu,
+        {Actions::tr("One Texel per &Pixel"), Actions::tr("Ctrl+0"), "aspect-ratio",
+         [](const Item& item) { return !item.showsSlices() || item.view.framing.soleAxis != volumePane; }},
+        [&views] { views.zoomToOneTexelPerPixel(); });
     actions.add(menu, {Actions::tr("Zoom &In"), Qt::Key_Plus, {}, anyItem}, [&views] { views.zoomBy(2); })
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
     actions.add(menu, {Actions::tr("Zoom O&ut"), Qt::Key_Minus, {}, anyItem},
@@ -125,6 +128,8 @@ void addComparing(Actions& actions, QMenu& menu, Workbench& bench) {
                     [&bench, mode] { bench.comparer.setMode(mode); });
     }
     menu.addSeparator();
+    actions.addSwitch(menu, {Actions::tr("Show the &Reference\tHold X"), {}, {}, hasReference},
+                      [](ViewState& view) -> bool& { return view.comparing.flipped; });
     actions.add(menu, {Actions::tr("&Next Way of Comparing"), Qt::Key_D, {}, hasReference},
                 [&bench, count = names.size()] {
                     bench.comparer.setMode(static_cast<CompareMode>(

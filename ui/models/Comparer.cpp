@@ -22,6 +22,11 @@ void revealTexel(Document& document, const TexelPlace& place) {
 
 Comparer::Comparer(Document& document, Jobs& jobs) : m_document(&document), m_jobs(&jobs) {
     connect(&document, &Document::changed, this, &Comparer::follow);
+    // An item from a workspace brings its own range.
+    connect(&document, &Document::rowsInserted, this, [this](const QModelIndex&, int first, int last) {
+        for (const Item& item : std::span(m_document->items()).subspan(first, last + 1 - first))
+            if (item.ready) m_fitted[item.id] = {item.view.comparing.referenceId, item.view.comparing.mode};
+    });
 }
 
 void Comparer::setMode(CompareMode mode) {
@@ -69,8 +74,8 @@ void Comparer::follow() {
 
 void Comparer::fitErrorRange(const Item& item) {
     const Comparing& comparing = item.view.comparing;
-    const std::tuple subject(item.id, comparing.referenceId, comparing.mode);
-    if (!comparing.showsError() || std::exchange(m_fitted, subject) == subject) return;
+    const std::pair subject(comparing.referenceId, comparing.mode);
+    if (!comparing.showsError() || std::exchange(m_fitted[item.id], subject) == subject) return;
     m_jobs->compute(
         {tr("Finding the range"), {.priority = Priority::Statistics, .key = "error range"}},
         [image = item.image(), channels = item.rangedChannels()](Pipeline& pipeline, const Task& task) {

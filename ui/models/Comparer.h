@@ -37,8 +37,8 @@ private:
     bool m_wanted = false;
     std::optional<Pair> m_pair;
     std::optional<Comparison> m_result;
-    /// The item, its reference and the kind of error that the range was last fitted to.
-    std::tuple<int, int, CompareMode> m_fitted;
+    /// By item, the reference and the kind of error that its range was last fitted to.
+    std::map<int, std::pair<int, CompareMode>> m_fitted;
 };
 
 /// Shows a texel, close enough to read its value.

@@ -70,11 +70,10 @@ std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const Spot& spo
     for (const Overlay& overlay : item.view.overlays) {
         const Real3 share = sharesBetween(*item.dataset, *overlay.dataset)(
             spot.position / item.sizeAt(spot.subresource.level).as<double>());
-        if (std::min({share.x, share.y, share.z}) >= 0 && std::max({share.x, share.y, share.z}) < 1)
-            found.push_back({qt(overlay.dataset->name),
-                             *overlay.image,
-                             {overlay.channel},
-                             (share * overlay.image->shape().size.as<double>()).as<std::int64_t>()});
+        Overlaid& line = found.emplace_back(Overlaid{qt(overlay.dataset->name).simplified(), *overlay.image});
+        if (std::min({share.x, share.y, share.z}) < 0 || std::max({share.x, share.y, share.z}) >= 1) continue;
+        line.channels = {overlay.channel};
+        line.texel = (share * overlay.image->shape().size.as<double>()).as<std::int64_t>();
     }
     return found;
 }
@@ -109,12 +108,14 @@ void Probe::follow() {
             text += "    " + question.referenceName + "  " +
                     valuesText(pipeline, *question.reference, question.channels, question.texel, task);
         for (const auto& [name, image, channels, texel] : question.overlaid)
-            text += "    " + (name + "  " + valuesText(pipeline, image, channels, texel, task)).trimmed();
+            text += (name.isEmpty() ? "    " : '\n' + name + "  ") +
+                    (channels.empty() ? tr("outside") : valuesText(pipeline, image, channels, texel, task));
         return text;
     };
-    m_jobs->compute({.terms = {Priority::View, "probe",
-                               before && before->image.dataset == question.image.dataset &&
-                                   before->image.steps == question.image.steps}},
+    m_jobs->compute({tr("Reading the value"),
+                     {Priority::View, "probe",
+                      before && before->image.dataset == question.image.dataset &&
+                          before->image.steps == question.image.steps}},
                     read,
                     [this, place = question.place](QString values) { answer(place, std::move(values)); });
 }

@@ -57,6 +57,8 @@ InfoPanel::InfoPanel(Workbench& bench)
     pages->setTabPosition(QTabWidget::South);
     pages->addTab(makeFactsPage(), tr("Facts"));
     pages->addTab(makeMetadataPage(), tr("Metadata"));
+    pages->setTabToolTip(0, tr("Layout, geometry and statistics"));
+    pages->setTabToolTip(1, tr("All else that the file says"));
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addWidget(pages);

@@ -32,9 +32,18 @@ StatusLine::StatusLine(Workbench& bench)
     unit->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     values->setMinimumHeight(22);
     // A widget that is not permanent would be hidden by the empty status tips of menus.
-    addPermanentWidget(place);
-    addPermanentWidget(values);
-    addPermanentWidget(unit, 1);
+    QLabel* const overlaid =
+        described(plainLabel(), tr("Overlaid values"), tr("The value of each overlay there"));
+    overlaid->setFont(numberFont());
+    overlaid->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* const readout = new QWidget;
+    auto* const lines = new QVBoxLayout(readout);
+    lines->setContentsMargins({});
+    lines->setSpacing(0);
+    lines->addWidget(row({{place, 0}, {values, 0}, {unit, 1}}));
+    lines->addWidget(overlaid);
+    overlaid->hide();
+    addPermanentWidget(readout, 1);
 
     describe(*m_progress, tr("Progress"), tr("How far the work has come"));
     m_progress->setFixedWidth(110);
@@ -48,7 +57,9 @@ StatusLine::StatusLine(Workbench& bench)
 
     connect(&bench.probe, &Probe::changed, this, [=, &bench] {
         place->setText(bench.probe.place());
-        values->setText(bench.probe.values());
+        values->setText(bench.probe.values().section('\n', 0, 0));
+        overlaid->setText(bench.probe.values().section('\n', 1));
+        overlaid->setVisible(!overlaid->text().isEmpty());
         unit->setText(bench.document.current() != nullptr ? qt(bench.document.current()->dataset->valueUnit)
                                                           : "");
     });

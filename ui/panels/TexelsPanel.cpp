@@ -130,7 +130,7 @@ void TexelsPanel::follow() {
     const std::optional<Question> before = std::exchange(m_asked, question);
     if (before == question) return;
     m_bench->jobs.compute(
-        {.terms = {Priority::View, "texels", before && before->image == question.image}},
+        {tr("Reading texels"), {Priority::View, "texels", before && before->image == question.image}},
         [question](Pipeline& pipeline, const Task& task) {
             return textsOf(pipeline, question.image, question.region, question.channels, question.hex, task);
         },

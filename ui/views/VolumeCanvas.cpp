@@ -190,7 +190,7 @@ void VolumeCanvas::dragCropSide(const QPointF& pixel) {
 void VolumeCanvas::pick(const QPointF& pixel) {
     const Item& item = *bench().document.current();
     bench().jobs.compute(
-        {.terms = {Priority::Loading, std::string(pickKey)}},
+        {tr("Picking"), {Priority::Loading, std::string(pickKey)}},
         [picture = layoutOf(item).picture(), pixel](Pipeline& pipeline, const Task& task) {
             return hitAt(pipeline, picture, pixel.x(), pixel.y(), task);
         },

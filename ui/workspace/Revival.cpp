@@ -12,7 +12,7 @@ namespace {
 StoredStep storedOf(const StackEntry& entry) {
     const Filter& filter = *entry.step.filter;
     return {entry.step.textWithoutFile(), filter.kernel ? std::optional(filter.kernel->path) : std::nullopt,
-            entry.enabled};
+            entry.enabled || entry.awaitsPermission};
 }
 
 bool isMissing(const std::filesystem::path& path) {

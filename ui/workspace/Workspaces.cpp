@@ -50,15 +50,19 @@ void Workspaces::save(const std::filesystem::path& path) {
     QString text = tr("Saved %1.").arg(qtPath(path));
     if (std::ranges::any_of(m_document->items(), &Item::isLive))
         text += tr(" What running programs have shown is not in it: export that to keep it.");
+    m_isSaved = true;
+    const auto fail = [this](const std::exception_ptr& failure) {
+        m_isSaved = false;
+        Q_EMIT m_jobs->failed(failure);
+    };
     m_jobs->read(
-        {.label = tr("Saving %1").arg(qt(displayName(path)))},
+        {.label = tr("Saving %1").arg(qt(displayName(path))), .onFailure = fail},
         [workspace = snapshot(), path](const Task&) {
             writeWorkspace(workspace, path);
             return absolute(path);
         },
         [this, text](const std::filesystem::path& written) {
             m_path = written;
-            m_isSaved = true;
             m_messages->post({Severity::Notice, text});
             Q_EMIT used(written);
         });
