@@ -26,7 +26,7 @@ void applyInPasses(const Convolution& convolution, const Assignment& job, Device
 void applyInPasses(const Extreme& extreme, const Assignment& job, DeviceBuffer& scratch,
                    const Stream& stream);
 
-/// Any operation but a user's kernel, by the quickest kernel that takes it.
+/// Any operation but a user's kernel or a function of a field, by the quickest kernel that takes it.
 void applyOnDevice(const Operation& operation, const Assignment& job, DeviceBuffer& scratch,
                    const Stream& stream);
 

@@ -1,6 +1,6 @@
 #include "core/engine/FittingRange.h"
 
-#include "core/engine/Sampling.h"
+#include "core/engine/ExactTexels.h"
 #include "core/engine/Statistics.h"
 #include "core/engine/filters/Filters.h"
 

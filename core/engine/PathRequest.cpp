@@ -1,7 +1,7 @@
 #include "core/engine/PathRequest.h"
 
+#include "core/engine/ExactTexels.h"
 #include "core/engine/FittingRange.h"
-#include "core/engine/Sampling.h"
 
 namespace texelscope {
 namespace {

@@ -112,9 +112,8 @@ void Pipeline::select(const BackendChoice& choice) {
             throw DeviceError(fmt::format("CUDA cannot be used. {}", error.what()));
         whyNotGpu = error.what();
     }
-    const std::int64_t gpuBudget =
-        backend ? m_options.gpuBudget.value_or(backend->memory().free / 10 * 9) : PoolUsage::unlimited;
-    if (!backend) backend = makeCpuBackend(m_ledger);
+    const bool isGpu = backend != nullptr;
+    if (!isGpu) backend = makeCpuBackend(m_ledger);
 
     if (m_presenter) m_presenter->leaveBackend();
     if (m_residency) m_residency->live().leaveBackend();
@@ -124,7 +123,10 @@ void Pipeline::select(const BackendChoice& choice) {
     m_standIns = {};
     m_backend = std::move(backend);
     m_whyNotGpu = std::move(whyNotGpu);
-    m_ledger->setBudget(MemoryPool::Device, gpuBudget);
+    // Only now is the memory of the last back end free.
+    m_ledger->setBudget(MemoryPool::Device,
+                        isGpu ? m_options.gpuBudget.value_or(m_backend->memory().free / 10 * 9)
+                              : PoolUsage::unlimited);
 }
 
 void Pipeline::openDisplay(QSurface& surface, DisplayPath preferred) {

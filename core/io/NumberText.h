@@ -3,6 +3,8 @@
 #include "core/data/Task.h"
 #include "core/io/File.h"
 
+#include <optional>
+
 namespace texelscope {
 
 /// One number as programs write them: also with a leading +, Fortran's D for an exponent, or too large or

@@ -2,7 +2,7 @@
 
 #include "core/kernels/Rays.h"
 
-// A `Volume` is one channel. Its `sample(count, positionOf)` gives the trilinear values at up to eight
+// A `Volume` is one channel. Its `sample<count>(positionOf)` gives the trilinear values at up to eight
 // positions, which both kinds of processor do best at once, and its `extremesAt(position)` those of a brick.
 
 namespace texelscope {

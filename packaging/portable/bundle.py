@@ -71,7 +71,12 @@ def fill(root: Path, build: Path) -> None:
     for name, path in libraries.items():
         output_of("patchelf", "--set-rpath", "$ORIGIN", copy(path, root / "lib" / name))
     for path in plugins:
-        output_of("patchelf", "--set-rpath", "$ORIGIN/../..", copy(path, root / "lib/plugins" / path.relative_to(PLUGIN_FOLDER)))
+        output_of(
+            "patchelf",
+            "--set-rpath",
+            "$ORIGIN/../..",
+            copy(path, root / "lib/plugins" / path.relative_to(PLUGIN_FOLDER)),
+        )
     add_notices([*libraries.values(), *plugins], root / "share/doc/texelscope/third-party")
 
 

@@ -66,7 +66,9 @@ def time_scaling(programs: Path, backend: str, folder: Path) -> None:
     for depth in (256, 2560):
         path = write_volume(folder / "in.npy", 1024, depth)
         budgets = ["--host-memory", "1G", "--gpu-memory", "512M"]
-        seconds, peak = measured(programs / "texelscope", "filter", path, out, "gaussian", "--backend", backend, *budgets)
+        seconds, peak = measured(
+            programs / "texelscope", "filter", path, out, "gaussian", "--backend", backend, *budgets
+        )
         print(f"Gaussian of {depth // 256} GiB, file to file: {seconds:.1f} s, peak {peak / MIB:.0f} MiB")
         out.unlink()
         if backend == "cpu" and depth == 256:

@@ -28,7 +28,9 @@ def milliseconds(work: Callable[[], object], runs: int, pause: float = 0) -> lis
 def stop_window() -> None:
     with socket.socket(socket.AF_UNIX) as connection:
         connection.connect(os.environ["TEXELSCOPE_SOCKET"])
-        os.kill(struct.unpack("3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0], signal.SIGKILL)
+        os.kill(
+            struct.unpack("3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0], signal.SIGKILL
+        )
 
 
 def time_link(programs: Path, folder: Path) -> None:
@@ -60,7 +62,16 @@ def time_link(programs: Path, folder: Path) -> None:
     print(f"tensor.cpu(): {median(milliseconds(volume.cpu, 5)):.0f} ms")
     stop_window()
 
-    command = [str(programs / "texelscope_bench"), "cuda", "demo:phantom", "50", "follow", sys.executable, "-c", PRODUCER]
+    command = [
+        str(programs / "texelscope_bench"),
+        "cuda",
+        "demo:phantom",
+        "50",
+        "follow",
+        sys.executable,
+        "-c",
+        PRODUCER,
+    ]
     times = sorted(json.loads(subprocess.check_output(command)))
     print(f"from a showing to its slices on the screen: {median(times):.1f} ms, slowest {times[-1]:.1f}")
 

@@ -1,3 +1,4 @@
+#include "core/engine/ExactTexels.h"
 #include "core/io/Save.h"
 #include "tests/support/Driver.h"
 #include "tests/support/Textures.h"

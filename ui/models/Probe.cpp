@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/engine/Description.h"
-#include "core/engine/Sampling.h"
+#include "core/engine/ExactTexels.h"
 #include "ui/models/Space.h"
 #include "ui/style/Wording.h"
 

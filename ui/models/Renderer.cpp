@@ -1,7 +1,7 @@
 #include "ui/models/Renderer.h"
 
 #include "core/data/Stopwatch.h"
-#include "core/engine/Sampling.h"
+#include "core/engine/ExactTexels.h"
 
 namespace texelscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "ui/models/TimeCourse.h"
 
 #include "core/engine/Description.h"
-#include "core/engine/Sampling.h"
+#include "core/engine/ExactTexels.h"
 
 namespace texelscope {
 namespace {

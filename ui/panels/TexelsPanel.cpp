@@ -10,7 +10,7 @@
 #include <QTableWidget>
 #include <QVBoxLayout>
 
-#include "core/engine/Sampling.h"
+#include "core/engine/ExactTexels.h"
 #include "ui/controls/Controls.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"

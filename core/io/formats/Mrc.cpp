@@ -21,10 +21,9 @@ public:
     explicit MrcHeader(const SharedFile& file)
         : compression(compressionOf(*file)),
           m_text(Stream::open(file, 0, compression)->readText(bytes, "the header")) {
-        // The machine stamp is too often wrong. The mode and the first axis's number are small in the right
-        // order.
-        bigEndian =
-            (static_cast<std::uint32_t>(integer(4)) | static_cast<std::uint32_t>(integer(17))) > 0xffff;
+        // The machine stamp is too often wrong. The mode is small in the right order, and where that is 0, so
+        // is the first axis's number.
+        bigEndian = static_cast<std::uint32_t>(integer(integer(4) != 0 ? 4 : 17)) > 0xffff;
     }
 
     /// Words count from 1, as in the specification.

@@ -85,7 +85,9 @@ def on_gpu(array: Any) -> Lent | None:
     size, shape = described.bits // 8, described.shape[: described.rank]
     dense = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
     # CuPy gives a negative stride as if it were unsigned, so the bytes wrap around as they would in C.
-    strides = [ctypes.c_int64(step * size).value for step in (described.strides[: len(shape)] if described.strides else dense)]
+    strides = [
+        ctypes.c_int64(step * size).value for step in (described.strides[: len(shape)] if described.strides else dense)
+    ]
     if described.code not in _KINDS and described.code != 6:
         return None
     name = "bool" if described.code == 6 else f"{_KINDS[described.code]}{described.bits}"

@@ -1,6 +1,6 @@
+#include "core/engine/ExactTexels.h"
 #include "core/engine/Filtered.h"
 #include "core/engine/NonFinite.h"
-#include "core/engine/Sampling.h"
 #include "core/engine/Sketch.h"
 #include "core/engine/Statistics.h"
 #include "core/engine/Streamer.h"

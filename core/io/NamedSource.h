@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/data/Timeline.h"
+#include "core/io/Format.h"
+
+namespace texelscope {
+
+using SharedPaths = std::shared_ptr<const std::vector<std::filesystem::path>>;
+
+/// Puts the file's name on its reads in the timeline, and on errors that only appear once texels are read.
+class NamedSource final : public Source {
+public:
+    /// `reading` says which of the files' datasets it is, and how that was read.
+    NamedSource(std::string name, std::shared_ptr<const Source> source, SharedPaths files,
+                std::string reading)
+        : m_name(std::move(name)), m_source(std::move(source)), m_files(std::move(files)),
+          m_reading(std::move(reading)) {}
+
+    void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
+        Timeline::timeOnHost({ActivityKind::Read, "reading", std::ssize(out), m_name},
+                             [&] { namingFile(m_name, [&] { m_source->read(subresource, region, out); }); });
+    }
+    void prepare(const Task& task) const override {
+        Timeline::timeOnHost({ActivityKind::Read, "decoding", 0, m_name},
+                             [&] { namingFile(m_name, [&] { m_source->prepare(task); }); });
+    }
+    bool isSequential() const override { return m_source->isSequential(); }
+    Index3 grain() const override { return m_source->grain(); }
+    std::string fingerprint() const override {
+        return m_files->empty() ? "" : digestOfStamps(*m_files) + m_reading;
+    }
+
+    HostBuffer inMemory(const Subresource& subresource) const override {
+        return namingFile(m_name, [&] { return m_source->inMemory(subresource); });
+    }
+
+    HostBuffer blocks(const Subresource& subresource) const override {
+        return namingFile(m_name, [&] { return m_source->blocks(subresource); });
+    }
+
+private:
+    std::string m_name;
+    std::shared_ptr<const Source> m_source;
+    SharedPaths m_files;
+    std::string m_reading;
+};
+
+}  // namespace texelscope
