@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <thread>
+#include <utility>
 
 namespace texelscope {
-
-KernelFault::KernelFault(std::filesystem::path file, std::string_view cause)
-    : DeviceLost(fmt::format("{}: {}", file.filename().string(), cause)), path(std::move(file)) {}
 
 KernelWatch& KernelWatch::instance() {
     static KernelWatch watch;
@@ -23,10 +21,21 @@ void KernelWatch::wait(const std::filesystem::path& path, const std::function<bo
         const std::scoped_lock lock(m_mutex);
         if (waited > patience) m_overdue = path;
     }
+    if (m_hasGivenUp) blame(path, "the kernel ran too long, and only a restart takes it off the GPU.");
     const std::scoped_lock lock(m_mutex);
     m_overdue.reset();
-    if (m_hasGivenUp)
-        throw KernelFault(path, "the kernel ran too long, and only a restart takes it off the GPU.");
+}
+
+void KernelWatch::blame(const std::filesystem::path& path, std::string_view cause) {
+    const std::scoped_lock lock(m_mutex);
+    m_overdue.reset();
+    m_fault = {path, fmt::format("{}: {}", path.filename().string(), cause)};
+    throw DeviceLost(m_fault->message);
+}
+
+std::optional<KernelWatch::Fault> KernelWatch::takeFault() {
+    const std::scoped_lock lock(m_mutex);
+    return std::exchange(m_fault, std::nullopt);
 }
 
 std::optional<std::filesystem::path> KernelWatch::overdue() const {

@@ -64,7 +64,7 @@ void UserKernels::awaitLaunch(const KernelSource& source) const {
     try {
         check(status, "running it");
     } catch (const DeviceLost& error) {
-        throw KernelFault(source.path, error.what());
+        KernelWatch::instance().blame(source.path, error.what());
     }
 }
 

@@ -13,7 +13,7 @@ public:
 
     cudaLibrary_t libraryOf(const std::shared_ptr<const KernelSource>& source);
 
-    /// Waits for it. Throws KernelFault if it faults or is given up.
+    /// Waits for it. Throws DeviceLost if it faults or is given up.
     void run(const UserKernel& kernel, const Assignment& job);
 
 private:

@@ -60,6 +60,18 @@ private Q_SLOTS:
         verifyCarriedOnWithTheCpu(driver);
     }
 
+    void aTrapInAJobThatNobodyWaitsForIsStillBlamed() {
+        if (ranApart()) return;
+        Driver driver;
+        start(driver, "__trap();");
+        const ImageRequest image{.dataset = driver.item().original,
+                                 .steps = {driver.item().view.stack.back().step}};
+        QVERIFY_THROWS_EXCEPTION(DeviceLost, driver.engine.call([&](Pipeline& pipeline, const Task& task) {
+            pipeline.residency().whole(image, task);
+        }));
+        verifyCarriedOnWithTheCpu(driver);
+    }
+
     void aKernelThatRunsTooLongCanBeGivenUp() {
         if (ranApart()) return;
         Driver driver;

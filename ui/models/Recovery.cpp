@@ -28,24 +28,20 @@ void Recovery::watchKernels() {
 }
 
 void Recovery::recoverFrom(const std::exception_ptr& deviceLost) {
-    QString consequence = tr("The CPU has taken over.");
-    try {
-        std::rethrow_exception(deviceLost);
-    } catch (const KernelFault& fault) {
-        m_culprit = fault.path;
+    QString text = tr("%1 The CPU has taken over.").arg(textOf(deviceLost));
+    if (const std::optional<KernelWatch::Fault> fault = KernelWatch::instance().takeFault()) {
+        m_culprit = fault->path;
         m_stacks->rewrite([&](StackEntry& entry) {
-            if (entry.step.filter->kernel && entry.step.filter->kernel->path == fault.path)
+            if (entry.step.filter->kernel && entry.step.filter->kernel->path == fault->path)
                 entry.enabled = false;
         });
-        consequence = tr("That step is switched off, and the CPU has taken over.");
-    } catch (const DeviceLost&) {
-        // Every job that was queued fails too.
-        if (m_isMoving) return;
+        text = tr("%1 That step is switched off, and the CPU has taken over.").arg(qt(fault->message));
+    } else if (m_isMoving) {
+        return;  // Every job that was queued fails too.
     }
     const bool isOnGpu = !m_hardware->state() || m_hardware->state()->inUse.device;
     if (isOnGpu && !std::exchange(m_isMoving, true)) m_hardware->use(std::nullopt);
-    m_messages->post({Severity::Error, textOf(deviceLost) + ' ' + consequence, tr("Restart"),
-                      [this] { Q_EMIT restartAsked(); }});
+    m_messages->post({Severity::Error, text, tr("Restart"), [this] { Q_EMIT restartAsked(); }});
 }
 
 }  // namespace texelscope
