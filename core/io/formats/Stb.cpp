@@ -14,16 +14,23 @@
 namespace texelscope {
 namespace {
 
-/// stb_image reads zeros past the end of a file, or loops on them. This ends its reading with an error
-/// instead.
+/// stb_image takes the end of a file for zeros, on which it may loop, and an exception would leak its
+/// picture. So it is fed ones from there on, which always make headway, and its result is dropped.
 struct StbInput {
     const File* file;
     std::int64_t position = 0;
+    std::exception_ptr failure;
 
     static int read(void* self, char* out, int count) {
         auto& input = *static_cast<StbInput*>(self);
-        const std::string bytes = input.file->text(input.position, count);
-        if (bytes.empty() && count > 0) throw BadData("the file is truncated. Copy or export it again.");
+        std::string bytes;
+        if (!input.failure)
+            input.failure = failureOf([&] {
+                bytes = input.file->text(input.position, count);
+                if (bytes.empty() && count > 0)
+                    throw BadData("the file is truncated. Copy or export it again.");
+            });
+        if (input.failure) bytes.assign(count, 1);
         input.position += std::ssize(bytes);
         return static_cast<int>(std::ranges::copy(bytes, out).out - out);
     }
@@ -47,6 +54,7 @@ void decodeWithStb(const File& file, const ImageShape& shape, WritableBytes out)
                                                            &found.z, channels))
             : stbi_load_from_callbacks(&StbInput::callbacks, &input, &found.x, &found.y, &found.z, channels);
     const std::unique_ptr<void, void (*)(void*)> owner(decoded, stbi_image_free);
+    if (input.failure) std::rethrow_exception(input.failure);
     if (decoded == nullptr) failInStb();
     if (found.x != shape.size.x || found.y != shape.size.y) failAsChanged();
     std::memcpy(out.data(), decoded, out.size());
