@@ -39,17 +39,18 @@ private Q_SLOTS:
     }
 
     void aMaskLiesOverAFileInItsGeometry() {
-        python("import nibabel; nibabel.save(nibabel.Nifti1Image(np.ones((40, 30, 20), 'i2'), np.diag([2, 3, "
-               "4, 1])), 'ct.nii')");
+        writeFile("ct.nrrd",
+                  "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 40 30 20\nspacings: 2 3 4\nencoding: raw\n\n" +
+                      std::string(24'000, 1));
         Driver driver;
         driver.bench.live.listen();
-        driver.drop({"ct.nii"});
+        driver.drop({"ct.nrrd"});
         QCOMPARE(
             runBeside(
                 driver,
-                "show(x > 9, 'mask', over='ct.nii', labels=True); print(texelscope.fetch('ct.nii').shape)"),
+                "show(x > 9, 'mask', over='ct.nrrd', labels=True); print(texelscope.fetch('ct.nrrd').shape)"),
             "(20, 30, 40)");
-        QCOMPARE(driver.item().dataset->name, "ct.nii");
+        QCOMPARE(driver.item().dataset->name, "ct.nrrd");
         QCOMPARE(driver.item().view.overlays.at(0).style, Overlay::Style::Labels);
         QCOMPARE(driver.item().view.overlays.at(0).dataset->geometry.spacing, (Real3{2, 3, 4}));
         QVERIFY(driver.colourOf({15, 5, 10}).saturation() > 0);

@@ -70,15 +70,15 @@ void addColourMenu(Actions& actions, Workbench& bench) {
     QMenu& menu = actions.addMenu(Actions::tr("&Colour"));
     actions.tools().addSeparator();
     actions.add(menu, {Actions::tr("&Automatic Range"), Qt::Key_W, "circle-half", anyItem},
-                [&bench] { bench.analysis.fitRange(); });
+                [&bench] { bench.ranges.fit(); });
     actions.add(menu, {Actions::tr("&Full Range"), Actions::tr("Shift+W"), {}, anyItem},
-                [&bench] { bench.analysis.showFullRange(); });
+                [&bench] { bench.ranges.showAll(); });
     actions.add(menu,
                 {Actions::tr("Range &over All Frames"),
                  Actions::tr("Ctrl+Shift+W"),
                  {},
                  [](const Item& item) { return item.dataset->layout.frames > 1; }},
-                [&bench] { bench.analysis.showRangeOfAllFrames(); });
+                [&bench] { bench.ranges.showAllFrames(); });
     addCtWindows(actions, *menu.addMenu(Actions::tr("CT &Window")));
     for (const auto& [text, key, stops] : {std::tuple(Actions::tr("Exposure &Up"), "E", 0.5),
                                            {Actions::tr("Exposure &Down"), "Shift+E", -0.5}})

@@ -72,7 +72,7 @@ void addGoMenu(Actions& actions, Workbench& bench, ViewArea& views) {
                 [&] { askForPosition(bench, views.window()); });
     actions.add(menu, {Actions::tr("To the Next &NaN or Infinity"), Qt::Key_N, {}, anyItem}, [&bench] {
         bench.cursor.hover(std::nullopt);
-        bench.analysis.goToNextNonFinite();
+        bench.goToNextNonFinite();
     });
     actions.add(
         menu,

@@ -185,7 +185,7 @@ QMenu& addViewMenu(Actions& actions, Workbench& bench, ViewArea& views) {
             item.view.beyondEdges = false;
             if (item.dataset->isColour || !item.dataset->stains.empty()) item.showAlone(std::nullopt);
         });
-        bench.analysis.resetRange();
+        bench.ranges.reset();
     });
     return overlays;
 }

@@ -2,8 +2,6 @@
 
 #include "core/engine/FittingRange.h"
 #include "core/engine/LiveSource.h"
-#include "ui/models/Comparer.h"
-#include "ui/style/ColourMaps.h"
 
 namespace texelscope {
 namespace {
@@ -81,7 +79,8 @@ Analysis::Summary Analysis::summarise(Pipeline& pipeline, const Subject& subject
     return summary;
 }
 
-Analysis::Analysis(Document& document, Jobs& jobs) : m_document(&document), m_jobs(&jobs) {
+Analysis::Analysis(Document& document, RangeFinder& ranges, Jobs& jobs)
+    : m_document(&document), m_ranges(&ranges), m_jobs(&jobs) {
     connect(&document, &Document::changed, this, &Analysis::follow);
 }
 
@@ -108,7 +107,8 @@ void Analysis::follow() {
     const std::optional<Subject> before = std::exchange(m_subject, subject);
     if (!subject || !before || !areVersionsOfOne(*subject->image.dataset, *before->image.dataset) ||
         subject->derivation != before->derivation) {
-        for (const char* key : {"summary", "clipping", "range", "search"}) m_jobs->abandon(key);
+        for (const char* key : {"summary", "clipping"}) m_jobs->abandon(key);
+        m_ranges->abandon();
         m_summary.reset();
         m_clipping.reset();
         Q_EMIT changed();
@@ -120,7 +120,7 @@ void Analysis::follow() {
     if (!subject) return;
     if (!before || subject->image.steps != before->image.steps ||
         subject->image.dataset != before->image.dataset)
-        fitDerivedRanges(*item);
+        m_ranges->followSteps();
     if (subject != before) {
         m_jobs->compute(
             {subject->image.steps.empty() ? tr("Measuring") : tr("Filtering"),
@@ -206,90 +206,6 @@ void Analysis::countSummary(const ValueRange& range, bool mayWiden) {
 void Analysis::countClipping() {
     count({m_subject->image, m_subject->channels, std::nullopt, false, m_range, 1}, "counting clipped",
           [this](const Counts& counts) { m_clipping = {counts.histogram, counts.share == 1}; });
-}
-
-void Analysis::fitDerivedRanges(const Item& item) {
-    if (item.view.fittedRange != item.view.valueTone.range) return;
-    std::vector<std::vector<int>> lists(item.view.looks.size());
-    for (int channel = 0; std::vector<int> & list : lists) list = {channel++};
-    lists.push_back(item.rangedChannels());
-    m_jobs->compute(
-        {tr("Finding the range"), {.priority = Priority::Statistics, .key = "range"}},
-        [lists, image = ImageRequest{item.original, item.view.subresource, item.shownSteps()}](
-            Pipeline& pipeline, const Task& task) {
-            std::vector<FittingRange> ranges;
-            ranges.reserve(lists.size());
-            for (const std::vector<int>& channels : lists)
-                ranges.push_back(firstRange(pipeline, image, channels, task));
-            return std::pair(ranges, firstTransfer(pipeline, image, lists.back(), ranges.back(), task));
-        },
-        [this](const std::pair<std::vector<FittingRange>, Transfer>& found) {
-            m_document->edit([&](ViewState& view) {
-                const auto& [ranges, transfer] = found;
-                if (std::exchange(view.firstTransfer, transfer) == view.transfer) view.transfer = transfer;
-                Tone& tone = view.valueTone;
-                if (view.fittedRange != tone.range) return;
-                for (std::size_t channel = 0; channel < view.looks.size(); ++channel)
-                    view.looks[channel].range = ranges.at(channel).range;
-                // Another channel may have been chosen since.
-                const FittingRange& own =
-                    view.channel && !view.looks.empty() ? ranges.at(*view.channel) : ranges.back();
-                view.fittedRange = tone.range = own.range;
-                if (own.diverges && tone.colourMap == Tone().colourMap) tone.colourMap = divergingColourMap;
-            });
-        });
-}
-
-template <class Finder>
-void Analysis::findRange(Finder finder) {
-    if (!m_subject) return;
-    m_jobs->compute(
-        {tr("Finding the range"), {.priority = Priority::Statistics, .key = "range"}},
-        [finder, subject = *m_subject](Pipeline& pipeline, const Task& task) {
-            return finder(pipeline, subject.image, subject.channels, task).range;
-        },
-        [this](const ValueRange& range) {
-            m_document->edit([&](ViewState& view) { view.tone().setRange(range); });
-        });
-}
-
-void Analysis::goToNextNonFinite() {
-    if (!m_subject) return;
-    m_jobs->compute(
-        {tr("Searching"), {.priority = Priority::Statistics, .key = "search"}},
-        [image = m_subject->image, after = m_document->current()->view.framing.crosshair](
-            Pipeline& pipeline, const Task& task) { return nextNonFinite(pipeline, image, after, task); },
-        [this](const std::optional<TexelPlace>& place) {
-            if (place)
-                revealTexel(*m_document, *place);
-            else
-                Q_EMIT allFinite();
-        });
-}
-
-void Analysis::fitRange() {
-    findRange(robustRange);
-}
-void Analysis::resetRange() {
-    findRange(firstRange);
-}
-void Analysis::showRangeOfAllFrames() {
-    findRange([](Pipeline& pipeline, ImageRequest image, std::span<const int> channels, const Task& task) {
-        ValueRange range{std::nan(""), std::nan("")};
-        const std::int64_t frames = image.dataset->layout.frames;
-        for (image.subresource.frame = 0; image.subresource.frame < frames; ++image.subresource.frame)
-            for (const int channel : channels) {
-                const ChannelStatistics found = statistics(pipeline, image, channel, task);
-                range = {std::fmin(range.low, toDouble(found.minimum)),
-                         std::fmax(range.high, toDouble(found.maximum))};
-                task.report(image.subresource.frame + 1, frames);
-            }
-        return FittingRange{range};
-    });
-}
-
-void Analysis::showFullRange() {
-    findRange(fullRange);
 }
 
 }  // namespace texelscope

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/engine/Statistics.h"
-#include "ui/models/Document.h"
-#include "ui/models/Jobs.h"
+#include "ui/models/RangeFinder.h"
 
 namespace texelscope {
 
@@ -39,7 +38,7 @@ public:
         bool isExact = true;
     };
 
-    Analysis(Document& document, Jobs& jobs);
+    Analysis(Document& document, RangeFinder& ranges, Jobs& jobs);
 
     /// While a filter is edited, these are those of the edit before.
     const std::optional<Summary>& summary() const { return m_summary; }
@@ -51,28 +50,13 @@ public:
     void countAll();
     bool canCountAll() const;
 
-    /// Sets the display range to the robust one.
-    void fitRange();
-
-    /// Sets it to that of a first sight.
-    void resetRange();
-
-    /// Sets it to the extremes of the data.
-    void showFullRange();
-
-    /// The same over every frame.
-    void showRangeOfAllFrames();
     /// While frames play, it follows them a few times a second.
     void setHurried(bool hurried);
-    /// Shows the first NaN or infinity after the crosshair, in any of the item's images.
-    void goToNextNonFinite();
     /// Measures again, although the image is the same.
     void restart();
 
 Q_SIGNALS:
     void changed();
-    /// That search has found nothing.
-    void allFinite();
 
 private:
     struct Counts {
@@ -94,8 +78,6 @@ private:
     static Clipping histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range, int bins,
                                 const Task& task);
     static Summary summarise(Pipeline& pipeline, const Subject& subject, const Task& task);
-    template <class Finder>
-    void findRange(Finder finder);
     void follow();
     void findClipping();
     /// These go through an image that does not fit in memory.
@@ -103,9 +85,9 @@ private:
     void countClipping();
     void count(const Tally::Question& question, const std::string& key,
                const std::function<void(const Counts&)>& take);
-    void fitDerivedRanges(const Item& item);
 
     Document* m_document;
+    RangeFinder* m_ranges;
     Jobs* m_jobs;
     bool m_hurried = false;
     QElapsedTimer m_sinceFollowed;

@@ -317,6 +317,10 @@ void Loader::release(const Item& item) {
     m_jobs->compute({}, forget, [](bool) {});
 }
 
+void Loader::releaseIfClosed(const Item& item) {
+    if (std::ranges::count(m_document->items(), item.original, &Item::original) == 0) release(item);
+}
+
 int Loader::chosen() const {
     const Item* const current = m_document->current();
     return m_pending != 0 || current == nullptr ? m_pending : current->id;

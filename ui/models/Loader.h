@@ -41,6 +41,8 @@ public:
     void succeed(Item item);
 
     void close(int id, bool showsNext = true);
+    /// For work that goes on after its item is closed, and so brings its images back into memory.
+    void releaseIfClosed(const Item& item);
     /// Those that an item will get from the command line when it is first shown.
     Steps stepsAwaiting(int id) const;
 

@@ -25,11 +25,6 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     QObject::connect(&player, &Player::changed, &jobs, hurry);
     QObject::connect(&live, &LiveItems::busyChanged, &jobs, hurry);
     QObject::connect(&watcher, &Watcher::itemChanged, &loader, &Loader::refresh);
-    QObject::connect(&analysis, &Analysis::allFinite, &jobs, [this] {
-        messages.post(
-            {Severity::Notice,
-             QObject::tr("%1 has no NaN and no infinity.").arg(qt(document.current()->dataset->name))});
-    });
     const auto remember = [this](const std::filesystem::path& path) {
         std::error_code ignored;
         if (exists(path, ignored))
@@ -67,6 +62,24 @@ void Workbench::report(const std::exception_ptr& failure) {
     messages.post(std::move(message));
 }
 
+void Workbench::goToNextNonFinite() {
+    const Item* const item = document.current();
+    if (item == nullptr) return;
+    jobs.compute(
+        {QObject::tr("Searching"), {.priority = Priority::Statistics, .key = "search"}},
+        [image = item->image(), after = item->view.framing.crosshair](Pipeline& pipeline, const Task& task) {
+            return nextNonFinite(pipeline, image, after, task);
+        },
+        [this, dataset = item->dataset](const std::optional<TexelPlace>& place) {
+            if (document.current() == nullptr || document.current()->dataset != dataset) return;
+            if (place)
+                revealTexel(document, *place);
+            else
+                messages.post(
+                    {Severity::Notice, QObject::tr("%1 has no NaN and no infinity.").arg(qt(dataset->name))});
+        });
+}
+
 void Workbench::exportCurrent(const std::filesystem::path& path) {
     const Item* const item = document.current();
     if (item == nullptr) return;
@@ -75,12 +88,14 @@ void Workbench::exportCurrent(const std::filesystem::path& path) {
         return save(filtered(engine, dataset, steps, task).dataset, path,
                     {.typeBeforeFiltering = dataset->valueType(), .replace = true}, task);
     };
-    exportFile(path, write);
+    exportFile(path, write, [this, item = *item] { loader.releaseIfClosed(item); });
 }
 
 void Workbench::exportFile(const std::filesystem::path& path,
-                           const std::function<Warnings(const Task&)>& write) {
-    const auto fail = [this, path](const std::exception_ptr& failure) {
+                           const std::function<Warnings(const Task&)>& write,
+                           const std::function<void()>& ended) {
+    const auto fail = [this, path, ended](const std::exception_ptr& failure) {
+        ended();
         if (isA<StaleFile>(failure))
             messages.post(
                 {Severity::Error, QObject::tr("%1 was not exported. %2").arg(qtPath(path), textOf(failure))});
@@ -88,7 +103,8 @@ void Workbench::exportFile(const std::filesystem::path& path,
             report(failure);
     };
     jobs.read({.label = QObject::tr("Exporting %1").arg(qt(displayName(path))), .onFailure = fail}, write,
-              [this, path](const Warnings& warnings) {
+              [this, path, ended](const Warnings& warnings) {
+                  ended();
                   QStringList text{QObject::tr("Exported %1.").arg(qtPath(path))};
                   for (const std::string& warning : warnings) text << qt(warning);
                   messages.post({warnings.empty() ? Severity::Notice : Severity::Warning, text.join(' ')});

@@ -27,10 +27,14 @@ struct Workbench {
     Workbench& operator=(const Workbench&) = delete;
     ~Workbench();
 
+    /// Shows the first NaN or infinity after the crosshair, in any of the current item's images.
+    void goToNextNonFinite();
     /// Writes the current item after its filters, replacing any file that is there.
     void exportCurrent(const std::filesystem::path& path);
     /// Has a reader thread call `write`, and says that the file has been written.
-    void exportFile(const std::filesystem::path& path, const std::function<Warnings(const Task&)>& write);
+    void exportFile(
+        const std::filesystem::path& path, const std::function<Warnings(const Task&)>& write,
+        const std::function<void()>& ended = [] {});
 
     Preferences preferences;
     Messages messages;
@@ -45,7 +49,8 @@ struct Workbench {
     KernelFiles kernels{document, stacks, jobs};
     Recovery recovery{stacks, hardware, messages};
     Loader loader{document, stacks, jobs, messages};
-    Analysis analysis{document, jobs};
+    RangeFinder ranges{document, jobs};
+    Analysis analysis{document, ranges, jobs};
     Comparer comparer{document, jobs};
     Cursor cursor{document};
     Probe probe{document, cursor, jobs};
