@@ -54,7 +54,7 @@ std::string manualPage(std::span<const Command> commands) {
     std::string synopsis;
     std::string sections;
     for (const Command& command : commands) {
-        synopsis += fmt::format("\\fBtexelscope{}{}\\fR [\\fIOPTION\\fR...]", command.name.empty() ? "" : " ",
+        synopsis += fmt::format(R"(\fBtexelscope{}{}\fR [\fIOPTION\fR...])", command.name.empty() ? "" : " ",
                                 command.name);
         sections += fmt::format(".SS {}\n{}\n", command.name.empty() ? "The window" : command.name,
                                 roff(command.summary));

@@ -72,7 +72,8 @@ Command blocksCommand() {
     const auto call = std::make_shared<BlocksInvocation>();
     const auto takeSize = [call](const std::string& text) {
         const Real3 size = parsePerAxis(text, "the size", 1);
-        if (!(std::min({size.x, size.y, size.z}) >= 1 && std::max({size.x, size.y, size.z}) <= maxAxisLength))
+        if (!std::ranges::all_of(std::array{size.x, size.y, size.z},
+                                 [](double side) { return side >= 1 && side <= maxAxisLength; }))
             throw Error(fmt::format("each side should be from 1 to {}.", maxAxisLength));
         call->size = size.as<std::int64_t>();
     };

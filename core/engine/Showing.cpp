@@ -62,6 +62,22 @@ void takeGeometry(Dataset& dataset, const Dataset& from) {
     if (block == Real3{1, 1, 1}) dataset.coordinates = from.coordinates;
 }
 
+void requireIndices(const std::vector<std::int64_t>& at, const std::string& axes) {
+    const auto isIndex = [](std::int64_t index) { return index >= 0 && index < maxAxisLength; };
+    if (at.size() != axes.size() || !std::ranges::all_of(at, isIndex) || along('c', axes, at) != 0)
+        throw BadData(fmt::format(
+            R"("at" should be an index for each of the axes "{}", and 0 for any channels.)", axes));
+}
+
+void requireLikeFrames(const Layout& series, const Layout& appended) {
+    if (series.image != appended.image)
+        throw BadData(fmt::format("its frames are {} texels, and this one is {}.",
+                                  formatSize(series.image.size), formatSize(appended.image.size)));
+    if (series.layers != appended.layers)
+        throw BadData(fmt::format("its frames are batches of {}, and this one is a batch of {}.",
+                                  series.layers, appended.layers));
+}
+
 Dataset describedAnew(const Showing& showing, const std::string& axes, const Layout& layout) {
     Dataset dataset{.name = showing.name, .layout = layout, .axes = axes};
     const ImageShape& image = layout.image;
@@ -110,24 +126,14 @@ ShowingPlan::ShowingPlan(const Showing& showing, const Dataset* old, const Datas
 
     if (showing.at) {
         const std::vector<std::int64_t>& at = *showing.at;
-        if (at.size() != axes.size() ||
-            !std::ranges::all_of(at,
-                                 [](std::int64_t index) { return index >= 0 && index < maxAxisLength; }) ||
-            along('c', axes, at) != 0)
-            throw BadData(fmt::format(
-                "\"at\" should be an index for each of the axes \"{}\", and 0 for any channels.", axes));
+        requireIndices(at, axes);
         first = {.frame = along('t', axes, at, layout.frames - 1), .layer = along('b', axes, at)};
         region = region.shifted(alongSpace(axes, at));
         layout.requireContains(region, 0);
         layout.requireContains(
             {.frame = first.frame + own.frames - 1, .layer = first.layer + own.layers - 1});
     } else if (changed != nullptr) {
-        if (layout.image != own.image)
-            throw BadData(fmt::format("its frames are {} texels, and this one is {}.",
-                                      formatSize(layout.image.size), formatSize(own.image.size)));
-        if (layout.layers != own.layers)
-            throw BadData(fmt::format("its frames are batches of {}, and this one is a batch of {}.",
-                                      layout.layers, own.layers));
+        requireLikeFrames(layout, own);
         first.frame = std::exchange(layout.frames, layout.frames + own.frames);
     }
     if (layout.frames * layout.layers > mostLiveImages)

@@ -63,7 +63,8 @@ void Streamer::read(const ImageRequest& request, const Region& region, WritableB
             if (halves.empty()) copyOverlap(tile, compute(request, tile).bytes(), region, out);
         } catch (const OutOfMemory&) {
             constexpr std::int64_t least = 4096;
-            if ((m_brickBytes /= 2) < least) throw;
+            m_brickBytes /= 2;
+            if (m_brickBytes < least) throw;
             continue;
         }
         tiles.pop_back();

@@ -36,8 +36,10 @@ void DiskCache::store(const std::string& key, Bytes bytes) const {
         // These are copies of the user's data.
         permissions(m_folder, std::filesystem::perms::owner_all);
         for (std::int64_t total = std::ssize(bytes);
-             const QFileInfo& other : QDir(m_folder).entryInfoList(QDir::Files, QDir::Time))
-            if ((total += other.size()) > m_limit) QFile::remove(other.filePath());
+             const QFileInfo& other : QDir(m_folder).entryInfoList(QDir::Files, QDir::Time)) {
+            total += other.size();
+            if (total > m_limit) QFile::remove(other.filePath());
+        }
         Output output(pathOf(key));
         output.write(bytes);
         output.commit();

@@ -9,7 +9,15 @@ namespace texelscope {
 
 inline constexpr std::uint16_t linkVersion = 1;
 
-enum class MessageKind : std::uint8_t { Ping, Show, Fetch, Open, Done = 128, Refused, SendBytes };
+enum class MessageKind : std::uint8_t {
+    Ping = 0,
+    Show = 1,
+    Fetch = 2,
+    Open = 3,
+    Done = 128,
+    Refused = 129,
+    SendBytes = 130
+};
 
 /// All of a message but its payload.
 struct Envelope {

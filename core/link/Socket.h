@@ -62,7 +62,7 @@ public:
     /// Null if another program listens there. A stale socket is replaced. Throws FileError.
     static std::shared_ptr<ListeningSocket> claim(const std::filesystem::path& path);
 
-    ListeningSocket(Descriptor socket, std::filesystem::path path);
+    ListeningSocket(Descriptor socket, const std::filesystem::path& path);
     ListeningSocket(const ListeningSocket&) = delete;
     ListeningSocket& operator=(const ListeningSocket&) = delete;
     ~ListeningSocket();

@@ -120,7 +120,7 @@ std::shared_ptr<ListeningSocket> ListeningSocket::claim(const std::filesystem::p
     return std::make_shared<ListeningSocket>(std::move(socket), path);
 }
 
-ListeningSocket::ListeningSocket(Descriptor socket, std::filesystem::path path)
+ListeningSocket::ListeningSocket(Descriptor socket, const std::filesystem::path& path)
     : m_socket(std::move(socket)), m_path(absolute(path)), m_inode(inodeOf(m_path)) {}
 
 ListeningSocket::~ListeningSocket() {

@@ -276,6 +276,7 @@ private:
 
     void read(void* data, std::size_t size) const {
         for (std::size_t done = 0; done < size;) {
+            // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): other threads wait for the start.
             const ssize_t count = recv(m_socket, static_cast<char*>(data) + done, size - done, 0);
             if (count == 0 || (count < 0 && !goesOn())) throw WindowClosed();
             if (count > 0) done += static_cast<std::size_t>(count);

@@ -1,6 +1,7 @@
 #include "core/io/Format.h"
 #include "tests/support/Commands.h"
 
+#include <QMimeDatabase>
 #include <QTest>
 
 namespace texelscope::test {

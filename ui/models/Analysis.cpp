@@ -170,8 +170,8 @@ void Analysis::count(const Tally::Question& question, const std::string& key,
     const auto turn = [question, tally = std::make_shared<std::optional<Tally>>()](Pipeline& pipeline,
                                                                                    const Task& task) {
         constexpr double turnMilliseconds = 300;
-        Tally& counts = (*tally ? **tally : tally->emplace(pipeline, question, Scan::Order::Spread))
-                            .advance(pipeline, task, turnMilliseconds);
+        const Tally& counts = (*tally ? **tally : tally->emplace(pipeline, question, Scan::Order::Spread))
+                                  .advance(pipeline, task, turnMilliseconds);
         return Counts{counts.statistics(), counts.histogram(), counts.share()};
     };
     const auto stop = [this](const std::exception_ptr& failure) {

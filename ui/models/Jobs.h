@@ -45,12 +45,12 @@ public:
     /// The same again and again, for long work that takes turns with other jobs and shows its results on the
     /// way. It goes on for as long as `take` returns true.
     template <class Work, class Take>
-    void computeInTurns(Order order, Work work, Take take) {
+    void computeInTurns(Order order, const Work& work, const Take& take) {
         if (!order.since.isValid()) order.since.start();
-        compute(order, work, [=, this](auto result) {
+        compute(order, work, [=, this](const auto& result) {
             Order next = order;
             next.terms.letsRunningFinish = true;  // The last turn may still count as running.
-            if (take(std::move(result))) computeInTurns(next, work, take);
+            if (take(result)) computeInTurns(next, work, take);
         });
     }
 

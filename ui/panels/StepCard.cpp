@@ -99,7 +99,7 @@ void StepCard::showFault(const StackEntry& entry) {
     constexpr int mostLines = 3;
     QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path) : QString();
     const bool isLost = m_filter->kernel && m_bench->recovery.hasLost(m_filter->kernel->path);
-    if (isLost) fault = tr("Its result was only on the GPU, and is lost with that.");
+    if (isLost) fault = tr("Its result was lost with the GPU.");
     // The compiler indents the code that it quotes, which is too wide for a card.
     QStringList lines = fault.split('\n').filter(QRegularExpression(R"(^\S)")).mid(0, mostLines);
     if (!fault.isEmpty() && !entry.awaitsCompiler && !isLost)

@@ -95,7 +95,7 @@ bool isNextLevel(const TiffPage& page, const TiffPage& whole) {
 
 /// OME-TIFF hangs a page's levels below it. They only make zooming out quicker, so damage to them is passed
 /// over.
-void addLevelsBelow(TiffPage& page, const TiffHandle& tiff) {
+void addLevelsBelow(TiffPage& whole, const TiffHandle& tiff) {
     std::uint16_t count = 0;
     const std::uint64_t* offsets = nullptr;
     if (TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) == 0) return;
@@ -103,8 +103,8 @@ void addLevelsBelow(TiffPage& page, const TiffHandle& tiff) {
         const TiffHandle below(tiff.file());
         for (const std::uint64_t offset : std::span(offsets, std::min<std::size_t>(count, 24))) {
             below.turnTo(offset);
-            if (TiffPage level = currentPage(below); isNextLevel(level, page))
-                page.smaller.push_back(std::move(level));
+            if (TiffPage level = currentPage(below); isNextLevel(level, whole))
+                whole.smaller.push_back(std::move(level));
         }
     });
 }
