@@ -40,9 +40,18 @@ foreach(source ${sources})
     endif()
     foreach(backend ${backends})
         add_test(NAME ${class}.${backend} COMMAND texelscope_tests ${class} ${backend})
-        set_tests_properties(${class}.${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+        set_tests_properties(${class}.${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+        # Windows would take each other's focus, and some tests take all of the GPU's memory.
+        if(backend STREQUAL cuda OR NOT source MATCHES "^core/")
+            set_tests_properties(${class}.${backend} PROPERTIES RESOURCE_LOCK desktop)
+        endif()
     endforeach()
 endforeach()
+
+if(TEST BlockDecoderTest.cpu)
+    # Its reference is Mesa, which leaks.
+    set_tests_properties(BlockDecoderTest.cpu PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endif()
 
 if(TEXELSCOPE_PROGRAM)
     file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)

@@ -5,6 +5,7 @@
 
 #include <QCoreApplication>
 #include <QFile>
+#include <QTemporaryDir>
 
 #include <fstream>
 #include <numeric>
@@ -83,11 +84,18 @@ Outcome runProgram(const QString& program, const QStringList& arguments,
             ended ? process.readAllStandardError() : process.errorString()};
 }
 
+// It goes through the shell, because ThreadSanitizer fails on the clone call with which QProcess starts a
+// program.
 QString python(const QString& script) {
-    const Outcome outcome = runProgram(qEnvironmentVariable("TEXELSCOPE_PYTHON", TEXELSCOPE_PYTHON),
-                                       {"-c", "import numpy as np\n" + script});
-    if (outcome.status != 0) throw std::runtime_error("Python failed: " + outcome.errors.toStdString());
-    return outcome.out.trimmed();
+    const QTemporaryDir folder;
+    const std::filesystem::path place = folder.path().toStdString();
+    writeFile(place / "script", "import numpy as np\n" + script.toStdString());
+    const QString command =
+        QString(R"sh("${TEXELSCOPE_PYTHON:-%1}" -c "$(cat '%2/script')" >'%2/out' 2>'%2/errors')sh")
+            .arg(TEXELSCOPE_PYTHON, folder.path());
+    if (std::system(qUtf8Printable(command)) != 0)  // NOLINT(cert-env33-c)
+        throw std::runtime_error("Python failed: " + readFile(place / "errors"));
+    return QString::fromStdString(readFile(place / "out")).trimmed();
 }
 
 QString withPackage(const QString& script) {
