@@ -2,6 +2,7 @@
 
 #include "core/data/VisitScalar.h"
 #include "core/io/StoredArray.h"
+#include "core/kernels/Scrambled.h"
 
 #include <tbb/parallel_for.h>
 
@@ -32,12 +33,6 @@ constexpr float contrast = 220;
 constexpr float marrow = 330;
 constexpr float bone = 1250;
 }  // namespace tissue
-
-std::uint32_t scrambled(std::uint32_t bits) {
-    bits = (bits ^ (bits >> 16U)) * 0x7feb352dU;
-    bits = (bits ^ (bits >> 15U)) * 0x846ca68bU;
-    return bits ^ (bits >> 16U);
-}
 
 /// Smooth noise between about -1 and 1, with features one unit wide.
 class SmoothNoise {

@@ -2,6 +2,7 @@
 
 #include "core/data/FieldGrid.h"
 #include "core/kernels/HostDevice.h"
+#include "core/kernels/Scrambled.h"
 
 // A `Field` gives the trilinear vector at a position: `field(position)`.
 
@@ -37,13 +38,6 @@ struct Paths {
     /// Counts the steps. At 0 all particles are made anew.
     std::uint32_t tick = 0;
 };
-
-/// Chris Wellons's "lowbias32" constants.
-constexpr std::uint32_t scrambled(std::uint32_t bits) {
-    bits = (bits ^ (bits >> 16U)) * 0x7feb'352dU;
-    bits = (bits ^ (bits >> 15U)) * 0x846c'a68bU;
-    return bits ^ (bits >> 16U);
-}
 
 /// Runge and Kutta's step of the fourth order. `slopeAt` takes a position and the share of the step that is
 /// done.
