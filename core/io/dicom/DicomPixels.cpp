@@ -168,6 +168,9 @@ void DicomFile::readFrame(int frame, WritableBytes out) {
     const DcmXfer syntax(file.getOriginalXfer());
     DcmElement* element = nullptr;
     requireDecoded(file.findAndGetElement(DCM_PixelData, element));
+    if (element->ident() != EVR_PixelData)
+        throw BadData(
+            "the file is damaged: its texels are not stored as bytes or words. Copy or export it again.");
     auto& texels = dynamic_cast<DcmPixelData&>(*element);
 
     // The library wants room for an even number of bytes.

@@ -133,6 +133,14 @@ open('runs.dcm', 'wb').write(content)
         VERIFY_CONTAINS(errorFromReading("runs.dcm"), "run-length data is truncated or damaged");
     }
 
+    void texelsOfAnotherRepresentationAreRefused() {
+        withPydicom(R"(
+dicom('plain.dcm', np.arange(64, dtype='u2').reshape(8, 8))
+open('floats.dcm', 'wb').write(open('plain.dcm', 'rb').read().replace(b'\xe0\x7f\x10\x00OW', b'\xe0\x7f\x10\x00OF'))
+)");
+        VERIFY_CONTAINS(errorFromReading("floats.dcm"), "not stored as bytes or words");
+    }
+
     void everyKindOfColourBecomesRgb() {
         withPydicom(R"(
 import subprocess
