@@ -59,6 +59,8 @@ struct Writer {
     std::function<bool(const Dataset&)> holdsScaling;
     /// Otherwise it is given level 0, with faces as layers.
     bool holdsFacesAndLevels = false;
+    /// It makes smaller levels of its own, so that a source's pyramid is no loss.
+    bool makesPyramid = false;
 };
 
 struct Format {

@@ -96,7 +96,7 @@ Warnings save(const Dataset& dataset, const std::filesystem::path& path, const S
 
         if (flattens && dataset.layout.faces > 1)
             warnings.emplace_back("This format has no cube maps, so the faces were written as layers.");
-        if (flattens && dataset.layout.levels > 1)
+        if (flattens && dataset.layout.levels > 1 && (!writer.makesPyramid || dataset.layout.pyramid.empty()))
             warnings.emplace_back(
                 "This format cannot hold the smaller levels as they are, so only level 0 was written.");
 

@@ -250,7 +250,8 @@ Format zarrFormat() {
                                        : "");
                            },
                        .writeAt = writeOmeZarr,
-                       .isOwnFolder = isZarrStore},
+                       .isOwnFolder = isZarrStore,
+                       .makesPyramid = true},
             .openFolder =
                 [](const std::filesystem::path& folder, const std::vector<std::filesystem::path>&,
                    const OpenOptions& options) {

@@ -111,6 +111,8 @@ print(np.array_equal(group['0'], expected.transpose(0, 4, 1, 2, 3)), group.attrs
 )"),
             "True [1.5, 1, 2.0, 0.25, 0.5] [(4, 130, 261), (4, 65, 130), (2, 32, 65), (1, 16, 32)] True");
         QCOMPARE(valuesOf(opened("wide.zarr")), valuesOf(wide));
+        QCOMPARE(saved(opened("wide.zarr"), "again.zarr"), "");
+        VERIFY_CONTAINS(saved(opened("wide.zarr"), "wide.nrrd"), "only level 0");
     }
 
     void everyFormatReadsBackWhatItSaysItKeeps() {
