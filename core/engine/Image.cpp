@@ -73,8 +73,8 @@ const Storage& Image::bricks(int channel, const Rescale& rescale, const Task& ta
         const TimelineSubject subject(m_owner);
         std::unique_ptr<Storage> found = std::move(m_spareBricks[channel]);
         if (!found)
-            found =
-                m_backend->allocate({brickCountsFor(m_shape.size), 2, ScalarType::Float32}, "Empty space");
+            found = m_backend->allocate({brickCountsFor(m_shape.size), 2, ScalarType::Float32},
+                                        "3D view's index");
         m_backend->findExtremes({m_device.get(), rescale}, channel, *found, task);
         m_bricks[channel] = std::move(found);
     }

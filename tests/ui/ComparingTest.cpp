@@ -2,6 +2,8 @@
 #include "ui/style/ColourMaps.h"
 #include "ui/style/Theme.h"
 
+#include <QTreeWidget>
+
 namespace texelscope::test {
 
 class ComparingTest : public QObject {
@@ -22,6 +24,7 @@ Image.new('RGBA', (8, 8), (100, 100, 100, 255)).save('old.png')
 new = np.full((8, 8, 4), (120, 100, 100, 255), 'u1'); new[6, 1, 3] = 175; Image.fromarray(new).save('new.png')
 a = np.arange(9 * 8 * 7, dtype='f4').reshape(9, 8, 7); np.save('before', a.astype('i2'))
 a[7, 2, 3] *= 2; np.save('after', a); a[4, 4, 3] = np.nan; np.save('broken', a)
+np.save('far', a * 1.234567e20); np.save('near', a * 1.1e20)
 )");
     }
 
@@ -74,6 +77,16 @@ a[7, 2, 3] *= 2; np.save('after', a); a[4, 4, 3] = np.nan; np.save('broken', a)
         }
         driver.choose("Gaussian");
         QVERIFY(!driver.table("Differences").contains("Differing\t1 of"));
+    }
+
+    void measuresThatWrapAreNotCutOff() {
+        Driver driver;
+        openPair(driver, "far.npy", "near.npy");
+        const auto& table = driver.find<QTreeWidget>("Differences");
+
+        QVERIFY(table.sizeHintForRow(5) > table.sizeHintForRow(0));
+        QCOMPARE(table.visualItemRect(table.topLevelItem(table.topLevelItemCount() - 1)).bottom(),
+                 table.rect().bottom());
     }
 
     void aNanOnOneSideIsMarkedAndCounted() {

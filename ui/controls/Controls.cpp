@@ -4,12 +4,12 @@
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
-#include <QScrollArea>
-
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QKeyEvent>
 #include <QPushButton>
+#include <QScrollArea>
+#include <QStyledItemDelegate>
 
 namespace texelscope {
 
@@ -43,6 +43,7 @@ QComboBox* choiceBox(const QString& name, const QString& tip) {
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(4);
     box->setMaxVisibleItems(20);
+    box->setItemDelegate(new QStyledItemDelegate(box));  // The box's own ignores the style sheet.
     return box;
 }
 

@@ -59,6 +59,7 @@ FactTable::FactTable(const QString& name, std::vector<int> shares) : m_shares(st
     setItemDelegate(new FactDelegate(this));
     header()->setSectionResizeMode(QHeaderView::Fixed);
     header()->setSectionsMovable(false);
+    header()->setStretchLastSection(false);  // Its width would lag behind a resize, and so the rows' heights.
 }
 
 void FactTable::setColumns(const QStringList& names, int firstOfNumbers) {

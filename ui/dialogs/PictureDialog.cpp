@@ -4,6 +4,7 @@
 #include "ui/dialogs/Dialogs.h"
 #include "ui/models/Export.h"
 #include "ui/style/Theme.h"
+#include "ui/views/Annotations.h"
 
 #include <QCheckBox>
 #include <QClipboard>
@@ -15,6 +16,12 @@
 
 namespace texelscope {
 namespace {
+
+QString nameOfPane(const Item& item, int pane) {
+    if (pane == volumePane) return PictureDialog::tr("3D");
+    return item.dataset->geometry.oriented ? anatomicalName({item, pane})
+                                           : PictureDialog::tr("%1 slice").arg("xyz"[pane]);
+}
 
 void takePicture(Workbench& bench, const Shot& shot, const std::function<void(const QImage&)>& use) {
     bench.jobs.compute(
@@ -62,7 +69,7 @@ PictureDialog::PictureDialog(Workbench& bench, ViewArea& views)
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Export a picture"));
     for (const int pane : views.panesInSight())
-        m_pane->addItem(pane == volumePane ? tr("3D") : tr("Slice across %1").arg("xyz"[pane]), pane);
+        m_pane->addItem(nameOfPane(*bench.document.current(), pane), pane);
     m_pane->setCurrentIndex(m_pane->findData(views.activePane()));
     m_annotated->setChecked(true);
     suggestSize();

@@ -61,7 +61,10 @@ ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu)
     column->setContentsMargins(7, 8, 7, 6);
     column->addLayout(m_form);
     column->addWidget(m_measures);
-    column->addWidget(m_jump);
+    auto* const inset = new QVBoxLayout;
+    inset->setContentsMargins(3, 0, 3, 0);
+    inset->addWidget(m_jump);
+    column->addLayout(inset);
     column->addWidget(new OverlayList(bench, overlayMenu));
     column->addStretch(1);
 

@@ -81,7 +81,7 @@ MemoryPanel::MemoryPanel(Hardware& hardware, Messages& messages)
                             "Beyond it, the least "
                             "recently used data is evicted, and larger data is streamed"),
                          [&hardware](const std::string& text) { hardware.setBudget(parseByteSize(text)); })),
-      m_table(new FactTable(tr("Allocations"), {45, 30, 25})) {
+      m_table(new FactTable(tr("Allocations"), {43, 33, 24})) {
     auto* const figures = new QGridLayout;
     figures->setContentsMargins(3, 4, 3, 2);
     figures->setVerticalSpacing(3);

@@ -37,11 +37,10 @@ QString obliqueTitle(const Item& item, int axis) {
 }
 
 QStringList sliceTitle(const Item& item, const Tile& tile) {
-    const std::array names{QObject::tr("Sagittal"), QObject::tr("Coronal"), QObject::tr("Axial")};
     const std::array projections{QObject::tr("maximum of %1 slices"), QObject::tr("minimum of %1 slices"),
                                  QObject::tr("mean of %1 slices")};
     QStringList parts;
-    if (item.dataset->geometry.oriented) parts << names.at(tile.axes.worldNormal);
+    if (item.dataset->geometry.oriented) parts << anatomicalName(tile.axes);
     parts << (tile.turn ? obliqueTitle(item, tile.axes.normal)
                         : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
     if (tile.planes > 1)
@@ -155,6 +154,11 @@ void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
 }
 
 }  // namespace
+
+QString anatomicalName(const PaneAxes& axes) {
+    return std::array{QObject::tr("Sagittal"), QObject::tr("Coronal"), QObject::tr("Axial")}.at(
+        axes.worldNormal);
+}
 
 void paintColourBar(PanePainter& painter, const Tone& tone) {
     const QRectF& inner = painter.inner();

@@ -11,6 +11,9 @@ namespace texelscope {
 void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& layout, const PaneFrame& frame,
                     const std::optional<Analysis::Summary>& summary);
 
+/// Of the slices of an item that has a patient's orientation.
+QString anatomicalName(const PaneAxes& axes);
+
 void paintColourBar(PanePainter& painter, const Tone& tone);
 
 }  // namespace texelscope
