@@ -71,6 +71,9 @@ def time_scaling(programs: Path, backend: str, folder: Path) -> None:
         )
         print(f"Gaussian of {depth // 256} GiB, file to file: {seconds:.1f} s, peak {peak / MIB:.0f} MiB")
         out.unlink()
+        copied = measured("dd", f"if={path}", f"of={out}", "bs=16M", "conv=fsync", "status=none")[0]
+        print(f"a plain copy of it: {copied:.1f} s")
+        out.unlink()
         if backend == "cpu" and depth == 256:
             print(f"the same by Dask and SciPy: {measured(sys.executable, '-c', PEER, path, out)[0]:.1f} s")
             out.unlink()
@@ -79,5 +82,6 @@ def time_scaling(programs: Path, backend: str, folder: Path) -> None:
 
 def time_large(programs: Path, backend: str, folder: Path, window: Window) -> None:
     os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
+    window("demo:phantom")  # The driver keeps its compiled shaders there too.
     time_first_sight(programs, backend, folder, window)
     time_scaling(programs, backend, folder)
