@@ -82,6 +82,8 @@ struct Format {
     std::function<bool(const std::filesystem::path&)> isPartOfSeries;
     /// Its files leave out the chunks that were never written, so they may be tiny for their datasets.
     bool mayBeSparse = false;
+    /// For a file of its name that it does not recognise.
+    std::string_view advice = "It may be damaged.";
 };
 
 /// The one list of formats, from which dialogs, help and messages are made.

@@ -42,17 +42,19 @@ void requireLikelyRatio(const Contents& contents) {
 [[noreturn]] void failToRecognise(const std::filesystem::path& path) {
     std::vector<std::string_view> names;
     std::vector<std::string_view> byName;
+    std::string_view advice;
     for (const Format& format : formats()) {
         names.push_back(format.name);
-        if (std::ranges::any_of(format.extensions,
-                                [&](auto extension) { return hasExtension(path, extension); }))
-            byName.push_back(format.name);
+        if (std::ranges::none_of(format.extensions,
+                                 [&](auto extension) { return hasExtension(path, extension); }))
+            continue;
+        byName.push_back(format.name);
+        advice = format.advice;
     }
     if (!byName.empty())
-        throw UnknownFormat(
-            path.string(),
-            fmt::format("its name says {}, but its content is in an unknown format. It may be damaged.",
-                        fmt::join(byName, " or ")));
+        throw UnknownFormat(path.string(),
+                            fmt::format("its name says {}, but its content is in an unknown format. {}",
+                                        fmt::join(byName, " or "), advice));
     throw UnknownFormat(path.string(), fmt::format("unknown format. Texelscope reads {}, and raw data.",
                                                    fmt::join(names, ", ")));
 }

@@ -240,7 +240,9 @@ Format tableFormat() {
                     return head.find('\0') == std::string_view::npos &&
                            findTable(file->text(0, 1 << 16)).has_value();
                 },
-            .open = openTable};
+            .open = openTable,
+            .advice = "A table needs rows of x, y, z and values, or a heading that names x and y above them, "
+                      "and must be saved as UTF-8, not UTF-16."};
 }
 
 }  // namespace texelscope

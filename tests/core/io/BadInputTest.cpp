@@ -38,6 +38,8 @@ open('a.mha', 'wb').write(b'NDims = 3\nDimSize = 7 6 5\nElementType = MET_UCHAR\
         VERIFY_CONTAINS(errorFromReading("absent.nii"), "absent.nii: there is no such file");
         VERIFY_CONTAINS(errorFromReading("empty.nrrd"), "empty.nrrd: the file is empty");
         VERIFY_CONTAINS(errorFromReading("letter.txt"), "letter.txt: unknown format");
+        writeFile("heading.csv", "x,y,value\n");
+        VERIFY_CONTAINS(errorFromReading("heading.csv"), "A table needs rows");
         VERIFY_CONTAINS(errorFromReading("letter.png"), "its name says PNG");
     }
 
