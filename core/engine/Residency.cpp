@@ -288,7 +288,7 @@ bool Residency::evictOne(std::uint64_t unusedSince) {
         return std::tuple(isSpared(entry), !entry.resident.image->isAllocated(), entry.lastUse);
     });
     if (oldest == m_entries.end() || isSpared(*oldest)) return m_live.evictOne();
-    constexpr std::size_t remembered = 12;
+    constexpr std::size_t remembered = 1024;
     if (const Image& image = *oldest->resident.image; image.isAllocated())
         m_evicted.push_front({oldest->request, {.owner = image.owner(), .bytes = image.shape().bytes()}});
     if (m_evicted.size() > remembered) m_evicted.pop_back();

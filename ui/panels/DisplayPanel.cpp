@@ -50,6 +50,8 @@ DisplayPanel::DisplayPanel(Workbench& bench)
                                        {tr("White"), 0xffffff}})
         m_stain->addItem(swatchOf(colour), name, colour);
     m_stain->setIconSize({10, 10});
+    // It takes the colour map's place, and would widen the dock while both are there.
+    m_stain->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_exposure =
         new SliderField(bench.messages, tr("Exposure"), tr("Each stop halves the range (E, Shift+E)"),
                         SliderField::Scale::linear(10),

@@ -54,7 +54,8 @@ private:
 };
 
 /// An owner's allocations of one kind are one row. The largest come first.
-FactTable::Rows allocationRows(const std::vector<Allocation>& allocations) {
+FactTable::Rows allocationRows(const std::vector<Allocation>& allocations,
+                               const std::function<QString(MemoryKind)>& kindName) {
     std::map<std::pair<std::string, MemoryKind>, std::pair<std::int64_t, int>> sums;
     for (const Allocation& allocation : allocations) {
         auto& [bytes, count] = sums[{allocation.owner, allocation.kind}];
@@ -63,7 +64,7 @@ FactTable::Rows allocationRows(const std::vector<Allocation>& allocations) {
     }
     std::multimap<std::int64_t, QStringList, std::greater<>> bySize;
     for (const auto& [key, sum] : sums) {
-        const QString kind = qt(nameOf(key.second)) + (sum.second > 1 ? QString(" ×%1").arg(sum.second) : "");
+        const QString kind = kindName(key.second) + (sum.second > 1 ? QString(" ×%1").arg(sum.second) : "");
         bySize.emplace(sum.first, QStringList{qt(key.first), kind, qt(formatBytes(sum.first))});
     }
     FactTable::Rows rows;
@@ -121,10 +122,10 @@ void MemoryPanel::showSample() {
     for (std::size_t index = 0; index < bytes.size(); ++index)
         m_figures.at(index)->setText(qt(formatBytes(bytes.at(index))));
     m_budget->showValue(qt(formatBytes(usage.budget)));
-    FactTable::Rows rows = allocationRows(m_hardware->allocations());
+    FactTable::Rows rows =
+        allocationRows(m_hardware->allocations(), [](MemoryKind kind) { return qt(nameOf(kind)); });
     if (!m_hardware->evicted().empty()) rows << QStringList{tr("Evicted, until it is needed again")};
-    for (const Allocation& gone : m_hardware->evicted())
-        rows << QStringList{qt(gone.owner), tr("Evicted"), qt(formatBytes(gone.bytes))};
+    rows << allocationRows(m_hardware->evicted(), [](MemoryKind) { return tr("Evicted"); });
     m_table->setRows(rows);
 }
 

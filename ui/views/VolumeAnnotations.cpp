@@ -58,7 +58,6 @@ void paintBox(PanePainter& painter, const VolumeLayout& layout, const Real3& low
 }
 
 void paintMeasurementsIn3d(PanePainter& painter, const Item& item, const VolumeLayout& layout) {
-    painter.setPen(QPen(faded(measurementColour, 0.8F), 1.2));
     for (const Measurement& measurement : item.view.measurements) {
         const Real3& low = measurement.points.front();
         const Real3& high = measurement.points.back();
@@ -135,7 +134,10 @@ void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewpor
         const Cut cut = planeOf(item, axis).through(Transform::scaling(item.size().as<double>()).inverted());
         paintPath(painter, layout, sectionOfBox(cut, rendering.cropLow, rendering.cropHigh), true);
     }
-    paintMeasurementsIn3d(painter, item, layout);
+    for (const QPen& pen : {QPen(QColor(0, 0, 0, 110), 2.6), QPen(measurementColour, 1.2)}) {
+        painter.setPen(pen);
+        paintMeasurementsIn3d(painter, item, layout);
+    }
     if (item.view.framing.crosshair != item.homeFraming().crosshair)
         paintCrosshairIn3d(painter, item, layout);
     for (const AxisEnd& side : cropHandles(item, layout))
