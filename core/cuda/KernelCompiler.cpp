@@ -99,6 +99,12 @@ void* nvrtcLibrary() {
 std::string compileKernel(const KernelSource& source, int capability) {
     void* const library = nvrtcLibrary();
 #define NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
+    // NVRTC opens its other half by name, and does not look where this program does.
+    int major = 0;
+    int minor = 0;
+    NVRTC(nvrtcVersion)(&major, &minor);
+    dlopen(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor).c_str(), RTLD_LAZY);
+
     std::string name = source.path.filename().string();
     std::ranges::replace_if(
         name, [](char letter) { return letter == '"' || letter == '\\' || letter == '\n'; }, '_');
