@@ -68,8 +68,11 @@ if(TEXELSCOPE_CUDA)
     endforeach()
 endif()
 
-# It needs the flags of the fuzz preset.
-add_executable(texelscope_fuzz EXCLUDE_FROM_ALL fuzz/Fuzz.cpp support/Fixtures.cpp support/Requests.cpp support/Seeds.cpp support/Textures.cpp)
-target_compile_definitions(texelscope_fuzz PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
-target_link_libraries(texelscope_fuzz PRIVATE texelscope_core Qt6::Test -fsanitize=fuzzer)
-qt_add_resources(texelscope_fuzz fuzzSeeds PREFIX / BASE support FILES support/seeds.py)
+if(TEXELSCOPE_PROGRAM)
+    # It needs the flags of the fuzz preset.
+    add_executable(texelscope_fuzz EXCLUDE_FROM_ALL fuzz/Fuzz.cpp support/Fixtures.cpp support/Requests.cpp support/Seeds.cpp support/Textures.cpp)
+    target_compile_definitions(texelscope_fuzz PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
+    target_link_libraries(texelscope_fuzz PRIVATE texelscope_ui Qt6::Test -fsanitize=fuzzer)
+    qt_add_resources(texelscope_fuzz fuzzSeeds PREFIX / BASE support FILES support/seeds.py)
+    qt_add_resources(texelscope_fuzz fuzzStored PREFIX / BASE ui FILES ui/version-1.texelscope)
+endif()

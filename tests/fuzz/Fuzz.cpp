@@ -1,6 +1,6 @@
-// One fuzz target for each row of the table of formats, one for what users type, and one for the live link.
-// TEXELSCOPE_FUZZ names it by the format's first extension, or as "typed" or "link". The first argument is
-// the corpus, into which the seeds are written.
+// One fuzz target for each row of the table of formats, and one each for what users type, the live link and
+// workspaces. TEXELSCOPE_FUZZ names it by the format's first extension, or as "typed", "link" or "workspace".
+// The first argument is the corpus, into which the seeds are written.
 
 #include "core/data/HostBudget.h"
 #include "core/data/TypedText.h"
@@ -10,6 +10,7 @@
 #include "tests/support/Fixtures.h"
 #include "tests/support/Requests.h"
 #include "tests/support/Seeds.h"
+#include "ui/workspace/WorkspaceFile.h"
 
 #include <QCoreApplication>
 #include <QTemporaryDir>
@@ -35,6 +36,13 @@ void parseAsEverythingTyped(const std::string& text) {
     });
 }
 
+/// One for each stored item, since short seeds mutate best.
+void seedWorkspaces(const std::filesystem::path& corpus, const std::filesystem::path& scratch) {
+    writeFile(scratch, resourceText("version-1.texelscope").toStdString());
+    for (const StoredItem& item : readWorkspace(scratch).items)
+        writeWorkspace({{item}, item.id}, corpus / std::to_string(item.id));
+}
+
 class FuzzTarget {
 public:
     static FuzzTarget& instance() {
@@ -48,6 +56,10 @@ public:
         if (m_engine) {
             for (int index = 0; const std::string& seed : requestSeeds())
                 writeFile(corpus / std::to_string(index++), seed);
+            return;
+        }
+        if (m_name == "workspace") {
+            seedWorkspaces(corpus, input());
             return;
         }
         if (m_format == nullptr) {
@@ -71,12 +83,16 @@ public:
             answersTo(bytes, *m_engine);
             return true;
         }
+        if (m_name == "workspace") {
+            writeFile(input(), bytes);
+            errorFrom([&] { readWorkspace(input()); });
+            return true;
+        }
         if (m_format == nullptr) {
             parseAsEverythingTyped(bytes);
             return true;
         }
-        const std::filesystem::path path =
-            Specimen{m_format, bytes}.writeInto(m_scratch.filePath("input").toStdString());
+        const std::filesystem::path path = Specimen{m_format, bytes}.writeInto(input());
         bool isOwn = false;
         errorFrom([&] {
             isOwn = is_directory(path) || formatOf(std::make_shared<const File>(path)) == m_format;
@@ -87,16 +103,18 @@ public:
 
 private:
     FuzzTarget() {
-        const std::string name = qEnvironmentVariable("TEXELSCOPE_FUZZ").toStdString();
         for (const Format& format : formats())
-            if (format.extensions.front() == name) m_format = &format;
+            if (format.extensions.front() == m_name) m_format = &format;
         setHostBudget(32 << 20);
-        if (name == "link")
+        if (m_name == "link")
             m_engine = std::make_unique<Engine>();
-        else if (m_format == nullptr && name != "typed")
+        else if (m_format == nullptr && m_name != "typed" && m_name != "workspace")
             qFatal("TEXELSCOPE_FUZZ names no target.");
     }
 
+    std::filesystem::path input() const { return m_scratch.filePath("input").toStdString(); }
+
+    std::string m_name = qEnvironmentVariable("TEXELSCOPE_FUZZ").toStdString();
     const Format* m_format = nullptr;
     std::unique_ptr<Engine> m_engine;
     QTemporaryDir m_scratch;
