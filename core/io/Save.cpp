@@ -72,6 +72,10 @@ Warnings writeWhole(const Writer& writer, const Dataset& dataset, const std::fil
     return warnings;
 }
 
+bool losesLevels(const Writer& writer, const Layout& layout) {
+    return layout.levels > 1 && !(layout.pyramid.empty() ? writer.holdsFacesAndLevels : writer.makesPyramid);
+}
+
 }  // namespace
 
 bool canHold(const Format& format, const Dataset& dataset, const SaveOptions& options) {
@@ -96,7 +100,7 @@ Warnings save(const Dataset& dataset, const std::filesystem::path& path, const S
 
         if (flattens && dataset.layout.faces > 1)
             warnings.emplace_back("This format has no cube maps, so the faces were written as layers.");
-        if (flattens && dataset.layout.levels > 1 && (!writer.makesPyramid || dataset.layout.pyramid.empty()))
+        if (losesLevels(writer, dataset.layout))
             warnings.emplace_back(
                 "This format cannot hold the smaller levels as they are, so only level 0 was written.");
 
