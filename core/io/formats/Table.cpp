@@ -121,6 +121,7 @@ struct TableRows {
             for (std::size_t column = 0; column < fields.size(); ++column)
                 add(column, fields[column], std::ranges::count(start.axes, column) > 0);
         }
+        if (lines.empty()) throw BadData("it has no rows but those that start with #, which are remarks.");
         for (std::size_t column = 0; column < columns.size(); ++column)
             if (!firstWords[column].empty() && !holdsNoNumber(columns[column]))
                 throw BadData(firstWords[column]);

@@ -40,6 +40,8 @@ open('a.mha', 'wb').write(b'NDims = 3\nDimSize = 7 6 5\nElementType = MET_UCHAR\
         VERIFY_CONTAINS(errorFromReading("letter.txt"), "letter.txt: unknown format");
         writeFile("heading.csv", "x,y,value\n");
         VERIFY_CONTAINS(errorFromReading("heading.csv"), "A table needs rows");
+        writeFile("remarks.csv", "x;y;z;p\n#0;0;0;1\n");
+        VERIFY_CONTAINS(errorFromReading("remarks.csv"), "no rows but those that start with #");
         VERIFY_CONTAINS(errorFromReading("letter.png"), "its name says PNG");
     }
 
