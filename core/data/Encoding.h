@@ -1,13 +1,18 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace texelscope {
 
 /// The block compressions that a texture unit of NVIDIA's decodes by itself.
 enum class NativeBlocks : std::uint8_t { None, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7 };
+
+/// The CIE x and y of red, green, blue and white.
+using Primaries = std::array<float, 8>;
 
 /// What a file says about the meaning of its numbers to a graphics API. None of it changes a value.
 struct Encoding {
@@ -25,6 +30,10 @@ struct Encoding {
     /// Its colour is in proportion to light, so a screen needs it encoded as sRGB.
     bool linearLight = false;
     bool premultiplied = false;
+    /// Set where they are not those of Rec. 709 and sRGB.
+    std::optional<Primaries> primaries;
+    /// Where each channel is in the named texel format, as letters of "rgba01". Empty if they are in order.
+    std::string swizzle;
 };
 
 /// Between light and its sRGB encoding, both from 0 to 1.
