@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace texelscope {
 
@@ -13,6 +14,14 @@ enum class NativeBlocks : std::uint8_t { None, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc
 
 /// The CIE x and y of red, green, blue and white.
 using Primaries = std::array<float, 8>;
+
+/// A field of a picture's header that a writer can store again byte for byte, such as an OpenEXR attribute.
+struct HeaderField {
+    std::string name;
+    /// Such as "OpenEXR/box2i", "PNG/gAMA" or "ICC".
+    std::string type;
+    std::string bytes;
+};
 
 /// What a file says about the meaning of its numbers to a graphics API. None of it changes a value.
 struct Encoding {
@@ -34,6 +43,7 @@ struct Encoding {
     std::optional<Primaries> primaries;
     /// Where each channel is in the named texel format, as letters of "rgba01". Empty if they are in order.
     std::string swizzle;
+    std::vector<HeaderField> fields;
 };
 
 /// Between light and its sRGB encoding, both from 0 to 1.
