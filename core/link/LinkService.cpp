@@ -20,6 +20,46 @@ void widenBfloat16(WritableBytes floats) {
     }
 }
 
+void requirePayloadOf(const Showing& showing, const ShowingPlan& plan, std::int64_t bytes) {
+    const std::int64_t stored = plan.array.checkedBytes();
+    const std::int64_t sent = showing.type.isBfloat16 ? stored / 2 : stored;
+    if (bytes != sent)
+        throw BadData(fmt::format("its shape and type make {} bytes, and {} were sent.", sent, bytes));
+    requireHostRoom(stored, "it comes through the host");
+}
+
+[[noreturn]] void failAsNotOpen(const std::string& name) {
+    throw BadData(fmt::format("no item called \"{}\" is open.", name));
+}
+
+/// Whether an item is a live one whose steps read no file, neither as a kernel nor as a second image.
+bool isWhollyLive(const ImageRequest& item) {
+    std::vector pending{&item};
+    while (!pending.empty()) {
+        const ImageRequest& next = *pending.back();
+        pending.pop_back();
+        if (!next.dataset || LiveSource::of(*next.dataset) == nullptr) return false;
+        for (const Step& step : next.steps) {
+            if (step.filter->kernel) return false;
+            if (step.reference) pending.push_back(step.reference.get());
+        }
+    }
+    return true;
+}
+
+/// The engine's errors may name other items and kernel files, so a forwarded client is not told their words.
+template <class Work>
+void withholdingErrors(const Envelope& request, const Work& work) {
+    try {
+        work();
+    } catch (const Disconnected&) {
+        throw;
+    } catch (const std::exception&) {
+        if (request.isLocal) throw;
+        throw BadData("the window has no room for it, or its device has failed. See the window.");
+    }
+}
+
 }  // namespace
 
 void LinkService::serve(const Connection& connection, const Task& task) {
@@ -36,58 +76,72 @@ void LinkService::answer(const Envelope& request, const Connection& connection, 
     Envelope reply;
     switch (request.kind) {
     case MessageKind::Ping: break;
-    case MessageKind::Show: {
-        Showing showing = parseShowing(request.header);
-        namingFile(showing.name, [&] {
-            if (!showing.onDevice)
-                showing.onHost = readPayload(showing, request.payloadBytes, connection, task);
-            // A job that is cut into keeps its image, and the showing then needs another. Most end in a
-            // moment.
-            m_engine->wait(
-                {.priority = Priority::View, .task = task, .patience = std::chrono::milliseconds(50)},
-                [&](Pipeline& pipeline, const Task&) {
-                    reply.kind = show(showing, pipeline) ? MessageKind::Done : MessageKind::SendBytes;
-                });
-        });
-        break;
-    }
-    case MessageKind::Fetch:
-        sendArray(itemNamed(parseFetch(request.header)), *m_engine, connection, task);
-        return;
-    case MessageKind::Open: {
-        const OpeningRequest opening = parseOpening(request.header);
-        if (opening.desktop != desktopOfProcess()) throw BadData("this window is on another desktop.");
-        announce([&](News& news) {
-            std::ranges::copy(opening.paths,
-                              std::back_inserter(news.paths ? *news.paths : news.paths.emplace()));
-        });
-        break;
-    }
+    case MessageKind::Show: reply.kind = answerShow(request, connection, task); break;
+    case MessageKind::Fetch: answerFetch(request, connection, task); return;
+    case MessageKind::Open: answerOpen(request); break;
     default: throw BadData("this window does not know that kind of request.");
     }
     reply.writeTo(connection);
 }
 
-HostBuffer LinkService::readPayload(const Showing& showing, std::int64_t bytes, const Connection& connection,
-                                    const Task& task) {
-    const ShowingPlan plan(showing, latestOf(showing.name).get(), nullptr);
-    const std::int64_t stored = plan.array.checkedBytes();
-    const std::int64_t sent = showing.type.isBfloat16 ? stored / 2 : stored;
-    if (bytes != sent)
-        throw BadData(fmt::format("its shape and type make {} bytes, and {} were sent.", sent, bytes));
-    requireHostRoom(stored, "it comes through the host");
+MessageKind LinkService::answerShow(const Envelope& request, const Connection& connection, const Task& task) {
+    Showing showing = parseShowing(request.header);
+    // A handle could name the memory of any program on this machine.
+    if (showing.onDevice && !request.isLocal) return MessageKind::SendBytes;
+    return namingFile(showing.name, [&] {
+        if (showing.over == showing.name) throw BadData("it cannot overlay itself.");
+        const ShowingPlan plan(showing, latestOf(showing.name).get(), nullptr);
+        if (!showing.onDevice) requirePayloadOf(showing, plan, request.payloadBytes);
+        if (request.isLocal && !showing.over.empty() && !itemNamed(showing.over).dataset)
+            failAsNotOpen(showing.over);
+        bool isShown = false;
+        withholdingErrors(request, [&] {
+            if (!showing.onDevice)
+                showing.onHost = readPayload(showing, plan.array.checkedBytes(), connection, task);
+            // A job that is cut into keeps its image, and the showing then needs another. Most end in a
+            // moment.
+            m_engine->wait(
+                {.priority = Priority::View, .task = task, .patience = std::chrono::milliseconds(50)},
+                [&](Pipeline& pipeline, const Task&) { isShown = show(showing, pipeline); });
+        });
+        return isShown ? MessageKind::Done : MessageKind::SendBytes;
+    });
+}
 
+void LinkService::answerFetch(const Envelope& request, const Connection& connection, const Task& task) {
+    const std::string name = parseFetch(request.header);
+    const ImageRequest item = itemNamed(name);
+    if (!request.isLocal && !isWhollyLive(item))
+        throw BadData(fmt::format("\"{}\" is no live item, or its filters read a file. Only a program on the "
+                                  "window's machine, with "
+                                  "an up-to-date texelscope package, can fetch what comes from a file.",
+                                  name));
+    if (!item.dataset) failAsNotOpen(name);
+    namingFile(name,
+               [&] { withholdingErrors(request, [&] { sendArray(item, *m_engine, connection, task); }); });
+}
+
+void LinkService::answerOpen(const Envelope& request) {
+    if (!request.isLocal) throw BadData("only a program on the window's machine can have it open files.");
+    const OpeningRequest opening = parseOpening(request.header);
+    if (opening.desktop != desktopOfProcess()) throw BadData("this window is on another desktop.");
+    announce([&](News& news) {
+        std::ranges::copy(opening.paths, std::back_inserter(news.paths ? *news.paths : news.paths.emplace()));
+    });
+}
+
+HostBuffer LinkService::readPayload(const Showing& showing, std::int64_t stored, const Connection& connection,
+                                    const Task& task) {
     const auto book = [&](Pipeline& pipeline, const Task&) {
         return pipeline.ledger()->book({showing.name, MemoryKind::Host, stored});
     };
     HostBuffer payload(stored, m_engine->call(book, task, Priority::View));
-    connection.read(payload.bytes().last(sent));
+    connection.read(payload.bytes().last(showing.type.isBfloat16 ? stored / 2 : stored));
     if (showing.type.isBfloat16) widenBfloat16(payload.bytes());
     return payload;
 }
 
 bool LinkService::show(const Showing& showing, Pipeline& pipeline) {
-    if (showing.over == showing.name) throw BadData("it cannot overlay itself.");
     const std::shared_ptr<const Dataset> old = latestOf(showing.name);
     const ShowingPlan plan(showing, old.get(),
                            showing.over.empty() ? nullptr : itemNamed(showing.over).dataset.get());
@@ -126,7 +180,6 @@ ImageRequest LinkService::itemNamed(const std::string& name) const {
                (LiveSource::of(*listed.dataset) != nullptr) == (item.dataset != nullptr);
     });
     if (open != m_open.end()) item = {item.dataset ? item.dataset : open->dataset, {}, open->steps};
-    if (!item.dataset) throw BadData(fmt::format("no item called \"{}\" is open.", name));
     return item;
 }
 

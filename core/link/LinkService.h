@@ -10,6 +10,10 @@ namespace texelscope {
 
 /// Answers the live link's requests, and keeps the latest version of each name until the window takes it. No
 /// request waits for the GUI thread. Safe to use from any thread.
+///
+/// A request that does not prove to be local is taken to be forwarded from another machine. It may show bytes
+/// and fetch live items. It cannot name a file or a GPU's memory, and no answer to it tells which files are
+/// open.
 class LinkService {
 public:
     struct Shown {
@@ -39,11 +43,14 @@ public:
 
 private:
     void answer(const Envelope& request, const Connection& connection, const Task& task);
-    HostBuffer readPayload(const Showing& showing, std::int64_t bytes, const Connection& connection,
+    MessageKind answerShow(const Envelope& request, const Connection& connection, const Task& task);
+    void answerFetch(const Envelope& request, const Connection& connection, const Task& task);
+    void answerOpen(const Envelope& request);
+    HostBuffer readPayload(const Showing& showing, std::int64_t stored, const Connection& connection,
                            const Task& task);
     /// Returns false if the texels must come through the host.
     bool show(const Showing& showing, Pipeline& pipeline);
-    /// A live item comes before a file of that name. Throws BadData if there is neither.
+    /// A live item comes before a file of that name. Its dataset is null if there is neither.
     ImageRequest itemNamed(const std::string& name) const;
     std::shared_ptr<const Dataset> latestOf(const std::string& name) const;
     void announce(const std::function<void(News&)>& add);

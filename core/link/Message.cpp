@@ -63,7 +63,7 @@ void fromHexadecimal(const std::string& digits, WritableBytes out) {
 
 Envelope Envelope::readFrom(const Connection& connection) {
     Preamble preamble;
-    connection.read(std::as_writable_bytes(std::span(&preamble, 1)));
+    const bool isLocal = connection.readWithProof(std::as_writable_bytes(std::span(&preamble, 1)));
     if (preamble.magic != linkMagic) throw BadData("this is not a message of Texelscope's live link.");
     if (preamble.version != linkVersion)
         throw BadData(fmt::format(
@@ -73,7 +73,7 @@ Envelope Envelope::readFrom(const Connection& connection) {
         throw BadData("the message is too long. The limits are 1 MiB of header and 64 TiB of payload.");
     Envelope envelope{static_cast<MessageKind>(std::min<int>(preamble.kind, 255)),
                       std::string(preamble.headerBytes, '\0'),
-                      static_cast<std::int64_t>(preamble.payloadBytes)};
+                      static_cast<std::int64_t>(preamble.payloadBytes), isLocal};
     connection.read(std::as_writable_bytes(std::span(envelope.header)));
     return envelope;
 }
@@ -82,7 +82,11 @@ void Envelope::writeTo(const Connection& connection) const {
     const Preamble preamble{.kind = static_cast<std::uint16_t>(kind),
                             .headerBytes = header.size(),
                             .payloadBytes = static_cast<std::uint64_t>(payloadBytes)};
-    connection.write(std::as_bytes(std::span(&preamble, 1)));
+    const Bytes first = std::as_bytes(std::span(&preamble, 1));
+    if (isLocal)
+        connection.writeWithProof(first);
+    else
+        connection.write(first);
     connection.write(std::as_bytes(std::span(header)));
 }
 
@@ -133,8 +137,9 @@ bool handOver(const std::filesystem::path& socket, const std::vector<std::filesy
     }
     MessageKind answer = MessageKind::Refused;
     failureOf([&] {
-        Envelope{MessageKind::Open,
-                 nlohmann::json{{"desktop", desktopOfProcess()}, {"paths", encoded}}.dump()}
+        Envelope{.kind = MessageKind::Open,
+                 .header = nlohmann::json{{"desktop", desktopOfProcess()}, {"paths", encoded}}.dump(),
+                 .isLocal = true}
             .writeTo(connection.value());
         answer = Envelope::readFrom(connection.value()).kind;
     });

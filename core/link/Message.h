@@ -29,6 +29,8 @@ struct Envelope {
     /// A JSON object. In a refusal, plain text.
     std::string header;
     std::int64_t payloadBytes = 0;
+    /// The message goes with the proof that its sender is on this machine, which no relay can give.
+    bool isLocal = false;
 };
 
 struct OpeningRequest {

@@ -50,6 +50,11 @@ public:
     /// These throw Disconnected.
     void read(WritableBytes out) const;
     void write(Bytes bytes) const;
+    /// Writes a request's first bytes, and passes this end's own descriptor with them. A relay such as SSH
+    /// copies bytes alone, so the descriptor proves that the sender is a program on the listener's machine.
+    void writeWithProof(Bytes bytes) const;
+    /// Reads a request's first bytes, and returns whether that proof has come with them.
+    bool readWithProof(WritableBytes out) const;
     void shutDown() const { m_socket.shutDown(); }
 
 private:

@@ -2,6 +2,7 @@
 
 #include <QString>
 #include <QSysInfo>
+#include <cstring>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
@@ -26,13 +27,34 @@ bool atAddress(decltype(connect)* call, const Descriptor& socket, const std::fil
            call(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
 }
 
-/// Root counts too, since that is who some SSH servers forward as.
-bool isOfThisUser(const Descriptor& socket) {
+std::optional<ucred> peerOf(const Descriptor& socket) {
     ucred peer{};
     socklen_t size = sizeof peer;
-    return getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-           (peer.uid == geteuid() || peer.uid == 0);
+    if (getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0) return std::nullopt;
+    return peer;
 }
+
+/// Root counts too, since that is who some SSH servers forward as.
+bool isOfThisUser(const Descriptor& socket) {
+    const std::optional<ucred> peer = peerOf(socket);
+    return peer && (peer->uid == geteuid() || peer->uid == 0);
+}
+
+/// A message of one byte and one descriptor. The kernel closes any further descriptors that are sent.
+struct DescriptorMessage {
+    explicit DescriptorMessage(std::byte first) : byte(first) {}
+    DescriptorMessage(const DescriptorMessage&) = delete;
+    DescriptorMessage& operator=(const DescriptorMessage&) = delete;
+    ~DescriptorMessage() = default;
+
+    std::byte byte;
+    iovec part{&byte, 1};
+    alignas(cmsghdr) std::array<std::byte, CMSG_SPACE(sizeof(int))> control{};
+    msghdr header{.msg_iov = &part,
+                  .msg_iovlen = 1,
+                  .msg_control = control.data(),
+                  .msg_controllen = CMSG_LEN(sizeof(int))};
+};
 
 void limitWaiting(const Descriptor& socket) {
     const timeval limit{.tv_sec = Connection::patience.count()};
@@ -97,6 +119,35 @@ void Connection::read(WritableBytes out) const {
 void Connection::write(Bytes bytes) const {
     moveAll(bytes,
             [this](Bytes rest) { return send(m_socket.get(), rest.data(), rest.size(), MSG_NOSIGNAL); });
+}
+
+void Connection::writeWithProof(Bytes bytes) const {
+    DescriptorMessage message(bytes.front());
+    cmsghdr* const control = CMSG_FIRSTHDR(&message.header);
+    std::tie(control->cmsg_len, control->cmsg_level, control->cmsg_type) =
+        std::tuple(CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS);
+    const int own = m_socket.get();
+    std::memcpy(CMSG_DATA(control), &own, sizeof own);
+    moveAll(bytes.first(1), [&](Bytes) { return sendmsg(own, &message.header, MSG_NOSIGNAL); });
+    write(bytes.subspan(1));
+}
+
+bool Connection::readWithProof(WritableBytes out) const {
+    DescriptorMessage message({});
+    moveAll(out.first(1),
+            [&](WritableBytes) { return recvmsg(m_socket.get(), &message.header, MSG_CMSG_CLOEXEC); });
+    out.front() = message.byte;
+    std::optional<ucred> listener;
+    if (const cmsghdr* const control = CMSG_FIRSTHDR(&message.header);
+        control != nullptr && control->cmsg_level == SOL_SOCKET && control->cmsg_type == SCM_RIGHTS &&
+        control->cmsg_len == CMSG_LEN(sizeof(int))) {
+        int passed = -1;
+        std::memcpy(&passed, CMSG_DATA(control), sizeof passed);
+        listener = peerOf(Descriptor(passed));
+    }
+    read(out.subspan(1));
+    // A relay that passes descriptors on gives one that is connected to the relay, and not to this process.
+    return listener && listener->pid == getpid();
 }
 
 std::shared_ptr<ListeningSocket> ListeningSocket::claim(const std::filesystem::path& path) {

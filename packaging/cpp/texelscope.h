@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <fcntl.h>
 #include <iomanip>
 #include <memory>
@@ -202,7 +203,7 @@ public:
                           header.size(),
                           payload != nullptr ? static_cast<std::uint64_t>(payload->bytes()) : 0};
         // A refusal may come before all is sent.
-        if (write(&preamble, sizeof preamble) && write(header.data(), header.size()) && payload != nullptr)
+        if (writeWithProof(preamble) && write(header.data(), header.size()) && payload != nullptr)
             writeTexels(*payload);
         read(&preamble, sizeof preamble);
         if (std::string(preamble.magic.data(), 4) != "TXSC")
@@ -263,6 +264,25 @@ private:
             if (count > 0) done += static_cast<std::size_t>(count);
         }
         return true;
+    }
+
+    /// Passes the connection's own descriptor, which no relay forwards, to prove that this program is local.
+    bool writeWithProof(Preamble preamble) const {
+        iovec first{&preamble, 1};
+        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof m_socket)> room{};
+        msghdr message{};
+        message.msg_iov = &first;
+        message.msg_iovlen = 1;
+        message.msg_control = room.data();
+        message.msg_controllen = room.size();
+        cmsghdr* const control = CMSG_FIRSTHDR(&message);
+        control->cmsg_len = CMSG_LEN(sizeof m_socket);
+        control->cmsg_level = SOL_SOCKET;
+        control->cmsg_type = SCM_RIGHTS;
+        std::memcpy(CMSG_DATA(control), &m_socket, sizeof m_socket);
+        while (sendmsg(m_socket, &message, MSG_NOSIGNAL) < 0)
+            if (!goesOn()) return false;
+        return write(reinterpret_cast<const char*>(&preamble) + 1, sizeof preamble - 1);
     }
 
     void writeTexels(const Texels& texels) const {

@@ -103,7 +103,15 @@ void LiveItems::layOver(Entry& entry) {
     const auto live = m_entries.find(entry.over);
     const auto file =
         std::ranges::find(items, entry.over, [](const Item& item) { return item.original->name; });
-    if (file == items.end()) return;
+    if (file == items.end()) {
+        // A forwarded client is not refused for this, since the refusal would tell it which files are open.
+        if (!entry.over.empty())
+            m_messages->post(
+                {Severity::Notice, tr("%1 is shown by itself, because no item called %2 is open.")
+                                       .arg(qt(m_document->find(entry.id)->original->name), qt(entry.over))});
+        m_loader->show(entry.id);
+        return;
+    }
     const int underId = live != m_entries.end() ? live->second.id : file->id;
     addOverlay(*m_document, *m_jobs, *m_messages, entry.id, underId, entry.isLabels);
     // A live item that is not ready yet shows itself.

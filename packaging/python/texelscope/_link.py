@@ -60,6 +60,13 @@ def _fill(connection: socket.socket, out: memoryview) -> memoryview:
     return out
 
 
+def _send_with_proof(connection: socket.socket, data: bytes) -> None:
+    """Passes the connection's own descriptor, which no relay forwards, to prove that this program is local."""
+    descriptor = (socket.SOL_SOCKET, socket.SCM_RIGHTS, struct.pack("i", connection.fileno()))
+    connection.sendmsg([data[:1]], [descriptor], socket.MSG_NOSIGNAL)
+    connection.sendall(data[1:], socket.MSG_NOSIGNAL)
+
+
 def _send_texels(connection: socket.socket, texels: NDArray[Any]) -> None:
     """In C order, and without ever copying much of a strided array."""
     flags: Any = ["external_loop", "buffered", "zerosize_ok"]
@@ -89,7 +96,7 @@ def request(
             with suppress(ConnectionError):
                 payload_bytes = 0 if texels is None else texels.nbytes
                 preamble = _PREAMBLE.pack(_MAGIC, _VERSION, kind, len(text), payload_bytes)
-                connection.sendall(preamble + text, socket.MSG_NOSIGNAL)
+                _send_with_proof(connection, preamble + text)
                 if texels is not None:
                     _send_texels(connection, texels)
             magic, _, answered, length, _ = _PREAMBLE.unpack(_fill(connection, memoryview(bytearray(_PREAMBLE.size))))
