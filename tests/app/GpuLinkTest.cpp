@@ -55,6 +55,19 @@ show(torch.zeros(2, 3, 8, 9, device='cuda'), 'a'))"),
         QCOMPARE(layout, (Layout{{{9, 8, 1}, 3, ScalarType::Float32}, 1, 2}));
     }
 
+    void narrowFloatsAreShownAsWiderOnes() {
+        const Listener listener;
+        QCOMPARE(withPackage(R"(
+os.environ['XLA_PYTHON_CLIENT_PREALLOCATE'] = 'false'
+import torch, jax.numpy as jnp
+values = [[0.5, -1.5], [2.0, 12.0]]
+for kind in 'float8_e4m3fn', 'float8_e5m2':
+    for array in *(torch.tensor(values, device=place).to(getattr(torch, kind)) for place in ('cpu', 'cuda')), jnp.array(values, getattr(jnp, kind)):
+        texelscope.show(array, 'a', strict=True); got = texelscope.fetch('a')
+        if got.dtype != 'f4' or got.tolist() != values: print(kind, type(array), got))"),
+                 "");
+    }
+
     void cupyAndJaxArraysComeBackExactly() {
         const Listener listener;
         QCOMPARE(byIpcAlone(R"(

@@ -12,9 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from texelscope._program import TexelscopeError
+
 _CUDA = 2
 _LEGACY_STREAM = 1
 _KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
+
+
+class NotNumbersError(TexelscopeError, TypeError):
+    """An array's elements cannot be had as numbers."""
 
 
 class _Described(ctypes.Structure):
@@ -69,7 +75,13 @@ def is_tensor(array: Any) -> bool:
 
 
 def _plain(tensor: Any) -> Any:
-    return tensor.detach().to_dense().resolve_conj().resolve_neg()
+    """A dense tensor, in a wider type if the window lacks its own, as it does float8 and complex32."""
+    torch = sys.modules["torch"]
+    tensor = tensor.detach()
+    tensor = (tensor.dequantize() if tensor.is_quantized else tensor.to_dense()).resolve_conj().resolve_neg()
+    if tensor.is_floating_point() and tensor.element_size() == 1:
+        return tensor.to(torch.float32)
+    return tensor.to(torch.complex64) if tensor.dtype == torch.complex32 else tensor
 
 
 def on_gpu(array: Any) -> Lent | None:
@@ -79,7 +91,7 @@ def on_gpu(array: Any) -> Lent | None:
             return None
         with sys.modules["torch"].cuda.device(array.device) if is_tensor(array) else nullcontext():
             capsule = (_plain(array) if is_tensor(array) else array).__dlpack__(stream=_LEGACY_STREAM)
-    except (AttributeError, BufferError, ValueError):
+    except (AttributeError, BufferError, RuntimeError, TypeError, ValueError):
         return None
     described = _Described.from_address(_pointer_in(capsule, b"dltensor"))
     size, shape = described.bits // 8, described.shape[: described.rank]
@@ -88,14 +100,37 @@ def on_gpu(array: Any) -> Lent | None:
     strides = [
         ctypes.c_int64(step * size).value for step in (described.strides[: len(shape)] if described.strides else dense)
     ]
-    if described.code not in _KINDS and described.code != 6:
+    if (described.code not in _KINDS and described.code != 6) or size == 0 or described.lanes != 1:
         return None
     name = "bool" if described.code == 6 else f"{_KINDS[described.code]}{described.bits}"
     return Lent(array, capsule, described.device, name, size, described.data + described.offset, shape, strides)
 
 
 def on_host(array: Any) -> tuple[NDArray[Any], str]:
-    """The elements, and the name of their type. Raises TypeError for what does not hold numbers."""
+    """The elements, and the name of their type. Raises NotNumbersError for what does not hold numbers."""
+    try:
+        return _as_numpy(array)
+    except (RuntimeError, TypeError, ValueError) as error:
+        what = f"{type(array).__name__} of {array.dtype}" if hasattr(array, "dtype") else type(array).__name__
+        raise NotNumbersError(f"it shows arrays of numbers, and cannot read this {what}: {error}") from error
+
+
+def _shown_type(own: np.dtype[Any]) -> np.dtype[Any]:
+    """The window's type for NumPy's own, or for one of the narrow numbers that JAX adds to NumPy."""
+    if own.name.startswith(("float4", "float6", "float8")):
+        return np.dtype(np.float32)
+    if own.name in ("int1", "int2", "int4", "uint1", "uint2", "uint4"):
+        return np.dtype(np.uint8 if own.name.startswith("u") else np.int8)
+    if own.name in ("complex32", "bcomplex32"):
+        return np.dtype(np.complex64)
+    if own.type in (np.longdouble, np.clongdouble):
+        return np.dtype(np.complex128 if own.kind == "c" else np.float64)
+    if own.kind not in "biufc":
+        raise TypeError(f"{own} is no type of number.")
+    return own
+
+
+def _as_numpy(array: Any) -> tuple[NDArray[Any], str]:
     if is_tensor(array):
         torch, array = sys.modules["torch"], _plain(array).cpu()
         if array.dtype == torch.bfloat16:
@@ -107,6 +142,5 @@ def on_host(array: Any) -> tuple[NDArray[Any], str]:
     texels = np.asarray(array)
     if texels.dtype.name == "bfloat16":
         return texels.view(np.uint16), "bfloat16"
-    if texels.dtype.kind not in "biufc":
-        raise TypeError(f"Texelscope shows arrays of numbers, and this is a {type(array).__name__} of {texels.dtype}.")
+    texels = texels.astype(_shown_type(texels.dtype), copy=False)
     return texels, texels.dtype.name

@@ -37,7 +37,8 @@ def show(
     and x, in the array's order. `over` names an item to overlay, and `labels` says whether the values are labels.
     With `at`, an index for each axis, the array replaces only that region. With `append` it is the next frame.
 
-    If the window is closed or refuses, this warns once and returns False. With `strict` it raises TexelscopeError.
+    A type that the window lacks, such as float8, is shown as a wider one. If the array holds no numbers, or the window
+    is closed or refuses, this warns once and returns False. With `strict` it raises TexelscopeError.
     """
     header = {
         "name": name,
@@ -76,7 +77,8 @@ def _send(array: Any, header: dict[str, Any]) -> None:
 def fetch(name: str) -> NDArray[Any]:
     """An open item after its filters, with the axes that it was shown with. Appended frames come first.
 
-    bfloat16 comes back as float32. Raises TexelscopeError if there is no window, or no such item.
+    bfloat16 comes back as float32. Raises TexelscopeError if there is no window, or no such item. Through a forwarded
+    socket, only live items can be fetched.
     """
     with _link.request(_link.FETCH, {"name": name}, patience=None) as answer:
         described = json.loads(answer.header)

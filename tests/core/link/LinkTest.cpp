@@ -46,6 +46,18 @@ show(np.ma.masked_equal([[1, 2]], 2), 'masked'); print(fetch('masked').tolist())
                  "[[0, 1, 2], [3, 4, 5]]\n[[1.0, nan]]");
     }
 
+    void anUnusualTypeIsWidenedOrWarnsAndRaisesOnlyIfStrict() {
+        const Listener listener;
+        QCOMPARE(asClient(R"(
+for kind in np.longdouble, np.clongdouble:
+    show(np.full((2, 2), 1.5, kind), 'a'); print(fetch('a').dtype, fetch('a').sum().real)
+others = [np.array([['a']]), np.zeros((2, 2), 'M8[s]'), np.zeros((2, 2), 'f4,i2'), np.array([[None]]), [[1], [2, 3]]]
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter('always')
+    print(any(texelscope.show(array) for array in others), len(caught), all('arrays of numbers' in refusal(array) for array in others)))"),
+                 "float64 6.0\ncomplex128 6.0\nFalse 5 True");
+    }
+
     void aRegionChangesAndAFrameIsAppended() {
         const Listener listener;
         QCOMPARE(asClient(R"(
