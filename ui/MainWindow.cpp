@@ -1,6 +1,7 @@
 #include "ui/MainWindow.h"
 
 #include "ui/controls/Controls.h"
+#include "ui/controls/FocusGuard.h"
 #include "ui/dialogs/RawDialog.h"
 #include "ui/menus/Actions.h"
 #include "ui/panels/ComparePanel.h"
@@ -56,6 +57,9 @@ MainWindow::MainWindow(Workbench& bench)
 
     const auto* const actions = new Actions(bench, *this, *m_views);
     addPanels(*actions);
+    new FocusGuard(*this, [this] {
+        if (m_views->isVisible()) m_views->focusMainPane();
+    });
     connect(welcome, &Welcome::openAsked, &actions->openAction(), &QAction::trigger);
     connect(&bench.loader, &Loader::needsRawLayout, this,
             [this](const std::filesystem::path& path) { (new RawDialog(*m_bench, path, this))->open(); });

@@ -2,13 +2,32 @@
 
 #include "core/data/Errors.h"
 #include "ui/controls/Controls.h"
+#include "ui/style/Wording.h"
+
+#include <QHelpEvent>
+#include <QStyleOptionFrame>
+#include <QStylePainter>
+#include <QToolTip>
 
 namespace texelscope {
+namespace {
+
+/// What QLineEdit keeps free on each side of its text, and beside that for the cursor.
+constexpr int lineEditMargin = 2;
+constexpr int cursorRoom = 2;
+
+}  // namespace
 
 ValueField::ValueField(Messages& messages, const QString& name, const QString& tip,
                        std::function<void(const std::string&)> take) {
     describe(*this, name, tip);
     setAlignment(Qt::AlignRight);
+    connect(this, &QLineEdit::textChanged, this, [this](const QString& changed) {
+        const int advance = fontMetrics().horizontalAdvance(changed);
+        if (advance <= m_widest) return;
+        m_widest = advance;
+        updateGeometry();
+    });
     connect(this, &QLineEdit::editingFinished, this, [this, &messages, take = std::move(take)] {
         if (!isModified()) return;
         const std::string typed = text().replace(u'−', '-').replace(u'×', 'x').toStdString();
@@ -28,6 +47,49 @@ void ValueField::showValue(const QString& text) {
     if (isModified() || text == this->text()) return;
     setText(text);
     setCursorPosition(0);
+}
+
+QSize ValueField::sizeHint() const {
+    const QFontMetrics metrics = fontMetrics();
+    const int advance = std::clamp(std::max(m_widest, metrics.horizontalAdvance(text())),
+                                   metrics.horizontalAdvance("0000.0"), 24 * metrics.horizontalAdvance('0'));
+    QStyleOptionFrame frame;
+    initStyleOption(&frame);
+    const QSize content(advance + (2 * lineEditMargin) + cursorRoom, metrics.height());
+    return {style()->sizeFromContents(QStyle::CT_LineEdit, &frame, content, this).width(),
+            QLineEdit::sizeHint().height()};
+}
+
+QRect ValueField::textRect() const {
+    QStyleOptionFrame frame;
+    initStyleOption(&frame);
+    return style()
+        ->subElementRect(QStyle::SE_LineEditContents, &frame, this)
+        .adjusted(lineEditMargin, 0, -lineEditMargin, 0);
+}
+
+bool ValueField::isElided() const {
+    return !hasFocus() && fontMetrics().horizontalAdvance(text()) > textRect().width();
+}
+
+bool ValueField::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip || !isElided()) return QLineEdit::event(event);
+    QToolTip::showText(dynamic_cast<QHelpEvent&>(*event).globalPos(), plainTip(text()) + toolTip(), this);
+    return true;
+}
+
+void ValueField::paintEvent(QPaintEvent* event) {
+    if (!isElided()) {
+        QLineEdit::paintEvent(event);
+        return;
+    }
+    QStyleOptionFrame frame;
+    initStyleOption(&frame);
+    QStylePainter painter(this);
+    painter.drawPrimitive(QStyle::PE_PanelLineEdit, frame);
+    painter.drawItemText(textRect(), Qt::AlignLeft | Qt::AlignVCenter, frame.palette, isEnabled(),
+                         fontMetrics().elidedText(text(), Qt::ElideRight, textRect().width()),
+                         QPalette::Text);
 }
 
 }  // namespace texelscope

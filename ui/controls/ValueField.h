@@ -18,11 +18,20 @@ public:
     /// It never overwrites typing that is under way.
     void showValue(const QString& text);
 
-    QSize sizeHint() const override {
-        return {fontMetrics().horizontalAdvance("-0000.00"), QLineEdit::sizeHint().height()};
-    }
+    /// As wide as the longest text that it has had, so that a slider beside it keeps still during a drag.
+    QSize sizeHint() const override;
+
+protected:
+    bool event(QEvent* event) override;
+    /// Text that has no room even so ends in an ellipsis, and is whole in the tooltip.
+    void paintEvent(QPaintEvent* event) override;
 
 private:
+    /// Where the text is drawn.
+    QRect textRect() const;
+    bool isElided() const;
+
+    int m_widest = 0;
     QString m_shown;
     QString m_refusal;
 };

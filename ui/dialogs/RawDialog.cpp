@@ -91,7 +91,11 @@ QLayout* RawDialog::makeFields(const ImageShape& guess) {
         auto* const box = described(new QSpinBox, name, tip);
         box->setRange(1, static_cast<int>(most));
         box->setValue(static_cast<int>(std::min(value, most)));
-        box->setFixedWidth(fontMetrics().horizontalAdvance("000000") + 32);
+        const auto fit = [box] {
+            box->setFixedWidth(box->fontMetrics().horizontalAdvance(box->text().rightJustified(6, '0')) + 40);
+        };
+        fit();
+        connect(box, &QSpinBox::textChanged, box, fit);
         connect(box, &QSpinBox::valueChanged, this, &RawDialog::preview);
         return box;
     };

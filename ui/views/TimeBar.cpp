@@ -39,7 +39,7 @@ TimeBar::TimeBar(Workbench& bench)
     m_loop->setCheckable(true);
     m_frame->setContentsMargins(8, 0, 10, 0);
     m_time->setFont(numberFont());
-    m_rate->setFixedWidth(fontMetrics().horizontalAdvance("00000") + 4);
+    m_rate->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     line->addWidget(m_frame, 1);
     line->addWidget(m_time);
     line->addSpacing(10);
