@@ -1,7 +1,7 @@
 #include "core/engine/filters/Filters.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
-#include "ui/models/Export.h"
+#include "ui/models/ShellCommand.h"
 #include "ui/style/Wording.h"
 
 #include <QApplication>
@@ -17,16 +17,18 @@ bool isFiltered(const Item& item) {
 
 void copyAsCommand(Workbench& bench) {
     const Item& item = *bench.document.current();
-    const QString command = qt(filterCommandFor(item));
-    QApplication::clipboard()->setText(command);
-    if (item.opening.options.files.empty())
-        bench.messages.post({Severity::Notice, Actions::tr("Copied: %1").arg(command)});
-    else
-        bench.messages.post(
-            {Severity::Warning,
-             Actions::tr("The copied command reads the whole folder, and not only the %1 files "
-                         "that you opened.")
-                 .arg(item.opening.options.files.size())});
+    const auto refuse = [&bench, name = qt(item.original->name)](const std::exception_ptr& failure) {
+        if (!isA<Cancelled>(failure))
+            bench.messages.post({Severity::Error,
+                                 Actions::tr("No command was copied for %1: %2").arg(name, textOf(failure))});
+    };
+    bench.jobs.read(
+        {.label = Actions::tr("Checking the command"), .onFailure = refuse},
+        [item](const Task&) { return qt(filterCommandFor(item)); },
+        [&bench](const QString& command) {
+            QApplication::clipboard()->setText(command);
+            bench.messages.post({Severity::Notice, Actions::tr("Copied: %1").arg(command)});
+        });
 }
 
 void toggleWipe(Item& item) {
@@ -77,13 +79,7 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
         actions.addEdit(menu,
                         {Actions::tr("&Wipe to the Original"), Actions::tr("Shift+O"), {}, canWipe, wipes},
                         toggleWipe),
-        actions.add(menu,
-                    {Actions::tr("&Copy as Command"),
-                     Actions::tr("Ctrl+Shift+C"),
-                     {},
-                     [](const Item& item) {
-                         return isFiltered(item) && !item.isLive() && item.opening.components.empty();
-                     }},
+        actions.add(menu, {Actions::tr("&Copy as Command"), Actions::tr("Ctrl+Shift+C"), {}, isFiltered},
                     [&bench] { copyAsCommand(bench); })};
     actions.add(menu,
                 {Actions::tr("&Remove All Filters"),

@@ -19,7 +19,4 @@ struct ExportChoices {
     std::string fileName;
 };
 
-/// The line for a POSIX shell that makes the same result from the item's file.
-std::string filterCommandFor(const Item& item);
-
 }  // namespace texelscope
