@@ -8,15 +8,16 @@ uniform mat4 toPixels;  // Its z is how far away the position is, as PathLook co
 uniform vec2 paneSize;
 uniform bool hasTails;
 
-out float away;
-out float speed;
-out float strength;
+out Look {
+    float away;
+    float speed;
+    float strength;
+} look;
 
 void main() {
     vec4 seen = toPixels * vec4(vertex.xyz, 1.0);
-    away = seen.z;
-    speed = vertex.w;
-    strength = hasTails ? float(gl_VertexID % 2) : 1.0;
-    gl_Position = speed < 0.0 ? vec4(2.0, 2.0, 2.0, 1.0)
-                              : vec4((2.0 * seen.xy / paneSize - seen.w) * vec2(1.0, -1.0), 0.0, seen.w);
+    look.away = seen.z;
+    look.speed = vertex.w;
+    look.strength = hasTails ? float(gl_VertexID % 2) : 1.0;
+    gl_Position = vec4((2.0 * seen.xy / paneSize - seen.w) * vec2(1.0, -1.0), 0.0, seen.w);
 }

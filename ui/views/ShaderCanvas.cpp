@@ -4,6 +4,7 @@
 #include "ui/style/Theme.h"
 #include "ui/views/PanePainter.h"
 
+#include <QFile>
 #include <QSinglePointEvent>
 #include <QVBoxLayout>
 
@@ -101,6 +102,8 @@ QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader, const QString& ve
     QOpenGLShaderProgram& program = entry->second;
     if (isNew) {
         program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/" + vertexShader + ".vert");
+        if (const QString geometry = ":/shaders/" + shader + ".geom"; QFile::exists(geometry))
+            program.addShaderFromSourceFile(QOpenGLShader::Geometry, geometry);
         program.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/" + shader + ".frag");
         if (!program.link())
             m_bench->messages.post(
@@ -119,6 +122,7 @@ void ShaderCanvas::paintPaths(const Item& item, const PathLook& look) {
         QOpenGLShaderProgram& program = use("paths", "paths");
         program.setUniformValue("toPixels", look.toPixels);
         program.setUniformValue("paneSize", QSizeF(viewport()));
+        program.setUniformValue("lineWidth", static_cast<float>(1.2 * devicePixelRatio()));
         program.setUniformValue("hasTails", static_cast<int>(request.paths.areParticles()));
         program.setUniformValue("inVolume", static_cast<int>(look.inVolume));
         program.setUniformValue("typicalSpeed", static_cast<float>(item.view.field.speeds.typical));
@@ -133,11 +137,9 @@ void ShaderCanvas::paintPaths(const Item& item, const PathLook& look) {
         glBindBuffer(GL_ARRAY_BUFFER, vertices->name());
         glEnableVertexAttribArray(0);
         glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
-        // Smoothing scales alpha alone, so the colours are not multiplied by it.
+        // The shader's colours are not multiplied by their alpha.
         glEnable(GL_BLEND);
         glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-        glEnable(GL_LINE_SMOOTH);
-        glLineWidth(static_cast<float>(1.2 * devicePixelRatio()));
         glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(request.paths.vertices()));
         glDisableVertexAttribArray(0);
         glDisable(GL_SCISSOR_TEST);
