@@ -27,6 +27,13 @@ if(TEXELSCOPE_PROGRAM)
     target_precompile_headers(texelscope_tests PRIVATE <QtWidgets>)
 endif()
 
+# The tests run the program in a locale with decimal commas, which few machines have installed.
+set(locale ${PROJECT_BINARY_DIR}/locales/de_DE.UTF-8)
+add_custom_command(OUTPUT ${locale}/LC_NUMERIC COMMAND ${CMAKE_COMMAND} -E make_directory ${locale}
+    COMMAND localedef --inputfile=de_DE --charmap=UTF-8 ${locale})
+add_custom_target(texelscope_test_locale DEPENDS ${locale}/LC_NUMERIC)
+add_dependencies(texelscope_tests texelscope_test_locale)
+
 # Each class is a test for each back end that it registers for.
 list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
 foreach(source ${sources})

@@ -1,5 +1,6 @@
 #include "ui/Application.h"
 
+#include "core/data/Stopwatch.h"
 #include "core/io/Output.h"
 #include "ui/MainWindow.h"
 #include "ui/pictures/Picture.h"
@@ -9,9 +10,21 @@
 #include <QApplication>
 #include <QProcess>
 #include <QProxyStyle>
+#include <clocale>
 
 namespace texelscope {
 namespace {
+
+/// The system's own time of a process counts from its fork, and so includes whatever ran before an exec.
+const Stopwatch sinceProgramLoaded;
+
+/// Qt gives the C library the user's locale, in which the libraries that read files would take 0.65 for 0.
+/// This runs at the end of the start of any Qt application. Qt's own controls do not use the C library's
+/// locale.
+void keepDecimalPoints() {
+    std::setlocale(LC_NUMERIC, "C");  // NOLINT(concurrency-mt-unsafe): Qt has just made the same call.
+}
+Q_COREAPP_STARTUP_FUNCTION(keepDecimalPoints)
 
 class QuietStyle final : public QProxyStyle {
 public:
@@ -50,7 +63,7 @@ ScreenshotReport takeScreenshot(Workbench& bench, MainWindow& window, const std:
     ScreenshotReport report;
     const QObject connections;
     const auto noteFirst = [&] {
-        if (!report.firstSliceMilliseconds) report.firstSliceMilliseconds = millisecondsSinceProcessBegan();
+        if (!report.firstSliceMilliseconds) report.firstSliceMilliseconds = sinceProgramLoaded.milliseconds();
     };
     QObject::connect(&window.views(), &ViewArea::paintedSlice, &connections, noteFirst);
     QObject::connect(&bench.volumeRenderer, &VolumeRenderer::rendered, &connections, [&] {

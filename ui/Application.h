@@ -22,7 +22,7 @@ struct Launch {
 struct ScreenshotReport {
     std::string backend;
     DisplayPath display = DisplayPath::Copy;
-    /// Since the process began. Nothing if no file was open.
+    /// Since the program was loaded. Nothing if no file was open.
     std::optional<double> firstSliceMilliseconds;
     std::vector<std::string> warnings;
 };

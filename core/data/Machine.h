@@ -15,9 +15,6 @@ struct MemoryAmounts {
 MemoryAmounts hostMemory();
 std::string processorName();
 
-/// To the kernel's clock tick, which is 10 ms.
-double millisecondsSinceProcessBegan();
-
 /// Null when there is no room.
 void* allocatePages(std::int64_t size);
 void freePages(void* pages, std::int64_t size);

@@ -47,18 +47,6 @@ std::string processorName() {
     return name.empty() ? "Processor" : name;
 }
 
-double millisecondsSinceProcessBegan() {
-    std::string status;
-    std::getline(std::ifstream("/proc/self/stat"), status);
-    constexpr std::size_t startTimeAfterName = 19;
-    const auto fields = splitWords(std::string_view(status).substr(status.rfind(')') + 1));
-    const double began = parseReal(fields.at(startTimeAfterName), "the start time") /
-                         static_cast<double>(sysconf(_SC_CLK_TCK));
-    timespec now{};
-    clock_gettime(CLOCK_BOOTTIME, &now);
-    return (static_cast<double>(now.tv_sec) + (static_cast<double>(now.tv_nsec) / 1e9) - began) * 1000;
-}
-
 void* allocatePages(std::int64_t size) {
     void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) return nullptr;

@@ -7,10 +7,21 @@
 
 namespace texelscope::test {
 
+/// This process's environment in a German locale. Throws unless that locale is in force, with its decimal
+/// comma.
+inline QProcessEnvironment withDecimalCommas() {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("LOCPATH", QCoreApplication::applicationDirPath() + "/../locales");
+    environment.insert("LC_ALL", "de_DE.UTF-8");
+    environment.insert("LANGUAGE", "C");  // The system's messages stay in English.
+    static const bool isInForce = runProgram("locale", {"decimal_point"}, environment).out == ",\n";
+    if (!isInForce) throw std::runtime_error("the locale de_DE.UTF-8 is not in force");
+    return environment;
+}
+
 /// Commands run without a display, in a locale that has decimal commas.
 inline Outcome texelscope(const QString& line, bool withDisplay = false) {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("LC_NUMERIC", "de_DE.UTF-8");
+    QProcessEnvironment environment = withDecimalCommas();
     environment.insert("MALLOC_PERTURB_", "165");  // Using freed memory then shows.
     if (!withDisplay) {
         environment.remove("DISPLAY");
