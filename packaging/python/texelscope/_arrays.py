@@ -117,7 +117,7 @@ def on_host(array: Any) -> tuple[NDArray[Any], str]:
 
 def _shown_type(own: np.dtype[Any]) -> np.dtype[Any]:
     """The window's type for NumPy's own, or for one of the narrow numbers that JAX adds to NumPy."""
-    if own.name.startswith(("float4", "float6", "float8")):
+    if own.name.startswith(("float4_", "float6_", "float8_")):
         return np.dtype(np.float32)
     if own.name in ("int1", "int2", "int4", "uint1", "uint2", "uint4"):
         return np.dtype(np.uint8 if own.name.startswith("u") else np.int8)
