@@ -1,7 +1,7 @@
 #include "ui/Application.h"
 
 #include "core/data/Stopwatch.h"
-#include "core/io/Output.h"
+#include "core/io/Replacement.h"
 #include "ui/MainWindow.h"
 #include "ui/pictures/Picture.h"
 #include "ui/style/Theme.h"
@@ -103,9 +103,7 @@ void prepareAppearance() {
 }
 
 std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) {
-    if (launch.screenshot)
-        namingFile(launch.screenshot->string(),
-                   [&] { requireReplaceable(*launch.screenshot, launch.replaceScreenshot); });
+    if (launch.screenshot) requireReplaceable(*launch.screenshot, launch.replaceScreenshot, launch.paths);
     prepareGraphics();
     std::string name = "texelscope";
     std::array<char*, 2> arguments{name.data()};

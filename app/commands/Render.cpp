@@ -1,7 +1,7 @@
 #include "app/Console.h"
 #include "app/commands/Viewing.h"
 #include "core/data/Text.h"
-#include "core/io/Output.h"
+#include "core/io/Replacement.h"
 #include "ui/pictures/Picture.h"
 #include "ui/style/Theme.h"
 
@@ -36,8 +36,8 @@ struct RenderInvocation : ViewingInvocation {
         namingFile(target.string(), [this] {
             if (lowercased(target.extension().string()) != ".png")
                 throw BadData("a picture is written as PNG. Give it a name that ends in .png.");
-            requireReplaceable(target, replaces);
         });
+        requireReplaceable(target, replaces);
         if (!view.pane) view.pane = view.castsRays() ? volumePane : 2;
         if (annotates && !size && view.pane != volumePane)
             throw Error("--annotate needs --size WxH for an axis view.");

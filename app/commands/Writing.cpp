@@ -21,6 +21,16 @@ Options WritingInvocation::withWritingOptions(const Options& more) {
                        [this](const std::string& text) { saving.type = parseScalarType(text); }});
     options.push_back(
         {"--force", "", "Replace OUT if it exists", [this](const std::string&) { saving.replace = true; }});
+    options.push_back({"--keep-values", "",
+                       "Keep a picture's numbers when its type changes, and not its look",
+                       [this](const std::string&) { saving.keepValues = true; }});
+    options.push_back({"--keep-metadata", "",
+                       "Copy free-form metadata, which may be private, into another format",
+                       [this](const std::string&) { saving.keepMetadata = true; }});
+    options.push_back({"--compress", "", "Compress NRRD and MetaImage, as masks and labels are by default",
+                       [this](const std::string&) { saving.compress = true; }});
+    options.push_back({"--no-compress", "", "Do not compress NRRD and MetaImage, even for masks and labels",
+                       [this](const std::string&) { saving.compress = false; }});
     return withSharedOptions(std::move(options));
 }
 

@@ -4,6 +4,7 @@
 #include "core/data/Encoding.h"
 #include "core/data/Geometry.h"
 #include "core/data/Number.h"
+#include "core/data/Provenance.h"
 #include "core/data/Source.h"
 #include "core/data/Values.h"
 
@@ -29,6 +30,10 @@ struct Stain {
     std::optional<ValueRange> window;
 };
 
+/// What a dataset's values stand for. Masks and labels name objects, so no value between two of them means
+/// anything.
+enum class ValueKind : std::uint8_t { Quantity, Mask, Labels };
+
 /// Describes an array of texels. It is a cheap value: the texels stay behind `source`.
 struct Dataset {
     std::string name;
@@ -38,6 +43,7 @@ struct Dataset {
     std::array<SharedCoordinates, 3> coordinates;
     Rescale rescale;
     std::string valueUnit;
+    ValueKind kind = ValueKind::Quantity;
     /// A stored number that means "no value", and reads as NaN.
     std::optional<double> fill;
 
@@ -66,6 +72,8 @@ struct Dataset {
     std::vector<MetadataEntry> metadata;
     std::vector<std::string> warnings;
     std::shared_ptr<const Source> source;
+    /// Null unless it comes from files.
+    std::shared_ptr<const Provenance> provenance;
 
     bool storesValues() const { return rescale.isIdentity() && !fill; }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 namespace texelscope {
 
@@ -65,6 +66,15 @@ Real3 parsePerAxis(std::string_view text, std::string_view what, double z) {
             fmt::format("{} takes one number or up to three, as in 2x2x1, but is \"{}\".", what, text));
     if (values.size() == 1) return {values[0], values[0], values[0]};
     return {values[0], values[1], values.size() == 3 ? values[2] : z};
+}
+
+std::string listOfNames(const std::vector<std::string>& names) {
+    constexpr std::size_t most = 12;
+    if (names.size() < 2) return names.empty() ? "" : names.front();
+    const std::size_t before = std::min(names.size() - 1, most);
+    return fmt::format("{} and {}", fmt::join(std::span(names).first(before), ", "),
+                       before + 1 == names.size() ? names.back()
+                                                  : fmt::format("{} more", names.size() - before));
 }
 
 std::string formatBytes(std::int64_t bytes) {

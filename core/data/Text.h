@@ -39,6 +39,8 @@ std::int64_t parseInteger(std::string_view text, std::string_view what);
 /// Reads `2` as the same for every axis, `2x3` with `z` for the last, and `2x3x4`.
 Real3 parsePerAxis(std::string_view text, std::string_view what, double z);
 
+/// Such as "a, b and c". Of a long list it gives the first few, and counts the rest.
+std::string listOfNames(const std::vector<std::string>& names);
 /// Such as "4.4 MiB".
 std::string formatBytes(std::int64_t bytes);
 

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <mutex>
 
 namespace texelscope {
 namespace {
@@ -84,11 +85,15 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
     const ImageShape picture = stack.layout.image;
     if (contents->datasets.size() > 1 || picture.size.z > 1) return std::nullopt;
     std::atomic<bool> alike = true;
+    std::mutex mutex;
+    Provenance provenance{.format = contents->format};
     tbb::parallel_for_each(slices, [&](const fs::path& path) {
         const auto datasets = openPath(path).datasets;
         if (datasets.size() > 1 || datasets.front().layout != Layout{picture} ||
             datasets.front().rescale != stack.rescale || datasets.front().fill != stack.fill)
             alike = false;
+        const std::scoped_lock lock(mutex);
+        std::ranges::copy(datasets.front().provenance->files, std::back_inserter(provenance.files));
     });
     if (!alike) return std::nullopt;
 
@@ -119,6 +124,7 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
     stack.metadata = {{"first slice", slices.front().filename()}, {"last slice", slices.back().filename()}};
     stack.encoding.blocks = NativeBlocks::None;
     stack.coordinates = {};
+    stack.provenance = std::make_shared<const Provenance>(std::move(provenance));
     stack.isColour = stack.isColour && stack.layout.image.channels == picture.channels;
     if (stack.layout.image.channels != picture.channels) stack.stains.resize(stack.layout.image.channels);
     contents->format += " stack";

@@ -43,6 +43,18 @@ struct OpenOptions {
 using Warnings = std::vector<std::string>;
 
 struct Writer {
+    /// What the format takes a picture's numbers for. A picture that changes its type keeps its look in it.
+    enum class Colours : std::uint8_t {
+        /// It holds arrays, and not pictures.
+        None,
+        Srgb,
+        LinearLight,
+        /// Integers are sRGB, and floats are linear light.
+        ByType,
+        /// As ByType for three or four channels. Fewer are measurements.
+        RgbOnly
+    };
+
     /// The first is the usual one.
     std::vector<std::string_view> extensions;
     std::function<bool(ScalarType)> holdsType;
@@ -51,7 +63,9 @@ struct Writer {
     std::function<std::string(const Layout&)> objection;
     /// Given a dataset of values that it can hold. Returns a warning for whatever else it leaves out.
     std::function<Warnings(const Dataset&, Output&)> write;
-    /// The same, in place of that, for a format whose library wants a path. Nothing is at that path yet.
+    /// In place of `write`, for a format that holds any number of named datasets.
+    std::function<Warnings(std::span<const Dataset>, Output&)> writeSeveral;
+    /// In place of `write`, for a format whose library wants a path. Nothing is at that path yet.
     std::function<Warnings(const Dataset&, const std::filesystem::path&, const Task&)> writeAt;
     /// For a format that is a folder: whether a folder is one of its own, and so may be replaced.
     std::function<bool(const std::filesystem::path&)> isOwnFolder;
@@ -61,6 +75,18 @@ struct Writer {
     bool holdsFacesAndLevels = false;
     /// It makes smaller levels of its own, so that a source's pyramid is no loss.
     bool makesPyramid = false;
+    /// Its files say that the texels are evenly spaced, so it is never given any that are not.
+    bool statesEvenSpacing = false;
+    Colours colours = Colours::None;
+    /// The second file that it writes for a header of this name, if any. That is `Output::dataFile`.
+    std::function<std::optional<std::filesystem::path>(const std::filesystem::path&, bool compresses)>
+        dataFile;
+    /// For a format that renames or splits datasets: the names under which the written file gives these.
+    std::function<std::vector<std::string>(std::span<const Dataset>)> datasetNames;
+    /// What an existing file or folder of this format holds besides these datasets, which are all that it
+    /// gives.
+    std::function<std::vector<std::string>(const std::filesystem::path&, std::span<const Dataset>)>
+        furtherContent;
 };
 
 struct Format {

@@ -132,8 +132,12 @@ Contents openAsFrames(const std::vector<std::filesystem::path>& files, const Ope
             if (file > 0) dataset.source.reset();
     });
     Contents contents{.format = all.front().format + " series", .prefersFirst = all.front().prefersFirst};
-    for (std::size_t dataset = 0; dataset < all.front().datasets.size(); ++dataset)
+    const auto provenance = std::make_shared<Provenance>(Provenance{.format = all.front().format});
+    for (const Contents& file : all) std::ranges::copy(file.files, std::back_inserter(provenance->files));
+    for (std::size_t dataset = 0; dataset < all.front().datasets.size(); ++dataset) {
         contents.datasets.push_back(seriesOf(all, {files, each, dataset}));
+        contents.datasets.back().provenance = provenance;
+    }
     return contents;
 }
 

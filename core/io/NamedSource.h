@@ -5,15 +5,13 @@
 
 namespace texelscope {
 
-using SharedPaths = std::shared_ptr<const std::vector<std::filesystem::path>>;
-
 /// Puts the file's name on its reads in the timeline, and on errors that only appear once texels are read.
 class NamedSource final : public Source {
 public:
     /// `reading` says which of the files' datasets it is, and how that was read.
-    NamedSource(std::string name, std::shared_ptr<const Source> source, SharedPaths files,
-                std::string reading)
-        : m_name(std::move(name)), m_source(std::move(source)), m_files(std::move(files)),
+    NamedSource(std::string name, std::shared_ptr<const Source> source,
+                std::shared_ptr<const Provenance> provenance, std::string reading)
+        : m_name(std::move(name)), m_source(std::move(source)), m_provenance(std::move(provenance)),
           m_reading(std::move(reading)) {}
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
@@ -27,7 +25,7 @@ public:
     bool isSequential() const override { return m_source->isSequential(); }
     Index3 grain() const override { return m_source->grain(); }
     std::string fingerprint() const override {
-        return m_files->empty() ? "" : digestOfStamps(*m_files) + m_reading;
+        return m_provenance->files.empty() ? "" : digestOfStamps(m_provenance->files) + m_reading;
     }
 
     HostBuffer inMemory(const Subresource& subresource) const override {
@@ -41,7 +39,7 @@ public:
 private:
     std::string m_name;
     std::shared_ptr<const Source> m_source;
-    SharedPaths m_files;
+    std::shared_ptr<const Provenance> m_provenance;
     std::string m_reading;
 };
 

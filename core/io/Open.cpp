@@ -126,6 +126,15 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
     }
     geometry.origin = options.origin.value_or(geometry.origin);
     geometry.unit = options.unit.value_or(geometry.unit);
+    if (options.origin || geometry.oriented || geometry.origin != Real3{}) geometry.originAssumed = false;
+}
+
+/// For the datasets whose readers have not given them one. A file's header or a store is the last of its
+/// files.
+std::shared_ptr<const Provenance> provenanceOf(const Contents& contents, const OpenOptions& options) {
+    const bool hasHeader = !contents.files.empty() && options.files.empty();
+    return std::make_shared<const Provenance>(
+        Provenance{contents.format, hasHeader ? contents.files.back() : "", contents.files});
 }
 
 }  // namespace
@@ -175,12 +184,13 @@ void completeDescription(Dataset& dataset) {
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options) {
     return namingFile(path.string(), [&] {
         Contents contents = readHeaders(path, options);
-        const auto files = std::make_shared<const std::vector<std::filesystem::path>>(contents.files);
+        const std::shared_ptr<const Provenance> shared = provenanceOf(contents, options);
         std::map<std::string, int> uses;
         for (Dataset& dataset : contents.datasets) {
             complete(dataset, path, options);
             if (const int use = ++uses[dataset.name]; use > 1) dataset.name += fmt::format(" ({})", use);
-            dataset.source = std::make_shared<NamedSource>(path.string(), dataset.source, files,
+            if (!dataset.provenance) dataset.provenance = shared;
+            dataset.source = std::make_shared<NamedSource>(path.string(), dataset.source, dataset.provenance,
                                                            readingOf(dataset, options));
         }
         return contents;
@@ -194,7 +204,7 @@ const Format* formatOf(const SharedFile& file) {
     return found == formats().end() ? nullptr : &*found;
 }
 
-std::filesystem::path headerFor(const std::filesystem::path& path) {
+std::vector<std::filesystem::path> headersBeside(const std::filesystem::path& data) {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 8> pairs{{{"img", "hdr"},
                                                                                   {"IMG", "HDR"},
                                                                                   {"img.gz", "hdr.gz"},
@@ -203,14 +213,20 @@ std::filesystem::path headerFor(const std::filesystem::path& path) {
                                                                                   {"zraw", "mhd"},
                                                                                   {"raw", "nhdr"},
                                                                                   {"raw.gz", "nhdr"}}};
-    const std::string name = path.string();
-    std::error_code ignored;
-    for (const auto& [data, header] : pairs) {
-        if (!hasExtension(path, lowercased(data))) continue;
-        std::filesystem::path candidate = name.substr(0, name.size() - data.size()).append(header);
-        if (exists(path, ignored) && is_regular_file(candidate, ignored)) return candidate;
+    const std::string name = data.string();
+    std::vector<std::filesystem::path> headers;
+    for (const auto& [extension, header] : pairs) {
+        if (!hasExtension(data, lowercased(extension))) continue;
+        const std::filesystem::path candidate = name.substr(0, name.size() - extension.size()).append(header);
+        if (std::error_code ignored; exists(data, ignored) && is_regular_file(candidate, ignored))
+            headers.push_back(candidate);
     }
-    return path;
+    return headers;
+}
+
+std::filesystem::path headerFor(const std::filesystem::path& path) {
+    const std::vector<std::filesystem::path> headers = headersBeside(path);
+    return headers.empty() ? path : headers.front();
 }
 
 std::string displayName(const std::filesystem::path& path) {

@@ -45,6 +45,8 @@ void completeDescription(Dataset& dataset);
 /// The format that recognises a file. Null if none does.
 const Format* formatOf(const SharedFile& file);
 
+/// The files beside this one whose names say that it may be their data, such as head.mhd for head.raw.
+std::vector<std::filesystem::path> headersBeside(const std::filesystem::path& data);
 /// For the data half of a pair such as head.mhd and head.raw, the header. For any other path, that path.
 std::filesystem::path headerFor(const std::filesystem::path& path);
 

@@ -5,41 +5,25 @@
 #include <QFile>
 #include <isa-l/igzip_lib.h>
 
-#include <QSaveFile>
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include <unistd.h>
+
 namespace texelscope {
 
-void requireReplaceable(const std::filesystem::path& path, bool replace) {
-    std::error_code ignored;
-    if (!exists(path, ignored)) return;
-    if (!is_regular_file(path, ignored))
-        throw BadData("it is a folder, a device or a pipe. Choose another name.");
-    if (!replace) throw BadData("it already exists. Choose another name, or replace it with --force.");
-}
-
-void failToWrite(std::string_view reason) {
-    throw BadData(
-        fmt::format("it cannot be written{}{}. Check the folder, its permissions and its free space.",
-                    reason.empty() ? "" : ": ", reason));
-}
-
-Output::Output(const std::filesystem::path& path, Task task, bool replaces)
-    : m_path(path), m_file(std::make_unique<QSaveFile>(QFile::decodeName(path.c_str()))),
-      m_task(std::move(task)), m_replaces(replaces) {
-    if (!m_file->open(QIODevice::WriteOnly)) fail();
+Output::Output(const std::filesystem::path& path, Task task, bool compresses)
+    : m_path(path), m_staged(path), m_file(std::fopen(m_staged.path().c_str(), "wbe")),
+      m_task(std::move(task)), m_compresses(compresses) {
+    if (!m_file) failToWrite();
 }
 
 Output::~Output() = default;
 
-Output& Output::companion(const std::filesystem::path& path) {
-    namingFile(path.string(), [&] {
-        requireReplaceable(path, m_replaces);
-        m_companion = std::make_unique<Output>(path, m_task);
-    });
-    return *m_companion;
+void Output::addDataFile(const std::filesystem::path& path) {
+    m_dataFile =
+        namingFile(path.string(), [&] { return std::make_unique<Output>(path, m_task, m_compresses); });
 }
 
 void Output::compress() {
@@ -73,16 +57,15 @@ void Output::write(Bytes bytes) {
 }
 
 void Output::writeStored(Bytes bytes) {
-    if (m_file->write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)) != std::ssize(bytes))
-        fail();
+    if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, m_file.get()) != 1) failToWrite();
 }
 
 std::int64_t Output::size() const {
-    return m_file->pos();
+    return ::ftello(m_file.get());
 }
 
 void Output::seek(std::int64_t offset) {
-    if (offset != size() && !m_file->seek(offset)) fail();
+    if (offset != size() && ::fseeko(m_file.get(), offset, SEEK_SET) != 0) failToWrite();
 }
 
 void Output::forEachSlab(const Dataset& dataset, const std::vector<Subresource>& images,
@@ -124,15 +107,21 @@ void Output::writeTexels(const Dataset& dataset) {
     });
 }
 
-void Output::commit() {
-    m_task.throwIfCancelled();
+void Output::finish() {
     if (m_deflater) deflate({}, true);
-    if (m_companion) m_companion->commit();
-    if (!m_file->commit()) fail();
+    // Some file systems have no way to wait for the disk.
+    if (std::fflush(m_file.get()) != 0 || (::fdatasync(::fileno(m_file.get())) != 0 && errno != EINVAL))
+        failToWrite();
+    m_file.reset();
 }
 
-void Output::fail() const {
-    failToWrite(m_file->errorString().toStdString());
+void Output::commit() {
+    // Both files are whole before either takes its name, so that a full disk leaves the old pair as it was.
+    finish();
+    if (m_dataFile) m_dataFile->finish();
+    m_task.throwIfCancelled();
+    if (m_dataFile) m_dataFile->m_staged.commit();
+    m_staged.commit();
 }
 
 }  // namespace texelscope

@@ -1,33 +1,31 @@
 #pragma once
 
 #include "core/data/Dataset.h"
+#include "core/io/Staged.h"
 
+#include <cstdio>
 #include <filesystem>
 #include <functional>
 
-class QSaveFile;
 struct isal_zstream;  // NOLINT(readability-identifier-naming): it is ISA-L's.
 
 namespace texelscope {
 
-/// Throws BadData if something is at `path`, unless it is a file and may be replaced.
-void requireReplaceable(const std::filesystem::path& path, bool replace);
-
-/// Throws BadData, with the system's reason if there is one.
-[[noreturn]] void failToWrite(std::string_view reason = {});
-
 /// A file being written. It appears under its name at `commit`, whole, or not at all. Failures are BadData.
 class Output {
 public:
-    /// `replaces` is whether a companion may replace a file.
-    explicit Output(const std::filesystem::path& path, Task task = {}, bool replaces = false);
+    explicit Output(const std::filesystem::path& path, Task task = {}, bool compresses = false);
     Output(const Output&) = delete;
     Output& operator=(const Output&) = delete;
     ~Output();
 
     const std::filesystem::path& path() const { return m_path; }
-    /// A second file, which appears with this one.
-    Output& companion(const std::filesystem::path& path);
+    /// Whether a format that has the choice should compress its texels.
+    bool compresses() const { return m_compresses; }
+    /// Opens a second file, which appears with this one.
+    void addDataFile(const std::filesystem::path& path);
+    /// Null without one.
+    Output* dataFile() const { return m_dataFile.get(); }
     /// From here on, everything is written through gzip.
     void compress();
 
@@ -55,16 +53,21 @@ public:
     void commit();
 
 private:
-    [[noreturn]] void fail() const;
+    struct Closer {
+        void operator()(std::FILE* file) const { std::fclose(file); }
+    };
 
     void writeStored(Bytes bytes);
     void deflate(Bytes bytes, bool last);
+    /// Brings all that has been written to the disk.
+    void finish();
 
     std::filesystem::path m_path;
-    std::unique_ptr<QSaveFile> m_file;
+    Staged m_staged;
+    std::unique_ptr<std::FILE, Closer> m_file;
     Task m_task;
-    bool m_replaces;
-    std::unique_ptr<Output> m_companion;
+    bool m_compresses;
+    std::unique_ptr<Output> m_dataFile;
     std::unique_ptr<isal_zstream> m_deflater;
     std::vector<std::uint8_t> m_deflaterMemory;
 };

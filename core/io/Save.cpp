@@ -1,48 +1,24 @@
 #include "core/io/Save.h"
 
-#include "core/data/Conversion.h"
-#include "core/data/Rearranged.h"
+#include "core/data/Text.h"
+#include "core/io/Adaptation.h"
 #include "core/io/Output.h"
+#include "core/io/Replacement.h"
 #include "core/io/Staged.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace texelscope {
 namespace {
 
-bool keepsScaling(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
-    return !options.type && writer.holdsScaling && writer.holdsType(dataset.layout.image.type) &&
-           writer.holdsScaling(dataset);
-}
-
-ScalarType typeToWrite(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
-    if (keepsScaling(writer, dataset, options)) return dataset.layout.image.type;
-    const ScalarType own = dataset.valueType();
-    if (options.type || writer.holdsType(own)) return options.type.value_or(own);
-    if (bytesOf(own) <= 2 && writer.holdsType(ScalarType::Float32)) return ScalarType::Float32;
-    return options.typeBeforeFiltering && writer.holdsType(*options.typeBeforeFiltering)
-               ? *options.typeBeforeFiltering
-               : own;
-}
-
-std::string objectionOf(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
-    if (std::string objection = writer.objection ? writer.objection(dataset.layout) : ""; !objection.empty())
-        return objection;
-    const ScalarType type = typeToWrite(writer, dataset, options);
-    if (writer.holdsType(type)) return {};
-    std::vector<std::string_view> names;
-    for (const ScalarTraits& traits : scalarTypes)
-        if (writer.holdsType(traits.type)) names.push_back(traits.name);
-    return fmt::format("this format cannot hold {}. Choose another format, or one of these with --type: {}.",
-                       nameOf(type), fmt::join(names, ", "));
-}
-
-const Writer& writerFor(const std::filesystem::path& path) {
+const Format& formatToWrite(const std::filesystem::path& path) {
     std::vector<std::string_view> extensions;
     for (const Format& format : formats()) {
         if (!format.writer) continue;
         for (const std::string_view extension : format.writer->extensions) {
-            if (hasExtension(path, extension)) return *format.writer;
+            if (hasExtension(path, extension)) return format;
             extensions.push_back(extension);
         }
     }
@@ -50,31 +26,73 @@ const Writer& writerFor(const std::filesystem::path& path) {
                               fmt::join(extensions, ", .")));
 }
 
-Warnings writeWhole(const Writer& writer, const Dataset& dataset, const std::filesystem::path& path,
-                    bool replace, const Task& task) {
-    std::error_code ignored;
-    if (!writer.isOwnFolder || !is_directory(path, ignored) || !writer.isOwnFolder(path))
-        requireReplaceable(path, replace);
-    else if (!replace)
-        throw BadData("it already exists. Choose another name, or replace it with --force.");
-    if (writer.writeAt) {
-        const Staged staged(path);
-        dataset.source->prepare(task);
-        Warnings warnings = writer.writeAt(dataset, staged.path(), task);
+/// One save, with everything settled that can be before a texel is read.
+class SavePlan {
+public:
+    SavePlan(std::span<const Dataset> datasets, std::size_t main, const std::filesystem::path& path,
+             const SaveOptions& options)
+        : m_path(path.has_filename() ? path : path.parent_path()), m_format(&formatToWrite(m_path)),
+          m_compresses(options.compress.value_or(datasets[main].kind != ValueKind::Quantity)) {
+        if (const std::string objection = objectionOf(writer(), datasets[main], options); !objection.empty())
+            throw BadData(objection);
+        for (const Dataset& dataset : datasets) {
+            if (&dataset != &datasets[main] &&
+                !(writer().writeSeveral && canHold(*m_format, dataset, options))) {
+                m_leftOut.push_back(dataset.name);
+                continue;
+            }
+            m_datasets.push_back(m_adaptations.emplace_back(*m_format, dataset, options).dataset());
+        }
+    }
+
+    Replacement replacement(const SaveOptions& options) const {
+        const Replacement found(m_path, writer(), m_datasets, m_compresses);
+        found.requireSpares(options.inputs);
+        return found;
+    }
+
+    Warnings write(const Task& task) const {
+        removeAbandonedStages(m_path);
+        Warnings warnings = writer().writeAt ? writeAtPath(task) : writeToOutput(task);
+        for (const Adaptation& adaptation : m_adaptations)
+            for (std::string& warning : adaptation.warnings())
+                if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
+        if (!m_leftOut.empty())
+            warnings.push_back(fmt::format("This format cannot also hold {}. Convert each with --dataset.",
+                                           listOfNames(m_leftOut)));
+        return warnings;
+    }
+
+private:
+    const Writer& writer() const { return *m_format->writer; }
+
+    Warnings writeAtPath(const Task& task) const {
+        const Staged staged(m_path);
+        m_datasets.front().source->prepare(task);
+        Warnings warnings = writer().writeAt(m_datasets.front(), staged.path(), task);
         task.throwIfCancelled();
         staged.commit();
         return warnings;
     }
-    Output output(path, task, replace);
-    dataset.source->prepare(task);
-    Warnings warnings = writer.write(dataset, output);
-    output.commit();
-    return warnings;
-}
 
-bool losesLevels(const Writer& writer, const Layout& layout) {
-    return layout.levels > 1 && !(layout.pyramid.empty() ? writer.holdsFacesAndLevels : writer.makesPyramid);
-}
+    Warnings writeToOutput(const Task& task) const {
+        Output output(m_path, task, m_compresses);
+        if (const auto data = writer().dataFile ? writer().dataFile(m_path, m_compresses) : std::nullopt)
+            output.addDataFile(*data);
+        for (const Dataset& dataset : m_datasets) dataset.source->prepare(task);
+        Warnings warnings = writer().writeSeveral ? writer().writeSeveral(m_datasets, output)
+                                                  : writer().write(m_datasets.front(), output);
+        output.commit();
+        return warnings;
+    }
+
+    std::filesystem::path m_path;
+    const Format* m_format;
+    bool m_compresses;
+    std::vector<Adaptation> m_adaptations;
+    std::vector<Dataset> m_datasets;
+    std::vector<std::string> m_leftOut;
+};
 
 }  // namespace
 
@@ -82,38 +100,36 @@ bool canHold(const Format& format, const Dataset& dataset, const SaveOptions& op
     return format.writer && objectionOf(*format.writer, dataset, options).empty();
 }
 
+std::vector<std::filesystem::path> filesReplacedBy(const Dataset& dataset, const std::filesystem::path& path,
+                                                   const SaveOptions& options) {
+    return namingFile(path.string(), [&] {
+        return SavePlan({&dataset, 1}, 0, path, options).replacement(options).existing();
+    });
+}
+
+bool savingWrites(const std::filesystem::path& path, const std::filesystem::path& other) {
+    const std::filesystem::path wanted = resolvedPath(other);
+    for (const Format& format : formats())
+        for (const bool compresses : {false, true})
+            if (format.writer && format.writer->dataFile)
+                if (const auto data = format.writer->dataFile(path, compresses);
+                    data && resolvedPath(*data) == wanted)
+                    return true;
+    return resolvedPath(path) == wanted;
+}
+
 Warnings save(const Dataset& dataset, const std::filesystem::path& path, const SaveOptions& options,
               const Task& task) {
+    return save({&dataset, 1}, 0, path, options, task);
+}
+
+Warnings save(std::span<const Dataset> datasets, std::size_t main, const std::filesystem::path& path,
+              const SaveOptions& options, const Task& task) {
     return namingFile(path.string(), [&] {
-        const std::filesystem::path target = path.has_filename() ? path : path.parent_path();
-        const Writer& writer = writerFor(target);
-        if (const std::string objection = objectionOf(writer, dataset, options); !objection.empty())
-            throw BadData(objection);
-
-        const ScalarType type = typeToWrite(writer, dataset, options);
-        const auto losses = std::make_shared<ConversionLosses>();
-        const bool flattens = !writer.holdsFacesAndLevels || !dataset.layout.pyramid.empty();
-        const bool asStored = keepsScaling(writer, dataset, options);
-        const Dataset images = flattens ? withFacesAsLayers(dataset) : dataset;
-        Warnings warnings = writeWhole(writer, asStored ? images : converted(images, type, losses), target,
-                                       options.replace, task);
-
-        if (flattens && dataset.layout.faces > 1)
-            warnings.emplace_back("This format has no cube maps, so the faces were written as layers.");
-        if (losesLevels(writer, dataset.layout))
-            warnings.emplace_back(
-                "This format cannot hold the smaller levels as they are, so only level 0 was written.");
-
-        if (!options.type && !asStored && type != dataset.valueType())
-            warnings.push_back(fmt::format("This format cannot hold {}, so the values were {} to {}.",
-                                           nameOf(dataset.valueType()), isFloat(type) ? "widened" : "rounded",
-                                           nameOf(type)));
-        if (losses->clipped > 0)
-            warnings.push_back(
-                fmt::format("Values clipped to the range of {}: {}.", nameOf(type), losses->clipped.load()));
-        if (losses->nanAsZero > 0)
-            warnings.push_back(fmt::format("NaN values written as 0: {}.", losses->nanAsZero.load()));
-        return warnings;
+        const SavePlan plan(datasets, main, path, options);
+        if (const Replacement replacement = plan.replacement(options); !options.replace)
+            replacement.requireNone();
+        return plan.write(task);
     });
 }
 

@@ -1,54 +1,50 @@
 #include "core/io/Staged.h"
 
 #include <fcntl.h>
-
-#include <cstdio>
-
-#include "core/io/Output.h"
+#include <sys/file.h>
+#include <unistd.h>
 
 namespace texelscope {
 namespace {
 
-constexpr const char* stagingLock = "writer.lock";
-
-/// Those of processes that were killed while they wrote.
-void removeAbandonedBeside(const QString& own) {
-    for (const QFileInfo& other : QFileInfo(own).dir().entryInfoList(
-             {".texelscope-??????"}, QDir::Dirs | QDir::Hidden | QDir::NoSymLinks)) {
-        QDir folder(other.filePath());
-        QLockFile lock(folder.filePath(stagingLock));
-        lock.setStaleLockTime(0);
-        if (folder.exists(stagingLock) && lock.tryLock()) folder.removeRecursively();
-    }
-}
+constexpr std::string_view stagePrefix = ".texelscope-";
+constexpr std::string_view stageSuffix = "XXXXXX";
+constexpr std::string_view stageLock = "writer.lock";
 
 }  // namespace
 
-std::filesystem::path Staged::Scratch::filesystemPath() const {
-    return QFile::encodeName(path()).toStdString();
+Staged::Staged(const std::filesystem::path& target) : m_destination(target) {
+    std::string name = m_destination.path().parent_path() / std::string(stagePrefix).append(stageSuffix);
+    if (::mkdtemp(name.data()) == nullptr) failToWrite();
+    m_folder = name;
+    // The lock gets its name only once it is held, or else another process could take the folder for
+    // abandoned.
+    const std::filesystem::path unlocked = m_folder / "lock";
+    m_lock = ::open(unlocked.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (std::error_code ignored; ::flock(m_lock, LOCK_EX | LOCK_NB) == 0)
+        rename(unlocked, m_folder / stageLock, ignored);
 }
 
-Staged::Staged(std::filesystem::path target)
-    : m_target(std::move(target)),
-      m_folder(QFile::decodeName((absolute(m_target).parent_path() / ".texelscope-XXXXXX").c_str())),
-      m_lock(m_folder.filePath(stagingLock)) {
-    if (!m_folder.isValid()) failToWrite(m_folder.errorString().toStdString());
-    m_lock.tryLock();
-    removeAbandonedBeside(m_folder.path());
-}
-
-void Staged::commit() const {
-    if (renameat2(AT_FDCWD, path().c_str(), AT_FDCWD, m_target.c_str(), RENAME_EXCHANGE) == 0) return;
-    // Network file systems cannot exchange, and a folder cannot be renamed over another. So the old one moves
-    // aside, and comes back if the new one fails.
-    const std::filesystem::path old = m_folder.filesystemPath() / "old";
-    std::error_code error;
+Staged::~Staged() {
+    ::close(m_lock);
     std::error_code ignored;
-    if (is_directory(m_target, ignored)) rename(m_target, old, ignored);
-    rename(path(), m_target, error);
-    if (!error) return;
-    rename(old, m_target, ignored);
-    failToWrite(error.message());
+    remove_all(m_folder, ignored);
+}
+
+void removeAbandonedStages(const std::filesystem::path& beside) {
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(resolvedPath(beside).parent_path(), error);
+         !error && entry != end(entry); entry.increment(error)) {
+        const std::string name = entry->path().filename();
+        std::error_code ignored;
+        if (!name.starts_with(stagePrefix) || name.size() != stagePrefix.size() + stageSuffix.size() ||
+            entry->is_symlink(ignored))
+            continue;
+        const int lock = ::open((entry->path() / stageLock).c_str(), O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+        if (lock < 0) continue;
+        if (::flock(lock, LOCK_EX | LOCK_NB) == 0) remove_all(entry->path(), ignored);
+        ::close(lock);
+    }
 }
 
 }  // namespace texelscope

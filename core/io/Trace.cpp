@@ -3,9 +3,9 @@
 #include "core/data/Errors.h"
 #include "core/data/Timeline.h"
 #include "core/io/File.h"
+#include "core/io/Output.h"
 
 #include <QFile>
-#include <QSaveFile>
 #include <nlohmann/json.hpp>
 
 #include <set>
@@ -58,10 +58,11 @@ void writeTrace(const std::filesystem::path& path) {
                           {"args", {{"name", thread == 0 ? "GPU" : "Host"}}}});
     const std::string text = nlohmann::json{{"traceEvents", events}}.dump(
         -1, ' ', false, nlohmann::json::error_handler_t::replace);
-    QSaveFile file(QFile::decodeName(path.c_str()));
-    if (!file.open(QIODevice::WriteOnly) || file.write(text.data(), std::ssize(text)) < 0 || !file.commit())
-        throw FileError(path.string(),
-                        "the trace cannot be written. Check the folder, its permissions and its free space.");
+    namingFile(path.string(), [&] {
+        Output output(path);
+        output.write(text);
+        output.commit();
+    });
 }
 
 }  // namespace texelscope

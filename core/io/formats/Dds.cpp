@@ -207,7 +207,8 @@ Format ddsFormat() {
                          .holdsType = [](ScalarType type) { return bytesOf(type) <= 4; },
                          .objection = ddsObjection,
                          .write = writeDds,
-                         .holdsFacesAndLevels = true},
+                         .holdsFacesAndLevels = true,
+                         .colours = Writer::Colours::ByType},
     };
 }
 

@@ -290,7 +290,8 @@ Format exrFormat() {
                                         type == ScalarType::UInt32;
                              },
                          .write = writeExr,
-                         .holdsFacesAndLevels = true},
+                         .holdsFacesAndLevels = true,
+                         .colours = Writer::Colours::LinearLight},
         .prefersFirst = true,
     };
 }

@@ -214,7 +214,8 @@ Format ktx2Format() {
                          .holdsType = [](ScalarType type) { return bytesOf(type) <= 4; },
                          .objection = textureObjection,
                          .write = writeKtx2,
-                         .holdsFacesAndLevels = true},
+                         .holdsFacesAndLevels = true,
+                         .colours = Writer::Colours::ByType},
     };
 }
 

@@ -150,7 +150,9 @@ Format metaImageFormat() {
             .open = openMetaImage,
             .writer = Writer{.extensions = {"mha", "mhd"},
                              .holdsType = [](ScalarType type) { return type != ScalarType::Float16; },
-                             .write = writeMetaImage}};
+                             .write = writeMetaImage,
+                             .statesEvenSpacing = true,
+                             .dataFile = metaImageDataFile}};
 }
 
 }  // namespace texelscope

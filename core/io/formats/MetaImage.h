@@ -23,6 +23,7 @@ inline constexpr std::array<std::pair<std::string_view, ScalarType>, 12> metaIma
 /// Whether a field describes a file's storage. Any other is the user's own.
 bool isStorageField(std::string_view key);
 
+std::optional<std::filesystem::path> metaImageDataFile(const std::filesystem::path& header, bool compresses);
 Warnings writeMetaImage(const Dataset& dataset, Output& output);
 
 }  // namespace texelscope

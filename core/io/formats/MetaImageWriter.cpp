@@ -37,6 +37,12 @@ std::string onOneLine(std::string text, std::string_view alsoReplaced = {}) {
 
 }  // namespace
 
+std::optional<std::filesystem::path> metaImageDataFile(const std::filesystem::path& header,
+                                                       bool /*compresses*/) {
+    if (!hasExtension(header, "mhd")) return std::nullopt;
+    return std::filesystem::path(header).replace_extension("raw");
+}
+
 Warnings writeMetaImage(const Dataset& dataset, Output& output) {
     const Layout& layout = dataset.layout;
     std::vector sizes{layout.image.size.x, layout.image.size.y, layout.image.size.z, layout.frames,
@@ -50,16 +56,15 @@ Warnings writeMetaImage(const Dataset& dataset, Output& output) {
         if (portable && !key.empty() && !isStorageField(key))
             header += fmt::format("{} = {}\n", onOneLine(key, " =:#"), onOneLine(value));
 
-    const bool detached = hasExtension(output.path(), "mhd");
-    const std::filesystem::path data = std::filesystem::path(output.path()).replace_extension("raw");
+    Output* const data = output.dataFile();
     header += fmt::format(
         "DimSize = {}\nElementNumberOfChannels = {}\nElementType = {}\nElementDataFile = {}\n",
         fmt::join(sizes, " "), layout.image.channels,
         std::ranges::find(metaImageTypes, layout.image.type, [](const auto& row) { return row.second; })
             ->first,
-        detached ? data.filename().string() : "LOCAL");
+        data != nullptr ? data->path().filename().string() : "LOCAL");
     output.write(header);
-    (detached ? output.companion(data) : output).writeTexels(dataset);
+    (data != nullptr ? *data : output).writeTexels(dataset);
     return leftOut(dataset, "MetaImage",
                    {.direction = dataset.geometry.oriented,
                     .origin = true,

@@ -135,7 +135,8 @@ Writer niftiWriter() {
                     const auto [slope, intercept] = dataset.rescale;
                     return !dataset.fill && static_cast<float>(slope) == slope &&
                            static_cast<float>(intercept) == intercept;
-                }};
+                },
+            .statesEvenSpacing = true};
 }
 
 }  // namespace texelscope

@@ -279,7 +279,8 @@ Format nrrdFormat() {
         .open = openNrrd,
         .writer = Writer{.extensions = {"nrrd"},
                          .holdsType = [](ScalarType type) { return type != ScalarType::Float16; },
-                         .write = writeNrrd},
+                         .write = writeNrrd,
+                         .statesEvenSpacing = true},
     };
 }
 

@@ -167,7 +167,8 @@ Format pngFormat() {
                                  return type == ScalarType::UInt8 || type == ScalarType::UInt16;
                              },
                          .objection = pngObjection,
-                         .write = writePng},
+                         .write = writePng,
+                         .colours = Writer::Colours::Srgb},
     };
 }
 

@@ -193,7 +193,9 @@ Format tiffFormat() {
                                 ? "OME-TIFF has no layers or faces. Pick one with --layer or --face."
                                 : "");
                     },
-                .writeAt = writeOmeTiff},
+                .writeAt = writeOmeTiff,
+                .statesEvenSpacing = true,
+                .colours = Writer::Colours::RgbOnly},
             .mayBeSparse = true};
 }
 

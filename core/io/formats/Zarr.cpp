@@ -6,6 +6,7 @@
 #include "core/io/Open.h"
 #include "core/io/arrays/Variables.h"
 #include "core/io/formats/Formats.h"
+#include "core/io/zarr/FurtherContent.h"
 #include "core/io/zarr/ZarrArray.h"
 
 namespace texelscope {
@@ -251,7 +252,9 @@ Format zarrFormat() {
                            },
                        .writeAt = writeOmeZarr,
                        .isOwnFolder = isZarrStore,
-                       .makesPyramid = true},
+                       .makesPyramid = true,
+                       .statesEvenSpacing = true,
+                       .furtherContent = furtherZarrContent},
             .openFolder =
                 [](const std::filesystem::path& folder, const std::vector<std::filesystem::path>&,
                    const OpenOptions& options) {

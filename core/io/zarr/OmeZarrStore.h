@@ -8,6 +8,9 @@
 
 namespace texelscope {
 
+/// In a store that many processes fill: the file that says which job it was prepared for.
+inline constexpr std::string_view jobFileName = ".texelscope-job";
+
 /// An OME-Zarr store that is being written, by one process or by many.
 class OmeZarrStore {
 public:

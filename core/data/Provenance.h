@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace texelscope {
+
+/// The files that a dataset was read from.
+struct Provenance {
+    /// The name of their format.
+    std::string format;
+    /// The one file or store that describes the dataset. Empty for a series of files.
+    std::filesystem::path header;
+    /// Every file that the dataset needs, or the folder that holds them.
+    std::vector<std::filesystem::path> files;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/data/Conversion.h"
+#include "core/io/Save.h"
+
+namespace texelscope {
+
+/// Why a writer cannot take a dataset with these options. Empty if it can.
+std::string objectionOf(const Writer& writer, const Dataset& dataset, const SaveOptions& options);
+
+/// A dataset as a writer takes it: in a type, a layout and a colour encoding that its format holds.
+class Adaptation {
+public:
+    /// The format's writer has no objection to the dataset.
+    Adaptation(const Format& format, const Dataset& dataset, const SaveOptions& options);
+
+    const Dataset& dataset() const { return m_dataset; }
+    /// What was changed or left out. The counts of clipped values are final once the dataset has been read.
+    Warnings warnings() const;
+
+private:
+    void flatten(const Writer& writer);
+    void convert(const Writer& writer, const SaveOptions& options);
+    void leaveOutMetadata(const Format& format);
+
+    Dataset m_dataset;
+    Warnings m_warnings;
+    std::shared_ptr<ConversionLosses> m_losses = std::make_shared<ConversionLosses>();
+};
+
+}  // namespace texelscope
