@@ -68,6 +68,9 @@ struct Dataset {
     std::string axes;
     /// They are a guess or the user's word, and not the file's.
     bool axesAssumed = true;
+    /// The dataset holds the coordinates, labels or quality flags of another, so it is not its file's main
+    /// one.
+    bool isAuxiliary = false;
 
     std::vector<MetadataEntry> metadata;
     std::vector<std::string> warnings;

@@ -18,6 +18,7 @@ void Geometry::setStep(int axis, const Real3& step) {
     spacing[axis] = length;
     direction[axis] = Real3{step.x / length, step.y / length, step.z / length} + Real3{};  // -0 becomes 0.
     spacingAssumed = false;
+    if (axis == 2) sliceStepAssumed = false;
 }
 
 void Geometry::flipWorld(const Real3& signs) {

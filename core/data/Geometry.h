@@ -19,6 +19,8 @@ struct Geometry {
     /// The world's axes point to the patient's left, posterior and superior.
     bool oriented = false;
     bool spacingAssumed = true;
+    /// The file gives the spacing within slices, but the step along z is a guess.
+    bool sliceStepAssumed = false;
     /// The file gives no origin. `openPath` clears this for one that is not zero, and for a patient's world.
     bool originAssumed = true;
     /// The world's y and z point up the screen, as on a map, and not down it, as in a picture.

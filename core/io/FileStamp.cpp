@@ -40,6 +40,16 @@ void FileStamp::requireSame(const FileStamp& now, const std::filesystem::path& p
                                                now.size < size ? "become shorter" : "changed"));
 }
 
+bool hasChangedSince(const std::filesystem::path& path, std::chrono::system_clock::time_point moment) {
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0) return false;
+    const auto changed =
+        std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+    // A time in the future comes from a file server whose clock is ahead, and says nothing.
+    return changed > moment.time_since_epoch() &&
+           changed <= std::chrono::system_clock::now().time_since_epoch();
+}
+
 std::string digestOfStamps(std::span<const std::filesystem::path> paths) {
     std::set<std::filesystem::path> files;
     for (const std::filesystem::path& given : paths) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -23,6 +24,9 @@ struct FileStamp {
     std::int64_t seconds = 0;
     std::int64_t nanoseconds = 0;
 };
+
+/// Whether a file or folder has been written, made or renamed between a moment and the present.
+bool hasChangedSince(const std::filesystem::path& path, std::chrono::system_clock::time_point moment);
 
 /// A digest of the names and stamps of files, and of all the files below those that are folders.
 std::string digestOfStamps(std::span<const std::filesystem::path> paths);
