@@ -15,6 +15,8 @@
 
 namespace texelscope {
 
+struct FileHeader;
+
 struct MetadataEntry {
     /// Slashes nest it.
     std::string key;
@@ -74,6 +76,13 @@ struct Dataset {
 
     std::vector<MetadataEntry> metadata;
     std::vector<std::string> warnings;
+    /// The parts of its file's header that only a file of the same format can hold. It may be null.
+    std::shared_ptr<const FileHeader> fileHeader;
+    /// A filter has changed its values since that header was read.
+    bool isFiltered = false;
+    /// Its content has been turned or given another place since then, so it has left the file's space.
+    bool isMoved = false;
+
     std::shared_ptr<const Source> source;
     /// Null unless it comes from files.
     std::shared_ptr<const Provenance> provenance;
