@@ -7,6 +7,7 @@ namespace texelscope {
 Dataset ImageRequest::described() const {
     Dataset result = dataset->fill ? converted(*dataset, dataset->valueType()) : *dataset;
     for (const Step& step : steps) step.filter->describe(step, result);
+    result.isFiltered = result.isFiltered || !steps.empty();
     return result;
 }
 

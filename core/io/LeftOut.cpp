@@ -1,5 +1,7 @@
 #include "core/io/LeftOut.h"
 
+#include "core/data/FileHeader.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -7,6 +9,32 @@
 
 namespace texelscope {
 namespace {
+
+/// Whether the channels have other names than those that any file of their kind would give them.
+bool hasOwnChannelNames(const Dataset& dataset) {
+    const std::vector<std::string>& names = dataset.channelNames;
+    if (names.size() < 2 || isPlainRgb(dataset) || (dataset.isColour && names.size() == 2)) return false;
+    for (std::size_t channel = 0; channel < names.size(); ++channel)
+        if (names[channel] != std::to_string(channel) && names[channel] != "value") return true;
+    return false;
+}
+
+bool hasUnusualCalendar(const Dataset& dataset) {
+    return !dataset.calendar.empty() && dataset.calendar != "standard" &&
+           !dataset.calendar.ends_with("gregorian");
+}
+
+}  // namespace
+
+bool isPlainRgb(const Dataset& dataset) {
+    using Names = std::vector<std::string>;
+    const Names& names = dataset.channelNames;
+    return dataset.isColour && (names == Names{"R", "G", "B"} || names == Names{"R", "G", "B", "A"});
+}
+
+bool isComplex(const Dataset& dataset) {
+    return dataset.channelNames == std::vector<std::string>{"real", "imaginary"};
+}
 
 bool isEven(const std::vector<double>& values) {
     for (std::size_t index = 2; index < values.size(); ++index)
@@ -16,13 +44,8 @@ bool isEven(const std::vector<double>& values) {
     return true;
 }
 
-}  // namespace
-
 Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& keeps) {
     const Geometry& geometry = dataset.geometry;
-    const std::string& firstName = dataset.channelNames.front();
-    const bool hasNames =
-        dataset.layout.image.channels > 1 && !dataset.isColour && firstName != "0" && firstName != "value";
     const bool unevenSteps = std::ranges::any_of(dataset.coordinates, [&](const SharedCoordinates& listed) {
         return listed && (!isEven(listed->values) ||
                           (unitSymbol(listed->unit) != geometry.unit && !listed->unit.starts_with("degree")));
@@ -36,12 +59,24 @@ Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& k
           {keeps.unevenSteps, unevenSteps, "the coordinates along each axis"},
           {keeps.unevenTimes, !isEven(dataset.frameTimes), "the uneven times of the frames"},
           {keeps.timeUnit, !dataset.timeUnit.empty(), "the unit of time"},
-          {keeps.componentAxes, dataset.componentAxes != Dataset().componentAxes,
+          {keeps.singleTime, dataset.frameTimes.size() == 1, "the time of the frame"},
+          {keeps.calendar, hasUnusualCalendar(dataset), "the calendar"},
+          {keeps.componentAxes,
+           dataset.layout.image.channels > 1 && dataset.componentAxes != Dataset().componentAxes,
            "the directions of the vectors' components"},
-          {keeps.channelNames, hasNames, "the channels' names"}})
+          {keeps.channelNames, hasOwnChannelNames(dataset), "the channels' names"},
+          {keeps.valueUnit, !dataset.valueUnit.empty(), "the unit of the values"}})
         if (has && !kept) lost.emplace_back(what);
+    if (dataset.fileHeader && !keeps.fileHeader)
+        lost.insert(lost.end(), dataset.fileHeader->subjects.begin(), dataset.fileHeader->subjects.end());
     if (lost.empty()) return {};
     return {fmt::format("Left out, because {} cannot hold it: {}.", format, fmt::join(lost, ", "))};
+}
+
+void addOutdated(Warnings& warnings, const std::vector<std::string>& subjects) {
+    if (!subjects.empty())
+        warnings.push_back(
+            fmt::format("Left out, because it is not true of the result: {}.", fmt::join(subjects, ", ")));
 }
 
 std::optional<double> timeStepOf(const Dataset& dataset) {

@@ -15,10 +15,30 @@ struct Keeps {
     bool timeUnit = false;
     bool channelNames = false;
     bool componentAxes = false;
+    bool valueUnit = false;
+    /// The time of a dataset that has only one frame.
+    bool singleTime = false;
+    bool calendar = false;
+    /// The dataset's `fileHeader` is of this format, so the writer itself names what it drops of that.
+    bool fileHeader = false;
 };
 
 /// A warning that names whatever else the dataset has, if it has any.
 Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& keeps);
+
+/// Adds a warning that names the parts of a file's header which a filter or a crop has made untrue, if there
+/// are any.
+void addOutdated(Warnings& warnings, const std::vector<std::string>& subjects);
+
+/// For a writer that has used `withWorldComponents`.
+inline constexpr std::string_view turnedComponentsNotice =
+    "To keep the vectors' directions in this format, their components were turned to lie along the world's "
+    "axes.";
+
+/// Whether the channels are red, green and blue, and perhaps alpha, and nothing else.
+bool isPlainRgb(const Dataset& dataset);
+bool isComplex(const Dataset& dataset);
+bool isEven(const std::vector<double>& values);
 
 /// The mean step between frames. Nothing without their times.
 std::optional<double> timeStepOf(const Dataset& dataset);

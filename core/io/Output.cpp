@@ -26,14 +26,19 @@ void Output::addDataFile(const std::filesystem::path& path) {
         namingFile(path.string(), [&] { return std::make_unique<Output>(path, m_task, m_compresses); });
 }
 
-void Output::compress() {
+void Output::compress(Wrapper wrapper) {
     m_deflater = std::make_unique<isal_zstream>();
     m_deflaterMemory.resize(ISAL_DEF_LVL2_DEFAULT);
     isal_deflate_init(m_deflater.get());
-    m_deflater->gzip_flag = IGZIP_GZIP;
+    m_deflater->gzip_flag = wrapper == Wrapper::Gzip ? IGZIP_GZIP : IGZIP_ZLIB;
     m_deflater->level = 2;
     m_deflater->level_buf = m_deflaterMemory.data();
     m_deflater->level_buf_size = m_deflaterMemory.size();
+}
+
+void Output::endCompression() {
+    if (m_deflater) deflate({}, true);
+    m_deflater.reset();
 }
 
 void Output::deflate(Bytes bytes, bool last) {
@@ -108,7 +113,7 @@ void Output::writeTexels(const Dataset& dataset) {
 }
 
 void Output::finish() {
-    if (m_deflater) deflate({}, true);
+    endCompression();
     // Some file systems have no way to wait for the disk.
     if (std::fflush(m_file.get()) != 0 || (::fdatasync(::fileno(m_file.get())) != 0 && errno != EINVAL))
         failToWrite();

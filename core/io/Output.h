@@ -26,8 +26,10 @@ public:
     void addDataFile(const std::filesystem::path& path);
     /// Null without one.
     Output* dataFile() const { return m_dataFile.get(); }
-    /// From here on, everything is written through gzip.
-    void compress();
+    enum class Wrapper : std::uint8_t { Gzip, Zlib };
+    /// From here on, everything is deflated, until the file ends or `endCompression` is called.
+    void compress(Wrapper wrapper = Wrapper::Gzip);
+    void endCompression();
 
     void write(Bytes bytes);
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }

@@ -11,8 +11,11 @@ std::string_view withoutByteOrderMark(std::string_view text) {
 }
 
 LineReader::LineReader(const File& file) : m_file(file) {
-    const std::string start = file.text(0, 3);
+    const std::string start = file.text(0, 4096);
     m_offset = std::ssize(start) - std::ssize(withoutByteOrderMark(start));
+    const std::size_t end = start.find_first_of("\r\n");
+    const std::size_t next = start.find_first_not_of('\r', end);
+    if (next != std::string::npos && start[next] != '\n') m_lineEnd = '\r';
 }
 
 std::optional<std::string> LineReader::next() {
@@ -22,11 +25,11 @@ std::optional<std::string> LineReader::next() {
     if (++m_lines > maxHeaderLines)
         throw BadData(fmt::format("its header does not end within {} lines.", maxHeaderLines));
     std::string line;
-    while (!line.ends_with('\n') && m_offset < m_file.size()) {
+    while (!line.ends_with(m_lineEnd) && m_offset < m_file.size()) {
         if (m_offset > maxHeaderBytes)
             throw BadData(fmt::format("its header does not end within {}.", formatBytes(maxHeaderBytes)));
         std::string piece = m_file.text(m_offset, 512);
-        if (const std::size_t end = piece.find('\n'); end != std::string::npos) piece.resize(end + 1);
+        if (const std::size_t end = piece.find(m_lineEnd); end != std::string::npos) piece.resize(end + 1);
         m_offset += std::ssize(piece);
         line += piece;
     }

@@ -7,7 +7,8 @@
 
 namespace texelscope {
 
-/// Reads the lines at the start of a file, which end in LF or CR LF, without a byte-order mark.
+/// Reads the lines at the start of a file, without a byte-order mark. They end in LF or CR LF, or in a
+/// lone CR if the first line does.
 class LineReader {
 public:
     explicit LineReader(const File& file);
@@ -25,6 +26,8 @@ private:
     const File& m_file;
     std::int64_t m_offset = 0;
     std::int64_t m_lines = 0;
+    /// Only one character ends a line, since the binary data after a header may begin with the other.
+    char m_lineEnd = '\n';
 };
 
 /// A header's fields, found whatever the case and spacing of their keys. Failures are BadData.

@@ -161,6 +161,11 @@ Real3 turnedAbout(int axis, double degrees, Real3 point) {
     return point;
 }
 
+void describeRotated(const Step& step, Dataset& dataset) {
+    describeAsFloats(step, dataset);
+    dataset.isMoved = true;
+}
+
 /// A texel of the result is read from where the rotation would bring it from. A picture turns about its own
 /// axes.
 Operation rotateOperation(const Step& step, const StepSetting& setting) {
@@ -228,7 +233,7 @@ std::vector<Filter> gridFilters() {
              },
          .regrids = true},
         {"rotate", "Rotate", "Turns about the centre in physical space, about x, then y, then z",
-         withInterpolation({angleParameter("x"), angleParameter("y"), angleParameter("z")}), describeAsFloats,
+         withInterpolation({angleParameter("x"), angleParameter("y"), angleParameter("z")}), describeRotated,
          rotateOperation, prefilterFor},
     };
 }

@@ -4,6 +4,7 @@
 #include "core/io/Payload.h"
 #include "core/io/StoredArray.h"
 #include "core/io/TextHeader.h"
+#include "core/io/ValueKindKey.h"
 #include "core/io/formats/Formats.h"
 
 #include <fmt/core.h>
@@ -15,7 +16,7 @@ namespace texelscope {
 namespace {
 
 bool recognisesMetaImage(const SharedFile& /*file*/, std::string_view head) {
-    return std::ranges::any_of(splitAt(withoutByteOrderMark(head), "\n"), [](std::string_view line) {
+    return std::ranges::any_of(splitAt(withoutByteOrderMark(head), "\r\n"), [](std::string_view line) {
         const std::string plain = HeaderFields::normalised(line);
         return plain.starts_with("ndims=") || plain.starts_with("objecttype=image");
     });
@@ -67,14 +68,16 @@ void applyMetaImageGeometry(Dataset& dataset, const HeaderFields& fields, std::s
             for (int world = 0; world < static_cast<int>(spatial); ++world)
                 direction[world] = matrix[(axis * dimensions) + world];
         geometry.setStep(axis, direction);
-        geometry.spacing[axis] = 1;
-        if (!spacing.empty()) geometry.setSpacing(axis, spacing[axis]);
+        // A row of the matrix scales the spacing, as it does in ITK, unless it is a unit vector but for
+        // rounding.
+        if (std::abs(geometry.spacing[axis] - 1) < 1e-3) geometry.spacing[axis] = 1;
+        if (!spacing.empty()) geometry.setSpacing(axis, spacing[axis] * geometry.spacing[axis]);
         if (!origin.empty()) geometry.origin[axis] = origin[axis];
     }
-    // The format has no unit and no named space. ITK, which writes most of these files, means millimetres and
-    // LPS.
+    // Few files name a unit, and none a space. ITK, which writes most of them, means millimetres and LPS.
     geometry.spacingAssumed = spacing.empty();
-    geometry.unit = spacing.empty() ? "" : "mm";
+    const std::optional<LengthUnit> unit = lengthUnit(fields.find({"DistanceUnits"}).value_or(""));
+    if (!spacing.empty()) geometry.unit = unit ? unit->symbol : "mm";
     geometry.oriented = spatial == 3 && !matrix.empty();
     if (dataset.layout.frames > 1 && spacing.size() > 3)
         for (std::int64_t frame = 0; frame < dataset.layout.frames; ++frame)
@@ -126,7 +129,10 @@ std::vector<Dataset> openMetaImage(const SharedFile& file, const OpenOptions& /*
 
     dataset.layout = array.layout();
     dataset.source = array.source(payload);
-    dataset.isColour = dataset.layout.image.channels >= 3 && array.type == ScalarType::UInt8;
+    dataset.kind = valueKindNamed(fields.find({valueKindKey}).value_or(""));
+    dataset.valueUnit = fields.find({metaImageValueUnitKey}).value_or("");
+    dataset.isColour = dataset.layout.image.channels >= 3 && array.type == ScalarType::UInt8 &&
+                       dataset.kind == ValueKind::Quantity;
     applyMetaImageGeometry(dataset, fields, sizes.size());
     warnOfUnderstatedSize(dataset, fields, payload);
     return {dataset};
@@ -135,12 +141,27 @@ std::vector<Dataset> openMetaImage(const SharedFile& file, const OpenOptions& /*
 }  // namespace
 
 bool isStorageField(std::string_view key) {
-    constexpr std::array starts{"object",     "ndims",      "dimsize",   "element",  "binarydata",
-                                "compressed", "headersize", "transform", "rotation", "orientation",
-                                "offset",     "origin",     "position",  "centerof", "anatomical"};
-    return std::ranges::any_of(starts, [plain = HeaderFields::normalised(key)](const char* start) {
-        return plain.starts_with(start);
-    });
+    constexpr std::array starts{"element", "binarydata", "compresseddata"};
+    constexpr std::array names{"objecttype",
+                               "objectsubtype",
+                               "ndims",
+                               "dimsize",
+                               "headersize",
+                               "transformtype",
+                               "transformmatrix",
+                               "rotation",
+                               "orientation",
+                               "offset",
+                               "origin",
+                               "position",
+                               "centerofrotation",
+                               "anatomicalorientation",
+                               "distanceunits",
+                               "valuekind",
+                               "valueunit"};
+    const std::string plain = HeaderFields::normalised(key);
+    return std::ranges::count(names, plain) > 0 ||
+           std::ranges::any_of(starts, [&](const char* start) { return plain.starts_with(start); });
 }
 
 Format metaImageFormat() {

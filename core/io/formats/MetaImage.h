@@ -20,6 +20,9 @@ inline constexpr std::array<std::pair<std::string_view, ScalarType>, 12> metaIma
     {"MET_DOUBLE", ScalarType::Float64},
 }};
 
+/// The format has no field of its own for this.
+inline constexpr std::string_view metaImageValueUnitKey = "ValueUnit";
+
 /// Whether a field describes a file's storage. Any other is the user's own.
 bool isStorageField(std::string_view key);
 

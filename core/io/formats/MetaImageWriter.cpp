@@ -1,13 +1,34 @@
 #include <fmt/ranges.h>
 
+#include "core/data/Text.h"
+#include "core/data/WorldComponents.h"
 #include "core/io/LeftOut.h"
 #include "core/io/Output.h"
+#include "core/io/ValueKindKey.h"
 #include "core/io/formats/MetaImage.h"
 
 namespace texelscope {
 namespace {
 
-/// The format knows millimetres only, and takes any matrix for a patient's orientation.
+/// The lengths of the axes. A picture is written in two dimensions, unless that would lose its place in
+/// space.
+std::vector<std::int64_t> metaImageSizes(const Dataset& dataset) {
+    const Layout& layout = dataset.layout;
+    const Geometry& geometry = dataset.geometry;
+    std::vector sizes{layout.image.size.x, layout.image.size.y, layout.image.size.z, layout.frames,
+                      layout.layers};
+    const bool isFlat = !geometry.oriented && geometry.origin.z == 0 && geometry.spacing.z == 1;
+    while (sizes.back() == 1 && sizes.size() > (isFlat ? 2 : 3)) sizes.pop_back();
+    return sizes;
+}
+
+/// Readers take the matrix of a volume for a patient's orientation, so other volumes have none.
+bool hasMatrix(const Geometry& geometry, std::size_t dimensions) {
+    return geometry.oriented || (dimensions == 2 && geometry.direction != Geometry().direction &&
+                                 geometry.direction.x.z == 0 && geometry.direction.y.z == 0);
+}
+
+/// ITK knows millimetres only.
 std::string metaImageGeometry(const Dataset& dataset, std::size_t dimensions) {
     const Geometry& geometry = dataset.geometry;
     const double factor = lengthRatio(geometry.unit, "mm");
@@ -17,9 +38,9 @@ std::string metaImageGeometry(const Dataset& dataset, std::size_t dimensions) {
     const std::array origin{corner.x, corner.y, corner.z,
                             dataset.frameTimes.empty() ? 0 : dataset.frameTimes.front(), 0.0};
     std::string text = fmt::format("Offset = {}\n", fmt::join(std::span(origin).first(dimensions), " "));
-    if (!geometry.spacingAssumed || !dataset.frameTimes.empty())
+    if (!geometry.spacingAssumed || step != Real3{1, 1, 1} || dataset.frameTimes.size() > 1)
         text += fmt::format("ElementSpacing = {}\n", fmt::join(std::span(spacing).first(dimensions), " "));
-    if (!geometry.oriented) return text;
+    if (!hasMatrix(geometry, dimensions)) return text;
     std::vector<double> matrix;
     for (int axis = 0; std::cmp_less(axis, dimensions); ++axis)
         for (int world = 0; std::cmp_less(world, dimensions); ++world)
@@ -35,40 +56,77 @@ std::string onOneLine(std::string text, std::string_view alsoReplaced = {}) {
     return text;
 }
 
-}  // namespace
-
-std::optional<std::filesystem::path> metaImageDataFile(const std::filesystem::path& header,
-                                                       bool /*compresses*/) {
-    if (!hasExtension(header, "mhd")) return std::nullopt;
-    return std::filesystem::path(header).replace_extension("raw");
+/// All of the header but its last two fields, which say where the texels are.
+std::string metaImageHeader(const Dataset& dataset, bool isCompressed) {
+    const std::vector<std::int64_t> sizes = metaImageSizes(dataset);
+    std::string header = fmt::format("ObjectType = Image\nNDims = {}\nBinaryData = "
+                                     "True\nBinaryDataByteOrderMSB = False\nCompressedData = {}\n",
+                                     sizes.size(), isCompressed ? "True" : "False");
+    header += metaImageGeometry(dataset, sizes.size());
+    if (dataset.kind != ValueKind::Quantity)
+        header += fmt::format("{} = {}\n", valueKindKey, valueKindText(dataset.kind));
+    if (!dataset.valueUnit.empty())
+        header += fmt::format("{} = {}\n", metaImageValueUnitKey, onOneLine(dataset.valueUnit));
+    // MetaIO would take the next line for an empty value.
+    for (const auto& [key, value, portable] : dataset.metadata)
+        if (portable && !key.empty() && !trimmed(value).empty() && !isStorageField(key))
+            header += fmt::format("{} = {}\n", onOneLine(key, " =:#"), onOneLine(value));
+    const ImageShape& shape = dataset.layout.image;
+    return header + fmt::format("DimSize = {}\nElementNumberOfChannels = {}\nElementType = {}\n",
+                                fmt::join(sizes, " "), shape.channels,
+                                std::ranges::find(metaImageTypes, shape.type, [](const auto& row) {
+                                    return row.second;
+                                })->first);
 }
 
-Warnings writeMetaImage(const Dataset& dataset, Output& output) {
-    const Layout& layout = dataset.layout;
-    std::vector sizes{layout.image.size.x, layout.image.size.y, layout.image.size.z, layout.frames,
-                      layout.layers};
-    while (sizes.back() == 1 && sizes.size() > (dataset.geometry.oriented ? 3 : 2)) sizes.pop_back();
-    std::string header = fmt::format("ObjectType = Image\nNDims = {}\nBinaryData = "
-                                     "True\nBinaryDataByteOrderMSB = False\nCompressedData = False\n",
-                                     sizes.size());
-    header += metaImageGeometry(dataset, sizes.size());
-    for (const auto& [key, value, portable] : dataset.metadata)
-        if (portable && !key.empty() && !isStorageField(key))
-            header += fmt::format("{} = {}\n", onOneLine(key, " =:#"), onOneLine(value));
+/// MetaIO takes a name that begins with LIST for a list and one with a percent sign for a pattern, and it
+/// drops blanks and separators from the start of a name.
+std::string dataFileText(const std::filesystem::path& path) {
+    const std::string name = path.filename();
+    if (name != onOneLine(name, "%"))
+        throw BadData("its header could not name a data file that has a percent sign or a control character. "
+                      "Choose another name, or .mha.");
+    return name.starts_with("LIST") || name.find_first_of(" =:") == 0 ? "./" + name : name;
+}
 
-    Output* const data = output.dataFile();
-    header += fmt::format(
-        "DimSize = {}\nElementNumberOfChannels = {}\nElementType = {}\nElementDataFile = {}\n",
-        fmt::join(sizes, " "), layout.image.channels,
-        std::ranges::find(metaImageTypes, layout.image.type, [](const auto& row) { return row.second; })
-            ->first,
-        data != nullptr ? data->path().filename().string() : "LOCAL");
-    output.write(header);
-    (data != nullptr ? *data : output).writeTexels(dataset);
-    return leftOut(dataset, "MetaImage",
-                   {.direction = dataset.geometry.oriented,
-                    .origin = true,
-                    .unit = lengthUnit(dataset.geometry.unit).has_value()});
+}  // namespace
+
+std::optional<std::filesystem::path> metaImageDataFile(const std::filesystem::path& header, bool compresses) {
+    if (!hasExtension(header, "mhd")) return std::nullopt;
+    return std::filesystem::path(header).replace_extension(compresses ? "zraw" : "raw");
+}
+
+Warnings writeMetaImage(const Dataset& given, Output& output) {
+    const std::optional<Dataset> turned = withWorldComponents(given);
+    const Dataset& dataset = turned ? *turned : given;
+    Output& texels = output.dataFile() != nullptr ? *output.dataFile() : output;
+    output.write(metaImageHeader(dataset, output.compresses()));
+    // ITK needs the compressed size, which is filled in once it is known.
+    const auto sizeField = [](std::int64_t bytes) {
+        return fmt::format("CompressedDataSize = {:<19}\n", bytes);
+    };
+    const std::int64_t sizeOffset = output.size();
+    if (output.compresses()) output.write(sizeField(0));
+    output.write(
+        fmt::format("ElementDataFile = {}\n", &texels == &output ? "LOCAL" : dataFileText(texels.path())));
+
+    const std::int64_t start = texels.size();
+    if (output.compresses()) texels.compress(Output::Wrapper::Zlib);
+    texels.writeTexels(dataset);
+    if (output.compresses()) {
+        texels.endCompression();
+        const std::int64_t bytes = texels.size() - start;
+        output.seek(sizeOffset);
+        output.write(sizeField(bytes));
+    }
+
+    Warnings warnings = leftOut(dataset, "MetaImage",
+                                {.direction = hasMatrix(dataset.geometry, metaImageSizes(dataset).size()),
+                                 .origin = true,
+                                 .unit = lengthUnit(dataset.geometry.unit).has_value(),
+                                 .valueUnit = true});
+    if (turned) warnings.emplace_back(turnedComponentsNotice);
+    return warnings;
 }
 
 }  // namespace texelscope

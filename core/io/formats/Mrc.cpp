@@ -19,7 +19,7 @@ public:
     static constexpr std::int64_t bytes = 1024;
 
     explicit MrcHeader(const SharedFile& file)
-        : compression(compressionOf(*file)),
+        : compression(file->text(0, 3) == "BZh" ? Compression::Bzip2 : compressionOf(*file)),
           m_text(Stream::open(file, 0, compression)->readText(bytes, "the header")) {
         // The machine stamp is too often wrong. The mode is small in the right order, and where that is 0, so
         // is the first axis's number.
@@ -139,7 +139,7 @@ bool recognisesMrc(const SharedFile& file, std::string_view head) {
         return hasExtension(file->path(), extension);
     });
     bool fits = false;
-    if (isNamed || head.starts_with("\x1f\x8b"))
+    if (isNamed || head.starts_with("\x1f\x8b") || head.starts_with("BZh"))
         failureOf([&] {
             const MrcHeader header(file);
             fits = header.text(53, 3) == "MAP" || (isNamed && mrcArray(header).checkedBytes() > 0);

@@ -210,7 +210,10 @@ Warnings writeNetCdf(const Dataset& dataset, Output& output) {
                     .unevenSteps = true,
                     .unevenTimes = true,
                     .timeUnit = true,
-                    .channelNames = true});
+                    .channelNames = true,
+                    .valueUnit = true,
+                    .singleTime = true,
+                    .calendar = true});
 }
 
 }  // namespace texelscope

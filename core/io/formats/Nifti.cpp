@@ -75,11 +75,16 @@ bool disagree(const Geometry& a, const Geometry& b, const Index3& size) {
 }
 
 template <class Header>
+Geometry qformOf(const Header& header) {
+    return fromAffine(nifti_quatern_to_dmat44(header.quatern_b, header.quatern_c, header.quatern_d,
+                                              header.qoffset_x, header.qoffset_y, header.qoffset_z,
+                                              std::abs(header.pixdim[1]), std::abs(header.pixdim[2]),
+                                              std::abs(header.pixdim[3]), header.pixdim[0] < 0 ? -1 : 1));
+}
+
+template <class Header>
 void applyTransforms(Dataset& dataset, const Header& header) {
-    const Geometry qform = fromAffine(
-        nifti_quatern_to_dmat44(header.quatern_b, header.quatern_c, header.quatern_d, header.qoffset_x,
-                                header.qoffset_y, header.qoffset_z, header.pixdim[1], header.pixdim[2],
-                                header.pixdim[3], header.pixdim[0] < 0 ? -1 : 1));
+    const Geometry qform = qformOf(header);
     if (header.sform_code > 0) {
         nifti_dmat44 affine{};
         for (int column = 0; column < 4; ++column) {
@@ -104,18 +109,18 @@ void applyTransforms(Dataset& dataset, const Header& header) {
 }
 
 template <class Header>
-void applyValuesAndTimes(Dataset& dataset, const Header& header) {
+void applyValuesAndTimes(Dataset& dataset, const Header& header, bool isNifti) {
     if (std::isnormal(header.scl_slope) && !dataset.isColour)
         dataset.rescale = {header.scl_slope, std::isfinite(header.scl_inter) ? header.scl_inter : 0};
     if (header.cal_max > header.cal_min && std::isfinite(header.cal_max - header.cal_min))
         dataset.window = {header.cal_min, header.cal_max};
-    if (dataset.layout.frames > 1 && std::isnormal(header.pixdim[4])) {
-        const double start = std::isfinite(header.toffset) ? header.toffset : 0;
-        for (std::int64_t frame = 0; frame < dataset.layout.frames; ++frame)
-            dataset.frameTimes.push_back(start + (static_cast<double>(frame) * header.pixdim[4]));
-        if (XYZT_TO_TIME(header.xyzt_units) != 0)
-            dataset.timeUnit = nifti_units_string(XYZT_TO_TIME(header.xyzt_units));
-    }
+    const double start = isNifti && std::isfinite(header.toffset) ? header.toffset : 0;
+    if (dataset.layout.frames > 1 ? !std::isnormal(header.pixdim[4]) : start == 0) return;
+    dataset.frameTimes = {start};
+    for (std::int64_t frame = 1; frame < dataset.layout.frames; ++frame)
+        dataset.frameTimes.push_back(start + (static_cast<double>(frame) * header.pixdim[4]));
+    if (isNifti && XYZT_TO_TIME(header.xyzt_units) != 0)
+        dataset.timeUnit = nifti_units_string(XYZT_TO_TIME(header.xyzt_units));
 }
 
 template <class Header>
@@ -131,7 +136,7 @@ std::vector<MetadataEntry> niftiMetadata(const Header& header, bool isNifti) {
         metadata.push_back({"sform_code", nifti_xform_string(header.sform_code)});
         metadata.push_back(
             {"intent_code", header.intent_code == 0 ? "" : nifti_intent_string(header.intent_code)});
-        metadata.push_back({"intent_name", fixedText(header.intent_name), true});
+        metadata.push_back({"intent_name", fixedText(header.intent_name)});
     }
     std::erase_if(metadata, [](const MetadataEntry& entry) { return entry.value.empty(); });
     return metadata;
@@ -161,11 +166,65 @@ StoredArray niftiArray(const Header& header, const NiftiType& type, bool bigEndi
     return array;
 }
 
+/// Reads on from the end of the header, through at most `room` bytes. Extensions end where no whole one
+/// follows.
+std::vector<NiftiExtension> readExtensions(Stream& stream, std::int64_t room, bool bigEndian) {
+    constexpr std::int64_t mostBytes = 256 << 20;
+    std::vector<NiftiExtension> extensions;
+    failureOf([&] {
+        room = std::min(room, mostBytes) - 4;
+        if (room <= 0 || stream.readText(4, "the extender").front() == 0) return;
+        std::array<std::int32_t, 2> head{};
+        const WritableBytes headBytes = std::as_writable_bytes(std::span(head));
+        for (; room >= std::ssize(headBytes) && extensions.size() < 10'000; room -= head[0]) {
+            stream.read(headBytes, "an extension");
+            if (bigEndian) nifti_swap_4bytes(2, head.data());
+            if (head[0] < std::ssize(headBytes) || head[0] > room) return;
+            extensions.push_back({head[1], stream.readText(head[0] - std::ssize(headBytes), "an extension")});
+        }
+    });
+    return extensions;
+}
+
+template <class Header>
+std::shared_ptr<const NiftiHeader> keptHeaderOf(const Dataset& dataset, const Header& header,
+                                                std::vector<NiftiExtension> extensions) {
+    const auto kept = std::make_shared<NiftiHeader>(dataset);
+    kept->version = NIFTI_VERSION(header);
+    kept->sformCode = std::max<int>(header.sform_code, 0);
+    kept->qformCode = std::max<int>(header.qform_code, 0);
+    if (kept->qformCode > 0 && disagree(dataset.geometry, qformOf(header), dataset.layout.image.size))
+        kept->qform = qformOf(header);
+    kept->intentCode = header.intent_code;
+    kept->intentParameters = {header.intent_p1, header.intent_p2, header.intent_p3};
+    kept->intentName = fixedText(header.intent_name);
+    kept->timeUnit = XYZT_TO_TIME(header.xyzt_units);
+    kept->timeStep = header.pixdim[4];
+    kept->dimInfo = static_cast<unsigned char>(header.dim_info);
+    kept->sliceCode = static_cast<unsigned char>(header.slice_code);
+    kept->sliceStart = header.slice_start;
+    kept->sliceEnd = header.slice_end;
+    kept->sliceDuration = header.slice_duration;
+    kept->extensions = std::move(extensions);
+
+    // Other formats have their own ways to mark labels and vectors.
+    const bool hasIntent = kept->intentCode != NIFTI_INTENT_NONE && !isLabelIntent(kept->intentCode) &&
+                           kept->intentCode != NIFTI_INTENT_VECTOR &&
+                           kept->intentCode != NIFTI_INTENT_DISPVECT;
+    for (const auto& [has, subject] : {std::pair(kept->namesSpace(), niftiSpaceSubject),
+                                       {kept->qform.has_value(), "the qform"},
+                                       {hasIntent, niftiIntentSubject},
+                                       {kept->timesSlices(), niftiTimingSubject},
+                                       {!kept->extensions.empty(), niftiExtensionSubject}})
+        if (has) kept->subjects.emplace_back(subject);
+    return kept;
+}
+
 template <class Header>
 Dataset openNiftiAs(const SharedFile& file, int version) {
     Header header{};
-    Stream::open(file, 0, compressionOf(*file))
-        ->read(std::as_writable_bytes(std::span(&header, 1)), "the header");
+    const std::unique_ptr<Stream> stream = Stream::open(file, 0, compressionOf(*file));
+    stream->read(std::as_writable_bytes(std::span(&header, 1)), "the header");
     const bool bigEndian = header.sizeof_hdr != sizeof(Header);
     if (bigEndian) swap_nifti_header(&header, version);
     const bool isNifti = NIFTI_VERSION(header) != 0;
@@ -192,17 +251,24 @@ Dataset openNiftiAs(const SharedFile& file, int version) {
     dataset.source = array.source(payload);
     if (type->channels == 2) dataset.channelNames = {"real", "imaginary"};
     for (int axis = 0; axis < 3; ++axis) dataset.geometry.setSpacing(axis, std::abs(header.pixdim[axis + 1]));
-    if (isNifti) applyTransforms(dataset, header);
-    // A displacement is in RAS. Other vectors are in LPS, as ITK writes them.
-    if (isNifti && header.intent_code == NIFTI_INTENT_DISPVECT && dataset.geometry.oriented)
-        dataset.componentAxes = {{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
-    applyValuesAndTimes(dataset, header);
+    applyValuesAndTimes(dataset, header, isNifti);
+    if (!isNifti) return dataset;
+
+    applyTransforms(dataset, header);
+    if (header.intent_code == NIFTI_INTENT_DISPVECT && dataset.geometry.oriented)
+        dataset.componentAxes = rasComponents;
+    if (isLabelIntent(header.intent_code) && dataset.storesValues() && type->channels == 1)
+        dataset.kind = ValueKind::Labels;
+    const std::int64_t room = oneFile ? payload.skipBytes - std::int64_t{sizeof header} : INT64_MAX;
+    dataset.fileHeader = keptHeaderOf(dataset, header, readExtensions(*stream, room, bigEndian));
     return dataset;
 }
 
-std::vector<Dataset> openNifti(const SharedFile& file, const OpenOptions& /*options*/) {
-    return {isSizeOf<nifti_1_header>(declaredSize(file)) ? openNiftiAs<nifti_1_header>(file, 1)
-                                                         : openNiftiAs<nifti_2_header>(file, 2)};
+std::vector<Dataset> openNifti(const SharedFile& file, const OpenOptions& options) {
+    Dataset dataset = isSizeOf<nifti_1_header>(declaredSize(file)) ? openNiftiAs<nifti_1_header>(file, 1)
+                                                                   : openNiftiAs<nifti_2_header>(file, 2);
+    dataset.isMoved = options.spacing || options.origin || options.unit || options.tiles;
+    return {dataset};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <nifti2_io.h>
 
+#include "core/data/FileHeader.h"
 #include "core/io/Format.h"
 
 namespace texelscope {
@@ -28,6 +29,57 @@ inline constexpr std::array<NiftiType, 14> niftiTypes{{
     {DT_RGB24, ScalarType::UInt8, 3},
     {DT_RGBA32, ScalarType::UInt8, 4},
 }};
+
+struct NiftiExtension {
+    std::int32_t code = 0;
+    std::string data;
+};
+
+/// How warnings name the parts of a header.
+inline constexpr std::string_view niftiSpaceSubject = "the name of the space";
+inline constexpr std::string_view niftiIntentSubject = "the intent";
+inline constexpr std::string_view niftiTimingSubject = "the slice timing";
+inline constexpr std::string_view niftiExtensionSubject = "the header's extensions";
+
+struct NiftiHeader : FileHeader {
+    using FileHeader::FileHeader;
+
+    /// Whether it names a standard space, such as MNI's. Many writers call any space aligned.
+    bool namesSpace() const { return std::max(sformCode, qformCode) > NIFTI_XFORM_ALIGNED_ANAT; }
+    bool timesSlices() const { return sliceCode != NIFTI_SLICE_UNKNOWN || sliceDuration > 0; }
+
+    int version = 1;
+    int sformCode = 0;
+    int qformCode = 0;
+    /// Set if the file has a qform that leads elsewhere than its sform does.
+    std::optional<Geometry> qform;
+
+    int intentCode = 0;
+    std::array<double, 3> intentParameters{};
+    std::string intentName;
+
+    int timeUnit = 0;
+    double timeStep = 1;
+    int dimInfo = 0;
+    int sliceCode = 0;
+    std::int64_t sliceStart = 0;
+    std::int64_t sliceEnd = 0;
+    double sliceDuration = 0;
+
+    std::vector<NiftiExtension> extensions;
+};
+
+constexpr bool isLabelIntent(int code) {
+    return code == NIFTI_INTENT_LABEL || code == NIFTI_INTENT_NEURONAME;
+}
+
+/// A displacement is in RAS. Other vectors are in LPS, as ITK writes them.
+inline constexpr Vector3<Real3> rasComponents{{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
+
+inline bool hasRasComponents(const Dataset& dataset) {
+    return dataset.layout.image.channels <= 3 && dataset.geometry.oriented &&
+           dataset.componentAxes == rasComponents;
+}
 
 Writer niftiWriter();
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/data/FileHeader.h"
 #include "core/io/Format.h"
+#include "core/io/ValueKindKey.h"
 
 #include <array>
 
@@ -22,6 +24,20 @@ inline constexpr std::array<std::pair<ScalarType, std::string_view>, 10> nrrdTyp
     {ScalarType::Float32, "float,float32"},
     {ScalarType::Float64, "double,float64"},
 }};
+
+struct NrrdHeader : FileHeader {
+    using FileHeader::FileHeader;
+
+    /// Such as "3D-symmetric-matrix". Empty if the file does not say what its channels are.
+    std::string channelKind;
+    std::string content;
+};
+
+/// Whether a key is one of those with which Slicer describes a segmentation, such as "Segment0_Name".
+inline bool isSegmentKey(std::string_view key) {
+    return key.starts_with("Segmentation_") ||
+           (key.starts_with("Segment") && key.size() > 7 && key[7] >= '0' && key[7] <= '9');
+}
 
 Warnings writeNrrd(const Dataset& dataset, Output& output);
 

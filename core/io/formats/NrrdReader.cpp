@@ -1,32 +1,23 @@
-#include "core/data/FieldGrid.h"
 #include "core/data/Text.h"
 #include "core/io/Payload.h"
 #include "core/io/StoredArray.h"
 #include "core/io/TextHeader.h"
 #include "core/io/formats/Formats.h"
 #include "core/io/formats/Nrrd.h"
+#include "core/io/formats/NrrdAxes.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace texelscope {
 namespace {
 
-struct NrrdHeader {
+struct NrrdText {
     HeaderFields fields;
+    HeaderFields pairs;
     std::vector<MetadataEntry> metadata;
     Payload payload;
-};
-
-struct NrrdAxis {
-    std::string kind;
-    /// Set by "space directions".
-    std::optional<Real3> step;
-    double spacing = std::nan("");
-    double start = std::nan("");
-    std::string unit;
 };
 
 std::string unescaped(std::string_view text) {
@@ -39,8 +30,14 @@ std::string unescaped(std::string_view text) {
     return plain;
 }
 
-NrrdHeader readNrrdHeader(const SharedFile& file) {
-    NrrdHeader header{.payload = {.file = file}};
+/// The pairs that mark labels, and Slicer's for the axis of a sequence, describe this file alone.
+bool isFreePair(std::string_view key) {
+    return key != valueKindKey &&
+           !(key.starts_with("axis ") && key.find(" index ") != std::string_view::npos);
+}
+
+NrrdText readNrrdText(const SharedFile& file) {
+    NrrdText header{.payload = {.file = file}};
     LineReader lines(*file);
     lines.next();
     for (auto line = lines.next(); line && !line->empty(); line = lines.next()) {
@@ -52,8 +49,9 @@ NrrdHeader readNrrdHeader(const SharedFile& file) {
                                       line->substr(0, 40)));
         // A key/value pair's key may hold colons, but a field's name ends at the first ": ".
         if (const std::size_t pair = line->find(":="); pair < line->find(": ")) {
-            header.metadata.push_back(
-                {unescaped(trimmed(line->substr(0, pair))), unescaped(line->substr(pair + 2)), true});
+            const std::string key = unescaped(trimmed(line->substr(0, pair)));
+            header.metadata.push_back({key, unescaped(line->substr(pair + 2)), isFreePair(key)});
+            header.pairs.add(key, header.metadata.back().value);
             continue;
         }
         const std::string key(trimmed(line->substr(0, colon)));
@@ -91,163 +89,58 @@ ScalarType nrrdType(const std::string& name) {
     throw BadData(fmt::format("the type \"{}\" is not supported.", name));
 }
 
-/// Reads `none (1,0,0) (0, 1, 0)`.
-std::vector<std::optional<Real3>> parseVectors(std::string_view text, std::string_view field) {
-    std::vector<std::optional<Real3>> vectors;
-    for (text = trimmed(text); !text.empty(); text = trimmed(text)) {
-        if (lowercased(text.substr(0, 4)) == "none") {
-            vectors.emplace_back();
-            text.remove_prefix(4);
+/// Teem lets compressed texels be the last bytes of their stream too, whose length only inflating it can
+/// tell.
+Payload withCountedSkip(Payload payload, std::int64_t bytes) {
+    if (payload.skipBytes != Payload::atEnd || payload.compression == Compression::None ||
+        payload.skipLines != 0 || payload.dataFiles.size() > 1)
+        return payload;
+    const std::unique_ptr<Stream> stream =
+        payload.dataFiles.empty()
+            ? Stream::open(payload.file, payload.offset, payload.compression)
+            : Stream::open(openDataFile(*payload.file, payload.dataFiles.front()), 0, payload.compression);
+    constexpr std::int64_t longestSkip = 1 << 30;
+    std::vector<std::byte> piece(1 << 16);
+    payload.skipBytes = -bytes;
+    while (const auto count = static_cast<std::int64_t>(stream->readSome(piece)))
+        if ((payload.skipBytes += count) > longestSkip)
+            throw BadData(fmt::format("more than {} come before its texels.", formatBytes(longestSkip)));
+    payload.skipBytes = std::max<std::int64_t>(payload.skipBytes, 0);
+    return payload;
+}
+
+ValueKind nrrdValueKind(const NrrdText& header, const File& file) {
+    const bool hasSegments = std::ranges::any_of(header.metadata, [](const MetadataEntry& entry) {
+        return isSegmentKey(entry.key) && entry.key.ends_with("_ID");
+    });
+    if (const auto stated = header.pairs.find({valueKindKey})) return valueKindNamed(*stated);
+    return hasSegments || hasExtension(file.path(), "seg.nrrd") || hasExtension(file.path(), "seg.nhdr")
+               ? ValueKind::Labels
+               : ValueKind::Quantity;
+}
+
+std::shared_ptr<const NrrdHeader> keptNrrdHeader(const Dataset& dataset, const HeaderFields& fields,
+                                                 const StoredArray& array,
+                                                 const std::vector<NrrdAxis>& axes) {
+    const auto kept = std::make_shared<NrrdHeader>(dataset);
+    kept->content = unescaped(fields.find({"content"}).value_or(""));
+    for (std::size_t index = 0; index < axes.size(); ++index) {
+        const std::string kind = lowercased(axes[index].kind);
+        if (array.axes[index].role != AxisRole::Channel || kind == "domain" || kind == "space" ||
+            kind == "time")
             continue;
-        }
-        const std::size_t close = text.find(')');
-        if (!text.starts_with('(') || close == std::string_view::npos)
-            throw BadData(fmt::format("\"{}\" should list vectors such as (1,0,0).", field));
-        const auto components = splitAt(text.substr(1, close - 1), ",");
-        Real3 vector;
-        for (int axis = 0; axis < std::min<int>(3, static_cast<int>(components.size())); ++axis)
-            vector[axis] = parseReal(components[axis], fmt::format("each part of \"{}\"", field));
-        vectors.push_back(std::isnan(vector.x) ? std::nullopt : std::optional(vector));
-        text.remove_prefix(close + 1);
+        kept->channelKind = axes[index].kind;
+        if (kind.ends_with("matrix")) kept->subjects.emplace_back("the meaning of the channels as a matrix");
     }
-    return vectors;
-}
-
-/// Reads `"mm" "" "mm"`.
-std::vector<std::string> quotedWords(const std::string& text) {
-    const bool quoted = text.find('"') != std::string::npos;
-    const auto pieces = quoted ? splitAt(text, "\"") : splitWords(text);
-    std::vector<std::string> words;
-    for (std::size_t index = quoted ? 1 : 0; index < pieces.size(); index += quoted ? 2 : 1)
-        words.emplace_back(pieces[index]);
-    return words;
-}
-
-/// A vector with more parts than space has dimensions was written with decimal commas.
-void requireDecimalPoints(const HeaderFields& fields) {
-    const auto space = fields.find({"space"});
-    const bool hasTime = space && lowercased(*space).find("time") != std::string::npos;
-    const std::int64_t dimensions =
-        fields.integer("space dimension", hasTime || (space && space->size() == 4) ? 4 : 3);
-    for (const std::string_view key : {"space directions", "space origin"}) {
-        const std::string text = fields.find({key}).value_or("");
-        for (const std::string_view vector : splitAt(text, ")"))
-            if (std::ranges::count(vector, ',') >= dimensions)
-                throw BadData(fmt::format(
-                    "\"{}\" has more than {} numbers in a vector. Write decimal points, not decimal commas.",
-                    key, dimensions));
-    }
-}
-
-std::vector<NrrdAxis> describeAxes(const HeaderFields& fields, std::size_t count) {
-    requireDecimalPoints(fields);
-    const std::string kindsText = lowercased(fields.find({"kinds"}).value_or(""));
-    const auto kinds = splitWords(kindsText);
-    const auto steps = parseVectors(fields.find({"space directions"}).value_or(""), "space directions");
-    const auto spacings = fields.reals({"spacings"}, count);
-    const auto starts = fields.reals({"axis mins"}, count);
-    const auto units = quotedWords(fields.find({"units"}).value_or(""));
-    if (!steps.empty() && steps.size() != count)
-        throw BadData(
-            fmt::format("\"space directions\" has {} entries for {} dimensions.", steps.size(), count));
-
-    std::vector<NrrdAxis> axes(count);
-    for (std::size_t index = 0; index < count; ++index) {
-        NrrdAxis& axis = axes[index];
-        if (index < kinds.size() && kinds[index] != "???" && kinds[index] != "none") axis.kind = kinds[index];
-        if (index < units.size()) axis.unit = units[index];
-        if (!steps.empty()) axis.step = steps[index];
-        if (!spacings.empty()) axis.spacing = spacings[index];
-        if (!starts.empty()) axis.start = starts[index];
-    }
-    return axes;
-}
-
-/// The letter for each axis, slowest first. Empty if the header says nothing about any axis.
-std::string statedAxes(const std::vector<NrrdAxis>& axes) {
-    const auto measured = [](const NrrdAxis& axis) { return axis.step || !std::isnan(axis.spacing); };
-    const bool anyMeasured = std::ranges::any_of(axes, measured);
-    if (!anyMeasured && std::ranges::all_of(axes, &std::string::empty, &NrrdAxis::kind)) return {};
-
-    const bool anyStep =
-        std::ranges::any_of(axes, [](const NrrdAxis& axis) { return axis.step.has_value(); });
-    const bool namesTime = std::ranges::count(axes, "time", &NrrdAxis::kind) > 0;
-    std::string letters;
-    for (const NrrdAxis& axis : axes) {
-        const bool domain = axis.kind == "domain" || axis.kind == "space";
-        const bool spatial = anyStep ? axis.step.has_value()
-                                     : domain || (axis.kind.empty() && (measured(axis) || !anyMeasured));
-        std::string_view choices = namesTime ? "cb" : "ctb";
-        if (axis.kind == "time")
-            choices = "tb";
-        else if (spatial)
-            choices = namesTime ? "xyzbc" : "xyztbc";
-        else if (domain)
-            choices = namesTime ? "bc" : "tbc";
-        const std::size_t free = choices.find_first_not_of(letters);
-        if (free == std::string_view::npos)
-            throw BadData("it has more axes of one kind than can be shown. Name them with --axes.");
-        letters.insert(letters.begin(), choices[free]);
-    }
-    return letters;
-}
-
-void applySpace(Dataset& dataset, const HeaderFields& fields) {
-    Geometry& geometry = dataset.geometry;
-    const auto origin = parseVectors(fields.find({"space origin"}).value_or(""), "space origin");
-    if (!origin.empty()) geometry.origin = origin.front().value_or(Real3());
-
-    const std::string space = lowercased(fields.find({"space"}).value_or(""));
-    const auto is = [&](std::string_view word, std::string_view letters) {
-        return space.starts_with(word) || space.starts_with(letters);
-    };
-    const bool ras = is("right-anterior-superior", "ras");
-    const bool las = is("left-anterior-superior", "las");
-    geometry.oriented = ras || las || is("left-posterior-superior", "lps");
-    const Real3 signs{ras ? -1.0 : 1.0, ras || las ? -1.0 : 1.0, 1};
-    geometry.flipWorld(signs);
-    const auto frame = parseVectors(fields.find({"measurement frame"}).value_or(""), "measurement frame");
-    for (int axis = 0; axis < 3 && canBeField(dataset) && !dataset.isColour; ++axis) {
-        Real3& component = dataset.componentAxes[axis];
-        component =
-            (axis < std::ssize(frame) ? frame[axis].value_or(component) : component) * signs + Real3();
-    }
-
-    const auto units = quotedWords(fields.find({"space units"}).value_or(""));
-    if (!units.empty())
-        geometry.unit = units.front();
-    else if (geometry.oriented)
-        geometry.unit = "mm";
-}
-
-void applyAxis(Dataset& dataset, const StoredAxis& stored, const NrrdAxis& axis) {
-    const double start = std::isfinite(axis.start) ? axis.start : 0;
-    if (const std::size_t found = std::string_view("xyz").find(static_cast<char>(stored.role));
-        found != std::string_view::npos) {
-        const int spatial = static_cast<int>(found);
-        if (axis.step)
-            dataset.geometry.setStep(spatial, *axis.step);
-        else
-            dataset.geometry.setSpacing(spatial, axis.spacing);
-        dataset.geometry.origin[spatial] = start;
-        if (!axis.unit.empty()) dataset.geometry.unit = axis.unit;
-    } else if (stored.role == AxisRole::Frame && std::isfinite(axis.spacing)) {
-        for (std::int64_t frame = 0; frame < stored.length; ++frame)
-            dataset.frameTimes.push_back(start + (static_cast<double>(frame) * axis.spacing));
-        dataset.timeUnit = axis.unit;
-    } else if (stored.role == AxisRole::Channel) {
-        dataset.isColour = axis.kind.starts_with("rgb") || axis.kind == "3-color" || axis.kind == "4-color" ||
-                           (stored.length >= 3 && dataset.layout.image.type == ScalarType::UInt8 &&
-                            (axis.kind.empty() || axis.kind == "vector"));
-    }
+    return kept;
 }
 
 std::vector<Dataset> openNrrd(const SharedFile& file, const OpenOptions& options) {
-    const NrrdHeader header = readNrrdHeader(file);
+    const NrrdText header = readNrrdText(file);
     const HeaderFields& fields = header.fields;
     const auto sizes = fields.integers("sizes", parseInteger(fields.require("dimension"), "\"dimension\""));
     const std::vector<std::int64_t> shape(sizes.rbegin(), sizes.rend());
-    const std::vector<NrrdAxis> axes = describeAxes(fields, sizes.size());
+    const std::vector<NrrdAxis> axes = nrrdAxesOf(fields, header.pairs, sizes);
 
     Dataset dataset{.axes = options.axes, .metadata = header.metadata};
     std::string letters = options.axes.empty() ? statedAxes(axes) : options.axes;
@@ -261,10 +154,12 @@ std::vector<Dataset> openNrrd(const SharedFile& file, const OpenOptions& options
         dataset.warnings.emplace_back("The header gives no byte order, so little-endian was assumed.");
 
     dataset.layout = array.layout();
-    dataset.source = array.source(header.payload);
-    for (std::size_t index = 0; index < axes.size(); ++index)
-        applyAxis(dataset, array.axes[index], axes[index]);
-    applySpace(dataset, fields);
+    dataset.source = array.source(withCountedSkip(header.payload, array.checkedBytes()));
+    applyNrrdAxes(dataset, fields, array.axes, axes);
+    dataset.valueUnit = unescaped(trimmed(fields.find({"sample units"}).value_or(""), "\""));
+    dataset.kind = nrrdValueKind(header, *file);
+    dataset.isColour = dataset.isColour && dataset.kind == ValueKind::Quantity;
+    dataset.fileHeader = keptNrrdHeader(dataset, fields, array, axes);
     return {dataset};
 }
 

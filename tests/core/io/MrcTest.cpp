@@ -15,6 +15,7 @@ def write(name, data, change=lambda header: None, **options):
         mrc.voxel_size = (1, 2, 3); mrc.set_extended_header(np.zeros(40, 'V1')); change(mrc.header)
 for kind in 'i1', 'i2', 'u2', 'f2', 'f4', '>f4': write(kind.replace('>', 'big') + '.mrc', a.astype(kind))
 write('packed.map.gz', a.astype('f4'), compression='gzip')
+write('packed.map.bz2', a.astype('f4'), compression='bzip2')
 write('bytes.mrc', np.full((1, 1, 1), -1, 'i1'))
 data = bytearray(open('bytes.mrc', 'rb').read()); data[152:160] = b'IMOD' + bytes(4); open('imod.mrc', 'wb').write(data)
 def permute(header): header.mapc, header.mapr, header.maps, header.nxstart = 3, 1, 2, 5
@@ -30,6 +31,7 @@ write('stack.mrc', a.reshape(2, 2, 2, 3).astype('f4'))
             QCOMPARE(opened(name).geometry.spacing, (Real3{1, 2, 3}));
             QCOMPARE(silentCutOf(name), 0);
         }
+        QCOMPARE(valuesOf(opened("packed.map.bz2")), ramp(24));
         QCOMPARE(opened("stack.mrc").layout.frames, 2);
     }
 

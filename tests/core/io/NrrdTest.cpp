@@ -1,5 +1,7 @@
+#include "core/data/Selection.h"
 #include "core/io/Save.h"
-#include "tests/support/Fixtures.h"
+#include "tests/support/Reading.h"
+#include "tests/support/Textures.h"
 
 namespace texelscope::test {
 namespace {
@@ -25,8 +27,13 @@ class NrrdTest : public QObject {
         const Dataset dataset = opened(path);
         QCOMPARE(dataset.layout.image, (ImageShape{{3, 2, 2}, 1, ScalarType::Int16}));
         QCOMPARE(valuesOf(dataset), ramp(12));
-        QCOMPARE(dataset.geometry,
-                 (Geometry{{2, 3, 0.5}, {-1, -2, 3}, {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, "mm", true, false}));
+        QCOMPARE(dataset.geometry, (Geometry{.spacing = {2, 3, 0.5},
+                                             .origin = {-1, -2, 3},
+                                             .direction = {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}},
+                                             .unit = "mm",
+                                             .oriented = true,
+                                             .spacingAssumed = false,
+                                             .originAssumed = false}));
     }
 
 private Q_SLOTS:
@@ -45,7 +52,8 @@ private Q_SLOTS:
     void aHeaderAsPeopleTypeItReadsTheSame() {
         const QString clean = cleanNrrd;
         for (const QString& text :
-             {QString(clean).replace("\n", "\r\n"), QString(u'\uFEFF') + clean,
+             {QString(clean).replace("\n", "\r\n"), QString(clean).replace("\n", "\r"),
+              QString(u'\uFEFF') + clean,
               QString(clean)
                   .replace("space directions: ", "Space Directions:   ")
                   .replace("type: short", "TYPE:\tSigned Short "),
@@ -98,6 +106,110 @@ private Q_SLOTS:
         QCOMPARE(again.layout, series.layout);
         QCOMPARE(again.frameTimes, series.frameTimes);
         QCOMPARE(valuesOf(again, {.frame = 1}), ramp(630, 630));
+    }
+
+    void binaryDataAfterALoneCarriageReturnMayBeginWithALineFeed() {
+        writeFile("cr.nrrd", "NRRD0004\rtype: uchar\rdimension: 1\rsizes: 3\rencoding: raw\r\r\n\x0b\x0c");
+        QCOMPARE(valuesOf(opened("cr.nrrd")), ramp(3, 10));
+    }
+
+    void axisLimitsFollowTheCentringAndTheUnits() {
+        const auto geometryOf = [](const std::string& fields) {
+            writeFile("limits.nrrd", "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 5 2 2\nencoding: raw\n" +
+                                         fields + "\n\n" + std::string(20, 'a'));
+            const Geometry geometry = opened("limits.nrrd").geometry;
+            return std::pair(geometry.spacing, geometry.origin);
+        };
+        QCOMPARE(geometryOf("spacings: 2 2 2\naxis mins: 0 0 0\ncenterings: cell node ???"),
+                 std::pair(Real3{2, 2, 2}, Real3{1, 0, 1}));
+        QCOMPARE(geometryOf("axis mins: 0 1 0\naxis maxs: 10 4 1\ncenters: cell node cell"),
+                 std::pair(Real3{2, 3, 0.5}, Real3{1, 1, 0.25}));
+        QCOMPARE(geometryOf(R"(spacings: 2 2 3
+units: "mm" "mm" "cm")")
+                     .first,
+                 (Real3{2, 2, 30}));
+    }
+
+    void compressedTexelsMayBeTheEndOfTheirStream() {
+        python(R"(
+import gzip
+open('end.nrrd', 'wb').write(b'NRRD0005\ntype: uchar\ndimension: 1\nsizes: 4\nencoding: gzip\nbyte skip: -1\n\n' + gzip.compress(b'before abcd'))
+)");
+        QCOMPARE(valuesOf(opened("end.nrrd")), ramp(4, 'a'));
+    }
+
+    /// ITK's rule is that at most one axis lies outside the space.
+    void everyMixOfChannelsFramesAndLayersSuitsItkAndReadsBack() {
+        for (int mix = 0; mix < 16; ++mix) {
+            const auto lengthIf = [&](int bit, std::int64_t length) { return (mix & bit) != 0 ? length : 1; };
+            Dataset dataset = noiseTexture({{{5, 4, lengthIf(8, 3)}, lengthIf(1, 2), ScalarType::Float32},
+                                            lengthIf(2, 3),
+                                            lengthIf(4, 2)},
+                                           {0, 1});
+            dataset.geometry = opened("clean.nrrd").geometry;
+            if (dataset.layout.frames > 1) {
+                dataset.frameTimes = {10, lengthIf(8, 2) == 1 ? 11 : 12.5, 15};
+                dataset.timeUnit = "s";
+            }
+            const QString warnings = warningsOf({.warnings = save(dataset, "mix.nrrd", {.replace = true})});
+            QCOMPARE(warnings.contains("orientation"), mix % 8 == 7);
+            unu("save -i mix.nrrd -f nrrd -o teem.nrrd");
+            const QString header = unu("head teem.nrrd");
+            const QString kinds = header.section("kinds:", 1).section('\n', 0, 0);
+            const QString directions = header.section("space directions:", 1).section('\n', 0, 0);
+            QCOMPARE(kinds.count("domain") + kinds.count("time"), directions.count('('));
+            QCOMPARE(directions.count(','), directions.count('(') * (directions.count('(') - 1));
+            QVERIFY(directions.count("none") <= 1);
+
+            const Dataset again = opened("teem.nrrd");
+            QCOMPARE(again.layout, dataset.layout);
+            QCOMPARE(allValuesOf(again), allValuesOf(dataset));
+            QCOMPARE(std::pair(again.frameTimes, again.timeUnit),
+                     std::pair(dataset.frameTimes, dataset.timeUnit));
+            QCOMPARE(again.geometry.worldPosition({1, 2, 3}), dataset.geometry.worldPosition({1, 2, 3}));
+        }
+    }
+
+    void aMaskIsCompressedAndKeepsItsKindAndAUnitItsName() {
+        Dataset dataset = opened("clean.nrrd");
+        dataset.kind = ValueKind::Mask;
+        dataset.valueUnit = "m s-1";
+        dataset.frameTimes = {12};
+        VERIFY_CONTAINS(warningsOf({.warnings = save(dataset, "mask.nrrd", {})}), "the time of the frame");
+        VERIFY_CONTAINS(unu("head mask.nrrd"), "encoding: gzip");
+        unu("save -i mask.nrrd -f nrrd -e raw -o plain.nrrd");
+        verifyLikeTheCleanFile("plain.nrrd");
+        QCOMPARE(opened("plain.nrrd").kind, ValueKind::Mask);
+        QCOMPARE(opened("mask.nrrd").valueUnit, "m s-1");
+    }
+
+    void aSegmentationIsLabelsAndItsExtentsFollowACrop() {
+        writeFile("organs.nrrd",
+                  QString(cleanNrrd)
+                      .replace("encoding", "Segment0_ID:=liver\nSegment0_Extent:=0 2 0 1 1 1\nencoding")
+                      .toStdString());
+        const Dataset organs = opened("organs.nrrd");
+        QCOMPARE(organs.kind, ValueKind::Labels);
+        save(selected(organs, {.region = Region{{1, 0, 1}, {3, 2, 2}}}), "part.seg.nrrd", {});
+        VERIFY_CONTAINS(unu("head part.seg.nrrd"), "Segment0_Extent:=0 1 0 1 0 0");
+    }
+
+    void tensorsKeepTheirKindAndTheirFrameTurnsWithTheSpace() {
+        writeFile("tensor.nrrd", "NRRD0005\ntype: float\ndimension: 4\nsizes: 6 1 1 1\nspace: RAS\n"
+                                 "kinds: 3D-symmetric-matrix space space space\n"
+                                 "space directions: none (1,0,0) (0,1,0) (0,0,1)\n"
+                                 "measurement frame: (0,1,0) (1,0,0) (0,0,1)\nencoding: text\n\n1 2 3 4 5 6");
+        QVERIFY(save(opened("tensor.nrrd"), "kept.nrrd", {}).empty());
+        VERIFY_CONTAINS(unu("head kept.nrrd"), "kinds: 3D-symmetric-matrix");
+        VERIFY_CONTAINS(unu("head kept.nrrd"), "measurement frame: (0,-1,0) (-1,0,0) (0,0,1)");
+    }
+
+    void depthIsNotWrittenAsAlpha() {
+        Dataset dataset = datasetOf({{2, 1, 1}, 4, ScalarType::Float32}, ramp(8));
+        dataset.isColour = true;
+        dataset.channelNames = {"R", "G", "B", "Z"};
+        VERIFY_CONTAINS(warningsOf({.warnings = save(dataset, "depth.nrrd", {})}), "the channels' names");
+        VERIFY_CONTAINS(unu("head depth.nrrd"), "kinds: vector");
     }
 
     void metadataCannotBecomeAField() {
