@@ -18,6 +18,7 @@ from large import time_large
 from live import time_link
 from loading import time_loading
 from volumes import time_volumes
+from writing import time_nifti_writing
 
 SIDE = 512
 
@@ -121,12 +122,16 @@ class Bench:
     def loading(self) -> None:
         time_loading(self.programs, self.backend, self.folder)
 
+    def nifti(self) -> None:
+        time_nifti_writing(self.programs / "texelscope", self.folder)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
+    names.append("nifti")
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")
