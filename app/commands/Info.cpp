@@ -45,7 +45,7 @@ Json infoJson(const Contents& contents, const Dataset& dataset) {
                         : Json{{"slope", dataset.rescale.slope}, {"intercept", dataset.rescale.intercept}}},
         {"fill", dataset.fill ? toJson(*dataset.fill) : Json()},
         {"spacing", listOf(geometry.spacing)},
-        {"spacing_assumed", geometry.spacingAssumed},
+        {"spacing_assumed", geometry.spacingAssumed || geometry.sliceStepAssumed},
         {"unit", geometry.unit},
         {"origin", listOf(geometry.origin)},
         {"direction", direction},

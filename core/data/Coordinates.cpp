@@ -91,15 +91,20 @@ std::optional<std::string> dateText(double time, const std::string& unit, const 
 }  // namespace
 
 std::optional<LengthUnit> lengthUnit(std::string_view spelling) {
-    constexpr std::array<std::pair<LengthUnit, std::string_view>, 8> units{
+    constexpr std::array<std::pair<LengthUnit, std::string_view>, 13> units{
         {{{"km", "kilometer", 1e6}, "kilometre"},
          {{"m", "meter", 1e3}, "metre meters metres"},
+         {{"mi", "mile", 1609344}, "miles"},
+         {{"yd", "yard", 914.4}, "yards"},
+         {{"ft", "foot", 304.8}, "feet"},
+         {{"dm", "decimeter", 100}, "decimetre"},
          {{"in", "inch", 25.4}, "inches"},
          {{"cm", "centimeter", 10}, "centimetre"},
          {{"mm", "millimeter", 1}, "millimetre"},
          {{"µm", "micrometer", 1e-3}, "micrometre micron um μm \\u00b5m"},
          {{"nm", "nanometer", 1e-6}, "nanometre"},
-         {{"Å", "angstrom", 1e-7}, "\\u00c5"}}};
+         {{"Å", "angstrom", 1e-7}, "\\u00c5"},
+         {{"pm", "picometer", 1e-9}, "picometre"}}};
     std::string plain = lowercased(trimmed(spelling));
     if (plain.size() > 6 && plain.ends_with('s')) plain.pop_back();
     for (const auto& [unit, others] : units)

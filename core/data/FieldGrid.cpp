@@ -77,8 +77,13 @@ FieldGrid::FieldGrid(const Dataset& field, const Index3& size) {
     m_unit = isSphere ? "m" : unitSymbol(along[0].unit);
     for (int axis = 0; axis < 3; ++axis) {
         const double upward = std::abs(axes.axes[axis].z);
-        addAxis(axis, along.at(axis), along[0].unit, upward,
-                size[axis] > 1 && (field.layout.image.channels > 2 || upward < 1));
+        const bool isNeeded = size[axis] > 1 && (field.layout.image.channels > 2 || upward < 1);
+        const bool isGuessed = axis == 2 && field.geometry.sliceStepAssumed;
+        addAxis(axis, along.at(axis), along[0].unit, upward, isNeeded && !isGuessed);
+        if (isNeeded && isGuessed)
+            m_obstacle =
+                "its file does not give the distance between its slices. Give that with --spacing, or use "
+                "the two horizontal components alone.";
     }
 }
 

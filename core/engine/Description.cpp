@@ -31,8 +31,9 @@ void addGeometry(std::vector<Fact>& facts, const Dataset& dataset) {
                                                                listed->values.back(), listed->unit)))});
         return;
     }
+    const char* const caveat = geometry.sliceStepAssumed ? " (z assumed)" : "";
     facts.push_back({"Spacing", joined(geometry.spacing, axes, " × ") + unit +
-                                    (geometry.spacingAssumed ? " (assumed)" : "")});
+                                    (geometry.spacingAssumed ? " (assumed)" : caveat)});
     if (!geometry.spacingAssumed) {
         Real3 extent = size.as<double>();
         for (int axis = 0; axis < 3; ++axis) extent[axis] *= geometry.spacing[axis];

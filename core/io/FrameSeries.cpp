@@ -7,6 +7,7 @@
 #include <tbb/parallel_for.h>
 
 #include <deque>
+#include <map>
 #include <mutex>
 
 namespace texelscope {
@@ -16,6 +17,8 @@ class FrameSource final : public Source {
 public:
     struct Series {
         std::vector<std::filesystem::path> files;
+        /// For each of them, the stamps of all that its header names, from when the series was opened.
+        std::vector<std::map<std::filesystem::path, FileStamp>> stamps;
         OpenOptions options;
         /// The dataset's place among each file's, and the frame after the last of each file.
         std::size_t dataset = 0;
@@ -50,6 +53,7 @@ private:
             for (const auto& [index, source] : m_open)
                 if (index == file) return {source, place};
         }
+        for (const auto& [path, stamp] : m_series.stamps[file]) stamp.requireOf(path);
         const std::shared_ptr<const Source> source = open(m_series.files[file], place);
         const std::scoped_lock lock(m_mutex);
         m_open.emplace_front(file, source);
@@ -126,8 +130,10 @@ Contents openAsFrames(const std::vector<std::filesystem::path>& files, const Ope
     each.files.clear();
     each.asFrames = false;
     std::vector<Contents> all(files.size());
+    std::vector<std::map<std::filesystem::path, FileStamp>> stamps(files.size());
     tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t file) {
         all[file] = openPath(files[file], each);
+        for (const std::filesystem::path& path : all[file].files) stamps[file][path] = FileStamp::of(path);
         for (Dataset& dataset : all[file].datasets)
             if (file > 0) dataset.source.reset();
     });
@@ -135,7 +141,7 @@ Contents openAsFrames(const std::vector<std::filesystem::path>& files, const Ope
     const auto provenance = std::make_shared<Provenance>(Provenance{.format = all.front().format});
     for (const Contents& file : all) std::ranges::copy(file.files, std::back_inserter(provenance->files));
     for (std::size_t dataset = 0; dataset < all.front().datasets.size(); ++dataset) {
-        contents.datasets.push_back(seriesOf(all, {files, each, dataset}));
+        contents.datasets.push_back(seriesOf(all, {files, stamps, each, dataset}));
         contents.datasets.back().provenance = provenance;
     }
     return contents;

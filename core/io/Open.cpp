@@ -118,7 +118,7 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
     if (!std::isfinite(geometry.origin.x + geometry.origin.y + geometry.origin.z)) geometry.origin = {};
     if (options.spacing) {
         geometry.spacing = *options.spacing;
-        geometry.spacingAssumed = false;
+        geometry.spacingAssumed = geometry.sliceStepAssumed = false;
         dataset.coordinates = {};
         std::erase_if(dataset.warnings, [](const std::string& warning) {
             return warning.find("--spacing") != std::string::npos;
@@ -149,8 +149,9 @@ std::span<const Demo> demos() {
 std::size_t Contents::preferred() const {
     if (prefersFirst) return 0;
     const auto rank = [](const Dataset& dataset) {
-        return std::pair(-dataset.layout.checkedBytes() / bytesOf(dataset.layout.image.type),
-                         std::string_view(dataset.name));
+        return std::tuple(dataset.isAuxiliary,
+                          -dataset.layout.checkedBytes() / bytesOf(dataset.layout.image.type),
+                          std::string_view(dataset.name));
     };
     return std::ranges::min_element(datasets, {}, rank) - datasets.begin();
 }

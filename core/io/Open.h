@@ -25,7 +25,7 @@ struct Contents {
     /// Everything that was read, or the folder that holds it. Empty for a demo.
     std::vector<std::filesystem::path> files;
 
-    /// Unless it `prefersFirst`, the largest dataset, ties going alphabetically.
+    /// Unless it `prefersFirst`, the largest dataset that is not auxiliary, ties going alphabetically.
     std::size_t preferred() const;
 
     /// Throws BadData that lists the names.

@@ -61,6 +61,30 @@ public:
     }
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
+        if (m_array.requireUnchanged) m_array.requireUnchanged();
+        const std::exception_ptr failure = failureOf([&] { readChunks(subresource, region, out); });
+        // A file that is being rewritten also looks damaged, and the change is the better reason.
+        if (m_array.requireUnchanged) m_array.requireUnchanged();
+        if (failure) std::rethrow_exception(failure);
+    }
+
+    Index3 grain() const override {
+        Index3 box{1, 1, 1};
+        for (int axis = 0; axis < 3; ++axis)
+            if (const std::size_t place = m_letters.find("xyz"[axis]); place != std::string::npos)
+                box[axis] = m_array.chunk[place];
+        return box;
+    }
+
+private:
+    static constexpr std::int64_t maxChunkBytes = std::int64_t{4} << 30;
+
+    /// What is wanted along one axis of the array, and the bytes between its steps in the output.
+    struct Span {
+        std::int64_t begin, end, stride;
+    };
+
+    void readChunks(const Subresource& subresource, const Region& region, WritableBytes out) const {
         std::vector<Span> spans;
         Shape grid;
         for (std::size_t axis = 0; axis < m_letters.size(); ++axis) {
@@ -83,22 +107,6 @@ public:
             });
         if (m_array.bigEndian) reverseBytes(out, bytesOf(m_array.type));
     }
-
-    Index3 grain() const override {
-        Index3 box{1, 1, 1};
-        for (int axis = 0; axis < 3; ++axis)
-            if (const std::size_t place = m_letters.find("xyz"[axis]); place != std::string::npos)
-                box[axis] = m_array.chunk[place];
-        return box;
-    }
-
-private:
-    static constexpr std::int64_t maxChunkBytes = std::int64_t{4} << 30;
-
-    /// What is wanted along one axis of the array, and the bytes between its steps in the output.
-    struct Span {
-        std::int64_t begin, end, stride;
-    };
 
     Span spanOf(AxisRole role, const Subresource& image, const Region& region) const {
         const std::int64_t texel = m_channels * bytesOf(m_array.type);
@@ -235,6 +243,14 @@ Dataset AxisChoice::of(const ChunkedArray& array) const {
     dataset.axes = letters;
     dataset.axesAssumed = !fromFile;
     return dataset;
+}
+
+void markSliceStepAssumed(Dataset& dataset) {
+    if (dataset.geometry.spacingAssumed || dataset.layout.image.size.z == 1) return;
+    dataset.geometry.sliceStepAssumed = true;
+    dataset.warnings.emplace_back(
+        "The file does not give the distance between its slices, so that is assumed. "
+        "The Info panel or --spacing corrects it.");
 }
 
 Dataset pyramidOf(const std::vector<Dataset>& levels) {

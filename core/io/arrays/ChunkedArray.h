@@ -39,6 +39,9 @@ struct ChunkedArray {
     std::function<ReadChunk()> open;
     /// The axes of a chunk in memory, slowest first. Empty for C order.
     std::vector<std::size_t> order;
+    /// For files that are opened by name, which may have been rewritten. Called before and after each region
+    /// is read, and throws StaleFile.
+    std::function<void()> requireUnchanged;
 };
 
 /// The letters for an array's axes: the user's if they fit, or else the file's, or else a guess.
@@ -51,6 +54,9 @@ struct AxisChoice {
     std::string letters;
     bool fromFile;
 };
+
+/// For a file that gives no distance between slices. A volume whose other steps are known gets a warning.
+void markSliceStepAssumed(Dataset& dataset);
 
 /// The first level with the others as its smaller ones. They must differ from it in size alone.
 Dataset pyramidOf(const std::vector<Dataset>& levels);

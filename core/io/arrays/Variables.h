@@ -1,23 +1,12 @@
 #pragma once
 
 #include "core/io/Format.h"
+#include "core/io/arrays/Attributes.h"
 #include "core/io/arrays/ChunkedArray.h"
 
 // What NetCDF, HDF5 and Zarr have in common: named arrays with attributes, read by the CF conventions.
 
 namespace texelscope {
-
-/// It holds text or numbers.
-struct Attribute {
-    std::string name;
-    std::string text;
-    std::vector<double> numbers;
-};
-
-using Attributes = std::vector<Attribute>;
-
-/// An empty one if there is none of that name.
-const Attribute& attributeOf(const Attributes& attributes, std::string_view name);
 
 struct Variable {
     /// With its groups in front, between slashes.
@@ -27,8 +16,15 @@ struct Variable {
     /// Empty if the file names none.
     std::vector<std::string> dimensions;
     Attributes attributes;
-    /// What stands for "no value" unless an attribute says otherwise.
+    /// What stands for "no value" unless `_FillValue` says otherwise.
     std::optional<double> fill;
+    /// NetCDF's default fill value stands for "no value" unless `_FillValue` says otherwise.
+    bool isNetCdf = false;
+    /// The names of the two parts of each element, such as a complex number's. They are the array's last
+    /// axis, which is not among the dimensions. Empty for plain numbers.
+    std::vector<std::string> parts;
+    ValueKind kind = ValueKind::Quantity;
+    bool isAuxiliary = false;
 };
 
 struct VariableSet {
@@ -42,11 +38,18 @@ struct VariableSet {
     Warnings skipped;
 };
 
-/// One for each variable that is data, and not the coordinates or bounds of another. They follow `ready`,
-/// which gets the set's warnings too. Throws BadData if that leaves none.
+/// One for each variable but the coordinates and bounds of an axis, with the auxiliary ones last. They follow
+/// `ready`, which gets the set's warnings too. Throws BadData if that leaves none.
 std::vector<Dataset> datasetsOf(VariableSet set, const OpenOptions& options, std::vector<Dataset> ready = {});
 
-/// NetCDF's value for floats that were never written.
-inline constexpr double unwrittenFloat = 9.9692099683868690e+36;
+/// The attribute that says "mask" or "labels".
+inline constexpr std::string_view valueKindAttribute = "value_kind";
+/// The key of the metadata that names a file's bounds and its variables of one axis or none, which are not
+/// datasets.
+inline constexpr std::string_view smallVariablesKey = "other variables";
+
+/// A kind's word in `valueKindAttribute`, and back. Quantities have an empty one.
+std::string_view wordOfKind(ValueKind kind);
+ValueKind kindOfWord(std::string_view word);
 
 }  // namespace texelscope

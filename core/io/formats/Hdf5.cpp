@@ -5,6 +5,7 @@
 #include "core/io/formats/Formats.h"
 #include "core/io/formats/NetCdf.h"
 #include "core/io/hdf5/Hdf5Array.h"
+#include "core/io/hdf5/Imaris.h"
 
 namespace texelscope {
 namespace {
@@ -20,6 +21,7 @@ Attribute valueOfHdf5(std::string name, hid_t type, hid_t space,
     if (count < 1 || count > mostBytes / static_cast<std::int64_t>(size + 8)) return value;
     if (kind == H5T_INTEGER || kind == H5T_FLOAT) {
         value.numbers.resize(count);
+        value.hasFloats = kind == H5T_FLOAT;
         checkedHdf5(read(H5T_NATIVE_DOUBLE, value.numbers.data()));
     } else if (kind == H5T_STRING && H5Tis_variable_str(type) > 0) {
         std::vector<char*> texts(count);
@@ -29,8 +31,10 @@ Attribute valueOfHdf5(std::string name, hid_t type, hid_t space,
     } else if (kind == H5T_STRING) {
         std::string texts(count * size, '\0');
         checkedHdf5(read(type, texts.data()));
-        for (std::size_t at = 0; at < texts.size(); at += size)
-            value.text.append(texts, at, std::min(texts.find('\0', at) - at, size)).append(", ");
+        // Imaris stores text as an array of single letters.
+        const std::size_t length = size == 1 ? texts.size() : size;
+        for (std::size_t at = 0; at < texts.size(); at += length)
+            value.text.append(texts, at, std::min(texts.find('\0', at) - at, length)).append(", ");
     }
     if (!value.text.empty()) value.text.resize(value.text.size() - 2);
     return value;
@@ -95,6 +99,37 @@ std::vector<std::string> scalesOf(hid_t dataset, std::size_t rank, const Hdf5Lin
     return names.size() == rank ? names : std::vector<std::string>();
 }
 
+/// The names of an array's axes, from its scales or else its labels. Empty unless each has one.
+std::vector<std::string> dimensionsOfHdf5(hid_t dataset, const Variable& variable, const Hdf5Links& links) {
+    const std::size_t rank = variable.array.shape.size() - (variable.parts.empty() ? 0 : 1);
+    if (attributeOf(variable.attributes, "CLASS").text == "DIMENSION_SCALE" && rank == 1)
+        return {variable.name};
+    std::vector<std::string> names = scalesOf(dataset, rank, links);
+    if (!names.empty()) return names;
+    for (const std::string_view label :
+         splitWords(attributeOf(variable.attributes, "DIMENSION_LABELS").text, ","))
+        names.push_back(variable.name.substr(0, variable.name.rfind('/') + 1).append(label));
+    return names.size() == rank ? names : std::vector<std::string>();
+}
+
+/// h5py stores a complex number as a compound of "r" and "i", and a bool as an enumeration of FALSE and TRUE.
+void describeHdf5Type(Variable& variable, hid_t type) {
+    const H5T_class_t kind = H5Tget_class(type);
+    if (kind != H5T_COMPOUND && kind != H5T_ENUM) return;
+    std::vector<std::string> members;
+    for (int index = 0; index < H5Tget_nmembers(type); ++index) {
+        const std::unique_ptr<char, decltype(&H5free_memory)> name(H5Tget_member_name(type, index),
+                                                                   H5free_memory);
+        members.emplace_back(name ? name.get() : "");
+    }
+    if (kind == H5T_ENUM)
+        variable.kind =
+            members == std::vector<std::string>{"FALSE", "TRUE"} ? ValueKind::Mask : ValueKind::Labels;
+    else
+        variable.parts =
+            isOneOf(members.front(), "r re real") ? std::vector<std::string>{"real", "imaginary"} : members;
+}
+
 void addHdf5Dataset(VariableSet& set, const Hdf5Object& dataset, const std::string& path,
                     const Hdf5Links& links, bool isNetCdf) {
     Variable variable{.name = path, .attributes = attributesOfHdf5(dataset)};
@@ -110,21 +145,35 @@ void addHdf5Dataset(VariableSet& set, const Hdf5Object& dataset, const std::stri
     }
     if (!array) return;
     variable.array = *array;
-    variable.dimensions = scalesOf(dataset, array->shape.size(), links);
-    if (attributeOf(variable.attributes, "CLASS").text == "DIMENSION_SCALE" && array->shape.size() == 1)
-        variable.dimensions = {path};
-    if (isNetCdf && isFloat(array->type)) variable.fill = unwrittenFloat;
+    variable.isNetCdf = isNetCdf;
+    describeHdf5Type(variable, Hdf5Handle(H5Dget_type(dataset)));
+    variable.dimensions = dimensionsOfHdf5(dataset, variable, links);
     std::erase_if(variable.attributes, [](const Attribute& attribute) {
         return attribute.name == "CLASS" || attribute.name == "NAME";
     });
     set.variables.push_back(std::move(variable));
 }
 
+/// MATLAB and others put a block of their own in front, of 512 bytes times a power of two.
+std::optional<std::string> superblockOf(const File& file) {
+    for (std::int64_t offset = 0; offset < file.size(); offset = std::max<std::int64_t>(2 * offset, 512))
+        if (std::string start = file.text(offset, 12); start.starts_with("\x89HDF\r\n\x1a\n")) return start;
+    return std::nullopt;
+}
+
+bool hasSwmrWriter(const File& file) {
+    constexpr unsigned swmrWriteAccess = 4;
+    const std::string start = superblockOf(file).value_or("");
+    return start.size() == 12 && start[8] >= 3 &&
+           (static_cast<unsigned char>(start[11]) & swmrWriteAccess) != 0;
+}
+
 VariableSet variablesOfHdf5(const SharedFile& file) {
     const auto lock = lockHdf5();
-    const Hdf5Object root(file, "/");
+    const Hdf5Object root(file, "/", hasSwmrWriter(*file));
     const Hdf5Links links = linksOf(root);
-    const bool isNetCdf = H5Aexists(root, "_NCProperties") > 0 || hasExtension(file->path(), "nc");
+    const bool isNetCdf = H5Aexists(root, "_NCProperties") > 0 || hasExtension(file->path(), "nc") ||
+                          hasExtension(file->path(), "nc4");
     VariableSet set;
     set.describe("file", attributesOfHdf5(root));
     for (const std::string& path : links.paths)
@@ -141,19 +190,19 @@ VariableSet variablesOfHdf5(const SharedFile& file) {
 }  // namespace
 
 bool isHdf5(const File& file) {
-    // MATLAB and others put a block of their own in front.
-    return std::ranges::any_of(std::array{0, 512, 1024, 2048},
-                               [&](int offset) { return file.text(offset, 8) == "\x89HDF\r\n\x1a\n"; });
+    return superblockOf(file).has_value();
 }
 
 std::vector<Dataset> openHdf5(const SharedFile& file, const OpenOptions& options) {
     // Coordinates are read on other threads, which need the library's lock, so it is not held for that.
-    return datasetsOf(variablesOfHdf5(file), options);
+    VariableSet set = variablesOfHdf5(file);
+    if (std::optional<Dataset> image = imarisImageOf(set, options)) return {std::move(*image)};
+    return datasetsOf(std::move(set), options);
 }
 
 Format hdf5Format() {
     return {.name = "HDF5",
-            .extensions = {"h5", "hdf5", "he5", "nxs"},
+            .extensions = {"h5", "hdf5", "he5", "nxs", "ims"},
             .recognises = [](const SharedFile& file, std::string_view) { return isHdf5(*file); },
             .open = openHdf5,
             .mayBeSparse = true};

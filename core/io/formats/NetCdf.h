@@ -15,7 +15,12 @@ inline constexpr int netCdfText = 2;
 /// What begins each list of a header.
 enum NetCdfList : std::uint8_t { DimensionList = 10, VariableList, AttributeList };
 
-Warnings writeNetCdf(const Dataset& dataset, Output& output);
+Warnings writeNetCdf(std::span<const Dataset> datasets, Output& output);
+/// The names of the variables that datasets are written as.
+std::vector<std::string> netCdfNamesOf(std::span<const Dataset> datasets);
+/// The variables of a file that are neither among its datasets nor their coordinates.
+std::vector<std::string> furtherNetCdfContent(const std::filesystem::path& path,
+                                              std::span<const Dataset> datasets);
 
 /// NetCDF-4 is HDF5 with dimension scales.
 bool isHdf5(const File& file);

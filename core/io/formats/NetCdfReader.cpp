@@ -52,6 +52,7 @@ public:
             std::string data = take(checkedProduct(count(), bytesOf(type)));
             const WritableBytes bytes = std::as_writable_bytes(std::span(data));
             reverseBytes(bytes, bytesOf(type));
+            attribute.hasFloats = isFloat(type);
             for (std::size_t at = 0; at < bytes.size() && kind != netCdfText; at += bytesOf(type))
                 attribute.numbers.push_back(toDouble(loadNumber(type, &bytes[at])));
             if (kind == netCdfText) attribute.text = data.substr(0, data.find('\0'));
@@ -102,7 +103,7 @@ ClassicVariable readClassicVariable(ClassicHeader& header,
     const int type = header.typeNumber();
     read.isText = type == netCdfText;
     variable.array.type = netCdfTypes.at(type - 1);
-    if (isFloat(variable.array.type)) variable.fill = unwrittenFloat;
+    variable.isNetCdf = true;
     header.count();  // Its size, which is wrong beyond 4 GiB.
     read.offset = header.offset();
     return read;
@@ -152,8 +153,10 @@ Format netCdfFormat() {
             .open = openNetCdf,
             .writer = Writer{.extensions = {"nc"},
                              .holdsType = [](ScalarType type) { return type != ScalarType::Float16; },
-                             .write = writeNetCdf,
-                             .holdsScaling = [](const Dataset&) { return true; }},
+                             .writeSeveral = writeNetCdf,
+                             .holdsScaling = [](const Dataset&) { return true; },
+                             .datasetNames = netCdfNamesOf,
+                             .furtherContent = furtherNetCdfContent},
             .mayBeSparse = true};
 }
 

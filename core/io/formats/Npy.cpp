@@ -126,6 +126,7 @@ Dataset openNpy(Payload place, const OpenOptions& options, std::optional<std::in
     const std::int64_t size = array.checkedBytes();
     if (memberSize && size > *memberSize - place.skipBytes)
         throw Truncated("the texels", size, std::max<std::int64_t>(*memberSize - place.skipBytes, 0));
+    if (description.ends_with("b1")) dataset.kind = ValueKind::Mask;
     dataset.layout = array.layout();
     dataset.source = array.source(place);
     dataset.isColour =

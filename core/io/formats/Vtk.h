@@ -14,6 +14,8 @@ struct VtkGrid {
 
     Index3 points{1, 1, 1};
     Geometry geometry{.yUp = true, .zUp = true};
+    /// Where the points are along each axis of a rectilinear grid. Empty for an image.
+    std::array<std::vector<double>, 3> coordinates;
 };
 
 }  // namespace texelscope

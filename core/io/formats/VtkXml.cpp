@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
-#include <QByteArray>
 #include <numeric>
 #include <pugixml.hpp>
 
@@ -28,9 +27,7 @@ struct VtiBlocks {
 
     std::string read(std::int64_t offset, std::int64_t bytes) const {
         std::string text = stored(offset, storedSize(bytes));
-        if (base64)
-            text =
-                QByteArray::fromBase64(QByteArray::fromRawData(text.data(), std::ssize(text))).toStdString();
+        if (base64) text = fromBase64(text);
         if (std::ssize(text) < bytes) throw Truncated("an array", bytes, text.size());
         return text;
     }
@@ -138,11 +135,14 @@ public:
         for (const bool ofCells : {false, true})
             for (const pugi::xml_node& node :
                  image.child("Piece").child(ofCells ? "CellData" : "PointData").children("DataArray")) {
+                if (std::string_view(node.attribute("type").value()) == "String") continue;
                 StoredArray array =
                     grid.arrayOf(typeOf(node), node.attribute("NumberOfComponents").as_llong(1), ofCells);
                 const bool isText = std::string_view(node.attribute("format").value()) == "ascii";
                 array.bigEndian = !isText && blocksOf(node).bigEndian;
                 all.push_back(grid.datasetOf(node.attribute("Name").value(), array, ofCells));
+                if (std::vector<std::string> names = componentNamesOf(node); !names.empty())
+                    all.back().channelNames = std::move(names);
                 all.back().source =
                     array.source(isText ? spelledOut(node, array) : bytesOfArray(node, array.checkedBytes()));
             }
@@ -151,6 +151,14 @@ public:
     }
 
 private:
+    static std::vector<std::string> componentNamesOf(const pugi::xml_node& node) {
+        std::vector<std::string> names;
+        for (const pugi::xml_attribute& attribute : node.attributes())
+            if (attribute.name() == fmt::format("ComponentName{}", names.size()))
+                names.emplace_back(attribute.value());
+        return names;
+    }
+
     static ScalarType typeOf(const pugi::xml_node& node) {
         const std::string name = lowercased(node.attribute("type").value());
         if (std::ranges::count(scalarTypes, name, &ScalarTraits::name) == 0)

@@ -2,15 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
 #include <map>
 
-#include "core/io/arrays/Codecs.h"
+#include "core/data/Text.h"
+#include "core/io/arrays/ChunkCoding.h"
+#include "core/io/hdf5/OtherFiles.h"
 
 namespace texelscope {
 namespace {
 
 using Hdf5Shape = std::vector<hsize_t>;
+
+Hdf5Shape shapeOfHdf5(hid_t dataset) {
+    const Hdf5Handle space(H5Dget_space(dataset));
+    Hdf5Shape shape(checkedHdf5(H5Sget_simple_extent_ndims(space)));
+    H5Sget_simple_extent_dims(space, shape.data(), nullptr);
+    return shape;
+}
 
 /// Sets the array's type and byte order, and returns how many scalars an element has: 0 if it is not a
 /// number.
@@ -36,74 +44,76 @@ int applyHdf5Type(ChunkedArray& array, hid_t type) {
     return 1;
 }
 
-/// The library would wait for ever on a pipe, and gives zeros for a file that is missing or short.
-void requireItsOtherFiles(const File& file, hid_t creation, std::int64_t bytes) {
-    std::array<char, 4096> name{};
-    for (int index = 0; index < H5Pget_external_count(creation); ++index) {
-        off_t offset = 0;
-        hsize_t size = 0;
-        checkedHdf5(H5Pget_external(creation, index, name.size() - 1, name.data(), &offset, &size));
-        requireOrdinaryFile(file, name.data());
-        const auto share = static_cast<std::int64_t>(std::min<hsize_t>(size, bytes));
-        openDataFile(file, name.data())->require(offset, share, "the texels");
-        bytes -= share;
-    }
-    std::size_t sources = 0;
-    if (H5Pget_layout(creation) == H5D_VIRTUAL) checkedHdf5(H5Pget_virtual_count(creation, &sources));
-    for (std::size_t index = 0; index < sources; ++index) {
-        checkedHdf5(H5Pget_virtual_filename(creation, index, name.data(), name.size() - 1));
-        if (std::string_view(name.data()) != ".") requireOrdinaryFile(file, name.data());
-    }
-}
-
-/// A pipeline that is run here, on many threads at once, and not by the library under its lock.
-struct OwnFilters {
-    bool shuffled = false;
-    Codec codec = Codec::Deflate;
-    /// The codec's bit in a chunk's mask of filters that were skipped.
-    unsigned bit = 0;
-};
-
-std::optional<OwnFilters> ownFiltersOf(hid_t creation) {
+/// The filters, if they can all be undone here, on many threads at once, and not by the library under its
+/// lock.
+std::optional<ChunkCoding> ownFiltersOf(hid_t creation, std::size_t elementBytes) {
+    constexpr H5Z_filter_t bitshuffle = 32008;
+    constexpr unsigned bitshuffleWithLz4 = 2;
     static const std::map<H5Z_filter_t, Codec> codecs{{H5Z_FILTER_DEFLATE, Codec::Deflate},
                                                       {307, Codec::Bzip2},
                                                       {32000, Codec::Lzf},
                                                       {32001, Codec::Blosc},
+                                                      {32004, Codec::Hdf5Lz4},
                                                       {32015, Codec::Zstandard}};
-    std::vector<H5Z_filter_t> filters;
-    std::string missing;
-    for (int index = 0; index < H5Pget_nfilters(creation); ++index) {
+    ChunkCoding coding;
+    std::string foreign;
+    const int count = H5Pget_nfilters(creation);
+    for (int index = 0; index < count; ++index) {
         std::array<char, 64> name{};
-        std::size_t values = 0;
-        filters.push_back(H5Pget_filter2(creation, index, nullptr, &values, nullptr, name.size() - 1,
-                                         name.data(), nullptr));
-        if (filters.back() >= H5Z_FILTER_RESERVED)
-            missing = fmt::format("{} ({})", name.data(), filters.back());
+        std::array<unsigned, 8> settings{};
+        std::size_t given = settings.size();
+        const H5Z_filter_t filter = H5Pget_filter2(creation, index, nullptr, &given, settings.data(),
+                                                   name.size() - 1, name.data(), nullptr);
+        if (filter >= H5Z_FILTER_RESERVED)
+            foreign = fmt::format("{} ({})", splitAt(name.data(), ";").front(), filter);
+        failureOf([&] {
+            if (filter == H5Z_FILTER_SHUFFLE) coding.addShuffle(elementBytes);
+            if (filter == H5Z_FILTER_FLETCHER32) coding.addChecksum(Checksum::Fletcher32);
+            if (codecs.contains(filter)) coding.addCompressor(codecs.at(filter));
+            if (filter == bitshuffle && settings[4] == bitshuffleWithLz4)
+                coding.addCompressor(Codec::BitshuffleLz4, elementBytes);
+        });
     }
-    const bool shuffled = filters.size() == 2 && filters.front() == H5Z_FILTER_SHUFFLE;
-    if ((filters.size() == 1 || shuffled) && codecs.contains(filters.back()))
-        return OwnFilters{shuffled, codecs.at(filters.back()), shuffled ? 2U : 1U};
-    if (!missing.empty())
+    if (count > 0 && std::cmp_equal(coding.steps(), count)) return coding;
+    if (!foreign.empty())
         throw BadData(
-            fmt::format("its filter {} is not supported here. Repack it with h5repack -f GZIP=4.", missing));
+            fmt::format("its filter {} is not supported here. Repack it with h5repack -f GZIP=4.", foreign));
     return std::nullopt;
 }
 
+/// What is known of a dataset once its file has been closed again.
+struct Hdf5Storage {
+    /// The library opens files by their names. A live file changes all the time, but only grows.
+    void requireUnchanged() const {
+        const FileStamp now = FileStamp::of(file->path());
+        if (!isLive || now.size < file->size()) file->stamp().requireSame(now, file->path());
+    }
+
+    SharedFile file;
+    bool isLive;
+    OtherFiles others;
+    std::string name;
+    Hdf5Shape shape;
+    Hdf5Shape chunk;
+    std::optional<ChunkCoding> filters;
+};
+
 class Hdf5ChunkReader {
 public:
-    Hdf5ChunkReader(const SharedFile& file, const std::string& name, Hdf5Shape shape, Hdf5Shape chunk,
-                    std::optional<OwnFilters> filters)
-        : m_dataset(file, name), m_type(H5Dget_type(m_dataset)),
-          m_elementBytes(static_cast<int>(H5Tget_size(m_type))), m_shape(std::move(shape)),
-          m_chunk(std::move(chunk)), m_filters(filters) {}
+    explicit Hdf5ChunkReader(std::shared_ptr<const Hdf5Storage> storage)
+        : m_storage(std::move(storage)), m_dataset(m_storage->file, m_storage->name, m_storage->isLive),
+          m_type(H5Dget_type(m_dataset)), m_elementBytes(static_cast<int>(H5Tget_size(m_type))) {
+        const Hdf5Shape now = shapeOfHdf5(m_dataset);
+        if (!std::ranges::equal(now, m_storage->shape, std::greater_equal())) failAsChanged();
+    }
 
     void read(const Shape& place, WritableBytes out) const {
-        Hdf5Shape corner(m_shape.size());
-        for (std::size_t axis = 0; axis < corner.size(); ++axis) corner[axis] = place[axis] * m_chunk[axis];
-        if (out.size() !=
-            static_cast<std::size_t>(productOf({m_chunk.begin(), m_chunk.end()}) * m_elementBytes))
+        const Hdf5Shape& chunk = m_storage->chunk;
+        Hdf5Shape corner(chunk.size());
+        for (std::size_t axis = 0; axis < corner.size(); ++axis) corner[axis] = place[axis] * chunk[axis];
+        if (out.size() != static_cast<std::size_t>(productOf({chunk.begin(), chunk.end()}) * m_elementBytes))
             failAsChanged();
-        if (!m_filters || !readPacked(corner, out)) readThroughLibrary(corner, out);
+        if (!m_storage->filters || !readPacked(corner, out)) readThroughLibrary(corner, out);
     }
 
 private:
@@ -118,26 +128,19 @@ private:
         checkedHdf5(H5Dread_chunk(m_dataset, H5P_DEFAULT, corner.data(), &skipped, packed.data()));
         lock.unlock();
 
-        std::vector<std::byte> shuffled(m_filters->shuffled && (skipped & 1U) == 0 ? out.size() : 0);
-        const WritableBytes plain = shuffled.empty() ? out : std::span(shuffled);
-        if ((skipped & m_filters->bit) != 0 && size == plain.size())
-            std::ranges::copy(packed, plain.begin());
-        else
-            decompress(m_filters->codec, packed, plain);
-        if (!shuffled.empty()) unshuffle(shuffled, m_elementBytes, out);
+        m_storage->filters->decode(packed, out, skipped);
         return true;
     }
 
     void readThroughLibrary(const Hdf5Shape& corner, WritableBytes out) const {
+        const Hdf5Shape& chunk = m_storage->chunk;
         Hdf5Shape count(corner.size());
         for (std::size_t axis = 0; axis < count.size(); ++axis)
-            count[axis] = std::min(m_chunk[axis], m_shape[axis] - corner[axis]);
+            count[axis] = std::min(chunk[axis], m_storage->shape[axis] - corner[axis]);
         std::ranges::fill(out, std::byte{0});  // A dataset may ask that what was never written is left alone.
         const auto lock = lockHdf5();
         const Hdf5Handle inFile(H5Dget_space(m_dataset));
-        const Hdf5Handle inMemory(
-            H5Screate_simple(static_cast<int>(m_chunk.size()), m_chunk.data(), nullptr));
-        if (std::cmp_not_equal(H5Sget_simple_extent_ndims(inFile), corner.size())) failAsChanged();
+        const Hdf5Handle inMemory(H5Screate_simple(static_cast<int>(chunk.size()), chunk.data(), nullptr));
         checkedHdf5(
             H5Sselect_hyperslab(inFile, H5S_SELECT_SET, corner.data(), nullptr, count.data(), nullptr));
         checkedHdf5(H5Sselect_hyperslab(inMemory, H5S_SELECT_SET, Hdf5Shape(count.size()).data(), nullptr,
@@ -145,40 +148,29 @@ private:
         checkedHdf5(H5Dread(m_dataset, m_type, inMemory, inFile, H5P_DEFAULT, out.data()));
     }
 
+    std::shared_ptr<const Hdf5Storage> m_storage;
     Hdf5Object m_dataset;
     Hdf5Handle m_type;
     int m_elementBytes;
-    Hdf5Shape m_shape;
-    Hdf5Shape m_chunk;
-    std::optional<OwnFilters> m_filters;
 };
-
-bool isInItsOwnFile(const Hdf5Object& dataset) {
-    std::array<char, 4096> name{};
-    H5Fget_name(dataset, name.data(), name.size() - 1);
-    return dataset.file()->path() == name.data();
-}
 
 }  // namespace
 
 std::optional<ChunkedArray> arrayOf(const Hdf5Object& dataset, const std::string& name) {
     ChunkedArray array;
     const int parts = applyHdf5Type(array, Hdf5Handle(H5Dget_type(dataset)));
+    // The library opens a virtual dataset's sources to find its shape, so they are checked first.
+    OtherFiles others(dataset);
     if (parts == 0) return std::nullopt;
-    const Hdf5Handle creation(H5Dget_create_plist(dataset));
-    requireItsOtherFiles(*dataset.file(), creation, 0);
-    const Hdf5Handle space(H5Dget_space(dataset));
-    Hdf5Shape shape(checkedHdf5(H5Sget_simple_extent_ndims(space)));
-    H5Sget_simple_extent_dims(space, shape.data(), nullptr);
+    const Hdf5Shape shape = shapeOfHdf5(dataset);
     array.shape.assign(shape.begin(), shape.end());
     if (parts > 1) array.shape.push_back(parts);
-    requireItsOtherFiles(*dataset.file(), creation,
-                         checkedProduct(productOf(array.shape), bytesOf(array.type)));
 
+    const Hdf5Handle creation(H5Dget_create_plist(dataset));
     const H5D_layout_t layout = H5Pget_layout(creation);
     const bool isOneRun =
         layout == H5D_CONTIGUOUS && H5Pget_external_count(creation) == 0 && H5Dget_storage_size(dataset) > 0;
-    if (isOneRun && isInItsOwnFile(dataset))
+    if (isOneRun && !dataset.isLive() && pathOfFileWith(dataset) == dataset.file()->path())
         return ChunkedArray::inPlace(dataset.file(), static_cast<std::int64_t>(H5Dget_offset(dataset)),
                                      array.shape, array.type, array.bigEndian);
 
@@ -187,11 +179,16 @@ std::optional<ChunkedArray> arrayOf(const Hdf5Object& dataset, const std::string
     if (layout == H5D_CHUNKED)
         checkedHdf5(H5Pget_chunk(creation, static_cast<int>(chunk.size()), chunk.data()));
     std::ranges::copy(chunk, array.chunk.begin());
-    array.open = [=, file = dataset.file(), filters = ownFiltersOf(creation)]() -> ChunkedArray::ReadChunk {
-        file->stamp().requireOf(file->path());  // The library opens it by its name.
+    const auto storage = std::make_shared<const Hdf5Storage>(
+        Hdf5Storage{dataset.file(), dataset.isLive(), std::move(others), name, shape, chunk,
+                    ownFiltersOf(creation, static_cast<std::size_t>(parts) * bytesOf(array.type))});
+    array.open = [storage]() -> ChunkedArray::ReadChunk {
         const auto lock = lockHdf5();
-        return std::bind_front(&Hdf5ChunkReader::read,
-                               std::make_shared<const Hdf5ChunkReader>(file, name, shape, chunk, filters));
+        return std::bind_front(&Hdf5ChunkReader::read, std::make_shared<const Hdf5ChunkReader>(storage));
+    };
+    array.requireUnchanged = [storage] {
+        storage->requireUnchanged();
+        storage->others.requireUnchanged();
     };
     return array;
 }

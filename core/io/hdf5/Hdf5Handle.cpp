@@ -7,11 +7,11 @@
 namespace texelscope {
 namespace {
 
-hid_t openHdf5File(const File& file) {
+hid_t openHdf5File(const File& file, bool isLive) {
     const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
     // A lock would stop the program that is writing the file.
     H5Pset_file_locking(access, false, true);
-    return H5Fopen(file.path().c_str(), H5F_ACC_RDONLY, access);
+    return H5Fopen(file.path().c_str(), isLive ? H5F_ACC_SWMR_READ : H5F_ACC_RDONLY, access);
 }
 
 }  // namespace
@@ -44,11 +44,12 @@ Hdf5Handle::~Hdf5Handle() {
     H5Idec_ref(m_id);
 }
 
-Hdf5Object::Hdf5Object(SharedFile file, const std::string& name)
-    : m_file(std::move(file)), m_object(open(Hdf5Handle(openHdf5File(*m_file)), name)) {}
+Hdf5Object::Hdf5Object(SharedFile file, const std::string& name, bool isLive)
+    : m_file(std::move(file)), m_isLive(isLive),
+      m_object(open(Hdf5Handle(openHdf5File(*m_file, isLive)), name)) {}
 
 Hdf5Object::Hdf5Object(const Hdf5Object& sibling, const std::string& name)
-    : m_file(sibling.m_file), m_object(open(sibling, name)) {}
+    : m_file(sibling.m_file), m_isLive(sibling.m_isLive), m_object(open(sibling, name)) {}
 
 hid_t Hdf5Object::open(hid_t place, const std::string& name) const {
     struct Guard {
@@ -74,21 +75,22 @@ hid_t Hdf5Object::open(hid_t place, const std::string& name) const {
     return checkedHdf5(H5Dopen2(place, name.c_str(), access));
 }
 
-void requireOrdinaryFile(const File& header, const std::filesystem::path& name) {
+std::filesystem::path requireOrdinaryFile(const File& header, const std::filesystem::path& name) {
     const std::filesystem::path folder = header.path().parent_path();
-    bool found = false;
+    std::filesystem::path found;
     for (const std::filesystem::path& candidate :
-         {name, folder / name, name.filename(), folder / name.filename()}) {
+         {folder / name, name, folder / name.filename(), name.filename()}) {
         std::error_code ignored;
         if (!exists(candidate, ignored)) continue;
-        found = true;
+        if (found.empty()) found = candidate;
         if (!is_regular_file(candidate, ignored))
             throw BadData(fmt::format(
                 "its data is in \"{}\", but it is a folder, a device or a pipe, not a regular file.",
                 name.string()));
     }
-    if (!found)
+    if (found.empty())
         throw BadData(fmt::format("its data is in \"{}\", but there is no such file.", name.string()));
+    return found;
 }
 
 }  // namespace texelscope

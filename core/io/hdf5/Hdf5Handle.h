@@ -33,21 +33,25 @@ private:
 /// cached, so these are kept only briefly: a file that has been rewritten must be seen afresh.
 class Hdf5Object {
 public:
-    Hdf5Object(SharedFile file, const std::string& name);
+    /// A file that `isLive` has a writer in HDF5's mode for a single writer and many readers (SWMR).
+    Hdf5Object(SharedFile file, const std::string& name, bool isLive);
     /// Another object in the same file.
     Hdf5Object(const Hdf5Object& sibling, const std::string& name);
 
     operator hid_t() const { return m_object; }
     const SharedFile& file() const { return m_file; }
+    bool isLive() const { return m_isLive; }
 
 private:
     hid_t open(hid_t place, const std::string& name) const;
 
     SharedFile m_file;
+    bool m_isLive;
     Hdf5Handle m_object;
 };
 
 /// Throws BadData unless a file that `header` names is a regular one, wherever the library might look for it.
-void requireOrdinaryFile(const File& header, const std::filesystem::path& name);
+/// Returns where the library finds it.
+std::filesystem::path requireOrdinaryFile(const File& header, const std::filesystem::path& name);
 
 }  // namespace texelscope

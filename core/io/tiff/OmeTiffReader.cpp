@@ -4,6 +4,8 @@
 #include <pugixml.hpp>
 
 #include "core/data/Text.h"
+#include "core/data/Units.h"
+#include "core/io/arrays/Variables.h"
 #include "core/io/tiff/OmeTiff.h"
 
 namespace texelscope {
@@ -76,28 +78,84 @@ PageStack stackOfPixels(const pugi::xml_node& pixels, OmeFiles& files, std::int6
     return stack;
 }
 
-void applyPixels(Dataset& dataset, const pugi::xml_node& pixels) {
+std::optional<double> omeNumber(const pugi::xml_node& node, const std::string& name) {
+    return toNumber<double>(trimmed(node.attribute(name.c_str()).value()));
+}
+
+/// For each index along one of "TheZ" and "TheT", the plane that is first along the other axes. Empty unless
+/// each is listed with `attribute`.
+std::vector<pugi::xml_node> planesAlong(const pugi::xml_node& pixels, std::string_view axis,
+                                        std::int64_t count, const std::string& attribute) {
+    std::map<std::int64_t, pugi::xml_node> found;
+    for (const pugi::xml_node& plane : pixels.children("Plane")) {
+        const auto isFirst = [&](const char* other) {
+            return other == axis || plane.attribute(other).as_llong() == 0;
+        };
+        if (std::ranges::all_of(std::array{"TheZ", "TheC", "TheT"}, isFirst) && omeNumber(plane, attribute))
+            found.emplace(plane.attribute(std::string(axis).c_str()).as_llong(), plane);
+    }
+    std::vector<pugi::xml_node> planes;
+    while (std::ssize(planes) < count && found.contains(std::ssize(planes)))
+        planes.push_back(found[std::ssize(planes)]);
+    return std::ssize(planes) == count ? planes : std::vector<pugi::xml_node>();
+}
+
+void applyOmeGeometry(Dataset& dataset, const pugi::xml_node& pixels) {
     Geometry& geometry = dataset.geometry;
-    const pugi::xml_node corner = pixels.child("Plane");
+    const std::vector<pugi::xml_node> first = planesAlong(pixels, "TheZ", 1, "TheZ");
+    const pugi::xml_node corner = first.empty() ? pixels.child("Plane") : first.front();
+    bool hasSliceStep = false;
     for (int axis = 0; axis < 3; ++axis) {
         const std::string size = std::string("PhysicalSize") + "XYZ"[axis];
         const std::string position = std::string("Position") + "XYZ"[axis];
         const std::string unit = pixels.attribute((size + "Unit").c_str()).as_string("µm");
-        if (pixels.attribute(size.c_str()).empty()) continue;
+        const double step = omeNumber(pixels, size).value_or(0);
+        if (step == 0) continue;
         if (geometry.spacingAssumed) geometry.unit = unit == "reference frame" ? "" : unitSymbol(unit);
-        geometry.setSpacing(axis,
-                            pixels.attribute(size.c_str()).as_double() * lengthRatio(unit, geometry.unit));
+        geometry.setSpacing(axis, step * lengthRatio(unit, geometry.unit));
         geometry.origin[axis] =
-            corner.attribute(position.c_str()).as_double() *
+            omeNumber(corner, position).value_or(0) *
             lengthRatio(corner.attribute((position + "Unit").c_str()).value(), geometry.unit);
+        hasSliceStep = axis == 2;
     }
-    if (const double step = pixels.attribute("TimeIncrement").as_double();
-        step > 0 && dataset.layout.frames > 1) {
-        for (std::int64_t frame = 0; frame < dataset.layout.frames; ++frame)
-            dataset.frameTimes.push_back(corner.attribute("DeltaT").as_double() +
-                                         (step * static_cast<double>(frame)));
-        dataset.timeUnit = pixels.attribute("TimeIncrementUnit").as_string("s");
+    if (!hasSliceStep) markSliceStepAssumed(dataset);
+}
+
+/// The times that planes were taken at go before the step that was planned.
+void applyOmeTimes(Dataset& dataset, const pugi::xml_node& pixels) {
+    const std::int64_t frames = dataset.layout.frames;
+    const std::vector<pugi::xml_node> planes = planesAlong(pixels, "TheT", frames, "DeltaT");
+    std::vector<double> times;
+    std::string unit = planes.empty() ? "" : planes.front().attribute("DeltaTUnit").as_string("s");
+    const auto timeOf = [&](const pugi::xml_node& plane) {
+        return omeNumber(plane, "DeltaT").value_or(0) *
+               unitRatio(plane.attribute("DeltaTUnit").as_string("s"), unit).value_or(1);
+    };
+    std::ranges::transform(planes, std::back_inserter(times), timeOf);
+    if (std::ranges::adjacent_find(times, std::greater_equal()) != times.end()) times.clear();
+    if (const double step = omeNumber(pixels, "TimeIncrement").value_or(0);
+        times.empty() && step > 0 && frames > 1) {
+        unit = pixels.attribute("TimeIncrementUnit").as_string("s");
+        for (std::int64_t frame = 0; frame < frames; ++frame)
+            times.push_back(timeOf(pixels.child("Plane")) + (step * static_cast<double>(frame)));
     }
+    if (times.empty()) return;
+    dataset.frameTimes = times;
+    dataset.timeUnit = unit;
+}
+
+/// What Texelscope notes about the values, for which OME has no attribute.
+void applyValueAnnotation(Dataset& dataset, const pugi::xml_node& root) {
+    const pugi::xml_node values =
+        root.child("StructuredAnnotations")
+            .find_child_by_attribute("MapAnnotation", "Namespace", omeValuesNamespace)
+            .child("Value");
+    dataset.valueUnit = values.find_child_by_attribute("M", "K", "value_unit").child_value();
+    dataset.kind = kindOfWord(values.find_child_by_attribute("M", "K", "value_kind").child_value());
+    if (dataset.kind != ValueKind::Quantity) dataset.stains.clear();
+}
+
+void applyOmeChannels(Dataset& dataset, const pugi::xml_node& pixels) {
     for (const pugi::xml_node& channel : pixels.children("Channel")) {
         if (dataset.isColour) break;
         dataset.channelNames.emplace_back(
@@ -153,7 +211,10 @@ std::vector<Dataset> omeImages(const std::string& xml, const std::vector<TiffPag
     for (const pugi::xml_node& image : root.children("Image")) {
         Dataset& dataset = images.emplace_back(
             datasetOfStack(stackOfPixels(image.child("Pixels"), files, nextPage), true, true, options));
-        applyPixels(dataset, image.child("Pixels"));
+        applyOmeGeometry(dataset, image.child("Pixels"));
+        applyOmeTimes(dataset, image.child("Pixels"));
+        applyOmeChannels(dataset, image.child("Pixels"));
+        applyValueAnnotation(dataset, root);
         dataset.name = image.attribute("Name").as_string(fmt::format("Image {}", images.size() - 1).c_str());
         describeXml(dataset.metadata, "Image", image);
         describeXml(dataset.metadata, "Instrument", root.child("Instrument"));

@@ -5,7 +5,9 @@
 #include <sstream>
 
 #include "core/data/Pieces.h"
+#include "core/data/Units.h"
 #include "core/io/LeftOut.h"
+#include "core/io/arrays/Variables.h"
 #include "core/io/tiff/OmeTiff.h"
 
 namespace texelscope {
@@ -14,55 +16,94 @@ namespace {
 /// Colour goes in one page, and other channels each in their own.
 std::int64_t samplesPerPage(const Dataset& dataset) {
     const std::int64_t channels = dataset.layout.image.channels;
-    return dataset.isColour && (channels == 3 || channels == 4) ? channels : 1;
+    return dataset.isColour && channels <= 4 ? channels : 1;
 }
 
-bool isOmeTime(std::string_view unit) {
-    return std::ranges::count(std::array{"ms", "s", "min", "h", "d"}, unit) > 0;
+/// The value of TIFF's tag that turns a picture as a dataset is turned, if there is one.
+std::optional<int> tiffOrientationOf(const Geometry& geometry) {
+    for (int orientation = 1; orientation <= 8 && !geometry.oriented; ++orientation) {
+        Geometry turned;
+        turned.turnAsPhotograph(orientation);
+        if (turned.direction == geometry.direction && (orientation == 1 || !geometry.yUp)) return orientation;
+    }
+    return std::nullopt;
+}
+
+template <class Value>
+void setOme(pugi::xml_node node, const std::string& name, const Value& value) {
+    node.append_attribute(name.c_str()) = fmt::format("{}", value).c_str();
+}
+
+/// The first plane of each frame has that frame's time. Returns the first.
+pugi::xml_node describeFrames(pugi::xml_node pixels, const Dataset& dataset) {
+    const std::optional<TimeUnit> unit = timeUnitOf(dataset.timeUnit);
+    const std::size_t times = unit ? dataset.frameTimes.size() : 0;
+    for (std::size_t frame = 0; frame < std::max<std::size_t>(times, 1); ++frame) {
+        const pugi::xml_node plane = pixels.append_child("Plane");
+        setOme(plane, "TheZ", 0);
+        setOme(plane, "TheC", 0);
+        setOme(plane, "TheT", frame);
+        if (!unit || times == 0) continue;
+        setOme(plane, "DeltaT", dataset.frameTimes[frame]);
+        setOme(plane, "DeltaTUnit", unit->symbol);
+    }
+    if (const std::optional<double> step = timeStepOf(dataset); step && unit) {
+        setOme(pixels, "TimeIncrement", *step);
+        setOme(pixels, "TimeIncrementUnit", unit->symbol);
+    }
+    return pixels.child("Plane");
+}
+
+/// OME has no attribute for the unit or the kind of an image's values.
+void annotateValues(pugi::xml_node image, const Dataset& dataset) {
+    if (dataset.valueUnit.empty() && dataset.kind == ValueKind::Quantity) return;
+    setOme(image.append_child("AnnotationRef"), "ID", "Annotation:0");
+    pugi::xml_node annotation =
+        image.parent().append_child("StructuredAnnotations").append_child("MapAnnotation");
+    setOme(annotation, "ID", "Annotation:0");
+    setOme(annotation, "Namespace", omeValuesNamespace);
+    pugi::xml_node values = annotation.append_child("Value");
+    for (const auto& [key, value] : {std::pair("value_unit", dataset.valueUnit),
+                                     {"value_kind", std::string(wordOfKind(dataset.kind))}}) {
+        if (value.empty()) continue;
+        const pugi::xml_node entry = values.append_child("M");
+        setOme(entry, "K", key);
+        entry.text() = value.c_str();
+    }
 }
 
 void describePixels(pugi::xml_node pixels, const Dataset& dataset) {
-    const auto set = [](pugi::xml_node node, const std::string& name, const auto& value) {
-        node.append_attribute(name.c_str()) = fmt::format("{}", value).c_str();
-    };
     const ImageShape& shape = dataset.layout.image;
     const Geometry& geometry = dataset.geometry;
     const std::optional<LengthUnit> length = lengthUnit(geometry.unit);
     const std::string_view unit = length ? length->symbol : "reference frame";
-    set(pixels, "ID", "Pixels:0");
-    set(pixels, "DimensionOrder", "XYCZT");
-    set(pixels, "Type",
-        isFloat(shape.type) ? std::array{"float", "double"}.at(bytesOf(shape.type) / 8) : nameOf(shape.type));
-    set(pixels, "SizeC", shape.channels);
-    set(pixels, "SizeT", dataset.layout.frames);
-    if (const std::optional<double> step = timeStepOf(dataset); step && isOmeTime(dataset.timeUnit)) {
-        set(pixels, "TimeIncrement", *step);
-        set(pixels, "TimeIncrementUnit", dataset.timeUnit);
-    }
+    setOme(pixels, "ID", "Pixels:0");
+    setOme(pixels, "DimensionOrder", "XYCZT");
+    setOme(pixels, "Type",
+           isFloat(shape.type) ? std::array{"float", "double"}.at(bytesOf(shape.type) / 8)
+                               : nameOf(shape.type));
+    setOme(pixels, "SizeC", shape.channels);
+    setOme(pixels, "SizeT", dataset.layout.frames);
     const std::int64_t samples = samplesPerPage(dataset);
     for (std::int64_t index = 0; index < shape.channels / samples; ++index) {
         const pugi::xml_node channel = pixels.append_child("Channel");
-        set(channel, "ID", fmt::format("Channel:0:{}", index));
-        set(channel, "SamplesPerPixel", samples);
-        if (samples == 1) set(channel, "Name", dataset.channelNames.at(index));
+        setOme(channel, "ID", fmt::format("Channel:0:{}", index));
+        setOme(channel, "SamplesPerPixel", samples);
+        if (samples == 1) setOme(channel, "Name", dataset.channelNames.at(index));
         if (index < std::ssize(dataset.stains) && dataset.stains[index].colour)
-            set(channel, "Color", static_cast<std::int32_t>((*dataset.stains[index].colour << 8U) | 0xffU));
+            setOme(channel, "Color",
+                   static_cast<std::int32_t>((*dataset.stains[index].colour << 8U) | 0xffU));
     }
     pixels.append_child("TiffData");
-    const pugi::xml_node corner = pixels.append_child("Plane");
-    for (const char* index : {"TheZ", "TheC", "TheT"}) set(corner, index, 0);
-    if (!pixels.attribute("TimeIncrement").empty()) {
-        set(corner, "DeltaT", dataset.frameTimes.front());
-        set(corner, "DeltaTUnit", dataset.timeUnit);
-    }
+    const pugi::xml_node corner = describeFrames(pixels, dataset);
     for (int axis = 0; axis < 3; ++axis) {
         const char letter = "XYZ"[axis];
-        set(pixels, fmt::format("Size{}", letter), shape.size[axis]);
-        if (geometry.spacingAssumed) continue;
-        set(pixels, fmt::format("PhysicalSize{}", letter), geometry.spacing[axis]);
-        set(pixels, fmt::format("PhysicalSize{}Unit", letter), unit);
-        set(corner, fmt::format("Position{}", letter), geometry.origin[axis]);
-        set(corner, fmt::format("Position{}Unit", letter), unit);
+        setOme(pixels, fmt::format("Size{}", letter), shape.size[axis]);
+        if (geometry.spacingAssumed || (axis == 2 && geometry.sliceStepAssumed)) continue;
+        setOme(pixels, fmt::format("PhysicalSize{}", letter), geometry.spacing[axis]);
+        setOme(pixels, fmt::format("PhysicalSize{}Unit", letter), unit);
+        setOme(corner, fmt::format("Position{}", letter), geometry.origin[axis]);
+        setOme(corner, fmt::format("Position{}Unit", letter), unit);
     }
 }
 
@@ -75,6 +116,7 @@ std::string omeXmlOf(const Dataset& dataset) {
     image.append_attribute("ID") = "Image:0";
     image.append_attribute("Name") = dataset.name.c_str();
     describePixels(image.append_child("Pixels"), dataset);
+    annotateValues(image, dataset);
     std::ostringstream text;
     document.save(text, "", pugi::format_raw | pugi::format_skip_control_chars);
     return text.str();
@@ -87,18 +129,23 @@ void beginTiffPage(const TiffHandle& tiff, const Dataset& dataset) {
     const std::int64_t rows = std::clamp<std::int64_t>((1 << 20) / rowBytes, 1, shape.size.y);
     const int integers =
         traitsOf(shape.type).kind == ScalarKind::Signed ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+    const int grey = dataset.invertedGrey ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
     for (const auto& [tag, value] : std::initializer_list<std::pair<std::uint32_t, std::int64_t>>{
              {TIFFTAG_IMAGEWIDTH, shape.size.x},
              {TIFFTAG_IMAGELENGTH, shape.size.y},
              {TIFFTAG_SAMPLESPERPIXEL, samples},
              {TIFFTAG_BITSPERSAMPLE, 8 * bytesOf(shape.type)},
              {TIFFTAG_SAMPLEFORMAT, isFloat(shape.type) ? SAMPLEFORMAT_IEEEFP : integers},
-             {TIFFTAG_PHOTOMETRIC, samples > 1 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK},
+             {TIFFTAG_PHOTOMETRIC, samples > 2 ? PHOTOMETRIC_RGB : grey},
+             {TIFFTAG_ORIENTATION, tiffOrientationOf(dataset.geometry).value_or(1)},
+             {TIFFTAG_COMPRESSION,
+              dataset.kind == ValueKind::Quantity ? COMPRESSION_NONE : COMPRESSION_ADOBE_DEFLATE},
              {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
              {TIFFTAG_ROWSPERSTRIP, rows}})
         TIFFSetField(tiff, tag, static_cast<std::uint32_t>(value));
-    if (const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA; samples == 4)
-        TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha);
+    std::uint16_t extra = dataset.encoding.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+    if (dataset.channelNames.back() == "Z") extra = EXTRASAMPLE_UNSPECIFIED;
+    if (samples % 2 == 0) TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &extra);
 }
 
 /// Some rows of a plane, for one of its pages.
@@ -150,11 +197,18 @@ Warnings writeOmeTiff(const Dataset& dataset, const std::filesystem::path& path,
                        [&](const Piece& slab, const HostBuffer& texels) {
                            return write(slab, texels, index % pages, (index % pages) + 1);
                        });
-    return leftOut(dataset, "OME-TIFF",
-                   {.origin = !dataset.geometry.spacingAssumed,
-                    .unit = lengthUnit(dataset.geometry.unit).has_value(),
-                    .timeUnit = isOmeTime(dataset.timeUnit),
-                    .channelNames = true});
+    const Geometry& geometry = dataset.geometry;
+    const bool keepsTimes = timeUnitOf(dataset.timeUnit).has_value();
+    return leftOut(
+        dataset, "OME-TIFF",
+        {.direction = tiffOrientationOf(geometry).has_value(),
+         .origin = !geometry.spacingAssumed && (!geometry.sliceStepAssumed || geometry.origin.z == 0),
+         .unit = lengthUnit(geometry.unit).has_value(),
+         .unevenTimes = keepsTimes,
+         .timeUnit = keepsTimes,
+         .channelNames = true,
+         .valueUnit = true,
+         .singleTime = keepsTimes});
 }
 
 }  // namespace texelscope

@@ -3,6 +3,7 @@
 
 #include "core/data/VisitScalar.h"
 #include "core/io/StoredArray.h"
+#include "core/io/arrays/MissingData.h"
 #include "core/io/tiff/TiffFile.h"
 
 namespace texelscope {
@@ -30,7 +31,8 @@ public:
     PageReader(const PageStack& stack, bool keepsIndices)
         : format(stack.pages.front().format),
           expands(format.photometric == PHOTOMETRIC_PALETTE && !keepsIndices && format.samples == 1),
-          m_pages(stack.pages), m_grid(stack.shape), m_scalarBytes(bytesOf(typeOfPage(format))) {}
+          m_pages(stack.pages), m_grid(stack.shape), m_scalarBytes(bytesOf(typeOfPage(format))),
+          m_unwritten(stack.unwritten) {}
 
     std::int64_t chunkWidth() const { return format.tileWidth > 0 ? format.tileWidth : format.width; }
 
@@ -87,19 +89,30 @@ private:
                 WritableBytes out) const {
         if (format.tileWidth > 0) {
             const std::uint32_t tile = TIFFComputeTile(tiff, left, top, 0, plane);
-            // A sparse file leaves out the tiles that are all zero.
             if (TIFFGetStrileByteCount(tiff, tile) == 0)
-                std::ranges::fill(out, std::byte{0});
+                fillUnwritten(out);
             else
                 tiff.require(TIFFReadEncodedTile(tiff, tile, out.data(), std::ssize(out)) == std::ssize(out));
             return;
         }
         for (; !out.empty(); top += format.stripRows) {
             const std::int64_t bytes = std::min(format.stripRows * rowBytes(), std::ssize(out));
-            tiff.require(TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), out.data(), bytes) ==
-                         bytes);
+            const std::uint32_t strip = TIFFComputeStrip(tiff, top, plane);
+            if (TIFFGetStrileByteCount(tiff, strip) == 0)
+                fillUnwritten(out.first(bytes));
+            else
+                tiff.require(TIFFReadEncodedStrip(tiff, strip, out.data(), bytes) == bytes);
             out = out.subspan(bytes);
         }
+    }
+
+    void fillUnwritten(WritableBytes out) const {
+        std::ranges::fill(out, std::byte{0});
+        if (format.bits % 8 != 0) return;
+        visitScalar(typeOfPage(format), [&]<class T>() {
+            for (std::int64_t index = 0; index < std::ssize(out) / m_scalarBytes; ++index)
+                storeScalar<T>(out.data(), index, saturatedCast<T>(m_unwritten));
+        });
     }
 
     /// Scalars of odd sizes start at the high bit of each byte.
@@ -118,12 +131,17 @@ private:
         if (expands &&
             (format.bits > 16 || TIFFGetField(handleOn(page), TIFFTAG_COLORMAP, &red, &green, &blue) == 0))
             throw BadData("its palette is missing.");
+        // Some writers give a palette's colours in 8 bits, and not in 16.
+        const auto isWide = [&](const std::uint16_t* table) {
+            return std::ranges::max(std::span(table, 1U << format.bits)) > 255;
+        };
+        const unsigned shift = expands && std::ranges::any_of(std::array{red, green, blue}, isWide) ? 8 : 0;
         for (std::int64_t index = 0; index < std::ssize(packed) / rowBytes() * rowScalars(); ++index) {
             const unsigned value =
                 scalarAt(packed.subspan(index / rowScalars() * rowBytes()), index % rowScalars());
             if (expands)
                 for (std::int64_t at = 3 * index; const std::uint16_t* table : {red, green, blue})
-                    out[at++] = static_cast<std::byte>(table[value] >> 8U);
+                    out[at++] = static_cast<std::byte>(table[value] >> shift);
             else if (format.bits < 8)
                 out[index] = static_cast<std::byte>(value * 255 / ((1U << format.bits) - 1));
             else
@@ -134,9 +152,26 @@ private:
     std::vector<TiffPage> m_pages;
     Shape m_grid;
     int m_scalarBytes;
+    double m_unwritten;
     std::int64_t m_chunkHeight = chunkHeight();
     mutable tbb::enumerable_thread_specific<std::unique_ptr<TiffHandle>> m_handles;
 };
+
+void describeColours(Dataset& dataset, const PageStack& stack, bool keepsIndices) {
+    const PageFormat& format = stack.pages.front().format;
+    const ImageShape& image = dataset.layout.image;
+    const bool hasAlpha = format.extraSample.value_or(EXTRASAMPLE_UNSPECIFIED) != EXTRASAMPLE_UNSPECIFIED;
+    const bool isGreyPicture = stack.pages.size() == 1 && format.bits <= 8 && format.samples == 1 &&
+                               image.type == ScalarType::UInt8 && image.channels == 1 && !keepsIndices;
+    const bool samplesAreColours = format.photometric == PHOTOMETRIC_RGB ||
+                                   (format.samples == 2 && hasAlpha) ||
+                                   (format.photometric == PHOTOMETRIC_PALETTE && !keepsIndices);
+    const bool samplesAreChannels =
+        dataset.axes.ends_with('c') && image.channels >= std::max<std::int64_t>(format.samples, 2);
+    dataset.isColour = isGreyPicture || (samplesAreColours && samplesAreChannels);
+    dataset.invertedGrey = format.photometric == PHOTOMETRIC_MINISWHITE;
+    dataset.encoding.premultiplied = dataset.isColour && format.extraSample == EXTRASAMPLE_ASSOCALPHA;
+}
 
 }  // namespace
 
@@ -167,14 +202,15 @@ Dataset datasetOfStack(PageStack stack, bool named, bool keepsIndices, const Ope
     }
     const ChunkedArray array = stack.array(keepsIndices);
     const bool hasSamples = array.shape.size() > stack.shape.size() + 2;
-    if (hasSamples) std::ranges::replace(stack.letters, 'c', 'b');
-    AxisChoice axes(array.shape, stack.letters + (hasSamples ? "yxc" : "yx"), options.axes);
+    if (hasSamples && stack.pageLetters.ends_with('c')) std::ranges::replace(stack.letters, 'c', 'b');
+    AxisChoice axes(array.shape, stack.letters + stack.pageLetters.substr(0, hasSamples ? 3 : 2),
+                    options.axes);
     axes.fromFile = axes.fromFile && named;
     std::vector<Dataset> levels{axes.of(array)};
     const auto hasNextLevel = [&](const TiffPage& page) { return page.smaller.size() >= levels.size(); };
     failureOf([&] {
         while (std::ranges::all_of(stack.pages, hasNextLevel)) {
-            PageStack smaller{{}, stack.shape, stack.letters};
+            PageStack smaller{.shape = stack.shape, .unwritten = stack.unwritten};
             for (const TiffPage& page : stack.pages) smaller.pages.push_back(page.smaller[levels.size() - 1]);
             const Dataset level = axes.of(smaller.array(keepsIndices));
             pyramidOf({levels.back(), level});
@@ -182,13 +218,7 @@ Dataset datasetOfStack(PageStack stack, bool named, bool keepsIndices, const Ope
         }
     });
     Dataset dataset = levels.size() > 1 ? pyramidOf(levels) : levels.front();
-    const PageFormat& format = stack.pages.front().format;
-    const bool isGreyPicture = stack.pages.size() == 1 && format.bits <= 8 && format.samples <= 2 &&
-                               array.type == ScalarType::UInt8 && !keepsIndices;
-    dataset.isColour = isGreyPicture ||
-                       (hasSamples && axes.letters.ends_with('c') &&
-                        (format.photometric == PHOTOMETRIC_RGB || format.photometric == PHOTOMETRIC_PALETTE));
-    dataset.invertedGrey = format.photometric == PHOTOMETRIC_MINISWHITE;
+    describeColours(dataset, stack, keepsIndices);
     return dataset;
 }
 

@@ -32,6 +32,10 @@ PageFormat formatOfPage(const TiffHandle& tiff) {
     if (format.tileWidth == 0)
         format.stripRows = std::min<std::int64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, UINT32_MAX),
                                                   format.height);
+    std::uint16_t extras = 0;
+    const std::uint16_t* kinds = nullptr;
+    if (TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds) != 0 && extras > 0)
+        format.extraSample = *kinds;
     const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     if (format.photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG)
         format.photometric = PHOTOMETRIC_RGB;
@@ -44,7 +48,7 @@ PageFormat formatOfPage(const TiffHandle& tiff) {
     return format;
 }
 
-TiffPage currentPage(const TiffHandle& tiff) {
+TiffPage currentPage(const TiffHandle& tiff, bool sparse) {
     TiffPage page{
         tiff.file(),
         formatOfPage(tiff),
@@ -53,8 +57,12 @@ TiffPage currentPage(const TiffHandle& tiff) {
         TIFFIsBigEndian(tiff) != 0,
         (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0};
     const PageFormat& format = page.format;
+    if (const char* const description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+        *description == '{')
+        page.note = description;
     const auto first = static_cast<std::int64_t>(TIFFGetStrileOffset(tiff, 0));
     bool inOneRun = format.tileWidth == 0 &&
+                    tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_LSB2MSB &&
                     tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
     std::int64_t end = first;
     for (std::uint32_t piece = 0;
@@ -62,9 +70,9 @@ TiffPage currentPage(const TiffHandle& tiff) {
         const auto offset = static_cast<std::int64_t>(TIFFGetStrileOffset(tiff, piece));
         const auto bytes = static_cast<std::int64_t>(TIFFGetStrileByteCount(tiff, piece) & INT64_MAX);
         page.file->require(offset, bytes, "a page's texels");
-        if (bytes == 0 && format.tileWidth == 0)
+        if (bytes == 0 && format.tileWidth == 0 && !sparse)
             throw BadData("the file is truncated: a page has no texels. Copy or export it again.");
-        inOneRun = inOneRun && offset == std::exchange(end, offset + bytes);
+        inOneRun = inOneRun && bytes > 0 && offset == std::exchange(end, offset + bytes);
     }
     if (!inOneRun || format.bits % 8 != 0) return page;
     page.file->require(first, productOf({format.width, format.height, format.samples, format.bits / 8}),
@@ -74,39 +82,60 @@ TiffPage currentPage(const TiffHandle& tiff) {
 }
 
 /// libtiff takes a page whose link to the next is cut off for the last one.
-void requireLinkAfter(const TiffPage& page, const TiffHandle& tiff) {
+void requireLinkAfter(const TiffHandle& tiff) {
     const bool big = TIFFIsBigTIFF(tiff) != 0;
-    const auto start = static_cast<std::int64_t>(page.directory);
-    std::string count = page.file->text(start, big ? 8 : 2);
+    const auto start = static_cast<std::int64_t>(TIFFCurrentDirOffset(tiff));
+    std::string count = tiff.file()->text(start, big ? 8 : 2);
     if (TIFFIsBigEndian(tiff) == 0) std::ranges::reverse(count);
     const std::int64_t entries = qFromBigEndian<std::uint16_t>(&count[count.size() - 2]);
-    page.file->require(start, big ? 16 + (20 * entries) : 6 + (12 * entries), "a page's directory");
+    tiff.file()->require(start, big ? 16 + (20 * entries) : 6 + (12 * entries), "a page's directory");
 }
 
 bool isNextLevel(const TiffPage& page, const TiffPage& whole) {
     const PageFormat& own = page.format;
     const PageFormat& last = (whole.smaller.empty() ? whole : whole.smaller.back()).format;
     const double scale = static_cast<double>(own.width) / static_cast<double>(last.width);
-    return own.width < last.width &&
-           std::abs((scale * static_cast<double>(last.height)) - static_cast<double>(own.height)) <
-               2 + (static_cast<double>(own.height) / static_cast<double>(own.width)) &&
-           own.samples == last.samples && own.bits == last.bits && own.sampleFormat == last.sampleFormat;
+    const bool keepsShape =
+        std::abs((scale * static_cast<double>(last.height)) - static_cast<double>(own.height)) <
+        2 + (static_cast<double>(last.height) / static_cast<double>(last.width));
+    const bool keepsASide = own.width == last.width || own.height == last.height;
+    return own.width <= last.width && own.height <= last.height &&
+           own.width + own.height < last.width + last.height && (keepsShape || keepsASide) &&
+           own.photometric != PHOTOMETRIC_MASK && own.samples == last.samples && own.bits == last.bits &&
+           own.sampleFormat == last.sampleFormat;
 }
 
-/// OME-TIFF hangs a page's levels below it. They only make zooming out quicker, so damage to them is passed
-/// over.
-void addLevelsBelow(TiffPage& whole, const TiffHandle& tiff) {
+/// The pages that hang below the current one. They are listed in its tag, or each links to the next. They
+/// mostly make zooming out quicker, so damage to them is passed over.
+std::vector<TiffPage> pagesBelow(const TiffHandle& tiff, bool sparse) {
+    constexpr std::size_t most = 24;
     std::uint16_t count = 0;
     const std::uint64_t* offsets = nullptr;
-    if (TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) == 0) return;
-    failureOf([&] {
-        const TiffHandle below(tiff.file());
-        for (const std::uint64_t offset : std::span(offsets, std::min<std::size_t>(count, 24))) {
+    std::vector<TiffPage> pages;
+    if (TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) == 0) return pages;
+    for (const std::uint64_t offset : std::span(offsets, std::min<std::size_t>(count, most)))
+        failureOf([&] {
+            const TiffHandle below(tiff.file());
             below.turnTo(offset);
-            if (TiffPage level = currentPage(below); isNextLevel(level, whole))
-                whole.smaller.push_back(std::move(level));
-        }
-    });
+            pages.push_back(currentPage(below, sparse));
+            while (count == 1 && pages.size() < most && TIFFLastDirectory(below) == 0 &&
+                   TIFFReadDirectory(below) != 0)
+                pages.push_back(currentPage(below, sparse));
+        });
+    return pages;
+}
+
+/// OME-TIFF hangs a page's levels below it. TIFF/EP hangs the picture itself below its thumbnail.
+void addPagesBelow(TiffPage& whole, const TiffHandle& tiff, bool sparse) {
+    std::vector<TiffPage> pages = pagesBelow(tiff, sparse);
+    std::ranges::stable_sort(pages, std::greater(),
+                             [](const TiffPage& page) { return page.format.width + page.format.height; });
+    for (TiffPage& page : pages) {
+        if (whole.isReduced && !page.isReduced)
+            whole = std::move(page);
+        else if (isNextLevel(page, whole))
+            whole.smaller.push_back(std::move(page));
+    }
 }
 
 }  // namespace
@@ -173,11 +202,11 @@ void TiffHandle::turnTo(std::uint64_t directory) const {
         TIFFSetField(m_tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
 }
 
-std::vector<TiffPage> pagesOf(const TiffHandle& tiff) {
+std::vector<TiffPage> pagesOf(const TiffHandle& tiff, bool sparse) {
     std::vector<TiffPage> pages;
     for (std::size_t whole = 0;; tiff.require(TIFFReadDirectory(tiff) != 0)) {
-        TiffPage& page = pages.emplace_back(currentPage(tiff));
-        addLevelsBelow(page, tiff);
+        TiffPage& page = pages.emplace_back(currentPage(tiff, sparse));
+        addPagesBelow(page, tiff, sparse);
         // GDAL and libvips put the levels after their page. A thumbnail has no tiles.
         if (!page.isReduced)
             whole = pages.size() - 1;
@@ -185,8 +214,32 @@ std::vector<TiffPage> pagesOf(const TiffHandle& tiff) {
             pages[whole].smaller.push_back(page);
         if (TIFFLastDirectory(tiff) != 0) break;
     }
-    requireLinkAfter(pages.back(), tiff);
+    requireLinkAfter(tiff);
     return pages;
+}
+
+void requirePlanes(std::vector<TiffPage>& pages, std::int64_t planes) {
+    if (std::ssize(pages) < planes)
+        throw BadData(
+            fmt::format("the file is truncated: it holds {} of its {} planes. Copy or export it again.",
+                        pages.size(), planes));
+    pages.resize(planes);
+}
+
+void appendPlanesInPlace(std::vector<TiffPage>& pages, std::int64_t planes) {
+    TiffPage plane = pages.front();
+    if (pages.size() == 1 && planes > 1 && plane.run > 0) {
+        const PageFormat& format = plane.format;
+        const std::int64_t bytes = productOf({format.width, format.height, format.samples, format.bits / 8});
+        plane.file->require(plane.run, checkedProduct(bytes, planes), "the texels");
+        plane.note.clear();
+        plane.smaller.clear();
+        while (std::ssize(pages) < planes) {
+            plane.run += bytes;
+            pages.push_back(plane);
+        }
+    }
+    requirePlanes(pages, planes);
 }
 
 }  // namespace texelscope

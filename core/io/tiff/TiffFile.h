@@ -53,6 +53,8 @@ struct PageFormat {
     std::int64_t tileWidth = 0;
     std::int64_t tileHeight = 0;
     std::int64_t stripRows = 0;
+    /// What the first sample after the colours is, as the ExtraSamples tag says.
+    std::optional<std::uint16_t> extraSample;
 
     bool operator==(const PageFormat&) const = default;
 };
@@ -68,10 +70,18 @@ struct TiffPage {
     bool isReduced = false;
     /// The other levels of its pyramid.
     std::vector<TiffPage> smaller;
+    /// The page's description if that is JSON, as tifffile writes on the first page of each array.
+    std::string note;
 };
 
-/// Throws Truncated if any of them reaches beyond the file.
-std::vector<TiffPage> pagesOf(const TiffHandle& tiff);
+/// Throws Truncated if any of them reaches beyond the file, or lacks a strip and is not `sparse`.
+std::vector<TiffPage> pagesOf(const TiffHandle& tiff, bool sparse = false);
+
+/// Keeps so many pages. Throws BadData if there are fewer.
+void requirePlanes(std::vector<TiffPage>& pages, std::int64_t planes);
+/// As `requirePlanes`, for a stack that may have one directory, with the other planes straight after its
+/// texels.
+void appendPlanesInPlace(std::vector<TiffPage>& pages, std::int64_t planes);
 
 /// Pages that are alike, in C order over some leading axes, as an array of those, y, x and any samples.
 struct PageStack {
@@ -81,6 +91,10 @@ struct PageStack {
     std::vector<TiffPage> pages;
     Shape shape;
     std::string letters;
+    /// What a page's rows, columns and samples stand for.
+    std::string pageLetters = "yxc";
+    /// The number in the tiles and strips that a sparse file leaves out.
+    double unwritten = 0;
 };
 
 /// A stack as a dataset. Unless it is `named`, its letters are a guess.

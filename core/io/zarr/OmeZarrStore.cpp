@@ -7,9 +7,12 @@
 #include <fstream>
 
 #include "core/data/Pieces.h"
-#include "core/data/VisitScalar.h"
+#include "core/data/Units.h"
 #include "core/io/LeftOut.h"
 #include "core/io/Output.h"
+#include "core/io/arrays/MissingData.h"
+#include "core/io/arrays/Variables.h"
+#include "core/io/zarr/BinnedSource.h"
 #include "core/io/zarr/Zarr.h"
 #include "core/io/zarr/ZarrArray.h"
 
@@ -19,61 +22,6 @@ namespace {
 std::string textOfJson(const nlohmann::json& value) {
     return value.dump(2, ' ', true, nlohmann::json::error_handler_t::replace);
 }
-
-/// Each texel is the mean of a block of a finer level. What does not fill a block is left out.
-class BinnedSource final : public Source {
-public:
-    BinnedSource(Dataset finer, const Index3& block) : m_finer(std::move(finer)), m_block(block) {}
-
-    void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
-        // The finer level is up to eight times as large.
-        for (const Region& tile : splitIntoTiles(region, m_finer.source->grain())) {
-            const HostBuffer means(tile.texels() * m_finer.layout.image.texelBytes());
-            readMeans(subresource, tile, means.bytes());
-            copyOverlap(tile, means.bytes(), region, out);
-        }
-    }
-
-private:
-    void readMeans(const Subresource& subresource, const Region& region, WritableBytes out) const {
-        const ImageShape& shape = m_finer.layout.image;
-        const Region wide{region.begin * m_block, region.end * m_block};
-        const HostBuffer texels(wide.texels() * shape.texelBytes());
-        m_finer.source->read(subresource, wide, texels.bytes());
-        const Index3 size = region.size();
-        visitScalar(shape.type, [&]<class T>() {
-            tbb::parallel_for(std::int64_t{0}, size.y * size.z, [&](std::int64_t row) {
-                std::vector<double> sums(size.x * shape.channels);
-                for (std::int64_t part = 0; part < m_block.product(); ++part) {
-                    const Index3 within{part % m_block.x, part / m_block.x % m_block.y,
-                                        part / m_block.x / m_block.y};
-                    const std::int64_t first = wide.offsetOf(
-                        wide.begin + (Index3{0, row % size.y, row / size.y} * m_block) + within);
-                    for (std::int64_t x = 0; x < size.x; ++x)
-                        for (std::int64_t channel = 0; channel < shape.channels; ++channel)
-                            sums[(x * shape.channels) + channel] += static_cast<double>(loadScalar<T>(
-                                texels.data(), ((first + (x * m_block.x)) * shape.channels) + channel));
-                }
-                for (std::int64_t index = row * std::ssize(sums); const double sum : sums)
-                    storeScalar<T>(out.data(), index++, meanAs<T>(sum));
-            });
-        });
-    }
-
-    template <class T>
-    Arithmetic<T> meanAs(double sum) const {
-        const double mean = sum / static_cast<double>(m_block.product());
-        if constexpr (std::is_integral_v<T>)
-            return std::rint(mean) >= static_cast<double>(std::numeric_limits<T>::max())
-                       ? std::numeric_limits<T>::max()
-                       : static_cast<T>(std::rint(mean));
-        else
-            return static_cast<Arithmetic<T>>(mean);
-    }
-
-    Dataset m_finer;
-    Index3 m_block;
-};
 
 /// One channel of a chunk, out of a slab that holds it, and packed.
 std::string packedChunk(const ImageShape& shape, Bytes slabTexels, const Region& slab, const Region& chunk,
@@ -106,19 +54,59 @@ Index3 nextBlock(const Index3& size, const Real3& spacing) {
     return block;
 }
 
-nlohmann::json omeroOf(const Dataset& dataset) {
+/// Whether there is anything to say under "omero", which demands a window for each channel.
+bool describesChannels(const Dataset& dataset) {
+    return dataset.layout.image.channels > 1 || dataset.window || dataset.channelNames.front() != "value" ||
+           std::ranges::any_of(dataset.stains,
+                               [](const Stain& stain) { return stain.colour || stain.window; });
+}
+
+void widenToFinite(std::vector<ValueRange>& ranges, ScalarType type, Bytes texels) {
+    visitScalar(type, [&]<class T>() {
+        const std::int64_t channels = std::ssize(ranges);
+        tbb::parallel_for(std::int64_t{0}, channels, [&](std::int64_t channel) {
+            ValueRange range = ranges[channel];
+            for (std::int64_t index = channel; index < std::ssize(texels) / bytesOf(type); index += channels)
+                if (const auto value = static_cast<double>(loadScalar<T>(texels.data(), index));
+                    std::isfinite(value))
+                    range = {std::min(range.low, value), std::max(range.high, value)};
+            ranges[channel] = range;
+        });
+    });
+}
+
+nlohmann::json omeroOf(const Dataset& dataset, std::span<const ValueRange> ranges) {
+    const ScalarType type = dataset.layout.image.type;
     nlohmann::json channels = nlohmann::json::array();
-    for (std::size_t channel = 0; const std::string& name : dataset.channelNames) {
+    for (std::size_t channel = 0; channel < dataset.channelNames.size(); ++channel) {
         const Stain stain = channel < dataset.stains.size() ? dataset.stains[channel] : Stain();
+        ValueRange range = isFloat(type) ? ValueRange() : rangeOfType(type);
+        if (channel < ranges.size() && ranges[channel].width() > 0 && !dataset.isColour)
+            range = ranges[channel];
+        const ValueRange window = stain.window.value_or(dataset.window.value_or(range));
         channels.push_back(
-            {{"label", name},
-             {"color", fmt::format("{:06X}", stain.colour.value_or(usualStainColour(dataset, channel++)))},
-             {"active", true}});
-        if (const auto window = stain.window ? stain.window : dataset.window)
-            channels.back()["window"] = {
-                {"start", window->low}, {"end", window->high}, {"min", window->low}, {"max", window->high}};
+            {{"label", dataset.channelNames[channel]},
+             {"color", fmt::format("{:06X}", stain.colour.value_or(usualStainColour(dataset, channel)))},
+             {"active", true},
+             {"window",
+              {{"start", window.low},
+               {"end", window.high},
+               {"min", std::min(range.low, window.low)},
+               {"max", std::max(range.high, window.high)}}}});
     }
     return {{"channels", channels}};
+}
+
+/// An axis whose step is a guess has no unit.
+nlohmann::json omeZarrAxesOf(const Dataset& dataset) {
+    nlohmann::json axes{{{"name", "t"}, {"type", "time"}}, {{"name", "c"}, {"type", "channel"}}};
+    if (const std::optional<TimeUnit> time = timeUnitOf(dataset.timeUnit)) axes[0]["unit"] = time->name;
+    const std::optional<LengthUnit> unit = lengthUnit(dataset.geometry.unit);
+    for (const std::string name : {"z", "y", "x"}) {
+        axes.push_back({{"name", name}, {"type", "space"}});
+        if (unit && !(name == "z" && dataset.geometry.sliceStepAssumed)) axes.back()["unit"] = unit->name;
+    }
+    return axes;
 }
 
 }  // namespace
@@ -174,10 +162,11 @@ nlohmann::json OmeZarrStore::descriptionOf(const Level& level) const {
 
 Dataset OmeZarrStore::sourceOf(std::int64_t level) const {
     if (level == 0) return m_dataset;
-    const Dataset finer =
-        zarrArray(m_folder / std::to_string(level - 1), descriptionOf(m_levels[level - 1])).dataset("tczyx");
-    return {.layout = {m_levels[level].shape},
-            .source = std::make_shared<BinnedSource>(finer, m_levels[level].block)};
+    Dataset finer =
+        zarrArray(m_folder / std::to_string(level - 1), descriptionOf(m_levels[level - 1]), std::nullopt)
+            .dataset("tczyx");
+    finer.kind = m_dataset.kind;
+    return {.layout = {m_levels[level].shape}, .source = binnedSource(finer, m_levels[level].block)};
 }
 
 void OmeZarrStore::writeFile(const std::filesystem::path& name, std::string_view content) const {
@@ -196,7 +185,7 @@ void OmeZarrStore::writeFile(const std::filesystem::path& name, std::string_view
     if (!file) failToWrite();
 }
 
-void OmeZarrStore::write(std::span<const Piece> blocks, const Task& task) const {
+std::vector<ValueRange> OmeZarrStore::write(std::span<const Piece> blocks, const Task& task) const {
     const std::int64_t level = blocks.front().image.level;
     const Dataset source = sourceOf(level);
     const ImageShape& shape = source.layout.image;
@@ -208,8 +197,10 @@ void OmeZarrStore::write(std::span<const Piece> blocks, const Task& task) const 
         for (const Region& brick : splitIntoTiles(block.region, brickFor(part, 0, chunk)))
             bricks.push_back({{block.image.frame}, brick});
     }
+    std::vector<ValueRange> ranges(shape.channels, {HUGE_VAL, -HUGE_VAL});
     readPieces(source, bricks, task, [&](const Piece& brick, const HostBuffer& texels) {
         task.report(&brick - bricks.data(), std::ssize(bricks));
+        if (level == 0 && describesChannels(m_dataset)) widenToFinite(ranges, shape.type, texels.bytes());
         const std::vector<Region> chunks = splitIntoTiles(brick.region, chunk);
         tbb::parallel_for(std::int64_t{0}, std::ssize(chunks) * shape.channels, [&](std::int64_t index) {
             const std::int64_t channel = index % shape.channels;
@@ -220,9 +211,10 @@ void OmeZarrStore::write(std::span<const Piece> blocks, const Task& task) const 
         });
         return true;
     });
+    return ranges;
 }
 
-Warnings OmeZarrStore::describe() const {
+Warnings OmeZarrStore::describe(std::span<const ValueRange> ranges) const {
     const Dataset& dataset = m_dataset;
     nlohmann::json levels = nlohmann::json::array();
     for (const Level& level : m_levels) {
@@ -240,34 +232,35 @@ Warnings OmeZarrStore::describe() const {
                   origin.x}}}}}});
     }
 
-    const std::optional<LengthUnit> unit = lengthUnit(dataset.geometry.unit);
-    const auto* const time =
-        std::ranges::find(timeUnitNames, dataset.timeUnit, [](const auto& pair) { return pair.first; });
-    nlohmann::json axes{{{"name", "t"}, {"type", "time"}}, {{"name", "c"}, {"type", "channel"}}};
-    if (time != timeUnitNames.end()) axes[0]["unit"] = time->second;
-    for (const char* name : {"z", "y", "x"}) {
-        axes.push_back({{"name", name}, {"type", "space"}});
-        if (unit) axes.back()["unit"] = unit->name;
-    }
+    const bool isQuantity = dataset.kind == ValueKind::Quantity;
+    nlohmann::json image{{"version", "0.4"},
+                         {"name", dataset.name},
+                         {"type", isQuantity ? "local_mean" : "mode"},
+                         {"axes", omeZarrAxesOf(dataset)},
+                         {"datasets", levels}};
+    if (!dataset.valueUnit.empty()) image["metadata"]["value_unit"] = dataset.valueUnit;
+    if (!isQuantity) image["metadata"][valueKindAttribute] = wordOfKind(dataset.kind);
+    nlohmann::json attributes{{"multiscales", nlohmann::json::array({image})}};
+    if (describesChannels(dataset)) attributes["omero"] = omeroOf(dataset, ranges);
+    if (!isQuantity && !isFloat(dataset.layout.image.type)) attributes["image-label"] = {{"version", "0.4"}};
     writeFile(".zgroup", textOfJson({{"zarr_format", 2}}));
-    writeFile(".zattrs", textOfJson({{"multiscales", nlohmann::json::array({{{"version", "0.4"},
-                                                                             {"name", dataset.name},
-                                                                             {"type", "local_mean"},
-                                                                             {"axes", axes},
-                                                                             {"datasets", levels}}})},
-                                     {"omero", omeroOf(dataset)}}));
+    writeFile(".zattrs", textOfJson(attributes));
     return leftOut(dataset, "OME-Zarr",
                    {.origin = true,
-                    .unit = unit.has_value(),
-                    .timeUnit = time != timeUnitNames.end(),
-                    .channelNames = true});
+                    .unit = lengthUnit(dataset.geometry.unit).has_value(),
+                    .timeUnit = timeUnitOf(dataset.timeUnit).has_value(),
+                    .channelNames = true,
+                    .valueUnit = true,
+                    .singleTime = true});
 }
 
 Warnings writeOmeZarr(const Dataset& dataset, const std::filesystem::path& folder, const Task& task) {
     const OmeZarrStore store(dataset, folder, false);
-    Warnings warnings = store.describe();
-    for (std::int64_t level = 0; level < store.levels(); ++level)
-        store.write(store.blocksOf(level, dataset.layout.image.size), task);
+    const auto writeLevel = [&](std::int64_t level) {
+        return store.write(store.blocksOf(level, dataset.layout.image.size), task);
+    };
+    Warnings warnings = store.describe(writeLevel(0));
+    for (std::int64_t level = 1; level < store.levels(); ++level) writeLevel(level);
     return warnings;
 }
 

@@ -21,10 +21,12 @@ public:
     /// Cuts a level into boxes of whole chunks, which are at least as large as `size`.
     std::vector<Piece> blocksOf(std::int64_t level, const Index3& size) const;
 
-    /// Writes everything but the chunks, and returns warnings about what that leaves out.
-    std::vector<std::string> describe() const;
+    /// Writes everything but the chunks, and returns warnings about what that leaves out. Without the
+    /// `ranges` of the channels' values, those of the type stand in for them.
+    std::vector<std::string> describe(std::span<const ValueRange> ranges = {}) const;
     /// Blocks of one level. Each level is made from the one before, which must have been written.
-    void write(std::span<const Piece> blocks, const Task& task) const;
+    /// For level 0, returns the ranges that `describe` needs, as far as these blocks go.
+    std::vector<ValueRange> write(std::span<const Piece> blocks, const Task& task) const;
 
 private:
     struct Level {
