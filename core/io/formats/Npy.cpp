@@ -1,6 +1,7 @@
 #include "core/io/formats/Npy.h"
 
 #include "core/data/Text.h"
+#include "core/io/LeftOut.h"
 #include "core/io/Output.h"
 #include "core/io/StoredArray.h"
 #include "core/io/formats/Formats.h"
@@ -79,9 +80,20 @@ Warnings writeNpy(const Dataset& dataset, Output& output) {
     output.write(dictionary);
     output.writeTexels(dataset);
 
-    Warnings warnings;
+    // The warnings below speak for the geometry and the times.
+    Warnings warnings = leftOut(dataset, "NPY",
+                                {.direction = true,
+                                 .origin = true,
+                                 .unit = true,
+                                 .unevenSteps = true,
+                                 .unevenTimes = true,
+                                 .timeUnit = true,
+                                 .singleTime = true,
+                                 .calendar = true});
     if (dataset.geometry != Geometry())
         warnings.emplace_back("NPY holds no spacing, origin or orientation. NRRD would keep them.");
+    if (!dataset.frameTimes.empty())
+        warnings.emplace_back("NPY holds no times of frames. NetCDF would keep them.");
     if (guessAxes(shape) != letters)
         warnings.push_back(
             fmt::format("NPY does not name its axes. Open this file with --axes {}.", letters));
