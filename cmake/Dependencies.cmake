@@ -11,7 +11,7 @@ find_package(TBB REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Packaged REQUIRED IMPORTED_TARGET
-    blosc libexif libisal liblz4 liblzf liblzma libopenjp2 libtiff-4 libwebp libwebpdemux libzstd minizip pugixml stb)
+    blosc libexif libisal liblz4 liblzf liblzma libopenjp2 libtiff-4 libwebp libwebpdemux libzstd minizip pugixml)
 find_library(ASTCENC_LIBRARY astcenc REQUIRED)
 
 # Debian's CMake package for NIfTI names files that it does not ship.

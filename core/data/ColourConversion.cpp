@@ -2,6 +2,7 @@
 
 #include "core/data/ChannelGroups.h"
 #include "core/data/Conversion.h"
+#include "core/data/Primaries.h"
 #include "core/data/VisitScalar.h"
 
 #include <tbb/parallel_for.h>
@@ -9,12 +10,19 @@
 namespace texelscope {
 namespace {
 
+/// Linear light that is encoded as sRGB also takes the primaries of sRGB.
+bool changesPrimaries(const Dataset& picture, const ColourEncoding& from, const ColourEncoding& to) {
+    return picture.encoding.primaries && from.linearLight && !to.linearLight;
+}
+
 class RecolouredSource final : public Source {
 public:
     RecolouredSource(const Dataset& picture, const ColourEncoding& from, const ColourEncoding& to)
         : m_values(converted(picture, ScalarType::Float64)), m_from(from), m_to(to) {
         if (const std::vector<ChannelGroup> groups = channelGroups(picture); !groups.empty())
             m_group = groups.front();
+        if (changesPrimaries(picture, from, to) && m_group.colour.size() == 3)
+            m_toRec709 = toRec709(*picture.encoding.primaries);
     }
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
@@ -31,6 +39,13 @@ private:
     void recolour(std::byte* texel) const {
         const double alpha = m_group.alpha ? loadScalar<double>(texel, *m_group.alpha) / m_from.white : 1;
         if (m_group.alpha) storeScalar(texel, *m_group.alpha, alpha * m_to.white);
+        if (m_toRec709) {
+            Real3 colour;
+            for (int index = 0; index < 3; ++index)
+                colour[index] = loadScalar<double>(texel, m_group.colour[index]);
+            colour = (*m_toRec709)(colour);
+            for (int index = 0; index < 3; ++index) storeScalar(texel, m_group.colour[index], colour[index]);
+        }
         // Alpha multiplies the numbers as they are encoded, so it comes off for a change of encoding.
         const bool changesAlpha =
             m_from.premultiplied != m_to.premultiplied || m_from.linearLight != m_to.linearLight;
@@ -48,6 +63,7 @@ private:
     ColourEncoding m_from;
     ColourEncoding m_to;
     ChannelGroup m_group{.colour = {0}};
+    std::optional<Transform> m_toRec709;
 };
 
 }  // namespace
@@ -67,6 +83,7 @@ Dataset recoloured(const Dataset& picture, const ColourEncoding& from, const Col
     result.encoding.srgb = !to.linearLight && (from.linearLight || picture.encoding.srgb);
     result.encoding.linearLight = to.linearLight;
     result.encoding.premultiplied = to.premultiplied;
+    if (changesPrimaries(picture, from, to)) result.encoding.primaries.reset();
     return result;
 }
 

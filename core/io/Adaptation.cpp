@@ -30,10 +30,15 @@ bool keepsScaling(const Writer& writer, const Dataset& dataset, const SaveOption
            writer.holdsScaling(dataset);
 }
 
+bool holdsOwnType(const Writer& writer, const Dataset& dataset) {
+    return writer.holdsType(dataset.valueType()) ||
+           (writer.holdsEachChannel && writer.holdsEachChannel(dataset));
+}
+
 ScalarType typeToWrite(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {
     if (keepsScaling(writer, dataset, options)) return dataset.layout.image.type;
     const ScalarType own = dataset.valueType();
-    if (options.type || writer.holdsType(own)) return options.type.value_or(own);
+    if (options.type || holdsOwnType(writer, dataset)) return options.type.value_or(own);
     if (bytesOf(own) <= 2 && writer.holdsType(ScalarType::Float32)) return ScalarType::Float32;
     if (options.typeBeforeFiltering && writer.holdsType(*options.typeBeforeFiltering))
         return *options.typeBeforeFiltering;
@@ -45,15 +50,19 @@ ScalarType typeToWrite(const Writer& writer, const Dataset& dataset, const SaveO
 std::pair<ColourEncoding, ColourEncoding> encodingsFor(const Writer& writer, const Dataset& dataset,
                                                        const SaveOptions& options, ScalarType type) {
     const bool isLinearFormat = writer.colours == Writer::Colours::LinearLight;
-    if (!keepsLook(writer, dataset, options) || (!isFloat(type) && bytesOf(type) > 2) ||
-        (type == dataset.valueType() && !isLinearFormat))
-        return {};
     const Encoding& encoding = dataset.encoding;
+    const bool dividesByAlpha = writer.colours == Writer::Colours::Srgb && encoding.premultiplied;
+    if (!keepsLook(writer, dataset, options) || (!isFloat(type) && bytesOf(type) > 2) ||
+        (type == dataset.valueType() && !isLinearFormat && !dividesByAlpha))
+        return {};
     const ScalarType own = colourTypeOf(dataset, options);
     const ColourEncoding from{whiteOf(own), encoding.linearLight, encoding.premultiplied};
-    if (isFloat(own) && isFloat(type)) return {};
+    // Packed texels, such as 565, are read as floats but encoded as integers are.
+    const bool isPacked = isFloat(own) && encoding.name.find("UNORM") != std::string::npos;
+    if (isFloat(own) && isFloat(type))
+        return {from, isPacked && isLinearFormat ? ColourEncoding{1, true, true} : from};
 
-    ColourEncoding to{whiteOf(type), from.linearLight, from.premultiplied};
+    ColourEncoding to{whiteOf(type), from.linearLight, from.premultiplied && !dividesByAlpha};
     // Signed texels are directions, and have no sRGB encoding.
     const bool isSigned =
         traitsOf(own).kind == ScalarKind::Signed || traitsOf(type).kind == ScalarKind::Signed;
@@ -82,7 +91,7 @@ std::string objectionOf(const Writer& writer, const Dataset& dataset, const Save
     if (std::string objection = writer.statesEvenSpacing ? unevenObjection(dataset) : ""; !objection.empty())
         return objection;
     const ScalarType type = typeToWrite(writer, dataset, options);
-    if (writer.holdsType(type)) return {};
+    if (type == dataset.valueType() ? holdsOwnType(writer, dataset) : writer.holdsType(type)) return {};
     std::vector<std::string_view> names;
     for (const ScalarTraits& traits : scalarTypes)
         if (writer.holdsType(traits.type)) names.push_back(traits.name);
@@ -117,10 +126,12 @@ void Adaptation::convert(const Writer& writer, const SaveOptions& options) {
             return fmt::format("{}0 to {}", namesCurve ? curve : "", encoding.white);
         };
         const bool changesCurve = from.linearLight != to.linearLight;
-        m_warnings.push_back(
-            fmt::format("To keep the picture's look, its colours went from {} to {}. --keep-values "
-                        "keeps the numbers.",
-                        describe(from, changesCurve), describe(to, changesCurve)));
+        const std::string change =
+            !changesCurve && from.white == to.white
+                ? "were divided by their alpha"
+                : fmt::format("went from {} to {}", describe(from, changesCurve), describe(to, changesCurve));
+        m_warnings.push_back(fmt::format(
+            "To keep the picture's look, its colours {}. --keep-values keeps the numbers.", change));
         m_dataset = recoloured(m_dataset, from, to);
     } else if (!options.type && type != own) {
         m_warnings.push_back(fmt::format("This format cannot hold {}, so the values were {} to {}.",

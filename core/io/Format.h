@@ -87,6 +87,9 @@ struct Writer {
     /// gives.
     std::function<std::vector<std::string>(const std::filesystem::path&, std::span<const Dataset>)>
         furtherContent;
+    /// For a format whose channels each have a type: whether it can hold a dataset whose common type it
+    /// lacks.
+    std::function<bool(const Dataset&)> holdsEachChannel;
 };
 
 struct Format {

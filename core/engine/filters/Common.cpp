@@ -47,7 +47,9 @@ void describeAsFloats(const Step& /*step*/, Dataset& dataset) {
     dataset.layout.image.type = ScalarType::Float32;
     dataset.rescale = {};
     dataset.encoding = {.linearLight = dataset.encoding.linearLight,
-                        .premultiplied = dataset.encoding.premultiplied};
+                        .premultiplied = dataset.encoding.premultiplied,
+                        .primaries = dataset.encoding.primaries,
+                        .fields = dataset.encoding.fields};
 }
 
 void describeAsStored(const Step& /*step*/, Dataset& dataset) {

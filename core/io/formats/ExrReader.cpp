@@ -4,14 +4,13 @@
 #include "core/io/formats/Exr.h"
 #include "core/io/formats/Formats.h"
 
-#include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputPart.h>
-#include <ImfIntAttribute.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
+#include <ImfRgbaFile.h>
+#include <ImfRgbaYca.h>
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
 #include <ImfTiledInputPart.h>
@@ -61,41 +60,6 @@ private:
     std::int64_t m_position = 0;
     bool m_cutShort = false;
 };
-
-struct ExrChannel {
-    std::string name;
-    Imf::Channel format;
-};
-
-/// Layer by layer, with R, G, B and A first in each.
-std::vector<ExrChannel> orderedChannels(const Imf::Header& header) {
-    std::vector<ExrChannel> channels;
-    for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry)
-        channels.push_back({entry.name(), entry.channel()});
-    std::ranges::sort(channels, {}, [](const ExrChannel& channel) {
-        constexpr std::array<std::string_view, 10> usual{"r",    "red", "g", "green", "b",
-                                                         "blue", "x",   "y", "a",     "alpha"};
-        const std::string layer = channel.name.substr(0, channel.name.rfind('.') + 1);
-        return std::tuple(
-            layer, std::ranges::find(usual, lowercased(channel.name.substr(layer.size()))) - usual.begin(),
-            channel.name);
-    });
-    return channels;
-}
-
-ScalarType scalarOf(Imf::PixelType type) {
-    return std::array{ScalarType::UInt32, ScalarType::Float16, ScalarType::Float32}.at(type);
-}
-
-ScalarType commonType(const std::vector<ExrChannel>& channels) {
-    const auto count = [&](Imf::PixelType type) {
-        return std::ranges::count(channels, type,
-                                  [](const ExrChannel& channel) { return channel.format.type; });
-    };
-    if (count(channels.front().format.type) == std::ssize(channels))
-        return scalarOf(channels.front().format.type);
-    return count(Imf::UINT) > 0 ? ScalarType::Float64 : ScalarType::Float32;
-}
 
 /// Copies a channel that was read by itself into its place, widening its type and repeating its subsampled
 /// values.
@@ -151,6 +115,63 @@ void decodeExrLevel(Imf::MultiPartInputFile& parts, int part, int level, const I
             spread(planes[index], channels[index].format, shape, static_cast<std::int64_t>(index), out);
 }
 
+/// Turns RY, Y and BY into R, G and B in their place, from the channel `first` on.
+void coloursFromChroma(const Imf::Header& header, const ImageShape& shape, std::int64_t first,
+                       WritableBytes out) {
+    const Imath::V3f weights = Imf::RgbaYca::computeYw(
+        Imf::hasChromaticities(header) ? Imf::chromaticities(header) : Imf::Chromaticities());
+    visitScalar(shape.type, [&]<class T>() {
+        for (std::int64_t at = first; at < shape.size.product() * shape.channels; at += shape.channels) {
+            const auto load = [&](int offset) {
+                return static_cast<float>(loadScalar<T>(out.data(), at + offset));
+            };
+            const float red = (load(0) + 1) * load(1);
+            const float blue = (load(2) + 1) * load(1);
+            const float green = (load(1) - (red * weights.x) - (blue * weights.z)) / weights.y;
+            for (std::int64_t next = at; const float value : {red, green, blue})
+                storeScalar<T>(out.data(), next++, static_cast<Arithmetic<T>>(value));
+        }
+    });
+}
+
+/// Has the library rebuild a layer's colours, with its filter for chroma of half the resolution.
+void readFilteredChroma(Imf::IStream& stream, const std::string& layer, const ImageShape& shape,
+                        std::int64_t first, WritableBytes out) {
+    stream.seekg(0);
+    Imf::RgbaInputFile file(stream, layer);
+    const Imath::Box2i window = file.dataWindow();
+    if (window.size() != Imath::V2i(shape.size.x - 1, shape.size.y - 1)) failAsChanged();
+    std::vector<Imf::Rgba> row(shape.size.x);
+    file.setFrameBuffer(row.data() - window.min.x, 1, 0);
+    visitScalar(shape.type, [&]<class T>() {
+        for (std::int64_t y = 0, at = first; y < shape.size.y; ++y) {
+            file.readPixels(window.min.y + static_cast<int>(y));
+            for (const Imf::Rgba& texel : row) {
+                for (std::int64_t next = at; const float value : {texel.r, texel.g, texel.b})
+                    storeScalar<T>(out.data(), next++, static_cast<Arithmetic<T>>(value));
+                at += shape.channels;
+            }
+        }
+    });
+}
+
+void rebuildExrColours(Imf::IStream& stream, const Imf::Header& header, int part, const ImageShape& shape,
+                       WritableBytes out) {
+    const std::vector<ExrChannel> channels = orderedChannels(header);
+    for (std::int64_t index = 0; index < std::ssize(channels); ++index) {
+        const auto& [name, format, shownName] = channels[index];
+        if (shownName == name || !name.ends_with("RY")) continue;
+        // The library's filter reads only a file's first part.
+        const Imf::Channel halved(Imf::HALF, 2, 2, format.pLinear);
+        if (part == 0 && format == halved && channels.at(index + 2).format == halved &&
+            channels.at(index + 1).format.xSampling == 1)
+            readFilteredChroma(stream, name.substr(0, std::max<std::size_t>(name.size(), 3) - 3), shape,
+                               index, out);
+        else
+            coloursFromChroma(header, shape, index, out);
+    }
+}
+
 /// Some levels of one part, each decoded when it is first read.
 class ExrSource final : public Source {
 public:
@@ -163,11 +184,13 @@ public:
                 shape.bytes(), [=, window = header.dataWindow(),
                                 channels = header.channels()](WritableBytes out, const Task& task) {
                     startExrThreads();
-                    ExrInput(file).use([&](Imf::MultiPartInputFile& parts) {
+                    ExrInput input(file);
+                    input.use([&](Imf::MultiPartInputFile& parts) {
                         if (part >= parts.parts() || parts.header(part).dataWindow() != window ||
                             !(parts.header(part).channels() == channels))
                             failAsChanged();
                         decodeExrLevel(parts, part, firstLevel + level, shape, out, task);
+                        rebuildExrColours(input, parts.header(part), part, shape, out);
                     });
                 }));
         }
@@ -188,27 +211,6 @@ private:
     std::vector<SharedBytes> m_levels;
 };
 
-std::vector<MetadataEntry> exrMetadata(const Imf::Header& header) {
-    constexpr std::array compressions{"none",  "RLE", "ZIPS", "ZIP",  "PIZ",
-                                      "PXR24", "B44", "B44A", "DWAA", "DWAB"};
-    std::vector<MetadataEntry> metadata{{"compression", compressions.at(std::min<std::size_t>(
-                                                            header.compression(), compressions.size() - 1))}};
-    for (auto entry = header.begin(); entry != header.end(); ++entry) {
-        const std::string key = entry.name();
-        if (const auto* text = header.findTypedAttribute<Imf::StringAttribute>(key))
-            metadata.push_back({key, text->value(), key != "name" && key != "type"});
-        if (const auto* whole = header.findTypedAttribute<Imf::IntAttribute>(key))
-            metadata.push_back({key, std::to_string(whole->value())});
-        if (const auto* real = header.findTypedAttribute<Imf::FloatAttribute>(key))
-            metadata.push_back({key, toText(real->value())});
-        if (const auto* box = header.findTypedAttribute<Imf::Box2iAttribute>(key))
-            metadata.push_back(
-                {key, fmt::format("({}, {}) to ({}, {})", box->value().min.x, box->value().min.y,
-                                  box->value().max.x, box->value().max.y)});
-    }
-    return metadata;
-}
-
 std::vector<Index3> levelSizes(Imf::MultiPartInputFile& parts, int part) {
     const Imath::Box2i& window = parts.header(part).dataWindow();
     if (!parts.header(part).hasTileDescription())
@@ -227,22 +229,17 @@ std::vector<Index3> levelSizes(Imf::MultiPartInputFile& parts, int part) {
 void addPart(std::vector<Dataset>& datasets, const SharedFile& file, Imf::MultiPartInputFile& parts,
              int part) {
     const Imf::Header& header = parts.header(part);
-    const std::vector<ExrChannel> channels = orderedChannels(header);
-    if (channels.empty()) throw BadData("it has no channels.");
-    Dataset dataset{.name = parts.parts() > 1 ? header.name() : "",
-                    .encoding = {.linearLight = true, .premultiplied = true},
-                    .metadata = exrMetadata(header)};
-    for (const ExrChannel& channel : channels) dataset.channelNames.push_back(channel.name);
-    dataset.isColour = commonType(channels) != ScalarType::UInt32 &&
-                       std::ranges::count(std::array{"r", "red", "y"},
-                                          lowercased(splitAt(channels.front().name, ".").back())) > 0;
-    dataset.geometry.origin = {static_cast<double>(header.dataWindow().min.x),
-                               static_cast<double>(header.dataWindow().min.y), 0};
+    Dataset dataset = describeExrPart(header);
+    if (parts.parts() > 1) dataset.name = header.name();
+    if (header.hasTileDescription() && header.tileDescription().mode == Imf::RIPMAP_LEVELS)
+        dataset.warnings.emplace_back(
+            "It is a ripmap, and only the levels that shrink both axes alike are read.");
 
     const std::vector<Index3> sizes = levelSizes(parts, part);
     for (int first = 0; first < std::ssize(sizes); first += static_cast<int>(datasets.back().layout.levels)) {
         Dataset& chain = datasets.emplace_back(dataset);
-        Layout& layout = chain.layout = {{sizes[first], std::ssize(channels), commonType(channels)}};
+        Layout& layout = chain.layout;
+        layout.image.size = sizes[first];
         while (first + layout.levels < std::ssize(sizes) &&
                layout.imageAt(layout.levels).size == sizes[first + layout.levels])
             ++layout.levels;
@@ -283,15 +280,7 @@ Format exrFormat() {
         .extensions = {"exr"},
         .recognises = [](const SharedFile&, std::string_view head) { return head.starts_with("v/1\x01"); },
         .open = openExr,
-        .writer = Writer{.extensions = {"exr"},
-                         .holdsType =
-                             [](ScalarType type) {
-                                 return type == ScalarType::Float16 || type == ScalarType::Float32 ||
-                                        type == ScalarType::UInt32;
-                             },
-                         .write = writeExr,
-                         .holdsFacesAndLevels = true,
-                         .colours = Writer::Colours::LinearLight},
+        .writer = exrWriter(),
         .prefersFirst = true,
     };
 }

@@ -1,19 +1,23 @@
+#include "core/data/Conversion.h"
 #include "core/data/HostBudget.h"
+#include "core/data/Text.h"
+#include "core/data/VisitScalar.h"
 #include "core/io/Output.h"
 #include "core/io/formats/Exr.h"
+#include "core/io/pictures/PictureLosses.h"
+#include "core/io/pictures/Tags.h"
+#include "core/io/pictures/Upright.h"
 
-#include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfMultiPartOutputFile.h>
 #include <ImfOutputPart.h>
 #include <ImfPartType.h>
-#include <ImfStringAttribute.h>
+#include <ImfStandardAttributes.h>
 #include <ImfTiledOutputPart.h>
 #include <fmt/core.h>
 
-#include <bit>
+#include <algorithm>
 #include <set>
 
 namespace texelscope {
@@ -44,25 +48,33 @@ private:
     std::exception_ptr m_failure;
 };
 
-/// One picture of the dataset.
+/// One picture of a dataset.
 struct ExrPart {
+    std::size_t dataset = 0;
     Subresource subresource;
     std::int64_t z = 0;
     std::string name;
 };
 
-std::vector<ExrPart> exrParts(const Layout& layout) {
+std::string exrPartName(std::string name, const Layout& layout, const Subresource& subresource,
+                        std::int64_t z) {
+    for (const auto& [noun, index, count] : {std::tuple("layer", subresource.layer, layout.layers),
+                                             {"frame", subresource.frame, layout.frames},
+                                             {"face", subresource.face, layout.faces},
+                                             {"z", z, layout.image.size.z}})
+        if (count > 1) name += fmt::format("{}{}{}", name.empty() ? "" : "_", noun, index);
+    return name;
+}
+
+std::vector<ExrPart> exrParts(std::span<const Dataset> datasets) {
     std::vector<ExrPart> parts;
-    for (const Subresource& subresource : layout.subresources())
-        for (std::int64_t z = 0; z < layout.image.size.z && subresource.level == 0; ++z) {
-            std::string name;
-            for (const auto& [noun, index, count] : {std::tuple("layer", subresource.layer, layout.layers),
-                                                     {"frame", subresource.frame, layout.frames},
-                                                     {"face", subresource.face, layout.faces},
-                                                     {"z", z, layout.image.size.z}})
-                if (count > 1) name += fmt::format("{}{}{}", name.empty() ? "" : "_", noun, index);
-            parts.push_back({subresource, z, name});
-        }
+    for (std::size_t index = 0; index < datasets.size(); ++index) {
+        const Layout& layout = datasets[index].layout;
+        const std::string name = datasets.size() > 1 ? datasets[index].name : "";
+        for (const Subresource& subresource : layout.subresources())
+            for (std::int64_t z = 0; z < layout.image.size.z && subresource.level == 0; ++z)
+                parts.push_back({index, subresource, z, exrPartName(name, layout, subresource, z)});
+    }
     return parts;
 }
 
@@ -81,25 +93,127 @@ Imf::PixelType pixelTypeOf(ScalarType type) {
     return type == ScalarType::Float16 ? Imf::HALF : Imf::FLOAT;
 }
 
-Imf::Header exrHeader(const Dataset& dataset, bool mipmapped) {
-    const auto size = dataset.layout.image.size.as<int>();
-    Imf::Header header(size.x, size.y);
-    // An origin that is counted in texels is a data window's.
-    const Real3& origin = dataset.geometry.origin;
-    if (dataset.geometry.spacingAssumed && std::abs(origin.x) + std::abs(origin.y) < 1e6) {
-        const Imath::V2i corner(static_cast<int>(origin.x), static_cast<int>(origin.y));
-        header.displayWindow() = header.dataWindow() = {corner, corner + Imath::V2i(size.x - 1, size.y - 1)};
+bool holdsExactly(Imf::PixelType type, double value) {
+    if (type == Imf::UINT) return value >= 0 && value < 0x1p32 && std::trunc(value) == value;
+    const auto single = static_cast<float>(value);
+    return std::isnan(value) || (type == Imf::HALF ? static_cast<float>(Half(single)) : single) == value;
+}
+
+/// Each channel keeps the type that its OpenEXR file gave it, if that still holds all of its values.
+std::vector<Imf::PixelType> exrChannelTypes(const Dataset& dataset, const Output& output,
+                                            Warnings& warnings) {
+    std::vector<Imf::PixelType> types = mixedExrTypes(dataset);
+    if (types.empty()) {
+        types.resize(dataset.layout.image.channels, pixelTypeOf(dataset.layout.image.type));
+        return types;
     }
-    for (const std::string& name : exrChannelNames(dataset))
-        header.channels().insert(name, Imf::Channel(pixelTypeOf(dataset.layout.image.type)));
+    std::vector<bool> floatRounds(types.size());
+    output.forEachSlab(converted(dataset, ScalarType::Float64), dataset.layout.subresources(),
+                       [&](Bytes slab) {
+                           for (std::int64_t index = 0; index < std::ssize(slab) / 8; ++index) {
+                               const double value = loadScalar<double>(slab.data(), index);
+                               const std::size_t channel = index % types.size();
+                               if (!holdsExactly(types[channel], value)) types[channel] = Imf::FLOAT;
+                               if (!holdsExactly(Imf::FLOAT, value)) floatRounds[channel] = true;
+                           }
+                       });
+    std::vector<std::string> rounded;
+    for (std::size_t channel = 0; channel < types.size(); ++channel)
+        if (types[channel] == Imf::FLOAT && floatRounds[channel])
+            rounded.push_back(dataset.channelNames[channel]);
+    if (!rounded.empty())
+        warnings.push_back(
+            fmt::format("EXR cannot hold float64, so {} went to the nearest float32.", listOfNames(rounded)));
+    return types;
+}
+
+bool hasWholeMipChain(const Layout& layout) {
+    const Index3& size = layout.image.size;
+    return layout.levels > 1 && size.z == 1 && std::max(size.x, size.y) >> (layout.levels - 1) == 1;
+}
+
+/// An origin that is a whole number of texels from zero is a data window's corner.
+std::optional<Imath::V2i> dataWindowCorner(const Geometry& geometry) {
+    const Real3 corner = geometry.origin / geometry.spacing;
+    const Real3 whole{std::round(corner.x), std::round(corner.y), 0};
+    const Real3 rest = corner - whole;
+    if (!isOnlyTexelAspect(geometry) || whole.dot(whole) > 1e12 || rest.dot(rest) > 1e-6) return std::nullopt;
+    return Imath::V2i(static_cast<int>(whole.x), static_cast<int>(whole.y));
+}
+
+/// The header for each of a dataset's parts, and what of the dataset it keeps.
+struct ExrDescription {
+    Imf::Header header;
+    PictureKeeps keeps;
+};
+
+ExrDescription describeForExr(const Dataset& dataset, const std::vector<Imf::PixelType>& types) {
+    const Geometry& geometry = dataset.geometry;
+    const auto size = dataset.layout.image.size.as<int>();
+    const std::optional<Imath::V2i> corner = dataWindowCorner(geometry);
+    const Imath::V2i first = corner.value_or(Imath::V2i(0, 0));
+    const Imath::Box2i window(first, first + Imath::V2i(size.x - 1, size.y - 1));
+    const double aspect = geometry.spacing.x / geometry.spacing.y;
+    const bool hasAspect = geometry.unit.empty() && (dataset.isColour || isOnlyTexelAspect(geometry)) &&
+                           aspect > 1e-3 && aspect < 1e3;
+    Imf::Header header(window, window, hasAspect ? static_cast<float>(aspect) : 1);
+
+    const std::vector<std::string> names = exrChannelNames(dataset);
+    for (std::size_t channel = 0; channel < names.size(); ++channel)
+        header.channels().insert(names[channel], Imf::Channel(types[channel]));
+    const bool mipmapped = hasWholeMipChain(dataset.layout);
     header.setType(mipmapped ? Imf::TILEDIMAGE : Imf::SCANLINEIMAGE);
     if (mipmapped)
         header.setTileDescription(Imf::TileDescription(64, 64, Imf::MIPMAP_LEVELS, Imf::ROUND_DOWN));
-    for (const MetadataEntry& entry : dataset.metadata)
-        if (entry.portable && !entry.key.empty() && entry.key != "name" &&
-            header.find(entry.key) == header.end())
-            header.insert(entry.key, Imf::StringAttribute(entry.value));
-    return header;
+    std::vector<std::string> fields = restoreExrAttributes(dataset, header);
+    return {header,
+            {.origin = corner.has_value(),
+             .aspect = hasAspect,
+             .channelNames = names == dataset.channelNames || hasChannelLetters(dataset, ""),
+             .primaries = true,
+             .alphaKind = dataset.encoding.premultiplied,
+             .fields = std::move(fields)}};
+}
+
+/// All parts of a file have one display window, one shape of texel and one set of chromaticities. The first
+/// part's win, except that a display window that no input stated grows to show every part.
+void shareExrAttributes(std::vector<ExrDescription>& descriptions, Warnings& warnings) {
+    const auto statesWindow = [](const ExrDescription& description) {
+        return std::ranges::count(description.keeps.fields, "displayWindow") > 0;
+    };
+    const auto stating = std::ranges::find_if(descriptions, statesWindow);
+    Imath::Box2i window;
+    for (const ExrDescription& description : descriptions) window.extendBy(description.header.dataWindow());
+    if (stating != descriptions.end()) window = stating->header.displayWindow();
+
+    const Imf::Header& first = descriptions.front().header;
+    const auto primariesOf = [](const Imf::Header& header) {
+        return Imf::hasChromaticities(header) ? Imf::chromaticities(header) : Imf::Chromaticities();
+    };
+    bool differ = false;
+    for (ExrDescription& description : descriptions) {
+        Imf::Header& header = description.header;
+        differ = differ || (statesWindow(description) && header.displayWindow() != window) ||
+                 header.pixelAspectRatio() != first.pixelAspectRatio() ||
+                 primariesOf(header) != primariesOf(first);
+        header.displayWindow() = window;
+    }
+    if (differ)
+        warnings.emplace_back("The parts of an EXR share their display window, pixel aspect ratio and "
+                              "chromaticities, so all have those of the first.");
+}
+
+/// One channel of float64 texels, in the type that the file gives it.
+HostBuffer narrowedPlane(Bytes doubles, std::int64_t channels, std::int64_t channel, Imf::PixelType type) {
+    const std::int64_t count = std::ssize(doubles) / 8 / channels;
+    const HostBuffer plane(count * bytesOf(scalarOf(type)));
+    visitScalar(scalarOf(type), [&]<class T>() {
+        for (std::int64_t texel = 0; texel < count; ++texel)
+            storeScalar<T>(
+                plane.data(), texel,
+                static_cast<Arithmetic<T>>(loadScalar<double>(doubles.data(), (texel * channels) + channel)));
+    });
+    return plane;
 }
 
 void writeExrLevel(Imf::MultiPartOutputFile& file, int index, const Dataset& dataset, const ExrPart& part) {
@@ -111,11 +225,19 @@ void writeExrLevel(Imf::MultiPartOutputFile& file, int index, const Dataset& dat
     dataset.source->read(part.subresource, plane, texels.bytes());
 
     Imf::FrameBuffer frame;
-    for (const std::byte* first = texels.data(); const std::string& name : exrChannelNames(dataset)) {
-        frame.insert(name,
-                     Imf::Slice::Make(pixelTypeOf(shape.type), first, header.dataWindow().min, shape.size.x,
-                                      shape.size.y, shape.texelBytes(), shape.texelBytes() * shape.size.x));
-        first += bytesOf(shape.type);
+    std::vector<HostBuffer> narrowed;
+    for (std::int64_t channel = 0; const std::string& name : exrChannelNames(dataset)) {
+        const Imf::PixelType type = header.channels()[name].type;
+        const std::byte* first = texels.data() + (channel * bytesOf(shape.type));
+        std::int64_t step = shape.texelBytes();
+        if (shape.type == ScalarType::Float64) {
+            first =
+                narrowed.emplace_back(narrowedPlane(texels.bytes(), shape.channels, channel, type)).data();
+            step = bytesOf(scalarOf(type));
+        }
+        frame.insert(name, Imf::Slice::Make(type, first, header.dataWindow().min, shape.size.x, shape.size.y,
+                                            step, step * shape.size.x));
+        ++channel;
     }
     if (header.hasTileDescription()) {
         const auto level = static_cast<int>(part.subresource.level);
@@ -129,41 +251,81 @@ void writeExrLevel(Imf::MultiPartOutputFile& file, int index, const Dataset& dat
     }
 }
 
-}  // namespace
-
-Warnings writeExr(const Dataset& dataset, Output& output) {
-    const Layout& layout = dataset.layout;
-    const Index3& size = layout.image.size;
-    const bool mipmapped =
-        layout.levels > 1 && size.z == 1 && std::max(size.x, size.y) >> (layout.levels - 1) == 1;
-    std::vector<ExrPart> parts = exrParts(layout);
+void writeExrParts(const std::vector<Dataset>& datasets, const std::vector<ExrDescription>& descriptions,
+                   Output& output) {
+    std::vector<ExrPart> parts = exrParts(datasets);
+    std::vector<Imf::Header> headers;
+    for (const ExrPart& part : parts) {
+        headers.push_back(descriptions[part.dataset].header);
+        if (parts.size() > 1) headers.back().setName(part.name);
+    }
     ExrOutput stream(output);
     startExrThreads();
-    try {
-        std::vector<Imf::Header> headers(parts.size(), exrHeader(dataset, mipmapped));
-        for (std::size_t index = 0; index < parts.size() && parts.size() > 1; ++index)
-            headers[index].setName(parts[index].name);
-        Imf::MultiPartOutputFile file(stream, headers.data(), static_cast<int>(headers.size()));
+    {
+        Imf::MultiPartOutputFile file(stream, headers.data(), static_cast<int>(headers.size()), true);
         for (int index = 0; index < std::ssize(parts); ++index) {
             output.task().checkpoint<std::int64_t>(index, std::ssize(parts));
-            for (ExrPart& part = parts[index]; part.subresource.level < (mipmapped ? layout.levels : 1);
+            ExrPart& part = parts[index];
+            const Dataset& dataset = datasets[part.dataset];
+            for (; part.subresource.level < (hasWholeMipChain(dataset.layout) ? dataset.layout.levels : 1);
                  ++part.subresource.level)
                 writeExrLevel(file, index, dataset, part);
         }
+    }
+    stream.throwIfFailed();
+}
+
+Warnings lostInExr(const Dataset& dataset, const PictureKeeps& keeps) {
+    Warnings warnings = leftOutOfPicture(dataset, "EXR", keeps);
+    if (const std::size_t parts = exrParts({&dataset, 1}).size(); parts > 1)
+        warnings.push_back(fmt::format("EXR holds pictures, so this was written as {} parts.", parts));
+    if (dataset.layout.levels > 1 && !hasWholeMipChain(dataset.layout))
+        warnings.emplace_back(
+            "EXR holds only the complete mip chains of pictures, so only level 0 was written.");
+    return warnings;
+}
+
+Warnings writeExr(std::span<const Dataset> given, Output& output) {
+    Warnings warnings;
+    try {
+        std::vector<Dataset> datasets;
+        std::vector<ExrDescription> descriptions;
+        for (const Dataset& each : given) {
+            const Dataset dataset = upright(each);
+            descriptions.push_back(describeForExr(dataset, exrChannelTypes(dataset, output, warnings)));
+            datasets.push_back(mixedExrTypes(dataset).empty() ? dataset
+                                                              : converted(dataset, ScalarType::Float64));
+            for (const std::string& warning : lostInExr(dataset, descriptions.back().keeps))
+                if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+        }
+        shareExrAttributes(descriptions, warnings);
+        writeExrParts(datasets, descriptions, output);
     } catch (const Iex::BaseExc& error) {
         throw BadData(fmt::format("OpenEXR cannot write it: {}", error.what()));
     }
-    stream.throwIfFailed();
-
-    Warnings warnings;
-    if (parts.size() > 1)
-        warnings.push_back(fmt::format("EXR holds pictures, so this was written as {} parts.", parts.size()));
-    if (layout.levels > 1 && !mipmapped)
-        warnings.emplace_back(
-            "EXR holds only the complete mip chains of pictures, so only level 0 was written.");
-    if (!dataset.geometry.spacingAssumed)
-        warnings.emplace_back("EXR holds no spacing or orientation. NRRD would keep them.");
     return warnings;
+}
+
+std::vector<std::string> exrPartNames(std::span<const Dataset> datasets) {
+    std::vector<std::string> names;
+    for (const ExrPart& part : exrParts(datasets)) names.push_back(part.name);
+    return names;
+}
+
+}  // namespace
+
+Writer exrWriter() {
+    return {.extensions = {"exr"},
+            .holdsType =
+                [](ScalarType type) {
+                    return type == ScalarType::Float16 || type == ScalarType::Float32 ||
+                           type == ScalarType::UInt32;
+                },
+            .writeSeveral = writeExr,
+            .holdsFacesAndLevels = true,
+            .colours = Writer::Colours::LinearLight,
+            .datasetNames = exrPartNames,
+            .holdsEachChannel = [](const Dataset& dataset) { return !mixedExrTypes(dataset).empty(); }};
 }
 
 }  // namespace texelscope

@@ -1,10 +1,12 @@
-#include "core/data/Text.h"
+#include "core/io/formats/Jpeg.h"
+
 #include "core/io/StoredArray.h"
 #include "core/io/formats/Formats.h"
+#include "core/io/pictures/Tags.h"
 
 #include <fmt/core.h>
-#include <libexif/exif-data.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
@@ -41,10 +43,12 @@ public:
     JpegReader& operator=(const JpegReader&) = delete;
     ~JpegReader() { jpeg_destroy_decompress(&m_jpeg); }
 
-    const jpeg_decompress_struct& readHeader(const File& file) {
-        m_bytes = file.text(0, file.size());
+    const jpeg_decompress_struct& readHeader(const File& file, std::int64_t offset) {
+        file.require(offset, 2, "the JPEG data");
+        m_bytes = file.text(offset, file.size() - offset);
         jpeg_mem_src(&m_jpeg, reinterpret_cast<const unsigned char*>(m_bytes.data()), m_bytes.size());
         jpeg_save_markers(&m_jpeg, JPEG_APP0 + 1, 0xffff);
+        jpeg_save_markers(&m_jpeg, JPEG_APP0 + 2, 0xffff);
         jpeg_read_header(&m_jpeg, TRUE);
         jpeg_calc_output_dimensions(&m_jpeg);
         return m_jpeg;
@@ -52,6 +56,15 @@ public:
 
     ImageShape shape() const {
         return {{m_jpeg.output_width, m_jpeg.output_height, 1}, m_jpeg.output_components, ScalarType::UInt8};
+    }
+
+    /// Empty if the file has none.
+    std::string iccProfile() {
+        JOCTET* bytes = nullptr;
+        unsigned int size = 0;
+        if (jpeg_read_icc_profile(&m_jpeg, &bytes, &size) == FALSE) return {};
+        const std::unique_ptr<JOCTET, void (*)(void*)> owner(bytes, std::free);
+        return {reinterpret_cast<const char*>(bytes), size};
     }
 
     void decode(WritableBytes out, const Task& task) {
@@ -62,6 +75,9 @@ public:
                 reinterpret_cast<JSAMPROW>(&out[out.size() / m_jpeg.output_height * m_jpeg.output_scanline]);
             jpeg_read_scanlines(&m_jpeg, &row, 1);
         }
+        // Adobe's marker means that 0 is full ink.
+        if (m_jpeg.output_components == 4 && m_jpeg.saw_Adobe_marker != FALSE)
+            for (std::byte& ink : out) ink = ~ink;
     }
 
 private:
@@ -70,56 +86,71 @@ private:
     jpeg_decompress_struct m_jpeg{};
 };
 
-void applyExif(Dataset& dataset, const jpeg_marker_struct& marker) {
-    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(exif_data_new(), exif_data_unref);
-    exif_data_unset_option(exif.get(),
-                           EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);  // It would invent missing tags.
-    exif_data_load_data(exif.get(), marker.data, marker.data_length);
-    for (const ExifIfd directory : {EXIF_IFD_0, EXIF_IFD_EXIF}) {
-        for (ExifEntry* entry : std::span(exif->ifd[directory]->entries, exif->ifd[directory]->count)) {
-            std::array<char, 256> value{};
-            exif_entry_get_value(entry, value.data(), value.size());
-            if (const char* name = exif_tag_get_name_in_ifd(entry->tag, directory))
-                dataset.metadata.push_back({name, std::string(trimmed(value.data()))});
-            if (entry->tag == EXIF_TAG_ORIENTATION && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2)
-                dataset.geometry.turnAsPhotograph(
-                    exif_get_short(entry->data, exif_data_get_byte_order(exif.get())));
-        }
-    }
+/// Each ink takes away its share of the light, as in viewers that use no printer's profile.
+void coloursOfInks(Bytes inks, WritableBytes out) {
+    const auto lightOf = [](std::byte ink) { return 255 - std::to_integer<int>(ink); };
+    for (std::size_t texel = 0; texel < inks.size() / 4; ++texel)
+        for (std::size_t channel = 0; channel < 3; ++channel)
+            out[(3 * texel) + channel] = static_cast<std::byte>(
+                ((lightOf(inks[(4 * texel) + channel]) * lightOf(inks[(4 * texel) + 3])) + 127) / 255);
 }
 
-std::vector<Dataset> openJpeg(const SharedFile& file, const OpenOptions& /*options*/) {
+std::vector<Dataset> coloursAndInks(Dataset inks, const SharedBytes& inkBytes) {
+    inks.encoding.srgb = false;
+    Dataset colours = inks;
+    colours.layout.image.channels = 3;
+    colours.encoding.decoded = true;
+    colours.metadata.push_back({"stored as", "CMYK"});
+    colours.source =
+        StoredArray::of(colours.layout.image)
+            .source(bytesDecodedOnce(colours.layout.image.bytes(), [=](WritableBytes out, const Task& task) {
+                coloursOfInks(inkBytes->decoded(task).bytes(), out);
+            }));
+    inks.name = "inks";
+    inks.isColour = false;
+    inks.channelNames = {"C", "M", "Y", "K"};
+    return {colours, inks};
+}
+
+}  // namespace
+
+std::vector<Dataset> openJpegAt(const SharedFile& file, std::int64_t offset) {
     JpegReader header;
-    const jpeg_decompress_struct& jpeg = header.readHeader(*file);
+    const jpeg_decompress_struct& jpeg = header.readHeader(*file, offset);
     const ImageShape shape = header.shape();
     // Huffman coding spends at least one bit on each block of 8 × 8 texels.
     if (const std::int64_t least = shape.size.product() / 64 / 8;
         jpeg.arith_code == FALSE && least > file->size())
         throw Truncated("the compressed texels", least, file->size());
+    if (shape.channels > 4)
+        throw BadData(
+            fmt::format("it has {} components, and JPEG's colour spaces have up to 4.", shape.channels));
 
-    Dataset dataset{.layout = {shape}, .isColour = shape.channels != 4};
-    if (shape.channels == 4) dataset.channelNames = {"C", "M", "Y", "K"};
+    Dataset dataset{.layout = {shape}, .isColour = true};
     dataset.metadata = {{"progressive", jpeg.progressive_mode == FALSE ? "no" : "yes"}};
     for (const jpeg_marker_struct* marker = jpeg.marker_list; marker != nullptr; marker = marker->next)
-        applyExif(dataset, *marker);
-    dataset.source = StoredArray::of(shape).source(
+        if (const std::string_view block(reinterpret_cast<const char*>(marker->data), marker->data_length);
+            block.starts_with("Exif"))
+            applyExif(dataset, block);
+    if (const std::string profile = header.iccProfile(); !profile.empty()) addIccProfile(dataset, profile);
+    const SharedBytes bytes =
         bytesDecodedOnce(dataset.layout.checkedBytes(), [=](WritableBytes out, const Task& task) {
             JpegReader reader;
-            reader.readHeader(*file);
+            reader.readHeader(*file, offset);
             if (reader.shape() != shape) failAsChanged();
             reader.decode(out, task);
-        }));
-    return {dataset};
+        });
+    dataset.source = StoredArray::of(shape).source(bytes);
+    return shape.channels == 4 ? coloursAndInks(dataset, bytes) : std::vector{dataset};
 }
-
-}  // namespace
 
 Format jpegFormat() {
     return {.name = "JPEG",
             .extensions = {"jpg", "jpeg"},
             .recognises = [](const SharedFile&,
                              std::string_view head) { return head.starts_with("\xff\xd8\xff"); },
-            .open = openJpeg};
+            .open = [](const SharedFile& file, const OpenOptions&) { return openJpegAt(file, 0); },
+            .prefersFirst = true};
 }
 
 }  // namespace texelscope

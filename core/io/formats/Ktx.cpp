@@ -34,6 +34,7 @@ TexelFormat ktxTexelFormat(const KtxHeader& header, bool swapped) {
         for (auto word = turned.begin(); word != turned.end(); word += size) std::reverse(word, word + size);
         decode(turned, out);
     };
+    format.isAsNamed = false;
     return format;
 }
 
@@ -44,11 +45,12 @@ std::vector<Dataset> openKtx(const SharedFile& file, const OpenOptions& /*option
         std::ranges::transform(words, words.begin(),
                                [](std::uint32_t word) { return __builtin_bswap32(word); });
     const auto header = std::bit_cast<KtxHeader>(words);
+    constexpr std::int64_t pairsOffset = ktxHeaderOffset + sizeof header;
+    const KtxPairs pairs(*file, pairsOffset, header.pairBytes, swapped);
     const TextureBuilder texture(
-        ktxTexelFormat(header, swapped),
+        pairs.swizzle(ktxTexelFormat(header, swapped)),
         {{header.width, header.height, header.depth}, header.layers, header.faces, header.levels});
 
-    constexpr std::int64_t pairsOffset = ktxHeaderOffset + sizeof header;
     std::vector<LevelPlace> levels;
     for (std::int64_t level = 0, offset = pairsOffset + header.pairBytes; level < texture.layout().levels;
          ++level) {
@@ -68,13 +70,13 @@ std::vector<Dataset> openKtx(const SharedFile& file, const OpenOptions& /*option
         offset += padded(pitch * texture.images());
     }
     Dataset dataset = texture.dataset(std::move(levels));
-    applyKtxPairs(dataset, *file, pairsOffset, header.pairBytes, swapped);
+    pairs.describe(dataset);
     return {dataset};
 }
 
 }  // namespace
 
-void applyKtxPairs(Dataset& dataset, const File& file, std::int64_t offset, std::int64_t size, bool swapped) {
+KtxPairs::KtxPairs(const File& file, std::int64_t offset, std::int64_t size, bool swapped) {
     file.require(offset, size, "the key/value pairs");
     for (const std::int64_t end = offset + size; end - offset >= 4;) {
         const auto stored = readHeader<std::uint32_t>(file, offset);
@@ -84,15 +86,36 @@ void applyKtxPairs(Dataset& dataset, const File& file, std::int64_t offset, std:
         offset += 4 + (divideRoundingUp<std::int64_t>(length, 4) * 4);
         const std::size_t keyEnd = pair.find('\0');
         if (keyEnd == std::string::npos || keyEnd == 0) continue;
-        const std::string key = pair.substr(0, keyEnd);
-        const std::string value(trimmed(std::string_view(pair).substr(keyEnd), {"\0", 1}));
-        const bool isText = value.find('\0') == std::string::npos;
-        dataset.metadata.push_back({key, isText ? value : fmt::format("{} bytes", value.size()),
-                                    isText && !lowercased(key).starts_with("ktx")});
+        m_pairs.emplace_back(pair.substr(0, keyEnd), pair.substr(keyEnd + 1));
+    }
+}
+
+TexelFormat KtxPairs::swizzle(const TexelFormat& format) const {
+    for (const auto& [key, value] : m_pairs) {
+        if (key != "KTXswizzle") continue;
+        const std::string_view letters = trimmed(value, {"\0", 1});
+        if (letters.size() != 4 || letters.find_first_not_of("rgba01") != std::string_view::npos)
+            throw BadData("its KTXswizzle is not four of the letters rgba01. Export the file again.");
+        return swizzled(format, letters);
+    }
+    return format;
+}
+
+void KtxPairs::describe(Dataset& dataset) const {
+    for (const auto& [key, bytes] : m_pairs) {
+        const std::string value(trimmed(bytes, {"\0", 1}));
+        const bool isReserved = lowercased(key).starts_with("ktx");
+        const bool isText = std::ranges::all_of(value, [](unsigned char letter) { return letter >= '\t'; }) &&
+                            key != "KTXanimData" && key != "KTXcubemapIncomplete" && !key.ends_with("Format");
+        dataset.metadata.push_back(
+            {key, isText ? value : fmt::format("{} bytes", bytes.size()), isText && !isReserved});
+        if ((!isText && !isReserved) || key == "KTXanimData" || key == "KTXcubemapIncomplete")
+            dataset.encoding.fields.push_back({key, std::string(ktxPairType), bytes});
         if (lowercased(key) != "ktxorientation") continue;
-        if (value.find('l') != std::string::npos) dataset.geometry.direction.x = {-1, 0, 0};
-        if (value.find('u') != std::string::npos && dataset.layout.faces == 1)
-            dataset.geometry.direction.y = {0, -1, 0};
+        Vector3<Real3>& direction = dataset.geometry.direction;
+        if (value.find('l') != std::string::npos) direction.x = {-1, 0, 0};
+        if (value.find('u') != std::string::npos && dataset.layout.faces == 1) direction.y = {0, -1, 0};
+        if (value.find('o') != std::string::npos && dataset.layout.image.size.z > 1) direction.z = {0, 0, -1};
     }
 }
 

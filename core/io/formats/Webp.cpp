@@ -1,5 +1,6 @@
 #include "core/io/StoredArray.h"
 #include "core/io/formats/Formats.h"
+#include "core/io/pictures/Tags.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>
@@ -46,6 +47,26 @@ void decodeWebp(const std::string& bytes, const Layout& layout, bool animated, W
     }
 }
 
+/// Takes the frames' times, the orientation and the colour profile from the container's chunks.
+void applyWebpChunks(Dataset& dataset, const WebPData& data) {
+    const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> demuxer(WebPDemux(&data), WebPDemuxDelete);
+    if (!demuxer) return;
+    for (const auto& [name, apply] : {std::pair("EXIF", &applyExif), {"ICCP", &addIccProfile}})
+        if (WebPChunkIterator found{}; WebPDemuxGetChunk(demuxer.get(), name, 1, &found) != 0)
+            apply(dataset, {reinterpret_cast<const char*>(found.chunk.bytes), found.chunk.size});
+
+    WebPIterator frame{};
+    if (dataset.layout.frames == 1 || WebPDemuxGetFrame(demuxer.get(), 1, &frame) == 0) return;
+    std::vector<double> times{0};
+    while (frame.duration > 0 && std::ssize(times) < dataset.layout.frames) {
+        times.push_back(times.back() + frame.duration);
+        WebPDemuxNextFrame(&frame);
+    }
+    if (std::ssize(times) < dataset.layout.frames) return;
+    dataset.frameTimes = times;
+    dataset.timeUnit = "ms";
+}
+
 /// The compressed bytes are kept, since an animation's frames can only be counted from all of them.
 std::vector<Dataset> openWebp(const SharedFile& file, const OpenOptions& /*options*/) {
     file->require(8, readHeader<std::uint32_t>(*file, 4), "the WebP data");
@@ -61,6 +82,7 @@ std::vector<Dataset> openWebp(const SharedFile& file, const OpenOptions& /*optio
         StoredArray::of({{features.width, features.height, 1}, animated || features.has_alpha != 0 ? 4 : 3});
     array.axes.push_back({AxisRole::Frame, info.frame_count});
     Dataset dataset{.layout = array.layout(), .isColour = true};
+    applyWebpChunks(dataset, data);
     dataset.source = array.source(bytesDecodedOnce(
         array.checkedBytes(), [=, layout = dataset.layout](WritableBytes out, const Task& task) {
             decodeWebp(*bytes, layout, animated, out, task);

@@ -1,7 +1,6 @@
 #include "core/io/textures/Blocks.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace texelscope {
 namespace {
@@ -142,7 +141,7 @@ int eacModifier(const EtcWord& word, int texel) {
     return index < 4 ? -magnitude : magnitude - 1;
 }
 
-/// Its 11 bits are rounded to the 8 of every other block format.
+/// The 11 bits of a texel are widened to 16 by repeating the highest ones, as the specification says.
 void decodeEac11(const EtcWord& word, bool isSigned, int channel, DecodedBlock& out) {
     const int base =
         isSigned ? 8 * std::max(signExtended(word.field(63, 56), 8), -127) : (8 * word.field(63, 56)) + 4;
@@ -151,7 +150,7 @@ void decodeEac11(const EtcWord& word, bool isSigned, int channel, DecodedBlock& 
     for (int texel = 0; texel < 16; ++texel) {
         const int value =
             std::clamp(base + (eacModifier(word, texel) * multiplier), isSigned ? -highest : 0, highest);
-        out[texel][channel] = static_cast<int>(std::lround(value * (isSigned ? 127.0 : 255.0) / highest));
+        out[texel][channel] = (value * 32) + (value / (isSigned ? 32 : 64));
     }
 }
 

@@ -9,17 +9,6 @@
 namespace texelscope {
 namespace {
 
-enum class FieldKind : std::uint8_t { Unorm, Snorm, Uint, Sint, Float, SharedExponent };
-
-struct Field {
-    char letter = 'X';
-    int bits = 0;
-    int offset = 0;
-    std::optional<FieldKind> kind;
-
-    bool isSigned() const { return kind == FieldKind::Snorm || kind == FieldKind::Sint; }
-};
-
 /// In the order in which they become channels. X is padding, and E a shared exponent.
 constexpr std::string_view channelLetters = "RGBLADS";
 
@@ -43,24 +32,6 @@ bool appendFields(std::string_view word, std::vector<Field>& fields) {
         word.remove_prefix(end);
     }
     return true;
-}
-
-/// Empty unless the whole name is understood.
-std::vector<Field> parseFields(std::string_view name) {
-    std::vector<Field> fields;
-    for (const std::string_view word : splitAt(name, "_")) {
-        if (word.starts_with("PACK")) {
-            std::ranges::reverse(fields);
-        } else if (const auto kind = kindNamed(word)) {
-            for (Field& field : fields) field.kind = field.kind.value_or(*kind);
-        } else if (!appendFields(word, fields)) {
-            return {};
-        }
-    }
-    for (int offset = 0; Field & field : fields) field.offset = std::exchange(offset, offset + field.bits);
-    return std::ranges::all_of(fields, [](const Field& field) { return field.kind.has_value(); })
-               ? fields
-               : std::vector<Field>();
 }
 
 /// The type that holds the fields just as they are stored, if there is one.
@@ -133,6 +104,26 @@ std::string channelName(char letter) {
 }
 
 }  // namespace
+
+std::vector<Field> parseFields(std::string_view name) {
+    std::vector<Field> fields;
+    for (const std::string_view word : splitAt(name, "_")) {
+        if (word.starts_with("PACK")) {
+            std::ranges::reverse(fields);
+        } else if (const auto kind = kindNamed(word)) {
+            for (Field& field : fields) field.kind = field.kind.value_or(*kind);
+        } else if (!appendFields(word, fields)) {
+            return {};
+        }
+    }
+    // Vulkan calls its shared exponent a kind of float.
+    if (std::ranges::count(fields, 'E', &Field::letter) > 0)
+        for (Field& field : fields) field.kind = FieldKind::SharedExponent;
+    for (int offset = 0; Field & field : fields) field.offset = std::exchange(offset, offset + field.bits);
+    return std::ranges::all_of(fields, [](const Field& field) { return field.kind.has_value(); })
+               ? fields
+               : std::vector<Field>();
+}
 
 std::optional<TexelFormat> fieldFormat(std::string_view name) {
     const std::vector<Field> fields = parseFields(name);

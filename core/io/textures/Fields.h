@@ -4,6 +4,21 @@
 
 namespace texelscope {
 
+enum class FieldKind : std::uint8_t { Unorm, Snorm, Uint, Sint, Float, SharedExponent };
+
+/// Some bits of an uncompressed texel. `letter` is the one in the format's name.
+struct Field {
+    char letter = 'X';
+    int bits = 0;
+    int offset = 0;
+    std::optional<FieldKind> kind;
+
+    bool isSigned() const { return kind == FieldKind::Snorm || kind == FieldKind::Sint; }
+};
+
+/// The fields of a name, from the lowest bits up. Empty unless the whole name is understood.
+std::vector<Field> parseFields(std::string_view name);
+
 /// An uncompressed format from its name. Nothing if the name does not list fields that can be read.
 std::optional<TexelFormat> fieldFormat(std::string_view name);
 

@@ -1,6 +1,7 @@
 #include "core/io/textures/FormatNames.h"
 
 #include "core/data/Text.h"
+#include "core/io/textures/TexelFormat.h"
 
 #include <fmt/core.h>
 
@@ -56,9 +57,7 @@ std::string packedGlName(std::uint32_t type) {
     return table.contains(type) ? table.at(type) : "";
 }
 
-}  // namespace
-
-std::string dxgiFormatName(std::uint32_t number) {
+const NameTable& dxgiFormats() {
     static const NameTable table = numberedNames(
         "=1 R32G32B32A32:TYPELESS,FLOAT,UINT,SINT R32G32B32:TYPELESS,FLOAT,UINT,SINT "
         "R16G16B16A16:TYPELESS,FLOAT,UNORM,UINT,SNORM,SINT "
@@ -79,10 +78,10 @@ std::string dxgiFormatName(std::uint32_t number) {
         "Y210 Y216 NV11 AI44 IA44 P8 A8P8 "
         "B4G4R4A4_UNORM =133 " +
         forEach(astcSizes, "ASTC_{0}:TYPELESS,UNORM,UNORM_SRGB,SFLOAT") + "=191 A4B4G4R4_UNORM");
-    return lookUp(table, number, "DXGI");
+    return table;
 }
 
-std::string vulkanFormatName(std::uint32_t number) {
+const NameTable& vulkanFormats() {
     static const NameTable table = numberedNames(
         "=1 R4G4_UNORM_PACK8 " +
         forEach("R4G4B4A4 B4G4R4A4 R5G6B5 B5G6R5 R5G5B5A1 B5G5R5A1 A1R5G5B5", "{}_UNORM_PACK16") +
@@ -101,10 +100,47 @@ std::string vulkanFormatName(std::uint32_t number) {
         forEach("EAC_R11 EAC_R11G11", "{}:UNORM,SNORM") + forEach(astcSizes, "ASTC_{}:UNORM,SRGB") +
         "=1000054000 " +
         forEach("UNORM SRGB", "PVRTC1_2BPP_{0} PVRTC1_4BPP_{0} PVRTC2_2BPP_{0} PVRTC2_4BPP_{0}") +
-        "=1000066000 " + forEach(astcSizes, "ASTC_{}_SFLOAT") + "=1000288000 " +
-        forEach(astcVolumeSizes, "ASTC_{}:UNORM,SRGB,SFLOAT") +
+        "=1000066000 " + forEach(astcSizes, "ASTC_{}_SFLOAT") +
+        "=1000156007 X6R10_UNORM X6R10X6G10_UNORM X6R10X6G10X6B10X6A10_UNORM =1000156017 X4R12_UNORM "
+        "X4R12X4G12_UNORM X4R12X4G12X4B12X4A12_UNORM " +
+        "=1000288000 " + forEach(astcVolumeSizes, "ASTC_{}:UNORM,SRGB,SFLOAT") +
         "=1000340000 A4R4G4B4_UNORM_PACK16 A4B4G4R4_UNORM_PACK16 =1000470000 A1B5G5R5_UNORM_PACK16 A8_UNORM");
-    return lookUp(table, number, "Vulkan");
+    return table;
+}
+
+std::optional<NumberedFormat> formatLike(const NameTable& table, const std::string& name) {
+    const std::string canonical = canonicalFormatName(name);
+    std::optional<NumberedFormat> like;
+    for (const auto& [number, own] : table) {
+        if (own == name) return NumberedFormat{number, own};
+        const bool isVague = own.ends_with("TYPELESS") || own.find("SCALED") != std::string::npos;
+        if (!like && !isVague && canonicalFormatName(own) == canonical) like = {number, own};
+    }
+    return like;
+}
+
+}  // namespace
+
+std::string dxgiFormatName(std::uint32_t number) {
+    return lookUp(dxgiFormats(), number, "DXGI");
+}
+
+std::string direct3d9FormatName(std::uint32_t number) {
+    static const NameTable table = numberedNames(
+        "=20 " +
+        forEach("B8G8R8 B8G8R8A8 B8G8R8X8 B5G6R5 B5G5R5X1 B5G5R5A1 B4G4R4A4 B2G3R3 A8 B2G3R3A8 B4G4R4X4 "
+                "R10G10B10A2 R8G8B8A8 R8G8B8X8 R16G16 B10G10R10A2 R16G16B16A16",
+                "{}_UNORM") +
+        "=50 L8_UNORM L8A8_UNORM L4A4_UNORM =60 R8G8_SNORM R5G5_SNORM_L6_UNORM R8G8_SNORM_L8X8_UNORM "
+        "R8G8B8A8_SNORM R16G16_SNORM =67 R10G10B10_SNORM_A2_UNORM =70 D16_UNORM D32_UNORM =75 "
+        "S8_UINT_D24_UNORM "
+        "=77 X8D24_UNORM =80 D16_UNORM L16_UNORM D32_FLOAT =110 R16G16B16A16_SNORM " +
+        forEach("R16 R16G16 R16G16B16A16 R32 R32G32 R32G32B32A32", "{}_FLOAT") + "R8G8_SNORM");
+    return lookUp(table, number, "Direct3D 9");
+}
+
+std::string vulkanFormatName(std::uint32_t number) {
+    return lookUp(vulkanFormats(), number, "Vulkan");
 }
 
 std::string glCompressedFormatName(std::uint32_t internalFormat) {
@@ -112,7 +148,8 @@ std::string glCompressedFormatName(std::uint32_t internalFormat) {
         "=0x83f0 " + forEach("BC1_RGB BC1_RGBA BC2 BC3", "{}_UNORM") +
         "=0x8c00 PVRTC1:RGB_4BPP,RGB_2BPP,RGBA_4BPP,RGBA_2BPP =0x8c4c " +
         forEach("BC1_RGB BC1_RGBA BC2 BC3", "{}_SRGB") +
-        "=0x8d64 ETC2_R8G8B8_UNORM =0x8dbb BC4:UNORM,SNORM BC5:UNORM,SNORM "
+        "=0x8c70 BC4:UNORM,SNORM BC5:UNORM,SNORM =0x8d64 ETC2_R8G8B8_UNORM =0x8dbb BC4:UNORM,SNORM "
+        "BC5:UNORM,SNORM "
         "=0x8e8c BC7:UNORM,SRGB BC6H:SFLOAT,UFLOAT =0x9270 EAC_R11:UNORM,SNORM EAC_R11G11:UNORM,SNORM " +
         forEach("ETC2_R8G8B8 ETC2_R8G8B8A1 ETC2_R8G8B8A8", "{}:UNORM,SRGB") + "=0x93b0 " +
         forEach(astcSizes, "ASTC_{}_UNORM") + "=0x93c0 " + forEach(astcVolumeSizes, "ASTC_{}_UNORM") +
@@ -123,9 +160,10 @@ std::string glCompressedFormatName(std::uint32_t internalFormat) {
 
 std::string glPixelFormatName(std::uint32_t internalFormat, std::uint32_t format, std::uint32_t type) {
     // An i marks the formats whose integers are not normalised.
-    static const NameTable components = numberedNames("=0x1901 Si D R G B A RGB RGBA L LA =0x80e0 BGR BGRA "
-                                                      "=0x8227 RG RGi =0x84f9 DS =0x8c40 RGB =0x8c42 RGBA "
-                                                      "=0x8d94 Ri Gi Bi Ai RGBi RGBAi BGRi BGRAi");
+    static const NameTable components =
+        numberedNames("=0x1901 Si D R G B A RGB RGBA L LA =0x80e0 BGR BGRA "
+                      "=0x8227 RG RGi =0x84f9 DS =0x8c40 RGB RGB RGBA RGBA LA LA L L "
+                      "=0x8d94 Ri Gi Bi Ai RGBi RGBAi BGRi BGRAi");
     static const NameTable scalars =
         numberedNames("=0x1400 S8 U8 S16 U16 S32 U32 F32 =0x140b F16 =0x8d61 F16");
     const std::string packed = packedGlName(type);
@@ -148,12 +186,12 @@ std::string glPixelFormatName(std::uint32_t internalFormat, std::uint32_t format
     return fmt::format("{}_{}", name, kind);
 }
 
-std::optional<std::uint32_t> formatNumber(std::string (*nameOfNumber)(std::uint32_t),
-                                          const std::string& name) {
-    constexpr std::uint32_t lastUncompressed = 130;
-    for (std::uint32_t number = 1; number <= lastUncompressed; ++number)
-        if (nameOfNumber(number) == name) return number;
-    return std::nullopt;
+std::optional<NumberedFormat> dxgiFormatLike(const std::string& name) {
+    return formatLike(dxgiFormats(), name);
+}
+
+std::optional<NumberedFormat> vulkanFormatLike(const std::string& name) {
+    return formatLike(vulkanFormats(), name);
 }
 
 }  // namespace texelscope

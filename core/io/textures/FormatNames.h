@@ -10,12 +10,19 @@
 namespace texelscope {
 
 std::string dxgiFormatName(std::uint32_t number);
+/// For the numbers of D3DFORMAT, which a DDS may have in place of its FourCC.
+std::string direct3d9FormatName(std::uint32_t number);
 std::string vulkanFormatName(std::uint32_t number);
 std::string glCompressedFormatName(std::uint32_t internalFormat);
 std::string glPixelFormatName(std::uint32_t internalFormat, std::uint32_t format, std::uint32_t type);
 
-/// The other way round, for one of the two first functions.
-std::optional<std::uint32_t> formatNumber(std::string (*nameOfNumber)(std::uint32_t),
-                                          const std::string& name);
+struct NumberedFormat {
+    std::uint32_t number = 0;
+    std::string name;
+};
+
+/// The API's own format that stores the same bits as the named one, if it has any.
+std::optional<NumberedFormat> dxgiFormatLike(const std::string& name);
+std::optional<NumberedFormat> vulkanFormatLike(const std::string& name);
 
 }  // namespace texelscope

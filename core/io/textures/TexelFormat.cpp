@@ -1,11 +1,14 @@
 #include "core/io/textures/TexelFormat.h"
 
 #include "core/data/Text.h"
+#include "core/data/VisitScalar.h"
 #include "core/io/textures/Blocks.h"
 #include "core/io/textures/Fields.h"
+#include "core/io/textures/RareFormats.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace texelscope {
@@ -65,9 +68,11 @@ TexelFormat blockFormat(const std::string& name, const BlockCodec& codec) {
                        .blockSize = {4, 4, 1},
                        .blockBytes = codec.blockBytes};
     format.type = variant.isSigned ? ScalarType::Int8 : ScalarType::UInt8;
+    if (name.starts_with("EAC_")) format.type = variant.isSigned ? ScalarType::Int16 : ScalarType::UInt16;
     if (halves) format.type = ScalarType::Float16;
     for (const char letter : codec.channels) format.channelNames.emplace_back(1, letter);
-    format.decode = std::bind_front(halves ? decodeBlockRow<std::uint16_t> : decodeBlockRow<std::uint8_t>,
+    format.decode = std::bind_front(bytesOf(format.type) == 2 ? decodeBlockRow<std::uint16_t>
+                                                              : decodeBlockRow<std::uint8_t>,
                                     codec, variant);
     return format;
 }
@@ -75,7 +80,42 @@ TexelFormat blockFormat(const std::string& name, const BlockCodec& codec) {
 std::optional<TexelFormat> findTexelFormat(const std::string& name) {
     for (const BlockCodec& codec : blockCodecs)
         if (name.starts_with(codec.prefix)) return blockFormat(name, codec);
+    if (std::optional<TexelFormat> rare = rareFormat(name)) return rare;
     return name.starts_with("ASTC_") ? astcFormat(name) : fieldFormat(name);
+}
+
+/// The bytes of a format's 0 or 1.
+std::vector<std::byte> constantScalar(const TexelFormat& format, bool isOne) {
+    std::vector<std::byte> scalar(bytesOf(format.type));
+    if (isOne)
+        visitScalar(format.type, [&]<class T>() {
+            storeScalar<T>(scalar.data(), 0,
+                           format.encoding.normalised ? std::numeric_limits<T>::max() : static_cast<T>(1));
+        });
+    return scalar;
+}
+
+/// The format's channel for a letter of a swizzle. Nothing for a constant, or a channel that it lacks.
+std::optional<std::size_t> channelOfLetter(const TexelFormat& format, char letter) {
+    const auto found = std::ranges::find(format.channelNames, std::string(1, letter), lowercased);
+    if (found == format.channelNames.end()) return std::nullopt;
+    return found - format.channelNames.begin();
+}
+
+/// The letters that pick the distinct channels of a swizzle, and the names of those channels.
+std::pair<std::string, std::string> picksOfSwizzle(const TexelFormat& format, std::string_view letters) {
+    // A texture unit gives 0 for a missing colour, and 1 for a missing alpha.
+    const auto resolved = [&](std::string some) {
+        for (char& letter : some)
+            if (!channelOfLetter(format, letter)) letter = letter == 'a' || letter == '1' ? '1' : '0';
+        return some;
+    };
+    const std::string picks = resolved(std::string(letters));
+    if (picks == resolved("rgba")) return {};
+    if (picks.size() == 4 && picks.starts_with("000")) return {picks.substr(3), "A"};
+    if (picks.size() == 4 && picks[0] != '1' && picks[0] == picks[1] && picks[0] == picks[2])
+        return picks[3] == '1' ? std::pair(picks.substr(2, 1), "Y") : std::pair(picks.substr(2), "YA");
+    return {picks, std::string("RGBA", picks.size())};
 }
 
 }  // namespace
@@ -91,6 +131,57 @@ TexelFormat texelFormatNamed(const std::string& name) {
     format->encoding.linearLight =
         mentions(name, "FLOAT") || mentions(name, "SHAREDEXP") || name.starts_with("BC6H");
     return *format;
+}
+
+std::string canonicalFormatName(const std::string& name) {
+    if (const std::vector<Field> fields = parseFields(name); !fields.empty() && !rareFormat(name)) {
+        std::string canonical = mentions(name, "SRGB") ? "sRGB" : "";
+        for (const Field& field : fields)
+            canonical += fmt::format(" {}{}/{}", field.letter, field.bits,
+                                     field.letter == 'X' ? 0 : static_cast<int>(*field.kind));
+        return canonical;
+    }
+    std::string canonical = name;
+    for (const auto& [from, to] :
+         {std::pair<std::string_view, std::string_view>("BC6H_TYPELESS", "BC6H_UFLOAT"),
+          {"TYPELESS", "UNORM"},
+          {"UNORM_SRGB", "SRGB"},
+          {"UF16", "UFLOAT"},
+          {"SF16", "SFLOAT"},
+          {"BC1_RGBA_", "BC1_"}})
+        if (const std::size_t at = canonical.find(from); at != std::string::npos)
+            canonical.replace(at, from.size(), to);
+    return canonical;
+}
+
+TexelFormat swizzled(TexelFormat format, std::string_view letters) {
+    const auto [picks, names] = picksOfSwizzle(format, letters);
+    // Depth and stencil have no letters.
+    if (picks.empty() || !channelOfLetter(format, 'r')) return format;
+    const std::size_t scalar = bytesOf(format.type);
+    const std::size_t storedBytes = format.texelBytes();
+    std::vector<std::optional<std::size_t>> channels;
+    std::vector<std::byte> constants;
+    for (const char letter : picks) {
+        channels.push_back(channelOfLetter(format, letter));
+        std::ranges::copy(constantScalar(format, letter == '1'), std::back_inserter(constants));
+    }
+    format.decode = [=, decode = format.decode](Bytes blocks, WritableBytes out) {
+        std::vector<std::byte> stored(out.size() / constants.size() * storedBytes);
+        decode(blocks, stored);
+        for (std::size_t from = 0, to = 0; to < out.size(); from += storedBytes)
+            for (std::size_t index = 0; index < channels.size(); ++index, to += scalar)
+                std::memcpy(&out[to],
+                            channels[index] ? &stored[from + (*channels[index] * scalar)]
+                                            : &constants[index * scalar],
+                            scalar);
+    };
+    format.channelNames.clear();
+    for (const char letter : names) format.channelNames.emplace_back(1, letter);
+    format.encoding.swizzle = letters;
+    format.encoding.blocks = NativeBlocks::None;
+    format.encoding.decoded = true;
+    return format;
 }
 
 }  // namespace texelscope

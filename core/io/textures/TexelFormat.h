@@ -17,6 +17,9 @@ struct TexelFormat {
     ScalarType type = ScalarType::UInt8;
     std::vector<std::string> channelNames;
     DecodeRow decode;
+    /// The stored bytes mean just what the name and the swizzle say, so another file can take them as they
+    /// are.
+    bool isAsNamed = true;
 
     std::int64_t texelBytes() const { return std::ssize(channelNames) * bytesOf(type); }
     Index3 blocksIn(const Index3& size) const {
@@ -29,5 +32,12 @@ struct TexelFormat {
 /// or ASTC_6x6_UNORM. Fields go from the lowest bits up, or with PACK from the highest down. Throws BadData,
 /// with the name, for a format that is not supported.
 TexelFormat texelFormatNamed(const std::string& name);
+
+/// A name that is equal for formats that store the same bits, whichever API named them.
+std::string canonicalFormatName(const std::string& name);
+
+/// A format whose channels are those that `letters` picks from another's, as 1 to 4 of "rgba01". Four letters
+/// that only spread one channel as grey or as alpha give that channel alone, under that name.
+TexelFormat swizzled(TexelFormat format, std::string_view letters);
 
 }  // namespace texelscope

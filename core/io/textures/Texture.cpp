@@ -41,10 +41,15 @@ public:
     }
 
     HostBuffer blocks(const Subresource& subresource) const override {
-        if (m_format.encoding.blocks == NativeBlocks::None) return {};
-        const HostBuffer all(m_format.blocksIn(m_layout.imageAt(subresource.level).size).product() *
-                             m_format.blockBytes);
-        readBlocks(subresource, {}, all.bytes());
+        if (!m_format.isAsNamed) return {};
+        const Index3 count = m_format.blocksIn(m_layout.imageAt(subresource.level).size);
+        const HostBuffer all(count.product() * m_format.blockBytes);
+        const bool hasPadding = m_levels.at(subresource.level).rowPitch != count.x * m_format.blockBytes;
+        const std::int64_t parts = hasPadding ? count.y * count.z : 1;
+        const std::int64_t partBytes = std::ssize(all.bytes()) / parts;
+        for (std::int64_t row = 0; row < parts; ++row)
+            readBlocks(subresource, {0, row % count.y, row / count.y},
+                       all.bytes().subspan(row * partBytes, partBytes));
         return all;
     }
 
@@ -115,37 +120,6 @@ Dataset TextureBuilder::dataset(std::vector<LevelPlace> levels) const {
                         first != "depth",
             .encoding = m_format.encoding,
             .source = std::make_shared<TextureSource>(m_format, m_layout, std::move(levels))};
-}
-
-std::string plainFormatName(const Dataset& dataset, std::int64_t channels, std::string_view floatWord,
-                            std::string_view srgbWord) {
-    const ScalarTraits& traits = traitsOf(dataset.layout.image.type);
-    std::string fields;
-    for (const char letter : std::string_view("RGBA").substr(0, channels))
-        fields += fmt::format("{}{}", letter, 8 * traits.bytes);
-    if (traits.kind == ScalarKind::Float) return fmt::format("{}_{}", fields, floatWord);
-    if (dataset.encoding.srgb && traits.type == ScalarType::UInt8 && channels >= 3)
-        return fmt::format("{}_{}", fields, srgbWord);
-    return fmt::format("{}_{}{}", fields, traits.kind == ScalarKind::Signed ? 'S' : 'U',
-                       dataset.encoding.normalised && traits.bytes <= 2 ? "NORM" : "INT");
-}
-
-std::vector<std::string> lostInTexture(const Dataset& dataset) {
-    std::vector<std::string> warnings;
-    if (dataset.layout.frames > 1)
-        warnings.emplace_back("A texture has no frames, so they were written as layers.");
-    if (!dataset.geometry.spacingAssumed)
-        warnings.emplace_back("A texture holds no spacing, origin or orientation. NRRD would keep them.");
-    return warnings;
-}
-
-std::string textureObjection(const Layout& layout) {
-    if (layout.faces > 1 && !layout.isCube())
-        return "a cube map's faces are square, and these are not. Pick one with --face.";
-    return layout.image.channels > 4
-               ? fmt::format("a texture holds up to 4 channels, and this has {}. Write EXR, NRRD or NPY.",
-                             layout.image.channels)
-               : "";
 }
 
 }  // namespace texelscope

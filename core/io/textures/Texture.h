@@ -41,14 +41,4 @@ private:
     Layout m_layout;
 };
 
-/// For the writers: the name of the uncompressed format that holds `channels` of a dataset's scalars.
-std::string plainFormatName(const Dataset& dataset, std::int64_t channels, std::string_view floatWord,
-                            std::string_view srgbWord);
-
-/// Warnings of what a texture container leaves out or changes.
-std::vector<std::string> lostInTexture(const Dataset& dataset);
-
-/// Why a texture container cannot hold a layout. Empty if it can.
-std::string textureObjection(const Layout& layout);
-
 }  // namespace texelscope

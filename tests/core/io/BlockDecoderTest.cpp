@@ -43,8 +43,7 @@ private Q_SLOTS:
         QTest::addColumn<QSize>("block");
         QTest::addColumn<int>("blockBytes");
         QTest::addColumn<double>("tolerance");
-        // The formats up to BC5 leave their blends' rounding open, and Mesa cuts sevenths short. EAC has 11
-        // bits.
+        // The formats up to BC5 leave their blends' rounding open, and Mesa cuts sevenths short.
         for (const auto& [name, format, bytes, tolerance] : {std::tuple("BC1 RGB", 0x83f0, 8, 1.0),
                                                              {"BC1 RGBA", 0x83f1, 8, 1},
                                                              {"BC2", 0x83f2, 16, 1},
@@ -56,10 +55,10 @@ private Q_SLOTS:
                                                              {"BC7", 0x8e8c, 16, 0},
                                                              {"BC6H signed", 0x8e8e, 16, 0},
                                                              {"BC6H", 0x8e8f, 16, 0},
-                                                             {"EAC R", 0x9270, 8, 0.51},
-                                                             {"EAC R signed", 0x9271, 8, 0.51},
-                                                             {"EAC RG", 0x9272, 16, 0.51},
-                                                             {"EAC RG signed", 0x9273, 16, 0.51},
+                                                             {"EAC R", 0x9270, 8, 0.01},
+                                                             {"EAC R signed", 0x9271, 8, 0.01},
+                                                             {"EAC RG", 0x9272, 16, 0.01},
+                                                             {"EAC RG signed", 0x9273, 16, 0.01},
                                                              {"ETC2", 0x9274, 8, 0},
                                                              {"ETC2 punch-through", 0x9276, 8, 0},
                                                              {"ETC2 with alpha", 0x9278, 16, 0}})

@@ -1,10 +1,12 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
+#include <ImfMultiPartInputFile.h>
 #include <ImfMultiPartOutputFile.h>
 #include <ImfOutputPart.h>
 #include <ImfPartType.h>
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfTiledRgbaFile.h>
 
 #include "core/data/ChannelGroups.h"
@@ -114,6 +116,63 @@ private Q_SLOTS:
         for (const Subresource& image : cube.layout.subresources())
             QCOMPARE(valuesOf(contents.datasets.at(image.face), {.level = image.level}),
                      valuesOf(cube, image));
+    }
+
+    void everyPartIsWrittenWithItsChannelsTypes() {
+        const Contents contents = openPath("parts.exr");
+        QCOMPARE(save(contents.datasets, 0, "copy.exr", {}), Warnings());
+        const Contents copy = openPath("copy.exr");
+        for (const Dataset& part : contents.datasets) {
+            QCOMPARE(valuesByName(copy.datasets[copy.indexOf(part.name)]), valuesByName(part));
+            QCOMPARE(copy.datasets[copy.indexOf(part.name)].geometry, part.geometry);
+        }
+        QCOMPARE(Imf::MultiPartInputFile("copy.exr").header(1).channels()["id"].type, Imf::UINT);
+    }
+
+    void attributesAreWrittenAgain() {
+        const Imf::Chromaticities wide({0.708F, 0.292F}, {0.17F, 0.797F}, {0.131F, 0.046F});
+        Imf::Header header({{-5, -5}, {9, 9}}, {{1, 2}, {1, 2}}, 2);
+        header.compression() = Imf::PIZ_COMPRESSION;
+        Imf::addChromaticities(header, wide);
+        Imf::addTimeCode(header, {1, 2, 3, 4});
+        Imf::addWorldToCamera(header, Imath::M44f(7));
+        Imf::addOwner(header, "a studio");
+        {
+            const std::vector<Imf::Rgba> texels(4, {1, 1, 1});
+            Imf::RgbaOutputFile file("tagged.exr", header);
+            file.setFrameBuffer(texels.data(), 1, 1);
+            file.writePixels(1);
+        }
+        QCOMPARE(opened("tagged.exr").geometry.spacing, (Real3{2, 1, 1}));
+        QCOMPARE(save(opened("tagged.exr"), "retagged.exr", {}), Warnings());
+        const Imf::Header read = Imf::RgbaInputFile("retagged.exr").header();
+        QVERIFY(read.displayWindow() == header.displayWindow() && read.dataWindow() == header.dataWindow());
+        QVERIFY(read.pixelAspectRatio() == 2 && read.compression() == Imf::PIZ_COMPRESSION);
+        QVERIFY(Imf::chromaticities(read) == wide && Imf::timeCode(read) == Imf::timeCode(header));
+        QVERIFY(Imf::worldToCamera(read) == Imath::M44f(7) && Imf::owner(read) == "a studio");
+        VERIFY_CONTAINS(QString::fromStdString(save(opened("tagged.exr"), "tagged.dds", {}).back()),
+                        "displayWindow");
+    }
+
+    void luminanceAndChromaBecomeTheLibrarysColours() {
+        std::vector<Imf::Rgba> texels(48);
+        for (float step = 0; Imf::Rgba & texel : texels) texel = {1 + (step++ / 9), 0.5F, 0.25F};
+        {
+            Imf::RgbaOutputFile file("chroma.exr", 8, 6, Imf::WRITE_YC);
+            file.setFrameBuffer(texels.data(), 1, 8);
+            file.writePixels(6);
+        }
+        Imf::RgbaInputFile file("chroma.exr");
+        file.setFrameBuffer(texels.data(), 1, 8);
+        file.readPixels(0, 5);
+        Values expected;
+        for (const Imf::Rgba& texel : texels) expected.insert(expected.end(), {texel.r, texel.g, texel.b});
+        QCOMPARE(valuesOf(opened("chroma.exr")), expected);
+
+        // Pure red has the luminance 0.2126 in Rec. 709.
+        writeParts("red.exr", {{"red", {{"Y", 0.2126F}, {"RY", (1 / 0.2126F) - 1}, {"BY", -1}}}});
+        QVERIFY(largestDifference(valuesOf(opened("red.exr")), {1, 0, 0}) < 1e-3);
+        QCOMPARE(opened("red.exr").channelNames, (std::vector<std::string>{"R", "G", "B"}));
     }
 
     void aCutFileIsAnError() {

@@ -1,30 +1,9 @@
 #include "core/io/Save.h"
+#include "tests/core/io/TextureFiles.h"
 #include "tests/support/Textures.h"
 
 namespace texelscope::test {
 namespace {
-
-/// Writers for the three containers, from their specifications.
-constexpr auto containers = R"(
-import struct, zlib, zstandard
-def dds(name, data, w, h, d=0, levels=1, flags=4, code=b'DX10', bits=0, masks=(0, 0, 0, 0), caps=0, pitch=0, dx10=None):
-    head = b'DDS ' + struct.pack('<7I44x2I4s5I2I12x', 124, 0x1007, h, w, pitch, d, levels, 32, flags, code, bits, *masks, 0x1000, caps)
-    open(name, 'wb').write(head + (struct.pack('<5I', *dx10, 0) if dx10 else b'') + bytes(data))
-def ktx(name, levels, kind, size, layout, w, h, d=0, layers=0, faces=1, order='<', internal=0):
-    head = b'\xabKTX 11\xbb\r\n\x1a\n' + struct.pack(order + '13I', 0x04030201, kind, size, layout, internal, 0, w, h, d, layers, faces, len(levels), 0)
-    open(name, 'wb').write(head + b''.join(struct.pack(order + 'I', len(level)) + level for level in levels))
-def ktx2(name, levels, vk, w, h, d=0, layers=0, faces=1, scheme=0, model=1):
-    packed = [{2: zstandard.compress, 3: zlib.compress}.get(scheme, bytes)(level) for level in levels]
-    start = 80 + 24 * len(levels)
-    index = b''.join(struct.pack('<3Q', start + 28 + sum(map(len, packed[n + 1:])), len(packed[n]), len(levels[n])) for n in range(len(levels)))
-    open(name, 'wb').write(b'\xabKTX 20\xbb\r\n\x1a\n' + struct.pack('<13I2Q', vk, 1, w, h, d, layers, faces, len(levels), scheme, start, 28, 0, 0, 0, 0)
-                           + index + struct.pack('<IIHH4B12x', 28, 0, 2, 24, model, 1, 1, 0) + b''.join(packed[::-1]))
-def words(kind, *numbers): return np.array(numbers, kind).tobytes()
-)";
-
-void make(const QString& script) {
-    python(containers + script);
-}
 
 Values flat(std::int64_t count, double value) {
     Values values(count, value);
@@ -38,7 +17,7 @@ class TextureFileTest : public QObject {
 
 private Q_SLOTS:
     void everyImageOfACubeArrayIsFoundInEachContainer() {
-        make(R"(
+        makeTextures(R"(
 image = lambda layer, face, level: bytes([100 * layer + 10 * face + level]) * (4 * (4 >> level) ** 2)
 dds('a.dds', b''.join(image(l, f, m) for l in range(2) for f in range(6) for m in range(3)), 4, 4, levels=3, dx10=(30, 3, 4, 2))
 levels = [b''.join(image(l, f, m) for l in range(2) for f in range(6)) for m in range(3)]
@@ -56,7 +35,7 @@ for name, scheme in ('a', 0), ('zstd', 2), ('zlib', 3): ktx2(name + '.ktx2', lev
     }
 
     void rowsAndVolumesHaveTheirLevels() {
-        make(R"(
+        makeTextures(R"(
 dds('row.dds', words('f4', 1, 2, 3, 4, 5, 6, 7, 8), 3, 1, levels=2, dx10=(41, 2, 0, 2))
 dds('volume.dds', bytes(range(18)), 2, 2, d=4, levels=2, dx10=(62, 4, 0, 1))
 ktx2('volume.ktx2', [bytes(range(16)), bytes([16, 17])], 13, 2, 2, d=4)
@@ -70,7 +49,7 @@ ktx2('volume.ktx2', [bytes(range(16)), bytes([16, 17])], 13, 2, 2, d=4)
     }
 
     void packedAndDepthFormatsGiveTheirNumbers() {
-        make(R"(
+        makeTextures(R"(
 dds('1010102.dds', words('u4', 1023 | 341 << 10 | 1 << 30), 1, 1, dx10=(24, 3, 0, 1))
 dds('111110.dds', words('u4', 15 << 6 | (16 << 6 | 32) << 11 | 14 << 27), 1, 1, dx10=(26, 3, 0, 1))
 dds('shared.dds', words('u4', 256 | 128 << 9 | 511 << 18 | 17 << 27), 1, 1, dx10=(67, 3, 0, 1))
@@ -90,7 +69,7 @@ ktx('big.ktx', [words('>u2', 258, 3)], 0x1403, 2, 0x8227, 1, 1, order='>')
     }
 
     void legacyMasksNameTheFormatAndThePitchFieldIsIgnored() {
-        make(R"(
+        makeTextures(R"(
 old = dict(code=bytes(4), pitch=999)
 dds('r8.dds', [1, 2, 3, 4, 5, 6], 3, 2, flags=0x40, bits=8, masks=(255, 0, 0, 0), **old)
 dds('r16.dds', words('u2', 60000), 1, 1, flags=0x20000, bits=16, masks=(65535, 0, 0, 0), **old)
@@ -110,14 +89,15 @@ dds('bgra.dds', [3, 2, 1, 4], 1, 1, dx10=(87, 3, 0, 0))
     }
 
     void aCubeThatCountsItsFacesAsItsArraySizeIsOneCube() {
-        make("dds('six.dds', bytes(range(6)), 1, 1, dx10=(61, 3, 4, 6))");
+        makeTextures("dds('six.dds', bytes(range(6)), 1, 1, dx10=(61, 3, 4, 6))");
         QCOMPARE(opened("six.dds").layout, (Layout{.faces = 6}));
         QCOMPARE(valuesOf(opened("six.dds"), {.face = 5}), Values{5});
     }
 
     void blocksRoundUpAtEachLevel() {
-        make("dds('odd.dds', b''.join(bytes([n, n]) + bytes(6) for n in range(1, 10)), 10, 6, levels=3, "
-             "code=b'ATI1')");
+        makeTextures(
+            "dds('odd.dds', b''.join(bytes([n, n]) + bytes(6) for n in range(1, 10)), 10, 6, levels=3, "
+            "code=b'ATI1')");
         const Dataset dataset = opened("odd.dds");
         QCOMPARE(valuesOf(dataset).back(), 6);
         QCOMPARE(valuesOf(dataset, {.level = 1}), (Values{7, 7, 7, 7, 8, 7, 7, 7, 7, 8, 7, 7, 7, 7, 8}));
@@ -125,14 +105,15 @@ dds('bgra.dds', [3, 2, 1, 4], 1, 1, dx10=(87, 3, 0, 0))
     }
 
     void rowsPadInKtx1AndNotInKtx2() {
-        make("ktx('pad.ktx', [bytes([1, 2, 3, 0, 4, 5, 6, 0])], 0x1401, 1, 0x1907, 1, 2)\nktx2('pad.ktx2', "
-             "[bytes(range(1, 7))], 23, 1, 2)");
+        makeTextures(
+            "ktx('pad.ktx', [bytes([1, 2, 3, 0, 4, 5, 6, 0])], 0x1401, 1, 0x1907, 1, 2)\nktx2('pad.ktx2', "
+            "[bytes(range(1, 7))], 23, 1, 2)");
         QCOMPARE(valuesOf(opened("pad.ktx")), ramp(6, 1));
         QCOMPARE(valuesOf(opened("pad.ktx2")), ramp(6, 1));
     }
 
     void whatIsNotSupportedIsRefusedByName() {
-        make(R"(
+        makeTextures(R"(
 ktx2('etc1s.ktx2', [bytes(16)], 0, 4, 4, scheme=1, model=163); ktx2('uastc.ktx2', [bytes(16)], 0, 4, 4, model=166)
 ktx('pvr.ktx', [bytes(32)], 0, 1, 0, 8, 8, internal=0x8c00); dds('video.dds', bytes(24), 4, 4, dx10=(103, 3, 0, 1))
 dds('vast.dds', bytes(16), 60000, 60000, dx10=(2, 3, 0, 1)); ktx2('vast.ktx2', [bytes(16)], 37, 60000, 60000, scheme=2)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/io/Format.h"
+
+namespace texelscope {
+
+/// What the writer of a picture or texture has kept, besides the values.
+struct PictureKeeps {
+    bool direction = false;
+    bool origin = false;
+    /// The shape of a texel, and not its size.
+    bool aspect = false;
+    bool channelNames = false;
+    bool srgb = false;
+    bool primaries = false;
+    /// Whether alpha multiplies the colours.
+    bool alphaKind = false;
+    /// The names of header fields and the keys of free-form metadata.
+    std::vector<std::string> fields;
+};
+
+/// Warnings that name whatever else the dataset has.
+Warnings leftOutOfPicture(const Dataset& dataset, std::string_view format, const PictureKeeps& keeps);
+
+/// Whether the channels are called by these letters, or by no names of their own.
+bool hasChannelLetters(const Dataset& dataset, std::string_view letters);
+
+}  // namespace texelscope
