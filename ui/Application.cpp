@@ -3,6 +3,7 @@
 #include "core/data/Stopwatch.h"
 #include "core/io/Replacement.h"
 #include "ui/MainWindow.h"
+#include "ui/Termination.h"
 #include "ui/pictures/Picture.h"
 #include "ui/style/Theme.h"
 
@@ -10,6 +11,7 @@
 #include <QApplication>
 #include <QProcess>
 #include <QProxyStyle>
+#include <QSessionManager>
 #include <clocale>
 
 namespace texelscope {
@@ -112,6 +114,8 @@ std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) 
     const QApplication application(count, arguments.data());
     qInstallMessageHandler(nullptr);
 
+    std::optional<Termination> termination;
+    if (!launch.screenshot) termination.emplace();
     Workbench bench(engine, launch.display, !launch.screenshot);
     bench.loader.open(launch.paths, launch.opening, launch.view);
     prepareAppearance();
@@ -127,14 +131,23 @@ std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) 
             });
         return takeScreenshot(bench, window, *launch.screenshot);
     }
-    QObject::connect(&bench.recovery, &Recovery::restartAsked, &window, [&] {
+    const auto restart = [&] {
         const std::exception_ptr failure = failureOf([&] {
-            if (QProcess::startDetached(QApplication::applicationFilePath(),
-                                        {"--new-window", qtPath(bench.autosave.saveForRestart())}))
-                window.close();
+            const std::filesystem::path state = bench.autosave.saveForRestart();
+            if (QProcess::startDetached(QApplication::applicationFilePath(), {"--new-window", qtPath(state)}))
+                window.closeWithoutAsking();
         });
         if (failure) bench.messages.post({Severity::Error, textOf(failure)});
+    };
+    QObject::connect(&bench.recovery, &Recovery::restartAsked, &window,
+                     [&] { bench.quitting.confirmRestart(restart); });
+    QObject::connect(&*termination, &Termination::requested, &window, [&] {
+        bench.autosave.leaveUnsavedWork();
+        QApplication::exit();
     });
+    // A logout may take the display away, and then ends the process without a signal.
+    QObject::connect(&application, &QApplication::commitDataRequest, &window,
+                     [&] { bench.autosave.saveNow(); });
     QObject::connect(&bench.live, &LiveItems::attentionAsked, &window, [&] {
         window.setWindowState(window.windowState() & ~Qt::WindowMinimized);
         window.raise();

@@ -2,6 +2,7 @@
 
 #include "ui/controls/Controls.h"
 #include "ui/controls/FocusGuard.h"
+#include "ui/dialogs/QuestionBox.h"
 #include "ui/dialogs/RawDialog.h"
 #include "ui/menus/Actions.h"
 #include "ui/panels/ComparePanel.h"
@@ -63,8 +64,13 @@ MainWindow::MainWindow(Workbench& bench)
     connect(welcome, &Welcome::openAsked, &actions->openAction(), &QAction::trigger);
     connect(&bench.loader, &Loader::needsRawLayout, this,
             [this](const std::filesystem::path& path) { (new RawDialog(*m_bench, path, this))->open(); });
-    connect(&bench.workspaces, &Workspaces::needsLocating, this,
+    connect(&bench.restorer, &Restorer::needsLocating, this,
             [this](const std::filesystem::path& wanted) { askToLocate(*m_bench, this, wanted); });
+    connect(&bench.workspaces, &Workspaces::needsName, this,
+            [this](const std::function<void()>& then) { askWhereToSaveWorkspace(*m_bench, this, then); });
+    connect(&bench.messages, &Messages::asked, this,
+            [this](const Question& question) { showQuestion(question, this); });
+    connect(&bench.workspaces, &Workspaces::changed, this, &MainWindow::showTitle);
     connect(&bench.document, &Document::changed, this, &MainWindow::showItem);
 
     if (!restoreGeometry(bench.preferences.value("geometry").toByteArray()))
@@ -72,6 +78,7 @@ MainWindow::MainWindow(Workbench& bench)
     resetLayout();
     restoreState(bench.preferences.value("layout").toByteArray(), layoutVersion);
     showItem();
+    showTitle();
 }
 
 void MainWindow::addPanels(const Actions& actions) {
@@ -161,9 +168,17 @@ void MainWindow::hideTitlesOfTabs() {
     }
 }
 
+void MainWindow::showTitle() {
+    QStringList names;
+    if (const Item* const item = m_bench->document.current()) names << plainTitle(qt(item->dataset->name));
+    if (const std::filesystem::path path = m_bench->workspaces.path(); !path.empty())
+        names << plainTitle(qt(displayName(path)));
+    setWindowTitle(names.isEmpty() ? "Texelscope[*]" : names.join(" – ") + "[*] – Texelscope");
+    setWindowModified(m_bench->workspaces.isModified());
+}
+
 void MainWindow::showItem() {
     const Item* const item = m_bench->document.current();
-    setWindowTitle(item != nullptr ? plainTitle(qt(item->dataset->name)) + " – Texelscope" : "Texelscope");
     const bool wasEmpty = m_pages->currentWidget() != m_views;
     m_pages->setCurrentIndex(item != nullptr ? 1 : 0);
     if (wasEmpty && item != nullptr) m_views->focusMainPane();
@@ -191,7 +206,18 @@ void MainWindow::dropEvent(QDropEvent* event) {
     event->accept();
 }
 
+void MainWindow::closeWithoutAsking() {
+    m_mayClose = true;
+    // Qt ignores a request to close from within the handling of another.
+    QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!std::exchange(m_mayClose, false) && !m_bench->quitting.isHarmless()) {
+        event->ignore();
+        m_bench->quitting.confirm([this] { closeWithoutAsking(); });
+        return;
+    }
     m_bench->preferences.setValue("geometry", saveGeometry());
     m_bench->preferences.setValue("layout", saveState(layoutVersion));
     QMainWindow::closeEvent(event);

@@ -18,6 +18,7 @@ public:
     explicit MainWindow(Workbench& bench);
 
     ViewArea& views() const { return *m_views; }
+    void closeWithoutAsking();
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -30,11 +31,13 @@ private:
     void resetLayout();
     void hideTitlesOfTabs();
     void showItem();
+    void showTitle();
 
     Workbench* m_bench;
     ViewArea* m_views;
     QStackedWidget* m_pages;
     std::map<QString, QDockWidget*> m_docks;
+    bool m_mayClose = false;
 };
 
 }  // namespace texelscope

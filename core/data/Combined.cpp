@@ -5,6 +5,8 @@
 #include "core/data/VisitScalar.h"
 
 #include <fmt/ranges.h>
+#include <map>
+#include <set>
 #include <tbb/parallel_for.h>
 
 namespace texelscope {
@@ -174,19 +176,23 @@ Dataset combined(std::span<const Dataset> components, std::string name) {
 }
 
 std::vector<std::string> fieldsAmong(std::span<const Dataset> datasets) {
+    std::map<std::string_view, const Dataset*> byName;
+    for (const Dataset& dataset : datasets) byName.try_emplace(dataset.name, &dataset);
+    std::set<std::string> seen;
     std::vector<std::string> fields;
     for (const Dataset& first : datasets) {
         for (const std::array<std::string, 2>& partners : partnersOf(first.name)) {
+            if (!byName.contains(partners.front())) continue;
             std::vector<Dataset> components{first};
             std::string name = first.name;
             for (const std::string& partner : partners) {
-                const auto found = std::ranges::find(datasets, partner, &Dataset::name);
-                if (found == datasets.end()) break;
-                components.push_back(*found);
+                const auto found = byName.find(partner);
+                if (found == byName.end()) break;
+                components.push_back(*found->second);
                 if (failureOf([&] { combined(components, {}); })) break;
                 name += ',' + partner;
             }
-            if (name != first.name && std::ranges::count(fields, name) == 0) fields.push_back(name);
+            if (name != first.name && seen.insert(name).second) fields.push_back(name);
         }
     }
     return fields;

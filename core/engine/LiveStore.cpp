@@ -69,6 +69,13 @@ void LiveStore::copyToHost(const ImageRequest& request) {
         copyToHost(*source->imageAt(request.subresource));
 }
 
+void LiveStore::moveToHost(const LiveSource& source) {
+    for (const std::shared_ptr<LiveImage>& live : source.images()) {
+        copyToHost(*live);
+        m_kept.erase(live.get());
+    }
+}
+
 bool LiveStore::evictOne() {
     const auto isSpared = [](const Kept& kept) {
         return kept.image.use_count() > 1 || kept.image->onDevice().hostBytes() != nullptr;

@@ -9,6 +9,7 @@ namespace texelscope {
 
 class Engine;
 class LiveImage;
+class LiveSource;
 
 /// The back end's copies of live images. No file can restore one, so it goes to the host before it is given
 /// up.
@@ -37,6 +38,8 @@ public:
     /// All that the request reads.
     void copyToHost(const ImageRequest& request);
 
+    /// Gives up the back end's copies of a version's images.
+    void moveToHost(const LiveSource& source);
     /// Moves the oldest idle image to the host, and returns whether there was one.
     bool evictOne();
     /// Moves all of them, and marks those that cannot be read as lost.

@@ -2,6 +2,7 @@
 
 #include "core/io/File.h"
 #include "core/io/Output.h"
+#include "core/io/PrivateFolder.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -32,9 +33,7 @@ bool DiskCache::load(const std::string& key, WritableBytes out) const {
 void DiskCache::store(const std::string& key, Bytes bytes) const {
     if (std::ssize(bytes) > m_limit) return;
     failureOf([&] {
-        create_directories(m_folder);
-        // These are copies of the user's data.
-        permissions(m_folder, std::filesystem::perms::owner_all);
+        createPrivateFolder(m_folder);
         for (std::int64_t total = std::ssize(bytes);
              const QFileInfo& other : QDir(m_folder).entryInfoList(QDir::Files, QDir::Time)) {
             total += other.size();
@@ -43,6 +42,7 @@ void DiskCache::store(const std::string& key, Bytes bytes) const {
         Output output(pathOf(key));
         output.write(bytes);
         output.commit();
+        makePrivate(pathOf(key));
     });
 }
 

@@ -16,6 +16,8 @@ public:
     DiskCache(std::filesystem::path folder, std::int64_t limit)
         : m_folder(std::move(folder)), m_limit(limit) {}
 
+    const std::filesystem::path& folder() const { return m_folder; }
+
     /// Returns whether it has filled `out`.
     bool load(const std::string& key, WritableBytes out) const;
     void store(const std::string& key, Bytes bytes) const;

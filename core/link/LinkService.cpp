@@ -193,6 +193,11 @@ void LinkService::setOpenItems(std::vector<ImageRequest> items) {
     m_open.swap(items);
 }
 
+void LinkService::reopen(const std::shared_ptr<const Dataset>& dataset) {
+    const std::scoped_lock lock(m_mutex);
+    m_latest.try_emplace(dataset->name, dataset);
+}
+
 void LinkService::close(const std::string& name) {
     const std::scoped_lock lock(m_mutex);
     m_latest.erase(name);

@@ -40,6 +40,8 @@ public:
     /// What the window has open, each with its filters.
     void setOpenItems(std::vector<ImageRequest> items);
     void close(const std::string& name);
+    /// Undoes `close`, unless the name has been shown since.
+    void reopen(const std::shared_ptr<const Dataset>& dataset);
 
 private:
     void answer(const Envelope& request, const Connection& connection, const Task& task);

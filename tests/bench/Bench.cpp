@@ -18,7 +18,7 @@
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
 // volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
-// stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT...
+// stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items
 
 namespace texelscope {
 namespace {
@@ -186,6 +186,7 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
     Engine engine(
         {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))},
          .gpuBudget = words.at(4) == "play" ? std::optional(parseByteSize(words.at(5))) : std::nullopt});
+    if (words.at(4) == "items") return timeManyItems(engine, words[2]);
     const ImageRequest image{.dataset =
                                  std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
     const int runs = std::stoi(words.at(3));

@@ -5,6 +5,8 @@
 #include "ui/Application.h"
 #include "ui/MainWindow.h"
 
+#include <QTemporaryDir>
+
 #include <QCoreApplication>
 #include <QProcess>
 
@@ -93,6 +95,40 @@ std::vector<double> timeStalls(Engine& engine, const std::string& path, const St
     longestStallOf([] {});
     return {longestStallOf([&] { stage.bench.loader.open({path}); }),
             longestStallOf([&] { stage.bench.stacks.add(step); })};
+}
+
+std::vector<double> timeManyItems(Engine& engine, const std::string& path) {
+    Stage stage(engine, "demo:phantom", {});
+    Workbench& bench = stage.bench;
+    std::vector<double> times;
+    const auto time = [&](const std::function<void()>& begin) {
+        const Stopwatch whole;
+        double total = 0;
+        double longest = 0;
+        Stopwatch stopwatch;
+        begin();
+        for (int quietTurns = 0; quietTurns < 20;) {
+            QCoreApplication::processEvents();
+            longest = std::max(longest, stopwatch.milliseconds());
+            if (quietTurns == 0) total = whole.milliseconds();
+            quietTurns = bench.jobs.running().empty() ? quietTurns + 1 : 0;
+            QThread::msleep(1);
+            stopwatch = {};
+        }
+        for (const Message& message : bench.messages.all())
+            if (message.severity == Severity::Error) throw Error(message.text.toStdString());
+        times.insert(times.end(), {total, longest});
+    };
+    const QTemporaryDir folder;
+    const std::filesystem::path workspace = folder.filePath("many.texelscope").toStdString();
+    time([&] { bench.loader.open({path}); });
+    time([&] { bench.document.edit([](ViewState& view) { view.framing.crosshair.x ^= 1; }); });
+    time([&] { bench.loader.show(bench.document.items().back().id); });
+    time([&] { bench.workspaces.saveAs(workspace); });
+    time([&] { bench.workspaces.open(workspace); });
+    time([&] { bench.closed.close(bench.document.ids()); });
+    time([&] { bench.closed.reopen(); });
+    return times;
 }
 
 std::vector<double> timeFollowing(Engine& engine, const std::string& path, const QStringList& program,

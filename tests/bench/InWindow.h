@@ -22,6 +22,11 @@ std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs)
 /// while it was filtered.
 std::vector<double> timeStalls(Engine& engine, const std::string& path, const Step& step);
 
+/// For a file of many datasets: the milliseconds until the window is quiet again, and the longest that it has
+/// left its event loop meanwhile. One such pair each for opening the file, moving the crosshair, showing
+/// another item, saving a workspace, opening that, closing all, and undoing that.
+std::vector<double> timeManyItems(Engine& engine, const std::string& path);
+
 /// From each call of `show` by a program, which prints the steady clock's seconds before it, until the window
 /// has swapped in a slice of that array.
 std::vector<double> timeFollowing(Engine& engine, const std::string& path, const QStringList& program,

@@ -1,5 +1,5 @@
 #include "tests/support/Commands.h"
-#include "tests/support/Driver.h"
+#include "tests/support/Questions.h"
 
 #include <random>
 
@@ -178,6 +178,7 @@ private Q_SLOTS:
         driver.drop({"swap/data/mask.npy"});
         driver.choose("Gaussian");
         driver.drop({"swap/study.texelscope"});
+        answer(driver, "Discard");
         verifyArranged(driver);
         driver.find<QPushButton>("Go back").click();
         driver.settle();
@@ -271,6 +272,7 @@ private Q_SLOTS:
         {
             Driver beside;
             beside.bench.autosave.start();
+            beside.settle();
             QVERIFY(beside.bench.messages.all().empty());
         }
         doomed.kill();
@@ -282,7 +284,7 @@ private Q_SLOTS:
             driver.find<QPushButton>("Restore").click();
             driver.settle();
             verifyArranged(driver);
-            QTRY_COMPARE_WITH_TIMEOUT(countKept(), 2, 30'000);
+            QCOMPARE(countKept(), 1);
         }
         QCOMPARE(countKept(), 0);
     }

@@ -14,7 +14,10 @@
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QInputDialog>
+#include <QLineEdit>
+#include <QListView>
 #include <QMessageBox>
+#include <QSortFilterProxyModel>
 
 namespace texelscope {
 namespace {
@@ -25,6 +28,14 @@ QFileDialog* fileDialog(const Workbench& bench, QWidget* parent, const QString& 
         new QFileDialog(parent, title, QFileInfo(bench.preferences.recentFiles().value(0)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(mode);
+    return dialog;
+}
+
+/// The models ask about the files that a save replaces, of which the dialog would know one at most.
+QFileDialog* saveDialog(const Workbench& bench, QWidget* parent, const QString& title) {
+    QFileDialog* const dialog = fileDialog(bench, parent, title, QFileDialog::AnyFile);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
     return dialog;
 }
 
@@ -107,8 +118,7 @@ void askWhereToExport(Workbench& bench, QWidget* parent) {
         extensions << qt(format->writer->extensions.front());
         filters << qt(fmt::format("{} (*.{})", format->name, fmt::join(format->writer->extensions, " *.")));
     }
-    QFileDialog* const dialog = fileDialog(bench, parent, QObject::tr("Export"), QFileDialog::AnyFile);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    QFileDialog* const dialog = saveDialog(bench, parent, QObject::tr("Export"));
     dialog->setNameFilters(filters);
     dialog->selectNameFilter(filters.at(static_cast<qsizetype>(choices.usual)));
     dialog->setDefaultSuffix(extensions.at(static_cast<qsizetype>(choices.usual)));
@@ -116,51 +126,48 @@ void askWhereToExport(Workbench& bench, QWidget* parent) {
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [=](const QString& filter) {
         dialog->setDefaultSuffix(extensions.value(filters.indexOf(filter)));
     });
+    // A running program, or another start of this one, may put a different item on screen meanwhile.
     QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
-                     [&bench](const QString& name) { bench.exportCurrent(stdPath(name)); });
+                     [&bench, id = bench.document.current()->id](const QString& name) {
+                         if (const Item* const item = bench.document.find(id))
+                             bench.exporter.exportItem(*item, stdPath(name));
+                     });
     dialog->open();
 }
 
 void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, const QString& stem,
                       const QString& extension,
                       const std::function<void(const std::filesystem::path&)>& save) {
-    QFileDialog* const dialog = fileDialog(bench, parent, title, QFileDialog::AnyFile);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    QFileDialog* const dialog = saveDialog(bench, parent, title);
     dialog->setNameFilter(
         QString("%1 (*.%2)")
             .arg(extension == qt(workspaceExtension) ? QObject::tr("Workspace") : extension.toUpper(),
                  extension));
     dialog->setDefaultSuffix(extension);
     dialog->selectFile(stem + '.' + extension);
-    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [=, &bench](const QString& name) {
-        // Qt adds no extension to a name with a dot in it, and so has not asked about replacing that file.
-        const QString whole = name + '.' + extension;
-        if (hasExtension(stdPath(name), extension.toStdString()))
-            save(stdPath(name));
-        else if (QFileInfo::exists(whole))
-            askForFileToSave(bench, parent, title, name, extension, save);
-        else
-            save(stdPath(whole));
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [=](const QString& name) {
+        // Qt adds no extension to a name with a dot in it.
+        save(stdPath(hasExtension(stdPath(name), extension.toStdString()) ? name : name + '.' + extension));
     });
     dialog->open();
 }
 
-void askWhereToSaveWorkspace(Workbench& bench, QWidget* parent) {
-    const std::filesystem::path& last = bench.workspaces.path();
-    const QString extension = qt(workspaceExtension);
-    askForFileToSave(bench, parent, QObject::tr("Save the workspace"),
-                     last.empty() ? fileStemOf(*bench.document.current())
-                                  : qtPath(last.parent_path() / last.stem()),
-                     extension, [&bench](const std::filesystem::path& path) { bench.workspaces.save(path); });
+void askWhereToSaveWorkspace(Workbench& bench, QWidget* parent, const std::function<void()>& then) {
+    const std::filesystem::path last = bench.workspaces.path();
+    const Item* const item = bench.document.current();
+    QString stem = item != nullptr ? fileStemOf(*item) : QObject::tr("workspace");
+    if (!last.empty()) stem = qtPath(last.parent_path() / last.stem());
+    askForFileToSave(
+        bench, parent, QObject::tr("Save the workspace"), stem, qt(workspaceExtension),
+        [&bench, then](const std::filesystem::path& path) { bench.workspaces.saveAs(path, then); });
 }
 
 void askToLocate(Workbench& bench, QWidget* parent, const std::filesystem::path& wanted) {
     QFileDialog* const dialog =
         fileDialog(bench, parent, plainTitle(QObject::tr("Locate %1").arg(qt(displayName(wanted)))),
                    wanted.has_filename() ? QFileDialog::ExistingFile : QFileDialog::Directory);
-    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [&bench, wanted](const QString& name) {
-        bench.workspaces.locate(wanted, stdPath(name));
-    });
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
+                     [&bench, wanted](const QString& name) { bench.restorer.locate(wanted, stdPath(name)); });
     dialog->open();
 }
 
@@ -184,6 +191,44 @@ void askForPosition(Workbench& bench, QWidget* parent) {
             bench.messages.post({Severity::Error, QObject::tr("Cannot go there: %1").arg(error.what())});
         }
     });
+    dialog->open();
+}
+
+void askForItem(Document& document, QWidget* parent, const QString& title,
+                const std::function<void(int)>& choose) {
+    auto* const dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    auto* const matches = new QSortFilterProxyModel(dialog);
+    matches->setSourceModel(&document);
+    matches->setFilterCaseSensitivity(Qt::CaseInsensitive);
+    auto* const search =
+        described(new QLineEdit, QObject::tr("Search the items"), QObject::tr("A part of an item's name"));
+    search->setPlaceholderText(QObject::tr("Search"));
+    auto* const list =
+        described(new QListView, QObject::tr("Matching items"), QObject::tr("The open items of that name"));
+    list->setUniformItemSizes(true);
+    list->setModel(matches);
+    list->setCurrentIndex(matches->index(0, 0));
+    auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* const column = new QVBoxLayout(dialog);
+    for (QWidget* const part : std::initializer_list<QWidget*>{search, list, buttons})
+        column->addWidget(part);
+    QObject::connect(search, &QLineEdit::textChanged, dialog, [=, &document](const QString& text) {
+        // A filter that changes tells of each run of rows by itself, which takes quadratic time.
+        matches->setSourceModel(nullptr);
+        matches->setFilterFixedString(text);
+        matches->setSourceModel(&document);
+        list->setCurrentIndex(matches->index(0, 0));
+    });
+    QObject::connect(list, &QListView::doubleClicked, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(dialog, &QDialog::accepted, dialog, [=, &document] {
+        if (const QModelIndex index = matches->mapToSource(list->currentIndex()); index.isValid())
+            choose(document.items().at(index.row()).id);
+    });
+    dialog->resize(380, 460);
     dialog->open();
 }
 

@@ -22,10 +22,14 @@ void askWhereToExport(Workbench& bench, QWidget* parent);
 void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, const QString& stem,
                       const QString& extension,
                       const std::function<void(const std::filesystem::path&)>& save);
-void askWhereToSaveWorkspace(Workbench& bench, QWidget* parent);
+/// Calls `then` once the workspace has been saved.
+void askWhereToSaveWorkspace(Workbench& bench, QWidget* parent, const std::function<void()>& then);
 /// For a file or folder of a workspace that is not where it was.
 void askToLocate(Workbench& bench, QWidget* parent, const std::filesystem::path& wanted);
 void askForPosition(Workbench& bench, QWidget* parent);
+/// For a choice among more open items than a menu can list. `choose` gets an id.
+void askForItem(Document& document, QWidget* parent, const QString& title,
+                const std::function<void(int)>& choose);
 
 /// Lists the mouse's gestures, and the key of every action that has one.
 void showKeys(const QList<QAction*>& actions, QWidget* parent);

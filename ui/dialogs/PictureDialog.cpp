@@ -25,7 +25,7 @@ QString nameOfPane(const Item& item, int pane) {
 
 void takePicture(Workbench& bench, const Shot& shot, const std::function<void(const QImage&)>& use) {
     bench.jobs.compute(
-        {PictureDialog::tr("Drawing the picture")},
+        {.label = PictureDialog::tr("Drawing the picture"), .isExport = true},
         [shot](Pipeline& pipeline, const Task& task) { return Picture(shot, pipeline, task); },
         [use, summary = bench.analysis.summary()](const Picture& picture) {
             use(picture.finished(summary));
@@ -125,7 +125,7 @@ void PictureDialog::askWhereToSave() {
                      fileStemOf(*m_bench->document.current()) + ending, "png",
                      [&bench = *m_bench, shot = shot()](const std::filesystem::path& path) {
                          takePicture(bench, shot, [&bench, path](const QImage& image) {
-                             bench.exportFile(path, [image, path](const Task&) {
+                             bench.exporter.exportFile(path, [image, path](const Task&) {
                                  savePng(image, path);
                                  return Warnings();
                              });

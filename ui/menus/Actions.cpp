@@ -37,6 +37,7 @@ Actions::Actions(Workbench& bench, QMainWindow& window, ViewArea& views)
     addHelpMenu();
     // The measurer passes on every change of the document, once it has followed it.
     connect(&bench.measurer, &Measurer::changed, this, &Actions::refresh);
+    connect(&bench.closed, &ClosedItems::changed, this, &Actions::refresh);
     connect(&bench.player, &Player::changed, this, &Actions::refresh);
     refresh();
 }
@@ -123,35 +124,42 @@ void Actions::addFileMenu(ViewArea& views) {
     add(menu, {tr("Export a &Picture…"), tr("Ctrl+Shift+E"), "camera", anyItem},
         [this, &views] { (new PictureDialog(*m_bench, views))->open(); });
     add(menu, {tr("&Close"), tr("Ctrl+W"), {}, anyItem},
-        [this] { m_bench->loader.close(m_bench->loader.chosen()); });
+        [this] { m_bench->closed.close({m_bench->loader.chosen()}); });
+    m_closeAll = add(menu, {tr("Close All"), tr("Ctrl+Alt+W")},
+                     [this] { m_bench->closed.close(m_bench->document.ids()); });
+    m_reopen =
+        add(menu, {tr("Reopen Closed I&tems"), tr("Ctrl+Shift+T")}, [this] { m_bench->closed.reopen(); });
     menu.addSeparator();
     add(menu, {tr("&Quit"), tr("Ctrl+Q")}, [this] { m_window->close(); });
 }
 
 void Actions::addWorkspaceActions(QMenu& menu) {
-    Workspaces& workspaces = m_bench->workspaces;
-    const auto saveAs = [this] { askWhereToSaveWorkspace(*m_bench, m_window); };
-    add(menu, {tr("&Save the Workspace"), tr("Ctrl+S"), "save", anyItem}, [&workspaces, saveAs] {
-        if (workspaces.path().empty())
-            saveAs();
-        else
-            workspaces.save(workspaces.path());
-    });
-    add(menu, {tr("Save the Workspace &As…"), tr("Ctrl+Shift+S"), {}, anyItem}, saveAs);
+    add(menu, {tr("&Save the Workspace"), tr("Ctrl+S"), "save", anyItem},
+        [this] { m_bench->workspaces.save(); });
+    add(menu, {tr("Save the Workspace &As…"), tr("Ctrl+Shift+S"), {}, anyItem},
+        [this] { askWhereToSaveWorkspace(*m_bench, m_window, [] {}); });
+    Restorer& restorer = m_bench->restorer;
     const QList<QAction*> forAbsent{
         add(menu, {tr("Locate a M&issing File…")},
-            [this, &workspaces] { askToLocate(*m_bench, m_window, workspaces.firstWanted().value()); }),
-        add(menu, {tr("For&get Missing Files")}, [&workspaces] { workspaces.forgetAbsent(); })};
-    connect(&menu, &QMenu::aboutToShow, this, [&workspaces, forAbsent] {
-        for (QAction* const action : forAbsent) action->setVisible(workspaces.firstWanted().has_value());
+            [this, &restorer] { askToLocate(*m_bench, m_window, restorer.firstWanted().value()); }),
+        add(menu, {tr("For&get Missing Files")}, [&restorer] { restorer.forgetAbsent(); })};
+    QAction* const restore =
+        add(menu, {tr("Restore After a Cras&h")}, [this] { m_bench->autosave.offerAbandoned(); });
+    connect(&menu, &QMenu::aboutToShow, this, [&restorer, forAbsent, restore] {
+        for (QAction* const action : forAbsent) action->setVisible(restorer.firstWanted().has_value());
+        restore->setVisible(Autosave::hasAbandoned());
     });
 }
 
 void Actions::addEditMenu(ViewArea& views) {
     QMenu& menu = addMenu(tr("&Edit"));
     History& history = m_bench->history;
-    add(menu, {tr("&Undo"), tr("Ctrl+Z"), {}, std::bind_front(&History::canUndo, &history)},
-        [&] { history.undo(); });
+    m_undo = add(menu, {tr("&Undo"), tr("Ctrl+Z")}, [&history, &closed = m_bench->closed] {
+        if (closed.isLatestChange())
+            closed.reopen();
+        else
+            history.undo();
+    });
     add(menu, {tr("R&edo"), tr("Ctrl+Shift+Z"), {}, std::bind_front(&History::canRedo, &history)},
         [&] { history.redo(); });
     menu.addSeparator();
@@ -202,6 +210,9 @@ void Actions::copyFocused() const {
 
 void Actions::refresh() {
     const Item* const item = m_bench->document.current();
+    m_closeAll->setEnabled(m_bench->document.rowCount() > 0);
+    m_reopen->setEnabled(m_bench->closed.canReopen());
+    m_undo->setEnabled(m_reopen->isEnabled() || (item != nullptr && m_bench->history.canUndo(*item)));
     for (const auto& [action, test] : m_occasional) action->setVisible(item != nullptr && test(*item));
     for (const auto& [action, spec] : m_actions) {
         if (spec.enabled) action->setEnabled(item != nullptr && spec.enabled(*item));

@@ -63,6 +63,9 @@ private:
     QToolBar* m_tools;
     QAction* m_open = nullptr;
     QAction* m_export = nullptr;
+    QAction* m_closeAll = nullptr;
+    QAction* m_reopen = nullptr;
+    QAction* m_undo = nullptr;
     FilterActions m_filterActions;
     MeasureActions m_measureActions;
     QMenu* m_overlayMenu = nullptr;

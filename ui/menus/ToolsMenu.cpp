@@ -55,7 +55,7 @@ void exportTable(Workbench& bench, QWidget& window, const QString& ending, const
     askForFileToSave(bench, &window, Actions::tr("Export as CSV"),
                      fileStemOf(*bench.document.current()) + ending, "csv",
                      [&bench, table](const std::filesystem::path& path) {
-                         bench.exportFile(path, [table, path](const Task&) {
+                         bench.exporter.exportFile(path, [table, path](const Task&) {
                              writeCsv(table, path);
                              return Warnings();
                          });

@@ -1,5 +1,6 @@
 #include <QMenu>
 
+#include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
 #include "ui/models/Overlays.h"
 #include "ui/panels/ComparePanel.h"
@@ -137,13 +138,25 @@ void addComparing(Actions& actions, QMenu& menu, Workbench& bench) {
                 });
 }
 
+void askForOverlay(Workbench& bench, QWidget& parent) {
+    askForItem(bench.document, parent.window(), Actions::tr("Choose an overlay"), [&bench](int id) {
+        const Item* const under = bench.document.current();
+        if (under != nullptr && under->id != id)
+            addOverlay(bench.document, bench.jobs, bench.messages, id, under->id);
+    });
+}
+
 QMenu& addOverlayMenu(Actions& actions, QMenu& parent, Workbench& bench) {
     QMenu& menu = *parent.addMenu(Actions::tr("O&verlay"));
     Document& document = bench.document;
     QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
         menu.clear();
+        constexpr int mostListed = 30;
         for (const Item& other : document.items()) {
-            if (&other == document.current()) continue;
+            const bool isLaidOver =
+                std::ranges::count(document.current()->view.overlays, other.id, &Overlay::itemId) > 0;
+            if (&other == document.current() || (document.rowOf(other.id) >= mostListed && !isLaidOver))
+                continue;
             QAction* const action =
                 menu.addAction(plainCaption(qt(other.dataset->name)), &menu, [&, id = other.id](bool on) {
                     if (on)
@@ -155,9 +168,11 @@ QMenu& addOverlayMenu(Actions& actions, QMenu& parent, Workbench& bench) {
                         });
                 });
             action->setCheckable(true);
-            action->setChecked(
-                std::ranges::count(document.current()->view.overlays, other.id, &Overlay::itemId) > 0);
+            action->setChecked(isLaidOver);
         }
+        if (document.rowCount() > mostListed)
+            menu.addAction(Actions::tr("&Another Item…"), &menu,
+                           [&] { askForOverlay(bench, *parent.parentWidget()); });
     });
     actions.follow(menu.menuAction(), {.enabled = [&](const Item&) { return document.rowCount() > 1; }});
     return menu;

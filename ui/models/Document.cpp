@@ -4,6 +4,8 @@
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
+#include <set>
+
 namespace texelscope {
 namespace {
 
@@ -48,35 +50,64 @@ QVariant Document::data(const QModelIndex& index, int role) const {
     }
 }
 
+std::vector<int> Document::ids() const {
+    std::vector<int> all(m_items.size());
+    std::ranges::transform(m_items, all.begin(), &Item::id);
+    return all;
+}
+
 int Document::rowOf(int id) const {
-    const auto found = std::ranges::find(m_items, id, &Item::id);
-    return found == m_items.end() ? -1 : static_cast<int>(found - m_items.begin());
+    const auto found = m_rows.find(id);
+    return found == m_rows.end() ? -1 : found->second;
 }
 
 const Item* Document::find(int id) const {
-    return rowOf(id) < 0 ? nullptr : &m_items[rowOf(id)];
+    const int row = id == 0 ? -1 : rowOf(id);
+    return row < 0 ? nullptr : &m_items[row];
+}
+
+void Document::indexFrom(int row) {
+    for (; row < std::ssize(m_items); ++row) m_rows[m_items[row].id] = row;
 }
 
 int Document::add(Item item) {
-    item.id = item.rangeGroup = newId();
-    beginInsertRows({}, rowCount(), rowCount());
-    m_items.push_back(std::move(item));
-    endInsertRows();
-    return m_lastId;
+    const int id = item.id = item.rangeGroup = newId();
+    insert({std::move(item)});
+    return id;
 }
 
-void Document::restore(const std::vector<Item>& items) {
+void Document::insert(std::vector<Item> items, std::optional<int> row) {
     if (items.empty()) return;
-    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(items.size()) - 1);
-    m_items.insert(m_items.end(), items.begin(), items.end());
+    const int first = std::min(row.value_or(rowCount()), rowCount());
+    beginInsertRows({}, first, first + static_cast<int>(items.size()) - 1);
+    m_items.insert(m_items.begin() + first, std::move_iterator(items.begin()),
+                   std::move_iterator(items.end()));
+    indexFrom(first);
     endInsertRows();
     announce();
 }
 
 void Document::replace(Item item) {
-    const int row = rowOf(item.id);
-    if (row < 0) return;
-    if (!m_items[row].ready) {
+    replaceAll({std::move(item)});
+}
+
+void Document::replaceAll(std::vector<Item> items) {
+    int first = rowCount();
+    int last = -1;
+    for (Item& item : items) {
+        const int row = rowOf(item.id);
+        if (row < 0) continue;
+        put(row, std::move(item));
+        first = std::min(first, row);
+        last = std::max(last, row);
+    }
+    if (last < 0) return;
+    Q_EMIT dataChanged(index(first), index(last));
+    announce();
+}
+
+void Document::put(int row, Item item) {
+    if (item.ready && !m_items[row].ready) {
         for (const Item& other : m_items) {
             if (!areLinked(item, other)) continue;
             item.frameLike(other);
@@ -91,16 +122,24 @@ void Document::replace(Item item) {
     item.followStack();
     item.confineView();
     m_items[row] = std::move(item);
-    Q_EMIT dataChanged(index(row), index(row));
-    announce();
 }
 
-void Document::remove(int id) {
-    const int row = rowOf(id);
-    if (row < 0) return;
-    beginRemoveRows({}, row, row);
-    m_items.erase(m_items.begin() + row);
-    endRemoveRows();
+void Document::remove(std::span<const int> ids) {
+    std::set<int, std::greater<>> rows;
+    for (const int id : ids)
+        if (m_rows.contains(id)) rows.insert(rowOf(id));
+    if (rows.empty()) return;
+    // Neighbouring rows go together, so that listeners hear of many items once.
+    for (auto next = rows.begin(); next != rows.end();) {
+        const int last = *next;
+        int first = last;
+        while (++next != rows.end() && *next == first - 1) --first;
+        beginRemoveRows({}, first, last);
+        for (int row = first; row <= last; ++row) m_rows.erase(m_items[row].id);
+        m_items.erase(m_items.begin() + first, m_items.begin() + last + 1);
+        indexFrom(first);
+        endRemoveRows();
+    }
     announce();
 }
 

@@ -4,6 +4,8 @@
 
 #include <QAbstractListModel>
 
+#include <unordered_map>
+
 namespace texelscope {
 
 /// The open items, and which of them is on screen.
@@ -17,6 +19,7 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
     const std::vector<Item>& items() const { return m_items; }
+    std::vector<int> ids() const;
 
     /// These are null if there is no such item, and last until the next change.
     const Item* find(int id) const;
@@ -29,13 +32,15 @@ public:
     int add(Item item);
     /// For items that refer to each other, and so need their ids before they are added.
     int newId() { return ++m_lastId; }
-    /// Adds such items as they are.
-    void restore(const std::vector<Item>& items);
+    /// Adds such items as they are: before a row, or else at the end.
+    void insert(std::vector<Item> items, std::optional<int> row = {});
 
     /// Replaces the item of the same id. One that has just become ready joins the items of its size.
     void replace(Item item);
+    /// Replaces many items, and tells of the change once.
+    void replaceAll(std::vector<Item> items);
 
-    void remove(int id);
+    void remove(std::span<const int> ids);
 
     /// The item must be ready.
     void setCurrent(int id);
@@ -55,6 +60,8 @@ Q_SIGNALS:
     void changed();
 
 private:
+    void put(int row, Item item);
+    void indexFrom(int row);
     /// Brings every item's copy of its reference, its overlays and the settings up to date, and tells of the
     /// change.
     void announce();
@@ -62,6 +69,8 @@ private:
     bool areLinked(const Item& one, const Item& other) const;
 
     std::vector<Item> m_items;
+    /// By id.
+    std::unordered_map<int, int> m_rows;
     int m_current = 0;
     int m_lastId = 0;
     bool m_linking = true;

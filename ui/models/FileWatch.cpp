@@ -24,6 +24,9 @@ FileWatch::Stamp FileWatch::stampOf(const std::filesystem::path& file) {
 }
 
 void FileWatch::watch(const Files& files) {
+    if (std::ranges::equal(files, m_stamps, {}, {},
+                           [](const auto& entry) -> const auto& { return entry.first; }))
+        return;
     std::erase_if(m_stamps, [&](const auto& entry) { return !files.contains(entry.first); });
     for (const std::filesystem::path& file : files)
         if (!m_stamps.contains(file)) m_stamps[file] = stampOf(file);
@@ -37,8 +40,10 @@ void FileWatch::renewWatches() {
         if (stamp) wanted << qtPath(file);
         wanted << QFileInfo(qtPath(file)).absolutePath();
     }
+    QStringList unwanted;
     for (const QString& path : m_watcher.files() + m_watcher.directories())
-        if (!wanted.remove(path)) m_watcher.removePath(path);
+        if (!wanted.remove(path)) unwanted << path;
+    if (!unwanted.isEmpty()) m_watcher.removePaths(unwanted);
     if (!wanted.isEmpty()) m_watcher.addPaths(wanted.values());
 }
 

@@ -11,7 +11,7 @@ History::History(Document& document) : m_document(&document) {
 
 void History::edit(const std::function<void(ViewState&)>& change, bool continues) {
     m_document->editItem([&](Item& item) {
-        const State before{item.view.stack, item.view.measurements};
+        const State before{item.view.stack, item.view.measurements, tick()};
         change(item.view);
         if (item.view.stack == before.stack && item.view.measurements == before.measurements) return;
         Record& record = m_records[item.id];
@@ -32,6 +32,7 @@ void History::travel(std::vector<State> Record::* from, std::vector<State> Recor
         State& other = (record.*from).back();
         std::swap(item.view.stack, other.stack);
         std::swap(item.view.measurements, other.measurements);
+        other.time = tick();
         if (to != nullptr) (record.*to).push_back(std::move(other));
         (record.*from).pop_back();
     });
@@ -41,6 +42,12 @@ const History::Record& History::recordOf(const Item& item) const {
     static const Record none;
     const auto found = m_records.find(item.id);
     return found != m_records.end() ? found->second : none;
+}
+
+History::Records History::extract(std::span<const int> ids) {
+    Records records;
+    for (const int id : ids) records.insert(m_records.extract(id));
+    return records;
 }
 
 void History::rewriteStacks(const std::function<void(Stack&)>& change) {

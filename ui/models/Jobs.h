@@ -23,6 +23,8 @@ public:
         std::function<void(const std::exception_ptr&)> onFailure;
         /// For work that has begun before this job.
         QElapsedTimer since;
+        /// The user awaits a file from it, so quitting asks first.
+        bool isExport = false;
     };
 
     struct Running {

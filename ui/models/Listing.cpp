@@ -5,15 +5,19 @@
 #include "ui/models/FirstSight.h"
 #include "ui/models/Jobs.h"
 
+#include <fmt/format.h>
+#include <set>
+
 namespace texelscope {
 
-bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other) {
-    std::error_code ignored;
-    return one == other || equivalent(headerFor(one), headerFor(other), ignored);
+std::string identityOf(const std::filesystem::path& path) {
+    std::error_code failure;
+    const std::filesystem::path real = canonical(headerFor(path), failure);
+    return failure ? path.string() : real.string();
 }
 
 Listing listingOf(const std::filesystem::path& path, const Opening& opening) {
-    Listing listing{path};
+    Listing listing{path, identityOf(path)};
     listing.failure = failureOf([&] {
         const Contents contents = contentsOf(path, opening);
         if (!opening.dataset) listing.fields = fieldsAmong(contents.datasets);
@@ -21,6 +25,7 @@ Listing listingOf(const std::filesystem::path& path, const Opening& opening) {
         namingFile(path.string(), [&] {
             const std::size_t chosen =
                 opening.dataset ? contents.indexOf(*opening.dataset) : contents.preferred();
+            listing.items.reserve(contents.datasets.size());
             // A selection that fits one dataset need not fit the others.
             for (std::size_t index = 0; index < contents.datasets.size(); ++index)
                 listing.items.push_back(itemOf(path, index == chosen ? opening : Opening{opening.options},
@@ -49,10 +54,9 @@ std::vector<Listing> listingsOf(const std::vector<std::filesystem::path>& paths,
             return {series};
     }
     std::vector<Listing> listings;
+    std::set<std::string> listed;
     task.forEach(paths, [&](const std::filesystem::path& path) {
-        if (std::ranges::none_of(listings,
-                                 [&](const Listing& earlier) { return isSameFile(earlier.path, path); }))
-            listings.push_back(listingOf(path, opening));
+        if (listed.insert(identityOf(path)).second) listings.push_back(listingOf(path, opening));
     });
     const auto isLikeFirst = [&](const Listing& listing) {
         return !listing.failure &&
@@ -62,6 +66,42 @@ std::vector<Listing> listingsOf(const std::vector<std::filesystem::path>& paths,
         std::ranges::all_of(listings, isLikeFirst))
         listings.front().numbered = paths;
     return listings;
+}
+
+HeaderCache::Entry& HeaderCache::entryFor(const std::filesystem::path& path, const OpenOptions& options) {
+    std::vector<Entry>& entries = m_entries[path.string()];
+    if (const auto found = std::ranges::find(entries, options, &Entry::options); found != entries.end())
+        return *found;
+    Entry& entry = entries.emplace_back();
+    entry.options = options;
+    entry.failure = failureOf([&] {
+        entry.contents = openPath(path, options);
+        entry.preferred = entry.contents.preferred();
+        for (std::size_t index = 0; const Dataset& dataset : entry.contents.datasets)
+            entry.indexByName[dataset.name] = index++;
+    });
+    return entry;
+}
+
+Item HeaderCache::itemFor(const std::filesystem::path& path, const Opening& opening) {
+    return namingFile(path.string(), [&] {
+        if (!opening.components.empty()) {
+            const Contents field = contentsOf(path, opening);
+            return itemOf(path, opening, field, field.datasets.front());
+        }
+        Entry& entry = entryFor(path, opening.options);
+        if (entry.failure) std::rethrow_exception(entry.failure);
+        Contents& contents = entry.contents;
+        if (!opening.dataset) return itemOf(path, opening, contents, contents.datasets[entry.preferred]);
+        const std::string& name = *opening.dataset;
+        if (!entry.indexByName.contains(name)) {
+            if (name.find(',') == std::string::npos || contents.datasets.size() == 1)
+                throw BadData(fmt::format("it has no dataset \"{}\".", name));
+            contents.addFieldNamed(name);
+            entry.indexByName[name] = contents.indexOf(name);
+        }
+        return itemOf(path, opening, contents, contents.datasets[entry.indexByName.at(name)]);
+    });
 }
 
 }  // namespace texelscope

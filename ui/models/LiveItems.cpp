@@ -17,9 +17,13 @@ LiveItems::LiveItems(Document& document, Loader& loader, Jobs& jobs, Messages& m
     connect(&m_pace, &QTimer::timeout, this, &LiveItems::takeNews);
     connect(&m_calm, &QTimer::timeout, this, &LiveItems::busyChanged);
     connect(&document, &Document::changed, this, &LiveItems::publishItems);
-    connect(&document, &Document::rowsInserted, this, &LiveItems::publishItems);
+    connect(&document, &Document::rowsInserted, this, [this](const QModelIndex&, int first, int last) {
+        for (int row = first; row <= last; ++row) adoptRow(row);
+    });
     connect(&document, &Document::rowsAboutToBeRemoved, this,
-            [this](const QModelIndex&, int row) { forgetRow(row); });
+            [this](const QModelIndex&, int first, int last) {
+                for (int row = first; row <= last; ++row) forgetRow(row);
+            });
 }
 
 void LiveItems::listen(std::shared_ptr<const ListeningSocket> socket) {
@@ -128,6 +132,13 @@ void LiveItems::forgetVersions(const std::string& name, std::uint64_t before) {
         {Priority::View, "forget " + name, true},
         [isOld](Pipeline& pipeline, const Task&) { pipeline.forget(isOld); },
         [](const std::exception_ptr&) {});
+}
+
+/// A live item that was closed and has come back is its program's again.
+void LiveItems::adoptRow(int row) {
+    const Item& item = m_document->items().at(row);
+    if (item.isLive() && m_entries.try_emplace(item.original->name, Entry{item.id}).second)
+        m_service.reopen(item.original);
 }
 
 void LiveItems::forgetRow(int row) {

@@ -45,6 +45,7 @@ private:
     void arrive(const std::string& name, const Item& item);
     void layOver(Entry& entry);
     void forgetVersions(const std::string& name, std::uint64_t before);
+    void adoptRow(int row);
     void forgetRow(int row);
     void publishItems();
 

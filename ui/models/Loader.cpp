@@ -2,6 +2,7 @@
 
 #include "core/io/Open.h"
 #include "core/io/Raw.h"
+#include "ui/models/ItemWork.h"
 #include "ui/style/Wording.h"
 
 #include <fmt/core.h>
@@ -11,6 +12,26 @@ namespace {
 
 constexpr std::string_view loadKey = "load";
 
+/// Gives a new reading of an item what still fits of the listed one's view.
+void inheritView(Item& item, const Item& listed) {
+    item.rangeGroup = listed.rangeGroup;
+    const ImageShape& before = listed.original->layout.image;
+    const ImageShape& now = item.original->layout.image;
+    if (listed.ready && before.type == now.type && before.channels == now.channels) {
+        const Framing home = item.view.framing;
+        item.view = listed.view;
+        // A framing counts in the texels of the dataset that it was made for.
+        if (before.size != now.size)
+            item.view.framing = home;
+        else
+            item.dataset = listed.dataset;
+        if (item.isLive() && item.view.subresource.frame == listed.original->layout.frames - 1)
+            item.view.subresource.frame = item.original->layout.frames - 1;
+    } else {
+        item.keepWorkOf(listed.view);
+    }
+}
+
 }  // namespace
 
 void Loader::offerAlternative(const Listing& listing) {
@@ -19,27 +40,17 @@ void Loader::offerAlternative(const Listing& listing) {
     if (listing.isPartOfSeries)
         m_messages->post({Severity::Notice, tr("%1 is one file of a series.").arg(name),
                           tr("Open the series"), [this, id = item.id, path = item.path] {
-                              close(id);
-                              open({absolute(path).parent_path()}, {.options = {.seriesOf = path}});
+                              Q_EMIT closingAsked({id}, [this, path] {
+                                  open({absolute(path).parent_path()}, {.options = {.seriesOf = path}});
+                              });
                           }});
     else if (const auto& files = item.opening.options.files; !files.empty() && listing.items.size() == 1)
         m_messages->post({Severity::Notice, tr("These %1 files were opened as one stack.").arg(files.size()),
                           tr("Open them separately"), [this, id = item.id, files] {
-                              close(id);
-                              open(files, {}, {}, false);
+                              Q_EMIT closingAsked({id}, [this, files] { open(files, {}, {}, false); });
                           }});
     else if (!listing.numbered.empty())
-        m_messages->post(
-            {Severity::Notice,
-             tr("These %1 files are numbered, and may be a series in time.").arg(listing.numbered.size()),
-             tr("Open as frames"), [this, files = listing.numbered] {
-                 for (const Item& other : std::vector(m_document->items()))
-                     if (!other.opening.options.asFrames &&
-                         (std::ranges::count(files, other.path) > 0 ||
-                          isSameFile(other.path, absolute(files.front()).parent_path())))
-                         close(other.id);
-                 openAsFrames(files);
-             }});
+        offerFrames(listing.numbered);
     else if (!listing.fields.empty())
         m_messages->post({Severity::Notice,
                           tr("%1 look like the components of a vector field.")
@@ -47,6 +58,22 @@ void Loader::offerAlternative(const Listing& listing) {
                           tr("Show the field"), [this, item, field = listing.fields.front()] {
                               open({item.path}, {item.opening.options, field});
                           }});
+}
+
+void Loader::offerFrames(const std::vector<std::filesystem::path>& files) {
+    const auto replaceItems = [this, files] {
+        const std::set<std::filesystem::path> paths(files.begin(), files.end());
+        const std::string folder = identityOf(absolute(files.front()).parent_path());
+        std::vector<int> ids;
+        for (const Item& item : m_document->items())
+            if (!item.opening.options.asFrames &&
+                (paths.contains(item.path) || identityOf(item.path) == folder))
+                ids.push_back(item.id);
+        Q_EMIT closingAsked(ids, [this, files] { openAsFrames(files); });
+    };
+    m_messages->post({Severity::Notice,
+                      tr("These %1 files are numbered, and may be a series in time.").arg(files.size()),
+                      tr("Open as frames"), replaceItems});
 }
 
 void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
@@ -67,34 +94,49 @@ void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening
     m_jobs->read({.label = tr("Opening %1").arg(qt(displayName(paths.front())))},
                  std::bind_front(listingsOf, paths, opening, asSeries),
                  [this, start, asSeries](std::vector<Listing> listings) {
-                     bool shown = false;
-                     for (Listing& listing : listings) {
-                         const std::optional<int> id = addListing(listing, start);
-                         if (!id || std::exchange(shown, true)) continue;
-                         listing.items[listing.preferred].id = *id;
-                         load(listing.items[listing.preferred]);
-                         if (asSeries) offerAlternative(listing);
-                     }
+                     const auto first = std::ranges::find(listings, nullptr, &Listing::failure);
+                     addListings(listings, start);
+                     if (first == listings.end()) return;
+                     load(first->items[first->preferred], true);
+                     if (asSeries) offerAlternative(*first);
                  });
 }
 
-/// Returns the id of its preferred item. What is open already is not listed twice.
-std::optional<int> Loader::addListing(const Listing& listing, const StartingView& start) {
-    if (listing.failure) {
-        report(listing.path, listing.failure);
-        return std::nullopt;
+/// What is open already is not listed twice. Of each listing's items, only the preferred one stays valid, and
+/// it gets its id.
+void Loader::addListings(std::vector<Listing>& listings, const StartingView& start) {
+    std::set<std::string_view> names;
+    for (const Listing& listing : listings)
+        for (const Item& item : listing.items) names.insert(item.original->name);
+    std::map<std::string, std::string> identities;
+    std::map<std::pair<std::string, std::string>, int> listed;
+    for (const Item& item : m_document->items()) {
+        if (item.isLive() || !names.contains(item.original->name)) continue;
+        std::string& identity = identities[item.path.string()];
+        if (identity.empty()) identity = identityOf(item.path);
+        listed.try_emplace({identity, item.original->name}, item.id);
     }
-    std::vector<int> ids;
-    for (const Item& item : listing.items) {
-        const auto& open = m_document->items();
-        const auto same = std::ranges::find_if(open, [&](const Item& other) {
-            return other.dataset->name == item.dataset->name && isSameFile(other.path, item.path);
-        });
-        const bool isNew = same == open.end();
-        ids.push_back(isNew ? m_document->add(item) : same->id);
-        if (isNew) m_starts[ids.back()] = start;
+
+    const auto sharedStart = std::make_shared<const StartingView>(start);
+    std::vector<Item> added;
+    added.reserve(names.size());
+    for (Listing& listing : listings) {
+        if (listing.failure) {
+            report(listing.path, listing.failure);
+            continue;
+        }
+        for (Item& item : listing.items) {
+            if (const auto same = listed.find({listing.identity, item.original->name});
+                same != listed.end()) {
+                item.id = same->second;
+                continue;
+            }
+            item.id = item.rangeGroup = m_document->newId();
+            m_starts[item.id] = sharedStart;
+            added.push_back(&item == &listing.items[listing.preferred] ? item : std::move(item));
+        }
     }
-    return ids[listing.preferred];
+    m_document->insert(std::move(added));
 }
 
 void Loader::report(const std::filesystem::path& path, const std::exception_ptr& failure) {
@@ -156,7 +198,7 @@ void Loader::show(int id) {
     const Item* const item = m_document->find(id);
     if (item == nullptr || id == chosen()) return;
     if (!item->ready) {
-        load(*item);
+        load(*item, false);
         return;
     }
     m_jobs->abandon(loadKey);
@@ -173,58 +215,36 @@ void Loader::reload(const std::optional<OpenOptions>& options) {
         if (options)
             std::tie(component.options.spacing, component.options.unit) =
                 std::tie(options->spacing, options->unit);
+    if (options) m_corrected.insert(current->id);
+    reopen(*current, opening);
+}
+
+void Loader::reopen(const Item& item, const Opening& opening) {
     m_jobs->read(
-        {.label = tr("Opening %1").arg(qt(current->dataset->name))},
-        [path = current->path, opening](const Task&) { return listingOf(path, opening); },
-        [this, id = current->id](Listing listing) {
+        {.label = tr("Opening %1").arg(qt(item.dataset->name))},
+        [path = item.path, opening](const Task&) { return listingOf(path, opening); },
+        [this, id = item.id](Listing listing) {
             if (m_document->find(id) == nullptr) return;
             if (listing.failure) {
                 report(listing.path, listing.failure);
                 return;
             }
             listing.items[listing.preferred].id = id;
-            load(listing.items[listing.preferred]);
+            load(listing.items[listing.preferred], true);
         });
 }
 
-void Loader::refresh(int id) {
-    const Item& old = *m_document->find(id);
-    const auto keepOld = [this, id](const std::exception_ptr& failure) {
-        if (isA<Cancelled>(failure) || m_document->find(id) == nullptr) return;
-        m_messages->dismiss(m_staleNotices[id]);
-        m_staleNotices[id] = tr("%1 The picture is from before the file changed.").arg(textOf(failure));
-        m_messages->post({Severity::Notice, m_staleNotices[id]});
-    };
-    const auto order = [keepOld, id, name = qt(old.dataset->name)] {
-        return Jobs::Order{tr("Reading %1").arg(name),
-                           {.priority = Priority::Statistics, .key = fmt::format("refresh {}", id)},
-                           keepOld};
-    };
-    const auto read = [old](const Task& task) {
-        Listing listing = listingOf(old.path, old.opening);
-        if (listing.failure) std::rethrow_exception(listing.failure);
-        Item& item = listing.items[listing.preferred];
-        item.id = old.id;
-        if (old.ready) item.dataset->source->prepare(task);
-        return item;
-    };
-    const auto take = [this](Item item) {
-        if (const auto notice = m_staleNotices.extract(item.id)) m_messages->dismiss(notice.mapped());
-        succeed(std::move(item));
-    };
-    m_jobs->read(order(), read, [=, this, wasReady = old.ready](const Item& item) {
-        if (wasReady)
-            m_jobs->compute(order(), std::bind_front(afterFirstLook, item, true), take);
-        else if (item.id != m_pending)
-            take(item);
-    });
-}
-
-void Loader::load(const Item& item) {
-    const auto giveUp = [this, id = item.id](const std::exception_ptr& failure) {
+void Loader::load(const Item& item, bool isFresh) {
+    const auto giveUp = [this, id = item.id, isFresh](const std::exception_ptr& failure) {
         const Item* const listed = m_document->find(id);
-        // An item that only lacks room stays listed, to be tried again.
-        if (listed != nullptr && !listed->ready && (isA<FileError>(failure) || isA<Cancelled>(failure)))
+        if (listed != nullptr && !isFresh && isA<StaleFile>(failure)) {
+            reopen(*listed, listed->opening);
+            setPending(0);
+            return;
+        }
+        // An item that only lacks room stays listed, to be tried again, and so does one that has work on it.
+        if (listed != nullptr && !listed->ready && ItemWork(listed->view).isEmpty() &&
+            (isA<FileError>(failure) || isA<Cancelled>(failure)))
             close(id);
         setPending(0);
         m_refused = id;
@@ -249,29 +269,22 @@ void Loader::load(const Item& item) {
 }
 
 void Loader::succeed(Item item) {
-    const Item* const listed = m_document->find(item.id);
-    if (listed == nullptr) {
-        release(item);
-        return;
+    succeedAll({std::move(item)});
+}
+
+void Loader::succeedAll(std::vector<Item> items) {
+    std::vector<std::shared_ptr<const Dataset>> outdated;
+    for (Item& item : items) {
+        const Item* const listed = m_document->find(item.id);
+        if (listed == nullptr) {
+            outdated.push_back(item.original);
+            continue;
+        }
+        if (listed->original != item.original && !item.isLive()) outdated.push_back(listed->original);
+        inheritView(item, *listed);
     }
-    if (listed->original != item.original && !item.isLive()) release(*listed);
-    item.rangeGroup = listed->rangeGroup;
-    const ImageShape& before = listed->original->layout.image;
-    const ImageShape& now = item.original->layout.image;
-    if (listed->ready && before.type == now.type && before.channels == now.channels) {
-        const Framing home = item.view.framing;
-        item.view = listed->view;
-        // A framing counts in the texels of the dataset that it was made for.
-        if (before.size != now.size)
-            item.view.framing = home;
-        else
-            item.dataset = listed->dataset;
-        if (item.isLive() && item.view.subresource.frame == listed->original->layout.frames - 1)
-            item.view.subresource.frame = item.original->layout.frames - 1;
-    } else {
-        item.keepWorkOf(listed->view);
-    }
-    m_document->replace(std::move(item));
+    release(std::move(outdated));
+    m_document->replaceAll(std::move(items));
 }
 
 void Loader::arrive(const Item& item) {
@@ -280,9 +293,9 @@ void Loader::arrive(const Item& item) {
     m_document->setCurrent(item.id);
     if (const auto start = m_starts.extract(item.id)) {
         m_stacks->tryEdit([&](Stack& stack) {
-            for (const Step& step : start.mapped().steps) stack.push_back({step});
+            for (const Step& step : start.mapped()->steps) stack.push_back({step});
         });
-        m_document->editItem([&](Item& shown) { applyStart(shown, start.mapped()); });
+        m_document->editItem([&](Item& shown) { applyStart(shown, *start.mapped()); });
     }
     setPending(0);
     for (const std::string& warning : item.dataset->warnings)
@@ -292,33 +305,43 @@ void Loader::arrive(const Item& item) {
 
 Steps Loader::stepsAwaiting(int id) const {
     const auto start = m_starts.find(id);
-    return start != m_starts.end() ? start->second.steps : Steps();
+    return start != m_starts.end() ? start->second->steps : Steps();
 }
 
-void Loader::close(int id, bool showsNext) {
-    const Item* const item = m_document->find(id);
-    if (item == nullptr) return;
-    const int row = m_document->rowOf(id);
-    if (id == m_pending) m_jobs->abandon(loadKey);
-    release(*item);
-    m_starts.erase(id);
-    m_staleNotices.erase(id);
-    m_document->remove(id);
-    setPending(id == m_pending ? 0 : m_pending);
+void Loader::closeAll(std::span<const int> ids, bool showsNext) {
+    int row = m_document->rowCount();
+    std::vector<std::shared_ptr<const Dataset>> datasets;
+    for (const int id : ids) {
+        const Item* const item = m_document->find(id);
+        if (item == nullptr) continue;
+        row = std::min(row, m_document->rowOf(id));
+        if (id == m_pending) m_jobs->abandon(loadKey);
+        datasets.push_back(item->original);
+        m_starts.erase(id);
+    }
+    if (datasets.empty()) return;
+    release(std::move(datasets));
+    m_document->remove(ids);
+    setPending(m_document->find(m_pending) == nullptr ? 0 : m_pending);
     if (showsNext && chosen() == 0 && m_document->rowCount() > 0)
         show(m_document->items().at(std::min(row, m_document->rowCount() - 1)).id);
 }
 
-void Loader::release(const Item& item) {
-    const auto forget = [dataset = item.original](Pipeline& pipeline, const Task&) {
-        pipeline.forget(dataset);
+void Loader::release(std::vector<std::shared_ptr<const Dataset>> datasets) {
+    if (datasets.empty()) return;
+    const auto forget = [datasets = std::move(datasets)](Pipeline& pipeline, const Task&) {
+        pipeline.forget([&](const ImageRequest& held) {
+            return std::ranges::any_of(datasets, [&](const auto& dataset) { return held.uses(dataset); });
+        });
+        pipeline.forget(datasets.back());  // This overload also hands the freed memory back, which is slow.
         return true;
     };
     m_jobs->compute({}, forget, [](bool) {});
 }
 
 void Loader::releaseIfClosed(const Item& item) {
-    if (std::ranges::count(m_document->items(), item.original, &Item::original) == 0) release(item);
+    if (std::ranges::count(m_document->items(), item.original, &Item::original) == 0)
+        release({item.original});
 }
 
 int Loader::chosen() const {

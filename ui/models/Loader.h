@@ -6,6 +6,8 @@
 #include "ui/models/Listing.h"
 #include "ui/models/StackEditor.h"
 
+#include <set>
+
 namespace texelscope {
 
 /// Brings items into the document and out of it. An item is listed once its header is read, and goes
@@ -35,12 +37,16 @@ public:
     /// Reads the current item's file again, perhaps in another way, and keeps the view if the size allows.
     void reload(const std::optional<OpenOptions>& options = {});
 
-    /// Reads any item's file again because it has changed. If it cannot be read, the old data stays.
-    void refresh(int id);
-    /// Puts a new reading of a listed item in its place, and keeps what still fits of the view.
-    void succeed(Item item);
+    /// Whether the user has had an item's file read in another way.
+    bool isCorrected(int id) const { return m_corrected.contains(id); }
 
-    void close(int id, bool showsNext = true);
+    /// These put a new reading of a listed item in its place, and keep what still fits of the view.
+    void succeed(Item item);
+    void succeedAll(std::vector<Item> items);
+
+    /// These neither ask nor can be undone. What the user closes goes through ClosedItems.
+    void close(int id) { closeAll(std::array{id}, true); }
+    void closeAll(std::span<const int> ids, bool showsNext);
     /// For work that goes on after its item is closed, and so brings its images back into memory.
     void releaseIfClosed(const Item& item);
     /// Those that an item will get from the command line when it is first shown.
@@ -55,6 +61,8 @@ Q_SIGNALS:
     /// The user should be asked how to read this file.
     void needsRawLayout(const std::filesystem::path& path);
     void workspaceAsked(const std::filesystem::path& path);
+    /// These items should be closed, and if they are, `then` opens what takes their place.
+    void closingAsked(const std::vector<int>& ids, const std::function<void()>& then);
 
 private:
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
@@ -62,11 +70,14 @@ private:
     /// Offers the series of a single slice, the single pictures of a stack, the frames of numbered files, and
     /// the field of its components.
     void offerAlternative(const Listing& listing);
-    std::optional<int> addListing(const Listing& listing, const StartingView& start);
+    void offerFrames(const std::vector<std::filesystem::path>& files);
+    void addListings(std::vector<Listing>& listings, const StartingView& start);
     void report(const std::filesystem::path& path, const std::exception_ptr& failure);
-    void load(const Item& item);
+    void reopen(const Item& item, const Opening& opening);
+    /// If a listed item's file turns out to have changed, it is opened again, unless the item `isFresh`.
+    void load(const Item& item, bool isFresh);
     void arrive(const Item& item);
-    void release(const Item& item);
+    void release(std::vector<std::shared_ptr<const Dataset>> datasets);
     void setPending(int id);
 
     Document* m_document;
@@ -76,9 +87,8 @@ private:
     int m_pending = 0;
     int m_refused = 0;
     /// For items that have not been on screen yet.
-    std::map<int, StartingView> m_starts;
-    /// The messages about items whose files have changed but cannot be read.
-    std::map<int, QString> m_staleNotices;
+    std::map<int, std::shared_ptr<const StartingView>> m_starts;
+    std::set<int> m_corrected;
 };
 
 }  // namespace texelscope

@@ -14,7 +14,24 @@ struct Message {
     /// A way out, offered as a button.
     QString remedyLabel;
     std::function<void()> remedy;
+    /// A second button.
+    QString alternativeLabel;
+    std::function<void()> alternative;
 };
+
+/// What the user is asked before something is lost. Cancelling is always an answer too, and does nothing.
+struct Question {
+    QString text;
+    /// The answer that loses nothing, if there is one.
+    QString keepLabel;
+    std::function<void()> keep;
+    /// The answer that accepts the loss.
+    QString discardLabel;
+    std::function<void()> discard;
+};
+
+/// The first few of some lines of a question, and how many more there are.
+QString shortList(const QStringList& lines);
 
 /// What the user has yet to dismiss, oldest first.
 class Messages : public QObject {
@@ -23,13 +40,17 @@ class Messages : public QObject {
 public:
     const std::vector<Message>& all() const { return m_messages; }
 
-    /// The same text is never there twice, and a notice only lasts until the next message.
+    /// The same text is never there twice, and a notice only lasts until the next message. Of very many
+    /// messages, the oldest go.
     void post(Message message);
     void dismiss(const QString& text);
     void clear();
+    void ask(const Question& question) { Q_EMIT asked(question); }
 
 Q_SIGNALS:
     void changed();
+    void posted(texelscope::Severity severity);
+    void asked(const texelscope::Question& question);
 
 private:
     std::vector<Message> m_messages;

@@ -1,6 +1,31 @@
 #include "ui/models/Preferences.h"
 
+#include "core/io/DiskCache.h"
+#include "core/io/PrivateFolder.h"
+#include "ui/style/Wording.h"
+
+#include <QFile>
+
 namespace texelscope {
+namespace {
+
+/// Qt keeps the permissions of a settings file that exists, and would let all read a new one.
+void createPrivately(const QSettings& settings) {
+    QFile(settings.fileName()).open(QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
+    makePrivate(stdPath(settings.fileName()));
+}
+
+}  // namespace
+
+Preferences::Preferences(bool persistent) {
+    if (!persistent) return;
+    m_stored = std::make_unique<QSettings>("texelscope", "texelscope");
+    createPrivateFolder(stdPath(m_stored->fileName()).parent_path());
+    createPrivately(*m_stored);
+    // Qt's file dialog keeps the folders that it has visited here.
+    createPrivately(QSettings(QSettings::UserScope, "QtProject"));
+    makePrivate(DiskCache().folder());
+}
 
 void Preferences::setValue(const QString& key, const QVariant& value) {
     if (m_stored)

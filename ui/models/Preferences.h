@@ -9,8 +9,7 @@ namespace texelscope {
 /// What is remembered between runs. It lasts only as long as this object, unless it is persistent.
 class Preferences {
 public:
-    explicit Preferences(bool persistent)
-        : m_stored(persistent ? std::make_unique<QSettings>("texelscope", "texelscope") : nullptr) {}
+    explicit Preferences(bool persistent);
 
     QVariant value(const QString& key) const {
         return m_stored ? m_stored->value(key) : m_passing.value(key);

@@ -10,16 +10,28 @@ Watcher::Watcher(Document& document) : m_document(&document) {
 }
 
 void Watcher::follow() {
+    // Qt's watcher takes quadratic time. An unseen item beyond this limit is checked when it is first shown.
+    constexpr std::size_t mostFilesOfUnseen = 1000;
     FileWatch::Files files;
-    for (const Item& item : m_document->items()) files.insert(item.files.begin(), item.files.end());
+    for (const bool areSeen : {false, true}) {
+        const std::vector<std::filesystem::path>* last = nullptr;
+        for (const Item& item : m_document->items()) {
+            if (item.ready != areSeen || (last != nullptr && *last == item.files)) continue;
+            if (!areSeen && files.size() >= mostFilesOfUnseen) break;
+            files.insert(item.files.begin(), item.files.end());
+            last = &item.files;
+        }
+    }
     m_watch.watch(files);
 }
 
 void Watcher::report(const FileWatch::Files& changed) {
-    if (!m_enabled) return;
+    if (!m_enabled || changed.empty()) return;
+    std::vector<int> ids;
     for (const Item& item : m_document->items())
         if (std::ranges::any_of(item.files, [&](const auto& file) { return changed.contains(file); }))
-            Q_EMIT itemChanged(item.id);
+            ids.push_back(item.id);
+    Q_EMIT itemsChanged(ids);
 }
 
 }  // namespace texelscope

@@ -16,7 +16,7 @@ public:
     void setEnabled(bool enabled) { m_enabled = enabled; }
 
 Q_SIGNALS:
-    void itemChanged(int id);
+    void itemsChanged(const std::vector<int>& ids);
 
 private:
     void follow();

@@ -1,8 +1,5 @@
 #include "ui/models/Workbench.h"
 
-#include "core/engine/Filtered.h"
-#include "core/io/Open.h"
-#include "core/io/Save.h"
 #include "ui/style/Wording.h"
 
 namespace texelscope {
@@ -24,7 +21,8 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     const auto hurry = [this] { analysis.setHurried(player.isPlaying() || live.isBusy()); };
     QObject::connect(&player, &Player::changed, &jobs, hurry);
     QObject::connect(&live, &LiveItems::busyChanged, &jobs, hurry);
-    QObject::connect(&watcher, &Watcher::itemChanged, &loader, &Loader::refresh);
+    QObject::connect(&watcher, &Watcher::itemsChanged, &refresher, &Refresher::refresh);
+    QObject::connect(&loader, &Loader::closingAsked, &closed, &ClosedItems::close);
     const auto remember = [this](const std::filesystem::path& path) {
         std::error_code ignored;
         if (exists(path, ignored))
@@ -33,7 +31,10 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     QObject::connect(&loader, &Loader::opened, &jobs, remember);
     QObject::connect(&workspaces, &Workspaces::used, &jobs, remember);
     QObject::connect(&loader, &Loader::workspaceAsked, &jobs, [this](const std::filesystem::path& path) {
-        workspaces.open(path, !Autosave::isOwn(path));
+        if (Autosave::isOwn(path))
+            autosave.restore(path);
+        else
+            workspaces.open(path);
     });
 }
 
@@ -81,34 +82,7 @@ void Workbench::goToNextNonFinite() {
 }
 
 void Workbench::exportCurrent(const std::filesystem::path& path) {
-    const Item* const item = document.current();
-    if (item == nullptr) return;
-    const auto write = [&engine = jobs.engine(), dataset = item->original,
-                        steps = runningSteps(item->view.stack), path](const Task& task) {
-        return save(filtered(engine, dataset, steps, task).dataset, path,
-                    {.typeBeforeFiltering = dataset->valueType(), .replace = true}, task);
-    };
-    exportFile(path, write, [this, item = *item] { loader.releaseIfClosed(item); });
-}
-
-void Workbench::exportFile(const std::filesystem::path& path,
-                           const std::function<Warnings(const Task&)>& write,
-                           const std::function<void()>& ended) {
-    const auto fail = [this, path, ended](const std::exception_ptr& failure) {
-        ended();
-        if (isA<StaleFile>(failure))
-            messages.post(
-                {Severity::Error, QObject::tr("%1 was not exported. %2").arg(qtPath(path), textOf(failure))});
-        else
-            report(failure);
-    };
-    jobs.read({.label = QObject::tr("Exporting %1").arg(qt(displayName(path))), .onFailure = fail}, write,
-              [this, path, ended](const Warnings& warnings) {
-                  ended();
-                  QStringList text{QObject::tr("Exported %1.").arg(qtPath(path))};
-                  for (const std::string& warning : warnings) text << qt(warning);
-                  messages.post({warnings.empty() ? Severity::Notice : Severity::Warning, text.join(' ')});
-              });
+    if (const Item* const item = document.current()) exporter.exportItem(*item, path);
 }
 
 }  // namespace texelscope

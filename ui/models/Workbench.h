@@ -2,6 +2,7 @@
 
 #include "ui/models/Analysis.h"
 #include "ui/models/Comparer.h"
+#include "ui/models/Exporter.h"
 #include "ui/models/Flow.h"
 #include "ui/models/Hardware.h"
 #include "ui/models/KernelFiles.h"
@@ -11,12 +12,15 @@
 #include "ui/models/Preferences.h"
 #include "ui/models/Probe.h"
 #include "ui/models/Recovery.h"
+#include "ui/models/Refresher.h"
 #include "ui/models/Renderer.h"
 #include "ui/models/SampleProbe.h"
 #include "ui/models/TimeCourse.h"
 #include "ui/models/VolumeRenderer.h"
 #include "ui/models/Watcher.h"
 #include "ui/workspace/Autosave.h"
+#include "ui/workspace/ClosedItems.h"
+#include "ui/workspace/Quitting.h"
 
 namespace texelscope {
 
@@ -29,12 +33,7 @@ struct Workbench {
 
     /// Shows the first NaN or infinity after the crosshair, in any of the current item's images.
     void goToNextNonFinite();
-    /// Writes the current item after its filters, replacing any file that is there.
     void exportCurrent(const std::filesystem::path& path);
-    /// Has a reader thread call `write`, and says that the file has been written.
-    void exportFile(
-        const std::filesystem::path& path, const std::function<Warnings(const Task&)>& write,
-        const std::function<void()>& ended = [] {});
 
     Preferences preferences;
     Messages messages;
@@ -49,6 +48,7 @@ struct Workbench {
     KernelFiles kernels{document, stacks, jobs};
     Recovery recovery{stacks, hardware, messages};
     Loader loader{document, stacks, jobs, messages};
+    Exporter exporter{document, loader, jobs, messages};
     RangeFinder ranges{document, jobs};
     Analysis analysis{document, ranges, jobs};
     Comparer comparer{document, jobs};
@@ -59,8 +59,12 @@ struct Workbench {
     Flow flow{document, player, hardware, jobs};
     TimeCourse timeCourse{document, jobs};
     Watcher watcher{document};
+    Refresher refresher{document, loader, jobs, messages};
     LiveItems live{document, loader, jobs, messages};
-    Workspaces workspaces{document, loader, jobs, messages};
+    Restorer restorer{document, loader, jobs, messages};
+    Workspaces workspaces{document, loader, restorer, jobs, messages};
+    ClosedItems closed{document, history, loader, restorer, workspaces, jobs};
+    Quitting quitting{document, workspaces, jobs, messages};
     Autosave autosave{workspaces, jobs, messages};
 
 private:

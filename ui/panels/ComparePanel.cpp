@@ -7,6 +7,7 @@
 #include "core/engine/Description.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
+#include "ui/controls/ItemChoices.h"
 #include "ui/panels/OverlayList.h"
 #include "ui/style/Wording.h"
 
@@ -80,20 +81,22 @@ ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu)
     });
     connect(m_jump, &QPushButton::clicked, &bench.comparer, &Comparer::goToLargestError);
     connect(&document, &Document::changed, this, &ComparePanel::showItem);
-    connect(&document, &Document::rowsInserted, this, &ComparePanel::showItem);
     connect(&bench.comparer, &Comparer::changed, this, &ComparePanel::showResult);
     showItem();
     showResult();
 }
 
 void ComparePanel::listReferences() {
-    Choices others{{0, tr("None")}};
-    for (const Item& other : m_bench->document.items())
-        if (&other != m_bench->document.current())
-            others.emplace_back(other.id, qt(other.dataset->name));
-        else if (!other.view.stack.empty())
-            others.emplace_back(other.id, tr("Its original"));
-    setChoices(*m_reference, others);
+    const Document& document = m_bench->document;
+    std::vector<int> ids = document.ids();
+    if (const Item* const item = document.current(); item != nullptr && item->view.stack.empty())
+        std::erase(ids, item->id);
+    ids.insert(ids.begin(), 0);
+    setItemChoices(*m_reference, ids, [&document](int id) {
+        const Item* const other = document.find(id);
+        if (other == nullptr) return tr("None");
+        return other == document.current() ? tr("Its original") : qt(other->dataset->name);
+    });
 }
 
 void ComparePanel::showItem() {

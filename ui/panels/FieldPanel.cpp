@@ -1,6 +1,7 @@
 #include "ui/panels/FieldPanel.h"
 
 #include "ui/controls/Controls.h"
+#include "ui/controls/ItemChoices.h"
 #include "ui/style/Wording.h"
 
 #include <QCheckBox>
@@ -39,7 +40,6 @@ FieldPanel::FieldPanel(Workbench& bench)
     connect(m_colour, &QComboBox::activated, this, &FieldPanel::chooseColour);
     connect(m_seeds, &QComboBox::activated, this, &FieldPanel::chooseSeeds);
     connect(&bench.document, &Document::changed, this, &FieldPanel::showItem);
-    connect(&bench.document, &Document::rowsInserted, this, &FieldPanel::showItem);
     connect(&bench.hardware, &Hardware::switched, this, &FieldPanel::showItem);
     showItem();
 }
@@ -181,13 +181,17 @@ void FieldPanel::showField(const Item& item) {
 }
 
 void FieldPanel::listComponents() {
-    Choices scalars;
-    for (const Item& item : m_bench->document.items())
-        if (item.original->layout.image.channels == 1 && !item.isLive())
-            scalars.emplace_back(item.id, qt(item.original->name));
+    const Document& document = m_bench->document;
+    std::vector<int> scalars;
+    for (const Item& item : document.items())
+        if (item.original->layout.image.channels == 1 && !item.isLive()) scalars.push_back(item.id);
+    const auto nameOf = [&document](int id) {
+        const Item* const item = document.find(id);
+        return item != nullptr ? qt(item->original->name) : tr("None");
+    };
     for (int axis = 0; QComboBox* const box : m_components) {
-        if (axis == 2) scalars.emplace_back(0, tr("None"));
-        if (setChoices(*box, scalars))
+        if (axis == 2) scalars.push_back(0);
+        if (setItemChoices(*box, scalars, nameOf))
             box->setCurrentIndex(axis < 2 || scalars.size() == 4 ? axis : box->count() - 1);
         ++axis;
     }

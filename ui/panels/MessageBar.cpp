@@ -14,7 +14,9 @@ MessageBar::MessageBar(Messages& messages) : m_messages(&messages) {
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);
-    connect(&messages, &Messages::changed, this, &MessageBar::showMessages);
+    m_update.setSingleShot(true);
+    connect(&m_update, &QTimer::timeout, this, &MessageBar::showMessages);
+    connect(&messages, &Messages::changed, &m_update, qOverload<>(&QTimer::start));
     hide();
 }
 
@@ -48,13 +50,14 @@ QWidget* MessageBar::makeRow(const Message& message) {
     line->addWidget(text, 1);
 
     const auto dismiss = [this, text = message.text] { m_messages->dismiss(text); };
-    if (message.remedy) {
-        auto* const remedy =
-            described(new QPushButton(message.remedyLabel), message.remedyLabel, message.remedyLabel);
-        connect(remedy, &QPushButton::clicked, this, dismiss);
-        connect(remedy, &QPushButton::clicked, this, message.remedy);
-        line->addWidget(remedy);
-    }
+    const auto addButton = [&](const QString& label, const std::function<void()>& act) {
+        auto* const button = described(new QPushButton(label), label, label);
+        connect(button, &QPushButton::clicked, this, dismiss);
+        connect(button, &QPushButton::clicked, this, act);
+        line->addWidget(button);
+    };
+    if (message.remedy) addButton(message.remedyLabel, message.remedy);
+    if (message.alternative) addButton(message.alternativeLabel, message.alternative);
     QToolButton* const close =
         iconButton("x-lg", tr("Dismiss"), tr("Dismiss this message (Esc dismisses all)"));
     connect(close, &QToolButton::clicked, this, dismiss);

@@ -2,6 +2,7 @@
 
 #include "ui/models/Messages.h"
 
+#include <QTimer>
 #include <QWidget>
 
 namespace texelscope {
@@ -18,6 +19,8 @@ private:
     QWidget* makeRow(const Message& message);
 
     Messages* m_messages;
+    /// Many messages at once make the rows anew only once.
+    QTimer m_update;
 };
 
 }  // namespace texelscope

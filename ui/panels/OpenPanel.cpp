@@ -56,6 +56,7 @@ public:
 
 OpenPanel::OpenPanel(Workbench& bench) : m_bench(&bench) {
     describe(*this, tr("Open items"), tr("The keys 1 to 9 and Ctrl+Tab also choose among these"));
+    setUniformItemSizes(true);
     setModel(&bench.document);
     setItemDelegate(new ItemDelegate(this));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -75,7 +76,7 @@ void OpenPanel::mousePressEvent(QMouseEvent* event) {
     if (!index.isValid()) return;
     const int id = m_bench->document.items().at(index.row()).id;
     if (event->button() == Qt::MiddleButton || closeButtonIn(visualRect(index)).contains(event->pos()))
-        m_bench->loader.close(id);
+        m_bench->closed.close({id});
     else
         m_bench->loader.show(id);
 }
@@ -83,7 +84,7 @@ void OpenPanel::mousePressEvent(QMouseEvent* event) {
 void OpenPanel::keyPressEvent(QKeyEvent* event) {
     QListView::keyPressEvent(event);
     if (event->key() == Qt::Key_Delete)
-        m_bench->loader.close(m_bench->loader.chosen());
+        m_bench->closed.close({m_bench->loader.chosen()});
     else if (currentIndex().isValid())
         m_bench->loader.show(m_bench->document.items().at(currentIndex().row()).id);
 }

@@ -22,6 +22,8 @@ public:
 
     bool reads() const { return m_reads; }
     bool isMissing() const { return m_value == nullptr; }
+    /// What has been written here.
+    nlohmann::json& written() const { return *m_value; }
     JsonPlace operator[](const std::string& key) const;
     [[noreturn]] void refuse(std::string_view expected) const;
 

@@ -1,8 +1,8 @@
 #include "ui/workspace/Revival.h"
 
 #include "core/engine/filters/Filters.h"
-#include "ui/models/FirstSight.h"
 #include "ui/models/Jobs.h"
+#include "ui/models/Listing.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@ namespace {
 StoredStep storedOf(const StackEntry& entry) {
     const Filter& filter = *entry.step.filter;
     return {entry.step.textWithoutFile(), filter.kernel ? std::optional(filter.kernel->path) : std::nullopt,
-            entry.enabled || entry.awaitsPermission};
+            entry.enabled || entry.awaitsPermission, !entry.awaitsPermission};
 }
 
 bool isMissing(const std::filesystem::path& path) {
@@ -20,42 +20,13 @@ bool isMissing(const std::filesystem::path& path) {
     return !exists(path, ignored);
 }
 
-/// Opens each file once, however many of its datasets are items.
-class Shelf {
-public:
-    Item itemFor(const StoredItem& stored) {
-        const Opening& opening = stored.opening;
-        Contents contents =
-            opening.components.empty() ? plainContents(stored) : contentsOf(stored.path, opening);
-        return namingFile(stored.path.string(), [&] {
-            const bool isOneOfSeveral = contents.datasets.size() > 1;
-            if (opening.dataset && isOneOfSeveral) contents.addFieldNamed(*opening.dataset);
-            return itemOf(stored.path, opening, contents,
-                          contents.datasets[opening.dataset ? contents.indexOf(*opening.dataset)
-                                                            : contents.preferred()]);
-        });
-    }
-
-private:
-    const Contents& plainContents(const StoredItem& stored) {
-        if (!m_last || m_path != stored.path || m_options != stored.opening.options) {
-            m_last = openPath(stored.path, stored.opening.options);
-            std::tie(m_path, m_options) = std::tie(stored.path, stored.opening.options);
-        }
-        return *m_last;
-    }
-
-    std::filesystem::path m_path;
-    OpenOptions m_options;
-    std::optional<Contents> m_last;
-};
-
 Stack stackOf(Revival& revival) {
     Stack stack;
     for (const StoredStep& stored : revival.stored.steps) {
         const std::exception_ptr failure = failureOf([&] {
             StackEntry entry{Step::parse(stored.text, stored.kernel), stored.enabled};
-            if (entry.step.filter->kernel) entry.awaitsPermission = std::exchange(entry.enabled, false);
+            if (entry.step.filter->kernel && !stored.isTrusted)
+                entry.awaitsPermission = std::exchange(entry.enabled, false);
             stack.push_back(std::move(entry));
         });
         if (failure) revival.faults.push_back(textOf(failure).toStdString() + " That step is left out.");
@@ -86,8 +57,13 @@ void takeView(Item& item, const StoredItem& stored, const Stack& stack) {
 
 }  // namespace
 
-StoredItem storedOf(Item item) {
-    if (std::exchange(item.view.showsOriginal, false)) item.followStack();
+StoredItem storedOf(const Item& item) {
+    if (item.view.showsOriginal) {
+        Item filtered = item;
+        filtered.view.showsOriginal = false;
+        filtered.followStack();
+        return storedOf(filtered);
+    }
     StoredItem stored{item.id, item.path, item.opening, item.original->layout.image, item.rangeGroup};
     // The only dataset of a file goes by the file's name, which may change.
     if (!item.isOneOfSeveral && item.opening.components.empty()) stored.opening.dataset.reset();
@@ -95,13 +71,23 @@ StoredItem storedOf(Item item) {
     const ViewState& view = item.view;
     stored.workOnly = !item.ready && (!view.measurements.empty() || !view.overlays.empty() ||
                                       view.comparing.referenceId != 0);
-    if (item.ready || stored.workOnly) stored.view = std::move(item.view);
+    if (item.ready || stored.workOnly) stored.view = withoutData(view);
     return stored;
 }
 
+ViewState withoutData(ViewState view) {
+    view.comparing.reference.reset();
+    for (Overlay& overlay : view.overlays) {
+        overlay.dataset.reset();
+        overlay.image.reset();
+    }
+    return view;
+}
+
 std::vector<Revival> revive(const Workspace& workspace, const Task& task) {
-    Shelf shelf;
+    HeaderCache headers;
     std::vector<Revival> revivals;
+    revivals.reserve(workspace.items.size());
     task.forEach(workspace.items, [&](const StoredItem& stored) {
         Revival& revival = revivals.emplace_back(Revival{.stored = stored, .wanted = stored.path});
         for (const std::filesystem::path* const path : revival.stored.paths()) {
@@ -111,7 +97,7 @@ std::vector<Revival> revive(const Workspace& workspace, const Task& task) {
             return;
         }
         const std::exception_ptr failure = failureOf([&] {
-            Item item = shelf.itemFor(stored);
+            Item item = headers.itemFor(stored.path, stored.opening);
             if (stored.id == workspace.current) item.original->source->prepare(task.quietly());
             takeView(item, stored, stackOf(revival));
             revival.item = std::move(item);

@@ -4,13 +4,15 @@
 
 namespace texelscope {
 
-/// It must have a file.
-StoredItem storedOf(Item item);
+/// The item must have a file.
+StoredItem storedOf(const Item& item);
+/// The view without its copies of other items' datasets, which would keep those in memory.
+ViewState withoutData(ViewState view);
 
 /// A stored item, and what has come of opening it again.
 struct Revival {
     StoredItem stored;
-    /// With its user's kernels switched off. Nothing if it could not be opened.
+    /// With any kernel that is not trusted switched off. Nothing if it could not be opened.
     std::optional<Item> item;
     /// Why it could not be opened, or what it has been opened without.
     std::vector<std::string> faults;

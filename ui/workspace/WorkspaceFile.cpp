@@ -6,9 +6,11 @@
 #include "core/io/Output.h"
 #include "ui/workspace/StoredView.h"
 
+#include <QCryptographicHash>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <sstream>
 
 namespace texelscope {
 namespace {
@@ -22,6 +24,39 @@ void requireWithinLimit(std::int64_t bytes) {
     if (bytes > maxWorkspaceBytes)
         throw BadData(fmt::format("it is larger than {}, which is the limit for a workspace.",
                                   formatBytes(maxWorkspaceBytes)));
+}
+
+std::string textOfWorkspace(const std::filesystem::path& path) {
+    const File file(path);
+    requireWithinLimit(file.size());
+    return file.text(0, file.size());
+}
+
+std::string digestOfText(const std::string& text) {
+    return QCryptographicHash::hash(text, QCryptographicHash::Sha256).toStdString();
+}
+
+[[noreturn]] void refuseInvalidJson(const std::string& text) {
+    // The parser takes a letter at a time, and stops at the first token that is wrong.
+    std::istringstream stream(text);
+    std::ignore = nlohmann::json::accept(stream);
+    const auto taken = static_cast<std::size_t>(stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
+    const std::string_view before(text.data(), std::max<std::size_t>(taken, 1) - 1);
+    const auto line = std::ranges::count(before, '\n') + 1;
+    if (stream.eof()) throw BadData(fmt::format("it is cut short: its JSON breaks off in line {}.", line));
+    throw BadData(fmt::format("it is not valid JSON in line {}, near column {}.", line,
+                              before.size() - (before.rfind('\n') + 1) + 1));
+}
+
+/// A missing key has its usual value, so an item that is only listed needs little more than its path.
+void leaveOutUsualValues(nlohmann::json& entry, const StoredItem& item) {
+    if (item.opening.options == OpenOptions()) entry.erase("options");
+    if (std::ranges::all_of(entry["selection"], &nlohmann::json::is_null)) entry.erase("selection");
+    if (item.opening.components.empty()) entry.erase("components");
+    if (item.rangeGroup == item.id) entry.erase("range_group");
+    if (item.view) return;
+    if (item.steps.empty()) entry.erase("filters");
+    for (const char* key : {"shape", "view", "work_only"}) entry.erase(key);
 }
 
 bool namesDemo(const std::filesystem::path& path) {
@@ -137,6 +172,7 @@ void describeWorkspace(const JsonPlace& place, Workspace& workspace) {
     std::set<int> ids{0};
     place["items"].list(workspace.items, [&](const JsonPlace& entry, StoredItem& item) {
         describeItem(entry, item);
+        if (!entry.reads()) leaveOutUsualValues(entry.written(), item);
         if (!ids.insert(item.id).second) entry["id"].refuse("a number of its own, from 1 up");
     });
 }
@@ -159,12 +195,11 @@ std::vector<std::filesystem::path*> StoredItem::paths() {
 
 Workspace readWorkspace(const std::filesystem::path& path) {
     return namingFile(path.string(), [&] {
-        const File file(path);
-        requireWithinLimit(file.size());
-        nlohmann::json root = parsedJson(file.text(0, file.size()), maxWorkspaceBytes);
-        if (!root.is_object())
-            throw BadData("it is cut short, or is not a Texelscope workspace: it is not a JSON object.");
-        Workspace workspace;
+        const std::string text = textOfWorkspace(path);
+        nlohmann::json root = parsedJson(text, maxWorkspaceBytes);
+        if (root.is_discarded()) refuseInvalidJson(text);
+        if (!root.is_object()) throw BadData("it is not a Texelscope workspace: it is not a JSON object.");
+        Workspace workspace{.digest = digestOfText(text)};
         describeWorkspace(JsonPlace::reading(root), workspace);
         const std::filesystem::path folder = realFolderOf(path);
         for (StoredItem& item : workspace.items)
@@ -174,11 +209,20 @@ Workspace readWorkspace(const std::filesystem::path& path) {
     });
 }
 
-void writeWorkspace(Workspace workspace, const std::filesystem::path& path) {
-    namingFile(path.string(), [&] {
+std::string digestOfWorkspace(const std::filesystem::path& path) {
+    return namingFile(path.string(), [&] { return digestOfText(textOfWorkspace(path)); });
+}
+
+std::string writeWorkspace(Workspace workspace, const std::filesystem::path& path) {
+    return namingFile(path.string(), [&] {
         const std::filesystem::path folder = realFolderOf(path);
+        std::map<std::string, std::filesystem::path> relativePaths;
         for (StoredItem& item : workspace.items)
-            for (std::filesystem::path* const each : item.paths()) *each = storedPath(*each, folder);
+            for (std::filesystem::path* const each : item.paths()) {
+                std::filesystem::path& relative = relativePaths[each->string()];
+                if (relative.empty()) relative = storedPath(*each, folder);
+                *each = relative;
+            }
         nlohmann::json root;
         describeWorkspace(JsonPlace::writing(root), workspace);
         const std::string text = root.dump(1, '\t') + '\n';
@@ -186,6 +230,7 @@ void writeWorkspace(Workspace workspace, const std::filesystem::path& path) {
         Output output(path);
         output.write(text);
         output.commit();
+        return digestOfText(text);
     });
 }
 

@@ -9,6 +9,8 @@ struct StoredStep {
     std::string text;
     std::optional<std::filesystem::path> kernel;
     bool enabled = true;
+    /// The user has added or allowed it in this window. No file can say so.
+    bool isTrusted = false;
 };
 
 /// An item without its data.
@@ -33,10 +35,15 @@ struct StoredItem {
 struct Workspace {
     std::vector<StoredItem> items;
     int current = 0;
+    /// Of the file that it was read from.
+    std::string digest;
 };
 
 /// These throw FileError. Paths are relative to the file in it, and absolute once they are read.
 Workspace readWorkspace(const std::filesystem::path& path);
-void writeWorkspace(Workspace workspace, const std::filesystem::path& path);
+/// Returns the digest of the new file.
+std::string writeWorkspace(Workspace workspace, const std::filesystem::path& path);
+/// Tells one content of a workspace's file from another.
+std::string digestOfWorkspace(const std::filesystem::path& path);
 
 }  // namespace texelscope

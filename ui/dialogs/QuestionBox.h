@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/models/Messages.h"
+
+#include <QWidget>
+
+namespace texelscope {
+
+/// Returns at once, and acts on the answer when there is one.
+void showQuestion(const Question& question, QWidget* parent);
+
+}  // namespace texelscope
