@@ -50,6 +50,14 @@ struct Assignment {
     ValueCoding<Real> values() const {
         return {in.storage->shape().type, in.rescale, out->shape().type};
     }
+    /// Calls `visitor` with the coding in which to compute a result of floats: doubles only for float64.
+    template <class Visitor>
+    void visitValues(const Visitor& visitor) const {
+        if (out->shape().type == ScalarType::Float64)
+            visitor(values<double>());
+        else
+            visitor(values<float>());
+    }
     /// These two are for a result that keeps the input's type and rescale.
     ValueCoding<double> stored() const { return {out->shape().type, {}, out->shape().type}; }
     template <class Visitor>

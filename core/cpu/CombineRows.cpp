@@ -1,6 +1,7 @@
 #include "core/cpu/CombineRows.h"
 
 #include "core/cpu/Lanes.h"
+#include "core/kernels/Separable.h"
 #include "core/kernels/SortingNetworks.h"
 
 namespace texelscope {
@@ -8,7 +9,7 @@ namespace {
 
 /// Works on from `done` in blocks of `Count` vectors, whose results stay in registers.
 template <class Vector, std::size_t Count, class T>
-ALWAYS_INLINE std::int64_t combineBlocks(std::span<const T* const> rows, const float* weights,
+ALWAYS_INLINE std::int64_t combineBlocks(std::span<const T* const> rows, const WeightFor<T>* weights,
                                          std::int64_t done, std::int64_t length, T* out) {
     constexpr std::int64_t lanes = std::is_same_v<Vector, T> ? 1 : LanesOf<T>::count;
     constexpr std::int64_t block = lanes * Count;
@@ -30,8 +31,8 @@ ALWAYS_INLINE std::int64_t combineBlocks(std::span<const T* const> rows, const f
 }
 
 template <class T>
-WIDEST_VECTORS void combineAll(std::span<const T* const> rows, const float* weights, std::int64_t length,
-                               T* out) {
+WIDEST_VECTORS void combineAll(std::span<const T* const> rows, const WeightFor<T>* weights,
+                               std::int64_t length, T* out) {
     std::int64_t done = combineBlocks<Lanes<T>, 8>(rows, weights, 0, length, out);
     done = combineBlocks<Lanes<T>, 1>(rows, weights, done, length, out);
     combineBlocks<T, 1>(rows, weights, done, length, out);
@@ -40,6 +41,11 @@ WIDEST_VECTORS void combineAll(std::span<const T* const> rows, const float* weig
 }  // namespace
 
 void combineRows(std::span<const float* const> rows, const float* weights, std::int64_t length, float* out) {
+    combineAll(rows, weights, length, out);
+}
+
+void combineRows(std::span<const double* const> rows, const double* weights, std::int64_t length,
+                 double* out) {
     combineAll(rows, weights, length, out);
 }
 

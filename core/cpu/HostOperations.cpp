@@ -151,11 +151,21 @@ struct HostDispatch {
         computeByTexels<false>(derivative, job.values<double>(), job);
     }
     void operator()(const Bilateral& bilateral) const {
-        computeByTexels<true>(bilateral, job.values<float>(), job);
+        job.visitValues([&]<class Real>(const ValueCoding<Real>& coding) {
+            computeByTexels<std::is_same_v<Real, float>>(bilateral, coding, job);
+        });
     }
     void operator()(const BlockMean& mean) const { computeByTexels<false>(mean, job.stored(), job); }
     void operator()(const Warp& warp) const { computeByTexels<false>(warp, job.values<double>(), job); }
-    void operator()(const SplineWarp& warp) const { computeByTexels<false>(warp, job.values<float>(), job); }
+    void operator()(const NearestWarp& warp) const {
+        job.visitKeys(false, [&](const auto& coding) { computeByTexels<false>(warp, coding, job); });
+    }
+    void operator()(const SplineWarp& warp) const {
+        job.visitValues([&](const auto& coding) { computeByTexels<false>(warp, coding, job); });
+    }
+    void operator()(const IntegerClamp& clamp) const {
+        computeByTexels<false>(clamp, KeyCoding<std::uint64_t>(job.out->shape().type, {}, false), job);
+    }
     void operator()(const UserKernel& /*kernel*/) const { refuseUserKernel(); }
 
     void operator()(const Median& median) const {

@@ -15,7 +15,7 @@ template <class Coding>
 struct SeparablePlan {
     Window window;
     Border border;
-    Vector3<const float*> weights;
+    Vector3<const WeightFor<typename Coding::Value>*> weights;
     Coding coding;
 };
 
@@ -58,7 +58,7 @@ public:
     }
 
 private:
-    static constexpr bool sumsFloats = std::is_same_v<Value, float>;
+    static constexpr bool sumsFloats = std::is_floating_point_v<Value>;
 
     std::int64_t scalars(std::int64_t texels) const { return texels * m_shape.channels; }
     int texelAlong(int axis, std::int64_t index) const {
@@ -106,7 +106,7 @@ private:
     /// Floats are read in place, and anything else is decoded first.
     void gatherRows(int z) {
         const bool inPlace =
-            sumsFloats && m_shape.type == ScalarType::Float32 && m_job.in.rescale.isIdentity();
+            sumsFloats && m_shape.type == m_job.out->shape().type && m_job.in.rescale.isIdentity();
         const std::int64_t length = scalars(m_reach.size().x);
         m_decoded.resize(inPlace ? 0 : m_inputs.size().y * length);
         m_rows.assign(m_inputs.size().y, m_fillRow.data());
@@ -153,9 +153,16 @@ void marchTiles(const SeparablePlan<Coding>& plan, const Assignment& job) {
 }  // namespace
 
 void applyOnHost(const Convolution& convolution, const Assignment& job) {
-    const auto& [x, y, z] = convolution.weights;
-    marchTiles<ValueCoding<float>>(
-        {convolution.window, convolution.border, {x.data(), y.data(), z.data()}, job.values<float>()}, job);
+    job.visitValues([&]<class Real>(const ValueCoding<Real>& coding) {
+        Vector3<std::vector<Real>> weights;
+        for (int axis = 0; axis < 3; ++axis)
+            weights[axis].assign(convolution.weights[axis].begin(), convolution.weights[axis].end());
+        marchTiles<ValueCoding<Real>>({convolution.window,
+                                       convolution.border,
+                                       {weights.x.data(), weights.y.data(), weights.z.data()},
+                                       coding},
+                                      job);
+    });
 }
 
 void applyOnHost(const Extreme& extreme, const Assignment& job) {

@@ -37,10 +37,15 @@ struct FieldJob {
 __global__ void fieldKernel(const __grid_constant__ FieldJob job, FieldQuantity quantity,
                             const __grid_constant__ GridView grid) {
     forEachTexel(job.box, [&](const Int3& texel) {
-        const Float3 result = fieldFunctionAt(quantity, job.components, grid, job, texel).as<float>();
+        const Real3 result = fieldFunctionAt(quantity, job.components, grid, job, texel);
         UNROLL
-        for (int channel = 0; channel < 3; ++channel)
-            if (channel < job.results) job.out[channel].store<false>(result[channel], texel);
+        for (int channel = 0; channel < 3; ++channel) {
+            if (channel >= job.results) break;
+            if (job.out[channel].bytes == 4)
+                job.out[channel].store<false>(static_cast<float>(result[channel]), texel);
+            else
+                job.out[channel].store<false>(sameBits<uint2>(result[channel]), texel);
+        }
     });
 }
 

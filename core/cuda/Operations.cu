@@ -137,12 +137,31 @@ struct DeviceDispatch {
         if (!march(derivative, job, stream)) byTexels("differentiating", derivative, job.values<double>());
     }
     void operator()(const Bilateral& bilateral) const {
-        byBricks("weighing neighbours", bilateral, job.values<float>());
+        job.visitValues([&](const auto& coding) { byBricks("weighing neighbours", bilateral, coding); });
     }
     void operator()(const BlockMean& mean) const { byTexels("averaging blocks", mean, job.stored()); }
     void operator()(const Warp& warp) const { byTexels("resampling", warp, job.values<double>()); }
     void operator()(const SplineWarp& warp) const {
-        byBricks("resampling a spline", warp, job.values<float>());
+        job.visitValues([&](const auto& coding) { byBricks("resampling a spline", warp, coding); });
+    }
+    void operator()(const NearestWarp& warp) const {
+        job.visitKeys(false, [&](const auto& coding) { byTexels("resampling", warp, coding); });
+    }
+    template <class AnyWarp>
+    void operator()(const Listed<AnyWarp>& listed) const {
+        std::vector<double> places = *listed.places;
+        const BufferView onHost(places.data(), std::ssize(std::as_bytes(std::span(places))));
+        copyAsync(onHost, scratch.resize(onHost.size()), stream);
+        AnyWarp warp = static_cast<const AnyWarp&>(listed);
+        warp.map.places = scratch.view().as<double>().data();
+        // The bricks of an uneven grid differ in size, so none is sure to fit in shared memory.
+        if constexpr (std::is_same_v<AnyWarp, SplineWarp>)
+            job.visitValues([&](const auto& coding) { byTexels("resampling a spline", warp, coding); });
+        else
+            (*this)(warp);
+    }
+    void operator()(const IntegerClamp& clamp) const {
+        byTexels("mapping values", clamp, KeyCoding<std::uint64_t>(job.out->shape().type, {}, false));
     }
     template <class Kind>
     void operator()(const Kind& /*operation*/) const

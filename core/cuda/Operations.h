@@ -17,7 +17,8 @@ bool march(const Derivative& derivative, const Assignment& job, const Stream& st
 inline int marchingRadius(const Window& window, const Assignment& job) {
     const int side = window.size.x;
     const bool fits = side % 2 == 1 && window == Window::centred({side, side, side});
-    return fits && bytesOf(job.in.storage->shape().type) <= 4 ? side / 2 : 0;
+    const int widest = std::max(bytesOf(job.in.storage->shape().type), bytesOf(job.out->shape().type));
+    return fits && widest <= 4 ? side / 2 : 0;
 }
 
 /// One pass for each axis, through `scratch`, for any window.

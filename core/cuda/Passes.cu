@@ -16,7 +16,8 @@ using LineRun = std::array<Value, runLength>;
 /// The taps along one axis. Both tables are padded, so that they can be read in whole runs.
 struct AxisTaps {
     int count = 0;
-    const Quad<float>* weights = nullptr;
+    /// Floats or doubles, as WeightFor says.
+    const void* weights = nullptr;
     /// Where each input is, from the first that the region's first texel needs, or `beyondBorder`.
     const Quad<int>* places = nullptr;
 };
@@ -33,10 +34,11 @@ __device__ LineRun<Value> filterLine(const AxisTaps& taps, const Load& loadRun) 
     loadRun(0, runLength, window.data());
     for (int done = 0; done < taps.count; done += runLength) {
         loadRun(done + runLength, taps.count - done - 1, &window[runLength]);
-        LineRun<float> weights;
+        LineRun<WeightFor<Value>> weights;
         UNROLL
         for (int tap = 0; tap < runLength; tap += 4)
-            taps.weights[(done / 4) + (tap / 4)].copyTo(&weights[tap]);
+            static_cast<const Quad<WeightFor<Value>>*>(taps.weights)[(done / 4) + (tap / 4)].copyTo(
+                &weights[tap]);
         UNROLL
         for (int tap = 0; tap < runLength; ++tap) {
             if (done + tap >= taps.count) break;
@@ -206,10 +208,11 @@ LaunchShape passShape(int across, int runs, int planes) {
 struct PassPlan {
     Window window;
     Border border;
-    Vector3<std::span<const float>> weights;
+    Vector3<std::span<const double>> weights;
 };
 
 /// Appends the weights and the places of each axis, and returns where they begin.
+template <class Weight>
 Vector3<std::array<std::size_t, 2>> appendTables(std::vector<int>& words, const PassPlan& plan,
                                                  const Assignment& job, const Region& reach) {
     const Region inputs = plan.window.inputsOf(job.region);
@@ -219,8 +222,11 @@ Vector3<std::array<std::size_t, 2>> appendTables(std::vector<int>& words, const 
     Vector3<std::array<std::size_t, 2>> offsets;
     for (int axis = 0; axis < 3; ++axis) {
         offsets[axis][0] = words.size();
-        for (int tap = 0; tap < plan.window.size[axis]; ++tap)
-            words.push_back(plan.weights[axis].empty() ? 0 : sameBits<int>(plan.weights[axis][tap]));
+        for (int tap = 0; tap < plan.window.size[axis]; ++tap) {
+            const auto weight = static_cast<Weight>(plan.weights[axis].empty() ? 0 : plan.weights[axis][tap]);
+            std::ranges::copy(sameBits<std::array<int, sizeof weight / sizeof(int)>>(weight),
+                              std::back_inserter(words));
+        }
         padded(0);
         offsets[axis][1] = words.size();
         for (std::int64_t index = inputs.begin[axis]; index < inputs.end[axis]; ++index) {
@@ -258,7 +264,7 @@ void runPasses(const PassPlan& plan, const Coding& coding, const Assignment& job
     const std::vector<Region> bands = splitAlong(job.region, 0, width);
 
     std::vector<int> words;
-    const auto offsets = appendTables(words, plan, job, reach);
+    const auto offsets = appendTables<WeightFor<Value>>(words, plan, job, reach);
     const std::int64_t tableBytes = 4 * std::ssize(words);
     const auto [widest, second] = boxesOf(bands.front(), nullptr);
     scratch.resize(0);  // What it holds need not be kept.
@@ -267,8 +273,7 @@ void runPasses(const PassPlan& plan, const Coding& coding, const Assignment& job
     copyAsync({words.data(), tableBytes}, memory.part(0, tableBytes), stream);
     const auto tapsAlong = [&](int axis) {
         const int* const tables = memory.as<int>().data();
-        return AxisTaps{plan.window.size[axis],
-                        reinterpret_cast<const Quad<float>*>(tables + offsets[axis][0]),
+        return AxisTaps{plan.window.size[axis], tables + offsets[axis][0],
                         reinterpret_cast<const Quad<int>*>(tables + offsets[axis][1])};
     };
 
@@ -302,7 +307,8 @@ void runPasses(const PassPlan& plan, const Coding& coding, const Assignment& job
 void applyInPasses(const Convolution& convolution, const Assignment& job, DeviceBuffer& scratch,
                    const Stream& stream) {
     const auto& [x, y, z] = convolution.weights;
-    runPasses({convolution.window, convolution.border, {x, y, z}}, job.values<float>(), job, scratch, stream);
+    const PassPlan plan{convolution.window, convolution.border, {x, y, z}};
+    job.visitValues([&](const auto& coding) { runPasses(plan, coding, job, scratch, stream); });
 }
 
 void applyInPasses(const Extreme& extreme, const Assignment& job, DeviceBuffer& scratch,

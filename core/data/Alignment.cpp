@@ -68,17 +68,6 @@ std::optional<AxisOrder> axisOrderOf(const Dataset& dataset, const Dataset& grid
     return order;
 }
 
-/// Where a texel lies between the first and the last along an axis, in mean steps.
-double stepsAlong(const Dataset& dataset, int axis, std::int64_t index) {
-    const SharedCoordinates& listed = dataset.coordinates.at(axis);
-    const std::int64_t length = dataset.layout.image.size[axis];
-    if (!listed || std::ssize(listed->values) != length || listed->values.back() == listed->values.front())
-        return static_cast<double>(index);
-    const std::vector<double>& values = listed->values;
-    return static_cast<double>(length - 1) * (values[index] - values.front()) /
-           (values.back() - values.front());
-}
-
 bool spacingsAgree(const Dataset& dataset, const Dataset& grid, const AxisOrder& order) {
     const double ratio = lengthRatio(dataset.geometry.unit, grid.geometry.unit);
     for (int axis = 0; axis < 3; ++axis) {
@@ -182,6 +171,16 @@ Dataset reorderedLike(const Dataset& dataset, const Dataset& grid) {
     result.encoding.blocks = NativeBlocks::None;
     result.source = std::make_shared<ReorderedSource>(dataset, order);
     return result;
+}
+
+double stepsAlong(const Dataset& dataset, int axis, std::int64_t index) {
+    const SharedCoordinates& listed = dataset.coordinates.at(axis);
+    const std::int64_t length = dataset.layout.image.size[axis];
+    if (!listed || std::ssize(listed->values) != length || listed->values.back() == listed->values.front())
+        return static_cast<double>(index);
+    const std::vector<double>& values = listed->values;
+    return static_cast<double>(length - 1) * (values[index] - values.front()) /
+           (values.back() - values.front());
 }
 
 bool isUneven(const Dataset& dataset, int axis) {

@@ -24,6 +24,9 @@ GridRelation relationOf(const Dataset& one, const Dataset& other);
 /// positions. Unless their relation is Reordered, the result is `dataset` itself.
 Dataset reorderedLike(const Dataset& dataset, const Dataset& grid);
 
+/// How far a texel lies from the first along an axis, in mean steps. That is its index unless the axis is
+/// uneven.
+double stepsAlong(const Dataset& dataset, int axis, std::int64_t index);
 /// Whether the texels along an axis lie so unevenly that one spacing would misplace some of them.
 bool isUneven(const Dataset& dataset, int axis);
 

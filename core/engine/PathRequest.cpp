@@ -11,6 +11,10 @@ Resident asPlainFloats(Pipeline& pipeline, ImageRequest field, std::int64_t fram
     static const auto copy = [] {
         Filter filter = *filterNamed("scale");
         std::tie(filter.name, filter.title, filter.isAuxiliary) = std::tuple("floats", "As Floats", true);
+        filter.describe = [describe = filter.describe](const Step& step, Dataset& dataset) {
+            describe(step, dataset);
+            dataset.layout.image.type = ScalarType::Float32;
+        };
         return std::make_shared<const Filter>(std::move(filter));
     }();
     const Dataset dataset = field.described();

@@ -14,6 +14,8 @@ template <class Real>
 ALWAYS_INLINE Real halved(Real x) {
     if constexpr (std::is_same_v<Real, float>) {
         return exp2f(-x);
+    } else if constexpr (std::is_same_v<Real, double>) {
+        return exp2(-x);
     } else {
         // Adding this leaves the nearest integer in a float's low bits.
         constexpr float rounder = 0x1.8p23F;
@@ -33,21 +35,24 @@ struct Bilateral {
     template <class Values>
     HOST_DEVICE auto operator()(const Values& at, const Int3& texel) const {
         using Real = std::remove_cvref_t<decltype(at(texel))>;
+        using Scalar = std::conditional_t<std::is_same_v<Real, double>, double, float>;
+        const Vector3<Scalar> inSpace = perSquare.as<Scalar>();
+        const auto inValue = static_cast<Scalar>(perValue);
         const Real centre = at(texel);
         Real sum{};
         Real weights{};
         for (int z = -window.before.z; z <= window.before.z; ++z)
             for (int y = -window.before.y; y <= window.before.y; ++y) {
-                const float ofRow =
-                    (perSquare.y * static_cast<float>(y * y)) + (perSquare.z * static_cast<float>(z * z));
+                const Scalar ofRow =
+                    (inSpace.y * static_cast<Scalar>(y * y)) + (inSpace.z * static_cast<Scalar>(z * z));
                 // Sums by row lose fewer digits than one long sum.
                 Real rowSum{};
                 Real rowWeights{};
-                auto across = static_cast<float>(-window.before.x);
+                auto across = static_cast<Scalar>(-window.before.x);
                 for (int x = -window.before.x; x <= window.before.x; ++x) {
                     const Real difference = at(texel + Int3{x, y, z}) - centre;
-                    const Real scaled = difference * perValue;
-                    const Real weight = halved((scaled * scaled) + ((perSquare.x * across * across) + ofRow));
+                    const Real scaled = difference * inValue;
+                    const Real weight = halved((scaled * scaled) + ((inSpace.x * across * across) + ofRow));
                     rowSum += weight * difference;
                     rowWeights += weight;
                     ++across;
@@ -62,8 +67,8 @@ struct Bilateral {
     Border border;
     /// A weight halves once for each unit of perSquare × offset² along each axis, and of (perValue ×
     /// difference)².
-    Float3 perSquare;
-    float perValue = 0;
+    Real3 perSquare;
+    double perValue = 0;
 };
 
 }  // namespace texelscope

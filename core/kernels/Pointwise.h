@@ -31,6 +31,27 @@ struct Pointwise {
     DifferenceKind difference = DifferenceKind::Signed;
 };
 
+/// Clamps a 64-bit integer, or drops its sign. It works on the keys of a KeyCoding, since a double would lose
+/// the low bits.
+struct IntegerClamp {
+    static constexpr Region inputsOf(const Region& region) { return region; }
+
+    template <class Keys>
+    HOST_DEVICE std::uint64_t operator()(const Keys& at, const Int3& texel) const {
+        constexpr std::uint64_t zero = std::uint64_t{1} << 63U;
+        std::uint64_t key = at(texel);
+        if (dropsSign && key < zero) key = key == 0 ? high : 0 - key;
+        if (key < low) return low;
+        return key > high ? high : key;
+    }
+
+    std::uint64_t low = 0;
+    std::uint64_t high = ~std::uint64_t{0};
+    /// For a signed type only.
+    bool dropsSign = false;
+    Border border;
+};
+
 /// The index of the largest channel. As in NumPy, the first NaN wins, and else the first of equals.
 struct LargestChannel {
     static constexpr Region inputsOf(const Region& region) { return region; }

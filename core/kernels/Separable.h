@@ -14,8 +14,12 @@ struct Convolution {
     Window window;
     Border border;
     /// As many as the window is long. They sum to 1, and read the same backwards.
-    Vector3<std::vector<float>> weights;
+    Vector3<std::vector<double>> weights;
 };
+
+/// The type of a convolution's weights, for the type of the values that they multiply.
+template <class Value>
+using WeightFor = std::conditional_t<std::is_same_v<Value, double>, double, float>;
 
 /// The least or the largest value in a window.
 struct Extreme {

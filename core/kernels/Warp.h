@@ -4,17 +4,24 @@
 
 #include <cmath>
 
+#include <memory>
+#include <vector>
+
 namespace texelscope {
 
-/// An affine map from the indices of a result to those of its input.
+/// A map from the indices of a result to those of its input. It is affine, but along the axes whose places
+/// are listed.
 struct IndexMap {
     /// What keeps a point that is exactly between two texels, or on one, there in spite of rounding.
     static constexpr double slack = 1e-9;
 
     HOST_DEVICE double along(int axis, const Real3& texel) const {
         constexpr double far = 1 << 29;
-        return std::fmin(std::fmax(rows[axis].dot(texel + resultCorner) + offset[axis], -far), far) -
-               inputCorner[axis];
+        const double place =
+            firstPlace[axis] < 0
+                ? rows[axis].dot(texel + resultCorner)
+                : places[firstPlace[axis] + static_cast<int>(texel[axis] + resultCorner[axis])];
+        return std::fmin(std::fmax(place + offset[axis], -far), far) - inputCorner[axis];
     }
 
     /// The texels from `before` ahead of each mapped point's floor to `after` past it.
@@ -45,9 +52,37 @@ struct IndexMap {
     /// rounding.
     Real3 resultCorner;
     Real3 inputCorner;
+    /// For an axis whose texels are unevenly spaced, `places` has each index's place in the input, in rising
+    /// order, from `firstPlace` on. That is -1 for any other axis.
+    const double* places = nullptr;
+    Int3 firstPlace{-1, -1, -1};
 };
 
-/// Samples the nearest texel, or between the nearest. A texel of weight 0 is not read, so its NaN does not
+/// A warp together with the list of places that its map points to.
+template <class AnyWarp>
+struct Listed : AnyWarp {
+    std::shared_ptr<const std::vector<double>> places;
+};
+
+/// Takes the nearest texel as it is stored, so it is exact for every type.
+struct NearestWarp {
+    HOST_DEVICE Region inputsOf(const Region& region) const { return map.inputsOf(region, 0, 1); }
+
+    template <class Keys>
+    HOST_DEVICE auto operator()(const Keys& at, const Int3& texel) const {
+        Int3 nearest;
+        UNROLL
+        for (int axis = 0; axis < 3; ++axis)
+            nearest[axis] =
+                static_cast<int>(std::floor(map.along(axis, texel.as<double>()) + IndexMap::slack + 0.5));
+        return at(nearest);
+    }
+
+    IndexMap map;
+    Border border;
+};
+
+/// Interpolates linearly between the nearest texels. A texel of weight 0 is not read, so its NaN does not
 /// spread.
 struct Warp {
     HOST_DEVICE Region inputsOf(const Region& region) const { return map.inputsOf(region, 0, 1); }
@@ -59,9 +94,9 @@ struct Warp {
         UNROLL
         for (int axis = 0; axis < 3; ++axis) {
             const double place = map.along(axis, texel.as<double>());
-            const double whole = std::floor(place + IndexMap::slack + (isLinear ? 0 : 0.5));
+            const double whole = std::floor(place + IndexMap::slack);
             first[axis] = static_cast<int>(whole);
-            fraction[axis] = isLinear && place - whole > IndexMap::slack ? place - whole : 0;
+            fraction[axis] = place - whole > IndexMap::slack ? place - whole : 0;
         }
         const auto blend = [](double share, const auto& valueAt) -> double {
             return share == 0 ? valueAt(0) : ((1 - share) * valueAt(0)) + (share * valueAt(1));
@@ -75,7 +110,6 @@ struct Warp {
 
     IndexMap map;
     Border border;
-    bool isLinear = true;
 };
 
 /// Evaluates a cubic B-spline from its coefficients, with exact weights.
@@ -83,21 +117,23 @@ struct SplineWarp {
     HOST_DEVICE Region inputsOf(const Region& region) const { return map.inputsOf(region, 1, 2); }
 
     template <class Values>
-    HOST_DEVICE float operator()(const Values& at, const Int3& texel) const {
+    HOST_DEVICE auto operator()(const Values& at, const Int3& texel) const {
+        using Real = std::remove_cvref_t<decltype(at(texel))>;
+        constexpr Real sixth = Real(1) / 6;
         Int3 first;
-        Vector3<std::array<float, 4>> weights;
+        Vector3<std::array<Real, 4>> weights;
         UNROLL
         for (int axis = 0; axis < 3; ++axis) {
             const double place = map.along(axis, texel.as<double>());
             const double whole = std::floor(place);
-            const auto t = static_cast<float>(place - whole);
-            const float rest = 1 - t;
-            const auto inner = [](float u) { return (2.0F / 3) - (u * u * (1 - (u / 2))); };
+            const auto t = static_cast<Real>(place - whole);
+            const Real rest = 1 - t;
+            const auto inner = [](Real u) { return (Real(2) / 3) - (u * u * (1 - (u / 2))); };
             first[axis] = static_cast<int>(whole) - 1;
-            weights[axis] = {rest * rest * rest * (1.0F / 6), inner(t), inner(rest), t * t * t * (1.0F / 6)};
+            weights[axis] = {rest * rest * rest * sixth, inner(t), inner(rest), t * t * t * sixth};
             if (lengths[axis] == 1) weights[axis] = {0, 1, 0, 0};
         }
-        const auto blend = [](const std::array<float, 4>& by, const auto& valueAt) -> float {
+        const auto blend = [](const std::array<Real, 4>& by, const auto& valueAt) -> Real {
             return (by[0] * valueAt(0)) + (by[1] * valueAt(1)) + (by[2] * valueAt(2)) + (by[3] * valueAt(3));
         };
         const auto plane = [&](int z) {

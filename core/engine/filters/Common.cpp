@@ -43,8 +43,16 @@ Window windowOf(const Real3& sides, const StepSetting& setting) {
     return Window::centred(size);
 }
 
+ScalarType floatTypeFor(const Dataset& dataset) {
+    const bool hasLargeOffset =
+        std::abs(dataset.rescale.intercept) > 0x1p20 * std::abs(dataset.rescale.slope);
+    return dataset.layout.image.type == ScalarType::Float64 || hasLargeOffset ? ScalarType::Float64
+                                                                              : ScalarType::Float32;
+}
+
 void describeAsFloats(const Step& /*step*/, Dataset& dataset) {
-    dataset.layout.image.type = ScalarType::Float32;
+    dataset.layout.image.type = floatTypeFor(dataset);
+    dataset.kind = ValueKind::Quantity;
     dataset.rescale = {};
     dataset.encoding = {.linearLight = dataset.encoding.linearLight,
                         .premultiplied = dataset.encoding.premultiplied,

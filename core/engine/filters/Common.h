@@ -16,7 +16,10 @@ Parameter sizeParameter(double initial, double most, double usual);
 /// A window of these sides, but for the axes along which the image has one texel.
 Window windowOf(const Real3& sides, const StepSetting& setting);
 
-/// These three are for `Filter::describe`: the same quantity as float32, or in its own type, and another
+/// The type of a result of arithmetic: float64 where float32 would lose the dataset's digits.
+ScalarType floatTypeFor(const Dataset& dataset);
+
+/// These three are for `Filter::describe`: the same quantity as floats, or in its own type, and another
 /// quantity.
 void describeAsFloats(const Step& step, Dataset& dataset);
 void describeAsStored(const Step& step, Dataset& dataset);

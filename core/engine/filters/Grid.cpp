@@ -1,4 +1,5 @@
-#include "core/engine/filters/Common.h"
+#include "core/data/Alignment.h"
+#include "core/engine/filters/Warping.h"
 
 #include <fmt/core.h>
 
@@ -7,74 +8,6 @@
 
 namespace texelscope {
 namespace {
-
-/// A spline's prefilter never ends, but beyond this its weights are under 1e-7.
-constexpr int prefilterRadius = 12;
-
-/// Beyond a clamped or filled edge, the coefficients only settle after a while, so they get a margin.
-int splineMargin(const Step& step, std::int64_t length) {
-    const Address mode = borderOf(step).mode;
-    return length > 1 && (mode == Address::Clamp || mode == Address::Border) ? prefilterRadius : 0;
-}
-
-void describeCoefficients(const Step& step, Dataset& dataset) {
-    describeAsFloats(step, dataset);
-    Layout& layout = dataset.layout;
-    std::vector<Index3> sizes;
-    for (std::int64_t level = 0; level < layout.levels; ++level) {
-        Index3& size = sizes.emplace_back(layout.imageAt(level).size);
-        for (int axis = 0; axis < 3; ++axis) size[axis] += std::int64_t{2} * splineMargin(step, size[axis]);
-    }
-    layout.image.size = sizes.front();
-    layout.pyramid = sizes;
-}
-
-Operation prefilterOperation(const Step& step, const StepSetting& setting) {
-    constexpr double side = (2 * prefilterRadius) + 1;
-    Convolution convolution{windowOf({side, side, side}, setting), borderOf(step)};
-    for (int axis = 0; axis < 3; ++axis) {
-        const int radius = convolution.window.before[axis];
-        for (int tap = -radius; tap <= radius; ++tap)
-            convolution.weights[axis].push_back(
-                radius == 0 ? 1
-                            : static_cast<float>(std::numbers::sqrt3 *
-                                                 std::pow(std::numbers::sqrt3 - 2, std::abs(tap))));
-        convolution.window.before[axis] += splineMargin(step, setting.inputSize[axis]);
-    }
-    return convolution;
-}
-
-Interpolation interpolationOf(const Step& step) {
-    return static_cast<Interpolation>(step.choice("interpolation"));
-}
-
-/// A step of its own, so that it is kept while an angle or a size is edited.
-std::optional<Step> prefilterFor(const Step& step) {
-    static const auto filter = std::make_shared<const Filter>(
-        Filter{"spline", "Spline", "", withBorder({}), describeCoefficients, prefilterOperation});
-    return interpolationOf(step) == Interpolation::Cubic ? std::optional(Step(filter, step)) : std::nullopt;
-}
-
-std::vector<Parameter> withInterpolation(std::vector<Parameter> own) {
-    own.push_back({.key = "interpolation",
-                   .label = "Filter",
-                   .help = "How values between texels are found",
-                   .initial = static_cast<std::size_t>(Interpolation::Linear),
-                   .choices = interpolationNames});
-    return withBorder(std::move(own));
-}
-
-Operation warpBy(IndexMap map, const Step& step, const StepSetting& setting) {
-    const bool isCubic = interpolationOf(step) == Interpolation::Cubic;
-    for (int axis = 0; axis < 3; ++axis) {
-        if (isCubic) map.offset[axis] += splineMargin(step, setting.inputSize[axis]);
-        if (setting.inputSize[axis] > 1) continue;
-        map.rows[axis] = {};
-        map.offset[axis] = 0;
-    }
-    if (isCubic) return SplineWarp{map, borderOf(step), setting.inputSize};
-    return Warp{map, borderOf(step), interpolationOf(step) == Interpolation::Linear};
-}
 
 /// The listed coordinates of texels that are `scale` times as long.
 SharedCoordinates regridded(const AxisCoordinates& listed, std::int64_t length, double scale) {
@@ -128,8 +61,67 @@ void describeBinned(const Step& step, Dataset& dataset) {
     regrid(dataset, block, [](double length) { return std::llround(std::ceil(length)); });
 }
 
+Operation binOperation(const Step& step, const StepSetting& setting) {
+    const Int3 block = step.perAxis("size").as<int>();
+    if (setting.input->kind != ValueKind::Labels) return BlockMean{block, setting.inputSize};
+    // A mean of labels would be another object's label, so a block gives that of its centre.
+    IndexMap map;
+    for (int axis = 0; axis < 3; ++axis) {
+        map.rows[axis][axis] =
+            static_cast<double>(std::min<std::int64_t>(block[axis], setting.inputSize[axis]));
+        map.offset[axis] = (map.rows[axis][axis] - 1) / 2;
+    }
+    return NearestWarp{map};
+}
+
+/// Whether a step of `resample` asks for one spacing along an axis that has several.
+bool evensOut(const Step& step, const Dataset& dataset, int axis) {
+    return step.perAxis("spacing")[axis] > 0 && isUneven(dataset, axis);
+}
+
+/// Gives an axis its mean step throughout, between the same first and last texels.
+void makeEven(Dataset& dataset, int axis) {
+    Geometry& geometry = dataset.geometry;
+    AxisCoordinates listed = *dataset.coordinates.at(axis);
+    Index3 last;
+    last[axis] = dataset.layout.image.size[axis] - 1;
+    const double first = listed.values.front();
+    const double step = (listed.values.back() - first) / static_cast<double>(last[axis]);
+    geometry.spacing[axis] = geometry.oriented
+                                 ? lengthOf(dataset.worldPositionOf(last) - dataset.worldPositionOf({})) /
+                                       static_cast<double>(last[axis])
+                                 : std::abs(step) * lengthRatio(listed.unit, geometry.unit);
+    for (std::size_t index = 0; index < listed.values.size(); ++index)
+        listed.values[index] = first + (step * static_cast<double>(index));
+    dataset.coordinates.at(axis) = std::make_shared<const AxisCoordinates>(std::move(listed));
+}
+
+/// For each texel of an even grid over an uneven axis, its place among the axis's own texels.
+std::vector<double> placesAlong(const Dataset& input, int axis, std::int64_t count) {
+    const std::int64_t length = input.layout.image.size[axis];
+    std::vector<double> places(count);
+    std::int64_t cell = 0;
+    for (std::int64_t index = 0; index < count; ++index) {
+        const double steps =
+            ((static_cast<double>(index) + 0.5) * static_cast<double>(length) / static_cast<double>(count)) -
+            0.5;
+        while (cell + 2 < length && stepsAlong(input, axis, cell + 1) <= steps) ++cell;
+        const double begin = stepsAlong(input, axis, cell);
+        const double width = stepsAlong(input, axis, cell + 1) - begin;
+        places[index] = std::clamp(static_cast<double>(cell) + (width > 0 ? (steps - begin) / width : 0),
+                                   -0.5, static_cast<double>(length) - 0.5);
+    }
+    return places;
+}
+
 void describeResampled(const Step& step, Dataset& dataset) {
-    describeAsFloats(step, dataset);
+    describeAsInterpolated(step, dataset);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!evensOut(step, dataset, axis)) continue;
+        makeEven(dataset, axis);
+        dataset.layout.levels = 1;
+        dataset.layout.pyramid.clear();
+    }
     Real3 scale{1, 1, 1};
     for (int axis = 0; axis < 3; ++axis) {
         const auto length = static_cast<double>(dataset.layout.image.size[axis]);
@@ -144,12 +136,18 @@ void describeResampled(const Step& step, Dataset& dataset) {
 
 Operation resampleOperation(const Step& step, const StepSetting& setting) {
     IndexMap map;
+    std::vector<double> places;
     for (int axis = 0; axis < 3; ++axis) {
         map.rows[axis][axis] =
             static_cast<double>(setting.inputSize[axis]) / static_cast<double>(setting.resultSize[axis]);
         map.offset[axis] = (map.rows[axis][axis] - 1) / 2;
+        if (!evensOut(step, *setting.input, axis)) continue;
+        map.offset[axis] = 0;
+        map.firstPlace[axis] = static_cast<int>(places.size());
+        std::ranges::copy(placesAlong(*setting.input, axis, setting.resultSize[axis]),
+                          std::back_inserter(places));
     }
-    return warpBy(map, step, setting);
+    return warpBy(map, step, setting, std::move(places));
 }
 
 Real3 turnedAbout(int axis, double degrees, Real3 point) {
@@ -168,7 +166,7 @@ void describeRotated(const Step& step, Dataset& dataset) {
 
 /// A texel of the result is read from where the rotation would bring it from. A picture turns about its own
 /// axes.
-Operation rotateOperation(const Step& step, const StepSetting& setting) {
+IndexMap rotationMap(const Step& step, const StepSetting& setting) {
     const Vector3<Real3> direction =
         setting.inputSize.z > 1 ? setting.geometry.direction : Geometry().direction;
     Vector3<Real3> steps;
@@ -185,7 +183,23 @@ Operation rotateOperation(const Step& step, const StepSetting& setting) {
         }
         map.offset[axis] = centre[axis] - map.rows[axis].dot(centre);
     }
-    return warpBy(map, step, setting);
+    return map;
+}
+
+void describeRotated(const Step& step, Dataset& dataset) {
+    describeAsInterpolated(step, dataset);
+    const Index3& size = dataset.layout.image.size;
+    const IndexMap map = rotationMap(step, {size, size, dataset.geometry});
+    for (int axis = 0; axis < 3; ++axis)
+        if (isUneven(dataset, axis) && std::abs(map.rows[axis][axis] - 1) > 1e-9)
+            throw Error(fmt::format(
+                "rotate needs evenly spaced texels, and those of {} are uneven along {}. Put the step "
+                "resample:spacing= before it.",
+                dataset.name, "xyz"[axis]));
+}
+
+Operation rotateOperation(const Step& step, const StepSetting& setting) {
+    return warpBy(rotationMap(step, setting), step, setting);
 }
 
 Parameter angleParameter(const std::string& axis) {
@@ -202,10 +216,7 @@ std::vector<Filter> gridFilters() {
          .summary = "Shrinks without aliasing, by taking the mean of each block",
          .parameters = {sizeParameter(2, 256, 8)},
          .describe = describeBinned,
-         .operation =
-             [](const Step& step, const StepSetting& setting) {
-                 return BlockMean{step.perAxis("size").as<int>(), setting.inputSize};
-             },
+         .operation = binOperation,
          .regrids = true},
         {.name = "resample",
          .title = "Resample",

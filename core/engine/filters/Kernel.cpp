@@ -47,9 +47,14 @@ std::vector<Parameter> declaredParameters(QString text) {
     return parameters;
 }
 
+void describeAsFloat32(const Step& step, Dataset& dataset) {
+    describeAsFloats(step, dataset);
+    dataset.layout.image.type = ScalarType::Float32;
+}
+
 std::optional<Step> floatsFor(const Step& /*step*/) {
     static const auto filter = std::make_shared<const Filter>(
-        Filter{"floats", "Floats", "", {}, describeAsFloats, [](const Step&, const StepSetting&) {
+        Filter{"floats", "Floats", "", {}, describeAsFloat32, [](const Step&, const StepSetting&) {
                    return Pointwise();
                }});
     return Step(filter);
@@ -70,7 +75,7 @@ Filter kernelFilter() {
             "Kernel",
             "Your own CUDA function, as kernel:file=my.cu. Other keys set its parameters",
             withBorder({}),
-            describeAsFloats,
+            describeAsFloat32,
             userKernelOperation,
             floatsFor};
 }

@@ -7,13 +7,14 @@ namespace {
 
 /// Its parameters, if any, are the function's two numbers.
 Filter valueFilter(Filter filter, Pointwise::Kind kind) {
-    filter.operation = [kind](const Step& step, const StepSetting&) {
-        return step.arguments.empty() ? Pointwise{kind}
-                                      : Pointwise{kind, std::get<double>(step.arguments[0]),
-                                                  std::get<double>(step.arguments[1])};
-    };
+    if (!filter.operation)
+        filter.operation = [kind](const Step& step, const StepSetting&) {
+            return step.arguments.empty() ? Pointwise{kind}
+                                          : Pointwise{kind, std::get<double>(step.arguments[0]),
+                                                      std::get<double>(step.arguments[1])};
+        };
     filter.derives = kind != Pointwise::Kind::Clamp;
-    if (!filter.describe) filter.describe = filter.derives ? describeAsDerived : describeAsFloats;
+    if (!filter.describe) filter.describe = describeAsDerived;
     return filter;
 }
 
@@ -33,11 +34,62 @@ Filter boundedFilter(Filter filter, Pointwise::Kind kind) {
 void describeAsMask(const Step& step, Dataset& dataset) {
     describeAsDerived(step, dataset);
     dataset.layout.image.type = ScalarType::UInt8;
+    dataset.kind = ValueKind::Mask;
+}
+
+bool holdsPlainIntegers(const Dataset& dataset) {
+    return !isFloat(dataset.layout.image.type) && dataset.rescale.isIdentity();
+}
+
+/// For integers, the bounds move inwards to whole numbers.
+ValueRange boundsOf(const Step& step, const Dataset& input) {
+    const ValueRange given{step.number("low"), step.number("high")};
+    return holdsPlainIntegers(input) ? ValueRange{std::ceil(given.low), std::floor(given.high)} : given;
+}
+
+void describeClamped(const Step& step, Dataset& dataset) {
+    if (holdsPlainIntegers(dataset)) {
+        const ScalarTraits& type = traitsOf(dataset.layout.image.type);
+        const double count = std::ldexp(1, 8 * type.bytes);
+        const double lowest = type.kind == ScalarKind::Signed ? -count / 2 : 0;
+        if (const auto [low, high] = boundsOf(step, dataset);
+            low > high || high < lowest || low >= lowest + count)
+            throw Error(fmt::format(
+                "clamp keeps the type, and no {} lies from {} to {}. Put the step scale before it to "
+                "get floats.",
+                type.name, step.number("low"), step.number("high")));
+    }
+    dataset.rescale.isIdentity() ? describeAsStored(step, dataset) : describeAsFloats(step, dataset);
+}
+
+Operation clampOperation(const Step& step, const StepSetting& setting) {
+    const auto [low, high] = boundsOf(step, *setting.input);
+    const ScalarType type = setting.input->layout.image.type;
+    if (!holdsPlainIntegers(*setting.input) || bytesOf(type) < 8)
+        return Pointwise{Pointwise::Kind::Clamp, low, high};
+    const KeyCoding<std::uint64_t> keys(type, {}, false);
+    return IntegerClamp{keys.fill(low), keys.fill(high)};
+}
+
+void describeMagnitude(const Step& step, Dataset& dataset) {
+    const Dataset input = dataset;
+    describeAsDerived(step, dataset);
+    if (!input.rescale.isIdentity()) return;
+    dataset.layout.image.type = input.layout.image.type;
+    dataset.kind = input.kind;
+}
+
+Operation magnitudeOperation(const Step& /*step*/, const StepSetting& setting) {
+    const ScalarType type = setting.input->layout.image.type;
+    if (!holdsPlainIntegers(*setting.input) || bytesOf(type) < 8)
+        return Pointwise{Pointwise::Kind::Magnitude};
+    return IntegerClamp{.dropsSign = type == ScalarType::Int64};
 }
 
 void describeAsChannelIndex(const Step& step, Dataset& dataset) {
     describeAsMask(step, dataset);
     if (std::exchange(dataset.layout.image.channels, 1) > 256) dataset.layout.image.type = ScalarType::UInt16;
+    dataset.kind = ValueKind::Labels;
     dataset.channelNames = {"label"};
     dataset.isColour = false;
     dataset.stains.clear();
@@ -60,8 +112,15 @@ std::vector<Filter> valueFilters() {
                      {{"gain", "Gain", "The factor", 1.0, {-1e300, 1e300}, ValueRange{0, 4}},
                       {"offset", "Offset", "What is added", 0.0, {-1e300, 1e300}}}},
                     Scale),
-        boundedFilter({"clamp", "Clamp", "Keeps values from low to high"}, Clamp),
-        valueFilter({"abs", "Absolute Value", "Drops the sign of each value"}, Magnitude),
+        boundedFilter(
+            {"clamp", "Clamp", "Keeps values from low to high", {}, describeClamped, clampOperation}, Clamp),
+        valueFilter({"abs",
+                     "Absolute Value",
+                     "Drops the sign of each value",
+                     {},
+                     describeMagnitude,
+                     magnitudeOperation},
+                    Magnitude),
         valueFilter({"log", "Logarithm", "The natural logarithm of each value"}, Logarithm),
         {.name = "argmax",
          .title = "Largest Channel",

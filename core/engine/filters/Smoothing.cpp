@@ -16,8 +16,7 @@ Operation gaussianOperation(const Step& step, const StepSetting& setting) {
         for (int tap = -convolution.window.before[axis]; tap <= convolution.window.before[axis]; ++tap)
             curve.push_back(tap == 0 ? 1 : std::exp(-0.5 * tap * tap / (sigma[axis] * sigma[axis])));
         const double sum = std::reduce(curve.begin(), curve.end());
-        for (const double height : curve)
-            convolution.weights[axis].push_back(static_cast<float>(height / sum));
+        for (const double height : curve) convolution.weights[axis].push_back(height / sum);
     }
     return convolution;
 }
@@ -25,8 +24,7 @@ Operation gaussianOperation(const Step& step, const StepSetting& setting) {
 Operation boxOperation(const Step& step, const StepSetting& setting) {
     Convolution convolution{windowOf(step.perAxis("size"), setting), borderOf(step)};
     for (int axis = 0; axis < 3; ++axis)
-        convolution.weights[axis].assign(convolution.window.size[axis],
-                                         1 / static_cast<float>(convolution.window.size[axis]));
+        convolution.weights[axis].assign(convolution.window.size[axis], 1.0 / convolution.window.size[axis]);
     return convolution;
 }
 
@@ -36,8 +34,8 @@ Operation bilateralOperation(const Step& step, const StepSetting& setting) {
     constexpr double halvings = std::numbers::log2e / 2;
     Bilateral bilateral{windowOf({side(sigma.x), side(sigma.y), side(sigma.z)}, setting), borderOf(step)};
     for (int axis = 0; axis < 3; ++axis)
-        bilateral.perSquare[axis] = static_cast<float>(halvings / std::max(sigma[axis] * sigma[axis], 1e-6));
-    bilateral.perValue = static_cast<float>(std::sqrt(halvings) / step.number("range"));
+        bilateral.perSquare[axis] = halvings / std::max(sigma[axis] * sigma[axis], 1e-6);
+    bilateral.perValue = std::sqrt(halvings) / step.number("range");
     return bilateral;
 }
 

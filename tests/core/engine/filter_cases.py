@@ -67,12 +67,18 @@ def data(shape, kind):
     return random.uniform(0 if kind[0] == "u" else -100, 100, shape).astype(kind)
 
 
+def floats_for(kind):
+    return "f8" if kind == "f8" else "f4"
+
+
 def emit(step, a, expected, exact):
     number = next(numbers)
     np.save(f"{number}-in", a)
     np.save(f"{number}-out", expected)
     spread = max(np.ptp(a.astype("f8")), np.ptp(expected.astype("f8")), 100)
-    print(f"{number} {a.shape} {a.dtype};{step};{0 if exact else 1e-5 * spread}")
+    # SciPy's own spline is good to 1e-7 beside a clamped or filled edge.
+    precision = 1e-5 if expected.dtype != "f8" or "cubic" in step else 1e-12
+    print(f"{number} {a.shape} {a.dtype};{step};{0 if exact else precision * spread}")
 
 
 def case(name, shape, kind, amount=(1, 1, 1), border="clamp", interpolation="linear"):
@@ -97,7 +103,8 @@ def case(name, shape, kind, amount=(1, 1, 1), border="clamp", interpolation="lin
         "sobel": "",
         "laplace": "",
     }.get(name, f"size={per_axis},")
-    expected = np.stack(channels, 3).astype(kind if name in RANKS else "f4")
+    keeps_type = name in RANKS or (name in ("rotate", "resample") and interpolation == "nearest")
+    expected = np.stack(channels, 3).astype(kind if keeps_type else floats_for(kind))
     emit(f"{name}:{own}border={border},fill={FILL}", a, expected, name in RANKS)
 
 
@@ -121,6 +128,9 @@ def neighbourhoods():
     for border in MODES:
         case("gaussian", (3, 4, 5, 1), "f4", (9, 7, 8), border)
         case("gaussian", (1, 40, 2500, 1), "u2", (2, 1, 1), border)
+    for border in MODES:
+        case("gaussian", (21, 45, 150, 2), "f8", (9, 5, 2), border)
+    case("gaussian", (2, 3, 700, 1), "f8", (128, 1, 0), "wrap")
     case("gaussian", (3, 40, 150, 1), "i2", (128, 1, 0), "mirror")
     case("dilate", (1, 40, 700, 2), "f8", (601, 2, 1), "border")
     case("median", (3, 4, 5, 1), "u1", (25, 25, 25), "wrap")
@@ -135,6 +145,9 @@ def warps():
         case("rotate", (1, 1, 1, 1), "f4", (10, 20, 30), border, interpolation)
     for kind in KINDS:
         case("rotate", (5, 9, 11, 2), kind, (90, 0, 15))
+        case("resample", (5, 9, 11, 2), kind, (17, 13, 4), "mirror", "nearest")
+    for border in MODES:
+        case("rotate", (9, 13, 37, 1), "f8", (10, -20, 33), border, "cubic")
     case("resample", (99, 99, 99, 1), "u1", (3, 3, 3), "clamp", "cubic")
 
 
@@ -143,11 +156,11 @@ def values():
         a = data((3 if index % 2 else 1, 7, 10, 1 + index % 5), kind)
         v = a.astype("f8")
         emit("threshold:low=20,high=60", a, ((v >= 20) & (v <= 60)).astype("u1"), True)
-        emit("scale:gain=-1.5,offset=3", a, (3 - 1.5 * v).astype("f4"), False)
-        emit("clamp:high=50", a, np.minimum(v, 50).astype("f4"), True)
-        emit("abs", a, np.abs(v).astype("f4"), True)
+        emit("scale:gain=-1.5,offset=3", a, (3 - 1.5 * v).astype(floats_for(kind)), False)
+        emit("clamp:high=50", a, np.minimum(v, 50).astype(kind), True)
+        emit("abs", a, np.abs(v).astype(kind), True)
         with np.errstate(all="ignore"):
-            emit("log", a, np.log(v).astype("f4"), False)
+            emit("log", a, np.log(v).astype(floats_for(kind)), False)
         emit("argmax", a, v.argmax(3)[..., None].astype("u1"), True)
         sums, counts = v, np.ones_like(v)
         for axis, side in enumerate((2, 4, 2)):
