@@ -99,13 +99,17 @@ std::vector<Fact> factsAbout(const Comparison& comparison, const Dataset& datase
             place += ", " + image;
         facts.push_back({"At", place});
     }
+    if (!comparison.unpaired.empty())
+        facts.push_back({"Without a partner", listOfNames(comparison.unpaired)});
+    if (comparison.groups.empty()) return facts;
+    const std::string group = comparison.groups.size() > 1 ? " of " + comparison.groups.front().name : "";
     facts.insert(facts.end(),
                  {{"Mean error", toRoundedText(comparison.meanAbsolute, 6)},
                   {"RMSE", toRoundedText(comparison.rootMeanSquare, 6)},
-                  {"PSNR", fmt::format("{} dB, for a peak of {}", toRoundedText(comparison.psnr, 5),
-                                       toRoundedText(comparison.peak, 6))},
-                  {"SSIM", comparison.ssim ? toRoundedText(*comparison.ssim, 6)
-                                           : "none: it needs 7 texels along each axis"}});
+                  {"PSNR" + group, fmt::format("{} dB, for a peak of {}", toRoundedText(comparison.psnr, 5),
+                                               toRoundedText(comparison.peak, 6))},
+                  {"SSIM" + group, comparison.ssim ? toRoundedText(*comparison.ssim, 6)
+                                                   : "none: it needs 7 texels along each axis"}});
     return facts;
 }
 

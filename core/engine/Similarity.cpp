@@ -40,7 +40,9 @@ void forEachIn(const Region& region, const Visitor& visit) {
 
 }  // namespace
 
-SimilaritySum similarityOver(const ValuePairs& values, const Region& tile, const Index3& size, double peak) {
+SimilaritySum similarityOver(const RegionValues& one, const RegionValues& reference,
+                             const ChannelPair& channels, const Region& tile, const Index3& size,
+                             double peak) {
     Index3 radius;
     for (int axis = 0; axis < 3; ++axis) radius[axis] = size[axis] > 1 ? similarityRadius : 0;
     const Region centres = tile.intersected({radius, size - radius});
@@ -50,23 +52,20 @@ SimilaritySum similarityOver(const ValuePairs& values, const Region& tile, const
 
     SimilaritySum total;
     std::vector<Products> cells(reach.texels());
-    for (std::int64_t channel = 0; channel < values.channels; ++channel) {
-        forEachIn(reach, [&](const Index3& at) {
-            const std::int64_t index = (values.region.offsetOf(at) * values.channels) + channel;
-            const double a = values.one[index];
-            const double b = values.other[index];
-            cells[reach.offsetOf(at)] = {a, b, a * a, b * b, a * b};
-        });
-        const Index3 strides{1, reach.size().x, reach.size().x * reach.size().y};
-        for (int axis = 0; axis < 3; ++axis)
-            if (radius[axis] > 0) sumWindows(cells, strides[axis]);
-        forEachIn(centres, [&](const Index3& at) {
-            const double similarity = similarityOf(cells[reach.offsetOf(at - radius)], count, peak);
-            if (!std::isfinite(similarity)) return;
-            total.sum += similarity;
-            ++total.windows;
-        });
-    }
+    forEachIn(reach, [&](const Index3& at) {
+        const double a = one.values[one.indexOf(at, channels.own)];
+        const double b = reference.values[reference.indexOf(at, channels.reference)];
+        cells[reach.offsetOf(at)] = {a, b, a * a, b * b, a * b};
+    });
+    const Index3 strides{1, reach.size().x, reach.size().x * reach.size().y};
+    for (int axis = 0; axis < 3; ++axis)
+        if (radius[axis] > 0) sumWindows(cells, strides[axis]);
+    forEachIn(centres, [&](const Index3& at) {
+        const double similarity = similarityOf(cells[reach.offsetOf(at - radius)], count, peak);
+        if (!std::isfinite(similarity)) return;
+        total.sum += similarity;
+        ++total.windows;
+    });
     return total;
 }
 

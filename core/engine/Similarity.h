@@ -1,17 +1,20 @@
 #pragma once
 
-#include "core/data/Region.h"
+#include "core/engine/ChannelPairs.h"
 
 namespace texelscope {
 
 inline constexpr int similarityRadius = 3;
 
-/// The same region of two images.
-struct ValuePairs {
+/// A region of an image, as doubles.
+struct RegionValues {
+    std::int64_t indexOf(const Index3& texel, int channel) const {
+        return (region.offsetOf(texel) * channels) + channel;
+    }
+
     Region region;
     std::int64_t channels = 1;
-    std::vector<double> one;
-    std::vector<double> other;
+    std::vector<double> values;
 };
 
 struct SimilaritySum {
@@ -19,9 +22,11 @@ struct SimilaritySum {
     std::int64_t windows = 0;
 };
 
-/// Sums SSIM, with scikit-image's defaults, over each channel's windows that are centred in `tile` and lie
-/// inside an image of `size`. Axes of length 1 are left out, and so are windows with a value that is not
-/// finite.
-SimilaritySum similarityOver(const ValuePairs& values, const Region& tile, const Index3& size, double peak);
+/// Sums SSIM, with scikit-image's defaults, over the windows of a pair of channels that are centred in `tile`
+/// and lie inside an image of `size`. Axes of length 1 are left out, and so are windows with a value that is
+/// not finite.
+SimilaritySum similarityOver(const RegionValues& one, const RegionValues& reference,
+                             const ChannelPair& channels, const Region& tile, const Index3& size,
+                             double peak);
 
 }  // namespace texelscope

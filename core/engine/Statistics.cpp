@@ -23,6 +23,25 @@ ChannelStatistics summarised(const Moments<T>& stored, const Dataset& dataset) {
 
 }  // namespace
 
+void ChannelStatistics::add(const ChannelStatistics& other) {
+    nan += other.nan;
+    infinite += other.infinite;
+    if (other.finite == 0) return;
+    if (finite == 0) {
+        std::tie(minimum, maximum, mean, deviation, finite) =
+            std::tie(other.minimum, other.maximum, other.mean, other.deviation, other.finite);
+        return;
+    }
+    minimum = std::min(minimum, other.minimum);
+    maximum = std::max(maximum, other.maximum);
+    finite += other.finite;
+    const double fraction = static_cast<double>(other.finite) / static_cast<double>(finite);
+    const double shift = other.mean - mean;
+    deviation = std::hypot(std::sqrt(1 - fraction) * deviation, std::sqrt(fraction) * other.deviation,
+                           std::sqrt(fraction * (1 - fraction)) * shift);
+    mean += fraction * shift;
+}
+
 Tally::Tally(Pipeline& pipeline, Question question, Scan::Order order)
     : m_question(std::move(question)),
       m_scan(pipeline, m_question.image,

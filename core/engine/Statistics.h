@@ -8,6 +8,8 @@ namespace texelscope {
 /// The extremes, mean and deviation cover finite values, and are NaN if there are none.
 struct ChannelStatistics {
     std::int64_t texels() const { return finite + nan + infinite; }
+    /// Pools these statistics with those of more texels of the same type.
+    void add(const ChannelStatistics& other);
 
     Number minimum;
     Number maximum;
