@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -25,6 +26,9 @@ using Options = std::vector<Option>;
 /// Ends the program with status 1, after everything has been printed.
 struct DifferenceFound : std::exception {};
 
+/// Ends the program with status 2, for errors that have been printed.
+struct FailureReported : std::exception {};
+
 /// One of the program's commands, described without the parser, whose header is slow to compile.
 struct Command {
     /// Empty for the window.
@@ -35,6 +39,8 @@ struct Command {
     Options options;
     /// Throws Error.
     std::function<void()> run;
+    /// Whether a path is one that it writes. Not needed if it writes none.
+    std::function<bool(const std::filesystem::path&)> writes;
 };
 
 Command windowCommand();

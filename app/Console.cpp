@@ -1,5 +1,6 @@
 #include "app/Console.h"
 
+#include <QString>
 #include <unistd.h>
 
 #include <cmath>
@@ -8,11 +9,17 @@
 namespace texelscope {
 namespace {
 
-/// Text from a file must not be able to move the cursor or recolour the terminal.
+/// Text from a file must not be able to move the cursor, recolour the terminal or turn the rest of a line
+/// round.
 std::string printable(std::string_view text) {
-    std::string safe(text);
-    std::ranges::replace_if(safe, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
-    return safe;
+    QString safe = QString::fromUtf8(text.data(), std::ssize(text));
+    for (QChar& letter : safe) {
+        const char16_t code = letter.unicode();
+        const bool steersText = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+                                code == 0x200e || code == 0x200f || code == 0x61c;
+        if (steersText || letter.category() == QChar::Other_Control) letter = ' ';
+    }
+    return safe.toStdString();
 }
 
 std::size_t lettersIn(std::string_view utf8) {
@@ -72,12 +79,15 @@ void printWarning(std::string_view warning) {
     fmt::print(stderr, "texelscope: warning: {}\n", printable(warning));
 }
 
-void printWarnings(std::string_view file, std::span<const std::string> warnings) {
-    for (const std::string& warning : warnings) printWarning(fmt::format("{}: {}", file, warning));
-}
-
 void printError(std::string_view message) {
     fmt::print(stderr, "texelscope: {}\n", printable(message));
+}
+
+std::string messageOf(const std::exception& error) {
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "this machine has run out of memory.";
+    const bool isUnknown = dynamic_cast<const UnknownFormat*>(&error) != nullptr;
+    return std::string(error.what()) +
+           (isUnknown ? " For a file without a header, add --raw TYPE:XxYxZ." : "");
 }
 
 ProgressBar::ProgressBar(std::string label) {

@@ -23,8 +23,9 @@ void printTable(const Table& rows);
 void printHeading(std::string_view heading);
 
 void printWarning(std::string_view warning);
-void printWarnings(std::string_view file, std::span<const std::string> warnings);
 void printError(std::string_view message);
+/// What to tell the user of a failure.
+std::string messageOf(const std::exception& error);
 
 /// Shows a task's progress on standard error, if that is a terminal and the task takes a while.
 class ProgressBar {

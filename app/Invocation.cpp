@@ -1,7 +1,8 @@
 #include "app/Invocation.h"
 
+#include "app/Batch.h"
 #include "app/ChoiceOption.h"
-#include "app/Console.h"
+#include "app/Interruption.h"
 #include "core/data/HostBudget.h"
 #include "core/data/Text.h"
 #include "core/data/TypedText.h"
@@ -17,19 +18,31 @@ Options Invocation::withSharedOptions(Options own) {
     return own;
 }
 
-Option Invocation::fileArgument(std::string name) {
+Option Invocation::fileArgument(std::string name, bool repeats) {
     return {
         .name = std::move(name),
         .help =
             "A file; a folder of DICOM, of numbered slices or of Zarr; demo:phantom, demo:cube or demo:wind",
-        .take = [this](const std::string& text) { file = text; },
-        .required = true};
+        .take = [this](const std::string& text) { m_inputs.emplace_back(text); },
+        .required = true,
+        .repeats = repeats};
+}
+
+Option Invocation::eachOption() {
+    return {"--each", "",
+            "Take a folder's files one by one. {name} in a path is each file's name without its extension",
+            [this](const std::string&) { each = true; }};
 }
 
 Options Invocation::selectionOptions() {
-    const auto index = [](const std::string& noun, std::optional<std::int64_t>& target) {
-        return Option{"--" + noun, "N", "One " + noun + ", counted from 0",
-                      [&target](const std::string& text) { target = parseInteger(text, "the index"); }};
+    const auto index = [this](const std::string& noun, std::optional<std::int64_t>& target) {
+        return Option{"--" + noun, "N", "One " + noun + ", counted from 0, or all",
+                      [this, noun, &target](const std::string& text) {
+                          if (lowercased(text) == "all")
+                              pooled.insert(noun);
+                          else
+                              target = parseInteger(text, "the index");
+                      }};
     };
     return {
         {"--dataset", "NAME",
@@ -96,40 +109,138 @@ OpenOptions Invocation::openOptions() const {
     return options;
 }
 
-Contents Invocation::openContents() const {
-    if (hasExtension(file, workspaceExtension))
-        throw FileError(file.string(),
+void Invocation::run(const std::function<Json()>& work) {
+    // The engine goes before the program ends, whatever is thrown.
+    const std::exception_ptr failure = failureOf([&] {
+        if (each || m_inputs.size() > 1) {
+            runOnEach(work);
+            return;
+        }
+        file = m_inputs.front();
+        const Json result = runOnce(work);
+        if (json) printJson(result);
+    });
+    m_engine.reset();
+    if (failure) std::rethrow_exception(failure);
+    if (m_differs) throw DifferenceFound();
+}
+
+Json Invocation::runOnce(const std::function<Json()>& work) {
+    m_warnings.clear();
+    Json result = work();
+    result["warnings"] = m_warnings;
+    return result;
+}
+
+void Invocation::runOnEach(const std::function<Json()>& work) {
+    if (each)
+        for (const std::filesystem::path& given : std::exchange(m_inputs, {}))
+            std::ranges::copy(inputsIn(given, m_rawShape.has_value()), std::back_inserter(m_inputs));
+    Json results = Json::array();
+    Warnings warnings;
+    bool hasFailed = false;
+    for (const std::filesystem::path& input : m_inputs) {
+        file = input;
+        if (!json) printHeading(file.string());
+        results.push_back({{"file", file.string()}});
+        try {
+            results.back().update(runOnce(work));
+        } catch (const std::exception& error) {
+            endIfInterrupted();
+            printError(messageOf(error));
+            results.back()["error"] = messageOf(error);
+            hasFailed = true;
+        }
+        endIfInterrupted();
+        for (const std::string& warning : m_warnings) warnings.push_back(file.string() + ": " + warning);
+        if (m_engine)
+            failureOf([&] {
+                m_engine->call([](Pipeline& pipeline, const Task&) {
+                    pipeline.forget([](const ImageRequest&) { return true; });
+                });
+            });
+    }
+    if (json) printJson({{"files", results}, {"warnings", warnings}});
+    if (hasFailed) throw FailureReported();
+}
+
+void Invocation::warn(const std::filesystem::path& about, std::span<const std::string> warnings) {
+    for (const std::string& warning : warnings) {
+        if (std::ranges::count(m_warnings, warning) > 0) continue;
+        printWarning(fmt::format("{}: {}", about.string(), warning));
+        m_warnings.push_back(warning);
+    }
+}
+
+std::filesystem::path Invocation::outputFor(const std::filesystem::path& pattern) {
+    if (!each) return pattern;
+    const std::filesystem::path output = namedAfter(pattern, file);
+    if (output == pattern)
+        throw FileError(pattern.string(), "with --each it needs {name}, for each file's name.");
+    if (!m_outputs.insert(output).second)
+        throw FileError(
+            output.string(),
+            fmt::format("it is the result of another file, so that of {} cannot go there.", file.string()));
+    return output;
+}
+
+std::vector<std::filesystem::path> Invocation::otherInputs() const {
+    std::vector<std::filesystem::path> others = m_inputs;
+    std::erase(others, file);
+    return others;
+}
+
+Contents Invocation::openContents(const std::filesystem::path& path) const {
+    if (hasExtension(path, workspaceExtension))
+        throw FileError(path.string(),
                         "it is a workspace, which only the window opens. Name one of its files.");
-    Contents contents = openPath(file, openOptions());
-    if (dataset) namingFile(file.string(), [&] { contents.addFieldNamed(*dataset); });
-    printWarnings(file.string(), chooseFrom(contents).warnings);
+    Contents contents = openPath(path, openOptions());
+    if (dataset) namingFile(path.string(), [&] { contents.addFieldNamed(*dataset); });
     return contents;
 }
 
-const Dataset& Invocation::chooseFrom(const Contents& contents) const {
-    return contents.datasets[namingFile(
+const Dataset& Invocation::chooseFrom(const Contents& contents) {
+    if (const std::vector<std::string> candidates = contents.unrelatedNames();
+        !dataset && !candidates.empty())
+        throw FileError(file.string(),
+                        fmt::format("the folder holds several unrelated datasets: {}. Choose one with "
+                                    "--dataset NAME, or take each file in turn with --each.",
+                                    listOfNames(candidates)));
+    const Dataset& chosen = contents.datasets[namingFile(
         file.string(), [&] { return dataset ? contents.indexOf(*dataset) : contents.preferred(); })];
+    requireAxesFit(chosen);
+    warn(file, chosen.warnings);
+    return chosen;
+}
+
+void Invocation::requireAxesFit(const Dataset& chosen) const {
+    if (!m_open.axes.empty() && !chosen.axes.empty() && chosen.axes != m_open.axes)
+        throw FileError(file.string(),
+                        fmt::format("--axes {} does not fit {}, which has {} axes. Without it they are {}.",
+                                    m_open.axes, chosen.name, chosen.axes.size(), chosen.axes));
 }
 
 Dataset Invocation::partOf(const Dataset& whole) const {
     return namingFile(file.string(), [&] { return selected(whole, selection); });
 }
 
-void Invocation::withEngine(const std::function<void(Engine&)>& work) const {
-    Engine first(engine);
-    const auto onCpuInstead = [&](const Error& error) {
-        const bool onGpu = first.call(
-            [](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().device.has_value(); });
-        if (!onGpu || engine.backend.kind != BackendKind::Auto || engine.backend.device) return false;
-        printWarnings(file.string(), std::array{fmt::format("{} Going on with the CPU.", error.what())});
-        first.call([](Pipeline& pipeline, const Task&) { pipeline.select({BackendKind::Cpu}); });
-        work(first);
-        return true;
-    };
+void Invocation::requireOneImage() const {
+    if (!pooled.empty())
+        throw Error(
+            fmt::format("--{0}: this reads one {0}, so give its index and not all.", *pooled.begin()));
+}
+
+void Invocation::withEngine(const std::function<void(Engine&)>& work) {
+    if (!m_engine) m_engine = std::make_unique<Engine>(engine);
     try {
-        work(first);
+        work(*m_engine);
     } catch (const OutOfMemory& error) {
-        if (!onCpuInstead(error)) throw;
+        const bool onGpu = m_engine->call(
+            [](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().device.has_value(); });
+        if (!onGpu || engine.backend.kind != BackendKind::Auto || engine.backend.device) throw;
+        warn(file, std::array{fmt::format("{} Going on with the CPU.", error.what())});
+        m_engine->call([](Pipeline& pipeline, const Task&) { pipeline.select({BackendKind::Cpu}); });
+        work(*m_engine);
     }
 }
 

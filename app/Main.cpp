@@ -1,7 +1,9 @@
 #include "app/Command.h"
 #include "app/Console.h"
+#include "app/Interruption.h"
 #include "core/backend/KernelWatch.h"
 #include "core/data/Errors.h"
+#include "core/data/Text.h"
 #include "core/io/Trace.h"
 
 #include <CLI/CLI.hpp>
@@ -39,6 +41,33 @@ void declare(CLI::App& parser, const Command& command) {
     }
 }
 
+/// The fewest letters to add, drop, change or swap with a neighbour that turn one word into another.
+std::size_t editDistance(std::string_view one, std::string_view other) {
+    std::vector costs(one.size() + 1, std::vector<std::size_t>(other.size() + 1));
+    for (std::size_t i = 0; i <= one.size(); ++i)
+        for (std::size_t j = 0; j <= other.size(); ++j) {
+            std::size_t& cost = costs[i][j] = i + j;
+            if (i == 0 || j == 0) continue;
+            cost = std::min({costs[i - 1][j] + 1, costs[i][j - 1] + 1,
+                             costs[i - 1][j - 1] + (one[i - 1] == other[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && one[i - 1] == other[j - 2] && one[i - 2] == other[j - 1])
+                cost = std::min(cost, costs[i - 2][j - 2] + 1);
+        }
+    return costs.back().back();
+}
+
+/// A mistyped command must not open a window, which a script would wait for.
+void requireFileOrOption(const std::string& word, std::span<const Command> commands) {
+    std::error_code error;
+    if (word.starts_with('-') || word.starts_with("demo:") || std::filesystem::exists(word, error) || error)
+        return;
+    const Command& nearest = *std::ranges::min_element(
+        commands, {}, [&](const Command& command) { return editDistance(lowercased(word), command.name); });
+    throw FileError(
+        word,
+        fmt::format("there is no such file, and no such command. The nearest command is {}.", nearest.name));
+}
+
 /// Only the first word can be a command, so that a file called "info" may follow another, or be an output.
 int runCommandLine(std::span<char*> arguments) {
     std::array commands{windowCommand(), infoCommand(),   statsCommand(),   probeCommand(),
@@ -61,6 +90,7 @@ int runCommandLine(std::span<char*> arguments) {
     if (named != others.end()) {
         arguments = arguments.subspan(1);
     } else {
+        if (arguments.size() > 1) requireFileOrOption(arguments[1], others);
         std::string list = "Commands, which come first and each have their own --help:\n";
         for (const Command& other : others) list += fmt::format("  {:<10}{}\n", other.name, other.summary);
         command.footer.insert(0, list + "\n");
@@ -78,6 +108,8 @@ int runCommandLine(std::span<char*> arguments) {
     } catch (const CLI::ParseError& error) {
         throw Error(fmt::format("{}. See {} --help.", error.what(), title));
     }
+    if (trace && command.writes && command.writes(*trace))
+        throw FileError(trace->string(), "the command writes its result there. Give --trace another name.");
     if (trace) requireRoomForTrace(*trace);
     int status = 0;
     try {
@@ -87,6 +119,8 @@ int runCommandLine(std::span<char*> arguments) {
             command.run();
     } catch (const DifferenceFound&) {
         status = 1;
+    } catch (const FailureReported&) {
+        status = failure;
     }
     if (trace) writeTrace(*trace);
     if (std::fflush(stdout) != 0) throw Error("the output could not be written.");
@@ -104,15 +138,13 @@ int main(int count, char** arguments) {
     std::signal(SIGXFSZ, SIG_IGN);
     try {
         const int status = runCommandLine({arguments, static_cast<std::size_t>(count)});
+        endIfInterrupted();
         // CUDA's own clean-up would wait for the kernel.
         if (KernelWatch::instance().hasGivenUp()) std::_Exit(status);
         return status;
-    } catch (const UnknownFormat& error) {
-        printError(std::string(error.what()) + " For a file without a header, add --raw TYPE:XxYxZ.");
-    } catch (const std::bad_alloc&) {
-        printError("this machine has run out of memory.");
     } catch (const std::exception& error) {
-        printError(error.what());
+        endIfInterrupted();
+        printError(messageOf(error));
     }
     return failure;
 }

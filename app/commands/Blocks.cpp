@@ -1,10 +1,16 @@
-#include "app/Console.h"
+#include "app/Interruption.h"
 #include "app/Invocation.h"
 #include "core/data/Conversion.h"
 #include "core/data/Text.h"
 #include "core/data/TypedText.h"
+#include "core/engine/Description.h"
 #include "core/engine/Filtered.h"
+#include "core/io/Adaptation.h"
+#include "core/io/Output.h"
+#include "core/io/Replacement.h"
 #include "core/io/zarr/OmeZarrStore.h"
+
+#include <QCryptographicHash>
 
 namespace texelscope {
 namespace {
@@ -15,53 +21,136 @@ struct BlocksInvocation : Invocation {
     std::optional<ScalarType> type;
     Index3 size{1024, 1024, 256};
     std::optional<std::int64_t> chosen;
+    bool plans = false;
+    bool finishes = false;
+    std::optional<std::filesystem::path> target;
+    bool replaces = false;
 
     OmeZarrStore storeOf(const Dataset& result) const {
-        if (result.layout.layers * result.layout.faces > 1)
-            throw FileError(file.string(),
-                            "OME-Zarr has no layers or faces. Pick one with --layer or --face.");
+        const Format& zarr = *std::ranges::find(formats(), "Zarr", &Format::name);
+        if (const std::string objection = objectionOf(*zarr.writer, result, {}); !objection.empty())
+            throw FileError(file.string(), objection);
         return {converted(result, type.value_or(result.valueType())), store, true};
     }
 
-    void describe(const ImageRequest& image) const {
-        const OmeZarrStore target = storeOf(image.described());
-        std::error_code ignored;
-        if (exists(store, ignored) && !is_empty(store, ignored))
-            throw BadData("it already exists. Choose another name.");
-        const Warnings warnings = target.describe();
-        printWarnings(store.string(), warnings);
-        std::vector<std::size_t> counts(target.levels());
-        Table table{{"level", "blocks"}};
-        for (std::int64_t level = 0; level < target.levels(); ++level) {
-            counts[level] = target.blocksOf(level, size).size();
-            table.push_back({std::to_string(level), std::to_string(counts[level])});
-        }
-        json ? printJson({{"blocks", counts}, {"warnings", warnings}}) : printTable(table);
+    /// Changes with all that the store's texels and description depend on: the files, their geometry, and the
+    /// steps.
+    std::string jobOf(const ImageRequest& image) const {
+        const Dataset result = image.described();
+        const Geometry& geometry = result.geometry;
+        const auto listed = [](const auto& each) { return fmt::format("{} {} {}", each.x, each.y, each.z); };
+        std::string text =
+            fmt::format("{} {} {} {} {} {} {} {} {} {}", image.dataset->source->fingerprint(), result.name,
+                        summaryOf(image.dataset->layout), listed(geometry.spacing), listed(geometry.origin),
+                        geometry.unit, listed(size), nameOf(type.value_or(result.valueType())),
+                        summaryOf(result.layout), TEXELSCOPE_VERSION);
+        for (const Step& step : steps)
+            text += '\n' + step.text() + (step.filter->kernel ? step.filter->kernel->text : "");
+        return QCryptographicHash::hash(text, QCryptographicHash::Sha256).toHex().toStdString();
     }
 
-    void write(Engine& worker, const ImageRequest& image) const {
+    void requirePreparedFor(const std::string& job) const {
+        std::string prepared;
+        failureOf([&] { prepared = File(store / jobFileName).text(0, 256); });
         if (std::error_code ignored; !exists(store / ".zgroup", ignored))
             throw BadData("it has not been described. Run this without --write first.");
-        const ProgressBar progress("Filtering");
-        const OmeZarrStore target =
-            storeOf(filtered(worker, image.dataset, steps, progress.task(), Wanted::Parts).dataset);
-        std::vector<Piece> blocks;
-        for (std::int64_t level = 0; level < target.levels(); ++level)
-            std::ranges::copy(target.blocksOf(level, size), std::back_inserter(blocks));
-        if (*chosen >= std::ssize(blocks))
-            throw BadData(fmt::format("it has no block {}. The last is {}.", *chosen, blocks.size() - 1));
-        target.write(std::span(blocks).subspan(*chosen, 1), progress.task());
-        const std::string backend =
-            worker.call([](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().name; });
-        json ? printJson({{"backend", backend}})
-             : printTable({{std::to_string(*chosen), regionText(blocks[*chosen].region), backend}});
+        if (prepared != job)
+            throw BadData("it was not prepared for this job, or the input, a kernel file or an option has "
+                          "changed since. "
+                          "Run this without --write on a new store.");
     }
 
-    void run() const {
-        ImageRequest image = openImage();
-        image.steps = steps;
-        namingFile(store.string(), [&] {
-            chosen ? withEngine([&](Engine& worker) { write(worker, image); }) : describe(image);
+    void requireTargetReplaceable(const Dataset& result) const {
+        if (!target) return;
+        const Format& zarr = *std::ranges::find(formats(), "Zarr", &Format::name);
+        namingFile(target->string(), [&] {
+            const Replacement replacement(*target, *zarr.writer, {&result, 1}, false);
+            if (!replaces) replacement.requireNone();
+        });
+    }
+
+    Json describe(const ImageRequest& image) {
+        const OmeZarrStore result = storeOf(image.described());
+        const std::string job = jobOf(image);
+        requireTargetReplaceable(image.described());
+        if (!plans) {
+            if (std::error_code ignored; exists(store, ignored) && !is_empty(store, ignored))
+                throw BadData("it already exists. Choose another name.");
+            warn(store, result.describe());
+            Output note(store / jobFileName);
+            note.write(job);
+            note.commit();
+        }
+
+        std::vector<std::size_t> counts(result.levels());
+        Table table{{"level", "blocks"}};
+        for (std::int64_t level = 0; level < result.levels(); ++level) {
+            counts[level] = result.blocksOf(level, size).size();
+            table.push_back({std::to_string(level), std::to_string(counts[level])});
+        }
+        if (!json) printTable(table);
+        return {{"blocks", counts}, {"job", job}};
+    }
+
+    Json write(Engine& worker, const ImageRequest& image) const {
+        const ProgressBar progress("Filtering");
+        const CancelOnSignal interruption(progress.task());
+        const OmeZarrStore result =
+            storeOf(filtered(worker, image.dataset, steps, progress.task(), Wanted::Parts).dataset);
+        std::vector<Piece> blocks;
+        for (std::int64_t level = 0; level < result.levels(); ++level)
+            std::ranges::copy(result.blocksOf(level, size), std::back_inserter(blocks));
+        if (*chosen >= std::ssize(blocks))
+            throw BadData(fmt::format("it has no block {}. The last is {}.", *chosen, blocks.size() - 1));
+        result.write(std::span(blocks).subspan(*chosen, 1), progress.task());
+
+        const std::string backend =
+            worker.call([](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().name; });
+        if (!json) printTable({{std::to_string(*chosen), regionText(blocks[*chosen].region), backend}});
+        return {{"backend", backend}};
+    }
+
+    /// Zarr reads a missing chunk as zeros.
+    void requireEveryChunk(const Dataset& described) const {
+        const OmeZarrStore result = storeOf(described);
+        for (std::int64_t level = 0; level < result.levels(); ++level) {
+            const std::int64_t present = std::ranges::count_if(
+                std::filesystem::recursive_directory_iterator(store / std::to_string(level)),
+                [](const auto& entry) {
+                    return entry.is_regular_file() && !entry.path().filename().string().starts_with('.');
+                });
+            if (present < std::ssize(result.blocksOf(level, {1, 1, 1})) * described.layout.image.channels)
+                throw BadData(fmt::format("some blocks of level {} have not been written.", level));
+        }
+    }
+
+    Json finish(const ImageRequest& image) const {
+        requireTargetReplaceable(image.described());
+        // A worker that was killed leaves the chunk that it was writing in a hidden folder.
+        std::vector<std::filesystem::path> folders;
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(store))
+            if (entry.is_directory()) folders.push_back(entry.path());
+        for (const std::filesystem::path& folder : folders) removeAbandonedStages(folder / jobFileName);
+        requireEveryChunk(image.described());
+        remove(store / jobFileName);
+        if (target && resolvedPath(*target) != resolvedPath(store)) {
+            namingFile(target->string(), [&] { Destination(*target).take(store); });
+            remove_all(store);
+        }
+        return Json::object();
+    }
+
+    Json blocks() {
+        if (std::ranges::count(std::array{plans, finishes, chosen.has_value()}, true) > 1)
+            throw Error("give only one of --plan, --write and --finish.");
+        const ImageRequest image{std::make_shared<const Dataset>(openPart()), {}, steps};
+        return namingFile(store.string(), [&] {
+            if (!chosen && !finishes) return describe(image);
+            requirePreparedFor(jobOf(image));
+            if (finishes) return finish(image);
+            Json result;
+            withEngine([&](Engine& worker) { result = write(worker, image); });
+            return result;
         });
     }
 };
@@ -77,7 +166,8 @@ Command blocksCommand() {
             throw Error(fmt::format("each side should be from 1 to {}.", maxAxisLength));
         call->size = size.as<std::int64_t>();
     };
-    return {"blocks", "Filter into an OME-Zarr store a block at a time, so that a cluster can share the work",
+    return {"blocks",
+            "Filter into an OME-Zarr store a block at a time, so that a cluster can share the work",
             "Without --write it describes the store, and counts the blocks of each level. They are numbered "
             "through all\n"
             "levels, and those of one level must be written before any of the next.\n\n"
@@ -96,12 +186,23 @@ Command blocksCommand() {
                  .repeats = true},
                 {"--write", "N", "Write this block, counted from 0",
                  [call](const std::string& text) { call->chosen = parseCount(text, "the block"); }},
+                {"--plan", "", "Count the blocks and name the job, but write nothing",
+                 [call](const std::string&) { call->plans = true; }},
+                {"--finish", "", "Tidy the store once every block is written, and move it to --target",
+                 [call](const std::string&) { call->finishes = true; }},
+                {"--target", "OUT", "Where --finish puts the store. Before that, it is only checked",
+                 [call](const std::string& text) { call->target = text; }},
+                {"--force", "", "Replace that target if it exists",
+                 [call](const std::string&) { call->replaces = true; }},
                 {"--block", "XxYxZ",
                  "The size of a block, which grows to whole chunks. By default 1024x1024x256", takeSize},
                 {"--type", "TYPE", "The store's type. Values round and saturate",
                  [call](const std::string& text) { call->type = parseScalarType(text); }},
             }),
-            [call] { call->run(); }};
+            [call] { call->run([&] { return call->blocks(); }); },
+            [call](const std::filesystem::path& path) {
+                return resolvedPath(call->store) == resolvedPath(path);
+            }};
 }
 
 }  // namespace texelscope

@@ -21,6 +21,7 @@ Json devicesJson(const DeviceReport& report) {
         result["devices"].push_back(entry);
     }
     if (!report.reason.empty()) result["reason"] = report.reason;
+    result["warnings"] = Json::array();
     return result;
 }
 

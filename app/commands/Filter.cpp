@@ -1,5 +1,6 @@
-#include "app/Console.h"
+#include "app/Interruption.h"
 #include "app/commands/Writing.h"
+#include "core/data/Text.h"
 #include "core/engine/Filtered.h"
 
 namespace texelscope {
@@ -34,14 +35,21 @@ struct FilterInvocation : WritingInvocation {
     std::vector<std::string> typed;
     Steps steps;
 
-    void runOn(Engine& worker, const std::shared_ptr<const Dataset>& input) const {
-        SaveOptions options = saving;
+    Json runOn(Engine& worker, const std::shared_ptr<const Dataset>& input,
+               const std::filesystem::path& out) {
+        SaveOptions options = saveOptions();
         options.typeBeforeFiltering = input->valueType();
-        auto progress = std::make_optional<ProgressBar>("Filtering");
-        const Filtered result = filtered(worker, input, steps, progress->task());
-        const Warnings warnings = save(result.dataset, target, options, progress->task());
-        progress.reset();
-        printWarnings(target.string(), warnings);
+        // Another quantity is no picture, even if it has a picture's channels.
+        options.keepValues = options.keepValues || ImageRequest{input, {}, steps}.isDerived();
+        Filtered result;
+        Warnings warnings;
+        {
+            const ProgressBar progress("Filtering");
+            const CancelOnSignal interruption(progress.task());
+            result = filtered(worker, input, steps, progress.task());
+            warnings = save(result.dataset, out, options, progress.task());
+        }
+        warn(out, warnings);
 
         const BackendIdentity backend =
             worker.call([](Pipeline& pipeline, const Task&) { return pipeline.backend().identity(); });
@@ -52,10 +60,26 @@ struct FilterInvocation : WritingInvocation {
             times.push_back({{"step", step}, {"milliseconds", milliseconds}});
             table.push_back({step, fmt::format("{:.2f} ms", milliseconds), backend.processor});
         }
-        if (json)
-            printJson({{"backend", backend.name}, {"steps", times}, {"warnings", warnings}});
-        else
-            printTable(table);
+        if (!json) printTable(table);
+        return {{"backend", backend.name}, {"steps", times}};
+    }
+
+    Json filter() {
+        const std::filesystem::path out = outputFor(target);
+        const Contents contents = openContents();
+        const Dataset& chosen = chooseFrom(contents);
+        const auto input = std::make_shared<const Dataset>(partOf(chosen));
+        Json result;
+        withEngine([&](Engine& worker) { result = runOn(worker, input, out); });
+
+        std::vector<std::string> others;
+        for (const Dataset& other : contents.datasets)
+            if (!dataset && &other != &chosen) others.push_back(other.name);
+        if (!others.empty())
+            warn(file,
+                 std::array{fmt::format("Only {} was filtered, and not {}. Choose another with --dataset.",
+                                        chosen.name, listOfNames(others))});
+        return result;
     }
 };
 
@@ -67,17 +91,16 @@ Command filterCommand() {
         call->steps.push_back(Step::parse(text));
         call->typed.push_back(text);
     };
-    return {"filter", "Run filter steps in order, and write the result",
+    return {"filter",
+            "Run filter steps in order, and write the result",
             stepsHelp() + "\nExample:\n  texelscope filter lung.mha smooth.nrrd gaussian:sigma=1.5",
             call->withWritingOptions({{.name = "STEP",
                                        .help = "One or more of the steps below",
                                        .take = takeStep,
                                        .required = true,
                                        .repeats = true}}),
-            [call] {
-                const auto input = std::make_shared<const Dataset>(call->openPart());
-                call->withEngine([&](Engine& worker) { call->runOn(worker, input); });
-            }};
+            [call] { call->run([&] { return call->filter(); }); },
+            [call](const std::filesystem::path& path) { return savingWrites(call->target, path); }};
 }
 
 }  // namespace texelscope

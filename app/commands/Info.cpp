@@ -51,11 +51,11 @@ Json infoJson(const Contents& contents, const Dataset& dataset) {
         {"direction", direction},
         {"oriented", geometry.oriented},
         {"axes", dataset.axes.empty() ? Json() : Json(dataset.axes)},
+        {"kind", std::array{"quantity", "mask", "labels"}.at(static_cast<std::size_t>(dataset.kind))},
         {"value_unit", dataset.valueUnit},
         {"frame_times", dataset.frameTimes},
         {"time_unit", dataset.timeUnit},
         {"metadata", metadata},
-        {"warnings", dataset.warnings},
     };
 }
 
@@ -82,20 +82,31 @@ void printInfo(const Contents& contents, const Dataset& dataset) {
     }
 }
 
+Json describeInput(Invocation& call) {
+    const Contents contents = call.openContents();
+    // This is how the datasets of a folder are listed, so it needs no choice among them.
+    const bool lists = !call.dataset && !contents.unrelatedNames().empty();
+    const Dataset dataset =
+        call.partOf(lists ? contents.datasets[contents.preferred()] : call.chooseFrom(contents));
+    if (lists) {
+        call.warn(call.file, dataset.warnings);
+        call.warn(call.file, std::array{fmt::format(
+                                 "The folder holds several unrelated datasets, and this describes {}. "
+                                 "Choose another with --dataset, or all with --each.",
+                                 dataset.name)});
+    }
+    if (!call.json) printInfo(contents, dataset);
+    return infoJson(contents, dataset);
+}
+
 }  // namespace
 
 Command infoCommand() {
     const auto call = std::make_shared<Invocation>();
     return {"info", "Layout, geometry and metadata, from the header alone",
-            "Example:\n  texelscope info head.nii.gz --json", call->withSharedOptions({call->fileArgument()}),
-            [call] {
-                const Contents contents = call->openContents();
-                const Dataset dataset = call->partOf(call->chooseFrom(contents));
-                if (call->json)
-                    printJson(infoJson(contents, dataset));
-                else
-                    printInfo(contents, dataset);
-            }};
+            "Example:\n  texelscope info head.nii.gz --json",
+            call->withSharedOptions({call->fileArgument("FILE", true), call->eachOption()}),
+            [call] { call->run([&] { return describeInput(*call); }); }};
 }
 
 }  // namespace texelscope

@@ -10,14 +10,15 @@ struct ProbeInvocation : Invocation {
     std::vector<Index3> texels;
     bool stored = false;
 
-    void run() const {
+    Json probe() {
+        requireOneImage();
         const Dataset part = openPart();
         std::vector<std::vector<Number>> values;
         namingFile(file.string(), [&] {
             for (const Index3& texel : texels)
                 values.push_back(stored ? part.storedAt({}, texel) : part.valuesAt({}, texel));
         });
-        printValues(part, typed, values, json);
+        return reportValues(part, typed, values, json);
     }
 };
 
@@ -33,6 +34,7 @@ Command probeCommand() {
             "Example:\n  texelscope probe lung.mha --at 57,80,64 --at 0,0,0",
             call->withSharedOptions({
                 call->fileArgument(),
+                call->eachOption(),
                 {.name = "--at",
                  .placeholder = "X,Y,Z",
                  .help = "A texel, counted from 0. Repeat it for more",
@@ -42,7 +44,7 @@ Command probeCommand() {
                 {"--stored", "", "Give the stored numbers, before any rescale",
                  [call](const std::string&) { call->stored = true; }},
             }),
-            [call] { call->run(); }};
+            [call] { call->run([&] { return call->probe(); }); }};
 }
 
 }  // namespace texelscope

@@ -1,6 +1,7 @@
 #include "app/Console.h"
 #include "app/commands/Viewing.h"
 #include "core/data/Text.h"
+#include "core/io/Destination.h"
 #include "core/io/Replacement.h"
 #include "ui/pictures/Picture.h"
 #include "ui/style/Theme.h"
@@ -14,6 +15,7 @@ struct RenderInvocation : ViewingInvocation {
     std::filesystem::path target;
     bool annotates = false;
     bool replaces = false;
+    bool approximates = false;
 
     Options ownOptions() {
         return {
@@ -29,6 +31,9 @@ struct RenderInvocation : ViewingInvocation {
             {"--annotate", "", "Add the title, the bars and the orientation, as in the window",
              [this](const std::string&) { annotates = true; }},
             {"--force", "", "Replace OUT if it exists", [this](const std::string&) { replaces = true; }},
+            {"--approximate", "", "Draw a volume that is beyond the budget in 3D from a reduced copy",
+             [this](const std::string&) { approximates = true; }},
+            eachOption(),
         };
     }
 
@@ -37,7 +42,7 @@ struct RenderInvocation : ViewingInvocation {
             if (lowercased(target.extension().string()) != ".png")
                 throw BadData("a picture is written as PNG. Give it a name that ends in .png.");
         });
-        requireReplaceable(target, replaces);
+        requireOneImage();
         if (!view.pane) view.pane = view.castsRays() ? volumePane : 2;
         if (annotates && !size && view.pane != volumePane)
             throw Error("--annotate needs --size WxH for an axis view.");
@@ -63,7 +68,23 @@ struct RenderInvocation : ViewingInvocation {
         return item;
     }
 
-    QImage draw(Engine& worker, const Item& listed) const {
+    /// Rays cannot be streamed, and the block means of a reduced copy lose peaks and thin structures.
+    void settleApproximation(Engine& worker, const Item& listed) {
+        const ImageRequest image{listed.original, listed.view.subresource, view.steps};
+        if (!view.castsRays() ||
+            worker.call([&](Pipeline& pipeline, const Task&) { return pipeline.room().fits(image); }))
+            return;
+        if (!approximates)
+            throw FileError(file.string(),
+                            "it is beyond the memory budget, so a 3D view of it could only be drawn from a "
+                            "reduced copy. Raise --gpu-memory or --host-memory, cut it with --region or "
+                            "--level, project along an axis, or allow that with --approximate.");
+        warn(file, std::array<std::string, 1>{
+                       "The picture is approximate: it shows a reduced copy of the volume."});
+    }
+
+    QImage draw(Engine& worker, const Item& listed) {
+        settleApproximation(worker, listed);
         const ProgressBar progress("Rendering");
         listed.dataset->source->prepare(progress.task());
         const Item item =
@@ -83,7 +104,7 @@ struct RenderInvocation : ViewingInvocation {
             .finished({});
     }
 
-    void run() {
+    void renderAll() {
         check();
         // Letters need fonts, and those an application.
         std::array<std::string, 3> words{"texelscope", "-platform", "offscreen"};
@@ -95,19 +116,28 @@ struct RenderInvocation : ViewingInvocation {
             if (type == QtFatalMsg) printError(text.toStdString());
         });
         if (annotates) application.emplace(count, arguments.data());
+        run([this] { return render(); });
+    }
+
+    Json render() {
+        const std::filesystem::path out = outputFor(target);
         const Contents contents = openContents();
-        const Item listed = namingFile(
-            file.string(), [&] { return itemOf(file, opening(), contents, chooseFrom(contents)); });
+        const Dataset& chosen = chooseFrom(contents);
+        std::vector<std::filesystem::path> inputs = otherInputs();
+        std::ranges::copy(chosen.provenance->files, std::back_inserter(inputs));
+        requireReplaceable(out, replaces, inputs);
+        const Item listed =
+            namingFile(file.string(), [&] { return itemOf(file, opening(), contents, chosen); });
+        Json result;
         withEngine([&](Engine& worker) {
             const QImage image = draw(worker, listed);
-            savePng(image, target);
+            savePng(image, out);
             const std::string backend = worker.call(
                 [](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().name; });
-            if (json)
-                printJson({{"backend", backend}, {"size", {image.width(), image.height()}}});
-            else
-                printTable({{target.string(), formatSize({image.width(), image.height(), 1})}});
+            result = {{"backend", backend}, {"size", {image.width(), image.height()}}};
+            if (!json) printTable({{out.string(), formatSize({image.width(), image.height(), 1})}});
         });
+        return result;
     }
 };
 
@@ -115,10 +145,15 @@ struct RenderInvocation : ViewingInvocation {
 
 Command renderCommand() {
     const auto call = std::make_shared<RenderInvocation>();
-    return {"render", "Draw one view as a picture, with no display",
+    return {"render",
+            "Draw one view as a picture, with no display",
             "Examples:\n  texelscope render lung.mha mip.png --view y --mode mip --range -1000:400\n"
             "  texelscope render demo:phantom head.png --view 3d --preset ct-bone --size 1920x1080",
-            call->withViewingOptions(call->ownOptions()), [call] { call->run(); }};
+            call->withViewingOptions(call->ownOptions()),
+            [call] { call->renderAll(); },
+            [call](const std::filesystem::path& path) {
+                return resolvedPath(call->target) == resolvedPath(path);
+            }};
 }
 
 }  // namespace texelscope

@@ -67,7 +67,8 @@ struct SampleInvocation : Invocation {
     }
 
     /// The other levels and faces stay, for --lod and --direction to reach.
-    ImageRequest openTexture() const {
+    ImageRequest openTexture() {
+        requireOneImage();
         const Contents contents = openContents();
         const Dataset& whole = chooseFrom(contents);
         if (time && selection.frame) throw Error("give --time or --frame, and not both.");
@@ -87,13 +88,14 @@ struct SampleInvocation : Invocation {
         return image;
     }
 
-    void run() const {
+    Json sample() {
         if (lookups.empty()) throw Error("--at or --direction is required. See texelscope sample --help.");
         const ImageRequest image = openTexture();
         // What no texture can hold is refused here, since going on with the CPU would not help.
         if (hardware) planForHardware(image, state, lookups.front().isDirection);
         const auto frames = time ? namingFile(file.string(), [&] { return framesAt(*image.dataset, *time); })
                                  : std::vector{std::pair(image.subresource.frame, 1.0)};
+        Json result;
         withEngine([&](Engine& worker) {
             std::vector<std::vector<Number>> values(lookups.size());
             HardwareSample last;
@@ -111,10 +113,11 @@ struct SampleInvocation : Invocation {
                               frames.back().second);
                 }
             });
-            printWarnings(file.string(), last.plan.notes);
-            printValues(*image.dataset, typed, values, json,
-                        hardware ? Json{{"applied", appliedJson(last.plan)}} : Json::object());
+            warn(file, last.plan.notes);
+            result = reportValues(*image.dataset, typed, values, json);
+            if (hardware) result["applied"] = appliedJson(last.plan);
         });
+        return result;
     }
 };
 
@@ -129,6 +132,7 @@ Command sampleCommand() {
         "0.25,1.5 --coordinates normalized --address wrap --lod 1.5 --hardware",
         call->withSharedOptions({
             call->fileArgument(),
+            call->eachOption(),
             call->lookupOption("--at", "A position. Repeat it for more", false),
             call->lookupOption("--direction", "A direction into a cube map. Repeat it for more", true),
             choiceOption("--interpolation", interpolationNames, "By default linear",
@@ -154,7 +158,7 @@ Command sampleCommand() {
             choiceOption("--memory", textureMemoryNames, "What is behind that texture. By default array",
                          state.memory),
         }),
-        [call] { call->run(); }};
+        [call] { call->run([&] { return call->sample(); }); }};
 }
 
 }  // namespace texelscope

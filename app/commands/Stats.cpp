@@ -1,4 +1,3 @@
-#include "app/Console.h"
 #include "app/Invocation.h"
 #include "core/data/Stopwatch.h"
 #include "core/engine/Statistics.h"
@@ -14,58 +13,99 @@ struct StatsResult {
     double milliseconds = 0;
 };
 
-StatsResult measure(Engine& engine, const ImageRequest& image) {
-    const ProgressBar progress("Reading");
-    image.dataset->source->prepare(progress.task());  // Meanwhile the worker opens the GPU.
-    return engine.call(
-        [&](Pipeline& pipeline, const Task& task) {
-            const Resident resident =
-                pipeline.room().fits(image) ? pipeline.residency().whole(image, task) : Resident();
-            const Stopwatch stopwatch;
-            StatsResult result{.backend = pipeline.backend().identity().name};
-            std::vector<int> channels(image.shape().channels);
-            std::iota(channels.begin(), channels.end(), 0);
-            result.channels = Tally(pipeline, {image, channels}).advance(pipeline, task).statistics();
-            result.milliseconds = stopwatch.milliseconds();
-            return result;
-        },
-        progress.task());
+void addImage(StatsResult& result, const ImageRequest& image, Pipeline& pipeline, const Task& task) {
+    const Resident resident =
+        pipeline.room().fits(image) ? pipeline.residency().whole(image, task) : Resident();
+    const Stopwatch stopwatch;
+    std::vector<int> channels(image.shape().channels);
+    std::iota(channels.begin(), channels.end(), 0);
+    const std::vector<ChannelStatistics> found =
+        Tally(pipeline, {image, channels}).advance(pipeline, task).statistics();
+    result.milliseconds += stopwatch.milliseconds();
+    result.backend = pipeline.backend().identity().name;
+    if (result.channels.empty())
+        result.channels = found;
+    else
+        for (const int channel : channels) result.channels[channel].add(found[channel]);
 }
 
-void printStats(const StatsResult& result, const std::vector<std::string>& names, bool json) {
-    Json channels = Json::array();
-    Table table{{"channel", "min", "max", "mean", "std", "NaN", "Inf"}};
-    for (const ChannelStatistics& found : result.channels) {
-        const std::string& name = names.at(channels.size());
-        channels.push_back({{"name", name},
-                            {"min", toJson(found.minimum)},
-                            {"max", toJson(found.maximum)},
-                            {"mean", toJson(found.mean)},
-                            {"std", toJson(found.deviation)},
-                            {"nan", found.nan},
-                            {"inf", found.infinite}});
-        table.push_back({name, toText(found.minimum), toText(found.maximum), toRoundedText(found.mean, 9),
-                         toRoundedText(found.deviation, 9), toText(found.nan), toText(found.infinite)});
-    }
-    if (json)
-        printJson(
-            {{"channels", channels}, {"backend", result.backend}, {"milliseconds", result.milliseconds}});
-    else
-        printTable(table);
+StatsResult measure(Engine& engine, const std::shared_ptr<const Dataset>& dataset) {
+    const ProgressBar progress("Reading");
+    dataset->source->prepare(progress.task());  // Meanwhile the worker opens the GPU.
+    const std::vector<Subresource> images = dataset->layout.subresources();
+    StatsResult result;
+    for (const Subresource& image : images)
+        engine.call(
+            [&](Pipeline& pipeline, const Task& task) {
+                if (&image != images.data()) pipeline.forget(dataset);
+                addImage(result, {dataset, image}, pipeline, task);
+            },
+            progress.task());
+    return result;
 }
+
+struct StatsInvocation : Invocation {
+    /// Gives each index that has no option its default of 0, and returns what is covered.
+    Json settleSelection(const Contents& contents, const Dataset& whole, Selection& part) const {
+        if (selection.region && pooled.contains("level"))
+            throw Error("--region counts the texels of one level, so it cannot go with --level all.");
+        Json covered{{"dataset", whole.name}};
+        std::string caption = contents.datasets.size() > 1 ? whole.name : "";
+        const Layout& layout = whole.layout;
+        for (const auto& [noun, index, count] : {std::tuple("frame", &part.frame, layout.frames),
+                                                 {"layer", &part.layer, layout.layers},
+                                                 {"face", &part.face, layout.faces},
+                                                 {"level", &part.level, layout.levels}}) {
+            if (!pooled.contains(noun)) *index = index->value_or(0);
+            covered[noun] = *index ? Json(**index) : Json("all");
+            if (count == 1) continue;
+            caption += caption.empty() ? "" : ", ";
+            caption += *index ? fmt::format("{} {} of {}", noun, **index, count)
+                              : fmt::format("all {} {}s", count, noun);
+        }
+        if (!json && !caption.empty()) printTable({{caption}});
+        return covered;
+    }
+
+    Json stats() {
+        const Contents contents = openContents();
+        const Dataset& whole = chooseFrom(contents);
+        partOf(whole);  // An index that is out of range is refused before anything is printed.
+        Selection part = selection;
+        Json result = settleSelection(contents, whole, part);
+        const auto covered = std::make_shared<const Dataset>(selected(whole, part));
+        StatsResult found;
+        withEngine([&](Engine& worker) { found = measure(worker, covered); });
+
+        Json channels = Json::array();
+        Table table{{"channel", "min", "max", "mean", "std", "NaN", "Inf"}};
+        for (const ChannelStatistics& each : found.channels) {
+            const std::string& name = whole.channelNames.at(channels.size());
+            channels.push_back({{"name", name},
+                                {"min", toJson(each.minimum)},
+                                {"max", toJson(each.maximum)},
+                                {"mean", toJson(each.mean)},
+                                {"std", toJson(each.deviation)},
+                                {"nan", each.nan},
+                                {"inf", each.infinite}});
+            table.push_back({name, toText(each.minimum), toText(each.maximum), toRoundedText(each.mean, 9),
+                             toRoundedText(each.deviation, 9), toText(each.nan), toText(each.infinite)});
+        }
+        if (!json) printTable(table);
+        result.update(
+            {{"channels", channels}, {"backend", found.backend}, {"milliseconds", found.milliseconds}});
+        return result;
+    }
+};
 
 }  // namespace
 
 Command statsCommand() {
-    const auto call = std::make_shared<Invocation>();
+    const auto call = std::make_shared<StatsInvocation>();
     return {"stats", "Minimum, maximum, mean, deviation, and NaN and Inf counts of each channel",
-            "Example:\n  texelscope stats field.npy --frame 3 --region 0:64,0:64,:",
-            call->withSharedOptions({call->fileArgument()}), [call] {
-                const ImageRequest image = call->openImage();
-                call->withEngine([&](Engine& engine) {
-                    printStats(measure(engine, image), image.dataset->channelNames, call->json);
-                });
-            }};
+            "Example:\n  texelscope stats field.npy --frame all --region 0:64,0:64,:",
+            call->withSharedOptions({call->fileArgument("FILE", true), call->eachOption()}),
+            [call] { call->run([&] { return call->stats(); }); }};
 }
 
 }  // namespace texelscope

@@ -2,8 +2,8 @@
 
 namespace texelscope {
 
-void printValues(const Dataset& dataset, const std::vector<std::string>& positions,
-                 const std::vector<std::vector<Number>>& values, bool json, Json more) {
+Json reportValues(const Dataset& dataset, const std::vector<std::string>& positions,
+                  const std::vector<std::vector<Number>>& values, bool json) {
     Json lists = Json::array();
     Table table{dataset.channelNames};
     table.front().insert(table.front().begin(), "at");
@@ -15,11 +15,8 @@ void printValues(const Dataset& dataset, const std::vector<std::string>& positio
             table.back().push_back(toText(number));
         }
     }
-    more["values"] = lists;
-    if (json)
-        printJson(more);
-    else
-        printTable(table);
+    if (!json) printTable(table);
+    return {{"values", lists}};
 }
 
 }  // namespace texelscope

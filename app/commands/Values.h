@@ -5,8 +5,9 @@
 
 namespace texelscope {
 
-/// Prints, for each position as it was typed, one number for each channel. JSON also gets the keys of `more`.
-void printValues(const Dataset& dataset, const std::vector<std::string>& positions,
-                 const std::vector<std::vector<Number>>& values, bool json, Json more = Json::object());
+/// The JSON of one number for each channel at each position. Unless `json` is set it also prints them, beside
+/// the positions as they were typed.
+Json reportValues(const Dataset& dataset, const std::vector<std::string>& positions,
+                  const std::vector<std::vector<Number>>& values, bool json);
 
 }  // namespace texelscope

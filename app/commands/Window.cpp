@@ -1,6 +1,7 @@
 #include "app/ChoiceOption.h"
 #include "app/Console.h"
 #include "app/commands/Viewing.h"
+#include "core/io/Destination.h"
 #include "core/link/Message.h"
 #include "ui/Application.h"
 
@@ -31,7 +32,8 @@ struct WindowInvocation : ViewingInvocation {
         };
     }
 
-    void run() {
+    void open() {
+        requireOneImage();
         // The socket is taken first, so that of several starts at once only one becomes a window.
         if (!launch.screenshot) failureOf([&] { launch.socket = ListeningSocket::claim(linkSocketPath()); });
         if (!launch.socket && !hasOptions && handOver(linkSocketPath(), launch.paths)) return;
@@ -45,7 +47,8 @@ struct WindowInvocation : ViewingInvocation {
             printJson({{"backend", report->backend},
                        {"display", display},
                        {"first_slice_ms",
-                        report->firstSliceMilliseconds ? Json(*report->firstSliceMilliseconds) : Json()}});
+                        report->firstSliceMilliseconds ? Json(*report->firstSliceMilliseconds) : Json()},
+                       {"warnings", report->warnings}});
         else
             printTable({{"Back end", report->backend},
                         {"Display", display},
@@ -66,9 +69,15 @@ Command windowCommand() {
                 call->hasOptions = true;
                 take(text);
             };
-    return {"", "Inspect GPU textures and volumes. Without a command, open the window.",
-            "Example:\n  texelscope lung.mha --range -1000:400 --filter gaussian:sigma=1", options,
-            [call] { call->run(); }};
+    return {"",
+            "Inspect GPU textures and volumes. Without a command, open the window.",
+            "Example:\n  texelscope lung.mha --range -1000:400 --filter gaussian:sigma=1",
+            options,
+            [call] { call->open(); },
+            [call](const std::filesystem::path& path) {
+                return call->launch.screenshot &&
+                       resolvedPath(*call->launch.screenshot) == resolvedPath(path);
+            }};
 }
 
 }  // namespace texelscope

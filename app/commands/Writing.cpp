@@ -31,7 +31,14 @@ Options WritingInvocation::withWritingOptions(const Options& more) {
                        [this](const std::string&) { saving.compress = true; }});
     options.push_back({"--no-compress", "", "Do not compress NRRD and MetaImage, even for masks and labels",
                        [this](const std::string&) { saving.compress = false; }});
+    options.push_back(eachOption());
     return withSharedOptions(std::move(options));
+}
+
+SaveOptions WritingInvocation::saveOptions() const {
+    SaveOptions options = saving;
+    options.inputs = otherInputs();
+    return options;
 }
 
 }  // namespace texelscope

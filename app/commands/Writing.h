@@ -10,6 +10,9 @@ struct WritingInvocation : Invocation {
     /// IN and OUT, then `more`, then the options for writing and the shared ones.
     Options withWritingOptions(const Options& more);
 
+    /// `saving`, which also spares the other inputs of --each.
+    SaveOptions saveOptions() const;
+
     std::filesystem::path target;
     SaveOptions saving;
 };

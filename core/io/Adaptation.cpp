@@ -21,8 +21,9 @@ bool keepsLook(const Writer& writer, const Dataset& dataset, const SaveOptions& 
     if (options.keepValues || writer.colours == Writer::Colours::None) return false;
     if (!dataset.isColour || dataset.kind != ValueKind::Quantity || !dataset.storesValues()) return false;
     if (writer.colours == Writer::Colours::RgbOnly && dataset.layout.image.channels < 3) return false;
-    return isFloat(colourTypeOf(dataset, options)) || dataset.encoding.normalised ||
-           options.typeBeforeFiltering;
+    const ScalarType type = colourTypeOf(dataset, options);
+    return isFloat(type) || dataset.encoding.normalised ||
+           (type != dataset.valueType() && bytesOf(type) <= 2);
 }
 
 bool keepsScaling(const Writer& writer, const Dataset& dataset, const SaveOptions& options) {

@@ -5,14 +5,14 @@
 #include "core/io/arrays/ChunkedArray.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for_each.h>
+#include <tbb/parallel_for.h>
 
 #include <ranges>
 
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include <mutex>
+#include <set>
 
 namespace texelscope {
 namespace {
@@ -69,9 +69,48 @@ std::vector<fs::path> filesBelow(const fs::path& folder) {
     return files;
 }
 
-std::optional<Contents> openIfKnown(const fs::path& path) {
+using FileGroups = std::map<std::string, std::vector<fs::path>>;
+
+/// The files whose names differ only in their numbers.
+FileGroups groupsByPattern(const std::vector<fs::path>& files) {
+    FileGroups groups;
+    for (const fs::path& path : files)
+        groups[withNumbersReplaced(path, [](const std::string&) { return std::string("#"); })].push_back(
+            path);
+    return groups;
+}
+
+/// For names such as z001_c1, whose numbers make a complete grid: a series along the number that has the most
+/// values, for each choice of the others. Nothing for a series that counts along one line.
+FileGroups seriesWithin(const std::vector<fs::path>& files) {
+    std::vector<std::set<std::string>> values;
+    for (const fs::path& path : files) {
+        std::size_t place = 0;
+        withNumbersReplaced(path, [&](const std::string& number) {
+            values.resize(std::max(values.size(), place + 1));
+            return *values[place++].insert(number).first;
+        });
+    }
+    const auto count = [](const std::set<std::string>& each) { return each.size(); };
+    const auto longest = std::ranges::max_element(values, {}, count);
+    double combinations = 1;
+    for (const std::set<std::string>& each : values) combinations *= static_cast<double>(each.size());
+    FileGroups groups;
+    if (values.empty() || longest->size() == files.size() ||
+        combinations != static_cast<double>(files.size()))
+        return groups;
+    for (const fs::path& path : files) {
+        auto place = values.begin();
+        groups[withNumbersReplaced(path, [&](const std::string& number) {
+            return place++ == longest ? "#" : number;
+        })].push_back(path);
+    }
+    return groups;
+}
+
+std::optional<Contents> openIfKnown(const fs::path& path, const OpenOptions& options = {}) {
     try {
-        return openPath(path);
+        return openPath(path, options);
     } catch (const UnknownFormat&) {
         return std::nullopt;
     }
@@ -85,15 +124,13 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
     const ImageShape picture = stack.layout.image;
     if (contents->datasets.size() > 1 || picture.size.z > 1) return std::nullopt;
     std::atomic<bool> alike = true;
-    std::mutex mutex;
-    Provenance provenance{.format = contents->format};
-    tbb::parallel_for_each(slices, [&](const fs::path& path) {
-        const auto datasets = openPath(path).datasets;
+    std::vector<std::vector<fs::path>> sources(slices.size());
+    tbb::parallel_for(std::size_t{0}, slices.size(), [&](std::size_t index) {
+        const auto datasets = openPath(slices[index]).datasets;
         if (datasets.size() > 1 || datasets.front().layout != Layout{picture} ||
             datasets.front().rescale != stack.rescale || datasets.front().fill != stack.fill)
             alike = false;
-        const std::scoped_lock lock(mutex);
-        std::ranges::copy(datasets.front().provenance->files, std::back_inserter(provenance.files));
+        sources[index] = datasets.front().provenance->files;
     });
     if (!alike) return std::nullopt;
 
@@ -124,6 +161,9 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
     stack.metadata = {{"first slice", slices.front().filename()}, {"last slice", slices.back().filename()}};
     stack.encoding.blocks = NativeBlocks::None;
     stack.coordinates = {};
+    Provenance provenance{.format = contents->format};
+    for (const std::vector<fs::path>& own : sources)
+        provenance.files.insert(provenance.files.end(), own.begin(), own.end());
     stack.provenance = std::make_shared<const Provenance>(std::move(provenance));
     stack.isColour = stack.isColour && stack.layout.image.channels == picture.channels;
     if (stack.layout.image.channels != picture.channels) stack.stains.resize(stack.layout.image.channels);
@@ -131,12 +171,14 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
     return contents;
 }
 
-Contents openLooseFiles(const std::vector<fs::path>& files) {
-    Contents all{.format = "folder"};
+/// Adds the datasets of files that are in no stack. One that cannot be read is skipped with a warning.
+void addLooseFiles(Contents& all, const std::vector<fs::path>& files, const OpenOptions& options) {
+    const std::size_t stacks = all.datasets.size();
     Warnings skipped;
     for (const fs::path& path : files) {
         try {
-            std::vector<Dataset> datasets = openIfKnown(path).value_or(Contents()).datasets;
+            std::vector<Dataset> datasets =
+                openIfKnown(path, {.axes = options.axes}).value_or(Contents()).datasets;
             for (Dataset& dataset : datasets) {
                 if (dataset.name != displayName(path)) dataset.name = displayName(path) + "/" + dataset.name;
                 all.datasets.push_back(std::move(dataset));
@@ -144,16 +186,52 @@ Contents openLooseFiles(const std::vector<fs::path>& files) {
         } catch (const FileError& error) {
             skipped.push_back(fmt::format("Skipped {}", error.what()));
         }
-        if (all.datasets.size() > maxLooseFiles)
-            throw BadData(fmt::format(
-                "the folder holds more than {} separate datasets. Open some of its files instead.",
-                maxLooseFiles));
+        if (all.datasets.size() > stacks + maxLooseFiles)
+            throw BadData(fmt::format("the folder holds more than {} separate datasets. Open some of its "
+                                      "files instead, or take each in turn with --each.",
+                                      maxLooseFiles));
     }
     if (all.datasets.empty())
         throw BadData(fmt::format("the folder holds no file that can be read.{}",
                                   skipped.empty() ? "" : " " + skipped.front()));
     Warnings& warnings = all.datasets[all.preferred()].warnings;
     warnings.insert(warnings.end(), skipped.begin(), skipped.end());
+}
+
+/// The main stack has the folder's name, which stays when other pictures come and go. Two numbered pictures
+/// among many others are no stack.
+Contents openStacksAndFiles(const fs::path& folder, const std::vector<fs::path>& files,
+                            const OpenOptions& options) {
+    Contents all{.format = "folder"};
+    std::set<fs::path> stacked;
+    std::string stackFormat;
+    const auto addStack = [&](const std::vector<fs::path>& slices, bool isMain) {
+        OpenOptions chosen = options;
+        if (!isMain) chosen.files = slices;
+        std::optional<Contents> stack;
+        // Only in the main stack is a damaged slice an error. Elsewhere the files are listed, and it is
+        // named.
+        if (const auto failure = failureOf([&] { stack = openStack(slices, chosen); }); failure && isMain)
+            std::rethrow_exception(failure);
+        if (!stack) return false;
+        stackFormat = stack->format;
+        all.datasets.push_back(std::move(stack->datasets.front()));
+        if (isMain) all.datasets.back().name = displayName(folder);
+        stacked.insert(slices.begin(), slices.end());
+        return true;
+    };
+    const std::vector<fs::path> main = numberedSeries(files);
+    for (const auto& [pattern, group] : groupsByPattern(files)) {
+        if ((group != main && group.size() < 3) || !addStack(group, group == main)) continue;
+        for (const auto& [fixed, series] : seriesWithin(group)) addStack(series, false);
+    }
+
+    const std::size_t stacks = all.datasets.size();
+    std::vector<fs::path> loose = files;
+    std::erase_if(loose, [&](const fs::path& path) { return stacked.contains(path); });
+    std::ranges::copy(storesIn(folder), std::back_inserter(loose));
+    addLooseFiles(all, loose, options);
+    if (stacks == 1 && all.datasets.size() == 1) all.format = stackFormat;
     return all;
 }
 
@@ -186,12 +264,8 @@ Contents openChosenFiles(const fs::path& folder, const OpenOptions& options) {
 }  // namespace
 
 std::vector<fs::path> numberedSeries(const std::vector<fs::path>& files) {
-    std::map<std::string, std::vector<fs::path>> groups;
-    for (const fs::path& path : files)
-        groups[withNumbersReplaced(path, [](const std::string&) { return std::string("#"); })].push_back(
-            path);
     std::vector<fs::path> series;
-    for (const auto& [pattern, group] : groups)
+    for (const auto& [pattern, group] : groupsByPattern(files))
         if (group.size() > std::max<std::size_t>(series.size(), 1)) series = group;
     const auto alike = [&](const fs::path& path) {
         return !series.empty() && path.extension() == series.front().extension();
@@ -212,6 +286,16 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
     return inNaturalOrder(files);
 }
 
+std::vector<fs::path> storesIn(const fs::path& folder) {
+    std::vector<fs::path> stores;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored))
+        if (entry.is_directory(ignored) && !entry.path().filename().string().starts_with('.') &&
+            isStore(entry.path()))
+            stores.push_back(entry.path());
+    return inNaturalOrder(stores);
+}
+
 Contents openFolder(const fs::path& folder, const OpenOptions& options) {
     if (options.asFrames) {
         const std::vector<fs::path> series =
@@ -225,9 +309,8 @@ Contents openFolder(const fs::path& folder, const OpenOptions& options) {
     if (auto whole = openAsOneFormat(
             folder, exists(folder / "DICOMDIR", ignored) ? filesBelow(folder) : files, options))
         return *std::move(whole);
-    if (auto stack = openStack(numberedSeries(files), options)) return *std::move(stack);
     try {
-        return openLooseFiles(files);
+        return openStacksAndFiles(folder, files, options);
     } catch (const BadData&) {
         if (auto below = openAsOneFormat(folder, filesBelow(folder), options)) return *std::move(below);
         throw;

@@ -156,6 +156,22 @@ std::size_t Contents::preferred() const {
     return std::ranges::min_element(datasets, {}, rank) - datasets.begin();
 }
 
+std::vector<std::string> Contents::unrelatedNames() const {
+    const auto isFromFirstFile = [&](const Dataset& dataset) {
+        return dataset.provenance == datasets.front().provenance;
+    };
+    if (format != "folder" || std::ranges::all_of(datasets, isFromFirstFile)) return {};
+    std::vector<std::string> names;
+    for (const Dataset& dataset : datasets) {
+        const auto& [kind, header, sources] = *dataset.provenance;
+        names.push_back(dataset.name);
+        if (header.empty() && dataset.name.find(displayName(sources.front())) == std::string::npos)
+            names.back() +=
+                fmt::format(" ({} … {})", displayName(sources.front()), displayName(sources.back()));
+    }
+    return names;
+}
+
 std::size_t Contents::indexOf(std::string_view name) const {
     std::vector<std::string_view> names;
     for (const Dataset& dataset : datasets) {
@@ -166,7 +182,16 @@ std::size_t Contents::indexOf(std::string_view name) const {
 }
 
 void Contents::addFieldNamed(const std::string& name) {
-    if (name.find(',') == std::string::npos || std::ranges::count(datasets, name, &Dataset::name) > 0) return;
+    if (std::ranges::count(datasets, name, &Dataset::name) > 0) return;
+    if (std::error_code ignored;
+        files.size() == 1 && name == displayName(name) && is_regular_file(files.front() / name, ignored)) {
+        if (Contents member = openPath(files.front() / name); member.datasets.size() == 1) {
+            datasets.push_back(std::move(member.datasets.front()));
+            datasets.back().name = name;
+        }
+        return;
+    }
+    if (name.find(',') == std::string::npos) return;
     std::vector<Dataset> components;
     for (const std::string_view part : splitAt(name, ",")) components.push_back(datasets[indexOf(part)]);
     datasets.push_back(combined(components, name));
@@ -195,6 +220,12 @@ Contents openPath(const std::filesystem::path& path, const OpenOptions& options)
                                                            readingOf(dataset, options));
         }
         return contents;
+    });
+}
+
+bool isStore(const std::filesystem::path& folder) {
+    return std::ranges::any_of(formats(), [&](const Format& format) {
+        return format.writer && format.writer->isOwnFolder && format.writer->isOwnFolder(folder);
     });
 }
 

@@ -28,10 +28,13 @@ struct Contents {
     /// Unless it `prefersFirst`, the largest dataset that is not auxiliary, ties going alphabetically.
     std::size_t preferred() const;
 
+    /// For a folder of unrelated files, which has no main dataset: the names of its datasets, each with the
+    /// files of a stack in brackets. Empty for anything else.
+    std::vector<std::string> unrelatedNames() const;
     /// Throws BadData that lists the names.
     std::size_t indexOf(std::string_view name) const;
     /// For a name such as "u,v,w", which is no dataset's: adds the field of those components. Throws BadData
-    /// if they make none.
+    /// if they make none. For the name of one picture in a folder's stack, adds that picture.
     void addFieldNamed(const std::string& name);
 };
 
@@ -42,6 +45,8 @@ Contents openPath(const std::filesystem::path& path, const OpenOptions& options 
 /// Gives its channels names if they have none, and takes narrow integers of colour to be normalised.
 void completeDescription(Dataset& dataset);
 
+/// Whether a folder is itself one file of a format, as a Zarr store is.
+bool isStore(const std::filesystem::path& folder);
 /// The format that recognises a file. Null if none does.
 const Format* formatOf(const SharedFile& file);
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 import os
 import shutil
 import warnings
@@ -47,16 +45,17 @@ def filter(
 
     `block` is x, y and z, and grows to whole chunks. `options` go to every process, as in `["--gpu-memory", "8G"]`.
     """
-    source, target = Path(source).resolve(), Path(target).absolute()
+    source, target = Path(source).resolve(), Path(target).resolve()
     if target.exists() and not (overwrite and _is_store(target)):
         raise FileExistsError(f"{target} exists. Only a Zarr store is replaced, and only with overwrite=True.")
     work = target.with_name(target.name + ".partial")
     stack = [steps] if isinstance(steps, str) else list(steps)
     arguments = ["--block", "x".join(map(str, block)), *options, "--", str(source), str(work / "store"), *stack]
+    placing = ["--target", str(target), *["--force"] * overwrite]
 
     written: Counter[str] = Counter()
     resumed = first = 0
-    for count in _plan(work, source, arguments):
+    for count in _plan(work, [*placing, *arguments]):
         left = [index for index in range(first, first + count) if not _receipt(work, index).exists()]
         # Dask gives the blocks of a worker that dies to another. A process that was killed is tried again too.
         futures = client.map(_write_block, left, work=work, arguments=arguments, pure=False, retries=2)
@@ -67,9 +66,7 @@ def filter(
         resumed += count - len(left)
         first += count
 
-    if target.exists():
-        target.rename(work / "replaced")
-    (work / "store").rename(target)
+    run_command("blocks", ["--finish", *placing, *arguments])
     shutil.rmtree(work)
     return Report(dict(written), resumed)
 
@@ -82,20 +79,12 @@ def _receipt(work: Path, index: int) -> Path:
     return work / "written" / str(index)
 
 
-def _digest(source: Path, arguments: Sequence[str]) -> str:
-    """Changes with the arguments, and with any of the source's files."""
-    digest = hashlib.sha256(json.dumps(arguments).encode())
-    for path in [source, *sorted(source.rglob("*"))]:
-        status = path.stat()
-        digest.update(os.fsencode(f"{path} {status.st_size} {status.st_mtime_ns}\n"))
-    return digest.hexdigest()
-
-
-def _plan(work: Path, source: Path, arguments: Sequence[str]) -> list[int]:
+def _plan(work: Path, arguments: Sequence[str]) -> list[int]:
     """The number of blocks in each level. What another job has left is thrown away."""
-    digest = _digest(source, arguments)
-    kept = work / f"{digest}.json"
-    if not kept.exists() or not (work / "store").exists():
+    plan = run_command("blocks", ["--plan", *arguments])
+    # The job's name changes with the options, with any file that is read, and with the text of a kernel.
+    started = work / plan["job"]
+    if not started.exists() or not (work / "store").exists():
         if work.exists() and not (work / "written").is_dir():
             raise FileExistsError(f"{work} is in the way, and is not from an interrupted run.")
         shutil.rmtree(work, ignore_errors=True)
@@ -107,9 +96,8 @@ def _plan(work: Path, source: Path, arguments: Sequence[str]) -> list[int]:
             raise
         for warning in plan["warnings"]:
             warnings.warn(warning, stacklevel=3)
-        (work / "plan").write_text(json.dumps(plan["blocks"]))
-        (work / "plan").rename(kept)
-    counts: list[int] = json.loads(kept.read_text())
+        started.touch()
+    counts: list[int] = plan["blocks"]
     return counts
 
 
