@@ -1,18 +1,14 @@
 #include "core/io/dicom/DicomFile.h"
 
-#include <dcmtk/dcmdata/dcdeftag.h>
+#include <dcmtk/dcmdata/dcistrmb.h>
 #include <dcmtk/dcmdata/dcistrmf.h>
 #include <dcmtk/dcmdata/dcmetinf.h>
-#include <dcmtk/dcmdata/dcrledrg.h>
-#include <dcmtk/dcmdata/dcuid.h>
-#include <dcmtk/dcmjpeg/djdecode.h>
-#include <dcmtk/dcmjpls/djdecode.h>
 #include <fmt/format.h>
 
-#include <cmath>
 #include <mutex>
 
 #include "core/data/Text.h"
+#include "core/io/dicom/DicomTags.h"
 
 namespace texelscope {
 namespace {
@@ -21,21 +17,20 @@ void startDcmtk() {
     static std::once_flag once;
     std::call_once(once, [] {
         OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
-        DcmRLEDecoderRegistration::registerCodecs();
-        DJDecoderRegistration::registerCodecs(EDC_photometricInterpretation, EUC_never, EPC_colorByPixel);
-        DJLSDecoderRegistration::registerCodecs(EJLSUC_never, EJLSPC_colorByPixel);
+        dcmAcceptUnexpectedImplicitEncoding.set(OFTrue);
     });
 }
 
 /// DCMTK recurses into sequences without a limit, and tells nobody how deep it is. The stack does.
-class ShallowStream final : public DcmInputFileStream {
+template <class Base>
+class ShallowStream final : public Base {
 public:
-    using DcmInputFileStream::DcmInputFileStream;
+    using Base::Base;
 
     offile_off_t avail() override {
         constexpr std::ptrdiff_t mostStack = 256 << 10;
         isTooDeep = isTooDeep || m_base - static_cast<const char*>(__builtin_frame_address(0)) > mostStack;
-        return isTooDeep ? 0 : DcmInputFileStream::avail();
+        return isTooDeep ? 0 : Base::avail();
     }
 
     bool isTooDeep = false;
@@ -44,99 +39,40 @@ private:
     const char* m_base = static_cast<const char*>(__builtin_frame_address(0));
 };
 
-DcmItem* firstItemOf(DcmItem* parent, const DcmTagKey& sequence) {
-    DcmItem* item = nullptr;
-    if (parent != nullptr) parent->findAndGetSequenceItem(sequence, item);
-    return item;
+/// Parses an element of the VR UN again, as the implicit little-endian one that it is (PS3.5 6.2.2). DCMTK's
+/// own switch for this gives up on the whole file when one such element is malformed.
+void restoreElement(DcmItem& item, const DcmTagKey& tag) {
+    const std::string value = dicomBytes(item, tag);
+    const std::array head{tag.getGroup() + (std::uint32_t{tag.getElement()} << 16U),
+                          static_cast<std::uint32_t>(value.size())};
+    const std::string encoded = std::string(reinterpret_cast<const char*>(head.data()), sizeof head) + value;
+    ShallowStream<DcmInputBufferStream> stream;
+    stream.setBuffer(encoded.data(), std::ssize(encoded));
+    stream.setEos();
+    DcmDataset parsed;
+    parsed.transferInit();
+    const bool isSound = parsed.read(stream, EXS_LittleEndianImplicit).good() && !stream.isTooDeep;
+    parsed.transferEnd();
+    if (isSound) parsed.findAndInsertCopyOfElement(tag, &item);
 }
 
-/// Finds an element for one frame: in its own functional group, in the shared one, or else in the file
-/// itself.
-class FrameTags {
-public:
-    FrameTags(DcmItem& file, DcmItem* own)
-        : m_file(&file), m_own(own), m_shared(firstItemOf(&file, DCM_SharedFunctionalGroupsSequence)) {}
-
-    DcmItem& holderOf(const DcmTagKey& group, const DcmTagKey& tag) const {
-        for (DcmItem* groups : {m_own, m_shared})
-            if (DcmItem* const item = firstItemOf(groups, group); item != nullptr && item->tagExists(tag))
-                return *item;
-        return *m_file;
+void restoreUnknownElements(DcmItem& item) {
+    std::vector<DcmTagKey> unknown;
+    for (DcmObject* object = item.nextInContainer(nullptr); object != nullptr;
+         object = item.nextInContainer(object)) {
+        if (object->getTag().isPrivate() || object->getGTag() >= DCM_PixelData.getGroup()) continue;
+        if (object->getVR() == EVR_UN) unknown.push_back(object->getTag());
+        if (object->ident() != EVR_SQ) continue;
+        for (DcmObject* inner = object->nextInContainer(nullptr); inner != nullptr;
+             inner = object->nextInContainer(inner))
+            restoreUnknownElements(dynamic_cast<DcmItem&>(*inner));
     }
-
-    std::optional<double> number(const DcmTagKey& group, const DcmTagKey& tag, int index = 0) const {
-        return dicomNumber(holderOf(group, tag), tag, index);
-    }
-    std::string text(const DcmTagKey& group, const DcmTagKey& tag) const {
-        return dicomText(holderOf(group, tag), tag);
-    }
-
-    std::optional<Real3> vector(const DcmTagKey& group, const DcmTagKey& tag, int first = 0) const {
-        const std::optional<double> last = number(group, tag, first + 2);
-        if (!last) return std::nullopt;
-        return Real3{number(group, tag, first).value_or(0), number(group, tag, first + 1).value_or(0), *last};
-    }
-
-private:
-    DcmItem* m_file;
-    DcmItem* m_own;
-    DcmItem* m_shared;
-};
-
-/// From HHMMSS.FFFFFF, perhaps after a date.
-std::optional<double> secondsOf(std::string text) {
-    std::erase(text, ':');
-    const std::optional<double> digits =
-        toNumber<double>(std::string_view(text).substr(text.size() >= 14 && text[6] != '.' ? 8 : 0, 13));
-    if (!digits) return std::nullopt;
-    return (3600 * std::floor(*digits / 1e4)) + (60 * std::floor(std::fmod(*digits, 1e4) / 100)) +
-           std::fmod(*digits, 100);
-}
-
-void placeSlice(DicomSlice& slice, DcmItem& file, const FrameTags& tags, bool hasOwnGroups) {
-    const std::optional<Real3> row = tags.vector(DCM_PlaneOrientationSequence, DCM_ImageOrientationPatient);
-    const std::optional<Real3> column =
-        tags.vector(DCM_PlaneOrientationSequence, DCM_ImageOrientationPatient, 3);
-    if (row && column && row->cross(*column).dot(row->cross(*column)) > 0.5)
-        slice.directions = {*row, *column};
-    const auto measure = [&](const DcmTagKey& tag, int index) {
-        return tags.number(DCM_PixelMeasuresSequence, tag, index);
-    };
-    // The distance between rows comes first.
-    for (int axis = 0; axis < 2; ++axis)
-        slice.spacing[axis] = measure(DCM_PixelSpacing, 1 - axis)
-                                  .value_or(measure(DCM_ImagerPixelSpacing, 1 - axis).value_or(0));
-    slice.spacing.z =
-        std::abs(measure(DCM_SpacingBetweenSlices, 0).value_or(measure(DCM_SliceThickness, 0).value_or(0)));
-    if (!slice.directions) return;
-    slice.position = tags.vector(DCM_PlanePositionSequence, DCM_ImagePositionPatient);
-    if (!slice.position || hasOwnGroups || slice.isFilm) return;
-    // An older file of many frames gives the position of its first. A dose grid lists its frames' offsets.
-    const std::optional<double> offset = dicomNumber(file, DCM_GridFrameOffsetVector, slice.frame);
-    const double distance = offset ? *offset - dicomNumber(file, DCM_GridFrameOffsetVector).value_or(0)
-                                   : slice.frame * (slice.spacing.z > 0 ? slice.spacing.z : 1);
-    slice.position = *slice.position + (row->cross(*column) * distance);
-}
-
-void timeSlice(DicomSlice& slice, DcmItem& file, const FrameTags& tags) {
-    slice.timePoint = {tags.number(DCM_FrameContentSequence, DCM_TemporalPositionIndex)
-                           .value_or(dicomNumber(file, DCM_TemporalPositionIdentifier).value_or(0)),
-                       dicomNumber(file, DCM_AcquisitionNumber).value_or(0)};
-    slice.time = secondsOf(tags.text(DCM_FrameContentSequence, DCM_FrameAcquisitionDateTime));
-    if (!slice.time) slice.time = secondsOf(dicomText(file, DCM_AcquisitionTime));
-    if (const std::optional<double> trigger = dicomNumber(file, DCM_TriggerTime))
-        slice.time = *trigger / 1000;
-    if (slice.isFilm) slice.time = slice.frame * dicomNumber(file, DCM_FrameTime).value_or(0) / 1000;
-    slice.echoTime = tags.number(DCM_MREchoSequence, DCM_EffectiveEchoTime)
-                         .value_or(dicomNumber(file, DCM_EchoTime).value_or(0));
-    slice.kind = fmt::format("{} {} {} {}", dicomText(file, DCM_EchoNumbers), slice.echoTime,
-                             tags.text(DCM_MRImageFrameTypeSequence, DCM_ComplexImageComponent),
-                             dicomText(file, DCM_ImageType));
+    for (const DcmTagKey& tag : unknown) restoreElement(item, tag);
 }
 
 constexpr std::size_t longestText = 1024;
 
-/// Its size stands for what is binary or long.
+/// An element that is binary or long is described by its size.
 std::string textOfElement(DcmElement& element) {
     OFString text;
     const bool isBinary = element.getVR() == EVR_OB || element.getVR() == EVR_OW || element.getVR() == EVR_UN;
@@ -161,7 +97,7 @@ void describeItem(std::vector<MetadataEntry>& metadata, const std::string& path,
                                  ? fmt::format("{}/{} of {}/", key, index + 1, sequence->card())
                                  : key + '/',
                              *sequence->getItem(index));
-        } else if (tag != DCM_PixelData && object->getLength() > 0) {
+        } else if (tag.getGroup() != DCM_PixelData.getGroup() && object->getLength() > 0) {
             metadata.push_back({key, textOfElement(dynamic_cast<DcmElement&>(*object))});
         }
     }
@@ -169,94 +105,63 @@ void describeItem(std::vector<MetadataEntry>& metadata, const std::string& path,
 
 }  // namespace
 
-std::optional<double> dicomNumber(DcmItem& item, const DcmTagKey& tag, int index) {
-    OFString text;
-    item.findAndGetOFString(tag, text, index);
-    const std::optional<double> number = toNumber<double>(trimmed(text));
-    return number && std::isfinite(*number) ? number : std::nullopt;
-}
-
-std::string dicomText(DcmItem& item, const DcmTagKey& tag) {
-    OFString text;
-    item.findAndGetOFStringArray(tag, text);
-    return std::string(trimmed(text));
-}
-
 DicomFile::DicomFile(const std::filesystem::path& path) : m_path(path) {
     startDcmtk();
-    ShallowStream stream(path.c_str());
+    ShallowStream<DcmInputFileStream> stream(path.c_str());
     m_file.transferInit();
     const OFCondition status = stream.good() ? m_file.read(stream) : stream.status();
     m_file.transferEnd();
     if (stream.isTooDeep)
-        throw BadData("its sequences nest deeper than the limit, which is some hundreds of levels.");
-    if (status.bad())
-        throw BadData(
-            fmt::format("the file is truncated or damaged ({}). Copy or export it again.", status.text()));
+        m_damage = "its sequences nest deeper than the limit, which is some hundreds of levels.";
+    else if (status.bad())
+        m_damage =
+            fmt::format("the file is truncated or damaged ({}). Copy or export it again.", status.text());
+    if (!stream.isTooDeep) restoreUnknownElements(elements());
 }
 
-std::vector<DicomSlice> DicomFile::slices() {
-    DcmDataset& file = *m_file.getDataset();
-    if (file.tagExists(DCM_FloatPixelData) || file.tagExists(DCM_DoubleFloatPixelData))
-        throw BadData("DICOM of floating-point texels is not supported.");
-    if (!file.tagExists(DCM_PixelData)) {
-        if (file.tagExists(DCM_BitsAllocated) ||
-            dcmIsImageStorageSOPClassUID(
-                dicomText(*m_file.getMetaInfo(), DCM_MediaStorageSOPClassUID).c_str()) ||
-            file.card() == 0)
-            throw BadData("the file is truncated: it ends before its texels. Copy or export it again.");
-        return {};
-    }
-    // Names are shown in UTF-8. One that cannot be converted stays as it is.
-    if (const std::string name = dicomText(file, DCM_SeriesDescription);
-        std::ranges::any_of(name, [](unsigned char letter) { return letter > 0x7f; }))
-        file.convertToUTF8();
-    DicomSlice common{.path = m_path,
-                      .stamp = FileStamp::of(m_path),
-                      .pixels = pixels(),
-                      .series = dicomText(file, DCM_SeriesInstanceUID),
-                      .instance = dicomText(file, DCM_SOPInstanceUID)};
-    common.seriesName =
-        trimmed(fmt::format("{} {} {}", dicomText(file, DCM_Modality), dicomText(file, DCM_SeriesNumber),
-                            dicomText(file, DCM_SeriesDescription)));
-    common.number = dicomNumber(file, DCM_InstanceNumber).value_or(0);
-    common.framesInFile = static_cast<int>(
-        std::clamp<double>(dicomNumber(file, DCM_NumberOfFrames).value_or(1), 1, maxSubresources));
-    common.isFilm =
-        common.framesInFile > 1 && (file.tagExists(DCM_FrameTime) || file.tagExists(DCM_FrameTimeVector));
-    const std::int64_t promised = checkedProduct(common.framesInFile, common.pixels.shape.size.product()) *
-                                  bytesOf(common.pixels.shape.type);
-    DcmElement* texels = nullptr;
-    file.findAndGetElement(DCM_PixelData, texels);
-    if (!DcmXfer(file.getOriginalXfer()).isEncapsulated() && texels->getLength() < promised)
-        throw Truncated("the texels", promised, texels->getLength());
-    File(m_path).require(0, common.framesInFile, "its frames");
+void DicomFile::requireWhole() const {
+    if (!m_damage.empty()) throw BadData(m_damage);
+}
 
-    std::vector<DicomSlice> all(common.framesInFile, common);
-    DcmSequenceOfItems* groups = nullptr;
-    file.findAndGetSequence(DCM_PerFrameFunctionalGroupsSequence, groups);
-    DcmObject* own = nullptr;
-    for (int frame = 0; DicomSlice & slice : all) {
-        slice.frame = frame++;
-        own = groups != nullptr ? groups->nextInContainer(own) : nullptr;
-        const FrameTags tags(file, dynamic_cast<DcmItem*>(own));
-        const double slope = tags.number(DCM_PixelValueTransformationSequence, DCM_RescaleSlope)
-                                 .value_or(dicomNumber(file, DCM_DoseGridScaling).value_or(1));
-        slice.rescale = {slope == 0 ? 1 : slope,
-                         tags.number(DCM_PixelValueTransformationSequence, DCM_RescaleIntercept).value_or(0)};
-        const std::optional<double> centre = tags.number(DCM_FrameVOILUTSequence, DCM_WindowCenter);
-        if (const double width = tags.number(DCM_FrameVOILUTSequence, DCM_WindowWidth).value_or(0);
-            centre && width > 0)
-            slice.window = {*centre - (width / 2), *centre + (width / 2)};
-        placeSlice(slice, file, tags, own != nullptr);
-        timeSlice(slice, file, tags);
-    }
-    return all;
+std::string DicomFile::series() {
+    // The last element before a cut may be incomplete.
+    const unsigned long count = elements().card();
+    return count == 0 || elements().getElement(count - 1)->getTag() == DCM_SeriesInstanceUID
+               ? ""
+               : dicomText(elements(), DCM_SeriesInstanceUID);
+}
+
+std::string DicomFile::seriesName() {
+    DcmDataset& file = elements();
+    // Names are shown in UTF-8. One that cannot be converted stays as it is.
+    if (std::ranges::any_of(dicomText(file, DCM_SeriesDescription),
+                            [](unsigned char letter) { return letter > 0x7f || letter == '\x1b'; }))
+        file.convertToUTF8();
+    return std::string(
+        trimmed(fmt::format("{} {} {}", dicomText(file, DCM_Modality), dicomText(file, DCM_SeriesNumber),
+                            dicomText(file, DCM_SeriesDescription))));
+}
+
+std::string DicomFile::syntax() {
+    const std::string stated = dicomText(*m_file.getMetaInfo(), DCM_TransferSyntaxUID);
+    return stated.empty() ? DcmXfer(elements().getOriginalXfer()).getXferID() : stated;
+}
+
+int DicomFile::frameCount() {
+    return std::max(dicomCount(elements(), DCM_NumberOfFrames, 1, maxSubresources), 1);
+}
+
+DcmElement* DicomFile::texels() {
+    DcmElement* element = nullptr;
+    for (const DcmTagKey& tag : {DCM_PixelData, DCM_FloatPixelData, DCM_DoubleFloatPixelData})
+        if (elements().findAndGetElement(tag, element).good()) return element;
+    return nullptr;
 }
 
 std::vector<MetadataEntry> DicomFile::metadata() {
-    DcmDataset& file = *m_file.getDataset();
-    std::vector<MetadataEntry> all{{"TransferSyntax", DcmXfer(file.getOriginalXfer()).getXferName()}};
+    requireWhole();
+    DcmDataset& file = elements();
+    std::vector<MetadataEntry> all{{"TransferSyntax", transferSyntaxName(syntax())}};
     if (file.containsExtendedCharacters()) file.convertToUTF8();
     describeItem(all, {}, file);
     return all;

@@ -1,91 +1,79 @@
-#include <dcmtk/dcmdata/dccodec.h>
-#include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcpixel.h>
-#include <dcmtk/dcmdata/dcpixseq.h>
-#include <dcmtk/dcmdata/dcpxitem.h>
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "core/data/VisitScalar.h"
+#include "core/io/StoredArray.h"
 #include "core/io/dicom/DicomFile.h"
-#include "core/io/dicom/Jpeg2000.h"
+#include "core/io/dicom/DicomTags.h"
 
 namespace texelscope {
 namespace {
 
-constexpr std::string_view paletteColour = "PALETTE COLOR";
-
-int wholeOf(DcmItem& item, const DcmTagKey& tag, int otherwise) {
-    return static_cast<int>(std::clamp<double>(dicomNumber(item, tag).value_or(otherwise), 0, UINT16_MAX));
-}
-
-ImageShape storedShapeOf(DcmItem& file) {
-    const int bits = wholeOf(file, DCM_BitsAllocated, 0);
+ScalarType storedTypeOf(DcmItem& file, const DcmElement& texels) {
+    if (texels.getTag() != DCM_PixelData)
+        return texels.getTag() == DCM_FloatPixelData ? ScalarType::Float32 : ScalarType::Float64;
+    const int bits = dicomCount(file, DCM_BitsAllocated, 0);
+    if (bits == 1) return ScalarType::UInt8;
     const std::optional<ScalarType> type = scalarTypeOf(
-        wholeOf(file, DCM_PixelRepresentation, 0) == 1 ? ScalarKind::Signed : ScalarKind::Unsigned, bits / 8);
+        dicomCount(file, DCM_PixelRepresentation, 0) == 1 ? ScalarKind::Signed : ScalarKind::Unsigned,
+        bits / 8);
     if (!type || bits % 8 != 0 || bits > 32)
         throw BadData(fmt::format("DICOM of {} bits for each texel is not supported.", bits));
-    const ImageShape shape{{wholeOf(file, DCM_Columns, 0), wholeOf(file, DCM_Rows, 0), 1},
-                           wholeOf(file, DCM_SamplesPerPixel, 1),
-                           *type};
-    Layout{shape}.checkedBytes();
-    return shape;
+    return *type;
 }
 
-void requireDecoded(const OFCondition& status) {
-    if (status.bad())
-        throw BadData(
-            fmt::format("its texels are truncated or damaged ({}). Copy or export it again.", status.text()));
+SampleFormat sampleFormatOf(DcmItem& file, const DcmElement& texels) {
+    SampleFormat format{{{dicomCount(file, DCM_Columns, 0), dicomCount(file, DCM_Rows, 0), 1},
+                         dicomCount(file, DCM_SamplesPerPixel, 1),
+                         storedTypeOf(file, texels)}};
+    Layout{format.shape}.checkedBytes();
+    const int allocated = 8 * bytesOf(format.shape.type);
+    const int stored = dicomCount(file, DCM_BitsStored, allocated);
+    const int high = dicomCount(file, DCM_HighBit, 0);
+    format.isOneBit = allocated == 8 && dicomCount(file, DCM_BitsAllocated, 0) == 1;
+    format.bitsStored = stored > 0 && stored < allocated && !format.isOneBit ? stored : allocated;
+    format.lowBit = high < allocated ? std::max(high + 1 - format.bitsStored, 0) : 0;
+    if (format.shape.channels == 1) return format;
+    const std::string model = dicomText(file, DCM_PhotometricInterpretation);
+    format.isYcbcr = model.starts_with("YBR_FULL") && format.shape.channels == 3;
+    if (model.starts_with("YBR_PARTIAL") || model == "HSV" || model == "CMYK" || model == "ARGB" ||
+        (format.isYcbcr && format.shape.type != ScalarType::UInt8))
+        throw BadData(fmt::format("its colours, {} of {} bits, are not supported.", model, allocated));
+    return format;
 }
 
-bool isJpeg2000(E_TransferSyntax syntax) {
-    return syntax == EXS_JPEG2000 || syntax == EXS_JPEG2000LosslessOnly;
-}
-
-/// A frame's codestream, which may be cut into several fragments.
-std::string codestreamOf(DcmPixelData& texels, E_TransferSyntax syntax, int frame, int frames) {
+/// Null for texels that are not encapsulated, whatever the transfer syntax says.
+DcmPixelSequence* fragmentsOf(DcmElement& texels) {
+    auto* const data = dynamic_cast<DcmPixelData*>(&texels);
+    E_TransferSyntax syntax = EXS_Unknown;
+    const DcmRepresentationParameter* parameter = nullptr;
     DcmPixelSequence* fragments = nullptr;
-    requireDecoded(texels.getEncapsulatedRepresentation(syntax, nullptr, fragments));
-    const bool oneEach = std::cmp_equal(fragments->card(), frames + 1);
-    std::string stream;
-    for (int index = oneEach ? frame + 1 : 1, current = index - 2;
-         std::cmp_less(index, fragments->card()) && (!oneEach || stream.empty()); ++index) {
-        DcmPixelItem* fragment = nullptr;
-        requireDecoded(fragments->getItem(fragment, index));
-        std::string bytes(fragment->getLength(), '\0');
-        requireDecoded(fragment->getPartialValue(bytes.data(), 0, bytes.size()));
-        if (oneEach || current < 0 || (frames > 1 && beginsJpeg2000(bytes))) ++current;
-        if (current > frame) break;
-        if (current == frame) stream += bytes;
-    }
-    return stream;
+    if (data == nullptr) return nullptr;
+    data->getOriginalRepresentationKey(syntax, parameter);
+    return data->getEncapsulatedRepresentation(syntax, parameter, fragments).good() ? fragments : nullptr;
 }
 
-/// DCMTK follows a frame's table of segments wherever it points.
-void requireSoundRuns(DcmPixelData& texels, int frame, int frames) {
-    DcmPixelSequence* fragments = nullptr;
-    requireDecoded(texels.getEncapsulatedRepresentation(EXS_RLELossless, nullptr, fragments));
-    const std::string runs = codestreamOf(texels, EXS_RLELossless, frame, frames);
-    std::array<std::uint32_t, 16> table{};
-    runs.copy(reinterpret_cast<char*>(table.data()), sizeof table);
-    const auto starts = std::span(table).subspan(1, std::min<std::size_t>(table[0], table.size() - 1));
-    if (std::cmp_not_equal(fragments->card(), frames + 1) || starts.empty() ||
-        starts.front() < sizeof table || !std::ranges::is_sorted(starts) || starts.back() >= runs.size())
-        throw BadData("its run-length data is truncated or damaged. Copy or export it again.");
+/// A file that was decompressed may still call itself 4:2:2, and then has the bytes of every chroma.
+bool hasHalvedChroma(DcmItem& file, const SampleFormat& format, std::int64_t frames,
+                     const DcmElement& texels) {
+    return format.isYcbcr && format.shape.size.x % 2 == 0 &&
+           dicomText(file, DCM_PhotometricInterpretation) == "YBR_FULL_422" &&
+           texels.getLengthField() / frames < format.shape.bytes();
 }
 
-/// The bits above those that are stored may hold anything, such as an overlay.
-void keepStoredBits(DcmItem& file, ScalarType type, WritableBytes texels) {
-    const int allocated = 8 * bytesOf(type);
-    const int spare = allocated - wholeOf(file, DCM_BitsStored, allocated);
-    if (spare <= 0 || spare >= allocated) return;
+void keepStoredBits(const SampleFormat& format, WritableBytes texels) {
+    const ScalarType type = format.shape.type;
+    const int spare = (8 * bytesOf(type)) - format.bitsStored;
+    const int above = spare - format.lowBit;
+    if (spare <= 0) return;
     visitScalar(type, [&]<class T>() {
         if constexpr (std::is_integral_v<T>)
             for (std::int64_t index = 0; index < std::ssize(texels) / bytesOf(type); ++index)
                 storeScalar(
                     texels.data(), index,
-                    static_cast<T>(static_cast<T>(loadScalar<T>(texels.data(), index) << spare) >> spare));
+                    static_cast<T>(static_cast<T>(loadScalar<T>(texels.data(), index) << above) >> spare));
     });
 }
 
@@ -112,7 +100,7 @@ void convertToRgb(WritableBytes texels) {
 }
 
 /// Uncompressed 4:2:2 has two lumas and then their two chromas.
-void readHalvedChroma(DcmPixelData& texels, int frame, WritableBytes out) {
+void readHalvedChroma(DcmElement& texels, int frame, WritableBytes out) {
     std::vector<std::byte> pairs(out.size() / 3 * 2);
     requireDecoded(texels.getPartialValue(pairs.data(), frame * pairs.size(), pairs.size()));
     for (std::size_t texel = 0; texel < pairs.size() / 4 * 2; ++texel) {
@@ -122,83 +110,73 @@ void readHalvedChroma(DcmPixelData& texels, int frame, WritableBytes out) {
     }
 }
 
-void expandPalette(DcmItem& file, const ImageShape& stored, Bytes indices, WritableBytes out) {
-    const int first =
-        static_cast<int>(dicomNumber(file, DCM_RedPaletteColorLookupTableDescriptor, 1).value_or(0));
-    const auto entries =
-        static_cast<unsigned long>(dicomNumber(file, DCM_RedPaletteColorLookupTableDescriptor).value_or(0));
-    for (int channel = 0;
-         const DcmTagKey& tag : {DCM_RedPaletteColorLookupTableData, DCM_GreenPaletteColorLookupTableData,
-                                 DCM_BluePaletteColorLookupTableData}) {
-        const Uint16* words = nullptr;
-        unsigned long count = 0;
-        if (file.findAndGetUint16Array(tag, words, &count).bad() || count == 0)
-            throw BadData("its palette is missing or segmented, which is not supported.");
-        std::vector<std::uint16_t> table(words, words + count);
-        if (2 * count == entries)
-            table.assign(reinterpret_cast<const Uint8*>(words),
-                         reinterpret_cast<const Uint8*>(words) + entries);
-        const unsigned shift = std::ranges::max(table) > 255 ? 8 : 0;
-        for (std::int64_t texel = 0; texel < stored.size.product(); ++texel) {
-            const auto index = static_cast<std::int64_t>(
-                toDouble(loadNumber(stored.type, &indices[texel * stored.texelBytes()])));
-            out[(3 * texel) + channel] = static_cast<std::byte>(
-                table[std::clamp<std::int64_t>(index - first, 0, std::ssize(table) - 1)] >> shift);
-        }
-        ++channel;
-    }
+/// The frames of one bit follow each other without padding (PS3.5 8.1.1).
+void readBits(DcmElement& texels, int frame, WritableBytes out) {
+    const std::int64_t first = frame * std::ssize(out);
+    std::string packed(((first % 8) + out.size() + 7) / 8, '\0');
+    requireDecoded(texels.getPartialValue(packed.data(), first / 8, packed.size()));
+    unpackBits(packed, first % 8, out);
+}
+
+void readSamples(DcmDataset& file, DcmElement& texels, const ImageShape& shape, int frame,
+                 WritableBytes out) {
+    // DCMTK swaps the words of an element, which is right only for samples of at most a word.
+    const bool swapsHere = bytesOf(shape.type) > 1 && DcmXfer(file.getOriginalXfer()).isBigEndian();
+    requireDecoded(texels.getPartialValue(out.data(), frame * out.size(), out.size(), nullptr,
+                                          swapsHere ? EBO_BigEndian : EBO_LittleEndian));
+    if (swapsHere) reverseBytes(out, bytesOf(shape.type));
+    if (shape.channels > 1 && dicomCount(file, DCM_PlanarConfiguration, 0) == 1) interleavePlanes(shape, out);
 }
 
 }  // namespace
 
-DicomPixels DicomFile::pixels() {
-    DcmDataset& file = *m_file.getDataset();
-    const DcmXfer syntax(file.getOriginalXfer());
-    if (syntax.isEncapsulated() && !isJpeg2000(syntax.getXfer()) &&
-        !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
-        throw BadData(fmt::format("its transfer syntax, {}, is not supported.", syntax.getXferName()));
-    DicomPixels pixels{storedShapeOf(file), dicomText(file, DCM_PhotometricInterpretation)};
-    if (pixels.photometric == paletteColour) pixels.shape = {pixels.shape.size, 3};
-    return pixels;
+const DicomLookup* DicomFile::lookup() {
+    if (!m_lookup && texels()->getTag() == DCM_PixelData) m_lookup = DicomLookup::of(elements());
+    return m_lookup ? &*m_lookup : nullptr;
 }
 
-void DicomFile::readFrame(int frame, WritableBytes out) {
-    DcmDataset& file = *m_file.getDataset();
-    const ImageShape stored = storedShapeOf(file);
-    const DcmXfer syntax(file.getOriginalXfer());
-    DcmElement* element = nullptr;
-    requireDecoded(file.findAndGetElement(DCM_PixelData, element));
-    if (element->ident() != EVR_PixelData)
+DicomPixels DicomFile::pixels() {
+    requireWhole();
+    DcmElement* const element = texels();
+    if (element == nullptr)
+        throw BadData("the file is truncated: it ends before its texels. Copy or export it again.");
+    if (element->getTag() == DCM_PixelData && element->ident() != EVR_PixelData && element->getVR() != EVR_UN)
         throw BadData(
             "the file is damaged: its texels are not stored as bytes or words. Copy or export it again.");
-    auto& texels = dynamic_cast<DcmPixelData&>(*element);
-
-    // The library wants room for an even number of bytes.
-    OFString model = dicomText(file, DCM_PhotometricInterpretation);
-    const bool hasPalette = model == paletteColour;
-    std::vector<std::byte> spare(hasPalette || stored.bytes() % 2 != 0 ? stored.bytes() + 1 : 0);
-    const WritableBytes room = spare.empty() ? out : std::span(spare);
-    const WritableBytes scalars = room.first(stored.bytes());
-    const auto frames = static_cast<int>(
-        std::clamp<double>(dicomNumber(file, DCM_NumberOfFrames).value_or(1), 1, maxSubresources));
-    if (syntax.getXfer() == EXS_RLELossless) requireSoundRuns(texels, frame, frames);
-    if (isJpeg2000(syntax.getXfer())) {
-        decodeJpeg2000(codestreamOf(texels, syntax.getXfer(), frame, frames), stored, scalars);
-    } else if (model == "YBR_FULL_422" && !syntax.isEncapsulated() && stored.texelBytes() == 3) {
-        readHalvedChroma(texels, frame, scalars);
-    } else {
-        Uint32 fragment = syntax.getXfer() == EXS_RLELossless ? frame + 1 : 0;
-        requireDecoded(texels.getUncompressedFrame(&file, frame, fragment, room.data(), room.size(), model));
-        if (stored.channels > 1 && wholeOf(file, DCM_PlanarConfiguration, 0) == 1 &&
-            (!syntax.isEncapsulated() || syntax.getXfer() == EXS_RLELossless))
-            interleavePlanes(stored, scalars);
+    if (DcmPixelSequence* const fragments = fragmentsOf(*element); fragments != nullptr && !m_fragments)
+        m_fragments.emplace(*fragments, codecOfSyntax(syntax()), frameCount());
+    const SampleFormat format = sampleFormatOf(elements(), *element);
+    if (!m_fragments) {
+        std::int64_t promised = checkedProduct(frameCount(), format.shape.bytes());
+        if (format.isOneBit) promised = divideRoundingUp<std::int64_t>(promised, 8);
+        if (hasHalvedChroma(elements(), format, frameCount(), *element)) promised = promised / 3 * 2;
+        if (element->getLengthField() < promised)
+            throw Truncated("the texels", promised, element->getLengthField());
     }
-    keepStoredBits(file, stored.type, scalars);
-    if (model.starts_with("YBR_FULL") && stored.texelBytes() == 3) convertToRgb(scalars);
-    if (hasPalette)
-        expandPalette(file, stored, scalars, out);
-    else if (!spare.empty())
-        std::ranges::copy(scalars, out.begin());
+    const DicomLookup* const tables = lookup();
+    return {tables != nullptr ? tables->shapeFor(format.shape) : format.shape,
+            dicomText(elements(), DCM_PhotometricInterpretation) == "MONOCHROME1", format.isOneBit};
+}
+
+void DicomFile::readFrame(int frame, const DicomPixels& expected, WritableBytes out) {
+    if (pixels() != expected || frame >= frameCount())
+        throw BadData("it has changed since it was opened. Open it again.");
+    DcmElement& element = *texels();
+    SampleFormat format = sampleFormatOf(elements(), element);
+    const DicomLookup* const tables = lookup();
+    std::vector<std::byte> indices(tables != nullptr ? format.shape.bytes() : 0);
+    const WritableBytes samples = tables != nullptr ? std::span(indices) : out;
+    if (m_fragments)
+        format = m_fragments->decode(frame, format, samples);
+    else if (format.isOneBit)
+        readBits(element, frame, samples);
+    else if (hasHalvedChroma(elements(), format, frameCount(), element))
+        readHalvedChroma(element, frame, samples);
+    else
+        readSamples(elements(), element, format.shape, frame, samples);
+    keepStoredBits(format, samples);
+    if (format.isYcbcr && format.shape.texelBytes() == 3) convertToRgb(samples);
+    if (tables != nullptr) tables->apply(format.shape, samples, out);
 }
 
 }  // namespace texelscope

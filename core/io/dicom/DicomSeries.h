@@ -1,11 +1,20 @@
 #pragma once
 
-#include "core/io/dicom/DicomFile.h"
+#include "core/io/dicom/DicomSlice.h"
 
 namespace texelscope {
 
-/// Splits slices by series, kind, shape and orientation, sorts each part along its normal, and makes frames
-/// of the positions that come more than once.
-std::vector<Dataset> datasetsOfSlices(const std::vector<DicomSlice>& slices);
+/// A file that cannot be read.
+struct DicomFailure {
+    /// Empty if the file is too damaged to say.
+    std::string series;
+    std::string seriesName;
+    std::filesystem::path path;
+    std::string cause;
+};
+
+/// The datasets of every series that has no failure. The main one has a warning for each series that was left
+/// out. If no series is left, the first failure is thrown, as a FileError.
+std::vector<Dataset> datasetsOfStudy(DicomStack slices, std::vector<DicomFailure> failures);
 
 }  // namespace texelscope

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include "core/data/Errors.h"
 
@@ -41,13 +42,22 @@ OpenJpegStream streamOver(MemoryInput& input) {
     return stream;
 }
 
+/// Whether the codestream has a colour transform of its own, which decoding undoes.
+bool transformsColour(opj_codec_t* codec) {
+    opj_codestream_info_v2_t* info = opj_get_cstr_info(codec);
+    const bool transforms = info != nullptr && info->m_default_tile_info.mct != 0;
+    opj_destroy_cstr_info(&info);
+    return transforms;
+}
+
 }  // namespace
 
 bool beginsJpeg2000(std::string_view bytes) {
     return bytes.starts_with(codestreamMagic) || (bytes.size() > 8 && bytes.substr(4, 4) == "jP  ");
 }
 
-void decodeJpeg2000(std::string_view bytes, const ImageShape& shape, WritableBytes out) {
+SampleFormat decodeJpeg2000(std::string_view bytes, SampleFormat format, WritableBytes out) {
+    const ImageShape& shape = format.shape;
     const auto require = [](bool succeeded) {
         if (!succeeded) throw BadData("its JPEG 2000 data is truncated or damaged. Copy or export it again.");
     };
@@ -62,10 +72,16 @@ void decodeJpeg2000(std::string_view bytes, const ImageShape& shape, WritableByt
     const bool hasHeader = opj_setup_decoder(codec.get(), &parameters) != 0 &&
                            opj_read_header(stream.get(), codec.get(), &header) != 0;
     const std::unique_ptr<opj_image_t, decltype(&opj_image_destroy)> image(header, opj_image_destroy);
-    require(hasHeader && image->numcomps == shape.channels);
+    require(hasHeader && image->numcomps == shape.channels && !isFloat(shape.type));
     const std::span components(image->comps, image->numcomps);
     for (const opj_image_comp_t& component : components)
-        require(component.w == shape.size.x && component.h == shape.size.y);
+        require(component.w == shape.size.x && component.h == shape.size.y &&
+                std::cmp_less_equal(component.prec, 8 * bytesOf(shape.type)));
+    format.isYcbcr = format.isYcbcr && !transformsColour(codec.get());
+    const bool signsAgree =
+        (components.front().sgnd != 0) == (traitsOf(shape.type).kind == ScalarKind::Signed);
+    format.bitsStored = signsAgree ? 8 * bytesOf(shape.type)
+                                   : std::min(format.bitsStored, static_cast<int>(components.front().prec));
     require(opj_decode(codec.get(), stream.get(), image.get()) != 0);
 
     const std::size_t scalar = bytesOf(shape.type);
@@ -75,6 +91,7 @@ void decodeJpeg2000(std::string_view bytes, const ImageShape& shape, WritableByt
         for (std::int64_t texel = 0; texel < shape.size.product(); ++texel)
             std::memcpy(&out[((texel * components.size()) + channel) * scalar], &values[texel], scalar);
     }
+    return format;
 }
 
 }  // namespace texelscope

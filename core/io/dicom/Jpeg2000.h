@@ -2,15 +2,15 @@
 
 #include <string_view>
 
-#include "core/data/HostBuffer.h"
-#include "core/data/Layout.h"
+#include "core/io/dicom/DicomCodecs.h"
 
 namespace texelscope {
 
 /// Whether a bare codestream or a JP2 file starts here.
 bool beginsJpeg2000(std::string_view bytes);
 
-/// Throws BadData unless it holds a whole picture of that shape.
-void decodeJpeg2000(std::string_view bytes, const ImageShape& shape, WritableBytes out);
+/// Decodes a frame, and returns the format that its samples then have. Throws BadData unless the stream holds
+/// a whole picture of the format's shape.
+SampleFormat decodeJpeg2000(std::string_view bytes, SampleFormat format, WritableBytes out);
 
 }  // namespace texelscope

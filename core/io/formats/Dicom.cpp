@@ -1,6 +1,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/io/Folder.h"
+#include "core/io/dicom/DicomFile.h"
 #include "core/io/dicom/DicomSeries.h"
 #include "core/io/formats/Formats.h"
 
@@ -19,21 +20,32 @@ bool beginsDicom(std::string_view head) {
            (has("\x08\0\x16\0"sv) || has("\x08\0\x18\0"sv));
 }
 
-/// None for a file that is no DICOM picture. A damaged one is an error, and never a gap.
-std::vector<DicomSlice> slicesOfFile(const std::filesystem::path& path) {
-    return namingFile(path.string(), [&] {
-        std::error_code ignored;
-        return file_size(path, ignored) > 0 && beginsDicom(File(path).text(0, 512))
-                   ? DicomFile(path).slices()
-                   : std::vector<DicomSlice>();
-    });
-}
+/// What one file of a folder holds. A file that is no DICOM picture has neither slices nor a failure.
+struct FolderMember {
+    FolderMember() = default;
+    FolderMember(const std::filesystem::path& path, const OpenOptions& options) {
+        std::optional<DicomFile> file;
+        try {
+            if (std::error_code ignored;
+                file_size(path, ignored) == 0 || !beginsDicom(File(path).text(0, 512)))
+                return;
+            series = file.emplace(path).series();
+            slices = file->slices(!options.tiles);
+        } catch (const BadData& error) {
+            failure = {series, file ? file->seriesName() : "", path, error.what()};
+        }
+    }
 
-std::vector<Dataset> openDicom(const SharedFile& file, const OpenOptions& /*options*/) {
-    const std::vector<DicomSlice> slices = DicomFile(file->path()).slices();
+    std::string series;
+    DicomStack slices;
+    std::optional<DicomFailure> failure;
+};
+
+std::vector<Dataset> openDicom(const SharedFile& file, const OpenOptions& options) {
+    DicomStack slices = DicomFile(file->path()).slices(!options.tiles);
     if (slices.empty())
         throw BadData("this DICOM file holds no picture. If it is an index, open its folder.");
-    std::vector<Dataset> datasets = datasetsOfSlices(slices);
+    std::vector<Dataset> datasets = datasetsOfStudy(std::move(slices), {});
     if (datasets.size() == 1) datasets.front().name.clear();
     return datasets;
 }
@@ -41,29 +53,31 @@ std::vector<Dataset> openDicom(const SharedFile& file, const OpenOptions& /*opti
 std::vector<Dataset> openDicomFolder(const std::filesystem::path& /*folder*/,
                                      const std::vector<std::filesystem::path>& files,
                                      const OpenOptions& options) {
-    std::vector<std::vector<DicomSlice>> perFile(files.size());
+    std::vector<FolderMember> members(files.size());
     tbb::parallel_for(std::size_t{0}, files.size(),
-                      [&](std::size_t index) { perFile[index] = slicesOfFile(files[index]); });
-    const std::vector<DicomSlice> wanted =
-        options.seriesOf ? slicesOfFile(*options.seriesOf) : std::vector<DicomSlice>();
-    std::vector<DicomSlice> slices;
-    for (std::vector<DicomSlice>& some : perFile)
-        if (!some.empty() && (wanted.empty() || some.front().series == wanted.front().series))
-            std::ranges::move(some, std::back_inserter(slices));
-    return datasetsOfSlices(slices);
+                      [&](std::size_t index) { members[index] = {files[index], options}; });
+    const std::string wanted = options.seriesOf ? FolderMember(*options.seriesOf, options).series : "";
+    DicomStack slices;
+    std::vector<DicomFailure> failures;
+    for (FolderMember& member : members) {
+        if (options.seriesOf && member.series != wanted && !(member.failure && member.series.empty()))
+            continue;
+        std::ranges::move(member.slices, std::back_inserter(slices));
+        if (member.failure) failures.push_back(*member.failure);
+    }
+    return datasetsOfStudy(std::move(slices), std::move(failures));
 }
 
 bool hasDicomSiblings(const std::filesystem::path& path) {
     constexpr std::ptrdiff_t neighbours = 32;
-    const std::string series = slicesOfFile(path).at(0).series;
+    const std::string series = FolderMember(path, {}).series;
     const std::vector<std::filesystem::path> files = filesIn(absolute(path).parent_path());
     const std::ptrdiff_t own =
         std::ranges::find(files, path.filename(), &std::filesystem::path::filename) - files.begin();
     for (std::ptrdiff_t index = std::max<std::ptrdiff_t>(own - neighbours, 0);
          index < std::min(own + neighbours, std::ssize(files)); ++index) {
-        std::vector<DicomSlice> other;
-        if (index != own && !failureOf([&] { other = slicesOfFile(files[index]); }) && !other.empty() &&
-            other.front().series == series)
+        if (index == own) continue;
+        if (const FolderMember other(files[index], {}); !other.slices.empty() && other.series == series)
             return true;
     }
     return false;
