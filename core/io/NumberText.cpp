@@ -1,6 +1,7 @@
 #include "core/io/NumberText.h"
 
 #include "core/data/Text.h"
+#include "core/io/tables/Cell.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_pipeline.h>
@@ -19,11 +20,19 @@ constexpr bool isSeparator(char letter) {
     return isBlank(letter) || letter == ',' || letter == ';';
 }
 
-std::int64_t linesEndedIn(std::string_view text) {
-    std::int64_t lines = std::ranges::count(text, '\n');
-    for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1))
-        lines += text.substr(at).starts_with("\r\n") ? 0 : 1;
-    return lines;
+/// Takes a word that is no plain number off a text. Nothing, and the text is kept, unless it is one beyond
+/// doubt.
+std::optional<float> takeUnusualNumber(std::string_view& text) {
+    const std::size_t close = text.starts_with('"') ? text.find('"', 1) : std::string_view::npos;
+    const std::string_view word(text.begin(),
+                                std::find_if(text.begin() + (close + 1), text.end(), isSeparator));
+    std::optional<float> number = writtenNumber<float>(word);
+    const std::optional<CellNumber> cell = number ? std::nullopt : CellNumber::of(trimmed(word, "\" "));
+    // A lone sign or point is more likely the start of a number that was cut off than a mark.
+    if (cell && word.size() > 1 && (!cell->isAmbiguous || cell->sign == '.'))
+        number = static_cast<float>(cell->value);
+    if (number) text.remove_prefix(word.size());
+    return number;
 }
 
 /// A part of the text that begins and ends between two numbers.
@@ -38,9 +47,10 @@ struct TextPiece {
             float number = 0;
             auto [stop, error] = std::from_chars(at, end, number);
             if (error != std::errc() || (stop != end && !isSeparator(*stop))) {
-                stop = std::find_if(at, end, isSeparator);
-                const std::optional<float> unusual = writtenNumber<float>({at, stop});
+                std::string_view rest(at, end);
+                const std::optional<float> unusual = takeUnusualNumber(rest);
                 if (!unusual) break;
+                stop = std::to_address(rest.begin());
                 number = *unusual;
             }
             numbers.push_back(number);
@@ -77,6 +87,16 @@ std::optional<std::size_t> decimalCommaIn(std::string_view text) {
     return std::nullopt;
 }
 
+/// Where a piece's first word with a comma is, if that is a number such as 1,250.5.
+std::optional<std::size_t> thousandsCommaIn(std::string_view text) {
+    const std::size_t comma = text.find(',');
+    if (comma == std::string_view::npos) return std::nullopt;
+    const std::size_t begin = text.find_last_of(" \t\r\n;", comma) + 1;
+    const std::optional<CellNumber> number =
+        CellNumber::of(text.substr(begin, text.find_first_of(" \t\r\n;", comma) - begin));
+    return number && number->sign == '.' ? std::optional(begin) : std::nullopt;
+}
+
 /// Takes the pieces in order, and finds what is wrong with them.
 class NumberTally {
 public:
@@ -84,10 +104,14 @@ public:
         : m_line(line), m_lastLine(line), m_count(count), m_asker(asker), m_out(out) {}
 
     void add(TextPiece& piece) {
-        if (const auto comma = m_decimalComma.empty() ? decimalCommaIn(piece.text) : std::nullopt)
-            m_decimalComma = fmt::format(
+        if (const auto comma = m_commaFault.empty() ? decimalCommaIn(piece.text) : std::nullopt)
+            m_commaFault = fmt::format(
                 "line {} has \"{}\", so it seems to be written with decimal commas. Write decimal points.",
                 m_line + piece.linesBefore(*comma), piece.wordAt(*comma));
+        if (const auto comma = m_commaFault.empty() ? thousandsCommaIn(piece.text) : std::nullopt)
+            m_commaFault = fmt::format("line {} has \"{}\", whose comma would separate two numbers. Write "
+                                       "them without separators of thousands.",
+                                       m_line + piece.linesBefore(*comma), piece.wordAt(*comma));
         if (m_read + std::ssize(piece.numbers) > m_count) {
             piece.parse(m_count - m_read);
             fail(fmt::format("line {} goes on after the {} numbers that {}.",
@@ -114,7 +138,7 @@ public:
 
 private:
     [[noreturn]] void fail(const std::string& cause) const {
-        throw BadData(m_decimalComma.empty() ? cause : m_decimalComma);
+        throw BadData(m_commaFault.empty() ? cause : m_commaFault);
     }
 
     std::int64_t m_line;
@@ -123,7 +147,7 @@ private:
     std::string_view m_asker;
     WritableBytes m_out;
     std::int64_t m_read = 0;
-    std::string m_decimalComma;
+    std::string m_commaFault;
 };
 
 }  // namespace
@@ -140,6 +164,13 @@ std::optional<T> writtenNumber(std::string_view word) {
 
 template std::optional<float> writtenNumber(std::string_view);
 template std::optional<double> writtenNumber(std::string_view);
+
+std::int64_t linesEndedIn(std::string_view text) {
+    std::int64_t lines = std::ranges::count(text, '\n');
+    for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1))
+        lines += text.substr(at).starts_with("\r\n") ? 0 : 1;
+    return lines;
+}
 
 std::string_view takeLine(std::string_view& text) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
@@ -159,8 +190,11 @@ void readNumbers(const NumberRun& run, std::int64_t count, std::string_view aske
         task.report(offset, run.file->size());
         const auto piece = std::make_shared<TextPiece>(TextPiece{run.file->text(offset, pieceBytes)});
         std::string& text = piece->text;
-        // It is never cut inside a number, nor between a carriage return and its line feed.
-        const std::size_t cut = text.find_last_of(" \t\n,;", std::string::npos);
+        // A piece is never cut inside a number or its quotes, nor between a carriage return and its line
+        // feed.
+        const bool hasQuotes =
+            text.find('"') != std::string::npos && text.find_first_of("\r\n") < text.size() - 1;
+        const std::size_t cut = text.find_last_of(hasQuotes ? "\n" : " \t\n,;");
         const std::size_t loneReturn =
             text.size() > 1 ? text.find_last_of('\r', text.size() - 2) : std::string::npos;
         if (offset + std::ssize(text) < run.file->size() && std::min(cut, loneReturn) != std::string::npos)

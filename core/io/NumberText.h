@@ -15,7 +15,11 @@ std::optional<T> writtenNumber(std::string_view word);
 /// Takes the first line off a text, whatever ends it.
 std::string_view takeLine(std::string_view& text);
 
-/// Numbers between white space, commas or semicolons, which go on to the end of a file.
+/// A carriage return with a line feed counts once.
+std::int64_t linesEndedIn(std::string_view text);
+
+/// Numbers between white space, commas or semicolons, which go on to the end of a file. Each may be a
+/// spreadsheet's cell: in quotes, or a word for no value.
 struct NumberRun {
     SharedFile file;
     std::int64_t offset = 0;

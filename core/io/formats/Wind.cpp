@@ -18,7 +18,7 @@ namespace texelscope {
 namespace {
 
 constexpr std::int64_t windHeadBytes = 1 << 16;
-constexpr std::string_view windSeparators = " \t\v\f,;";
+constexpr std::string_view windSeparators = " \t\v\f,;\"";
 
 struct WindHeader {
     Layout layout() const { return {{{sizes[0], sizes[1], sizes[2]}, 3, ScalarType::Float32}, sizes[3]}; }
@@ -65,7 +65,8 @@ std::optional<WindHeader> readWindHeader(const SharedFile& file) {
             if (size.value_or(0) < 1) return std::nullopt;
             header.sizes.push_back(*size);
             if (header.sizes.size() < 4) continue;
-            header.numbers = {file, std::to_address(word.end()) - head.data(), header.numbers.line};
+            const std::int64_t end = std::to_address(word.end()) - head.data();
+            header.numbers = {file, end + (head[end] == '"' ? 1 : 0), header.numbers.line};
             header.looksLikeRows = startsRows(line, text);
             return header;
         }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace texelscope {
+
+/// Takes the first row off a text, and gives its cells without their quotes and padding. A quoted cell may
+/// hold delimiters and line ends (RFC 4180). A space as the delimiter stands for any run of white space.
+std::vector<std::string_view> takeRow(std::string_view& text, char delimiter);
+
+/// Whether a row, whose first cell this is, is a remark. A spreadsheet's errors begin with # too.
+bool startsRemark(std::string_view cell);
+
+/// What a table's first lines say about its rows.
+struct TableStart {
+    /// Nothing for a text that is no table.
+    static std::optional<TableStart> find(std::string_view text);
+
+    char delimiter = ' ';
+    /// One for each column. They are empty without a heading.
+    std::vector<std::string> names;
+    /// The columns of x, y, z and time. The last two may be missing.
+    std::array<std::optional<std::size_t>, 4> axes{0, 1, 2};
+    /// The text from the first row on, and the number of its first line.
+    std::string_view rows;
+    std::int64_t line = 1;
+};
+
+}  // namespace texelscope
