@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/Fixtures.h"
+#include "tests/support/Reading.h"
 
 namespace texelscope::test {
 
@@ -8,7 +8,7 @@ namespace texelscope::test {
 /// makes a sequence of one item. A tag that is None is left out.
 inline QString withPydicom(const QString& script) {
     return python(R"(
-import os, pydicom
+import os, pydicom, pydicom.encaps
 from pydicom.dataset import Dataset, FileMetaDataset
 def item(**tags):
     made = Dataset()
@@ -30,6 +30,15 @@ def dicom(path, texels, z=0, syntax='1.2.840.10008.1.2.1', **tags):
     data.save_as(path, write_like_original=False)
 def flat(value, kind='i2'): return np.full((2, 3), value, kind)
 )" + script);
+}
+
+/// The first value of each slice of each frame.
+inline Values slicesOf(const Dataset& dataset) {
+    const Values all = allValuesOf(dataset);
+    Values firsts;
+    for (std::size_t at = 0; at < all.size(); at += dataset.layout.image.size.x * dataset.layout.image.size.y)
+        firsts.push_back(all[at]);
+    return firsts;
 }
 
 }  // namespace texelscope::test

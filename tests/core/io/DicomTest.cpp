@@ -1,19 +1,6 @@
 #include "tests/support/Dicom.h"
-#include "tests/support/Reading.h"
 
 namespace texelscope::test {
-namespace {
-
-/// The first value of each slice of each frame.
-Values slicesOf(const Dataset& dataset) {
-    const Values all = allValuesOf(dataset);
-    Values firsts;
-    for (std::size_t at = 0; at < all.size(); at += dataset.layout.image.size.x * dataset.layout.image.size.y)
-        firsts.push_back(all[at]);
-    return firsts;
-}
-
-}  // namespace
 
 class DicomTest : public QObject {
     Q_OBJECT
@@ -36,13 +23,6 @@ for n in range(4): dicom(f'série/IM{n}', flat(n), InstanceNumber=n, ImagePositi
                     "RescaleIntercept=n)");
         QCOMPARE(slicesOf(opened("pet")), (Values{-25, -49, -73}));
         QCOMPARE(opened("pet/1.dcm").layout.image.type, ScalarType::Int16);
-    }
-
-    void bitsAboveThoseStoredAreDroppedAndTheSignIsKept() {
-        withPydicom("dicom('signed.dcm', flat(0x4ffe), BitsStored=12, HighBit=11); dicom('overlay.dcm', "
-                    "flat(0x8005, 'u2'), BitsStored=12, HighBit=11)");
-        QCOMPARE(valuesOf(opened("signed.dcm")).front(), -2);
-        QCOMPARE(valuesOf(opened("overlay.dcm")).front(), 5);
     }
 
     void aTiltedGantryKeepsItsShear() {
@@ -100,63 +80,140 @@ dicom('film.dcm', np.array([flat(n) for n in range(3)]), NumberOfFrames=3, Frame
         QCOMPARE(opened("film.dcm").frameTimes, (Values{0, 0.04, 0.08}));
     }
 
-    void everyLosslessSyntaxGivesTheSameValues() {
+    void framesAreOrderedByTheirDimensionIndices() {
         withPydicom(R"(
-import io, subprocess
-from PIL import Image
-from pydicom.encaps import encapsulate
-random = np.random.default_rng(2)
-for name, texels, tags in ('grey', random.integers(0, 4000, (3, 33, 35), 'u2'), {}), ('rgb', random.integers(0, 256, (3, 33, 35, 3), 'u1'), dict(SamplesPerPixel=3, PhotometricInterpretation='RGB', PlanarConfiguration=0)):
-    np.save(name, texels.ravel()); dicom(name + '.dcm', texels, NumberOfFrames=3, **tags)
-    for kind, command in dict(rle=['dcmcrle'], jpeg=['dcmcjpeg', '+fs', '1'], ls=['dcmcjpls'], big=['dcmconv', '+tb'], zip=['dcmconv', '+td'], bare=['dcmconv', '-F', '+ti']).items():
-        subprocess.run([*command, name + '.dcm', f'{name}-{kind}.dcm'], check=True)
-    streams = [io.BytesIO() for _ in texels]
-    for frame, stream in zip(texels, streams): Image.fromarray(frame).save(stream, 'JPEG2000', no_jp2=True)
-    dicom(name + '-2000.dcm', texels, syntax='1.2.840.10008.1.2.4.90', NumberOfFrames=3, PixelData=encapsulate([s.getvalue() for s in streams], fragments_per_frame=len(name) - 2), **tags)
+order = [divmod(n, 3) for n in np.random.default_rng(1).permutation(12).tolist()]
+pointers = [item(DimensionIndexPointer=tag)[0] for tag in (0x00209056, 0x00189087, 0x00209057)]
+for name, placed in ('placed', True), ('unplaced', False):
+    groups = [item(PlanePositionSequence=item(ImagePositionPatient=[0, 0, 2 * z]) if placed else None,
+                   FrameContentSequence=item(InStackPositionNumber=z + 1, DimensionIndexValues=[1, b + 1, z + 1]))[0] for b, z in order]
+    dicom(name, np.array([flat(3 * b + z) for b, z in order]), NumberOfFrames=12, ImagePositionPatient=None,
+          DimensionIndexSequence=pointers, PerFrameFunctionalGroupsSequence=groups)
 )");
-        for (const std::string name : {"grey", "rgb"})
-            for (const char* kind : {"", "-rle", "-jpeg", "-ls", "-2000", "-big", "-zip", "-bare"}) {
-                const std::string path = name + kind + ".dcm";
-                QVERIFY2(valuesOf(opened(path)) == valuesOf(opened(name + ".npy")), path.c_str());
-                QVERIFY2(silentCutOf(path) == 0, path.c_str());
-            }
-    }
-
-    void runsThatStartBeyondTheirFrameAreRefused() {
-        withPydicom(R"(
-import struct, subprocess
-dicom('plain.dcm', np.arange(64, dtype='u2').reshape(8, 8)); subprocess.run(['dcmcrle', 'plain.dcm', 'runs.dcm'], check=True)
-content = bytearray(open('runs.dcm', 'rb').read())
-struct.pack_into('<I', content, content.rindex(struct.pack('<2I', 2, 64)) + 8, 0x7f000000)
-open('runs.dcm', 'wb').write(content)
-)");
-        VERIFY_CONTAINS(errorFromReading("runs.dcm"), "run-length data is truncated or damaged");
-    }
-
-    void texelsOfAnotherRepresentationAreRefused() {
-        withPydicom(R"(
-dicom('plain.dcm', np.arange(64, dtype='u2').reshape(8, 8))
-open('floats.dcm', 'wb').write(open('plain.dcm', 'rb').read().replace(b'\xe0\x7f\x10\x00OW', b'\xe0\x7f\x10\x00OF'))
-)");
-        VERIFY_CONTAINS(errorFromReading("floats.dcm"), "not stored as bytes or words");
-    }
-
-    void everyKindOfColourBecomesRgb() {
-        withPydicom(R"(
-import subprocess
-rgb = np.full((16, 16, 3), (200, 100, 50), 'u1'); colour = dict(SamplesPerPixel=3, PlanarConfiguration=0)
-dicom('planar.dcm', rgb, PixelData=rgb.transpose(2, 0, 1).tobytes(), SamplesPerPixel=3, PlanarConfiguration=1, PhotometricInterpretation='RGB')
-dicom('ybr.dcm', rgb, PixelData=bytes([124, 86, 182] * 256), PhotometricInterpretation='YBR_FULL', **colour)
-dicom('422.dcm', rgb, PixelData=bytes([124, 124, 86, 182] * 128), PhotometricInterpretation='YBR_FULL_422', **colour)
-subprocess.run(['dcmcjpeg', '+eb', 'planar.dcm', 'lossy.dcm'], check=True)
-tables = {f'{name}PaletteColorLookupTable{part}': value for name, level in zip(['Red', 'Green', 'Blue'], rgb[0, 0].tolist())
-          for part, value in (('Descriptor', [2, 7, 16]), ('Data', np.array([0, 257 * level], 'u2').tobytes()))}
-dicom('palette.dcm', flat(8, 'u1'), PhotometricInterpretation='PALETTE COLOR', **tables)
-)");
-        for (const char* name : {"planar.dcm", "ybr.dcm", "422.dcm", "lossy.dcm", "palette.dcm"}) {
-            const Values values = valuesOf(opened(name));
-            QVERIFY2(largestDifference({values.end() - 3, values.end()}, {200, 100, 50}) <= 2, name);
+        for (const char* name : {"placed", "unplaced"}) {
+            QCOMPARE(opened(name).layout.frames, 4);
+            QCOMPARE(slicesOf(opened(name)), ramp(12));
         }
+    }
+
+    void timesGoOnPastMidnightAndFollowAFilmsVector() {
+        withPydicom(R"(
+for t, (date, time) in enumerate([('20240131', '235959.5'), ('20240201', '000001')]):
+    dicom(f'night/{t}', flat(t), AcquisitionDate=date, AcquisitionTime=time, TriggerTime=9 - t)
+dicom('uneven.dcm', np.array([flat(n) for n in range(3)]), NumberOfFrames=3, FrameTimeVector=[0, 250, 500])
+)");
+        QCOMPARE(slicesOf(opened("night")), (Values{0, 1}));
+        QCOMPARE(opened("night").frameTimes, (Values{0, 1.5}));
+        QCOMPARE(opened("uneven.dcm").frameTimes, (Values{0, 0.25, 0.75}));
+    }
+
+    void anImageTypeSplitsASeriesOnlyWhereSlicesSharePositions() {
+        withPydicom(R"(
+for z in range(4):
+    for part, base in ('M', 0), ('P', 10):
+        dicom(f'types/{(z + base // 5) % 4}{part}', flat(base + z), z, ImageType=['ORIGINAL', 'PRIMARY', part] + ['ADD'] * (z > 1))
+)");
+        const Contents contents = openPath("types");
+        QCOMPARE(contents.datasets.size(), 2);
+        QCOMPARE(slicesOf(contents.datasets[0]), ramp(4));
+        QCOMPARE(slicesOf(contents.datasets[1]), ramp(4, 10));
+    }
+
+    void slicesOfSeveralDepthsAreWidenedToOne() {
+        withPydicom("for z, texels in enumerate([flat(200, 'u1'), flat(-5), flat(60000, 'u2')]): "
+                    "dicom(f'depths/{z}', texels, z)");
+        QCOMPARE(opened("depths").layout.image.type, ScalarType::Int32);
+        QCOMPARE(slicesOf(opened("depths")), (Values{200, -5, 60000}));
+    }
+
+    void slicesThatAreNotOnOneGridAreNotOneVolume() {
+        withPydicom(R"(
+for z in range(5):
+    dicom(f'zoomed/{z}', flat(z), z, PixelSpacing=[1 + z // 3] * 2)
+    dicom(f'shifted/{z}', flat(z), ImagePositionPatient=[9 * (z // 3), 0, z])
+for z in range(3):
+    for scan in 0, 1: dicom(f'again/{scan}{z}', flat(3 * scan + z), 2 * z + 0.3 * scan, AcquisitionNumber=scan)
+)");
+        for (const char* folder : {"zoomed", "shifted", "again"}) {
+            const Contents contents = openPath(folder);
+            QCOMPARE(contents.datasets.size(), 2);
+            QCOMPARE(slicesOf(contents.datasets[0]), ramp(3));
+            QCOMPARE(slicesOf(contents.datasets[1]).front(), 3);
+        }
+    }
+
+    void stepsOfMicrometresAndStepsThatDriftAreKept() {
+        withPydicom(R"(
+for z in range(3): dicom(f'micro/{z}', flat(z), 0.004 * z, PixelSpacing=[0.004] * 2)
+for z in range(21): dicom(f'drift/{z}', flat(z), round(z + 0.015 * max(z - 10, 0), 3))
+)");
+        QCOMPARE(opened("micro").layout.image.size.z, 3);
+        QCOMPARE(opened("drift").worldPositionOf({0, 0, 10}).z, 10.0);
+        QCOMPARE(opened("drift").worldPositionOf({0, 0, 20}).z, 20.15);
+    }
+
+    void nuclearMedicineIsPlacedByItsDetectorAndVectors() {
+        withPydicom(R"(
+tags = dict(Modality='NM', NumberOfFrames=4, ImagePositionPatient=None, ImageOrientationPatient=None, SpacingBetweenSlices=-4,
+            DetectorInformationSequence=item(ImagePositionPatient=[1, 2, 30], ImageOrientationPatient=[1, 0, 0, 0, 1, 0]))
+frames = np.array([flat(n) for n in range(4)])
+dicom('gated.dcm', frames, ImageType=['ORIGINAL', 'PRIMARY', 'RECON GATED TOMO'], TimeSlotVector=[1, 1, 2, 2], SliceVector=[1, 2, 1, 2], **tags)
+dicom('views.dcm', frames, ImageType=['ORIGINAL', 'PRIMARY', 'TOMO'], AngularViewVector=[1, 2, 3, 4], **tags)
+)");
+        QCOMPARE(slicesOf(opened("gated.dcm")), (Values{1, 0, 3, 2}));
+        QCOMPARE(opened("gated.dcm").worldPositionOf({0, 0, 0}), (Real3{1, 2, 26}));
+        QCOMPARE(opened("views.dcm").layout.frames, 4);
+    }
+
+    void ultrasoundTakesTheScaleThatItsRegionsAgreeOn() {
+        withPydicom(R"(
+def region(step, form=1, unit=3): return item(RegionSpatialFormat=form, PhysicalUnitsXDirection=unit, PhysicalUnitsYDirection=3, PhysicalDeltaX=step, PhysicalDeltaY=2 * step)
+dicom('echo.dcm', flat(1), PixelSpacing=None, SequenceOfUltrasoundRegions=region(7, 2, 4) + region(0.025) + region(0.025))
+dicom('split.dcm', flat(1), PixelSpacing=None, SequenceOfUltrasoundRegions=region(0.025) + region(0.05), PixelAspectRatio=[3, 2])
+)");
+        QCOMPARE(opened("echo.dcm").geometry.spacing, (Real3{0.25, 0.5, 1}));
+        QVERIFY(opened("split.dcm").geometry.spacingAssumed);
+        QCOMPARE(opened("split.dcm").geometry.spacing.y, 1.5);
+    }
+
+    void aMosaicIsItsSlicesWhereNibabelPutsThem() {
+        const QString expected = withPydicom(R"(
+import struct, warnings
+warnings.simplefilter('ignore')
+from nibabel.nicom import dicomwrappers
+def field(name, kind, *texts):
+    items = b''.join(struct.pack('<4I', len(t) + 1, len(t) + 1, 77, len(t) + 1) + t.ljust(len(t) // 4 * 4 + 4, b'\0') for t in texts)
+    return struct.pack('<64sI4s3I', name, len(texts), kind, 3, len(texts), 77) + items
+header = b'SV10\4\3\2\1' + struct.pack('<2I', 3, 77) + field(b'AcquisitionMatrixText', b'SH', b'2*3')
+header += field(b'NumberOfImagesInMosaic', b'US', b'3 ') + field(b'SliceNormalVector', b'FD', b'1.0', b'0.0', b'0.0')
+dicom('mosaic.dcm', np.kron([[0, 1], [2, 9]], flat(1)).astype('i2'), ImageType=['ORIGINAL', 'PRIMARY', 'M', 'MOSAIC'],
+      ImageOrientationPatient=[0, 1, 0, 0, 0, -1], SpacingBetweenSlices=3, PixelSpacing=[2, 2])
+data = pydicom.dcmread('mosaic.dcm'); data.private_block(0x29, 'SIEMENS CSA HEADER', True).add_new(0x10, 'OB', header); data.save_as('mosaic.dcm')
+print(*(dicomwrappers.wrapper_from_file('mosaic.dcm').affine @ [1, 2, 2, 1])[:3])
+)");
+        const Dataset volume = opened("mosaic.dcm");
+        QCOMPARE(slicesOf(volume), (Values{2, 1, 0}));
+        const Real3 corner = volume.worldPositionOf({2, 1, 0});
+        QCOMPARE(QString::asprintf("%.1f %.1f %.1f", corner.x, corner.y, corner.z), expected);
+        QVERIFY(volume.warnings.empty());
+        QCOMPARE(opened("mosaic.dcm", {.tiles = Index3{2, 2, 1}}).layout.image.size, (Index3{3, 2, 4}));
+    }
+
+    void aSeriesThatCannotBeReadLeavesTheRestOfItsStudy() {
+        withPydicom(R"(
+for z in range(2): dicom(f'study/a{z}', flat(z), z)
+for z in range(3): dicom(f'study/b{z}', np.ones((80, 80), 'i2'), z, SeriesInstanceUID='1.2.4', SeriesDescription='Cut')
+dicom('study/c', flat(0), syntax='1.2.840.10008.1.2.4.102', PixelData=pydicom.encaps.encapsulate([b'film']), SeriesInstanceUID='1.2.5', SeriesDescription='Video')
+os.truncate('study/b1', 9000)
+)");
+        QCOMPARE(openPath("study").datasets.size(), 1);
+        QCOMPARE(slicesOf(opened("study")), (Values{0, 1}));
+        VERIFY_CONTAINS(warningsOf(opened("study")),
+                        "\"CT 1 Cut\" was left out. study/b1: the file is truncated");
+        VERIFY_CONTAINS(warningsOf(opened("study")),
+                        "\"CT 1 Video\" was left out. study/c: its transfer syntax, MPEG-4");
+        VERIFY_CONTAINS(errorFromReading("study", {.seriesOf = "study/b0"}),
+                        "study/b1: the file is truncated");
     }
 
     void aCutSliceFailsItsSeriesByName() {

@@ -58,13 +58,20 @@ print([bool(line) for line in text.splitlines()] == [1, 0] + (([1] * 6 + [0]) * 
         QCOMPARE(largestDifference(valuesOf(opened("odd")), {std::nan(""), 0, -INFINITY}), 0);
     }
 
+    void aSpreadsheetsCellsAreNumbers() {
+        writeFile("cells.csv", "\"2\",\"1\",\"1\",\"1\"\r\"1,000.25\",#N/A,\"-2\"\r#DIV/0!,\"0,5\",NA\r");
+        const double none = std::nan("");
+        QCOMPARE(largestDifference(valuesOf(opened("cells.csv")), {1000.25, none, -2, none, 0.5, none}), 0);
+        VERIFY_CONTAINS(refusalOfText("1 1 1 1\n1,000.25 2 3"), "separators of thousands");
+    }
+
     void aFaultGivesItsLineAndWhatWasExpected() {
         const QString text = QString::fromUtf8(clean.data());
         VERIFY_CONTAINS(refusalOfText(QString(text).replace(" 12.25", "")),
                         "ends in line 6, after 11 of the 12 numbers");
         VERIFY_CONTAINS(refusalOfText(text + "13"), "line 9 goes on after the 12 numbers");
-        VERIFY_CONTAINS(refusalOfText(QString(text).replace(" 8", " n/a")),
-                        "line 6 has \"n/a\", where a number");
+        VERIFY_CONTAINS(refusalOfText(QString(text).replace(" 8", " calm")),
+                        "line 6 has \"calm\", where a number");
         VERIFY_CONTAINS(refusalOfText(QString(text).replace('.', ',')),
                         "line 3 has \"1,5\", so it seems to be written with decimal commas");
         VERIFY_CONTAINS(refusalOfText("9000 9000 9000 9\n1 2 3"), "after 3 of the 19683000000000 numbers");
@@ -79,44 +86,6 @@ open('stray.wind', 'w', newline='\r\n').write('100 100 30 1\n' + '\n'.join(rows)
         const Values values = valuesOf(opened("long.wind"));
         QCOMPARE(std::reduce(values.begin(), values.end()), -1.25 * 300'000);
         VERIFY_CONTAINS(errorFromReading("stray.wind"), "line 250002 has \"x\"");
-    }
-
-    void aTableMayHaveUnitsAndRemarks() {
-        const QString text =
-            "x,y,heat,note\nmm,mm,K,-\n0,0,1,checked\n2,0,2,\n0,3,3,not yet\n2,3,4,checked\n";
-        writeFile("noted.csv", text.toStdString());
-        const Dataset table = opened("noted.csv");
-        QCOMPARE(valuesOf(table), (Values{1, 2, 3, 4}));
-        QCOMPARE(table.channelNames, std::vector<std::string>{"heat"});
-        QCOMPARE(table.geometry.unit, "mm");
-        VERIFY_CONTAINS(refusalOfText("x,y,z\n0,0,0\n1,0,0\n"), "no column of values");
-        VERIFY_CONTAINS(refusalOfText(QString(text).replace("0,0,1,checked", "0,0,#REF!,")),
-                        "line 3 has \"#REF!\"");
-        VERIFY_CONTAINS(refusalOfText(QString(text).replace("0,0,1,checked", "?,0,1,")), "line 3 has \"?\"");
-    }
-
-    void aTableIsItsGridInAnyOrderAndDialect() {
-        python(R"(
-z, y, x = np.meshgrid([1, 2], [1, 2, 4.5], [1, 3, 5, 7], indexing='ij')
-rows = np.stack([x, y, z, x + 10 * y + 100 * z], -1).reshape(-1, 4)
-np.savetxt('whole.txt', rows, '%g'); rows = np.random.default_rng(2).permutation(rows)
-np.savetxt('plain.txt', rows); np.savetxt('comma.csv', rows, '%g', ',', '\r\n', 'x,y,z,heat', comments='')
-np.savetxt('turned.tsv', rows[:, ::-1], '%g', '\t', header='"heat"\t"Z [m]"\t"Y [m]"\t"X [m]"', comments='')
-open('excel.csv', 'w', encoding='utf-8-sig').write(open('comma.csv').read().replace(',', ';').replace('.', ','))
-np.savetxt('holes.txt', rows[1:]); np.savetxt('twice.txt', np.vstack([rows, rows[3]]))
-np.savetxt('cloud.csv', np.random.default_rng(3).random((50, 4)), delimiter=',')
-)");
-        for (const char* name : {"whole.txt", "plain.txt", "comma.csv", "turned.tsv", "excel.csv"}) {
-            const Dataset table = opened(name);
-            QCOMPARE(table.layout.image.size, (Index3{4, 3, 2}));
-            QCOMPARE(table.coordinates[1]->values, (Values{1, 2, 4.5}));
-            QCOMPARE((std::array{valuesOf(table)[1], valuesOf(table).back(), table.geometry.spacing.x}),
-                     (std::array{113.0, 252.0, 2.0}));
-        }
-        QCOMPARE(opened("turned.tsv").channelNames.front() + opened("turned.tsv").geometry.unit, "heatm");
-        VERIFY_CONTAINS(errorFromReading("cloud.csv"), "scattered points");
-        VERIFY_CONTAINS(errorFromReading("holes.txt"), "incomplete grid");
-        VERIFY_CONTAINS(errorFromReading("twice.txt"), "lines 4 and 25 are for the same point");
     }
 
     void numberedFilesAreFramesInTheirNaturalOrder() {
