@@ -67,6 +67,13 @@ std::filesystem::path Specimen::writeInto(const std::filesystem::path& folder) c
     return path;
 }
 
+std::optional<Specimen> Specimen::cutAt(std::size_t offset) const {
+    if (!bytes.starts_with(nextMember)) return Specimen{format, bytes.substr(0, offset)};
+    if (offset <= bytes.find('\n', bytes.rfind(nextMember, offset) + 1)) return std::nullopt;
+    return Specimen{format, bytes.substr(0, offset) +
+                                bytes.substr(std::min(bytes.find(nextMember, offset), bytes.size()))};
+}
+
 std::map<std::string, Specimen> makeSeeds(const std::filesystem::path& folder) {
     create_directories(folder);
     writeOwnSeeds(folder);

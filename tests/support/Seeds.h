@@ -15,6 +15,10 @@ struct Specimen {
     /// Writes it into a folder, which is emptied first, and returns the path to open.
     std::filesystem::path writeInto(const std::filesystem::path& folder) const;
 
+    /// A copy that ends at an offset. Of a folder, only the file with that offset is cut. Nothing for an
+    /// offset in a file's name.
+    std::optional<Specimen> cutAt(std::size_t offset) const;
+
     const Format* format = nullptr;
     std::string bytes;
 };
