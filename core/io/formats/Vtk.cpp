@@ -1,5 +1,7 @@
 #include "core/io/formats/Vtk.h"
 
+#include "core/io/arrays/Codecs.h"
+
 namespace texelscope {
 
 Index3 VtkGrid::sizeOf(bool ofCells) const {
@@ -37,6 +39,15 @@ Dataset VtkGrid::datasetOf(std::string name, const StoredArray& array, bool ofCe
     dataset.isColour = array.type == ScalarType::UInt8 && (channels == 3 || channels == 4);
     if (channels == 3 && !dataset.isColour) dataset.channelNames = {"x", "y", "z"};
     return dataset;
+}
+
+SharedBytes bytesOfBits(SharedBytes packed, std::int64_t count) {
+    return bytesDecodedOnce(count, [packed = std::move(packed)](WritableBytes out, const Task& task) {
+        std::vector<std::byte> bits(divideRoundingUp<std::size_t>(out.size(), 8));
+        packed->decoded(task);
+        packed->read(0, bits);
+        unpackBits(bits, out);
+    });
 }
 
 }  // namespace texelscope

@@ -18,4 +18,7 @@ struct VtkGrid {
     std::array<std::vector<double>, 3> coordinates;
 };
 
+/// A byte of 0 or 1 for each of so many bits.
+SharedBytes bytesOfBits(SharedBytes packed, std::int64_t count);
+
 }  // namespace texelscope

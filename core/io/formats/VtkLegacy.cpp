@@ -6,7 +6,6 @@
 #include "core/data/Conversion.h"
 #include "core/data/Text.h"
 #include "core/io/TextHeader.h"
-#include "core/io/arrays/Codecs.h"
 #include "core/io/formats/Formats.h"
 #include "core/io/formats/Vtk.h"
 #include "core/io/formats/VtkWords.h"
@@ -237,11 +236,8 @@ private:
 
     std::shared_ptr<const Source> takeBits(const StoredArray& array) {
         const auto bytes = divideRoundingUp<std::int64_t>(array.checkedBytes(), 8);
-        const auto unpack = [file = m_file, bytes, start = passOver(array.type, bytes)](WritableBytes out,
-                                                                                        const Task&) {
-            unpackBits(bytesOfText(file->text(start, bytes)), out);
-        };
-        return array.source(bytesDecodedOnce(array.checkedBytes(), unpack));
+        return array.source(
+            bytesOfBits(bytesInPlace(m_file, passOver(array.type, bytes), bytes), array.checkedBytes()));
     }
 
     SharedFile m_file;

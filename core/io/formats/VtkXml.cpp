@@ -135,22 +135,34 @@ public:
         for (const bool ofCells : {false, true})
             for (const pugi::xml_node& node :
                  image.child("Piece").child(ofCells ? "CellData" : "PointData").children("DataArray")) {
-                if (std::string_view(node.attribute("type").value()) == "String") continue;
-                StoredArray array =
-                    grid.arrayOf(typeOf(node), node.attribute("NumberOfComponents").as_llong(1), ofCells);
-                const bool isText = std::string_view(node.attribute("format").value()) == "ascii";
-                array.bigEndian = !isText && blocksOf(node).bigEndian;
-                all.push_back(grid.datasetOf(node.attribute("Name").value(), array, ofCells));
-                if (std::vector<std::string> names = componentNamesOf(node); !names.empty())
-                    all.back().channelNames = std::move(names);
-                all.back().source =
-                    array.source(isText ? spelledOut(node, array) : bytesOfArray(node, array.checkedBytes()));
+                if (std::string_view(node.attribute("type").value()) != "String")
+                    all.push_back(datasetOf(node, grid, ofCells));
             }
         if (all.empty()) throw BadData("it holds no array on its points or cells.");
         return all;
     }
 
 private:
+    Dataset datasetOf(const pugi::xml_node& node, const VtkGrid& grid, bool ofCells) const {
+        const bool isBits = std::string_view(node.attribute("type").value()) == "Bit";
+        const bool isText = std::string_view(node.attribute("format").value()) == "ascii";
+        StoredArray array = grid.arrayOf(isBits ? ScalarType::UInt8 : typeOf(node),
+                                         node.attribute("NumberOfComponents").as_llong(1), ofCells);
+        array.bigEndian = !isText && blocksOf(node).bigEndian;
+        Dataset dataset = grid.datasetOf(node.attribute("Name").value(), array, ofCells);
+        if (std::vector<std::string> names = componentNamesOf(node); !names.empty())
+            dataset.channelNames = std::move(names);
+        if (isBits) dataset.kind = ValueKind::Mask;
+        const std::int64_t size = array.checkedBytes();
+        if (isText)
+            dataset.source = array.source(spelledOut(node, array));
+        else
+            dataset.source = array.source(
+                isBits ? bytesOfBits(bytesOfArray(node, divideRoundingUp<std::int64_t>(size, 8)), size)
+                       : bytesOfArray(node, size));
+        return dataset;
+    }
+
     static std::vector<std::string> componentNamesOf(const pugi::xml_node& node) {
         std::vector<std::string> names;
         for (const pugi::xml_attribute& attribute : node.attributes())

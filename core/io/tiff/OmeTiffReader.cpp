@@ -2,6 +2,7 @@
 
 #include <map>
 #include <pugixml.hpp>
+#include <set>
 
 #include "core/data/Text.h"
 #include "core/data/Units.h"
@@ -23,6 +24,15 @@ void dropPrefixes(pugi::xml_document& document) {
 class OmeFiles {
 public:
     OmeFiles(const std::vector<TiffPage>& own, std::string ownId) : m_own(&own), m_ownId(std::move(ownId)) {}
+
+    /// A description that puts all of its planes in one file is of that file, even if it has been renamed
+    /// since.
+    void recogniseOwnFile(const pugi::xml_node& root) {
+        std::set<std::string> ids;
+        for (const pugi::xpath_node& data : root.select_nodes("Image/Pixels/TiffData"))
+            ids.emplace(data.node().child_value("UUID"));
+        if (m_ownId.empty() && ids.size() == 1) m_ownId = *ids.begin();
+    }
 
     const std::vector<TiffPage>& pagesFor(const pugi::xml_node& id) {
         const std::string name = id.attribute("FileName").value();
@@ -199,6 +209,7 @@ std::vector<Dataset> omeImages(const std::string& xml, const std::vector<TiffPag
     };
     pugi::xml_node root = parse(xml);
     OmeFiles files(pages, root.attribute("UUID").value());
+    files.recogniseOwnFile(root);
     if (const std::string companion = root.child("BinaryOnly").attribute("MetadataFile").value();
         !companion.empty()) {
         const SharedFile other = openDataFile(*pages.front().file, companion);

@@ -74,7 +74,7 @@ TiffPage currentPage(const TiffHandle& tiff, bool sparse) {
             throw BadData("the file is truncated: a page has no texels. Copy or export it again.");
         inOneRun = inOneRun && bytes > 0 && offset == std::exchange(end, offset + bytes);
     }
-    if (!inOneRun || format.bits % 8 != 0) return page;
+    if (!inOneRun || format.bits % 8 != 0 || format.photometric == PHOTOMETRIC_YCBCR) return page;
     page.file->require(first, productOf({format.width, format.height, format.samples, format.bits / 8}),
                        "a page's texels");
     page.run = first;
@@ -94,10 +94,12 @@ void requireLinkAfter(const TiffHandle& tiff) {
 bool isNextLevel(const TiffPage& page, const TiffPage& whole) {
     const PageFormat& own = page.format;
     const PageFormat& last = (whole.smaller.empty() ? whole : whole.smaller.back()).format;
-    const double scale = static_cast<double>(own.width) / static_cast<double>(last.width);
-    const bool keepsShape =
-        std::abs((scale * static_cast<double>(last.height)) - static_cast<double>(own.height)) <
-        2 + (static_cast<double>(last.height) / static_cast<double>(last.width));
+    const auto hasShapeOf = [&](const PageFormat& other) {
+        const double aspect = static_cast<double>(other.height) / static_cast<double>(other.width);
+        return std::abs((aspect * static_cast<double>(own.width)) - static_cast<double>(own.height)) <
+               2 + aspect;
+    };
+    const bool keepsShape = hasShapeOf(last) || hasShapeOf(whole.format);
     const bool keepsASide = own.width == last.width || own.height == last.height;
     return own.width <= last.width && own.height <= last.height &&
            own.width + own.height < last.width + last.height && (keepsShape || keepsASide) &&
