@@ -26,6 +26,31 @@ open('mesh.vtk', 'w').write('# vtk DataFile Version 3.0\nx\nASCII\nDATASET POLYD
         VERIFY_CONTAINS(errorFromReading("mesh.vtk"), "POLYDATA");
     }
 
+    void legacyBytesBitsStringsAndExtentsAreRead() {
+        python(R"(
+for name, strings, colours, bits, xs in ('ASCII', b'hi\n\n', b'0.784314 1', b'0 1', b'1 4'), ('BINARY', b'\xc2h\n\x80\x40' + bytes(64), bytes([200, 255]), b'\x40', np.array([1, 4], '>f4').tobytes()):
+    for grid, lines in ('STRUCTURED_POINTS', [b'EXTENT 2 3 0 0 1 1', b'SPACING 3 1 2', b'ORIGIN -5 0 0']), ('RECTILINEAR_GRID', [b'DIMENSIONS 2 1 1', b'X_COORDINATES 2 float', xs]):
+        open(f'{name}-{grid[0]}.vtk', 'wb').write(b'\n'.join([b'# vtk DataFile Version 5.1', b'', name.encode(), b'DATASET ' + grid.encode(), b'FIELD FieldData 2', b'notes 1 2 string', strings, b'NULL_ARRAY',
+            *lines, b'POINT_DATA 2', b'COLOR_SCALARS bytes 1', colours, b'METADATA', b'COMPONENT_NAMES', b'', b'', b'SCALARS bits bit', b'LOOKUP_TABLE default', bits, b'']))
+)");
+        for (const char* name : {"ASCII-S.vtk", "BINARY-S.vtk", "ASCII-R.vtk", "BINARY-R.vtk"}) {
+            const Dataset bytes = opened(name, "bytes", {});
+            QCOMPARE(bytes.layout.image, (ImageShape{{2, 1, 1}, 1, ScalarType::UInt8}));
+            QCOMPARE(valuesOf(bytes), (Values{200, 255}));
+            QCOMPARE(valuesOf(opened(name, "bits", {})), (Values{0, 1}));
+            QCOMPARE(bytes.geometry.worldPosition({1, 0, 0}).x, 4);
+        }
+    }
+
+    void xmlBitsAreAMaskAndStringsArePassedOver() {
+        writeFile(
+            "bits.vti",
+            R"(<VTKFile><ImageData><Piece Extent="0 2 0 0 0 0"><PointData><DataArray type="String" Name="s"/>
+<DataArray type="Bit" Name="b" format="binary">AQAAAA==oA==</DataArray></PointData></Piece></ImageData></VTKFile>)");
+        QCOMPARE(valuesOf(opened("bits.vti")), (Values{1, 0, 1}));
+        QCOMPARE(opened("bits.vti").kind, ValueKind::Mask);
+    }
+
     void everyEncodingOfXmlGivesTheSameValues() {
         const QStringList names = python(R"(
 import base64, itertools, lzma, zlib

@@ -20,14 +20,14 @@ for n, compressor in enumerate([None, codecs.Blosc('zstd', shuffle=2), codecs.Bl
                     filters=[codecs.Shuffle(int(kind[2]))] if n == 5 else None)
 zarr.open('sparse.zarr', 'w', shape=(2, 2), chunks=(1, 2), dtype='f4', fill_value=np.nan)[0] = 1
 zarr.open('sparse.zarr').attrs['range'] = [np.nan, np.inf]
-zarr.array(a, store='delta.zarr', filters=[codecs.Delta('i8')])
+zarr.array(a, store='text.zarr', compressor=codecs.Base64())
 )");
         const Contents contents = openPath("all.zarr");
         QCOMPARE(contents.datasets.size(), 18);
         for (const Dataset& dataset : contents.datasets)
             QVERIFY2(valuesOf(dataset) == ramp(693), dataset.name.c_str());
         QCOMPARE(largestDifference(valuesOf(opened("sparse.zarr/.zarray")), {1, 1, NAN, NAN}), 0);
-        VERIFY_CONTAINS(errorFromReading("delta.zarr"), "\"delta\" is not supported");
+        VERIFY_CONTAINS(errorFromReading("text.zarr"), "\"base64\" is not supported");
     }
 
     void anyRegionOfChunksIsThatRegionOfTheWhole() {
