@@ -103,15 +103,15 @@ private:
     void (*m_interpolate)(const ScalarGrid&, const Positions&, Samples&);
 };
 
-template <RenderMode Mode>
+template <RenderMode Mode, bool IsUneven>
 WIDEST_VECTORS void castTile(const Scene& scene, std::span<const HostVolume> volumes, const Region& tile,
                              const Region& pixels, std::span<float> out) {
     for (std::int64_t y = tile.begin.y; y < tile.end.y; ++y)
         for (std::int64_t x = tile.begin.x; x < tile.end.x; ++x)
             storeScalar(std::as_writable_bytes(out).data(), pixels.offsetOf({x, y, 0}),
-                        castRay<Mode>(scene.rays, volumes.data(), scene.layers.data(),
-                                      static_cast<int>(volumes.size()), static_cast<int>(x),
-                                      static_cast<int>(y)));
+                        castRay<Mode, IsUneven>(scene.rays, volumes.data(), scene.layers.data(),
+                                                static_cast<int>(volumes.size()), static_cast<int>(x),
+                                                static_cast<int>(y)));
 }
 
 /// The texels that a brick's extremes cover.
@@ -177,7 +177,10 @@ void castOnHost(const Casting& casting, const Region& pixels, std::span<float> o
     const std::vector<Region> tiles = splitIntoTiles(pixels, {8, 8, 1});
     visitMarch(scene.rays.mode, [&]<RenderMode Mode>() {
         tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {
-            castTile<Mode>(scene, volumes, tiles[index], pixels, out);
+            if (scene.rays.uneven.isEven())
+                castTile<Mode, false>(scene, volumes, tiles[index], pixels, out);
+            else
+                castTile<Mode, true>(scene, volumes, tiles[index], pixels, out);
         });
     });
 }

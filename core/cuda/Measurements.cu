@@ -163,7 +163,8 @@ std::vector<Number> Measurements::gather(const ArrayStorage& image, int channel,
     });
 }
 
-AnyMoments Measurements::moments(const ArrayStorage& image, int channel, const Area& area) {
+AnyMoments Measurements::moments(const ArrayStorage& image, int channel, Area area) {
+    m_uneven.upload(area.uneven);
     return visitFetched(image.shape().type, [&]<class T>() -> AnyMoments {
         const auto kernel = area.isBox() ? momentsKernel<T, true> : momentsKernel<T, false>;
         const LaunchShape shape = scanShape(kernel, area.box, *m_stream);
@@ -175,8 +176,9 @@ AnyMoments Measurements::moments(const ArrayStorage& image, int channel, const A
     });
 }
 
-std::vector<std::int64_t> Measurements::count(const ArrayStorage& image, int channel, const Area& area,
+std::vector<std::int64_t> Measurements::count(const ArrayStorage& image, int channel, Area area,
                                               const Binning& binning) {
+    m_uneven.upload(area.uneven);
     const BufferView totals = m_onDevice.resize(bytesFor<std::int64_t>(binning.slotCount()));
     check(cudaMemsetAsync(totals.as().data(), 0, totals.size(), m_stream->get()), "clearing the histogram");
     visitFetched(image.shape().type, [&]<class T>() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cuda/ArrayStorage.h"
+#include "core/cuda/UnevenTable.h"
 
 namespace texelscope::cuda {
 
@@ -8,11 +9,12 @@ namespace texelscope::cuda {
 class Measurements {
 public:
     explicit Measurements(const Stream& stream)
-        : m_stream(&stream), m_onDevice(stream, "Statistics"), m_onHost(stream, "Statistics") {}
+        : m_stream(&stream), m_onDevice(stream, "Statistics"), m_onHost(stream, "Statistics"),
+          m_uneven(stream, "Statistics") {}
 
     std::vector<Number> gather(const ArrayStorage& image, int channel, std::span<const Int3> texels);
-    AnyMoments moments(const ArrayStorage& image, int channel, const Area& area);
-    std::vector<std::int64_t> count(const ArrayStorage& image, int channel, const Area& area,
+    AnyMoments moments(const ArrayStorage& image, int channel, Area area);
+    std::vector<std::int64_t> count(const ArrayStorage& image, int channel, Area area,
                                     const Binning& binning);
 
 private:
@@ -22,6 +24,7 @@ private:
     const Stream* m_stream;
     DeviceBuffer m_onDevice;
     PinnedBuffer m_onHost;
+    UnevenTable m_uneven;
 };
 
 }  // namespace texelscope::cuda

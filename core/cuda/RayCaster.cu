@@ -82,7 +82,7 @@ ArrayVolumes<IsPlain> volumesOf(const Casting& casting, std::index_sequence<Inde
 constexpr int rayColumns = 8;
 constexpr int rayRows = 8;
 
-template <RenderMode Mode, bool IsPlain>
+template <RenderMode Mode, bool IsPlain, bool IsUneven>
 __global__ void __launch_bounds__(rayColumns* rayRows)
     castKernel(const __grid_constant__ Rays rays, const __grid_constant__ ArrayVolumes<IsPlain> volumes,
                const RayLayer* __restrict__ layers, int count, Box pixels, PixelTarget target) {
@@ -90,22 +90,22 @@ __global__ void __launch_bounds__(rayColumns* rayRows)
         pixels.begin +
         Vector3<unsigned int>{linearThread(), (blockIdx.y * rayRows) + threadIdx.y, 0}.as<int>();
     if (pixel.x >= pixels.end.x || pixel.y >= pixels.end.y) return;
-    const auto colour =
-        sameBits<float4>(castRay<Mode>(rays, volumes.data(), layers, IsPlain ? 1 : count, pixel.x, pixel.y));
+    const auto colour = sameBits<float4>(
+        castRay<Mode, IsUneven>(rays, volumes.data(), layers, IsPlain ? 1 : count, pixel.x, pixel.y));
     if (target.pixels == nullptr)
         surf2Dwrite(colour, target.surface, 16 * pixel.x, pixel.y);
     else
         reinterpret_cast<float4*>(target.pixels)[pixels.offsetOf(pixel)] = colour;
 }
 
-template <RenderMode Mode, bool IsPlain>
-void launchCast(const Casting& casting, const RayLayer* layers, const Region& pixels,
+template <RenderMode Mode, bool IsPlain, bool IsUneven>
+void launchCast(const Casting& casting, const Rays& rays, const RayLayer* layers, const Region& pixels,
                 const PixelTarget& target, const Stream& stream) {
     const Int3 size = pixels.size().as<int>();
-    launch({"drawing the volume", 16 * pixels.texels()}, castKernel<Mode, IsPlain>,
+    launch({"drawing the volume", 16 * pixels.texels()}, castKernel<Mode, IsPlain, IsUneven>,
            {dim3(divideRoundingUp(size.x, rayColumns), divideRoundingUp(size.y, rayRows)),
             dim3(rayColumns, rayRows)},
-           stream, casting.scene->rays,
+           stream, rays,
            volumesOf<IsPlain>(casting, std::make_index_sequence<std::tuple_size_v<ArrayVolumes<IsPlain>>>()),
            layers, static_cast<int>(casting.bricks.size()), Box(pixels), target);
 }
@@ -163,9 +163,12 @@ void RayCaster::cast(const Casting& casting, const Region& pixels, const PixelTa
     const RayLayer* const layers = m_layers.view().as<RayLayer>().data();
     const ArrayStorage& arrays = ArrayStorage::of(*casting.image.storage);
     const bool isPlain = arrays.shape().channels == 1 && arrays.smoothTexture(0) != 0;
-    visitMarch(scene.rays.mode, [&]<RenderMode Mode>() {
-        (isPlain ? launchCast<Mode, true> : launchCast<Mode, false>)(casting, layers, pixels, target,
-                                                                     *m_stream);
+    Rays rays = scene.rays;
+    m_uneven.upload(rays.uneven);
+    visitMarch(rays.mode, [&]<RenderMode Mode>() {
+        const auto ofEven = isPlain ? launchCast<Mode, true, false> : launchCast<Mode, false, false>;
+        (rays.uneven.isEven() ? ofEven : launchCast<Mode, false, true>)(casting, rays, layers, pixels, target,
+                                                                        *m_stream);
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cuda/ArrayStorage.h"
+#include "core/cuda/UnevenTable.h"
 
 namespace texelscope::cuda {
 
@@ -14,7 +15,8 @@ struct PixelTarget {
 /// Marches rays through arrays. Its functions only queue their work.
 class RayCaster {
 public:
-    explicit RayCaster(const Stream& stream) : m_stream(&stream), m_layers(stream, "Views") {}
+    explicit RayCaster(const Stream& stream)
+        : m_stream(&stream), m_layers(stream, "Views"), m_uneven(stream, "Views") {}
 
     void findExtremes(const Operand& image, int channel, const Storage& bricks) const;
     void cast(const Casting& casting, const Region& pixels, const PixelTarget& target);
@@ -24,6 +26,7 @@ private:
     DeviceBuffer m_layers;
     /// What that buffer holds.
     std::vector<RayLayer> m_uploaded;
+    UnevenTable m_uneven;
 };
 
 }  // namespace texelscope::cuda

@@ -29,13 +29,15 @@ __global__ void sliceKernel(const __grid_constant__ std::array<ChannelTexture, 4
     });
 }
 
-void launchSlice(const Operand& image, const Slice& slice, const PixelTarget& target, const Stream& stream) {
+void launchSlice(const Operand& image, const Slice& slice, const PixelTarget& target, UnevenTable& uneven,
+                 const Stream& stream) {
     const ArrayStorage& arrays = ArrayStorage::of(*image.storage);
     std::array<ChannelTexture, 4> channels;
     for (int lane = 0; lane < slice.lanes; ++lane)
         channels.at(lane) = arrays.channel(std::max(slice.channels.at(lane), 0));
     const Region pixels = Region::whole({slice.width, slice.height, 1});
-    const SliceSampler sampler(slice, arrays.shape().size, image.rescale);
+    SliceSampler sampler(slice, arrays.shape().size, image.rescale);
+    uneven.upload(sampler.slice.uneven);
     visitFetched(arrays.shape().type, [&]<class T>() {
         const std::array kernels{sliceKernel<T, SliceKind::Linear>, sliceKernel<T, SliceKind::Cubic>,
                                  sliceKernel<T, SliceKind::Slab>};
@@ -80,7 +82,8 @@ void Slicer::draw(std::span<const Drawing> drawings) {
                     .try_emplace({drawing.target, place.face, place.level},
                                  GlMapping::array(targetOf(drawing), place.face, place.level))
                     .first->second;
-            launchSlice(drawing.image, drawing.slice, {surface.get(), {place.x, place.y, 0}}, *m_stream);
+            launchSlice(drawing.image, drawing.slice, {surface.get(), {place.x, place.y, 0}}, m_uneven,
+                        *m_stream);
         }
     });
 }
@@ -111,7 +114,7 @@ std::span<const PathVertex> Slicer::traceToHost(const Tracing& tracing) {
 
 std::span<const float> Slicer::drawToHost(const Operand& image, const Slice& slice) {
     const BufferView pixels = m_onDevice.resize(std::int64_t{4} * slice.width * slice.height * slice.lanes);
-    launchSlice(image, slice, {.pixels = pixels.as<float>().data()}, *m_stream);
+    launchSlice(image, slice, {.pixels = pixels.as<float>().data()}, m_uneven, *m_stream);
     return downloaded(pixels).as<float>();
 }
 

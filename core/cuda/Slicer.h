@@ -2,6 +2,7 @@
 
 #include "core/cuda/Fields.h"
 #include "core/cuda/RayCaster.h"
+#include "core/cuda/UnevenTable.h"
 
 namespace texelscope::cuda {
 
@@ -10,7 +11,7 @@ class Slicer final : public Interop {
 public:
     Slicer(const Stream& stream, RayCaster& caster, Fields& fields)
         : m_stream(&stream), m_caster(&caster), m_fields(&fields), m_onDevice(stream, "Views"),
-          m_onHost(stream, "Views") {}
+          m_onHost(stream, "Views"), m_uneven(stream, "Views") {}
 
     std::unique_ptr<SharedResource> share(unsigned int name, GlKind kind) override;
     void draw(std::span<const Drawing> drawings) override;
@@ -31,6 +32,7 @@ private:
     Fields* m_fields;
     DeviceBuffer m_onDevice;
     PinnedBuffer m_onHost;
+    UnevenTable m_uneven;
 };
 
 }  // namespace texelscope::cuda

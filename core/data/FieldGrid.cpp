@@ -1,5 +1,7 @@
 #include "core/data/FieldGrid.h"
 
+#include "core/data/UnevenGrid.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -85,6 +87,15 @@ FieldGrid::FieldGrid(const Dataset& field, const Index3& size) {
                 "its file does not give the distance between its slices. Give that with --spacing, or use "
                 "the two horizontal components alone.";
     }
+    const UnevenGrid grid(field);
+    const UnevenAxes uneven = grid.axesAt(size);
+    m_view.isUneven = !uneven.isEven();
+    auto line = m_lines.begin();
+    for (int axis = 0; axis < 3; ++axis)
+        for (std::int64_t index = 0; index < size[axis]; ++index) {
+            const double centre = static_cast<double>(index) + 0.5;
+            (line++)->evenShift = static_cast<float>(uneven.even(axis, centre) - centre);
+        }
 }
 
 void FieldGrid::addAxis(int axis, AxisCoordinates along, const std::string& unitOfX, double upward,

@@ -20,6 +20,8 @@ struct GridLine {
     /// From this texel to the next.
     float texelsPerUnit = 0;
     float roughCosine = 1;
+    /// From the texel's centre to its even position, as an UnevenGrid has that.
+    float evenShift = 0;
 };
 
 /// A field's grid as a kernel takes it.
@@ -48,6 +50,17 @@ struct GridView {
         return texels;
     }
 
+    constexpr Vector3<float> evenPosition(Vector3<float> position) const {
+        for (int axis = 0; axis < 3 && isUneven; ++axis) {
+            const float place = position[axis] - 0.5F;
+            const int cell = std::max(std::min(static_cast<int>(place), size[axis] - 2), 0);
+            const float before = line(axis, cell).evenShift;
+            const float after = line(axis, std::min(cell + 1, size[axis] - 1)).evenShift;
+            position[axis] += before + ((after - before) * (place - static_cast<float>(cell)));
+        }
+        return position;
+    }
+
     /// Those of x, then of y, and then of z.
     const GridLine* lines = nullptr;
     Vector3<int> size;
@@ -57,6 +70,7 @@ struct GridView {
     /// On a sphere, which axes these are. Otherwise -1.
     int longitude = -1;
     int latitude = -1;
+    bool isUneven = false;
 };
 
 /// The true distances between a field's texels: on stretched axes too, and in metres on the Earth.

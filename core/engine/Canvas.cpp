@@ -11,15 +11,17 @@ Region footprintOf(const Patch& patch) {
         const double down = static_cast<double>(slice.down[axis]) * slice.height;
         const double deep = static_cast<double>(slice.through[axis]) * (slice.depth - 1);
         const double corner = slice.corner.base[axis] + static_cast<double>(slice.corner.offset[axis]) - 0.5;
-        const bool onCentres = across == 0 && down == 0 && corner == std::floor(corner);
+        const bool onCentres =
+            across == 0 && down == 0 && corner == std::floor(corner) && slice.uneven.counts[axis] == 0;
         const int spread =
             slice.sampler.interpolation == Interpolation::Cubic && !onCentres ? splineTapsOnScreen / 2 : 0;
-        const auto first = static_cast<std::int64_t>(std::floor(corner + std::min(across, 0.0) +
-                                                                std::min(down, 0.0) + std::min(deep, 0.0))) -
-                           spread;
-        const auto last = static_cast<std::int64_t>(std::ceil(corner + std::max(across, 0.0) +
-                                                              std::max(down, 0.0) + std::max(deep, 0.0))) +
-                          spread;
+        const auto indexAfter = [&](double reach) {
+            return slice.uneven.stored(axis, corner + reach + 0.5) - 0.5;
+        };
+        const double lowest = indexAfter(std::min(across, 0.0) + std::min(down, 0.0) + std::min(deep, 0.0));
+        const double highest = indexAfter(std::max(across, 0.0) + std::max(down, 0.0) + std::max(deep, 0.0));
+        const auto first = static_cast<std::int64_t>(std::floor(lowest)) - spread;
+        const auto last = static_cast<std::int64_t>(std::ceil(highest)) + spread;
         const Address mode = slice.sampler.address[axis];
         const bool repeats =
             (mode == Address::Wrap || mode == Address::Mirror) && (first < 0 || last >= size[axis]);

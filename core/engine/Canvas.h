@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/UnevenGrid.h"
 #include "core/engine/Residency.h"
 
 namespace texelscope {
@@ -9,6 +10,8 @@ struct Patch {
     ImageRequest image;
     Slice slice;
     PatchPlace place;
+    /// Owns the table that the slice points to, if its image is uneven.
+    UnevenGrid grid;
 
     bool operator==(const Patch&) const = default;
 };

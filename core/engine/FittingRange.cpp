@@ -17,6 +17,16 @@ FittingRange extremesOf(Pipeline& pipeline, const Tally::Question& question, con
     return {only == 0 ? ValueRange{0, 1} : ValueRange{std::min(only, 0.0), std::max(only, 0.0)}};
 }
 
+/// The sampled region, or its middle plane if the rest has yet to be read.
+Region promptRegion(Pipeline& pipeline, const ImageRequest& request) {
+    Region region = sampledRegion(pipeline, request);
+    if (pipeline.residency().isDelayed(request, region)) {
+        region.begin.z = region.end.z / 2;
+        region.end.z = region.begin.z + 1;
+    }
+    return region;
+}
+
 }  // namespace
 
 Region sampledRegion(Pipeline& pipeline, const ImageRequest& request) {
@@ -61,12 +71,7 @@ ValueRange colourRange(ScalarType type) {
 
 std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& request,
                                   std::span<const int> channels, const Task& task) {
-    Region region = sampledRegion(pipeline, request);
-    if (pipeline.residency().isDelayed(request, region)) {
-        region.begin.z = region.end.z / 2;
-        region.end.z = region.begin.z + 1;
-    }
-    const std::vector<Int3> texels = spreadTexels(region);
+    const std::vector<Int3> texels = spreadTexels(promptRegion(pipeline, request));
     std::vector<double> values;
     for (const int channel : channels)
         for (const Number& number : valuesAt(pipeline, request, channel, texels, task))
@@ -76,7 +81,7 @@ std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& reques
 }
 
 bool holdsLabels(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task) {
-    Region region = sampledRegion(pipeline, request);
+    Region region = promptRegion(pipeline, request);
     const int step = region.size().x > 1 ? 1 : 0;
     region.end.x -= step;
     std::vector<Int3> texels = spreadTexels(region);
@@ -125,6 +130,15 @@ FittingRange firstRange(Pipeline& pipeline, const ImageRequest& request, std::sp
           dataset.window})
         if (window && window->width() > 0) return {*window};
     if (dataset.isColour) return {colourRange(dataset.layout.image.type)};
+    // A rare label counts as much as any other, and the range starts from the background's 0.
+    if (dataset.kind != ValueKind::Quantity) {
+        const ValueRange all =
+            extremesOf(pipeline,
+                       {request, {channels.begin(), channels.end()}, Area{promptRegion(pipeline, request)}},
+                       task)
+                .range;
+        return {{std::min(all.low, 0.0), all.high}};
+    }
     return robustRange(pipeline, request, channels, task);
 }
 

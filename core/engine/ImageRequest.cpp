@@ -25,8 +25,8 @@ std::optional<ImageRequest> ImageRequest::otherInput() const {
 }
 
 bool ImageRequest::uses(const std::shared_ptr<const Dataset>& other) const {
-    return dataset == other || std::ranges::any_of(steps, [&](const Step& step) {
-               return step.reference && step.reference->dataset == other;
+    return dataset->source == other->source || std::ranges::any_of(steps, [&](const Step& step) {
+               return step.reference && step.reference->dataset->source == other->source;
            });
 }
 

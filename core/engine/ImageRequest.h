@@ -38,7 +38,11 @@ struct ImageRequest {
         return dataset->source->version() == other.dataset->source->version() &&
                subresource == other.subresource;
     }
-    bool operator==(const ImageRequest& other) const { return hasSameOrigin(other) && steps == other.steps; }
+    /// Steps treat labels otherwise than a quantity, and one file may be taken for either.
+    bool operator==(const ImageRequest& other) const {
+        return hasSameOrigin(other) && steps == other.steps &&
+               (steps.empty() || dataset->kind == other.dataset->kind);
+    }
 };
 
 }  // namespace texelscope

@@ -20,6 +20,7 @@ Patch through(const StandIn& standIn, Patch patch) {
     Slice& slice = patch.slice;
     patch.image = standIn.image;
     slice.corner = positionAt(cornerOf(slice) * standIn.scale);
+    slice.uneven.scale(standIn.scale.as<float>());
     for (Float3* step : {&slice.right, &slice.down, &slice.through})
         *step = *step * standIn.scale.as<float>();
     // A slab's planes have come closer than its texels are.
@@ -104,6 +105,7 @@ void Sketch::drawNextTile(Pipeline& pipeline, const Task& task) {
     const Resident brick =
         brickOf(pipeline, part.image, box.size(), pipeline.excerpts().read(pipeline, part.image, box, task));
     part.slice.corner.base = part.slice.corner.base - box.begin.as<int>();
+    part.slice.uneven.corner = box.begin.as<float>();
     copyOverlap(m_tiles[index], std::as_bytes(pipeline.backend().draw(brick.operand(), part.slice)),
                 Region::whole({m_drawn.slice.width, m_drawn.slice.height, 1}),
                 std::as_writable_bytes(std::span(m_pixels)));

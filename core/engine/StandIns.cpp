@@ -1,6 +1,7 @@
 #include "core/engine/StandIns.h"
 
 #include "core/engine/Pipeline.h"
+#include "core/engine/filters/Reordering.h"
 
 #include <fmt/format.h>
 
@@ -32,8 +33,9 @@ Steps scaledSteps(const Steps& steps, const Real3& block) {
 
 std::optional<StandIn> levelFor(const ImageRequest& request, std::span<const Real3> strides) {
     const Layout& layout = request.dataset->layout;
-    if (std::ranges::any_of(request.steps,
-                            [](const Step& step) { return step.reference || step.filter->kernel; }))
+    if (std::ranges::any_of(request.steps, [](const Step& step) {
+            return step.reference || step.filter->kernel || isReordering(step);
+        }))
         return std::nullopt;
     const Real3 size = request.shape().size.as<double>();
     for (Subresource coarser = request.subresource;
@@ -52,6 +54,13 @@ std::optional<StandIn> levelFor(const ImageRequest& request, std::span<const Rea
 }
 
 StandIn StandIns::of(Pipeline& pipeline, const ImageRequest& request, const Task& task, double milliseconds) {
+    if (!request.steps.empty() && isReordering(request.steps.back())) {
+        StandIn standIn = of(pipeline, request.before(), task, milliseconds);
+        standIn.image.steps.push_back(request.steps.back());
+        standIn.scale = reordered(request.steps.back(), standIn.scale);
+        return standIn;
+    }
+
     constexpr std::size_t most = 3;
     const ImageRequest original{request.dataset, request.subresource};
     const auto found = std::ranges::find(m_copies, original, &ReducedCopy::original);

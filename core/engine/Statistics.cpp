@@ -59,6 +59,7 @@ Tally& Tally::advance(Pipeline& pipeline, const Task& task, double milliseconds)
         pipeline, task, milliseconds, [&](const Storage& storage, const Index3& corner, const Region& part) {
             Area area = m_question.area.value_or(Area()).within(part.shifted(Index3() - corner));
             area.centre = area.centre - corner.as<double>();
+            area.uneven.corner = corner.as<float>();
             // Nothing is added until nothing can fail any more.
             std::vector<AnyMoments> moments = m_moments;
             std::vector<std::int64_t> counts = m_counts;

@@ -29,6 +29,7 @@ DrawablePicture::DrawablePicture(VolumePicture wanted, Pipeline& pipeline, const
     rays.eyeToTexel = Transform::scaling(scale).as<float>() * rays.eyeToTexel;
     rays.low = rays.low * scale.as<float>();
     rays.high = rays.high * scale.as<float>();
+    rays.uneven.scale(scale.as<float>());
     for (Plane& plane : rays.planes) plane.normal = plane.normal / scale.as<float>();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/UnevenGrid.h"
 #include "core/engine/Residency.h"
 
 namespace texelscope {
@@ -12,6 +13,8 @@ struct VolumePicture {
 
     ImageRequest image;
     Scene scene;
+    /// Owns the table that the rays point to, if the image is uneven.
+    UnevenGrid grid;
 };
 
 /// All that a back end needs to draw one, in its memory for as long as this lasts. It refers to the picture.

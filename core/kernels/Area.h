@@ -1,28 +1,33 @@
 #pragma once
 
 #include "core/data/Region.h"
+#include "core/data/UnevenAxes.h"
 
 namespace texelscope {
 
 /// The texels of a box, or those of them whose centres lie in an ellipsoid.
 struct Area {
-    static constexpr Area ellipsoidIn(const Region& box) {
-        return {box, (box.begin + box.end).as<double>() / 2, Real3{2, 2, 2} / box.size().as<double>()};
+    static constexpr Area ellipsoidIn(const Region& box, const UnevenAxes& uneven = {}) {
+        const Real3 low = uneven.even(box.begin.as<double>());
+        const Real3 high = uneven.even(box.end.as<double>());
+        return {box, (low + high) / 2, Real3{2, 2, 2} / (high - low), uneven};
     }
 
     constexpr bool isBox() const { return inverseRadii == Real3(); }
     /// For a texel of the box.
     constexpr bool contains(const Index3& texel) const {
         // The margin keeps a centre on the surface inside, however a processor rounds.
-        const Real3 offset = (texel.as<double>() + Real3{0.5, 0.5, 0.5} - centre) * inverseRadii;
+        const Real3 offset = (uneven.even(texel.as<double>() + Real3{0.5, 0.5, 0.5}) - centre) * inverseRadii;
         return offset.dot(offset) <= 1 + 1e-12;
     }
-    constexpr Area within(const Region& part) const { return {part, centre, inverseRadii}; }
+    constexpr Area within(const Region& part) const { return {part, centre, inverseRadii, uneven}; }
     constexpr bool operator==(const Area&) const = default;
 
     Region box;
+    /// The ellipsoid, in even positions.
     Real3 centre;
     Real3 inverseRadii;
+    UnevenAxes uneven;
 };
 
 }  // namespace texelscope

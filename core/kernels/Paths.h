@@ -8,7 +8,8 @@
 
 namespace texelscope {
 
-/// A position in texels. Two make a line, which is left out if their weights are negative.
+/// An even position in texels, or a stored one for a particle between steps. Two make a line, which is left
+/// out if their weights are negative.
 struct alignas(16) PathVertex {
     Float3 position;
     /// The speed there. For a particle between steps, its age.
@@ -99,7 +100,7 @@ struct PathTracer {
         Float3 vector = vectorAt(at, 0);
         int segment = 0;
         for (; segment < paths.segments; ++segment) {
-            const PathVertex from{at, std::sqrt(vector.dot(vector))};
+            const PathVertex from{grid.evenPosition(at), std::sqrt(vector.dot(vector))};
             for (int half = 0; half < 2; ++half) {
                 at = rungeKutta(at, headingOf(at, vector), step, slopeAt);
                 vector = vectorAt(at, 0);
@@ -108,7 +109,7 @@ struct PathTracer {
             const bool goesOn = isInside(at) && speed > paths.brisk / 10;
             if (!goesOn) break;
             out[std::int64_t{2} * segment] = from;
-            out[(std::int64_t{2} * segment) + 1] = {at, speed};
+            out[(std::int64_t{2} * segment) + 1] = {grid.evenPosition(at), speed};
         }
         for (int vertex = 2 * segment; vertex < 2 * paths.segments; ++vertex) out[vertex] = {};
     }
@@ -129,8 +130,10 @@ struct PathTracer {
         const bool lives = isInside(to) && speed > paths.brisk / 10 && particle.weight < lifetime;
         particles[index] = {to, lives ? particle.weight + 1 : -1};
         vertices[std::int64_t{2} * index] =
-            lives ? PathVertex{to - ((to - particle.position) * tailSteps), speed} : PathVertex();
-        vertices[(std::int64_t{2} * index) + 1] = lives ? PathVertex{to, speed} : PathVertex();
+            lives ? PathVertex{grid.evenPosition(to - ((to - particle.position) * tailSteps)), speed}
+                  : PathVertex();
+        vertices[(std::int64_t{2} * index) + 1] =
+            lives ? PathVertex{grid.evenPosition(to), speed} : PathVertex();
     }
 
     /// There are `threads` of these.

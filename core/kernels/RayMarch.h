@@ -342,8 +342,30 @@ ALWAYS_INLINE Sight sightOf(const Volume& volume, const Rays& rays, const RayLay
             front.colour.alpha > 0.5F ? front.t : plane.t};
 }
 
-/// Channels are marched one by one, and their light is added.
-template <RenderMode Mode, class Volume>
+/// A volume of unevenly spaced texels, as seen at even positions.
+template <class Volume>
+struct EvenedVolume {
+    template <int Count, class PositionOf>
+    ALWAYS_INLINE Samples sample(const PositionOf& positionOf) const {
+        return volume->template sample<Count>(
+            [&](int index) { return rays->uneven.stored(positionOf(index)); });
+    }
+
+    ALWAYS_INLINE Extremes extremesAt(const Float3& position) const {
+        if (rays->outrunsBricks) return {-Span::endless, Span::endless};
+        Float3 inside;
+        UNROLL
+        for (int axis = 0; axis < 3; ++axis)
+            inside[axis] = std::min(std::max(position[axis], rays->low[axis]), rays->high[axis]);
+        return volume->extremesAt(rays->uneven.stored(inside));
+    }
+
+    const Volume* volume;
+    const Rays* rays;
+};
+
+/// Channels are marched one by one, and their light is added. `IsUneven` says whether the rays' grid is.
+template <RenderMode Mode, bool IsUneven, class Volume>
 ALWAYS_INLINE Rgba castRay(const Rays& rays, const Volume* volumes, const RayLayer* layers, int count,
                            int column, int row) {
     const Ray ray(rays, column, row);
@@ -351,7 +373,11 @@ ALWAYS_INLINE Rgba castRay(const Rays& rays, const Volume* volumes, const RayLay
     Rgba sum;
     Sight strongest;
     for (int index = 0; index < count; ++index) {
-        const Sight sight = sightOf<Mode>(volumes[index], rays, layers[index], ray);
+        Sight sight;
+        if constexpr (IsUneven)
+            sight = sightOf<Mode>(EvenedVolume<Volume>{&volumes[index], &rays}, rays, layers[index], ray);
+        else
+            sight = sightOf<Mode>(volumes[index], rays, layers[index], ray);
         const float hidden = sum.alpha * sight.colour.alpha;
         sum = sum + sight.colour;
         sum.alpha -= hidden;
@@ -359,7 +385,7 @@ ALWAYS_INLINE Rgba castRay(const Rays& rays, const Volume* volumes, const RayLay
         if (strength(sight.colour) > strength(strongest.colour)) strongest = sight;
     }
     if (!rays.findsHits) return sum;
-    const Float3 hit = ray.at(strongest.t);
+    const Float3 hit = IsUneven ? rays.uneven.stored(ray.at(strongest.t)) : ray.at(strongest.t);
     return {hit.x, hit.y, hit.z, sum.alpha > 0.05F ? 1.0F : 0.0F};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/Affine.h"
+#include "core/data/UnevenAxes.h"
 #include "core/kernels/Span.h"
 
 // What a picture of a volume is made from. Positions are in texels, where texel i has its centre at i + 0.5.
@@ -98,6 +99,10 @@ struct Rays {
     int planeCount = 0;
     /// A pixel is not a colour, but the position of what it shows, with an alpha of 0 if that is nothing.
     bool findsHits = false;
+    /// The rays, the box and the planes are in even positions, which this takes to the image's own.
+    UnevenAxes uneven;
+    /// A stride may pass more texels than a brick's margin holds, so no brick can be skipped.
+    bool outrunsBricks = false;
 };
 
 }  // namespace texelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/UnevenAxes.h"
 #include "core/data/Values.h"
 #include "core/kernels/Coding.h"
 #include "core/kernels/Sampler.h"
@@ -32,6 +33,8 @@ struct Slice {
     bool marksOutside = false;
     /// A pixel is one sample, however many texels it covers.
     bool isPointSampled = false;
+    /// The corner and the steps are in even positions, which this takes to the image's own.
+    UnevenAxes uneven;
 
     bool operator==(const Slice&) const = default;
 };
@@ -57,7 +60,9 @@ struct SliceSampler {
     SliceSampler(const Slice& grid, const Index3& imageSize, const Rescale& imageRescale)
         : slice(grid), size(imageSize.as<int>()), rescale(imageRescale),
           across(grid.isPointSampled ? 1 : samplesAlong(grid.right)),
-          down(grid.isPointSampled ? 1 : samplesAlong(grid.down)) {
+          down(grid.isPointSampled ? 1 : samplesAlong(grid.down)),
+          low((grid.uneven.even(Real3()) - grid.corner.base.as<double>()).as<float>()),
+          high((grid.uneven.even(imageSize.as<double>()) - grid.corner.base.as<double>()).as<float>()) {
         // The mean of nine samples or more smooths as much as a filter would, for a quarter of the fetches.
         if (across > 2 && down > 2) slice.sampler.interpolation = Interpolation::Nearest;
         slice.dimensions = std::max(slice.dimensions, dimensionsOf(size));
@@ -78,7 +83,7 @@ struct SliceSampler {
         const auto sample = [&](const Float3& offset) {
             return sampleAt<(Kind == SliceKind::Cubic ? splineTapsOnScreen : 2)>(
                 valueAt, size, slice.dimensions, slice.sampler, border,
-                Position<float>{slice.corner.base, offset});
+                Position<float>{slice.corner.base, slice.uneven.isEven() ? offset : storedOffset(offset)});
         };
         const auto offsetOf = [&](float right, float below) {
             return slice.corner.offset + (slice.right * (static_cast<float>(column) + right)) +
@@ -103,10 +108,19 @@ struct SliceSampler {
         return mean;
     }
 
+    HOST_DEVICE Float3 storedOffset(Float3 offset) const {
+        UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto base = static_cast<float>(slice.corner.base[axis]);
+            if (slice.uneven.counts[axis] > 0)
+                offset[axis] = slice.uneven.stored(axis, base + offset[axis]) - base;
+        }
+        return offset;
+    }
+
     /// The first and the last of the grids in which a pixel is inside the image.
     HOST_DEVICE std::pair<int, int> planesInside(const Float3& offset) const {
-        const Span span(offset, slice.through, (slice.corner.base * -1).as<float>(),
-                        (size - slice.corner.base).as<float>());
+        const Span span(offset, slice.through, low, high);
         const float first = std::max(span.enter, 0.0F);
         const float last = std::min(span.leave, static_cast<float>(slice.depth - 1));
         if (last < first) return {1, 0};
@@ -135,6 +149,9 @@ struct SliceSampler {
     Rescale rescale;
     int across;
     int down;
+    /// The image's box, as offsets from the base of the slice's corner.
+    Float3 low;
+    Float3 high;
 };
 
 }  // namespace texelscope

@@ -62,6 +62,19 @@ for n in (1, 2, 3): np.save(f'part{n}', np.full((5, 6, 7), n, 'f4'))
         QVERIFY(std::abs(slopeOf(2) - 0.75) < 1e-4 && std::abs(slopeOf(1) - 1) < 1e-4);
     }
 
+    /// Both fields have a speed of 13, of which 5 and all 13 lie in their one plane.
+    void anArrowInAFieldOfOnePlaneIsThePartInThatPlane() {
+        python(
+            R"(open('steep.wind', 'w').write('20 16 1 1\n' + '4 3 12\n' * 320); open('flat.wind', 'w').write('20 16 1 1\n' + '12 5 0\n' * 320))");
+        Driver driver;
+        driver.drop({"flat.wind"});
+        const double whole = middleArrow(driver, 2).length();
+        driver.drop({"steep.wind"});
+        const QLineF arrow = middleArrow(driver, 2);
+        QVERIFY(std::abs((arrow.length() / whole) - (5.0 / 13)) < 1e-4);
+        QVERIFY(std::abs((arrow.dy() / arrow.dx()) + 0.75) < 1e-4);
+    }
+
     void theColourIsTheMagnitudeTheDirectionOrAComponent() {
         Driver driver;
         driver.drop({"steady.wind"});
@@ -85,7 +98,7 @@ for n in (1, 2, 3): np.save(f'part{n}', np.full((5, 6, 7), n, 'f4'))
         const QRect before = litIn3d(driver);
         QVERIFY(before.width() > 100);
         const Tile tile = driver.canvas(2).layoutOf(driver.item()).currentTile();
-        const Region seeds = areaOf(*driver.bench.measurer.selected(), driver.item().size()).box;
+        const Region seeds = areaOf(driver.item(), *driver.bench.measurer.selected()).box;
         const Real3 edge{10.5, static_cast<double>(seeds.end.y), 0};
         driver.drag(driver.canvas(2), Qt::LeftButton, tile.pixelAt(edge).toPoint(),
                     tile.pixelAt(edge + Real3{-7, 5, 0}).toPoint());

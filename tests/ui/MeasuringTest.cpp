@@ -25,7 +25,7 @@ class MeasuringTest : public QObject {
     }
 
     static Region boxOf(const Driver& driver) {
-        return areaOf(*driver.bench.measurer.selected(), driver.item().size()).box;
+        return areaOf(driver.item(), *driver.bench.measurer.selected()).box;
     }
 
 private Q_SLOTS:

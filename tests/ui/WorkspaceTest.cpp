@@ -225,8 +225,8 @@ private Q_SLOTS:
         Driver driver;
         driver.drop({"bad/data/mask.npy"});
         for (const auto& [text, cause] : std::vector<std::pair<QString, QString>>{
-                 {QString(good).replace("\"version\": 1", "\"version\": 2"),
-                  "it is a workspace of version 2"},
+                 {QString(good).replace("\"version\": 1", "\"version\": 3"),
+                  "it is a workspace of version 3"},
                  {good.left(900), "it is cut short"},
                  {"{}", "it is not a Texelscope workspace"},
                  {QString(good).replace("magma", "lava"), "items[3].view.colors.tone.colormap should be"}}) {

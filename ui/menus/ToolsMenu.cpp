@@ -82,15 +82,13 @@ MeasureActions addToolsMenu(Actions& actions, Workbench& bench, QWidget& window)
     };
     return {actions.add(menu, {Actions::tr("Take the Ran&ge from the Region"), {}, {}, hasRegion},
                         [&] { takeRangeFromRegion(bench); }),
-            actions.add(menu,
-                        {Actions::tr("&Crop to the Region, as a New Item"),
-                         {},
-                         {},
-                         [=](const Item& item) { return !item.isLive() && hasRegion(item); }},
-                        [&] {
-                            bench.loader.openPart(
-                                areaOf(*measurer.selected(), bench.document.current()->size()).box);
-                        }),
+            actions.add(
+                menu,
+                {Actions::tr("&Crop to the Region, as a New Item"),
+                 {},
+                 {},
+                 [=](const Item& item) { return !item.isLive() && hasRegion(item); }},
+                [&] { bench.loader.openPart(areaOf(*bench.document.current(), *measurer.selected()).box); }),
             actions.add(menu, {Actions::tr("Export the &Profile…"), {}, {}, hasRuler},
                         [&, save = exporter("-profile")] { measurer.tabulateProfile(save); }),
             actions.add(menu,

@@ -1,5 +1,7 @@
 #include "ui/models/Colouring.h"
 
+#include "ui/style/ColourMaps.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -29,6 +31,7 @@ Colouring Colouring::usualFor(const Dataset& dataset) {
     Colouring usual;
     if (!dataset.isColour) usual.channel = 0;
     if (dataset.invertedGrey) usual.valueTone.colourMap = "gray_r";
+    if (dataset.kind == ValueKind::Labels) usual.valueTone.colourMap = labelColourMap;
     constexpr std::int64_t mostLooks = 64;
     const std::int64_t channels = dataset.layout.image.channels;
     if (!dataset.isColour && channels > 1 && channels <= (dataset.stains.empty() ? mostBlended : mostLooks))

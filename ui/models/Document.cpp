@@ -1,6 +1,8 @@
 #include "ui/models/Document.h"
 
 #include "core/engine/Description.h"
+#include "ui/models/Footing.h"
+#include "ui/models/Pairing.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
@@ -8,12 +10,6 @@
 
 namespace texelscope {
 namespace {
-
-/// A mask has the size of its scan, but would be blank in the scan's range.
-bool areComparable(const ValueRange& one, const ValueRange& other) {
-    const double overlap = std::min(one.high, other.high) - std::max(one.low, other.low);
-    return overlap > std::max(one.width(), other.width()) / 10;
-}
 
 void shareRange(const Tone& from, Tone& to) {
     to.range = from.range;
@@ -110,10 +106,8 @@ void Document::put(int row, Item item) {
     if (item.ready && !m_items[row].ready) {
         for (const Item& other : m_items) {
             if (!areLinked(item, other)) continue;
-            item.frameLike(other);
-            if (item.rangeGroup != item.id || !showOwnValues(item, other) || !item.view.looks.empty() ||
-                !other.view.looks.empty() || item.dataset->valueUnit != other.dataset->valueUnit ||
-                !areComparable(item.view.valueTone.range, other.view.valueTone.range))
+            frameLike(item, other);
+            if (item.rangeGroup != item.id || !showOwnValues(item, other) || !canShareRange(item, other))
                 continue;
             item.rangeGroup = other.rangeGroup;
             shareRange(other.view.valueTone, item.view.valueTone);
@@ -121,6 +115,13 @@ void Document::put(int row, Item item) {
     }
     item.followStack();
     item.confineView();
+    if (const Item& earlier = m_items[row];
+        earlier.ready && earlier.original->source != item.original->source) {
+        item.neurological = m_neurological;
+        const Transform world = resumeView(item, earlier);
+        item.confineView();
+        if (world != Transform()) Q_EMIT recalibrated(item.id, world);
+    }
     m_items[row] = std::move(item);
 }
 
@@ -174,7 +175,8 @@ void Document::editItem(const std::function<void(Item&)>& change) {
         if (!areLinked(item, other)) continue;
         if (other.dataset->layout.contains(item.view.subresource))
             other.view.subresource = item.view.subresource;
-        other.frameLike(item);
+        if (item.view.framing != before.framing || item.view.subresource != before.subresource)
+            frameLike(other, item);
         other.confineView();
         if (other.rangeGroup == item.rangeGroup && showOwnValues(item, other))
             shareRange(item.view.valueTone, other.view.valueTone);
@@ -200,15 +202,7 @@ void Document::announce() {
     for (Item& item : m_items) {
         item.neurological = m_neurological;
         followOverlays(item);
-        Comparing& comparing = item.view.comparing;
-        const Item* const reference = find(comparing.referenceId);
-        comparing.reference.reset();
-        const bool isOwn = item.comparesWithOriginal();
-        if (reference == nullptr || (isOwn && item.view.stack.empty()))
-            comparing.referenceId = 0;
-        else if (shapeMismatch(*item.dataset, isOwn ? *item.original : *reference->dataset).empty())
-            comparing.reference = {.dataset = reference->original,
-                                   .steps = isOwn ? Steps() : reference->shownSteps()};
+        followReference(item, find(item.view.comparing.referenceId));
     }
     Q_EMIT changed();
 }
@@ -222,13 +216,14 @@ void Document::followOverlays(Item& item) const {
         if (over.dataset->layout.frames == item.dataset->layout.frames)
             place.frame = item.view.subresource.frame;
         overlay.dataset = over.dataset;
+        overlay.grid = over.grid;
         overlay.image = {over.original, place, over.shownSteps()};
         overlay.channel = over.shownChannels().front();
     }
 }
 
 bool Document::areLinked(const Item& one, const Item& other) const {
-    return m_linking && one.id != other.id && one.ready && other.ready && one.fullSize() == other.fullSize();
+    return m_linking && one.id != other.id && one.ready && other.ready && areOfOneSize(one, other);
 }
 
 }  // namespace texelscope

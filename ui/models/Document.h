@@ -58,6 +58,8 @@ public:
 Q_SIGNALS:
     /// The current item, or something about it, is different. Listeners compare what they depend on.
     void changed();
+    /// An item's texels have been given other world coordinates, to which `map` takes the earlier ones.
+    void recalibrated(int id, const texelscope::Transform& map);
 
 private:
     void put(int row, Item item);

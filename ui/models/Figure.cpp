@@ -12,35 +12,51 @@ double distanceBetween(const QPointF& pixel, const QLineF& line) {
     return QLineF(pixel, line.pointAt(std::clamp(share, 0.0, 1.0))).length();
 }
 
-/// Along the line in which another slice meets a tile's, in positions.
+/// Along the line in which another slice meets a tile's, in even positions.
 Real3 meetingOf(const Item& item, const Tile& tile, int other) {
     return normalised(planeOf(item, tile.axes.normal).normal().cross(planeOf(item, other).normal()));
 }
 
-/// The crosshair, in the middle of its texel unless it must be exact.
+/// The crosshair's even position, in the middle of its texel unless it must be exact.
 Real3 centreOf(const Item& item) {
-    return (isTurned(item) ? item.pinned() : spotOf({}, item.view.framing.crosshair)).position;
+    return item.evenOf((isTurned(item) ? item.pinned() : spotOf({}, item.view.framing.crosshair)).position);
+}
+
+bool isInSlab(const Item& item, const Tile& tile, const Real3& share) {
+    const int normal = tile.axes.normal;
+    const double fromMiddle =
+        tile.turn ? tile.turn->inverted()(share * item.size().as<double>())[normal] - tile.depth
+                  : item.positionOf(share)[normal] - (static_cast<double>(tile.index) + 0.5);
+    const double fromFirst = fromMiddle + tile.planes.before;
+    return fromFirst >= -0.505 && fromFirst <= tile.planes.count - 0.495;
+}
+
+/// In even positions.
+std::vector<Real3> sectionOfRegion(const Item& item, const Area& area, const Cut& plane) {
+    if (area.isBox())
+        return sectionOfBox(plane, item.evenOf(area.box.begin.as<double>()),
+                            item.evenOf(area.box.end.as<double>()));
+    const Real3 radii = Real3{1, 1, 1} / area.inverseRadii;
+    return sectionOfEllipsoid(plane, area.centre - radii, area.centre + radii);
 }
 
 }  // namespace
 
 Figure::Figure(const Item& item, const Measurement& measurement, const Tile& tile) {
     if (!measurement.isRegion()) {
-        const Transform unturned = tile.turn.value_or(Transform()).inverted();
-        const auto inSlice = std::ranges::count_if(measurement.points, [&](const Real3& share) {
-            return std::abs(unturned(item.positionOf(share))[tile.axes.normal] - tile.depth) <=
-                   (tile.planes + 0.01) / 2;
-        });
+        const std::vector<Real3> shares = sharesOf(item, measurement);
+        const auto inSlice =
+            std::ranges::count_if(shares, [&](const Real3& share) { return isInSlab(item, tile, share); });
         if (inSlice == 0) return;
         leavesSlice = inSlice < std::ssize(measurement.points);
-        for (const Real3& share : measurement.points) handles << tile.pixelAt(item.positionOf(share));
+        for (const Real3& share : shares) handles << tile.pixelAt(item.positionOf(share));
         outline = handles;
         return;
     }
-    const Region box = areaOf(measurement, item.size()).box;
-    const auto section = measurement.kind == Measurement::Kind::Box ? sectionOfBox : sectionOfEllipsoid;
-    for (const Real3& position : section(tile.plane(), box.begin.as<double>(), box.end.as<double>()))
-        outline << tile.pixelAt(position);
+    if (liesOutside(item, measurement)) return;
+    const Area area = areaOf(item, measurement);
+    const Region& box = area.box;
+    for (const Real3& even : sectionOfRegion(item, area, tile.plane())) outline << tile.pixelAtEven(even);
     if (outline.isEmpty()) return;
     outline << outline.front();
     for (int corner = 0; corner < 4 && !tile.turn; ++corner) {
@@ -71,8 +87,8 @@ std::vector<std::pair<int, QLineF>> crosshairLines(const Item& item, const Tile&
         const Real3 along = meetingOf(item, tile, other);
         const Span inside(centre.as<float>(), along.as<float>(), {}, item.size().as<float>());
         if (!inside.empty())
-            lines.emplace_back(other, QLineF(tile.pixelAt(centre + (along * inside.enter)),
-                                             tile.pixelAt(centre + (along * inside.leave))));
+            lines.emplace_back(other, QLineF(tile.pixelAtEven(centre + (along * inside.enter)),
+                                             tile.pixelAtEven(centre + (along * inside.leave))));
     }
     return lines;
 }
@@ -80,9 +96,9 @@ std::vector<std::pair<int, QLineF>> crosshairLines(const Item& item, const Tile&
 QPolygonF turnHandles(const Item& item, const Tile& tile) {
     QPolygonF handles;
     if (!item.showsSlices() || item.view.framing.soleAxis) return handles;
-    const QPointF centre = tile.pixelAt(centreOf(item));
+    const QPointF centre = tile.pixelAtEven(centreOf(item));
     for (const int other : {tile.axes.across, tile.axes.down}) {
-        QLineF arm(centre, tile.pixelAt(centreOf(item) + meetingOf(item, tile, other)));
+        QLineF arm(centre, tile.pixelAtEven(centreOf(item) + meetingOf(item, tile, other)));
         arm.setLength(0.33 * std::min(tile.clip.width(), tile.clip.height()));
         handles << arm.p2() << arm.pointAt(-1);
     }

@@ -62,6 +62,7 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
         part.name += " [" + regionText(*selection.region) + ']';
     }
     item.dataset = item.original = std::make_shared<const Dataset>(std::move(part));
+    item.grid = UnevenGrid(*item.dataset);
     view.framing = item.homeFraming();
     static_cast<Colouring&>(view) = Colouring::usualFor(dataset);
     if (dataset.encoding.normalised) view.sampling.read = ReadMode::Normalised;
@@ -83,6 +84,11 @@ Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& ta
                    item.image(),
                    replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair), task)
              : Resident();
+    // A running program says when it shows labels.
+    if (const Dataset& file = *item.original; !item.isLive() && file.layout.image.channels == 1 &&
+                                              !isFloat(file.valueType()) && !item.view.holdsLabels &&
+                                              file.kind == ValueKind::Quantity)
+        item.takeForLabels(holdsLabels(pipeline, {item.original, item.view.subresource}, 0, task));
     // Paths need the whole field.
     item.view.field.showsStreamlines = item.view.field.showsStreamlines && fits;
     for (int channel = 0; ChannelLook & look : item.view.looks)

@@ -3,6 +3,11 @@
 namespace texelscope {
 
 History::History(Document& document) : m_document(&document) {
+    connect(&document, &Document::recalibrated, this, [this](int id, const Transform& map) {
+        Record& record = m_records[id];
+        for (std::vector<State>* const states : {&record.past, &record.future})
+            for (State& state : *states) moveMeasurements(state.measurements, map);
+    });
     connect(&document, &Document::rowsRemoved, this, [this] {
         std::erase_if(m_records,
                       [this](const auto& entry) { return m_document->find(entry.first) == nullptr; });

@@ -6,19 +6,10 @@
 
 #include "core/engine/LiveSource.h"
 #include "core/engine/filters/Filters.h"
-#include "ui/models/PaneAxes.h"
+#include "ui/models/Footing.h"
+#include "ui/models/Space.h"
 
 namespace texelscope {
-namespace {
-
-Index3 sameTexelAtSize(const Index3& texel, const Index3& from, const Index3& to) {
-    Index3 moved;
-    for (int axis = 0; axis < 3; ++axis) moved[axis] = ((2 * texel[axis]) + 1) * to[axis] / (2 * from[axis]);
-    return moved;
-}
-
-}  // namespace
-
 Spot spotOf(const Subresource& subresource, const Index3& texel) {
     return {subresource, texel.as<double>() + Real3{0.5, 0.5, 0.5}};
 }
@@ -26,6 +17,29 @@ Spot spotOf(const Subresource& subresource, const Index3& texel) {
 bool Item::isLost() const {
     const LiveSource* const source = LiveSource::of(*original);
     return source != nullptr && source->isLost();
+}
+
+Real3 Item::shareAt(const Real3& world) const {
+    // A workspace may hold any point, and kernels take positions as 32-bit indices.
+
+    Real3 share = worldOf(*dataset).inverted()(world);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double reach = double{maxAxisLength} / static_cast<double>(fullSize()[axis]);
+        share[axis] = std::fmin(std::fmax(share[axis], -reach), reach);
+    }
+    return share;
+}
+
+Region Item::texelsBetween(const Real3& one, const Real3& other) const {
+    const Real3 from = positionOf(one);
+    const Real3 to = positionOf(other);
+    Region box;
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [low, high] = std::minmax(from[axis], to[axis]);
+        box.begin[axis] = std::clamp<std::int64_t>(std::llround(low), 0, size()[axis] - 1);
+        box.end[axis] = std::clamp<std::int64_t>(std::llround(high), box.begin[axis] + 1, size()[axis]);
+    }
+    return box;
 }
 
 bool Item::contains(const Real3& position) const {
@@ -122,30 +136,37 @@ void Item::takeColouringFor(const Derivation& derivation) {
     view.setAside.push_back(std::exchange(shown, fresh));
 }
 
+void Item::followLabelling() {
+    const ValueKind kind = view.holdsLabels == true ? ValueKind::Labels : ValueKind::Quantity;
+    if (!view.holdsLabels || original->kind == kind) return;
+    Dataset taken = *original;
+    taken.kind = kind;
+    original = std::make_shared<const Dataset>(std::move(taken));
+}
+
+void Item::takeForLabels(bool isLabels) {
+    if (!view.holdsLabels && original->kind != ValueKind::Quantity) return;
+    view.holdsLabels = isLabels;
+    followStack();
+}
+
 void Item::followStack() {
+    followLabelling();
     switchOffWhatCannotRun();
     field = std::make_shared<const Dataset>(fieldImage().described());
     if (!canBeField(*field)) field.reset();
     const Steps steps = shownSteps();
-    const Index3 fullBefore = fullSize();
-    const Index3 before = sizeAt(std::min(view.subresource.level, dataset->layout.levels - 1));
+    const Footing before = footingOf(*this);
     Dataset shown = steps.empty() ? *original : ImageRequest{original, {}, steps}.described();
     shown.geometry.exaggeration = view.field.exaggeration;
     dataset = steps.empty() && view.field.exaggeration == 1
                   ? original
                   : std::make_shared<const Dataset>(std::move(shown));
+    grid = UnevenGrid(*dataset);
     groups = channelGroups(*dataset);
 
     view.subresource.level = std::min(view.subresource.level, dataset->layout.levels - 1);
-    view.framing.crosshair = sameTexelAtSize(view.framing.crosshair, before, size());
-    for (int axis = 0; axis < 3; ++axis) {
-        const PaneAxes axes(*this, axis);
-        const QPointF from = axes.extentOf(fullBefore);
-        const QPointF to = axes.extentOf(fullSize());
-        auto& [pan, zoom] = view.framing.cameras[axis];
-        pan = {pan.x() * (to.x() / from.x()), pan.y() * (to.y() / from.y())};
-        if (zoom) *zoom *= from.x() / to.x();
-    }
+    carryView(*this, ViewState(view), before);
 
     Derivation derivation;
     for (const Step& step : steps)
@@ -216,12 +237,6 @@ void Item::keepWorkOf(const ViewState& earlier) {
     view.overlays = earlier.overlays;
     view.measurements = earlier.measurements;
     view.comparing = earlier.comparing;
-}
-
-void Item::frameLike(const Item& other) {
-    if (!offers(other.view.framing.arrangement)) return;
-    view.framing = other.view.framing;
-    view.framing.crosshair = sameTexelAtSize(other.view.framing.crosshair, other.size(), size());
 }
 
 Framing Item::homeFraming() const {

@@ -4,6 +4,7 @@
 
 #include "core/data/ChannelGroups.h"
 #include "core/data/Selection.h"
+#include "core/data/UnevenGrid.h"
 #include "core/io/Format.h"
 #include "ui/models/ViewState.h"
 
@@ -51,6 +52,8 @@ struct Item {
     std::shared_ptr<const Dataset> original;
     /// Describes what is on screen: the original after the shown steps. Texels come through `image`.
     std::shared_ptr<const Dataset> dataset;
+    /// Where its texels lie, if they are unevenly spaced.
+    UnevenGrid grid;
     /// Describes the result of the filters, if that can be taken for vectors.
     std::shared_ptr<const Dataset> field;
     std::vector<ChannelGroup> groups;
@@ -71,9 +74,13 @@ struct Item {
     Index3 sizeAt(std::int64_t level) const { return dataset->layout.imageAt(level).size; }
     /// Of the level on screen.
     Index3 size() const { return sizeAt(view.subresource.level); }
-    /// Between its positions, and shares of the image from 0 to 1.
-    Real3 shareOf(const Real3& position) const { return position / size().as<double>(); }
-    Real3 positionOf(const Real3& share) const { return share * size().as<double>(); }
+    /// Between its positions, its even positions, shares of the image from 0 to 1, and world coordinates.
+    Real3 evenOf(const Real3& position) const { return grid.even(position, size()); }
+    Real3 shareOf(const Real3& position) const { return evenOf(position) / size().as<double>(); }
+    Real3 positionOf(const Real3& share) const { return grid.stored(share * size().as<double>(), size()); }
+    Real3 shareAt(const Real3& world) const;
+    /// The texels between two opposite corners in shares, as far as the image goes. There is at least one.
+    Region texelsBetween(const Real3& one, const Real3& other) const;
     bool contains(const Real3& position) const;
     bool isVolume() const { return fullSize().z > 1; }
     /// The panes show slices of one volume, which the crosshair moves through.
@@ -116,6 +123,9 @@ struct Item {
     /// Describes the result of the shown steps anew, and keeps the view on the same part of the picture. A
     /// step that cannot take its input is switched off.
     void followStack();
+    /// Tells the filters whether the file's values are labels, unless the file says what they are.
+    void takeForLabels(bool isLabels);
+
     bool comparesWithOriginal() const { return view.comparing.referenceId == id; }
     /// That of a part of the panes. The original keeps its own beside another quantity.
     const Colouring& colouringOf(bool ofReference) const;
@@ -137,14 +147,14 @@ struct Item {
     void setLevel(double level);
     /// Takes the parts of a view that still hold for texels of another kind.
     void keepWorkOf(const ViewState& earlier);
-    /// Looks where another item of its size does.
-    void frameLike(const Item& other);
+
     /// The middle slices, fitted to their panes.
     Framing homeFraming() const;
     /// Brings every index and number of the view into range.
     void confineView();
 
 private:
+    void followLabelling();
     void switchOffWhatCannotRun();
     void takeColouringFor(const Derivation& derivation);
 };

@@ -18,13 +18,10 @@ void inheritView(Item& item, const Item& listed) {
     const ImageShape& before = listed.original->layout.image;
     const ImageShape& now = item.original->layout.image;
     if (listed.ready && before.type == now.type && before.channels == now.channels) {
-        const Framing home = item.view.framing;
+        // A file that has been read again has been looked at anew for labels.
+        const std::optional<bool> holdsLabels = (item.isLive() ? listed : item).view.holdsLabels;
         item.view = listed.view;
-        // A framing counts in the texels of the dataset that it was made for.
-        if (before.size != now.size)
-            item.view.framing = home;
-        else
-            item.dataset = listed.dataset;
+        item.view.holdsLabels = holdsLabels;
         if (item.isLive() && item.view.subresource.frame == listed.original->layout.frames - 1)
             item.view.subresource.frame = item.original->layout.frames - 1;
     } else {
@@ -183,9 +180,7 @@ void Loader::openPart(const Region& shown) {
     }
     Opening opening = item.opening;
     const std::int64_t level = item.view.subresource.level;
-    const Measurement part{
-        .points = {item.shareOf(shown.begin.as<double>()), item.shareOf(shown.end.as<double>())}};
-    const Region region = areaOf(part, item.original->layout.imageAt(level).size).box;
+    const Region region = regionInFile(item, shown);
     const Index3 corner = opening.selection.region.value_or(Region()).begin;
     if (!opening.selection.region) opening.selection.level = level > 0 ? std::optional(level) : std::nullopt;
     opening.selection.region = {region.begin + corner, region.end + corner};
@@ -280,7 +275,8 @@ void Loader::succeedAll(std::vector<Item> items) {
             outdated.push_back(item.original);
             continue;
         }
-        if (listed->original != item.original && !item.isLive()) outdated.push_back(listed->original);
+        if (listed->original->source != item.original->source && !item.isLive())
+            outdated.push_back(listed->original);
         inheritView(item, *listed);
     }
     release(std::move(outdated));
@@ -340,8 +336,10 @@ void Loader::release(std::vector<std::shared_ptr<const Dataset>> datasets) {
 }
 
 void Loader::releaseIfClosed(const Item& item) {
-    if (std::ranges::count(m_document->items(), item.original, &Item::original) == 0)
-        release({item.original});
+    const auto hasItsSource = [&](const Item& open) {
+        return open.original->source == item.original->source;
+    };
+    if (std::ranges::none_of(m_document->items(), hasItsSource)) release({item.original});
 }
 
 int Loader::chosen() const {

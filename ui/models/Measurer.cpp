@@ -10,20 +10,28 @@ namespace {
 /// Two samples for each texel, up to more than any screen can show.
 Slice lineOf(const Item& item, const Measurement& ruler) {
     constexpr double mostSteps = 1 << 16;
-    const Real3 from = item.positionOf(ruler.points.front());
-    const Real3 reach = item.positionOf(ruler.points.back()) - from;
-    const double steps = std::clamp(std::ceil((2 * lengthOf(reach)) - 1e-6), 1.0, mostSteps);
+    const std::vector<Real3> ends = sharesOf(item, ruler);
+    const Real3 from = ends.front() * item.size().as<double>();
+    const Real3 reach = (ends.back() * item.size().as<double>()) - from;
+    const double texels = lengthOf(reach * item.grid.crowding());
+    const double steps = std::clamp(std::ceil((2 * texels) - 1e-6), 1.0, mostSteps);
+    const auto isBeyond = [](const Real3& share) {
+        return std::min({share.x, share.y, share.z}) < -1e-6 ||
+               std::max({share.x, share.y, share.z}) > 1 + 1e-6;
+    };
     const Real3 corner = from - (reach / (2 * steps));
     return {.corner = {corner.as<int>(), (corner - corner.as<int>().as<double>()).as<float>()},
             .right = (reach / steps).as<float>(),
             .width = static_cast<int>(steps) + 1,
             .height = 1,
             .sampler = {item.view.sampling.sampler.interpolation},
-            .isPointSampled = true};
+            .marksOutside = std::ranges::any_of(ends, isBeyond),
+            .isPointSampled = true,
+            .uneven = item.grid.axesAt(item.size())};
 }
 
 Measurer::Reading readingFor(const Measurer::Question& question, Pipeline& pipeline, const Task& task) {
-    const auto& [image, channels, place] = question;
+    const auto& [image, channels, place, grid] = question;
     Measurer::Reading reading{question};
     for (const int channel : channels) {
         if (const auto* const area = std::get_if<Area>(&place)) {
@@ -46,7 +54,7 @@ Measurer::Reading readingFor(const Measurer::Question& question, Pipeline& pipel
 /// As indices, in which a texel's centre is whole.
 std::string pointsText(const Item& item, const Measurement& measurement) {
     QStringList points;
-    for (const Real3& share : measurement.points) {
+    for (const Real3& share : sharesOf(item, measurement)) {
         const Real3 index = item.positionOf(share) - Real3{0.5, 0.5, 0.5};
         points
             << QString("(%1 %2 %3)").arg(index.x, 0, 'f', 2).arg(index.y, 0, 'f', 2).arg(index.z, 0, 'f', 2);
@@ -58,11 +66,11 @@ void addRows(CsvTable& table, const Item& item, const Measurement& measurement,
              const Measurer::Reading* reading) {
     std::vector<CsvCell> row{measurement.name.toStdString(),
                              std::string(measurementKindNames.at(static_cast<std::size_t>(measurement.kind))),
-                             pointsText(item, measurement), Metric(*item.dataset).unit()};
+                             pointsText(item, measurement), Metric(item).unit()};
     row.resize(6);
     if (measurement.kind == Measurement::Kind::Ruler) row[4] = lengthOf(item, measurement);
     if (measurement.kind == Measurement::Kind::Angle) row[5] = degreesOf(item, measurement);
-    if (!measurement.isRegion()) {
+    if (reading == nullptr) {
         row.resize(table.front().size());
         table.push_back(row);
         return;
@@ -100,7 +108,7 @@ void Measurer::select(int id) {
     if (std::exchange(m_selected, id) != id) Q_EMIT changed();
 }
 
-void Measurer::add(Measurement::Kind kind, std::vector<Real3> points, const QString& purpose) {
+void Measurer::add(Measurement::Kind kind, const std::vector<Real3>& shares, const QString& purpose) {
     const QString noun = !purpose.isEmpty()
                              ? purpose
                              : capitalised(qt(measurementKindNames.at(static_cast<std::size_t>(kind))));
@@ -114,7 +122,7 @@ void Measurer::add(Measurement::Kind kind, std::vector<Real3> points, const QStr
                  name.isEmpty() || std::ranges::count(view.measurements, name, &Measurement::name) > 0;
                  ++number)
                 name = QString("%1 %2").arg(noun).arg(number);
-            view.measurements.push_back({m_selected, kind, name, std::move(points)});
+            view.measurements.push_back({m_selected, kind, name, pointsAt(*m_document->current(), shares)});
         },
         false);
     if (purpose.isEmpty()) Q_EMIT added();
@@ -146,10 +154,12 @@ const Measurer::Reading* Measurer::readingOf(const Measurement& measurement) con
 Measurer::Questions Measurer::questionsOf(const Item& item) {
     Questions questions;
     for (const Measurement& measurement : item.view.measurements) {
-        if (measurement.kind == Measurement::Kind::Angle) continue;
-        Question& question = questions[measurement.id] = {item.image(), item.shownChannels()};
+        if (measurement.kind == Measurement::Kind::Angle ||
+            (measurement.isRegion() && liesOutside(item, measurement)))
+            continue;
+        Question& question = questions[measurement.id] = {item.image(), item.shownChannels(), {}, item.grid};
         if (measurement.isRegion())
-            question.place = areaOf(measurement, item.size());
+            question.place = areaOf(item, measurement);
         else
             question.place = lineOf(item, measurement);
     }
@@ -200,7 +210,9 @@ void Measurer::tabulateAll(const std::function<void(const CsvTable&)>& take) {
                                         "std", "nan", "inf"}};
                         for (const Measurement& measurement : item.view.measurements)
                             addRows(table, item, measurement,
-                                    measurement.isRegion() ? &readings.at(measurement.id) : nullptr);
+                                    measurement.isRegion() && readings.contains(measurement.id)
+                                        ? &readings.at(measurement.id)
+                                        : nullptr);
                         take(table);
                     });
 }
@@ -211,15 +223,16 @@ void Measurer::tabulateProfile(const std::function<void(const CsvTable&)>& take)
     m_jobs->compute(
         {tr("Measuring")}, std::bind_front(readingFor, questionsOf(item).at(ruler.id)),
         [=](const Reading& reading) {
-            const Metric metric(*item.dataset);
+            const Metric metric(item);
             CsvTable table{{metric.unit().empty() ? "distance" : "distance (" + metric.unit() + ')'}};
             for (const int channel : reading.question.channels)
                 table.front().emplace_back(item.dataset->channelNames.at(channel));
             const std::size_t count = reading.profiles.front().size();
+            const Real3 from = item.shareAt(ruler.points.front());
+            const Real3 to = item.shareAt(ruler.points.back());
             for (std::size_t index = 0; index < count; ++index) {
-                const Real3& from = ruler.points.front();
-                const Real3 at = from + ((ruler.points.back() - from) *
-                                         (static_cast<double>(index) / static_cast<double>(count - 1)));
+                const Real3 at =
+                    from + ((to - from) * (static_cast<double>(index) / static_cast<double>(count - 1)));
                 std::vector<CsvCell>& row =
                     table.emplace_back(1, lengthOf(metric.placeOf(at) - metric.placeOf(from)));
                 for (const std::vector<float>& profile : reading.profiles) row.emplace_back(profile[index]);

@@ -20,6 +20,8 @@ public:
         std::vector<int> channels;
         /// A region's texels, or the samples along a ruler.
         std::variant<Area, Slice> place;
+        /// Owns the table that those point to, if the image is uneven.
+        UnevenGrid grid;
     };
     /// Its lists have an entry for each channel.
     struct Reading {
@@ -40,8 +42,9 @@ public:
     const Measurement* selected() const;
     void select(int id);
 
-    /// Adds one under a new name, and selects it. One with a `purpose` is named after that, and is no news.
-    void add(Measurement::Kind kind, std::vector<Real3> points, const QString& purpose = {});
+    /// Adds one at some shares of the image under a new name, and selects it. One with a `purpose` is named
+    /// after that, and is no news.
+    void add(Measurement::Kind kind, const std::vector<Real3>& shares, const QString& purpose = {});
     /// Changes the selected one.
     void edit(const std::function<void(Measurement&)>& change, bool continues = false);
     void removeSelected();

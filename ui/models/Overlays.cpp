@@ -8,35 +8,34 @@
 namespace texelscope {
 namespace {
 
-/// Whether the box around one dataset, along the other's axes, reaches into the other.
-bool meets(const Dataset& one, const Dataset& other) {
-    const Transform map = sharesBetween(one, other);
-    const Real3 middle = map({0.5, 0.5, 0.5});
-    for (int axis = 0; axis < 3; ++axis) {
-        const double reach =
-            std::abs(map.axes.x[axis]) + std::abs(map.axes.y[axis]) + std::abs(map.axes.z[axis]);
-        if (std::abs(middle[axis] - 0.5) >= (1 + reach) / 2) return false;
-    }
-    return true;
-}
-
 Overlay firstOverlayOf(const Item& item, std::optional<bool> isLabels, Pipeline& pipeline, const Task& task) {
     Overlay overlay{.itemId = item.id};
     const ImageRequest image{item.original, item.view.subresource, item.shownSteps()};
     const std::array channel{item.shownChannels().front()};
     if (pipeline.room().fits(image)) pipeline.residency().whole(image, task);
-    if (isLabels ? *isLabels : holdsLabels(pipeline, image, channel.front(), task))
+    if (isLabels ? *isLabels
+                 : item.dataset->kind != ValueKind::Quantity ||
+                       holdsLabels(pipeline, image, channel.front(), task))
         overlay.style = Overlay::Style::Labels;
     const FittingRange fitting = firstRange(pipeline, image, channel, task);
     overlay.tone.range = item.ready ? item.view.valueTone.range : fitting.range;
     overlay.tone.colourMap = item.view.valueTone.colourMap;
-    if (overlay.tone.colourMap == Tone().colourMap)
+    if (overlay.tone.colourMap == Tone().colourMap || overlay.tone.colourMap == labelColourMap)
         overlay.tone.colourMap = fitting.diverges ? divergingColourMap : "inferno";
     overlay.hidesLow = !fitting.diverges;
     return overlay;
 }
 
 }  // namespace
+
+void followOverlayStyle(Document& document, const Overlay& overlay) {
+    const Item* const over = document.find(overlay.itemId);
+    // What a step has made of a file, such as a mask of a scan, says nothing of the file's own values.
+    if (over == nullptr || !over->view.derivation.empty()) return;
+    Item taken = *over;
+    taken.takeForLabels(overlay.style != Overlay::Style::Values);
+    if (taken.original != over->original) document.replace(std::move(taken));
+}
 
 void addOverlay(Document& document, Jobs& jobs, Messages& messages, int itemId, int underId,
                 std::optional<bool> isLabels) {
@@ -57,6 +56,7 @@ void addOverlay(Document& document, Jobs& jobs, Messages& messages, int itemId, 
                                    [&](const Overlay& old) { return old.itemId == overlay.itemId; });
                      item.view.overlays.push_back(overlay);
                      document.replace(std::move(item));
+                     followOverlayStyle(document, overlay);
                  });
 }
 

@@ -45,14 +45,17 @@ Tile PaneLayout::tileOf(const Sheet::Cell& cell, const Part& part) const {
               .ofReference = part.ofReference,
               .size = m_item->sizeAt(cell.subresource.level),
               .index = cell.index,
+              .grid = m_item->grid,
               .image = {corner, corner + pixelsOf(m_sheet.cellExtent)},
               .clip = part.clip,
               .beyondEdges = m_beyondEdges,
               .skew = m_sheet.cells.size() == 1 ? m_axes.skew : 0,
               .turn = turnOf(*m_item, m_axes.normal),
               .projection = m_item->view.slab.mode,
-              .planes = slabDepth(*m_item, m_axes.normal)};
-    if (tile.turn) tile.depth = depthOf(*m_item, m_axes.normal);
+              .planes = slabPlanesOf(*m_item, m_axes.normal)};
+    const Real3 centre{tile.depth, tile.depth, tile.depth};
+    tile.depth =
+        tile.turn ? depthOf(*m_item, m_axes.normal) : tile.grid.even(centre, tile.size)[m_axes.normal];
     return tile;
 }
 
@@ -126,7 +129,7 @@ void goTo(Item& item, const Spot& spot, double texelPixels) {
         if (camera.zoom.value_or(narrowPane / sheet.extent.x()) < wanted) camera.zoom = wanted;
         if (!camera.zoom) continue;
         const QPointF texels = axes.fromCorner(
-            turnOf(item, normal).value_or(Transform()).inverted()(spot.position), item.size());
+            turnOf(item, normal).value_or(Transform()).inverted()(item.evenOf(spot.position)), item.size());
         camera.pan = sheet.cells[sheet.current].corner +
                      QPointF(texels.x() * scale.x(), texels.y() * scale.y()) - (sheet.extent / 2);
         if (sheet.cells.size() == 1) camera.pan.ry() += axes.skew * camera.pan.x() / sheet.aspect;

@@ -4,6 +4,7 @@
 
 #include "core/engine/FittingRange.h"
 #include "core/engine/Sampling.h"
+#include "ui/style/ColourMaps.h"
 
 namespace texelscope {
 namespace {
@@ -69,33 +70,34 @@ Canvas cubeOf(const Item& item, bool ofReference) {
     return cube;
 }
 
-void addPatch(Canvas& canvas, const Tile& tile, const ImageRequest& image, const Slice& slice) {
-    canvas.patches.push_back({image, slice, {tile.covered().x(), tile.covered().y()}});
+void addPatch(Canvas& canvas, const Tile& tile, Patch patch) {
+    canvas.patches.push_back(std::move(patch));
     canvas.width = std::max(canvas.width, tile.clip.right() + 1);
     canvas.height = tile.clip.height();
 }
 
 Canvas overlayCanvasOf(const Item& item, const std::vector<Tile>& tiles, const Overlay& overlay) {
     const bool isLabels = overlay.style != Overlay::Style::Values;
-    const Transform shares = Transform::scaling(overlay.image->shape().size.as<double>()) *
-                             sharesBetween(*item.dataset, *overlay.dataset);
+    const Transform shares = sharesBetween(*item.dataset, *overlay.dataset);
     Canvas canvas;
     for (Tile tile : tiles) {
-        if (isLabels) tile.planes = 1;
-        Slice slice = tile.sliceThrough(shares * Transform::scaling(tile.size.as<double>()).inverted());
+        if (isLabels) tile.planes = {};
+        Patch patch = tile.patchThrough(*overlay.image, overlay.grid, shares);
+        Slice& slice = patch.slice;
         slice.channels = {overlay.channel};
         slice.marksOutside = true;
         slice.isPointSampled = isLabels;
         if (!isLabels) slice.sampler.interpolation = item.view.sampling.sampler.interpolation;
-        addPatch(canvas, tile, *overlay.image, slice);
+        addPatch(canvas, tile, std::move(patch));
     }
     return canvas;
 }
 
 /// The squares are tied to the image, so that they move with it.
 Patch arrowsThrough(const Item& item, Tile tile, int spacing) {
-    tile.planes = 1;
-    Slice slice = tile.sliceThrough({});
+    tile.planes = {};
+    Patch patch = tile.patchOf(item.fieldImage(), tile.size);
+    Slice& slice = patch.slice;
     const QPoint toCorner = tile.image.topLeft().toPoint() - tile.covered().topLeft();
     const QPoint first(((toCorner.x() % spacing) - spacing) % spacing,
                        ((toCorner.y() % spacing) - spacing) % spacing);
@@ -109,7 +111,7 @@ Patch arrowsThrough(const Item& item, Tile tile, int spacing) {
     slice.channels = {0, 1, item.field->layout.image.channels > 2 ? 2 : -1, -1};
     slice.lanes = 4;
     slice.marksOutside = slice.isPointSampled = true;
-    return {item.fieldImage(), slice};
+    return patch;
 }
 
 /// Without a level, each tile shows its own.
@@ -120,13 +122,17 @@ Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<
     for (const Tile& tile : tiles) {
         Spot spot{.subresource = tile.subresource, .ofReference = tile.ofReference};
         spot.subresource.level = level.value_or(tile.subresource.level);
-        const Real3 scale = item.sizeAt(spot.subresource.level).as<double>() / tile.size.as<double>();
-        Slice slice = withChannels(tile.sliceThrough(Transform::scaling(scale)), item, firstChannel);
+        Patch patch = tile.patchOf(item.imageAt(spot), item.sizeAt(spot.subresource.level));
+        Slice& slice = patch.slice;
+        slice = withChannels(slice, item, firstChannel);
         slice.sampler = sampler;
+        // A mean of labels names nothing.
+        slice.isPointSampled =
+            item.view.tone().colourMap == labelColourMap && item.dataset->kind == ValueKind::Labels;
         // By direction, a cube map has no edges for an address mode to act on.
         if (item.dataset->layout.isCube() && item.view.byDirection && !tile.beyondEdges)
             slice.sampler.address = {};
-        addPatch(canvas, tile, item.imageAt(spot), slice);
+        addPatch(canvas, tile, std::move(patch));
     }
     return canvas;
 }
@@ -165,8 +171,8 @@ PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSize
             canvases.push_back(cubeOf(item, part.ofReference));
     for (const Tile& tile : tiles) {
         labelled.emplace_back();
-        if (!tile.turn && tile.planes == 1 && (tile.texelSize() - (labelRoom * pixelRatio)).isValid() &&
-            !tile.visibleTexels().empty())
+        if (!tile.turn && tile.planes.count == 1 &&
+            (tile.smallestTexel() - (labelRoom * pixelRatio)).isValid() && !tile.visibleTexels().empty())
             labelled.back() =
                 item.imageAt({.subresource = tile.subresource, .ofReference = tile.ofReference});
     }

@@ -21,7 +21,7 @@ std::optional<PathRequest> pathsOf(const Item& item, const std::shared_ptr<const
         return std::nullopt;
     const auto seeds = std::ranges::find(item.view.measurements, view.seedsId, &Measurement::id);
     const Region box =
-        seeds != item.view.measurements.end() ? areaOf(*seeds, item.size()).box : Region::whole(item.size());
+        seeds != item.view.measurements.end() ? areaOf(item, *seeds).box : Region::whole(item.size());
     paths.seedLow = box.begin.as<float>();
     paths.seedHigh = box.end.as<float>();
     paths.brisk = static_cast<float>(view.speeds.typical / 4);
@@ -37,7 +37,7 @@ double longestSide(const Item& item) {
 PathLook::PathLook(const Item& item, const Tile& tile) : clip(tile.covered()), inVolume(false) {
     const Cut plane = tile.plane();
     const double reach =
-        std::max({static_cast<double>(item.size()[tile.axes.normal]) / 24, tile.planes / 2.0, 1.0});
+        std::max({static_cast<double>(item.size()[tile.axes.normal]) / 24, tile.planes.count / 2.0, 1.0});
     const Real3 normal =
         tile.turn.value_or(Transform()).axes[tile.axes.normal] * (item.isVolume() ? reach : 1e6);
     toPixels = matrixOf(Transform::shift({1.0 * clip.x(), 1.0 * clip.y(), 0}) *

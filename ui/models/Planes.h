@@ -7,19 +7,26 @@
 
 namespace texelscope {
 
+/// The planes of a slab: how many there are, and how many of them come before the crosshair's.
+struct SlabPlanes {
+    int count = 1;
+    int before = 0;
+
+    bool operator==(const SlabPlanes&) const = default;
+};
+
 bool isTurned(const Item& item);
 
-/// From the positions of a slice as if it were not turned, to where they are. Nothing if it is not.
+/// From the even positions of a slice as if it were not turned, to where they are. Nothing if it is not.
 std::optional<Transform> turnOf(const Item& item, int axis);
 
-/// In positions, through the crosshair.
+/// In even positions, through the crosshair.
 Cut planeOf(const Item& item, int axis);
 
-/// That of the crosshair before the turn, which may lie beyond the image.
+/// The crosshair's even position along the normal before any turn, which may lie beyond the image.
 double depthOf(const Item& item, int axis);
 
-/// How many planes the slab across an axis takes.
-int slabDepth(const Item& item, int axis);
+SlabPlanes slabPlanesOf(const Item& item, int axis);
 
 /// Turns the other two slices about one slice's normal, as from one position in it to another.
 void turnCrosshair(Item& item, int axis, const Real3& from, const Real3& to);

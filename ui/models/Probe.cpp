@@ -67,13 +67,16 @@ std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const Spot& spo
         vectors.subresource = spot.subresource;
         found.push_back({{}, vectors, item.components(), *item.texelAt(spot)});
     }
+    const Index3 size = item.sizeAt(spot.subresource.level);
     for (const Overlay& overlay : item.view.overlays) {
         const Real3 share = sharesBetween(*item.dataset, *overlay.dataset)(
-            spot.position / item.sizeAt(spot.subresource.level).as<double>());
+            item.grid.even(spot.position, size) / size.as<double>());
         Overlaid& line = found.emplace_back(Overlaid{qt(overlay.dataset->name).simplified(), *overlay.image});
         if (std::min({share.x, share.y, share.z}) < 0 || std::max({share.x, share.y, share.z}) >= 1) continue;
         line.channels = {overlay.channel};
-        line.texel = (share * overlay.image->shape().size.as<double>()).as<std::int64_t>();
+        const Index3 own = overlay.image->shape().size;
+        line.texel = overlay.grid.stored(share * own.as<double>(), own).as<std::int64_t>();
+        for (int axis = 0; axis < 3; ++axis) line.texel[axis] = std::min(line.texel[axis], own[axis] - 1);
     }
     return found;
 }

@@ -39,7 +39,7 @@ Sheet::Cell cellOf(const Item& item, int normal, std::int64_t place) {
 }  // namespace
 
 Sheet::Sheet(const Item& item, const PaneAxes& axes) : cellExtent(axes.extentOf(item.fullSize())) {
-    const Real3& spacing = item.dataset->geometry.spacing;
+    const Real3 spacing = evenGeometry(*item.dataset).spacing;
     aspect = spacing[axes.down] / spacing[axes.across] * std::hypot(1, axes.skew) *
              stretchOf(*item.dataset, axes.across, axes.down);
     // A single row would be a hairline.

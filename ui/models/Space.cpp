@@ -1,5 +1,8 @@
 #include "ui/models/Space.h"
 
+#include "core/data/Alignment.h"
+#include "ui/models/Item.h"
+
 #include <algorithm>
 #include <numbers>
 
@@ -24,22 +27,17 @@ Transform sharesToIndices(const Dataset& dataset) {
     return Transform::shift({-0.5, -0.5, -0.5}) * Transform::scaling(dataset.layout.image.size.as<double>());
 }
 
-Transform worldOf(const Dataset& dataset) {
-    return Transform::shift(dataset.geometry.origin) * stepsOf(dataset.geometry, {1, 1, 1}) *
-           sharesToIndices(dataset);
-}
-
-/// Takes an index to the one that it would have if the listed coordinates were evenly spaced.
-double evenIndex(const Dataset& dataset, int axis, double index) {
-    const SharedCoordinates& listed = dataset.coordinates.at(axis);
-    if (!listed || listed->values.size() < 2) return index;
-    const std::vector<double>& values = listed->values;
-    const auto cell = std::clamp<std::int64_t>(std::llround(std::floor(index)), 0, std::ssize(values) - 2);
-    const double value = std::lerp(values[cell], values[cell + 1], index - static_cast<double>(cell));
-    const auto& direction = dataset.geometry.direction;
-    const Real3 normal = normalised(direction[(axis + 1) % 3].cross(direction[(axis + 2) % 3]));
-    const double step = dataset.geometry.spacing[axis] * direction[axis].dot(normal);
-    return (value - values.front()) / std::copysign(step, values.back() - values.front());
+/// From shares to shares, for two grids that differ only in the order and the direction of their axes.
+Transform reorderingBetween(const Geometry& from, const Geometry& to) {
+    const Transform rotation = Transform{to.direction}.inverted() * Transform{from.direction};
+    const std::array<int, 3> axes = axesUnder(rotation);
+    Transform map = Transform::scaling({});
+    for (int axis = 0; axis < 3; ++axis) {
+        const bool isFlipped = rotation.axes[axes.at(axis)][axis] < 0;
+        map.axes[axes.at(axis)][axis] = isFlipped ? -1 : 1;
+        map.origin[axis] = isFlipped ? 1 : 0;
+    }
+    return map;
 }
 
 /// Takes a box to the one from -1 to 1.
@@ -75,6 +73,11 @@ std::vector<Real3> clipped(const std::vector<Real3>& polygon, const Real3& norma
 
 }  // namespace
 
+Transform worldOf(const Dataset& dataset) {
+    const Geometry geometry = evenGeometry(dataset);
+    return Transform::shift(geometry.origin) * stepsOf(geometry, {1, 1, 1}) * sharesToIndices(dataset);
+}
+
 double stretchOf(const Dataset& dataset, int across, int down) {
     const Geometry& geometry = dataset.geometry;
     const auto exaggerationOf = [&](int axis) {
@@ -84,7 +87,7 @@ double stretchOf(const Dataset& dataset, int across, int down) {
     if (geometry.oriented) return asked;
     if (haveProportion(unitAlong(dataset, across), unitAlong(dataset, down)))
         return asked * lengthRatio(unitAlong(dataset, down), unitAlong(dataset, across));
-    const Real3 extent = geometry.spacing * dataset.layout.image.size.as<double>();
+    const Real3 extent = evenGeometry(dataset).spacing * dataset.layout.image.size.as<double>();
     return asked * extent[across] / (2 * extent[down]);
 }
 
@@ -92,7 +95,7 @@ Transform sceneOf(const Dataset& dataset) {
     const Geometry& geometry = dataset.geometry;
     const auto signOf = [&](bool up) { return up || geometry.oriented ? 1.0 : -1.0; };
     return Transform::scaling({1, signOf(geometry.yUp), signOf(geometry.zUp)}) *
-           stepsOf(geometry, {1, stretchOf(dataset, 0, 1), stretchOf(dataset, 0, 2)}) *
+           stepsOf(evenGeometry(dataset), {1, stretchOf(dataset, 0, 1), stretchOf(dataset, 0, 2)}) *
            sharesToIndices(dataset);
 }
 
@@ -101,6 +104,7 @@ Transform sceneOf(const Dataset& dataset, const Index3& size) {
 }
 
 Transform sharesBetween(const Dataset& from, const Dataset& to) {
+    if (relationOf(from, to) == GridRelation::Reordered) return reorderingBetween(from.geometry, to.geometry);
     if ((from.geometry.spacingAssumed || to.geometry.spacingAssumed) &&
         from.layout.image.size == to.layout.image.size)
         return {};
@@ -108,8 +112,31 @@ Transform sharesBetween(const Dataset& from, const Dataset& to) {
     return worldOf(to).inverted() * Transform::scaling({ratio, ratio, ratio}) * worldOf(from);
 }
 
-Metric::Metric(const Dataset& dataset)
-    : m_dataset(&dataset), m_countsTexels(dataset.geometry.spacingAssumed) {
+bool meets(const Dataset& one, const Dataset& other) {
+    const Transform map = sharesBetween(one, other);
+    const Real3 middle = map({0.5, 0.5, 0.5});
+    for (int axis = 0; axis < 3; ++axis) {
+        const double reach =
+            std::abs(map.axes.x[axis]) + std::abs(map.axes.y[axis]) + std::abs(map.axes.z[axis]);
+        if (std::abs(middle[axis] - 0.5) >= (1 + reach) / 2) return false;
+    }
+    return true;
+}
+
+std::array<int, 3> axesUnder(const Transform& map) {
+    const auto alignment = [&](const std::array<int, 3>& axes) {
+        return std::abs(map.axes[axes[0]].x * map.axes[axes[1]].y * map.axes[axes[2]].z);
+    };
+    std::array<int, 3> axes{0, 1, 2};
+    std::array<int, 3> best = axes;
+    while (std::ranges::next_permutation(axes).found)
+        if (alignment(axes) > alignment(best)) best = axes;
+    return best;
+}
+
+Metric::Metric(const Item& item)
+    : m_dataset(item.dataset.get()), m_grid(item.grid), m_countsTexels(m_dataset->geometry.spacingAssumed) {
+    const Dataset& dataset = *m_dataset;
     const std::string first = unitAlong(dataset, 0);
     Real3 factors{1, 1, 1};
     for (int axis = 0; axis < 3 && !dataset.geometry.oriented; ++axis) {
@@ -118,7 +145,7 @@ Metric::Metric(const Dataset& dataset)
         m_countsTexels = m_countsTexels || own == "degree" || !haveProportion(first, own);
         factors[axis] = lengthRatio(own, first);
     }
-    if (!m_countsTexels) m_steps = stepsOf(dataset.geometry, factors);
+    if (!m_countsTexels) m_steps = stepsOf(evenGeometry(dataset), factors);
 }
 
 std::string Metric::unit() const {
@@ -128,10 +155,8 @@ std::string Metric::unit() const {
 }
 
 Real3 Metric::placeOf(const Real3& share) const {
-    Real3 index = sharesToIndices(*m_dataset)(share);
-    for (int axis = 0; axis < 3 && !m_countsTexels; ++axis)
-        index[axis] = evenIndex(*m_dataset, axis, index[axis]);
-    return m_steps(index);
+    const Real3 place = share * m_dataset->layout.image.size.as<double>();
+    return m_countsTexels ? m_grid.stored(place, m_dataset->layout.image.size) : m_steps(place);
 }
 
 std::vector<Real3> sectionOfBox(const Cut& cut, const Real3& low, const Real3& high) {

@@ -2,6 +2,7 @@
 
 #include <QPointF>
 
+#include "core/data/UnevenGrid.h"
 #include "core/engine/PathRequest.h"
 #include "ui/models/Colouring.h"
 #include "ui/models/Measurement.h"
@@ -127,6 +128,7 @@ struct Overlay {
     bool hidesLow = true;
     /// These are that item's own, after its filters. The document keeps them up to date.
     std::shared_ptr<const Dataset> dataset;
+    UnevenGrid grid;
     std::optional<ImageRequest> image;
     int channel = 0;
 };
@@ -147,8 +149,10 @@ enum class CompareMode : std::uint8_t { Flip, Wipe, SideBySide, SignedError, Abs
 struct Comparing {
     /// An item's id, or 0 for none. An item's own stands for its original.
     int referenceId = 0;
-    /// That item after its filters, if it has the same shape. The document keeps this up to date.
+    /// That item after its filters and in this one's axis order, if it has the same shape. The document keeps
+    /// this up to date, and whether the two lie on different grids, so that only their indices pair them.
     std::optional<ImageRequest> reference;
+    bool isByIndex = false;
     CompareMode mode = CompareMode::Flip;
     /// The share of a pane's width that is left of the wipe.
     double wipe = 0.5;
@@ -211,6 +215,8 @@ struct ViewState : Colouring {
     FieldView field;
     std::vector<Overlay> overlays;
     Measurements measurements;
+    /// Whether the window takes the file's values for labels. Nothing if the file says what they are.
+    std::optional<bool> holdsLabels;
     Stack stack;
     /// The filters are set aside for a moment.
     bool showsOriginal = false;

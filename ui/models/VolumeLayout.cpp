@@ -107,22 +107,30 @@ RayLayer layerOf(const Part& part, const Rays& rays, const Transfer& transfer) {
 VolumePicture pictureOf(const Item& item, const QSize& size, const Transform& pixelToEye,
                         const Transform& shareToEye, double convergence) {
     const Rendering& rendering = item.view.rendering;
-    const Transform eyeToTexel = Transform::scaling(item.size().as<double>()) * shareToEye.inverted();
+    // Rays step by half a texel, so an uneven axis is counted in its narrowest texels, within reason.
+    constexpr double mostCrowding = 16;
+    Real3 finer = item.grid.crowding();
+    for (int axis = 0; axis < 3; ++axis) finer[axis] = std::min(finer[axis], mostCrowding);
+    const Real3 texels = item.size().as<double>() * finer;
+    const Transform eyeToTexel = Transform::scaling(texels) * shareToEye.inverted();
     Rays rays{.width = size.width(),
               .height = size.height(),
               .pixelToEye = pixelToEye.as<float>(),
               .eyeToTexel = eyeToTexel.as<float>(),
               .convergence = static_cast<float>(convergence),
-              .low = item.positionOf(rendering.cropLow).as<float>(),
-              .high = item.positionOf(rendering.cropHigh).as<float>(),
-              .mode = rendering.mode};
+              .low = (rendering.cropLow * texels).as<float>(),
+              .high = (rendering.cropHigh * texels).as<float>(),
+              .mode = rendering.mode,
+              .uneven = item.grid.axesAt(item.size()),
+              .outrunsBricks = finer != item.grid.crowding()};
+    rays.uneven.evenScale = rays.uneven.evenScale * finer.as<float>();
     for (int axis = 0; axis < 3 && rendering.hasPlanes(); ++axis) {
-        const Cut cut = planeOf(item, axis);
+        const Cut cut = planeOf(item, axis).through(Transform::scaling(finer));
         rays.planes.at(rays.planeCount++) = {cut.normal().as<float>(),
                                              static_cast<float>(cut.normal().dot(cut.point))};
     }
     const Transfer transfer = item.shownTransfer();
-    VolumePicture picture{item.image(), {rays}};
+    VolumePicture picture{item.image(), {rays}, item.grid};
     for (const Part& part : partsOf(item))
         if (std::ssize(picture.scene.layers) < Rays::mostLayers)
             picture.scene.layers.push_back(layerOf(part, rays, transfer));

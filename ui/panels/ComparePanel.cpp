@@ -8,6 +8,7 @@
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/controls/ItemChoices.h"
+#include "ui/models/Pairing.h"
 #include "ui/panels/OverlayList.h"
 #include "ui/style/Wording.h"
 
@@ -16,6 +17,13 @@ namespace {
 
 constexpr double wipeSteps = 1000;
 
+QString hintOn(CompareMode mode) {
+    if (mode == CompareMode::RelativeError)
+        return ComparePanel::tr("The difference over the larger of the two magnitudes.");
+    if (mode == CompareMode::SignedError) return ComparePanel::tr("This item minus the reference.");
+    return ComparePanel::tr("Hold X to see the reference.");
+}
+
 QString remarkOn(const Document& document) {
     const Item* const item = document.current();
     if (item == nullptr || (document.rowCount() < 2 && item->view.stack.empty()))
@@ -23,13 +31,11 @@ QString remarkOn(const Document& document) {
     const Comparing& comparing = item->view.comparing;
     const Item* const reference = document.find(comparing.referenceId);
     if (reference == nullptr) return ComparePanel::tr("Pick the item to compare this one with.");
-    if (!comparing.reference)
-        return qt(shapeMismatch(*item->dataset,
-                                item->comparesWithOriginal() ? *item->original : *reference->dataset));
-    if (comparing.mode == CompareMode::RelativeError)
-        return ComparePanel::tr("The difference over the larger of the two magnitudes.");
-    if (comparing.mode == CompareMode::SignedError) return ComparePanel::tr("This item minus the reference.");
-    return ComparePanel::tr("Hold X to see the reference.");
+    if (!comparing.reference) return qt(obstacleToComparing(*item, *reference));
+    if (!comparing.isByIndex) return hintOn(comparing.mode);
+    return ComparePanel::tr("The two differ in spacing, origin or direction, so they are compared by index, "
+                            "not by position.") +
+           ' ' + hintOn(comparing.mode);
 }
 
 }  // namespace

@@ -126,7 +126,7 @@ void FieldPanel::chooseSeeds() const {
         const Item& item = *m_bench->document.current();
         const Real3 middle = item.shareOf(item.pinned().position);
         const Real3 half{0.12, 0.12, item.isVolume() ? 0.12 : 0.5};
-        const Region box = areaOf({.points = {middle - half, middle + half}}, item.size()).box;
+        const Region box = item.texelsBetween(middle - half, middle + half);
         m_bench->measurer.add(Measurement::Kind::Box,
                               {item.shareOf(box.begin.as<double>()), item.shareOf(box.end.as<double>())},
                               tr("Seeds"));

@@ -96,7 +96,8 @@ void MeasurePanel::choose(int row) {
     m_bench->measurer.select(chosen.id);
     m_bench->document.editItem([&](Item& item) {
         const Real3& other = chosen.isRegion() ? chosen.points.back() : chosen.points.front();
-        goTo(item, {item.view.subresource, item.positionOf((chosen.points.front() + other) / 2)});
+        goTo(item,
+             {item.view.subresource, item.positionOf(item.shareAt((chosen.points.front() + other) / 2))});
     });
 }
 
@@ -145,7 +146,7 @@ void MeasurePanel::showPlot(const Item& item, const Measurement& measurement,
         all.push_back(std::move(series));
     }
     m_plot->show(std::move(all), measurement.isRegion() ? Plot::Style::Bins : Plot::Style::Curves,
-                 qt(measurement.isRegion() ? item.dataset->valueUnit : Metric(*item.dataset).unit()));
+                 qt(measurement.isRegion() ? item.dataset->valueUnit : Metric(item).unit()));
 }
 
 }  // namespace texelscope

@@ -4,6 +4,7 @@
 #include "core/data/TypedText.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/SliderField.h"
+#include "ui/models/Overlays.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"
 
@@ -59,6 +60,7 @@ public:
                 own.opacity =
                     own.style == Overlay::Style::Outlines ? 1 : std::min(own.opacity, Overlay().opacity);
             });
+            followOverlayStyle(*m_document, Overlay(m_document->current()->view.overlays.at(m_position)));
         });
         connect(m_colourMap, &QComboBox::activated, this, [this] {
             edit([this](Overlay& own) { own.tone.colourMap = m_colourMap->currentText().toStdString(); });

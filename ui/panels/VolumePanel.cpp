@@ -154,8 +154,7 @@ void VolumePanel::showItem() {
     m_planes->setChecked(rendering.hasPlanes());
     m_planes->setEnabled(rendering.mode != RenderMode::Slice);
     m_cropBox->setChecked(rendering.showsCropBox);
-    m_crop->showValue(
-        qt(regionText(areaOf({.points = {rendering.cropLow, rendering.cropHigh}}, item->size()).box)));
+    m_crop->showValue(qt(regionText(item->texelsBetween(rendering.cropLow, rendering.cropHigh))));
     showTransfer(item->view);
 }
 

@@ -77,7 +77,7 @@ void drawTiles(Easel& easel, const Item& item, const PaneRequest& request, doubl
         const Shading shading(item, request, tile.ofReference);
         const QRect part = tile.covered();
         const std::int64_t rows =
-            std::max((1 << 22) / (std::int64_t{part.width()} * tile.planes), std::int64_t{8});
+            std::max((1 << 22) / (std::int64_t{part.width()} * tile.planes.count), std::int64_t{8});
         easel.task.forEach(splitAlong(Region::whole({part.width(), part.height(), 1}), 1, rows),
                            [&](const Region& band) { drawBand(easel, shading, request, index, band); });
         for (std::size_t layer = 0; const auto& [id, canvas] : request.overlays) {
@@ -220,9 +220,11 @@ QImage Picture::finished(const std::optional<Analysis::Summary>& summary) const 
 }
 
 QImage pictureInIndexOrder(Item item, int axis, bool castsRays, Pipeline& pipeline, const Task& task) {
-    const int planes = slabDepth(item, axis);
+    const SlabPlanes planes = slabPlanesOf(item, axis);
     Dataset plain = *item.dataset;
     plain.geometry = {.spacing = plain.geometry.spacing};
+    plain.coordinates = {};
+    item.grid = {};
     item.dataset = std::make_shared<const Dataset>(std::move(plain));
     const PaneAxes axes(item, axis);
     const QRect all(QPoint(), QSize(static_cast<int>(item.size()[axes.across]),

@@ -19,7 +19,9 @@ QImage colourMapImage(std::string_view name, const std::function<double(double)>
 /// The ones to offer in a list.
 inline constexpr std::array offeredColourMaps{"gray",    "gray_r",   "bone",     "viridis", "magma",
                                               "inferno", "plasma",   "cividis",  "turbo",   "hot",
-                                              "RdBu_r",  "coolwarm", "twilight", "tab20"};
+                                              "RdBu_r",  "coolwarm", "twilight", "tab20",   "nipy_spectral"};
 inline constexpr std::string_view divergingColourMap = "RdBu_r";
+/// It starts from black, for the background, and passes through many hues.
+inline constexpr std::string_view labelColourMap = "nipy_spectral";
 
 }  // namespace texelscope

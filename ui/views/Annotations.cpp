@@ -14,8 +14,10 @@ namespace texelscope {
 namespace {
 
 QString referenceName(const Item& item) {
-    return item.comparesWithOriginal() ? QObject::tr("original")
-                                       : qt(item.view.comparing.reference->dataset->name);
+    const Comparing& comparing = item.view.comparing;
+    const QString name =
+        item.comparesWithOriginal() ? QObject::tr("original") : qt(comparing.reference->dataset->name);
+    return comparing.isByIndex ? QObject::tr("%1, by index").arg(name) : name;
 }
 
 QString comparisonTitle(const Item& item) {
@@ -43,9 +45,9 @@ QStringList sliceTitle(const Item& item, const Tile& tile) {
     if (item.dataset->geometry.oriented) parts << anatomicalName(tile.axes);
     parts << (tile.turn ? obliqueTitle(item, tile.axes.normal)
                         : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
-    if (tile.planes > 1)
+    if (tile.planes.count > 1)
         parts << projections.at(static_cast<std::size_t>(tile.projection) - 1)
-                     .arg(item.view.slab.thickness ? QString::number(tile.planes) : QObject::tr("all"));
+                     .arg(item.view.slab.thickness ? QString::number(tile.planes.count) : QObject::tr("all"));
     return parts;
 }
 
@@ -128,7 +130,7 @@ void paintLegend(PanePainter& painter, const Marks& marks, const std::optional<A
 }
 
 void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
-    const Geometry& geometry = item.dataset->geometry;
+    const Geometry geometry = evenGeometry(*item.dataset);
     const QRectF& inner = painter.inner();
     const Index3 texels = geometry.spacingAssumed ? tile.size : item.fullSize();
     const double unitsPerPixel = geometry.spacing[tile.axes.across] / std::hypot(1, tile.axes.skew) *
@@ -197,7 +199,7 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
         painter.paintCaveat(title,
                             QObject::tr("approximate · level %1 of the pyramid").arg(*frame.smallerLevel));
     if (item.dataset->geometry.oriented)
-        paintLetters(painter, item.dataset->geometry, layout.currentTile(), title);
+        paintLetters(painter, evenGeometry(*item.dataset), layout.currentTile(), title);
     if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
         paintScaleBar(painter, item, layout.currentTile());
     if (item.usesColourMap()) paintColourBar(painter, item.view.tone());

@@ -11,6 +11,13 @@ double typicalLength(const Item& item, const PaneRequest& request) {
     return 1.1 * request.arrowSpacing * item.view.field.arrowLength;
 }
 
+/// The even texels from the centre before a position to the next, along each axis.
+Real3 evenStepsAt(const Item& item, const Real3& position) {
+    Real3 centre;
+    for (int axis = 0; axis < 3; ++axis) centre[axis] = std::floor(position[axis] - 0.5) + 0.5;
+    return item.evenOf(centre + Real3{1, 1, 1}) - item.evenOf(centre);
+}
+
 void addArrow(QList<QLineF>& lines, const QLineF& shaft) {
     QLineF barb(shaft.p2(), shaft.p1());
     barb.setLength(std::min(shaft.length() * 0.45, 5.0));
@@ -35,21 +42,28 @@ std::vector<QLineF> arrowsOf(const Item& item, const PaneFrame& frame) {
     const Transform scene = sceneOf(*item.dataset, item.size());
     const Real3 normal = normalised(tile.plane().through(scene).normal());
     const Real3 stretch{1, 1, grid.obstacle().empty() ? item.view.field.exaggeration : 0};
+    // No heading in texels holds the part of a vector that points out of an image of one plane.
+    Real3 spanned;
+    for (int axis = 0; axis < 3; ++axis) spanned[axis] = item.size()[axis] > 1 ? 1 : 0;
+    const Transform alongImage =
+        grid.view().toAxes.inverted() * Transform::scaling(spanned) * grid.view().toAxes;
     for (int index = 0; index < slice.width * slice.height; ++index) {
         const int row = index / slice.width;
         const Float3 offset = slice.corner.offset +
                               (slice.right * (static_cast<float>(index % slice.width) + 0.5F)) +
                               (slice.down * (static_cast<float>(row) + 0.5F));
-        const Real3 position = slice.corner.base.as<double>() + offset.as<double>();
+        const Real3 position = slice.uneven.stored(slice.corner.base.as<double>() + offset.as<double>());
         const float* const lanes = &frame.arrows.at(std::size_t{4} * index);
-        const Float3 vector{lanes[0], lanes[1], lanes[2]};
-        const Real3 heading = normalised(grid.view().inTexels(position.as<float>(), vector).as<double>());
+        const Real3 vector = alongImage(Float3{lanes[0], lanes[1], lanes[2]}.as<double>());
+        const Real3 texels =
+            normalised(grid.view().inTexels(position.as<float>(), vector.as<float>()).as<double>());
+        if (!std::isfinite(texels.dot(texels))) continue;
+        const Real3 heading = normalised(texels * evenStepsAt(item, position));
         const double inPlane = lengthOf(normalised(scene.step(heading)).cross(normal));
-        const double share =
-            lengthOf(vector.as<double>() * stretch) * inPlane / item.view.field.speeds.typical;
+        const double share = lengthOf(vector * stretch) * inPlane / item.view.field.speeds.typical;
         const double length = std::min(share, 2.0) * typicalLength(item, request);
         if (!std::isfinite(length) || length < 1.5) continue;
-        QLineF arrow(tile.pixelAt(position), tile.pixelAt(position + heading));
+        QLineF arrow(tile.pixelAt(position), tile.pixelAtEven(item.evenOf(position) + heading));
         arrow.setLength(length);
         arrows.push_back(arrow.translated((arrow.p1() - arrow.p2()) / 2));
     }

@@ -31,15 +31,18 @@ void paintSliceLines(PanePainter& painter, const Item& item, const Tile& tile, c
         colour.setAlphaF(0.7F);
         painter.setPen(QPen(colour, 1));
         painter.drawLine(fromPixels.map(line));
-        const int planes = slabDepth(item, axis);
+        const auto [planes, before] = slabPlanesOf(item, axis);
         if (planes == 1 || !item.view.slab.thickness) continue;
         colour.setAlphaF(0.35F);
         painter.setPen(QPen(colour, 1));
-        const QPointF step =
-            tile.pixelAt(turnOf(item, axis).value_or(Transform()).axes[axis]) - tile.pixelAt({});
-        const int before = planes / 2;
-        for (const double side : {-before - 0.5, planes - before - 0.5})
-            painter.drawLine(fromPixels.map(line.translated(step * side)));
+        const std::optional<Transform> turn = turnOf(item, axis);
+        const QPointF step = tile.pixelAtEven(turn.value_or(Transform()).axes[axis]) - tile.pixelAtEven({});
+        const Real3 centre = spotOf({}, item.view.framing.crosshair).position;
+        for (const double side : {-before - 0.5, planes - before - 0.5}) {
+            const double distance =
+                turn ? side : (item.evenOf(centre + Real3{side, side, side}) - item.evenOf(centre))[axis];
+            painter.drawLine(fromPixels.map(line.translated(step * distance)));
+        }
     }
     painter.restore();
 }
@@ -54,13 +57,14 @@ void paintCrosshair(PanePainter& painter, const Item& item, const Tile& tile) {
     const Framing& framing = item.view.framing;
     const QRectF texel = rectOf(tile, Region::texel(framing.crosshair), painter.ratio());
     const bool large = texel.width() >= 8 && texel.height() >= 8;
+    const QPointF centre =
+        tile.shear().inverted().map(tile.pixelAt(spotOf({}, framing.crosshair).position)) / painter.ratio();
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(theme().warning, 1));
     if (large) painter.drawRect(texel);
     if (item.showsSlices())
-        paintSliceLines(painter, item, tile,
-                        large ? texel : QRectF(texel.center() - QPointF(7, 7), QSizeF(14, 14)));
+        paintSliceLines(painter, item, tile, large ? texel : QRectF(centre - QPointF(7, 7), QSizeF(14, 14)));
     // Where in its texel the point lies only matters to a filter, or beyond the edges.
     const bool offsetMatters =
         item.view.sampling.sampler.interpolation != Interpolation::Nearest || tile.beyondEdges;

@@ -16,48 +16,56 @@ Real3 positionUnder(const Item& item, const MeasureGestures::Pointer& pointer) {
 }
 
 std::vector<Real3> cornersOf(const Item& item, const Region& box) {
-    return {item.shareOf(box.begin.as<double>()), item.shareOf(box.end.as<double>())};
+    const Region inside =
+        item.texelsBetween(item.shareOf(box.begin.as<double>()), item.shareOf(box.end.as<double>()));
+    return pointsAt(item, {item.shareOf(inside.begin.as<double>()), item.shareOf(inside.end.as<double>())});
 }
 
 /// A region is as deep as its sides are long, on average. In an oblique slice all three are equal.
 std::vector<Real3> newRegion(const Item& item, const Tile& tile, const Real3& from, const Real3& to) {
     const Transform scene = sceneOf(*item.dataset, item.size());
-    const Real3 reach = to - from;
+    const Real3 reach = item.evenOf(to) - item.evenOf(from);
     const double side =
         tile.turn ? lengthOf(scene.step(reach)) / std::numbers::sqrt2
                   : std::midpoint(std::abs(reach[tile.axes.across]) * lengthOf(scene.axes[tile.axes.across]),
                                   std::abs(reach[tile.axes.down]) * lengthOf(scene.axes[tile.axes.down]));
-    Region box;
+    Real3 half;
     for (int axis = 0; axis < 3; ++axis) {
         const bool isDrawn = !tile.turn && axis != tile.axes.normal;
-        const double half = (isDrawn ? std::abs(reach[axis]) : side / lengthOf(scene.axes[axis])) / 2;
-        const double middle = std::midpoint(from[axis], to[axis]);
-        box.begin[axis] = std::llround(std::floor(middle - half));
-        box.end[axis] = std::llround(std::floor(middle + half)) + 1;
+        half[axis] = (isDrawn ? std::abs(reach[axis]) : side / lengthOf(scene.axes[axis])) / 2;
     }
-    return cornersOf(item, areaOf({.points = cornersOf(item, box)}, item.size()).box);
+    const Real3 middle = (item.evenOf(from) + item.evenOf(to)) / 2;
+    const Real3 low = item.grid.stored(middle - half, item.size());
+    const Real3 high = item.grid.stored(middle + half, item.size());
+    Region box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box.begin[axis] = std::llround(std::floor(low[axis]));
+        box.end[axis] = std::llround(std::floor(high[axis])) + 1;
+    }
+    return cornersOf(item, box);
 }
 
 std::vector<Real3> reshapedRegion(const Item& item, const Measurement& region, const PaneAxes& axes,
                                   int corner, const Real3& to) {
-    Region box = areaOf(region, item.size()).box;
+    Region box = areaOf(item, region).box;
     (corner % 2 == 1 ? box.end : box.begin)[axes.across] = std::llround(to[axes.across]);
     (corner / 2 == 1 ? box.end : box.begin)[axes.down] = std::llround(to[axes.down]);
-    return cornersOf(item, areaOf({.points = cornersOf(item, box)}, item.size()).box);
+    return cornersOf(item, box);
 }
 
-/// As far as the image goes, and a region by whole texels.
+/// By a difference of even positions, as far as the image goes, and a region by whole texels.
 std::vector<Real3> shifted(const Item& item, const Measurement& measurement, Real3 by) {
+    std::vector<Real3> shares = sharesOf(item, measurement);
+    const Real3 size = item.size().as<double>();
     for (int axis = 0; axis < 3; ++axis) {
-        if (measurement.isRegion()) by[axis] = std::round(by[axis]);
-        for (const Real3& share : measurement.points) {
-            const double position = item.positionOf(share)[axis];
-            by[axis] = std::clamp(by[axis], -position, static_cast<double>(item.size()[axis]) - position);
-        }
+        if (measurement.isRegion() && !item.grid.isUneven(axis)) by[axis] = std::round(by[axis]);
+        by[axis] /= size[axis];
+        for (const Real3& share : shares)
+            by[axis] = std::clamp(by[axis], std::min(-share[axis], 0.0), std::max(1 - share[axis], 0.0));
     }
-    std::vector<Real3> points = measurement.points;
-    std::ranges::transform(points, points.begin(), Transform::shift(item.shareOf(by)));
-    return points;
+    if (by == Real3()) return measurement.points;
+    std::ranges::transform(shares, shares.begin(), Transform::shift(by));
+    return pointsAt(item, shares);
 }
 
 }  // namespace
@@ -97,14 +105,14 @@ bool MeasureGestures::press(const Pointer& pointer) {
 
 std::vector<Real3> MeasureGestures::pointsFor(const Hold& hold, const Tile& tile, const Real3& to) const {
     const Item& item = *m_bench->document.current();
-    if (!hold.handle) return shifted(item, hold.before, to - hold.from);
+    if (!hold.handle) return shifted(item, hold.before, item.evenOf(to) - item.evenOf(hold.from));
     if (hold.before.isRegion())
         return hold.isNew ? newRegion(item, tile, hold.from, to)
                           : reshapedRegion(item, hold.before, tile.axes, *hold.handle, to);
     std::vector<Real3> points = hold.before.points;
     // The points that are yet to be placed go along.
     std::fill(points.begin() + *hold.handle, hold.isNew ? points.end() : points.begin() + *hold.handle + 1,
-              item.shareOf(to));
+              worldOf(*item.dataset)(item.shareOf(to)));
     return points;
 }
 

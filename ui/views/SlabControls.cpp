@@ -19,7 +19,7 @@ double roundedToThreeDigits(double number) {
 }  // namespace
 
 void setSlabMode(Item& item, RenderMode mode) {
-    const Metric metric(*item.dataset);
+    const Metric metric(item);
     Slab& slab = item.view.slab;
     if (slab == Slab())
         slab.thickness =
@@ -63,7 +63,7 @@ void SlabControls::showItem(const Item& item) {
     setVisible(item.showsSlices());
     if (!item.showsSlices()) return;
     const Slab& slab = item.view.slab;
-    const Metric metric(*item.dataset);
+    const Metric metric(item);
     m_finest = std::min({metric.spacing(0), metric.spacing(1), metric.spacing(2)});
     // A slab reaches to both sides of the crosshair, wherever that is.
     const double whole = roundedToThreeDigits(2 * lengthOf(metric.placeOf({1, 1, 1}) - metric.placeOf({})));

@@ -19,7 +19,7 @@ void paintGrid(QPainter& painter, const Tile& tile) {
     constexpr double smallestTexel = 24;
     const double ratio = painter.device()->devicePixelRatio();
     const Region visible = tile.visibleTexels();
-    if (std::min(tile.texelSize().width(), tile.texelSize().height()) < smallestTexel * ratio ||
+    if (std::min(tile.smallestTexel().width(), tile.smallestTexel().height()) < smallestTexel * ratio ||
         visible.empty())
         return;
     painter.setPen(QPen(QColor(128, 128, 128, 90), 0));
@@ -53,7 +53,7 @@ void paintValues(QPainter& painter, const Tile& tile, const TileLabels& labels, 
                  const Tone& tone) {
     const double ratio = painter.device()->devicePixelRatio();
     const QImage colours = colourMapImage(tone.colourMap);
-    const auto letters = static_cast<int>(((tile.texelSize().width() / ratio) - 4) /
+    const auto letters = static_cast<int>(((tile.smallestTexel().width() / ratio) - 4) /
                                           QFontMetricsF(labelFont()).horizontalAdvance('0'));
     for (std::size_t index = 0; const Region& texel : splitIntoSlabs(tile.visibleTexels(), 1)) {
         QStringList lines;

@@ -59,9 +59,12 @@ void paintBox(PanePainter& painter, const VolumeLayout& layout, const Real3& low
 
 void paintMeasurementsIn3d(PanePainter& painter, const Item& item, const VolumeLayout& layout) {
     for (const Measurement& measurement : item.view.measurements) {
-        const Real3& low = measurement.points.front();
-        const Real3& high = measurement.points.back();
-        if (!measurement.isRegion()) paintPath(painter, layout, measurement.points, false);
+        const std::vector<Real3> shares = sharesOf(item, measurement);
+        Real3 low;
+        Real3 high;
+        for (int axis = 0; axis < 3; ++axis)
+            std::tie(low[axis], high[axis]) = std::minmax(shares.front()[axis], shares.back()[axis]);
+        if (!measurement.isRegion()) paintPath(painter, layout, shares, false);
         if (measurement.kind == Measurement::Kind::Box) paintBox(painter, layout, low, high);
         for (int axis = 0; axis < 3 && measurement.kind == Measurement::Kind::Ellipsoid && low != high;
              ++axis) {

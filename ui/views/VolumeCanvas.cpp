@@ -170,20 +170,22 @@ void VolumeCanvas::dragCropSide(const QPointF& pixel) {
     bench().document.editItem([&](Item& item) {
         Rendering& rendering = item.view.rendering;
         const int axis = m_side.axis;
-        const auto texels = static_cast<double>(item.size()[axis]);
+
         const VolumeLayout layout = layoutOf(item);
         const Real3 side = cropSideOf(rendering, axis, m_side.high);
         const QPointF here = layout.pixelOf(side);
         const QPointF perShare = (layout.pixelOf(side + (Transform().axes[axis] / 100)) - here) * 100;
         // An axis that points at the eye cannot be dragged along.
         const double squared = std::max(QPointF::dotProduct(perShare, perShare), 900.0);
-        const double share =
-            std::round((side[axis] + (QPointF::dotProduct(pixel - here, perShare) / squared)) * texels) /
-            texels;
-        if (m_side.high)
-            rendering.cropHigh[axis] = std::min(std::max(share, rendering.cropLow[axis] + (1 / texels)), 1.0);
-        else
-            rendering.cropLow[axis] = std::max(std::min(share, rendering.cropHigh[axis] - (1 / texels)), 0.0);
+        Real3 moved = side;
+        moved[axis] += QPointF::dotProduct(pixel - here, perShare) / squared;
+        const double opposite =
+            std::round(item.positionOf(m_side.high ? rendering.cropLow : rendering.cropHigh)[axis]);
+        Real3 edge = item.positionOf(moved);
+        edge[axis] = m_side.high ? std::max(std::round(edge[axis]), opposite + 1)
+                                 : std::min(std::round(edge[axis]), opposite - 1);
+        (m_side.high ? rendering.cropHigh : rendering.cropLow)[axis] =
+            std::clamp(item.shareOf(edge)[axis], 0.0, 1.0);
     });
 }
 

@@ -3,6 +3,7 @@
 #include "core/engine/filters/Filters.h"
 #include "ui/models/Jobs.h"
 #include "ui/models/Listing.h"
+#include "ui/workspace/Migration.h"
 
 #include <fmt/format.h>
 
@@ -39,19 +40,21 @@ void takeView(Item& item, const StoredItem& stored, const Stack& stack) {
     const ImageShape& now = item.original->layout.image;
     item.ready = stored.view && !stored.workOnly && now.type == stored.shape.type &&
                  now.channels == stored.shape.channels;
-    if (item.ready) {
-        const Framing home = item.view.framing;
+    if (item.ready)
         item.view = *stored.view;
-        item.view.framing = home;
-    } else if (stored.view) {
+    else if (stored.view)
         item.keepWorkOf(*stored.view);
-    }
     item.view.stack = stack;
     item.rangeGroup = stored.rangeGroup;
     item.id = stored.id;
     item.followStack();
-    // It counts in the texels of the stack's result.
-    if (item.ready && now.size == stored.shape.size) item.view.framing = stored.view->framing;
+    item.confineView();
+    if (!stored.view) return;
+
+    ViewState earlier = *stored.view;
+    const Footing footing =
+        stored.footing ? *stored.footing : migrateToWorld(earlier, item, stored.shape.size);
+    resumeView(item, earlier, footing, false);
     item.confineView();
 }
 
@@ -72,6 +75,7 @@ StoredItem storedOf(const Item& item) {
     stored.workOnly = !item.ready && (!view.measurements.empty() || !view.overlays.empty() ||
                                       view.comparing.referenceId != 0);
     if (item.ready || stored.workOnly) stored.view = withoutData(view);
+    if (stored.view) stored.footing = footingOf(item);
     return stored;
 }
 
@@ -79,6 +83,7 @@ ViewState withoutData(ViewState view) {
     view.comparing.reference.reset();
     for (Overlay& overlay : view.overlays) {
         overlay.dataset.reset();
+        overlay.grid = {};
         overlay.image.reset();
     }
     return view;

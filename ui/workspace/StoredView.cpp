@@ -32,6 +32,12 @@ void describePoint(const JsonPlace& place, Real3& point) {
     describeVector(place, point, -farthest, farthest);
 }
 
+void describeWorldPoint(const JsonPlace& place, Real3& point) {
+    // Products of three such numbers stay finite.
+    constexpr double farthestInWorld = 1e100;
+    describeVector(place, point, -farthestInWorld, farthestInWorld);
+}
+
 void describeRange(const JsonPlace& place, ValueRange& range) {
     place.each(
         2, [&](const JsonPlace& end, int index) { describeValue(end, index == 0 ? range.low : range.high); });
@@ -180,7 +186,7 @@ void describeMeasurements(const JsonPlace& place, Measurements& measurements) {
         measurement.name = QString::fromStdString(name);
         measurement.points.resize(measurement.kind == Measurement::Kind::Angle ? 3 : 2);
         entry["points"].each(measurement.points.size(), [&](const JsonPlace& point, int index) {
-            describePoint(point, measurement.points[index]);
+            describeWorldPoint(point, measurement.points[index]);
         });
     });
 }
@@ -189,6 +195,18 @@ void describeMeasurements(const JsonPlace& place, Measurements& measurements) {
 
 void describeId(const JsonPlace& place, int& id) {
     place.number(id, 0, 1 << 30);
+}
+
+void describeFooting(const JsonPlace& place, Footing& footing) {
+    Transform& box = footing.toWorld;
+    describeVector(place["size"], footing.size, 1, maxAxisLength);
+    describeWorldPoint(place["corner"], box.origin);
+    place["edges"].each(3,
+                        [&](const JsonPlace& entry, int axis) { describeWorldPoint(entry, box.axes[axis]); });
+    if (place.reads() && !std::isnormal(box.axes.x.dot(box.axes.y.cross(box.axes.z))))
+        place["edges"].refuse("independent");
+    place["unit"].optional(footing.unit, std::mem_fn(&JsonPlace::text));
+    describeWorldPoint(place["crosshair"], footing.crosshair);
 }
 
 void describeView(const JsonPlace& place, ViewState& view) {
@@ -218,6 +236,7 @@ void describeView(const JsonPlace& place, ViewState& view) {
     describeField(place["field"], view.field);
     place["overlays"].list(view.overlays, describeOverlay);
     describeMeasurements(place["measurements"], view.measurements);
+    place["labels"].optional(view.holdsLabels, std::mem_fn(&JsonPlace::flag));
 }
 
 }  // namespace texelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/ViewState.h"
+#include "ui/models/Footing.h"
 #include "ui/workspace/JsonPlace.h"
 
 #include <limits>
@@ -21,5 +21,7 @@ void describeId(const JsonPlace& place, int& id);
 /// All but its stack, and what only lasts while a key is held. One that is read is sound in itself, and has
 /// yet to be confined to its dataset.
 void describeView(const JsonPlace& place, ViewState& view);
+
+void describeFooting(const JsonPlace& place, Footing& footing);
 
 }  // namespace texelscope

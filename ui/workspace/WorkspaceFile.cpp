@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view workspaceSignature = "texelscope workspace";
 /// A version's keys keep their meaning for ever. A key may be added if its absence means what it always has.
-constexpr int workspaceVersion = 1;
+constexpr int workspaceVersion = 2;
 constexpr std::int64_t maxWorkspaceBytes = 32 << 20;
 
 void requireWithinLimit(std::int64_t bytes) {
@@ -156,6 +156,7 @@ void describeItem(const JsonPlace& place, StoredItem& item) {
     });
     place["view"].optional(item.view, describeView);
     place["work_only"].flag(item.workOnly);
+    if (item.view) place["grid"].optional(item.footing, describeFooting);
 }
 
 void describeWorkspace(const JsonPlace& place, Workspace& workspace) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/Item.h"
+#include "ui/models/Footing.h"
 
 namespace texelscope {
 
@@ -30,6 +30,9 @@ struct StoredItem {
     std::optional<ViewState> view;
     /// Only the view's measurements, overlays and reference hold, since the item awaits a first look.
     bool workOnly = false;
+    /// Where the view's image lay in the world. A view of version 1 has none, and its measurements are
+    /// fractions of the image.
+    std::optional<Footing> footing;
 };
 
 struct Workspace {
