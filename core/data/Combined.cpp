@@ -1,7 +1,9 @@
 #include "core/data/Combined.h"
 
+#include "core/data/Affine.h"
 #include "core/data/Conversion.h"
 #include "core/data/Text.h"
+#include "core/data/Units.h"
 #include "core/data/VisitScalar.h"
 
 #include <fmt/ranges.h>
@@ -107,6 +109,29 @@ void requireFit(const Dataset& component, const Dataset& field, int axis, const 
                                   component.name, formatSize(component.layout.image.size),
                                   component.layout.frames, first.name, formatSize(first.layout.image.size),
                                   first.layout.frames));
+    if (component.geometry.spacingAssumed || field.geometry.spacingAssumed) return;
+    const double ratio = lengthRatio(component.geometry.unit, field.geometry.unit);
+    for (int along = 0; along < 3; ++along) {
+        // The mean step of a stretched axis depends on where its staggered texels lie.
+        const bool isComparable = along != axis || !staggerOf(component, field, axis);
+        const Real3 step = field.geometry.direction[along] * field.geometry.spacing[along];
+        const Real3 own = component.geometry.direction[along] * (component.geometry.spacing[along] * ratio);
+        if (isComparable && lengthOf(own - step) > 0.01 * lengthOf(step))
+            throw BadData(fmt::format("{} has another spacing or direction along {} than {}.", component.name,
+                                      "xyz"[along], first.name));
+    }
+}
+
+/// Floats in the field's unit. A component that states no unit is taken to be in that.
+Dataset inUnitOf(const Dataset& field, Dataset component) {
+    if (component.valueUnit.empty()) return component;
+    const std::optional<double> ratio = unitRatio(component.valueUnit, field.valueUnit);
+    if (!ratio)
+        throw BadData(
+            fmt::format(R"({} is in "{}", which cannot be converted to the "{}" of the other components.)",
+                        component.name, component.valueUnit, field.valueUnit));
+    component.rescale.slope = *ratio;
+    return converted(component, component.layout.image.type);
 }
 
 /// The names of the other two components, for each way in which a name may be that of a first.
@@ -133,6 +158,8 @@ Dataset combined(std::span<const Dataset> components, std::string name) {
     if (components.size() < 2 || components.size() > 3)
         throw BadData(fmt::format("a field has two or three components, not {}.", components.size()));
     Dataset field = gridOf(components);
+    for (const Dataset& component : components)
+        if (field.valueUnit.empty()) field.valueUnit = component.valueUnit;
     if (field.layout.levels > 1 && components[0].layout.image.size != components[1].layout.image.size)
         throw BadData("staggered components cannot have several levels.");
     const bool isWide = std::ranges::any_of(components, needsDoubles);
@@ -143,14 +170,10 @@ Dataset combined(std::span<const Dataset> components, std::string name) {
     for (const Dataset& component : components) {
         const int axis = ownAxisOf(field, static_cast<int>(parts.size()));
         requireFit(component, field, axis, components[parts.empty() ? 1 : 0]);
-        parts.push_back({converted(component, type).source, axis, staggerOf(component, field, axis),
-                         component.layout.image.size[axis]});
+        parts.push_back({inUnitOf(field, converted(component, type)).source, axis,
+                         staggerOf(component, field, axis), component.layout.image.size[axis]});
         names.push_back(component.name);
         if (parts.back().first) staggered.push_back(component.name);
-        if (component.valueUnit != field.valueUnit)
-            field.warnings.push_back(
-                fmt::format(R"({} is in "{}", but {} is in "{}". Nothing was converted.)", component.name,
-                            component.valueUnit, names.front(), field.valueUnit));
     }
     if (!staggered.empty())
         field.warnings.push_back(
