@@ -23,6 +23,21 @@
     <glob pattern="*.mha"/>
     <glob pattern="*.mhd"/>
   </mime-type>
+  <mime-type type="image/x-metamorph-stack">
+    <comment>MetaMorph stack</comment>
+    <sub-class-of type="image/tiff"/>
+    <glob pattern="*.stk"/>
+  </mime-type>
+  <mime-type type="image/x-zeiss-lsm">
+    <comment>Zeiss LSM stack</comment>
+    <sub-class-of type="image/tiff"/>
+    <glob pattern="*.lsm"/>
+  </mime-type>
+  <mime-type type="image/x-imaris">
+    <comment>Imaris image</comment>
+    <sub-class-of type="application/x-hdf"/>
+    <glob pattern="*.ims"/>
+  </mime-type>
   <mime-type type="image/x-mrc">
     <comment>MRC density map</comment>
     <glob pattern="*.mrc"/>

@@ -97,6 +97,25 @@ def stacks():
     with tifffile.TiffWriter("levels.tif") as file:
         file.write(volume[0], tile=(16, 16), subifds=1)
         file.write(volume[0, ::2, ::2], tile=(16, 16), subfiletype=1)
+    tifffile.imwrite("noted.tif", volume, photometric="minisblack", truncate=True, metadata={"axes": "XTY"})
+    geo = [(33550, "d", 3, (3, 2, 0)), (33922, "d", 6, (0, 0, 0, 5, 9, 0)), (42113, "s", 0, "7")]
+    tifffile.imwrite("map.tif", volume[0], metadata=None, extratags=geo)
+
+    planes = struct.pack("<6I", 1, 2, 2451545, 0, 2451545, 0) * 3
+    tags = [(256, 3, 1, 6), (257, 3, 1, 5), (258, 3, 1, 16), (262, 3, 1, 1), (273, 4, 1, 8), (279, 4, 1, 60)]
+    entries = [struct.pack("<HHII", *tag) for tag in [*tags, (33629, 5, 3, 8 + len(raw))]]
+    start = struct.pack("<I", 8 + len(raw) + len(planes))
+    put("metamorph.stk", "II*\0", start, raw, planes, struct.pack("<H", len(entries)), *entries, bytes(4))
+
+    record = struct.pack("<I9i3d72x", 0x0400494C, 136, 6, 5, 3, 1, 1, 2, 0, 0, 1e-6, 1e-6, 2e-6)
+    with tifffile.TiffWriter("zeiss.lsm") as file:
+        for plane in volume:
+            file.write(plane, metadata=None, extratags=[(34412, "B", len(record), record)])
+
+    with h5py.File("imaris.ims", "w") as file:
+        channel = file.create_group("DataSet/ResolutionLevel 0/TimePoint 0/Channel 0")
+        channel.create_dataset("Data", data=volume, chunks=(3, 5, 3), compression="lzf", fletcher32=True)
+        channel.attrs.update({f"ImageSize{axis}": np.array(["3"], "S1") for axis in "XYZ"})
 
 
 def arrays():
@@ -120,6 +139,7 @@ def arrays():
             file["u"].scale_factor = 0.5
     group = zarr.open_group("group.zarr")
     array = group.array("a", volume, chunks=(3, 3, 6), order="F", compressor=None, filters=[numcodecs.Shuffle(2)])
+    group.array("b", volume, compressor=None, filters=[numcodecs.Delta("u2", "i4"), numcodecs.CRC32()])
     array.attrs["_ARRAY_DIMENSIONS"] = ["z", "y", "x"]
     group.array("x", np.arange(6.0), compressor=numcodecs.Zlib()).attrs["_ARRAY_DIMENSIONS"] = ["x"]
     inner = {
