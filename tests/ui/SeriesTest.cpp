@@ -1,5 +1,5 @@
 #include "tests/support/Dicom.h"
-#include "tests/support/Driver.h"
+#include "tests/support/Questions.h"
 #include "ui/panels/MetadataTree.h"
 
 namespace texelscope::test {
@@ -48,6 +48,29 @@ for n in 1, 2, 10: Image.new('L', (4, 4), n).save(f'slice{n}.png')
         QCOMPARE(driver.bench.document.rowCount(), 3);
         driver.drop({"scan/a2", "scan/a0"});
         QCOMPARE(driver.item().dataset->geometry.spacing.z, 2);
+    }
+
+    void aStackAndThePicturesBesideItAreAllListed() {
+        python(R"(
+import os
+from PIL import Image
+os.mkdir('mixed')
+for name in 'rock_01', 'rock_02', 'rock_03', 'grass': Image.new('L', (10, 8), 1).save(f'mixed/{name}.png')
+Image.new('L', (100, 80), 2).save('mixed/sky.png')
+)");
+        Driver driver;
+        driver.drop({"mixed"});
+        QCOMPARE(itemNamesOf(driver), (QStringList{"mixed", "grass.png", "sky.png"}));
+        driver.choose("Close All");
+        driver.drop({"mixed/sky.png", "mixed/rock_02.png", "mixed/rock_01.png", "mixed/grass.png",
+                     "mixed/rock_03.png"});
+        QCOMPARE(itemNamesOf(driver), (QStringList{"rock_01.png … rock_03.png", "sky.png", "grass.png"}));
+        QCOMPARE(driver.item().size().z, 3);
+
+        // A workspace that names the folder alone means its stack, though a picture is larger.
+        writeWorkspace({{{.id = 1, .path = "mixed"}}}, "mixed.texelscope");
+        driver.drop({"mixed.texelscope"});
+        QCOMPARE(itemNamesOf(driver), QStringList{"mixed"});
     }
 
     void theMetadataTreeIsSearchedAndCopiedAsText() {

@@ -21,7 +21,11 @@ Listing listingOf(const std::filesystem::path& path, const Opening& opening) {
     listing.failure = failureOf([&] {
         const Contents contents = contentsOf(path, opening);
         if (!opening.dataset) listing.fields = fieldsAmong(contents.datasets);
-        if (contents.format == "folder") listing.numbered = numberedSeries(filesIn(path));
+        const auto isStack = [](const Dataset& dataset) {
+            return dataset.provenance && dataset.provenance->header.empty();
+        };
+        if (contents.format == "folder" && std::ranges::none_of(contents.datasets, isStack))
+            listing.numbered = numberedSeries(filesIn(path));
         namingFile(path.string(), [&] {
             const std::size_t chosen =
                 opening.dataset ? contents.indexOf(*opening.dataset) : contents.preferred();
@@ -46,15 +50,25 @@ std::vector<Listing> listingsOf(const std::vector<std::filesystem::path>& paths,
         std::error_code ignored;
         return is_regular_file(path, ignored) && absolute(path).parent_path() == folder;
     };
-    if (asSeries && paths.size() > 1 && !opening.options.raw && std::ranges::all_of(paths, isInFolder)) {
+    const auto seriesOf = [&](const std::vector<std::filesystem::path>& files) {
         Opening together = opening;
-        together.options.files = paths;
-        if (const Listing series = listingOf(folder, together);
-            !series.failure || !isA<UnknownFormat>(series.failure))
-            return {series};
-    }
+        together.options.files = files;
+        return listingOf(folder, together);
+    };
     std::vector<Listing> listings;
     std::set<std::string> listed;
+    if (asSeries && paths.size() > 1 && !opening.options.raw && std::ranges::all_of(paths, isInFolder)) {
+        if (const Listing series = seriesOf(paths); !series.failure || !isA<UnknownFormat>(series.failure))
+            return {series};
+        // As in a folder, a stack of pictures is listed beside the other files.
+        const std::vector<std::filesystem::path> slices = numberedSeries(paths);
+        if (!slices.empty() && slices.size() < paths.size())
+            if (const Listing stack = seriesOf(slices);
+                !stack.failure && stack.items.front().format.ends_with(" stack")) {
+                listings.push_back(stack);
+                std::ranges::transform(slices, std::inserter(listed, listed.end()), identityOf);
+            }
+    }
     task.forEach(paths, [&](const std::filesystem::path& path) {
         if (listed.insert(identityOf(path)).second) listings.push_back(listingOf(path, opening));
     });
@@ -79,6 +93,9 @@ HeaderCache::Entry& HeaderCache::entryFor(const std::filesystem::path& path, con
         entry.preferred = entry.contents.preferred();
         for (std::size_t index = 0; const Dataset& dataset : entry.contents.datasets)
             entry.indexByName[dataset.name] = index++;
+        // A path's only dataset has the path's name, and an item of it stays with it when others join it.
+        if (const auto own = entry.indexByName.find(displayName(path)); own != entry.indexByName.end())
+            entry.preferred = own->second;
     });
     return entry;
 }
