@@ -112,6 +112,22 @@ class Bench:
             print(f"95th percentile {np.percentile(times, 95):.2f}, slowest {max(times):.2f}")
         path.unlink()
 
+    def items(self) -> None:
+        """The window with an HDF5 file of many datasets, at one and at ten times the size."""
+        import h5py
+
+        actions = ["open", "move", "show another", "save workspace", "open workspace", "close all", "undo"]
+        for count in (2_000, 20_000):
+            path = self.folder / "many.h5"
+            with h5py.File(path, "w") as file:
+                for index in range(count):
+                    file[f"run{index // 100}/u{index}"] = np.full((16, 16), index, np.float32)
+            launch = median(self.window(str(path))[0]["first_slice_ms"] for _ in range(3))
+            times = np.median([self.all_times(path, 1, "items") for _ in range(3)], axis=0).reshape(-1, 2)
+            print(f"{count} datasets: launch to first slice {launch:.0f} ms")
+            for action, (total, stall) in zip(actions, times, strict=True):
+                print(f"  {action}: {total:.0f} ms, longest stall {stall:.0f} ms")
+
     def large(self) -> None:
         time_large(self.programs, self.backend, self.folder, self.window)
 
@@ -131,7 +147,7 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
-    names.append("nifti")
+    names += ["nifti", "items"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")
