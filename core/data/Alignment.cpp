@@ -74,6 +74,8 @@ bool spacingsAgree(const Dataset& dataset, const Dataset& grid, const AxisOrder&
         const int own = order.source[axis];
         const std::int64_t last = grid.layout.image.size[axis] - 1;
         const double step = grid.geometry.spacing[axis];
+        if ((own == 2 && dataset.geometry.sliceStepAssumed) || (axis == 2 && grid.geometry.sliceStepAssumed))
+            continue;
         if (last > 0 && std::abs((dataset.geometry.spacing[own] * ratio) - step) > stepTolerance * step)
             return false;
         if (!dataset.coordinates.at(own) && !grid.coordinates.at(axis)) continue;

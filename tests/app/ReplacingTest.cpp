@@ -3,6 +3,8 @@
 
 #include <QJsonArray>
 
+#include <set>
+
 namespace texelscope::test {
 namespace {
 

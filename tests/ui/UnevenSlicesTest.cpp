@@ -1,3 +1,4 @@
+#include "tests/support/Budgets.h"
 #include "tests/support/Commands.h"
 #include "tests/support/Dicom.h"
 #include "tests/support/Driver.h"
@@ -72,7 +73,7 @@ image = nb.Nifti1Image(heights, np.diag([-1, -1, 0.5, 1])); image.header.set_xyz
         Driver driver;
         driver.drop({"series"});
         driver.bench.document.editItem([](Item& item) {
-            item.pin(spotOf({}, {8, 8, 4}));
+            item.pin(spotOf(Subresource(), {8, 8, 4}));
             turnCrosshair(item, 0, {8.5, 12.5, 4.5}, {8.5, 12.5, 5.5});
         });
         driver.settle();

@@ -15,11 +15,13 @@ QString fileStemOf(const Item& item) {
 
 ExportChoices::ExportChoices(const Item& item) {
     const Steps steps = runningSteps(item.view.stack);
-    const Dataset result = ImageRequest{.dataset = item.original, .steps = steps}.described();
+    const ImageRequest image{.dataset = item.original, .steps = steps};
+    const Dataset result = image.described();
+    const SaveOptions options{.typeBeforeFiltering = item.original->valueType(),
+                              .keepValues = image.isDerived()};
     std::vector<std::string_view> extensions;
     for (const Format& format : texelscope::formats()) {
-        if (!format.writer || !canHold(format, result, {.typeBeforeFiltering = item.original->valueType()}))
-            continue;
+        if (!format.writer || !canHold(format, result, options)) continue;
         formats.push_back(&format);
         extensions.push_back(format.writer->extensions.front());
     }

@@ -10,7 +10,8 @@ namespace texelscope {
 
 void Exporter::exportItem(const Item& item, const std::filesystem::path& path) {
     const ImageRequest image{.dataset = item.original, .steps = runningSteps(item.view.stack)};
-    const SaveOptions options{.typeBeforeFiltering = item.original->valueType(), .replace = true};
+    const SaveOptions options{
+        .typeBeforeFiltering = item.original->valueType(), .replace = true, .keepValues = image.isDerived()};
     const auto write = [=, &engine = m_jobs->engine()](const Task& task) {
         return save(filtered(engine, image.dataset, image.steps, task).dataset, path, options, task);
     };

@@ -159,11 +159,6 @@ Real3 turnedAbout(int axis, double degrees, Real3 point) {
     return point;
 }
 
-void describeRotated(const Step& step, Dataset& dataset) {
-    describeAsFloats(step, dataset);
-    dataset.isMoved = true;
-}
-
 /// A texel of the result is read from where the rotation would bring it from. A picture turns about its own
 /// axes.
 IndexMap rotationMap(const Step& step, const StepSetting& setting) {
@@ -188,6 +183,7 @@ IndexMap rotationMap(const Step& step, const StepSetting& setting) {
 
 void describeRotated(const Step& step, Dataset& dataset) {
     describeAsInterpolated(step, dataset);
+    dataset.isMoved = true;
     const Index3& size = dataset.layout.image.size;
     const IndexMap map = rotationMap(step, {size, size, dataset.geometry});
     for (int axis = 0; axis < 3; ++axis)

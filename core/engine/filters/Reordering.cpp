@@ -22,8 +22,6 @@ int inputAxisOf(const Step& step, int axis) {
 void describeReordered(const Step& step, Dataset& dataset) {
     describeAsStored(step, dataset);
     Layout& layout = dataset.layout;
-    layout.image.type = dataset.valueType();
-    dataset.rescale = {};
     const auto reorder = [&](Index3& size) { size = reordered(step, size.as<double>()).as<std::int64_t>(); };
     reorder(layout.image.size);
     std::ranges::for_each(layout.pyramid, reorder);
@@ -39,7 +37,7 @@ Operation reorderingOperation(const Step& step, const StepSetting& setting) {
         map.rows[input][axis] = isFlipped ? -1 : 1;
         map.offset[input] = isFlipped ? static_cast<double>(setting.inputSize[input] - 1) : 0;
     }
-    return Warp{.map = map, .isLinear = false};
+    return NearestWarp{map};
 }
 
 }  // namespace
