@@ -210,6 +210,14 @@ const Dataset& Invocation::chooseFrom(const Contents& contents) {
         file.string(), [&] { return dataset ? contents.indexOf(*dataset) : contents.preferred(); })];
     requireAxesFit(chosen);
     warn(file, chosen.warnings);
+    if (!dataset && contents.format == "DICOM" && contents.datasets.size() > 1) {
+        std::vector<std::string> others;
+        for (const Dataset& other : contents.datasets)
+            if (&other != &chosen) others.push_back('"' + other.name + '"');
+        warn(file, std::vector{fmt::format(
+                       "The largest series is \"{}\". There is also {}, which --dataset chooses.",
+                       chosen.name, listOfNames(others))});
+    }
     return chosen;
 }
 
