@@ -217,9 +217,9 @@ void VariableSet::describe(std::string_view group, const Attributes& attributes)
 void VariableSet::attempt(std::string_view name, const std::function<void()>& work) {
     try {
         work();
-    } catch (const Truncated&) {
-        throw;
     } catch (const BadData& error) {
+        // What was cut off may be the coordinates of the rest, so only what is unsupported is skipped.
+        if (std::string_view(error.what()).find("truncated") != std::string_view::npos) throw;
         skipped.push_back(fmt::format("Skipped \"{}\": {}", name, error.what()));
     }
 }

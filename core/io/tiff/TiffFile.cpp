@@ -107,23 +107,23 @@ bool isNextLevel(const TiffPage& page, const TiffPage& whole) {
            own.sampleFormat == last.sampleFormat;
 }
 
-/// The pages that hang below the current one. They are listed in its tag, or each links to the next. They
-/// mostly make zooming out quicker, so damage to them is passed over.
+/// The pages that hang below the current one. They are listed in its tag, or each links to the next.
 std::vector<TiffPage> pagesBelow(const TiffHandle& tiff, bool sparse) {
     constexpr std::size_t most = 24;
     std::uint16_t count = 0;
     const std::uint64_t* offsets = nullptr;
     std::vector<TiffPage> pages;
     if (TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) == 0) return pages;
-    for (const std::uint64_t offset : std::span(offsets, std::min<std::size_t>(count, most)))
-        failureOf([&] {
-            const TiffHandle below(tiff.file());
-            below.turnTo(offset);
+    for (const std::uint64_t offset : std::span(offsets, std::min<std::size_t>(count, most))) {
+        if (offset == 0) continue;  // A level that was announced and never written.
+        const TiffHandle below(tiff.file());
+        below.turnTo(offset);
+        pages.push_back(currentPage(below, sparse));
+        while (count == 1 && pages.size() < most && TIFFLastDirectory(below) == 0) {
+            below.require(TIFFReadDirectory(below) != 0);
             pages.push_back(currentPage(below, sparse));
-            while (count == 1 && pages.size() < most && TIFFLastDirectory(below) == 0 &&
-                   TIFFReadDirectory(below) != 0)
-                pages.push_back(currentPage(below, sparse));
-        });
+        }
+    }
     return pages;
 }
 
