@@ -1,6 +1,7 @@
 #include "core/io/LeftOut.h"
 
 #include "core/data/FileHeader.h"
+#include "core/data/Text.h"
 
 #include <fmt/ranges.h>
 
@@ -24,6 +25,17 @@ bool hasUnusualCalendar(const Dataset& dataset) {
            !dataset.calendar.ends_with("gregorian");
 }
 
+std::vector<std::string> fieldsLeftOut(const Encoding& encoding, std::vector<std::string> kept) {
+    // The encoding's own members say the same as these fields, and their losses are named by themselves.
+    kept.emplace_back("chromaticities");
+    if (encoding.srgb || encoding.linearLight) kept.insert(kept.end(), {"sRGB", "gamma"});
+    std::ranges::sort(kept);
+    std::vector<std::string> lost;
+    for (const HeaderField& field : encoding.fields)
+        if (!std::ranges::binary_search(kept, field.name)) lost.push_back(field.name);
+    return lost;
+}
+
 }  // namespace
 
 bool isPlainRgb(const Dataset& dataset) {
@@ -44,13 +56,15 @@ bool isEven(const std::vector<double>& values) {
     return true;
 }
 
-Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& keeps) {
+Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& keeps,
+                 const std::vector<std::string>& alsoLost) {
+    const Encoding& encoding = dataset.encoding;
     const Geometry& geometry = dataset.geometry;
     const bool unevenSteps = std::ranges::any_of(dataset.coordinates, [&](const SharedCoordinates& listed) {
         return listed && (!isEven(listed->values) ||
                           (unitSymbol(listed->unit) != geometry.unit && !listed->unit.starts_with("degree")));
     });
-    std::vector<std::string_view> lost;
+    std::vector<std::string> lost = alsoLost;
     for (const auto& [kept, has, what] :
          {std::tuple(keeps.direction, geometry.oriented || geometry.direction != Geometry().direction,
                      "the orientation"),
@@ -65,10 +79,16 @@ Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& k
            dataset.layout.image.channels > 1 && dataset.componentAxes != Dataset().componentAxes,
            "the directions of the vectors' components"},
           {keeps.channelNames, hasOwnChannelNames(dataset), "the channels' names"},
-          {keeps.valueUnit, !dataset.valueUnit.empty(), "the unit of the values"}})
+          {keeps.valueUnit, !dataset.valueUnit.empty(), "the unit of the values"},
+          {keeps.srgb, encoding.srgb, "the sRGB flag"},
+          {keeps.primaries, encoding.primaries.has_value(), "the chromaticities"},
+          {keeps.premultiplied, encoding.premultiplied && dataset.isColour,
+           "the mark that alpha is premultiplied"}})
         if (has && !kept) lost.emplace_back(what);
     if (dataset.fileHeader && !keeps.fileHeader)
         lost.insert(lost.end(), dataset.fileHeader->subjects.begin(), dataset.fileHeader->subjects.end());
+    if (const std::vector<std::string> fields = fieldsLeftOut(encoding, keeps.fields); !fields.empty())
+        lost.push_back("the header's " + listOfNames(fields));
     if (lost.empty()) return {};
     return {fmt::format("Left out, because {} cannot hold it: {}.", format, fmt::join(lost, ", "))};
 }

@@ -21,10 +21,17 @@ struct Keeps {
     bool calendar = false;
     /// The dataset's `fileHeader` is of this format, so the writer itself names what it drops of that.
     bool fileHeader = false;
+    bool srgb = false;
+    bool primaries = false;
+    bool premultiplied = false;
+    /// The names of those of the encoding's header fields that were written.
+    std::vector<std::string> fields;
 };
 
-/// A warning that names whatever else the dataset has, if it has any.
-Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& keeps);
+/// A warning that names whatever else the dataset has, if it has any. `alsoLost` has the writer's own
+/// findings.
+Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& keeps,
+                 const std::vector<std::string>& alsoLost = {});
 
 /// Adds a warning that names the parts of a file's header which a filter or a crop has made untrue, if there
 /// are any.

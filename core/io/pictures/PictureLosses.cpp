@@ -5,54 +5,37 @@
 #include "core/io/LeftOut.h"
 #include "core/io/pictures/Tags.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <set>
 
 namespace texelscope {
-namespace {
-
-std::vector<std::string> fieldsLeftOut(const Dataset& dataset, std::vector<std::string> kept) {
-    const Encoding& encoding = dataset.encoding;
-    // The encoding says the same as these fields, and its losses are named by themselves.
-    kept.emplace_back("chromaticities");
-    if (encoding.srgb || encoding.linearLight) kept.insert(kept.end(), {"sRGB", "gamma"});
-    std::ranges::sort(kept);
-    std::vector<std::string> lost;
-    for (const HeaderField& field : encoding.fields)
-        if (!std::ranges::binary_search(kept, field.name)) lost.push_back(field.name);
-    for (const MetadataEntry& entry : dataset.metadata)
-        if (entry.portable && !std::ranges::binary_search(kept, entry.key)) lost.push_back(entry.key);
-    return lost;
-}
-
-}  // namespace
 
 Warnings leftOutOfPicture(const Dataset& dataset, std::string_view format, const PictureKeeps& keeps) {
-    const Encoding& encoding = dataset.encoding;
-    const Geometry& geometry = dataset.geometry;
     const bool hasAlpha =
         dataset.isColour && std::ranges::any_of(channelGroups(dataset), [](const ChannelGroup& group) {
             return group.alpha.has_value();
         });
-    const std::vector<std::string> fields = fieldsLeftOut(dataset, keeps.fields);
     std::vector<std::string> lost;
-    for (const auto& [kept, has, what] : std::initializer_list<std::tuple<bool, bool, std::string>>{
-             {keeps.aspect && isOnlyTexelAspect(geometry), !geometry.spacingAssumed, "the spacing"},
-             {keeps.channelNames, true, "the channels' names (" + listOfNames(dataset.channelNames) + ")"},
-             {keeps.srgb, encoding.srgb, "the sRGB flag"},
-             {keeps.primaries, encoding.primaries.has_value(), "the chromaticities"},
-             {keeps.alphaKind, hasAlpha,
-              encoding.premultiplied ? "the mark that alpha is premultiplied"
-                                     : "the mark that alpha is straight"},
-             {false, !fields.empty(), "the header's " + listOfNames(fields)}})
-        if (has && !kept) lost.push_back(what);
-    Warnings warnings = leftOut(dataset, format,
-                                {.direction = keeps.direction, .origin = keeps.origin, .channelNames = true});
-    if (!lost.empty())
-        warnings.push_back(
-            fmt::format("Left out, because {} cannot hold it: {}.", format, fmt::join(lost, ", ")));
-    return warnings;
+    if (!dataset.geometry.spacingAssumed && !(keeps.aspect && isOnlyTexelAspect(dataset.geometry)))
+        lost.emplace_back("the spacing");
+    if (!keeps.channelNames)
+        lost.push_back("the channels' names (" + listOfNames(dataset.channelNames) + ")");
+    if (!keeps.alphaKind && hasAlpha && !dataset.encoding.premultiplied)
+        lost.emplace_back("the mark that alpha is straight");
+    const std::set<std::string> kept(keeps.fields.begin(), keeps.fields.end());
+    std::vector<std::string> keys;
+    for (const MetadataEntry& entry : dataset.metadata)
+        if (entry.portable && !kept.contains(entry.key)) keys.push_back(entry.key);
+    if (!keys.empty()) lost.push_back("the metadata " + listOfNames(keys));
+    return leftOut(dataset, format,
+                   {.direction = keeps.direction,
+                    .origin = keeps.origin,
+                    .channelNames = true,
+                    .srgb = keeps.srgb,
+                    .primaries = keeps.primaries,
+                    .premultiplied = keeps.alphaKind || !hasAlpha,
+                    .fields = keeps.fields},
+                   lost);
 }
 
 bool hasChannelLetters(const Dataset& dataset, std::string_view letters) {

@@ -208,7 +208,8 @@ Warnings writeOmeTiff(const Dataset& dataset, const std::filesystem::path& path,
          .timeUnit = keepsTimes,
          .channelNames = true,
          .valueUnit = true,
-         .singleTime = keepsTimes});
+         .singleTime = keepsTimes,
+         .premultiplied = true});
 }
 
 }  // namespace texelscope

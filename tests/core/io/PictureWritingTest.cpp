@@ -71,6 +71,7 @@ print(Image.open('copy.png').info == Image.open('tagged.png').info, Image.open('
             QVERIFY2(opened(to).encoding.srgb, to);
         }
         VERIFY_CONTAINS(convertPicture(opened(from), "flag.exr", {.keepValues = true}), "sRGB flag");
+        VERIFY_CONTAINS(convertPicture(opened(from), "flag.nrrd"), "sRGB flag");
     }
 
     void alphasKindIsKeptChangedOrNamed() {
