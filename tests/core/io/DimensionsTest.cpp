@@ -85,7 +85,7 @@ write('curved.nc', a=('j i', a, {}), lat=('j i', a, {}), area=('j i', a, {}), to
     void componentsAreBroughtIntoOneUnitOrRefused() {
         make(R"(
 a = np.full((3, 4), 36.0)
-write('speeds.nc', x=axis('x', 4, 1, 'm'), wide=axis('wide', 4, 5, 'm'), far=('y wide', a, dict(units='m/s')),
+write('speeds.nc', x=axis('x', 4, 1, 'm'), y=axis('y', 3, 1, 'm'), wide=axis('wide', 4, 5, 'm'), far=('y wide', a, dict(units='m/s')),
       **{name: ('y x', a, dict(units=unit)) for name, unit in dict(u='m s**-1', v='km/h', w='cm s-1', omega='Pa/s').items()})
 )");
         QVERIFY(
