@@ -141,7 +141,7 @@ print(np.array_equal(group['0'], expected.transpose(0, 4, 1, 2, 3)), group.attrs
         VERIFY_CONTAINS(errorFrom([] { saved(series(), "photos.zarr"); }), "folder");
         VERIFY_CONTAINS(errorFrom([] { save(series(), "out.zarr", {}); }), "--force");
         writeFile("mine.raw", "precious");
-        VERIFY_CONTAINS(errorFrom([] { save(series(), "mine.mhd", {}); }), "mine.raw: it already exists");
+        VERIFY_CONTAINS(errorFrom([] { save(series(), "mine.mhd", {}); }), "mine.raw already exists");
 
         const QStringList before = QDir().entryList(QDir::AllEntries | QDir::Hidden);
         const Task cancelled;
