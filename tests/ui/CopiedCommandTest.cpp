@@ -106,6 +106,7 @@ os.symlink('deep/er', 'shortcut')
         QTRY_COMPARE(driver.item().dataset->name, "eye");
         VERIFY_CONTAINS(outcomeOfCopying(driver), "it has no file");
 
+        driver.bench.watcher.setEnabled(false);
         driver.drop({"growing"});
         std::filesystem::copy_file("growing/rock_0.png", "growing/rock_4.png");
         VERIFY_CONTAINS(outcomeOfCopying(driver), "have changed");
