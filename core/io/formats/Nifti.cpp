@@ -190,7 +190,6 @@ template <class Header>
 std::shared_ptr<const NiftiHeader> keptHeaderOf(const Dataset& dataset, const Header& header,
                                                 std::vector<NiftiExtension> extensions) {
     const auto kept = std::make_shared<NiftiHeader>(dataset);
-    kept->version = NIFTI_VERSION(header);
     kept->sformCode = std::max<int>(header.sform_code, 0);
     kept->qformCode = std::max<int>(header.qform_code, 0);
     if (kept->qformCode > 0 && disagree(dataset.geometry, qformOf(header), dataset.layout.image.size))

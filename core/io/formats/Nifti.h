@@ -48,7 +48,6 @@ struct NiftiHeader : FileHeader {
     bool namesSpace() const { return std::max(sformCode, qformCode) > NIFTI_XFORM_ALIGNED_ANAT; }
     bool timesSlices() const { return sliceCode != NIFTI_SLICE_UNKNOWN || sliceDuration > 0; }
 
-    int version = 1;
     int sformCode = 0;
     int qformCode = 0;
     /// Set if the file has a qform that leads elsewhere than its sform does.

@@ -241,10 +241,9 @@ Warnings writeNifti(const Dataset& given, Output& output) {
     const nifti_image& image = description.image;
     const bool isCompressed = hasExtension(output.path(), "gz");
     if (isCompressed) output.compress();
-    const auto* const old = dynamic_cast<const NiftiHeader*>(dataset.fileHeader.get());
-    // CIFTI's readers take NIfTI-2 alone.
-    if (std::max({image.nx, image.ny, image.nz, image.nt, image.nu, image.nv}) <= INT16_MAX &&
-        (old == nullptr || old->version != 2))
+    // CIFTI, which has these intents, is NIfTI-2 alone. ITK reads only NIfTI-1.
+    const bool isCifti = image.intent_code >= 3000 && image.intent_code < 3100;
+    if (std::max({image.nx, image.ny, image.nz, image.nt, image.nu, image.nv}) <= INT16_MAX && !isCifti)
         writeNiftiHeader(output, description, NIFTI_FTYPE_NIFTI1_1, nifti_convert_nim2n1hdr);
     else
         writeNiftiHeader(output, description, NIFTI_FTYPE_NIFTI2_1, nifti_convert_nim2n2hdr);

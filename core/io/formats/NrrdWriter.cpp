@@ -1,4 +1,5 @@
 #include "core/data/Text.h"
+#include "core/data/WorldComponents.h"
 #include "core/io/LeftOut.h"
 #include "core/io/Output.h"
 #include "core/io/formats/Nrrd.h"
@@ -232,13 +233,19 @@ private:
 
 }  // namespace
 
-Warnings writeNrrd(const Dataset& dataset, Output& output) {
+Warnings writeNrrd(const Dataset& given, Output& output) {
+    // ITK ignores the measurement frame, so only a field that came with one keeps its own components.
+    const bool isFromNrrd = dynamic_cast<const NrrdHeader*>(given.fileHeader.get()) != nullptr;
+    const std::optional<Dataset> turned = isFromNrrd ? std::nullopt : withWorldComponents(given);
+    const Dataset& dataset = turned ? *turned : given;
     const NrrdDescription description(dataset);
     output.write(fmt::format("NRRD0005\nendian: little\nencoding: {}\n{}\n",
                              output.compresses() ? "gzip" : "raw", description.text()));
     if (output.compresses()) output.compress();
     output.writeTexels(dataset);
-    return description.warnings();
+    Warnings warnings = description.warnings();
+    if (turned) warnings.emplace_back(turnedComponentsNotice);
+    return warnings;
 }
 
 }  // namespace texelscope

@@ -107,12 +107,11 @@ print(np.allclose(part.get_sform(), whole.get_sform() @ shift, atol=1e-4), np.al
         };
         QCOMPARE(written(opened("warp.nii"), "out.nii"), "");
         QCOMPARE(vectorIn("out.nii"), "1006 [1.0, 2.0, 3.0]");
-        QCOMPARE(written(opened("warp.nii"), "out.nrrd"), "");
-        written(opened("out.nrrd"), "out.nii");
-        QCOMPARE(vectorIn("out.nii"), "1006 [1.0, 2.0, 3.0]");
-        VERIFY_CONTAINS(written(opened("warp.nii"), "out.mha"), "components were turned");
-        written(opened("out.mha"), "out.nii");
-        QCOMPARE(vectorIn("out.nii"), "1007 [-1.0, -2.0, 3.0]");
+        for (const char* name : {"out.nrrd", "out.mha"}) {
+            VERIFY_CONTAINS(written(opened("warp.nii"), name), "components were turned");
+            written(opened(name), "out.nii");
+            QCOMPARE(vectorIn("out.nii"), "1007 [-1.0, -2.0, 3.0]");
+        }
     }
 
     void labelsAndMasksAreMarkedAsSuch() {
