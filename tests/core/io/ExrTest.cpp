@@ -13,6 +13,8 @@
 #include "core/io/Save.h"
 #include "tests/support/Textures.h"
 
+#include <fmt/ranges.h>
+
 namespace texelscope::test {
 namespace {
 
@@ -150,8 +152,8 @@ private Q_SLOTS:
         QVERIFY(read.pixelAspectRatio() == 2 && read.compression() == Imf::PIZ_COMPRESSION);
         QVERIFY(Imf::chromaticities(read) == wide && Imf::timeCode(read) == Imf::timeCode(header));
         QVERIFY(Imf::worldToCamera(read) == Imath::M44f(7) && Imf::owner(read) == "a studio");
-        VERIFY_CONTAINS(QString::fromStdString(save(opened("tagged.exr"), "tagged.dds", {}).back()),
-                        "displayWindow");
+        const Warnings lost = save(opened("tagged.exr"), "tagged.dds", {});
+        VERIFY_CONTAINS(QString::fromStdString(fmt::format("{}", fmt::join(lost, " "))), "displayWindow");
     }
 
     void luminanceAndChromaBecomeTheLibrarysColours() {
