@@ -89,7 +89,7 @@ std::vector<Dataset> openDds(const SharedFile& file, const OpenOptions& /*option
     if (usesCode(header.pixels) && header.pixels.code == dds::dx10) {
         dx10 = readHeader<Dx10Header>(*file, offset);
         offset += sizeof(Dx10Header);
-        format = texelFormatNamed(dxgiFormatName(dx10->format));
+        format = texelFormatNamed(withAstcRange(dxgiFormatName(dx10->format), *file, offset));
         format.encoding.premultiplied = dx10->alphaMode % 8 == dds::dx10Premultiplied;
     } else if (!usesCode(header.pixels) && (header.pixels.flags & dds::palette) != 0) {
         constexpr std::int64_t paletteBytes = 1024;

@@ -22,9 +22,10 @@ struct KtxHeader {
 
 constexpr std::int64_t ktxHeaderOffset = 12;
 
-TexelFormat ktxTexelFormat(const KtxHeader& header, bool swapped) {
+TexelFormat ktxTexelFormat(const File& file, const KtxHeader& header, bool swapped) {
+    const std::int64_t firstBlock = ktxHeaderOffset + std::int64_t{sizeof header} + header.pairBytes + 4;
     TexelFormat format = texelFormatNamed(
-        header.type == 0 ? glCompressedFormatName(header.internalFormat)
+        header.type == 0 ? withAstcRange(glCompressedFormatName(header.internalFormat), file, firstBlock)
                          : glPixelFormatName(header.internalFormat, header.format, header.type));
     if (!swapped || header.typeSize < 2) return format;
     if (format.blockBytes % header.typeSize != 0)
@@ -48,7 +49,7 @@ std::vector<Dataset> openKtx(const SharedFile& file, const OpenOptions& /*option
     constexpr std::int64_t pairsOffset = ktxHeaderOffset + sizeof header;
     const KtxPairs pairs(*file, pairsOffset, header.pairBytes, swapped);
     const TextureBuilder texture(
-        pairs.swizzle(ktxTexelFormat(header, swapped)),
+        pairs.swizzle(ktxTexelFormat(*file, header, swapped)),
         {{header.width, header.height, header.depth}, header.layers, header.faces, header.levels});
 
     std::vector<LevelPlace> levels;

@@ -56,7 +56,10 @@ std::vector<Dataset> openKtx2(const SharedFile& file, const OpenOptions& /*optio
             header.supercompression));
 
     const KtxPairs pairs(*file, header.pairsOffset, header.pairBytes, false);
-    TexelFormat format = pairs.swizzle(texelFormatNamed(vulkanFormatName(header.format)));
+    std::string name = vulkanFormatName(header.format);
+    if (header.supercompression == NoSupercompression)
+        name = withAstcRange(name, *file, readHeader<Ktx2Level>(*file, sizeof header).offset);
+    TexelFormat format = pairs.swizzle(texelFormatNamed(name));
     descriptor.describe(format.encoding);
     const TextureBuilder texture(
         format, {{header.width, header.height, header.depth}, header.layers, header.faces, header.levels});

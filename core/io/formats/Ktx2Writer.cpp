@@ -47,7 +47,7 @@ std::uint32_t ktx2TypeSize(const std::string& name) {
     if (const std::size_t pack = name.find("PACK"); pack != std::string::npos)
         return toNumber<std::uint32_t>(std::string_view(name).substr(pack + 4)).value() / 8;
     std::uint32_t size = 1;
-    for (const Field& field : parseFields(name)) size = std::max(size, std::bit_ceil(field.bits / 8U));
+    for (const Field& field : parseFields(name)) size = std::max(size, std::bit_ceil((field.bits + 7) / 8U));
     return size;
 }
 

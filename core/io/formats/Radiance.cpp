@@ -117,8 +117,8 @@ std::vector<Dataset> openHdr(const SharedFile& file, const OpenOptions& /*option
     dataset.layout = {{size, 3, ScalarType::Float32}};
     const std::int64_t bytes = dataset.layout.checkedBytes();
     const auto offset = static_cast<std::int64_t>(start);
-    // The longest run of the usual coding spends 8 bytes on 127 texels.
-    file->require(offset, std::max(size.product() / 16, 4 * size.y), "the compressed texels");
+    // The older coding can fill a row from one texel.
+    file->require(offset, 4 * size.y, "the compressed texels");
     dataset.source = StoredArray::of(dataset.layout.image)
                          .source(bytesDecodedOnce(bytes, [=](WritableBytes out, const Task& task) {
                              decodeRadiance({*file, offset}, size, out, task);

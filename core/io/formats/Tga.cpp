@@ -49,11 +49,13 @@ TgaAlpha alphaOfTga(const File& file) {
     const std::int64_t area = readHeader<std::uint32_t>(file, footer);
     if (area == 0 || area + extensionBytes > footer) return TgaAlpha::Unstated;
     const int type = readHeader<std::uint8_t>(file, area + extensionBytes - 1);
+    // Type 0 means no alpha, but writers also leave it so in files that have one.
+    if (type == 0) return TgaAlpha::Unstated;
     if (type < 3) return TgaAlpha::Meaningless;
     return type == 4 ? TgaAlpha::Premultiplied : TgaAlpha::Straight;
 }
 
-RowUnpacker tgaColourUnpacker(const TgaHeader& header, TgaAlpha alpha) {
+RowUnpacker tgaColourUnpacker(const TgaHeader& header) {
     const int bits = divideRoundingUp(header.colourBits(), 8) * 8;
     std::vector<std::uint32_t> masks{0xff0000, 0xff00, 0xff};
     std::uint32_t alphaMask = bits == 32 ? 0xff000000 : 0;
@@ -64,7 +66,7 @@ RowUnpacker tgaColourUnpacker(const TgaHeader& header, TgaAlpha alpha) {
         masks = {0x7c00, 0x3e0, 0x1f};
         alphaMask = header.colourBits() == 16 && header.alphaBits() == 1 ? 0x8000 : 0;
     }
-    if (alphaMask != 0 && alpha != TgaAlpha::Meaningless) masks.push_back(alphaMask);
+    if (alphaMask != 0) masks.push_back(alphaMask);
     return maskUnpacker(bits, masks);
 }
 
@@ -94,7 +96,7 @@ std::vector<Dataset> openTga(const SharedFile& file, const OpenOptions& /*option
                   "the texels");
 
     const TgaAlpha alpha = alphaOfTga(*file);
-    RowUnpacker unpacker = tgaColourUnpacker(header, alpha);
+    RowUnpacker unpacker = tgaColourUnpacker(header);
     if (header.isMapped())
         unpacker = paletteUnpacker(8 * texelBytes, file->text(paletteOffset, paletteBytes), unpacker,
                                    header.word(3));
@@ -105,6 +107,9 @@ std::vector<Dataset> openTga(const SharedFile& file, const OpenOptions& /*option
         size, unpacker,
         {header.isRunLength() ? bytesDecodedOnce(bytes, expand) : bytesInPlace(file, start, bytes),
          size.x * texelBytes, (header.bytes[17] & 0x20U) == 0});
+    if (alpha == TgaAlpha::Meaningless && unpacker.channels == 2) dataset.channelNames = {"Y", "attribute"};
+    if (alpha == TgaAlpha::Meaningless && unpacker.channels == 4)
+        dataset.channelNames = {"R", "G", "B", "attribute"};
     dataset.encoding.premultiplied = alpha == TgaAlpha::Premultiplied;
     if ((header.bytes[17] & 0x10U) != 0) dataset.geometry.direction.x = {-1, 0, 0};
     return {dataset};

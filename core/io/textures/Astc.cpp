@@ -1,9 +1,12 @@
 #include "core/data/Text.h"
 #include "core/io/textures/Blocks.h"
+#include "core/io/textures/Texture.h"
 
 #define ASTCENC_DYNAMIC_LIBRARY  // The shared library has C linkage.
 #include <astcenc.h>
 #include <tbb/enumerable_thread_specific.h>
+
+#include <algorithm>
 
 namespace texelscope {
 namespace {
@@ -17,7 +20,34 @@ AstcContext makeAstcContext(const astcenc_config& config) {
     return {context, astcenc_context_free};
 }
 
+/// Whether a block's colours are HDR. Nothing for a block of several partitions, whose modes are harder to
+/// find.
+std::optional<bool> isHdrAstcBlock(Bytes block) {
+    BitReader bits(block);
+    const int mode = bits.take(11);
+    if (mode % 512 == 0x1fc) return (mode & 512) != 0;
+    if (bits.take(2) != 0) return std::nullopt;
+    constexpr std::array hdrEndpointModes{2, 3, 7, 11, 14, 15};
+    return std::ranges::count(hdrEndpointModes, bits.take(4)) > 0;
+}
+
 }  // namespace
+
+std::string withAstcRange(const std::string& name, const File& file, std::int64_t firstBlock) {
+    if (!name.starts_with("ASTC_") || !name.ends_with("_UNORM") || firstBlock < 0 ||
+        firstBlock >= file.size())
+        return name;
+    const std::string blocks = file.text(firstBlock, 64 << 10);
+    std::int64_t known = 0;
+    std::int64_t hdr = 0;
+    for (std::size_t at = 0; at + 16 <= blocks.size(); at += 16) {
+        const std::optional<bool> isHdr = isHdrAstcBlock(std::as_bytes(std::span(blocks)).subspan(at, 16));
+        known += isHdr ? 1 : 0;
+        hdr += isHdr.value_or(false) ? 1 : 0;
+    }
+    // An encoder for HDR uses those modes in nearly every block, and damage only in a few.
+    return 4 * hdr > 3 * known ? name.substr(0, name.rfind('_')) + "_SFLOAT" : name;
+}
 
 std::optional<TexelFormat> astcFormat(std::string_view name) {
     const bool hdr = name.find("FLOAT") != std::string_view::npos;

@@ -22,6 +22,11 @@ struct TextureCounts {
     std::int64_t levels = 0;
 };
 
+/// KTX 1 and DDS have one number for ASTC of both ranges, and some writers of KTX 2 use only that one. This
+/// looks at the first blocks, and gives the name of the HDR format if they are HDR. Any other name stays as
+/// it is.
+std::string withAstcRange(const std::string& name, const File& file, std::int64_t firstBlock);
+
 /// What the texture containers share once their headers are read.
 class TextureBuilder {
 public:

@@ -101,10 +101,11 @@ tga('across.tga', [0x82, 7, 0, 9], 2, 2, 8, kind=11)
         QCOMPARE(firstMisread({{"offset.tga", {4, 5, 6, 1, 2, 3}},
                                {"spare.tga", {1, 2, 3}},
                                {"5551.tga", {255, 0, 0, 255, 0, 0, 132, 0}},
-                               {"junk.tga", {1, 2, 3}},
+                               {"junk.tga", {1, 2, 3, 0}},
                                {"multiplied.tga", {1, 2, 3, 4}},
                                {"across.tga", {7, 9, 7, 7}}}),
                  "");
+        QCOMPARE(opened("junk.tga").channelNames.back(), "attribute");
         QVERIFY(opened("multiplied.tga").encoding.premultiplied);
     }
 

@@ -105,6 +105,16 @@ dds('none.dds', bytes(4), 2, 2, levels=2, dx10=(61, 3, 0, 1)); dds('cut.dds', by
             "");
     }
 
+    /// A block of one colour holds four halves if its bit 9 is set.
+    void hdrAstcIsKnownByItsBlocks() {
+        makeTextures(R"(
+block = b'\xfc' + b'\xff' * 7 + words('f2', 8, 2, 0.5, 1)
+ktx('hdr.ktx', [block], 0, 1, 0, 4, 4, internal=0x93b0); dds('hdr.dds', block, 4, 4, dx10=(134, 3, 0, 1)); ktx2('hdr.ktx2', [block], 157, 4, 4)
+)");
+        for (const char* name : {"hdr.ktx", "hdr.ktx2", "hdr.dds"})
+            QCOMPARE(valuesOf(opened(name)).front(), 8);
+    }
+
     void aSwizzleIsAppliedAndSurvivesEveryCopy() {
         makeTextures(R"(
 ktx2('bgr1.ktx2', [bytes([1, 2, 3, 4])], 37, 1, 1, KTXswizzle='bgr1'); ktx2('rrrg.ktx2', [bytes([1, 2])], 16, 1, 1, KTXswizzle='rrrg')
