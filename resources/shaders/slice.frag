@@ -22,6 +22,7 @@ uniform int lanes;  // 1 for a single channel, or else 4.
 uniform bool largestOnly;  // The lane that is furthest from zero goes through the colour map.
 uniform float opaque;  // The alpha that covers fully, or 0 if alpha is ignored.
 uniform bool premultiplied;
+uniform mat3 toScreen;  // From the file's primaries to the screen's.
 uniform float checkSize;
 
 // A composite's channels, of which the second four are in the second texture.
@@ -110,7 +111,7 @@ vec3 shade(vec4 value, vec2 pixel) {
 
     mark = markOfRange(value.rgb, low, width);
     if (mark.a > 0.0) return mark.rgb;
-    vec3 level = levelOf(value.rgb, low, width);
+    vec3 level = levelOf(toScreen == mat3(1.0) ? value.rgb : toScreen * clamp(value.rgb, -1e37, 1e37), low, width);
     if (lanes == 1 || largestOnly) return texelFetch(colourMap, ivec2(min(int(encoded(level).r * 256.0), 255), 0), 0).rgb;
     if (opaque == 0.0) return encoded(level);
 

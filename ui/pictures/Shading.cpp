@@ -1,5 +1,7 @@
 #include "ui/pictures/Shading.h"
 
+#include "core/data/Primaries.h"
+#include "core/data/Text.h"
 #include "ui/style/ColourMaps.h"
 #include "ui/style/Theme.h"
 
@@ -27,10 +29,23 @@ QColor labelColour(float value) {
 
 }  // namespace
 
+Transform screenColoursOf(const Item& item, const PaneRequest& request, bool ofReference) {
+    if (request.colours != 3 || request.showsError || request.isBlended ||
+        !item.dataset->encoding.linearLight)
+        return {};
+    // A layer of X, Y and Z holds normals or positions.
+    const std::string first =
+        lowercased(splitAt(item.dataset->channelNames.at(request.channels.front()), ".").back());
+    const std::optional<Primaries> primaries =
+        item.imageAt({.ofReference = ofReference}).dataset->encoding.primaries;
+    return primaries && first.starts_with('r') ? toRec709(*primaries) : Transform();
+}
+
 Shading::Shading(const Item& item, const PaneRequest& request, bool ofReference)
     : m_request(&request), m_tone(request.toneOf(item, ofReference)), m_marks(item.view.marks),
       m_colourMap(colourMapImage(m_tone.colourMap)), m_opaque(request.opaqueOf(item, ofReference)),
-      m_premultiplied(item.dataset->encoding.premultiplied) {
+      m_premultiplied(item.dataset->encoding.premultiplied),
+      m_toScreen(screenColoursOf(item, request, ofReference)) {
     for (const int channel : request.channels)
         if (request.isBlended) m_looks.push_back(item.colouringOf(ofReference).looks.at(channel));
 }
@@ -79,11 +94,17 @@ QRgb Shading::operator()(Values values) const {
     if (const auto mark = markOf(lanes, m_tone.range)) return *mark;
     if (lanes.size() == 1) return lookUp(m_colourMap, m_tone(shareIn(m_tone.range, values[0])));
     const double alpha = m_opaque > 0 ? shareIn({0, m_opaque}, values[3]) : 1;
-    const auto level = [&](float value) {
+    Real3 colour{values[0], values[1], values[2]};
+    if (m_toScreen != Transform()) {
+        for (int lane = 0; lane < 3; ++lane)
+            colour[lane] = std::isnan(colour[lane]) ? 0 : std::clamp(colour[lane], -1e37, 1e37);
+        colour = m_toScreen(colour);
+    }
+    const auto level = [&](double value) {
         const double share = shareIn(m_tone.range, value);
         return byteOf(m_tone(m_premultiplied && alpha > 0 ? std::min(share / alpha, 1.0) : share));
     };
-    return qRgba(level(values[0]), level(values[1]), level(values[2]), byteOf(alpha));
+    return qRgba(level(colour.x), level(colour.y), level(colour.z), byteOf(alpha));
 }
 
 QImage overlayImage(const Overlay& overlay, std::span<const float> values, const QSize& size,

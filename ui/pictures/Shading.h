@@ -6,6 +6,9 @@
 
 namespace texelscope {
 
+/// Takes linear colours from their file's primaries to the screen's. Other values stay as they are.
+Transform screenColoursOf(const Item& item, const PaneRequest& request, bool ofReference);
+
 /// What slice.frag does, on the host. Alpha stays alpha, where that shows a checkerboard.
 class Shading {
 public:
@@ -29,6 +32,7 @@ private:
     /// The alpha that covers fully, or 0 if alpha is ignored.
     double m_opaque;
     bool m_premultiplied;
+    Transform m_toScreen;
 };
 
 /// What overlay.frag does: one patch of an overlay, as colours that are multiplied by their alpha.

@@ -13,6 +13,13 @@ namespace {
 
 enum TextureUnitNumber : std::uint8_t { ValuesUnit, CoarserUnit, CubeUnit, ColourMapUnit };
 
+QMatrix3x3 matrixOfColumns(const Vector3<Real3>& columns) {
+    QMatrix3x3 matrix;
+    for (int column = 0; column < 3; ++column)
+        for (int row = 0; row < 3; ++row) matrix(row, column) = static_cast<float>(columns[column][row]);
+    return matrix;
+}
+
 }  // namespace
 
 const PaneFrame* SliceCanvas::frame() const {
@@ -117,13 +124,8 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     const PaneLayout layout = layoutOf(item);
     for (const PaneLayout::Part& part : layout.parts()) {
         const Panorama panorama = layout.panoramaIn(part);
-        QMatrix3x3 gaze;
-        for (int column = 0;
-             const Real3& vector : {panorama.axes().right, panorama.axes().down, panorama.directionAt({})}) {
-            for (int row = 0; row < 3; ++row) gaze(row, column) = static_cast<float>(vector[row]);
-            ++column;
-        }
-        m_program->setUniformValue("gaze", gaze);
+        m_program->setUniformValue(
+            "gaze", matrixOfColumns({panorama.axes().right, panorama.axes().down, panorama.directionAt({})}));
         setColouring(item, frame, part.ofReference);
         glActiveTexture(GL_TEXTURE0 + CubeUnit);
         glBindTexture(GL_TEXTURE_CUBE_MAP,
@@ -145,6 +147,8 @@ void SliceCanvas::setColouring(const Item& item, const PaneFrame& frame, bool of
                                       {"opaque", request.opaqueOf(item, ofReference)}})
         m_program->setUniformValue(name, static_cast<float>(value));
     m_program->setUniformValue("encodesSrgb", static_cast<int>(tone.encodesSrgb));
+    const Transform toScreen = screenColoursOf(item, request, ofReference);
+    m_program->setUniformValue("toScreen", matrixOfColumns(toScreen.axes));
     setStains(colouring, request);
 }
 
