@@ -186,7 +186,7 @@ for z in range(3): Image.new('L', (4, 4), z).save(f'slices/s{z}.png')
         jsonFrom("convert a.npy pair.mhd");
         writeFile("own.cu", "PARAMETER(gain, 1, 0, 2)");
         const auto job = [](const QString& options) {
-            return jsonFrom("blocks pair.mhd job.zarr --plan " + options)["job"];
+            return jsonFrom("blocks pair.mhd job.zarr --plan " + options).value("job");
         };
         const QJsonValue first = job("kernel:file=own.cu");
         QCOMPARE(job("kernel:file=own.cu --host-memory 1G"), first);
