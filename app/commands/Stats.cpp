@@ -45,8 +45,10 @@ StatsResult measure(Engine& engine, const std::shared_ptr<const Dataset>& datase
 }
 
 struct StatsInvocation : Invocation {
-    /// Gives each index that has no option its default of 0, and returns what is covered.
-    Json settleSelection(const Contents& contents, const Dataset& whole, Selection& part) const {
+    /// Gives each index that has no option its default of 0. Returns what is covered, as JSON and as a
+    /// caption.
+    std::pair<Json, std::string> settleSelection(const Contents& contents, const Dataset& whole,
+                                                 Selection& part) const {
         if (selection.region && pooled.contains("level"))
             throw Error("--region counts the texels of one level, so it cannot go with --level all.");
         Json covered{{"dataset", whole.name}};
@@ -63,17 +65,16 @@ struct StatsInvocation : Invocation {
             caption += *index ? fmt::format("{} {} of {}", noun, **index, count)
                               : fmt::format("all {} {}s", count, noun);
         }
-        if (!json && !caption.empty()) printTable({{caption}});
-        return covered;
+        return {covered, caption};
     }
 
     Json stats() {
         const Contents contents = openContents();
         const Dataset& whole = chooseFrom(contents);
-        partOf(whole);  // An index that is out of range is refused before anything is printed.
         Selection part = selection;
-        Json result = settleSelection(contents, whole, part);
-        const auto covered = std::make_shared<const Dataset>(selected(whole, part));
+        auto [result, caption] = settleSelection(contents, whole, part);
+        const auto covered =
+            std::make_shared<const Dataset>(namingFile(file.string(), [&] { return selected(whole, part); }));
         StatsResult found;
         withEngine([&](Engine& worker) { found = measure(worker, covered); });
 
@@ -91,6 +92,7 @@ struct StatsInvocation : Invocation {
             table.push_back({name, toText(each.minimum), toText(each.maximum), toRoundedText(each.mean, 9),
                              toRoundedText(each.deviation, 9), toText(each.nan), toText(each.infinite)});
         }
+        if (!json && !caption.empty()) printTable({{caption}});
         if (!json) printTable(table);
         result.update(
             {{"channels", channels}, {"backend", found.backend}, {"milliseconds", found.milliseconds}});

@@ -84,9 +84,11 @@ open('deep.ppm', 'wb').write(b'P6 8 8 65535\n' + np.array([65535, 32896, 2570] *
 
     void unevenSlicesAreEvenedOutByPositionOrRefused() {
         withPydicom("for z in 0, 2, 4, 6, 8, 20, 22, 24: dicom(f'gap/{z}.dcm', flat(10 * z), z)");
-        for (const QString extension : {"nii", "nrrd", "mha", "tif", "zarr"})
-            VERIFY_CONTAINS(refusalOf("convert gap gap." + extension), "resample:spacing=");
-        VERIFY_CONTAINS(refusalOf("filter gap turned.npy rotate:x=10"), "uneven");
+        for (const QString extension : {"nii", "nrrd", "mha", "tif", "zarr"}) {
+            VERIFY_CONTAINS(texelscope("convert gap gap." + extension).errors, "holds only one spacing");
+            QVERIFY(!std::filesystem::exists("gap." + extension.toStdString()));
+        }
+        VERIFY_CONTAINS(texelscope("filter gap turned.npy rotate:x=10").errors, "rotate needs evenly spaced");
 
         // Each slice holds ten times its own z, and so must each new one.
         for (const QString budget : {"", " --host-memory 100K --gpu-memory 100K"}) {

@@ -14,7 +14,7 @@ random = np.random.default_rng(8)
 for n, (shape, kind, axis) in enumerate([((90, 41, 3), 'u1', 2), ((12, 40, 13), 'f4', None), ((33, 20), 'i2', None), ((2200, 2000), 'f4', None)]):
     a = random.uniform(20, 200, shape).astype(kind); b = (a + random.normal(0, 5, shape)).astype(kind)
     np.save(f'a{n}', a); np.save(f'b{n}', b)
-    peak = float(b.max()) - float(b.min())
+    peak = 255.0 if axis else float(b.max()) - float(b.min())
     a, b = a.astype('f8'), b.astype('f8')
     print(abs(a - b).max(), abs(a - b).mean(), ((a - b) ** 2).mean() ** 0.5, psnr(a, b, data_range=peak), ssim(a, b, data_range=peak, channel_axis=axis))
 )")
