@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(texelscope VERSION 0.1.0 DESCRIPTION "An inspector for GPU textures and volumes" LANGUAGES CXX)
+project(texelscope VERSION 0.2.0 DESCRIPTION "An inspector for GPU textures and volumes" LANGUAGES CXX)
 
 option(TEXELSCOPE_CUDA "Build the CUDA back end" ON)
 option(TEXELSCOPE_PROGRAM "Build the program, and not the core alone" ON)
