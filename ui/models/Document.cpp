@@ -134,7 +134,7 @@ void Document::remove(std::span<const int> ids) {
     for (auto next = rows.begin(); next != rows.end();) {
         const int last = *next;
         int first = last;
-        while (++next != rows.end() && *next == first - 1) --first;
+        for (++next; next != rows.end() && *next == first - 1; ++next) --first;
         beginRemoveRows({}, first, last);
         for (int row = first; row <= last; ++row) m_rows.erase(m_items[row].id);
         m_items.erase(m_items.begin() + first, m_items.begin() + last + 1);

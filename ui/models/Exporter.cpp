@@ -29,7 +29,7 @@ void Exporter::start(const Request& request, const FileList& allowed) {
     using Outcome = std::variant<Warnings, FileList>;
     const std::filesystem::path& path = request.path;
     const auto work = [request, allowed, inUse = filesInUse(*m_document)](const Task& task) -> Outcome {
-        const FileList replaced = request.replaced();
+        FileList replaced = request.replaced();
         requireUnused(request.path, replaced, inUse);
         if (!replaced.empty() && replaced != allowed) return replaced;
         return request.write(task);

@@ -37,9 +37,10 @@ bool areOfOneSize(const Item& one, const Item& other) {
            relationOf(*one.dataset, *other.dataset) == GridRelation::Reordered;
 }
 
-void frameLike(Item& item, const Item& other) {
-    if (item.offers(other.view.framing.arrangement))
-        carryFraming(item, other.view.framing, footingOf(other), linkBetween(*other.dataset, *item.dataset));
+void frameLike(Item& follower, const Item& leader) {
+    if (follower.offers(leader.view.framing.arrangement))
+        carryFraming(follower, leader.view.framing, footingOf(leader),
+                     linkBetween(*leader.dataset, *follower.dataset));
 }
 
 bool canShareRange(const Item& one, const Item& other) {

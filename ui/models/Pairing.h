@@ -10,7 +10,7 @@ namespace texelscope {
 bool areOfOneSize(const Item& one, const Item& other);
 
 /// Makes an item look at the place in the world that another of its size does.
-void frameLike(Item& item, const Item& other);
+void frameLike(Item& follower, const Item& leader);
 
 /// Whether one range means the same in two items: they hold the same kind of value for the same place, in
 /// much the same range.

@@ -31,7 +31,7 @@ std::string quotedForShell(const std::string& word) {
 fs::path commandPathOf(const Item& item) {
     if (item.files.empty()) return item.path;
     const fs::path path = absolute(item.path);
-    return std::find(path.begin(), path.end(), "..") == path.end() ? path.lexically_normal() : path;
+    return std::ranges::count(path, "..") == 0 ? path.lexically_normal() : path;
 }
 
 /// Whether a dataset that has just been opened is the one that an item was made from, whatever its name.

@@ -154,7 +154,7 @@ void unpackBits(Bytes packed, WritableBytes out) {
 }
 
 std::string fromBase64(std::string_view text) {
-    return QByteArray::fromBase64(QByteArray::fromRawData(text.data(), std::ssize(text))).toStdString();
+    return QByteArray::fromBase64(QByteArray::fromStdString(std::string(text))).toStdString();
 }
 
 }  // namespace texelscope

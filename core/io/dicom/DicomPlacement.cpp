@@ -51,7 +51,9 @@ void orientFrame(DicomSlice& slice, const FrameTags& tags) {
     const std::optional<Real3> column =
         tags.vector(DCM_PlaneOrientationSequence, DCM_ImageOrientationPatient, 3);
     if (!row || !column) return;
-    if (const double area = row->cross(*column).dot(row->cross(*column)); !(area > 0.5 && area < 2)) return;
+    if (const double area = row->cross(*column).dot(row->cross(*column));
+        std::isnan(area) || area <= 0.5 || area >= 2)
+        return;
     slice.directions = {*row, *column};
     slice.position = tags.vector(DCM_PlanePositionSequence, DCM_ImagePositionPatient);
 }

@@ -129,7 +129,7 @@ bool areRepeatedScans(const std::vector<DicomStack>& stacks) {
 }
 
 std::vector<DicomStack> timesOf(const std::vector<DicomStack>& places) {
-    const std::vector<DicomStack> turns = byTime(places, false);
+    std::vector<DicomStack> turns = byTime(places, false);
     const bool isRegular = turns.back().size() == places.size();
     if (isRegular && isEvenStack(turns.front())) return turns;
     // Where slices are missing, their turn at a position no longer tells their time, so their own word is

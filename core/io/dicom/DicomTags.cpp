@@ -81,8 +81,8 @@ DcmItem* firstDicomItem(DcmItem* parent, const DcmTagKey& sequence) {
 DcmTagKey PrivateTag::keyIn(DcmItem& item) const {
     for (DcmObject* object = item.nextInContainer(nullptr); object != nullptr && object->getGTag() <= group;
          object = item.nextInContainer(object))
-        if (const DcmTagKey key = object->getTag(); key.getGroup() == group && key.isPrivateReservation() &&
-                                                    trimmed(dicomBytes(item, key), dicomPadding) == creator)
+        if (const DcmTagKey& key = object->getTag(); key.getGroup() == group && key.isPrivateReservation() &&
+                                                     trimmed(dicomBytes(item, key), dicomPadding) == creator)
             return {group, static_cast<Uint16>((key.getElement() * 0x100) + element)};
     return DCM_UndefinedTagKey;
 }

@@ -42,7 +42,7 @@ std::string shownNameOf(const std::string& name, const Imf::ChannelList& channel
 template <class Number>
 std::string listOfStored(std::string_view bytes) {
     std::vector<Number> numbers(bytes.size() / sizeof(Number));
-    std::memcpy(numbers.data(), bytes.data(), std::span(numbers).size_bytes());
+    bytes.copy(reinterpret_cast<char*>(numbers.data()), std::span(numbers).size_bytes());
     return fmt::format("{}", fmt::join(numbers, ", "));
 }
 

@@ -27,6 +27,6 @@ inline constexpr std::string_view metaImageValueUnitKey = "ValueUnit";
 bool isStorageField(std::string_view key);
 
 std::optional<std::filesystem::path> metaImageDataFile(const std::filesystem::path& header, bool compresses);
-Warnings writeMetaImage(const Dataset& dataset, Output& output);
+Warnings writeMetaImage(const Dataset& given, Output& output);
 
 }  // namespace texelscope

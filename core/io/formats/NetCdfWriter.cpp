@@ -84,7 +84,7 @@ WrittenDimension spatialDimension(const Dataset& dataset, int axis) {
     if (const SharedCoordinates& listed = dataset.coordinates.at(axis)) {
         std::tie(dimension.name, dimension.values, dimension.unit) =
             std::tuple(listed->name, listed->values, listed->unit);
-    } else if (isPlaced && !(axis == 2 && geometry.sliceStepAssumed)) {
+    } else if (isPlaced && (axis != 2 || !geometry.sliceStepAssumed)) {
         const double step = geometry.spacing[axis] * (geometry.direction[axis][world] < 0 ? -1 : 1);
         for (std::int64_t index = 0; index < dimension.length; ++index)
             dimension.values.push_back(geometry.origin[world] + (step * static_cast<double>(index)));

@@ -150,7 +150,7 @@ void applySpace(Dataset& dataset, const HeaderFields& fields, const std::string&
         dataset.metadata, [](const MetadataEntry& entry) { return entry.key.starts_with("DWMRI_"); });
     const bool hasVectors = canBeField(dataset) && channelKind != "list" && channelKind != "complex";
     if (dataset.isColour ||
-        !(hasVectors || hasGradients || channelKind.ends_with("matrix") || !frame.empty()))
+        (!hasVectors && !hasGradients && !channelKind.ends_with("matrix") && frame.empty()))
         return;
     for (int axis = 0; axis < 3; ++axis) {
         Real3& component = dataset.componentAxes[axis];

@@ -33,7 +33,7 @@ std::string unescaped(std::string_view text) {
 /// The pairs that mark labels, and Slicer's for the axis of a sequence, describe this file alone.
 bool isFreePair(std::string_view key) {
     return key != valueKindKey &&
-           !(key.starts_with("axis ") && key.find(" index ") != std::string_view::npos);
+           (!key.starts_with("axis ") || key.find(" index ") == std::string_view::npos);
 }
 
 NrrdText readNrrdText(const SharedFile& file) {
@@ -102,9 +102,11 @@ Payload withCountedSkip(Payload payload, std::int64_t bytes) {
     constexpr std::int64_t longestSkip = 1 << 30;
     std::vector<std::byte> piece(1 << 16);
     payload.skipBytes = -bytes;
-    while (const auto count = static_cast<std::int64_t>(stream->readSome(piece)))
-        if ((payload.skipBytes += count) > longestSkip)
+    while (const auto count = static_cast<std::int64_t>(stream->readSome(piece))) {
+        payload.skipBytes += count;
+        if (payload.skipBytes > longestSkip)
             throw BadData(fmt::format("more than {} come before its texels.", formatBytes(longestSkip)));
+    }
     payload.skipBytes = std::max<std::int64_t>(payload.skipBytes, 0);
     return payload;
 }

@@ -73,7 +73,8 @@ std::optional<std::pair<PageStack, bool>> notedStack(std::span<const TiffPage> p
         stack.shape.push_back(length);
         letters += letter;
     }
-    if (!chooseLetters(letters += pageLetters, axes->size(), format)) return std::nullopt;
+    letters += pageLetters;
+    if (!chooseLetters(letters, axes->size(), format)) return std::nullopt;
     stack.letters = letters.substr(0, axes->size());
     if (format.samples == 1) letters.back() = 'c';  // A palette makes channels.
     stack.pageLetters = letters.substr(axes->size());

@@ -123,7 +123,8 @@ void applyLsmTimes(Dataset& dataset, const RawDirectory& directory, const LsmRec
     const std::int64_t stamps = record.integer(LsmRecord::TimeStamps);
     const bool hasStamps = stamps > 0 && directory.integerAt(stamps + 4, 4) == frames;
     const double interval = record.real(LsmRecord::TimeInterval);
-    if (frames == 1 || !(hasStamps || interval > 0)) return;
+    const bool hasTimes = hasStamps || interval > 0;
+    if (frames == 1 || !hasTimes) return;
     for (std::int64_t frame = 0; frame < frames; ++frame)
         dataset.frameTimes.push_back(hasStamps ? directory.doubleAt(stamps + 8 + (8 * frame)) -
                                                      directory.doubleAt(stamps + 8)

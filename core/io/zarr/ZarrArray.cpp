@@ -107,6 +107,16 @@ void applyVersion2(ChunkedArray& array, ChunkStore& store, const json& descripti
         addZarrCodec(store.coding, compressor.at("id").get<std::string>(), compressor);
 }
 
+/// How many chunks a shard has along each axis.
+Shape chunksInShard(Shape shard, const Shape& chunk) {
+    for (std::size_t axis = 0; axis < shard.size(); ++axis) {
+        if (axis >= chunk.size() || chunk[axis] < 1 || shard[axis] < 1 || shard[axis] % chunk[axis] != 0)
+            throw BadData("its shards are not made of whole chunks.");
+        shard[axis] /= chunk[axis];
+    }
+    return shard;
+}
+
 void applyCodecs(ChunkedArray& array, ChunkStore& store, ChunkCoding& coding, const json& codecs) {
     for (const json& codec : codecs) {
         const std::string name = codec.is_string() ? codec : codec.at("name");
@@ -120,13 +130,8 @@ void applyCodecs(ChunkedArray& array, ChunkStore& store, ChunkCoding& coding, co
         } else if (name == "transpose" && array.order.empty() && coding.steps() == 0) {
             array.order = settings.at("order").get<std::vector<std::size_t>>();
         } else if (name == "sharding_indexed" && store.shard.empty() && codecs.size() == 1) {
-            store.shard = std::exchange(array.chunk, settings.at("chunk_shape").get<Shape>());
-            for (std::size_t axis = 0; axis < store.shard.size(); ++axis) {
-                if (axis >= array.chunk.size() || array.chunk[axis] < 1 || store.shard[axis] < 1 ||
-                    store.shard[axis] % array.chunk[axis] != 0)
-                    throw BadData("its shards are not made of whole chunks.");
-                store.shard[axis] /= array.chunk[axis];
-            }
+            const Shape shard = std::exchange(array.chunk, settings.at("chunk_shape").get<Shape>());
+            store.shard = chunksInShard(shard, array.chunk);
             store.indexFirst = settings.value("index_location", "end") == "start";
             applyCodecs(array, store, store.indexCoding, settings.at("index_codecs"));
             applyCodecs(array, store, coding, settings.at("codecs"));
