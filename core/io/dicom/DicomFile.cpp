@@ -17,7 +17,10 @@ void startDcmtk() {
     static std::once_flag once;
     std::call_once(once, [] {
         OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
+        // Each of these lets DCMTK past a fault that some devices write into all of their files.
         dcmAcceptUnexpectedImplicitEncoding.set(OFTrue);
+        dcmIgnoreFileMetaInformationGroupLength.set(OFTrue);
+        dcmReplaceWrongDelimitationItem.set(OFTrue);
     });
 }
 

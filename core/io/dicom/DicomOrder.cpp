@@ -1,3 +1,4 @@
+#include <dcmtk/dcmdata/dcelem.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -121,8 +122,9 @@ void orderFrames(DicomStack& slices, const std::vector<FrameTags>& tags) {
         if (delay) order.delay = *delay / 1000;
         slice.echoTime = own.number(DCM_MREchoSequence, DCM_EffectiveEchoTime)
                              .value_or(dicomNumber(file, DCM_EchoTime).value_or(0));
-        slice.kind = fmt::format("{} {} {}", dicomText(file, DCM_EchoNumbers), component,
-                                 own.text(DCM_MRImageFrameTypeSequence, DCM_ComplexImageComponent));
+        slice.kind =
+            fmt::format("{} {} {} {}", dicomText(file, DCM_SeriesNumber), dicomText(file, DCM_EchoNumbers),
+                        component, own.text(DCM_MRImageFrameTypeSequence, DCM_ComplexImageComponent));
         slice.imageType = fmt::format("{} {} {}", slice.echoTime, dicomText(file, DCM_ImageType),
                                       own.text(DCM_MRImageFrameTypeSequence, DCM_FrameType));
     }

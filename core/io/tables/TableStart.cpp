@@ -131,7 +131,7 @@ std::optional<TableStart> TableStart::find(std::string_view text) {
             const std::int64_t numbers = std::ranges::count_if(
                 cells, [](std::string_view cell) { return CellNumber::of(cell).has_value(); });
             const std::int64_t values = numbers - std::ranges::count_if(cells, marksNoValue);
-            if (numbers < 3 || values == 0) continue;
+            if (cells.size() < 3 || numbers < 2 || values == 0) continue;
             TableStart start{.delimiter = delimiter, .rows = rows, .line = number};
             start.names.resize(cells.size());
             // Only a heading can tell a row with words in it from a title.

@@ -216,6 +216,21 @@ os.truncate('study/b1', 9000)
                         "study/b1: the file is truncated");
     }
 
+    void editedCopiesThatKeptTheirUidsAreToldApartByTheirSeriesNumbers() {
+        withPydicom("for n in 1, 2: dicom(f'edited/{n}', flat(n), SOPInstanceUID='1.2.7', SeriesNumber=n)");
+        QCOMPARE(slicesOf(opened("edited", "CT 2", {})), Values{2});
+    }
+
+    void aWrongGroupLengthOrDelimiterDoesNoHarm() {
+        withPydicom(R"(
+dicom('sound.dcm', flat(7), ReferencedImageSequence=[]); content = open('sound.dcm', 'rb').read()
+open('length.dcm', 'wb').write(content[:140] + bytes([content[140] - 6]) + content[141:])
+unclosed = bytes.fromhex('ffffffff feff00e0 ffffffff 08006011 49530200 3120' + 2 * 'feffdde0 00000000')
+open('delimiter.dcm', 'wb').write(content.replace(b'SQ' + bytes(6), b'SQ' + bytes(2) + unclosed))
+)");
+        for (const char* name : {"length.dcm", "delimiter.dcm"}) QCOMPARE(slicesOf(opened(name)), Values{7});
+    }
+
     void aCutSliceFailsItsSeriesByName() {
         withPydicom("for n in range(3): dicom(f'cut/{n}', np.ones((80, 80), 'i2'), n)");
         writeFile("cut/1", readFile("cut/1").substr(0, 9000));

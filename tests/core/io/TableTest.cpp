@@ -33,6 +33,7 @@ private Q_SLOTS:
         QCOMPARE(table.geometry.unit, "mm");
         VERIFY_CONTAINS(warningsOf(table), "Column 4, \"note\", was left out");
         VERIFY_CONTAINS(refusalOfText("x,y,z\n0,0,0\n1,0,0\n"), "no column of values");
+        VERIFY_CONTAINS(refusalOfText("x,y,v\n0,0,5 K\n1,0,6\n"), "line 2 has \"5 K\"");
         VERIFY_CONTAINS(refusalOfText(QString(text).replace("0,0,1,checked", "0,0,high,")),
                         "line 3 has \"high\"");
         VERIFY_CONTAINS(refusalOfText(QString(text).replace("0,0,1,checked", "?,0,1,")), "line 3 has \"?\"");
