@@ -12,7 +12,7 @@ namespace {
 /// Text from a file must not be able to move the cursor, recolour the terminal or turn the rest of a line
 /// round.
 std::string printable(std::string_view text) {
-    QString safe = QString::fromUtf8(text.data(), std::ssize(text));
+    QString safe = QString::fromUtf8(QByteArrayView(text));
     for (QChar& letter : safe) {
         const char16_t code = letter.unicode();
         const bool steersText = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
