@@ -3,6 +3,7 @@
 #include "tests/support/Dicom.h"
 #include "tests/support/Driver.h"
 #include "ui/controls/Plot.h"
+#include "ui/models/VolumeLayout.h"
 
 #include <QTest>
 
@@ -187,5 +188,3 @@ const bool unevenSlicesTestRegistered = registerTest<UnevenSlicesTest>(Runs::OnE
 }  // namespace texelscope::test
 
 #include "UnevenSlicesTest.moc"
-#include "tests/support/Budgets.h"
-#include "ui/models/VolumeLayout.h"

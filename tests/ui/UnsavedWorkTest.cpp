@@ -1,6 +1,9 @@
 #include "tests/support/Commands.h"
 #include "tests/support/Questions.h"
 
+#include <QAbstractItemModelTester>
+#include <QSemaphore>
+
 namespace texelscope::test {
 
 class UnsavedWorkTest : public QObject {
