@@ -61,7 +61,10 @@ ReducedCopy::ReducedCopy(Pipeline& pipeline, ImageRequest original, const Task& 
 
     Step bin(filterNamed("bin"));
     bin.arguments = {block.as<double>()};
-    m_binned = {m_dataset, {}, {bin}};
+    // Bricks are read as whole blocks, which is what a mean takes. Labels would be binned by their centres.
+    Dataset quantity = *m_dataset;
+    quantity.kind = ValueKind::Quantity;
+    m_binned = {std::make_shared<const Dataset>(std::move(quantity)), {}, {bin}};
     const std::int64_t bytes = m_binned.shape().bytes();
     // The CPU back end books it, once it computes in it.
     m_texels = HostBuffer(
