@@ -1,6 +1,7 @@
 #include "tests/support/Driver.h"
 
 #include <QTest>
+#include <QTreeWidget>
 
 namespace texelscope::test {
 
@@ -47,12 +48,21 @@ class AnchoringTest : public QObject {
         return {std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
     }
 
+    /// Every row of the list of measurements, whichever is selected.
+    static QString listOf(const Driver& driver) {
+        const auto& list = driver.find<QTreeWidget>("Measurements");
+        QString text;
+        for (int row = 0; row < list.topLevelItemCount(); ++row)
+            text += list.topLevelItem(row)->text(0) + '\t' + list.topLevelItem(row)->text(1) + '\n';
+        return text;
+    }
+
     static void verifyPlaced(Driver& driver) {
         const Item& item = driver.item();
         driver.bench.measurer.select(item.view.measurements.at(1).id);
         driver.leave();
         QCOMPARE(driver.label("Value"), "523");
-        VERIFY_CONTAINS(driver.table("Measurements"), "Ruler 1\t12 mm");
+        VERIFY_CONTAINS(listOf(driver), "Ruler 1\t12 mm");
         VERIFY_CONTAINS(driver.table("Statistics of the region"),
                         "Count\t12\nVolume\t72 mm³\nMinimum\t721\nMaximum\t833");
     }
@@ -85,7 +95,7 @@ private Q_SLOTS:
         QVERIFY(largestDifference(turnedNormalOf(driver.item()), normal) < 1e-9);
 
         driver.choose("Undo");
-        QCOMPARE(driver.table("Measurements"), "Ruler 1\t12 mm\n");
+        QCOMPARE(listOf(driver), "Ruler 1\t12 mm\n");
     }
 
     void aWorkspaceFindsItsPlacesInAFileThatHasGrown() {
@@ -119,7 +129,7 @@ private Q_SLOTS:
             for (const char* name : {"first.texelscope", "second.texelscope"}) {
                 driver.drop({name});
                 const Item& item = driver.item();
-                QCOMPARE(driver.table("Measurements"), "Box 1\t4 × 4 × 9 mm\nAngle 1\t90.0°\n");
+                QCOMPARE(listOf(driver), "Box 1\t4 × 4 × 9 mm\nAngle 1\t90.0°\n");
                 QCOMPARE(areaOf(item, item.view.measurements.front()).box, (Region{{2, 2, 0}, {6, 4, 3}}));
                 QCOMPARE(item.view.framing.crosshair, (Index3{3, 2, 1}));
                 QCOMPARE(cropBoxOf(item), (Region{{1, 0, 0}, {10, 7, slices}}));
@@ -133,7 +143,7 @@ private Q_SLOTS:
         place(driver, "shrinking.nii");
         writeSlices("shrinking.nii", 4, 6);
         reload(driver);
-        QCOMPARE(driver.table("Measurements"), "Ruler 1\t12 mm\nBox 1\toutside the image\n");
+        QCOMPARE(listOf(driver), "Ruler 1\t12 mm\nBox 1\toutside the image\n");
         QCOMPARE(driver.table("Statistics of the region"), "");
         const std::vector<float>& profile =
             driver.bench.measurer.readingOf(driver.item().view.measurements.front())->profiles.front();
@@ -148,7 +158,7 @@ private Q_SLOTS:
         driver.settle();
         VERIFY_CONTAINS(driver.table("Statistics of the region"), "Minimum\t721\nMaximum\t833");
         driver.choose("Undo");
-        QCOMPARE(driver.table("Measurements"), "Ruler 1\t24 mm\n");
+        QCOMPARE(listOf(driver), "Ruler 1\t24 mm\n");
     }
 };
 
