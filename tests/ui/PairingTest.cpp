@@ -181,6 +181,22 @@ Image.fromarray(np.dstack([ramp] * 3)).save('picture.png')
         VERIFY_CONTAINS(driver.label("Remark on the comparison"), "compared by index");
     }
 
+    void channelsInAnotherOrderAreNotSetAgainstEachOther() {
+        python(R"(
+import tifffile
+for names in ['DAPI', 'GFP'], ['GFP', 'DAPI']:
+    tifffile.imwrite(names[0] + '.ome.tif', np.ones((2, 8, 8), 'u2'), metadata={'axes': 'CYX', 'Channel': {'Name': names}})
+)");
+        Driver driver;
+        driver.drop({"DAPI.ome.tif"});
+        const QString reference = QString::fromStdString(driver.item().dataset->name);
+        driver.drop({"GFP.ome.tif"});
+        driver.raise("compare");
+        driver.pick("Reference", reference);
+        VERIFY_CONTAINS(driver.label("Remark on the comparison"), "in different places");
+        QVERIFY(!driver.item().view.comparing.reference);
+    }
+
     void aPictureKeepsItsRangeBesideAnArrayOfItsSize() {
         Driver driver;
         driver.drop({"array.npy"});

@@ -1,6 +1,5 @@
 #include "ui/models/Comparer.h"
 
-#include "core/data/Alignment.h"
 #include "core/engine/Filtered.h"
 #include "core/engine/FittingRange.h"
 #include "core/engine/filters/Reordering.h"
@@ -64,12 +63,11 @@ void Comparer::follow() {
 
     const auto measure = [&engine = m_jobs->engine(), pair = *pair](const Task& task) {
         const auto& [one, other] = pair;
-        const Dataset own = filtered(engine, one.dataset, one.steps, task).dataset;
         // The measures read the reference on the host, where it is reordered exactly.
         Steps steps = other.steps;
         std::erase_if(steps, isReordering);
-        return compare(own, reorderedLike(filtered(engine, other.dataset, steps, task).dataset, own), {},
-                       task);
+        return compare(filtered(engine, one.dataset, one.steps, task).dataset,
+                       filtered(engine, other.dataset, steps, task).dataset, {}, task);
     };
     m_jobs->read({tr("Comparing"), {.key = std::string(compareKey)}}, measure,
                  [this](const Comparison& result) {

@@ -1,8 +1,10 @@
 #include "ui/models/Pairing.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 #include "core/data/Alignment.h"
+#include "core/engine/ChannelPairs.h"
 #include "core/engine/Comparison.h"
 #include "core/engine/filters/Reordering.h"
 #include "ui/models/Footing.h"
@@ -79,7 +81,17 @@ void followReference(Item& item, const Item* reference) {
 }
 
 std::string obstacleToComparing(const Item& item, const Item& reference) {
-    return shapeMismatch(*item.dataset, reorderedLike(comparedWith(item, reference), *item.dataset));
+    const Dataset& other = comparedWith(item, reference);
+    if (std::string mismatch = shapeMismatch(*item.dataset, other); !mismatch.empty()) return mismatch;
+    // The views pair channels by their numbers, which must not set one stain against another.
+    const ChannelPairing pairing = pairChannels(*item.dataset, other).value_or(ChannelPairing());
+    for (const PairedGroup& group : pairing.groups)
+        for (const auto& [own, theirs] : group.channels)
+            if (own != theirs)
+                return fmt::format("{} and {} have the channel {} in different places, so the views cannot "
+                                   "pair them. The diff command pairs channels by name.",
+                                   item.dataset->name, other.name, other.channelNames.at(theirs));
+    return {};
 }
 
 }  // namespace texelscope
