@@ -162,7 +162,7 @@ Image.fromarray(np.dstack([ramp] * 3)).save('picture.png')
             moveCrosshair(driver, changedTexel);
             driver.raise("compare");
             driver.overlay(name);
-            QCOMPARE(driver.label("Value").simplified(), "256 " + name + " 56");
+            QCOMPARE(driver.bench.probe.values().simplified(), "256 " + name + " 56");
             const std::vector colours{driver.colourOf(changedTexel), driver.colourOf(otherTexel)};
             if (storage == 0) plain = colours;
             QCOMPARE(colours, plain);

@@ -132,7 +132,7 @@ print(inside.sum(), np.array([1, 1, 1, 2.5, 4, 4, 4])[n][inside].sum())
         driver.raise("compare");
         driver.overlay("heights.nii");
         driver.hover(pointAt(driver, 9.5), coronal);
-        QCOMPARE(driver.label("Value").simplified(), "180 heights.nii 9.5");
+        QCOMPARE(driver.bench.probe.values().simplified(), "180 heights.nii 9.5");
 
         driver.bench.loader.show(driver.bench.document.items().front().id);
         driver.settle();
@@ -146,7 +146,7 @@ print(inside.sum(), np.array([1, 1, 1, 2.5, 4, 4, 4])[n][inside].sum())
         for (const auto& [plane, grey] : {std::pair(2, 60), {9, 120}, {11, 150}, {19, 180}}) {
             QCOMPARE(driver.colourOf({3, 8, plane}, coronal).red(), grey);
             driver.hover(driver.pointOf({3, 8, plane}, coronal), coronal);
-            QVERIFY(driver.label("Value").endsWith(QString::number(grey)));
+            QVERIFY(driver.bench.probe.values().endsWith(QString::number(grey)));
         }
     }
 
