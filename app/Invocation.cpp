@@ -6,6 +6,7 @@
 #include "core/data/HostBudget.h"
 #include "core/data/Text.h"
 #include "core/data/TypedText.h"
+#include "core/engine/FittingRange.h"
 #include "core/io/Raw.h"
 
 namespace texelscope {
@@ -214,9 +215,9 @@ const Dataset& Invocation::chooseFrom(const Contents& contents) {
         std::vector<std::string> others;
         for (const Dataset& other : contents.datasets)
             if (&other != &chosen) others.push_back('"' + other.name + '"');
-        warn(file, std::vector{fmt::format(
-                       "The largest series is \"{}\". There is also {}, which --dataset chooses.",
-                       chosen.name, listOfNames(others))});
+        warn(file, std::vector{
+                       fmt::format("The largest series is \"{}\". There is also {}, which --dataset chooses.",
+                                   chosen.name, listOfNames(others))});
     }
     return chosen;
 }
@@ -230,6 +231,37 @@ void Invocation::requireAxesFit(const Dataset& chosen) const {
 
 Dataset Invocation::partOf(const Dataset& whole) const {
     return namingFile(file.string(), [&] { return selected(whole, selection); });
+}
+
+Option Invocation::kindOption() {
+    return {"--kind", "quantity|mask|labels",
+            "What the values are. By default the file's word, or else a judgement of them",
+            [this](const std::string& text) {
+                m_kind = static_cast<ValueKind>(parseChoice(text, valueKindNames, "it"));
+            }};
+}
+
+std::shared_ptr<const Dataset> Invocation::inputFor(const Steps& steps, Dataset part) {
+    part.kind = m_kind.value_or(part.kind);
+    auto input = std::make_shared<const Dataset>(std::move(part));
+    const auto regrids = [](const Step& step) {
+        return step.filter->regrids || step.filter->name == "rotate";
+    };
+    if (m_kind || input->kind != ValueKind::Quantity || input->layout.image.channels > 1 ||
+        isFloat(input->valueType()) || std::ranges::none_of(steps, regrids))
+        return input;
+
+    bool isLabels = false;
+    withEngine([&](Engine& worker) {
+        isLabels = worker.call(
+            [&](Pipeline& pipeline, const Task& task) { return holdsLabels(pipeline, {input}, 0, task); });
+    });
+    if (!isLabels) return input;
+    warn(file, std::array<std::string, 1>{
+                   "Its values look like labels, so they are not blended. --kind quantity overrules that."});
+    Dataset labels = *input;
+    labels.kind = ValueKind::Labels;
+    return std::make_shared<const Dataset>(std::move(labels));
 }
 
 void Invocation::requireOneImage() const {

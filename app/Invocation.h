@@ -10,6 +10,8 @@
 
 namespace texelscope {
 
+inline constexpr std::array<std::string_view, 3> valueKindNames{"quantity", "mask", "labels"};
+
 /// One run of a command: what the options that every command shares have said, and the input that is being
 /// worked on.
 class Invocation {
@@ -45,6 +47,10 @@ public:
     /// The chosen part of a dataset. Frames, layers, faces and levels that are not chosen stay.
     Dataset partOf(const Dataset& whole) const;
     Dataset openPart() { return partOf(chooseFrom(openContents())); }
+    /// The input of filter steps. If one of them treats labels in a way of its own, and neither the file nor
+    /// --kind says what the values are, they are judged as the window judges them.
+    std::shared_ptr<const Dataset> inputFor(const Steps& steps, Dataset part);
+    Option kindOption();
     /// Throws Error if an option has said `all`, for a command that reads one image.
     void requireOneImage() const;
     /// Runs `work` with an engine. Unless a GPU was asked for, one that has no room even for bricks gives way
@@ -72,6 +78,7 @@ private:
     std::set<std::filesystem::path> m_outputs;
     Warnings m_warnings;
     bool m_differs = false;
+    std::optional<ValueKind> m_kind;
     /// Opened on first use, and kept from one input to the next.
     std::unique_ptr<Engine> m_engine;
     OpenOptions m_open;

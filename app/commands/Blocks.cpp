@@ -40,7 +40,8 @@ struct BlocksInvocation : Invocation {
         const Geometry& geometry = result.geometry;
         const auto listed = [](const auto& each) { return fmt::format("{} {} {}", each.x, each.y, each.z); };
         std::string text =
-            fmt::format("{} {} {} {} {} {} {} {} {} {}", image.dataset->source->fingerprint(), result.name,
+            fmt::format("{} {} {} {} {} {} {} {} {} {}", image.dataset->source->fingerprint(),
+                        result.name + std::string(valueKindNames.at(static_cast<std::size_t>(result.kind))),
                         summaryOf(image.dataset->layout), listed(geometry.spacing), listed(geometry.origin),
                         geometry.unit, listed(size), nameOf(type.value_or(result.valueType())),
                         summaryOf(result.layout), TEXELSCOPE_VERSION);
@@ -143,7 +144,7 @@ struct BlocksInvocation : Invocation {
     Json blocks() {
         if (std::ranges::count(std::array{plans, finishes, chosen.has_value()}, true) > 1)
             throw Error("give only one of --plan, --write and --finish.");
-        const ImageRequest image{std::make_shared<const Dataset>(openPart()), {}, steps};
+        const ImageRequest image{inputFor(steps, openPart()), {}, steps};
         return namingFile(store.string(), [&] {
             if (!chosen && !finishes) return describe(image);
             requirePreparedFor(jobOf(image));
@@ -186,6 +187,7 @@ Command blocksCommand() {
                  .repeats = true},
                 {"--write", "N", "Write this block, counted from 0",
                  [call](const std::string& text) { call->chosen = parseCount(text, "the block"); }},
+                call->kindOption(),
                 {"--plan", "", "Count the blocks and name the job, but write nothing",
                  [call](const std::string&) { call->plans = true; }},
                 {"--finish", "", "Tidy the store once every block is written, and move it to --target",

@@ -68,7 +68,7 @@ struct FilterInvocation : WritingInvocation {
         const std::filesystem::path out = outputFor(target);
         const Contents contents = openContents();
         const Dataset& chosen = chooseFrom(contents);
-        const auto input = std::make_shared<const Dataset>(partOf(chosen));
+        const auto input = inputFor(steps, partOf(chosen));
         Json result;
         withEngine([&](Engine& worker) { result = runOn(worker, input, out); });
 
@@ -98,7 +98,8 @@ Command filterCommand() {
                                        .help = "One or more of the steps below",
                                        .take = takeStep,
                                        .required = true,
-                                       .repeats = true}}),
+                                       .repeats = true},
+                                      call->kindOption()}),
             [call] { call->run([&] { return call->filter(); }); },
             [call](const std::filesystem::path& path) { return savingWrites(call->target, path); }};
 }

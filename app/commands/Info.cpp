@@ -51,7 +51,7 @@ Json infoJson(const Contents& contents, const Dataset& dataset) {
         {"direction", direction},
         {"oriented", geometry.oriented},
         {"axes", dataset.axes.empty() ? Json() : Json(dataset.axes)},
-        {"kind", std::array{"quantity", "mask", "labels"}.at(static_cast<std::size_t>(dataset.kind))},
+        {"kind", valueKindNames.at(static_cast<std::size_t>(dataset.kind))},
         {"value_unit", dataset.valueUnit},
         {"frame_times", dataset.frameTimes},
         {"time_unit", dataset.timeUnit},

@@ -3,6 +3,7 @@
 #include "core/engine/ExactTexels.h"
 #include "core/engine/Statistics.h"
 #include "core/engine/filters/Filters.h"
+#include <set>
 
 namespace texelscope {
 namespace {
@@ -89,12 +90,21 @@ bool holdsLabels(Pipeline& pipeline, const ImageRequest& request, int channel, c
     for (Int3& texel : texels) texel.x += step;
     const std::vector<Number> beside = valuesAt(pipeline, request, channel, texels, task);
     int balance = 0;
+    std::set<double> distinct;
+    int edges = 0;
+    int gentleEdges = 0;
     for (std::size_t index = 0; index < own.size(); ++index) {
         const double value = toDouble(own[index]);
         if (value < 0 || value != std::floor(value)) return false;
         if (value != 0) balance += own[index] == beside[index] ? 1 : -1;
+        distinct.insert(value);
+        const double jump = std::abs(value - toDouble(beside[index]));
+        edges += jump > 0 ? 1 : 0;
+        gentleEdges += jump > 0 && jump <= 2 ? 1 : 0;
     }
-    return balance >= 0;
+    // A smooth quantity in few bits has flat runs too, but it passes through many values in small steps.
+    const bool isSmooth = distinct.size() > 16 && 3 * gentleEdges > 2 * edges;
+    return balance >= 0 && !isSmooth;
 }
 
 FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,

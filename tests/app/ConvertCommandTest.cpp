@@ -82,6 +82,18 @@ open('deep.ppm', 'wb').write(b'P6 8 8 65535\n' + np.array([65535, 32896, 2570] *
             QVERIFY(readFile(name).find("Anonymous^Case") != std::string::npos);
     }
 
+    void anUnmarkedMaskIsResampledAsOneButASmoothPictureIsNot() {
+        python(R"(
+np.save('blocks', np.pad(np.full((8, 8), 7, 'u1'), 4)); np.save('slope', np.tile(np.arange(400) // 8, (8, 1)).astype('u1'))
+)");
+        VERIFY_CONTAINS(warningsFrom("filter blocks.npy kept.npy resample:size=24x24x0"), "look like labels");
+        jsonFrom("filter blocks.npy blended.npy resample:size=24x24x0 --kind quantity");
+        jsonFrom("filter slope.npy smooth.npy resample:size=600x8x0");
+        QCOMPARE(python("print(np.unique(np.load('kept.npy')), *(np.load(name + '.npy').dtype for name in "
+                        "('kept', 'blended', 'smooth')))"),
+                 "[0 7] uint8 float32 float32");
+    }
+
     void unevenSlicesAreEvenedOutByPositionOrRefused() {
         withPydicom("for z in 0, 2, 4, 6, 8, 20, 22, 24: dicom(f'gap/{z}.dcm', flat(10 * z), z)");
         for (const QString extension : {"nii", "nrrd", "mha", "tif", "zarr"}) {

@@ -108,7 +108,7 @@ std::string inflatedFrame(std::string packed, std::size_t most) {
     state->avail_out = bytes.size();
     if (isal_inflate_stateless(state.get()) != ISAL_DECOMP_OK)
         throw BadData("its deflated texels are truncated or damaged. Copy or export it again.");
-    bytes.resize(bytes.size() - state->avail_out);
+    bytes.erase(bytes.size() - state->avail_out);
     return bytes;
 }
 

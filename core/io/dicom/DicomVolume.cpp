@@ -257,7 +257,7 @@ Dataset datasetOfVolume(DicomVolume volume) {
         dataset.valueUnit = first.valueUnit;
     }
     dataset.frameTimes = times;
-    if (!times.empty()) dataset.timeUnit = "s";
+    if (!times.empty()) dataset.timeUnit = std::string("s");
     if (!first.warning.empty()) dataset.warnings.push_back(first.warning);
     placePlanes(dataset, volume.planes);
     return dataset;
