@@ -66,13 +66,12 @@ hid_t Hdf5Object::open(hid_t place, const std::string& name) const {
     const Hdf5Handle access(H5Pcreate(H5P_DATASET_ACCESS));
     H5Pset_elink_cb(access, checkLink, &guard);
     H5Pset_efile_prefix(access, "${ORIGIN}");
-    // Checked here, before the next call clears the reason.
-    const hid_t object = H5Oopen(place, name.c_str(), access);
+    // Only H5Dopen heeds the prefix, so it is tried first. Most objects are datasets.
+    hid_t object = H5Dopen2(place, name.c_str(), access);
+    if (object < 0 && !guard.refusal) object = H5Oopen(place, name.c_str(), access);
     if (guard.refusal) std::rethrow_exception(guard.refusal);
-    if (H5Iget_type(checkedHdf5(object)) != H5I_DATASET) return object;
-    // Only H5Dopen heeds the prefix, and only for a dataset that is not open yet.
-    H5Oclose(object);
-    return checkedHdf5(H5Dopen2(place, name.c_str(), access));
+    // Checked here, before the next call clears the reason.
+    return checkedHdf5(object);
 }
 
 std::filesystem::path requireOrdinaryFile(const File& header, const std::filesystem::path& name) {
