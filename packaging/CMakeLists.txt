@@ -21,7 +21,7 @@ install_and_link(${here}/desktop/${id}.metainfo.xml ${share}/metainfo)
 install_and_link(${here}/desktop/${id}.xml ${share}/mime/packages)
 install_and_link(${PROJECT_SOURCE_DIR}/docs ${CMAKE_INSTALL_DOCDIR})
 install_and_link(${PROJECT_SOURCE_DIR}/examples ${CMAKE_INSTALL_DOCDIR})
-install(FILES ../LICENSE ../README.md TYPE DOC)
+install(FILES ../CHANGELOG.md ../LICENSE ../README.md TYPE DOC)
 install(FILES ../resources/texelscope.svg DESTINATION ${share}/icons/hicolor/scalable/apps RENAME ${id}.svg)
 
 if(TEXELSCOPE_PACKAGES)
