@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/Command.h"
-#include "core/engine/Filter.h"
+#include "core/engine/graph/Filter.h"
 
 #include <fmt/format.h>
 

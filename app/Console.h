@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/Task.h"
 #include "core/data/Number.h"
-#include "core/data/Task.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -3,11 +3,11 @@
 #include "app/Batch.h"
 #include "app/ChoiceOption.h"
 #include "app/Interruption.h"
-#include "core/data/HostBudget.h"
-#include "core/data/Text.h"
+#include "core/base/HostBudget.h"
+#include "core/base/Text.h"
 #include "core/data/TypedText.h"
-#include "core/engine/FittingRange.h"
-#include "core/io/Raw.h"
+#include "core/engine/analysis/FittingRange.h"
+#include "core/io/formats/raw/Raw.h"
 
 namespace texelscope {
 

@@ -2,7 +2,7 @@
 
 #include "app/Command.h"
 #include "app/Console.h"
-#include "core/data/Selection.h"
+#include "core/data/sources/Selection.h"
 #include "core/engine/Engine.h"
 #include "core/io/Open.h"
 

@@ -2,15 +2,15 @@
 #include "app/Console.h"
 #include "app/Interruption.h"
 #include "core/backend/KernelWatch.h"
-#include "core/data/Errors.h"
-#include "core/data/Text.h"
+#include "core/base/Errors.h"
+#include "core/base/Text.h"
 #include "core/io/Trace.h"
 
 #include <CLI/CLI.hpp>
 #include <QThread>
 
 #include "app/Reference.h"
-#include "core/engine/Filter.h"
+#include "core/engine/graph/Filter.h"
 #include <csignal>
 
 namespace texelscope {

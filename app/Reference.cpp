@@ -1,6 +1,6 @@
 #include "app/Reference.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 
 #include <QString>
 #include <fmt/format.h>

@@ -1,13 +1,13 @@
 #include "ui/Application.h"
 
-#include "core/data/Stopwatch.h"
+#include "core/base/Stopwatch.h"
 #include "core/io/Replacement.h"
+#include "core/view/looks/Theme.h"
+#include "core/view/pictures/Picture.h"
 #include "ui/MainWindow.h"
 #include "ui/Termination.h"
-#include "ui/pictures/Picture.h"
-#include "ui/style/Theme.h"
 
-#include "ui/style/Wording.h"
+#include "core/view/Wording.h"
 #include <QApplication>
 #include <QProcess>
 #include <QProxyStyle>

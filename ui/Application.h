@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/engine/Presenter.h"
+#include "core/display/Presenter.h"
 #include "core/link/Socket.h"
-#include "ui/models/Loader.h"
+#include "ui/session/Loader.h"
 
 namespace texelscope {
 

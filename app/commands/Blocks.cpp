@@ -1,14 +1,14 @@
 #include "app/Interruption.h"
 #include "app/Invocation.h"
-#include "core/data/Conversion.h"
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/data/TypedText.h"
-#include "core/engine/Description.h"
-#include "core/engine/Filtered.h"
+#include "core/data/sources/Conversion.h"
+#include "core/engine/analysis/Description.h"
+#include "core/engine/graph/Filtered.h"
 #include "core/io/Adaptation.h"
-#include "core/io/Output.h"
 #include "core/io/Replacement.h"
-#include "core/io/zarr/OmeZarrStore.h"
+#include "core/io/formats/zarr/OmeZarrStore.h"
+#include "core/io/store/Output.h"
 
 #include <QCryptographicHash>
 

@@ -1,6 +1,6 @@
 #include "app/Interruption.h"
 #include "app/commands/Writing.h"
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 
 namespace texelscope {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/Command.h"
 #include "app/Console.h"
-#include "core/engine/Pipeline.h"
+#include "core/engine/DeviceContext.h"
 
 namespace texelscope {
 namespace {

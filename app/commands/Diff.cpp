@@ -1,7 +1,7 @@
 #include "app/Batch.h"
 #include "app/Invocation.h"
-#include "core/data/Text.h"
-#include "core/engine/Description.h"
+#include "core/base/Text.h"
+#include "core/engine/analysis/Description.h"
 
 namespace texelscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/Interruption.h"
 #include "app/commands/Writing.h"
-#include "core/data/Text.h"
-#include "core/engine/Filtered.h"
+#include "core/base/Text.h"
+#include "core/engine/graph/Filtered.h"
 
 namespace texelscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/Console.h"
 #include "app/Invocation.h"
-#include "core/data/Combined.h"
-#include "core/engine/Description.h"
+#include "core/data/sources/Combined.h"
+#include "core/engine/analysis/Description.h"
 
 namespace texelscope {
 namespace {

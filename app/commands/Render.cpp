@@ -1,10 +1,10 @@
 #include "app/Console.h"
 #include "app/commands/Viewing.h"
-#include "core/data/Text.h"
-#include "core/io/Destination.h"
+#include "core/base/Text.h"
 #include "core/io/Replacement.h"
-#include "ui/pictures/Picture.h"
-#include "ui/style/Theme.h"
+#include "core/io/store/Destination.h"
+#include "core/view/looks/Theme.h"
+#include "core/view/pictures/Picture.h"
 
 #include <QGuiApplication>
 

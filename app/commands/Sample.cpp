@@ -2,9 +2,9 @@
 #include "app/Console.h"
 #include "app/Invocation.h"
 #include "app/commands/Values.h"
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/data/TypedText.h"
-#include "core/engine/Sampling.h"
+#include "core/engine/sampling/Sampling.h"
 
 namespace texelscope {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/Invocation.h"
-#include "core/data/Stopwatch.h"
-#include "core/engine/Statistics.h"
+#include "core/base/Stopwatch.h"
+#include "core/engine/analysis/Statistics.h"
 
 #include <numeric>
 

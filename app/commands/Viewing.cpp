@@ -1,8 +1,8 @@
 #include "app/commands/Viewing.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/data/TypedText.h"
-#include "ui/style/ColourMaps.h"
+#include "core/view/looks/ColourMaps.h"
 
 #include <fmt/ranges.h>
 

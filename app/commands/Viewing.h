@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/Invocation.h"
-#include "ui/models/FirstSight.h"
+#include "core/view/scene/InitialView.h"
 
 namespace texelscope {
 

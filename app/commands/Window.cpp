@@ -1,7 +1,7 @@
 #include "app/ChoiceOption.h"
 #include "app/Console.h"
 #include "app/commands/Viewing.h"
-#include "core/io/Destination.h"
+#include "core/io/store/Destination.h"
 #include "core/link/Message.h"
 #include "ui/Application.h"
 

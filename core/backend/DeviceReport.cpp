@@ -1,6 +1,6 @@
 #include "core/backend/DeviceReport.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "core/backend/Ledger.h"
 
-#include "core/data/Errors.h"
-#include "core/data/Text.h"
+#include "core/base/Errors.h"
+#include "core/base/Text.h"
 
 #include <fmt/core.h>
 

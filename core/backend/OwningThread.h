@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Errors.h"
+#include "core/base/Errors.h"
 
 #include <thread>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/HostBuffer.h"
 #include "core/data/Encoding.h"
-#include "core/data/HostBuffer.h"
 #include "core/data/Layout.h"
 #include "core/kernels/Sampler.h"
 

@@ -1,11 +1,11 @@
 #include "core/cpu/CpuBackend.h"
 
-#include "core/cpu/HostOperations.h"
-#include "core/cpu/HostPaths.h"
-#include "core/cpu/HostRays.h"
-#include "core/data/Source.h"
-#include "core/data/Timeline.h"
+#include "core/base/Timeline.h"
+#include "core/cpu/drawing/HostPaths.h"
+#include "core/cpu/drawing/HostRays.h"
+#include "core/cpu/filters/HostOperations.h"
 #include "core/data/VisitScalar.h"
+#include "core/data/sources/Source.h"
 
 #include <tbb/combinable.h>
 #include <tbb/parallel_for.h>

@@ -1,11 +1,11 @@
 #include "core/cuda/Cuda.h"
-#include "core/cuda/HardwareTexture.h"
-#include "core/cuda/Imported.h"
-#include "core/cuda/Measurements.h"
-#include "core/cuda/Operations.h"
-#include "core/cuda/Slicer.h"
-#include "core/cuda/Transfers.h"
-#include "core/cuda/UserKernels.h"
+#include "core/cuda/drawing/HardwareTexture.h"
+#include "core/cuda/drawing/Slicer.h"
+#include "core/cuda/filters/Operations.h"
+#include "core/cuda/filters/UserKernels.h"
+#include "core/cuda/memory/Imported.h"
+#include "core/cuda/memory/Transfers.h"
+#include "core/cuda/reductions/Measurements.h"
 
 namespace texelscope {
 namespace {

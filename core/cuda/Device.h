@@ -2,8 +2,8 @@
 
 #include "core/backend/Ledger.h"
 #include "core/backend/OwningThread.h"
+#include "core/base/Machine.h"
 #include "core/cuda/Recorder.h"
-#include "core/data/Machine.h"
 
 namespace texelscope::cuda {
 

@@ -1,6 +1,6 @@
 #include "core/cuda/Handle.h"
 
-#include "core/data/Errors.h"
+#include "core/base/Errors.h"
 
 #include <fmt/core.h>
 

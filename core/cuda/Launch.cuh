@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cuda/Device.h"
-#include "core/data/Region.h"
+#include "core/data/geometry/Region.h"
 #include "core/kernels/HostDevice.h"
 
 #include <algorithm>

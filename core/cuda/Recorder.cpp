@@ -1,6 +1,6 @@
 #include "core/cuda/Recorder.h"
 
-#include "core/data/Errors.h"
+#include "core/base/Errors.h"
 
 #include <nvtx3/nvToolsExt.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/Timeline.h"
 #include "core/cuda/Handle.h"
-#include "core/data/Timeline.h"
 
 #include <functional>
 #include <map>

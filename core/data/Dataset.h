@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/data/Coordinates.h"
 #include "core/data/Encoding.h"
-#include "core/data/Geometry.h"
 #include "core/data/Number.h"
 #include "core/data/Provenance.h"
-#include "core/data/Source.h"
 #include "core/data/Values.h"
+#include "core/data/geometry/Coordinates.h"
+#include "core/data/geometry/Geometry.h"
+#include "core/data/sources/Source.h"
 
 #include <memory>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/Region.h"
 #include "core/data/ScalarType.h"
+#include "core/data/geometry/Region.h"
 
 #include <compare>
 #include <vector>

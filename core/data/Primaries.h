@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/Affine.h"
 #include "core/data/Encoding.h"
+#include "core/data/geometry/Affine.h"
 
 namespace texelscope {
 

@@ -1,6 +1,6 @@
 #include "core/data/ScalarType.h"
 
-#include "core/data/Errors.h"
+#include "core/base/Errors.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "core/data/TypedText.h"
 
-#include "core/data/Selection.h"
-#include "core/data/Text.h"
+#include "core/base/Text.h"
+#include "core/data/sources/Selection.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/Region.h"
 #include "core/data/Values.h"
+#include "core/data/geometry/Region.h"
 
 #include <array>
 #include <string_view>

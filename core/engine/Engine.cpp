@@ -1,6 +1,6 @@
 #include "core/engine/Engine.h"
 
-#include "core/data/Timeline.h"
+#include "core/base/Timeline.h"
 
 namespace texelscope {
 

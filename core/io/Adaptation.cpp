@@ -1,9 +1,9 @@
 #include "core/io/Adaptation.h"
 
-#include "core/data/Alignment.h"
-#include "core/data/ColourConversion.h"
-#include "core/data/Rearranged.h"
-#include "core/data/Text.h"
+#include "core/base/Text.h"
+#include "core/data/geometry/Alignment.h"
+#include "core/data/sources/ColourConversion.h"
+#include "core/data/sources/Rearranged.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Conversion.h"
+#include "core/data/sources/Conversion.h"
 #include "core/io/Save.h"
 
 namespace texelscope {

@@ -1,6 +1,6 @@
 #include "core/io/Folder.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/io/FrameSeries.h"
 #include "core/io/arrays/ChunkedArray.h"
 

@@ -1,6 +1,6 @@
 #include "core/io/Format.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/io/formats/Formats.h"
 
 namespace texelscope {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/Dataset.h"
-#include "core/io/File.h"
+#include "core/io/store/File.h"
 
 #include <functional>
 #include <span>

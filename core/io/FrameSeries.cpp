@@ -1,7 +1,7 @@
 #include "core/io/FrameSeries.h"
 
-#include "core/data/Conversion.h"
-#include "core/data/Text.h"
+#include "core/base/Text.h"
+#include "core/data/sources/Conversion.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>

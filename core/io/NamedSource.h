@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Timeline.h"
+#include "core/base/Timeline.h"
 #include "core/io/Format.h"
 
 namespace texelscope {

@@ -1,14 +1,14 @@
 #include "core/io/Open.h"
 
-#include "core/data/Combined.h"
-#include "core/data/Rearranged.h"
-#include "core/data/Text.h"
-#include "core/io/DemoCube.h"
-#include "core/io/DemoWind.h"
+#include "core/base/Text.h"
+#include "core/data/sources/Combined.h"
+#include "core/data/sources/Rearranged.h"
 #include "core/io/Folder.h"
 #include "core/io/NamedSource.h"
-#include "core/io/Phantom.h"
-#include "core/io/Raw.h"
+#include "core/io/demos/DemoCube.h"
+#include "core/io/demos/DemoWind.h"
+#include "core/io/demos/Phantom.h"
+#include "core/io/formats/raw/Raw.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "core/io/Replacement.h"
 
-#include "core/data/Text.h"
-#include "core/io/Destination.h"
+#include "core/base/Text.h"
 #include "core/io/Open.h"
+#include "core/io/store/Destination.h"
 
 #include <fmt/format.h>
 

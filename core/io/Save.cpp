@@ -1,10 +1,10 @@
 #include "core/io/Save.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/io/Adaptation.h"
-#include "core/io/Output.h"
 #include "core/io/Replacement.h"
-#include "core/io/Staged.h"
+#include "core/io/store/Output.h"
+#include "core/io/store/Staged.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "core/io/Trace.h"
 
-#include "core/data/Errors.h"
-#include "core/data/Timeline.h"
-#include "core/io/File.h"
-#include "core/io/Output.h"
+#include "core/base/Errors.h"
+#include "core/base/Timeline.h"
+#include "core/io/store/File.h"
+#include "core/io/store/Output.h"
 
 #include <QFile>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Region.h"
+#include "core/data/geometry/Region.h"
 #include "core/kernels/HostDevice.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/Region.h"
-#include "core/data/UnevenAxes.h"
+#include "core/data/geometry/Region.h"
+#include "core/data/geometry/UnevenAxes.h"
 
 namespace texelscope {
 

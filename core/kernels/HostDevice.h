@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/Vector3.h"
 #include "core/data/ScalarType.h"
-#include "core/data/Vector3.h"
 
 #ifdef __CUDACC__
 #define HOST_DEVICE __host__ __device__

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/FieldGrid.h"
+#include "core/data/geometry/FieldGrid.h"
 #include "core/kernels/HostDevice.h"
 #include "core/kernels/Scrambled.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/Affine.h"
-#include "core/data/UnevenAxes.h"
+#include "core/data/geometry/Affine.h"
+#include "core/data/geometry/UnevenAxes.h"
 #include "core/kernels/Span.h"
 
 // What a picture of a volume is made from. Positions are in texels, where texel i has its centre at i + 0.5.

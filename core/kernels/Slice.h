@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/UnevenAxes.h"
 #include "core/data/Values.h"
+#include "core/data/geometry/UnevenAxes.h"
 #include "core/kernels/Coding.h"
 #include "core/kernels/Sampler.h"
 #include "core/kernels/Span.h"

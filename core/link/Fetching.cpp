@@ -1,9 +1,9 @@
 #include "core/link/Fetching.h"
 
-#include "core/data/Conversion.h"
-#include "core/data/Pieces.h"
-#include "core/engine/Filtered.h"
-#include "core/engine/LiveSource.h"
+#include "core/data/sources/Conversion.h"
+#include "core/data/sources/Pieces.h"
+#include "core/engine/graph/Filtered.h"
+#include "core/engine/live/LiveSource.h"
 #include "core/link/Message.h"
 
 #include <nlohmann/json.hpp>

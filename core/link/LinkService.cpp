@@ -1,8 +1,8 @@
 #include "core/link/LinkService.h"
 
-#include "core/data/HostBudget.h"
-#include "core/engine/LiveSource.h"
-#include "core/engine/Receiving.h"
+#include "core/base/HostBudget.h"
+#include "core/engine/live/LiveSource.h"
+#include "core/engine/live/Receiving.h"
 #include "core/link/Fetching.h"
 
 #include <fmt/format.h>

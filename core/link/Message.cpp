@@ -1,7 +1,7 @@
 #include "core/link/Message.h"
 
-#include "core/io/Json.h"
 #include "core/io/Open.h"
+#include "core/io/text/Json.h"
 
 #include <QByteArray>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/Showing.h"
+#include "core/engine/live/LiveArray.h"
 #include "core/link/Socket.h"
 
 // The messages of the live link, as docs/link.md describes them.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/Task.h"
+#include "core/base/Task.h"
 #include "core/link/Socket.h"
 
 #include <atomic>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/Errors.h"
-#include "core/data/HostBuffer.h"
+#include "core/base/Errors.h"
+#include "core/base/HostBuffer.h"
 
 #include <chrono>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #version 330 core
 
-// ui/pictures/Shading.cpp does the same on the host.
+// core/view/looks/Shading.cpp does the same on the host.
 
 uniform sampler2D values;
 uniform sampler2D colourMap;

@@ -1,6 +1,6 @@
 #version 330 core
 
-// ui/pictures/Shading.cpp does the same on the host.
+// core/view/looks/Shading.cpp does the same on the host.
 
 // Where a pixel's values come from: a flat texture and a second level to blend in, or a cube.
 uniform sampler2D values;

@@ -1,15 +1,15 @@
-#include "core/data/Stopwatch.h"
+#include "core/base/Stopwatch.h"
 #include "core/data/TypedText.h"
 #include "core/engine/Engine.h"
-#include "core/engine/Statistics.h"
+#include "core/engine/analysis/Statistics.h"
 #include "core/io/Open.h"
+#include "core/view/looks/PathLook.h"
+#include "core/view/scene/InitialView.h"
 #include "tests/bench/InWindow.h"
 #include "ui/Application.h"
-#include "ui/models/FirstSight.h"
-#include "ui/models/PathLook.h"
 
-#include "core/data/HostBudget.h"
-#include "core/engine/PathRequest.h"
+#include "core/base/HostBudget.h"
+#include "core/engine/render/PathRequest.h"
 #include <QApplication>
 #include <QOffscreenSurface>
 #include <fmt/format.h>

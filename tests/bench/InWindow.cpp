@@ -1,7 +1,7 @@
 #include "tests/bench/InWindow.h"
 
-#include "core/data/Stopwatch.h"
-#include "core/data/Timeline.h"
+#include "core/base/Stopwatch.h"
+#include "core/base/Timeline.h"
 #include "ui/Application.h"
 #include "ui/MainWindow.h"
 

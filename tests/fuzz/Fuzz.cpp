@@ -2,15 +2,15 @@
 // workspaces. TEXELSCOPE_FUZZ names it by the format's first extension, or as "typed", "link" or "workspace".
 // The first argument is the corpus, into which the seeds are written.
 
-#include "core/data/HostBudget.h"
+#include "core/base/HostBudget.h"
 #include "core/data/TypedText.h"
-#include "core/engine/Filter.h"
+#include "core/engine/graph/Filter.h"
 #include "core/io/Open.h"
-#include "core/io/Raw.h"
+#include "core/io/formats/raw/Raw.h"
+#include "core/view/workspace/WorkspaceFile.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Requests.h"
 #include "tests/support/Seeds.h"
-#include "ui/workspace/WorkspaceFile.h"
 
 #include <QCoreApplication>
 #include <QTemporaryDir>

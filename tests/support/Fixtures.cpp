@@ -1,7 +1,7 @@
 #include "tests/support/Fixtures.h"
 
-#include "core/data/Conversion.h"
-#include "core/io/StoredArray.h"
+#include "core/data/sources/Conversion.h"
+#include "core/io/arrays/StoredArray.h"
 
 #include <QCoreApplication>
 #include <QFile>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/HostBudget.h"
+#include "core/base/HostBudget.h"
 #include "core/engine/Engine.h"
 #include "core/io/Open.h"
 #include "tests/support/Registry.h"

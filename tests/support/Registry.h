@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/Pipeline.h"
+#include "core/engine/DeviceContext.h"
 
 #include <QTest>
 

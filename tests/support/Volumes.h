@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/view/layout/VolumeLayout.h"
+#include "core/view/scene/InitialView.h"
 #include "tests/support/Fixtures.h"
-#include "ui/models/FirstSight.h"
-#include "ui/models/VolumeLayout.h"
 
 namespace texelscope::test {
 

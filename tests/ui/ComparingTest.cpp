@@ -1,6 +1,6 @@
+#include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"
-#include "ui/style/ColourMaps.h"
-#include "ui/style/Theme.h"
 
 #include <QTreeWidget>
 

@@ -1,6 +1,6 @@
+#include "core/view/pictures/Arrows.h"
 #include "tests/support/Driver.h"
 #include "ui/controls/Plot.h"
-#include "ui/views/Arrows.h"
 
 namespace texelscope::test {
 

@@ -1,5 +1,5 @@
+#include "core/view/scene/InitialView.h"
 #include "tests/support/Driver.h"
-#include "ui/models/FirstSight.h"
 
 #include <QTest>
 

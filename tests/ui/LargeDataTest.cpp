@@ -1,8 +1,8 @@
-#include "core/data/ReadCache.h"
+#include "core/data/sources/ReadCache.h"
 #include "tests/support/Budgets.h"
 #include "tests/support/Driver.h"
 
-#include "core/data/Timeline.h"
+#include "core/base/Timeline.h"
 #include <malloc.h>
 
 namespace texelscope::test {

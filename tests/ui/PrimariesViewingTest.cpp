@@ -1,8 +1,8 @@
 #include "core/data/Primaries.h"
 #include "core/io/Save.h"
+#include "core/view/looks/Shading.h"
 #include "tests/support/Driver.h"
 #include "tests/support/Textures.h"
-#include "ui/pictures/Shading.h"
 
 namespace texelscope::test {
 

@@ -1,7 +1,7 @@
+#include "core/view/layout/Figure.h"
+#include "core/view/layout/Planes.h"
+#include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"
-#include "ui/models/Figure.h"
-#include "ui/models/Planes.h"
-#include "ui/style/Theme.h"
 
 namespace texelscope::test {
 

@@ -1,4 +1,4 @@
-#include "core/engine/ExactTexels.h"
+#include "core/engine/sampling/ExactTexels.h"
 #include "core/io/Save.h"
 #include "tests/support/Driver.h"
 #include "tests/support/Textures.h"

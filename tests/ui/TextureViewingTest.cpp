@@ -1,7 +1,7 @@
 #include "core/io/Save.h"
+#include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"
 #include "tests/support/Textures.h"
-#include "ui/style/Theme.h"
 
 #include <set>
 

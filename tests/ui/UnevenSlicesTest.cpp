@@ -1,9 +1,9 @@
+#include "core/view/layout/VolumeLayout.h"
 #include "tests/support/Budgets.h"
 #include "tests/support/Commands.h"
 #include "tests/support/Dicom.h"
 #include "tests/support/Driver.h"
 #include "ui/controls/Plot.h"
-#include "ui/models/VolumeLayout.h"
 
 #include <QTest>
 

@@ -1,6 +1,6 @@
+#include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"
-#include "ui/panels/HistogramView.h"
-#include "ui/style/Theme.h"
+#include "ui/panels/display/HistogramView.h"
 
 #include <QApplication>
 #include <QCheckBox>

@@ -1,6 +1,6 @@
 #include "tests/support/Driver.h"
 #include "ui/dialogs/PictureDialog.h"
-#include "ui/panels/TransferEditor.h"
+#include "ui/panels/display/TransferEditor.h"
 
 namespace texelscope::test {
 namespace {

@@ -1,5 +1,5 @@
+#include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"
-#include "ui/style/Theme.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>

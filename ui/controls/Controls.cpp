@@ -1,8 +1,8 @@
 #include "ui/controls/Controls.h"
 
-#include "ui/style/ColourMaps.h"
-#include "ui/style/Theme.h"
-#include "ui/style/Wording.h"
+#include "core/view/Wording.h"
+#include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/Theme.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

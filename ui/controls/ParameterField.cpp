@@ -1,8 +1,8 @@
 #include "ui/controls/ParameterField.h"
 
-#include "core/data/Errors.h"
+#include "core/base/Errors.h"
+#include "core/view/Wording.h"
 #include "ui/controls/Controls.h"
-#include "ui/style/Wording.h"
 
 #include <QGuiApplication>
 #include <QSlider>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/Filter.h"
+#include "core/engine/graph/Filter.h"
 #include "ui/controls/ValueField.h"
 
 class QComboBox;

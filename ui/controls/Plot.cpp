@@ -1,8 +1,8 @@
 #include "ui/controls/Plot.h"
 
+#include "core/view/Wording.h"
+#include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
-#include "ui/style/Theme.h"
-#include "ui/style/Wording.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -3,7 +3,7 @@
 #include <QHBoxLayout>
 #include <QSlider>
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "ui/controls/Controls.h"
 
 namespace texelscope {

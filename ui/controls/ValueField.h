@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/Messages.h"
+#include "ui/document/Messages.h"
 
 #include <QLineEdit>
 

@@ -1,12 +1,12 @@
 #include "ui/dialogs/Dialogs.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/data/TypedText.h"
+#include "core/view/Wording.h"
+#include "core/view/scene/Export.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/dialogs/RawDialog.h"
-#include "ui/models/Export.h"
-#include "ui/style/Wording.h"
 
 #include <fmt/ranges.h>
 

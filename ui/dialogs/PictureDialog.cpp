@@ -1,10 +1,10 @@
 #include "ui/dialogs/PictureDialog.h"
 
+#include "core/view/looks/Theme.h"
+#include "core/view/pictures/Annotations.h"
+#include "core/view/scene/Export.h"
 #include "ui/controls/Controls.h"
 #include "ui/dialogs/Dialogs.h"
-#include "ui/models/Export.h"
-#include "ui/style/Theme.h"
-#include "ui/views/Annotations.h"
 
 #include <QCheckBox>
 #include <QClipboard>

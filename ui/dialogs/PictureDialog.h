@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pictures/Picture.h"
+#include "core/view/pictures/Picture.h"
 #include "ui/views/ViewArea.h"
 
 #include <QDialog>

@@ -1,12 +1,12 @@
 #include "ui/dialogs/RawDialog.h"
 
-#include "core/data/Conversion.h"
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/data/TypedText.h"
+#include "core/data/sources/Conversion.h"
 #include "core/io/Open.h"
-#include "core/io/Raw.h"
+#include "core/io/formats/raw/Raw.h"
+#include "core/view/Wording.h"
 #include "ui/controls/Controls.h"
-#include "ui/style/Wording.h"
 
 #include <QDialogButtonBox>
 #include <QFileInfo>

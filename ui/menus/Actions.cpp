@@ -1,12 +1,12 @@
 #include "ui/menus/Actions.h"
 
 #include "core/io/Open.h"
+#include "core/view/Wording.h"
+#include "core/view/looks/Theme.h"
 #include "ui/controls/FactTable.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/dialogs/PictureDialog.h"
 #include "ui/menus/Menus.h"
-#include "ui/style/Theme.h"
-#include "ui/style/Wording.h"
 
 #include "ui/panels/MetadataTree.h"
 #include "ui/panels/TexelsPanel.h"

@@ -3,8 +3,8 @@
 #include <QKeySequence>
 #include <QToolBar>
 
-#include "ui/panels/FiltersPanel.h"
 #include "ui/panels/MeasurePanel.h"
+#include "ui/panels/filters/FiltersPanel.h"
 #include "ui/views/ViewArea.h"
 
 class QMainWindow;

@@ -1,8 +1,8 @@
-#include "core/engine/filters/Filters.h"
+#include "core/engine/steps/Filters.h"
+#include "core/view/Wording.h"
+#include "core/view/scene/ShellCommand.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
-#include "ui/models/ShellCommand.h"
-#include "ui/style/Wording.h"
 
 #include <QApplication>
 #include <QClipboard>

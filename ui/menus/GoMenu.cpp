@@ -1,9 +1,9 @@
 #include <QMenu>
 
+#include "core/view/Wording.h"
+#include "core/view/layout/Planes.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
-#include "ui/models/Planes.h"
-#include "ui/style/Wording.h"
 
 namespace texelscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "ui/menus/Menus.h"
 
+#include "core/view/scene/Export.h"
 #include "ui/dialogs/Dialogs.h"
-#include "ui/models/Export.h"
 
 #include <QMenu>
 

@@ -1,10 +1,10 @@
 #include <QMenu>
 
+#include "core/view/Wording.h"
+#include "ui/controllers/Overlays.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
-#include "ui/models/Overlays.h"
 #include "ui/panels/ComparePanel.h"
-#include "ui/style/Wording.h"
 #include "ui/views/ImageBar.h"
 
 namespace texelscope {

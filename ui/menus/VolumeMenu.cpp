@@ -1,7 +1,7 @@
 #include "ui/menus/Menus.h"
 
-#include "ui/models/Planes.h"
-#include "ui/style/Wording.h"
+#include "core/view/Wording.h"
+#include "core/view/layout/Planes.h"
 #include "ui/views/SlabControls.h"
 
 #include <QMenu>

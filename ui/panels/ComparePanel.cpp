@@ -4,13 +4,13 @@
 #include <QPushButton>
 #include <QSlider>
 
-#include "core/engine/Description.h"
+#include "core/engine/analysis/Description.h"
+#include "core/view/Wording.h"
+#include "core/view/scene/Pairing.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/controls/ItemChoices.h"
-#include "ui/models/Pairing.h"
-#include "ui/panels/OverlayList.h"
-#include "ui/style/Wording.h"
+#include "ui/panels/display/OverlayList.h"
 
 namespace texelscope {
 namespace {

@@ -1,13 +1,13 @@
 #include "ui/panels/InfoPanel.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/data/TypedText.h"
-#include "core/engine/Description.h"
+#include "core/engine/analysis/Description.h"
+#include "core/view/Wording.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/controls/ValueField.h"
 #include "ui/panels/MetadataTree.h"
-#include "ui/style/Wording.h"
 
 #include <fmt/ranges.h>
 

@@ -1,9 +1,9 @@
 #include "ui/panels/MeasurePanel.h"
 
+#include "core/view/Wording.h"
+#include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 #include "ui/panels/TimeCoursePlot.h"
-#include "ui/style/Theme.h"
-#include "ui/style/Wording.h"
 
 #include <QAction>
 #include <QLabel>

@@ -3,7 +3,7 @@
 #include "ui/controls/FactTable.h"
 #include "ui/controls/Plot.h"
 #include "ui/controls/ValueField.h"
-#include "ui/models/Workbench.h"
+#include "ui/session/Workbench.h"
 
 class QLabel;
 

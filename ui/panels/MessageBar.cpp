@@ -1,7 +1,7 @@
 #include "ui/panels/MessageBar.h"
 
+#include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
-#include "ui/style/Theme.h"
 
 #include <QPushButton>
 #include <QTimer>

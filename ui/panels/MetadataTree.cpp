@@ -5,8 +5,8 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 
+#include "core/view/Wording.h"
 #include "ui/controls/Controls.h"
-#include "ui/style/Wording.h"
 
 namespace texelscope {
 namespace {

@@ -3,11 +3,11 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
-#include "core/data/Cube.h"
+#include "core/data/geometry/Cube.h"
+#include "core/view/Wording.h"
+#include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
-#include "ui/style/Theme.h"
-#include "ui/style/Wording.h"
 
 namespace texelscope {
 namespace {

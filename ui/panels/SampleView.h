@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/models/SampleProbe.h"
+#include "ui/controllers/SampleProbe.h"
 
 class QLabel;
 

@@ -5,12 +5,12 @@
 #include <QCheckBox>
 #include <QFormLayout>
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/data/TypedText.h"
+#include "core/view/Wording.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/SliderField.h"
 #include "ui/panels/SampleView.h"
-#include "ui/style/Wording.h"
 
 namespace texelscope {
 namespace {

@@ -10,10 +10,10 @@
 #include <QTableWidget>
 #include <QVBoxLayout>
 
-#include "core/engine/ExactTexels.h"
+#include "core/engine/sampling/ExactTexels.h"
+#include "core/view/Wording.h"
+#include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
-#include "ui/style/Theme.h"
-#include "ui/style/Wording.h"
 
 namespace texelscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/models/Workbench.h"
+#include "ui/session/Workbench.h"
 
 class QComboBox;
 class QTableWidget;

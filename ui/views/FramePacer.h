@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/Workbench.h"
+#include "ui/session/Workbench.h"
 
 namespace texelscope {
 

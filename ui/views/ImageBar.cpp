@@ -3,9 +3,9 @@
 #include <QComboBox>
 #include <QHBoxLayout>
 
+#include "core/view/Wording.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/IndexSlider.h"
-#include "ui/style/Wording.h"
 #include "ui/views/SlabControls.h"
 
 namespace texelscope {

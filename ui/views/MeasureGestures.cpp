@@ -1,6 +1,6 @@
 #include "ui/views/MeasureGestures.h"
 
-#include "ui/models/Figure.h"
+#include "core/view/layout/Figure.h"
 
 #include <numbers>
 

@@ -1,7 +1,7 @@
 #include "ui/views/PaneGestures.h"
 
-#include "ui/models/Figure.h"
-#include "ui/models/Planes.h"
+#include "core/view/layout/Figure.h"
+#include "core/view/layout/Planes.h"
 
 #include <QApplication>
 #include <QMouseEvent>

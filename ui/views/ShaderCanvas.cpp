@@ -1,8 +1,8 @@
 #include "ui/views/ShaderCanvas.h"
 
-#include "ui/style/ColourMaps.h"
-#include "ui/style/Theme.h"
-#include "ui/views/PanePainter.h"
+#include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/Theme.h"
+#include "core/view/pictures/PanePainter.h"
 
 #include <QFile>
 #include <QSinglePointEvent>

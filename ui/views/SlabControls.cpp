@@ -1,9 +1,9 @@
 #include "ui/views/SlabControls.h"
 
+#include "core/view/Wording.h"
+#include "core/view/layout/Planes.h"
+#include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
-#include "ui/models/Planes.h"
-#include "ui/style/Theme.h"
-#include "ui/style/Wording.h"
 
 #include <QComboBox>
 #include <QLabel>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/controls/SliderField.h"
-#include "ui/models/Workbench.h"
+#include "ui/session/Workbench.h"
 
 class QComboBox;
 class QLabel;

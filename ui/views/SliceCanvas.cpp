@@ -1,9 +1,9 @@
 #include "ui/views/SliceCanvas.h"
 
-#include "ui/pictures/Shading.h"
-#include "ui/style/Theme.h"
-#include "ui/views/Annotations.h"
-#include "ui/views/FigurePainting.h"
+#include "core/view/looks/Shading.h"
+#include "core/view/looks/Theme.h"
+#include "core/view/pictures/Annotations.h"
+#include "core/view/pictures/FigurePainting.h"
 
 #include <QVector3D>
 

@@ -1,8 +1,8 @@
 #include "ui/views/SlicePane.h"
 
+#include "core/view/layout/Planes.h"
+#include "core/view/pictures/TexelLabels.h"
 #include "ui/controls/IndexSlider.h"
-#include "ui/models/Planes.h"
-#include "ui/views/TexelLabels.h"
 
 #include <QVBoxLayout>
 

@@ -1,11 +1,11 @@
 #include "ui/views/TimeBar.h"
 
-#include "core/data/Text.h"
-#include "core/engine/Description.h"
+#include "core/base/Text.h"
+#include "core/engine/analysis/Description.h"
+#include "core/view/Wording.h"
+#include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/IndexSlider.h"
-#include "ui/style/Theme.h"
-#include "ui/style/Wording.h"
 
 namespace texelscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/controls/ValueField.h"
-#include "ui/models/Workbench.h"
+#include "ui/session/Workbench.h"
 
 class QLabel;
 class QToolButton;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/view/pictures/VolumeAnnotations.h"
 #include "ui/views/ShaderCanvas.h"
-#include "ui/views/VolumeAnnotations.h"
 
 namespace texelscope {
 

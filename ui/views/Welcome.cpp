@@ -1,8 +1,8 @@
 #include "ui/views/Welcome.h"
 
 #include "core/io/Open.h"
+#include "core/view/Wording.h"
 #include "ui/controls/Controls.h"
-#include "ui/style/Wording.h"
 
 #include <QPushButton>
 #include <QVBoxLayout>

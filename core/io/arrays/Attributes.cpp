@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 
 namespace texelscope {
 

@@ -7,9 +7,9 @@
 #include <climits>
 #include <cstring>
 
-#include "core/data/Errors.h"
-#include "core/data/HostBudget.h"
-#include "core/data/ReadCache.h"
+#include "core/base/Errors.h"
+#include "core/base/HostBudget.h"
+#include "core/data/sources/ReadCache.h"
 
 namespace texelscope {
 namespace {

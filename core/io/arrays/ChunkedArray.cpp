@@ -8,10 +8,10 @@
 #include <mutex>
 #include <numeric>
 
-#include "core/data/Conversion.h"
-#include "core/data/HostBudget.h"
-#include "core/data/ReadCache.h"
-#include "core/io/StoredArray.h"
+#include "core/base/HostBudget.h"
+#include "core/data/sources/Conversion.h"
+#include "core/data/sources/ReadCache.h"
+#include "core/io/arrays/StoredArray.h"
 
 namespace texelscope {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/data/Dataset.h"
-#include "core/io/File.h"
+#include "core/io/store/File.h"
 
 namespace texelscope {
 

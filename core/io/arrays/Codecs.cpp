@@ -15,7 +15,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/data/Errors.h"
+#include "core/base/Errors.h"
 
 namespace texelscope {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/data/HostBuffer.h"
+#include "core/base/HostBuffer.h"
 
 // Compression of pieces that fit in memory, by the libraries of each method.
 

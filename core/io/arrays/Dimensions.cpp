@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/data/Text.h"
-#include "core/data/Units.h"
+#include "core/base/Text.h"
+#include "core/data/geometry/Units.h"
 
 namespace texelscope {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/io/arrays/Dimensions.h"
 #include "core/io/arrays/MissingData.h"
 

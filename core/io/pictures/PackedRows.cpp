@@ -1,7 +1,7 @@
 #include "core/io/pictures/PackedRows.h"
 
 #include "core/data/VisitScalar.h"
-#include "core/io/StoredArray.h"
+#include "core/io/arrays/StoredArray.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/Dataset.h"
-#include "core/io/ByteStore.h"
+#include "core/io/store/ByteStore.h"
 
 // Rows of little-endian texels that are palette indices or bit fields, as BMP and TGA store them.
 

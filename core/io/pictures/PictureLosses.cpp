@@ -1,8 +1,8 @@
 #include "core/io/pictures/PictureLosses.h"
 
+#include "core/base/Text.h"
 #include "core/data/ChannelGroups.h"
-#include "core/data/Text.h"
-#include "core/io/LeftOut.h"
+#include "core/io/LossWarnings.h"
 #include "core/io/pictures/Tags.h"
 
 #include <algorithm>

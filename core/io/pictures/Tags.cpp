@@ -1,6 +1,6 @@
 #include "core/io/pictures/Tags.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 
 #include <libexif/exif-data.h>
 

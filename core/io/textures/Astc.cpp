@@ -1,4 +1,4 @@
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/io/textures/Blocks.h"
 #include "core/io/textures/Texture.h"
 

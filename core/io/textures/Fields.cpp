@@ -1,6 +1,6 @@
 #include "core/io/textures/Fields.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/data/VisitScalar.h"
 
 #include <algorithm>

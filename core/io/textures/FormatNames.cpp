@@ -1,6 +1,6 @@
 #include "core/io/textures/FormatNames.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/io/textures/TexelFormat.h"
 
 #include <fmt/core.h>

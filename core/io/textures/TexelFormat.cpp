@@ -1,6 +1,6 @@
 #include "core/io/textures/TexelFormat.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "core/data/VisitScalar.h"
 #include "core/io/textures/Blocks.h"
 #include "core/io/textures/Fields.h"

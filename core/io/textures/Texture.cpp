@@ -1,6 +1,6 @@
 #include "core/io/textures/Texture.h"
 
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/ByteStore.h"
+#include "core/io/store/ByteStore.h"
 #include "core/io/textures/TexelFormat.h"
 
 namespace texelscope {

@@ -1,7 +1,7 @@
 #include "core/io/textures/TextureWriting.h"
 
-#include "core/data/HostBudget.h"
-#include "core/io/Output.h"
+#include "core/base/HostBudget.h"
+#include "core/io/store/Output.h"
 
 #include <fmt/core.h>
 

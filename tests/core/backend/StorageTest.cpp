@@ -1,5 +1,5 @@
-#include "core/data/Selection.h"
-#include "core/engine/ExactTexels.h"
+#include "core/data/sources/Selection.h"
+#include "core/engine/sampling/ExactTexels.h"
 #include "tests/support/Fixtures.h"
 
 #include <QRandomGenerator>

@@ -1,4 +1,4 @@
-#include "core/cuda/GlRegistration.h"
+#include "core/cuda/drawing/GlRegistration.h"
 
 #include <QOffscreenSurface>
 #include <QOpenGLExtraFunctions>

@@ -1,5 +1,5 @@
-#include "core/cuda/KernelCompiler.h"
-#include "core/engine/filters/Filters.h"
+#include "core/cuda/filters/KernelCompiler.h"
+#include "core/engine/steps/Filters.h"
 #include "tests/support/Fixtures.h"
 
 #include <QDir>

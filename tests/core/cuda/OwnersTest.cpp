@@ -1,4 +1,4 @@
-#include "core/cuda/Array.h"
+#include "core/cuda/memory/Array.h"
 #include "tests/support/Fixtures.h"
 
 #include <numeric>

@@ -1,6 +1,6 @@
-#include "core/data/Conversion.h"
-#include "core/data/Selection.h"
 #include "core/data/TypedText.h"
+#include "core/data/sources/Conversion.h"
+#include "core/data/sources/Selection.h"
 #include "tests/support/Fixtures.h"
 
 #include <QRandomGenerator>

@@ -1,4 +1,4 @@
-#include "core/engine/Comparison.h"
+#include "core/engine/analysis/Comparison.h"
 #include "tests/support/Textures.h"
 
 namespace texelscope::test {

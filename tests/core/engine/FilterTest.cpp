@@ -1,5 +1,5 @@
-#include "core/data/Selection.h"
-#include "core/engine/Filtered.h"
+#include "core/data/sources/Selection.h"
+#include "core/engine/graph/Filtered.h"
 #include "tests/support/Fixtures.h"
 
 #include <QFile>

@@ -1,6 +1,6 @@
-#include "core/data/Cube.h"
-#include "core/engine/FittingRange.h"
-#include "core/engine/Sampling.h"
+#include "core/data/geometry/Cube.h"
+#include "core/engine/analysis/FittingRange.h"
+#include "core/engine/sampling/Sampling.h"
 #include "tests/support/Textures.h"
 
 namespace texelscope::test {

@@ -1,5 +1,5 @@
-#include "core/engine/Statistics.h"
-#include "core/engine/FittingRange.h"
+#include "core/engine/analysis/Statistics.h"
+#include "core/engine/analysis/FittingRange.h"
 #include "tests/support/Fixtures.h"
 
 namespace texelscope::test {

@@ -1,6 +1,6 @@
-#include "core/data/Cube.h"
-#include "core/engine/NonFinite.h"
-#include "core/engine/Sampling.h"
+#include "core/data/geometry/Cube.h"
+#include "core/engine/analysis/NonFinite.h"
+#include "core/engine/sampling/Sampling.h"
 #include "tests/support/Textures.h"
 
 namespace texelscope::test {

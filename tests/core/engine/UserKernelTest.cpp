@@ -1,4 +1,4 @@
-#include "core/engine/Filtered.h"
+#include "core/engine/graph/Filtered.h"
 #include "tests/support/Fixtures.h"
 
 namespace texelscope::test {

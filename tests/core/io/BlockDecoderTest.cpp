@@ -2,7 +2,7 @@
 #include <QOpenGLFunctions_3_3_Core>
 #include <set>
 
-#include "core/engine/FittingRange.h"
+#include "core/engine/analysis/FittingRange.h"
 #include "tests/support/Textures.h"
 
 namespace texelscope::test {

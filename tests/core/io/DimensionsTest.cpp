@@ -1,6 +1,6 @@
-#include "core/data/FieldGrid.h"
-#include "core/data/Selection.h"
-#include "core/data/Units.h"
+#include "core/data/geometry/FieldGrid.h"
+#include "core/data/geometry/Units.h"
+#include "core/data/sources/Selection.h"
 #include "tests/support/Reading.h"
 
 namespace texelscope::test {

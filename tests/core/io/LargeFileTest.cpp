@@ -1,5 +1,5 @@
-#include "core/data/ReadCache.h"
-#include "core/data/Selection.h"
+#include "core/data/sources/ReadCache.h"
+#include "core/data/sources/Selection.h"
 #include "core/io/Save.h"
 #include "tests/support/Dicom.h"
 

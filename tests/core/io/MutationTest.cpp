@@ -1,4 +1,4 @@
-#include "core/data/Text.h"
+#include "core/base/Text.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
 #include "tests/support/Seeds.h"

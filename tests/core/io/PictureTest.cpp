@@ -1,5 +1,5 @@
-#include "core/io/Raw.h"
 #include "core/io/Save.h"
+#include "core/io/formats/raw/Raw.h"
 #include "tests/support/Fixtures.h"
 
 namespace texelscope::test {

@@ -1,5 +1,5 @@
 #include "core/engine/Engine.h"
-#include "core/engine/PathRequest.h"
+#include "core/engine/render/PathRequest.h"
 #include "tests/support/Fixtures.h"
 
 namespace texelscope::test {

@@ -1,4 +1,4 @@
-#include "core/engine/Sampling.h"
+#include "core/engine/sampling/Sampling.h"
 #include "tests/support/Fixtures.h"
 
 namespace texelscope::test {

@@ -1,0 +1,15 @@
+#include "core/base/Errors.h"
+
+#include <fmt/core.h>
+
+namespace texelscope {
+
+Truncated::Truncated(std::string_view field, std::uint64_t needed, std::uint64_t present)
+    : BadData(fmt::format(
+          "the file is truncated: {} should take {} bytes, but only {} are there. Copy or export it again.",
+          field, needed, present)) {}
+
+FileError::FileError(std::string_view file, std::string_view cause)
+    : Error(fmt::format("{}: {}", file, cause)) {}
+
+}  // namespace texelscope

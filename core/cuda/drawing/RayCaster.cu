@@ -1,0 +1,175 @@
+#include "core/cuda/drawing/RayCaster.h"
+
+#include "core/cuda/filters/Channels.cuh"
+#include "core/kernels/RayMarch.h"
+
+#include <cub/warp/warp_reduce.cuh>
+
+namespace texelscope::cuda {
+namespace {
+
+using FloatReader = ChannelReader<ValueCoding<float>>;
+
+FloatReader readerOf(const Operand& image, int channel) {
+    return {*image.storage, channel, {}, {image.storage->shape().type, image.rescale, ScalarType::Float32}};
+}
+
+/// The texture unit interpolates whatever it can, which is all but 32-bit integers and 64-bit types.
+/// `IsPlain` is for the only channel of such a type.
+template <bool IsPlain>
+struct ArrayVolume {
+    ArrayVolume(const Operand& image, int channel, const Storage& extremes)
+        : exact(readerOf(image, channel)), smooth(ArrayStorage::of(*image.storage).smoothTexture(channel)),
+          bricks(ArrayStorage::of(extremes).channel(0).texture),
+          slope(static_cast<float>(image.rescale.slope * unitOfNormalised(image.storage->shape().type))),
+          intercept(static_cast<float>(image.rescale.intercept)) {}
+
+    /// It only filters integers once it has divided them by this.
+    static double unitOfNormalised(ScalarType type) {
+        const int signBits = traitsOf(type).kind == ScalarKind::Signed ? 1 : 0;
+        return isFloat(type) ? 1 : std::ldexp(1, (8 * bytesOf(type)) - signBits) - 1;
+    }
+
+    template <int Count, class PositionOf>
+    __device__ Samples sample(const PositionOf& positionOf) const {
+        Samples values;
+        UNROLL
+        for (int index = 0; index < Count; ++index) {
+            const Float3 at = positionOf(index);
+            if constexpr (IsPlain)
+                values[index] = (tex3D<float>(smooth, at.x, at.y, at.z) * slope) + intercept;
+            else if (smooth != 0)
+                values[index] =
+                    (laneOf(tex3D<float4>(smooth, at.x, at.y, at.z), exact.channel.lane) * slope) + intercept;
+            else
+                values[index] = fromPoints(at);
+        }
+        return values;
+    }
+
+    __device__ __noinline__ float fromPoints(Float3 at) const {
+        return sampleAt<2>(exact, exact.size, 3, {Interpolation::Linear}, 0, {.offset = at});
+    }
+
+    __device__ Extremes extremesAt(const Float3& position) const {
+        const Float3 brick = position * (1.0F / brickSide);
+        const auto both = tex3D<float2>(bricks, brick.x, brick.y, brick.z);
+        return {both.x, both.y};
+    }
+
+    FloatReader exact;
+    cudaTextureObject_t smooth;
+    cudaTextureObject_t bricks;
+    float slope;
+    float intercept;
+};
+
+/// One for each layer, and copies of the first after those.
+template <bool IsPlain>
+using ArrayVolumes = std::array<ArrayVolume<IsPlain>, IsPlain ? 1 : Rays::mostLayers>;
+
+template <bool IsPlain, std::size_t... Index>
+ArrayVolumes<IsPlain> volumesOf(const Casting& casting, std::index_sequence<Index...> /*indices*/) {
+    const auto volumeOf = [&](std::size_t index) {
+        if (index >= casting.bricks.size()) index = 0;
+        return ArrayVolume<IsPlain>(casting.image, casting.scene->layers[index].channel,
+                                    *casting.bricks[index]);
+    };
+    return {volumeOf(Index)...};
+}
+
+/// A warp takes 8 × 4 pixels, whose rays read the same texels and end together.
+constexpr int rayColumns = 8;
+constexpr int rayRows = 8;
+
+template <RenderMode Mode, bool IsPlain, bool IsUneven>
+__global__ void __launch_bounds__(rayColumns* rayRows)
+    castKernel(const __grid_constant__ Rays rays, const __grid_constant__ ArrayVolumes<IsPlain> volumes,
+               const RayLayer* __restrict__ layers, int count, Box pixels, PixelTarget target) {
+    const Int3 pixel =
+        pixels.begin +
+        Vector3<unsigned int>{linearThread(), (blockIdx.y * rayRows) + threadIdx.y, 0}.as<int>();
+    if (pixel.x >= pixels.end.x || pixel.y >= pixels.end.y) return;
+    const auto colour = sameBits<float4>(
+        castRay<Mode, IsUneven>(rays, volumes.data(), layers, IsPlain ? 1 : count, pixel.x, pixel.y));
+    if (target.pixels == nullptr)
+        surf2Dwrite(colour, target.surface, 16 * pixel.x, pixel.y);
+    else
+        reinterpret_cast<float4*>(target.pixels)[pixels.offsetOf(pixel)] = colour;
+}
+
+template <RenderMode Mode, bool IsPlain, bool IsUneven>
+void launchCast(const Casting& casting, const Rays& rays, const RayLayer* layers, const Region& pixels,
+                const PixelTarget& target, const Stream& stream) {
+    const Int3 size = pixels.size().as<int>();
+    launch({"drawing the volume", 16 * pixels.texels()}, castKernel<Mode, IsPlain, IsUneven>,
+           {dim3(divideRoundingUp(size.x, rayColumns), divideRoundingUp(size.y, rayRows)),
+            dim3(rayColumns, rayRows)},
+           stream, rays,
+           volumesOf<IsPlain>(casting, std::make_index_sequence<std::tuple_size_v<ArrayVolumes<IsPlain>>>()),
+           layers, static_cast<int>(casting.bricks.size()), Box(pixels), target);
+}
+
+/// A warp for each brick.
+__global__ void extremesKernel(const __grid_constant__ FloatReader read, cudaSurfaceObject_t bricks) {
+    constexpr int side = brickSide + (2 * brickMargin);
+    using Reduce = cub::WarpReduce<Extremes>;
+    __shared__ Reduce::TempStorage scratch;
+    const Int3 brick = Vector3<unsigned int>{blockIdx.x, blockIdx.y, blockIdx.z}.as<int>();
+    const Int3 corner = (brick * brickSide) - Int3{brickMargin, brickMargin, brickMargin};
+    const auto joined = [](const Extremes& one, const Extremes& other) {
+        return Extremes{fminf(one.low, other.low), fmaxf(one.high, other.high)};
+    };
+    Extremes found{INFINITY, -INFINITY};
+    for (auto column = static_cast<int>(threadIdx.x); column < side * side; column += warpSize) {
+        const Int3 first = corner + Int3{column % side, column / side, 0};
+        if (read.channel.isPlain) {
+            UNROLL
+            for (int z = 0; z < side; ++z) {
+                const float value = read.coding.decode(
+                    read.plainBits(centreOf(first.x), centreOf(first.y), centreOf(first.z + z)));
+                found = joined(found, {value, value});
+            }
+            continue;
+        }
+        for (int z = 0; z < side; ++z) {
+            const float value = read(first + Int3{0, 0, z});
+            found = joined(found, {value, value});
+        }
+    }
+    found = Reduce(scratch).Reduce(found, joined);
+    if (threadIdx.x == 0) surf3Dwrite(float2{found.low, found.high}, bricks, 8 * brick.x, brick.y, brick.z);
+}
+
+}  // namespace
+
+void RayCaster::findExtremes(const Operand& image, int channel, const Storage& bricks) const {
+    const ImageShape& shape = image.storage->shape();
+    const Int3 counts = bricks.shape().size.as<int>();
+    launch({"finding empty space", shape.size.product() * bytesOf(shape.type)}, extremesKernel,
+           {dim3(counts.x, counts.y, counts.z), 32}, *m_stream, readerOf(image, channel),
+           ArrayStorage::of(bricks).parts().front().surface.value().get());
+}
+
+void RayCaster::cast(const Casting& casting, const Region& pixels, const PixelTarget& target) {
+    const Scene& scene = *casting.scene;
+    if (scene.layers != m_uploaded) {
+        m_uploaded.clear();
+        const BufferView room = m_layers.resize(std::ssize(std::as_bytes(std::span(scene.layers))));
+        std::vector<RayLayer> layers = scene.layers;
+        copyAsync({layers.data(), room.size()}, room, *m_stream);
+        m_uploaded = std::move(layers);
+    }
+    const RayLayer* const layers = m_layers.view().as<RayLayer>().data();
+    const ArrayStorage& arrays = ArrayStorage::of(*casting.image.storage);
+    const bool isPlain = arrays.shape().channels == 1 && arrays.smoothTexture(0) != 0;
+    Rays rays = scene.rays;
+    m_uneven.upload(rays.uneven);
+    visitMarch(rays.mode, [&]<RenderMode Mode>() {
+        const auto ofEven = isPlain ? launchCast<Mode, true, false> : launchCast<Mode, false, false>;
+        (rays.uneven.isEven() ? ofEven : launchCast<Mode, false, true>)(casting, rays, layers, pixels, target,
+                                                                        *m_stream);
+    });
+}
+
+}  // namespace texelscope::cuda

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/cuda/memory/ArrayStorage.h"
+
+namespace texelscope::cuda {
+
+/// The kernels of vector fields. Its functions only queue their work.
+class Fields {
+public:
+    explicit Fields(const Stream& stream)
+        : m_stream(&stream), m_lines(stream, "Fields"), m_particles(stream, "Particles") {}
+
+    void apply(const FieldFunction& function, const Assignment& job);
+    void trace(const Tracing& tracing, PathVertex* vertices);
+
+private:
+    /// Over a copy of its lines on the device.
+    GridView viewOf(const std::shared_ptr<const FieldGrid>& grid);
+
+    const Stream* m_stream;
+    DeviceBuffer m_lines;
+    std::shared_ptr<const FieldGrid> m_uploaded;
+    DeviceBuffer m_particles;
+};
+
+}  // namespace texelscope::cuda

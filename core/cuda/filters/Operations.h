@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/cuda/memory/ArrayStorage.h"
+
+// The kernels of Backend::apply. Each of these only queues its work.
+
+namespace texelscope::cuda {
+
+/// The tuned kernels take a cube of a window in a volume of up to 32 bits. They return false for anything
+/// else.
+bool march(const Convolution& convolution, const Assignment& job, const Stream& stream);
+bool march(const Extreme& extreme, const Assignment& job, const Stream& stream);
+bool march(const Median& median, const Assignment& job, const Stream& stream);
+bool march(const Derivative& derivative, const Assignment& job, const Stream& stream);
+
+/// The radius of a window that they might take, and else 0.
+inline int marchingRadius(const Window& window, const Assignment& job) {
+    const int side = window.size.x;
+    const bool fits = side % 2 == 1 && window == Window::centred({side, side, side});
+    const int widest = std::max(bytesOf(job.in.storage->shape().type), bytesOf(job.out->shape().type));
+    return fits && widest <= 4 ? side / 2 : 0;
+}
+
+/// One pass for each axis, through `scratch`, for any window.
+void applyInPasses(const Convolution& convolution, const Assignment& job, DeviceBuffer& scratch,
+                   const Stream& stream);
+void applyInPasses(const Extreme& extreme, const Assignment& job, DeviceBuffer& scratch,
+                   const Stream& stream);
+
+/// Any operation but a user's kernel or a function of a field, by the quickest kernel that takes it.
+void applyOnDevice(const Operation& operation, const Assignment& job, DeviceBuffer& scratch,
+                   const Stream& stream);
+
+}  // namespace texelscope::cuda

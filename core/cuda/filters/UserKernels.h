@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/cuda/memory/ArrayStorage.h"
+
+#include <list>
+
+namespace texelscope::cuda {
+
+/// Compiles and runs the user's kernels. Each stays loaded for as long as anything else has its source.
+class UserKernels {
+public:
+    explicit UserKernels(const Stream& stream) : m_stream(&stream), m_textures(stream, "Filters") {}
+
+    cudaLibrary_t libraryOf(const std::shared_ptr<const KernelSource>& source);
+
+    /// Waits for it. Throws DeviceLost if it faults or is given up.
+    void run(const UserKernel& kernel, const Assignment& job);
+
+private:
+    void awaitLaunch(const KernelSource& source) const;
+
+    struct Loaded {
+        std::weak_ptr<const KernelSource> source;
+        /// CUDA may read this until it unloads the library.
+        std::string code;
+        Handle<cudaLibrary_t, cudaLibraryUnload> library;
+    };
+
+    const Stream* m_stream;
+    DeviceBuffer m_textures;
+    std::list<Loaded> m_loaded;
+};
+
+}  // namespace texelscope::cuda

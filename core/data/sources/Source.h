@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/base/HostBuffer.h"
+#include "core/base/Task.h"
+#include "core/data/Layout.h"
+
+#include <atomic>
+#include <string>
+
+namespace texelscope {
+
+/// Gives a dataset's stored texels on request. Every member may be called from any thread.
+class Source {
+public:
+    Source() = default;
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+    virtual ~Source() = default;
+
+    /// Fills `out` with a region of one image: channels fastest, then x, y and z, in the host's byte order.
+    virtual void read(const Subresource& subresource, const Region& region, WritableBytes out) const = 0;
+
+    /// Does now, with progress and cancellation, the decoding that the first read would otherwise do.
+    virtual void prepare(const Task& /*task*/) const {}
+
+    /// A whole image, if the source already holds it just as `read` would give it.
+    virtual HostBuffer inMemory(const Subresource& /*subresource*/) const { return {}; }
+
+    /// A whole image's compressed blocks, if the source has them just as a texture unit takes them.
+    virtual HostBuffer blocks(const Subresource& /*subresource*/) const { return {}; }
+
+    /// It wants to be read in storage order, one region at a time.
+    virtual bool isSequential() const { return false; }
+
+    /// A box that takes about as long to read as one texel does, such as a chunk.
+    virtual Index3 grain() const { return {1, 1, 1}; }
+
+    /// Identifies the content from one run to the next. Empty if nothing does. It may look at many files.
+    virtual std::string fingerprint() const { return {}; }
+
+    /// Identifies the content: no two sources share a version, so results can be kept under it.
+    std::uint64_t version() const { return m_version; }
+
+private:
+    static inline std::atomic<std::uint64_t> s_versions = 0;
+    std::uint64_t m_version = ++s_versions;
+};
+
+/// Copies what two regions have in common, from the texels of one to those of the other.
+void copyOverlap(const Region& from, Bytes source, const Region& to, WritableBytes target);
+/// Copies a region out of a whole image in memory.
+void copyRegion(const ImageShape& shape, Bytes image, const Region& region, WritableBytes out);
+
+}  // namespace texelscope

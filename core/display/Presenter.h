@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/display/GlPool.h"
+#include "core/engine/render/Canvas.h"
+#include "core/engine/render/PathRequest.h"
+#include "core/engine/render/VolumePicture.h"
+
+#include <map>
+
+namespace texelscope {
+
+enum class DisplayPath : std::uint8_t { Interop, Copy };
+
+inline constexpr std::array<std::string_view, 2> displayPathNames{"interop", "copy"};
+
+struct Presentation {
+    /// One for each canvas.
+    std::vector<std::shared_ptr<const GlResource>> textures;
+    DisplayPath path = DisplayPath::Copy;
+    /// Why a back end that has interop is copying.
+    std::string whyCopy;
+};
+
+/// Has the back end draw slices, volumes and paths into OpenGL's memory, by interop or by a copy.
+class Presenter {
+public:
+    Presenter(QSurface& surface, std::shared_ptr<Ledger> ledger, DisplayPath preferred)
+        : m_pool(surface, std::move(ledger)), m_preferred(preferred) {}
+
+    /// Computes what the slices pass through, and draws them, but for the patches whose pixels are given.
+    /// They are complete when this returns.
+    Presentation present(Backend& backend, Residency& residency, std::span<const Canvas> canvases,
+                         const Task& task, const std::map<const Patch*, std::span<const float>>& given = {});
+
+    /// The same for a volume, as colours that are multiplied by their alpha.
+    Presentation present(Backend& backend, Residency& residency, const VolumePicture& picture,
+                         const Task& task);
+
+    /// The same for paths, as a buffer of PathVertex.
+    Presentation present(Backend& backend, const Tracing& tracing);
+
+    /// Lets go of the back end's resources, so that another can take its place.
+    void leaveBackend();
+
+private:
+    /// A patch whose image is ready.
+    struct Stroke {
+        Resident resident;
+        const Patch* patch = nullptr;
+        GlPool::Slot* slot = nullptr;
+    };
+
+    /// Draws in the first of the two ways that works.
+    void draw(Backend& backend, Presentation& presentation, const std::function<void(Interop&)>& byInterop,
+              const std::function<void()>& byCopy);
+
+    GlPool m_pool;
+    DisplayPath m_preferred;
+    std::string m_interopFailure;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,148 @@
+#include "core/engine/DeviceContext.h"
+
+#include "core/base/HostBudget.h"
+#include "core/cpu/CpuBackend.h"
+#include "core/cuda/Cuda.h"
+
+#include <fmt/core.h>
+
+namespace texelscope {
+namespace {
+
+std::unique_ptr<Backend> firstWorkingGpu(std::optional<int> only, const std::shared_ptr<Ledger>& ledger) {
+    const DeviceReport report = describeDevices();
+    if (report.devices.empty()) throw DeviceError(report.reason);
+    std::string obstacle = fmt::format("There is no GPU {}. They are numbered from 0 to {}.",
+                                       only.value_or(0), report.devices.size() - 1);
+    for (const DeviceDescription& device : report.devices) {
+        if (only && device.index != *only) continue;
+        obstacle = device.obstacle;
+        try {
+            if (obstacle.empty()) return makeCudaBackend(device.index, ledger);
+        } catch (const Error& error) {
+            obstacle = error.what();
+        }
+    }
+    throw DeviceError(obstacle);
+}
+
+}  // namespace
+
+DeviceReport describeDevices() {
+    return reportDevices(FreeMemory::Skip);
+}
+DeviceReport measureDevices() {
+    return reportDevices(FreeMemory::Measure);
+}
+
+Pipeline::Pipeline(const EngineOptions& options, std::shared_ptr<Ledger> ledger)
+    : m_options(options), m_ledger(std::move(ledger)) {
+    m_ledger->setBudget(MemoryPool::Host, hostBudget());
+    select(options.backend);
+}
+
+Backend& Pipeline::backend() {
+    m_thread.require();
+    return *m_backend;
+}
+
+Residency& Pipeline::residency() {
+    m_thread.require();
+    return *m_residency;
+}
+
+HardwareSampler& Pipeline::hardware() {
+    m_thread.require();
+    return *m_hardware;
+}
+
+Room& Pipeline::room() {
+    m_thread.require();
+    return *m_room;
+}
+
+Excerpts& Pipeline::excerpts() {
+    m_thread.require();
+    return m_excerpts;
+}
+
+StandIns& Pipeline::standIns() {
+    m_thread.require();
+    return m_standIns;
+}
+
+void Pipeline::setBudget(std::int64_t bytes) {
+    const MemoryPool pool = room().pool();
+    if (pool == MemoryPool::Device)
+        m_options.gpuBudget = bytes;
+    else
+        setHostBudget(bytes);
+    m_ledger->setBudget(pool, bytes);
+    m_room->relax();
+    m_hardware->release();
+    m_standIns.forget(*this, [](const ImageRequest&) { return true; });
+    m_residency->shrinkToBudget(pool);
+}
+
+void Pipeline::freeMemory() {
+    residency().evictAllIdle();
+    m_hardware->release();
+}
+
+void Pipeline::forget(const std::shared_ptr<const Dataset>& dataset) {
+    forget([&](const ImageRequest& held) { return held.uses(dataset); });
+    m_hardware->release();
+    m_room->relax();
+}
+
+void Pipeline::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
+    residency().forget(unwanted);
+    m_excerpts.forget(unwanted);
+    m_standIns.forget(*this, unwanted);
+}
+
+void Pipeline::select(const BackendChoice& choice) {
+    m_thread.require();
+    std::unique_ptr<Backend> backend;
+    std::string whyNotGpu;
+    try {
+        if (choice.kind != BackendKind::Cpu) backend = firstWorkingGpu(choice.device, m_ledger);
+    } catch (const DeviceError& error) {
+        if (choice.kind == BackendKind::Cuda || choice.device)
+            throw DeviceError(fmt::format("CUDA cannot be used. {}", error.what()));
+        whyNotGpu = error.what();
+    }
+    const bool isGpu = backend != nullptr;
+    if (!isGpu) backend = makeCpuBackend(m_ledger);
+
+    if (m_presenter) m_presenter->leaveBackend();
+    if (m_residency) m_residency->live().leaveBackend();
+    m_residency = std::make_unique<Residency>(*backend, m_ledger);
+    m_room = std::make_unique<Room>(*backend, m_residency->live(), m_ledger);
+    m_hardware = std::make_unique<HardwareSampler>(*backend, *m_residency, *m_room);
+    m_standIns = {};
+    m_backend = std::move(backend);
+    m_whyNotGpu = std::move(whyNotGpu);
+    // Only now is the memory of the last back end free.
+    m_ledger->setBudget(MemoryPool::Device,
+                        isGpu ? m_options.gpuBudget.value_or(m_backend->memory().free / 10 * 9)
+                              : PoolUsage::unlimited);
+}
+
+void Pipeline::openDisplay(QSurface& surface, DisplayPath preferred) {
+    closeDisplay();
+    m_presenter = std::make_unique<Presenter>(surface, m_ledger, preferred);
+}
+
+void Pipeline::closeDisplay() {
+    m_thread.require();
+    m_presenter.reset();
+}
+
+Presenter& Pipeline::presenter() {
+    m_thread.require();
+    if (!m_presenter) throw Error("Slices cannot be shown, because OpenGL 3.3 is not available.");
+    return *m_presenter;
+}
+
+}  // namespace texelscope

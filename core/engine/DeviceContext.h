@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/backend/DeviceReport.h"
+#include "core/backend/OwningThread.h"
+#include "core/display/Presenter.h"
+#include "core/engine/memory/MemoryBudget.h"
+#include "core/engine/sampling/HardwareSampler.h"
+#include "core/engine/streaming/ProxyImages.h"
+#include "core/engine/streaming/RegionCache.h"
+
+namespace texelscope {
+
+enum class BackendKind : std::uint8_t { Auto, Cuda, Cpu };
+
+inline constexpr std::array<std::string_view, 3> backendNames{"auto", "cuda", "cpu"};
+
+struct BackendChoice {
+    BackendKind kind = BackendKind::Auto;
+    /// Only this GPU will do.
+    std::optional<int> device;
+};
+
+struct EngineOptions {
+    BackendChoice backend;
+    /// By default nine tenths of the GPU's free memory.
+    std::optional<std::int64_t> gpuBudget;
+};
+
+DeviceReport describeDevices();
+
+/// The same with each GPU's free memory, which takes a moment for each.
+DeviceReport measureDevices();
+
+/// All that the worker thread owns. Using it from another thread throws WrongThread.
+class Pipeline {
+public:
+    Pipeline(const EngineOptions& options, std::shared_ptr<Ledger> ledger);
+
+    Backend& backend();
+    Residency& residency();
+    HardwareSampler& hardware();
+    Room& room();
+    /// These two are for images that do not fit.
+    Excerpts& excerpts();
+    StandIns& standIns();
+    const std::shared_ptr<Ledger>& ledger() const { return m_ledger; }
+
+    /// That of the pool that the back end computes in. What is over it is evicted.
+    void setBudget(std::int64_t bytes);
+    /// Gives up all that can be loaded or computed again.
+    void freeMemory();
+    /// Frees all that has been made from a dataset.
+    void forget(const std::shared_ptr<const Dataset>& dataset);
+    /// Frees the images that `unwanted` picks. This one may cut into another job.
+    void forget(const std::function<bool(const ImageRequest&)>& unwanted);
+
+    /// Why no GPU was taken when one was wanted. Empty otherwise.
+    const std::string& whyNotGpu() const { return m_whyNotGpu; }
+
+    /// Moves to another back end, leaving every image behind but the live ones. If that fails, nothing has
+    /// changed.
+    void select(const BackendChoice& choice);
+
+    /// `surface` was made on the GUI thread, and lasts until the display is closed.
+    void openDisplay(QSurface& surface, DisplayPath preferred);
+    void closeDisplay();
+
+    /// Throws unless the display is open.
+    Presenter& presenter();
+
+private:
+    EngineOptions m_options;
+    OwningThread m_thread;
+    std::shared_ptr<Ledger> m_ledger;
+    std::string m_whyNotGpu;
+    std::unique_ptr<Backend> m_backend;
+    std::unique_ptr<Residency> m_residency;
+    std::unique_ptr<HardwareSampler> m_hardware;
+    std::unique_ptr<Room> m_room;
+    Excerpts m_excerpts;
+    StandIns m_standIns;
+    std::unique_ptr<Presenter> m_presenter;
+};
+
+}  // namespace texelscope

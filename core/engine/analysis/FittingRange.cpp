@@ -1,0 +1,155 @@
+#include "core/engine/analysis/FittingRange.h"
+
+#include "core/engine/analysis/Statistics.h"
+#include "core/engine/sampling/ExactTexels.h"
+#include "core/engine/steps/Filters.h"
+#include <set>
+
+namespace texelscope {
+namespace {
+
+FittingRange extremesOf(Pipeline& pipeline, const Tally::Question& question, const Task& task) {
+    ValueRange range{std::nan(""), std::nan("")};
+    for (const ChannelStatistics& found : Tally(pipeline, question).advance(pipeline, task).statistics())
+        range = {std::fmin(range.low, toDouble(found.minimum)),
+                 std::fmax(range.high, toDouble(found.maximum))};
+    if (range.width() > 0) return {range};
+    const double only = std::isnan(range.low) ? 0 : range.low;
+    return {only == 0 ? ValueRange{0, 1} : ValueRange{std::min(only, 0.0), std::max(only, 0.0)}};
+}
+
+/// The sampled region, or its middle plane if the rest has yet to be read.
+Region promptRegion(Pipeline& pipeline, const ImageRequest& request) {
+    Region region = sampledRegion(pipeline, request);
+    if (pipeline.residency().isDelayed(request, region)) {
+        region.begin.z = region.end.z / 2;
+        region.end.z = region.begin.z + 1;
+    }
+    return region;
+}
+
+}  // namespace
+
+Region sampledRegion(Pipeline& pipeline, const ImageRequest& request) {
+    const Index3 size = request.shape().size;
+    if (pipeline.room().fits(request)) return Region::whole(size);
+    const std::int64_t side = request.steps.empty() ? 2048 : 512;
+    const Index3 part = Region::whole(size).intersected(Region::whole({side, side, 1})).size();
+    return Region::whole(part).shifted((size / 2) - (part / 2));
+}
+
+std::vector<Int3> spreadTexels(const Region& region) {
+    const Index3 size = region.size();
+    constexpr std::int64_t most = 1 << 15;
+    constexpr Real3 strides{0.8191725134, 0.6710436067, 0.5497004779};  // Powers of 1 / g, where g⁴ = g + 1.
+    std::vector<Int3> texels;
+    for (std::int64_t index = 0; index < std::min(size.product(), most); ++index) {
+        Index3 texel{index % size.x, index / size.x % size.y, index / (size.x * size.y)};
+        for (int axis = 0; axis < 3 && size.product() > most; ++axis)
+            texel[axis] = static_cast<std::int64_t>(
+                std::fmod(strides[axis] * static_cast<double>(index), 1.0) * static_cast<double>(size[axis]));
+        texels.push_back((region.begin + texel).as<int>());
+    }
+    return texels;
+}
+
+FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                       const Task& task) {
+    return extremesOf(pipeline, {request, {channels.begin(), channels.end()}}, task);
+}
+
+FittingRange sampledRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                          const Task& task) {
+    return extremesOf(pipeline,
+                      {request, {channels.begin(), channels.end()}, Area{sampledRegion(pipeline, request)}},
+                      task);
+}
+
+ValueRange colourRange(ScalarType type) {
+    if (isFloat(type)) return {0, 1};
+    return {0, std::ldexp(1, (8 * bytesOf(type)) - (traitsOf(type).kind == ScalarKind::Signed ? 1 : 0)) - 1};
+}
+
+std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& request,
+                                  std::span<const int> channels, const Task& task) {
+    const std::vector<Int3> texels = spreadTexels(promptRegion(pipeline, request));
+    std::vector<double> values;
+    for (const int channel : channels)
+        for (const Number& number : valuesAt(pipeline, request, channel, texels, task))
+            if (std::isfinite(toDouble(number))) values.push_back(toDouble(number));
+    std::ranges::sort(values);
+    return values;
+}
+
+bool holdsLabels(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task) {
+    Region region = promptRegion(pipeline, request);
+    const int step = region.size().x > 1 ? 1 : 0;
+    region.end.x -= step;
+    std::vector<Int3> texels = spreadTexels(region);
+    const std::vector<Number> own = valuesAt(pipeline, request, channel, texels, task);
+    for (Int3& texel : texels) texel.x += step;
+    const std::vector<Number> beside = valuesAt(pipeline, request, channel, texels, task);
+    int balance = 0;
+    std::set<double> distinct;
+    int edges = 0;
+    int gentleEdges = 0;
+    for (std::size_t index = 0; index < own.size(); ++index) {
+        const double value = toDouble(own[index]);
+        if (value < 0 || value != std::floor(value)) return false;
+        if (value != 0) balance += own[index] == beside[index] ? 1 : -1;
+        distinct.insert(value);
+        const double jump = std::abs(value - toDouble(beside[index]));
+        edges += jump > 0 ? 1 : 0;
+        gentleEdges += jump > 0 && jump <= 2 ? 1 : 0;
+    }
+    // A smooth quantity in few bits has flat runs too, but it passes through many values in small steps.
+    const bool isSmooth = distinct.size() > 16 && 3 * gentleEdges > 2 * edges;
+    return balance >= 0 && !isSmooth;
+}
+
+FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                         const Task& task) {
+    const std::vector<double> values = typicalValues(pipeline, request, channels, task);
+    const auto percentile = [&](double share) {
+        return values.empty() ? 0 : values[std::lround(share * static_cast<double>(values.size() - 1))];
+    };
+
+    const ValueRange range{percentile(0.005), percentile(0.995)};
+    // A sparse mask is nearly all one value.
+    if (range.width() <= 0) return sampledRange(pipeline, request, channels, task);
+    // A CT scan is signed too, but it has a patient's orientation or whole numbers, and zero is not its
+    // middle.
+    const double reach = std::max(-range.low, range.high);
+    const bool balanced =
+        std::min(-range.low, range.high) > reach / 4 && std::abs(percentile(0.5)) < reach / 3;
+    const bool isField =
+        (isFloat(request.dataset->layout.image.type) && !request.dataset->geometry.oriented) ||
+        request.isDerived();
+    return balanced && isField ? FittingRange{{-reach, reach}, true} : FittingRange{range};
+}
+
+FittingRange firstRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                        const Task& task) {
+    // The colours of a field's directions.
+    if (!request.steps.empty() && request.steps.back() == directionStep()) return {};
+    if (request.isDerived()) return robustRange(pipeline, request, channels, task);
+    const Dataset& dataset = *request.dataset;
+    for (const auto& window :
+         {channels.front() < std::ssize(dataset.stains) ? dataset.stains[channels.front()].window
+                                                        : std::nullopt,
+          dataset.window})
+        if (window && window->width() > 0) return {*window};
+    if (dataset.isColour) return {colourRange(dataset.layout.image.type)};
+    // A rare label counts as much as any other, and the range starts from the background's 0.
+    if (dataset.kind != ValueKind::Quantity) {
+        const ValueRange all =
+            extremesOf(pipeline,
+                       {request, {channels.begin(), channels.end()}, Area{promptRegion(pipeline, request)}},
+                       task)
+                .range;
+        return {{std::min(all.low, 0.0), all.high}};
+    }
+    return robustRange(pipeline, request, channels, task);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,159 @@
+#include "core/engine/analysis/Statistics.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace texelscope {
+namespace {
+
+template <class T>
+ChannelStatistics summarised(const Moments<T>& stored, const Dataset& dataset) {
+    const double none = std::nan("");
+    ChannelStatistics result{none, none, none, none, stored.nan, stored.infinite, stored.finite};
+    if (stored.finite == 0) return result;
+    result.minimum = dataset.valueOf(numberOf(stored.lowest));
+    result.maximum = dataset.valueOf(numberOf(stored.highest));
+    if (dataset.rescale.slope < 0) std::swap(result.minimum, result.maximum);
+    result.mean = dataset.rescale(stored.mean);
+    result.deviation =
+        std::abs(dataset.rescale.slope) * std::sqrt(stored.spread / static_cast<double>(stored.finite));
+    return result;
+}
+
+}  // namespace
+
+void ChannelStatistics::add(const ChannelStatistics& other) {
+    nan += other.nan;
+    infinite += other.infinite;
+    if (other.finite == 0) return;
+    if (finite == 0) {
+        std::tie(minimum, maximum, mean, deviation, finite) =
+            std::tie(other.minimum, other.maximum, other.mean, other.deviation, other.finite);
+        return;
+    }
+    minimum = std::min(minimum, other.minimum);
+    maximum = std::max(maximum, other.maximum);
+    finite += other.finite;
+    const double fraction = static_cast<double>(other.finite) / static_cast<double>(finite);
+    const double shift = other.mean - mean;
+    deviation = std::hypot(std::sqrt(1 - fraction) * deviation, std::sqrt(fraction) * other.deviation,
+                           std::sqrt(fraction * (1 - fraction)) * shift);
+    mean += fraction * shift;
+}
+
+Tally::Tally(Pipeline& pipeline, Question question, Scan::Order order)
+    : m_question(std::move(question)),
+      m_scan(pipeline, m_question.image,
+             m_question.area ? m_question.area->box : m_question.image.shape().region(), order),
+      m_counts(Binning({}, m_question.bins, {}).slotCount()) {
+    const AnyMoments none =
+        visitFetched(m_question.image.shape().type, []<class T>() { return AnyMoments(Moments<T>()); });
+    if (m_question.wantsStatistics) m_moments.assign(m_question.channels.size(), none);
+}
+
+Tally& Tally::advance(Pipeline& pipeline, const Task& task, double milliseconds) {
+    Backend& backend = pipeline.backend();
+    const Binning binning(m_question.range, m_question.bins, m_question.image.described().rescale);
+    m_scan.advance(
+        pipeline, task, milliseconds, [&](const Storage& storage, const Index3& corner, const Region& part) {
+            Area area = m_question.area.value_or(Area()).within(part.shifted(Index3() - corner));
+            area.centre = area.centre - corner.as<double>();
+            area.uneven.corner = corner.as<float>();
+            // Nothing is added until nothing can fail any more.
+            std::vector<AnyMoments> moments = m_moments;
+            std::vector<std::int64_t> counts = m_counts;
+            for (std::size_t index = 0; index < moments.size(); ++index)
+                std::visit(
+                    [&]<class Sum>(Sum& sum) {
+                        sum = sum + std::get<Sum>(backend.moments(storage, m_question.channels[index], area));
+                    },
+                    moments[index]);
+            for (const int channel : m_question.channels)
+                if (m_question.bins > 0)
+                    std::ranges::transform(counts, backend.count(storage, channel, area, binning),
+                                           counts.begin(), std::plus());
+            m_moments = std::move(moments);
+            m_counts = std::move(counts);
+            return true;
+        });
+    return *this;
+}
+
+std::vector<ChannelStatistics> Tally::statistics() const {
+    const Dataset dataset = m_question.image.described();
+    std::vector<ChannelStatistics> all(m_moments.size());
+    std::ranges::transform(m_moments, all.begin(), [&](const AnyMoments& moments) {
+        return std::visit([&](const auto& sum) { return summarised(sum, dataset); }, moments);
+    });
+    return all;
+}
+
+Histogram Tally::histogram() const {
+    const Binning binning({}, m_question.bins, {});
+    return {m_question.range,
+            {m_counts.begin(), m_counts.begin() + m_question.bins},
+            m_counts[binning.belowSlot()],
+            m_counts[binning.aboveSlot()],
+            m_counts[binning.nanSlot()]};
+}
+
+ChannelStatistics statistics(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task,
+                             const std::optional<Area>& area) {
+    return Tally(pipeline, {request, {channel}, area}).advance(pipeline, task).statistics().front();
+}
+
+std::int64_t Histogram::total() const {
+    return std::reduce(bins.begin(), bins.end(), below + above + nan);
+}
+
+void Histogram::add(const Histogram& other) {
+    std::ranges::transform(bins, other.bins, bins.begin(), std::plus());
+    below += other.below;
+    above += other.above;
+    nan += other.nan;
+}
+
+Histogram Histogram::narrowed(const ValueRange& wanted, int most) const {
+    const double width = range.width() / static_cast<double>(bins.size());
+    const auto binOf = [&](double value) {
+        return std::llround(
+            std::clamp(std::floor((value - range.low) / width), 0.0, static_cast<double>(bins.size() - 1)));
+    };
+    const std::int64_t first = binOf(wanted.low);
+    const auto merged = divideRoundingUp<std::int64_t>(binOf(wanted.high) + 1 - first, most);
+    const auto count = divideRoundingUp<std::int64_t>(binOf(wanted.high) + 1 - first, merged);
+    const double low = range.low + (width * static_cast<double>(first));
+    Histogram result{{low, low + (width * static_cast<double>(merged * count))},
+                     std::vector<std::int64_t>(count),
+                     below,
+                     above,
+                     nan};
+    for (std::int64_t bin = 0; bin < std::ssize(bins); ++bin) {
+        if (bin < first)
+            result.below += bins[bin];
+        else
+            (bin < first + (merged * count) ? result.bins[(bin - first) / merged] : result.above) +=
+                bins[bin];
+    }
+    return result;
+}
+
+Histogram histogram(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                    const ValueRange& range, int bins, const Task& task, const std::optional<Area>& area) {
+    if (bins < 1 || bins > Binning::maxBins)
+        throw Error(fmt::format("A histogram has from 1 to {} bins, not {}.", Binning::maxBins, bins));
+    return Tally(pipeline, {request, {channels.begin(), channels.end()}, area, false, range, bins})
+        .advance(pipeline, task)
+        .histogram();
+}
+
+std::pair<ValueRange, int> evenBins(const Dataset& dataset, const ValueRange& range, int most) {
+    if (isFloat(dataset.layout.image.type)) return {range, most};
+    const double unit = std::abs(dataset.rescale.slope);
+    const double binWidth = std::ceil(((range.width() / unit) + 1) / most) * unit;
+    const double bins = std::clamp<double>(std::ceil((range.width() + unit) / binWidth), 1, most);
+    return {{range.low - (unit / 2), range.low - (unit / 2) + (bins * binWidth)}, static_cast<int>(bins)};
+}
+
+}  // namespace texelscope

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/engine/DeviceContext.h"
+#include "core/engine/streaming/BrickIterator.h"
+
+namespace texelscope {
+
+/// The extremes, mean and deviation cover finite values, and are NaN if there are none.
+struct ChannelStatistics {
+    std::int64_t texels() const { return finite + nan + infinite; }
+    /// Pools these statistics with those of more texels of the same type.
+    void add(const ChannelStatistics& other);
+
+    Number minimum;
+    Number maximum;
+    double mean = 0;
+    /// Of the population.
+    double deviation = 0;
+    std::int64_t nan = 0;
+    std::int64_t infinite = 0;
+    std::int64_t finite = 0;
+};
+
+struct Histogram {
+    ValueRange range;
+    std::vector<std::int64_t> bins;
+    /// Infinities count here too.
+    std::int64_t below = 0;
+    std::int64_t above = 0;
+    std::int64_t nan = 0;
+
+    std::int64_t total() const;
+    /// The other has the same range and as many bins.
+    void add(const Histogram& other);
+    /// The same counts in the bins that reach into a range, with neighbours merged until there are at most
+    /// `most`.
+    Histogram narrowed(const ValueRange& wanted, int most) const;
+};
+
+/// The statistics of some channels, a histogram of them all together, or both, in one pass that can be made
+/// in turns.
+class Tally {
+public:
+    struct Question {
+        ImageRequest image;
+        std::vector<int> channels;
+        /// By default the whole image.
+        std::optional<Area> area;
+        bool wantsStatistics = true;
+        /// Without bins there is no histogram.
+        ValueRange range;
+        int bins = 0;
+    };
+
+    Tally(Pipeline& pipeline, Question question, Scan::Order order = Scan::Order::Quickest);
+
+    Tally& advance(Pipeline& pipeline, const Task& task, double milliseconds = untilDone);
+
+    /// Of the texels, those that have been counted.
+    double share() const { return m_scan.share(); }
+    std::vector<ChannelStatistics> statistics() const;
+    Histogram histogram() const;
+
+private:
+    Question m_question;
+    Scan m_scan;
+    std::vector<AnyMoments> m_moments;
+    /// By the slots of a Binning.
+    std::vector<std::int64_t> m_counts;
+};
+
+ChannelStatistics statistics(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task,
+                             const std::optional<Area>& area = {});
+
+/// Counts the values of all the given channels together.
+Histogram histogram(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+                    const ValueRange& range, int bins, const Task& task,
+                    const std::optional<Area>& area = {});
+
+/// At most `most` bins that cover a range of a dataset's values, and the range that they reach over. Each
+/// holds equally many stored integers, or else a histogram would grow a comb.
+std::pair<ValueRange, int> evenBins(const Dataset& dataset, const ValueRange& range, int most);
+
+}  // namespace texelscope

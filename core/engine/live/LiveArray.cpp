@@ -1,0 +1,176 @@
+#include "core/engine/live/LiveArray.h"
+
+#include "core/base/Errors.h"
+#include "core/base/Text.h"
+#include "core/io/Open.h"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+namespace {
+
+constexpr std::int64_t mostLiveImages = 1 << 18;
+
+ScalarType storedTypeOf(std::string_view name) {
+    if (name == "bool") return ScalarType::UInt8;
+    if (name == "bfloat16" || name == "complex64") return ScalarType::Float32;
+    return name == "complex128" ? ScalarType::Float64 : parseScalarType(name);
+}
+
+std::string axesFor(const Showing& showing, const Dataset* changed) {
+    const std::size_t rank = showing.shape.size();
+    if (!showing.axes.empty()) return showing.axes;
+    if (changed != nullptr) {
+        std::string axes = changed->axes;
+        if (axes.size() > rank) std::erase(axes, 't');
+        if (axes.size() < rank && axes.find('t') == std::string::npos) axes.insert(axes.begin(), 't');
+        if (axes.size() == rank) return axes;
+    }
+    if (showing.type.isComplex) return guessAxes(std::vector<std::int64_t>(rank, 5));
+    if (showing.guessesChannelsFirst && (rank == 4 || rank == 5)) return rank == 4 ? "bcyx" : "bczyx";
+    return guessAxes(showing.shape);
+}
+
+/// The entry of a list for the axis with that letter.
+std::int64_t along(char letter, const std::string& axes, const std::vector<std::int64_t>& list,
+                   std::int64_t otherwise = 0) {
+    const std::size_t index = axes.find(letter);
+    return index == std::string::npos ? otherwise : list.at(index);
+}
+
+Index3 alongSpace(const std::string& axes, const std::vector<std::int64_t>& list) {
+    return {along('x', axes, list), along('y', axes, list), along('z', axes, list)};
+}
+
+void takeSpacing(Geometry& geometry, std::string axes, const std::vector<double>& spacing) {
+    std::erase_if(axes, [](char letter) { return letter < 'x'; });
+    if (spacing.size() != axes.size() ||
+        !std::ranges::all_of(spacing, [](double step) { return step >= 1e-30 && step <= 1e30; }))
+        throw BadData(
+            fmt::format("its spacing should be a positive number for each of the axes \"{}\".", axes));
+    for (std::size_t index = 0; index < axes.size(); ++index)
+        geometry.spacing[axes[index] - 'x'] = spacing[index];
+    geometry.spacingAssumed = false;
+}
+
+/// It covers the same space, whatever its size.
+void takeGeometry(Dataset& dataset, const Dataset& from) {
+    const Real3 block = from.layout.image.size.as<double>() / dataset.layout.image.size.as<double>();
+    dataset.geometry = from.geometry;
+    dataset.geometry.origin = from.geometry.worldPosition((block - Real3{1, 1, 1}) * 0.5);
+    dataset.geometry.spacing = from.geometry.spacing * block;
+    if (block == Real3{1, 1, 1}) dataset.coordinates = from.coordinates;
+}
+
+void requireIndices(const std::vector<std::int64_t>& at, const std::string& axes) {
+    const auto isIndex = [](std::int64_t index) { return index >= 0 && index < maxAxisLength; };
+    if (at.size() != axes.size() || !std::ranges::all_of(at, isIndex) || along('c', axes, at) != 0)
+        throw BadData(fmt::format(
+            R"("at" should be an index for each of the axes "{}", and 0 for any channels.)", axes));
+}
+
+void requireLikeFrames(const Layout& series, const Layout& appended) {
+    if (series.image != appended.image)
+        throw BadData(fmt::format("its frames are {} texels, and this one is {}.",
+                                  formatSize(series.image.size), formatSize(appended.image.size)));
+    if (series.layers != appended.layers)
+        throw BadData(fmt::format("its frames are batches of {}, and this one is a batch of {}.",
+                                  series.layers, appended.layers));
+}
+
+Dataset describedAnew(const Showing& showing, const std::string& axes, const Layout& layout) {
+    Dataset dataset{.name = showing.name, .layout = layout, .axes = axes};
+    const ImageShape& image = layout.image;
+    dataset.isColour = (image.channels == 3 || image.channels == 4) &&
+                       (image.size.z == 1 || image.type == ScalarType::UInt8);
+    if (showing.type.isComplex) dataset.channelNames = {"real", "imaginary"};
+    dataset.metadata = {{"dtype", showing.type.name},
+                        {"shape", fmt::format("({})", fmt::join(showing.shape, ", "))}};
+    completeDescription(dataset);
+    return dataset;
+}
+
+}  // namespace
+
+ElementType::ElementType(std::string named)
+    : name(std::move(named)), isBfloat16(name == "bfloat16"), isComplex(name.starts_with("complex")),
+      stored(storedTypeOf(name)) {}
+
+ElementType elementTypeOf(const Dataset& live) {
+    return ElementType(live.metadata.front().value);
+}
+
+ShowingPlan::ShowingPlan(const Showing& showing, const Dataset* old, const Dataset* under) {
+    if (showing.at && showing.appends) throw BadData("a region cannot be appended.");
+    if (showing.at && old == nullptr)
+        throw BadData("it is not open, so no region of it can change. Show all of it first.");
+    const Dataset* const changed = showing.at || showing.appends ? old : nullptr;
+    axes = axesFor(showing, changed);
+    array = {namedAxes(axes, showing.shape), showing.type.stored};
+    if (showing.type.isComplex) {
+        if (axes.find('c') != std::string::npos)
+            throw BadData("the real and imaginary parts are its channels, so no other axis can be.");
+        array.axes.insert(array.axes.begin(), {AxisRole::Channel, 2});
+    }
+    array.checkedBytes();
+    const Layout own = array.layout();
+    region = own.image.region();
+
+    result = changed != nullptr ? *changed : describedAnew(showing, axes, own);
+    result.source.reset();
+    Layout& layout = result.layout;
+    if (const std::string type = elementTypeOf(result).name;
+        type != showing.type.name || layout.image.channels != own.image.channels)
+        throw BadData(fmt::format("it has {} channels of {}, and this array has {} of {}.",
+                                  layout.image.channels, type, own.image.channels, showing.type.name));
+
+    if (showing.at) {
+        const std::vector<std::int64_t>& at = *showing.at;
+        requireIndices(at, axes);
+        first = {.frame = along('t', axes, at, layout.frames - 1), .layer = along('b', axes, at)};
+        region = region.shifted(alongSpace(axes, at));
+        layout.requireContains(region, 0);
+        layout.requireContains(
+            {.frame = first.frame + own.frames - 1, .layer = first.layer + own.layers - 1});
+    } else if (changed != nullptr) {
+        requireLikeFrames(layout, own);
+        first.frame = std::exchange(layout.frames, layout.frames + own.frames);
+    }
+    if (layout.frames * layout.layers > mostLiveImages)
+        throw BadData(fmt::format("it has {} images, and the limit is {}.", layout.frames * layout.layers,
+                                  mostLiveImages));
+
+    if (under != nullptr)
+        takeGeometry(result, *under);
+    else if (old != nullptr && old->layout.image.size == layout.image.size)
+        takeGeometry(result, *old);
+    if (!showing.spacing.empty()) takeSpacing(result.geometry, axes, showing.spacing);
+}
+
+Strided ShowingPlan::stridedOf(const Showing& showing, const Subresource& image) const {
+    const auto& [handle, offset, strides] = showing.onDevice.value();
+    return {offset + (image.frame * along('t', axes, strides)) + (image.layer * along('b', axes, strides)),
+            alongSpace(axes, strides), along('c', axes, strides, showing.type.scalarBytes()),
+            showing.type.isBfloat16};
+}
+
+void requireInside(const Showing& showing, std::int64_t allocationBytes) {
+    const auto& [handle, offset, strides] = showing.onDevice.value();
+    if (strides.size() != showing.shape.size()) throw BadData("it should have a stride for each axis.");
+    // A double is exact for every size that could fit, and cannot overflow.
+    auto low = static_cast<double>(offset);
+    double high = low + showing.type.bytes();
+    bool isAligned = offset % showing.type.scalarBytes() == 0;
+    for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+        (strides[axis] < 0 ? low : high) +=
+            static_cast<double>(strides[axis]) * static_cast<double>(showing.shape[axis] - 1);
+        isAligned = isAligned && strides[axis] % showing.type.scalarBytes() == 0;
+    }
+    if (!isAligned) throw BadData("its elements are not aligned.");
+    if (low < 0 || high > static_cast<double>(allocationBytes))
+        throw BadData(fmt::format(
+            "it reaches from byte {:.0f} to {:.0f} of an allocation of {}. Check its size and strides.", low,
+            high, allocationBytes));
+}
+
+}  // namespace texelscope

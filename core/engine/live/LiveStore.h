@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/engine/graph/ImageRequest.h"
+#include "core/engine/memory/Image.h"
+
+#include <map>
+
+namespace texelscope {
+
+class Engine;
+class LiveImage;
+class LiveSource;
+
+/// The back end's copies of live images. No file can restore one, so it goes to the host before it is given
+/// up.
+class LiveStore {
+public:
+    LiveStore(Backend& backend, std::shared_ptr<Ledger> ledger)
+        : m_backend(&backend), m_ledger(std::move(ledger)) {}
+
+    /// Null unless the request is for one of these images, without steps.
+    std::shared_ptr<Image> find(const ImageRequest& request) const;
+
+    /// Memory for what is to replace an image, which may be null: its own if nothing is using that. Nothing
+    /// changes until `keep`.
+    std::shared_ptr<Image> roomToReplace(const LiveImage* old, const ImageShape& shape,
+                                         const std::string& owner);
+    /// The same, holding the old image's texels.
+    std::shared_ptr<Image> roomToChange(const LiveImage& old, const ImageShape& shape,
+                                        const std::string& owner);
+    /// Takes that memory once it has been written.
+    std::shared_ptr<LiveImage> keep(std::shared_ptr<Image> image, const std::shared_ptr<LiveImage>& old,
+                                    Engine& engine);
+
+    /// Returns false if the image is not here.
+    bool download(const LiveImage& live, const Region& region, WritableBytes out);
+    void copyToHost(const LiveImage& live);
+    /// All that the request reads.
+    void copyToHost(const ImageRequest& request);
+
+    /// Gives up the back end's copies of a version's images.
+    void moveToHost(const LiveSource& source);
+    /// Moves the oldest idle image to the host, and returns whether there was one.
+    bool evictOne();
+    /// Moves all of them, and marks those that cannot be read as lost.
+    void leaveBackend();
+    /// Frees those that no version has any more.
+    void sweep();
+
+private:
+    struct Kept {
+        /// It also keeps the address from being used again.
+        std::weak_ptr<LiveImage> live;
+        std::shared_ptr<Image> image;
+        std::uint64_t written = 0;
+    };
+
+    std::shared_ptr<Image> imageOf(const LiveImage* live) const;
+
+    Backend* m_backend;
+    std::shared_ptr<Ledger> m_ledger;
+    std::map<const LiveImage*, Kept> m_kept;
+    std::uint64_t m_clock = 0;
+};
+
+}  // namespace texelscope

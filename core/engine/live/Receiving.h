@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/engine/Engine.h"
+#include "core/engine/live/LiveArray.h"
+
+namespace texelscope {
+
+/// Takes a showing's texels into the next version of an item, on the worker thread. `old` may be null. Gives
+/// nothing if they are in device memory, and must come through the host instead.
+std::optional<Dataset> receive(const Showing& showing, const ShowingPlan& plan, const Dataset* old,
+                               Engine& engine, Pipeline& pipeline);
+
+}  // namespace texelscope

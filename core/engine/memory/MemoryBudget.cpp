@@ -1,0 +1,100 @@
+#include "core/engine/memory/MemoryBudget.h"
+
+#include "core/base/HostBudget.h"
+#include "core/base/Text.h"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+namespace {
+
+/// Views and scratch memory take the rest.
+std::int64_t withHeadroom(std::int64_t bytes) {
+    return bytes + std::min<std::int64_t>(bytes / 3, 1 << 30);
+}
+
+/// What the user can do about work that is beyond a pool's budget.
+std::string_view remedyFor(MemoryPool pool) {
+    return pool == MemoryPool::Device
+               ? "Crop or bin the data, close other programs, or raise the budget with --gpu-memory."
+               : "Crop or bin the data, or raise the budget with --host-memory.";
+}
+
+}  // namespace
+
+Room::Room(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger)
+    : m_backend(&backend), m_live(&live), m_ledger(std::move(ledger)),
+      m_pool(backend.identity().device ? MemoryPool::Device : MemoryPool::Host) {}
+
+std::int64_t Room::bytes() const {
+    return std::min({m_ledger->usage(m_pool).budget, m_available, m_ceiling});
+}
+
+std::int64_t Room::brickBytes() const {
+    return std::clamp<std::int64_t>(bytes() / 8, 4096, hostBrickBytes());
+}
+
+std::optional<std::int64_t> Room::needOf(ImageRequest request) const {
+    std::int64_t most = 0;
+    for (std::int64_t ofResult = 0;; request = request.input()) {
+        const std::optional<std::int64_t> own = m_backend->bytesToHold(request.shape());
+        if (!own) return std::nullopt;
+        most = std::max(most, *own + ofResult);
+        if (request.steps.empty()) return withHeadroom(most);
+        const std::optional<ImageRequest> other = request.otherInput();
+        const std::optional<std::int64_t> ofOther = other ? needOf(*other) : 0;
+        if (!ofOther) return std::nullopt;
+        ofResult = *own + *ofOther;
+    }
+}
+
+bool Room::fits(const ImageRequest& request) const {
+    const std::optional<std::int64_t> need = needOf(request);
+    if (need && *need <= bytes()) return true;
+    m_live->copyToHost(request);
+    return false;
+}
+
+void Room::require(const ImageRequest& request, std::string_view doing) const {
+    if (fits(request)) return;
+    const std::optional<std::int64_t> need = needOf(request);
+    if (!need)
+        throw BeyondDeviceLimits(fmt::format(
+            "{} needs all of {} at once, and that is larger than this GPU's arrays. Crop or bin it.", doing,
+            request.dataset->name));
+    throw BeyondBudget(fmt::format("{} needs all of {} at once, which takes {}, and there is room for {}. {}",
+                                   doing, request.dataset->name, formatBytes(*need), formatBytes(bytes()),
+                                   remedyFor(m_pool)));
+}
+
+MemoryAmounts Room::measure() {
+    const MemoryAmounts memory = m_backend->memory();
+    const std::int64_t available = memory.free + m_ledger->usage(m_pool).current;
+    if (available / 2 > m_available) relax();
+    m_available = available;
+    return memory;
+}
+
+void Room::shrinkingFor(const std::function<void()>& work) {
+    constexpr std::int64_t least = 64 << 10;
+    const std::int64_t ceiling = m_ceiling;
+    std::exception_ptr first;
+    while (!first || bytes() >= least) {
+        try {
+            work();
+            return;
+        } catch (const OutOfMemory&) {
+            if (!first) first = std::current_exception();
+        } catch (const BeyondBudget&) {
+            if (!first) throw;
+            break;
+        }
+        const std::int64_t before = bytes();
+        measure();
+        if (bytes() > before / 2) m_ceiling = before / 2;
+    }
+    m_ceiling = ceiling;
+    std::rethrow_exception(first);
+}
+
+}  // namespace texelscope

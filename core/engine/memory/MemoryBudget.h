@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/backend/Backend.h"
+#include "core/engine/graph/ImageRequest.h"
+#include "core/engine/live/LiveStore.h"
+
+namespace texelscope {
+
+/// How much of a back end's memory can be counted on, and so which images are kept whole and which are
+/// streamed.
+class Room {
+public:
+    Room(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger);
+
+    MemoryPool pool() const { return m_pool; }
+    /// The budget, or less if other programs have taken the memory.
+    std::int64_t bytes() const;
+    /// The most that one brick of a stream may take.
+    std::int64_t brickBytes() const;
+
+    /// Whether the image, and each that it is made from, can be whole in the back end's memory. If not it is
+    /// about to be streamed, so a live one is copied to the host.
+    bool fits(const ImageRequest& request) const;
+    /// For what cannot be done in parts. Throws BeyondBudget that names `doing`, unless the image fits.
+    void require(const ImageRequest& request, std::string_view doing) const;
+
+    /// Takes note of what other programs have left.
+    MemoryAmounts measure();
+    /// Runs `work`. While it runs out of memory in spite of the estimates, counts on less and runs it again,
+    /// so that it streams more.
+    void shrinkingFor(const std::function<void()>& work);
+    /// Undoes that, because memory has been freed.
+    void relax() { m_ceiling = PoolUsage::unlimited; }
+
+private:
+    /// The most that making the image takes at one time. Nothing if it is beyond the back end's limits.
+    std::optional<std::int64_t> needOf(ImageRequest request) const;
+
+    Backend* m_backend;
+    LiveStore* m_live;
+    std::shared_ptr<Ledger> m_ledger;
+    MemoryPool m_pool;
+    std::int64_t m_available = PoolUsage::unlimited;
+    std::int64_t m_ceiling = PoolUsage::unlimited;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,65 @@
+#include "core/engine/render/PathRequest.h"
+
+#include "core/engine/analysis/FittingRange.h"
+#include "core/engine/sampling/ExactTexels.h"
+
+namespace texelscope {
+namespace {
+
+/// Paths read floats, from an array that holds nothing else.
+Resident asPlainFloats(Pipeline& pipeline, ImageRequest field, std::int64_t frame, const Task& task) {
+    static const auto copy = [] {
+        Filter filter = *filterNamed("scale");
+        std::tie(filter.name, filter.title, filter.isAuxiliary) = std::tuple("floats", "As Floats", true);
+        filter.describe = [describe = filter.describe](const Step& step, Dataset& dataset) {
+            describe(step, dataset);
+            dataset.layout.image.type = ScalarType::Float32;
+        };
+        return std::make_shared<const Filter>(std::move(filter));
+    }();
+    const Dataset dataset = field.described();
+    const Layout& layout = dataset.layout;
+    if (layout.image.type != ScalarType::Float32 || !dataset.rescale.isIdentity() ||
+        (field.steps.empty() && layout.layers * layout.faces * layout.levels > 1))
+        field.steps.emplace_back(copy);
+    field.subresource.frame = frame;
+    pipeline.room().require(field, "Tracing paths");
+    return pipeline.residency().whole(field, task);
+}
+
+double nearlyLargest(std::vector<double> values) {
+    std::erase_if(values, [](double value) { return !std::isnormal(value); });
+    if (values.empty()) return 0;
+    const auto nearly = values.begin() + (std::ssize(values) * 199 / 200);
+    std::ranges::nth_element(values, nearly);
+    return *nearly;
+}
+
+}  // namespace
+
+ReadyPaths::ReadyPaths(const PathRequest& request, Pipeline& pipeline, const Task& task)
+    : field(asPlainFloats(pipeline, request.field, request.field.subresource.frame, task)),
+      next(request.paths.blendAfter > 0 ? asPlainFloats(pipeline, request.field, request.nextFrame, task)
+                                        : field),
+      tracing{&field.storage(), &next.storage(), request.grid, request.paths} {}
+
+Speeds speedsOf(Pipeline& pipeline, const ImageRequest& field, const Task& task) {
+    const ImageShape shape = field.shape();
+    const std::vector<Int3> texels = spreadTexels(sampledRegion(pipeline, field));
+    std::vector<Float3> vectors(texels.size());
+    for (int channel = 0; channel < shape.channels; ++channel)
+        for (std::size_t index = 0; const Number& value : valuesAt(pipeline, field, channel, texels, task))
+            vectors[index++][channel] = static_cast<float>(toDouble(value));
+    const FieldGrid grid(field.described(), shape.size);
+    std::vector<double> speeds;
+    std::vector<double> inTexels;
+    for (std::size_t index = 0; index < texels.size(); ++index) {
+        speeds.push_back(lengthOf(vectors[index].as<double>()));
+        // Near a pole any wind goes through many texels, so this is as if all were in the middle.
+        inTexels.push_back(
+            lengthOf(grid.view().inTexels(shape.size.as<float>() / 2, vectors[index]).as<double>()));
+    }
+    return {nearlyLargest(speeds), nearlyLargest(inTexels)};
+}
+
+}  // namespace texelscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/engine/memory/Residency.h"
+
+namespace texelscope {
+
+/// Paths through a field, and through the frame after it.
+struct PathRequest {
+    bool operator==(const PathRequest&) const = default;
+
+    ImageRequest field;
+    std::int64_t nextFrame = 0;
+    std::shared_ptr<const FieldGrid> grid;
+    Paths paths;
+};
+
+class Pipeline;
+
+/// All that a back end needs to trace them, in its memory for as long as this lasts.
+struct ReadyPaths {
+    ReadyPaths(const PathRequest& request, Pipeline& pipeline, const Task& task);
+
+    Resident field;
+    Resident next;
+    Tracing tracing;
+};
+
+/// What nearly all of a field's vectors are shorter than, and the same for the texels that they go.
+struct Speeds {
+    bool operator==(const Speeds&) const = default;
+
+    double typical = 0;
+    double inTexels = 0;
+};
+
+Speeds speedsOf(Pipeline& pipeline, const ImageRequest& field, const Task& task);
+
+}  // namespace texelscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/engine/memory/MemoryBudget.h"
+#include "core/engine/memory/Residency.h"
+#include "core/engine/sampling/HardwareRules.h"
+
+namespace texelscope {
+
+struct HardwareSample {
+    /// One for each channel. Elements have been through the dataset's rescale.
+    std::vector<Number> values;
+    HardwarePlan plan;
+};
+
+/// Asks the texture unit itself. It keeps the textures of its last request, so that moving the cursor costs
+/// one fetch.
+class HardwareSampler {
+public:
+    HardwareSampler(Backend& backend, Residency& residency, const Room& room)
+        : m_backend(&backend), m_residency(&residency), m_room(&room) {}
+
+    /// Throws Error on a back end without a texture unit.
+    HardwareSample sample(const ImageRequest& request, const SamplerState& asked, const Lookup& lookup,
+                          const Task& task);
+
+    void release() {
+        m_textures.clear();
+        m_first = {};
+    }
+
+private:
+    std::unique_ptr<TextureUnit> build(const ImageRequest& first, const TextureSpec& spec,
+                                       std::int64_t firstChannel, const Task& task);
+
+    Backend* m_backend;
+    Residency* m_residency;
+    const Room* m_room;
+    ImageRequest m_first;
+    TextureSpec m_spec;
+    /// One for every four channels.
+    std::vector<std::unique_ptr<TextureUnit>> m_textures;
+};
+
+}  // namespace texelscope

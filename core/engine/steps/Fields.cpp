@@ -1,0 +1,66 @@
+#include "core/engine/steps/Common.h"
+#include "core/engine/steps/Filters.h"
+
+#include <fmt/core.h>
+
+namespace texelscope {
+namespace {
+
+void describeOfField(const Step& step, Dataset& dataset, FieldQuantity quantity) {
+    const std::string name(step.filter->name);
+    if (!canBeField(dataset))
+        throw Error(fmt::format("{} needs a field of two or three components, and {} has {}. Combine scalars "
+                                "with --dataset u,v,w.",
+                                name, dataset.name, dataset.layout.image.channels));
+    std::string unit = quantity == FieldQuantity::Direction ? "" : dataset.valueUnit;
+    if (quantity >= FieldQuantity::Divergence) {
+        const FieldGrid grid(dataset, dataset.layout.image.size);
+        if (!grid.obstacle().empty())
+            throw Error(
+                fmt::format("the {} of {} cannot be found, because {}", name, dataset.name, grid.obstacle()));
+        if (!unit.empty() && !grid.unit().empty()) unit += " per " + grid.unit();
+    }
+    describeAsDerived(step, dataset);
+    dataset.valueUnit = unit;
+    dataset.stains.clear();
+    dataset.isColour = quantity == FieldQuantity::Direction;
+    if (dataset.isColour)
+        dataset.channelNames = {"R", "G", "B"};
+    else if (quantity == FieldQuantity::Curl && dataset.layout.image.channels == 3)
+        dataset.channelNames = {"x", "y", "z"};
+    else
+        dataset.channelNames = {name};
+    dataset.layout.image.channels = std::ssize(dataset.channelNames);
+}
+
+Filter fieldFilter(Filter filter, FieldQuantity quantity) {
+    filter.describe = [quantity](const Step& step, Dataset& dataset) {
+        describeOfField(step, dataset, quantity);
+    };
+    filter.operation = [quantity](const Step&, const StepSetting& setting) {
+        return FieldFunction{quantity,
+                             quantity >= FieldQuantity::Divergence
+                                 ? std::make_shared<const FieldGrid>(*setting.input, setting.inputSize)
+                                 : nullptr};
+    };
+    filter.derives = true;
+    return filter;
+}
+
+}  // namespace
+
+std::vector<Filter> fieldFilters() {
+    return {fieldFilter({"magnitude", "Magnitude", "The length of each vector"}, FieldQuantity::Magnitude),
+            fieldFilter({"divergence", "Divergence", "How much a field spreads, over true distances"},
+                        FieldQuantity::Divergence),
+            fieldFilter({"curl", "Curl", "How a field turns: a vector, or for two components the vorticity"},
+                        FieldQuantity::Curl)};
+}
+
+Step directionStep() {
+    static const auto filter =
+        std::make_shared<const Filter>(fieldFilter({"direction", "Direction"}, FieldQuantity::Direction));
+    return Step(filter);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,101 @@
+#include "core/base/Text.h"
+#include "core/engine/steps/Common.h"
+#include "core/io/store/File.h"
+
+#include <QRegularExpression>
+#include <QStringDecoder>
+#include <fmt/core.h>
+
+namespace texelscope {
+namespace {
+
+/// From what stands between the brackets of PARAMETER(name, initial, low, high).
+Parameter declaredParameter(std::string_view declaration) {
+    const std::vector<std::string_view> words = splitAt(declaration, ",");
+    if (words.size() != 4) throw BadData("it should be PARAMETER(name, initial, low, high).");
+    const auto number = [&](std::size_t index) {
+        return parseFinite(trimmed(words[index], "fF"), "each of its numbers");
+    };
+    const std::string name(words[0]);
+    const ValueRange range{number(2), number(3)};
+    if (range.width() <= 0 || number(1) < range.low || number(1) > range.high)
+        throw BadData(fmt::format("{} should start between its low and its high.", name));
+    return {name,      name,  fmt::format("A parameter of the kernel, from {} to {}", range.low, range.high),
+            number(1), range, range};
+}
+
+std::vector<Parameter> declaredParameters(QString text) {
+    // Comments go, but their line breaks stay.
+    static const QRegularExpression comment(R"(//[^\n]*|/\*[\s\S]*?\*/)");
+    for (const QRegularExpressionMatch& match : comment.globalMatch(QString(text)))
+        for (qsizetype index = match.capturedStart(); index < match.capturedEnd(); ++index)
+            if (text[index] != '\n') text[index] = ' ';
+
+    static const QRegularExpression declaration(R"(\bPARAMETER\s*\(([^)]*)\))");
+    std::vector<Parameter> parameters;
+    for (const QRegularExpressionMatch& match : declaration.globalMatch(text)) {
+        try {
+            const Parameter parameter = declaredParameter(match.captured(1).toStdString());
+            if (parameter.key == "file" || parameter.key == "border" || parameter.key == "fill")
+                throw BadData(fmt::format("the name {} is the step's own. Choose another.", parameter.key));
+            parameters.push_back(parameter);
+        } catch (const BadData& error) {
+            throw BadData(
+                fmt::format("line {}: {}", text.left(match.capturedStart()).count('\n') + 1, error.what()));
+        }
+    }
+    return parameters;
+}
+
+void describeAsFloat32(const Step& step, Dataset& dataset) {
+    describeAsFloats(step, dataset);
+    dataset.layout.image.type = ScalarType::Float32;
+}
+
+std::optional<Step> floatsFor(const Step& /*step*/) {
+    static const auto filter = std::make_shared<const Filter>(
+        Filter{"floats", "Floats", "", {}, describeAsFloat32, [](const Step&, const StepSetting&) {
+                   return Pointwise();
+               }});
+    return Step(filter);
+}
+
+Operation userKernelOperation(const Step& step, const StepSetting& setting) {
+    UserKernel kernel{
+        step.filter->kernel, {}, borderOf(step), setting.inputSize, setting.geometry.spacing.as<float>()};
+    for (const std::string& name : kernel.source->parameters)
+        kernel.arguments.push_back(static_cast<float>(step.number(name)));
+    return kernel;
+}
+
+}  // namespace
+
+Filter kernelFilter() {
+    return {kernelFilterName,
+            "Kernel",
+            "Your own CUDA function, as kernel:file=my.cu. Other keys set its parameters",
+            withBorder({}),
+            describeAsFloat32,
+            userKernelOperation,
+            floatsFor};
+}
+
+SharedFilter kernelFilterFrom(const std::filesystem::path& path) {
+    return namingFile(path.string(), [&] {
+        constexpr std::int64_t longest = 1 << 20;
+        const File file(path);
+        if (file.size() > longest) throw BadData("it is larger than 1 MiB, which is the limit for a kernel.");
+        // Decoding drops a byte-order mark.
+        const QString text =
+            QStringDecoder(QStringDecoder::Utf8)(QByteArray::fromStdString(file.text(0, file.size())));
+        const std::vector<Parameter> own = declaredParameters(text);
+        KernelSource source{absolute(path).lexically_normal(), text.toStdString(), {}};
+        for (const Parameter& parameter : own) source.parameters.push_back(parameter.key);
+        Filter filter = kernelFilter();
+        filter.parameters = withBorder(own);
+        filter.kernel = std::make_shared<const KernelSource>(std::move(source));
+        return std::make_shared<const Filter>(std::move(filter));
+    });
+}
+
+}  // namespace texelscope

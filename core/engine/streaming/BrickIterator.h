@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/engine/DeviceContext.h"
+
+namespace texelscope {
+
+/// For work that is done in turns: a turn that lasts until the work is.
+inline constexpr double untilDone = HUGE_VAL;
+
+/// The numbers below `count`, in an order of which every beginning is spread evenly.
+std::vector<std::size_t> spreadOrder(std::size_t count);
+
+/// Goes through a box of an image in parts, whether the image fits in memory or not. It can be left and taken
+/// up again.
+class Scan {
+public:
+    enum class Order : std::uint8_t { Storage, Quickest, Spread };
+    /// Is given a part of the image, in storage whose first texel is at `corner`. Returns whether to go on.
+    using Visitor = std::function<bool(const Storage&, const Index3& corner, const Region& part)>;
+
+    Scan(Pipeline& pipeline, ImageRequest request, const Region& box, Order order);
+
+    /// A part whose visit throws is visited again the next time.
+    void advance(Pipeline& pipeline, const Task& task, double milliseconds, const Visitor& visit);
+
+    double share() const { return static_cast<double>(m_next) / static_cast<double>(m_parts.size()); }
+
+private:
+    ImageRequest m_request;
+    bool m_streams;
+    std::vector<Piece> m_parts;
+    std::size_t m_next = 0;
+};
+
+}  // namespace texelscope

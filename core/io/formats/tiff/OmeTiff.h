@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/io/Format.h"
+#include "core/io/formats/tiff/TiffFile.h"
+
+namespace texelscope {
+
+/// The namespace of the annotation which holds the unit and the kind of an image's values.
+inline constexpr const char* omeValuesNamespace = "texelscope/values";
+
+/// One for each image that an OME-XML description lists. Its planes may be in other files too.
+std::vector<Dataset> omeImages(const std::string& xml, const std::vector<TiffPage>& pages,
+                               const OpenOptions& options);
+
+Warnings writeOmeTiff(const Dataset& dataset, const std::filesystem::path& path, const Task& task);
+
+}  // namespace texelscope

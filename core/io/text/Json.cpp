@@ -1,0 +1,28 @@
+#include "core/io/text/Json.h"
+
+#include "core/base/Errors.h"
+#include "core/base/Text.h"
+#include "core/data/Layout.h"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+
+nlohmann::json parsedJson(std::string_view text, std::int64_t mostBytes) {
+    if (std::ssize(text) > mostBytes)
+        throw BadData(fmt::format("its JSON is longer than the limit of {}.", formatBytes(mostBytes)));
+    // Copying a value recurses. The parser's own callback could count too, but takes quadratic time.
+    int depth = 0;
+    bool inString = false;
+    for (std::size_t index = 0; index < text.size(); ++index) {
+        const char letter = text[index];
+        if (letter == '\\') ++index;
+        if (letter == '"') inString = !inString;
+        if (!inString && (letter == ']' || letter == '}')) --depth;
+        if (!inString && (letter == '[' || letter == '{') && ++depth > maxNesting)
+            throw BadData(fmt::format("its JSON nests deeper than the limit of {} levels.", maxNesting));
+    }
+    return nlohmann::json::parse(text, nullptr, false);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,70 @@
+#include "core/view/Wording.h"
+
+#include <QFile>
+#include <QTextDocument>
+
+#include <cmath>
+
+namespace texelscope {
+
+QString qt(std::string_view utf8) {
+    return QString::fromUtf8(QByteArrayView(utf8));
+}
+QString qtPath(const std::filesystem::path& path) {
+    return QFile::decodeName(path.c_str());
+}
+std::filesystem::path stdPath(const QString& path) {
+    return QFile::encodeName(path).toStdString();
+}
+
+QString plainTip(const QString& text) {
+    return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+QString plainCaption(QString text) {
+    return text.replace('&', "&&").replace('\t', ' ');
+}
+
+QString plainTitle(QString text) {
+    return text.replace("[*]", "[*][*]");
+}
+
+QString capitalised(const QString& text) {
+    return text.left(1).toUpper() + text.mid(1);
+}
+
+QString renderModeTitle(RenderMode mode) {
+    const std::array titles{QObject::tr("Slices alone"),       QObject::tr("Maximum projection"),
+                            QObject::tr("Minimum projection"), QObject::tr("Mean projection"),
+                            QObject::tr("Shaded volume"),      QObject::tr("Isosurface")};
+    return titles.at(static_cast<std::size_t>(mode));
+}
+
+QString slabTitle(RenderMode mode) {
+    const std::array titles{QObject::tr("Thin slices"), QObject::tr("Maximum slab"),
+                            QObject::tr("Minimum slab"), QObject::tr("Mean slab")};
+    return titles.at(static_cast<std::size_t>(mode));
+}
+
+QString percentText(double share) {
+    return QString("%1%").arg(static_cast<int>(100 * share));
+}
+
+QString coverageText(double share) {
+    return share > 0 ? QObject::tr("approximate · %1 counted").arg(percentText(share))
+                     : QObject::tr("approximate · from a sample");
+}
+
+QString durationText(double milliseconds) {
+    if (milliseconds >= 1000) return QString::number(milliseconds / 1000, 'f', 1) + " s";
+    if (milliseconds >= 10) return QString::number(milliseconds, 'f', 0) + " ms";
+    return QString::number(milliseconds, 'f', milliseconds < 0.1 ? 2 : 1) + " ms";
+}
+
+QString textWithin(double value, double width) {
+    const double magnitude = std::floor(std::log10(std::abs(value)));
+    const double wanted =
+        std::fmax(magnitude - std::floor(std::log10(width)) + 4, magnitude < 7 ? magnitude + 1 : 1);
+    return qt(toRoundedText(value, static_cast<int>(std::fmin(std::fmax(wanted, 1), 15))));
+}
+
+}  // namespace texelscope

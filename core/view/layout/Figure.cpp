@@ -1,0 +1,108 @@
+#include "core/view/layout/Figure.h"
+
+#include "core/view/layout/Planes.h"
+
+namespace texelscope {
+namespace {
+
+double distanceBetween(const QPointF& pixel, const QLineF& line) {
+    const QPointF along = line.p2() - line.p1();
+    const double share =
+        QPointF::dotProduct(pixel - line.p1(), along) / std::max(std::pow(line.length(), 2), 1e-9);
+    return QLineF(pixel, line.pointAt(std::clamp(share, 0.0, 1.0))).length();
+}
+
+/// Along the line in which another slice meets a tile's, in even positions.
+Real3 meetingOf(const Item& item, const Tile& tile, int other) {
+    return normalised(planeOf(item, tile.axes.normal).normal().cross(planeOf(item, other).normal()));
+}
+
+/// The crosshair's even position, in the middle of its texel unless it must be exact.
+Real3 centreOf(const Item& item) {
+    return item.evenOf((isTurned(item) ? item.pinned() : spotOf({}, item.view.framing.crosshair)).position);
+}
+
+bool isInSlab(const Item& item, const Tile& tile, const Real3& share) {
+    const int normal = tile.axes.normal;
+    const double fromMiddle =
+        tile.turn ? tile.turn->inverted()(share * item.size().as<double>())[normal] - tile.depth
+                  : item.positionOf(share)[normal] - (static_cast<double>(tile.index) + 0.5);
+    const double fromFirst = fromMiddle + tile.planes.before;
+    return fromFirst >= -0.505 && fromFirst <= tile.planes.count - 0.495;
+}
+
+/// In even positions.
+std::vector<Real3> sectionOfRegion(const Item& item, const Area& area, const Cut& plane) {
+    if (area.isBox())
+        return sectionOfBox(plane, item.evenOf(area.box.begin.as<double>()),
+                            item.evenOf(area.box.end.as<double>()));
+    const Real3 radii = Real3{1, 1, 1} / area.inverseRadii;
+    return sectionOfEllipsoid(plane, area.centre - radii, area.centre + radii);
+}
+
+}  // namespace
+
+Figure::Figure(const Item& item, const Measurement& measurement, const Tile& tile) {
+    if (!measurement.isRegion()) {
+        const std::vector<Real3> shares = sharesOf(item, measurement);
+        const auto inSlice =
+            std::ranges::count_if(shares, [&](const Real3& share) { return isInSlab(item, tile, share); });
+        if (inSlice == 0) return;
+        leavesSlice = inSlice < std::ssize(measurement.points);
+        for (const Real3& share : shares) handles << tile.pixelAt(item.positionOf(share));
+        outline = handles;
+        return;
+    }
+    if (liesOutside(item, measurement)) return;
+    const Area area = areaOf(item, measurement);
+    const Region& box = area.box;
+    for (const Real3& even : sectionOfRegion(item, area, tile.plane())) outline << tile.pixelAtEven(even);
+    if (outline.isEmpty()) return;
+    outline << outline.front();
+    for (int corner = 0; corner < 4 && !tile.turn; ++corner) {
+        Index3 edge = box.begin;
+        if (corner % 2 == 1) edge[tile.axes.across] = box.end[tile.axes.across];
+        if (corner / 2 == 1) edge[tile.axes.down] = box.end[tile.axes.down];
+        handles << tile.pixelAt(edge.as<double>());
+    }
+}
+
+bool Figure::isNear(const QPointF& pixel, double reach) const {
+    for (qsizetype index = 1; index < outline.size(); ++index)
+        if (distanceBetween(pixel, {outline[index - 1], outline[index]}) <= reach) return true;
+    return false;
+}
+
+std::optional<int> Figure::handleNear(const QPointF& pixel, double reach) const {
+    const auto distanceTo = [&](const QPointF& handle) { return QLineF(handle, pixel).length(); };
+    const auto nearest = std::ranges::min_element(handles, {}, distanceTo);
+    if (nearest == handles.end() || distanceTo(*nearest) > reach) return std::nullopt;
+    return static_cast<int>(nearest - handles.begin());
+}
+
+std::vector<std::pair<int, QLineF>> crosshairLines(const Item& item, const Tile& tile) {
+    std::vector<std::pair<int, QLineF>> lines;
+    const Real3 centre = centreOf(item);
+    for (const int other : {tile.axes.across, tile.axes.down}) {
+        const Real3 along = meetingOf(item, tile, other);
+        const Span inside(centre.as<float>(), along.as<float>(), {}, item.size().as<float>());
+        if (!inside.empty())
+            lines.emplace_back(other, QLineF(tile.pixelAtEven(centre + (along * inside.enter)),
+                                             tile.pixelAtEven(centre + (along * inside.leave))));
+    }
+    return lines;
+}
+
+QPolygonF turnHandles(const Item& item, const Tile& tile) {
+    QPolygonF handles;
+    if (!item.showsSlices() || item.view.framing.soleAxis) return handles;
+    const QPointF centre = tile.pixelAtEven(centreOf(item));
+    for (const int other : {tile.axes.across, tile.axes.down}) {
+        QLineF arm(centre, tile.pixelAtEven(centreOf(item) + meetingOf(item, tile, other)));
+        arm.setLength(0.33 * std::min(tile.clip.width(), tile.clip.height()));
+        handles << arm.p2() << arm.pointAt(-1);
+    }
+    return handles;
+}
+
+}  // namespace texelscope

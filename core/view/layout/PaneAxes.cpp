@@ -1,0 +1,50 @@
+#include "core/view/layout/PaneAxes.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace texelscope {
+namespace {
+
+/// For each world axis, the index axis that runs most nearly along it. No axis is taken twice, even at 45°.
+std::array<int, 3> axesAlongWorld(const Geometry& geometry) {
+    const auto alignment = [&](const std::array<int, 3>& axes) {
+        return std::abs(geometry.direction[axes[0]].x) + std::abs(geometry.direction[axes[1]].y) +
+               std::abs(geometry.direction[axes[2]].z);
+    };
+    std::array<int, 3> axes{0, 1, 2};
+    std::array<int, 3> best = axes;
+    while (std::ranges::next_permutation(axes).found)
+        if (alignment(axes) > alignment(best)) best = axes;
+    return best;
+}
+
+}  // namespace
+
+PaneAxes::PaneAxes(const Item& item, int normalAxis) : normal(normalAxis) {
+    const Geometry& geometry = item.dataset->geometry;
+    const std::array<int, 3> along = axesAlongWorld(geometry);
+    worldNormal = static_cast<int>(std::ranges::find(along, normalAxis) - along.begin());
+    const int worldAcross = worldNormal == 0 ? 1 : 0;
+    const int worldDown = worldNormal == 2 ? 1 : 2;
+    across = along.at(worldAcross);
+    down = along.at(worldDown);
+    const bool growsUp = worldDown == 2 ? geometry.oriented || geometry.zUp : geometry.yUp;
+    const bool growsLeft = geometry.oriented && item.neurological && worldAcross == 0;
+    acrossSign = (geometry.direction[across][worldAcross] < 0) != growsLeft ? -1 : 1;
+    downSign = (geometry.direction[down][worldDown] < 0) != growsUp ? -1 : 1;
+    const double cosine = geometry.direction[across].dot(geometry.direction[down]) * acrossSign * downSign;
+    if (std::abs(cosine) > 1e-3 && std::abs(cosine) < 0.99) skew = cosine / std::sqrt(1 - (cosine * cosine));
+}
+
+std::array<int, 3> PaneAxes::paneOrder(const Geometry& geometry) {
+    const std::array<int, 3> along = axesAlongWorld(geometry);
+    return {along[2], along[1], along[0]};
+}
+
+QPointF PaneAxes::fromCorner(const Real3& position, const Index3& size) const {
+    return {acrossSign > 0 ? position[across] : extentOf(size).x() - position[across],
+            downSign > 0 ? position[down] : extentOf(size).y() - position[down]};
+}
+
+}  // namespace texelscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QPointF>
+#include <array>
+
+#include "core/view/scene/Item.h"
+
+namespace texelscope {
+
+/// How a slice lies on screen. With a patient's orientation that is the same way, whatever the
+/// storage order.
+struct PaneAxes {
+    PaneAxes(const Item& item, int normalAxis);
+
+    /// The index axes of the three panes, the main one first.
+    static std::array<int, 3> paneOrder(const Geometry& geometry);
+
+    /// An image's width and height on screen, in its texels.
+    QPointF extentOf(const Index3& size) const {
+        return {static_cast<double>(size[across]), static_cast<double>(size[down])};
+    }
+
+    /// How far a position is from the corner of its image that is at the top left, in texels.
+    QPointF fromCorner(const Real3& position, const Index3& size) const;
+
+    bool operator==(const PaneAxes&) const = default;
+
+    /// The index axes into the screen, to the right and down.
+    int normal;
+    int across = 0;
+    int down = 1;
+    /// +1 where the index grows to the right or downwards, and -1 where it shrinks.
+    int acrossSign = 1;
+    int downSign = 1;
+    /// The world axis that is nearest to the normal.
+    int worldNormal = 2;
+    /// Where the two axes are not at right angles: how far a row falls for each pixel to the right. Columns
+    /// stay upright.
+    double skew = 0;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,153 @@
+#include "core/view/layout/PaneLayout.h"
+
+#include "core/view/layout/Planes.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace texelscope {
+namespace {
+
+std::vector<PaneLayout::Part> partsOf(const Comparing& comparing, const QRect& pane) {
+    if (!comparing.isSplit()) return {{pane, pane}};
+    const bool wipes = comparing.mode == CompareMode::Wipe;
+    const int cut = wipes ? qRound(comparing.wipe * pane.width()) : pane.width() / 2;
+    const QRect left(0, 0, cut, pane.height());
+    const QRect right(cut, 0, wipes ? pane.width() - cut : cut, pane.height());
+    return {{wipes ? pane : left, left}, {wipes ? pane : right, right, true}};
+}
+
+}  // namespace
+
+PaneLayout::PaneLayout(const Item& item, int normalAxis, const QSize& viewport, const QSizeF& margin)
+    : m_item(&item), m_axes(item, normalAxis), m_sheet(item, m_axes),
+      m_camera(item.view.framing.cameras[normalAxis]),
+      m_beyondEdges(item.view.beyondEdges && item.view.framing.arrangement == Arrangement::Single),
+      m_parts(partsOf(item.view.comparing, QRect({}, viewport.expandedTo({2, 1})))) {
+    const QSizeF frame = m_parts.front().frame.size();
+    const QSizeF room = (frame - (2 * margin)).expandedTo(frame / 2) / (m_beyondEdges ? 2 : 1);
+    m_fittingZoom = std::min(room.width() / m_sheet.extent.x(),
+                             room.height() / ((m_sheet.extent.y() * m_sheet.aspect) +
+                                              (m_sheet.extent.x() * std::abs(m_axes.skew))));
+    m_zoom = m_camera.zoom.value_or(m_fittingZoom);
+}
+
+const PaneLayout::Part& PaneLayout::partAt(const QPointF& pixel) const {
+    return pixel.x() < m_parts.back().clip.left() ? m_parts.front() : m_parts.back();
+}
+
+Tile PaneLayout::tileOf(const Sheet::Cell& cell, const Part& part) const {
+    // The sheet starts on a whole pixel, so that panning never resamples.
+    const QPointF exact = QRectF(part.frame).center() - pixelsOf((m_sheet.extent / 2) + m_camera.pan);
+    const QPointF corner = QPointF(std::round(exact.x()), std::round(exact.y())) + pixelsOf(cell.corner);
+    Tile tile{.axes = m_axes,
+              .subresource = cell.subresource,
+              .ofReference = part.ofReference,
+              .size = m_item->sizeAt(cell.subresource.level),
+              .index = cell.index,
+              .grid = m_item->grid,
+              .image = {corner, corner + pixelsOf(m_sheet.cellExtent)},
+              .clip = part.clip,
+              .beyondEdges = m_beyondEdges,
+              .skew = m_sheet.cells.size() == 1 ? m_axes.skew : 0,
+              .turn = turnOf(*m_item, m_axes.normal),
+              .projection = m_item->view.slab.mode,
+              .planes = slabPlanesOf(*m_item, m_axes.normal)};
+    const Real3 centre{tile.depth, tile.depth, tile.depth};
+    tile.depth =
+        tile.turn ? depthOf(*m_item, m_axes.normal) : tile.grid.even(centre, tile.size)[m_axes.normal];
+    return tile;
+}
+
+std::vector<Tile> PaneLayout::tiles() const {
+    std::vector<Tile> tiles;
+    if (m_item->view.framing.arrangement == Arrangement::Panorama) return tiles;
+    for (const Part& part : m_parts)
+        for (const Sheet::Cell& cell : m_sheet.cells)
+            if (const Tile tile = tileOf(cell, part); !tile.covered().isEmpty()) tiles.push_back(tile);
+    return tiles;
+}
+
+std::optional<Spot> PaneLayout::spotAt(const QPointF& pixel) const {
+    const Part& part = partAt(pixel);
+    if (m_item->view.framing.arrangement == Arrangement::Panorama) {
+        Spot spot = spotTowards(*m_item, panoramaIn(part).directionAt(pixel));
+        spot.ofReference = part.ofReference;
+        return spot;
+    }
+    for (const Sheet::Cell& cell : m_sheet.cells)
+        if (const Tile tile = tileOf(cell, part); m_sheet.cells.size() == 1 || tile.image.contains(pixel))
+            return tile.spotAt(pixel);
+    return std::nullopt;
+}
+
+Camera PaneLayout::pannedBy(const QPointF& pixels) const {
+    return confined({m_camera.pan - texelsOf(pixels), m_camera.zoom});
+}
+
+Camera PaneLayout::zoomedBy(double factor, const QPointF& pixel) const {
+    constexpr double largestTexel = 1024;
+    const double finest = m_zoom * std::min(m_sheet.aspect, 1.0);
+    const double smallest = std::min(m_fittingZoom / (16 * m_zoom), 1 / finest);
+    factor = std::clamp(factor, std::min(smallest, 1.0), std::max(largestTexel / finest, 1.0));
+    const QPointF fromMiddle = texelsOf(pixel - QRectF(partAt(pixel).frame).center());
+    return confined({m_camera.pan + (fromMiddle * (1 - (1 / factor))), m_zoom * factor});
+}
+
+/// The middle of the pane stays on the sheet, or next to it where it goes on, so the sheet cannot be lost.
+Camera PaneLayout::confined(Camera camera) const {
+    const QPointF reach = m_sheet.extent * (m_beyondEdges ? 1 : 0.5);
+    camera.pan = {std::clamp(camera.pan.x(), -reach.x(), reach.x()),
+                  std::clamp(camera.pan.y(), -reach.y(), reach.y())};
+    return camera;
+}
+
+void zoom(Item& item, const PaneLayout& layout, double factor, const QPointF& pixel) {
+    Framing& framing = item.view.framing;
+    if (framing.arrangement == Arrangement::Panorama)
+        framing.gaze.fieldOfView /= factor;
+    else
+        framing.cameras[layout.axes().normal] = layout.zoomedBy(factor, pixel);
+}
+
+void goTo(Item& item, const Spot& spot, double texelPixels) {
+    item.pin(spot);
+    Framing& framing = item.view.framing;
+    if (framing.arrangement == Arrangement::Panorama) {
+        framing.gaze = gazeTowards(directionOf(item, spot), framing.gaze.fieldOfView);
+        return;
+    }
+    for (int normal = 0; normal < 3; ++normal) {
+        const PaneAxes axes(item, normal);
+        const Sheet sheet(item, axes);
+        const QPointF extent = axes.extentOf(item.size());
+        const QPointF scale(sheet.cellExtent.x() / extent.x(), sheet.cellExtent.y() / extent.y());
+        Camera& camera = framing.cameras[normal];
+        // A fitted image of few texels has larger ones already.
+        constexpr double narrowPane = 400;
+        const double wanted = texelPixels / scale.x();
+        if (camera.zoom.value_or(narrowPane / sheet.extent.x()) < wanted) camera.zoom = wanted;
+        if (!camera.zoom) continue;
+        const QPointF texels = axes.fromCorner(
+            turnOf(item, normal).value_or(Transform()).inverted()(item.evenOf(spot.position)), item.size());
+        camera.pan = sheet.cells[sheet.current].corner +
+                     QPointF(texels.x() * scale.x(), texels.y() * scale.y()) - (sheet.extent / 2);
+        if (sheet.cells.size() == 1) camera.pan.ry() += axes.skew * camera.pan.x() / sheet.aspect;
+    }
+}
+
+void arrange(Item& item, Arrangement arrangement) {
+    Framing& framing = item.view.framing;
+    if (std::exchange(framing.arrangement, arrangement) == arrangement) return;
+    framing.cameras = {};
+    showFace(item, static_cast<int>(item.view.subresource.face));
+}
+
+void showFace(Item& item, int face) {
+    Framing& framing = item.view.framing;
+    item.view.subresource.face = face;
+    if (framing.arrangement == Arrangement::Panorama)
+        framing.gaze = gazeTowards(axesOfFace(face).out, framing.gaze.fieldOfView);
+}
+
+}  // namespace texelscope

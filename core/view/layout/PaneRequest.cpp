@@ -1,0 +1,199 @@
+#include "core/view/layout/PaneRequest.h"
+
+#include <algorithm>
+
+#include "core/engine/analysis/FittingRange.h"
+#include "core/engine/sampling/Sampling.h"
+#include "core/view/looks/ColourMaps.h"
+
+namespace texelscope {
+namespace {
+
+/// A panorama leaves out levels that are larger, whose floats would take gigabytes.
+constexpr std::int64_t largestPanoramaSide = 2048;
+
+std::int64_t levelsLeftOut(const Item& item) {
+    std::int64_t count = 0;
+    while (item.sizeAt(count).x > largestPanoramaSide) ++count;
+    return count;
+}
+
+/// Gives a slice the item's channels: red, green, blue and alpha. Grey fills the first three. A composite's
+/// go four at a time, from `first` on.
+Slice withChannels(Slice slice, const Item& item, std::size_t first = 0) {
+    const std::vector<int> channels = item.shownChannels();
+    slice.dimensions = dimensionsOf(item.fullSize());
+    slice.channels = {channels.front()};
+    for (std::size_t lane = 0; lane < 4 && item.isBlended(); ++lane) {
+        slice.lanes = 4;
+        slice.channels.at(lane) = first + lane < channels.size() ? channels[first + lane] : -1;
+    }
+    if (!item.isComposite()) return slice;
+    const auto& [name, colour, alpha] = item.groups[item.view.group];
+    slice.lanes = 4;
+    slice.channels = {colour.front(), colour.size() > 1 ? colour[1] : colour.front(),
+                      colour.size() == 2 ? -1 : colour.back(), alpha.value_or(-1)};
+    return slice;
+}
+
+/// Slices hold elements, so the border of a normalised read is turned into one.
+Sampler samplerOf(const Item& item) {
+    Sampler sampler = item.view.sampling.sampler;
+    const Dataset dataset = item.image().described();
+    if (item.view.sampling.read != ReadMode::Normalised || !canNormalise(dataset.layout.image.type))
+        return sampler;
+    for (int channel = 0; double& border : sampler.border) {
+        const double stored = dataset.encoding.srgb && channel++ < 3 ? srgbEncoded(border) : border;
+        border = dataset.rescale(stored * colourRange(dataset.layout.image.type).high);
+    }
+    return sampler;
+}
+
+Canvas cubeOf(const Item& item, bool ofReference) {
+    const std::int64_t skipped = levelsLeftOut(item);
+    const std::int64_t levels = item.dataset->layout.levels;
+    const auto side = static_cast<int>(item.sizeAt(skipped).x);
+    Canvas cube{side, side, static_cast<int>(std::max<std::int64_t>(levels - skipped, 1))};
+    Spot spot{.subresource = item.view.subresource, .ofReference = ofReference};
+    for (int level = 0; level < cube.cubeLevels; ++level) {
+        spot.subresource.level = std::min(level + skipped, levels - 1);
+        const auto pixels = static_cast<int>(item.sizeAt(level + skipped).x);
+        const float step =
+            static_cast<float>(item.sizeAt(spot.subresource.level).x) / static_cast<float>(pixels);
+        const Slice slice = withChannels(
+            {.right = {step, 0, 0}, .down = {0, step, 0}, .width = pixels, .height = pixels}, item);
+        for (int face = 0; face < 6; ++face) {
+            spot.subresource.face = face;
+            cube.patches.push_back({item.imageAt(spot), slice, {.face = face, .level = level}});
+        }
+    }
+    return cube;
+}
+
+void addPatch(Canvas& canvas, const Tile& tile, Patch patch) {
+    canvas.patches.push_back(std::move(patch));
+    canvas.width = std::max(canvas.width, tile.clip.right() + 1);
+    canvas.height = tile.clip.height();
+}
+
+Canvas overlayCanvasOf(const Item& item, const std::vector<Tile>& tiles, const Overlay& overlay) {
+    const bool isLabels = overlay.style != Overlay::Style::Values;
+    const Transform shares = sharesBetween(*item.dataset, *overlay.dataset);
+    Canvas canvas;
+    for (Tile tile : tiles) {
+        if (isLabels) tile.planes = {};
+        Patch patch = tile.patchThrough(*overlay.image, overlay.grid, shares);
+        Slice& slice = patch.slice;
+        slice.channels = {overlay.channel};
+        slice.marksOutside = true;
+        slice.isPointSampled = isLabels;
+        if (!isLabels) slice.sampler.interpolation = item.view.sampling.sampler.interpolation;
+        addPatch(canvas, tile, std::move(patch));
+    }
+    return canvas;
+}
+
+/// The squares are tied to the image, so that they move with it.
+Patch arrowsThrough(const Item& item, Tile tile, int spacing) {
+    tile.planes = {};
+    Patch patch = tile.patchOf(item.fieldImage(), tile.size);
+    Slice& slice = patch.slice;
+    const QPoint toCorner = tile.image.topLeft().toPoint() - tile.covered().topLeft();
+    const QPoint first(((toCorner.x() % spacing) - spacing) % spacing,
+                       ((toCorner.y() % spacing) - spacing) % spacing);
+    slice.corner.offset = slice.corner.offset + (slice.right * static_cast<float>(first.x())) +
+                          (slice.down * static_cast<float>(first.y()));
+    slice.right = slice.right * static_cast<float>(spacing);
+    slice.down = slice.down * static_cast<float>(spacing);
+    slice.width = divideRoundingUp(slice.width - first.x(), spacing);
+    slice.height = divideRoundingUp(slice.height - first.y(), spacing);
+    slice.sampler.interpolation = Interpolation::Linear;
+    slice.channels = {0, 1, item.field->layout.image.channels > 2 ? 2 : -1, -1};
+    slice.lanes = 4;
+    slice.marksOutside = slice.isPointSampled = true;
+    return patch;
+}
+
+/// Without a level, each tile shows its own.
+Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<std::int64_t> level,
+                std::size_t firstChannel = 0) {
+    const Sampler sampler = samplerOf(item);
+    Canvas canvas;
+    for (const Tile& tile : tiles) {
+        Spot spot{.subresource = tile.subresource, .ofReference = tile.ofReference};
+        spot.subresource.level = level.value_or(tile.subresource.level);
+        Patch patch = tile.patchOf(item.imageAt(spot), item.sizeAt(spot.subresource.level));
+        Slice& slice = patch.slice;
+        slice = withChannels(slice, item, firstChannel);
+        slice.sampler = sampler;
+        // A mean of labels names nothing.
+        slice.isPointSampled =
+            item.view.tone().colourMap == labelColourMap && item.dataset->kind == ValueKind::Labels;
+        // By direction, a cube map has no edges for an address mode to act on.
+        if (item.dataset->layout.isCube() && item.view.byDirection && !tile.beyondEdges)
+            slice.sampler.address = {};
+        addPatch(canvas, tile, std::move(patch));
+    }
+    return canvas;
+}
+
+}  // namespace
+
+PaneRequest::PaneRequest(const Item& item, int normalAxis, std::vector<Tile> placed)
+    : itemId(item.id), axis(normalAxis), channels(item.shownChannels()),
+      colours(static_cast<int>(channels.size()) - (item.hasAlpha() ? 1 : 0)),
+      showsError(item.view.comparing.showsError()), isBlended(item.isBlended()), tiles(std::move(placed)) {
+    if (tiles.empty()) return;
+    if (item.view.framing.arrangement == Arrangement::Mips || channels.size() > 4) {
+        for (std::size_t first = 0; first < channels.size(); first += 4)
+            canvases.push_back(canvasOf(item, tiles, std::nullopt, first));
+    } else {
+        for (const auto& [level, weight] :
+             levelsOf(item.view.sampling, item.view.subresource.level, item.dataset->layout.levels)) {
+            if (!canvases.empty()) blend = weight;
+            canvases.push_back(canvasOf(item, tiles, level));
+        }
+    }
+    for (const Overlay& overlay : item.view.overlays)
+        overlays.emplace_back(overlay.itemId, overlayCanvasOf(item, tiles, overlay));
+}
+
+PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom,
+                         double pixelRatio)
+    : PaneRequest(item, layout.axes().normal, layout.tiles()) {
+    if (item.field && item.view.field.showsArrows && item.view.framing.arrangement == Arrangement::Single &&
+        !tiles.empty()) {
+        arrowSpacing = std::max(qRound(18 * pixelRatio), 4);
+        arrows = arrowsThrough(item, tiles.front(), arrowSpacing);
+    }
+    if (item.view.framing.arrangement == Arrangement::Panorama)
+        for (const PaneLayout::Part& part : layout.parts())
+            canvases.push_back(cubeOf(item, part.ofReference));
+    for (const Tile& tile : tiles) {
+        labelled.emplace_back();
+        if (!tile.turn && tile.planes.count == 1 &&
+            (tile.smallestTexel() - (labelRoom * pixelRatio)).isValid() && !tile.visibleTexels().empty())
+            labelled.back() =
+                item.imageAt({.subresource = tile.subresource, .ofReference = tile.ofReference});
+    }
+}
+
+const Tone& PaneRequest::toneOf(const Item& item, bool ofReference) const {
+    return showsError ? item.view.errorTone : item.colouringOf(ofReference).valueTone;
+}
+
+double PaneRequest::opaqueOf(const Item& item, bool ofReference) const {
+    const bool showsAlpha = std::ssize(channels) > colours && item.colouringOf(ofReference).checkerboard;
+    // Filters turn whole numbers into floats, but leave what counts as opaque.
+    return showsAlpha ? colourRange(item.original->layout.image.type).high : 0;
+}
+
+double panoramaLevel(const Item& item) {
+    double level = 0;
+    for (const auto& [index, weight] :
+         levelsOf(item.view.sampling, item.view.subresource.level, item.dataset->layout.levels))
+        level += weight * static_cast<double>(index);
+    return std::max(level - static_cast<double>(levelsLeftOut(item)), 0.0);
+}
+
+}  // namespace texelscope

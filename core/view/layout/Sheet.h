@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QRectF>
+
+#include "core/view/layout/PaneAxes.h"
+#include "core/view/scene/Item.h"
+
+namespace texelscope {
+
+/// The slices that an item's arrangement lays side by side. Places are in texels of level 0.
+struct Sheet {
+    /// A longer series is shown a page at a time.
+    static constexpr std::int64_t mostCells = 1024;
+
+    struct Cell {
+        QPointF corner;
+        Subresource subresource;
+        /// Of the slice, in that subresource.
+        std::int64_t index = 0;
+
+        bool operator==(const Cell&) const = default;
+    };
+
+    Sheet(const Item& item, const PaneAxes& axes);
+
+    bool operator==(const Sheet&) const = default;
+
+    std::vector<Cell> cells;
+    /// Which of them has the crosshair.
+    std::size_t current = 0;
+    /// Every cell has this extent, so that small mips are as easy to see as large ones.
+    QPointF cellExtent;
+    QPointF extent;
+    /// A texel's height on screen over its width.
+    double aspect = 1;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/engine/render/VolumePicture.h"
+#include "core/view/layout/Tile.h"
+
+#include <QColor>
+#include <QMatrix4x4>
+
+namespace texelscope {
+
+/// Between an item's shares and the device pixels of its 3D view. It refers to the item, so it must not be
+/// kept.
+class VolumeLayout {
+public:
+    VolumeLayout(const Item& item, const QSize& viewport);
+
+    QPointF pixelOf(const Real3& share) const;
+    /// The same in two parts: to the eye, and from there as PathLook wants it.
+    const Transform& toEye() const { return m_toEye; }
+    QMatrix4x4 eyeToPixels() const;
+    /// Where an index axis points, as a unit vector: to the right, down and away.
+    Real3 directionOf(int axis) const { return normalised(m_toEye.axes[axis]); }
+    /// Whether the eye sees the outside of a box's side, which is at the high or the low end of an axis.
+    bool faces(int axis, bool high, const Real3& shareOnSide) const;
+
+    /// The orbit after a drag, and after a zoom that holds one pixel still.
+    Orbit pannedBy(const QPointF& pixels) const;
+    Orbit zoomedBy(double factor, const QPointF& pixel) const;
+
+    VolumePicture picture() const;
+
+private:
+    const Item* m_item;
+    QSize m_viewport;
+    Transform m_toEye;
+    double m_pixelsPerUnit;
+    double m_convergence;
+};
+
+/// The volume as seen straight through a slice, in the pixels that the slice covers.
+VolumePicture pictureThrough(const Item& item, const Tile& tile);
+
+/// Puts the eye where an index axis points, or opposite.
+void lookFrom(Item& item, int axis, int sign);
+
+/// That of the transfer function at a value, for a channel with that tone.
+QColor matterColour(const Transfer& transfer, const Tone& tone, const QImage& colourMap, double value);
+
+}  // namespace texelscope

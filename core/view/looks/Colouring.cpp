@@ -1,0 +1,49 @@
+#include "core/view/looks/Colouring.h"
+
+#include "core/view/looks/ColourMaps.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace texelscope {
+
+void Tone::setExposure(double stops) {
+    constexpr double most = 40;
+    stops = std::clamp(stops, -most, most);
+    const double factor = std::exp2(exposure - stops);
+    // A range that is far from zero would slide off its data if both its ends were scaled.
+    const double anchor = std::clamp(0.0, range.low, range.high);
+    range = {anchor + ((range.low - anchor) * factor), anchor + ((range.high - anchor) * factor)};
+    exposure = stops;
+}
+
+double Tone::operator()(double share) const {
+    const double curved = std::pow(share, 1 / gamma);
+    return encodesSrgb ? srgbEncoded(curved) : curved;
+}
+
+void Tone::setRange(const ValueRange& unexposed) {
+    range = unexposed;
+    exposure = 0;
+}
+
+Colouring Colouring::usualFor(const Dataset& dataset) {
+    Colouring usual;
+    if (!dataset.isColour) usual.channel = 0;
+    if (dataset.invertedGrey) usual.valueTone.colourMap = "gray_r";
+    if (dataset.kind == ValueKind::Labels) usual.valueTone.colourMap = labelColourMap;
+    constexpr std::int64_t mostLooks = 64;
+    const std::int64_t channels = dataset.layout.image.channels;
+    if (!dataset.isColour && channels > 1 && channels <= (dataset.stains.empty() ? mostBlended : mostLooks))
+        for (std::int64_t channel = 0; channel < channels; ++channel) {
+            const std::optional<std::uint32_t> own =
+                channel < std::ssize(dataset.stains) ? dataset.stains[channel].colour : std::nullopt;
+            usual.looks.push_back(
+                {.colour = own.value_or(usualStainColour(dataset, channel)), .shown = channel < mostBlended});
+        }
+    usual.blended = !dataset.stains.empty();
+    usual.valueTone.encodesSrgb = dataset.isColour && dataset.encoding.linearLight;
+    return usual;
+}
+
+}  // namespace texelscope

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/engine/analysis/FittingRange.h"
+
+namespace texelscope {
+
+/// How values become matter in the 3D view.
+struct Transfer {
+    struct Point {
+        bool operator==(const Point&) const = default;
+
+        double place = 0;
+        /// The share of light that a layer stops, if it is a two-hundredth of the volume's diagonal thick.
+        double opacity = 0;
+        /// As 0xRRGGBB. Without one, the colour map's.
+        std::optional<std::uint32_t> colour;
+    };
+
+    double valueOf(double place, const ValueRange& range) const {
+        return followsRange ? range.low + (place * range.width()) : place;
+    }
+    double placeOf(double value, const ValueRange& range) const {
+        return followsRange ? (value - range.low) / range.width() : value;
+    }
+    /// The values at the ends of the colour map for a projection.
+    ValueRange projected(RenderMode mode, const ValueRange& range) const;
+    /// The places that matter in a mode, lowest first.
+    std::vector<double*> placesFor(RenderMode mode);
+    /// The point at or before a place, the one after it, and how far the place is from the one to the other.
+    std::tuple<const Point&, const Point&, double> around(double place) const;
+
+    bool operator==(const Transfer&) const = default;
+
+    /// At least two, in the order of their places. The first and the last go on for ever.
+    std::vector<Point> points{{0.1, 0}, {1, 0.5}};
+    /// The place of the isosurface.
+    double surface = 0.5;
+    /// Places are shares of the display range, and not values.
+    bool followsRange = true;
+    /// The ends of the colour map for the maximum, the minimum and the mean. A range that suits slices would
+    /// show the first as all white, and the others as all black.
+    std::array<ValueRange, 3> projections;
+};
+
+struct TransferPreset {
+    /// For the command line.
+    std::string_view name;
+    std::string_view title;
+    Transfer transfer;
+};
+
+const std::vector<TransferPreset>& transferPresets();
+/// Throws Error that lists the names.
+const Transfer& transferNamed(std::string_view name);
+
+/// One that suits the first sight of some channels, which have that range.
+Transfer firstTransfer(Pipeline& pipeline, const ImageRequest& image, std::span<const int> channels,
+                       const FittingRange& fitting, const Task& task);
+
+}  // namespace texelscope

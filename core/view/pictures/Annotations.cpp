@@ -1,0 +1,208 @@
+#include "core/view/pictures/Annotations.h"
+
+#include "core/engine/analysis/Description.h"
+#include "core/view/Wording.h"
+#include "core/view/layout/Planes.h"
+#include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/Theme.h"
+#include "core/view/pictures/Arrows.h"
+#include "core/view/pictures/FigurePainting.h"
+#include "core/view/pictures/Guides.h"
+#include "core/view/pictures/TexelLabels.h"
+
+namespace texelscope {
+namespace {
+
+QString referenceName(const Item& item) {
+    const Comparing& comparing = item.view.comparing;
+    const QString name =
+        item.comparesWithOriginal() ? QObject::tr("original") : qt(comparing.reference->dataset->name);
+    return comparing.isByIndex ? QObject::tr("%1, by index").arg(name) : name;
+}
+
+QString comparisonTitle(const Item& item) {
+    const Comparing& comparing = item.view.comparing;
+    const QString name = referenceName(item);
+    if (comparing.flipped) return QObject::tr("reference: %1").arg(name);
+    const std::array errors{QObject::tr("signed error from %1"), QObject::tr("absolute error from %1"),
+                            QObject::tr("relative error from %1")};
+    return errors.at(static_cast<int>(comparing.mode) - static_cast<int>(CompareMode::SignedError)).arg(name);
+}
+
+QString obliqueTitle(const Item& item, int axis) {
+    const Transform scene = sceneOf(*item.dataset, item.size());
+    const Real3 normal = planeOf(item, axis).through(scene).normal();
+    const Real3 straight = scene.axes[(axis + 1) % 3].cross(scene.axes[(axis + 2) % 3]);
+    return QObject::tr("oblique %1°")
+        .arg(qRadiansToDegrees(std::atan2(lengthOf(normal.cross(straight)), normal.dot(straight))), 0, 'f',
+             1);
+}
+
+QStringList sliceTitle(const Item& item, const Tile& tile) {
+    const std::array projections{QObject::tr("maximum of %1 slices"), QObject::tr("minimum of %1 slices"),
+                                 QObject::tr("mean of %1 slices")};
+    QStringList parts;
+    if (item.dataset->geometry.oriented) parts << anatomicalName(tile.axes);
+    parts << (tile.turn ? obliqueTitle(item, tile.axes.normal)
+                        : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
+    if (tile.planes.count > 1)
+        parts << projections.at(static_cast<std::size_t>(tile.projection) - 1)
+                     .arg(item.view.slab.thickness ? QString::number(tile.planes.count) : QObject::tr("all"));
+    return parts;
+}
+
+/// While frames play, the picture may be one behind the item.
+QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Tile>& tiles) {
+    const ViewState& view = item.view;
+    QStringList parts;
+    if (view.framing.arrangement == Arrangement::Panorama) {
+        parts << QObject::tr("%1° view").arg(qt(toRoundedText(view.framing.gaze.fieldOfView, 3)));
+    } else if (item.showsSlices()) {
+        parts << sliceTitle(item, layout.currentTile());
+    } else {
+        parts << QString("%1%").arg(textWithin(100 * layout.currentTile().texelSize().width(), 1000));
+    }
+    if (item.dataset->layout.faces > 1 && view.framing.arrangement == Arrangement::Single)
+        parts << qt(faceNames.at(view.subresource.face));
+    if (item.dataset->layout.levels > 1 && view.framing.arrangement != Arrangement::Mips)
+        parts << QObject::tr("mip %1").arg(static_cast<double>(view.subresource.level) + view.sampling.lod);
+    if (const std::string time = timeOf(
+            *item.dataset, std::min((tiles.empty() ? view.subresource : tiles.front().subresource).frame,
+                                    item.dataset->layout.frames - 1));
+        !time.empty() && item.dataset->layout.frames > 1)
+        parts << qt(time);
+    if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
+        parts
+            << QObject::tr("channel %1").arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
+    if (item.shownSteps().size() > item.filterSteps().size())
+        parts << qt(item.shownSteps().back().filter->name);
+    if (view.showsOriginal && !runningSteps(view.stack).empty()) parts << QObject::tr("original");
+    if (view.comparing.showsError() || (view.comparing.reference && view.comparing.flipped))
+        parts << comparisonTitle(item);
+    return parts.join(" · ");
+}
+
+void paintSplit(PanePainter& painter, const Item& item, const PaneLayout& layout) {
+    const double x = layout.parts().back().clip.left() / painter.ratio();
+    const QRectF& inner = painter.inner();
+    painter.setPen(QPen(theme().accent, 1));
+    painter.drawLine(QLineF(x, 0, x, painter.device()->height()));
+    painter.setBrush(theme().accent);
+    if (item.view.comparing.mode == CompareMode::Wipe)
+        painter.drawRoundedRect(QRectF(x - 3, inner.center().y() - 14, 6, 28), 3, 3);
+    const QRectF names = inner.adjusted(0, 26, 0, 0);
+    painter.paintCaption({names.topLeft(), QPointF(x - 9, names.bottom())}, Qt::AlignRight | Qt::AlignTop,
+                         item.comparesWithOriginal() ? QObject::tr("filtered") : qt(item.dataset->name));
+    painter.paintCaption({QPointF(x + 9, names.top()), names.bottomRight()}, Qt::AlignLeft | Qt::AlignTop,
+                         referenceName(item));
+}
+
+void paintLetters(PanePainter& painter, const Geometry& geometry, const Tile& tile, const QRectF& title) {
+    const Transform toWorld = Transform{geometry.direction} * Transform::scaling(geometry.spacing) *
+                              tile.turn.value_or(Transform());
+    const Real3 right = toWorld.axes[tile.axes.across] * tile.axes.acrossSign;
+    const Real3 down = toWorld.axes[tile.axes.down] * tile.axes.downSign;
+    for (const auto& [direction, side] : {std::pair(right, Qt::AlignRight | Qt::AlignVCenter),
+                                          {right * -1, Qt::AlignLeft | Qt::AlignVCenter},
+                                          {down, Qt::AlignBottom | Qt::AlignHCenter}})
+        painter.paintCaption(painter.inner(), side, QString(anatomicalLetter(direction)));
+    QRectF room = painter.inner();
+    if (title.right() + 14 > room.center().x()) room.setTop(title.bottom() + 4);
+    painter.paintCaption(room, Qt::AlignTop | Qt::AlignHCenter, QString(anatomicalLetter(down * -1)));
+}
+
+/// Names the marks that were asked for, and those of NaN and infinity where the image has any.
+void paintLegend(PanePainter& painter, const Marks& marks, const std::optional<Analysis::Summary>& summary) {
+    const bool infinities = marks.infinite && summary &&
+                            std::ranges::any_of(summary->statistics, [](const ChannelStatistics& channel) {
+                                return channel.infinite > 0;
+                            });
+    QRectF room = painter.inner();
+    for (const auto& [shown, name, colour] :
+         {std::tuple(marks.clipped, QObject::tr("above range"), aboveRangeColour),
+          {marks.clipped, QObject::tr("below range"), belowRangeColour},
+          {marks.negative, QObject::tr("negative"), negativeColour},
+          {infinities, "+Inf", plusInfinityColour},
+          {infinities, "−Inf", minusInfinityColour},
+          {marks.nan && summary && summary->histogram.nan > 0, "NaN", nanColour}})
+        if (shown)
+            room.setTop(painter.paintCaption(room, Qt::AlignRight | Qt::AlignTop, name, colour).bottom() + 5);
+}
+
+void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
+    const Geometry geometry = evenGeometry(*item.dataset);
+    const QRectF& inner = painter.inner();
+    const Index3 texels = geometry.spacingAssumed ? tile.size : item.fullSize();
+    const double unitsPerPixel = geometry.spacing[tile.axes.across] / std::hypot(1, tile.axes.skew) *
+                                 tile.axes.extentOf(texels).x() / painter.logical(tile.image).width();
+    const double longest = unitsPerPixel * std::min(110.0, inner.width() / 3);
+    const double decade = std::pow(10, std::floor(std::log10(longest)));
+    double length = decade;
+    for (const double multiple : {2, 5})
+        if (decade * multiple <= longest) length = decade * multiple;
+    if (geometry.spacingAssumed && length < 1) return;
+
+    const QString noun = length == 1 ? QObject::tr("texel") : QObject::tr("texels");
+    const SharedCoordinates& listed = item.dataset->coordinates.at(tile.axes.across);
+    const QString unit = qt(listed ? unitSymbol(listed->unit) : geometry.unit);
+    const QString text = (QString::number(length) +
+                          (unit.startsWith("degree") ? "°" : ' ' + (geometry.spacingAssumed ? noun : unit)))
+                             .trimmed();
+    const QRectF bar(inner.left(), inner.bottom() - 2, length / unitsPerPixel, 2);
+    const QRectF box = painter.textBox(inner.adjusted(0, 0, 0, -4), Qt::AlignLeft | Qt::AlignBottom, text);
+    painter.paintPlate(box.united(bar));
+    painter.fillRect(bar, theme().quiet);
+    painter.paintText(box, text, theme().quiet);
+}
+
+}  // namespace
+
+QString anatomicalName(const PaneAxes& axes) {
+    return std::array{QObject::tr("Sagittal"), QObject::tr("Coronal"), QObject::tr("Axial")}.at(
+        axes.worldNormal);
+}
+
+void paintColourBar(PanePainter& painter, const Tone& tone) {
+    const QRectF& inner = painter.inner();
+    const QString low = textWithin(tone.range.low, tone.range.width());
+    const QString high = textWithin(tone.range.high, tone.range.width());
+    const QRectF above = inner.adjusted(0, 0, 0, -7);
+    const QRectF highBox = painter.textBox(above, Qt::AlignRight | Qt::AlignBottom, high);
+    const double width = std::max(std::min(110.0, inner.width() / 3),
+                                  painter.textBox(above, Qt::AlignLeft, low).width() + highBox.width() + 10);
+    const QRectF bar(inner.right() - width, inner.bottom() - 5, width, 5);
+    painter.paintPlate(bar.united(highBox));
+    painter.drawImage(bar, colourMapImage(tone.colourMap, tone));
+    painter.paintText(
+        painter.textBox(above.adjusted(above.width() - width, 0, 0, 0), Qt::AlignLeft | Qt::AlignBottom, low),
+        low, theme().quiet);
+    painter.paintText(highBox, high, theme().quiet);
+}
+
+void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& layout, const PaneFrame& frame,
+                    const std::optional<Analysis::Summary>& summary) {
+    const Arrangement arrangement = item.view.framing.arrangement;
+    paintTexels(painter, frame.request.toneOf(item, false), frame);
+    painter.setFont(smallFont());
+    paintGuides(painter, item, layout, frame.request.tiles);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintArrows(painter, item, frame);
+    for (const Tile& tile : frame.request.tiles) paintMeasurements(painter, item, tile);
+    if (item.view.comparing.isSplit()) paintSplit(painter, item, layout);
+    const QRectF title = painter.paintCaption(
+        painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout, frame.request.tiles),
+        item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
+    paintLegend(painter, item.view.marks, summary);
+    if (frame.exactShare < 1)
+        painter.paintCaveat(title, QObject::tr("approximate · %1 exact").arg(percentText(frame.exactShare)));
+    else if (frame.smallerLevel)
+        painter.paintCaveat(title,
+                            QObject::tr("approximate · level %1 of the pyramid").arg(*frame.smallerLevel));
+    if (item.dataset->geometry.oriented)
+        paintLetters(painter, evenGeometry(*item.dataset), layout.currentTile(), title);
+    if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
+        paintScaleBar(painter, item, layout.currentTile());
+    if (item.usesColourMap()) paintColourBar(painter, item.view.tone());
+}
+
+}  // namespace texelscope

@@ -1,0 +1,70 @@
+#include "core/view/pictures/FigurePainting.h"
+
+#include "core/view/layout/Figure.h"
+#include "core/view/looks/Theme.h"
+
+namespace texelscope {
+namespace {
+
+void paintArc(PanePainter& painter, const QPolygonF& points) {
+    const QLineF one(points[1], points[0]);
+    const QLineF other(points[1], points[2]);
+    const double radius = std::min({20.0, one.length() / 2, other.length() / 2});
+    painter.drawArc(QRectF(points[1] - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius)),
+                    qRound(16 * one.angle()), qRound(16 * std::remainder(one.angleTo(other), 360)));
+}
+
+/// Under the figure if there is room, and always inside the pane.
+void paintName(PanePainter& painter, const QRectF& figure, const QString& text) {
+    const QRectF& inner = painter.inner();
+    if (!figure.adjusted(-1, -1, 1, 1).intersects(inner)) return;
+    QRectF box = painter.textBox(inner, Qt::AlignLeft | Qt::AlignTop, text);
+    box.setWidth(std::min(box.width() + 2, inner.width()));
+    const bool fitsUnder = figure.bottom() + 8 + box.height() < inner.bottom() - 20;
+    box.moveTop(
+        std::max(fitsUnder ? figure.bottom() + 8 : figure.top() - 8 - box.height(), inner.top() + 20));
+    box.moveLeft(std::max(std::min(figure.center().x() - (box.width() / 2), inner.right() - box.width()),
+                          inner.left()));
+    painter.paintCaption(box, Qt::AlignCenter, text);
+}
+
+}  // namespace
+
+void paintMeasurements(PanePainter& painter, const Item& item, const Tile& tile) {
+    if (item.view.framing.arrangement != Arrangement::Single) return;
+    painter.setClipRect(painter.logical(tile.clip));
+    for (const Measurement& measurement : item.view.measurements) {
+        const Figure figure(item, measurement, tile);
+        const QPolygonF outline = painter.logical(figure.outline);
+        if (outline.isEmpty()) continue;
+        for (const QPen& pen :
+             {QPen(QColor(0, 0, 0, 130), 3),
+              QPen(measurementColour, 1.4, figure.leavesSlice ? Qt::DotLine : Qt::SolidLine)}) {
+            painter.setPen(pen);
+            painter.setBrush(Qt::NoBrush);
+            painter.drawPolyline(outline);
+            if (measurement.kind == Measurement::Kind::Angle) paintArc(painter, outline);
+            if (!measurement.isRegion())
+                for (const QPointF& point : outline) painter.drawEllipse(point, 1.2, 1.2);
+        }
+        paintName(painter,
+                  measurement.isRegion() ? outline.boundingRect()
+                                         : QRectF(std::ranges::max(outline, {}, &QPointF::y), QSizeF(0, 0)),
+                  measurement.isRegion() ? measurement.name
+                                         : measurement.name + " · " + sizeText(item, measurement));
+    }
+    painter.setClipping(false);
+}
+
+void paintHandles(PanePainter& painter, const Item& item, const Tile& tile, const Measurement* selected,
+                  bool turns) {
+    if (item.view.framing.arrangement != Arrangement::Single) return;
+    painter.setClipRect(painter.logical(tile.clip));
+    for (int index = 0; const QPointF& handle : turns ? turnHandles(item, tile) : QPolygonF())
+        painter.paintHandle(handle, axisColours.at(index++ < 2 ? tile.axes.across : tile.axes.down));
+    for (const QPointF& handle : selected != nullptr ? Figure(item, *selected, tile).handles : QPolygonF())
+        painter.paintHandle(handle, measurementColour);
+    painter.setClipping(false);
+}
+
+}  // namespace texelscope

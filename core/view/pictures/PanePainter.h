@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QPainter>
+
+#include "core/view/layout/PaneLayout.h"
+
+namespace texelscope {
+
+/// Paints over a pane, in logical pixels.
+class PanePainter : public QPainter {
+public:
+    PanePainter(QPaintDevice& pane, const QSizeF& size);
+
+    /// The pane without its margin.
+    const QRectF& inner() const { return m_inner; }
+    double ratio() const { return device()->devicePixelRatio(); }
+    QRectF logical(const QRectF& pixels) const {
+        return {pixels.topLeft() / ratio(), pixels.size() / ratio()};
+    }
+
+    QPolygonF logical(const QPolygonF& pixels) const {
+        return QTransform::fromScale(1 / ratio(), 1 / ratio()).map(pixels);
+    }
+
+    /// Something to drag, at a device pixel.
+    void paintHandle(const QPointF& pixel, const QColor& colour);
+    QRectF textBox(const QRectF& within, Qt::Alignment alignment, const QString& text) const;
+    /// Says under a pane's title that its picture is not the whole truth.
+    void paintCaveat(const QRectF& title, const QString& text);
+    /// A plate in the background's colour: unseen beside the image, and keeping text legible over it.
+    void paintPlate(const QRectF& content);
+    void paintText(const QRectF& box, const QString& text, const QColor& colour);
+    /// Text on a plate, after a dot if it is given a colour for one. Returns what it has covered.
+    QRectF paintCaption(const QRectF& within, Qt::Alignment alignment, const QString& text,
+                        const QColor& dot = {});
+
+private:
+    QRectF m_inner;
+};
+
+}  // namespace texelscope

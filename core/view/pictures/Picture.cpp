@@ -1,0 +1,258 @@
+#include "core/view/pictures/Picture.h"
+
+#include "core/engine/streaming/BrickIterator.h"
+#include "core/io/store/Output.h"
+#include "core/view/layout/Planes.h"
+#include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/PathLook.h"
+#include "core/view/looks/Shading.h"
+#include "core/view/pictures/Annotations.h"
+#include "core/view/pictures/TexelLabels.h"
+#include "core/view/pictures/VolumeAnnotations.h"
+
+#include <QBuffer>
+#include <tbb/parallel_for.h>
+
+namespace texelscope {
+namespace {
+
+/// What a picture is drawn with.
+struct Easel {
+    std::vector<float> valuesOf(const Patch& patch) const {
+        return texelscope::valuesOf(patch, *pipeline, task);
+    }
+
+    /// Sets some rows of a part of the image. Where there is no value, the background stays.
+    void fill(const QRect& part, const std::function<QRgb(int, int)>& colourAt) {
+        auto* const pixels = reinterpret_cast<QRgb*>(image.bits());
+        tbb::parallel_for(0, part.height(), [&](int y) {
+            QRgb* const row = pixels + (qsizetype{part.y() + y} * image.width()) + part.x();
+            for (int x = 0; x < part.width(); ++x)
+                if (const QRgb colour = colourAt(x, y); colour != 0) row[x] = colour;
+        });
+    }
+
+    Pipeline* pipeline;
+    Task task;
+    QImage image;
+};
+
+Easel easelFor(const QSize& size, const QColor& background, Pipeline& pipeline, const Task& task) {
+    Easel easel{&pipeline, task, QImage(size, QImage::Format_ARGB32)};
+    if (easel.image.isNull()) throw std::bad_alloc();
+    easel.image.fill(background);
+    return easel;
+}
+
+void drawBand(Easel& easel, const Shading& shading, const PaneRequest& request, std::size_t tile,
+              const Region& rows) {
+    std::vector<std::vector<float>> planes;
+    Patch patch;
+    for (const Canvas& canvas : request.canvases) {
+        patch = canvas.patches.at(tile);
+        patch.slice.corner.offset =
+            patch.slice.corner.offset + (patch.slice.down * static_cast<float>(rows.begin.y));
+        patch.slice.height = static_cast<int>(rows.size().y);
+        planes.push_back(easel.valuesOf(patch));
+    }
+    const Slice& slice = patch.slice;
+    easel.fill({patch.place.x, patch.place.y + static_cast<int>(rows.begin.y), slice.width, slice.height},
+               [&](int x, int y) {
+                   Shading::Values values{};
+                   const std::int64_t first = ((std::int64_t{y} * slice.width) + x) * slice.lanes;
+                   for (int lane = 0; lane < slice.lanes; ++lane) {
+                       values.at(lane) = planes.front()[first + lane];
+                       values.at(lane + 4) = planes.back()[first + lane];
+                       if (request.blend > 0 && !std::isnan(values.at(lane)))
+                           values.at(lane) = std::lerp(values.at(lane), values.at(lane + 4),
+                                                       static_cast<float>(request.blend));
+                   }
+                   return shading(values);
+               });
+}
+
+void drawTiles(Easel& easel, const Item& item, const PaneRequest& request, double pixelRatio) {
+    for (std::size_t index = 0; index < request.tiles.size(); ++index) {
+        const Tile& tile = request.tiles[index];
+        const Shading shading(item, request, tile.ofReference);
+        const QRect part = tile.covered();
+        const std::int64_t rows =
+            std::max((1 << 22) / (std::int64_t{part.width()} * tile.planes.count), std::int64_t{8});
+        easel.task.forEach(splitAlong(Region::whole({part.width(), part.height(), 1}), 1, rows),
+                           [&](const Region& band) { drawBand(easel, shading, request, index, band); });
+        for (std::size_t layer = 0; const auto& [id, canvas] : request.overlays) {
+            const Overlay& overlay = item.view.overlays.at(layer++);
+            QPainter painter(&easel.image);
+            painter.setOpacity(overlay.opacity);
+            painter.drawImage(part.topLeft(), overlayImage(overlay, easel.valuesOf(canvas.patches.at(index)),
+                                                           part.size(), pixelRatio));
+        }
+    }
+}
+
+/// Adds a sample of one face, of so many pixels a side. It does not blend across the edges.
+void addSample(Shading::Values& sum, std::span<const float> face, const Slice& grid, const Sampler& sampler,
+               const CubePoint& point, double weight) {
+    for (int lane = 0; lane < grid.lanes; ++lane) {
+        const auto valueAt = [&](const Int3& texel) {
+            return face[(((std::int64_t{texel.y} * grid.width) + texel.x) * grid.lanes) + lane];
+        };
+        sum.at(lane) += static_cast<float>(weight) *
+                        sampleAt<2>(valueAt, {grid.width, grid.width, 1}, 2, {sampler.interpolation}, 0,
+                                    {.offset = (Real3{point.s, point.t, 0} * grid.width).as<float>()});
+    }
+}
+
+void drawPanorama(Easel& easel, const Item& item, const PaneRequest& request, const PaneLayout& layout) {
+    for (std::size_t index = 0; const PaneLayout::Part& part : layout.parts()) {
+        const Canvas& cube = request.canvases.at(index++);
+        const double level = std::min<double>(panoramaLevel(item), cube.cubeLevels - 1);
+        const auto weightOf = [&](const Patch& patch) { return 1 - std::abs(patch.place.level - level); };
+        std::array<std::vector<std::pair<const Patch*, std::vector<float>>>, 6> faces;
+        for (const Patch& patch : cube.patches)
+            if (weightOf(patch) > 0) faces.at(patch.place.face).emplace_back(&patch, easel.valuesOf(patch));
+        const Shading shading(item, request, part.ofReference);
+        const Panorama panorama = layout.panoramaIn(part);
+        easel.fill(part.clip, [&](int x, int y) {
+            const CubePoint point =
+                cubePointOf(panorama.directionAt(part.clip.topLeft() + QPointF(x + 0.5, y + 0.5)));
+            Shading::Values values{};
+            for (const auto& [patch, face] : faces.at(point.face))
+                addSample(values, face, patch->slice, item.view.sampling.sampler, point, weightOf(*patch));
+            return shading(values);
+        });
+    }
+}
+
+void drawRays(Easel& easel, const VolumePicture& picture, const QColor& background) {
+    const std::vector<Rgba> pixels = pixelsOf(*easel.pipeline, picture, easel.task);
+    const Rgba behind{background.redF(), background.greenF(), background.blueF(), 1};
+    const auto byteFor = [](float light) { return qRound(255 * std::min(light, 1.0F)); };
+    easel.fill(easel.image.rect(), [&](int x, int y) {
+        const Rgba& front = pixels[(std::int64_t{y} * picture.scene.rays.width) + x];
+        const Rgba sum = front + (behind * (1 - front.alpha));
+        return qRgb(byteFor(sum.red), byteFor(sum.green), byteFor(sum.blue));
+    });
+}
+
+/// What paths.vert and paths.frag do.
+void drawLines(Easel& easel, const Item& item, const PathRequest& request, const PathLook& look,
+               double width) {
+    const ReadyPaths ready(request, *easel.pipeline, easel.task);
+    const std::span<const PathVertex> vertices = easel.pipeline->backend().trace(ready.tracing);
+    const QImage colours = colourMapImage(pathColourMap);
+    const double opacity = opacityOf(request.paths, look.inVolume) * (request.paths.areParticles() ? 0.5 : 1);
+    const auto seenOf = [&](const PathVertex& vertex) {
+        return look.toPixels.map(QVector4D(vertex.position.x, vertex.position.y, vertex.position.z, 1));
+    };
+    QPainter painter(&easel.image);
+    painter.setClipRect(look.clip);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (std::size_t index = 0; index < vertices.size(); index += 2) {
+        const QVector4D from = seenOf(vertices[index]);
+        const double away = from.z();
+        const double alpha =
+            opacity * (look.inVolume ? 0.7 - (0.4 * std::clamp(away, -0.75, 1.0)) : 1 - (away * away));
+        if (vertices[index].weight < 0 || alpha <= 0) continue;
+        const double share = std::min(vertices[index].weight / item.view.field.speeds.typical, 1.0);
+        QColor colour = look.inVolume ? colours.pixelColor(64 + static_cast<int>(191 * share), 0) : Qt::white;
+        colour.setAlphaF(static_cast<float>(alpha));
+        painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::FlatCap));
+        painter.drawLine(from.toVector3DAffine().toPointF(),
+                         seenOf(vertices[index + 1]).toVector3DAffine().toPointF());
+    }
+}
+
+void drawPaths(Easel& easel, const Item& item, const PathLook& look, double width) {
+    if (!item.field) return;
+    const auto grid = std::make_shared<const FieldGrid>(*item.field, item.size());
+    for (const std::optional<PathRequest>& request :
+         {streamlinesOf(item, grid),
+          particlesOf(item, grid, easel.pipeline->backend().identity().device.has_value())})
+        if (request) drawLines(easel, item, *request, look, width);
+}
+
+QImage withoutIdleAlpha(const QImage& image) {
+    const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()), image.sizeInBytes() / 4);
+    return std::ranges::all_of(pixels, [](QRgb pixel) { return qAlpha(pixel) == 255; })
+               ? image.convertToFormat(QImage::Format_RGB32)
+               : image;
+}
+
+}  // namespace
+
+PaneLayout Picture::layout() const {
+    return {m_shot.item, m_shot.pane, m_shot.size, annotationMargin * m_shot.annotationScale.value_or(0)};
+}
+
+Picture::Picture(Shot shot, Pipeline& pipeline, const Task& task) : m_shot(std::move(shot)) {
+    const Item& item = m_shot.item;
+    const double ratio = m_shot.annotationScale.value_or(1);
+    Easel easel = easelFor(m_shot.size, m_shot.background, pipeline, task);
+    if (m_shot.pane == volumePane) {
+        const DrawablePicture drawable(VolumeLayout(item, m_shot.size).picture(), pipeline, task, untilDone);
+        m_reduction = drawable.reduction;
+        drawRays(easel, drawable.picture, m_shot.background);
+        drawPaths(easel, item, {item, {item, m_shot.size}, m_shot.size}, ratio);
+    } else {
+        const PaneRequest request(item, layout(),
+                                  m_shot.annotationScale ? roomForLabels(item) : QSizeF(1e9, 1e9), ratio);
+        if (request.isPanorama()) drawPanorama(easel, item, request, layout());
+        drawTiles(easel, item, request, ratio);
+        if (!request.tiles.empty()) drawPaths(easel, item, {item, request.tiles.front()}, ratio);
+        m_frame = annotatedFrameOf(request, pipeline, task);
+    }
+    m_image = withoutIdleAlpha(easel.image);
+}
+
+QImage Picture::finished(const std::optional<Analysis::Summary>& summary) const {
+    QImage image = m_image;
+    if (!m_shot.annotationScale) return image;
+    image.setDevicePixelRatio(*m_shot.annotationScale);
+    PanePainter painter(image, image.deviceIndependentSize());
+    if (m_frame)
+        annotateSlices(painter, m_shot.item, layout(), *m_frame, summary);
+    else
+        annotateVolume(painter, m_shot.item, m_shot.size, m_reduction);
+    painter.end();
+    image.setDevicePixelRatio(1);
+    return image;
+}
+
+QImage pictureInIndexOrder(Item item, int axis, bool castsRays, Pipeline& pipeline, const Task& task) {
+    const SlabPlanes planes = slabPlanesOf(item, axis);
+    Dataset plain = *item.dataset;
+    plain.geometry = {.spacing = plain.geometry.spacing};
+    plain.coordinates = {};
+    item.grid = {};
+    item.dataset = std::make_shared<const Dataset>(std::move(plain));
+    const PaneAxes axes(item, axis);
+    const QRect all(QPoint(), QSize(static_cast<int>(item.size()[axes.across]),
+                                    static_cast<int>(item.size()[axes.down])));
+    const Tile tile{.axes = axes,
+                    .subresource = item.view.subresource,
+                    .size = item.size(),
+                    .index = item.view.framing.crosshair[axis],
+                    .image = all,
+                    .clip = all,
+                    .projection = item.view.slab.mode,
+                    .planes = planes};
+    Easel easel = easelFor(all.size(), castsRays ? Qt::black : Qt::transparent, pipeline, task);
+    if (castsRays)
+        drawRays(easel, pictureThrough(item, tile), Qt::black);
+    else
+        drawTiles(easel, item, {item, axis, {tile}}, 1);
+    return withoutIdleAlpha(easel.image);
+}
+
+void savePng(const QImage& image, const std::filesystem::path& path) {
+    QBuffer png;
+    if (!image.save(&png, "PNG")) throw FileError(path.string(), "the picture is too large for PNG.");
+    namingFile(path.string(), [&] {
+        Output output(path);
+        output.write(std::string_view(png.data().data(), png.data().size()));
+        output.commit();
+    });
+}
+
+}  // namespace texelscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/controllers/Analysis.h"
+#include "ui/controllers/Renderer.h"
+
+#include <QImage>
+
+namespace texelscope {
+
+inline constexpr int largestPictureSide = 8192;
+
+/// One of an item's panes at any size, drawn with no OpenGL.
+struct Shot {
+    Item item;
+    /// An axis, or `volumePane`.
+    int pane = 2;
+    QSize size;
+    /// With annotations: the pixels for each logical one of their lines and letters.
+    std::optional<double> annotationScale;
+    /// Behind and around the data.
+    QColor background = Qt::black;
+};
+
+/// It is drawn on the worker thread, and finished on one that can use fonts.
+class Picture {
+public:
+    Picture(Shot shot, Pipeline& pipeline, const Task& task);
+
+    QImage finished(const std::optional<Analysis::Summary>& summary) const;
+
+private:
+    PaneLayout layout() const;
+
+    Shot m_shot;
+    QImage m_image;
+    std::optional<Reduction> m_reduction;
+    std::optional<PaneFrame> m_frame;
+};
+
+/// The view across an axis with a pixel for each texel, in the order of the indices. With `castsRays`, it
+/// shows what the 3D view would along that axis.
+QImage pictureInIndexOrder(Item item, int axis, bool castsRays, Pipeline& pipeline, const Task& task);
+
+/// Replaces any file that is there. Failures are FileError.
+void savePng(const QImage& image, const std::filesystem::path& path);
+
+}  // namespace texelscope

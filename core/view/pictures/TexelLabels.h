@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/controllers/Renderer.h"
+
+class QPainter;
+
+namespace texelscope {
+
+/// The room, in logical pixels, that a texel needs for an item's values to be written on it.
+QSizeF roomForLabels(const Item& item);
+
+/// The grid between large texels, and their values.
+void paintTexels(QPainter& painter, const Tone& tone, const PaneFrame& frame);
+
+/// Clips a painter to a tile, and slants it as the tile is.
+void paintWithin(QPainter& painter, const Tile& tile);
+
+/// Where some texels are, for such a painter.
+QRectF rectOf(const Tile& tile, const Region& texels, double pixelRatio);
+
+}  // namespace texelscope

@@ -1,0 +1,126 @@
+#include "core/view/scene/InitialView.h"
+
+#include "core/data/TypedText.h"
+#include "core/data/sources/Combined.h"
+#include "core/view/layout/PaneAxes.h"
+#include "core/view/layout/VolumeLayout.h"
+#include "core/view/looks/ColourMaps.h"
+#include "core/view/scene/Space.h"
+
+namespace texelscope {
+namespace {
+
+/// Looks the way that the slice across an axis does.
+void lookThrough(Item& item, int axis) {
+    const PaneAxes axes(item, axis);
+    const Vector3<Real3> steps = sceneOf(*item.dataset).axes;
+    const Real3 forward = steps[axes.across].cross(steps[axes.down]) * axes.acrossSign * axes.downSign;
+    lookFrom(item, axis, forward.dot(steps[axis]) > 0 ? -1 : 1);
+    item.view.framing.orbit.isPerspective = false;
+}
+
+}  // namespace
+
+Contents contentsOf(const std::filesystem::path& path, const Opening& opening) {
+    if (opening.components.empty()) {
+        Contents contents = openPath(path, opening.options);
+        if (opening.dataset) namingFile(path.string(), [&] { contents.addFieldNamed(*opening.dataset); });
+        return contents;
+    }
+    Contents field{.format = "field"};
+    std::vector<Dataset> components;
+    for (const auto& [file, options, name, selection] : opening.components) {
+        const Contents own = openPath(file, options);
+        components.push_back(namingFile(file.string(), [&, &name = name, &selection = selection] {
+            const Dataset& whole = own.datasets[own.indexOf(name)];
+            return selection.region ? selected(whole, {.level = selection.level, .region = selection.region})
+                                    : whole;
+        }));
+        field.files.insert(field.files.end(), own.files.begin(), own.files.end());
+    }
+    field.datasets = {namingFile(*opening.dataset, [&] { return combined(components, *opening.dataset); })};
+    return field;
+}
+
+Item itemOf(const std::filesystem::path& path, const Opening& opening, const Contents& contents,
+            const Dataset& dataset) {
+    const Selection& selection = opening.selection;
+    dataset.layout.requireContains(selection.first());
+    Item item{.path = path,
+              .files = contents.files,
+              .opening = opening,
+              .format = contents.format,
+              .isOneOfSeveral = contents.datasets.size() > 1,
+              .groups = channelGroups(dataset)};
+    item.opening.dataset = dataset.name;
+    ViewState& view = item.view;
+    view.subresource = selection.first();
+    Dataset part = dataset;
+    if (selection.region) {
+        part = selected(dataset,
+                        {.level = std::exchange(view.subresource.level, 0), .region = selection.region});
+        part.name += " [" + regionText(*selection.region) + ']';
+    }
+    item.dataset = item.original = std::make_shared<const Dataset>(std::move(part));
+    item.grid = UnevenGrid(*item.dataset);
+    view.framing = item.homeFraming();
+    static_cast<Colouring&>(view) = Colouring::usualFor(dataset);
+    if (dataset.encoding.normalised) view.sampling.read = ReadMode::Normalised;
+    if (dataset.layout.levels > 1) view.sampling.coordinates = Coordinates::Normalised;
+    if (isField(dataset)) {
+        view.field = {
+            .colour = FieldView::Colour::Magnitude, .showsArrows = true, .showsStreamlines = item.isVolume()};
+        // The components get their ranges when they are first shown.
+        view.fittedRange = view.valueTone.range;
+        item.followStack();
+    }
+    return item;
+}
+
+Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& task) {
+    const bool fits = pipeline.room().fits(item.image());
+    const Resident resident =
+        fits ? pipeline.residency().covering(
+                   item.image(),
+                   replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair), task)
+             : Resident();
+    // A running program says when it shows labels.
+    if (const Dataset& file = *item.original; !item.isLive() && file.layout.image.channels == 1 &&
+                                              !isFloat(file.valueType()) && !item.view.holdsLabels &&
+                                              file.kind == ValueKind::Quantity)
+        item.takeForLabels(holdsLabels(pipeline, {item.original, item.view.subresource}, 0, task));
+    // Paths need the whole field.
+    item.view.field.showsStreamlines = item.view.field.showsStreamlines && fits;
+    for (int channel = 0; ChannelLook & look : item.view.looks)
+        look.range = firstRange(pipeline, item.image(), std::array{channel++}, task).range;
+    const FittingRange fitting = firstRange(pipeline, item.image(), item.rangedChannels(), task);
+    item.view.valueTone.range = fitting.range;
+    if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
+    item.view.transfer = item.view.firstTransfer =
+        firstTransfer(pipeline, item.image(), item.rangedChannels(), fitting, task);
+    if (item.field && item.view.field.showsVectors())
+        item.view.field.speeds = speedsOf(pipeline, item.fieldImage(), task);
+    item.ready = true;
+    return item;
+}
+
+void applyStart(Item& item, const StartingView& start) {
+    ViewState& view = item.view;
+    const int axis = start.pane.value_or(volumePane) == volumePane ? 2 : *start.pane;
+    if (start.pane) view.framing.soleAxis = start.castsRays() ? volumePane : axis;
+    if (start.index) view.framing.crosshair[axis] = *start.index;
+    if (start.orbit != Orbit()) view.framing.orbit = start.orbit;
+    if (start.castsRays() && start.pane == axis) lookThrough(item, axis);
+    view.rendering.mode = start.mode.value_or(view.rendering.mode);
+    if (start.mode && !start.castsRays()) view.slab = {*start.mode, start.thickness};
+    view.valueTone.range = start.range.value_or(view.valueTone.range);
+    view.valueTone.colourMap = start.colourMap.value_or(view.valueTone.colourMap);
+    // A transfer function of fixed values and colours would take no notice of these.
+    const bool isRecoloured = start.colourMap && view.rendering.mode == RenderMode::Composite;
+    if ((start.range || isRecoloured) && !view.transfer.followsRange) view.transfer = {};
+    view.transfer = start.transfer.value_or(view.transfer);
+    if (start.range && view.transfer != start.transfer) view.transfer.projections = Transfer().projections;
+    if (start.surface) view.transfer.surface = view.transfer.placeOf(*start.surface, view.valueTone.range);
+}
+
+}  // namespace texelscope

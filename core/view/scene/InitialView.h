@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/engine/DeviceContext.h"
+#include "core/io/Open.h"
+#include "core/view/scene/Item.h"
+
+namespace texelscope {
+
+/// What the command line asks the first sight of its files to be.
+struct StartingView {
+    /// Whether it is rays that show the volume, and not a slice or a slab.
+    bool castsRays() const { return pane == volumePane || mode >= RenderMode::Composite; }
+
+    /// An axis, or `volumePane`.
+    std::optional<int> pane;
+    std::optional<std::int64_t> index;
+    std::optional<RenderMode> mode;
+    std::optional<double> thickness;
+    std::optional<ValueRange> range;
+    std::optional<std::string> colourMap;
+    std::optional<Transfer> transfer;
+    std::optional<double> surface;
+    Orbit orbit;
+    Steps steps;
+};
+
+/// The datasets at a path, with any field that the opening asks for.
+Contents contentsOf(const std::filesystem::path& path, const Opening& opening);
+
+/// An item for one of a file's datasets, from its header alone.
+Item itemOf(const std::filesystem::path& path, const Opening& opening, const Contents& contents,
+            const Dataset& dataset);
+
+/// Reads the texels on the worker thread, and finds a range for them. What replaces a picture is read whole,
+/// so that it is known to be sound. Otherwise a plane of a large volume is enough.
+Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& task);
+
+/// All but its steps.
+void applyStart(Item& item, const StartingView& start);
+
+}  // namespace texelscope

@@ -1,0 +1,272 @@
+#include "core/view/scene/Item.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/engine/live/LiveSource.h"
+#include "core/engine/steps/Filters.h"
+#include "core/view/scene/Space.h"
+#include "core/view/scene/ViewAnchor.h"
+
+namespace texelscope {
+Spot spotOf(const Subresource& subresource, const Index3& texel) {
+    return {subresource, texel.as<double>() + Real3{0.5, 0.5, 0.5}};
+}
+
+bool Item::isLost() const {
+    const LiveSource* const source = LiveSource::of(*original);
+    return source != nullptr && source->isLost();
+}
+
+Real3 Item::shareAt(const Real3& world) const {
+    // A workspace may hold any point, and kernels take positions as 32-bit indices.
+
+    Real3 share = worldOf(*dataset).inverted()(world);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double reach = double{maxAxisLength} / static_cast<double>(fullSize()[axis]);
+        share[axis] = std::fmin(std::fmax(share[axis], -reach), reach);
+    }
+    return share;
+}
+
+Region Item::texelsBetween(const Real3& one, const Real3& other) const {
+    const Real3 from = positionOf(one);
+    const Real3 to = positionOf(other);
+    Region box;
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [low, high] = std::minmax(from[axis], to[axis]);
+        box.begin[axis] = std::clamp<std::int64_t>(std::llround(low), 0, size()[axis] - 1);
+        box.end[axis] = std::clamp<std::int64_t>(std::llround(high), box.begin[axis] + 1, size()[axis]);
+    }
+    return box;
+}
+
+bool Item::contains(const Real3& position) const {
+    const auto [x, y, z] = shareOf(position);
+    return std::min({x, y, z}) >= 0 && std::max({x, y, z}) < 1;
+}
+
+bool Item::offers(Arrangement arrangement) const {
+    switch (arrangement) {
+    case Arrangement::Single: return true;
+    case Arrangement::Mips: return dataset->layout.levels > 1;
+    case Arrangement::Faces: return dataset->layout.faces > 1;
+    case Arrangement::Layers: return dataset->layout.layers > 1;
+    case Arrangement::Slices: return isVolume();
+    default: return dataset->layout.isCube();
+    }
+}
+
+std::vector<int> Item::shownChannels() const {
+    std::vector<int> blended;
+    for (int channel = 0; isBlended() && channel < std::ssize(view.looks); ++channel)
+        if (view.looks[channel].shown) blended.push_back(channel);
+    if (!blended.empty()) return blended;
+    if (!isComposite()) return {view.channel.value_or(0)};
+    std::vector<int> channels = groups[view.group].colour;
+    if (groups[view.group].alpha) channels.push_back(*groups[view.group].alpha);
+    return channels;
+}
+
+std::vector<int> Item::rangedChannels() const {
+    if (isBlended()) return {*view.channel};
+    return hasAlpha() ? groups[view.group].colour : shownChannels();
+}
+
+std::vector<int> Item::listedChannels() const {
+    constexpr std::int64_t most = 6;
+    if (dataset->layout.image.channels > most) return shownChannels();
+    std::vector<int> all(dataset->layout.image.channels);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+}
+
+void Item::showAlone(std::optional<int> channel) {
+    view.blended = !channel && !dataset->stains.empty() && !view.looks.empty();
+    if (!view.blended) view.channel = channel;
+}
+
+void Item::keepLooksInStep(const ViewState& before) {
+    if (view.looks.empty() || !view.channel) return;
+    ValueRange& own = view.looks.at(*view.channel).range;
+    if (view.channel == before.channel)
+        own = view.valueTone.range;
+    else
+        view.valueTone.setRange(own);
+}
+
+Steps Item::shownSteps() const {
+    Steps steps = filterSteps();
+    if (field && view.field.colour == FieldView::Colour::Magnitude)
+        steps.emplace_back(filterNamed("magnitude"));
+    if (field && view.field.colour == FieldView::Colour::Direction) steps.push_back(directionStep());
+    return steps;
+}
+
+void Item::switchOffWhatCannotRun() {
+    ImageRequest image{original};
+    for (StackEntry& entry : view.stack) {
+        if (!entry.runs()) continue;
+        image.steps.push_back(entry.step);
+        entry.enabled = !failureOf([&] { image.described(); });
+        if (!entry.enabled) image.steps.pop_back();
+    }
+}
+
+void Item::takeColouringFor(const Derivation& derivation) {
+    if (derivation == view.derivation) return;
+    Colouring& shown = view;
+    if (const auto known = std::ranges::find(view.setAside, derivation, &Colouring::derivation);
+        known != view.setAside.end()) {
+        std::swap(shown, *known);
+        return;
+    }
+    Colouring fresh = Colouring::usualFor(*dataset);
+    fresh.derivation = derivation;
+    if (std::ssize(shown.looks) == dataset->layout.image.channels)
+        std::tie(fresh.looks, fresh.blended) = std::tie(shown.looks, shown.blended);
+    if (shown.channel && *shown.channel < dataset->layout.image.channels &&
+        dataset->isColour == original->isColour)
+        fresh.channel = shown.channel;
+    if (!derivation.empty() && derivation.back() == "magnitude") fresh.valueTone.colourMap = "viridis";
+    fresh.fittedRange = fresh.valueTone.range = {0, shown.valueTone.range.width()};
+    // The edges of an opaque picture's alpha are nothing, and would hide those of its colours.
+    fresh.checkerboard = false;
+    view.setAside.push_back(std::exchange(shown, fresh));
+}
+
+void Item::followLabelling() {
+    const ValueKind kind = view.holdsLabels == true ? ValueKind::Labels : ValueKind::Quantity;
+    if (!view.holdsLabels || original->kind == kind) return;
+    Dataset taken = *original;
+    taken.kind = kind;
+    original = std::make_shared<const Dataset>(std::move(taken));
+}
+
+void Item::takeForLabels(bool isLabels) {
+    if (!view.holdsLabels && original->kind != ValueKind::Quantity) return;
+    view.holdsLabels = isLabels;
+    followStack();
+}
+
+void Item::followStack() {
+    followLabelling();
+    switchOffWhatCannotRun();
+    field = std::make_shared<const Dataset>(fieldImage().described());
+    if (!canBeField(*field)) field.reset();
+    const Steps steps = shownSteps();
+    const Footing before = footingOf(*this);
+    Dataset shown = steps.empty() ? *original : ImageRequest{original, {}, steps}.described();
+    shown.geometry.exaggeration = view.field.exaggeration;
+    dataset = steps.empty() && view.field.exaggeration == 1
+                  ? original
+                  : std::make_shared<const Dataset>(std::move(shown));
+    grid = UnevenGrid(*dataset);
+    groups = channelGroups(*dataset);
+
+    view.subresource.level = std::min(view.subresource.level, dataset->layout.levels - 1);
+    carryView(*this, ViewState(view), before);
+
+    Derivation derivation;
+    for (const Step& step : steps)
+        if (step.filter->derives) derivation.push_back(step.filter->name);
+    takeColouringFor(derivation);
+}
+
+const Colouring& Item::colouringOf(bool ofReference) const {
+    const auto own = std::ranges::find(view.setAside, Derivation(), &Colouring::derivation);
+    const bool showsOriginal =
+        comparesWithOriginal() && view.comparing.reference && (ofReference || view.comparing.flipped);
+    return showsOriginal && own != view.setAside.end() ? *own : view;
+}
+
+ImageRequest Item::imageAt(const Spot& spot) const {
+    const Comparing& comparing = view.comparing;
+    if (comparing.reference && (spot.ofReference || comparing.flipped))
+        return {comparing.reference->dataset, spot.subresource, comparing.reference->steps};
+    ImageRequest image{original, spot.subresource, shownSteps()};
+    if (comparing.showsError())
+        image.steps.push_back(differenceFrom(
+            *comparing.reference, static_cast<DifferenceKind>(static_cast<int>(comparing.mode) -
+                                                              static_cast<int>(CompareMode::SignedError))));
+    return image;
+}
+
+Spot Item::pinned() const {
+    return {view.subresource, view.framing.crosshair.as<double>() + view.framing.offset};
+}
+
+void Item::pin(const Spot& spot) {
+    if (spot.subresource.level != view.subresource.level) view.sampling.lod = 0;
+    view.subresource = spot.subresource;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double texel =
+            std::clamp(std::floor(spot.position[axis]), 0.0, static_cast<double>(size()[axis] - 1));
+        view.framing.crosshair[axis] = static_cast<std::int64_t>(texel);
+        view.framing.offset[axis] = spot.position[axis] - texel;
+    }
+}
+
+std::optional<Index3> Item::texelAt(const Spot& spot) const {
+    const Int3 lengths = sizeAt(spot.subresource.level).as<int>();
+    Index3 texel;
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto reach = static_cast<double>(2 * maxAxisLength);
+        texel[axis] = addressed(static_cast<int>(std::clamp(std::floor(spot.position[axis]), -reach, reach)),
+                                lengths[axis],
+                                view.beyondEdges ? view.sampling.sampler.address[axis] : Address::Border);
+        if (texel[axis] == beyondBorder) return std::nullopt;
+    }
+    return texel;
+}
+
+void Item::setLevel(double level) {
+    level = std::clamp(level, 0.0, static_cast<double>(dataset->layout.levels - 1));
+    Spot spot = pinned();
+    spot.subresource.level = std::llround(level);
+    for (int axis = 0; axis < 3; ++axis)
+        spot.position[axis] *=
+            static_cast<double>(sizeAt(spot.subresource.level)[axis]) / static_cast<double>(size()[axis]);
+    pin(spot);
+    view.sampling.lod = level - std::round(level);
+}
+
+void Item::keepWorkOf(const ViewState& earlier) {
+    view.stack = earlier.stack;
+    view.overlays = earlier.overlays;
+    view.measurements = earlier.measurements;
+    view.comparing = earlier.comparing;
+}
+
+Framing Item::homeFraming() const {
+    return {.crosshair = {size().x / 2, size().y / 2, size().z / 2},
+            .arrangement = dataset->layout.isCube() && !opening.selection.face ? Arrangement::Cross
+                                                                               : Arrangement::Single};
+}
+
+void Item::confineView() {
+    const auto confine = [](std::int64_t& index, std::int64_t count) {
+        index = std::clamp<std::int64_t>(index, 0, count - 1);
+    };
+    const Layout& layout = dataset->layout;
+    confine(view.subresource.frame, layout.frames);
+    confine(view.subresource.layer, layout.layers);
+    confine(view.subresource.face, layout.faces);
+    confine(view.subresource.level, layout.levels);
+    Framing& framing = view.framing;
+    for (int axis = 0; axis < 3; ++axis) confine(framing.crosshair[axis], size()[axis]);
+    if (!offers(framing.arrangement)) framing.arrangement = Arrangement::Single;
+    if (!isVolume()) framing.soleAxis.reset();
+    framing.gaze = {std::remainder(framing.gaze.yaw, 360), std::clamp(framing.gaze.pitch, -90.0, 90.0),
+                    std::clamp(framing.gaze.fieldOfView, 0.2, 140.0)};
+    framing.orbit.yaw = std::remainder(framing.orbit.yaw, 360);
+    framing.orbit.pitch = std::remainder(framing.orbit.pitch, 360);
+    if (view.channel >= layout.image.channels) view.channel.reset();
+    if (view.group >= groups.size()) view.group = 0;
+    if (std::ssize(view.looks) != layout.image.channels) view.looks.clear();
+    view.tone().gamma = std::clamp(view.tone().gamma, 0.1, 10.0);
+    view.comparing.wipe = std::clamp(view.comparing.wipe, 0.0, 1.0);
+}
+
+}  // namespace texelscope

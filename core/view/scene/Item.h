@@ -1,0 +1,165 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/data/ChannelGroups.h"
+#include "core/data/geometry/UnevenGrid.h"
+#include "core/data/sources/Selection.h"
+#include "core/io/Format.h"
+#include "core/view/scene/ViewState.h"
+
+namespace texelscope {
+
+/// A dataset of any file.
+struct DatasetPlace {
+    std::filesystem::path path;
+    OpenOptions options;
+    std::string name;
+    Selection selection;
+};
+
+/// How to get a dataset out of a path.
+struct Opening {
+    OpenOptions options;
+    std::optional<std::string> dataset;
+    /// Its region is cut out. Its frame, layer, face and level are where the view starts.
+    Selection selection;
+    /// For a field that is made of several files: its components, in place of the first two of these.
+    std::vector<DatasetPlace> components;
+};
+
+/// A point in one of an item's images, in coordinates where texel i has its centre at i + 0.5.
+struct Spot {
+    Subresource subresource;
+    Real3 position;
+    /// It is in the part of a pane that shows the reference.
+    bool ofReference = false;
+
+    bool operator==(const Spot&) const = default;
+};
+
+/// An open dataset.
+struct Item {
+    int id = 0;
+    std::filesystem::path path;
+    /// Those that it was read from.
+    std::vector<std::filesystem::path> files;
+    Opening opening;
+    std::string format;
+    /// Its file holds other datasets too.
+    bool isOneOfSeveral = false;
+    /// As its file has it.
+    std::shared_ptr<const Dataset> original;
+    /// Describes what is on screen: the original after the shown steps. Texels come through `image`.
+    std::shared_ptr<const Dataset> dataset;
+    /// Where its texels lie, if they are unevenly spaced.
+    UnevenGrid grid;
+    /// Describes the result of the filters, if that can be taken for vectors.
+    std::shared_ptr<const Dataset> field;
+    std::vector<ChannelGroup> groups;
+    /// Its texels have been read, and it has a range.
+    bool ready = false;
+    /// Linked items with the same number share their range.
+    int rangeGroup = 0;
+    /// A patient's left is shown on the left.
+    bool neurological = false;
+    ViewState view;
+
+    /// A running program has shown it, so it has no file.
+    bool isLive() const { return path.empty(); }
+    /// It was only on a GPU that has failed.
+    bool isLost() const;
+
+    const Index3& fullSize() const { return dataset->layout.image.size; }
+    Index3 sizeAt(std::int64_t level) const { return dataset->layout.imageAt(level).size; }
+    /// Of the level on screen.
+    Index3 size() const { return sizeAt(view.subresource.level); }
+    /// Between its positions, its even positions, shares of the image from 0 to 1, and world coordinates.
+    Real3 evenOf(const Real3& position) const { return grid.even(position, size()); }
+    Real3 shareOf(const Real3& position) const { return evenOf(position) / size().as<double>(); }
+    Real3 positionOf(const Real3& share) const { return grid.stored(share * size().as<double>(), size()); }
+    Real3 shareAt(const Real3& world) const;
+    /// The texels between two opposite corners in shares, as far as the image goes. There is at least one.
+    Region texelsBetween(const Real3& one, const Real3& other) const;
+    bool contains(const Real3& position) const;
+    bool isVolume() const { return fullSize().z > 1; }
+    /// The panes show slices of one volume, which the crosshair moves through.
+    bool showsSlices() const { return isVolume() && view.framing.arrangement == Arrangement::Single; }
+    bool showsAllFaces() const {
+        return view.framing.arrangement == Arrangement::Faces ||
+               view.framing.arrangement >= Arrangement::Cross;
+    }
+    bool offers(Arrangement arrangement) const;
+
+    bool isComposite() const { return !view.channel && !groups.empty(); }
+    bool isBlended() const {
+        return view.blended && view.channel && !view.looks.empty() && !view.comparing.showsError();
+    }
+    bool hasAlpha() const {
+        return isComposite() && groups[view.group].alpha && !view.comparing.showsError();
+    }
+    /// An error map shows the largest of its channels' errors, through the colour map.
+    bool usesColourMap() const { return (!isComposite() && !isBlended()) || view.comparing.showsError(); }
+    /// The channels on screen, in their order, with alpha last.
+    std::vector<int> shownChannels() const;
+    /// Those of them that the range applies to.
+    std::vector<int> rangedChannels() const;
+    /// Those whose values are written out: all of them, unless there are many.
+    std::vector<int> listedChannels() const;
+
+    /// One channel by itself, or without one, all of them as they were first seen.
+    void showAlone(std::optional<int> channel);
+    /// After an edit, carries the range between the tone and the chosen channel's look.
+    void keepLooksInStep(const ViewState& before);
+
+    Steps filterSteps() const { return view.showsOriginal ? Steps() : runningSteps(view.stack); }
+    /// Those, and any step that turns a field into what is shown of it.
+    Steps shownSteps() const;
+    /// The channels of that field.
+    std::vector<int> components() const {
+        return field->layout.image.channels == 2 ? std::vector{0, 1} : std::vector{0, 1, 2};
+    }
+    ImageRequest fieldImage() const { return {original, view.subresource, filterSteps()}; }
+    /// Describes the result of the shown steps anew, and keeps the view on the same part of the picture. A
+    /// step that cannot take its input is switched off.
+    void followStack();
+    /// Tells the filters whether the file's values are labels, unless the file says what they are.
+    void takeForLabels(bool isLabels);
+
+    bool comparesWithOriginal() const { return view.comparing.referenceId == id; }
+    /// That of a part of the panes. The original keeps its own beside another quantity.
+    const Colouring& colouringOf(bool ofReference) const;
+    /// Its own is for its values, and not for their errors.
+    Transfer shownTransfer() const {
+        return view.comparing.showsError() ? Transfer() : colouringOf(false).transfer;
+    }
+    /// What is on screen, or what would be at another place.
+    ImageRequest image() const { return imageAt({view.subresource}); }
+    ImageRequest imageAt(const Spot& spot) const;
+
+    /// The point that was picked last.
+    Spot pinned() const;
+    /// Moves the crosshair to the texel nearest to a spot, and shows that spot's image.
+    void pin(const Spot& spot);
+    /// The texel that stands at a spot, by the address modes if the view goes on beyond the edges.
+    std::optional<Index3> texelAt(const Spot& spot) const;
+    /// Shows a level, or a blend of two, with the crosshair on the same part of the picture.
+    void setLevel(double level);
+    /// Takes the parts of a view that still hold for texels of another kind.
+    void keepWorkOf(const ViewState& earlier);
+
+    /// The middle slices, fitted to their panes.
+    Framing homeFraming() const;
+    /// Brings every index and number of the view into range.
+    void confineView();
+
+private:
+    void followLabelling();
+    void switchOffWhatCannotRun();
+    void takeColouringFor(const Derivation& derivation);
+};
+
+/// The middle of a texel.
+Spot spotOf(const Subresource& subresource, const Index3& texel);
+
+}  // namespace texelscope

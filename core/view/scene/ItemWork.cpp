@@ -1,0 +1,42 @@
+#include "core/view/scene/ItemWork.h"
+
+#include <QObject>
+
+namespace texelscope {
+namespace {
+
+bool hasDrawnTransfer(const Colouring& colouring) {
+    const std::vector<Transfer::Point>& points = colouring.transfer.points;
+    return points != colouring.firstTransfer.points &&
+           std::ranges::none_of(transferPresets(), [&](const TransferPreset& preset) {
+               return preset.transfer.points == points;
+           });
+}
+
+}  // namespace
+
+ItemWork::ItemWork(const ViewState& view)
+    : measurements(view.measurements), referenceId(view.comparing.referenceId) {
+    for (const StackEntry& entry : view.stack)
+        steps.emplace_back(entry.step.text(), entry.enabled || entry.awaitsPermission);
+    for (const Overlay& overlay : view.overlays) overlayIds.push_back(overlay.itemId);
+    if (hasDrawnTransfer(view)) transferFunctions[view.derivation] = view.transfer.points;
+    for (const Colouring& other : view.setAside)
+        if (hasDrawnTransfer(other)) transferFunctions[other.derivation] = other.transfer.points;
+}
+
+QString ItemWork::summary() const {
+    QStringList parts;
+    const auto count = [&](std::size_t number, const QString& one, const QString& several) {
+        if (number > 0) parts << QString("%1 %2").arg(number).arg(number == 1 ? one : several);
+    };
+    count(measurements.size(), QObject::tr("measurement"), QObject::tr("measurements"));
+    count(steps.size(), QObject::tr("filter"), QObject::tr("filters"));
+    count(overlayIds.size(), QObject::tr("overlay"), QObject::tr("overlays"));
+    count(transferFunctions.size(), QObject::tr("transfer function"), QObject::tr("transfer functions"));
+    if (referenceId != 0) parts << QObject::tr("a comparison");
+    if (corrections) parts << QObject::tr("corrected geometry");
+    return parts.join(", ");
+}
+
+}  // namespace texelscope

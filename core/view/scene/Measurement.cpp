@@ -1,0 +1,165 @@
+#include "core/view/scene/Measurement.h"
+
+#include "core/base/Text.h"
+#include "core/view/Wording.h"
+#include "core/view/scene/Item.h"
+#include "core/view/scene/Space.h"
+
+#include <QStringList>
+#include <QtMath>
+#include <fmt/format.h>
+#include <ranges>
+
+namespace texelscope {
+namespace {
+
+/// The edges of a region's box.
+Vector3<Real3> sidesOf(const Item& item, const Measurement& region) {
+    const Metric metric(item);
+    const Region box = areaOf(item, region).box;
+    const auto placeOf = [&](const Index3& corner) {
+        return metric.placeOf(item.shareOf(corner.as<double>()));
+    };
+    Vector3<Real3> sides;
+    for (int axis = 0; axis < 3; ++axis) {
+        Index3 corner = box.begin;
+        corner[axis] = box.end[axis];
+        sides[axis] = placeOf(corner) - placeOf(box.begin);
+    }
+    return sides;
+}
+
+/// How many even texels the texels of an area amount to.
+double evenTexelsIn(const Area& area) {
+    const auto widthOf = [&](int axis, std::int64_t begin, std::int64_t end) {
+        return area.uneven.even(axis, static_cast<double>(end)) -
+               area.uneven.even(axis, static_cast<double>(begin));
+    };
+    const auto& [low, high] = area.box;
+    double sum = 0;
+    for (std::int64_t z = low.z; z < high.z; ++z)
+        for (std::int64_t y = low.y; y < high.y; ++y) {
+            // The texels of a row that are inside lie in one run, around the one nearest to the centre.
+            const auto isInside = [&](std::int64_t x) { return area.contains({x, y, z}); };
+            const auto isBefore = [&](std::int64_t x) {
+                return area.uneven.even(0, static_cast<double>(x) + 0.5) < area.centre.x;
+            };
+            const auto row = std::views::iota(low.x, high.x);
+            const auto begin = std::ranges::partition_point(
+                row, [&](std::int64_t x) { return isBefore(x) && !isInside(x); });
+            const auto end =
+                std::ranges::partition_point(row, [&](std::int64_t x) { return isBefore(x) || isInside(x); });
+            sum += widthOf(0, *begin, *end) * widthOf(1, y, y + 1) * widthOf(2, z, z + 1);
+        }
+    return sum;
+}
+
+/// The world is reached and left by inexact arithmetic, which must not turn a length of 7 into 6.999….
+double withoutNoise(double number) {
+    return toNumber<double>(fmt::format("{:.13g}", number)).value_or(number);
+}
+
+QString fourDigits(double number) {
+    return number >= 1e4 && number < 1e9 ? QString::number(number, 'f', 0) : qt(toRoundedText(number, 4));
+}
+
+/// Such as "12.5 mm".
+QString lengthText(const Item& item, double length) {
+    return (fourDigits(length) + ' ' + qt(Metric(item).unit())).trimmed();
+}
+
+}  // namespace
+
+std::vector<Real3> sharesOf(const Item& item, const Measurement& measurement) {
+    std::vector<Real3> shares = measurement.points;
+    for (Real3& point : shares) point = item.shareAt(point);
+    return shares;
+}
+
+std::vector<Real3> pointsAt(const Item& item, std::vector<Real3> shares) {
+    std::ranges::transform(shares, shares.begin(), worldOf(*item.dataset));
+    return shares;
+}
+
+void moveMeasurements(Measurements& measurements, const Transform& map) {
+    for (Measurement& measurement : measurements)
+        std::ranges::transform(measurement.points, measurement.points.begin(), map);
+}
+
+bool liesOutside(const Item& item, const Measurement& region) {
+    const std::vector<Real3> corners = sharesOf(item, region);
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [low, high] = std::minmax(corners.front()[axis], corners.back()[axis]);
+        const double slack = 1e-3 / static_cast<double>(item.fullSize()[axis]);
+        if (high < -slack || low > 1 + slack || (high - low > slack && (high < slack || low > 1 - slack)))
+            return true;
+    }
+    return false;
+}
+
+Area areaOf(const Item& item, const Measurement& region) {
+    const std::vector<Real3> corners = sharesOf(item, region);
+    const Region box = item.texelsBetween(corners.front(), corners.back());
+    if (region.kind != Measurement::Kind::Ellipsoid) return {box};
+    // An ellipsoid keeps its shape where the image has lost a part of it.
+    Region whole = box;
+    const Real3 from = item.positionOf(corners.front());
+    const Real3 to = item.positionOf(corners.back());
+    for (int axis = 0; axis < 3; ++axis) {
+        whole.begin[axis] =
+            std::min<std::int64_t>(box.begin[axis], std::llround(std::min(from[axis], to[axis])));
+        whole.end[axis] = std::max<std::int64_t>(box.end[axis], std::llround(std::max(from[axis], to[axis])));
+    }
+    return Area::ellipsoidIn(whole, item.grid.axesAt(item.size())).within(box);
+}
+
+Region regionInFile(const Item& item, const Region& shown) {
+    const Item file{.dataset = item.original, .grid = UnevenGrid(*item.original), .view = item.view};
+    const Transform map = sharesBetween(*item.dataset, *item.original);
+    return file.texelsBetween(map(item.shareOf(shown.begin.as<double>())),
+                              map(item.shareOf(shown.end.as<double>())));
+}
+
+double lengthOf(const Item& item, const Measurement& ruler) {
+    const Metric metric(item);
+    const std::vector<Real3> ends = sharesOf(item, ruler);
+    return withoutNoise(lengthOf(metric.placeOf(ends.back()) - metric.placeOf(ends.front())));
+}
+
+double degreesOf(const Item& item, const Measurement& angle) {
+    const Metric metric(item);
+    const std::vector<Real3> shares = sharesOf(item, angle);
+    const Real3 vertex = metric.placeOf(shares.at(1));
+    const Real3 one = metric.placeOf(shares.front()) - vertex;
+    const Real3 other = metric.placeOf(shares.back()) - vertex;
+    return qRadiansToDegrees(std::atan2(lengthOf(one.cross(other)), one.dot(other)));
+}
+
+double volumeOf(const Item& item, const Measurement& region, std::int64_t texels) {
+    const auto [x, y, z] = sidesOf(item, region);
+    const double ofBox = item.isVolume() ? std::abs(x.cross(y).dot(z)) : lengthOf(x.cross(y));
+    const Area area = areaOf(item, region);
+    if (area.uneven.isEven() || Metric(item).countsTexels())
+        return ofBox / static_cast<double>(area.box.texels()) * static_cast<double>(texels);
+    const Real3 sides = item.evenOf(area.box.end.as<double>()) - item.evenOf(area.box.begin.as<double>());
+    return ofBox / sides.product() * evenTexelsIn(area);
+}
+
+QString volumeText(const Item& item, double volume) {
+    const Metric metric(item);
+    if (metric.countsTexels() || metric.unit().empty()) return lengthText(item, volume);
+    return lengthText(item, volume) + (item.isVolume() ? u'³' : u'²');
+}
+
+QString sizeText(const Item& item, const Measurement& measurement) {
+    if (measurement.kind == Measurement::Kind::Ruler) return lengthText(item, lengthOf(item, measurement));
+    if (measurement.kind == Measurement::Kind::Angle)
+        return QString::number(degreesOf(item, measurement), 'f', 1) + u'°';
+    if (liesOutside(item, measurement)) return QObject::tr("outside the image");
+    const auto [x, y, z] = sidesOf(item, measurement);
+    QStringList sides{fourDigits(lengthOf(x))};
+    if (item.isVolume()) sides << fourDigits(lengthOf(y));
+    return (sides << lengthText(item, lengthOf(item.isVolume() ? z : y))).join(" × ");
+}
+
+}  // namespace texelscope

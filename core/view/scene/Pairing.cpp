@@ -1,0 +1,97 @@
+#include "core/view/scene/Pairing.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+#include "core/data/geometry/Alignment.h"
+#include "core/engine/analysis/ChannelPairs.h"
+#include "core/engine/analysis/Comparison.h"
+#include "core/engine/steps/Reordering.h"
+#include "core/view/scene/Space.h"
+#include "core/view/scene/ViewAnchor.h"
+
+namespace texelscope {
+
+namespace {
+
+/// From one item's shares to those of another of its size.
+Transform linkBetween(const Dataset& from, const Dataset& to) {
+    const GridRelation relation = relationOf(from, to);
+    if (relation == GridRelation::Same || relation == GridRelation::Unknown ||
+        from.geometry.oriented != to.geometry.oriented)
+        return {};
+    const Transform map = sharesBetween(from, to);
+    if (meets(from, to)) return map;
+    // Images that lie apart, such as the scans of two patients, are linked middle to middle.
+    constexpr Real3 middle{0.5, 0.5, 0.5};
+    return Transform::shift(middle - map(middle)) * map;
+}
+
+const Dataset& comparedWith(const Item& item, const Item& reference) {
+    return item.comparesWithOriginal() ? *item.original : *reference.dataset;
+}
+
+}  // namespace
+
+bool areOfOneSize(const Item& one, const Item& other) {
+    if (one.fullSize() == other.fullSize()) return true;
+    return one.fullSize().product() == other.fullSize().product() &&
+           relationOf(*one.dataset, *other.dataset) == GridRelation::Reordered;
+}
+
+void frameLike(Item& follower, const Item& leader) {
+    if (follower.offers(leader.view.framing.arrangement))
+        carryFraming(follower, leader.view.framing, footingOf(leader),
+                     linkBetween(*leader.dataset, *follower.dataset));
+}
+
+bool canShareRange(const Item& one, const Item& other) {
+    const auto meaningOf = [](const Item& item) {
+        const Dataset& dataset = *item.dataset;
+        return std::tuple(dataset.kind, dataset.isColour, dataset.isColour && dataset.encoding.linearLight,
+                          item.rangedChannels().size(), dataset.valueUnit);
+    };
+    if (!one.view.looks.empty() || !other.view.looks.empty() || meaningOf(one) != meaningOf(other) ||
+        relationOf(*one.dataset, *other.dataset) == GridRelation::Different)
+        return false;
+    // A mask has the size of its scan, but would be blank in the scan's range.
+    const ValueRange& first = one.view.valueTone.range;
+    const ValueRange& second = other.view.valueTone.range;
+    const double overlap = std::min(first.high, second.high) - std::max(first.low, second.low);
+    return overlap > std::max(first.width(), second.width()) / 10;
+}
+
+void followReference(Item& item, const Item* reference) {
+    Comparing& comparing = item.view.comparing;
+    comparing.reference.reset();
+    comparing.isByIndex = false;
+    if (reference == nullptr || (item.comparesWithOriginal() && item.view.stack.empty())) {
+        comparing.referenceId = 0;
+        return;
+    }
+    if (!obstacleToComparing(item, *reference).empty()) return;
+    const Dataset& other = comparedWith(item, *reference);
+    const GridRelation relation = relationOf(*item.dataset, other);
+    Steps steps = item.comparesWithOriginal() ? Steps() : reference->shownSteps();
+    // The reference's own steps count along its own axes, so they come first.
+    if (relation == GridRelation::Reordered)
+        steps.push_back(reorderingStep(sharesBetween(other, *item.dataset)));
+    comparing.reference = {.dataset = reference->original, .steps = std::move(steps)};
+    comparing.isByIndex = relation == GridRelation::Different;
+}
+
+std::string obstacleToComparing(const Item& item, const Item& reference) {
+    const Dataset& other = comparedWith(item, reference);
+    if (std::string mismatch = shapeMismatch(*item.dataset, other); !mismatch.empty()) return mismatch;
+    // The views pair channels by their numbers, which must not set one stain against another.
+    const ChannelPairing pairing = pairChannels(*item.dataset, other).value_or(ChannelPairing());
+    for (const PairedGroup& group : pairing.groups)
+        for (const auto& [own, theirs] : group.channels)
+            if (own != theirs)
+                return fmt::format("{} and {} have the channel {} in different places, so the views cannot "
+                                   "pair them. The diff command pairs channels by name.",
+                                   item.dataset->name, other.name, other.channelNames.at(theirs));
+    return {};
+}
+
+}  // namespace texelscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/view/scene/Item.h"
+
+// What two open items have in common: where they look, their range, and which texels are compared.
+
+namespace texelscope {
+
+/// Whether two items have the same size, in the same axis order or in another.
+bool areOfOneSize(const Item& one, const Item& other);
+
+/// Makes an item look at the place in the world that another of its size does.
+void frameLike(Item& follower, const Item& leader);
+
+/// Whether one range means the same in two items: they hold the same kind of value for the same place, in
+/// much the same range.
+bool canShareRange(const Item& one, const Item& other);
+
+/// Brings an item's copy of its reference up to date. The reference is null if it is not open.
+void followReference(Item& item, const Item* reference);
+
+/// Why an item cannot be compared with its reference. Empty if it can.
+std::string obstacleToComparing(const Item& item, const Item& reference);
+
+}  // namespace texelscope

@@ -1,0 +1,150 @@
+#include "core/view/scene/ShellCommand.h"
+
+#include "core/data/TypedText.h"
+#include "core/io/Folder.h"
+#include "core/view/Wording.h"
+#include "core/view/scene/Export.h"
+
+#include <QRegularExpression>
+#include <fmt/ranges.h>
+
+#include <set>
+
+namespace texelscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string quotedForShell(const std::string& word) {
+    static const QRegularExpression plain(QRegularExpression::anchoredPattern(R"([\w./:=,+-]+)"));
+    // A terminal acts on the other control characters of a pasted line.
+    static const QRegularExpression control(R"([\x00-\x09\x0b-\x1f\x7f])");
+    if (qt(word).toStdString() != word || qt(word).contains(control))
+        throw BadData("one of its names has a character that cannot be pasted into a terminal.");
+    if (plain.match(qt(word)).hasMatch()) return word;
+    std::string quoted = "'";
+    for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+    return quoted + '\'';
+}
+
+/// A path that leads to the same place from any folder. Folding a ".." would change where a link leads.
+fs::path commandPathOf(const Item& item) {
+    if (item.files.empty()) return item.path;
+    const fs::path path = absolute(item.path);
+    return std::ranges::count(path, "..") == 0 ? path.lexically_normal() : path;
+}
+
+/// Whether a dataset that has just been opened is the one that an item was made from, whatever its name.
+bool isOriginalOf(const Item& item, const Dataset& whole) {
+    const Selection& selection = item.opening.selection;
+    Dataset part = whole;
+    if (selection.region &&
+        failureOf([&] { part = selected(whole, {.level = selection.level, .region = selection.region}); }))
+        return false;
+    const auto isSameEntry = [](const MetadataEntry& one, const MetadataEntry& other) {
+        return one.key == other.key && one.value == other.value;
+    };
+    return part.layout == item.original->layout && part.geometry == item.original->geometry &&
+           std::ranges::equal(part.metadata, item.original->metadata, isSameEntry);
+}
+
+std::set<fs::path> fileNamesOf(const std::vector<fs::path>& files) {
+    std::set<fs::path> names;
+    for (const fs::path& file : files) names.insert(file.filename());
+    return names;
+}
+
+/// The word for --dataset, if a command needs one. A command cannot choose among a folder's files, so chosen
+/// files must make a dataset that the whole folder gives too.
+std::optional<std::string> datasetWordFor(const Item& item, const fs::path& path) {
+    OpenOptions options = item.opening.options;
+    const std::vector<fs::path> chosen = std::exchange(options.files, {});
+    const bool isWholeInput = !std::exchange(options.seriesOf, std::nullopt) && chosen.empty();
+    const std::string mismatch =
+        chosen.empty()
+            ? "its files have changed since they were opened. Reload it first."
+            : fmt::format("it is made of {} chosen files, and a command would read their whole folder. "
+                          "Put them in a folder of their own, or export the result.",
+                          chosen.size());
+    if (options.asFrames && !chosen.empty() &&
+        fileNamesOf(numberedSeries(filesIn(path))) != fileNamesOf(chosen))
+        throw BadData(mismatch);
+
+    Contents contents = openPath(path, options);
+    const std::string& name = item.opening.dataset.value();
+    failureOf([&] { contents.addFieldNamed(name); });
+    std::vector<std::string> names;
+    for (const Dataset& dataset : contents.datasets)
+        if ((!isWholeInput || contents.datasets.size() == 1 || dataset.name == name) &&
+            isOriginalOf(item, dataset))
+            names.push_back(dataset.name);
+    if (std::ranges::count(names, name) > 0) names = {name};
+    if (names.size() != 1) throw BadData(mismatch);
+    return contents.datasets.size() > 1 ? std::optional(names.front()) : std::nullopt;
+}
+
+std::vector<std::string> openingFlags(const Opening& opening, const std::optional<std::string>& dataset) {
+    std::vector<std::string> flags;
+    const auto add = [&](std::string_view name, const auto& value) {
+        flags.push_back(fmt::format("--{}={}", name, value));
+        // An equals sign with nothing after it would make the next word the value.
+        if (flags.back().size() == name.size() + 3) {
+            flags.back().pop_back();
+            flags.emplace_back();
+        }
+    };
+    const auto joined = [](const auto& vector, std::string_view between) {
+        return fmt::format("{1}{0}{2}{0}{3}", between, vector.x, vector.y, vector.z);
+    };
+    const OpenOptions& options = opening.options;
+    if (options.asFrames) flags.emplace_back("--as-frames");
+    if (dataset) add("dataset", *dataset);
+    if (options.raw) {
+        const auto& [image, offset, bigEndian] = *options.raw;
+        add("raw", fmt::format("{}:{}x{}", nameOf(image.type), joined(image.size, "x"), image.channels));
+        if (offset != 0) add("raw-offset", offset);
+        if (bigEndian) add("raw-endian", "big");
+    }
+    if (!options.axes.empty()) add("axes", options.axes);
+    if (options.spacing) add("spacing", joined(*options.spacing, "x"));
+    if (options.origin) add("origin", joined(*options.origin, ","));
+    if (options.unit) add("unit", *options.unit);
+    if (options.tiles) add("tiles", fmt::format("{}x{}", options.tiles->x, options.tiles->y));
+    const Selection& selection = opening.selection;
+    if (selection.region) add("region", regionText(*selection.region));
+    if (selection.region && selection.level) add("level", *selection.level);
+    return flags;
+}
+
+/// A step's text, if that reads back as the same step. A kernel's file may have changed since it last
+/// compiled.
+std::string checkedTextOf(const Step& step) {
+    std::string text = step.text();
+    const Step again = Step::parse(text);
+    const auto& kernel = step.filter->kernel;
+    if (kernel && again.filter->kernel->text != kernel->text)
+        throw BadData(
+            fmt::format("{} is not the version of the kernel that is in use.", kernel->path.string()));
+    if (again.arguments != step.arguments || step.reference)
+        throw BadData(fmt::format("the step {} cannot be written as text.", step.filter->title));
+    return text;
+}
+
+}  // namespace
+
+std::string filterCommandFor(const Item& item) {
+    if (item.isLive()) throw BadData("a running program has shown it, so it has no file. Export it instead.");
+    if (!item.opening.components.empty())
+        throw BadData(
+            "its components come from several files or parts, and a command reads one. Export it instead.");
+    const fs::path path = commandPathOf(item);
+    const std::string target = ExportChoices(item).fileName;
+    std::vector<std::string> words{"texelscope", "filter", path.string(),
+                                   target.starts_with('-') ? "./" + target : target};
+    std::ranges::transform(runningSteps(item.view.stack), std::back_inserter(words), checkedTextOf);
+    std::ranges::copy(openingFlags(item.opening, datasetWordFor(item, path)), std::back_inserter(words));
+    std::ranges::transform(words, words.begin(), quotedForShell);
+    return fmt::format("{}", fmt::join(words, " "));
+}
+
+}  // namespace texelscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/view/scene/Item.h"
+
+namespace texelscope {
+
+/// The line for a POSIX shell that makes from an item's files what exporting the item would. It reads the
+/// files' headers again, to be sure that the line names the same input. Throws BadData that says why no line
+/// does.
+std::string filterCommandFor(const Item& item);
+
+}  // namespace texelscope

@@ -1,0 +1,136 @@
+#include "core/view/scene/ViewAnchor.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/view/layout/PaneAxes.h"
+#include "core/view/scene/Space.h"
+
+namespace texelscope {
+
+namespace {
+
+constexpr Real3 middleShare{0.5, 0.5, 0.5};
+
+/// From shares of one footing to those of another in the same world.
+Transform sharesBetweenFootings(const Footing& from, const Footing& to) {
+    const double ratio = lengthRatio(from.unit.value_or(""), to.unit.value_or(""));
+    if (from.toWorld == to.toWorld && ratio == 1) return {};
+    return to.toWorld.inverted() * Transform::scaling({ratio, ratio, ratio}) * from.toWorld;
+}
+
+/// Whether a map is sound enough to take a camera through, as one from a damaged workspace may not be.
+bool isModerate(const Transform& map) {
+    constexpr double farthest = maxAxisLength;
+    const auto isNear = [](const Transform& each) {
+        return lengthOf(each.axes.x) + lengthOf(each.axes.y) + lengthOf(each.axes.z) + lengthOf(each.origin) <
+               farthest;
+    };
+    return isNear(map) && isNear(map.inverted());
+}
+
+/// The camera that shows the same part of the world at the same size. `earlierAxes` has the earlier axis
+/// along each of the item's.
+Camera carriedCamera(const Item& item, int normal, Camera camera, const Index3& earlierSize,
+                     const Transform& map, const std::array<int, 3>& earlierAxes) {
+    const PaneAxes axes(item, normal);
+    const Real3 size = item.fullSize().as<double>();
+    const auto texelsPerEarlier = [&](int axis) {
+        const int earlier = earlierAxes.at(axis);
+        return std::abs(map.axes[earlier][axis]) * size[axis] / static_cast<double>(earlierSize[earlier]);
+    };
+    camera.pan = {camera.pan.x() * texelsPerEarlier(axes.across),
+                  camera.pan.y() * texelsPerEarlier(axes.down)};
+    if (!camera.zoom) return camera;
+    *camera.zoom /= texelsPerEarlier(axes.across);
+    const Real3 shift = (map(middleShare) - middleShare) * size;
+    camera.pan += {shift[axes.across] * axes.acrossSign, shift[axes.down] * axes.downSign};
+    return camera;
+}
+
+/// A side of the box that was at the image's edge stays at the edge.
+void carryCropBox(Rendering& rendering, const Rendering& earlier, const Transform& map) {
+    const std::array<int, 3> earlierAxes = axesUnder(map);
+    for (int axis = 0; axis < 3; ++axis) {
+        const int from = earlierAxes.at(axis);
+        const bool isFlipped = map.axes[from][axis] < 0;
+        const auto sideAt = [&](double share) {
+            if (share == 0 || share == 1) return isFlipped ? 1 - share : share;
+            Real3 point = middleShare;
+            point[from] = share;
+            return std::clamp(map(point)[axis], 0.0, 1.0);
+        };
+        const double low = sideAt((isFlipped ? earlier.cropHigh : earlier.cropLow)[from]);
+        const double high = sideAt((isFlipped ? earlier.cropLow : earlier.cropHigh)[from]);
+        rendering.cropLow[axis] = low < high ? low : 0;
+        rendering.cropHigh[axis] = low < high ? high : 1;
+    }
+}
+
+}  // namespace
+
+Footing footingOf(const Item& item) {
+    const Index3 size = item.sizeAt(std::min(item.view.subresource.level, item.dataset->layout.levels - 1));
+    const Real3 centre = item.grid.even(spotOf({}, item.view.framing.crosshair).position, size);
+    const Geometry& stated = item.original->geometry;
+    const Transform toWorld = worldOf(*item.dataset);
+    return {toWorld, item.fullSize(), stated.spacingAssumed ? std::nullopt : std::optional(stated.unit),
+            toWorld(centre / size.as<double>())};
+}
+
+void carryFraming(Item& item, const Framing& earlier, const Footing& footing, const Transform& map) {
+    Framing framing = earlier;
+    const std::array<int, 3> earlierAxes = axesUnder(map);
+    const Real3 centre = item.positionOf(map(footing.toWorld.inverted()(footing.crosshair)));
+    for (int axis = 0; axis < 3; ++axis) {
+        // The centre of a large texel may lie exactly between two small ones.
+        const double texel = std::floor(centre[axis] + 1e-6);
+        framing.crosshair[axis] =
+            std::llround(std::fmin(std::fmax(texel, 0), static_cast<double>(item.size()[axis] - 1)));
+        if (map == Transform() && footing.size == item.fullSize()) continue;
+
+        const int from = earlierAxes.at(axis);
+        framing.offset[axis] = map.axes[from][axis] < 0 ? 1 - earlier.offset[from] : earlier.offset[from];
+        framing.cameras[axis] =
+            carriedCamera(item, axis, earlier.cameras[from], footing.size, map, earlierAxes);
+        const std::optional<Transform>& turn = earlier.turns.at(from);
+        framing.turns.at(axis) = turn ? std::optional(map * *turn * map.inverted()) : std::nullopt;
+        if (earlier.soleAxis == from) framing.soleAxis = axis;
+    }
+    if (earlier.orbit.focus != Orbit().focus) framing.orbit.focus = map(earlier.orbit.focus);
+    item.view.framing = framing;
+}
+
+void carryView(Item& item, const ViewState& earlier, const Footing& footing) {
+    Transform map = sharesBetweenFootings(footing, footingOf(item));
+    if (!isModerate(map)) map = {};
+    carryFraming(item, earlier.framing, footing, map);
+    carryCropBox(item.view.rendering, earlier.rendering, map);
+}
+
+Transform resumeView(Item& item, const ViewState& earlier, const Footing& footing, bool isCalibrated) {
+    const Footing now = footingOf(item);
+    const double ratio = lengthRatio(footing.unit.value_or(""), now.unit.value_or(""));
+    const bool keepsTexels = isCalibrated || footing.unit.has_value() != now.unit.has_value();
+    const Transform world =
+        keepsTexels ? now.toWorld * footing.toWorld.inverted() : Transform::scaling({ratio, ratio, ratio});
+    item.view.measurements = earlier.measurements;
+    moveMeasurements(item.view.measurements, world);
+
+    const Footing moved{keepsTexels ? now.toWorld : world * footing.toWorld, footing.size, now.unit,
+                        world(footing.crosshair)};
+    carryView(item, earlier, moved);
+    if (!item.contains(item.positionOf(item.shareAt(moved.crosshair))))
+        item.view.framing = item.homeFraming();
+    return world;
+}
+
+Transform resumeView(Item& item, const Item& earlier) {
+    const OpenOptions& before = earlier.opening.options;
+    const OpenOptions& now = item.opening.options;
+    const bool isCalibrated =
+        std::tie(before.spacing, before.origin, before.unit) != std::tie(now.spacing, now.origin, now.unit);
+    return resumeView(item, earlier.view, footingOf(earlier), isCalibrated);
+}
+
+}  // namespace texelscope

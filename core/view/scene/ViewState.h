@@ -1,0 +1,225 @@
+#pragma once
+
+#include <QPointF>
+
+#include "core/data/geometry/UnevenGrid.h"
+#include "core/engine/render/PathRequest.h"
+#include "core/view/looks/Colouring.h"
+#include "core/view/scene/Measurement.h"
+
+namespace texelscope {
+
+/// How a pane looks at its slice. It counts in texels of level 0, so that every mip level shows the same
+/// part of the picture.
+struct Camera {
+    /// From the middle of the image to the middle of the pane, to the right and down.
+    QPointF pan;
+    /// The pixels across a texel. Without it, the image fits the pane.
+    std::optional<double> zoom;
+
+    bool operator==(const Camera&) const = default;
+};
+
+/// Where a panorama looks, in degrees: from +Z towards +X, and from there up towards +Y.
+struct Gaze {
+    double yaw = 0;
+    double pitch = 0;
+    /// Across the pane's shorter side.
+    double fieldOfView = 90;
+
+    bool operator==(const Gaze&) const = default;
+};
+
+/// Where the 3D view looks from, in degrees: from the front towards the right, and from there up.
+struct Orbit {
+    double yaw = 30;
+    double pitch = 20;
+    double zoom = 1;
+    /// In shares.
+    Real3 focus{0.5, 0.5, 0.5};
+    bool isPerspective = true;
+
+    bool operator==(const Orbit&) const = default;
+};
+
+/// Panes go by the axis that their slice is across. This is the fourth.
+inline constexpr int volumePane = 3;
+
+/// One image, a sheet of all that there are of one kind, or a whole cube map.
+enum class Arrangement : std::uint8_t { Single, Mips, Faces, Layers, Slices, Cross, Panorama };
+
+/// Where the user is looking. Linked items share it.
+struct Framing {
+    /// A texel of the level on screen.
+    Index3 crosshair;
+    /// From that texel's corner to the point that is sampled, which may lie beyond the image.
+    Real3 offset{0.5, 0.5, 0.5};
+    /// For the slices across x, y and z.
+    Vector3<Camera> cameras;
+    /// For the same, where they are oblique: from shares in the slice as it was, to where they have been
+    /// turned.
+    std::array<std::optional<Transform>, 3> turns;
+    Orbit orbit;
+    /// The one pane that fills the window, if any does.
+    std::optional<int> soleAxis;
+    Arrangement arrangement = Arrangement::Single;
+    Gaze gaze;
+
+    bool operator==(const Framing&) const = default;
+};
+
+/// What the slices show, if not single planes.
+struct Slab {
+    RenderMode mode = RenderMode::Slice;
+    /// In the unit of the item's Metric. Without it, the whole volume.
+    std::optional<double> thickness;
+
+    bool operator==(const Slab&) const = default;
+};
+
+/// What the 3D view shows.
+struct Rendering {
+    bool hasPlanes() const { return showsPlanes || mode == RenderMode::Slice; }
+    bool operator==(const Rendering&) const = default;
+
+    RenderMode mode = RenderMode::Composite;
+    bool showsPlanes = false;
+    /// The box that is drawn, in shares, and whether it has handles.
+    Real3 cropLow;
+    Real3 cropHigh{1, 1, 1};
+    bool showsCropBox = false;
+};
+
+/// How two or three channels are shown as vectors.
+struct FieldView {
+    enum class Colour : std::uint8_t { Components, Magnitude, Direction };
+    static constexpr int mostStreamlines = 5000;
+
+    bool showsVectors() const { return showsArrows || showsStreamlines || showsParticles; }
+    bool operator==(const FieldView&) const = default;
+
+    Colour colour = Colour::Components;
+    bool showsArrows = false;
+    bool showsStreamlines = false;
+    bool showsParticles = false;
+    double arrowLength = 1;
+    int streamlines = 150;
+    /// Without it, as many as suit the back end.
+    std::optional<int> particles;
+    double pace = 1;
+    /// The box among the measurements in which paths start. Without one they start anywhere.
+    int seedsId = 0;
+    double exaggeration = 1;
+    /// The scale of arrows and paths, which stays the same from frame to frame.
+    Speeds speeds;
+};
+
+/// One channel of another item, laid over the slices.
+struct Overlay {
+    enum class Style : std::uint8_t { Values, Labels, Outlines };
+
+    bool operator==(const Overlay&) const = default;
+
+    int itemId = 0;
+    Style style = Style::Values;
+    double opacity = 0.5;
+    Tone tone;
+    /// Values up to the low end of the range are clear.
+    bool hidesLow = true;
+    /// These are that item's own, after its filters. The document keeps them up to date.
+    std::shared_ptr<const Dataset> dataset;
+    UnevenGrid grid;
+    std::optional<ImageRequest> image;
+    int channel = 0;
+};
+
+/// The kinds of value that get a colour of their own.
+struct Marks {
+    bool nan = true;
+    bool infinite = true;
+    bool negative = false;
+    bool clipped = false;
+
+    bool operator==(const Marks&) const = default;
+};
+
+/// The last three are in the order of DifferenceKind.
+enum class CompareMode : std::uint8_t { Flip, Wipe, SideBySide, SignedError, AbsoluteError, RelativeError };
+
+struct Comparing {
+    /// An item's id, or 0 for none. An item's own stands for its original.
+    int referenceId = 0;
+    /// That item after its filters and in this one's axis order, if it has the same shape. The document keeps
+    /// this up to date, and whether the two lie on different grids, so that only their indices pair them.
+    std::optional<ImageRequest> reference;
+    bool isByIndex = false;
+    CompareMode mode = CompareMode::Flip;
+    /// The share of a pane's width that is left of the wipe.
+    double wipe = 0.5;
+    /// The reference takes the item's place for a moment.
+    bool flipped = false;
+
+    bool showsError() const { return reference && !flipped && mode >= CompareMode::SignedError; }
+    bool isSplit() const {
+        return reference && !flipped && (mode == CompareMode::Wipe || mode == CompareMode::SideBySide);
+    }
+
+    bool operator==(const Comparing&) const = default;
+};
+
+struct StackEntry {
+    Step step;
+    bool enabled = true;
+    /// It is a user's kernel of which no version has compiled yet.
+    bool awaitsCompiler = step.filter->kernel != nullptr;
+    /// It is a user's kernel that a workspace had switched on, and that the user has yet to allow.
+    bool awaitsPermission = false;
+
+    bool runs() const { return enabled && !awaitsCompiler; }
+    bool operator==(const StackEntry&) const = default;
+};
+
+using Stack = std::vector<StackEntry>;
+
+inline Steps runningSteps(const Stack& stack) {
+    Steps steps;
+    for (const StackEntry& entry : stack)
+        if (entry.runs()) steps.push_back(entry.step);
+    return steps;
+}
+
+/// All that the user can change about the sight of an item.
+struct ViewState : Colouring {
+
+    /// The one that applies to what is on screen.
+    Tone& tone() { return comparing.showsError() ? errorTone : valueTone; }
+    const Tone& tone() const { return comparing.showsError() ? errorTone : valueTone; }
+
+    bool operator==(const ViewState&) const = default;
+
+    Framing framing;
+    Subresource subresource;
+    /// Those of the other quantities that the filters have made, and of the file's own.
+    std::vector<Colouring> setAside;
+    Tone errorTone;
+    Marks marks;
+    /// Its level of detail is within half a level of the subresource's.
+    SamplerState sampling;
+    /// A single image goes on beyond its edges, as the address modes say.
+    bool beyondEdges = false;
+    /// A cube map is sampled as a whole, and not as six pictures.
+    bool byDirection = true;
+    Comparing comparing;
+    Slab slab;
+    Rendering rendering;
+    FieldView field;
+    std::vector<Overlay> overlays;
+    Measurements measurements;
+    /// Whether the window takes the file's values for labels. Nothing if the file says what they are.
+    std::optional<bool> holdsLabels;
+    Stack stack;
+    /// The filters are set aside for a moment.
+    bool showsOriginal = false;
+};
+
+}  // namespace texelscope

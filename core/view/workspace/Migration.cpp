@@ -1,0 +1,32 @@
+#include "core/view/workspace/Migration.h"
+
+namespace texelscope {
+
+Footing migrateToWorld(ViewState& view, Item item, const Index3& size) {
+    if (size != item.original->layout.image.size) {
+        // A file that has changed its size is taken to have kept its origin and its spacing.
+        Dataset earlier = *item.original;
+        earlier.layout.image.size = size;
+        earlier.layout.levels = 1;
+        earlier.layout.pyramid.clear();
+        earlier.coordinates = {};
+        item.original = std::make_shared<const Dataset>(std::move(earlier));
+        item.followStack();
+    }
+    item.view.framing = view.framing;
+    item.confineView();
+
+    const auto shareOf = [&](const Real3& fraction) {
+        return item.grid == UnevenGrid() ? fraction : item.shareOf(fraction * item.size().as<double>());
+    };
+    for (Measurement& measurement : view.measurements) {
+        for (Real3& point : measurement.points) point = shareOf(point);
+        measurement.points = pointsAt(item, measurement.points);
+    }
+    for (Real3* const corner : {&view.rendering.cropLow, &view.rendering.cropHigh})
+        for (int axis = 0; axis < 3; ++axis)
+            if ((*corner)[axis] > 0 && (*corner)[axis] < 1) (*corner)[axis] = shareOf(*corner)[axis];
+    return footingOf(item);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/view/workspace/WorkspaceFile.h"
+
+namespace texelscope {
+
+/// The item must have a file.
+StoredItem storedOf(const Item& item);
+/// The view without its copies of other items' datasets, which would keep those in memory.
+ViewState withoutData(ViewState view);
+
+/// A stored item, and what has come of opening it again.
+struct Revival {
+    StoredItem stored;
+    /// With any kernel that is not trusted switched off. Nothing if it could not be opened.
+    std::optional<Item> item;
+    /// Why it could not be opened, or what it has been opened without.
+    std::vector<std::string> faults;
+    /// The file to ask for, if it could not be opened.
+    std::filesystem::path wanted;
+};
+
+/// Reads the headers of all, and decodes the one that is to be on screen.
+std::vector<Revival> revive(const Workspace& workspace, const Task& task);
+
+/// Follows a file or folder to its new place, and with it any other missing one that has moved in the same
+/// way.
+void relocate(Workspace& workspace, const std::filesystem::path& from, const std::filesystem::path& to);
+
+}  // namespace texelscope

@@ -1,0 +1,242 @@
+#include "core/view/workspace/StoredView.h"
+
+#include "core/engine/steps/Filters.h"
+#include "core/view/looks/ColourMaps.h"
+
+#include "core/view/looks/PathLook.h"
+#include <set>
+
+namespace texelscope {
+namespace {
+
+constexpr std::array<std::string_view, 7> arrangementNames{"single", "mips",  "faces",   "layers",
+                                                           "slices", "cross", "panorama"};
+constexpr std::array<std::string_view, 6> compareModeKeys{"flip",   "wipe",     "side_by_side",
+                                                          "signed", "absolute", "relative"};
+constexpr std::array<std::string_view, 3> fieldColourNames{"components", "magnitude", "direction"};
+constexpr std::array<std::string_view, 3> overlayStyleNames{"values", "labels", "outlines"};
+
+/// For positions and factors, which kernels take as floats and as 32-bit indices.
+constexpr double farthest = maxAxisLength;
+constexpr double faintest = 1 / farthest;
+
+void describeValue(const JsonPlace& place, double& value) {
+    place.number(value, -largestNumber, largestNumber);
+}
+
+void describeFactor(const JsonPlace& place, double& value) {
+    place.number(value, faintest, farthest);
+}
+
+void describePoint(const JsonPlace& place, Real3& point) {
+    describeVector(place, point, -farthest, farthest);
+}
+
+void describeWorldPoint(const JsonPlace& place, Real3& point) {
+    // Products of three such numbers stay finite.
+    constexpr double farthestInWorld = 1e100;
+    describeVector(place, point, -farthestInWorld, farthestInWorld);
+}
+
+void describeRange(const JsonPlace& place, ValueRange& range) {
+    place.each(
+        2, [&](const JsonPlace& end, int index) { describeValue(end, index == 0 ? range.low : range.high); });
+    if (range.width() <= 0) range = {};
+}
+
+void describeTone(const JsonPlace& place, Tone& tone) {
+    describeRange(place["range"], tone.range);
+    place["colormap"].text(tone.colourMap);
+    if (failureOf([&] { tone.colourMap = knownColourMap(tone.colourMap); }))
+        place["colormap"].refuse("one of matplotlib's colour maps");
+    place["gamma"].number(tone.gamma, 0.1, 10);
+    place["exposure"].number(tone.exposure, -40, 40);
+    place["srgb"].flag(tone.encodesSrgb);
+}
+
+void describeTransfer(const JsonPlace& place, Transfer& transfer) {
+    place["points"].list(transfer.points, [](const JsonPlace& entry, Transfer::Point& point) {
+        describeValue(entry["place"], point.place);
+        entry["opacity"].number(point.opacity, 0, 1);
+        entry["color"].optional(point.colour, std::mem_fn(&JsonPlace::colour));
+    });
+    if (transfer.points.size() < 2) place["points"].refuse("a list of at least 2");
+    std::ranges::stable_sort(transfer.points, {}, &Transfer::Point::place);
+    describeValue(place["surface"], transfer.surface);
+    place["follows_range"].flag(transfer.followsRange);
+    place["projections"].each(transfer.projections.size(), [&](const JsonPlace& entry, int index) {
+        describeRange(entry, transfer.projections.at(index));
+    });
+}
+
+void describeFilterName(const JsonPlace& place, std::string_view& name) {
+    std::string text(name);
+    place.text(text);
+    const SharedFilter unlisted = directionStep().filter;
+    if (failureOf([&] { name = (text == unlisted->name ? unlisted : filterNamed(text))->name; }))
+        place.refuse("the name of a filter");
+}
+
+void describeColouring(const JsonPlace& place, Colouring& colouring) {
+    place["after"].list(colouring.derivation, describeFilterName);
+    place["channel"].optional(colouring.channel, [](const JsonPlace& entry, int& channel) {
+        entry.number(channel, 0, maxChannels);
+    });
+    place["group"].number(colouring.group, 0, maxChannels);
+    int shown = 0;
+    place["channels"].list(colouring.looks, [&](const JsonPlace& entry, ChannelLook& look) {
+        entry["color"].colour(look.colour);
+        describeRange(entry["range"], look.range);
+        entry["shown"].flag(look.shown);
+        look.shown = look.shown && ++shown <= Colouring::mostBlended;
+    });
+    place["blended"].flag(colouring.blended);
+    describeTone(place["tone"], colouring.valueTone);
+    place["fitted_range"].optional(colouring.fittedRange, describeRange);
+    place["checkerboard"].flag(colouring.checkerboard);
+    describeTransfer(place["transfer"], colouring.transfer);
+    describeTransfer(place["automatic_transfer"], colouring.firstTransfer);
+}
+
+void describeTurn(const JsonPlace& place, Transform& turn) {
+    place["axes"].each(3, [&](const JsonPlace& entry, int axis) { describePoint(entry, turn.axes[axis]); });
+    describePoint(place["origin"], turn.origin);
+    if (!std::isnormal(turn.axes.x.dot(turn.axes.y.cross(turn.axes.z)))) place["axes"].refuse("independent");
+}
+
+void describeFraming(const JsonPlace& place, Framing& framing) {
+    describeVector(place["crosshair"], framing.crosshair, 0, maxAxisLength);
+    describePoint(place["offset"], framing.offset);
+    place["panes"].each(3, [&](const JsonPlace& entry, int axis) {
+        Camera& camera = framing.cameras[axis];
+        entry["right"].number(camera.pan.rx(), -farthest, farthest);
+        entry["down"].number(camera.pan.ry(), -farthest, farthest);
+        entry["zoom"].optional(camera.zoom, describeFactor);
+        entry["turn"].optional(framing.turns.at(axis), describeTurn);
+    });
+    const JsonPlace orbit = place["orbit"];
+    describeValue(orbit["yaw"], framing.orbit.yaw);
+    describeValue(orbit["pitch"], framing.orbit.pitch);
+    describeFactor(orbit["zoom"], framing.orbit.zoom);
+    describePoint(orbit["focus"], framing.orbit.focus);
+    orbit["perspective"].flag(framing.orbit.isPerspective);
+    place["sole_pane"].optional(framing.soleAxis,
+                                [](const JsonPlace& entry, int& pane) { entry.number(pane, 0, volumePane); });
+    place["arrangement"].choice(framing.arrangement, arrangementNames);
+    describeValue(place["gaze"]["yaw"], framing.gaze.yaw);
+    describeValue(place["gaze"]["pitch"], framing.gaze.pitch);
+    describeValue(place["gaze"]["field_of_view"], framing.gaze.fieldOfView);
+}
+
+void describeSampling(const JsonPlace& place, SamplerState& state) {
+    Sampler& sampler = state.sampler;
+    place["interpolation"].choice(sampler.interpolation, interpolationNames);
+    place["address"].each(
+        3, [&](const JsonPlace& entry, int axis) { entry.choice(sampler.address[axis], addressNames); });
+    place["border"].each(
+        4, [&](const JsonPlace& entry, int channel) { entry.anyNumber(sampler.border.at(channel)); });
+    place["coordinates"].choice(state.coordinates, coordinateNames);
+    place["read"].choice(state.read, readModeNames);
+    place["memory"].choice(state.memory, textureMemoryNames);
+    place["lod"].number(state.lod, -0.5, 0.5);
+    place["mip_filter"].choice(state.mipFilter, mipFilterNames);
+}
+
+void describeRendering(const JsonPlace& place, Rendering& rendering) {
+    place["mode"].choice(rendering.mode, renderModeNames);
+    place["planes"].flag(rendering.showsPlanes);
+    describeVector(place["crop_low"], rendering.cropLow, 0, 1);
+    describeVector(place["crop_high"], rendering.cropHigh, 0, 1);
+    place["crop_box"].flag(rendering.showsCropBox);
+}
+
+void describeField(const JsonPlace& place, FieldView& field) {
+    place["color"].choice(field.colour, fieldColourNames);
+    place["shows_arrows"].flag(field.showsArrows);
+    place["shows_streamlines"].flag(field.showsStreamlines);
+    place["shows_particles"].flag(field.showsParticles);
+    describeFactor(place["arrow_length"], field.arrowLength);
+    place["streamlines"].number(field.streamlines, 1, FieldView::mostStreamlines);
+    place["particles"].optional(field.particles, [](const JsonPlace& entry, int& count) {
+        entry.number(count, 1, mostParticles(true));
+    });
+    describeFactor(place["pace"], field.pace);
+    describeId(place["seeds"], field.seedsId);
+    describeFactor(place["exaggeration"], field.exaggeration);
+    place["typical_speed"].number(field.speeds.typical, 0, largestNumber);
+    place["typical_speed_in_texels"].number(field.speeds.inTexels, 0, largestNumber);
+}
+
+void describeOverlay(const JsonPlace& place, Overlay& overlay) {
+    describeId(place["item"], overlay.itemId);
+    place["style"].choice(overlay.style, overlayStyleNames);
+    place["opacity"].number(overlay.opacity, 0, 1);
+    describeTone(place["tone"], overlay.tone);
+    place["hides_low"].flag(overlay.hidesLow);
+}
+
+void describeMeasurements(const JsonPlace& place, Measurements& measurements) {
+    std::set<int> ids{0};
+    place.list(measurements, [&](const JsonPlace& entry, Measurement& measurement) {
+        describeId(entry["id"], measurement.id);
+        if (!ids.insert(measurement.id).second) entry["id"].refuse("a number of its own, from 1 up");
+        entry["kind"].choice(measurement.kind, measurementKindNames);
+        std::string name = measurement.name.toStdString();
+        entry["name"].text(name);
+        measurement.name = QString::fromStdString(name);
+        measurement.points.resize(measurement.kind == Measurement::Kind::Angle ? 3 : 2);
+        entry["points"].each(measurement.points.size(), [&](const JsonPlace& point, int index) {
+            describeWorldPoint(point, measurement.points[index]);
+        });
+    });
+}
+
+}  // namespace
+
+void describeId(const JsonPlace& place, int& id) {
+    place.number(id, 0, 1 << 30);
+}
+
+void describeFooting(const JsonPlace& place, Footing& footing) {
+    Transform& box = footing.toWorld;
+    describeVector(place["size"], footing.size, 1, maxAxisLength);
+    describeWorldPoint(place["corner"], box.origin);
+    place["edges"].each(3,
+                        [&](const JsonPlace& entry, int axis) { describeWorldPoint(entry, box.axes[axis]); });
+    if (place.reads() && !std::isnormal(box.axes.x.dot(box.axes.y.cross(box.axes.z))))
+        place["edges"].refuse("independent");
+    place["unit"].optional(footing.unit, std::mem_fn(&JsonPlace::text));
+    describeWorldPoint(place["crosshair"], footing.crosshair);
+}
+
+void describeView(const JsonPlace& place, ViewState& view) {
+    describeColouring(place["colors"], view);
+    place["other_colors"].list(view.setAside, describeColouring);
+    describeFraming(place["framing"], view.framing);
+    place["frame"].number(view.subresource.frame, 0, maxSubresources);
+    place["layer"].number(view.subresource.layer, 0, maxSubresources);
+    place["face"].number(view.subresource.face, 0, maxSubresources);
+    place["level"].number(view.subresource.level, 0, maxSubresources);
+    place["marks"]["nan"].flag(view.marks.nan);
+    place["marks"]["infinite"].flag(view.marks.infinite);
+    place["marks"]["negative"].flag(view.marks.negative);
+    place["marks"]["clipped"].flag(view.marks.clipped);
+    describeSampling(place["sampler"], view.sampling);
+    place["beyond_edges"].flag(view.beyondEdges);
+    place["by_direction"].flag(view.byDirection);
+    const JsonPlace comparison = place["comparison"];
+    describeId(comparison["reference"], view.comparing.referenceId);
+    comparison["mode"].choice(view.comparing.mode, compareModeKeys);
+    comparison["wipe"].number(view.comparing.wipe, 0, 1);
+    describeTone(comparison["tone"], view.errorTone);
+    place["slab"]["mode"].choice(view.slab.mode, renderModeNames);
+    if (view.slab.mode >= RenderMode::Composite) place["slab"]["mode"].refuse("slice or a projection");
+    place["slab"]["thickness"].optional(view.slab.thickness, describeValue);
+    describeRendering(place["volume"], view.rendering);
+    describeField(place["field"], view.field);
+    place["overlays"].list(view.overlays, describeOverlay);
+    describeMeasurements(place["measurements"], view.measurements);
+    place["labels"].optional(view.holdsLabels, std::mem_fn(&JsonPlace::flag));
+}
+
+}  // namespace texelscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/view/scene/ViewAnchor.h"
+#include "core/view/workspace/JsonArchive.h"
+
+#include <limits>
+
+namespace texelscope {
+
+inline constexpr double largestNumber = std::numeric_limits<double>::max();
+
+template <class T>
+void describeVector(const JsonPlace& place, Vector3<T>& vector, std::type_identity_t<T> low,
+                    std::type_identity_t<T> high) {
+    place.each(3, [&](const JsonPlace& part, int axis) { part.number(vector[axis], low, high); });
+}
+
+/// Of an item or a measurement. 0 is none.
+void describeId(const JsonPlace& place, int& id);
+
+/// All but its stack, and what only lasts while a key is held. One that is read is sound in itself, and has
+/// yet to be confined to its dataset.
+void describeView(const JsonPlace& place, ViewState& view);
+
+void describeFooting(const JsonPlace& place, Footing& footing);
+
+}  // namespace texelscope

@@ -1,0 +1,211 @@
+#include "ui/controllers/Analysis.h"
+
+#include "core/engine/analysis/FittingRange.h"
+#include "core/engine/live/LiveSource.h"
+
+namespace texelscope {
+namespace {
+
+constexpr int shownBins = 256;
+
+/// As far as a histogram goes, or else outliers would squeeze everything else into one bin.
+ValueRange reachAround(const ValueRange& robust) {
+    return {robust.low - (2 * robust.width()), robust.high + (2 * robust.width())};
+}
+
+ValueRange extremesOf(const std::vector<ChannelStatistics>& channels, ValueRange range) {
+    for (const ChannelStatistics& channel : channels)
+        range = {std::fmin(range.low, toDouble(channel.minimum)),
+                 std::fmax(range.high, toDouble(channel.maximum))};
+    return range;
+}
+
+ValueRange overlapOf(const ValueRange& one, const ValueRange& other) {
+    return {std::max(one.low, other.low), std::min(one.high, other.high)};
+}
+
+/// The figures of a live item stay in sight until those of its next version are there.
+bool areVersionsOfOne(const Dataset& one, const Dataset& other) {
+    return &one == &other || (LiveSource::of(one) != nullptr && LiveSource::of(other) != nullptr &&
+                              one.name == other.name && one.layout.image == other.layout.image);
+}
+
+Analysis::StepFacts lastStepOf(Pipeline& pipeline, const ImageRequest& image, const Task& task) {
+    const SharedFilter& filter = image.steps.back().filter;
+    Analysis::StepFacts facts{filter};
+    if (std::ranges::any_of(filter->parameters, [](const Parameter& parameter) {
+            return parameter.scale >= Parameter::Scale::Value;
+        })) {
+        std::vector<int> channels(image.before().shape().channels);
+        std::iota(channels.begin(), channels.end(), 0);
+        facts.inputRange = sampledRange(pipeline, image.before(), channels, task).range;
+    }
+    if (pipeline.room().fits(image))
+        facts.milliseconds = pipeline.residency().whole(image, task).image->milliseconds;
+    facts.bytes = image.bytesOfStep();
+    return facts;
+}
+
+}  // namespace
+
+Analysis::Clipping Analysis::histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range,
+                                         int bins, const Task& task) {
+    ImageRequest image = subject.image;
+    const Area area{sampledRegion(pipeline, image)};
+    Histogram sum = histogram(pipeline, image, subject.channels, range, bins, task, area);
+    for (int other = 1; other < 6 && subject.wholeCube; ++other) {
+        image.subresource.face = (image.subresource.face + 1) % 6;
+        sum.add(histogram(pipeline, image, subject.channels, range, bins, task, area));
+    }
+    return {sum, area.box == image.shape().region()};
+}
+
+Analysis::Summary Analysis::summarise(Pipeline& pipeline, const Subject& subject, const Task& task) {
+    const auto& [image, channels, wholeCube, derivation] = subject;
+    Summary summary{channels};
+    ImageRequest stage{image.dataset, image.subresource};
+    for (const Step& step : image.steps) {
+        stage.steps.push_back(step);
+        summary.steps.push_back(lastStepOf(pipeline, stage, task));
+    }
+    const Area area{sampledRegion(pipeline, image)};
+    summary.counted = area.box == image.shape().region() ? 1 : 0;
+    summary.statistics = Tally(pipeline, {image, channels, area}).advance(pipeline, task).statistics();
+    summary.robust = robustRange(pipeline, image, channels, task).range;
+    summary.extent = overlapOf(extremesOf(summary.statistics, summary.robust), reachAround(summary.robust));
+    const auto [range, bins] = evenBins(image.described(), summary.extent, shownBins);
+    const Clipping counts = histogramOf(pipeline, subject, range, bins, task);
+    summary.histogram = static_cast<const Histogram&>(counts);
+    return summary;
+}
+
+Analysis::Analysis(Document& document, RangeFinder& ranges, Jobs& jobs)
+    : m_document(&document), m_ranges(&ranges), m_jobs(&jobs) {
+    connect(&document, &Document::changed, this, &Analysis::follow);
+}
+
+void Analysis::restart() {
+    m_subject.reset();
+    follow();
+}
+
+void Analysis::setHurried(bool hurried) {
+    m_hurried = hurried;
+    m_sinceFollowed.start();
+    follow();
+}
+
+void Analysis::follow() {
+    constexpr int calmMilliseconds = 250;
+    if (m_hurried && m_sinceFollowed.elapsed() < calmMilliseconds) return;
+    m_sinceFollowed.start();
+    const Item* const item = m_document->current();
+    const std::optional<Subject> subject =
+        item != nullptr ? std::optional(Subject{item->image(), item->rangedChannels(), item->showsAllFaces(),
+                                                item->view.derivation})
+                        : std::nullopt;
+    const std::optional<Subject> before = std::exchange(m_subject, subject);
+    if (!subject || !before || !areVersionsOfOne(*subject->image.dataset, *before->image.dataset) ||
+        subject->derivation != before->derivation) {
+        for (const char* key : {"summary", "clipping"}) m_jobs->abandon(key);
+        m_ranges->abandon();
+        m_summary.reset();
+        m_clipping.reset();
+        Q_EMIT changed();
+    }
+    if (subject != before) {
+        for (const char* key : {"counting", "counting clipped"}) m_jobs->abandon(key);
+        m_countsAll = subject && subject->image.steps.empty() && !m_hurried;
+    }
+    if (!subject) return;
+    if (!before || subject->image.steps != before->image.steps ||
+        subject->image.dataset != before->image.dataset)
+        m_ranges->followSteps();
+    if (subject != before) {
+        m_jobs->compute(
+            {subject->image.steps.empty() ? tr("Measuring") : tr("Filtering"),
+             {.priority = Priority::Statistics, .key = "summary", .letsRunningFinish = m_hurried}},
+            [subject = *subject](Pipeline& pipeline, const Task& task) {
+                return summarise(pipeline, subject, task);
+            },
+            [this](Summary summary) {
+                m_summary = std::move(summary);
+                if (m_summary->counted < 1 && m_countsAll) countSummary(reachAround(m_summary->robust), true);
+                Q_EMIT changed();
+            });
+    }
+    if (std::exchange(m_range, item->view.tone().range) != item->view.tone().range || subject != before)
+        findClipping();
+}
+
+void Analysis::findClipping() {
+    m_jobs->abandon("counting clipped");
+    m_jobs->compute(
+        {tr("Measuring"),
+         {.priority = Priority::Statistics, .key = "clipping", .letsRunningFinish = m_hurried}},
+        [subject = *m_subject, range = m_range](Pipeline& pipeline, const Task& task) {
+            return histogramOf(pipeline, subject, range, 1, task);
+        },
+        [this](Clipping clipping) {
+            m_clipping = std::move(clipping);
+            if (!m_clipping->isExact && m_countsAll) countClipping();
+            Q_EMIT changed();
+        });
+}
+
+bool Analysis::canCountAll() const {
+    return m_summary && m_summary->counted < 1 && !m_jobs->isRunning("counting");
+}
+
+void Analysis::countAll() {
+    if (!canCountAll()) return;
+    m_countsAll = true;
+    countSummary(reachAround(m_summary->robust), true);
+    countClipping();
+    Q_EMIT changed();
+}
+
+void Analysis::count(const Tally::Question& question, const std::string& key,
+                     const std::function<void(const Counts&)>& take) {
+    const auto turn = [question, tally = std::make_shared<std::optional<Tally>>()](Pipeline& pipeline,
+                                                                                   const Task& task) {
+        constexpr double turnMilliseconds = 300;
+        const Tally& counts = (*tally ? **tally : tally->emplace(pipeline, question, Scan::Order::Spread))
+                                  .advance(pipeline, task, turnMilliseconds);
+        return Counts{counts.statistics(), counts.histogram(), counts.share()};
+    };
+    const auto stop = [this](const std::exception_ptr& failure) {
+        Q_EMIT m_jobs->failed(failure);
+        Q_EMIT changed();
+    };
+    m_jobs->computeInTurns({tr("Counting"), {Priority::Statistics, key}, stop}, turn,
+                           [this, take](const Counts& counts) {
+                               take(counts);
+                               Q_EMIT changed();
+                               return counts.share < 1;
+                           });
+}
+
+// The extremes are only known at the end, so this counts in many bins over a wide range, and shows a part of
+// them.
+void Analysis::countSummary(const ValueRange& range, bool mayWiden) {
+    const auto [binned, bins] = evenBins(m_subject->image.described(), range, Binning::maxBins);
+    count({.image = m_subject->image, .channels = m_subject->channels, .range = binned, .bins = bins},
+          "counting", [=, this](const Counts& counts) {
+              const ValueRange extremes = extremesOf(counts.statistics, m_summary->robust);
+              std::tie(m_summary->statistics, m_summary->counted) = std::tie(counts.statistics, counts.share);
+              m_summary->extent = overlapOf(extremes, range);
+              m_summary->histogram = counts.histogram.narrowed(m_summary->extent, shownBins);
+              // The sample was not like the rest.
+              if (mayWiden && counts.share == 1 && extremes != m_summary->extent &&
+                  counts.histogram.below + counts.histogram.above > counts.histogram.total() / 100)
+                  countSummary(extremes, false);
+          });
+}
+
+void Analysis::countClipping() {
+    count({m_subject->image, m_subject->channels, std::nullopt, false, m_range, 1}, "counting clipped",
+          [this](const Counts& counts) { m_clipping = {counts.histogram, counts.share == 1}; });
+}
+
+}  // namespace texelscope

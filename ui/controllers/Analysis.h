@@ -1,0 +1,101 @@
+#pragma once
+
+#include "core/engine/analysis/Statistics.h"
+#include "ui/controllers/RangeFinder.h"
+
+namespace texelscope {
+
+/// Keeps the statistics and the histogram of what is on screen up to date.
+class Analysis : public QObject {
+    Q_OBJECT
+
+public:
+    struct StepFacts {
+        SharedFilter filter;
+        /// Nothing for an image that does not fit in memory, of which only parts are filtered.
+        std::optional<double> milliseconds;
+        std::int64_t bytes = 0;
+        /// Only found for a step with a parameter in the unit of its input.
+        std::optional<ValueRange> inputRange;
+    };
+
+    struct Summary {
+        /// The channels that the range applies to.
+        std::vector<int> channels;
+        std::vector<ChannelStatistics> statistics;
+        /// The values that the histogram covers. Its bins may reach a little further.
+        ValueRange extent;
+        Histogram histogram;
+        /// One for each step that ran.
+        std::vector<StepFacts> steps;
+        /// The share of the texels that these figures cover. 0 for a sample.
+        double counted = 1;
+        /// That of the sample, which the histogram is built around.
+        ValueRange robust;
+    };
+
+    struct Clipping : Histogram {
+        bool isExact = true;
+    };
+
+    Analysis(Document& document, RangeFinder& ranges, Jobs& jobs);
+
+    /// While a filter is edited, these are those of the edit before.
+    const std::optional<Summary>& summary() const { return m_summary; }
+    /// A single bin over the display range.
+    const std::optional<Clipping>& clipping() const { return m_clipping; }
+
+    /// Of an image that does not fit in memory, every texel is counted only while it has no filters, or after
+    /// this.
+    void countAll();
+    bool canCountAll() const;
+
+    /// While frames play, it follows them a few times a second.
+    void setHurried(bool hurried);
+    /// Measures again, although the image is the same.
+    void restart();
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    struct Counts {
+        std::vector<ChannelStatistics> statistics;
+        Histogram histogram;
+        double share = 0;
+    };
+
+    struct Subject {
+        ImageRequest image;
+        std::vector<int> channels;
+        /// All six faces of a cube map are on screen, so the histogram counts them all.
+        bool wholeCube = false;
+        Derivation derivation;
+
+        bool operator==(const Subject&) const = default;
+    };
+
+    static Clipping histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range, int bins,
+                                const Task& task);
+    static Summary summarise(Pipeline& pipeline, const Subject& subject, const Task& task);
+    void follow();
+    void findClipping();
+    /// These go through an image that does not fit in memory.
+    void countSummary(const ValueRange& range, bool mayWiden);
+    void countClipping();
+    void count(const Tally::Question& question, const std::string& key,
+               const std::function<void(const Counts&)>& take);
+
+    Document* m_document;
+    RangeFinder* m_ranges;
+    Jobs* m_jobs;
+    bool m_hurried = false;
+    QElapsedTimer m_sinceFollowed;
+    std::optional<Subject> m_subject;
+    ValueRange m_range;
+    std::optional<Summary> m_summary;
+    std::optional<Clipping> m_clipping;
+    bool m_countsAll = false;
+};
+
+}  // namespace texelscope

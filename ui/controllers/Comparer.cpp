@@ -1,0 +1,97 @@
+#include "ui/controllers/Comparer.h"
+
+#include "core/engine/analysis/FittingRange.h"
+#include "core/engine/graph/Filtered.h"
+#include "core/engine/steps/Reordering.h"
+#include "core/view/layout/PaneLayout.h"
+#include "core/view/looks/ColourMaps.h"
+
+namespace texelscope {
+namespace {
+
+constexpr std::string_view compareKey = "compare";
+
+}  // namespace
+
+void revealTexel(Document& document, const TexelPlace& place) {
+    document.editItem([&](Item& item) {
+        constexpr double legiblePixels = 80;
+        goTo(item, spotOf(place.subresource, place.texel), legiblePixels);
+        if (std::ranges::count(item.shownChannels(), place.channel) == 0) item.showAlone(place.channel);
+    });
+}
+
+Comparer::Comparer(Document& document, Jobs& jobs) : m_document(&document), m_jobs(&jobs) {
+    connect(&document, &Document::changed, this, &Comparer::follow);
+    // An item from a workspace brings its own range.
+    connect(&document, &Document::rowsInserted, this, [this](const QModelIndex&, int first, int last) {
+        for (const Item& item : std::span(m_document->items()).subspan(first, last + 1 - first))
+            if (item.ready) m_fitted[item.id] = {item.view.comparing.referenceId, item.view.comparing.mode};
+    });
+}
+
+void Comparer::setMode(CompareMode mode) {
+    m_document->edit([&](ViewState& view) {
+        if (std::exchange(view.comparing.mode, mode) == mode) return;
+        view.errorTone.colourMap = mode == CompareMode::SignedError ? divergingColourMap : "inferno";
+    });
+}
+
+void Comparer::goToLargestError() {
+    if (m_result) revealTexel(*m_document, m_result->largestAt);
+}
+
+void Comparer::setWanted(bool wanted) {
+    m_wanted = wanted;
+    follow();
+}
+
+void Comparer::follow() {
+    const Item* const item = m_document->current();
+    std::optional<Pair> pair;
+    if (item != nullptr && item->view.comparing.reference) {
+        if (m_wanted || !item->comparesWithOriginal())
+            pair = {{.dataset = item->original, .steps = item->shownSteps()},
+                    *item->view.comparing.reference};
+        fitErrorRange(*item);
+    }
+    if (std::exchange(m_pair, pair) == pair) return;
+    m_jobs->abandon(compareKey);
+    m_result.reset();
+    Q_EMIT changed();
+    if (!pair) return;
+
+    const auto measure = [&engine = m_jobs->engine(), pair = *pair](const Task& task) {
+        const auto& [one, other] = pair;
+        // The measures read the reference on the host, where it is reordered exactly.
+        Steps steps = other.steps;
+        std::erase_if(steps, isReordering);
+        return compare(filtered(engine, one.dataset, one.steps, task).dataset,
+                       filtered(engine, other.dataset, steps, task).dataset, {}, task);
+    };
+    m_jobs->read({tr("Comparing"), {.key = std::string(compareKey)}}, measure,
+                 [this](const Comparison& result) {
+                     m_result = result;
+                     Q_EMIT changed();
+                 });
+}
+
+void Comparer::fitErrorRange(const Item& item) {
+    const Comparing& comparing = item.view.comparing;
+    const std::pair subject(comparing.referenceId, comparing.mode);
+    if (!comparing.showsError() || std::exchange(m_fitted[item.id], subject) == subject) return;
+    m_jobs->compute(
+        {tr("Finding the range"), {.priority = Priority::Statistics, .key = "error range"}},
+        [image = item.image(), channels = item.rangedChannels()](Pipeline& pipeline, const Task& task) {
+            return fullRange(pipeline, image, channels, task).range;
+        },
+        [this, id = item.id](const ValueRange& range) {
+            const double reach = std::max(-range.low, range.high);
+            m_document->editItem([&](Item& shown) {
+                const bool isSigned = shown.view.comparing.mode == CompareMode::SignedError;
+                if (shown.id == id) shown.view.errorTone.setRange({isSigned ? -reach : 0, reach});
+            });
+        });
+}
+
+}  // namespace texelscope

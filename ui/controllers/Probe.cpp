@@ -1,0 +1,132 @@
+#include "ui/controllers/Probe.h"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "core/engine/analysis/Description.h"
+#include "core/engine/sampling/ExactTexels.h"
+#include "core/view/Wording.h"
+#include "core/view/scene/Space.h"
+
+namespace texelscope {
+namespace {
+
+QString placeText(const Item& item, const Subresource& subresource, const Index3& texel) {
+    const Geometry& geometry = item.dataset->geometry;
+    const int axes = item.isVolume() ? 3 : 2;
+    const std::array indices{texel.x, texel.y, texel.z};
+    QString text = qt(fmt::format("({})", fmt::join(std::span(indices).first(axes), ", ")));
+    // The frame is never anything but the one that its slider shows.
+    Layout layout = item.dataset->layout;
+    layout.frames = 1;
+    if (const std::string image = placeOf(subresource, layout); !image.empty()) text += ' ' + qt(image);
+    if (subresource.level > 0) return text;
+    QStringList listed;
+    for (int axis = 0; axis < 3 && !geometry.oriented; ++axis)
+        if (const SharedCoordinates& along = item.dataset->coordinates.at(axis))
+            listed << qt(fmt::format("{} {:.7g}{}", along->name, along->values.at(texel[axis]),
+                                     along->unit.starts_with("degree") ? "°" : ' ' + along->unit))
+                          .trimmed();
+    if (!listed.isEmpty()) return text + "   " + listed.join(", ");
+    if (geometry.spacingAssumed) return text;
+
+    const Real3 world = item.dataset->worldPositionOf(texel);
+    const double finest = std::min({geometry.spacing.x, geometry.spacing.y, geometry.spacing.z});
+    const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(finest))), 0, 12);
+    QStringList coordinates;
+    for (int axis = 0; axis < (geometry.oriented ? 3 : axes); ++axis)
+        coordinates << QString::number(world[axis], 'f', decimals);
+    return (text + "   (" + coordinates.join(", ") + ") " + qt(geometry.unit)).trimmed();
+}
+
+QString valuesText(Pipeline& pipeline, const ImageRequest& image, const std::vector<int>& channels,
+                   const Index3& texel, const Task& task) {
+    const Dataset dataset = image.described();
+    QStringList values;
+    for (const int channel : channels) {
+        const QString value =
+            qt(toText(valuesAt(pipeline, image, channel, std::array{texel.as<int>()}, task).front()));
+        values << (dataset.layout.image.channels > 1 ? qt(dataset.channelNames.at(channel)) + ": " + value
+                                                     : value);
+    }
+    return values.join("  ");
+}
+
+}  // namespace
+
+Probe::Probe(Document& document, Cursor& cursor, Jobs& jobs)
+    : m_document(&document), m_cursor(&cursor), m_jobs(&jobs) {
+    connect(&cursor, &Cursor::changed, this, &Probe::follow);
+}
+
+std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const Spot& spot) {
+    std::vector<Overlaid> found;
+    if (item.field && item.view.field.colour != FieldView::Colour::Components) {
+        ImageRequest vectors = item.fieldImage();
+        vectors.subresource = spot.subresource;
+        found.push_back({{}, vectors, item.components(), *item.texelAt(spot)});
+    }
+    const Index3 size = item.sizeAt(spot.subresource.level);
+    for (const Overlay& overlay : item.view.overlays) {
+        const Real3 share = sharesBetween(*item.dataset, *overlay.dataset)(
+            item.grid.even(spot.position, size) / size.as<double>());
+        Overlaid& line = found.emplace_back(Overlaid{qt(overlay.dataset->name).simplified(), *overlay.image});
+        if (std::min({share.x, share.y, share.z}) < 0 || std::max({share.x, share.y, share.z}) >= 1) continue;
+        line.channels = {overlay.channel};
+        const Index3 own = overlay.image->shape().size;
+        line.texel = overlay.grid.stored(share * own.as<double>(), own).as<std::int64_t>();
+        for (int axis = 0; axis < 3; ++axis) line.texel[axis] = std::min(line.texel[axis], own[axis] - 1);
+    }
+    return found;
+}
+
+void Probe::follow() {
+    const Item* const item = m_document->current();
+    if (item == nullptr) {
+        m_jobs->abandon("probe");
+        m_asked.reset();
+        answer({}, {});
+        return;
+    }
+    Spot spot = m_cursor->spot();
+    if (!item->texelAt(spot)) spot = spotOf(item->view.subresource, item->view.framing.crosshair);
+    spot.ofReference = false;
+    const Comparing& comparing = item->view.comparing;
+    Question question{
+        .image = item->imageAt(spot), .texel = *item->texelAt(spot), .channels = item->listedChannels()};
+    question.place = placeText(*item, spot.subresource, question.texel);
+    question.overlaid = overlaidAt(*item, spot);
+    if (comparing.showsError()) question.place += tr("   error");
+    question.referenceName = item->comparesWithOriginal() ? tr("original") : tr("reference");
+    if (comparing.reference && comparing.flipped) question.place += "   " + question.referenceName;
+    if (comparing.isSplit())
+        question.reference = item->imageAt({.subresource = spot.subresource, .ofReference = true});
+    const std::optional<Question> before = std::exchange(m_asked, question);
+    if (before == question) return;
+
+    const auto read = [question](Pipeline& pipeline, const Task& task) {
+        QString text = valuesText(pipeline, question.image, question.channels, question.texel, task);
+        if (question.reference)
+            text += "    " + question.referenceName + "  " +
+                    valuesText(pipeline, *question.reference, question.channels, question.texel, task);
+        for (const auto& [name, image, channels, texel] : question.overlaid)
+            text += (name.isEmpty() ? "    " : '\n' + name + "  ") +
+                    (channels.empty() ? tr("outside") : valuesText(pipeline, image, channels, texel, task));
+        return text;
+    };
+    m_jobs->compute({tr("Reading the value"),
+                     {Priority::View, "probe",
+                      before && before->image.dataset == question.image.dataset &&
+                          before->image.steps == question.image.steps}},
+                    read,
+                    [this, place = question.place](QString values) { answer(place, std::move(values)); });
+}
+
+void Probe::answer(QString place, QString values) {
+    m_place = std::move(place);
+    m_values = std::move(values);
+    Q_EMIT changed();
+}
+
+}  // namespace texelscope

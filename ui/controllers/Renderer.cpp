@@ -1,0 +1,213 @@
+#include "ui/controllers/Renderer.h"
+
+#include "core/base/Stopwatch.h"
+#include "core/engine/sampling/ExactTexels.h"
+
+namespace texelscope {
+namespace {
+
+constexpr std::string_view viewsKey = "views";
+constexpr std::string_view restKey = "rest of the volume";
+constexpr std::string_view refiningKey = "refining";
+
+/// A job that is younger is left to finish, so that a drag shows pictures on its way.
+constexpr std::int64_t patienceMilliseconds = 150;
+
+Steps stepsOf(const PaneRequest& request) {
+    return request.canvases.empty() ? Steps() : request.canvases.front().patches.front().image.steps;
+}
+
+TileLabels labelsFor(Pipeline& pipeline, const ImageRequest& image, const Tile& tile,
+                     const std::vector<int>& channels, const Task& task) {
+    std::vector<Int3> texels;
+    for (const Region& texel : splitIntoSlabs(tile.visibleTexels(), 1))
+        texels.push_back(texel.begin.as<int>());
+    TileLabels labels;
+    labels.reserve(channels.size());
+    for (const int channel : channels) labels.push_back(valuesAt(pipeline, image, channel, texels, task));
+    return labels;
+}
+
+std::vector<Canvas> canvasesOf(const PaneRequest& request) {
+    std::vector<Canvas> canvases = request.canvases;
+    for (const auto& [id, canvas] : request.overlays) canvases.push_back(canvas);
+    return canvases;
+}
+
+std::shared_ptr<Sketch> sketchOf(Pipeline& pipeline, const Patch& patch,
+                                 std::span<const std::shared_ptr<Sketch>> known, const Task& task) {
+    if (const auto found = std::ranges::find(known, patch, &Sketch::patch); found != known.end())
+        return *found;
+    auto sketch = std::make_shared<Sketch>(pipeline, patch, true);
+    sketch->begin(pipeline, task);
+    return sketch;
+}
+
+}  // namespace
+
+PaneFrame annotatedFrameOf(const PaneRequest& request, Pipeline& pipeline, const Task& task) {
+    PaneFrame frame{.request = request, .labels = std::vector<TileLabels>(request.labelled.size())};
+    for (std::size_t index = 0; index < frame.labels.size(); ++index)
+        if (const std::optional<ImageRequest>& image = request.labelled[index])
+            frame.labels[index] = labelsFor(pipeline, *image, request.tiles[index], request.channels, task);
+    if (request.arrows) frame.arrows = valuesOf(*request.arrows, pipeline, task);
+    return frame;
+}
+
+Renderer::Renderer(Jobs& jobs, DisplayPath preferred) : m_jobs(&jobs) {
+    m_surface.create();
+    const auto openDisplay = [this, preferred](Pipeline& pipeline, const Task&) {
+        pipeline.openDisplay(m_surface, preferred);
+        return true;
+    };
+    jobs.compute({.terms = {Priority::View}}, openDisplay, [](bool) {});
+}
+
+void Renderer::request(std::vector<PaneRequest> wanted) {
+    if (wanted == m_wanted) return;
+    const bool sameItem =
+        !wanted.empty() && !m_wanted.empty() && wanted.front().itemId == m_wanted.front().itemId;
+    const bool isOverdue = sameItem && stepsOf(wanted.front()) != stepsOf(m_wanted.front()) &&
+                           m_jobs->millisecondsOf(viewsKey) > patienceMilliseconds;
+    m_wanted = std::move(wanted);
+    if (!sameItem)
+        for (const std::string_view key : {viewsKey, restKey, refiningKey}) m_jobs->abandon(key);
+    if (!sameItem) m_refined.clear();
+    if (m_wanted.empty()) m_frames = {};
+    if (isOverdue) m_jobs->abandon(viewsKey);
+    post(outOfDate(), sameItem);
+}
+
+void Renderer::restart() {
+    m_refined.clear();
+    post(m_wanted, false);
+}
+
+bool Renderer::isDrawing() const {
+    return m_jobs->isRunning(viewsKey);
+}
+
+const PaneFrame* Renderer::frame(int axis) const {
+    const std::optional<PaneFrame>& frame = m_frames.at(axis);
+    return frame ? &*frame : nullptr;
+}
+
+std::vector<PaneRequest> Renderer::outOfDate() const {
+    std::vector<PaneRequest> requests = m_wanted;
+    std::erase_if(requests, [this](const PaneRequest& request) {
+        const PaneFrame* const shown = frame(request.axis);
+        return shown != nullptr && shown->request == request;
+    });
+    return requests;
+}
+
+void Renderer::post(std::vector<PaneRequest> requests, bool letsRunningFinish) {
+    if (requests.empty()) return;
+    m_jobs->compute(
+        {tr("Drawing"), {Priority::View, std::string(viewsKey), letsRunningFinish}},
+        [requests = std::move(requests), known = sketches()](Pipeline& pipeline, const Task& task) {
+            return draw(pipeline, requests, known, task);
+        },
+        [this](Batch batch) { take(std::move(batch)); });
+}
+
+void Renderer::take(Batch batch) {
+    for (PaneFrame& frame : batch.frames) {
+        for (std::optional<PaneFrame>& old : m_frames)
+            if (old && old->request.itemId != frame.request.itemId) old.reset();
+        m_frames.at(frame.request.axis) = std::move(frame);
+    }
+    if (!batch.frames.empty()) m_report = std::move(batch.report);
+    Q_EMIT rendered();
+    refine();
+    if (!batch.awaited) {
+        // A pane that was moved and moved back during this job is out of date only now.
+        if (!m_jobs->isRunning(viewsKey)) post(outOfDate(), true);
+        return;
+    }
+    const auto read = [image = *batch.awaited](Pipeline& pipeline, const Task& task) {
+        if (pipeline.room().fits(image)) pipeline.residency().whole(image, task);
+        return true;
+    };
+    m_jobs->compute({tr("Reading"), {Priority::Loading, std::string(restKey)}}, read,
+                    [this](bool) { post(outOfDate(), true); });
+}
+
+Renderer::Sketches Renderer::sketches() const {
+    Sketches all;
+    for (const PaneRequest& request : m_wanted)
+        if (const PaneFrame* const shown = frame(request.axis))
+            all.insert(all.end(), shown->sketches.begin(), shown->sketches.end());
+    return all;
+}
+
+void Renderer::refine() {
+    if (std::exchange(m_refined, sketches()) == m_refined) return;
+    const auto isRough = [this](const PaneRequest& request) {
+        return frame(request.axis) != nullptr && frame(request.axis)->exactShare < 1;
+    };
+    m_jobs->abandon(refiningKey);
+    if (std::ranges::none_of(m_wanted, isRough)) return;
+    const auto turn = [all = m_refined](Pipeline& pipeline, const Task& task) {
+        constexpr double turnMilliseconds = 250;
+        double least = 1;
+        for (const std::shared_ptr<Sketch>& sketch : all) {
+            sketch->refine(pipeline, task.quietly(), turnMilliseconds);
+            least = std::min(least, sketch->share());
+        }
+        task.report(least, 1.0);
+        return least;
+    };
+    m_jobs->computeInTurns({tr("Reading slices"), {Priority::Statistics, std::string(refiningKey)}}, turn,
+                           [this, isRough](double share) {
+                               std::vector<PaneRequest> requests = m_wanted;
+                               std::erase_if(requests, [&, stale = outOfDate()](const PaneRequest& request) {
+                                   return !isRough(request) && std::ranges::count(stale, request) == 0;
+                               });
+                               post(std::move(requests), true);
+                               return share < 1;
+                           });
+}
+
+Renderer::Batch Renderer::draw(Pipeline& pipeline, std::vector<PaneRequest> requests, const Sketches& known,
+                               const Task& task) {
+    const Stopwatch stopwatch;
+    std::optional<ImageRequest> awaited;
+    std::erase_if(requests, [&](const PaneRequest& request) {
+        const std::optional<ImageRequest> delay =
+            request.canvases.empty() ? std::nullopt : delayOf(request.canvases.front(), pipeline.residency());
+        const bool waits = delay && pipeline.room().fits(*delay);
+        if (waits) awaited = delay;
+        return waits;
+    });
+    std::vector<Canvas> canvases;
+    for (const PaneRequest& request : requests)
+        std::ranges::move(canvasesOf(request), std::back_inserter(canvases));
+    Batch batch{.awaited = awaited};
+    std::map<const Patch*, std::span<const float>> sketched;
+    for (auto canvas = canvases.cbegin(); const PaneRequest& request : requests) {
+        PaneFrame& frame = batch.frames.emplace_back(annotatedFrameOf(request, pipeline, task));
+        for (const auto end = canvas + std::ssize(request.canvases) + std::ssize(request.overlays);
+             canvas != end; ++canvas)
+            for (const Patch& patch : canvas->patches) {
+                if (pipeline.room().fits(patch.image)) continue;
+                const Sketch& sketch = *frame.sketches.emplace_back(sketchOf(pipeline, patch, known, task));
+                sketched[&patch] = sketch.pixels();
+                frame.exactShare = std::min(frame.exactShare, sketch.share());
+                frame.smallerLevel = std::max(frame.smallerLevel, sketch.level());
+            }
+    }
+    const Presentation shown =
+        pipeline.presenter().present(pipeline.backend(), pipeline.residency(), canvases, task, sketched);
+    batch.report = {shown.path, shown.whyCopy, stopwatch.milliseconds()};
+    for (auto texture = shown.textures.begin(); PaneFrame & frame : batch.frames) {
+        const auto overlays = texture + std::ssize(frame.request.canvases);
+        const auto end = overlays + std::ssize(frame.request.overlays);
+        frame.textures.assign(texture, overlays);
+        frame.overlays.assign(overlays, end);
+        texture = end;
+    }
+    return batch;
+}
+
+}  // namespace texelscope

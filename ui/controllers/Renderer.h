@@ -1,0 +1,90 @@
+#pragma once
+
+#include <QOffscreenSurface>
+
+#include "core/engine/streaming/ProgressiveSlice.h"
+#include "core/view/layout/PaneRequest.h"
+#include "ui/document/Jobs.h"
+
+namespace texelscope {
+
+/// For each channel, the values of a tile's visible texels in storage order. Empty if it is not labelled.
+using TileLabels = std::vector<std::vector<Number>>;
+
+struct PaneFrame {
+    PaneRequest request;
+    /// One for each canvas.
+    std::vector<std::shared_ptr<const GlResource>> textures;
+    /// One for each overlay.
+    std::vector<std::shared_ptr<const GlResource>> overlays;
+    /// One for each tile.
+    std::vector<TileLabels> labels;
+    /// Four floats for each arrow.
+    std::vector<float> arrows;
+    /// For the patches of images that do not fit in memory. Only the worker looks into them.
+    std::vector<std::shared_ptr<Sketch>> sketches;
+    /// How much of those is exact, and any smaller level that they are drawn from.
+    double exactShare = 1;
+    std::optional<std::int64_t> smallerLevel;
+};
+
+/// A frame with what its annotations need, and no textures.
+PaneFrame annotatedFrameOf(const PaneRequest& request, Pipeline& pipeline, const Task& task);
+
+/// Has the worker draw the panes that are out of date, all in one job.
+class Renderer : public QObject {
+    Q_OBJECT
+
+public:
+    struct Report {
+        DisplayPath path = DisplayPath::Copy;
+        std::string whyCopy;
+        /// From the worker taking up the job to the textures being complete.
+        double milliseconds = 0;
+    };
+
+    Renderer(Jobs& jobs, DisplayPath preferred);
+
+    /// One for each pane in sight.
+    void request(std::vector<PaneRequest> wanted);
+    /// Draws everything again, although no request has changed.
+    void restart();
+    bool isDrawing() const;
+
+    /// The newest frame of the slice across an axis. Null if there is none of the current item.
+    const PaneFrame* frame(int axis) const;
+    const std::optional<Report>& report() const { return m_report; }
+    bool isInUse() const { return !m_wanted.empty(); }
+
+Q_SIGNALS:
+    void rendered();
+
+private:
+    struct Batch {
+        std::vector<PaneFrame> frames;
+        Report report;
+        /// The image that the other panes must wait for.
+        std::optional<ImageRequest> awaited;
+    };
+
+    using Sketches = std::vector<std::shared_ptr<Sketch>>;
+
+    static Batch draw(Pipeline& pipeline, std::vector<PaneRequest> requests, const Sketches& known,
+                      const Task& task);
+    Sketches sketches() const;
+    /// Has the worker make them exact, and shows them on the way.
+    void refine();
+    void take(Batch batch);
+    void post(std::vector<PaneRequest> requests, bool letsRunningFinish);
+    std::vector<PaneRequest> outOfDate() const;
+
+    Jobs* m_jobs;
+    QOffscreenSurface m_surface;
+    std::vector<PaneRequest> m_wanted;
+    std::array<std::optional<PaneFrame>, 3> m_frames;
+    std::optional<Report> m_report;
+    /// Those that the worker was last set to refine, even if the user has cancelled that.
+    Sketches m_refined;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ui/controllers/Renderer.h"
+
+namespace texelscope {
+
+/// Has the worker draw the 3D view: first with as many pixels as it can do in a moment, and then, if nothing
+/// has changed, with all of them. Slices cut in on both.
+class VolumeRenderer : public QObject {
+    Q_OBJECT
+
+public:
+    struct Frame {
+        int itemId = 0;
+        Subresource subresource;
+        std::shared_ptr<const GlResource> texture;
+        /// The texture's pixels that cover the pane, and the share of the pane's that they are along a side.
+        QSize size;
+        double detail = 1;
+        /// Its time is without that to read or filter the volume.
+        Renderer::Report report;
+        std::optional<Reduction> reduction;
+    };
+
+    explicit VolumeRenderer(Jobs& jobs) : m_jobs(&jobs) {}
+
+    /// Nothing while the pane is out of sight.
+    void request(int itemId, std::optional<VolumePicture> wanted);
+    /// Draws again, although the request has not changed.
+    void restart();
+    /// A full picture that follows a coarse one does not count.
+    bool isDrawing() const;
+
+    /// The newest, if it is of the item that was asked for last.
+    const std::optional<Frame>& frame() const { return m_frame; }
+    std::optional<Renderer::Report> report() const {
+        return m_frame ? std::optional(m_frame->report) : std::nullopt;
+    }
+
+Q_SIGNALS:
+    void rendered();
+
+private:
+    void post(double detail, const JobTerms& terms);
+    /// Has the worker make the reduced copy, and shows it on the way.
+    void reduce();
+
+    Jobs* m_jobs;
+    int m_itemId = 0;
+    std::optional<VolumePicture> m_wanted;
+    std::optional<Frame> m_frame;
+    /// That has been started for the wanted image, even if the user has cancelled it.
+    bool m_isReducing = false;
+    /// What the last frame would have taken with all its pixels. At first, enough to start coarsely.
+    double m_fullMilliseconds = 400;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,26 @@
+#include "ui/document/Cursor.h"
+
+namespace texelscope {
+
+Cursor::Cursor(Document& document) : m_document(&document) {
+    connect(&document, &Document::changed, this, &Cursor::changed);
+}
+
+void Cursor::hover(const std::optional<Spot>& spot) {
+    const Item* const item = m_document->current();
+    if (item == nullptr) return;
+    m_hovered = spot;
+    m_hoveredItem = item->id;
+    m_shownThen = item->view.subresource;
+    Q_EMIT changed();
+}
+
+Spot Cursor::spot() const {
+    const Item& item = *m_document->current();
+    const Layout& layout = item.dataset->layout;
+    const bool stillThere = m_hovered && m_hoveredItem == item.id && m_shownThen == item.view.subresource &&
+                            layout.contains(m_hovered->subresource);
+    return stillThere && (item.view.beyondEdges || item.texelAt(*m_hovered)) ? *m_hovered : item.pinned();
+}
+
+}  // namespace texelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/document/Document.h"
+
+namespace texelscope {
+
+/// The point that the status bar and the panels report on.
+class Cursor : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Cursor(Document& document);
+
+    /// Nothing when the mouse is over no image.
+    void hover(const std::optional<Spot>& spot);
+    /// The spot under the mouse, or else the pinned one. There must be a current item.
+    Spot spot() const;
+
+Q_SIGNALS:
+    /// It has moved, or what is under it may have changed.
+    void changed();
+
+private:
+    Document* m_document;
+    std::optional<Spot> m_hovered;
+    /// What was on screen then. A spot means nothing in another item.
+    int m_hoveredItem = 0;
+    Subresource m_shownThen;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,229 @@
+#include "ui/document/Document.h"
+
+#include "core/engine/analysis/Description.h"
+#include "core/view/Wording.h"
+#include "core/view/looks/Theme.h"
+#include "core/view/scene/Pairing.h"
+#include "core/view/scene/ViewAnchor.h"
+
+#include <set>
+
+namespace texelscope {
+namespace {
+
+void shareRange(const Tone& from, Tone& to) {
+    to.range = from.range;
+    to.exposure = from.exposure;
+}
+
+/// Edges, masks and the like have ranges of their own.
+bool showOwnValues(const Item& one, const Item& other) {
+    return one.view.derivation.empty() && other.view.derivation.empty();
+}
+
+}  // namespace
+
+int Document::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_items.size());
+}
+
+QVariant Document::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) return {};
+    const Item& item = m_items.at(index.row());
+    QString summary = qt(summaryOf(item.original->layout));
+    if (item.isLost()) summary = tr("Lost with the GPU");
+    switch (role) {
+    case Qt::DisplayRole: return qt(item.dataset->name);
+    case Qt::DecorationRole:
+        if (item.isLive())
+            return icon(item.isLost() ? "exclamation-triangle-fill" : "broadcast", &Theme::quiet);
+        return icon(item.isVolume() || item.dataset->layout.isCube() ? "box" : "image", &Theme::quiet);
+    case Qt::ToolTipRole:
+        return plainTip((item.isLive() ? tr("Shown by a running program") : qtPath(item.path)) + '\n' +
+                        summary);
+    case summaryRole: return summary.replace(" channels", " ch");  // The list is narrow.
+    default: return {};
+    }
+}
+
+std::vector<int> Document::ids() const {
+    std::vector<int> all(m_items.size());
+    std::ranges::transform(m_items, all.begin(), &Item::id);
+    return all;
+}
+
+int Document::rowOf(int id) const {
+    const auto found = m_rows.find(id);
+    return found == m_rows.end() ? -1 : found->second;
+}
+
+const Item* Document::find(int id) const {
+    const int row = id == 0 ? -1 : rowOf(id);
+    return row < 0 ? nullptr : &m_items[row];
+}
+
+void Document::indexFrom(int row) {
+    for (; row < std::ssize(m_items); ++row) m_rows[m_items[row].id] = row;
+}
+
+int Document::add(Item item) {
+    const int id = item.id = item.rangeGroup = newId();
+    insert({std::move(item)});
+    return id;
+}
+
+void Document::insert(std::vector<Item> items, std::optional<int> row) {
+    if (items.empty()) return;
+    const int first = std::min(row.value_or(rowCount()), rowCount());
+    beginInsertRows({}, first, first + static_cast<int>(items.size()) - 1);
+    m_items.insert(m_items.begin() + first, std::move_iterator(items.begin()),
+                   std::move_iterator(items.end()));
+    indexFrom(first);
+    endInsertRows();
+    announce();
+}
+
+void Document::replace(Item item) {
+    replaceAll({std::move(item)});
+}
+
+void Document::replaceAll(std::vector<Item> items) {
+    int first = rowCount();
+    int last = -1;
+    for (Item& item : items) {
+        const int row = rowOf(item.id);
+        if (row < 0) continue;
+        put(row, std::move(item));
+        first = std::min(first, row);
+        last = std::max(last, row);
+    }
+    if (last < 0) return;
+    Q_EMIT dataChanged(index(first), index(last));
+    announce();
+}
+
+void Document::put(int row, Item item) {
+    if (item.ready && !m_items[row].ready) {
+        for (const Item& other : m_items) {
+            if (!areLinked(item, other)) continue;
+            frameLike(item, other);
+            if (item.rangeGroup != item.id || !showOwnValues(item, other) || !canShareRange(item, other))
+                continue;
+            item.rangeGroup = other.rangeGroup;
+            shareRange(other.view.valueTone, item.view.valueTone);
+        }
+    }
+    item.followStack();
+    item.confineView();
+    if (const Item& earlier = m_items[row];
+        earlier.ready && earlier.original->source != item.original->source) {
+        item.neurological = m_neurological;
+        const Transform world = resumeView(item, earlier);
+        item.confineView();
+        if (world != Transform()) Q_EMIT recalibrated(item.id, world);
+    }
+    m_items[row] = std::move(item);
+}
+
+void Document::remove(std::span<const int> ids) {
+    std::set<int, std::greater<>> rows;
+    for (const int id : ids)
+        if (m_rows.contains(id)) rows.insert(rowOf(id));
+    if (rows.empty()) return;
+    // Neighbouring rows go together, so that listeners hear of many items once.
+    for (auto next = rows.begin(); next != rows.end();) {
+        const int last = *next;
+        int first = last;
+        for (++next; next != rows.end() && *next == first - 1; ++next) --first;
+        beginRemoveRows({}, first, last);
+        for (int row = first; row <= last; ++row) m_rows.erase(m_items[row].id);
+        m_items.erase(m_items.begin() + first, m_items.begin() + last + 1);
+        indexFrom(first);
+        endRemoveRows();
+    }
+    announce();
+}
+
+void Document::setCurrent(int id) {
+    m_current = id;
+    Q_EMIT changed();
+}
+
+void Document::edit(const std::function<void(ViewState&)>& change) {
+    editItem([&](Item& item) { change(item.view); });
+}
+
+void Document::editItem(const std::function<void(Item&)>& change) {
+    if (current() == nullptr) return;
+    Item& item = m_items[rowOf(m_current)];
+    const ViewState before = item.view;
+    change(item);
+    item.confineView();
+    for (const auto tone : std::array<Tone ViewState::*, 2>{&ViewState::valueTone, &ViewState::errorTone})
+        if (const double width = (item.view.*tone).range.width(); !std::isnormal(width) || width < 0)
+            shareRange(before.*tone, item.view.*tone);
+    item.keepLooksInStep(before);
+    if (item.view == before) return;
+    if (item.view.stack != before.stack || item.view.showsOriginal != before.showsOriginal ||
+        item.view.field.colour != before.field.colour ||
+        item.view.field.exaggeration != before.field.exaggeration) {
+        item.followStack();
+        item.confineView();
+    }
+
+    for (Item& other : m_items) {
+        if (!areLinked(item, other)) continue;
+        if (other.dataset->layout.contains(item.view.subresource))
+            other.view.subresource = item.view.subresource;
+        if (item.view.framing != before.framing || item.view.subresource != before.subresource)
+            frameLike(other, item);
+        other.confineView();
+        if (other.rangeGroup == item.rangeGroup && showOwnValues(item, other))
+            shareRange(item.view.valueTone, other.view.valueTone);
+    }
+    announce();
+}
+
+void Document::editEveryStack(const std::function<void(Stack&)>& change) {
+    for (Item& item : m_items) {
+        change(item.view.stack);
+        item.followStack();
+        item.confineView();
+    }
+    announce();
+}
+
+void Document::setNeurological(bool neurological) {
+    m_neurological = neurological;
+    announce();
+}
+
+void Document::announce() {
+    for (Item& item : m_items) {
+        item.neurological = m_neurological;
+        followOverlays(item);
+        followReference(item, find(item.view.comparing.referenceId));
+    }
+    Q_EMIT changed();
+}
+
+void Document::followOverlays(Item& item) const {
+    std::erase_if(item.view.overlays,
+                  [this](const Overlay& overlay) { return find(overlay.itemId) == nullptr; });
+    for (Overlay& overlay : item.view.overlays) {
+        const Item& over = *find(overlay.itemId);
+        Subresource place = over.view.subresource;
+        if (over.dataset->layout.frames == item.dataset->layout.frames)
+            place.frame = item.view.subresource.frame;
+        overlay.dataset = over.dataset;
+        overlay.grid = over.grid;
+        overlay.image = {over.original, place, over.shownSteps()};
+        overlay.channel = over.shownChannels().front();
+    }
+}
+
+bool Document::areLinked(const Item& one, const Item& other) const {
+    return m_linking && one.id != other.id && one.ready && other.ready && areOfOneSize(one, other);
+}
+
+}  // namespace texelscope

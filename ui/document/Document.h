@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/view/scene/Item.h"
+
+#include <QAbstractListModel>
+
+#include <unordered_map>
+
+namespace texelscope {
+
+/// The open items, and which of them is on screen.
+class Document : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    static constexpr int summaryRole = Qt::UserRole;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+    const std::vector<Item>& items() const { return m_items; }
+    std::vector<int> ids() const;
+
+    /// These are null if there is no such item, and last until the next change.
+    const Item* find(int id) const;
+    const Item* current() const { return find(m_current); }
+
+    /// -1 if there is no such item.
+    int rowOf(int id) const;
+
+    /// Returns the item's new id.
+    int add(Item item);
+    /// For items that refer to each other, and so need their ids before they are added.
+    int newId() { return ++m_lastId; }
+    /// Adds such items as they are: before a row, or else at the end.
+    void insert(std::vector<Item> items, std::optional<int> row = {});
+
+    /// Replaces the item of the same id. One that has just become ready joins the items of its size.
+    void replace(Item item);
+    /// Replaces many items, and tells of the change once.
+    void replaceAll(std::vector<Item> items);
+
+    void remove(std::span<const int> ids);
+
+    /// The item must be ready.
+    void setCurrent(int id);
+
+    /// Changes the view of the current item, if there is one, and of those linked to it.
+    void edit(const std::function<void(ViewState&)>& change);
+    /// The same, for a change that needs to know the item. It must change nothing but the view.
+    void editItem(const std::function<void(Item&)>& change);
+    /// Changes the filter stack of every item.
+    void editEveryStack(const std::function<void(Stack&)>& change);
+
+    void setNeurological(bool neurological);
+    void setLinking(bool linking) { m_linking = linking; }
+
+Q_SIGNALS:
+    /// The current item, or something about it, is different. Listeners compare what they depend on.
+    void changed();
+    /// An item's texels have been given other world coordinates, to which `map` takes the earlier ones.
+    void recalibrated(int id, const texelscope::Transform& map);
+
+private:
+    void put(int row, Item item);
+    void indexFrom(int row);
+    /// Brings every item's copy of its reference, its overlays and the settings up to date, and tells of the
+    /// change.
+    void announce();
+    void followOverlays(Item& item) const;
+    bool areLinked(const Item& one, const Item& other) const;
+
+    std::vector<Item> m_items;
+    /// By id.
+    std::unordered_map<int, int> m_rows;
+    int m_current = 0;
+    int m_lastId = 0;
+    bool m_linking = true;
+    bool m_neurological = false;
+};
+
+}  // namespace texelscope

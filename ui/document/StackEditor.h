@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/document/History.h"
+#include "ui/document/Messages.h"
+
+namespace texelscope {
+
+/// Changes the current item's filter stack.
+class StackEditor : public QObject {
+    Q_OBJECT
+
+public:
+    StackEditor(Document& document, History& history, Messages& messages)
+        : m_document(&document), m_history(&history), m_messages(&messages) {}
+
+    /// Throws Error, and changes nothing, if a step could then not run. A change that `continues` the one
+    /// before, as a drag does, is undone with it.
+    void edit(const std::function<void(Stack&)>& change, bool continues = false);
+    /// The same, with a message in place of the exception.
+    void tryEdit(const std::function<void(Stack&)>& change, bool continues = false);
+    void add(const Step& step);
+
+    /// Changes every entry of every item, in its history too.
+    void rewrite(const std::function<void(StackEntry&)>& change);
+
+Q_SIGNALS:
+    void added();
+
+private:
+    Document* m_document;
+    History* m_history;
+    Messages* m_messages;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/session/Workbench.h"
+
+class QCheckBox;
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QPushButton;
+
+namespace texelscope {
+
+class SliderField;
+class ValueField;
+
+/// How values become colours.
+class DisplayPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit DisplayPanel(Workbench& bench);
+
+private:
+    QWidget* makeRangeRow();
+    void editTone(const std::function<void(Tone&)>& change) const;
+    void showStain(const Item* item);
+    void showItem();
+    void showClipping();
+
+    Workbench* m_bench;
+    QFormLayout* m_form;
+    QLabel* m_clipping;
+    QPushButton* m_countAll;
+    QComboBox* m_colourMap;
+    QComboBox* m_stain;
+    QCheckBox* m_srgb;
+    QCheckBox* m_checkerboard;
+    ValueField* m_low = nullptr;
+    ValueField* m_high = nullptr;
+    SliderField* m_exposure = nullptr;
+    SliderField* m_gamma = nullptr;
+};
+
+}  // namespace texelscope

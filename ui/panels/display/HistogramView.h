@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/session/Workbench.h"
+
+#include <QPainterPath>
+#include <QWidget>
+
+namespace texelscope {
+
+/// A histogram that fills an area, on a logarithmic scale.
+QPainterPath outlineOf(const Histogram& histogram, const QRectF& area,
+                       const std::function<double(double)>& xOf);
+
+/// A line with a handle, from the top of such an area down to `bottom`.
+void paintLevel(QPainter& painter, double x, const QRectF& area, double bottom);
+
+/// The histogram on a logarithmic scale, with a handle at each end of the display range.
+class HistogramView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit HistogramView(Workbench& bench);
+
+    QSize sizeHint() const override { return {200, 110}; }
+
+    /// Where a value lies.
+    double xOf(double value) const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    struct Drag {
+        bool movesLow = false;
+        bool movesHigh = false;
+        double startX = 0;
+        ValueRange startRange;
+        /// The axis stands still during a drag.
+        ValueRange axis;
+    };
+
+    QRectF plot() const;
+    ValueRange axis() const;
+    Drag dragFrom(double x) const;
+    void paintBins(QPainter& painter, const Histogram& histogram, const QRectF& window) const;
+
+    Workbench* m_bench;
+    std::optional<Drag> m_drag;
+    /// What it was last painted for, with the colour map or without.
+    std::optional<std::pair<Tone, bool>> m_shown;
+};
+
+}  // namespace texelscope

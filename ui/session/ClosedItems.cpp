@@ -1,0 +1,130 @@
+#include "ui/session/ClosedItems.h"
+
+#include "core/base/HostBudget.h"
+#include "core/engine/live/LiveSource.h"
+
+#include <ranges>
+
+namespace texelscope {
+namespace {
+
+constexpr std::size_t mostClosings = 20;
+
+std::int64_t mostClosedLiveBytes() {
+    return hostBudget() / 4;
+}
+
+}  // namespace
+
+void ClosedItems::close(const std::vector<int>& ids, const Workspaces::Then& then) {
+    m_workspaces->confirmClosing(ids, [=, this] {
+        remember(ids);
+        m_loader->closeAll(ids, true);
+        Q_EMIT changed();
+        then();
+    });
+}
+
+bool ClosedItems::isLatestChange() const {
+    const Item* const item = m_document->current();
+    return canReopen() && (item == nullptr || m_closings.back()->time > m_history->lastChangeOf(*item));
+}
+
+void ClosedItems::remember(const std::vector<int>& ids) {
+    Closing closing{.history = m_history->extract(ids), .time = m_history->tick()};
+    closing.stored.items.reserve(ids.size());
+    for (const int id : ids) {
+        const Item* const item = m_document->find(id);
+        if (item == nullptr) continue;
+        closing.rows[id] = m_document->rowOf(id);
+        if (item->isLive())
+            keepLive(closing, *item);
+        else
+            closing.stored.items.push_back(m_restorer->store(*item));
+    }
+    if (closing.stored.items.empty() && closing.live.empty()) return;
+    if (closing.rows.contains(m_loader->chosen())) closing.stored.current = m_loader->chosen();
+    const auto isClosed = [&](int id) { return closing.rows.contains(id); };
+    for (const Item& item : m_document->items()) {
+        const ViewState& view = item.view;
+        if (!isClosed(item.id) && (isClosed(view.comparing.referenceId) ||
+                                   std::ranges::any_of(view.overlays, isClosed, &Overlay::itemId)))
+            closing.relations[item.id] = {view.comparing.referenceId, withoutData(view).overlays};
+    }
+    m_closings.push_back(std::make_shared<Closing>(std::move(closing)));
+    forgetOldest();
+}
+
+void ClosedItems::keepLive(Closing& closing, const Item& item) {
+    if (item.isLost() || item.original->layout.checkedBytes() > mostClosedLiveBytes()) return;
+    closing.live.push_back(item);
+    closing.live.back().view = withoutData(item.view);
+    const auto leaveDevice = [dataset = item.original](Pipeline& pipeline, const Task&) {
+        pipeline.residency().live().moveToHost(*LiveSource::of(*dataset));
+        return true;
+    };
+    // If the host has no room, the images stay where they are.
+    m_jobs->compute({.onFailure = [](const std::exception_ptr&) {}}, leaveDevice, [](bool) {});
+}
+
+void ClosedItems::forgetOldest() {
+    if (m_closings.size() > mostClosings) m_closings.pop_front();
+    std::int64_t liveBytes = 0;
+    for (const std::shared_ptr<Closing>& closing : m_closings | std::views::reverse)
+        std::erase_if(closing->live, [&](const Item& item) {
+            liveBytes += item.original->layout.checkedBytes();
+            return liveBytes > mostClosedLiveBytes();
+        });
+    std::erase_if(m_closings, [](const std::shared_ptr<Closing>& closing) {
+        return closing->stored.items.empty() && closing->live.empty();
+    });
+}
+
+void ClosedItems::reopen() {
+    if (!canReopen() || m_reopenings++ > 0) return;
+    const std::shared_ptr<Closing> closing = std::move(m_closings.back());
+    m_closings.pop_back();
+    const auto fail = [this, closing](const std::exception_ptr& failure) {
+        m_reopenings = 0;
+        m_closings.push_back(closing);
+        Q_EMIT changed();
+        Q_EMIT m_jobs->failed(failure);
+    };
+    m_jobs->read(
+        {.label = tr("Reopening"), .onFailure = fail},
+        [stored = std::make_shared<const Workspace>(closing->stored)](const Task& task) {
+            return revive(*stored, task);
+        },
+        [this, closing](std::vector<Revival> revivals) {
+            bringBack(*closing, std::move(revivals));
+            for (int more = std::exchange(m_reopenings, 0) - 1; more > 0; --more) reopen();
+            Q_EMIT changed();
+        });
+}
+
+void ClosedItems::bringBack(Closing& closing, std::vector<Revival> revivals) {
+    for (const Item& item : std::exchange(closing.live, {})) {
+        const auto successor = std::ranges::find_if(m_document->items(), [&](const Item& other) {
+            return other.isLive() && other.original->name == item.original->name;
+        });
+        if (successor == m_document->items().end()) {
+            const auto next =
+                std::ranges::upper_bound(revivals, closing.rows.at(item.id), {}, [&](const Revival& revival) {
+                    return closing.rows.at(revival.stored.id);
+                });
+            revivals.insert(next, Revival{.stored = {.id = item.id}, .item = item});
+        } else if (successor->view.stack.empty() && successor->view.measurements.empty()) {
+            // The program has shown that name again, so the work goes to its newer data.
+            Item newer = *successor;
+            newer.keepWorkOf(item.view);
+            m_document->replace(std::move(newer));
+        }
+    }
+    if (revivals.empty()) return;
+    m_history->merge(std::move(closing.history));
+    for (const auto& [id, relations] : closing.relations) m_restorer->expect(id, relations);
+    const int row = closing.rows.at(revivals.front().stored.id);
+    m_restorer->admit(std::move(revivals), closing.stored.current, row);
+}
+
+}  // namespace texelscope

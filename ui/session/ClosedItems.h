@@ -1,0 +1,63 @@
+#pragma once
+
+#include "ui/session/Workspaces.h"
+
+#include <deque>
+
+namespace texelscope {
+
+/// Closes items for the user, and remembers the latest closings so that they can be undone.
+class ClosedItems : public QObject {
+    Q_OBJECT
+
+public:
+    ClosedItems(Document& document, History& history, Loader& loader, Restorer& restorer,
+                Workspaces& workspaces, Jobs& jobs)
+        : m_document(&document), m_history(&history), m_loader(&loader), m_restorer(&restorer),
+          m_workspaces(&workspaces), m_jobs(&jobs) {}
+
+    /// Asks first if the items have unsaved work, and calls `then` once they are closed. The ids are in the
+    /// order of the list.
+    void close(const std::vector<int>& ids, const Workspaces::Then& then = [] {});
+
+    bool canReopen() const { return !m_closings.empty(); }
+    /// Whether the last closing came after the last edit of the current item, and so is what Undo takes back.
+    bool isLatestChange() const;
+    /// Undoes the last closing.
+    void reopen();
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    struct Closing {
+        /// The items that have files. These are opened again, so they hold no data meanwhile.
+        Workspace stored;
+        /// The live items, whose data nothing could read again.
+        std::vector<Item> live;
+        /// The row of each item, by id.
+        std::map<int, int> rows;
+        /// Those of the items that stayed open and referred to a closed one, by id.
+        std::map<int, Restorer::Relations> relations;
+        History::Records history;
+        std::uint64_t time = 0;
+    };
+
+    void remember(const std::vector<int>& ids);
+    void keepLive(Closing& closing, const Item& item);
+    void forgetOldest();
+    void bringBack(Closing& closing, std::vector<Revival> revivals);
+
+    Document* m_document;
+    History* m_history;
+    Loader* m_loader;
+    Restorer* m_restorer;
+    Workspaces* m_workspaces;
+    Jobs* m_jobs;
+    /// Oldest first.
+    std::deque<std::shared_ptr<Closing>> m_closings;
+    /// How many have been asked back, of which the first is being read.
+    int m_reopenings = 0;
+};
+
+}  // namespace texelscope

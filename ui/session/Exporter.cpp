@@ -1,0 +1,61 @@
+#include "ui/session/Exporter.h"
+
+#include "core/engine/graph/Filtered.h"
+#include "core/io/Save.h"
+#include "core/view/Wording.h"
+
+#include <variant>
+
+namespace texelscope {
+
+void Exporter::exportItem(const Item& item, const std::filesystem::path& path) {
+    const ImageRequest image{.dataset = item.original, .steps = runningSteps(item.view.stack)};
+    const SaveOptions options{
+        .typeBeforeFiltering = item.original->valueType(), .replace = true, .keepValues = image.isDerived()};
+    const auto write = [=, &engine = m_jobs->engine()](const Task& task) {
+        return save(filtered(engine, image.dataset, image.steps, task).dataset, path, options, task);
+    };
+    start({path, [=] { return filesReplacedBy(image.described(), path, options); }, write,
+           [this, item] { m_loader->releaseIfClosed(item); }},
+          {});
+}
+
+void Exporter::exportFile(const std::filesystem::path& path, const Write& write) {
+    start({path, std::bind_front(plainFileAt, path), write}, {});
+}
+
+void Exporter::start(const Request& request, const FileList& allowed) {
+    // What the write has warned of, or else the files that the user must be asked about.
+    using Outcome = std::variant<Warnings, FileList>;
+    const std::filesystem::path& path = request.path;
+    const auto work = [request, allowed, inUse = filesInUse(*m_document)](const Task& task) -> Outcome {
+        FileList replaced = request.replaced();
+        requireUnused(request.path, replaced, inUse);
+        if (!replaced.empty() && replaced != allowed) return replaced;
+        return request.write(task);
+    };
+    const auto fail = [this, request](const std::exception_ptr& failure) {
+        request.ended();
+        if (isA<StaleFile>(failure))
+            m_messages->post(
+                {Severity::Error, tr("%1 was not exported. %2").arg(qtPath(request.path), textOf(failure))});
+        else
+            Q_EMIT m_jobs->failed(failure);
+    };
+    m_jobs->read(
+        {.label = tr("Exporting %1").arg(qt(displayName(path))), .onFailure = fail, .isExport = true}, work,
+        [this, request](const Outcome& outcome) {
+            if (const auto* const replaced = std::get_if<FileList>(&outcome)) {
+                m_messages->ask(replacementQuestion(
+                    request.path, *replaced, [this, request, files = *replaced] { start(request, files); }));
+                return;
+            }
+            request.ended();
+            const auto& warnings = std::get<Warnings>(outcome);
+            QStringList text{tr("Exported %1.").arg(qtPath(request.path))};
+            for (const std::string& warning : warnings) text << qt(warning);
+            m_messages->post({warnings.empty() ? Severity::Notice : Severity::Warning, text.join(' ')});
+        });
+}
+
+}  // namespace texelscope

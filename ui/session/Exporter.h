@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/session/Loader.h"
+#include "ui/session/Overwriting.h"
+
+namespace texelscope {
+
+/// Writes files for the user. It asks about every file that a write would replace, and refuses to destroy one
+/// that an open item is read from.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    using Write = std::function<Warnings(const Task&)>;
+
+    Exporter(Document& document, Loader& loader, Jobs& jobs, Messages& messages)
+        : m_document(&document), m_loader(&loader), m_jobs(&jobs), m_messages(&messages) {}
+
+    /// Writes an item after its filters.
+    void exportItem(const Item& item, const std::filesystem::path& path);
+    /// Has a reader thread call `write`, which writes that one file.
+    void exportFile(const std::filesystem::path& path, const Write& write);
+
+private:
+    struct Request {
+        std::filesystem::path path;
+        /// Lists the files that the write would replace.
+        std::function<FileList()> replaced;
+        Write write;
+        std::function<void()> ended = [] {};
+    };
+
+    void start(const Request& request, const FileList& allowed);
+
+    Document* m_document;
+    Loader* m_loader;
+    Jobs* m_jobs;
+    Messages* m_messages;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,167 @@
+#include "ui/session/LiveItems.h"
+
+#include "core/engine/live/LiveSource.h"
+#include "core/view/Wording.h"
+#include "ui/controllers/Overlays.h"
+
+namespace texelscope {
+
+LiveItems::LiveItems(Document& document, Loader& loader, Jobs& jobs, Messages& messages)
+    : m_document(&document), m_loader(&loader), m_jobs(&jobs), m_messages(&messages),
+      m_service(jobs.engine(),
+                [this] { QMetaObject::invokeMethod(this, &LiveItems::takeNews, Qt::QueuedConnection); }) {
+    m_pace.setSingleShot(true);
+    m_pace.setInterval(16);
+    m_calm.setSingleShot(true);
+    m_calm.setInterval(250);
+    connect(&m_pace, &QTimer::timeout, this, &LiveItems::takeNews);
+    connect(&m_calm, &QTimer::timeout, this, &LiveItems::busyChanged);
+    connect(&document, &Document::changed, this, &LiveItems::publishItems);
+    connect(&document, &Document::rowsInserted, this, [this](const QModelIndex&, int first, int last) {
+        for (int row = first; row <= last; ++row) adoptRow(row);
+    });
+    connect(&document, &Document::rowsAboutToBeRemoved, this,
+            [this](const QModelIndex&, int first, int last) {
+                for (int row = first; row <= last; ++row) forgetRow(row);
+            });
+}
+
+void LiveItems::listen(std::shared_ptr<const ListeningSocket> socket) {
+    try {
+        if (!socket) socket = ListeningSocket::claim(linkSocketPath());
+    } catch (const Error& error) {
+        m_messages->post({Severity::Warning, qt(error.what())});
+        return;
+    }
+    if (socket)
+        m_server.emplace(std::move(socket), std::bind_front(&LinkService::serve, &m_service));
+    else
+        QTimer::singleShot(1000, this, [this] { listen(); });
+}
+
+void LiveItems::takeNews() {
+    if (m_pace.isActive()) return;
+    const auto [shown, paths] = m_service.takeNews();
+    if (!shown.empty()) m_pace.start();
+    for (const auto& [dataset, over, isLabels] : shown) {
+        Entry& entry = m_entries[dataset->name];
+        entry.waiting = dataset;
+        if (!over.empty() && std::tie(over, isLabels) != std::tie(entry.over, entry.isLabels))
+            std::tie(entry.over, entry.isLabels, entry.awaitsOverlay) = std::tuple(over, isLabels, true);
+        place(dataset->name);
+    }
+    if (!paths) return;
+    m_loader->open(*paths);
+    Q_EMIT attentionAsked();
+}
+
+void LiveItems::place(const std::string& name) {
+    Entry& entry = m_entries.at(name);
+    if (entry.isLooking || !entry.waiting) return;
+    Item item = itemOf({}, {}, {.format = "live"}, *std::exchange(entry.waiting, nullptr));
+    if (entry.id == 0) entry.id = m_document->add(item);
+    item.id = entry.id;
+    if (const Item& listed = *m_document->find(entry.id);
+        listed.ready && listed.original->layout.image == item.original->layout.image) {
+        item.ready = true;
+        arrive(name, item);
+        return;
+    }
+
+    entry.isLooking = true;
+    const auto goOn = [this, name, id = item.id](const Item* seen) {
+        if (m_document->find(id) == nullptr) return;
+        m_entries.at(name).isLooking = false;
+        if (seen != nullptr) arrive(name, *seen);
+        place(name);
+    };
+    const auto fail = [this, goOn](const std::exception_ptr& failure) {
+        Q_EMIT m_jobs->failed(failure);
+        goOn(nullptr);
+    };
+    m_jobs->compute({tr("Reading %1").arg(qt(name)), {Priority::Loading}, fail},
+                    std::bind_front(afterFirstLook, item, true), [goOn](const Item& seen) { goOn(&seen); });
+}
+
+void LiveItems::arrive(const std::string& name, const Item& item) {
+    const Item& listed = *m_document->find(item.id);
+    const bool isNew = !listed.ready;
+    const std::uint64_t replaced = listed.original->source->version();
+    m_loader->succeed(item);
+    // What was made from the replaced version stays, for this one to take its memory.
+    forgetVersions(name, replaced);
+
+    Entry& entry = m_entries.at(name);
+    if (std::exchange(entry.awaitsOverlay, false))
+        layOver(entry);
+    else if (isNew)
+        m_loader->show(item.id);
+    if (isNew || m_loader->chosen() != item.id) return;
+    const bool wasBusy = isBusy();
+    m_calm.start();
+    if (!wasBusy) Q_EMIT busyChanged();
+}
+
+void LiveItems::layOver(Entry& entry) {
+    const std::vector<Item>& items = m_document->items();
+    const auto live = m_entries.find(entry.over);
+    const auto file =
+        std::ranges::find(items, entry.over, [](const Item& item) { return item.original->name; });
+    if (file == items.end()) {
+        // A forwarded client is not refused for this, since the refusal would tell it which files are open.
+        if (!entry.over.empty())
+            m_messages->post(
+                {Severity::Notice, tr("%1 is shown by itself, because no item called %2 is open.")
+                                       .arg(qt(m_document->find(entry.id)->original->name), qt(entry.over))});
+        m_loader->show(entry.id);
+        return;
+    }
+    const int underId = live != m_entries.end() ? live->second.id : file->id;
+    addOverlay(*m_document, *m_jobs, *m_messages, entry.id, underId, entry.isLabels);
+    // A live item that is not ready yet shows itself.
+    if (live == m_entries.end() || m_document->find(underId)->ready) m_loader->show(underId);
+}
+
+void LiveItems::forgetVersions(const std::string& name, std::uint64_t before) {
+    const auto isOld = [=](const ImageRequest& held) {
+        return std::ranges::any_of(liveSourcesOf(held), [&](const LiveSource* source) {
+            return source->name() == name && source->version() < before;
+        });
+    };
+    m_jobs->engine().post(
+        {Priority::View, "forget " + name, true},
+        [isOld](Pipeline& pipeline, const Task&) { pipeline.forget(isOld); },
+        [](const std::exception_ptr&) {});
+}
+
+/// A live item that was closed and has come back is its program's again.
+void LiveItems::adoptRow(int row) {
+    const Item& item = m_document->items().at(row);
+    if (item.isLive() && m_entries.try_emplace(item.original->name, Entry{item.id}).second)
+        m_service.reopen(item.original);
+}
+
+void LiveItems::forgetRow(int row) {
+    const Item& item = m_document->items().at(row);
+    const std::string& name = item.original->name;
+    for (auto& [other, entry] : m_entries)
+        if (entry.over == name) entry.over.clear();
+    if (!item.isLive()) return;
+    m_service.close(name);
+    forgetVersions(name, std::numeric_limits<std::uint64_t>::max());
+    m_entries.erase(name);
+}
+
+void LiveItems::publishItems() {
+    std::vector<ImageRequest> items;
+    for (const Item& item : m_document->items())
+        items.push_back({item.original, {}, runningSteps(item.view.stack)});
+    m_service.setOpenItems(std::move(items));
+}
+
+void LiveItems::markLosses() {
+    for (const Item& item : std::vector(m_document->items()))
+        if (item.isLost()) m_document->replace(item);
+}
+
+}  // namespace texelscope

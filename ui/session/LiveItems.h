@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/link/LinkService.h"
+#include "core/link/Server.h"
+#include "ui/session/Loader.h"
+
+#include <QTimer>
+
+namespace texelscope {
+
+/// Brings what running programs show into the document, at most once for each frame of the screen.
+class LiveItems : public QObject {
+    Q_OBJECT
+
+public:
+    LiveItems(Document& document, Loader& loader, Jobs& jobs, Messages& messages);
+
+    /// At a socket that has been claimed. Without one, at the usual path once no other window has that.
+    void listen(std::shared_ptr<const ListeningSocket> socket = {});
+
+    /// Versions of what is on screen are coming in quick succession.
+    bool isBusy() const { return m_calm.isActive(); }
+
+    /// Has the list show which items were only on a GPU that has failed.
+    void markLosses();
+
+Q_SIGNALS:
+    void busyChanged();
+    /// Another start of the program has handed over its files.
+    void attentionAsked();
+
+private:
+    struct Entry {
+        int id = 0;
+        /// The version that waits for the first look at an earlier one.
+        std::shared_ptr<const Dataset> waiting;
+        bool isLooking = false;
+        std::string over;
+        std::optional<bool> isLabels;
+        bool awaitsOverlay = false;
+    };
+
+    void takeNews();
+    void place(const std::string& name);
+    void arrive(const std::string& name, const Item& item);
+    void layOver(Entry& entry);
+    void forgetVersions(const std::string& name, std::uint64_t before);
+    void adoptRow(int row);
+    void forgetRow(int row);
+    void publishItems();
+
+    Document* m_document;
+    Loader* m_loader;
+    Jobs* m_jobs;
+    Messages* m_messages;
+    std::map<std::string, Entry> m_entries;
+    QTimer m_pace;
+    QTimer m_calm;
+    LinkService m_service;
+    std::optional<Server> m_server;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "core/view/scene/InitialView.h"
+#include "core/view/scene/Listing.h"
+#include "ui/document/Document.h"
+#include "ui/document/Jobs.h"
+#include "ui/document/StackEditor.h"
+
+#include <set>
+
+namespace texelscope {
+
+/// Brings items into the document and out of it. An item is listed once its header is read, and goes
+/// on screen once its texels are, so a file that fails never disturbs what is open.
+class Loader : public QObject {
+    Q_OBJECT
+
+public:
+    Loader(Document& document, StackEditor& stacks, Jobs& jobs, Messages& messages)
+        : m_document(&document), m_stacks(&stacks), m_jobs(&jobs), m_messages(&messages) {}
+
+    /// Lists every dataset of every path, and shows the first path's. Files that are one series open as that.
+    /// A workspace is passed on.
+    void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
+              const StartingView& start = {});
+
+    /// Files of one folder as the frames of one item. A single file stands for its numbered series.
+    void openAsFrames(const std::vector<std::filesystem::path>& files);
+    /// Opens two or three items as the components of a field.
+    void openCombined(const std::vector<int>& ids);
+    /// Opens a part of the current item as an item of its own, with the same filters and colours.
+    void openPart(const Region& shown);
+    void show(int id);
+    /// Shows the item that there was last no room for, unless another has been chosen since.
+    void retry() { show(m_refused); }
+
+    /// Reads the current item's file again, perhaps in another way, and keeps the view if the size allows.
+    void reload(const std::optional<OpenOptions>& options = {});
+
+    /// Whether the user has had an item's file read in another way.
+    bool isCorrected(int id) const { return m_corrected.contains(id); }
+
+    /// These put a new reading of a listed item in its place, and keep what still fits of the view.
+    void succeed(Item item);
+    void succeedAll(std::vector<Item> items);
+
+    /// These neither ask nor can be undone. What the user closes goes through ClosedItems.
+    void close(int id) { closeAll(std::array{id}, true); }
+    void closeAll(std::span<const int> ids, bool showsNext);
+    /// For work that goes on after its item is closed, and so brings its images back into memory.
+    void releaseIfClosed(const Item& item);
+    /// Those that an item will get from the command line when it is first shown.
+    Steps stepsAwaiting(int id) const;
+
+    /// The item that is on its way to the screen, or else the one that is there. 0 if there is neither.
+    int chosen() const;
+
+Q_SIGNALS:
+    void chosenChanged();
+    void opened(const std::filesystem::path& path);
+    /// The user should be asked how to read this file.
+    void needsRawLayout(const std::filesystem::path& path);
+    void workspaceAsked(const std::filesystem::path& path);
+    /// These items should be closed, and if they are, `then` opens what takes their place.
+    void closingAsked(const std::vector<int>& ids, const std::function<void()>& then);
+
+private:
+    void open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
+              const StartingView& start, bool asSeries);
+    /// Offers the series of a single slice, the single pictures of a stack, the frames of numbered files, and
+    /// the field of its components.
+    void offerAlternative(const Listing& listing);
+    void offerFrames(const std::vector<std::filesystem::path>& files);
+    void addListings(std::vector<Listing>& listings, const StartingView& start);
+    void report(const std::filesystem::path& path, const std::exception_ptr& failure);
+    void reopen(const Item& item, const Opening& opening);
+    /// If a listed item's file turns out to have changed, it is opened again, unless the item `isFresh`.
+    void load(const Item& item, bool isFresh);
+    void arrive(const Item& item);
+    void release(std::vector<std::shared_ptr<const Dataset>> datasets);
+    void setPending(int id);
+
+    Document* m_document;
+    StackEditor* m_stacks;
+    Jobs* m_jobs;
+    Messages* m_messages;
+    int m_pending = 0;
+    int m_refused = 0;
+    /// For items that have not been on screen yet.
+    std::map<int, std::shared_ptr<const StartingView>> m_starts;
+    std::set<int> m_corrected;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,171 @@
+#include "ui/session/Restorer.h"
+
+#include "core/view/Wording.h"
+
+namespace texelscope {
+namespace {
+
+constexpr std::string_view locateKey = "locate";
+
+}  // namespace
+
+StoredItem Restorer::store(const Item& item) const {
+    const Steps awaiting = m_loader->stepsAwaiting(item.id);
+    if (awaiting.empty() && !m_relations.contains(item.id)) return storedOf(item);
+    Item whole = item;
+    for (const Step& step : awaiting) whole.view.stack.push_back({step});
+    rejoin(item.id, whole.view, [this](int other) { return m_absent.contains(other); });
+    return storedOf(whole);
+}
+
+Workspace Restorer::snapshot() const {
+    Workspace workspace{.current = m_loader->chosen()};
+    workspace.items.reserve(m_document->items().size() + m_absent.size());
+    for (const Item& item : m_document->items())
+        if (!item.isLive()) workspace.items.push_back(store(item));
+    for (const auto& [id, absent] : m_absent) workspace.items.push_back(absent.stored);
+    return workspace;
+}
+
+void Restorer::expect(int id, const Relations& relations) {
+    if (relations.referenceId == 0 && relations.overlays.empty()) return;
+    Relations& expected = m_relations[id];
+    if (relations.referenceId != 0) expected.referenceId = relations.referenceId;
+    expected.overlays.insert(expected.overlays.begin(), relations.overlays.begin(), relations.overlays.end());
+}
+
+/// Gives a view its expected reference and overlays again, where those are wanted items.
+void Restorer::rejoin(int id, ViewState& view, const std::function<bool(int)>& isWanted) const {
+    const auto found = m_relations.find(id);
+    if (found == m_relations.end()) return;
+    const auto& [referenceId, overlays] = found->second;
+    if (view.comparing.referenceId == 0 && isWanted(referenceId)) view.comparing.referenceId = referenceId;
+    for (std::ptrdiff_t index = 0; index < std::ssize(overlays); ++index)
+        if (const Overlay& overlay = overlays[index];
+            isWanted(overlay.itemId) &&
+            std::ranges::count(view.overlays, overlay.itemId, &Overlay::itemId) == 0)
+            view.overlays.insert(view.overlays.begin() + std::min(index, std::ssize(view.overlays)), overlay);
+}
+
+void Restorer::renumber(std::vector<Revival>& revivals, int& current) {
+    std::map<int, int> ids;
+    const auto renew = [&](int& id) {
+        if (id != 0 && !ids.contains(id)) ids[id] = m_document->newId();
+        id = ids[id];
+    };
+    const auto renewIn = [&](ViewState& view) {
+        renew(view.comparing.referenceId);
+        for (Overlay& overlay : view.overlays) renew(overlay.itemId);
+    };
+    renew(current);
+    for (Revival& revival : revivals) {
+        StoredItem& stored = revival.stored;
+        if (stored.rangeGroup == 0) stored.rangeGroup = stored.id;
+        renew(stored.id);
+        renew(stored.rangeGroup);
+        if (stored.view) renewIn(*stored.view);
+        if (!revival.item) continue;
+        std::tie(revival.item->id, revival.item->rangeGroup) = std::tie(stored.id, stored.rangeGroup);
+        renewIn(revival.item->view);
+    }
+}
+
+void Restorer::report(const Revival& revival) {
+    for (const std::string& fault : revival.faults)
+        m_messages->post(revival.item
+                             ? Message{Severity::Warning, qt(fault)}
+                             : Message{Severity::Error, qt(fault), tr("Locate…"),
+                                       [this, wanted = revival.wanted] { Q_EMIT needsLocating(wanted); }});
+    if (!revival.item || !revival.item->ready) return;
+    for (const std::string& warning : revival.item->original->warnings)
+        m_messages->post({Severity::Warning, qt(revival.item->original->name + ": " + warning)});
+}
+
+void Restorer::admit(std::vector<Revival> revivals, int current, std::optional<int> row) {
+    std::vector<Item> items;
+    items.reserve(revivals.size());
+    std::set<int> admitted;
+    for (Revival& revival : revivals) {
+        report(revival);
+        const int id = revival.stored.id;
+        if (!revival.item) {
+            m_absent.emplace(id, std::move(revival));
+            continue;
+        }
+        if (const auto& view = revival.stored.view) expect(id, {view->comparing.referenceId, view->overlays});
+        admitted.insert(id);
+        items.push_back(std::move(*revival.item));
+    }
+    std::vector<Item> related;
+    for (const auto& [id, relations] : m_relations)
+        if (const Item* const item = m_document->find(id))
+            rejoin(id, related.emplace_back(*item).view, [&](int other) { return admitted.contains(other); });
+    if (m_absent.empty()) m_relations.clear();
+    askToRunKernels(items);
+    const int firstId = items.empty() ? 0 : items.front().id;
+    m_document->insert(std::move(items), row);
+    m_document->replaceAll(std::move(related));
+    if (m_document->find(current) != nullptr)
+        m_loader->show(current);
+    else if (m_loader->chosen() == 0 && m_document->rowCount() > 0)
+        m_loader->show(firstId != 0 ? firstId : m_document->items().front().id);
+    Q_EMIT absentChanged();
+}
+
+void Restorer::askToRunKernels(const std::vector<Item>& items) {
+    QStringList files;
+    std::vector<std::filesystem::path> held;
+    for (const Item& item : items)
+        for (const StackEntry& entry : item.view.stack) {
+            if (!entry.awaitsPermission) continue;
+            held.push_back(entry.step.filter->kernel->path);
+            files << qtPath(held.back());
+        }
+    if (held.empty()) return;
+    files.removeDuplicates();
+    // The message may outlast its workspace, so it only allows the files that it names.
+    const auto allow = [held](Stack& stack) {
+        for (StackEntry& entry : stack)
+            if (entry.awaitsPermission && std::ranges::count(held, entry.step.filter->kernel->path) > 0)
+                entry.enabled = std::exchange(entry.awaitsPermission, false);
+    };
+    m_messages->post(
+        {Severity::Warning,
+         tr("This workspace wants to run code on your GPU: %1. It stays switched off unless you trust it.")
+             .arg(files.join(", ")),
+         tr("Run it"), [this, allow] { m_document->editEveryStack(allow); }});
+}
+
+std::optional<std::filesystem::path> Restorer::firstWanted() const {
+    return m_absent.empty() ? std::nullopt : std::optional(m_absent.begin()->second.wanted);
+}
+
+void Restorer::locate(const std::filesystem::path& wanted, const std::filesystem::path& found) {
+    Workspace workspace;
+    for (const auto& [id, absent] : m_absent) workspace.items.push_back(absent.stored);
+    const auto work = [=](const Task& task) {
+        Workspace moved = workspace;
+        relocate(moved, wanted, found);
+        return revive(moved, task);
+    };
+    m_jobs->read({tr("Opening %1").arg(qt(displayName(found))), {.key = std::string(locateKey)}}, work,
+                 [this](std::vector<Revival> revivals) {
+                     withdrawQuestions();
+                     for (const Revival& revival : revivals) m_absent.erase(revival.stored.id);
+                     admit(std::move(revivals), 0);
+                 });
+}
+
+void Restorer::withdrawQuestions() {
+    for (const auto& [id, absent] : m_absent) m_messages->dismiss(qt(absent.faults.front()));
+}
+
+void Restorer::forgetAbsent() {
+    m_jobs->abandon(locateKey);
+    withdrawQuestions();
+    m_absent.clear();
+    m_relations.clear();
+    Q_EMIT absentChanged();
+}
+
+}  // namespace texelscope

@@ -1,0 +1,88 @@
+#include "ui/session/Workbench.h"
+
+#include "core/view/Wording.h"
+
+namespace texelscope {
+
+Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
+    : preferences(remembers), jobs(engine), renderer(jobs, display) {
+    QObject::connect(&jobs, &Jobs::failed, &jobs,
+                     [this](const std::exception_ptr& failure) { report(failure); });
+    QObject::connect(&hardware, &Hardware::switched, &jobs, [this] {
+        live.markLosses();
+        kernels.restart();
+        renderer.restart();
+        volumeRenderer.restart();
+        flow.restart();
+        analysis.restart();
+        sampleProbe.restart();
+        loader.retry();
+    });
+    const auto hurry = [this] { analysis.setHurried(player.isPlaying() || live.isBusy()); };
+    QObject::connect(&player, &Player::changed, &jobs, hurry);
+    QObject::connect(&live, &LiveItems::busyChanged, &jobs, hurry);
+    QObject::connect(&watcher, &Watcher::itemsChanged, &refresher, &Refresher::refresh);
+    QObject::connect(&loader, &Loader::closingAsked, &closed, &ClosedItems::close);
+    const auto remember = [this](const std::filesystem::path& path) {
+        std::error_code ignored;
+        if (exists(path, ignored))
+            preferences.addRecentFile(qtPath(absolute(path, ignored).lexically_normal()));
+    };
+    QObject::connect(&loader, &Loader::opened, &jobs, remember);
+    QObject::connect(&workspaces, &Workspaces::used, &jobs, remember);
+    QObject::connect(&loader, &Loader::workspaceAsked, &jobs, [this](const std::filesystem::path& path) {
+        if (Autosave::isOwn(path))
+            autosave.restore(path);
+        else
+            workspaces.open(path);
+    });
+}
+
+Workbench::~Workbench() {
+    jobs.finish();
+}
+
+void Workbench::report(const std::exception_ptr& failure) {
+    if (isA<Cancelled>(failure)) return;
+    if (isA<DeviceLost>(failure)) {
+        recovery.recoverFrom(failure);
+        return;
+    }
+    Message message{Severity::Error, textOf(failure)};
+    if (isA<StaleFile>(failure)) {
+        // A watched file is about to be read again anyway.
+        if (watcher.isEnabled()) message.severity = Severity::Notice;
+        message.remedyLabel = QObject::tr("Reload");
+        message.remedy = [this] { loader.reload(); };
+    }
+    if (hardware.isOnGpu() && (isA<OutOfMemory>(failure) || isA<BeyondBudget>(failure) ||
+                               isA<BeyondDeviceLimits>(failure) || isA<DeviceError>(failure))) {
+        message.remedyLabel = QObject::tr("Use the CPU");
+        message.remedy = [this] { hardware.use(std::nullopt); };
+    }
+    messages.post(std::move(message));
+}
+
+void Workbench::goToNextNonFinite() {
+    const Item* const item = document.current();
+    if (item == nullptr) return;
+    jobs.compute(
+        {QObject::tr("Searching"), {.priority = Priority::Statistics, .key = "search"}},
+        [image = item->image(), after = item->view.framing.crosshair](Pipeline& pipeline, const Task& task) {
+            return nextNonFinite(pipeline, image, after, task);
+        },
+        [this, dataset = item->dataset](const std::optional<TexelPlace>& place) {
+            if (document.current() == nullptr || document.current()->dataset != dataset) return;
+            if (place)
+                revealTexel(document, *place);
+            else
+                messages.post(
+                    {Severity::Notice, QObject::tr("%1 has no NaN and no infinity.").arg(qt(dataset->name))});
+        });
+}
+
+void Workbench::exportCurrent(const std::filesystem::path& path) {
+    if (const Item* const item = document.current()) exporter.exportItem(*item, path);
+}
+
+}  // namespace texelscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "ui/controllers/Analysis.h"
+#include "ui/controllers/Comparer.h"
+#include "ui/controllers/Flow.h"
+#include "ui/controllers/Hardware.h"
+#include "ui/controllers/KernelFiles.h"
+#include "ui/controllers/Measurer.h"
+#include "ui/controllers/Probe.h"
+#include "ui/controllers/Recovery.h"
+#include "ui/controllers/Renderer.h"
+#include "ui/controllers/SampleProbe.h"
+#include "ui/controllers/TimeCourse.h"
+#include "ui/controllers/VolumeRenderer.h"
+#include "ui/document/Preferences.h"
+#include "ui/session/Autosave.h"
+#include "ui/session/ClosedItems.h"
+#include "ui/session/Exporter.h"
+#include "ui/session/LiveItems.h"
+#include "ui/session/Loader.h"
+#include "ui/session/Quitting.h"
+#include "ui/session/Refresher.h"
+#include "ui/session/Watcher.h"
+
+namespace texelscope {
+
+/// The models behind a window, which it outlives. Widgets hold no state that matters: they show these.
+struct Workbench {
+    Workbench(Engine& engine, DisplayPath display, bool remembers);
+    Workbench(const Workbench&) = delete;
+    Workbench& operator=(const Workbench&) = delete;
+    ~Workbench();
+
+    /// Shows the first NaN or infinity after the crosshair, in any of the current item's images.
+    void goToNextNonFinite();
+    void exportCurrent(const std::filesystem::path& path);
+
+    Preferences preferences;
+    Messages messages;
+    Document document;
+    Jobs jobs;
+    Renderer renderer;
+    VolumeRenderer volumeRenderer{jobs};
+    Hardware hardware{jobs};
+    History history{document};
+    StackEditor stacks{document, history, messages};
+    Measurer measurer{document, history, jobs};
+    KernelFiles kernels{document, stacks, jobs};
+    Recovery recovery{stacks, hardware, messages};
+    Loader loader{document, stacks, jobs, messages};
+    Exporter exporter{document, loader, jobs, messages};
+    RangeFinder ranges{document, jobs};
+    Analysis analysis{document, ranges, jobs};
+    Comparer comparer{document, jobs};
+    Cursor cursor{document};
+    Probe probe{document, cursor, jobs};
+    SampleProbe sampleProbe{document, cursor, jobs};
+    Player player{document, jobs};
+    Flow flow{document, player, hardware, jobs};
+    TimeCourse timeCourse{document, jobs};
+    Watcher watcher{document};
+    Refresher refresher{document, loader, jobs, messages};
+    LiveItems live{document, loader, jobs, messages};
+    Restorer restorer{document, loader, jobs, messages};
+    Workspaces workspaces{document, loader, restorer, jobs, messages};
+    ClosedItems closed{document, history, loader, restorer, workspaces, jobs};
+    Quitting quitting{document, workspaces, jobs, messages};
+    Autosave autosave{workspaces, jobs, messages};
+
+private:
+    void report(const std::exception_ptr& failure);
+};
+
+}  // namespace texelscope
