@@ -156,8 +156,8 @@ void Invocation::runOnEach(const std::function<Json()>& work) {
         for (const std::string& warning : m_warnings) warnings.push_back(file.string() + ": " + warning);
         if (m_engine)
             failureOf([&] {
-                m_engine->call([](Pipeline& pipeline, const Task&) {
-                    pipeline.forget([](const ImageRequest&) { return true; });
+                m_engine->call([](DeviceContext& context, const Task&) {
+                    context.forget([](const ImageRequest&) { return true; });
                 });
             });
     }
@@ -254,7 +254,7 @@ std::shared_ptr<const Dataset> Invocation::inputFor(const Steps& steps, Dataset 
     bool isLabels = false;
     withEngine([&](Engine& worker) {
         isLabels = worker.call(
-            [&](Pipeline& pipeline, const Task& task) { return holdsLabels(pipeline, {input}, 0, task); });
+            [&](DeviceContext& context, const Task& task) { return holdsLabels(context, {input}, 0, task); });
     });
     if (!isLabels) return input;
     warn(file, std::array<std::string, 1>{
@@ -275,11 +275,12 @@ void Invocation::withEngine(const std::function<void(Engine&)>& work) {
     try {
         work(*m_engine);
     } catch (const OutOfMemory& error) {
-        const bool onGpu = m_engine->call(
-            [](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().device.has_value(); });
+        const bool onGpu = m_engine->call([](DeviceContext& context, const Task&) {
+            return context.backend().identity().device.has_value();
+        });
         if (!onGpu || engine.backend.kind != BackendKind::Auto || engine.backend.device) throw;
         warn(file, std::array{fmt::format("{} Going on with the CPU.", error.what())});
-        m_engine->call([](Pipeline& pipeline, const Task&) { pipeline.select({BackendKind::Cpu}); });
+        m_engine->call([](DeviceContext& context, const Task&) { context.select({BackendKind::Cpu}); });
         work(*m_engine);
     }
 }

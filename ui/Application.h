@@ -10,7 +10,7 @@ namespace texelscope {
 struct Launch {
     std::vector<std::filesystem::path> paths;
     Opening opening;
-    StartingView view;
+    InitialView view;
     std::optional<std::pair<int, int>> size;
     DisplayPath display = DisplayPath::Interop;
     std::optional<std::filesystem::path> screenshot;

@@ -105,8 +105,8 @@ struct BlocksInvocation : Invocation {
             throw BadData(fmt::format("it has no block {}. The last is {}.", *chosen, blocks.size() - 1));
         result.write(std::span(blocks).subspan(*chosen, 1), progress.task());
 
-        const std::string backend =
-            worker.call([](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().name; });
+        const std::string backend = worker.call(
+            [](DeviceContext& context, const Task&) { return context.backend().identity().name; });
         if (!json) printTable({{std::to_string(*chosen), regionText(blocks[*chosen].region), backend}});
         return {{"backend", backend}};
     }

@@ -52,7 +52,7 @@ struct FilterInvocation : WritingInvocation {
         warn(out, warnings);
 
         const BackendIdentity backend =
-            worker.call([](Pipeline& pipeline, const Task&) { return pipeline.backend().identity(); });
+            worker.call([](DeviceContext& context, const Task&) { return context.backend().identity(); });
         Json times = Json::array();
         Table table;
         for (const double milliseconds : *result.milliseconds) {

@@ -52,12 +52,12 @@ struct RenderInvocation : ViewingInvocation {
     }
 
     /// The item as the window would first show it.
-    Item itemFor(Item item, Pipeline& pipeline, const Task& task) const {
-        item = afterFirstLook(std::move(item), false, pipeline, task);
+    Item itemFor(Item item, DeviceContext& context, const Task& task) const {
+        item = withInitialLook(std::move(item), false, context, task);
         ImageRequest{item.original, {}, view.steps}.described();
         for (const Step& step : view.steps) item.view.stack.push_back({step, true, false});
         item.followStack();
-        if (item.image().isDerived()) item = afterFirstLook(std::move(item), false, pipeline, task);
+        if (item.image().isDerived()) item = withInitialLook(std::move(item), false, context, task);
         const int axis = view.pane == volumePane ? 2 : *view.pane;
         if (!item.isVolume() && (view.castsRays() || axis != 2))
             throw FileError(file.string(), "it is a picture, and has only the view across z.");
@@ -72,7 +72,7 @@ struct RenderInvocation : ViewingInvocation {
     void settleApproximation(Engine& worker, const Item& listed) {
         const ImageRequest image{listed.original, listed.view.subresource, view.steps};
         if (!view.castsRays() ||
-            worker.call([&](Pipeline& pipeline, const Task&) { return pipeline.room().fits(image); }))
+            worker.call([&](DeviceContext& context, const Task&) { return context.budget().fits(image); }))
             return;
         if (!approximates)
             throw FileError(file.string(),
@@ -99,7 +99,7 @@ struct RenderInvocation : ViewingInvocation {
             shot.background = theme().canvas;
         }
         return worker
-            .call([&](Pipeline& pipeline, const Task& task) { return Picture(shot, pipeline, task); },
+            .call([&](DeviceContext& context, const Task& task) { return Picture(shot, context, task); },
                   progress.task())
             .finished({});
     }
@@ -133,7 +133,7 @@ struct RenderInvocation : ViewingInvocation {
             const QImage image = draw(worker, listed);
             savePng(image, out);
             const std::string backend = worker.call(
-                [](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().name; });
+                [](DeviceContext& context, const Task&) { return context.backend().identity().name; });
             result = {{"backend", backend}, {"size", {image.width(), image.height()}}};
             if (!json) printTable({{out.string(), formatSize({image.width(), image.height(), 1})}});
         });

@@ -41,9 +41,10 @@ Json appliedJson(const HardwarePlan& plan) {
             {"notes", plan.notes}};
 }
 
-void blend(std::vector<Number>& values, const std::vector<Number>& others, double share) {
+void blend(std::vector<Number>& values, const std::vector<Number>& others, double fraction) {
     for (std::size_t channel = 0; channel < values.size(); ++channel)
-        values[channel] = ((1 - share) * toDouble(values[channel])) + (share * toDouble(others[channel]));
+        values[channel] =
+            ((1 - fraction) * toDouble(values[channel])) + (fraction * toDouble(others[channel]));
 }
 
 struct SampleInvocation : Invocation {
@@ -99,12 +100,12 @@ struct SampleInvocation : Invocation {
         withEngine([&](Engine& worker) {
             std::vector<std::vector<Number>> values(lookups.size());
             HardwareSample last;
-            worker.call([&](Pipeline& pipeline, const Task& task) {
+            worker.call([&](DeviceContext& context, const Task& task) {
                 const auto sampleOf = [&](std::int64_t frame, const Lookup& lookup) {
                     ImageRequest own = image;
                     own.subresource.frame = frame;
-                    if (hardware) last = pipeline.hardware().sample(own, state, lookup, task);
-                    return hardware ? last.values : sampleExactly(pipeline, own, state, lookup, task).values;
+                    if (hardware) last = context.hardware().sample(own, state, lookup, task);
+                    return hardware ? last.values : sampleExactly(context, own, state, lookup, task).values;
                 };
                 for (std::size_t index = 0; index < lookups.size(); ++index) {
                     values[index] = sampleOf(frames.front().first, lookups[index]);

@@ -13,16 +13,16 @@ struct StatsResult {
     double milliseconds = 0;
 };
 
-void addImage(StatsResult& result, const ImageRequest& image, Pipeline& pipeline, const Task& task) {
+void addImage(StatsResult& result, const ImageRequest& image, DeviceContext& context, const Task& task) {
     const Resident resident =
-        pipeline.room().fits(image) ? pipeline.residency().whole(image, task) : Resident();
+        context.budget().fits(image) ? context.residency().whole(image, task) : Resident();
     const Stopwatch stopwatch;
     std::vector<int> channels(image.shape().channels);
     std::iota(channels.begin(), channels.end(), 0);
     const std::vector<ChannelStatistics> found =
-        Tally(pipeline, {image, channels}).advance(pipeline, task).statistics();
+        StatisticsPass(context, {image, channels}).advance(context, task).statistics();
     result.milliseconds += stopwatch.milliseconds();
-    result.backend = pipeline.backend().identity().name;
+    result.backend = context.backend().identity().name;
     if (result.channels.empty())
         result.channels = found;
     else
@@ -36,9 +36,9 @@ StatsResult measure(Engine& engine, const std::shared_ptr<const Dataset>& datase
     StatsResult result;
     for (const Subresource& image : images)
         engine.call(
-            [&](Pipeline& pipeline, const Task& task) {
-                if (&image != images.data()) pipeline.forget(dataset);
-                addImage(result, {dataset, image}, pipeline, task);
+            [&](DeviceContext& context, const Task& task) {
+                if (&image != images.data()) context.forget(dataset);
+                addImage(result, {dataset, image}, context, task);
             },
             progress.task());
     return result;

@@ -13,7 +13,7 @@ struct ViewingInvocation : Invocation {
     Option sizeOption(std::string help, int most);
     Opening opening() const { return {.options = openOptions(), .dataset = dataset, .selection = selection}; }
 
-    StartingView view;
+    InitialView view;
     std::optional<std::pair<int, int>> size;
 };
 

@@ -45,7 +45,7 @@ struct Operand {
 };
 
 /// What an operation is to read, and the region that it is to write.
-struct Assignment {
+struct OperationArgs {
     template <class Real>
     ValueCoding<Real> values() const {
         return {in.storage->shape().type, in.rescale, out->shape().type};
@@ -81,7 +81,7 @@ struct Scene {
     std::vector<RayLayer> layers;
 };
 
-struct Casting {
+struct RayCastJob {
     Operand image;
     const Scene* scene = nullptr;
     /// For each layer, what `Backend::findExtremes` has made of its channel.
@@ -145,7 +145,7 @@ public:
     /// Maps all the targets in one call, and returns once they are drawn and unmapped.
     virtual void draw(std::span<const Drawing> drawings) = 0;
     /// The same for a volume, with a launch for each band of pixels.
-    virtual void cast(const Casting& casting, std::span<const Region> bands, SharedResource& target) = 0;
+    virtual void cast(const RayCastJob& rayJob, std::span<const Region> bands, SharedResource& target) = 0;
     /// The same for paths, into a vertex buffer.
     virtual void trace(const Tracing& tracing, SharedResource& target) = 0;
 };
@@ -203,10 +203,10 @@ public:
     virtual void upload(Storage& image, const Region& region, const RegionReader& read) = 0;
     /// The same, beside all other work and without holding that up. The texels are there once it is no longer
     /// busy.
-    virtual void uploadAside(Storage& image, const Region& region, const RegionReader& read) {
+    virtual void uploadAsync(Storage& image, const Region& region, const RegionReader& read) {
         upload(image, region, read);
     }
-    virtual bool isBusyAside() { return false; }
+    virtual bool isUploadingAsync() { return false; }
 
     /// Null if this back end cannot reach that memory.
     virtual std::unique_ptr<ForeignMemory> openForeign(const ForeignHandle& /*handle*/) { return nullptr; }
@@ -221,7 +221,7 @@ public:
                                             const Binning& binning) = 0;
 
     /// Returns the milliseconds spent computing.
-    virtual double apply(const Operation& operation, const Assignment& assignment) = 0;
+    virtual double apply(const Operation& operation, const OperationArgs& assignment) = 0;
 
     /// Throws Error with what the compiler says, or with what is missing to run it.
     virtual void compile(const std::shared_ptr<const KernelSource>& source) = 0;
@@ -237,7 +237,7 @@ public:
     /// Writes the extremes of each brick of a channel, as two floats.
     virtual void findExtremes(const Operand& image, int channel, Storage& bricks, const Task& task) = 0;
     /// Some rows of a scene's pixels in host memory, four floats each. They last until the next call.
-    virtual std::span<const float> cast(const Casting& casting, const Region& pixels) = 0;
+    virtual std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) = 0;
 
     /// The vertices in host memory, until the next call. The back end keeps one swarm of particles.
     virtual std::span<const PathVertex> trace(const Tracing& tracing) = 0;

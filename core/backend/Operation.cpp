@@ -16,7 +16,7 @@ Region reachOf(const Operation& operation, const Region& region, const Index3& s
 std::int64_t costOf(const Operation& operation) {
     return std::visit(
         []<class Kind>(const Kind& each) -> std::int64_t {
-            if constexpr (std::is_same_v<Kind, Convolution> || std::is_same_v<Kind, Extreme>) {
+            if constexpr (std::is_same_v<Kind, Convolution> || std::is_same_v<Kind, MinMaxFilter>) {
                 return 1 + ((each.window.size.x + each.window.size.y + each.window.size.z) / 128);
             } else if constexpr (std::is_same_v<Kind, Median>) {
                 return 1 + (each.window.size.product() / (each.sideOfNetwork() > 0 ? 100 : 8));

@@ -34,9 +34,10 @@ struct UserKernel {
 };
 
 /// What a back end can compute. Each has `inputsOf`, the box that a region of its result reads.
-using Operation = std::variant<Convolution, Extreme, Median, Derivative, Bilateral, Pointwise, IntegerClamp,
-                               LargestChannel, BlockMean, NearestWarp, Warp, SplineWarp, Listed<NearestWarp>,
-                               Listed<Warp>, Listed<SplineWarp>, FieldFunction, UserKernel>;
+using Operation =
+    std::variant<Convolution, MinMaxFilter, Median, Derivative, Bilateral, Pointwise, IntegerClamp,
+                 LargestChannel, BlockMean, NearestWarp, Warp, SplineWarp, Listed<NearestWarp>, Listed<Warp>,
+                 Listed<SplineWarp>, FieldFunction, UserKernel>;
 
 /// The part of an input of that size that a region of the result depends on.
 Region reachOf(const Operation& operation, const Region& region, const Index3& size);

@@ -31,7 +31,7 @@ std::int64_t hostBrickBytes() {
     return std::clamp<std::int64_t>(hostBudget() / 12, 4096, 256 << 20);
 }
 
-void requireHostRoom(std::int64_t bytes, std::string_view obstacle) {
+void requireHostMemory(std::int64_t bytes, std::string_view obstacle) {
     if (bytes > hostBudget())
         throw BadData(
             fmt::format("{}, which needs {} of memory, and the budget is {}. Raise it with --host-memory.",

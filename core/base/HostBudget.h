@@ -16,6 +16,6 @@ void setHostBudget(std::int64_t bytes);
 std::int64_t hostBrickBytes();
 
 /// For what cannot be done in parts. Throws BadData that starts with `obstacle`, unless the budget is enough.
-void requireHostRoom(std::int64_t bytes, std::string_view obstacle);
+void requireHostMemory(std::int64_t bytes, std::string_view obstacle);
 
 }  // namespace texelscope

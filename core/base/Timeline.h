@@ -36,7 +36,7 @@ struct Activity {
     /// The host's thread, counted from 1. 0 for the GPU.
     int thread = 0;
     /// Its bytes per second, over the peak of the card's memory.
-    std::optional<double> bandwidthShare;
+    std::optional<double> bandwidthFraction;
     std::optional<LaunchFacts> launch;
 };
 

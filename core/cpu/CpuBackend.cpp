@@ -105,7 +105,7 @@ public:
     }
 
     /// A job that cuts in may load and use the same image meanwhile, so the reader gets memory of its own.
-    void uploadAside(Storage& image, const Region& region, const RegionReader& read) override {
+    void uploadAsync(Storage& image, const Region& region, const RegionReader& read) override {
         constexpr std::int64_t pieceBytes = 32 << 20;
         const ImageShape& shape = image.shape();
         const std::int64_t most = std::min(region.texels(), pieceBytes / shape.texelBytes());
@@ -180,7 +180,7 @@ public:
         return total;
     }
 
-    double apply(const Operation& operation, const Assignment& job) override {
+    double apply(const Operation& operation, const OperationArgs& job) override {
         return Timeline::timeOnHost({.name = "filtering",
                                      .bytes = job.region.texels() * (job.in.storage->shape().texelBytes() +
                                                                      job.out->shape().texelBytes())},
@@ -215,9 +215,9 @@ public:
             [&] { findExtremesOnHost(image, channel, bricks, task); });
     }
 
-    std::span<const float> cast(const Casting& casting, const Region& pixels) override {
+    std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) override {
         m_pixels.resize(4 * pixels.texels());
-        castOnHost(casting, pixels, m_pixels);
+        castOnHost(rayJob, pixels, m_pixels);
         return m_pixels;
     }
 

@@ -60,7 +60,7 @@ public:
         return std::make_unique<ArrayStorage>(layout.imageAt(place.level), arrays, place);
     }
 
-    double apply(const Operation& operation, const Assignment& job) override {
+    double apply(const Operation& operation, const OperationArgs& job) override {
         m_stream.synchronise();
         const double before = m_stream.recorder().kernelMilliseconds();
         if (const auto* const own = std::get_if<UserKernel>(&operation))
@@ -81,12 +81,12 @@ public:
     void upload(Storage& image, const Region& region, const RegionReader& read) override {
         m_transfers.upload(ArrayStorage::of(image), region, read);
     }
-    void uploadAside(Storage& image, const Region& region, const RegionReader& read) override {
-        m_transfersAside.upload(ArrayStorage::of(image), region, read);
+    void uploadAsync(Storage& image, const Region& region, const RegionReader& read) override {
+        m_asyncTransfers.upload(ArrayStorage::of(image), region, read);
     }
-    bool isBusyAside() override {
-        if (cudaStreamQuery(m_streamAside.get()) == cudaErrorNotReady) return true;
-        m_streamAside.synchronise();
+    bool isUploadingAsync() override {
+        if (cudaStreamQuery(m_asyncStream.get()) == cudaErrorNotReady) return true;
+        m_asyncStream.synchronise();
         return false;
     }
     std::unique_ptr<ForeignMemory> openForeign(const ForeignHandle& handle) override {
@@ -113,8 +113,8 @@ public:
         m_caster.findExtremes(image, channel, bricks);
         m_stream.synchronise();
     }
-    std::span<const float> cast(const Casting& casting, const Region& pixels) override {
-        return m_slicer.castToHost(casting, pixels);
+    std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) override {
+        return m_slicer.castToHost(rayJob, pixels);
     }
     std::span<const PathVertex> trace(const Tracing& tracing) override {
         return m_slicer.traceToHost(tracing);
@@ -125,9 +125,9 @@ private:
     cuda::Device m_device;
     cuda::Stream m_stream{m_device};
     cuda::Transfers m_transfers{m_stream, 8 << 20};
-    cuda::Stream m_streamAside{m_device};
+    cuda::Stream m_asyncStream{m_device};
     /// Reading one of its pieces outlasts a view's job, so neither waits for the other.
-    cuda::Transfers m_transfersAside{m_streamAside, 48 << 20};
+    cuda::Transfers m_asyncTransfers{m_asyncStream, 48 << 20};
     cuda::Measurements m_measurements{m_stream};
     cuda::DeviceBuffer m_scratch{m_stream, "Filters"};
     cuda::UserKernels m_userKernels{m_stream};

@@ -106,7 +106,7 @@ void Recorder::collect() {
         activity.milliseconds = milliseconds;
         m_lastEnd = activity.start + milliseconds;
         if (milliseconds > 0 && m_peakBytesPerMillisecond > 0)
-            activity.bandwidthShare =
+            activity.bandwidthFraction =
                 static_cast<double>(activity.bytes) / milliseconds / m_peakBytesPerMillisecond;
         if (activity.launch) m_kernelMilliseconds += milliseconds;
         Timeline::instance().add(std::move(activity));

@@ -32,7 +32,7 @@ Real3 Dataset::worldPositionOf(const Index3& texel) const {
     return geometry.worldPosition(index);
 }
 
-std::uint32_t usualStainColour(const Dataset& dataset, std::size_t channel) {
+std::uint32_t defaultChannelColour(const Dataset& dataset, std::size_t channel) {
     // Green and magenta are told apart by nearly everybody.
     constexpr std::array<std::uint32_t, 8> colours{0xff0000, 0x00ff00, 0x0060ff, 0xffffff,
                                                    0x00ffff, 0xff00ff, 0xffff00, 0xff8000};

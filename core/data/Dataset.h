@@ -26,7 +26,7 @@ struct MetadataEntry {
 };
 
 /// How a file asks for one channel of a composite to be shown.
-struct Stain {
+struct ChannelDisplay {
     /// As 0xRRGGBB.
     std::optional<std::uint32_t> colour;
     std::optional<ValueRange> window;
@@ -57,7 +57,7 @@ struct Dataset {
     /// The file asks for low values to be white.
     bool invertedGrey = false;
     /// One for each channel of a microscope's stack, which are shown together. Empty for other data.
-    std::vector<Stain> stains;
+    std::vector<ChannelDisplay> channelDisplays;
     Encoding encoding;
     /// One for each frame, or empty.
     std::vector<double> frameTimes;
@@ -104,6 +104,6 @@ struct Dataset {
 };
 
 /// For a channel whose file gives it no colour.
-std::uint32_t usualStainColour(const Dataset& dataset, std::size_t channel);
+std::uint32_t defaultChannelColour(const Dataset& dataset, std::size_t channel);
 
 }  // namespace texelscope

@@ -35,73 +35,73 @@ DeviceReport measureDevices() {
     return reportDevices(FreeMemory::Measure);
 }
 
-Pipeline::Pipeline(const EngineOptions& options, std::shared_ptr<Ledger> ledger)
+DeviceContext::DeviceContext(const EngineOptions& options, std::shared_ptr<Ledger> ledger)
     : m_options(options), m_ledger(std::move(ledger)) {
     m_ledger->setBudget(MemoryPool::Host, hostBudget());
     select(options.backend);
 }
 
-Backend& Pipeline::backend() {
+Backend& DeviceContext::backend() {
     m_thread.require();
     return *m_backend;
 }
 
-Residency& Pipeline::residency() {
+Residency& DeviceContext::residency() {
     m_thread.require();
     return *m_residency;
 }
 
-HardwareSampler& Pipeline::hardware() {
+HardwareSampler& DeviceContext::hardware() {
     m_thread.require();
     return *m_hardware;
 }
 
-Room& Pipeline::room() {
+MemoryBudget& DeviceContext::budget() {
     m_thread.require();
-    return *m_room;
+    return *m_budget;
 }
 
-Excerpts& Pipeline::excerpts() {
+RegionCache& DeviceContext::regionCache() {
     m_thread.require();
-    return m_excerpts;
+    return m_regionCache;
 }
 
-StandIns& Pipeline::standIns() {
+ProxyImages& DeviceContext::proxies() {
     m_thread.require();
-    return m_standIns;
+    return m_proxies;
 }
 
-void Pipeline::setBudget(std::int64_t bytes) {
-    const MemoryPool pool = room().pool();
+void DeviceContext::setBudget(std::int64_t bytes) {
+    const MemoryPool pool = budget().pool();
     if (pool == MemoryPool::Device)
         m_options.gpuBudget = bytes;
     else
         setHostBudget(bytes);
     m_ledger->setBudget(pool, bytes);
-    m_room->relax();
+    m_budget->relax();
     m_hardware->release();
-    m_standIns.forget(*this, [](const ImageRequest&) { return true; });
+    m_proxies.forget(*this, [](const ImageRequest&) { return true; });
     m_residency->shrinkToBudget(pool);
 }
 
-void Pipeline::freeMemory() {
+void DeviceContext::freeMemory() {
     residency().evictAllIdle();
     m_hardware->release();
 }
 
-void Pipeline::forget(const std::shared_ptr<const Dataset>& dataset) {
+void DeviceContext::forget(const std::shared_ptr<const Dataset>& dataset) {
     forget([&](const ImageRequest& held) { return held.uses(dataset); });
     m_hardware->release();
-    m_room->relax();
+    m_budget->relax();
 }
 
-void Pipeline::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
+void DeviceContext::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
     residency().forget(unwanted);
-    m_excerpts.forget(unwanted);
-    m_standIns.forget(*this, unwanted);
+    m_regionCache.forget(unwanted);
+    m_proxies.forget(*this, unwanted);
 }
 
-void Pipeline::select(const BackendChoice& choice) {
+void DeviceContext::select(const BackendChoice& choice) {
     m_thread.require();
     std::unique_ptr<Backend> backend;
     std::string whyNotGpu;
@@ -118,9 +118,9 @@ void Pipeline::select(const BackendChoice& choice) {
     if (m_presenter) m_presenter->leaveBackend();
     if (m_residency) m_residency->live().leaveBackend();
     m_residency = std::make_unique<Residency>(*backend, m_ledger);
-    m_room = std::make_unique<Room>(*backend, m_residency->live(), m_ledger);
-    m_hardware = std::make_unique<HardwareSampler>(*backend, *m_residency, *m_room);
-    m_standIns = {};
+    m_budget = std::make_unique<MemoryBudget>(*backend, m_residency->live(), m_ledger);
+    m_hardware = std::make_unique<HardwareSampler>(*backend, *m_residency, *m_budget);
+    m_proxies = {};
     m_backend = std::move(backend);
     m_whyNotGpu = std::move(whyNotGpu);
     // Only now is the memory of the last back end free.
@@ -129,17 +129,17 @@ void Pipeline::select(const BackendChoice& choice) {
                               : PoolUsage::unlimited);
 }
 
-void Pipeline::openDisplay(QSurface& surface, DisplayPath preferred) {
+void DeviceContext::openDisplay(QSurface& surface, DisplayPath preferred) {
     closeDisplay();
     m_presenter = std::make_unique<Presenter>(surface, m_ledger, preferred);
 }
 
-void Pipeline::closeDisplay() {
+void DeviceContext::closeDisplay() {
     m_thread.require();
     m_presenter.reset();
 }
 
-Presenter& Pipeline::presenter() {
+Presenter& DeviceContext::presenter() {
     m_thread.require();
     if (!m_presenter) throw Error("Slices cannot be shown, because OpenGL 3.3 is not available.");
     return *m_presenter;

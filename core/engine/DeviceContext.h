@@ -32,17 +32,17 @@ DeviceReport describeDevices();
 DeviceReport measureDevices();
 
 /// All that the worker thread owns. Using it from another thread throws WrongThread.
-class Pipeline {
+class DeviceContext {
 public:
-    Pipeline(const EngineOptions& options, std::shared_ptr<Ledger> ledger);
+    DeviceContext(const EngineOptions& options, std::shared_ptr<Ledger> ledger);
 
     Backend& backend();
     Residency& residency();
     HardwareSampler& hardware();
-    Room& room();
+    MemoryBudget& budget();
     /// These two are for images that do not fit.
-    Excerpts& excerpts();
-    StandIns& standIns();
+    RegionCache& regionCache();
+    ProxyImages& proxies();
     const std::shared_ptr<Ledger>& ledger() const { return m_ledger; }
 
     /// That of the pool that the back end computes in. What is over it is evicted.
@@ -76,9 +76,9 @@ private:
     std::unique_ptr<Backend> m_backend;
     std::unique_ptr<Residency> m_residency;
     std::unique_ptr<HardwareSampler> m_hardware;
-    std::unique_ptr<Room> m_room;
-    Excerpts m_excerpts;
-    StandIns m_standIns;
+    std::unique_ptr<MemoryBudget> m_budget;
+    RegionCache m_regionCache;
+    ProxyImages m_proxies;
     std::unique_ptr<Presenter> m_presenter;
 };
 

@@ -6,12 +6,12 @@ namespace texelscope {
 
 Engine::Engine(const EngineOptions& options) : m_options(options) {
     // A failure here comes again, and is reported, with the first real job.
-    post({.priority = Priority::View}, [](Pipeline&, const Task&) {}, [](const std::exception_ptr&) {});
+    post({.priority = Priority::View}, [](DeviceContext&, const Task&) {}, [](const std::exception_ptr&) {});
 }
 
-Pipeline& Engine::pipeline() {
-    if (!m_pipeline) m_pipeline = std::make_unique<Pipeline>(m_options, m_ledger);
-    return *m_pipeline;
+DeviceContext& Engine::context() {
+    if (!m_context) m_context = std::make_unique<DeviceContext>(m_options, m_ledger);
+    return *m_context;
 }
 
 void Engine::post(JobTerms terms, Work work, Ending ended) {
@@ -20,8 +20,8 @@ void Engine::post(JobTerms terms, Work work, Ending ended) {
                       ended(failureOf([&] {
                           task.throwIfCancelled();
                           const TimelineSubject none({});  // It may run inside another job.
-                          pipeline().room().shrinkingFor(
-                              [&] { pipeline().residency().makingRoom([&] { work(pipeline(), task); }); });
+                          context().budget().shrinkingFor(
+                              [&] { context().residency().withEviction([&] { work(context(), task); }); });
                       }));
                   });
 }
@@ -31,8 +31,8 @@ void Engine::select(const BackendChoice& choice, Work work, Ending ended) {
     m_worker.post({.priority = Priority::Background},
                   [this, choice, work = std::move(work), ended = std::move(ended)](const Task& task) {
                       ended(failureOf([&] {
-                          pipeline().select(choice);
-                          work(pipeline(), task);
+                          context().select(choice);
+                          work(context(), task);
                       }));
                   });
 }

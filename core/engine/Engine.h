@@ -12,7 +12,7 @@ class Engine {
 public:
     /// If it runs out of memory it is run again: after evictions, and then with less room, so that it
     /// streams.
-    using Work = std::function<void(Pipeline&, const Task&)>;
+    using Work = std::function<void(DeviceContext&, const Task&)>;
     /// Told on the worker thread how the work ended: null for success.
     using Ending = std::function<void(std::exception_ptr)>;
 
@@ -28,13 +28,14 @@ public:
     /// The same for work with a result.
     template <class Call>
     auto call(const Call& work, const Task& task = {}, Priority priority = Priority::Background) {
-        using Result = std::invoke_result_t<Call, Pipeline&, const Task&>;
+        using Result = std::invoke_result_t<Call, DeviceContext&, const Task&>;
         if constexpr (std::is_void_v<Result>) {
             wait({.priority = priority, .task = task}, work);
         } else {
             std::optional<Result> result;
-            wait({.priority = priority, .task = task},
-                 [&](Pipeline& pipeline, const Task& running) { result.emplace(work(pipeline, running)); });
+            wait({.priority = priority, .task = task}, [&](DeviceContext& context, const Task& running) {
+                result.emplace(work(context, running));
+            });
             return std::move(result).value();
         }
     }
@@ -43,13 +44,13 @@ public:
     void select(const BackendChoice& choice, Work work, Ending ended);
 
 private:
-    Pipeline& pipeline();
+    DeviceContext& context();
 
     EngineOptions m_options;
     std::shared_ptr<Ledger> m_ledger = std::make_shared<Ledger>();
     /// Touched only on the worker thread.
-    std::unique_ptr<Pipeline> m_pipeline;
-    Worker m_worker{[this] { m_pipeline.reset(); }};
+    std::unique_ptr<DeviceContext> m_context;
+    Worker m_worker{[this] { m_context.reset(); }};
 };
 
 }  // namespace texelscope

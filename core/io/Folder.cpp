@@ -166,7 +166,8 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
         provenance.files.insert(provenance.files.end(), own.begin(), own.end());
     stack.provenance = std::make_shared<const Provenance>(std::move(provenance));
     stack.isColour = stack.isColour && stack.layout.image.channels == picture.channels;
-    if (stack.layout.image.channels != picture.channels) stack.stains.resize(stack.layout.image.channels);
+    if (stack.layout.image.channels != picture.channels)
+        stack.channelDisplays.resize(stack.layout.image.channels);
     contents->format += " stack";
     return contents;
 }

@@ -26,7 +26,7 @@ public:
         ImageShape shape;
         /// The files differ in how they store their values.
         bool converts = false;
-        Index3 grain{1, 1, 1};
+        Index3 chunkSize{1, 1, 1};
     };
 
     explicit FrameSource(Series series) : m_series(std::move(series)) {}
@@ -41,7 +41,7 @@ public:
         return source->inMemory(own);
     }
 
-    Index3 grain() const override { return m_series.grain; }
+    Index3 chunkSize() const override { return m_series.chunkSize; }
 
 private:
     std::pair<std::shared_ptr<const Source>, Subresource> find(Subresource place) const {
@@ -118,7 +118,7 @@ Dataset seriesOf(const std::vector<Contents>& all, FrameSource::Series series) {
         joined.name += " … " + displayName(series.files.back());
     joined.encoding.blocks = NativeBlocks::None;
     series.shape = joined.layout.image;
-    series.grain = first.source->grain();
+    series.chunkSize = first.source->chunkSize();
     joined.source = std::make_shared<FrameSource>(std::move(series));
     return joined;
 }

@@ -56,8 +56,8 @@ bool isEven(const std::vector<double>& values) {
     return true;
 }
 
-Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& keeps,
-                 const std::vector<std::string>& alsoLost) {
+Warnings lossWarnings(const Dataset& dataset, std::string_view format, const Keeps& keeps,
+                      const std::vector<std::string>& alsoLost) {
     const Encoding& encoding = dataset.encoding;
     const Geometry& geometry = dataset.geometry;
     const bool unevenSteps = std::ranges::any_of(dataset.coordinates, [&](const SharedCoordinates& listed) {

@@ -30,8 +30,8 @@ struct Keeps {
 
 /// A warning that names whatever else the dataset has, if it has any. `alsoLost` has the writer's own
 /// findings.
-Warnings leftOut(const Dataset& dataset, std::string_view format, const Keeps& keeps,
-                 const std::vector<std::string>& alsoLost = {});
+Warnings lossWarnings(const Dataset& dataset, std::string_view format, const Keeps& keeps,
+                      const std::vector<std::string>& alsoLost = {});
 
 /// Adds a warning that names the parts of a file's header which a filter or a crop has made untrue, if there
 /// are any.

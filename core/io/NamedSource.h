@@ -23,7 +23,7 @@ public:
                              [&] { namingFile(m_name, [&] { m_source->prepare(task); }); });
     }
     bool isSequential() const override { return m_source->isSequential(); }
-    Index3 grain() const override { return m_source->grain(); }
+    Index3 chunkSize() const override { return m_source->chunkSize(); }
     std::string fingerprint() const override {
         return m_provenance->files.empty() ? "" : digestOfStamps(m_provenance->files) + m_reading;
     }

@@ -15,7 +15,7 @@ namespace {
 
 nlohmann::json traceEventOf(const Activity& activity) {
     nlohmann::json facts{{"subject", activity.subject}, {"bytes", activity.bytes}};
-    if (activity.bandwidthShare) facts["bandwidth_share"] = *activity.bandwidthShare;
+    if (activity.bandwidthFraction) facts["bandwidth_share"] = *activity.bandwidthFraction;
     if (const auto& launch = activity.launch)
         facts.update({{"grid", {launch->grid.x, launch->grid.y, launch->grid.z}},
                       {"block", {launch->block.x, launch->block.y, launch->block.z}},

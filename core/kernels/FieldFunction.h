@@ -64,8 +64,8 @@ HOST_DEVICE Real3 fieldFunctionAt(FieldQuantity quantity, int components, const 
         if (axis == grid.longitude) change = change / parallel.cosine;
         UNROLL
         for (int component = 0; component < 3; ++component)
-            if (const double share = grid.toAxes.axes[component][axis]; share != 0)
-                along[component] = along[component] + (change * share);
+            if (const double fraction = grid.toAxes.axes[component][axis]; fraction != 0)
+                along[component] = along[component] + (change * fraction);
     }
     // On a sphere, east and north turn from place to place.
     const auto turning = [&](double component) {

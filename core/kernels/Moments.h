@@ -30,9 +30,9 @@ struct Moments {
         sum.lowest = other.lowest < lowest ? other.lowest : lowest;
         sum.highest = highest < other.highest ? other.highest : highest;
         const double gap = other.mean - mean;
-        const double share = static_cast<double>(other.finite) / static_cast<double>(sum.finite);
-        sum.mean += gap * share;
-        sum.spread += other.spread + (gap * gap * share * static_cast<double>(finite));
+        const double fraction = static_cast<double>(other.finite) / static_cast<double>(sum.finite);
+        sum.mean += gap * fraction;
+        sum.spread += other.spread + (gap * gap * fraction * static_cast<double>(finite));
         return sum;
     }
 };

@@ -22,7 +22,7 @@ template <class Value>
 using WeightFor = std::conditional_t<std::is_same_v<Value, double>, double, float>;
 
 /// The least or the largest value in a window.
-struct Extreme {
+struct MinMaxFilter {
     Region inputsOf(const Region& region) const { return window.inputsOf(region); }
 
     Window window;

@@ -95,15 +95,15 @@ struct SliceSampler {
         std::pair planes{0, 0};
         if (Kind == SliceKind::Slab || slice.marksOutside) planes = planesInside(offsetOf(0.5F, 0.5F));
         if (planes.first > planes.second) return sameBits<float>(std::uint32_t{absentBits});
-        const float share = 1 / static_cast<float>(across * down);
+        const float fraction = 1 / static_cast<float>(across * down);
         float mean = 0;
         for (int j = 0; j < down; ++j)
             for (int i = 0; i < across; ++i) {
                 const Float3 offset = offsetOf(centre(i, across), centre(j, down));
                 if constexpr (Kind == SliceKind::Slab)
-                    mean += share * project(sample, offset, planes.first, planes.second);
+                    mean += fraction * project(sample, offset, planes.first, planes.second);
                 else
-                    mean += share * sample(offset);
+                    mean += fraction * sample(offset);
             }
         return mean;
     }

@@ -98,8 +98,8 @@ struct Warp {
             first[axis] = static_cast<int>(whole);
             fraction[axis] = place - whole > IndexMap::slack ? place - whole : 0;
         }
-        const auto blend = [](double share, const auto& valueAt) -> double {
-            return share == 0 ? valueAt(0) : ((1 - share) * valueAt(0)) + (share * valueAt(1));
+        const auto blend = [](double fraction, const auto& valueAt) -> double {
+            return fraction == 0 ? valueAt(0) : ((1 - fraction) * valueAt(0)) + (fraction * valueAt(1));
         };
         return blend(fraction.z, [&](int z) {
             return blend(fraction.y, [&](int y) {

@@ -20,12 +20,12 @@ void widenBfloat16(WritableBytes floats) {
     }
 }
 
-void requirePayloadOf(const Showing& showing, const ShowingPlan& plan, std::int64_t bytes) {
+void requirePayloadOf(const LiveArray& incoming, const LiveArrayPlan& plan, std::int64_t bytes) {
     const std::int64_t stored = plan.array.checkedBytes();
-    const std::int64_t sent = showing.type.isBfloat16 ? stored / 2 : stored;
+    const std::int64_t sent = incoming.type.isBfloat16 ? stored / 2 : stored;
     if (bytes != sent)
         throw BadData(fmt::format("its shape and type make {} bytes, and {} were sent.", sent, bytes));
-    requireHostRoom(stored, "it comes through the host");
+    requireHostMemory(stored, "it comes through the host");
 }
 
 [[noreturn]] void failAsNotOpen(const std::string& name) {
@@ -85,24 +85,24 @@ void LinkService::answer(const Envelope& request, const Connection& connection, 
 }
 
 MessageKind LinkService::answerShow(const Envelope& request, const Connection& connection, const Task& task) {
-    Showing showing = parseShowing(request.header);
+    LiveArray incoming = parseLiveArray(request.header);
     // A handle could name the memory of any program on this machine.
-    if (showing.onDevice && !request.isLocal) return MessageKind::SendBytes;
-    return namingFile(showing.name, [&] {
-        if (showing.over == showing.name) throw BadData("it cannot overlay itself.");
-        const ShowingPlan plan(showing, latestOf(showing.name).get(), nullptr);
-        if (!showing.onDevice) requirePayloadOf(showing, plan, request.payloadBytes);
-        if (request.isLocal && !showing.over.empty() && !itemNamed(showing.over).dataset)
-            failAsNotOpen(showing.over);
+    if (incoming.onDevice && !request.isLocal) return MessageKind::SendBytes;
+    return namingFile(incoming.name, [&] {
+        if (incoming.over == incoming.name) throw BadData("it cannot overlay itself.");
+        const LiveArrayPlan plan(incoming, latestOf(incoming.name).get(), nullptr);
+        if (!incoming.onDevice) requirePayloadOf(incoming, plan, request.payloadBytes);
+        if (request.isLocal && !incoming.over.empty() && !itemNamed(incoming.over).dataset)
+            failAsNotOpen(incoming.over);
         bool isShown = false;
         withholdingErrors(request, [&] {
-            if (!showing.onDevice)
-                showing.onHost = readPayload(showing, plan.array.checkedBytes(), connection, task);
+            if (!incoming.onDevice)
+                incoming.onHost = readPayload(incoming, plan.array.checkedBytes(), connection, task);
             // A job that is cut into keeps its image, and the showing then needs another. Most end in a
             // moment.
             m_engine->wait(
                 {.priority = Priority::View, .task = task, .patience = std::chrono::milliseconds(50)},
-                [&](Pipeline& pipeline, const Task&) { isShown = show(showing, pipeline); });
+                [&](DeviceContext& context, const Task&) { isShown = show(incoming, context); });
         });
         return isShown ? MessageKind::Done : MessageKind::SendBytes;
     });
@@ -130,30 +130,30 @@ void LinkService::answerOpen(const Envelope& request) {
     });
 }
 
-HostBuffer LinkService::readPayload(const Showing& showing, std::int64_t stored, const Connection& connection,
-                                    const Task& task) {
-    const auto book = [&](Pipeline& pipeline, const Task&) {
-        return pipeline.ledger()->book({showing.name, MemoryKind::Host, stored});
+HostBuffer LinkService::readPayload(const LiveArray& incoming, std::int64_t stored,
+                                    const Connection& connection, const Task& task) {
+    const auto book = [&](DeviceContext& context, const Task&) {
+        return context.ledger()->book({incoming.name, MemoryKind::Host, stored});
     };
     HostBuffer payload(stored, m_engine->call(book, task, Priority::View));
-    connection.read(payload.bytes().last(showing.type.isBfloat16 ? stored / 2 : stored));
-    if (showing.type.isBfloat16) widenBfloat16(payload.bytes());
+    connection.read(payload.bytes().last(incoming.type.isBfloat16 ? stored / 2 : stored));
+    if (incoming.type.isBfloat16) widenBfloat16(payload.bytes());
     return payload;
 }
 
-bool LinkService::show(const Showing& showing, Pipeline& pipeline) {
-    const std::shared_ptr<const Dataset> old = latestOf(showing.name);
-    const ShowingPlan plan(showing, old.get(),
-                           showing.over.empty() ? nullptr : itemNamed(showing.over).dataset.get());
-    std::optional<Dataset> next = receive(showing, plan, old.get(), *m_engine, pipeline);
+bool LinkService::show(const LiveArray& incoming, DeviceContext& context) {
+    const std::shared_ptr<const Dataset> old = latestOf(incoming.name);
+    const LiveArrayPlan plan(incoming, old.get(),
+                             incoming.over.empty() ? nullptr : itemNamed(incoming.over).dataset.get());
+    std::optional<Dataset> next = receive(incoming, plan, old.get(), *m_engine, context);
     if (!next) return false;
     announce([&](News& news) {
-        auto entry = std::ranges::find(news.shown, showing.name,
+        auto entry = std::ranges::find(news.shown, incoming.name,
                                        [](const Shown& shown) { return shown.dataset->name; });
         if (entry == news.shown.end()) entry = news.shown.emplace(entry);
-        m_latest[showing.name] = entry->dataset = std::make_shared<const Dataset>(std::move(*next));
-        if (!showing.over.empty())
-            std::tie(entry->over, entry->isLabels) = std::tie(showing.over, showing.isLabels);
+        m_latest[incoming.name] = entry->dataset = std::make_shared<const Dataset>(std::move(*next));
+        if (!incoming.over.empty())
+            std::tie(entry->over, entry->isLabels) = std::tie(incoming.over, incoming.isLabels);
     });
     return true;
 }

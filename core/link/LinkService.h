@@ -48,10 +48,10 @@ private:
     MessageKind answerShow(const Envelope& request, const Connection& connection, const Task& task);
     void answerFetch(const Envelope& request, const Connection& connection, const Task& task);
     void answerOpen(const Envelope& request);
-    HostBuffer readPayload(const Showing& showing, std::int64_t stored, const Connection& connection,
+    HostBuffer readPayload(const LiveArray& incoming, std::int64_t stored, const Connection& connection,
                            const Task& task);
     /// Returns false if the texels must come through the host.
-    bool show(const Showing& showing, Pipeline& pipeline);
+    bool show(const LiveArray& incoming, DeviceContext& context);
     /// A live item comes before a file of that name. Its dataset is null if there is neither.
     ImageRequest itemNamed(const std::string& name) const;
     std::shared_ptr<const Dataset> latestOf(const std::string& name) const;

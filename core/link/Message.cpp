@@ -90,24 +90,24 @@ void Envelope::writeTo(const Connection& connection) const {
     connection.write(std::as_bytes(std::span(header)));
 }
 
-Showing parseShowing(const std::string& header) {
+LiveArray parseLiveArray(const std::string& header) {
     return fromHeader(header, [](const nlohmann::json& object) {
-        Showing showing{.name = liveNameOf(object),
-                        .type = ElementType(object.at("type").get<std::string>()),
-                        .shape = integersOf(object.at("shape")),
-                        .axes = object.value("axes", ""),
-                        .guessesChannelsFirst = object.value("channels_first", false),
-                        .spacing = object.value("spacing", std::vector<double>()),
-                        .appends = object.value("append", false),
-                        .over = object.value("over", "")};
-        if (object.contains("at")) showing.at = integersOf(object.at("at"));
-        if (object.contains("labels")) showing.isLabels = object.at("labels").get<bool>();
+        LiveArray incoming{.name = liveNameOf(object),
+                           .type = ElementType(object.at("type").get<std::string>()),
+                           .shape = integersOf(object.at("shape")),
+                           .axes = object.value("axes", ""),
+                           .guessesChannelsFirst = object.value("channels_first", false),
+                           .spacing = object.value("spacing", std::vector<double>()),
+                           .appends = object.value("append", false),
+                           .over = object.value("over", "")};
+        if (object.contains("at")) incoming.at = integersOf(object.at("at"));
+        if (object.contains("labels")) incoming.isLabels = object.at("labels").get<bool>();
         if (const auto device = object.find("device"); device != object.end()) {
-            showing.onDevice = {{}, integerOf(device->at("offset")), integersOf(device->at("strides"))};
-            fromHexadecimal(device->at("handle"), showing.onDevice->handle.memory);
-            fromHexadecimal(device->at("gpu"), showing.onDevice->handle.gpu);
+            incoming.onDevice = {{}, integerOf(device->at("offset")), integersOf(device->at("strides"))};
+            fromHexadecimal(device->at("handle"), incoming.onDevice->handle.memory);
+            fromHexadecimal(device->at("gpu"), incoming.onDevice->handle.gpu);
         }
-        return showing;
+        return incoming;
     });
 }
 

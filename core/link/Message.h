@@ -39,7 +39,7 @@ struct OpeningRequest {
 };
 
 /// These read a request's header, and throw Error.
-Showing parseShowing(const std::string& header);
+LiveArray parseLiveArray(const std::string& header);
 std::string parseFetch(const std::string& header);
 OpeningRequest parseOpening(const std::string& header);
 

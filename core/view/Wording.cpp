@@ -45,13 +45,13 @@ QString slabTitle(RenderMode mode) {
     return titles.at(static_cast<std::size_t>(mode));
 }
 
-QString percentText(double share) {
-    return QString("%1%").arg(static_cast<int>(100 * share));
+QString percentText(double fraction) {
+    return QString("%1%").arg(static_cast<int>(100 * fraction));
 }
 
-QString coverageText(double share) {
-    return share > 0 ? QObject::tr("approximate · %1 counted").arg(percentText(share))
-                     : QObject::tr("approximate · from a sample");
+QString coverageText(double fraction) {
+    return fraction > 0 ? QObject::tr("approximate · %1 counted").arg(percentText(fraction))
+                        : QObject::tr("approximate · from a sample");
 }
 
 QString durationText(double milliseconds) {

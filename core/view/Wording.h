@@ -35,9 +35,9 @@ QString slabTitle(RenderMode mode);
 /// Such as "0.4 ms", "12 ms" or "1.5 s".
 QString durationText(double milliseconds);
 /// Rounded down, so that 100% means all.
-QString percentText(double share);
+QString percentText(double fraction);
 /// For figures that cover only a share of the texels, or with 0 a sample.
-QString coverageText(double share);
+QString coverageText(double fraction);
 
 /// A value with as many digits as tell it apart within a range of `width`.
 QString textWithin(double value, double width);

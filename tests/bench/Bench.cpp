@@ -30,9 +30,9 @@ std::vector<double> timeFilters(Engine& engine, ImageRequest image, std::span<co
     for (const std::string& step : steps) {
         image.steps = {Step::parse(step)};
         for (int run = 0; run < runs; ++run)
-            times.push_back(engine.call([&](Pipeline& pipeline, const Task& task) {
-                pipeline.residency().forget([](const ImageRequest& held) { return !held.steps.empty(); });
-                return pipeline.residency().whole(image, task).image->milliseconds;
+            times.push_back(engine.call([&](DeviceContext& context, const Task& task) {
+                context.residency().forget([](const ImageRequest& held) { return !held.steps.empty(); });
+                return context.residency().whole(image, task).image->milliseconds;
             }));
     }
     return times;
@@ -41,11 +41,11 @@ std::vector<double> timeFilters(Engine& engine, ImageRequest image, std::span<co
 /// By the clock, until the statistics and a histogram over their range are on the host.
 std::vector<double> timeStatistics(Engine& engine, const ImageRequest& image, int runs) {
     std::vector<double> times(runs);
-    engine.call([&](Pipeline& pipeline, const Task& task) {
+    engine.call([&](DeviceContext& context, const Task& task) {
         for (double& time : times) {
             const Stopwatch stopwatch;
-            const ChannelStatistics found = statistics(pipeline, image, 0, task);
-            histogram(pipeline, image, std::array{0}, {toDouble(found.minimum), toDouble(found.maximum)}, 256,
+            const ChannelStatistics found = statistics(context, image, 0, task);
+            histogram(context, image, std::array{0}, {toDouble(found.minimum), toDouble(found.maximum)}, 256,
                       task);
             time = stopwatch.milliseconds();
         }
@@ -59,13 +59,12 @@ std::vector<double> timeLoads(Engine& engine, const std::string& path, int runs)
     for (double& time : times) {
         const Stopwatch stopwatch;
         const ImageRequest image{.dataset = std::make_shared<const Dataset>(openPath(path).datasets.front())};
-        engine.call([&](Pipeline& pipeline, const Task& task) {
-            pipeline.backend().gather(pipeline.residency().whole(image, task).storage(), 0,
-                                      std::array{Int3{}});
+        engine.call([&](DeviceContext& context, const Task& task) {
+            context.backend().gather(context.residency().whole(image, task).storage(), 0, std::array{Int3{}});
         });
         time = stopwatch.milliseconds();
-        engine.call([](Pipeline& pipeline, const Task&) {
-            pipeline.residency().forget([](const ImageRequest&) { return true; });
+        engine.call([](DeviceContext& context, const Task&) {
+            context.residency().forget([](const ImageRequest&) { return true; });
         });
     }
     return times;
@@ -114,27 +113,26 @@ template <class Frame>
 std::vector<double> timeFrames(Engine& engine, const ImageRequest& image, const std::vector<Frame>& frames) {
     QOffscreenSurface surface;
     surface.create();
-    engine.call([&](Pipeline& pipeline, const Task& task) {
-        pipeline.openDisplay(surface, DisplayPath::Interop);
-        pipeline.residency().whole(image, task);
+    engine.call([&](DeviceContext& context, const Task& task) {
+        context.openDisplay(surface, DisplayPath::Interop);
+        context.residency().whole(image, task);
     });
     std::vector<double> times;
     Presentation shown;
     for (const Frame& frame : frames) {
         const Stopwatch stopwatch;
         shown = engine.call(
-            [&](Pipeline& pipeline, const Task& task) {
+            [&](DeviceContext& context, const Task& task) {
                 if constexpr (std::is_same_v<Frame, PathRequest>)
-                    return pipeline.presenter().present(pipeline.backend(),
-                                                        ReadyPaths(frame, pipeline, task).tracing);
+                    return context.presenter().present(context.backend(),
+                                                       ReadyPaths(frame, context, task).tracing);
                 else
-                    return pipeline.presenter().present(pipeline.backend(), pipeline.residency(), frame,
-                                                        task);
+                    return context.presenter().present(context.backend(), context.residency(), frame, task);
             },
             {}, Priority::View);
         times.push_back(stopwatch.milliseconds());
     }
-    engine.call([](Pipeline& pipeline, const Task&) { pipeline.closeDisplay(); });
+    engine.call([](DeviceContext& context, const Task&) { context.closeDisplay(); });
     if (!shown.whyCopy.empty()) throw Error("There is no interop to time. " + shown.whyCopy);
     return times;
 }
@@ -153,7 +151,7 @@ std::vector<double> timeVolume(Engine& engine, const std::string& path, RenderMo
                                const std::string& preset, int runs) {
     const Contents contents = openPath(path);
     Item item = engine.call(
-        std::bind_front(afterFirstLook, itemOf(path, {}, contents, contents.datasets.front()), true));
+        std::bind_front(withInitialLook, itemOf(path, {}, contents, contents.datasets.front()), true));
     item.view.rendering.mode = mode;
     if (!preset.empty()) item.view.transfer = transferNamed(preset);
     const auto [x, y, z] = item.size().as<double>() * item.dataset->geometry.spacing;
@@ -170,7 +168,7 @@ std::vector<double> timeVolume(Engine& engine, const std::string& path, RenderMo
 std::vector<double> timeParticles(Engine& engine, const std::string& path, int count, int runs) {
     const Contents contents = openPath(path);
     Item item = engine.call(
-        std::bind_front(afterFirstLook, itemOf(path, {}, contents, contents.datasets.front()), true));
+        std::bind_front(withInitialLook, itemOf(path, {}, contents, contents.datasets.front()), true));
     item.view.field.showsParticles = true;
     item.view.field.particles = count;
     PathRequest step =

@@ -14,7 +14,7 @@ namespace texelscope {
 namespace {
 
 struct Stage {
-    Stage(Engine& engine, const std::string& path, const StartingView& start)
+    Stage(Engine& engine, const std::string& path, const InitialView& start)
         : bench(engine, DisplayPath::Interop, false) {
         prepareAppearance();
         bench.loader.open({path}, {}, start);

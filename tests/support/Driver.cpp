@@ -118,7 +118,7 @@ const Item& Driver::item() const {
 }
 
 QPoint Driver::pointOf(const Index3& texel, int axis) const {
-    return (canvas(axis).layoutOf(item()).currentTile().pixelAt(spotOf({}, texel).position) /
+    return (canvas(axis).layoutOf(item()).currentTile().pixelAt(imagePointOf({}, texel).position) /
             window.devicePixelRatio())
         .toPoint();
 }

@@ -33,13 +33,13 @@ BackendKind& backendUnderTest() {
     return kind;
 }
 
-struct Tally {
+struct StatisticsPass {
     int passed = 0;
     int failed = 0;
     int skipped = 0;
 };
 
-void runOne(const Registered& test, BackendKind kind, const QStringList& arguments, Tally& tally) {
+void runOne(const Registered& test, BackendKind kind, const QStringList& arguments, StatisticsPass& tally) {
     if (const std::string reason = kind == BackendKind::Cuda ? describeDevices().reason : "";
         !reason.empty()) {
         const bool required = qEnvironmentVariable("TEXELSCOPE_REQUIRE_GPU") == "1";
@@ -65,7 +65,7 @@ int runTests(const QStringList& arguments) {
         return arguments.value(position, "all") == "all" || arguments[position] == name;
     };
     const QStringList forQt = arguments.first(1) + arguments.mid(3);
-    Tally tally;
+    StatisticsPass tally;
     for (const Registered& test : registry()) {
         if (!wanted(1, test.name)) continue;
         if (test.runs != Runs::OnGpu && wanted(2, "cpu")) runOne(test, BackendKind::Cpu, forQt, tally);

@@ -55,12 +55,12 @@ std::string answersTo(const std::string& bytes, Engine& engine) {
     if (const std::size_t last = bytes.rfind("}}"); last != std::string::npos)
         errorFrom([&] {
             const std::size_t first = std::min(bytes.rfind(R"({"type)", last), last);
-            const Showing showing = parseShowing(bytes.substr(first, last + 2 - first));
-            if (!showing.onDevice) return;
-            const ShowingPlan plan(showing, nullptr, nullptr);
-            requireInside(showing, 1 << 20);
+            const LiveArray incoming = parseLiveArray(bytes.substr(first, last + 2 - first));
+            if (!incoming.onDevice) return;
+            const LiveArrayPlan plan(incoming, nullptr, nullptr);
+            requireInside(incoming, 1 << 20);
             const Layout& layout = plan.result.layout;
-            plan.stridedOf(showing, {.frame = layout.frames - 1, .layer = layout.layers - 1});
+            plan.stridedOf(incoming, {.frame = layout.frames - 1, .layer = layout.layers - 1});
         });
     std::string answers(1 << 16, '\0');
     answers.resize(std::max<ssize_t>(recv(ends[0], answers.data(), answers.size(), MSG_DONTWAIT), 0));

@@ -8,7 +8,7 @@ namespace texelscope::test {
 
 /// A dataset as the window would first show it.
 inline Item firstSightOf(Engine& engine, const Dataset& dataset) {
-    return engine.call(std::bind_front(afterFirstLook, itemOf({}, {}, {}, dataset), true));
+    return engine.call(std::bind_front(withInitialLook, itemOf({}, {}, {}, dataset), true));
 }
 
 /// Each texel has a function's value at its indices.
@@ -22,7 +22,7 @@ inline Dataset fieldOf(const Index3& size, const std::function<double(const Real
 
 inline std::vector<Rgba> drawn(Engine& engine, const VolumePicture& picture) {
     return engine.call(
-        [&](Pipeline& pipeline, const Task& task) { return pixelsOf(pipeline, picture, task); });
+        [&](DeviceContext& context, const Task& task) { return pixelsOf(context, picture, task); });
 }
 
 }  // namespace texelscope::test

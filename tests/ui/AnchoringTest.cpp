@@ -30,18 +30,19 @@ class AnchoringTest : public QObject {
         driver.drop({name});
         const Item& item = driver.item();
         driver.bench.measurer.add(Measurement::Kind::Ruler,
-                                  {item.shareOf({2.5, 1.5, 0.5}), item.shareOf({2.5, 1.5, 4.5})});
-        driver.bench.measurer.add(Measurement::Kind::Box, {item.shareOf({1, 2, 3}), item.shareOf({4, 4, 5})});
+                                  {item.fractionOf({2.5, 1.5, 0.5}), item.fractionOf({2.5, 1.5, 4.5})});
+        driver.bench.measurer.add(Measurement::Kind::Box,
+                                  {item.fractionOf({1, 2, 3}), item.fractionOf({4, 4, 5})});
         driver.bench.document.editItem([](Item& shown) {
             shown.view.framing.crosshair = {3, 2, 1};
-            shown.view.framing.turns[2] = Transform::rotation({1, 0, 0}, 0.2);
-            shown.view.rendering.cropLow = shown.shareOf({0, 0, 2});
+            shown.view.framing.rotations[2] = Transform::rotation({1, 0, 0}, 0.2);
+            shown.view.rendering.cropLow = shown.fractionOf({0, 0, 2});
         });
         driver.settle();
     }
 
     /// The unit normal of the slice that was turned, in the world.
-    static Values turnedNormalOf(const Item& item) {
+    static Values rotatedNormalOf(const Item& item) {
         const int axis = PaneAxes::paneOrder(item.dataset->geometry).front();
         const Real3 normal =
             normalised(planeOf(item, axis).through(sceneOf(*item.dataset, item.size())).normal());
@@ -81,18 +82,18 @@ private Q_SLOTS:
         Driver driver;
         place(driver, "growing.nii");
         verifyPlaced(driver);
-        const Values normal = turnedNormalOf(driver.item());
+        const Values normal = rotatedNormalOf(driver.item());
 
         writeSlices("growing.nii", 1, 20);
         reload(driver);
         verifyPlaced(driver);
         QCOMPARE(cropBoxOf(driver.item()), (Region{{0, 0, 5}, {10, 8, 19}}));
-        QVERIFY(largestDifference(turnedNormalOf(driver.item()), normal) < 1e-9);
+        QVERIFY(largestDifference(rotatedNormalOf(driver.item()), normal) < 1e-9);
 
         writeSlices("growing.nii", 1, 20, true);
         reload(driver);
         verifyPlaced(driver);
-        QVERIFY(largestDifference(turnedNormalOf(driver.item()), normal) < 1e-9);
+        QVERIFY(largestDifference(rotatedNormalOf(driver.item()), normal) < 1e-9);
 
         driver.choose("Undo");
         QCOMPARE(listOf(driver), "Ruler 1\t12 mm\n");

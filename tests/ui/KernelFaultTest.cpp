@@ -66,9 +66,10 @@ private Q_SLOTS:
         start(driver, "__trap();");
         const ImageRequest image{.dataset = driver.item().original,
                                  .steps = {driver.item().view.stack.back().step}};
-        QVERIFY_THROWS_EXCEPTION(DeviceLost, driver.engine.call([&](Pipeline& pipeline, const Task& task) {
-            pipeline.residency().whole(image, task);
-        }));
+        QVERIFY_THROWS_EXCEPTION(DeviceLost,
+                                 driver.engine.call([&](DeviceContext& context, const Task& task) {
+                                     context.residency().whole(image, task);
+                                 }));
         verifyCarriedOnWithTheCpu(driver);
     }
 

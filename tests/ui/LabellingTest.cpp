@@ -68,7 +68,7 @@ np.save('scan', (x + 8 * y + 64 * z).astype('i2'))
         dataset.name = "stated";
         dataset.kind = ValueKind::Labels;
         Driver driver;
-        Item item = driver.engine.call(std::bind_front(afterFirstLook, itemOf({}, {}, {}, dataset), true));
+        Item item = driver.engine.call(std::bind_front(withInitialLook, itemOf({}, {}, {}, dataset), true));
         const int id = driver.bench.document.add(std::move(item));
         driver.bench.loader.show(id);
         driver.settle();

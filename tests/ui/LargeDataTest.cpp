@@ -51,8 +51,8 @@ with tifffile.TiffWriter('pyramid.tif') as file:
         QCOMPARE(driver.messages(), "");
         QCOMPARE(driver.label("Value"), "800");
         for (int axis = 0; axis < 3; ++axis) {
-            QVERIFY(!driver.bench.renderer.frame(axis)->sketches.empty());
-            QCOMPARE(driver.bench.renderer.frame(axis)->exactShare, 1);
+            QVERIFY(!driver.bench.renderer.frame(axis)->progressiveSlices.empty());
+            QCOMPARE(driver.bench.renderer.frame(axis)->exactFraction, 1);
             const ValueRange range = driver.item().view.tone().range;
             QVERIFY(std::abs(driver
                                  .colourOf({200 + (axis != 0 ? 30 : 0), 150 + (axis != 1 ? 20 : 0),
@@ -67,7 +67,7 @@ with tifffile.TiffWriter('pyramid.tif') as file:
         QCOMPARE(summary.statistics.front().mean, 797.0);
         QCOMPARE(summary.histogram.total(), 24'000'000);
         QVERIFY(driver.bench.analysis.clipping()->isExact);
-        QCOMPARE(driver.bench.volumeRenderer.frame()->reduction.value().share, 1);
+        QCOMPARE(driver.bench.volumeRenderer.frame()->reduction.value().fraction, 1);
         QVERIFY(driver.engine.ledger()->usage(poolUnderTest()).peak <= budget);
 
         driver.bench.stacks.add(Step::parse("dilate:size=5"));

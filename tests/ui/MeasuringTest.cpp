@@ -14,7 +14,7 @@ class MeasuringTest : public QObject {
 
     /// Between the centres of texels, which a mouse cannot hit exactly.
     static void addAt(Driver& driver, Measurement::Kind kind, std::vector<Real3> positions) {
-        for (Real3& position : positions) position = driver.item().shareOf(position);
+        for (Real3& position : positions) position = driver.item().fractionOf(position);
         driver.bench.measurer.add(kind, positions);
         driver.settle();
     }

@@ -11,11 +11,11 @@ class OrientationTest : public QObject {
         const QRectF image = driver.canvas(axis).layoutOf(driver.item()).currentTile().image;
         const QImage picture = driver.canvas(axis).grabFramebuffer();
         Values greys;
-        for (const QPointF& share :
+        for (const QPointF& fraction :
              {QPointF(0.47, 0), QPointF(-0.47, 0), QPointF(0, -0.47), QPointF(0, 0.47)})
             greys.push_back(picture
-                                .pixelColor((image.center() +
-                                             QPointF(share.x() * image.width(), share.y() * image.height()))
+                                .pixelColor((image.center() + QPointF(fraction.x() * image.width(),
+                                                                      fraction.y() * image.height()))
                                                 .toPoint())
                                 .red());
         return greys;

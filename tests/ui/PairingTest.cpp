@@ -34,7 +34,7 @@ class PairingTest : public QObject {
         for (const int axis : PaneAxes::paneOrder(item.dataset->geometry)) {
             const PaneLayout layout(item, axis, {400, 300}, {});
             for (const QPointF& pixel : {QPointF(20, 30), QPointF(350, 250)}) {
-                const Real3 index = layout.spotAt(pixel).value().position - Real3{0.5, 0.5, 0.5};
+                const Real3 index = layout.imagePointAt(pixel).value().position - Real3{0.5, 0.5, 0.5};
                 const auto [x, y, z] = item.dataset->geometry.worldPosition(index);
                 coordinates.insert(coordinates.end(), {x, y, z});
             }
@@ -135,8 +135,8 @@ Image.fromarray(np.dstack([ramp] * 3)).save('picture.png')
             moveCrosshair(driver, otherTexel);
             driver.bench.document.edit([&](ViewState& view) {
                 view.framing.cameras = {{{0.5, -1}, 20}, {{1, 2}, 30}, {{-1.5, 0.25}, 50}};
-                view.framing.turns = {};
-                if (storage % 2 == 1) view.framing.turns[0] = Transform::rotation({0, 0, 1}, 0.3);
+                view.framing.rotations = {};
+                if (storage % 2 == 1) view.framing.rotations[0] = Transform::rotation({0, 0, 1}, 0.3);
             });
             const Values sight = sightOf(driver);
             driver.drop({QString("%1.nii").arg(storage)});

@@ -11,9 +11,9 @@ class SlicingTest : public QObject {
     /// The values that the kernel gives a pane.
     static std::vector<float> valuesIn(Driver& driver, int axis) {
         const Patch& patch = driver.canvas(axis).frame()->request.canvases.front().patches.front();
-        return driver.engine.call([&](Pipeline& pipeline, const Task& task) {
+        return driver.engine.call([&](DeviceContext& context, const Task& task) {
             const auto values =
-                pipeline.backend().draw(pipeline.residency().whole(patch.image, task).operand(), patch.slice);
+                context.backend().draw(context.residency().whole(patch.image, task).operand(), patch.slice);
             return std::vector(values.begin(), values.end());
         });
     }
@@ -43,7 +43,7 @@ nrrd('far', labels, (1, 1, 1), (500, 0, 0))
         const QImage axial = driver.canvas(2).grabFramebuffer();
         const QPointF centre = driver.pointOf({30, 15, 10});
         const QPolygonF handles =
-            turnHandles(driver.item(), driver.canvas(2).layoutOf(driver.item()).currentTile());
+            rotationHandles(driver.item(), driver.canvas(2).layoutOf(driver.item()).currentTile());
         const QPoint handle = std::ranges::max(handles, {}, &QPointF::x).toPoint();
         driver.drag(driver.canvas(2), Qt::LeftButton, handle, (centre + QPointF(80, 60)).toPoint());
         QCOMPARE(driver.canvas(2).grabFramebuffer(), axial);
@@ -84,8 +84,8 @@ nrrd('far', labels, (1, 1, 1), (500, 0, 0))
         for (int round = 0; round < 50; ++round) {
             const int axis = static_cast<int>(random() % 3);
             const Cut cut = planeOf(item, axis);
-            turnCrosshair(item, axis, cut.point + cut.across,
-                          cut.point + (cut.across * any(random)) + (cut.down * any(random)));
+            rotateCrosshair(item, axis, cut.point + cut.across,
+                            cut.point + (cut.across * any(random)) + (cut.down * any(random)));
             const auto normalOf = [&](int pane) {
                 return normalised(planeOf(item, pane % 3).through(Transform::scaling({1, 2, 3})).normal());
             };

@@ -15,7 +15,7 @@ private Q_SLOTS:
                                   [](const Subresource&, const Index3& at, int channel) {
                                       return at.x == channel ? 100 * (channel + 1) : 0;
                                   });
-        stack.stains = {{0x0000ff}, {0xff0000}, {}, {}, {}, {0x00ff80}};
+        stack.channelDisplays = {{0x0000ff}, {0xff0000}, {}, {}, {}, {0x00ff80}};
         save(stack, "stack.ome.tif", {});
         Driver driver;
         driver.drop({"stack.ome.tif"});
@@ -69,11 +69,11 @@ private Q_SLOTS:
         // The planes that are asked for are all that is read, so the rest still needs the file.
         const ImageRequest image = imageOf(opened("large.npy"));
         driver.bench.watcher.setEnabled(false);
-        driver.engine.call([&](Pipeline& pipeline, const Task& task) {
-            QCOMPARE(toDouble(valuesAt(pipeline, image, 0, std::array{Int3{0, 0, 100}}, task).front()), 101);
-            QVERIFY(pipeline.residency().isDelayed(image, {{0, 5, 0}, {600, 6, 200}}));
+        driver.engine.call([&](DeviceContext& context, const Task& task) {
+            QCOMPARE(toDouble(valuesAt(context, image, 0, std::array{Int3{0, 0, 100}}, task).front()), 101);
+            QVERIFY(context.residency().isDelayed(image, {{0, 5, 0}, {600, 6, 200}}));
             std::filesystem::resize_file("large.npy", 40'000'000);
-            QVERIFY_THROWS_EXCEPTION(FileError, pipeline.residency().whole(image, task));
+            QVERIFY_THROWS_EXCEPTION(FileError, context.residency().whole(image, task));
         });
     }
 };

@@ -15,9 +15,9 @@ QColor colourFor(const Subresource& image, int quarter) {
 }
 
 /// Away from the middle, where values are written.
-QColor colourInTile(const Driver& driver, const Tile& tile, const QPointF& share) {
+QColor colourInTile(const Driver& driver, const Tile& tile, const QPointF& fraction) {
     const QPointF pixel =
-        tile.image.topLeft() + QPointF(share.x() * tile.image.width(), share.y() * tile.image.height());
+        tile.image.topLeft() + QPointF(fraction.x() * tile.image.width(), fraction.y() * tile.image.height());
     return driver.colourAt(pixel.toPoint());
 }
 
@@ -101,10 +101,10 @@ Image.new('RGBA', (2, 2), (255, 0, 0, 0)).save('clear.png')
             for (const QPointF& outwards : {QPointF(1, 0), QPointF(0, 1)}) {
                 const QPointF edge = tile.image.center() + (outwards * tile.image.width() / 2) +
                                      (outwards.transposed() * tile.image.width() / 3);
-                const std::optional<Spot> beyond = layout.spotAt(edge + outwards);
+                const std::optional<ImagePoint> beyond = layout.imagePointAt(edge + outwards);
                 if (!beyond) continue;
                 const Real3 gap =
-                    directionOf(driver.item(), *beyond) - directionOf(driver.item(), tile.spotAt(edge));
+                    directionOf(driver.item(), *beyond) - directionOf(driver.item(), tile.imagePointAt(edge));
                 QVERIFY(gap.dot(gap) < 1e-3);
                 ++seams;
             }
@@ -120,9 +120,9 @@ Image.new('RGBA', (2, 2), (255, 0, 0, 0)).save('clear.png')
             for (int face = 0; face < 6; ++face) {
                 driver.pick("Face", QString::fromUtf8(faceNames.at(face).data()));
                 for (const QPoint& offset : {QPoint(-90, -70), QPoint(80, 60)}) {
-                    const Spot spot =
-                        driver.canvas(2).layoutOf(driver.item()).spotAt(middle + offset).value();
-                    const Index3 quarter = (spot.position * (1.0 / (4 >> level))).as<std::int64_t>();
+                    const ImagePoint imagePoint =
+                        driver.canvas(2).layoutOf(driver.item()).imagePointAt(middle + offset).value();
+                    const Index3 quarter = (imagePoint.position * (1.0 / (4 >> level))).as<std::int64_t>();
                     QCOMPARE(driver.colourAt(middle + offset),
                              colourFor({0, 0, face, level}, static_cast<int>(quarter.x + (2 * quarter.y))));
                 }

@@ -66,7 +66,7 @@ image = nb.Nifti1Image(heights, np.diag([-1, -1, 0.5, 1])); image.header.set_xyz
         const TightBudget tight(20 << 20);
         Driver driver(tight.options);
         driver.drop({"large"});
-        QVERIFY(!driver.canvas(coronal).frame()->sketches.empty());
+        QVERIFY(!driver.canvas(coronal).frame()->progressiveSlices.empty());
         verifyGreys(driver);
     }
 
@@ -74,8 +74,8 @@ image = nb.Nifti1Image(heights, np.diag([-1, -1, 0.5, 1])); image.header.set_xyz
         Driver driver;
         driver.drop({"series"});
         driver.bench.document.editItem([](Item& item) {
-            item.pin(spotOf(Subresource(), {8, 8, 4}));
-            turnCrosshair(item, 0, {8.5, 12.5, 4.5}, {8.5, 12.5, 5.5});
+            item.pin(imagePointOf(Subresource(), {8, 8, 4}));
+            rotateCrosshair(item, 0, {8.5, 12.5, 4.5}, {8.5, 12.5, 5.5});
         });
         driver.settle();
         // The axial slice now rises by 45° through 7 mm, so it is at 2 mm where y is 5 mm less.

@@ -11,7 +11,7 @@ ShaderCanvas& volumeOf(const Driver& driver) {
 
 QPoint pointIn3d(const Driver& driver, const Real3& position) {
     return VolumeLayout(driver.item(), volumeOf(driver).viewport())
-        .pixelOf(driver.item().shareOf(position))
+        .pixelOf(driver.item().fractionOf(position))
         .toPoint();
 }
 
@@ -28,7 +28,7 @@ void clickIn3d(Driver& driver, const QPoint& point) {
 }
 
 /// Of the pixels that differ by more than a rounding.
-double shareThatDiffers(const QImage& one, const QImage& other) {
+double fractionThatDiffers(const QImage& one, const QImage& other) {
     int count = 0;
     for (int y = 0; y < one.height(); ++y)
         for (int x = 0; x < one.width(); ++x) {
@@ -96,7 +96,7 @@ np.save('rgb', random.integers(0, 256, (30, 40, 3), 'u1')); np.save('five', rand
         QCOMPARE(driver.find<QLineEdit>("Cropped to").text(), "0:30,0:44,0:40");
 
         auto& editor = driver.find<TransferEditor>("Transfer function");
-        for (const Transfer::Point& point : std::vector(driver.item().view.transfer.points)) {
+        for (const TransferFunction::Point& point : std::vector(driver.item().view.transfer.points)) {
             const QPoint at = editor.pointOf(200 * point.place, point.opacity).toPoint();
             driver.drag(editor, Qt::LeftButton, at, {at.x(), editor.height()});
         }
@@ -157,7 +157,7 @@ for name, directions, a in (('lps', '(1,0,0) (0,1,0) (0,0,3)', np.s_[7:, :, 20:]
             driver.settle();
             driver.bench.messages.clear();
             driver.settle();
-            return shareThatDiffers(QApplication::clipboard()->image(), canvas.grab().toImage());
+            return fractionThatDiffers(QApplication::clipboard()->image(), canvas.grab().toImage());
         };
         // Letters are smoothed differently on screen.
         constexpr double letters = 0.012;
@@ -193,8 +193,9 @@ for name, directions, a in (('lps', '(1,0,0) (0,1,0) (0,0,3)', np.s_[7:, :, 20:]
         driver.answerDialog("ball.png");
         const QImage saved("ball.png");
         QCOMPARE(saved.size(), QSize(900, 500));
-        QVERIFY(isMatter(saved.pixelColor(
-            VolumeLayout(driver.item(), saved.size()).pixelOf(driver.item().shareOf(ballCentre)).toPoint())));
+        QVERIFY(isMatter(saved.pixelColor(VolumeLayout(driver.item(), saved.size())
+                                              .pixelOf(driver.item().fractionOf(ballCentre))
+                                              .toPoint())));
     }
 };
 

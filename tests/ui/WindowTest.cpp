@@ -56,7 +56,7 @@ private Q_SLOTS:
     void slowWorkShowsProgressAndCanBeCancelled() {
         Driver driver;
         bool delivered = false;
-        const auto endless = [](Pipeline&, const Task& task) {
+        const auto endless = [](DeviceContext&, const Task& task) {
             while (!task.cancelled()) task.checkpoint(1, 4);
             task.throwIfCancelled();
             return true;
@@ -75,10 +75,10 @@ private Q_SLOTS:
         std::vector<int> delivered;
         for (const int number : {1, 2}) {
             driver.bench.jobs.compute(
-                {.terms = {.key = "same"}}, [number](Pipeline&, const Task&) { return number; },
+                {.terms = {.key = "same"}}, [number](DeviceContext&, const Task&) { return number; },
                 [&](int result) { delivered.push_back(result); });
             driver.engine.call(
-                [](Pipeline&, const Task&) {});  // It has now finished, and its result is on the way.
+                [](DeviceContext&, const Task&) {});  // It has now finished, and its result is on the way.
         }
         driver.settle();
         QCOMPARE(delivered, std::vector{2});

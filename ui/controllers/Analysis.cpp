@@ -30,7 +30,7 @@ bool areVersionsOfOne(const Dataset& one, const Dataset& other) {
                               one.name == other.name && one.layout.image == other.layout.image);
 }
 
-Analysis::StepFacts lastStepOf(Pipeline& pipeline, const ImageRequest& image, const Task& task) {
+Analysis::StepFacts lastStepOf(DeviceContext& context, const ImageRequest& image, const Task& task) {
     const SharedFilter& filter = image.steps.back().filter;
     Analysis::StepFacts facts{filter};
     if (std::ranges::any_of(filter->parameters, [](const Parameter& parameter) {
@@ -38,43 +38,43 @@ Analysis::StepFacts lastStepOf(Pipeline& pipeline, const ImageRequest& image, co
         })) {
         std::vector<int> channels(image.before().shape().channels);
         std::iota(channels.begin(), channels.end(), 0);
-        facts.inputRange = sampledRange(pipeline, image.before(), channels, task).range;
+        facts.inputRange = sampledRange(context, image.before(), channels, task).range;
     }
-    if (pipeline.room().fits(image))
-        facts.milliseconds = pipeline.residency().whole(image, task).image->milliseconds;
+    if (context.budget().fits(image))
+        facts.milliseconds = context.residency().whole(image, task).image->milliseconds;
     facts.bytes = image.bytesOfStep();
     return facts;
 }
 
 }  // namespace
 
-Analysis::Clipping Analysis::histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range,
-                                         int bins, const Task& task) {
+Analysis::Clipping Analysis::histogramOf(DeviceContext& context, const Subject& subject,
+                                         const ValueRange& range, int bins, const Task& task) {
     ImageRequest image = subject.image;
-    const Area area{sampledRegion(pipeline, image)};
-    Histogram sum = histogram(pipeline, image, subject.channels, range, bins, task, area);
+    const Area area{sampledRegion(context, image)};
+    Histogram sum = histogram(context, image, subject.channels, range, bins, task, area);
     for (int other = 1; other < 6 && subject.wholeCube; ++other) {
         image.subresource.face = (image.subresource.face + 1) % 6;
-        sum.add(histogram(pipeline, image, subject.channels, range, bins, task, area));
+        sum.add(histogram(context, image, subject.channels, range, bins, task, area));
     }
     return {sum, area.box == image.shape().region()};
 }
 
-Analysis::Summary Analysis::summarise(Pipeline& pipeline, const Subject& subject, const Task& task) {
+Analysis::Summary Analysis::summarise(DeviceContext& context, const Subject& subject, const Task& task) {
     const auto& [image, channels, wholeCube, derivation] = subject;
     Summary summary{channels};
     ImageRequest stage{image.dataset, image.subresource};
     for (const Step& step : image.steps) {
         stage.steps.push_back(step);
-        summary.steps.push_back(lastStepOf(pipeline, stage, task));
+        summary.steps.push_back(lastStepOf(context, stage, task));
     }
-    const Area area{sampledRegion(pipeline, image)};
+    const Area area{sampledRegion(context, image)};
     summary.counted = area.box == image.shape().region() ? 1 : 0;
-    summary.statistics = Tally(pipeline, {image, channels, area}).advance(pipeline, task).statistics();
-    summary.robust = robustRange(pipeline, image, channels, task).range;
+    summary.statistics = StatisticsPass(context, {image, channels, area}).advance(context, task).statistics();
+    summary.robust = robustRange(context, image, channels, task).range;
     summary.extent = overlapOf(extremesOf(summary.statistics, summary.robust), reachAround(summary.robust));
     const auto [range, bins] = evenBins(image.described(), summary.extent, shownBins);
-    const Clipping counts = histogramOf(pipeline, subject, range, bins, task);
+    const Clipping counts = histogramOf(context, subject, range, bins, task);
     summary.histogram = static_cast<const Histogram&>(counts);
     return summary;
 }
@@ -125,8 +125,8 @@ void Analysis::follow() {
         m_jobs->compute(
             {subject->image.steps.empty() ? tr("Measuring") : tr("Filtering"),
              {.priority = Priority::Statistics, .key = "summary", .letsRunningFinish = m_hurried}},
-            [subject = *subject](Pipeline& pipeline, const Task& task) {
-                return summarise(pipeline, subject, task);
+            [subject = *subject](DeviceContext& context, const Task& task) {
+                return summarise(context, subject, task);
             },
             [this](Summary summary) {
                 m_summary = std::move(summary);
@@ -143,8 +143,8 @@ void Analysis::findClipping() {
     m_jobs->compute(
         {tr("Measuring"),
          {.priority = Priority::Statistics, .key = "clipping", .letsRunningFinish = m_hurried}},
-        [subject = *m_subject, range = m_range](Pipeline& pipeline, const Task& task) {
-            return histogramOf(pipeline, subject, range, 1, task);
+        [subject = *m_subject, range = m_range](DeviceContext& context, const Task& task) {
+            return histogramOf(context, subject, range, 1, task);
         },
         [this](Clipping clipping) {
             m_clipping = std::move(clipping);
@@ -165,25 +165,26 @@ void Analysis::countAll() {
     Q_EMIT changed();
 }
 
-void Analysis::count(const Tally::Question& question, const std::string& key,
+void Analysis::count(const StatisticsPass::Question& question, const std::string& key,
                      const std::function<void(const Counts&)>& take) {
-    const auto turn = [question, tally = std::make_shared<std::optional<Tally>>()](Pipeline& pipeline,
-                                                                                   const Task& task) {
-        constexpr double turnMilliseconds = 300;
-        const Tally& counts = (*tally ? **tally : tally->emplace(pipeline, question, Scan::Order::Spread))
-                                  .advance(pipeline, task, turnMilliseconds);
-        return Counts{counts.statistics(), counts.histogram(), counts.share()};
+    const auto increment = [question, tally = std::make_shared<std::optional<StatisticsPass>>()](
+                               DeviceContext& context, const Task& task) {
+        constexpr double incrementMilliseconds = 300;
+        const StatisticsPass& counts =
+            (*tally ? **tally : tally->emplace(context, question, BrickIterator::Order::Spread))
+                .advance(context, task, incrementMilliseconds);
+        return Counts{counts.statistics(), counts.histogram(), counts.fraction()};
     };
     const auto stop = [this](const std::exception_ptr& failure) {
         Q_EMIT m_jobs->failed(failure);
         Q_EMIT changed();
     };
-    m_jobs->computeInTurns({tr("Counting"), {Priority::Statistics, key}, stop}, turn,
-                           [this, take](const Counts& counts) {
-                               take(counts);
-                               Q_EMIT changed();
-                               return counts.share < 1;
-                           });
+    m_jobs->computeIncrementally({tr("Counting"), {Priority::Statistics, key}, stop}, increment,
+                                 [this, take](const Counts& counts) {
+                                     take(counts);
+                                     Q_EMIT changed();
+                                     return counts.fraction < 1;
+                                 });
 }
 
 // The extremes are only known at the end, so this counts in many bins over a wide range, and shows a part of
@@ -193,11 +194,12 @@ void Analysis::countSummary(const ValueRange& range, bool mayWiden) {
     count({.image = m_subject->image, .channels = m_subject->channels, .range = binned, .bins = bins},
           "counting", [=, this](const Counts& counts) {
               const ValueRange extremes = extremesOf(counts.statistics, m_summary->robust);
-              std::tie(m_summary->statistics, m_summary->counted) = std::tie(counts.statistics, counts.share);
+              std::tie(m_summary->statistics, m_summary->counted) =
+                  std::tie(counts.statistics, counts.fraction);
               m_summary->extent = overlapOf(extremes, range);
               m_summary->histogram = counts.histogram.narrowed(m_summary->extent, shownBins);
               // The sample was not like the rest.
-              if (mayWiden && counts.share == 1 && extremes != m_summary->extent &&
+              if (mayWiden && counts.fraction == 1 && extremes != m_summary->extent &&
                   counts.histogram.below + counts.histogram.above > counts.histogram.total() / 100)
                   countSummary(extremes, false);
           });
@@ -205,7 +207,7 @@ void Analysis::countSummary(const ValueRange& range, bool mayWiden) {
 
 void Analysis::countClipping() {
     count({m_subject->image, m_subject->channels, std::nullopt, false, m_range, 1}, "counting clipped",
-          [this](const Counts& counts) { m_clipping = {counts.histogram, counts.share == 1}; });
+          [this](const Counts& counts) { m_clipping = {counts.histogram, counts.fraction == 1}; });
 }
 
 }  // namespace texelscope

@@ -62,7 +62,7 @@ private:
     struct Counts {
         std::vector<ChannelStatistics> statistics;
         Histogram histogram;
-        double share = 0;
+        double fraction = 0;
     };
 
     struct Subject {
@@ -75,15 +75,15 @@ private:
         bool operator==(const Subject&) const = default;
     };
 
-    static Clipping histogramOf(Pipeline& pipeline, const Subject& subject, const ValueRange& range, int bins,
-                                const Task& task);
-    static Summary summarise(Pipeline& pipeline, const Subject& subject, const Task& task);
+    static Clipping histogramOf(DeviceContext& context, const Subject& subject, const ValueRange& range,
+                                int bins, const Task& task);
+    static Summary summarise(DeviceContext& context, const Subject& subject, const Task& task);
     void follow();
     void findClipping();
     /// These go through an image that does not fit in memory.
     void countSummary(const ValueRange& range, bool mayWiden);
     void countClipping();
-    void count(const Tally::Question& question, const std::string& key,
+    void count(const StatisticsPass::Question& question, const std::string& key,
                const std::function<void(const Counts&)>& take);
 
     Document* m_document;

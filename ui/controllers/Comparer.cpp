@@ -16,7 +16,7 @@ constexpr std::string_view compareKey = "compare";
 void revealTexel(Document& document, const TexelPlace& place) {
     document.editItem([&](Item& item) {
         constexpr double legiblePixels = 80;
-        goTo(item, spotOf(place.subresource, place.texel), legiblePixels);
+        goTo(item, imagePointOf(place.subresource, place.texel), legiblePixels);
         if (std::ranges::count(item.shownChannels(), place.channel) == 0) item.showAlone(place.channel);
     });
 }
@@ -82,8 +82,8 @@ void Comparer::fitErrorRange(const Item& item) {
     if (!comparing.showsError() || std::exchange(m_fitted[item.id], subject) == subject) return;
     m_jobs->compute(
         {tr("Finding the range"), {.priority = Priority::Statistics, .key = "error range"}},
-        [image = item.image(), channels = item.rangedChannels()](Pipeline& pipeline, const Task& task) {
-            return fullRange(pipeline, image, channels, task).range;
+        [image = item.image(), channels = item.rangedChannels()](DeviceContext& context, const Task& task) {
+            return fullRange(context, image, channels, task).range;
         },
         [this, id = item.id](const ValueRange& range) {
             const double reach = std::max(-range.low, range.high);

@@ -10,10 +10,10 @@ constexpr std::string_view particlesKey = "particles";
 constexpr std::string_view speedsKey = "speeds";
 constexpr int stepMilliseconds = 16;
 
-Flow::Traced tracePaths(const PathRequest& request, Pipeline& pipeline, const Task& task) {
-    const ReadyPaths ready(request, pipeline, task);
+Flow::Traced tracePaths(const PathRequest& request, DeviceContext& context, const Task& task) {
+    const ReadyPaths ready(request, context, task);
     const Stopwatch stopwatch;
-    const Presentation shown = pipeline.presenter().present(pipeline.backend(), ready.tracing);
+    const Presentation shown = context.presenter().present(context.backend(), ready.tracing);
     return {request, shown.textures.front(), {shown.path, shown.whyCopy, stopwatch.milliseconds()}};
 }
 
@@ -64,8 +64,8 @@ void Flow::follow() {
 void Flow::measure(const Item& item) {
     m_jobs->compute(
         {tr("Measuring"), {Priority::Statistics, std::string(speedsKey)}},
-        [image = item.fieldImage()](Pipeline& pipeline, const Task& task) {
-            return speedsOf(pipeline, image, task);
+        [image = item.fieldImage()](DeviceContext& context, const Task& task) {
+            return speedsOf(context, image, task);
         },
         [this](const Speeds& speeds) {
             m_document->edit([&](ViewState& view) { view.field.speeds = speeds; });
@@ -83,8 +83,8 @@ void Flow::stepParticles() {
     paths.tick = m_tick++;
     if (const std::optional<std::int64_t> next = m_player->comingFrame()) {
         request.nextFrame = *next;
-        paths.blendBefore = static_cast<float>(m_player->shareOfFrame(-milliseconds));
-        paths.blendAfter = static_cast<float>(m_player->shareOfFrame(0));
+        paths.blendBefore = static_cast<float>(m_player->fractionOfFrame(-milliseconds));
+        paths.blendAfter = static_cast<float>(m_player->fractionOfFrame(0));
     }
     post(request, particlesKey, m_particles);
 }

@@ -8,8 +8,8 @@
 namespace texelscope {
 namespace {
 
-Hardware::State stateOf(Pipeline& pipeline, const Task& /*task*/) {
-    return {pipeline.backend().identity(), describeDevices(), pipeline.whyNotGpu()};
+Hardware::State stateOf(DeviceContext& context, const Task& /*task*/) {
+    return {context.backend().identity(), describeDevices(), context.whyNotGpu()};
 }
 
 }  // namespace
@@ -51,8 +51,8 @@ void Hardware::setBudget(std::int64_t bytes) {
     constexpr std::int64_t least = 32 << 20;
     if (bytes < least)
         throw Error(fmt::format("it should be at least {}, such as 512M or 4G.", formatBytes(least)));
-    const auto set = [bytes](Pipeline& pipeline, const Task&) {
-        pipeline.setBudget(bytes);
+    const auto set = [bytes](DeviceContext& context, const Task&) {
+        context.setBudget(bytes);
         return true;
     };
     m_jobs->compute({}, set, [this](bool) {
@@ -62,8 +62,8 @@ void Hardware::setBudget(std::int64_t bytes) {
 }
 
 void Hardware::freeMemory() {
-    const auto evict = [](Pipeline& pipeline, const Task&) {
-        pipeline.freeMemory();
+    const auto evict = [](DeviceContext& context, const Task&) {
+        context.freeMemory();
         return true;
     };
     m_jobs->compute({tr("Freeing memory")}, evict, [this](bool) { sampleMemory(); });
@@ -74,8 +74,8 @@ void Hardware::sampleMemory() {
     const auto ignore = [](const std::exception_ptr&) {};
     m_jobs->compute(
         {.terms = {Priority::View, "memory", true}, .onFailure = ignore},
-        [](Pipeline& pipeline, const Task&) {
-            return std::pair(pipeline.room().measure(), pipeline.residency().evicted());
+        [](DeviceContext& context, const Task&) {
+            return std::pair(context.budget().measure(), context.residency().evicted());
         },
         [this](const auto& sample) {
             std::tie(m_memory, m_evicted) = sample;

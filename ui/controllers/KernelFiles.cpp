@@ -60,11 +60,11 @@ void KernelFiles::compile(const std::filesystem::path& path) {
         {tr("Compiling %1").arg(qtPath(path.filename())),
          {Priority::View, compileKeyOf(path)},
          [this, path](const std::exception_ptr& failure) { setFault(path, textOf(failure)); }},
-        [path, last = m_filters[path]](Pipeline& pipeline, const Task&) {
+        [path, last = m_filters[path]](DeviceContext& context, const Task&) {
             SharedFilter filter = kernelFilterFrom(path);
             // Results are kept by filter, so the same text stays the same filter.
             if (last && last->kernel->text == filter->kernel->text) filter = last;
-            pipeline.backend().compile(filter->kernel);
+            context.backend().compile(filter->kernel);
             return filter;
         },
         [this, path](const SharedFilter& filter) {

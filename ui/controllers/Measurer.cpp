@@ -10,14 +10,14 @@ namespace {
 /// Two samples for each texel, up to more than any screen can show.
 Slice lineOf(const Item& item, const Measurement& ruler) {
     constexpr double mostSteps = 1 << 16;
-    const std::vector<Real3> ends = sharesOf(item, ruler);
+    const std::vector<Real3> ends = fractionsOf(item, ruler);
     const Real3 from = ends.front() * item.size().as<double>();
     const Real3 reach = (ends.back() * item.size().as<double>()) - from;
     const double texels = lengthOf(reach * item.grid.crowding());
     const double steps = std::clamp(std::ceil((2 * texels) - 1e-6), 1.0, mostSteps);
-    const auto isBeyond = [](const Real3& share) {
-        return std::min({share.x, share.y, share.z}) < -1e-6 ||
-               std::max({share.x, share.y, share.z}) > 1 + 1e-6;
+    const auto isBeyond = [](const Real3& fraction) {
+        return std::min({fraction.x, fraction.y, fraction.z}) < -1e-6 ||
+               std::max({fraction.x, fraction.y, fraction.z}) > 1 + 1e-6;
     };
     const Real3 corner = from - (reach / (2 * steps));
     return {.corner = {corner.as<int>(), (corner - corner.as<int>().as<double>()).as<float>()},
@@ -30,22 +30,22 @@ Slice lineOf(const Item& item, const Measurement& ruler) {
             .uneven = item.grid.axesAt(item.size())};
 }
 
-Measurer::Reading readingFor(const Measurer::Question& question, Pipeline& pipeline, const Task& task) {
+Measurer::Reading readingFor(const Measurer::Question& question, DeviceContext& context, const Task& task) {
     const auto& [image, channels, place, grid] = question;
     Measurer::Reading reading{question};
     for (const int channel : channels) {
         if (const auto* const area = std::get_if<Area>(&place)) {
             const ChannelStatistics& found =
-                reading.statistics.emplace_back(statistics(pipeline, image, channel, task, *area));
+                reading.statistics.emplace_back(statistics(context, image, channel, task, *area));
             const ValueRange extremes{toDouble(found.minimum), toDouble(found.maximum)};
             const auto [range, bins] =
                 evenBins(image.described(), found.finite > 0 ? extremes : ValueRange(), 64);
             reading.histograms.push_back(
-                histogram(pipeline, image, std::array{channel}, range, bins, task, *area));
+                histogram(context, image, std::array{channel}, range, bins, task, *area));
         } else {
             Patch line{image, std::get<Slice>(place)};
             line.slice.channels = {channel};
-            reading.profiles.push_back(valuesOf(line, pipeline, task));
+            reading.profiles.push_back(valuesOf(line, context, task));
         }
     }
     return reading;
@@ -54,8 +54,8 @@ Measurer::Reading readingFor(const Measurer::Question& question, Pipeline& pipel
 /// As indices, in which a texel's centre is whole.
 std::string pointsText(const Item& item, const Measurement& measurement) {
     QStringList points;
-    for (const Real3& share : sharesOf(item, measurement)) {
-        const Real3 index = item.positionOf(share) - Real3{0.5, 0.5, 0.5};
+    for (const Real3& fraction : fractionsOf(item, measurement)) {
+        const Real3 index = item.positionOf(fraction) - Real3{0.5, 0.5, 0.5};
         points
             << QString("(%1 %2 %3)").arg(index.x, 0, 'f', 2).arg(index.y, 0, 'f', 2).arg(index.z, 0, 'f', 2);
     }
@@ -108,7 +108,7 @@ void Measurer::select(int id) {
     if (std::exchange(m_selected, id) != id) Q_EMIT changed();
 }
 
-void Measurer::add(Measurement::Kind kind, const std::vector<Real3>& shares, const QString& purpose) {
+void Measurer::add(Measurement::Kind kind, const std::vector<Real3>& fractions, const QString& purpose) {
     const QString noun = !purpose.isEmpty()
                              ? purpose
                              : capitalised(qt(measurementKindNames.at(static_cast<std::size_t>(kind))));
@@ -122,7 +122,8 @@ void Measurer::add(Measurement::Kind kind, const std::vector<Real3>& shares, con
                  name.isEmpty() || std::ranges::count(view.measurements, name, &Measurement::name) > 0;
                  ++number)
                 name = QString("%1 %2").arg(noun).arg(number);
-            view.measurements.push_back({m_selected, kind, name, pointsAt(*m_document->current(), shares)});
+            view.measurements.push_back(
+                {m_selected, kind, name, pointsAt(*m_document->current(), fractions)});
         },
         false);
     if (purpose.isEmpty()) Q_EMIT added();
@@ -166,9 +167,9 @@ Measurer::Questions Measurer::questionsOf(const Item& item) {
     return questions;
 }
 
-Measurer::Readings Measurer::readAll(const Questions& questions, Pipeline& pipeline, const Task& task) {
+Measurer::Readings Measurer::readAll(const Questions& questions, DeviceContext& context, const Task& task) {
     Readings readings;
-    for (const auto& [id, question] : questions) readings[id] = readingFor(question, pipeline, task);
+    for (const auto& [id, question] : questions) readings[id] = readingFor(question, context, task);
     return readings;
 }
 
@@ -228,8 +229,8 @@ void Measurer::tabulateProfile(const std::function<void(const CsvTable&)>& take)
             for (const int channel : reading.question.channels)
                 table.front().emplace_back(item.dataset->channelNames.at(channel));
             const std::size_t count = reading.profiles.front().size();
-            const Real3 from = item.shareAt(ruler.points.front());
-            const Real3 to = item.shareAt(ruler.points.back());
+            const Real3 from = item.fractionAt(ruler.points.front());
+            const Real3 to = item.fractionAt(ruler.points.back());
             for (std::size_t index = 0; index < count; ++index) {
                 const Real3 at =
                     from + ((to - from) * (static_cast<double>(index) / static_cast<double>(count - 1)));

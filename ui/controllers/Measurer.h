@@ -44,7 +44,7 @@ public:
 
     /// Adds one at some shares of the image under a new name, and selects it. One with a `purpose` is named
     /// after that, and is no news.
-    void add(Measurement::Kind kind, const std::vector<Real3>& shares, const QString& purpose = {});
+    void add(Measurement::Kind kind, const std::vector<Real3>& fractions, const QString& purpose = {});
     /// Changes the selected one.
     void edit(const std::function<void(Measurement&)>& change, bool continues = false);
     void removeSelected();
@@ -66,7 +66,7 @@ private:
     using Readings = std::map<int, Reading>;
 
     static Questions questionsOf(const Item& item);
-    static Readings readAll(const Questions& questions, Pipeline& pipeline, const Task& task);
+    static Readings readAll(const Questions& questions, DeviceContext& context, const Task& task);
     void follow();
 
     Document* m_document;

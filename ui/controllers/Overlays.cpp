@@ -8,19 +8,20 @@
 namespace texelscope {
 namespace {
 
-Overlay firstOverlayOf(const Item& item, std::optional<bool> isLabels, Pipeline& pipeline, const Task& task) {
+Overlay firstOverlayOf(const Item& item, std::optional<bool> isLabels, DeviceContext& context,
+                       const Task& task) {
     Overlay overlay{.itemId = item.id};
     const ImageRequest image{item.original, item.view.subresource, item.shownSteps()};
     const std::array channel{item.shownChannels().front()};
-    if (pipeline.room().fits(image)) pipeline.residency().whole(image, task);
-    if (isLabels ? *isLabels
-                 : item.dataset->kind != ValueKind::Quantity ||
-                       holdsLabels(pipeline, image, channel.front(), task))
+    if (context.budget().fits(image)) context.residency().whole(image, task);
+    if (isLabels
+            ? *isLabels
+            : item.dataset->kind != ValueKind::Quantity || holdsLabels(context, image, channel.front(), task))
         overlay.style = Overlay::Style::Labels;
-    const FittingRange fitting = firstRange(pipeline, image, channel, task);
+    const FittingRange fitting = firstRange(context, image, channel, task);
     overlay.tone.range = item.ready ? item.view.valueTone.range : fitting.range;
     overlay.tone.colourMap = item.view.valueTone.colourMap;
-    if (overlay.tone.colourMap == Tone().colourMap || overlay.tone.colourMap == labelColourMap)
+    if (overlay.tone.colourMap == ToneMapping().colourMap || overlay.tone.colourMap == labelColourMap)
         overlay.tone.colourMap = fitting.diverges ? divergingColourMap : "inferno";
     overlay.hidesLow = !fitting.diverges;
     return overlay;

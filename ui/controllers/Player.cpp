@@ -50,7 +50,7 @@ std::optional<std::int64_t> Player::comingFrame() const {
     return isPlaying() && *m_loaded > m_place ? frameAfter(1) : std::nullopt;
 }
 
-double Player::shareOfFrame(double milliseconds) const {
+double Player::fractionOfFrame(double milliseconds) const {
     return std::clamp((now() + milliseconds - m_began) * m_settings.rate / 1000, 0.0, 1.0);
 }
 
@@ -90,12 +90,12 @@ void Player::prefetch(const ImageRequest& shown) {
     std::vector<ImageRequest> wanted;
     for (std::int64_t steps = 1; steps <= framesAhead && frameAfter(steps); ++steps)
         wanted.emplace_back(shown).subresource.frame = *frameAfter(steps);
-    const auto load = [shown, wanted, place = m_place, loaded = m_loaded](Pipeline& pipeline,
+    const auto load = [shown, wanted, place = m_place, loaded = m_loaded](DeviceContext& context,
                                                                           const Task& task) {
         // A frame for which there is no room counts too. The view then loads it in place of the present one.
         for (std::int64_t count = 1; count <= std::ssize(wanted); ++count) {
-            const bool hasRoom = pipeline.room().fits(shown) &&
-                                 pipeline.residency().prefetch(shown, std::span(wanted).first(count), task);
+            const bool hasRoom = context.budget().fits(shown) &&
+                                 context.residency().prefetch(shown, std::span(wanted).first(count), task);
             if (hasRoom || count == 1) *loaded = std::max(loaded->load(), place + count);
             if (!hasRoom) break;
         }

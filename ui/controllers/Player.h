@@ -30,7 +30,7 @@ public:
     /// While it plays, and once that is loaded.
     std::optional<std::int64_t> comingFrame() const;
     /// How much of the present frame's time has passed, so many milliseconds from now. From 0 to 1.
-    double shareOfFrame(double milliseconds) const;
+    double fractionOfFrame(double milliseconds) const;
 
     /// Goes on, if the next frame is due and loaded. The caller sees to it that the present one is painted.
     bool advanceIfDue();

@@ -40,13 +40,13 @@ QString placeText(const Item& item, const Subresource& subresource, const Index3
     return (text + "   (" + coordinates.join(", ") + ") " + qt(geometry.unit)).trimmed();
 }
 
-QString valuesText(Pipeline& pipeline, const ImageRequest& image, const std::vector<int>& channels,
+QString valuesText(DeviceContext& context, const ImageRequest& image, const std::vector<int>& channels,
                    const Index3& texel, const Task& task) {
     const Dataset dataset = image.described();
     QStringList values;
     for (const int channel : channels) {
         const QString value =
-            qt(toText(valuesAt(pipeline, image, channel, std::array{texel.as<int>()}, task).front()));
+            qt(toText(valuesAt(context, image, channel, std::array{texel.as<int>()}, task).front()));
         values << (dataset.layout.image.channels > 1 ? qt(dataset.channelNames.at(channel)) + ": " + value
                                                      : value);
     }
@@ -60,22 +60,24 @@ Probe::Probe(Document& document, Cursor& cursor, Jobs& jobs)
     connect(&cursor, &Cursor::changed, this, &Probe::follow);
 }
 
-std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const Spot& spot) {
+std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const ImagePoint& imagePoint) {
     std::vector<Overlaid> found;
     if (item.field && item.view.field.colour != FieldView::Colour::Components) {
         ImageRequest vectors = item.fieldImage();
-        vectors.subresource = spot.subresource;
-        found.push_back({{}, vectors, item.components(), *item.texelAt(spot)});
+        vectors.subresource = imagePoint.subresource;
+        found.push_back({{}, vectors, item.components(), *item.texelAt(imagePoint)});
     }
-    const Index3 size = item.sizeAt(spot.subresource.level);
+    const Index3 size = item.sizeAt(imagePoint.subresource.level);
     for (const Overlay& overlay : item.view.overlays) {
-        const Real3 share = sharesBetween(*item.dataset, *overlay.dataset)(
-            item.grid.even(spot.position, size) / size.as<double>());
+        const Real3 fraction = fractionsBetween(*item.dataset, *overlay.dataset)(
+            item.grid.even(imagePoint.position, size) / size.as<double>());
         Overlaid& line = found.emplace_back(Overlaid{qt(overlay.dataset->name).simplified(), *overlay.image});
-        if (std::min({share.x, share.y, share.z}) < 0 || std::max({share.x, share.y, share.z}) >= 1) continue;
+        if (std::min({fraction.x, fraction.y, fraction.z}) < 0 ||
+            std::max({fraction.x, fraction.y, fraction.z}) >= 1)
+            continue;
         line.channels = {overlay.channel};
         const Index3 own = overlay.image->shape().size;
-        line.texel = overlay.grid.stored(share * own.as<double>(), own).as<std::int64_t>();
+        line.texel = overlay.grid.stored(fraction * own.as<double>(), own).as<std::int64_t>();
         for (int axis = 0; axis < 3; ++axis) line.texel[axis] = std::min(line.texel[axis], own[axis] - 1);
     }
     return found;
@@ -89,30 +91,32 @@ void Probe::follow() {
         answer({}, {});
         return;
     }
-    Spot spot = m_cursor->spot();
-    if (!item->texelAt(spot)) spot = spotOf(item->view.subresource, item->view.framing.crosshair);
-    spot.ofReference = false;
+    ImagePoint imagePoint = m_cursor->imagePoint();
+    if (!item->texelAt(imagePoint))
+        imagePoint = imagePointOf(item->view.subresource, item->view.framing.crosshair);
+    imagePoint.ofReference = false;
     const Comparing& comparing = item->view.comparing;
-    Question question{
-        .image = item->imageAt(spot), .texel = *item->texelAt(spot), .channels = item->listedChannels()};
-    question.place = placeText(*item, spot.subresource, question.texel);
-    question.overlaid = overlaidAt(*item, spot);
+    Question question{.image = item->imageAt(imagePoint),
+                      .texel = *item->texelAt(imagePoint),
+                      .channels = item->listedChannels()};
+    question.place = placeText(*item, imagePoint.subresource, question.texel);
+    question.overlaid = overlaidAt(*item, imagePoint);
     if (comparing.showsError()) question.place += tr("   error");
     question.referenceName = item->comparesWithOriginal() ? tr("original") : tr("reference");
     if (comparing.reference && comparing.flipped) question.place += "   " + question.referenceName;
     if (comparing.isSplit())
-        question.reference = item->imageAt({.subresource = spot.subresource, .ofReference = true});
+        question.reference = item->imageAt({.subresource = imagePoint.subresource, .ofReference = true});
     const std::optional<Question> before = std::exchange(m_asked, question);
     if (before == question) return;
 
-    const auto read = [question](Pipeline& pipeline, const Task& task) {
-        QString text = valuesText(pipeline, question.image, question.channels, question.texel, task);
+    const auto read = [question](DeviceContext& context, const Task& task) {
+        QString text = valuesText(context, question.image, question.channels, question.texel, task);
         if (question.reference)
             text += "    " + question.referenceName + "  " +
-                    valuesText(pipeline, *question.reference, question.channels, question.texel, task);
+                    valuesText(context, *question.reference, question.channels, question.texel, task);
         for (const auto& [name, image, channels, texel] : question.overlaid)
             text += (name.isEmpty() ? "    " : '\n' + name + "  ") +
-                    (channels.empty() ? tr("outside") : valuesText(pipeline, image, channels, texel, task));
+                    (channels.empty() ? tr("outside") : valuesText(context, image, channels, texel, task));
         return text;
     };
     m_jobs->compute({tr("Reading the value"),

@@ -43,7 +43,7 @@ private:
         bool operator==(const Question&) const = default;
     };
 
-    static std::vector<Overlaid> overlaidAt(const Item& item, const Spot& spot);
+    static std::vector<Overlaid> overlaidAt(const Item& item, const ImagePoint& imagePoint);
     void follow();
     void answer(QString place, QString values);
 

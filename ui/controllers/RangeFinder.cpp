@@ -25,18 +25,18 @@ void RangeFinder::followSteps() {
     m_jobs->compute(
         rangeOrder(),
         [lists, image = ImageRequest{item.original, item.view.subresource, item.shownSteps()}](
-            Pipeline& pipeline, const Task& task) {
+            DeviceContext& context, const Task& task) {
             std::vector<FittingRange> ranges;
             ranges.reserve(lists.size());
             for (const std::vector<int>& channels : lists)
-                ranges.push_back(firstRange(pipeline, image, channels, task));
-            return std::pair(ranges, firstTransfer(pipeline, image, lists.back(), ranges.back(), task));
+                ranges.push_back(firstRange(context, image, channels, task));
+            return std::pair(ranges, firstTransfer(context, image, lists.back(), ranges.back(), task));
         },
-        [this](const std::pair<std::vector<FittingRange>, Transfer>& found) {
+        [this](const std::pair<std::vector<FittingRange>, TransferFunction>& found) {
             m_document->edit([&](ViewState& view) {
                 const auto& [ranges, transfer] = found;
                 if (std::exchange(view.firstTransfer, transfer) == view.transfer) view.transfer = transfer;
-                Tone& tone = view.valueTone;
+                ToneMapping& tone = view.valueTone;
                 if (view.fittedRange != tone.range) return;
                 for (std::size_t channel = 0; channel < view.looks.size(); ++channel)
                     view.looks[channel].range = ranges.at(channel).range;
@@ -44,7 +44,8 @@ void RangeFinder::followSteps() {
                 const FittingRange& own =
                     view.channel && !view.looks.empty() ? ranges.at(*view.channel) : ranges.back();
                 view.fittedRange = tone.range = own.range;
-                if (own.diverges && tone.colourMap == Tone().colourMap) tone.colourMap = divergingColourMap;
+                if (own.diverges && tone.colourMap == ToneMapping().colourMap)
+                    tone.colourMap = divergingColourMap;
             });
         });
 }
@@ -54,8 +55,10 @@ void RangeFinder::find(Finder finder) {
     if (item == nullptr) return;
     m_jobs->compute(
         rangeOrder(),
-        [finder = std::move(finder), image = item->image(), channels = item->rangedChannels()](
-            Pipeline& pipeline, const Task& task) { return finder(pipeline, image, channels, task).range; },
+        [finder = std::move(finder), image = item->image(),
+         channels = item->rangedChannels()](DeviceContext& context, const Task& task) {
+            return finder(context, image, channels, task).range;
+        },
         [this](const ValueRange& range) {
             m_document->edit([&](ViewState& view) { view.tone().setRange(range); });
         });
@@ -70,12 +73,12 @@ void RangeFinder::reset() {
 }
 
 void RangeFinder::showAllFrames() {
-    find([](Pipeline& pipeline, ImageRequest image, std::span<const int> channels, const Task& task) {
+    find([](DeviceContext& context, ImageRequest image, std::span<const int> channels, const Task& task) {
         ValueRange range{std::nan(""), std::nan("")};
         const std::int64_t frames = image.dataset->layout.frames;
         for (image.subresource.frame = 0; image.subresource.frame < frames; ++image.subresource.frame)
             for (const int channel : channels) {
-                const ChannelStatistics found = statistics(pipeline, image, channel, task);
+                const ChannelStatistics found = statistics(context, image, channel, task);
                 range = {std::fmin(range.low, toDouble(found.minimum)),
                          std::fmax(range.high, toDouble(found.maximum))};
                 task.report(image.subresource.frame + 1, frames);

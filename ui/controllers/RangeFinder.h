@@ -25,7 +25,7 @@ public:
 
 private:
     using Finder =
-        std::function<FittingRange(Pipeline&, const ImageRequest&, std::span<const int>, const Task&)>;
+        std::function<FittingRange(DeviceContext&, const ImageRequest&, std::span<const int>, const Task&)>;
 
     void find(Finder finder);
 

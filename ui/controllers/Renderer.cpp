@@ -17,14 +17,14 @@ Steps stepsOf(const PaneRequest& request) {
     return request.canvases.empty() ? Steps() : request.canvases.front().patches.front().image.steps;
 }
 
-TileLabels labelsFor(Pipeline& pipeline, const ImageRequest& image, const Tile& tile,
+TileLabels labelsFor(DeviceContext& context, const ImageRequest& image, const Tile& tile,
                      const std::vector<int>& channels, const Task& task) {
     std::vector<Int3> texels;
     for (const Region& texel : splitIntoSlabs(tile.visibleTexels(), 1))
         texels.push_back(texel.begin.as<int>());
     TileLabels labels;
     labels.reserve(channels.size());
-    for (const int channel : channels) labels.push_back(valuesAt(pipeline, image, channel, texels, task));
+    for (const int channel : channels) labels.push_back(valuesAt(context, image, channel, texels, task));
     return labels;
 }
 
@@ -34,30 +34,31 @@ std::vector<Canvas> canvasesOf(const PaneRequest& request) {
     return canvases;
 }
 
-std::shared_ptr<Sketch> sketchOf(Pipeline& pipeline, const Patch& patch,
-                                 std::span<const std::shared_ptr<Sketch>> known, const Task& task) {
-    if (const auto found = std::ranges::find(known, patch, &Sketch::patch); found != known.end())
+std::shared_ptr<ProgressiveSlice> progressiveSliceOf(DeviceContext& context, const Patch& patch,
+                                                     std::span<const std::shared_ptr<ProgressiveSlice>> known,
+                                                     const Task& task) {
+    if (const auto found = std::ranges::find(known, patch, &ProgressiveSlice::patch); found != known.end())
         return *found;
-    auto sketch = std::make_shared<Sketch>(pipeline, patch, true);
-    sketch->begin(pipeline, task);
-    return sketch;
+    auto progressive = std::make_shared<ProgressiveSlice>(context, patch, true);
+    progressive->begin(context, task);
+    return progressive;
 }
 
 }  // namespace
 
-PaneFrame annotatedFrameOf(const PaneRequest& request, Pipeline& pipeline, const Task& task) {
+PaneFrame annotatedFrameOf(const PaneRequest& request, DeviceContext& context, const Task& task) {
     PaneFrame frame{.request = request, .labels = std::vector<TileLabels>(request.labelled.size())};
     for (std::size_t index = 0; index < frame.labels.size(); ++index)
         if (const std::optional<ImageRequest>& image = request.labelled[index])
-            frame.labels[index] = labelsFor(pipeline, *image, request.tiles[index], request.channels, task);
-    if (request.arrows) frame.arrows = valuesOf(*request.arrows, pipeline, task);
+            frame.labels[index] = labelsFor(context, *image, request.tiles[index], request.channels, task);
+    if (request.arrows) frame.arrows = valuesOf(*request.arrows, context, task);
     return frame;
 }
 
 Renderer::Renderer(Jobs& jobs, DisplayPath preferred) : m_jobs(&jobs) {
     m_surface.create();
-    const auto openDisplay = [this, preferred](Pipeline& pipeline, const Task&) {
-        pipeline.openDisplay(m_surface, preferred);
+    const auto openDisplay = [this, preferred](DeviceContext& context, const Task&) {
+        context.openDisplay(m_surface, preferred);
         return true;
     };
     jobs.compute({.terms = {Priority::View}}, openDisplay, [](bool) {});
@@ -105,9 +106,8 @@ void Renderer::post(std::vector<PaneRequest> requests, bool letsRunningFinish) {
     if (requests.empty()) return;
     m_jobs->compute(
         {tr("Drawing"), {Priority::View, std::string(viewsKey), letsRunningFinish}},
-        [requests = std::move(requests), known = sketches()](Pipeline& pipeline, const Task& task) {
-            return draw(pipeline, requests, known, task);
-        },
+        [requests = std::move(requests), known = progressiveSlices()](
+            DeviceContext& context, const Task& task) { return draw(context, requests, known, task); },
         [this](Batch batch) { take(std::move(batch)); });
 }
 
@@ -125,58 +125,59 @@ void Renderer::take(Batch batch) {
         if (!m_jobs->isRunning(viewsKey)) post(outOfDate(), true);
         return;
     }
-    const auto read = [image = *batch.awaited](Pipeline& pipeline, const Task& task) {
-        if (pipeline.room().fits(image)) pipeline.residency().whole(image, task);
+    const auto read = [image = *batch.awaited](DeviceContext& context, const Task& task) {
+        if (context.budget().fits(image)) context.residency().whole(image, task);
         return true;
     };
     m_jobs->compute({tr("Reading"), {Priority::Loading, std::string(restKey)}}, read,
                     [this](bool) { post(outOfDate(), true); });
 }
 
-Renderer::Sketches Renderer::sketches() const {
-    Sketches all;
+Renderer::ProgressiveSlices Renderer::progressiveSlices() const {
+    ProgressiveSlices all;
     for (const PaneRequest& request : m_wanted)
         if (const PaneFrame* const shown = frame(request.axis))
-            all.insert(all.end(), shown->sketches.begin(), shown->sketches.end());
+            all.insert(all.end(), shown->progressiveSlices.begin(), shown->progressiveSlices.end());
     return all;
 }
 
 void Renderer::refine() {
-    if (std::exchange(m_refined, sketches()) == m_refined) return;
+    if (std::exchange(m_refined, progressiveSlices()) == m_refined) return;
     const auto isRough = [this](const PaneRequest& request) {
-        return frame(request.axis) != nullptr && frame(request.axis)->exactShare < 1;
+        return frame(request.axis) != nullptr && frame(request.axis)->exactFraction < 1;
     };
     m_jobs->abandon(refiningKey);
     if (std::ranges::none_of(m_wanted, isRough)) return;
-    const auto turn = [all = m_refined](Pipeline& pipeline, const Task& task) {
-        constexpr double turnMilliseconds = 250;
+    const auto increment = [all = m_refined](DeviceContext& context, const Task& task) {
+        constexpr double incrementMilliseconds = 250;
         double least = 1;
-        for (const std::shared_ptr<Sketch>& sketch : all) {
-            sketch->refine(pipeline, task.quietly(), turnMilliseconds);
-            least = std::min(least, sketch->share());
+        for (const std::shared_ptr<ProgressiveSlice>& progressive : all) {
+            progressive->refine(context, task.quietly(), incrementMilliseconds);
+            least = std::min(least, progressive->fraction());
         }
         task.report(least, 1.0);
         return least;
     };
-    m_jobs->computeInTurns({tr("Reading slices"), {Priority::Statistics, std::string(refiningKey)}}, turn,
-                           [this, isRough](double share) {
-                               std::vector<PaneRequest> requests = m_wanted;
-                               std::erase_if(requests, [&, stale = outOfDate()](const PaneRequest& request) {
-                                   return !isRough(request) && std::ranges::count(stale, request) == 0;
-                               });
-                               post(std::move(requests), true);
-                               return share < 1;
-                           });
+    m_jobs->computeIncrementally(
+        {tr("Reading slices"), {Priority::Statistics, std::string(refiningKey)}}, increment,
+        [this, isRough](double fraction) {
+            std::vector<PaneRequest> requests = m_wanted;
+            std::erase_if(requests, [&, stale = outOfDate()](const PaneRequest& request) {
+                return !isRough(request) && std::ranges::count(stale, request) == 0;
+            });
+            post(std::move(requests), true);
+            return fraction < 1;
+        });
 }
 
-Renderer::Batch Renderer::draw(Pipeline& pipeline, std::vector<PaneRequest> requests, const Sketches& known,
-                               const Task& task) {
+Renderer::Batch Renderer::draw(DeviceContext& context, std::vector<PaneRequest> requests,
+                               const ProgressiveSlices& known, const Task& task) {
     const Stopwatch stopwatch;
     std::optional<ImageRequest> awaited;
     std::erase_if(requests, [&](const PaneRequest& request) {
         const std::optional<ImageRequest> delay =
-            request.canvases.empty() ? std::nullopt : delayOf(request.canvases.front(), pipeline.residency());
-        const bool waits = delay && pipeline.room().fits(*delay);
+            request.canvases.empty() ? std::nullopt : delayOf(request.canvases.front(), context.residency());
+        const bool waits = delay && context.budget().fits(*delay);
         if (waits) awaited = delay;
         return waits;
     });
@@ -184,21 +185,22 @@ Renderer::Batch Renderer::draw(Pipeline& pipeline, std::vector<PaneRequest> requ
     for (const PaneRequest& request : requests)
         std::ranges::move(canvasesOf(request), std::back_inserter(canvases));
     Batch batch{.awaited = awaited};
-    std::map<const Patch*, std::span<const float>> sketched;
+    std::map<const Patch*, std::span<const float>> progressivePixels;
     for (auto canvas = canvases.cbegin(); const PaneRequest& request : requests) {
-        PaneFrame& frame = batch.frames.emplace_back(annotatedFrameOf(request, pipeline, task));
+        PaneFrame& frame = batch.frames.emplace_back(annotatedFrameOf(request, context, task));
         for (const auto end = canvas + std::ssize(request.canvases) + std::ssize(request.overlays);
              canvas != end; ++canvas)
             for (const Patch& patch : canvas->patches) {
-                if (pipeline.room().fits(patch.image)) continue;
-                const Sketch& sketch = *frame.sketches.emplace_back(sketchOf(pipeline, patch, known, task));
-                sketched[&patch] = sketch.pixels();
-                frame.exactShare = std::min(frame.exactShare, sketch.share());
-                frame.smallerLevel = std::max(frame.smallerLevel, sketch.level());
+                if (context.budget().fits(patch.image)) continue;
+                const ProgressiveSlice& progressive =
+                    *frame.progressiveSlices.emplace_back(progressiveSliceOf(context, patch, known, task));
+                progressivePixels[&patch] = progressive.pixels();
+                frame.exactFraction = std::min(frame.exactFraction, progressive.fraction());
+                frame.smallerLevel = std::max(frame.smallerLevel, progressive.level());
             }
     }
-    const Presentation shown =
-        pipeline.presenter().present(pipeline.backend(), pipeline.residency(), canvases, task, sketched);
+    const Presentation shown = context.presenter().present(context.backend(), context.residency(), canvases,
+                                                           task, progressivePixels);
     batch.report = {shown.path, shown.whyCopy, stopwatch.milliseconds()};
     for (auto texture = shown.textures.begin(); PaneFrame & frame : batch.frames) {
         const auto overlays = texture + std::ssize(frame.request.canvases);

@@ -22,14 +22,14 @@ struct PaneFrame {
     /// Four floats for each arrow.
     std::vector<float> arrows;
     /// For the patches of images that do not fit in memory. Only the worker looks into them.
-    std::vector<std::shared_ptr<Sketch>> sketches;
+    std::vector<std::shared_ptr<ProgressiveSlice>> progressiveSlices;
     /// How much of those is exact, and any smaller level that they are drawn from.
-    double exactShare = 1;
+    double exactFraction = 1;
     std::optional<std::int64_t> smallerLevel;
 };
 
 /// A frame with what its annotations need, and no textures.
-PaneFrame annotatedFrameOf(const PaneRequest& request, Pipeline& pipeline, const Task& task);
+PaneFrame annotatedFrameOf(const PaneRequest& request, DeviceContext& context, const Task& task);
 
 /// Has the worker draw the panes that are out of date, all in one job.
 class Renderer : public QObject {
@@ -67,11 +67,11 @@ private:
         std::optional<ImageRequest> awaited;
     };
 
-    using Sketches = std::vector<std::shared_ptr<Sketch>>;
+    using ProgressiveSlices = std::vector<std::shared_ptr<ProgressiveSlice>>;
 
-    static Batch draw(Pipeline& pipeline, std::vector<PaneRequest> requests, const Sketches& known,
-                      const Task& task);
-    Sketches sketches() const;
+    static Batch draw(DeviceContext& context, std::vector<PaneRequest> requests,
+                      const ProgressiveSlices& known, const Task& task);
+    ProgressiveSlices progressiveSlices() const;
     /// Has the worker make them exact, and shows them on the way.
     void refine();
     void take(Batch batch);
@@ -84,7 +84,7 @@ private:
     std::array<std::optional<PaneFrame>, 3> m_frames;
     std::optional<Report> m_report;
     /// Those that the worker was last set to refine, even if the user has cancelled that.
-    Sketches m_refined;
+    ProgressiveSlices m_refined;
 };
 
 }  // namespace texelscope

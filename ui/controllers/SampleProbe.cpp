@@ -9,20 +9,20 @@ constexpr std::string_view sampleKey = "sample";
 
 }  // namespace
 
-Lookup lookupAt(const Item& item, const Spot& spot) {
-    if (item.dataset->layout.isCube() && item.view.byDirection) return {directionOf(item, spot), true};
-    Lookup lookup{spot.position};
+Lookup lookupAt(const Item& item, const ImagePoint& imagePoint) {
+    if (item.dataset->layout.isCube() && item.view.byDirection) return {directionOf(item, imagePoint), true};
+    Lookup lookup{imagePoint.position};
     for (int axis = 0; axis < 3 && item.view.sampling.coordinates == Coordinates::Normalised; ++axis)
-        lookup.at[axis] /= static_cast<double>(item.sizeAt(spot.subresource.level)[axis]);
+        lookup.at[axis] /= static_cast<double>(item.sizeAt(imagePoint.subresource.level)[axis]);
     return lookup;
 }
 
-Spot spotOf(const Item& item, const Lookup& lookup) {
-    if (lookup.isDirection) return spotTowards(item, lookup.at);
-    Spot spot{item.view.subresource, lookup.at};
+ImagePoint imagePointOf(const Item& item, const Lookup& lookup) {
+    if (lookup.isDirection) return imagePointTowards(item, lookup.at);
+    ImagePoint imagePoint{item.view.subresource, lookup.at};
     for (int axis = 0; axis < 3 && item.view.sampling.coordinates == Coordinates::Normalised; ++axis)
-        spot.position[axis] *= static_cast<double>(item.size()[axis]);
-    return spot;
+        imagePoint.position[axis] *= static_cast<double>(item.size()[axis]);
+    return imagePoint;
 }
 
 SampleProbe::SampleProbe(Document& document, Cursor& cursor, Jobs& jobs)
@@ -45,48 +45,48 @@ void SampleProbe::follow() {
     if (item == nullptr || !m_wanted) {
         if (!std::exchange(m_asked, std::nullopt)) return;
         m_answer.reset();
-        const auto release = [](Pipeline& pipeline, const Task&) {
-            pipeline.hardware().release();
+        const auto release = [](DeviceContext& context, const Task&) {
+            context.hardware().release();
             return true;
         };
         m_jobs->compute({.terms = {Priority::Statistics, std::string(sampleKey)}}, release, [](bool) {});
         Q_EMIT changed();
         return;
     }
-    const Spot spot = m_cursor->spot();
-    Question question{item->imageAt(spot), item->view.sampling, lookupAt(*item, spot),
+    const ImagePoint imagePoint = m_cursor->imagePoint();
+    Question question{item->imageAt(imagePoint), item->view.sampling, lookupAt(*item, imagePoint),
                       item->listedChannels()};
-    if (spot.subresource.level != item->view.subresource.level) question.state.lod = 0;
+    if (imagePoint.subresource.level != item->view.subresource.level) question.state.lod = 0;
     const std::optional<Question> before = std::exchange(m_asked, question);
     if (before == question) return;
     m_jobs->compute(
         {tr("Sampling"),
          {Priority::Statistics, std::string(sampleKey), before && before->image == question.image}},
-        [question](Pipeline& pipeline, const Task& task) { return sample(pipeline, question, task); },
+        [question](DeviceContext& context, const Task& task) { return sample(context, question, task); },
         [this](Answer answer) {
             m_answer = std::move(answer);
             Q_EMIT changed();
         });
 }
 
-SampleProbe::Answer SampleProbe::sample(Pipeline& pipeline, const Question& question, const Task& task) {
+SampleProbe::Answer SampleProbe::sample(DeviceContext& context, const Question& question, const Task& task) {
     const auto& [image, asked, lookup, channels] = question;
     Answer answer{.dataset = std::make_shared<const Dataset>(image.described()),
                   .channels = channels,
-                  .hasGpu = pipeline.backend().identity().device.has_value()};
+                  .hasGpu = context.backend().identity().device.has_value()};
     SamplerState exact = asked;
     try {
         const HardwarePlan plan = planForHardware(image, asked, lookup.isDirection);
         answer.decodedCopy = plan.decodedCopy;
         answer.notes = plan.notes;
         exact.read = plan.state.read;
-        if (answer.hasGpu) answer.hardware = pipeline.hardware().sample(image, asked, lookup, task).values;
+        if (answer.hasGpu) answer.hardware = context.hardware().sample(image, asked, lookup, task).values;
     } catch (const BeyondDeviceLimits& error) {
         answer.notes.emplace_back(error.what());
     } catch (const OutOfMemory& error) {
         answer.notes.emplace_back(error.what());
     }
-    answer.exact = sampleExactly(pipeline, image, exact, lookup, task);
+    answer.exact = sampleExactly(context, image, exact, lookup, task);
     return answer;
 }
 

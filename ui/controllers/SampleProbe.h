@@ -7,9 +7,9 @@
 namespace texelscope {
 
 /// The lookup that an item's sampler makes for a spot.
-Lookup lookupAt(const Item& item, const Spot& spot);
+Lookup lookupAt(const Item& item, const ImagePoint& imagePoint);
 /// The other way round, in the image on screen.
-Spot spotOf(const Item& item, const Lookup& lookup);
+ImagePoint imagePointOf(const Item& item, const Lookup& lookup);
 
 /// Samples at the cursor, exactly and with the texture unit, for as long as somebody is looking.
 class SampleProbe : public QObject {
@@ -50,7 +50,7 @@ private:
         bool operator==(const Question&) const = default;
     };
 
-    static Answer sample(Pipeline& pipeline, const Question& question, const Task& task);
+    static Answer sample(DeviceContext& context, const Question& question, const Task& task);
     void follow();
 
     Document* m_document;

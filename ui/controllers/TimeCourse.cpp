@@ -32,11 +32,12 @@ TimeCourse::Course readCourse(const TimeCourse::Question& question, const Task& 
     });
 }
 
-TimeCourse::Course computeCourse(const TimeCourse::Question& question, Pipeline& pipeline, const Task& task) {
+TimeCourse::Course computeCourse(const TimeCourse::Question& question, DeviceContext& context,
+                                 const Task& task) {
     return courseFor(question, task, [&](const ImageRequest& image) {
         std::vector<Number> values(question.channels.size());
         std::ranges::transform(question.channels, values.begin(), [&](int channel) {
-            return valuesAt(pipeline, image, channel, std::array{question.texel.as<int>()}, task).front();
+            return valuesAt(context, image, channel, std::array{question.texel.as<int>()}, task).front();
         });
         return values;
     });

@@ -10,9 +10,9 @@ constexpr std::string_view restingKey = "volume in full";
 constexpr std::string_view reducingKey = "reducing";
 constexpr double momentMilliseconds = 25;
 
-VolumeRenderer::Frame drawVolume(int itemId, const VolumePicture& wanted, double detail, Pipeline& pipeline,
-                                 const Task& task) {
-    DrawablePicture drawable(wanted, pipeline, task, 0);
+VolumeRenderer::Frame drawVolume(int itemId, const VolumePicture& wanted, double detail,
+                                 DeviceContext& context, const Task& task) {
+    DrawablePicture drawable(wanted, context, task, 0);
     VolumePicture& picture = drawable.picture;
     Rays& rays = picture.scene.rays;
     const QSize size = (QSize(rays.width, rays.height) * detail).expandedTo({1, 1});
@@ -21,10 +21,10 @@ VolumeRenderer::Frame drawVolume(int itemId, const VolumePicture& wanted, double
     rays.pixelToEye = rays.pixelToEye * Transform::scaling(pixel).as<float>();
     rays.width = size.width();
     rays.height = size.height();
-    const ReadyPicture loaded(picture, pipeline.backend(), pipeline.residency(), task);
+    const ReadyPicture loaded(picture, context.backend(), context.residency(), task);
     const Stopwatch stopwatch;
     const Presentation shown =
-        pipeline.presenter().present(pipeline.backend(), pipeline.residency(), picture, task);
+        context.presenter().present(context.backend(), context.residency(), picture, task);
     return {itemId,
             wanted.image.subresource,
             shown.textures.front(),
@@ -61,16 +61,16 @@ bool VolumeRenderer::isDrawing() const {
 }
 
 void VolumeRenderer::reduce() {
-    const auto turn = [image = m_wanted->image](Pipeline& pipeline, const Task& task) {
+    const auto increment = [image = m_wanted->image](DeviceContext& context, const Task& task) {
         // Each turn ends in a new picture, of which the first should come soon.
-        return pipeline.standIns().of(pipeline, image, task, task.progress() > 0 ? 1000 : 200).share;
+        return context.proxies().of(context, image, task, task.progress() > 0 ? 1000 : 200).fraction;
     };
-    m_jobs->computeInTurns({tr("Reducing"), {Priority::Statistics, std::string(reducingKey)}}, turn,
-                           [this](double share) {
-                               m_isReducing = share < 1;
-                               restart();
-                               return m_isReducing;
-                           });
+    m_jobs->computeIncrementally({tr("Reducing"), {Priority::Statistics, std::string(reducingKey)}},
+                                 increment, [this](double fraction) {
+                                     m_isReducing = fraction < 1;
+                                     restart();
+                                     return m_isReducing;
+                                 });
 }
 
 void VolumeRenderer::post(double detail, const JobTerms& terms) {
@@ -79,7 +79,7 @@ void VolumeRenderer::post(double detail, const JobTerms& terms) {
                         m_fullMilliseconds = frame.report.milliseconds / (frame.detail * frame.detail);
                         m_frame = std::move(frame);
                         Q_EMIT rendered();
-                        if (m_frame->reduction && m_frame->reduction->share < 1 &&
+                        if (m_frame->reduction && m_frame->reduction->fraction < 1 &&
                             !std::exchange(m_isReducing, true))
                             reduce();
                         if (m_frame->detail < 1 && !m_jobs->isRunning(movingKey))

@@ -117,7 +117,7 @@ QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets) {
     auto* const layout = new QHBoxLayout(holder);
     layout->setContentsMargins({});
     layout->setSpacing(6);
-    for (const auto& [widget, share] : widgets) layout->addWidget(widget, share);
+    for (const auto& [widget, fraction] : widgets) layout->addWidget(widget, fraction);
     return holder;
 }
 

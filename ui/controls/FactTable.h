@@ -12,8 +12,8 @@ public:
     /// A row of one cell is a heading.
     using Rows = QList<QStringList>;
 
-    /// `shares` are the columns' parts of the width.
-    FactTable(const QString& name, std::vector<int> shares);
+    /// `fractions` are the columns' parts of the width.
+    FactTable(const QString& name, std::vector<int> fractions);
 
     /// Shows a header. The columns of numbers, which are the last, go to the right.
     void setColumns(const QStringList& names, int firstOfNumbers = 1);
@@ -34,7 +34,7 @@ protected:
 
 private:
     void layOutRows();
-    std::vector<int> m_shares;
+    std::vector<int> m_fractions;
     Rows m_rows;
 };
 

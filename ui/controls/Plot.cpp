@@ -85,9 +85,9 @@ QString Plot::readingAt(double x) const {
     QStringList values;
     for (const Series& series : m_series) {
         const auto count = static_cast<double>(series.values.size());
-        const double share = (x - series.span.low) / series.span.width();
+        const double fraction = (x - series.span.low) / series.span.width();
         const double index =
-            m_style == Style::Bins ? std::floor(share * count) : std::round(share * (count - 1));
+            m_style == Style::Bins ? std::floor(fraction * count) : std::round(fraction * (count - 1));
         if (index >= 0 && index < count)
             values << QString::number(series.values[static_cast<std::size_t>(index)], 'g', 7);
     }

@@ -185,7 +185,7 @@ void askForPosition(Workbench& bench, QWidget* parent) {
         try {
             bench.document.editItem([texel = parseIndices(text.toStdString())](Item& shown) {
                 shown.dataset->layout.requireContains(Region::texel(texel), shown.view.subresource.level);
-                goTo(shown, spotOf(shown.view.subresource, texel));
+                goTo(shown, imagePointOf(shown.view.subresource, texel));
             });
         } catch (const Error& error) {
             bench.messages.post({Severity::Error, QObject::tr("Cannot go there: %1").arg(error.what())});

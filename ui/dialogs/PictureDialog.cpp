@@ -26,7 +26,7 @@ QString nameOfPane(const Item& item, int pane) {
 void takePicture(Workbench& bench, const Shot& shot, const std::function<void(const QImage&)>& use) {
     bench.jobs.compute(
         {.label = PictureDialog::tr("Drawing the picture"), .isExport = true},
-        [shot](Pipeline& pipeline, const Task& task) { return Picture(shot, pipeline, task); },
+        [shot](DeviceContext& context, const Task& task) { return Picture(shot, context, task); },
         [use, summary = bench.analysis.summary()](const Picture& picture) {
             use(picture.finished(summary));
         });

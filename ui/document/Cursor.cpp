@@ -6,16 +6,16 @@ Cursor::Cursor(Document& document) : m_document(&document) {
     connect(&document, &Document::changed, this, &Cursor::changed);
 }
 
-void Cursor::hover(const std::optional<Spot>& spot) {
+void Cursor::hover(const std::optional<ImagePoint>& imagePoint) {
     const Item* const item = m_document->current();
     if (item == nullptr) return;
-    m_hovered = spot;
+    m_hovered = imagePoint;
     m_hoveredItem = item->id;
     m_shownThen = item->view.subresource;
     Q_EMIT changed();
 }
 
-Spot Cursor::spot() const {
+ImagePoint Cursor::imagePoint() const {
     const Item& item = *m_document->current();
     const Layout& layout = item.dataset->layout;
     const bool stillThere = m_hovered && m_hoveredItem == item.id && m_shownThen == item.view.subresource &&

@@ -12,9 +12,9 @@ public:
     explicit Cursor(Document& document);
 
     /// Nothing when the mouse is over no image.
-    void hover(const std::optional<Spot>& spot);
+    void hover(const std::optional<ImagePoint>& imagePoint);
     /// The spot under the mouse, or else the pinned one. There must be a current item.
-    Spot spot() const;
+    ImagePoint imagePoint() const;
 
 Q_SIGNALS:
     /// It has moved, or what is under it may have changed.
@@ -22,7 +22,7 @@ Q_SIGNALS:
 
 private:
     Document* m_document;
-    std::optional<Spot> m_hovered;
+    std::optional<ImagePoint> m_hovered;
     /// What was on screen then. A spot means nothing in another item.
     int m_hoveredItem = 0;
     Subresource m_shownThen;

@@ -11,7 +11,7 @@
 namespace texelscope {
 namespace {
 
-void shareRange(const Tone& from, Tone& to) {
+void shareRange(const ToneMapping& from, ToneMapping& to) {
     to.range = from.range;
     to.exposure = from.exposure;
 }
@@ -159,7 +159,8 @@ void Document::editItem(const std::function<void(Item&)>& change) {
     const ViewState before = item.view;
     change(item);
     item.confineView();
-    for (const auto tone : std::array<Tone ViewState::*, 2>{&ViewState::valueTone, &ViewState::errorTone})
+    for (const auto tone :
+         std::array<ToneMapping ViewState::*, 2>{&ViewState::valueTone, &ViewState::errorTone})
         if (const double width = (item.view.*tone).range.width(); !std::isnormal(width) || width < 0)
             shareRange(before.*tone, item.view.*tone);
     item.keepLooksInStep(before);

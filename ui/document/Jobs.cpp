@@ -24,7 +24,7 @@ void Jobs::finish() {
     while (!m_readers.waitForDone(moment.count())) KernelWatch::instance().giveUp();
     std::promise<void> drained;
     m_engine->post(
-        {}, [](Pipeline& pipeline, const Task&) { pipeline.closeDisplay(); },
+        {}, [](DeviceContext& context, const Task&) { context.closeDisplay(); },
         [&](const std::exception_ptr&) { drained.set_value(); });
     for (const std::future<void> done = drained.get_future();
          done.wait_for(moment) == std::future_status::timeout;)

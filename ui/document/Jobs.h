@@ -40,27 +40,28 @@ public:
     template <class Work, class Done>
     void compute(Order order, Work work, Done done) {
         JobTerms terms = order.terms;
-        auto [run, ended] = wrap<Pipeline&, const Task&>(std::move(order), std::move(work), std::move(done));
+        auto [run, ended] =
+            wrap<DeviceContext&, const Task&>(std::move(order), std::move(work), std::move(done));
         m_engine->post(std::move(terms), std::move(run), std::move(ended));
     }
 
     /// The same again and again, for long work that takes turns with other jobs and shows its results on the
     /// way. It goes on for as long as `take` returns true.
     template <class Work, class Take>
-    void computeInTurns(Order order, const Work& work, const Take& take) {
+    void computeIncrementally(Order order, const Work& work, const Take& take) {
         if (!order.since.isValid()) order.since.start();
         compute(order, work, [=, this](const auto& result) {
             Order next = order;
             next.terms.letsRunningFinish = true;  // The last turn may still count as running.
-            if (take(result)) computeInTurns(next, work, take);
+            if (take(result)) computeIncrementally(next, work, take);
         });
     }
 
     /// The same as `compute`, after moving to another back end.
     template <class Work, class Done>
     void select(const BackendChoice& choice, Work work, Done done) {
-        auto [run, ended] = wrap<Pipeline&, const Task&>({.label = tr("Changing the device")},
-                                                         std::move(work), std::move(done));
+        auto [run, ended] = wrap<DeviceContext&, const Task&>({.label = tr("Changing the device")},
+                                                              std::move(work), std::move(done));
         m_engine->select(choice, std::move(run), std::move(ended));
     }
 

@@ -76,7 +76,7 @@ void addZoom(Actions& actions, QMenu& menu, ViewArea& views) {
         item.view.framing.cameras = {};
         item.view.framing.orbit.zoom = Orbit().zoom;
         item.view.framing.orbit.focus = Orbit().focus;
-        item.view.framing.gaze.fieldOfView = Gaze().fieldOfView;
+        item.view.framing.panoramaCamera.fieldOfView = PanoramaCamera().fieldOfView;
     });
     actions.add(
         menu,
@@ -198,7 +198,8 @@ QMenu& addViewMenu(Actions& actions, Workbench& bench, ViewArea& views) {
             item.view.framing = item.homeFraming();
             item.view.tone().gamma = 1;
             item.view.beyondEdges = false;
-            if (item.dataset->isColour || !item.dataset->stains.empty()) item.showAlone(std::nullopt);
+            if (item.dataset->isColour || !item.dataset->channelDisplays.empty())
+                item.showAlone(std::nullopt);
         });
         bench.ranges.reset();
     });

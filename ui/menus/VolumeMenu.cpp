@@ -70,7 +70,7 @@ void addVolumeMenu(Actions& actions) {
                          [mode](const Item& item) { return item.view.slab.mode == mode; }},
                         [mode](Item& item) { setSlabMode(item, mode); });
     actions.addEdit(menu, {Actions::tr("S&traighten the Slices"), Actions::tr("Shift+R"), {}, isTurned},
-                    [](Item& item) { item.view.framing.turns = {}; });
+                    [](Item& item) { item.view.framing.rotations = {}; });
     menu.addSeparator();
     for (const auto& [text, key, flag] :
          {std::tuple(Actions::tr("&Arrows"), "Shift+A", &FieldView::showsArrows),

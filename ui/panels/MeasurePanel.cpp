@@ -97,7 +97,7 @@ void MeasurePanel::choose(int row) {
     m_bench->document.editItem([&](Item& item) {
         const Real3& other = chosen.isRegion() ? chosen.points.back() : chosen.points.front();
         goTo(item,
-             {item.view.subresource, item.positionOf(item.shareAt((chosen.points.front() + other) / 2))});
+             {item.view.subresource, item.positionOf(item.fractionAt((chosen.points.front() + other) / 2))});
     });
 }
 

@@ -35,7 +35,7 @@ void goToTyped(Item& item, const std::string& text) {
         throw Error(fmt::format("it needs {} coordinates, between commas.", needed));
     if (lookup.isDirection && typed == Real3{}) throw Error("a direction cannot be zero.");
     for (int axis = 0; axis < needed; ++axis) lookup.at[axis] = typed[axis];
-    goTo(item, spotOf(item, lookup));
+    goTo(item, imagePointOf(item, lookup));
 }
 
 }  // namespace
@@ -159,7 +159,7 @@ void SamplerPanel::showItem() {
         return;
     }
     m_border->showValue(borderText(*item));
-    const Lookup lookup = lookupAt(*item, m_bench->cursor.spot());
+    const Lookup lookup = lookupAt(*item, m_bench->cursor.imagePoint());
     const std::array at{lookup.at.x, lookup.at.y, lookup.at.z};
     m_point->showValue(
         qt(fmt::format("{:.7g}", fmt::join(std::span(at).first(coordinatesOf(*item, lookup)), ", "))));

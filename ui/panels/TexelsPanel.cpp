@@ -19,11 +19,11 @@ namespace texelscope {
 namespace {
 
 /// For each channel, the region's texels as text: their values, or the bits that are stored.
-std::vector<QStringList> textsOf(Pipeline& pipeline, const ImageRequest& image, const Region& region,
+std::vector<QStringList> textsOf(DeviceContext& context, const ImageRequest& image, const Region& region,
                                  const std::vector<int>& channels, bool hex, const Task& task) {
     const Dataset dataset = image.described();
     const ImageShape shape = image.shape();
-    const HostBuffer texels = texelsOf(pipeline, image, region, task);
+    const HostBuffer texels = texelsOf(context, image, region, task);
     std::vector<QStringList> texts;
     for (const int channel : channels) {
         QStringList& column = texts.emplace_back();
@@ -107,16 +107,17 @@ void TexelsPanel::follow() {
         m_table->setColumnCount(0);
         return;
     }
-    Spot spot = m_bench->cursor.spot();
-    if (!item->texelAt(spot)) spot = spotOf(item->view.subresource, item->view.framing.crosshair);
-    Question question{.image = item->imageAt(spot),
-                      .centre = *item->texelAt(spot),
+    ImagePoint imagePoint = m_bench->cursor.imagePoint();
+    if (!item->texelAt(imagePoint))
+        imagePoint = imagePointOf(item->view.subresource, item->view.framing.crosshair);
+    Question question{.image = item->imageAt(imagePoint),
+                      .centre = *item->texelAt(imagePoint),
                       .channels = item->listedChannels(),
                       .hex = m_notation->currentIndex() == 1};
 
     const int letter = m_table->fontMetrics().horizontalAdvance('0');
     const int cell = (lettersFor(question.image.described(), question.hex) * letter) + 7;
-    const Index3 size = item->sizeAt(spot.subresource.level);
+    const Index3 size = item->sizeAt(imagePoint.subresource.level);
     const Index3 room{(m_table->width() - (7 * letter) - 8) / cell,
                       (m_table->height() - 26) /
                           (m_table->verticalHeader()->defaultSectionSize() * std::ssize(question.channels)),
@@ -131,8 +132,8 @@ void TexelsPanel::follow() {
     if (before == question) return;
     m_bench->jobs.compute(
         {tr("Reading texels"), {Priority::View, "texels", before && before->image == question.image}},
-        [question](Pipeline& pipeline, const Task& task) {
-            return textsOf(pipeline, question.image, question.region, question.channels, question.hex, task);
+        [question](DeviceContext& context, const Task& task) {
+            return textsOf(context, question.image, question.region, question.channels, question.hex, task);
         },
         [this, question](const std::vector<QStringList>& channels) { showTexels(question, channels); });
 }

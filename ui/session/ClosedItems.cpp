@@ -59,8 +59,8 @@ void ClosedItems::keepLive(Closing& closing, const Item& item) {
     if (item.isLost() || item.original->layout.checkedBytes() > mostClosedLiveBytes()) return;
     closing.live.push_back(item);
     closing.live.back().view = withoutData(item.view);
-    const auto leaveDevice = [dataset = item.original](Pipeline& pipeline, const Task&) {
-        pipeline.residency().live().moveToHost(*LiveSource::of(*dataset));
+    const auto leaveDevice = [dataset = item.original](DeviceContext& context, const Task&) {
+        context.residency().live().moveToHost(*LiveSource::of(*dataset));
         return true;
     };
     // If the host has no room, the images stay where they are.
@@ -93,26 +93,25 @@ void ClosedItems::reopen() {
     m_jobs->read(
         {.label = tr("Reopening"), .onFailure = fail},
         [stored = std::make_shared<const Workspace>(closing->stored)](const Task& task) {
-            return revive(*stored, task);
+            return restoreItems(*stored, task);
         },
-        [this, closing](std::vector<Revival> revivals) {
-            bringBack(*closing, std::move(revivals));
+        [this, closing](std::vector<RestoredItem> restoredItems) {
+            bringBack(*closing, std::move(restoredItems));
             for (int more = std::exchange(m_reopenings, 0) - 1; more > 0; --more) reopen();
             Q_EMIT changed();
         });
 }
 
-void ClosedItems::bringBack(Closing& closing, std::vector<Revival> revivals) {
+void ClosedItems::bringBack(Closing& closing, std::vector<RestoredItem> restoredItems) {
     for (const Item& item : std::exchange(closing.live, {})) {
         const auto successor = std::ranges::find_if(m_document->items(), [&](const Item& other) {
             return other.isLive() && other.original->name == item.original->name;
         });
         if (successor == m_document->items().end()) {
-            const auto next =
-                std::ranges::upper_bound(revivals, closing.rows.at(item.id), {}, [&](const Revival& revival) {
-                    return closing.rows.at(revival.stored.id);
-                });
-            revivals.insert(next, Revival{.stored = {.id = item.id}, .item = item});
+            const auto next = std::ranges::upper_bound(
+                restoredItems, closing.rows.at(item.id), {},
+                [&](const RestoredItem& restored) { return closing.rows.at(restored.stored.id); });
+            restoredItems.insert(next, RestoredItem{.stored = {.id = item.id}, .item = item});
         } else if (successor->view.stack.empty() && successor->view.measurements.empty()) {
             // The program has shown that name again, so the work goes to its newer data.
             Item newer = *successor;
@@ -120,11 +119,11 @@ void ClosedItems::bringBack(Closing& closing, std::vector<Revival> revivals) {
             m_document->replace(std::move(newer));
         }
     }
-    if (revivals.empty()) return;
+    if (restoredItems.empty()) return;
     m_history->merge(std::move(closing.history));
     for (const auto& [id, relations] : closing.relations) m_restorer->expect(id, relations);
-    const int row = closing.rows.at(revivals.front().stored.id);
-    m_restorer->admit(std::move(revivals), closing.stored.current, row);
+    const int row = closing.rows.at(restoredItems.front().stored.id);
+    m_restorer->admit(std::move(restoredItems), closing.stored.current, row);
 }
 
 }  // namespace texelscope

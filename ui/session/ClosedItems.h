@@ -46,7 +46,7 @@ private:
     void remember(const std::vector<int>& ids);
     void keepLive(Closing& closing, const Item& item);
     void forgetOldest();
-    void bringBack(Closing& closing, std::vector<Revival> revivals);
+    void bringBack(Closing& closing, std::vector<RestoredItem> restoredItems);
 
     Document* m_document;
     History* m_history;

@@ -80,7 +80,7 @@ void LiveItems::place(const std::string& name) {
         goOn(nullptr);
     };
     m_jobs->compute({tr("Reading %1").arg(qt(name)), {Priority::Loading}, fail},
-                    std::bind_front(afterFirstLook, item, true), [goOn](const Item& seen) { goOn(&seen); });
+                    std::bind_front(withInitialLook, item, true), [goOn](const Item& seen) { goOn(&seen); });
 }
 
 void LiveItems::arrive(const std::string& name, const Item& item) {
@@ -130,7 +130,7 @@ void LiveItems::forgetVersions(const std::string& name, std::uint64_t before) {
     };
     m_jobs->engine().post(
         {Priority::View, "forget " + name, true},
-        [isOld](Pipeline& pipeline, const Task&) { pipeline.forget(isOld); },
+        [isOld](DeviceContext& context, const Task&) { context.forget(isOld); },
         [](const std::exception_ptr&) {});
 }
 

@@ -74,7 +74,7 @@ void Loader::offerFrames(const std::vector<std::filesystem::path>& files) {
 }
 
 void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
-                  const StartingView& start) {
+                  const InitialView& start) {
     std::vector<std::filesystem::path> files;
     for (const std::filesystem::path& path : paths) {
         if (hasExtension(path, workspaceExtension))
@@ -86,7 +86,7 @@ void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening
 }
 
 void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
-                  const StartingView& start, bool asSeries) {
+                  const InitialView& start, bool asSeries) {
     if (paths.empty()) return;
     m_jobs->read({.label = tr("Opening %1").arg(qt(displayName(paths.front())))},
                  std::bind_front(listingsOf, paths, opening, asSeries),
@@ -101,7 +101,7 @@ void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening
 
 /// What is open already is not listed twice. Of each listing's items, only the preferred one stays valid, and
 /// it gets its id.
-void Loader::addListings(std::vector<Listing>& listings, const StartingView& start) {
+void Loader::addListings(std::vector<Listing>& listings, const InitialView& start) {
     std::set<std::string_view> names;
     for (const Listing& listing : listings)
         for (const Item& item : listing.items) names.insert(item.original->name);
@@ -114,7 +114,7 @@ void Loader::addListings(std::vector<Listing>& listings, const StartingView& sta
         listed.try_emplace({identity, item.original->name}, item.id);
     }
 
-    const auto sharedStart = std::make_shared<const StartingView>(start);
+    const auto sharedStart = std::make_shared<const InitialView>(start);
     std::vector<Item> added;
     added.reserve(names.size());
     for (Listing& listing : listings) {
@@ -184,7 +184,7 @@ void Loader::openPart(const Region& shown) {
     const Index3 corner = opening.selection.region.value_or(Region()).begin;
     if (!opening.selection.region) opening.selection.level = level > 0 ? std::optional(level) : std::nullopt;
     opening.selection.region = {region.begin + corner, region.end + corner};
-    const Tone& tone = item.view.valueTone;
+    const ToneMapping& tone = item.view.valueTone;
     open({item.path}, opening,
          {.range = tone.range, .colourMap = tone.colourMap, .transfer = item.view.transfer, .steps = steps});
 }
@@ -257,7 +257,7 @@ void Loader::load(const Item& item, bool isFresh) {
 
     m_jobs->read(order(), decode, [=, this](const Item&) {
         const Item* const listed = m_document->find(item.id);
-        m_jobs->compute(order(), std::bind_front(afterFirstLook, item, listed != nullptr && listed->ready),
+        m_jobs->compute(order(), std::bind_front(withInitialLook, item, listed != nullptr && listed->ready),
                         [this](const Item& seen) { arrive(seen); });
     });
     setPending(item.id);
@@ -325,11 +325,11 @@ void Loader::closeAll(std::span<const int> ids, bool showsNext) {
 
 void Loader::release(std::vector<std::shared_ptr<const Dataset>> datasets) {
     if (datasets.empty()) return;
-    const auto forget = [datasets = std::move(datasets)](Pipeline& pipeline, const Task&) {
-        pipeline.forget([&](const ImageRequest& held) {
+    const auto forget = [datasets = std::move(datasets)](DeviceContext& context, const Task&) {
+        context.forget([&](const ImageRequest& held) {
             return std::ranges::any_of(datasets, [&](const auto& dataset) { return held.uses(dataset); });
         });
-        pipeline.forget(datasets.back());  // This overload also hands the freed memory back, which is slow.
+        context.forget(datasets.back());  // This overload also hands the freed memory back, which is slow.
         return true;
     };
     m_jobs->compute({}, forget, [](bool) {});

@@ -22,7 +22,7 @@ public:
     /// Lists every dataset of every path, and shows the first path's. Files that are one series open as that.
     /// A workspace is passed on.
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
-              const StartingView& start = {});
+              const InitialView& start = {});
 
     /// Files of one folder as the frames of one item. A single file stands for its numbered series.
     void openAsFrames(const std::vector<std::filesystem::path>& files);
@@ -66,12 +66,12 @@ Q_SIGNALS:
 
 private:
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
-              const StartingView& start, bool asSeries);
+              const InitialView& start, bool asSeries);
     /// Offers the series of a single slice, the single pictures of a stack, the frames of numbered files, and
     /// the field of its components.
     void offerAlternative(const Listing& listing);
     void offerFrames(const std::vector<std::filesystem::path>& files);
-    void addListings(std::vector<Listing>& listings, const StartingView& start);
+    void addListings(std::vector<Listing>& listings, const InitialView& start);
     void report(const std::filesystem::path& path, const std::exception_ptr& failure);
     void reopen(const Item& item, const Opening& opening);
     /// If a listed item's file turns out to have changed, it is opened again, unless the item `isFresh`.
@@ -87,7 +87,7 @@ private:
     int m_pending = 0;
     int m_refused = 0;
     /// For items that have not been on screen yet.
-    std::map<int, std::shared_ptr<const StartingView>> m_starts;
+    std::map<int, std::shared_ptr<const InitialView>> m_starts;
     std::set<int> m_corrected;
 };
 

@@ -87,7 +87,7 @@ void Refresher::readTexels(const Item& item) {
         return true;
     };
     m_jobs->read(order(), decode, [=, this](bool) {
-        m_jobs->compute(order(), std::bind_front(afterFirstLook, item, true), [this](Item seen) {
+        m_jobs->compute(order(), std::bind_front(withInitialLook, item, true), [this](Item seen) {
             if (const auto notice = m_notices.extract(seen.id)) m_messages->dismiss(notice.mapped());
             m_loader->succeed(std::move(seen));
         });

@@ -47,7 +47,7 @@ void Restorer::rejoin(int id, ViewState& view, const std::function<bool(int)>& i
             view.overlays.insert(view.overlays.begin() + std::min(index, std::ssize(view.overlays)), overlay);
 }
 
-void Restorer::renumber(std::vector<Revival>& revivals, int& current) {
+void Restorer::renumber(std::vector<RestoredItem>& restoredItems, int& current) {
     std::map<int, int> ids;
     const auto renew = [&](int& id) {
         if (id != 0 && !ids.contains(id)) ids[id] = m_document->newId();
@@ -58,43 +58,44 @@ void Restorer::renumber(std::vector<Revival>& revivals, int& current) {
         for (Overlay& overlay : view.overlays) renew(overlay.itemId);
     };
     renew(current);
-    for (Revival& revival : revivals) {
-        StoredItem& stored = revival.stored;
+    for (RestoredItem& restored : restoredItems) {
+        StoredItem& stored = restored.stored;
         if (stored.rangeGroup == 0) stored.rangeGroup = stored.id;
         renew(stored.id);
         renew(stored.rangeGroup);
         if (stored.view) renewIn(*stored.view);
-        if (!revival.item) continue;
-        std::tie(revival.item->id, revival.item->rangeGroup) = std::tie(stored.id, stored.rangeGroup);
-        renewIn(revival.item->view);
+        if (!restored.item) continue;
+        std::tie(restored.item->id, restored.item->rangeGroup) = std::tie(stored.id, stored.rangeGroup);
+        renewIn(restored.item->view);
     }
 }
 
-void Restorer::report(const Revival& revival) {
-    for (const std::string& fault : revival.faults)
-        m_messages->post(revival.item
+void Restorer::report(const RestoredItem& restored) {
+    for (const std::string& fault : restored.faults)
+        m_messages->post(restored.item
                              ? Message{Severity::Warning, qt(fault)}
                              : Message{Severity::Error, qt(fault), tr("Locate…"),
-                                       [this, wanted = revival.wanted] { Q_EMIT needsLocating(wanted); }});
-    if (!revival.item || !revival.item->ready) return;
-    for (const std::string& warning : revival.item->original->warnings)
-        m_messages->post({Severity::Warning, qt(revival.item->original->name + ": " + warning)});
+                                       [this, wanted = restored.wanted] { Q_EMIT needsLocating(wanted); }});
+    if (!restored.item || !restored.item->ready) return;
+    for (const std::string& warning : restored.item->original->warnings)
+        m_messages->post({Severity::Warning, qt(restored.item->original->name + ": " + warning)});
 }
 
-void Restorer::admit(std::vector<Revival> revivals, int current, std::optional<int> row) {
+void Restorer::admit(std::vector<RestoredItem> restoredItems, int current, std::optional<int> row) {
     std::vector<Item> items;
-    items.reserve(revivals.size());
+    items.reserve(restoredItems.size());
     std::set<int> admitted;
-    for (Revival& revival : revivals) {
-        report(revival);
-        const int id = revival.stored.id;
-        if (!revival.item) {
-            m_absent.emplace(id, std::move(revival));
+    for (RestoredItem& restored : restoredItems) {
+        report(restored);
+        const int id = restored.stored.id;
+        if (!restored.item) {
+            m_absent.emplace(id, std::move(restored));
             continue;
         }
-        if (const auto& view = revival.stored.view) expect(id, {view->comparing.referenceId, view->overlays});
+        if (const auto& view = restored.stored.view)
+            expect(id, {view->comparing.referenceId, view->overlays});
         admitted.insert(id);
-        items.push_back(std::move(*revival.item));
+        items.push_back(std::move(*restored.item));
     }
     std::vector<Item> related;
     for (const auto& [id, relations] : m_relations)
@@ -146,13 +147,13 @@ void Restorer::locate(const std::filesystem::path& wanted, const std::filesystem
     const auto work = [=](const Task& task) {
         Workspace moved = workspace;
         relocate(moved, wanted, found);
-        return revive(moved, task);
+        return restoreItems(moved, task);
     };
     m_jobs->read({tr("Opening %1").arg(qt(displayName(found))), {.key = std::string(locateKey)}}, work,
-                 [this](std::vector<Revival> revivals) {
+                 [this](std::vector<RestoredItem> restoredItems) {
                      withdrawQuestions();
-                     for (const Revival& revival : revivals) m_absent.erase(revival.stored.id);
-                     admit(std::move(revivals), 0);
+                     for (const RestoredItem& restored : restoredItems) m_absent.erase(restored.stored.id);
+                     admit(std::move(restoredItems), 0);
                  });
 }
 

@@ -26,14 +26,14 @@ public:
     Workspace snapshot() const;
 
     /// Changes the ids of a file into new ones of the document.
-    void renumber(std::vector<Revival>& revivals, int& current);
+    void renumber(std::vector<RestoredItem>& restoredItems, int& current);
     /// Lists the items before a row, or else at the end, and shows the current one.
-    void admit(std::vector<Revival> revivals, int current, std::optional<int> row = {});
+    void admit(std::vector<RestoredItem> restoredItems, int current, std::optional<int> row = {});
     /// An open item gets these relations back as the items that they name are admitted.
     void expect(int id, const Relations& relations);
 
     /// The items that could not be opened, by id.
-    const std::map<int, Revival>& absent() const { return m_absent; }
+    const std::map<int, RestoredItem>& absent() const { return m_absent; }
     /// A file that an item could not be opened without.
     std::optional<std::filesystem::path> firstWanted() const;
     void locate(const std::filesystem::path& wanted, const std::filesystem::path& found);
@@ -45,7 +45,7 @@ Q_SIGNALS:
     void needsLocating(const std::filesystem::path& wanted);
 
 private:
-    void report(const Revival& revival);
+    void report(const RestoredItem& restored);
     void askToRunKernels(const std::vector<Item>& items);
     void rejoin(int id, ViewState& view, const std::function<bool(int)>& isWanted) const;
     void withdrawQuestions();
@@ -54,7 +54,7 @@ private:
     Loader* m_loader;
     Jobs* m_jobs;
     Messages* m_messages;
-    std::map<int, Revival> m_absent;
+    std::map<int, RestoredItem> m_absent;
     /// By the id of the item that has them.
     std::map<int, Relations> m_relations;
 };

@@ -68,9 +68,8 @@ void Workbench::goToNextNonFinite() {
     if (item == nullptr) return;
     jobs.compute(
         {QObject::tr("Searching"), {.priority = Priority::Statistics, .key = "search"}},
-        [image = item->image(), after = item->view.framing.crosshair](Pipeline& pipeline, const Task& task) {
-            return nextNonFinite(pipeline, image, after, task);
-        },
+        [image = item->image(), after = item->view.framing.crosshair](
+            DeviceContext& context, const Task& task) { return nextNonFinite(context, image, after, task); },
         [this, dataset = item->dataset](const std::optional<TexelPlace>& place) {
             if (document.current() == nullptr || document.current()->dataset != dataset) return;
             if (place)

@@ -144,7 +144,8 @@ void Workspaces::replaceWith(const std::function<Workspace()>& read, const std::
     std::erase_if(replaced, [this](int id) { return m_document->find(id)->isLive(); });
     const auto work = [read](const Task& task) {
         const Workspace workspace = read();
-        return std::make_shared<Opened>(Opened{revive(workspace, task), workspace.current, workspace.digest});
+        return std::make_shared<Opened>(
+            Opened{restoreItems(workspace, task), workspace.current, workspace.digest});
     };
     // The question comes after the reading, so that a file that is refused raises none.
     const auto ask = [=, this](const std::shared_ptr<Opened>& opened) {
@@ -174,10 +175,10 @@ void Workspaces::install(Opened opened, const std::vector<int>& replaced, const 
                           }});
     m_restorer->forgetAbsent();
     m_loader->closeAll(replaced, false);
-    m_restorer->renumber(opened.revivals, opened.current);
+    m_restorer->renumber(opened.restoredItems, opened.current);
     std::set<int> ids;
-    for (const Revival& revival : opened.revivals) ids.insert(revival.stored.id);
-    m_restorer->admit(std::move(opened.revivals), opened.current);
+    for (const RestoredItem& restored : opened.restoredItems) ids.insert(restored.stored.id);
+    m_restorer->admit(std::move(opened.restoredItems), opened.current);
 
     SavedWork::Record record = m_saved.record();
     std::erase_if(record, [&](const auto& entry) { return path.empty() || !ids.contains(entry.first); });

@@ -57,7 +57,7 @@ private:
         std::optional<std::string> digest;
     };
     struct Opened {
-        std::vector<Revival> revivals;
+        std::vector<RestoredItem> restoredItems;
         int current = 0;
         std::string digest;
     };

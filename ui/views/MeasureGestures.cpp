@@ -9,7 +9,7 @@ namespace {
 
 /// The position under the mouse, brought into the image.
 Real3 positionUnder(const Item& item, const MeasureGestures::Pointer& pointer) {
-    Real3 position = pointer.tile.spotAt(pointer.pixel).position;
+    Real3 position = pointer.tile.imagePointAt(pointer.pixel).position;
     for (int axis = 0; axis < 3; ++axis)
         position[axis] = std::clamp(position[axis], 0.0, static_cast<double>(item.size()[axis]));
     return position;
@@ -17,8 +17,9 @@ Real3 positionUnder(const Item& item, const MeasureGestures::Pointer& pointer) {
 
 std::vector<Real3> cornersOf(const Item& item, const Region& box) {
     const Region inside =
-        item.texelsBetween(item.shareOf(box.begin.as<double>()), item.shareOf(box.end.as<double>()));
-    return pointsAt(item, {item.shareOf(inside.begin.as<double>()), item.shareOf(inside.end.as<double>())});
+        item.texelsBetween(item.fractionOf(box.begin.as<double>()), item.fractionOf(box.end.as<double>()));
+    return pointsAt(item,
+                    {item.fractionOf(inside.begin.as<double>()), item.fractionOf(inside.end.as<double>())});
 }
 
 /// A region is as deep as its sides are long, on average. In an oblique slice all three are equal.
@@ -26,12 +27,13 @@ std::vector<Real3> newRegion(const Item& item, const Tile& tile, const Real3& fr
     const Transform scene = sceneOf(*item.dataset, item.size());
     const Real3 reach = item.evenOf(to) - item.evenOf(from);
     const double side =
-        tile.turn ? lengthOf(scene.step(reach)) / std::numbers::sqrt2
-                  : std::midpoint(std::abs(reach[tile.axes.across]) * lengthOf(scene.axes[tile.axes.across]),
-                                  std::abs(reach[tile.axes.down]) * lengthOf(scene.axes[tile.axes.down]));
+        tile.rotation
+            ? lengthOf(scene.step(reach)) / std::numbers::sqrt2
+            : std::midpoint(std::abs(reach[tile.axes.across]) * lengthOf(scene.axes[tile.axes.across]),
+                            std::abs(reach[tile.axes.down]) * lengthOf(scene.axes[tile.axes.down]));
     Real3 half;
     for (int axis = 0; axis < 3; ++axis) {
-        const bool isDrawn = !tile.turn && axis != tile.axes.normal;
+        const bool isDrawn = !tile.rotation && axis != tile.axes.normal;
         half[axis] = (isDrawn ? std::abs(reach[axis]) : side / lengthOf(scene.axes[axis])) / 2;
     }
     const Real3 middle = (item.evenOf(from) + item.evenOf(to)) / 2;
@@ -55,17 +57,18 @@ std::vector<Real3> reshapedRegion(const Item& item, const Measurement& region, c
 
 /// By a difference of even positions, as far as the image goes, and a region by whole texels.
 std::vector<Real3> shifted(const Item& item, const Measurement& measurement, Real3 by) {
-    std::vector<Real3> shares = sharesOf(item, measurement);
+    std::vector<Real3> fractions = fractionsOf(item, measurement);
     const Real3 size = item.size().as<double>();
     for (int axis = 0; axis < 3; ++axis) {
         if (measurement.isRegion() && !item.grid.isUneven(axis)) by[axis] = std::round(by[axis]);
         by[axis] /= size[axis];
-        for (const Real3& share : shares)
-            by[axis] = std::clamp(by[axis], std::min(-share[axis], 0.0), std::max(1 - share[axis], 0.0));
+        for (const Real3& fraction : fractions)
+            by[axis] =
+                std::clamp(by[axis], std::min(-fraction[axis], 0.0), std::max(1 - fraction[axis], 0.0));
     }
     if (by == Real3()) return measurement.points;
-    std::ranges::transform(shares, shares.begin(), Transform::shift(by));
-    return pointsAt(item, shares);
+    std::ranges::transform(fractions, fractions.begin(), Transform::shift(by));
+    return pointsAt(item, fractions);
 }
 
 }  // namespace
@@ -98,7 +101,7 @@ bool MeasureGestures::press(const Pointer& pointer) {
         return m_hold.has_value();
     }
     const Real3 from = positionUnder(item, pointer);
-    measurer.add(*tool, std::vector(tool == Measurement::Kind::Angle ? 3 : 2, item.shareOf(from)));
+    measurer.add(*tool, std::vector(tool == Measurement::Kind::Angle ? 3 : 2, item.fractionOf(from)));
     m_hold = {*measurer.selected(), 1, from, pointer.pixel, true, true};
     return true;
 }
@@ -112,7 +115,7 @@ std::vector<Real3> MeasureGestures::pointsFor(const Hold& hold, const Tile& tile
     std::vector<Real3> points = hold.before.points;
     // The points that are yet to be placed go along.
     std::fill(points.begin() + *hold.handle, hold.isNew ? points.end() : points.begin() + *hold.handle + 1,
-              worldOf(*item.dataset)(item.shareOf(to)));
+              worldOf(*item.dataset)(item.fractionOf(to)));
     return points;
 }
 

@@ -10,9 +10,9 @@ namespace texelscope {
 
 ValueRange draggedRange(const ValueRange& range, const QPointF& step) {
     // Steps are in proportion to the range, so that the drag feels the same at every scale.
-    const QPointF share = step / 250;
-    const double level = std::midpoint(range.low, range.high) + (share.y() * range.width());
-    const double half = range.width() * std::exp(share.x()) / 2;
+    const QPointF fraction = step / 250;
+    const double level = std::midpoint(range.low, range.high) + (fraction.y() * range.width());
+    const double half = range.width() * std::exp(fraction.x()) / 2;
     return {level - half, level + half};
 }
 
@@ -58,7 +58,8 @@ PaneGestures::Drag PaneGestures::dragFor(const QMouseEvent& event) {
     if (m_measuring->press(pointerAt(m_last))) return Drag::None;
     if (isOnWipe(m_last)) return Drag::Wipe;
     if (!item.showsSlices()) return Drag::Pan;
-    return isOnTurnHandle(m_last) || event.modifiers() == Qt::ShiftModifier ? Drag::Turn : Drag::Crosshair;
+    return isOnRotationHandle(m_last) || event.modifiers() == Qt::ShiftModifier ? Drag::Turn
+                                                                                : Drag::Crosshair;
 }
 
 void PaneGestures::press(const QMouseEvent& event) {
@@ -74,7 +75,7 @@ void PaneGestures::move(const QMouseEvent& event) {
     if (event.buttons() == Qt::NoButton) m_drag = Drag::None;
     switch (m_drag) {
     case Drag::Crosshair: pick(pixel); break;
-    case Drag::Turn: turn(last, pixel); break;
+    case Drag::Turn: rotation(last, pixel); break;
     case Drag::Pan: pan(pixel, pixel - last); break;
     case Drag::Window:
         m_bench->document.edit([&](ViewState& view) {
@@ -96,7 +97,7 @@ Qt::CursorShape PaneGestures::cursorAt(const QPointF& pixel) const {
     if (m_bench->measurer.tool()) return Qt::CrossCursor;
     if (m_measuring->isOver(pointerAt(pixel))) return Qt::SizeAllCursor;
     if (isOnWipe(pixel)) return Qt::SplitHCursor;
-    return isOnTurnHandle(pixel) ? Qt::PointingHandCursor : Qt::CrossCursor;
+    return isOnRotationHandle(pixel) ? Qt::PointingHandCursor : Qt::CrossCursor;
 }
 
 void PaneGestures::release(const QMouseEvent& event) {
@@ -129,14 +130,15 @@ void PaneGestures::openOrReturn() {
 
 void PaneGestures::turnWheel(const QWheelEvent& event) {
     constexpr int notch = QWheelEvent::DefaultDeltasPerStep;
-    const int turn = event.angleDelta().y();
+    const int rotation = event.angleDelta().y();
     if (!m_bench->document.current()->showsSlices() ||
         event.modifiers().testFlag(Qt::ControlModifier) != m_bench->preferences.wheelZooms()) {
         m_bench->document.editItem([&](Item& item) {
-            zoom(item, layout(), std::pow(1.25, static_cast<double>(turn) / notch), m_canvas->pixelOf(event));
+            zoom(item, layout(), std::pow(1.25, static_cast<double>(rotation) / notch),
+                 m_canvas->pixelOf(event));
         });
     } else {
-        m_wheelRest += turn;
+        m_wheelRest += rotation;
         m_bench->document.editItem(
             [this](Item& item) { stepCrosshair(item, m_axis, m_axis, m_wheelRest / notch); });
         m_wheelRest %= notch;
@@ -157,41 +159,41 @@ bool PaneGestures::pressArrow(const QKeyEvent& event) {
 }
 
 void PaneGestures::pick(const QPointF& pixel) {
-    const std::optional<Spot> spot = layout().spotAt(pixel);
-    if (!spot) return;
+    const std::optional<ImagePoint> imagePoint = layout().imagePointAt(pixel);
+    if (!imagePoint) return;
     m_bench->document.editItem([&](Item& item) {
         // Bringing it back into the volume would take it out of an oblique slice.
-        if (turnOf(item, m_axis) && !item.contains(spot->position)) return;
-        item.pin(*spot);
-        if (!item.view.beyondEdges && !item.texelAt(*spot)) item.view.framing.offset = Framing().offset;
+        if (rotationOf(item, m_axis) && !item.contains(imagePoint->position)) return;
+        item.pin(*imagePoint);
+        if (!item.view.beyondEdges && !item.texelAt(*imagePoint)) item.view.framing.offset = Framing().offset;
     });
 }
 
 void PaneGestures::hover(const QPointF& pixel) {
-    m_bench->cursor.hover(layout().spotAt(pixel));
+    m_bench->cursor.hover(layout().imagePointAt(pixel));
 }
 
 void PaneGestures::pan(const QPointF& pixel, const QPointF& step) {
     const PaneLayout before = layout();
     m_bench->document.edit([&](ViewState& view) {
         if (view.framing.arrangement == Arrangement::Panorama)
-            view.framing.gaze = before.panoramaIn(before.partAt(pixel)).turnedBy(step);
+            view.framing.panoramaCamera = before.panoramaIn(before.partAt(pixel)).rotatedBy(step);
         else
             view.framing.cameras[m_axis] = before.pannedBy(step);
     });
 }
 
-void PaneGestures::turn(const QPointF& from, const QPointF& to) {
+void PaneGestures::rotation(const QPointF& from, const QPointF& to) {
     const Tile tile = layout().currentTileAt(m_pressed);
     m_bench->document.editItem([&](Item& item) {
-        turnCrosshair(item, m_axis, tile.spotAt(from).position, tile.spotAt(to).position);
+        rotateCrosshair(item, m_axis, tile.imagePointAt(from).position, tile.imagePointAt(to).position);
     });
 }
 
-bool PaneGestures::isOnTurnHandle(const QPointF& pixel) const {
+bool PaneGestures::isOnRotationHandle(const QPointF& pixel) const {
     const MeasureGestures::Pointer pointer = pointerAt(pixel);
     return std::ranges::any_of(
-        turnHandles(*m_bench->document.current(), pointer.tile),
+        rotationHandles(*m_bench->document.current(), pointer.tile),
         [&](const QPointF& handle) { return QLineF(handle, pixel).length() < pointer.reach; });
 }
 

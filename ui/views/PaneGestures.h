@@ -37,10 +37,10 @@ private:
     void pick(const QPointF& pixel);
     void hover(const QPointF& pixel);
     void pan(const QPointF& pixel, const QPointF& step);
-    void turn(const QPointF& from, const QPointF& to);
+    void rotation(const QPointF& from, const QPointF& to);
     Qt::CursorShape cursorAt(const QPointF& pixel) const;
     bool isOnWipe(const QPointF& pixel) const;
-    bool isOnTurnHandle(const QPointF& pixel) const;
+    bool isOnRotationHandle(const QPointF& pixel) const;
 
     Workbench* m_bench;
     SliceCanvas* m_canvas;
@@ -50,7 +50,7 @@ private:
     Drag m_drag = Drag::None;
     QPointF m_pressed;
     QPointF m_last;
-    Spot m_pinnedBeforeClick;
+    ImagePoint m_pinnedBeforeClick;
     /// The item whose sheet a double-click has left, and that sheet.
     std::pair<int, Arrangement> m_leftSheet;
     /// What a touchpad has turned towards the next slice, in eighths of a degree.

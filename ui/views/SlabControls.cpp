@@ -56,7 +56,7 @@ SlabControls::SlabControls(Workbench& bench)
         bench.document.editItem([&](Item& item) { setSlabMode(item, slabModes.at(row)); });
     });
     connect(straighten, &QPushButton::clicked, this,
-            [&bench] { bench.document.edit([](ViewState& view) { view.framing.turns = {}; }); });
+            [&bench] { bench.document.edit([](ViewState& view) { view.framing.rotations = {}; }); });
 }
 
 void SlabControls::showItem(const Item& item) {

@@ -137,7 +137,7 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
 
 void SliceCanvas::setColouring(const Item& item, const PaneFrame& frame, bool ofReference) {
     const PaneRequest& request = frame.request;
-    const Tone& tone = request.toneOf(item, ofReference);
+    const ToneMapping& tone = request.toneOf(item, ofReference);
     const Colouring& colouring = item.colouringOf(ofReference);
     glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
     bindColourMap(tone.colourMap);
@@ -149,10 +149,10 @@ void SliceCanvas::setColouring(const Item& item, const PaneFrame& frame, bool of
     m_program->setUniformValue("encodesSrgb", static_cast<int>(tone.encodesSrgb));
     const Transform toScreen = screenColoursOf(item, request, ofReference);
     m_program->setUniformValue("toScreen", matrixOfColumns(toScreen.axes));
-    setStains(colouring, request);
+    setChannelDisplays(colouring, request);
 }
 
-void SliceCanvas::setStains(const Colouring& colouring, const PaneRequest& request) {
+void SliceCanvas::setChannelDisplays(const Colouring& colouring, const PaneRequest& request) {
     std::vector<QVector3D> colours;
     std::vector<QVector2D> ranges;
     for (const int channel : request.channels) {

@@ -29,7 +29,7 @@ protected:
 private:
     void setUniforms(const Item& item, const PaneFrame& frame);
     void setColouring(const Item& item, const PaneFrame& frame, bool ofReference);
-    void setStains(const Colouring& colouring, const PaneRequest& request);
+    void setChannelDisplays(const Colouring& colouring, const PaneRequest& request);
     void paintTiles(const Item& item, const PaneFrame& frame);
     void paintPanorama(const Item& item, const PaneFrame& frame);
     void paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles, const GlResource& values);

@@ -77,7 +77,7 @@ void ViewArea::zoomBy(double factor) {
         for (const int axis : axesInSight()) {
             const PaneLayout layout = pane(axis).canvas().layoutOf(item);
             zoom(item, layout, factor,
-                 layout.currentTile().pixelAt(spotOf({}, item.view.framing.crosshair).position));
+                 layout.currentTile().pixelAt(imagePointOf({}, item.view.framing.crosshair).position));
         }
     });
 }

@@ -174,18 +174,18 @@ void VolumeCanvas::dragCropSide(const QPointF& pixel) {
         const VolumeLayout layout = layoutOf(item);
         const Real3 side = cropSideOf(rendering, axis, m_side.high);
         const QPointF here = layout.pixelOf(side);
-        const QPointF perShare = (layout.pixelOf(side + (Transform().axes[axis] / 100)) - here) * 100;
+        const QPointF perFraction = (layout.pixelOf(side + (Transform().axes[axis] / 100)) - here) * 100;
         // An axis that points at the eye cannot be dragged along.
-        const double squared = std::max(QPointF::dotProduct(perShare, perShare), 900.0);
+        const double squared = std::max(QPointF::dotProduct(perFraction, perFraction), 900.0);
         Real3 moved = side;
-        moved[axis] += QPointF::dotProduct(pixel - here, perShare) / squared;
+        moved[axis] += QPointF::dotProduct(pixel - here, perFraction) / squared;
         const double opposite =
             std::round(item.positionOf(m_side.high ? rendering.cropLow : rendering.cropHigh)[axis]);
         Real3 edge = item.positionOf(moved);
         edge[axis] = m_side.high ? std::max(std::round(edge[axis]), opposite + 1)
                                  : std::min(std::round(edge[axis]), opposite - 1);
         (m_side.high ? rendering.cropHigh : rendering.cropLow)[axis] =
-            std::clamp(item.shareOf(edge)[axis], 0.0, 1.0);
+            std::clamp(item.fractionOf(edge)[axis], 0.0, 1.0);
     });
 }
 
@@ -193,8 +193,8 @@ void VolumeCanvas::pick(const QPointF& pixel) {
     const Item& item = *bench().document.current();
     bench().jobs.compute(
         {tr("Picking"), {Priority::Loading, std::string(pickKey)}},
-        [picture = layoutOf(item).picture(), pixel](Pipeline& pipeline, const Task& task) {
-            return hitAt(pipeline, picture, pixel.x(), pixel.y(), task);
+        [picture = layoutOf(item).picture(), pixel](DeviceContext& context, const Task& task) {
+            return hitAt(context, picture, pixel.x(), pixel.y(), task);
         },
         [&document = bench().document, image = item.image()](const std::optional<Real3>& hit) {
             document.editItem([&](Item& shown) {

@@ -42,7 +42,7 @@ private:
     Drag m_drag = Drag::None;
     QPointF m_last;
     AxisEnd m_side;
-    Spot m_pinnedBeforeClick;
+    ImagePoint m_pinnedBeforeClick;
 };
 
 }  // namespace texelscope

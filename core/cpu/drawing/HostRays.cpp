@@ -168,12 +168,12 @@ void findExtremesOnHost(const Operand& image, int channel, Storage& bricks, cons
     });
 }
 
-void castOnHost(const Casting& casting, const Region& pixels, std::span<float> out) {
-    const Scene& scene = *casting.scene;
+void castOnHost(const RayCastJob& rayJob, const Region& pixels, std::span<float> out) {
+    const Scene& scene = *rayJob.scene;
     std::vector<HostVolume> volumes;
     volumes.reserve(scene.layers.size());
     for (const RayLayer& layer : scene.layers)
-        volumes.emplace_back(casting.image, layer.channel, *casting.bricks.at(volumes.size()));
+        volumes.emplace_back(rayJob.image, layer.channel, *rayJob.bricks.at(volumes.size()));
     const std::vector<Region> tiles = splitIntoTiles(pixels, {8, 8, 1});
     visitMarch(scene.rays.mode, [&]<RenderMode Mode>() {
         tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {

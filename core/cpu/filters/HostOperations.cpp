@@ -12,7 +12,7 @@ namespace {
 
 /// `compute(inputs, results)` may read and write up to a vector's length past the end of each row.
 template <class Kind, class Coding, class Compute>
-void computeByBricks(const Kind& operation, const Coding& coding, const Assignment& job,
+void computeByBricks(const Kind& operation, const Coding& coding, const OperationArgs& job,
                      const Compute& compute) {
     using Value = typename Coding::Value;
     constexpr int spare = LanesOf<Value>::count;
@@ -54,7 +54,7 @@ WIDEST_VECTORS void computeRow(const Kind operation, const Brick<Value> in, cons
 }
 
 template <bool InLanes, class Kind, class Coding>
-void computeByTexels(const Kind& operation, const Coding& coding, const Assignment& job) {
+void computeByTexels(const Kind& operation, const Coding& coding, const OperationArgs& job) {
     computeByBricks(operation, coding, job, [&](const auto& in, const auto& out) {
         Window{{}, {1, out.size.y, out.size.z}}.forEach([&](const Int3& row) {
             job.task.throwIfCancelled();
@@ -92,7 +92,7 @@ WIDEST_VECTORS void marchMedians(const Brick<std::uint32_t> in, const Brick<std:
 /// `compute(values, others)` turns a row of the input, with its channels interleaved, into that of the
 /// result.
 template <class Compute>
-void computeByRows(const Assignment& job, const Compute& compute) {
+void computeByRows(const OperationArgs& job, const Compute& compute) {
     const std::vector<Region> pieces =
         splitIntoSlabs(job.region, (1 << 16) / job.in.storage->shape().channels);
     tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t index) {
@@ -114,7 +114,7 @@ void computeByRows(const Assignment& job, const Compute& compute) {
     });
 }
 
-void computeOfField(const FieldFunction& function, const Assignment& job) {
+void computeOfField(const FieldFunction& function, const OperationArgs& job) {
     const auto components = static_cast<int>(job.in.storage->shape().channels);
     const std::int64_t results = job.out->shape().channels;
     const GridView grid = function.grid ? function.grid->view() : GridView();
@@ -146,7 +146,7 @@ void computeOfField(const FieldFunction& function, const Assignment& job) {
 struct HostDispatch {
     void operator()(const FieldFunction& function) const { computeOfField(function, job); }
     void operator()(const Convolution& convolution) const { applyOnHost(convolution, job); }
-    void operator()(const Extreme& extreme) const { applyOnHost(extreme, job); }
+    void operator()(const MinMaxFilter& extreme) const { applyOnHost(extreme, job); }
     void operator()(const Derivative& derivative) const {
         computeByTexels<false>(derivative, job.values<double>(), job);
     }
@@ -196,12 +196,12 @@ struct HostDispatch {
         });
     }
 
-    const Assignment& job;
+    const OperationArgs& job;
 };
 
 }  // namespace
 
-void applyOnHost(const Operation& operation, const Assignment& job) {
+void applyOnHost(const Operation& operation, const OperationArgs& job) {
     std::visit(HostDispatch{job}, operation);
 }
 

@@ -24,7 +24,7 @@ class SeparableTile {
 public:
     using Value = typename Coding::Value;
 
-    SeparableTile(const SeparablePlan<Coding>& plan, const Assignment& job, const Region& tile)
+    SeparableTile(const SeparablePlan<Coding>& plan, const OperationArgs& job, const Region& tile)
         : m_plan(plan), m_job(job), m_shape(job.in.storage->shape()), m_tile(tile),
           m_inputs(plan.window.inputsOf(tile)), m_reach(reachOf(m_inputs, m_shape.size, plan.border.mode)),
           m_paddedBegin(std::min(m_inputs.begin.x, m_reach.begin.x)),
@@ -121,7 +121,7 @@ private:
     }
 
     const SeparablePlan<Coding>& m_plan;
-    const Assignment& m_job;
+    const OperationArgs& m_job;
     ImageShape m_shape;
     Region m_tile;
     Region m_inputs;
@@ -138,7 +138,7 @@ private:
 };
 
 template <class Coding>
-void marchTiles(const SeparablePlan<Coding>& plan, const Assignment& job) {
+void marchTiles(const SeparablePlan<Coding>& plan, const OperationArgs& job) {
     constexpr std::int64_t ringScalars = 1 << 16;
     const std::int64_t channels = job.out->shape().channels;
     const std::int64_t width = std::min(
@@ -152,7 +152,7 @@ void marchTiles(const SeparablePlan<Coding>& plan, const Assignment& job) {
 
 }  // namespace
 
-void applyOnHost(const Convolution& convolution, const Assignment& job) {
+void applyOnHost(const Convolution& convolution, const OperationArgs& job) {
     job.visitValues([&]<class Real>(const ValueCoding<Real>& coding) {
         Vector3<std::vector<Real>> weights;
         for (int axis = 0; axis < 3; ++axis)
@@ -165,7 +165,7 @@ void applyOnHost(const Convolution& convolution, const Assignment& job) {
     });
 }
 
-void applyOnHost(const Extreme& extreme, const Assignment& job) {
+void applyOnHost(const MinMaxFilter& extreme, const OperationArgs& job) {
     job.visitKeys(extreme.largest, [&]<class Coding>(const Coding& coding) {
         marchTiles<Coding>({extreme.window, extreme.border, {}, coding}, job);
     });

@@ -69,11 +69,10 @@ template <bool IsPlain>
 using ArrayVolumes = std::array<ArrayVolume<IsPlain>, IsPlain ? 1 : Rays::mostLayers>;
 
 template <bool IsPlain, std::size_t... Index>
-ArrayVolumes<IsPlain> volumesOf(const Casting& casting, std::index_sequence<Index...> /*indices*/) {
+ArrayVolumes<IsPlain> volumesOf(const RayCastJob& rayJob, std::index_sequence<Index...> /*indices*/) {
     const auto volumeOf = [&](std::size_t index) {
-        if (index >= casting.bricks.size()) index = 0;
-        return ArrayVolume<IsPlain>(casting.image, casting.scene->layers[index].channel,
-                                    *casting.bricks[index]);
+        if (index >= rayJob.bricks.size()) index = 0;
+        return ArrayVolume<IsPlain>(rayJob.image, rayJob.scene->layers[index].channel, *rayJob.bricks[index]);
     };
     return {volumeOf(Index)...};
 }
@@ -99,15 +98,15 @@ __global__ void __launch_bounds__(rayColumns* rayRows)
 }
 
 template <RenderMode Mode, bool IsPlain, bool IsUneven>
-void launchCast(const Casting& casting, const Rays& rays, const RayLayer* layers, const Region& pixels,
+void launchCast(const RayCastJob& rayJob, const Rays& rays, const RayLayer* layers, const Region& pixels,
                 const PixelTarget& target, const Stream& stream) {
     const Int3 size = pixels.size().as<int>();
     launch({"drawing the volume", 16 * pixels.texels()}, castKernel<Mode, IsPlain, IsUneven>,
            {dim3(divideRoundingUp(size.x, rayColumns), divideRoundingUp(size.y, rayRows)),
             dim3(rayColumns, rayRows)},
            stream, rays,
-           volumesOf<IsPlain>(casting, std::make_index_sequence<std::tuple_size_v<ArrayVolumes<IsPlain>>>()),
-           layers, static_cast<int>(casting.bricks.size()), Box(pixels), target);
+           volumesOf<IsPlain>(rayJob, std::make_index_sequence<std::tuple_size_v<ArrayVolumes<IsPlain>>>()),
+           layers, static_cast<int>(rayJob.bricks.size()), Box(pixels), target);
 }
 
 /// A warp for each brick.
@@ -151,8 +150,8 @@ void RayCaster::findExtremes(const Operand& image, int channel, const Storage& b
            ArrayStorage::of(bricks).parts().front().surface.value().get());
 }
 
-void RayCaster::cast(const Casting& casting, const Region& pixels, const PixelTarget& target) {
-    const Scene& scene = *casting.scene;
+void RayCaster::cast(const RayCastJob& rayJob, const Region& pixels, const PixelTarget& target) {
+    const Scene& scene = *rayJob.scene;
     if (scene.layers != m_uploaded) {
         m_uploaded.clear();
         const BufferView room = m_layers.resize(std::ssize(std::as_bytes(std::span(scene.layers))));
@@ -161,13 +160,13 @@ void RayCaster::cast(const Casting& casting, const Region& pixels, const PixelTa
         m_uploaded = std::move(layers);
     }
     const RayLayer* const layers = m_layers.view().as<RayLayer>().data();
-    const ArrayStorage& arrays = ArrayStorage::of(*casting.image.storage);
+    const ArrayStorage& arrays = ArrayStorage::of(*rayJob.image.storage);
     const bool isPlain = arrays.shape().channels == 1 && arrays.smoothTexture(0) != 0;
     Rays rays = scene.rays;
     m_uneven.upload(rays.uneven);
     visitMarch(rays.mode, [&]<RenderMode Mode>() {
         const auto ofEven = isPlain ? launchCast<Mode, true, false> : launchCast<Mode, false, false>;
-        (rays.uneven.isEven() ? ofEven : launchCast<Mode, false, true>)(casting, rays, layers, pixels, target,
+        (rays.uneven.isEven() ? ofEven : launchCast<Mode, false, true>)(rayJob, rays, layers, pixels, target,
                                                                         *m_stream);
     });
 }

@@ -19,7 +19,7 @@ public:
         : m_stream(&stream), m_layers(stream, "Views"), m_uneven(stream, "Views") {}
 
     void findExtremes(const Operand& image, int channel, const Storage& bricks) const;
-    void cast(const Casting& casting, const Region& pixels, const PixelTarget& target);
+    void cast(const RayCastJob& rayJob, const Region& pixels, const PixelTarget& target);
 
 private:
     const Stream* m_stream;

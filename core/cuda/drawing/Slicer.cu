@@ -88,12 +88,12 @@ void Slicer::draw(std::span<const Drawing> drawings) {
     });
 }
 
-void Slicer::cast(const Casting& casting, std::span<const Region> bands, SharedResource& target) {
+void Slicer::cast(const RayCastJob& rayJob, std::span<const Region> bands, SharedResource& target) {
     const auto& texture = dynamic_cast<const GlRegistration&>(target);
     std::optional<Surface> surface;
     whileMapped({texture.get()}, [&] {
         surface.emplace(GlMapping::array(texture, 0, 0));
-        for (const Region& band : bands) m_caster->cast(casting, band, {surface->get()});
+        for (const Region& band : bands) m_caster->cast(rayJob, band, {surface->get()});
     });
 }
 
@@ -118,9 +118,9 @@ std::span<const float> Slicer::drawToHost(const Operand& image, const Slice& sli
     return downloaded(pixels).as<float>();
 }
 
-std::span<const float> Slicer::castToHost(const Casting& casting, const Region& pixels) {
+std::span<const float> Slicer::castToHost(const RayCastJob& rayJob, const Region& pixels) {
     const BufferView colours = m_onDevice.resize(16 * pixels.texels());
-    m_caster->cast(casting, pixels, {.pixels = colours.as<float>().data()});
+    m_caster->cast(rayJob, pixels, {.pixels = colours.as<float>().data()});
     return downloaded(colours).as<float>();
 }
 

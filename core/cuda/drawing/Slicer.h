@@ -15,11 +15,11 @@ public:
 
     std::unique_ptr<SharedResource> share(unsigned int name, GlKind kind) override;
     void draw(std::span<const Drawing> drawings) override;
-    void cast(const Casting& casting, std::span<const Region> bands, SharedResource& target) override;
+    void cast(const RayCastJob& rayJob, std::span<const Region> bands, SharedResource& target) override;
     void trace(const Tracing& tracing, SharedResource& target) override;
 
     std::span<const float> drawToHost(const Operand& image, const Slice& slice);
-    std::span<const float> castToHost(const Casting& casting, const Region& pixels);
+    std::span<const float> castToHost(const RayCastJob& rayJob, const Region& pixels);
     std::span<const PathVertex> traceToHost(const Tracing& tracing);
 
 private:

@@ -101,7 +101,7 @@ struct ChannelWriter {
 /// One channel of an assignment, as a kernel takes it.
 template <class Coding>
 struct ChannelJob {
-    ChannelJob(const Assignment& job, int channel, const Border& border, const Coding& coding)
+    ChannelJob(const OperationArgs& job, int channel, const Border& border, const Coding& coding)
         : in(*job.in.storage, channel, border, coding), out(*job.out, channel), box(job.region),
           bytes(job.region.texels() * (bytesOf(job.in.storage->shape().type) + out.bytes)) {}
 
@@ -118,7 +118,7 @@ struct ChannelJob {
 };
 
 template <template <class> class Job = ChannelJob, class Coding, class Work>
-void forEachChannel(const Assignment& job, const Border& border, const Coding& coding, const Work& work) {
+void forEachChannel(const OperationArgs& job, const Border& border, const Coding& coding, const Work& work) {
     for (int channel = 0; channel < job.out->shape().channels; ++channel) {
         job.task.throwIfCancelled();
         work(Job<Coding>(job, channel, border, coding));

@@ -6,7 +6,7 @@ namespace texelscope::cuda {
 namespace {
 
 struct FieldJob {
-    explicit FieldJob(const Assignment& job)
+    explicit FieldJob(const OperationArgs& job)
         : components(static_cast<int>(job.in.storage->shape().channels)),
           results(static_cast<int>(job.out->shape().channels)),
           in{readerFor(job, 0), readerFor(job, 1), readerFor(job, components - 1)},
@@ -15,7 +15,7 @@ struct FieldJob {
           isFloats(job.in.storage->shape().type == ScalarType::Float32 && job.in.rescale.isIdentity()),
           box(job.region) {}
 
-    static ChannelReader<ValueCoding<double>> readerFor(const Assignment& job, int channel) {
+    static ChannelReader<ValueCoding<double>> readerFor(const OperationArgs& job, int channel) {
         return {*job.in.storage, channel, {}, job.values<double>()};
     }
 
@@ -85,7 +85,7 @@ GridView Fields::viewOf(const std::shared_ptr<const FieldGrid>& grid) {
     return grid->view(m_lines.view().as<GridLine>().data());
 }
 
-void Fields::apply(const FieldFunction& function, const Assignment& job) {
+void Fields::apply(const FieldFunction& function, const OperationArgs& job) {
     launch({function.grid ? "differentiating vectors" : "mapping vectors",
             job.region.texels() * (job.in.storage->shape().texelBytes() + job.out->shape().texelBytes())},
            fieldKernel, LaunchShape::covering(job.region.size()), *m_stream, FieldJob(job), function.quantity,

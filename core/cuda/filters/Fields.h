@@ -10,7 +10,7 @@ public:
     explicit Fields(const Stream& stream)
         : m_stream(&stream), m_lines(stream, "Fields"), m_particles(stream, "Particles") {}
 
-    void apply(const FieldFunction& function, const Assignment& job);
+    void apply(const FieldFunction& function, const OperationArgs& job);
     void trace(const Tracing& tracing, PathVertex* vertices);
 
 private:

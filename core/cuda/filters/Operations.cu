@@ -126,7 +126,7 @@ struct DeviceDispatch {
     void operator()(const Convolution& convolution) const {
         if (!march(convolution, job, stream)) applyInPasses(convolution, job, scratch, stream);
     }
-    void operator()(const Extreme& extreme) const {
+    void operator()(const MinMaxFilter& extreme) const {
         if (!march(extreme, job, stream)) applyInPasses(extreme, job, scratch, stream);
     }
     void operator()(const Median& median) const {
@@ -198,14 +198,14 @@ struct DeviceDispatch {
                static_cast<int>(shape.channels));
     }
 
-    const Assignment& job;
+    const OperationArgs& job;
     DeviceBuffer& scratch;
     const Stream& stream;
 };
 
 }  // namespace
 
-void applyOnDevice(const Operation& operation, const Assignment& job, DeviceBuffer& scratch,
+void applyOnDevice(const Operation& operation, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream) {
     std::visit(DeviceDispatch{job, scratch, stream}, operation);
 }

@@ -8,13 +8,13 @@ namespace texelscope::cuda {
 
 /// The tuned kernels take a cube of a window in a volume of up to 32 bits. They return false for anything
 /// else.
-bool march(const Convolution& convolution, const Assignment& job, const Stream& stream);
-bool march(const Extreme& extreme, const Assignment& job, const Stream& stream);
-bool march(const Median& median, const Assignment& job, const Stream& stream);
-bool march(const Derivative& derivative, const Assignment& job, const Stream& stream);
+bool march(const Convolution& convolution, const OperationArgs& job, const Stream& stream);
+bool march(const MinMaxFilter& extreme, const OperationArgs& job, const Stream& stream);
+bool march(const Median& median, const OperationArgs& job, const Stream& stream);
+bool march(const Derivative& derivative, const OperationArgs& job, const Stream& stream);
 
 /// The radius of a window that they might take, and else 0.
-inline int marchingRadius(const Window& window, const Assignment& job) {
+inline int marchingRadius(const Window& window, const OperationArgs& job) {
     const int side = window.size.x;
     const bool fits = side % 2 == 1 && window == Window::centred({side, side, side});
     const int widest = std::max(bytesOf(job.in.storage->shape().type), bytesOf(job.out->shape().type));
@@ -22,13 +22,13 @@ inline int marchingRadius(const Window& window, const Assignment& job) {
 }
 
 /// One pass for each axis, through `scratch`, for any window.
-void applyInPasses(const Convolution& convolution, const Assignment& job, DeviceBuffer& scratch,
+void applyInPasses(const Convolution& convolution, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream);
-void applyInPasses(const Extreme& extreme, const Assignment& job, DeviceBuffer& scratch,
+void applyInPasses(const MinMaxFilter& extreme, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream);
 
 /// Any operation but a user's kernel or a function of a field, by the quickest kernel that takes it.
-void applyOnDevice(const Operation& operation, const Assignment& job, DeviceBuffer& scratch,
+void applyOnDevice(const Operation& operation, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream);
 
 }  // namespace texelscope::cuda

@@ -214,7 +214,7 @@ struct PassPlan {
 /// Appends the weights and the places of each axis, and returns where they begin.
 template <class Weight>
 Vector3<std::array<std::size_t, 2>> appendTables(std::vector<int>& words, const PassPlan& plan,
-                                                 const Assignment& job, const Region& reach) {
+                                                 const OperationArgs& job, const Region& reach) {
     const Region inputs = plan.window.inputsOf(job.region);
     const auto padded = [&](int with) {
         words.resize((divideRoundingUp<std::size_t>(words.size(), runLength) + 2) * runLength, with);
@@ -242,7 +242,7 @@ Vector3<std::array<std::size_t, 2>> appendTables(std::vector<int>& words, const 
 }
 
 template <class Coding>
-void runPasses(const PassPlan& plan, const Coding& coding, const Assignment& job, DeviceBuffer& scratch,
+void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& job, DeviceBuffer& scratch,
                const Stream& stream) {
     using Value = typename Coding::Value;
     constexpr std::int64_t scalarBytes = sizeof(Value);
@@ -304,14 +304,14 @@ void runPasses(const PassPlan& plan, const Coding& coding, const Assignment& job
 
 }  // namespace
 
-void applyInPasses(const Convolution& convolution, const Assignment& job, DeviceBuffer& scratch,
+void applyInPasses(const Convolution& convolution, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream) {
     const auto& [x, y, z] = convolution.weights;
     const PassPlan plan{convolution.window, convolution.border, {x, y, z}};
     job.visitValues([&](const auto& coding) { runPasses(plan, coding, job, scratch, stream); });
 }
 
-void applyInPasses(const Extreme& extreme, const Assignment& job, DeviceBuffer& scratch,
+void applyInPasses(const MinMaxFilter& extreme, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream) {
     job.visitKeys(extreme.largest, [&](const auto& coding) {
         runPasses({extreme.window, extreme.border, {}}, coding, job, scratch, stream);

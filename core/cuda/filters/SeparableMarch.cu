@@ -141,13 +141,13 @@ void launchAtRadius(int radius, const Taps& taps, const MarchJob<typename Taps::
         launchAtRadius<Taps, Radius - 1>(radius, taps, job, stream);
 }
 
-bool isPlain(const Assignment& job) {
+bool isPlain(const OperationArgs& job) {
     return job.in.storage->shape().channels == 1 && ArrayStorage::of(*job.in.storage).channel(0).isPlain;
 }
 
 }  // namespace
 
-bool march(const Convolution& convolution, const Assignment& job, const Stream& stream) {
+bool march(const Convolution& convolution, const OperationArgs& job, const Stream& stream) {
     const int radius = marchingRadius(convolution.window, job);
     if (radius == 0 || radius > WeightedTaps::mostRadius || !isPlain(job)) return false;
     WeightedTaps taps;
@@ -158,7 +158,7 @@ bool march(const Convolution& convolution, const Assignment& job, const Stream& 
     return true;
 }
 
-bool march(const Extreme& extreme, const Assignment& job, const Stream& stream) {
+bool march(const MinMaxFilter& extreme, const OperationArgs& job, const Stream& stream) {
     const int radius = marchingRadius(extreme.window, job);
     if (radius == 0 || radius > LeastTaps::mostRadius || !isPlain(job)) return false;
     forEachChannel<MarchJob>(

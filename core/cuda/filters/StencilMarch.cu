@@ -84,7 +84,7 @@ __global__ void __launch_bounds__(medianWidth* medianHeight)
 
 }  // namespace
 
-bool march(const Derivative& derivative, const Assignment& job, const Stream& stream) {
+bool march(const Derivative& derivative, const OperationArgs& job, const Stream& stream) {
     const ScalarType type = job.in.storage->shape().type;
     if (marchingRadius(derivative.window, job) == 0 || (!isFloat(type) && bytesOf(type) > 2)) return false;
     // An intercept does not change a derivative, and would cost it digits.
@@ -100,7 +100,7 @@ bool march(const Derivative& derivative, const Assignment& job, const Stream& st
     return true;
 }
 
-bool march(const Median& median, const Assignment& job, const Stream& stream) {
+bool march(const Median& median, const OperationArgs& job, const Stream& stream) {
     const int side = median.sideOfNetwork();
     if (side == 0 || marchingRadius(median.window, job) == 0) return false;
     forEachChannel<MarchJob>(

@@ -17,7 +17,7 @@ cudaLibrary_t UserKernels::libraryOf(const std::shared_ptr<const KernelSource>& 
     return m_loaded.emplace_back(std::move(loaded)).library.get();
 }
 
-void UserKernels::run(const UserKernel& kernel, const Assignment& job) {
+void UserKernels::run(const UserKernel& kernel, const OperationArgs& job) {
     auto* const library = libraryOf(kernel.source);
     cudaKernel_t function = nullptr;
     check(cudaLibraryGetKernel(&function, library, userKernelName), "loading your kernel");

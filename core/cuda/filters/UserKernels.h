@@ -14,7 +14,7 @@ public:
     cudaLibrary_t libraryOf(const std::shared_ptr<const KernelSource>& source);
 
     /// Waits for it. Throws DeviceLost if it faults or is given up.
-    void run(const UserKernel& kernel, const Assignment& job);
+    void run(const UserKernel& kernel, const OperationArgs& job);
 
 private:
     void awaitLaunch(const KernelSource& source) const;

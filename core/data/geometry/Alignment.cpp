@@ -149,7 +149,7 @@ public:
         });
     }
     void prepare(const Task& task) const override { m_original.source->prepare(task); }
-    Index3 grain() const override { return m_order.reordered(m_original.source->grain()); }
+    Index3 chunkSize() const override { return m_order.reordered(m_original.source->chunkSize()); }
 
 private:
     Dataset m_original;

@@ -57,7 +57,7 @@ bool canBeField(const Dataset& dataset) {
 
 bool isField(const Dataset& dataset) {
     const ImageShape& image = dataset.layout.image;
-    return canBeField(dataset) && !dataset.isColour && dataset.stains.empty() &&
+    return canBeField(dataset) && !dataset.isColour && dataset.channelDisplays.empty() &&
            dataset.encoding.name.empty() && dataset.channelNames.front() != "real" &&
            traitsOf(dataset.valueType()).kind != ScalarKind::Unsigned && image.size.y * image.size.z > 1;
 }

@@ -33,7 +33,7 @@ public:
     }
     void prepare(const Task& task) const override { m_values.source->prepare(task); }
     bool isSequential() const override { return m_values.source->isSequential(); }
-    Index3 grain() const override { return m_values.source->grain(); }
+    Index3 chunkSize() const override { return m_values.source->chunkSize(); }
 
 private:
     void recolour(std::byte* texel) const {

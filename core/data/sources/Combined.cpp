@@ -58,7 +58,7 @@ public:
     }
 
     bool isSequential() const override { return m_components.front().source->isSequential(); }
-    Index3 grain() const override { return m_components.front().source->grain(); }
+    Index3 chunkSize() const override { return m_components.front().source->chunkSize(); }
 
 private:
     std::vector<Component> m_components;

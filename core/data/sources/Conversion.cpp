@@ -68,7 +68,7 @@ public:
     void prepare(const Task& task) const override { m_original.source->prepare(task); }
 
     bool isSequential() const override { return m_original.source->isSequential(); }
-    Index3 grain() const override { return m_original.source->grain(); }
+    Index3 chunkSize() const override { return m_original.source->chunkSize(); }
 
 private:
     void convert(const std::byte* in, std::byte* out, std::int64_t begin, std::int64_t end) const {

@@ -23,10 +23,10 @@ void waitYielding(const std::future<void>& done, const Task& task) {
 
 }  // namespace
 
-Index3 brickFor(const Index3& size, const Index3& grain, std::int64_t mostTexels, const Index3& unit) {
+Index3 brickFor(const Index3& size, const Index3& chunkSize, std::int64_t mostTexels, const Index3& unit) {
     Index3 units;
     for (int axis = 0; axis < 3; ++axis)
-        units[axis] = divideRoundingUp(std::min(grain[axis], size[axis]), unit[axis]);
+        units[axis] = divideRoundingUp(std::min(chunkSize[axis], size[axis]), unit[axis]);
     while ((units * unit).product() > mostTexels && units.product() > 1) {
         // Files and kernels both like long rows.
         const auto weight = [&](int axis) {
@@ -46,17 +46,17 @@ Index3 brickFor(const Index3& size, const Index3& grain, std::int64_t mostTexels
 
 Index3 brickFor(const Dataset& dataset, std::int64_t level, const Index3& unit) {
     const ImageShape shape = dataset.layout.imageAt(level);
-    return brickFor(shape.size, dataset.source->grain(), mostPieceTexels(shape), unit);
+    return brickFor(shape.size, dataset.source->chunkSize(), mostPieceTexels(shape), unit);
 }
 
 std::vector<Piece> slabsOf(const Dataset& dataset, const std::vector<Subresource>& images) {
-    const Index3 grain = dataset.source->grain();
+    const Index3 chunkSize = dataset.source->chunkSize();
     std::vector<Piece> pieces;
     for (const Subresource& image : images) {
         const ImageShape shape = dataset.layout.imageAt(image.level);
         const Index3& size = shape.size;
-        const std::int64_t liked =
-            size.z > 1 ? size.x * size.y * std::min(grain.z, size.z) : size.x * std::min(grain.y, size.y);
+        const std::int64_t liked = size.z > 1 ? size.x * size.y * std::min(chunkSize.z, size.z)
+                                              : size.x * std::min(chunkSize.y, size.y);
         const std::int64_t texels =
             std::min(std::max(liked, usualPieceTexels / shape.channels), 2 * mostPieceTexels(shape));
         for (const Region& slab : splitIntoSlabs(shape.region(), std::max(texels, size.x)))
@@ -99,7 +99,7 @@ void readPieces(const Dataset& dataset, std::span<const Piece> pieces, const Tas
     }
 }
 
-void runAside(const Task& task, const std::function<void()>& work) {
+void runAsync(const Task& task, const std::function<void()>& work) {
     task.throwIfCancelled();
     std::future<void> done = std::async(std::launch::async, work);
     waitYielding(done, task);

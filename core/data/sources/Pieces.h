@@ -14,8 +14,8 @@ struct Piece {
 };
 
 /// The size of the bricks in which to go through an image. Each side is a multiple of `unit`'s. A brick is as
-/// large as `grain` if `mostTexels` allow that, and grows along x, y and z to the usual size.
-Index3 brickFor(const Index3& size, const Index3& grain, std::int64_t mostTexels,
+/// large as `chunkSize` if `mostTexels` allow that, and grows along x, y and z to the usual size.
+Index3 brickFor(const Index3& size, const Index3& chunkSize, std::int64_t mostTexels,
                 const Index3& unit = {1, 1, 1});
 /// The same for a dataset's source, within the host's budget.
 Index3 brickFor(const Dataset& dataset, std::int64_t level, const Index3& unit = {1, 1, 1});
@@ -29,6 +29,6 @@ void readPieces(const Dataset& dataset, std::span<const Piece> pieces, const Tas
                 const std::function<bool(const Piece&, const HostBuffer&)>& take);
 
 /// Runs `work` on another thread, while more urgent jobs cut in on this one. It never leaves early.
-void runAside(const Task& task, const std::function<void()>& work);
+void runAsync(const Task& task, const std::function<void()>& work);
 
 }  // namespace texelscope

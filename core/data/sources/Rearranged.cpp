@@ -20,7 +20,7 @@ public:
     void prepare(const Task& task) const override { m_original->prepare(task); }
 
     bool isSequential() const override { return m_original->isSequential(); }
-    Index3 grain() const override { return m_original->grain(); }
+    Index3 chunkSize() const override { return m_original->chunkSize(); }
 
 private:
     std::shared_ptr<const Source> m_original;

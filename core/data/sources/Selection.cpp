@@ -16,7 +16,7 @@ public:
     }
     void prepare(const Task& task) const override { m_whole->prepare(task); }
     bool isSequential() const override { return m_whole->isSequential(); }
-    Index3 grain() const override { return m_whole->grain(); }
+    Index3 chunkSize() const override { return m_whole->chunkSize(); }
     std::string fingerprint() const override {
         std::string text = m_whole->fingerprint();
         for (const std::int64_t index :

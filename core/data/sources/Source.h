@@ -33,7 +33,7 @@ public:
     virtual bool isSequential() const { return false; }
 
     /// A box that takes about as long to read as one texel does, such as a chunk.
-    virtual Index3 grain() const { return {1, 1, 1}; }
+    virtual Index3 chunkSize() const { return {1, 1, 1}; }
 
     /// Identifies the content from one run to the next. Empty if nothing does. It may look at many files.
     virtual std::string fingerprint() const { return {}; }

@@ -22,7 +22,7 @@ public:
 
     void prepare(const Task& task) const override { m_source->prepare(task); }
     bool isSequential() const override { return m_source->isSequential(); }
-    Index3 grain() const override { return m_source->grain(); }
+    Index3 chunkSize() const override { return m_source->chunkSize(); }
 
 private:
     template <class T>

@@ -28,14 +28,15 @@ std::vector<Piece> comparedBricks(const Dataset& one, const Dataset& other) {
     const Layout& layout = one.layout;
     const std::int64_t most =
         std::clamp<std::int64_t>(hostBudget() / 128, 4096, 1 << 22) / layout.image.channels;
-    Index3 grain = one.source->grain();
-    const Index3 otherGrain = other.source->grain();
-    for (int axis = 0; axis < 3; ++axis) grain[axis] = std::max({grain[axis], otherGrain[axis], leastSide});
+    Index3 chunkSize = one.source->chunkSize();
+    const Index3 otherChunkSize = other.source->chunkSize();
+    for (int axis = 0; axis < 3; ++axis)
+        chunkSize[axis] = std::max({chunkSize[axis], otherChunkSize[axis], leastSide});
     std::vector<Piece> bricks;
     for (const Subresource& image : layout.subresources()) {
         const ImageShape shape = layout.imageAt(image.level);
         for (const Region& brick :
-             splitIntoTiles(shape.region(), brickFor(shape.size, grain, std::max<std::int64_t>(most, 1))))
+             splitIntoTiles(shape.region(), brickFor(shape.size, chunkSize, std::max<std::int64_t>(most, 1))))
             bricks.push_back({image, brick});
     }
     return bricks;

@@ -8,9 +8,10 @@
 namespace texelscope {
 namespace {
 
-FittingRange extremesOf(Pipeline& pipeline, const Tally::Question& question, const Task& task) {
+FittingRange extremesOf(DeviceContext& context, const StatisticsPass::Question& question, const Task& task) {
     ValueRange range{std::nan(""), std::nan("")};
-    for (const ChannelStatistics& found : Tally(pipeline, question).advance(pipeline, task).statistics())
+    for (const ChannelStatistics& found :
+         StatisticsPass(context, question).advance(context, task).statistics())
         range = {std::fmin(range.low, toDouble(found.minimum)),
                  std::fmax(range.high, toDouble(found.maximum))};
     if (range.width() > 0) return {range};
@@ -19,9 +20,9 @@ FittingRange extremesOf(Pipeline& pipeline, const Tally::Question& question, con
 }
 
 /// The sampled region, or its middle plane if the rest has yet to be read.
-Region promptRegion(Pipeline& pipeline, const ImageRequest& request) {
-    Region region = sampledRegion(pipeline, request);
-    if (pipeline.residency().isDelayed(request, region)) {
+Region promptRegion(DeviceContext& context, const ImageRequest& request) {
+    Region region = sampledRegion(context, request);
+    if (context.residency().isDelayed(request, region)) {
         region.begin.z = region.end.z / 2;
         region.end.z = region.begin.z + 1;
     }
@@ -30,9 +31,9 @@ Region promptRegion(Pipeline& pipeline, const ImageRequest& request) {
 
 }  // namespace
 
-Region sampledRegion(Pipeline& pipeline, const ImageRequest& request) {
+Region sampledRegion(DeviceContext& context, const ImageRequest& request) {
     const Index3 size = request.shape().size;
-    if (pipeline.room().fits(request)) return Region::whole(size);
+    if (context.budget().fits(request)) return Region::whole(size);
     const std::int64_t side = request.steps.empty() ? 2048 : 512;
     const Index3 part = Region::whole(size).intersected(Region::whole({side, side, 1})).size();
     return Region::whole(part).shifted((size / 2) - (part / 2));
@@ -53,16 +54,15 @@ std::vector<Int3> spreadTexels(const Region& region) {
     return texels;
 }
 
-FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+FittingRange fullRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                        const Task& task) {
-    return extremesOf(pipeline, {request, {channels.begin(), channels.end()}}, task);
+    return extremesOf(context, {request, {channels.begin(), channels.end()}}, task);
 }
 
-FittingRange sampledRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+FittingRange sampledRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                           const Task& task) {
-    return extremesOf(pipeline,
-                      {request, {channels.begin(), channels.end()}, Area{sampledRegion(pipeline, request)}},
-                      task);
+    return extremesOf(
+        context, {request, {channels.begin(), channels.end()}, Area{sampledRegion(context, request)}}, task);
 }
 
 ValueRange colourRange(ScalarType type) {
@@ -70,25 +70,25 @@ ValueRange colourRange(ScalarType type) {
     return {0, std::ldexp(1, (8 * bytesOf(type)) - (traitsOf(type).kind == ScalarKind::Signed ? 1 : 0)) - 1};
 }
 
-std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& request,
+std::vector<double> typicalValues(DeviceContext& context, const ImageRequest& request,
                                   std::span<const int> channels, const Task& task) {
-    const std::vector<Int3> texels = spreadTexels(promptRegion(pipeline, request));
+    const std::vector<Int3> texels = spreadTexels(promptRegion(context, request));
     std::vector<double> values;
     for (const int channel : channels)
-        for (const Number& number : valuesAt(pipeline, request, channel, texels, task))
+        for (const Number& number : valuesAt(context, request, channel, texels, task))
             if (std::isfinite(toDouble(number))) values.push_back(toDouble(number));
     std::ranges::sort(values);
     return values;
 }
 
-bool holdsLabels(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task) {
-    Region region = promptRegion(pipeline, request);
+bool holdsLabels(DeviceContext& context, const ImageRequest& request, int channel, const Task& task) {
+    Region region = promptRegion(context, request);
     const int step = region.size().x > 1 ? 1 : 0;
     region.end.x -= step;
     std::vector<Int3> texels = spreadTexels(region);
-    const std::vector<Number> own = valuesAt(pipeline, request, channel, texels, task);
+    const std::vector<Number> own = valuesAt(context, request, channel, texels, task);
     for (Int3& texel : texels) texel.x += step;
-    const std::vector<Number> beside = valuesAt(pipeline, request, channel, texels, task);
+    const std::vector<Number> beside = valuesAt(context, request, channel, texels, task);
     int balance = 0;
     std::set<double> distinct;
     int edges = 0;
@@ -107,16 +107,16 @@ bool holdsLabels(Pipeline& pipeline, const ImageRequest& request, int channel, c
     return balance >= 0 && !isSmooth;
 }
 
-FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+FittingRange robustRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                          const Task& task) {
-    const std::vector<double> values = typicalValues(pipeline, request, channels, task);
-    const auto percentile = [&](double share) {
-        return values.empty() ? 0 : values[std::lround(share * static_cast<double>(values.size() - 1))];
+    const std::vector<double> values = typicalValues(context, request, channels, task);
+    const auto percentile = [&](double fraction) {
+        return values.empty() ? 0 : values[std::lround(fraction * static_cast<double>(values.size() - 1))];
     };
 
     const ValueRange range{percentile(0.005), percentile(0.995)};
     // A sparse mask is nearly all one value.
-    if (range.width() <= 0) return sampledRange(pipeline, request, channels, task);
+    if (range.width() <= 0) return sampledRange(context, request, channels, task);
     // A CT scan is signed too, but it has a patient's orientation or whole numbers, and zero is not its
     // middle.
     const double reach = std::max(-range.low, range.high);
@@ -128,28 +128,28 @@ FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::s
     return balanced && isField ? FittingRange{{-reach, reach}, true} : FittingRange{range};
 }
 
-FittingRange firstRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                         const Task& task) {
     // The colours of a field's directions.
     if (!request.steps.empty() && request.steps.back() == directionStep()) return {};
-    if (request.isDerived()) return robustRange(pipeline, request, channels, task);
+    if (request.isDerived()) return robustRange(context, request, channels, task);
     const Dataset& dataset = *request.dataset;
-    for (const auto& window :
-         {channels.front() < std::ssize(dataset.stains) ? dataset.stains[channels.front()].window
-                                                        : std::nullopt,
-          dataset.window})
+    for (const auto& window : {channels.front() < std::ssize(dataset.channelDisplays)
+                                   ? dataset.channelDisplays[channels.front()].window
+                                   : std::nullopt,
+                               dataset.window})
         if (window && window->width() > 0) return {*window};
     if (dataset.isColour) return {colourRange(dataset.layout.image.type)};
     // A rare label counts as much as any other, and the range starts from the background's 0.
     if (dataset.kind != ValueKind::Quantity) {
         const ValueRange all =
-            extremesOf(pipeline,
-                       {request, {channels.begin(), channels.end()}, Area{promptRegion(pipeline, request)}},
+            extremesOf(context,
+                       {request, {channels.begin(), channels.end()}, Area{promptRegion(context, request)}},
                        task)
                 .range;
         return {{std::min(all.low, 0.0), all.high}};
     }
-    return robustRange(pipeline, request, channels, task);
+    return robustRange(context, request, channels, task);
 }
 
 }  // namespace texelscope

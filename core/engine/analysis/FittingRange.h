@@ -16,13 +16,13 @@ ValueRange colourRange(ScalarType type);
 
 /// The part of an image that first impressions are taken from: all of it, or of one that does not fit in
 /// memory, the middle of its middle plane.
-Region sampledRegion(Pipeline& pipeline, const ImageRequest& request);
+Region sampledRegion(DeviceContext& context, const ImageRequest& request);
 
 /// From the least finite value of the channels to the greatest.
-FittingRange fullRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+FittingRange fullRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                        const Task& task);
 /// The same within the sampled region.
-FittingRange sampledRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+FittingRange sampledRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                           const Task& task);
 
 /// Every texel of a small region. Of a large one, an even spread that no regular pattern can line up with.
@@ -30,19 +30,19 @@ std::vector<Int3> spreadTexels(const Region& region);
 
 /// The finite values of a fixed sample of the channels, in order. While a large volume is unread, that is a
 /// sample of its middle plane.
-std::vector<double> typicalValues(Pipeline& pipeline, const ImageRequest& request,
+std::vector<double> typicalValues(DeviceContext& context, const ImageRequest& request,
                                   std::span<const int> channels, const Task& task);
 
 /// Whether a channel names things: its numbers are whole, and mostly the same as their neighbours'.
-bool holdsLabels(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task);
+bool holdsLabels(DeviceContext& context, const ImageRequest& request, int channel, const Task& task);
 
 /// From the 0.5th to the 99.5th percentile of the typical values.
-FittingRange robustRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+FittingRange robustRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                          const Task& task);
 
 /// For the first sight of an image: the file's own window, a colour picture's full range, or else the robust
 /// one.
-FittingRange firstRange(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                         const Task& task);
 
 }  // namespace texelscope

@@ -14,13 +14,13 @@ std::optional<int> nonFiniteChannel(Backend& backend, const Storage& image, cons
 }
 
 /// Halves a region until one texel is left, counting with the statistics' own kernel.
-std::optional<TexelPlace> firstNonFiniteIn(Pipeline& pipeline, const ImageRequest& request,
+std::optional<TexelPlace> firstNonFiniteIn(DeviceContext& context, const ImageRequest& request,
                                            const Region& region, const Task& task) {
     if (region.empty()) return std::nullopt;
     std::optional<TexelPlace> found;
     const auto search = [&](const Storage& storage, const Index3& corner, Region rest) {
         const auto channelIn = [&](const Region& part) {
-            return nonFiniteChannel(pipeline.backend(), storage, part.shifted(Index3() - corner));
+            return nonFiniteChannel(context.backend(), storage, part.shifted(Index3() - corner));
         };
         if (!channelIn(rest)) return true;
         for (int axis = 2; axis >= 0; --axis)
@@ -32,28 +32,29 @@ std::optional<TexelPlace> firstNonFiniteIn(Pipeline& pipeline, const ImageReques
         found = {request.subresource, rest.begin, channelIn(rest).value()};
         return false;
     };
-    Scan(pipeline, request, region, Scan::Order::Storage).advance(pipeline, task, untilDone, search);
+    BrickIterator(context, request, region, BrickIterator::Order::Storage)
+        .advance(context, task, untilDone, search);
     return found;
 }
 
 }  // namespace
 
-std::optional<TexelPlace> nextNonFinite(Pipeline& pipeline, const ImageRequest& request, const Index3& after,
-                                        const Task& task) {
+std::optional<TexelPlace> nextNonFinite(DeviceContext& context, const ImageRequest& request,
+                                        const Index3& after, const Task& task) {
     if (!isFloat(request.shape().type)) return std::nullopt;
     const Index3 size = request.shape().size;
     const std::array<Region, 3> later{{{after + Index3{1, 0, 0}, {size.x, after.y + 1, after.z + 1}},
                                        {{0, after.y + 1, after.z}, {size.x, size.y, after.z + 1}},
                                        {{0, 0, after.z + 1}, size}}};
     for (const Region& region : later)
-        if (const auto found = firstNonFiniteIn(pipeline, request, region, task)) return found;
+        if (const auto found = firstNonFiniteIn(context, request, region, task)) return found;
 
     std::vector<Subresource> images = request.described().layout.subresources();
     std::ranges::rotate(images, std::ranges::find(images, request.subresource) + 1);
     for (std::size_t index = 0; index < images.size(); ++index) {
         task.checkpoint(index, images.size());
         const ImageRequest image{request.dataset, images[index], request.steps};
-        if (const auto found = firstNonFiniteIn(pipeline, image, image.shape().region(), task)) return found;
+        if (const auto found = firstNonFiniteIn(context, image, image.shape().region(), task)) return found;
     }
     return std::nullopt;
 }

@@ -12,7 +12,7 @@ struct TexelPlace {
 
 /// The first NaN or infinity after a texel: in the rest of its image, then in the dataset's other images, and
 /// last in the start of its own.
-std::optional<TexelPlace> nextNonFinite(Pipeline& pipeline, const ImageRequest& request, const Index3& after,
-                                        const Task& task);
+std::optional<TexelPlace> nextNonFinite(DeviceContext& context, const ImageRequest& request,
+                                        const Index3& after, const Task& task);
 
 }  // namespace texelscope

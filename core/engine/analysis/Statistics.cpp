@@ -42,21 +42,21 @@ void ChannelStatistics::add(const ChannelStatistics& other) {
     mean += fraction * shift;
 }
 
-Tally::Tally(Pipeline& pipeline, Question question, Scan::Order order)
+StatisticsPass::StatisticsPass(DeviceContext& context, Question question, BrickIterator::Order order)
     : m_question(std::move(question)),
-      m_scan(pipeline, m_question.image,
-             m_question.area ? m_question.area->box : m_question.image.shape().region(), order),
+      m_bricks(context, m_question.image,
+               m_question.area ? m_question.area->box : m_question.image.shape().region(), order),
       m_counts(Binning({}, m_question.bins, {}).slotCount()) {
     const AnyMoments none =
         visitFetched(m_question.image.shape().type, []<class T>() { return AnyMoments(Moments<T>()); });
     if (m_question.wantsStatistics) m_moments.assign(m_question.channels.size(), none);
 }
 
-Tally& Tally::advance(Pipeline& pipeline, const Task& task, double milliseconds) {
-    Backend& backend = pipeline.backend();
+StatisticsPass& StatisticsPass::advance(DeviceContext& context, const Task& task, double milliseconds) {
+    Backend& backend = context.backend();
     const Binning binning(m_question.range, m_question.bins, m_question.image.described().rescale);
-    m_scan.advance(
-        pipeline, task, milliseconds, [&](const Storage& storage, const Index3& corner, const Region& part) {
+    m_bricks.advance(
+        context, task, milliseconds, [&](const Storage& storage, const Index3& corner, const Region& part) {
             Area area = m_question.area.value_or(Area()).within(part.shifted(Index3() - corner));
             area.centre = area.centre - corner.as<double>();
             area.uneven.corner = corner.as<float>();
@@ -80,7 +80,7 @@ Tally& Tally::advance(Pipeline& pipeline, const Task& task, double milliseconds)
     return *this;
 }
 
-std::vector<ChannelStatistics> Tally::statistics() const {
+std::vector<ChannelStatistics> StatisticsPass::statistics() const {
     const Dataset dataset = m_question.image.described();
     std::vector<ChannelStatistics> all(m_moments.size());
     std::ranges::transform(m_moments, all.begin(), [&](const AnyMoments& moments) {
@@ -89,7 +89,7 @@ std::vector<ChannelStatistics> Tally::statistics() const {
     return all;
 }
 
-Histogram Tally::histogram() const {
+Histogram StatisticsPass::histogram() const {
     const Binning binning({}, m_question.bins, {});
     return {m_question.range,
             {m_counts.begin(), m_counts.begin() + m_question.bins},
@@ -98,9 +98,9 @@ Histogram Tally::histogram() const {
             m_counts[binning.nanSlot()]};
 }
 
-ChannelStatistics statistics(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task,
-                             const std::optional<Area>& area) {
-    return Tally(pipeline, {request, {channel}, area}).advance(pipeline, task).statistics().front();
+ChannelStatistics statistics(DeviceContext& context, const ImageRequest& request, int channel,
+                             const Task& task, const std::optional<Area>& area) {
+    return StatisticsPass(context, {request, {channel}, area}).advance(context, task).statistics().front();
 }
 
 std::int64_t Histogram::total() const {
@@ -139,12 +139,12 @@ Histogram Histogram::narrowed(const ValueRange& wanted, int most) const {
     return result;
 }
 
-Histogram histogram(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+Histogram histogram(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                     const ValueRange& range, int bins, const Task& task, const std::optional<Area>& area) {
     if (bins < 1 || bins > Binning::maxBins)
         throw Error(fmt::format("A histogram has from 1 to {} bins, not {}.", Binning::maxBins, bins));
-    return Tally(pipeline, {request, {channels.begin(), channels.end()}, area, false, range, bins})
-        .advance(pipeline, task)
+    return StatisticsPass(context, {request, {channels.begin(), channels.end()}, area, false, range, bins})
+        .advance(context, task)
         .histogram();
 }
 

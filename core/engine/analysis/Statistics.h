@@ -39,7 +39,7 @@ struct Histogram {
 
 /// The statistics of some channels, a histogram of them all together, or both, in one pass that can be made
 /// in turns.
-class Tally {
+class StatisticsPass {
 public:
     struct Question {
         ImageRequest image;
@@ -52,28 +52,29 @@ public:
         int bins = 0;
     };
 
-    Tally(Pipeline& pipeline, Question question, Scan::Order order = Scan::Order::Quickest);
+    StatisticsPass(DeviceContext& context, Question question,
+                   BrickIterator::Order order = BrickIterator::Order::Quickest);
 
-    Tally& advance(Pipeline& pipeline, const Task& task, double milliseconds = untilDone);
+    StatisticsPass& advance(DeviceContext& context, const Task& task, double milliseconds = untilDone);
 
     /// Of the texels, those that have been counted.
-    double share() const { return m_scan.share(); }
+    double fraction() const { return m_bricks.fraction(); }
     std::vector<ChannelStatistics> statistics() const;
     Histogram histogram() const;
 
 private:
     Question m_question;
-    Scan m_scan;
+    BrickIterator m_bricks;
     std::vector<AnyMoments> m_moments;
     /// By the slots of a Binning.
     std::vector<std::int64_t> m_counts;
 };
 
-ChannelStatistics statistics(Pipeline& pipeline, const ImageRequest& request, int channel, const Task& task,
-                             const std::optional<Area>& area = {});
+ChannelStatistics statistics(DeviceContext& context, const ImageRequest& request, int channel,
+                             const Task& task, const std::optional<Area>& area = {});
 
 /// Counts the values of all the given channels together.
-Histogram histogram(Pipeline& pipeline, const ImageRequest& request, std::span<const int> channels,
+Histogram histogram(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                     const ValueRange& range, int bins, const Task& task,
                     const std::optional<Area>& area = {});
 

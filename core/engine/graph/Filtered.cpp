@@ -13,7 +13,7 @@ public:
           m_milliseconds(m_request.steps.size()),
           m_isKeptWhole(
               wanted == Wanted::Everything &&
-              engine.call([this](Pipeline& pipeline, const Task&) { return canKeep(pipeline, m_request); },
+              engine.call([this](DeviceContext& context, const Task&) { return canKeep(context, m_request); },
                           m_task)) {}
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
@@ -23,10 +23,10 @@ public:
             m_last.reset();
             m_texels = {};
             m_engine->call(
-                [&](Pipeline& pipeline, const Task& task) {
-                    m_brickBytes = pipeline.room().brickBytes();
-                    if (m_isKeptWhole && canKeep(pipeline, request))
-                        m_texels = compute(pipeline.residency(), request, task);
+                [&](DeviceContext& context, const Task& task) {
+                    m_brickBytes = context.budget().brickBytes();
+                    if (m_isKeptWhole && canKeep(context, request))
+                        m_texels = compute(context.residency(), request, task);
                 },
                 m_task);
             m_last = subresource;
@@ -46,13 +46,13 @@ public:
 
     void prepare(const Task& task) const override { m_request.dataset->source->prepare(task); }
     bool isSequential() const override { return m_isKeptWhole; }
-    Index3 grain() const override { return m_isKeptWhole ? Source::grain() : grainOf(m_request); }
+    Index3 chunkSize() const override { return m_isKeptWhole ? Source::chunkSize() : chunkSizeOf(m_request); }
 
     const std::vector<double>& milliseconds() const { return m_milliseconds; }
 
 private:
-    static bool canKeep(Pipeline& pipeline, const ImageRequest& request) {
-        return pipeline.room().fits(request) && request.shape().bytes() <= hostBudget() / 4 * 3;
+    static bool canKeep(DeviceContext& context, const ImageRequest& request) {
+        return context.budget().fits(request) && request.shape().bytes() <= hostBudget() / 4 * 3;
     }
 
     HostBuffer compute(Residency& residency, const ImageRequest& request, const Task& task) const {

@@ -17,18 +17,18 @@ ScalarType storedTypeOf(std::string_view name) {
     return name == "complex128" ? ScalarType::Float64 : parseScalarType(name);
 }
 
-std::string axesFor(const Showing& showing, const Dataset* changed) {
-    const std::size_t rank = showing.shape.size();
-    if (!showing.axes.empty()) return showing.axes;
+std::string axesFor(const LiveArray& incoming, const Dataset* changed) {
+    const std::size_t rank = incoming.shape.size();
+    if (!incoming.axes.empty()) return incoming.axes;
     if (changed != nullptr) {
         std::string axes = changed->axes;
         if (axes.size() > rank) std::erase(axes, 't');
         if (axes.size() < rank && axes.find('t') == std::string::npos) axes.insert(axes.begin(), 't');
         if (axes.size() == rank) return axes;
     }
-    if (showing.type.isComplex) return guessAxes(std::vector<std::int64_t>(rank, 5));
-    if (showing.guessesChannelsFirst && (rank == 4 || rank == 5)) return rank == 4 ? "bcyx" : "bczyx";
-    return guessAxes(showing.shape);
+    if (incoming.type.isComplex) return guessAxes(std::vector<std::int64_t>(rank, 5));
+    if (incoming.guessesChannelsFirst && (rank == 4 || rank == 5)) return rank == 4 ? "bcyx" : "bczyx";
+    return guessAxes(incoming.shape);
 }
 
 /// The entry of a list for the axis with that letter.
@@ -78,14 +78,14 @@ void requireLikeFrames(const Layout& series, const Layout& appended) {
                                   series.layers, appended.layers));
 }
 
-Dataset describedAnew(const Showing& showing, const std::string& axes, const Layout& layout) {
-    Dataset dataset{.name = showing.name, .layout = layout, .axes = axes};
+Dataset describedAnew(const LiveArray& incoming, const std::string& axes, const Layout& layout) {
+    Dataset dataset{.name = incoming.name, .layout = layout, .axes = axes};
     const ImageShape& image = layout.image;
     dataset.isColour = (image.channels == 3 || image.channels == 4) &&
                        (image.size.z == 1 || image.type == ScalarType::UInt8);
-    if (showing.type.isComplex) dataset.channelNames = {"real", "imaginary"};
-    dataset.metadata = {{"dtype", showing.type.name},
-                        {"shape", fmt::format("({})", fmt::join(showing.shape, ", "))}};
+    if (incoming.type.isComplex) dataset.channelNames = {"real", "imaginary"};
+    dataset.metadata = {{"dtype", incoming.type.name},
+                        {"shape", fmt::format("({})", fmt::join(incoming.shape, ", "))}};
     completeDescription(dataset);
     return dataset;
 }
@@ -100,14 +100,14 @@ ElementType elementTypeOf(const Dataset& live) {
     return ElementType(live.metadata.front().value);
 }
 
-ShowingPlan::ShowingPlan(const Showing& showing, const Dataset* old, const Dataset* under) {
-    if (showing.at && showing.appends) throw BadData("a region cannot be appended.");
-    if (showing.at && old == nullptr)
+LiveArrayPlan::LiveArrayPlan(const LiveArray& incoming, const Dataset* old, const Dataset* under) {
+    if (incoming.at && incoming.appends) throw BadData("a region cannot be appended.");
+    if (incoming.at && old == nullptr)
         throw BadData("it is not open, so no region of it can change. Show all of it first.");
-    const Dataset* const changed = showing.at || showing.appends ? old : nullptr;
-    axes = axesFor(showing, changed);
-    array = {namedAxes(axes, showing.shape), showing.type.stored};
-    if (showing.type.isComplex) {
+    const Dataset* const changed = incoming.at || incoming.appends ? old : nullptr;
+    axes = axesFor(incoming, changed);
+    array = {namedAxes(axes, incoming.shape), incoming.type.stored};
+    if (incoming.type.isComplex) {
         if (axes.find('c') != std::string::npos)
             throw BadData("the real and imaginary parts are its channels, so no other axis can be.");
         array.axes.insert(array.axes.begin(), {AxisRole::Channel, 2});
@@ -116,16 +116,16 @@ ShowingPlan::ShowingPlan(const Showing& showing, const Dataset* old, const Datas
     const Layout own = array.layout();
     region = own.image.region();
 
-    result = changed != nullptr ? *changed : describedAnew(showing, axes, own);
+    result = changed != nullptr ? *changed : describedAnew(incoming, axes, own);
     result.source.reset();
     Layout& layout = result.layout;
     if (const std::string type = elementTypeOf(result).name;
-        type != showing.type.name || layout.image.channels != own.image.channels)
+        type != incoming.type.name || layout.image.channels != own.image.channels)
         throw BadData(fmt::format("it has {} channels of {}, and this array has {} of {}.",
-                                  layout.image.channels, type, own.image.channels, showing.type.name));
+                                  layout.image.channels, type, own.image.channels, incoming.type.name));
 
-    if (showing.at) {
-        const std::vector<std::int64_t>& at = *showing.at;
+    if (incoming.at) {
+        const std::vector<std::int64_t>& at = *incoming.at;
         requireIndices(at, axes);
         first = {.frame = along('t', axes, at, layout.frames - 1), .layer = along('b', axes, at)};
         region = region.shifted(alongSpace(axes, at));
@@ -144,27 +144,27 @@ ShowingPlan::ShowingPlan(const Showing& showing, const Dataset* old, const Datas
         takeGeometry(result, *under);
     else if (old != nullptr && old->layout.image.size == layout.image.size)
         takeGeometry(result, *old);
-    if (!showing.spacing.empty()) takeSpacing(result.geometry, axes, showing.spacing);
+    if (!incoming.spacing.empty()) takeSpacing(result.geometry, axes, incoming.spacing);
 }
 
-Strided ShowingPlan::stridedOf(const Showing& showing, const Subresource& image) const {
-    const auto& [handle, offset, strides] = showing.onDevice.value();
+Strided LiveArrayPlan::stridedOf(const LiveArray& incoming, const Subresource& image) const {
+    const auto& [handle, offset, strides] = incoming.onDevice.value();
     return {offset + (image.frame * along('t', axes, strides)) + (image.layer * along('b', axes, strides)),
-            alongSpace(axes, strides), along('c', axes, strides, showing.type.scalarBytes()),
-            showing.type.isBfloat16};
+            alongSpace(axes, strides), along('c', axes, strides, incoming.type.scalarBytes()),
+            incoming.type.isBfloat16};
 }
 
-void requireInside(const Showing& showing, std::int64_t allocationBytes) {
-    const auto& [handle, offset, strides] = showing.onDevice.value();
-    if (strides.size() != showing.shape.size()) throw BadData("it should have a stride for each axis.");
+void requireInside(const LiveArray& incoming, std::int64_t allocationBytes) {
+    const auto& [handle, offset, strides] = incoming.onDevice.value();
+    if (strides.size() != incoming.shape.size()) throw BadData("it should have a stride for each axis.");
     // A double is exact for every size that could fit, and cannot overflow.
     auto low = static_cast<double>(offset);
-    double high = low + showing.type.bytes();
-    bool isAligned = offset % showing.type.scalarBytes() == 0;
+    double high = low + incoming.type.bytes();
+    bool isAligned = offset % incoming.type.scalarBytes() == 0;
     for (std::size_t axis = 0; axis < strides.size(); ++axis) {
         (strides[axis] < 0 ? low : high) +=
-            static_cast<double>(strides[axis]) * static_cast<double>(showing.shape[axis] - 1);
-        isAligned = isAligned && strides[axis] % showing.type.scalarBytes() == 0;
+            static_cast<double>(strides[axis]) * static_cast<double>(incoming.shape[axis] - 1);
+        isAligned = isAligned && strides[axis] % incoming.type.scalarBytes() == 0;
     }
     if (!isAligned) throw BadData("its elements are not aligned.");
     if (low < 0 || high > static_cast<double>(allocationBytes))

@@ -23,7 +23,7 @@ struct ElementType {
 };
 
 /// An array that a running program shows. Its lists go by its axes, slowest first.
-struct Showing {
+struct LiveArray {
     struct OnDevice {
         ForeignHandle handle;
         /// These count bytes.
@@ -52,13 +52,13 @@ struct Showing {
 };
 
 /// What a showing makes of an item, and where its texels go. All of this is checked before any is touched.
-struct ShowingPlan {
+struct LiveArrayPlan {
     /// `old` is the item of that name, and `under` the one that it overlays. Either may be null. Throws
     /// BadData.
-    ShowingPlan(const Showing& showing, const Dataset* old, const Dataset* under);
+    LiveArrayPlan(const LiveArray& incoming, const Dataset* old, const Dataset* under);
 
     /// Where one image of the array is in the other process's memory.
-    Strided stridedOf(const Showing& showing, const Subresource& image) const;
+    Strided stridedOf(const LiveArray& incoming, const Subresource& image) const;
 
     /// It has no source yet.
     Dataset result;
@@ -71,9 +71,9 @@ struct ShowingPlan {
 };
 
 /// Throws BadData unless every element is aligned, and lies inside an allocation of that size.
-void requireInside(const Showing& showing, std::int64_t allocationBytes);
+void requireInside(const LiveArray& incoming, std::int64_t allocationBytes);
 
-/// What `Showing::type` was for a live dataset.
+/// What `LiveArray::type` was for a live dataset.
 ElementType elementTypeOf(const Dataset& live);
 
 }  // namespace texelscope

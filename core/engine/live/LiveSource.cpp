@@ -9,7 +9,7 @@ namespace texelscope {
 LiveImage::~LiveImage() {
     m_engine->post(
         {Priority::View, "sweep", true},
-        [](Pipeline& pipeline, const Task&) { pipeline.residency().live().sweep(); },
+        [](DeviceContext& context, const Task&) { context.residency().live().sweep(); },
         [](const std::exception_ptr&) {});
 }
 
@@ -30,8 +30,8 @@ HostBuffer LiveImage::inMemory() const {
 
 void LiveImage::read(const Region& region, WritableBytes out) const {
     // Whoever reads more than a texel reads the rest too, and must not get it from a later showing.
-    const auto ask = [&](Pipeline& pipeline, const Task&) {
-        LiveStore& store = pipeline.residency().live();
+    const auto ask = [&](DeviceContext& context, const Task&) {
+        LiveStore& store = context.residency().live();
         if (region.texels() == 1 && store.download(*this, region, out)) return true;
         store.copyToHost(*this);
         return false;

@@ -17,8 +17,8 @@ std::shared_ptr<Image> LiveStore::find(const ImageRequest& request) const {
     return imageOf(source->imageAt(request.subresource).get());
 }
 
-std::shared_ptr<Image> LiveStore::roomToReplace(const LiveImage* old, const ImageShape& shape,
-                                                const std::string& owner) {
+std::shared_ptr<Image> LiveStore::imageToReplace(const LiveImage* old, const ImageShape& shape,
+                                                 const std::string& owner) {
     if (const auto kept = m_kept.find(old); kept != m_kept.end()) {
         const std::shared_ptr<Image>& own = kept->second.image;
         const bool isHostCopy = kept->first->isOnHost() && own->onDevice().hostBytes() != nullptr;
@@ -29,9 +29,9 @@ std::shared_ptr<Image> LiveStore::roomToReplace(const LiveImage* old, const Imag
     return image;
 }
 
-std::shared_ptr<Image> LiveStore::roomToChange(const LiveImage& old, const ImageShape& shape,
-                                               const std::string& owner) {
-    std::shared_ptr<Image> image = roomToReplace(&old, shape, owner);
+std::shared_ptr<Image> LiveStore::imageToChange(const LiveImage& old, const ImageShape& shape,
+                                                const std::string& owner) {
+    std::shared_ptr<Image> image = imageToReplace(&old, shape, owner);
     if (image == imageOf(&old)) return image;
     copyToHost(old);
     for (const Region& slab : image->transferSlabs())

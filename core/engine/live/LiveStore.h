@@ -23,11 +23,11 @@ public:
 
     /// Memory for what is to replace an image, which may be null: its own if nothing is using that. Nothing
     /// changes until `keep`.
-    std::shared_ptr<Image> roomToReplace(const LiveImage* old, const ImageShape& shape,
-                                         const std::string& owner);
+    std::shared_ptr<Image> imageToReplace(const LiveImage* old, const ImageShape& shape,
+                                          const std::string& owner);
     /// The same, holding the old image's texels.
-    std::shared_ptr<Image> roomToChange(const LiveImage& old, const ImageShape& shape,
-                                        const std::string& owner);
+    std::shared_ptr<Image> imageToChange(const LiveImage& old, const ImageShape& shape,
+                                         const std::string& owner);
     /// Takes that memory once it has been written.
     std::shared_ptr<LiveImage> keep(std::shared_ptr<Image> image, const std::shared_ptr<LiveImage>& old,
                                     Engine& engine);

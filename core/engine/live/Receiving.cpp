@@ -17,7 +17,7 @@ struct Arrival {
     std::shared_ptr<Image> room;
 };
 
-std::vector<Arrival> arrivalsOf(const ShowingPlan& plan, const Dataset* old) {
+std::vector<Arrival> arrivalsOf(const LiveArrayPlan& plan, const Dataset* old) {
     std::vector<Arrival> arrivals;
     for (const Subresource& from : plan.array.layout().subresources()) {
         const Subresource to{.frame = plan.first.frame + from.frame, .layer = plan.first.layer + from.layer};
@@ -30,30 +30,30 @@ std::vector<Arrival> arrivalsOf(const ShowingPlan& plan, const Dataset* old) {
 
 }  // namespace
 
-std::optional<Dataset> receive(const Showing& showing, const ShowingPlan& plan, const Dataset* old,
-                               Engine& engine, Pipeline& pipeline) {
+std::optional<Dataset> receive(const LiveArray& incoming, const LiveArrayPlan& plan, const Dataset* old,
+                               Engine& engine, DeviceContext& context) {
     Dataset result = plan.result;
     const ImageShape& shape = result.layout.image;
     std::vector<Arrival> arrivals = arrivalsOf(plan, old);
     const bool staysOnHost =
-        !showing.at && (arrivals.size() > (showing.onDevice ? mostImagesByIpc : 1) ||
-                        !pipeline.room().fits({std::make_shared<const Dataset>(result)}));
+        !incoming.at && (arrivals.size() > (incoming.onDevice ? mostImagesByIpc : 1) ||
+                         !context.budget().fits({std::make_shared<const Dataset>(result)}));
     std::unique_ptr<ForeignMemory> foreign;
-    if (showing.onDevice) {
-        if (!staysOnHost) foreign = pipeline.backend().openForeign(showing.onDevice->handle);
+    if (incoming.onDevice) {
+        if (!staysOnHost) foreign = context.backend().openForeign(incoming.onDevice->handle);
         if (!foreign) return std::nullopt;
-        requireInside(showing, foreign->size());
+        requireInside(incoming, foreign->size());
     }
     const std::shared_ptr<const Source> sent =
-        foreign ? nullptr : plan.array.source(bytesInMemory(showing.onHost));
+        foreign ? nullptr : plan.array.source(bytesInMemory(incoming.onHost));
 
     // All the memory is found first, so that running out of it leaves the item as it was.
-    LiveStore& store = pipeline.residency().live();
+    LiveStore& store = context.residency().live();
     const TimelineSubject subject(result.name);
     for (Arrival& arrival : arrivals)
         if (!staysOnHost)
-            arrival.room = showing.at ? store.roomToChange(*arrival.old, shape, result.name)
-                                      : store.roomToReplace(arrival.old.get(), shape, result.name);
+            arrival.room = incoming.at ? store.imageToChange(*arrival.old, shape, result.name)
+                                       : store.imageToReplace(arrival.old.get(), shape, result.name);
 
     LiveSource::Images images = old != nullptr ? LiveSource::of(*old)->images() : LiveSource::Images();
     images.resize(result.layout.frames * result.layout.layers);
@@ -65,12 +65,12 @@ std::optional<Dataset> receive(const Showing& showing, const ShowingPlan& plan, 
             continue;
         }
         if (foreign)
-            foreign->copy(plan.stridedOf(showing, arrival.from), arrival.room->onDevice(), plan.region);
+            foreign->copy(plan.stridedOf(incoming, arrival.from), arrival.room->onDevice(), plan.region);
         else
-            pipeline.backend().upload(arrival.room->onDevice(), plan.region,
-                                      [&](const Region& part, WritableBytes out) {
-                                          sent->read(arrival.from, part.within(plan.region), out);
-                                      });
+            context.backend().upload(arrival.room->onDevice(), plan.region,
+                                     [&](const Region& part, WritableBytes out) {
+                                         sent->read(arrival.from, part.within(plan.region), out);
+                                     });
         image = store.keep(arrival.room, arrival.old, engine);
     }
     result.source = std::make_shared<LiveSource>(result.name, std::move(images), result.layout.layers);

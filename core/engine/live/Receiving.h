@@ -7,7 +7,7 @@ namespace texelscope {
 
 /// Takes a showing's texels into the next version of an item, on the worker thread. `old` may be null. Gives
 /// nothing if they are in device memory, and must come through the host instead.
-std::optional<Dataset> receive(const Showing& showing, const ShowingPlan& plan, const Dataset* old,
-                               Engine& engine, Pipeline& pipeline);
+std::optional<Dataset> receive(const LiveArray& incoming, const LiveArrayPlan& plan, const Dataset* old,
+                               Engine& engine, DeviceContext& context);
 
 }  // namespace texelscope

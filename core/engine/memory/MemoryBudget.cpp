@@ -22,19 +22,19 @@ std::string_view remedyFor(MemoryPool pool) {
 
 }  // namespace
 
-Room::Room(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger)
+MemoryBudget::MemoryBudget(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger)
     : m_backend(&backend), m_live(&live), m_ledger(std::move(ledger)),
       m_pool(backend.identity().device ? MemoryPool::Device : MemoryPool::Host) {}
 
-std::int64_t Room::bytes() const {
+std::int64_t MemoryBudget::bytes() const {
     return std::min({m_ledger->usage(m_pool).budget, m_available, m_ceiling});
 }
 
-std::int64_t Room::brickBytes() const {
+std::int64_t MemoryBudget::brickBytes() const {
     return std::clamp<std::int64_t>(bytes() / 8, 4096, hostBrickBytes());
 }
 
-std::optional<std::int64_t> Room::needOf(ImageRequest request) const {
+std::optional<std::int64_t> MemoryBudget::needOf(ImageRequest request) const {
     std::int64_t most = 0;
     for (std::int64_t ofResult = 0;; request = request.input()) {
         const std::optional<std::int64_t> own = m_backend->bytesToHold(request.shape());
@@ -48,14 +48,14 @@ std::optional<std::int64_t> Room::needOf(ImageRequest request) const {
     }
 }
 
-bool Room::fits(const ImageRequest& request) const {
+bool MemoryBudget::fits(const ImageRequest& request) const {
     const std::optional<std::int64_t> need = needOf(request);
     if (need && *need <= bytes()) return true;
     m_live->copyToHost(request);
     return false;
 }
 
-void Room::require(const ImageRequest& request, std::string_view doing) const {
+void MemoryBudget::require(const ImageRequest& request, std::string_view doing) const {
     if (fits(request)) return;
     const std::optional<std::int64_t> need = needOf(request);
     if (!need)
@@ -67,7 +67,7 @@ void Room::require(const ImageRequest& request, std::string_view doing) const {
                                    remedyFor(m_pool)));
 }
 
-MemoryAmounts Room::measure() {
+MemoryAmounts MemoryBudget::measure() {
     const MemoryAmounts memory = m_backend->memory();
     const std::int64_t available = memory.free + m_ledger->usage(m_pool).current;
     if (available / 2 > m_available) relax();
@@ -75,7 +75,7 @@ MemoryAmounts Room::measure() {
     return memory;
 }
 
-void Room::shrinkingFor(const std::function<void()>& work) {
+void MemoryBudget::shrinkingFor(const std::function<void()>& work) {
     constexpr std::int64_t least = 64 << 10;
     const std::int64_t ceiling = m_ceiling;
     std::exception_ptr first;

@@ -8,9 +8,9 @@ namespace texelscope {
 
 /// How much of a back end's memory can be counted on, and so which images are kept whole and which are
 /// streamed.
-class Room {
+class MemoryBudget {
 public:
-    Room(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger);
+    MemoryBudget(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger);
 
     MemoryPool pool() const { return m_pool; }
     /// The budget, or less if other programs have taken the memory.

@@ -85,8 +85,8 @@ bool Residency::prefetch(const ImageRequest& shown, std::span<const ImageRequest
             entry.lastUse = ++m_clock;
     for (std::size_t made = 0; made < wanted.size();) {
         try {
-            takeOverFromOldFrames(wanted[made], began);
-            loadAside({wanted[made].dataset, wanted[made].subresource}, task);
+            recycleOldFrames(wanted[made], began);
+            loadAsync({wanted[made].dataset, wanted[made].subresource}, task);
             whole(wanted[made], task);
             ++made;
         } catch (const OutOfMemory&) {
@@ -98,7 +98,7 @@ bool Residency::prefetch(const ImageRequest& shown, std::span<const ImageRequest
 
 /// Freeing an array and making another takes as long as filling it. So where the budget has no room for one
 /// more frame, each of its images takes the memory of the same image of the oldest.
-void Residency::takeOverFromOldFrames(const ImageRequest& request, std::uint64_t unusedSince) {
+void Residency::recycleOldFrames(const ImageRequest& request, std::uint64_t unusedSince) {
     std::vector<ImageRequest> stages{request};
     while (!stages.back().steps.empty()) stages.push_back(stages.back().input());
     std::int64_t bytes = 0;
@@ -121,7 +121,7 @@ void Residency::takeOverFromOldFrames(const ImageRequest& request, std::uint64_t
     }
 }
 
-void Residency::loadAside(const ImageRequest& request, const Task& task) {
+void Residency::loadAsync(const ImageRequest& request, const Task& task) {
     const Resident resident = find(request);
     Image& image = *resident.image;
     if (image.isCurrent(image.shape().region())) return;
@@ -133,15 +133,15 @@ void Residency::loadAside(const ImageRequest& request, const Task& task) {
     const HostBuffer texels = source->inMemory(request.subresource);
     const Region all = image.shape().region();
     const auto read = [&](const Region& region, WritableBytes out) {
-        runAside(task, [&] {
+        runAsync(task, [&] {
             if (texels)
                 copyRegion(image.shape(), texels.bytes(), region, out);
             else
                 source->read(request.subresource, region, out);
         });
     };
-    const std::exception_ptr failure = failureOf([&] { m_backend->uploadAside(storage, all, read); });
-    waitServing(task, [this] { return m_backend->isBusyAside(); });
+    const std::exception_ptr failure = failureOf([&] { m_backend->uploadAsync(storage, all, read); });
+    waitServing(task, [this] { return m_backend->isUploadingAsync(); });
     if (failure) std::rethrow_exception(failure);
     image.wrote(image.shape().region());
 }
@@ -169,8 +169,8 @@ Resident Residency::find(const ImageRequest& request) {
     if (entry == m_entries.end()) {
         request.described().layout.requireContains(request.subresource);
         const auto image = std::make_shared<Image>(*m_backend, m_ledger, request.shape(), ownerOf(request));
-        takeOverFromOtherVersions(request, *image);
-        if (!request.steps.empty()) takeOverFromEarlierEdits(request, *image);
+        recycleOtherVersions(request, *image);
+        if (!request.steps.empty()) recycleEarlierEdits(request, *image);
         entry = m_entries.insert(m_entries.end(), {request, {image, request.described().rescale}});
     }
     std::erase_if(m_evicted, [&](const auto& evicted) { return evicted.first == request; });
@@ -179,7 +179,7 @@ Resident Residency::find(const ImageRequest& request) {
 }
 
 /// What is made from a live item takes the place, and the memory, of the same from its last version.
-void Residency::takeOverFromOtherVersions(const ImageRequest& request, Image& image) {
+void Residency::recycleOtherVersions(const ImageRequest& request, Image& image) {
     const LiveSource* const own = LiveSource::of(*request.dataset);
     if (own == nullptr) return;
     std::erase_if(m_entries, [&](const Entry& entry) {
@@ -191,7 +191,7 @@ void Residency::takeOverFromOtherVersions(const ImageRequest& request, Image& im
 }
 
 /// Dragging a slider asks for a new result at every move. Each takes the place, and the memory, of the last.
-void Residency::takeOverFromEarlierEdits(const ImageRequest& request, Image& image) {
+void Residency::recycleEarlierEdits(const ImageRequest& request, Image& image) {
     // What this reads, or an earlier edit of that, is left for it.
     std::set<std::vector<std::string_view>> ofInputs;
     for (ImageRequest input = request; !input.steps.empty();)
@@ -223,7 +223,7 @@ void Residency::loadSlabs(const ImageRequest& request, Image& image, const std::
                           const Task& task) {
     const TimelineSubject subject(ownerOf(request));
     prepareToLoad(request, image, task);
-    Storage& storage = makingRoom([&]() -> Storage& { return image.onDevice(); });
+    Storage& storage = withEviction([&]() -> Storage& { return image.onDevice(); });
     if (image.synchroniseDevice(task)) return;
     const std::shared_ptr<const Source> source = request.described().source;
     task.forEach(slabs, [&](const Region& slab) {
@@ -236,7 +236,7 @@ void Residency::loadSlabs(const ImageRequest& request, Image& image, const std::
 }
 
 void Residency::computeWhole(const ImageRequest& request, Image& image, const Task& task) {
-    if (makingRoom([&] { return image.synchroniseDevice(task); })) return;
+    if (withEviction([&] { return image.synchroniseDevice(task); })) return;
     const Resident input = whole(request.input(), task);
     compute(request, image.shape().region(), image, task);
     if (request.steps.back().preparation()) image.milliseconds += input.image->milliseconds;
@@ -254,7 +254,7 @@ void Residency::compute(const ImageRequest& request, const Region& region, Image
     task.forEach(slabsFor(*m_backend, operation, region, image.shape().channels), [&](const Region& slab) {
         if (image.isCurrent(slab)) return;
         const TimelineSubject subject(ownerOf(request));
-        const double milliseconds = makingRoom([&] {
+        const double milliseconds = withEviction([&] {
             return m_backend->apply(operation,
                                     {input.operand(), other ? std::optional(other->operand()) : std::nullopt,
                                      slab, &image.onDevice(), task});

@@ -51,7 +51,7 @@ public:
     /// Runs `work`, and while it runs out of memory, evicts the least recently used image and runs
     /// it again. Images that `work` itself has used are spared, or it would never finish.
     template <class Work>
-    decltype(auto) makingRoom(const Work& work) {
+    decltype(auto) withEviction(const Work& work) {
         const std::uint64_t began = m_clock;
         while (true) {
             try {
@@ -72,13 +72,13 @@ private:
     };
 
     Resident find(const ImageRequest& request);
-    void takeOverFromOtherVersions(const ImageRequest& request, Image& image);
-    void takeOverFromEarlierEdits(const ImageRequest& request, Image& image);
+    void recycleOtherVersions(const ImageRequest& request, Image& image);
+    void recycleEarlierEdits(const ImageRequest& request, Image& image);
     static void prepareToLoad(const ImageRequest& request, Image& image, const Task& task);
     void loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
                    const Task& task);
-    void takeOverFromOldFrames(const ImageRequest& request, std::uint64_t unusedSince);
-    void loadAside(const ImageRequest& request, const Task& task);
+    void recycleOldFrames(const ImageRequest& request, std::uint64_t unusedSince);
+    void loadAsync(const ImageRequest& request, const Task& task);
     void computeWhole(const ImageRequest& request, Image& image, const Task& task);
     void compute(const ImageRequest& request, const Region& region, Image& image, const Task& task);
 

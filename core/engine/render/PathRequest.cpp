@@ -7,7 +7,7 @@ namespace texelscope {
 namespace {
 
 /// Paths read floats, from an array that holds nothing else.
-Resident asPlainFloats(Pipeline& pipeline, ImageRequest field, std::int64_t frame, const Task& task) {
+Resident asPlainFloats(DeviceContext& context, ImageRequest field, std::int64_t frame, const Task& task) {
     static const auto copy = [] {
         Filter filter = *filterNamed("scale");
         std::tie(filter.name, filter.title, filter.isAuxiliary) = std::tuple("floats", "As Floats", true);
@@ -23,8 +23,8 @@ Resident asPlainFloats(Pipeline& pipeline, ImageRequest field, std::int64_t fram
         (field.steps.empty() && layout.layers * layout.faces * layout.levels > 1))
         field.steps.emplace_back(copy);
     field.subresource.frame = frame;
-    pipeline.room().require(field, "Tracing paths");
-    return pipeline.residency().whole(field, task);
+    context.budget().require(field, "Tracing paths");
+    return context.residency().whole(field, task);
 }
 
 double nearlyLargest(std::vector<double> values) {
@@ -37,18 +37,18 @@ double nearlyLargest(std::vector<double> values) {
 
 }  // namespace
 
-ReadyPaths::ReadyPaths(const PathRequest& request, Pipeline& pipeline, const Task& task)
-    : field(asPlainFloats(pipeline, request.field, request.field.subresource.frame, task)),
-      next(request.paths.blendAfter > 0 ? asPlainFloats(pipeline, request.field, request.nextFrame, task)
+ReadyPaths::ReadyPaths(const PathRequest& request, DeviceContext& context, const Task& task)
+    : field(asPlainFloats(context, request.field, request.field.subresource.frame, task)),
+      next(request.paths.blendAfter > 0 ? asPlainFloats(context, request.field, request.nextFrame, task)
                                         : field),
       tracing{&field.storage(), &next.storage(), request.grid, request.paths} {}
 
-Speeds speedsOf(Pipeline& pipeline, const ImageRequest& field, const Task& task) {
+Speeds speedsOf(DeviceContext& context, const ImageRequest& field, const Task& task) {
     const ImageShape shape = field.shape();
-    const std::vector<Int3> texels = spreadTexels(sampledRegion(pipeline, field));
+    const std::vector<Int3> texels = spreadTexels(sampledRegion(context, field));
     std::vector<Float3> vectors(texels.size());
     for (int channel = 0; channel < shape.channels; ++channel)
-        for (std::size_t index = 0; const Number& value : valuesAt(pipeline, field, channel, texels, task))
+        for (std::size_t index = 0; const Number& value : valuesAt(context, field, channel, texels, task))
             vectors[index++][channel] = static_cast<float>(toDouble(value));
     const FieldGrid grid(field.described(), shape.size);
     std::vector<double> speeds;

@@ -14,11 +14,11 @@ struct PathRequest {
     Paths paths;
 };
 
-class Pipeline;
+class DeviceContext;
 
 /// All that a back end needs to trace them, in its memory for as long as this lasts.
 struct ReadyPaths {
-    ReadyPaths(const PathRequest& request, Pipeline& pipeline, const Task& task);
+    ReadyPaths(const PathRequest& request, DeviceContext& context, const Task& task);
 
     Resident field;
     Resident next;
@@ -33,6 +33,6 @@ struct Speeds {
     double inTexels = 0;
 };
 
-Speeds speedsOf(Pipeline& pipeline, const ImageRequest& field, const Task& task);
+Speeds speedsOf(DeviceContext& context, const ImageRequest& field, const Task& task);
 
 }  // namespace texelscope

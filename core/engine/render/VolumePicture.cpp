@@ -6,25 +6,25 @@ namespace texelscope {
 
 ReadyPicture::ReadyPicture(const VolumePicture& picture, const Backend& backend, Residency& residency,
                            const Task& task)
-    : resident(residency.whole(picture.image, task)), casting{resident.operand(), &picture.scene} {
+    : resident(residency.whole(picture.image, task)), rayJob{resident.operand(), &picture.scene} {
     for (const RayLayer& layer : picture.scene.layers)
-        casting.bricks.push_back(&resident.image->bricks(layer.channel, resident.rescale, task));
+        rayJob.bricks.push_back(&resident.image->bricks(layer.channel, resident.rescale, task));
     const Rays& rays = picture.scene.rays;
     const double samplesOfRow = lengthOf((rays.high - rays.low).as<double>()) / rayStep * rays.width *
-                                static_cast<double>(casting.bricks.size());
+                                static_cast<double>(rayJob.bricks.size());
     constexpr double tileRows = 8;
     const double tiles = std::ceil(static_cast<double>(backend.slabSamples()) / samplesOfRow / tileRows);
     bands = splitAlong(Region::whole({rays.width, rays.height, 1}), 1, std::llround(tiles * tileRows));
 }
 
-DrawablePicture::DrawablePicture(VolumePicture wanted, Pipeline& pipeline, const Task& task,
+DrawablePicture::DrawablePicture(VolumePicture wanted, DeviceContext& context, const Task& task,
                                  double milliseconds)
     : picture(std::move(wanted)) {
-    if (pipeline.room().fits(picture.image)) return;
-    const StandIn standIn = pipeline.standIns().of(pipeline, picture.image, task, milliseconds);
-    picture.image = standIn.image;
-    scale = standIn.scale;
-    reduction = {standIn.image.shape().size, standIn.share};
+    if (context.budget().fits(picture.image)) return;
+    const ProxyImage proxy = context.proxies().of(context, picture.image, task, milliseconds);
+    picture.image = proxy.image;
+    scale = proxy.scale;
+    reduction = {proxy.image.shape().size, proxy.fraction};
     Rays& rays = picture.scene.rays;
     rays.eyeToTexel = Transform::scaling(scale).as<float>() * rays.eyeToTexel;
     rays.low = rays.low * scale.as<float>();
@@ -33,26 +33,27 @@ DrawablePicture::DrawablePicture(VolumePicture wanted, Pipeline& pipeline, const
     for (Plane& plane : rays.planes) plane.normal = plane.normal / scale.as<float>();
 }
 
-std::vector<Rgba> pixelsOf(Pipeline& pipeline, const VolumePicture& picture, const Task& task) {
-    Backend& backend = pipeline.backend();
-    const DrawablePicture drawable(picture, pipeline, task, untilDone);
-    const ReadyPicture ready(drawable.picture, backend, pipeline.residency(), task);
+std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture, const Task& task) {
+    Backend& backend = context.backend();
+    const DrawablePicture drawable(picture, context, task, untilDone);
+    const ReadyPicture ready(drawable.picture, backend, context.residency(), task);
     std::vector<Rgba> pixels;
     task.forEach(ready.bands, [&](const Region& band) {
-        const std::span<const float> drawn = backend.cast(ready.casting, band);
+        const std::span<const float> drawn = backend.cast(ready.rayJob, band);
         for (std::size_t first = 0; first < drawn.size(); first += 4)
             pixels.push_back({drawn[first], drawn[first + 1], drawn[first + 2], drawn[first + 3]});
     });
     return pixels;
 }
 
-std::optional<Real3> hitAt(Pipeline& pipeline, VolumePicture picture, double x, double y, const Task& task) {
+std::optional<Real3> hitAt(DeviceContext& context, VolumePicture picture, double x, double y,
+                           const Task& task) {
     Rays& rays = picture.scene.rays;
     rays.pixelToEye = rays.pixelToEye * Transform::shift({x - 0.5, y - 0.5, 0}).as<float>();
     rays.width = rays.height = 1;
     rays.findsHits = true;
-    const DrawablePicture drawable(picture, pipeline, task, 0);
-    const Rgba hit = pixelsOf(pipeline, drawable.picture, task).front();
+    const DrawablePicture drawable(picture, context, task, 0);
+    const Rgba hit = pixelsOf(context, drawable.picture, task).front();
 
     return hit.alpha > 0 ? std::optional(Real3{hit.red, hit.green, hit.blue} / drawable.scale) : std::nullopt;
 }

@@ -5,7 +5,7 @@
 
 namespace texelscope {
 
-class Pipeline;
+class DeviceContext;
 
 /// A scene, and the image that it shows.
 struct VolumePicture {
@@ -23,7 +23,7 @@ struct ReadyPicture {
                  const Task& task);
 
     Resident resident;
-    Casting casting;
+    RayCastJob rayJob;
     /// Rows of pixels, few enough for the worker to stay responsive.
     std::vector<Region> bands;
 };
@@ -32,14 +32,14 @@ struct ReadyPicture {
 struct Reduction {
     Index3 size;
     /// How much of that has been read.
-    double share = 1;
+    double fraction = 1;
 };
 
 /// A picture that can be drawn: of the image itself if that fits in memory, and otherwise of its reduced
 /// copy.
 struct DrawablePicture {
     /// That copy is worked on for a turn.
-    DrawablePicture(VolumePicture wanted, Pipeline& pipeline, const Task& task, double milliseconds);
+    DrawablePicture(VolumePicture wanted, DeviceContext& context, const Task& task, double milliseconds);
 
     VolumePicture picture;
     /// From positions in the wanted image to those in this picture's.
@@ -48,9 +48,10 @@ struct DrawablePicture {
 };
 
 /// Its pixels, top row first.
-std::vector<Rgba> pixelsOf(Pipeline& pipeline, const VolumePicture& picture, const Task& task);
+std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture, const Task& task);
 
 /// The position of what one pixel shows, if it shows anything.
-std::optional<Real3> hitAt(Pipeline& pipeline, VolumePicture picture, double x, double y, const Task& task);
+std::optional<Real3> hitAt(DeviceContext& context, VolumePicture picture, double x, double y,
+                           const Task& task);
 
 }  // namespace texelscope

@@ -18,7 +18,7 @@ Region boundsOf(std::span<const Int3> texels) {
 }
 
 /// Texels that lie close together are read together.
-void gatherStreaming(Pipeline& pipeline, const ImageRequest& request, int channel,
+void gatherStreaming(DeviceContext& context, const ImageRequest& request, int channel,
                      std::span<const Int3> texels, std::map<std::array<int, 3>, Number>& found,
                      const Task& task) {
     constexpr std::int64_t mostWaste = 256;
@@ -26,17 +26,17 @@ void gatherStreaming(Pipeline& pipeline, const ImageRequest& request, int channe
     const Region bounds = boundsOf(texels);
     if (bounds.texels() > mostWaste * std::ssize(texels) ||
         (texels.size() > 1 && bounds.texels() > 1 &&
-         bounds.texels() * shape.texelBytes() > pipeline.room().brickBytes())) {
+         bounds.texels() * shape.texelBytes() > context.budget().brickBytes())) {
         const int axis = std::ranges::max({2, 1, 0}, {}, [&](int each) { return bounds.size()[each]; });
         std::vector<Int3> sorted(texels.begin(), texels.end());
         const auto back = std::ranges::partition(sorted, [&](const Int3& texel) {
             return texel[axis] < bounds.begin[axis] + (bounds.size()[axis] / 2);
         });
-        gatherStreaming(pipeline, request, channel, {sorted.begin(), back.begin()}, found, task);
-        gatherStreaming(pipeline, request, channel, back, found, task);
+        gatherStreaming(context, request, channel, {sorted.begin(), back.begin()}, found, task);
+        gatherStreaming(context, request, channel, back, found, task);
         return;
     }
-    const HostBuffer stored = texelsOf(pipeline, request, bounds, task);
+    const HostBuffer stored = texelsOf(context, request, bounds, task);
     for (const Int3& texel : texels)
         found[{texel.x, texel.y, texel.z}] = loadNumber(
             shape.type,
@@ -46,30 +46,31 @@ void gatherStreaming(Pipeline& pipeline, const ImageRequest& request, int channe
 
 }  // namespace
 
-HostBuffer texelsOf(Pipeline& pipeline, const ImageRequest& request, const Region& region, const Task& task) {
+HostBuffer texelsOf(DeviceContext& context, const ImageRequest& request, const Region& region,
+                    const Task& task) {
     constexpr std::int64_t worthKeeping = 1 << 16;
-    if (!pipeline.room().fits(request))
-        return region.texels() < worthKeeping ? Streamer(pipeline, task).read(request, region)
-                                              : pipeline.excerpts().read(pipeline, request, region, task);
+    if (!context.budget().fits(request))
+        return region.texels() < worthKeeping ? Streamer(context, task).read(request, region)
+                                              : context.regionCache().read(context, request, region, task);
     const HostBuffer texels(region.texels() * request.shape().texelBytes());
-    pipeline.backend().download(pipeline.residency().covering(request, region, task).storage(), region,
-                                texels.bytes());
+    context.backend().download(context.residency().covering(request, region, task).storage(), region,
+                               texels.bytes());
     return texels;
 }
 
-std::vector<Number> valuesAt(Pipeline& pipeline, const ImageRequest& request, int channel,
+std::vector<Number> valuesAt(DeviceContext& context, const ImageRequest& request, int channel,
                              std::span<const Int3> texels, const Task& task) {
     if (texels.empty()) return {};
     const Region bounds = boundsOf(texels);
     const Dataset dataset = request.described();
     dataset.layout.requireContains(bounds, request.subresource.level);
     std::vector<Number> numbers;
-    if (pipeline.room().fits(request)) {
-        numbers = pipeline.backend().gather(pipeline.residency().covering(request, bounds, task).storage(),
-                                            channel, texels);
+    if (context.budget().fits(request)) {
+        numbers = context.backend().gather(context.residency().covering(request, bounds, task).storage(),
+                                           channel, texels);
     } else {
         std::map<std::array<int, 3>, Number> found;
-        gatherStreaming(pipeline, request, channel, texels, found, task);
+        gatherStreaming(context, request, channel, texels, found, task);
         for (const Int3& texel : texels) numbers.push_back(found.at({texel.x, texel.y, texel.z}));
     }
     for (Number& number : numbers) number = dataset.valueOf(number);

@@ -24,7 +24,7 @@ HostBuffer someChannels(const HostBuffer& texels, const ImageShape& shape, std::
 HardwareSample HardwareSampler::sample(const ImageRequest& request, const SamplerState& asked,
                                        const Lookup& lookup, const Task& task) {
     if (!m_backend->identity().device) throw Error("The hardware's result needs an NVIDIA GPU.");
-    m_room->require(request, "The texture unit");
+    m_budget->require(request, "The texture unit");
     const Dataset dataset = request.described();
     HardwareSample sample{.plan = planForHardware(request, asked, lookup.isDirection)};
     const HardwarePlan& plan = sample.plan;

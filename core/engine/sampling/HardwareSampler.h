@@ -16,8 +16,8 @@ struct HardwareSample {
 /// one fetch.
 class HardwareSampler {
 public:
-    HardwareSampler(Backend& backend, Residency& residency, const Room& room)
-        : m_backend(&backend), m_residency(&residency), m_room(&room) {}
+    HardwareSampler(Backend& backend, Residency& residency, const MemoryBudget& room)
+        : m_backend(&backend), m_residency(&residency), m_budget(&room) {}
 
     /// Throws Error on a back end without a texture unit.
     HardwareSample sample(const ImageRequest& request, const SamplerState& asked, const Lookup& lookup,
@@ -34,7 +34,7 @@ private:
 
     Backend* m_backend;
     Residency* m_residency;
-    const Room* m_room;
+    const MemoryBudget* m_budget;
     ImageRequest m_first;
     TextureSpec m_spec;
     /// One for every four channels.

@@ -88,7 +88,7 @@ std::vector<Contribution> contributionsTo(const Layout& layout, const Subresourc
                                           const SamplerState& state, const Lookup& lookup) {
     const Index3 ownSize = layout.imageAt(own.level).size;
     std::vector<Contribution> contributions;
-    for (const auto& [level, share] : levelsOf(state, own.level, layout.levels)) {
+    for (const auto& [level, fraction] : levelsOf(state, own.level, layout.levels)) {
         const Index3 size = layout.imageAt(level).size;
         Real3 position;
         for (int axis = 0; axis < 3; ++axis)
@@ -104,7 +104,7 @@ std::vector<Contribution> contributionsTo(const Layout& layout, const Subresourc
             const auto [face, z, y, x] = place;
             contributions.push_back({{own.frame, own.layer, face, level},
                                      x == beyondBorder ? std::nullopt : std::optional(Int3{x, y, z}),
-                                     share * weight});
+                                     fraction * weight});
         }
     }
     return contributions;
@@ -119,7 +119,7 @@ double normalisedRead(const Dataset& dataset, int channel, double value) {
 }
 
 /// Reads the values of contributions that are all from one image.
-void readContributions(Pipeline& pipeline, ImageRequest request, const SamplerState& state,
+void readContributions(DeviceContext& context, ImageRequest request, const SamplerState& state,
                        std::span<Contribution> contributions, const Task& task) {
     request.subresource = contributions.front().subresource;
     const Dataset dataset = request.described();
@@ -128,7 +128,7 @@ void readContributions(Pipeline& pipeline, ImageRequest request, const SamplerSt
     for (const Contribution& contribution : contributions)
         if (contribution.texel) texels.push_back(*contribution.texel);
     for (int channel = 0; channel < dataset.layout.image.channels; ++channel) {
-        const std::vector<Number> values = valuesAt(pipeline, request, channel, texels, task);
+        const std::vector<Number> values = valuesAt(context, request, channel, texels, task);
         for (auto next = values.begin(); Contribution & contribution : contributions) {
             if (!contribution.texel)
                 contribution.values.emplace_back(state.sampler.borderOf(channel));
@@ -149,9 +149,9 @@ std::vector<std::pair<std::int64_t, double>> framesAt(const Dataset& dataset, do
     if (const auto own = std::ranges::find(times, time); own != times.end())
         return {{own - times.begin(), 1}};
     for (std::int64_t frame = 0; frame + 1 < std::ssize(times); ++frame)
-        if (const double share = (time - times[frame]) / (times[frame + 1] - times[frame]);
-            share > 0 && share < 1)
-            return {{frame, 1 - share}, {frame + 1, share}};
+        if (const double fraction = (time - times[frame]) / (times[frame + 1] - times[frame]);
+            fraction > 0 && fraction < 1)
+            return {{frame, 1 - fraction}, {frame + 1, fraction}};
     throw BadData(fmt::format("it has no time {}. Its {} go from {} to {}{}.", time,
                               hasTimes ? "times" : "frames", times.front(), times.back(),
                               dataset.timeUnit.empty() ? "" : " " + dataset.timeUnit));
@@ -170,7 +170,7 @@ std::vector<std::pair<std::int64_t, double>> levelsOf(const SamplerState& state,
     return {{finer, std::ceil(lod) - lod}, {finer + 1, lod - std::floor(lod)}};
 }
 
-ExactSample sampleExactly(Pipeline& pipeline, const ImageRequest& request, const SamplerState& state,
+ExactSample sampleExactly(DeviceContext& context, const ImageRequest& request, const SamplerState& state,
                           const Lookup& lookup, const Task& task) {
     ExactSample sample{.contributions =
                            contributionsTo(request.described().layout, request.subresource, state, lookup)};
@@ -180,7 +180,7 @@ ExactSample sampleExactly(Pipeline& pipeline, const ImageRequest& request, const
                                                     return next.subresource != rest.front().subresource;
                                                 }) -
                            rest.begin();
-        readContributions(pipeline, request, state, rest.first(count), task);
+        readContributions(context, request, state, rest.first(count), task);
         rest = rest.subspan(count);
     }
     sample.values = sample.contributions.front().values;

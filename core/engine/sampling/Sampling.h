@@ -24,7 +24,7 @@ struct ExactSample {
 bool canNormalise(ScalarType type);
 
 /// What a perfect sampler gives, in any state. The lookup is finite, and a direction is not zero.
-ExactSample sampleExactly(Pipeline& pipeline, const ImageRequest& request, const SamplerState& state,
+ExactSample sampleExactly(DeviceContext& context, const ImageRequest& request, const SamplerState& state,
                           const Lookup& lookup, const Task& task);
 
 /// The frames around a time, with their weights. It is in the file's own unit, and counts frames if the file

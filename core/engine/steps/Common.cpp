@@ -72,7 +72,7 @@ void describeAsDerived(const Step& step, Dataset& dataset) {
     dataset.window.reset();
     dataset.valueUnit.clear();
     dataset.invertedGrey = false;
-    for (Stain& stain : dataset.stains) stain.window.reset();
+    for (ChannelDisplay& channelDisplay : dataset.channelDisplays) channelDisplay.window.reset();
 }
 
 }  // namespace texelscope

@@ -22,7 +22,7 @@ void describeOfField(const Step& step, Dataset& dataset, FieldQuantity quantity)
     }
     describeAsDerived(step, dataset);
     dataset.valueUnit = unit;
-    dataset.stains.clear();
+    dataset.channelDisplays.clear();
     dataset.isColour = quantity == FieldQuantity::Direction;
     if (dataset.isColour)
         dataset.channelNames = {"R", "G", "B"};

@@ -7,7 +7,7 @@ Operation extremeOperation(bool largest, const Step& step, const StepSetting& se
     Window window = windowOf(step.perAxis("size"), setting);
     // A dilation mirrors its box, which matters for an even size.
     if (largest) window.before = window.size - window.before - Int3{1, 1, 1};
-    return Extreme{window, borderOf(step), largest};
+    return MinMaxFilter{window, borderOf(step), largest};
 }
 
 }  // namespace

@@ -92,7 +92,7 @@ void describeAsChannelIndex(const Step& step, Dataset& dataset) {
     dataset.kind = ValueKind::Labels;
     dataset.channelNames = {"label"};
     dataset.isColour = false;
-    dataset.stains.clear();
+    dataset.channelDisplays.clear();
 }
 
 }  // namespace

@@ -12,18 +12,18 @@ std::vector<std::size_t> spreadOrder(std::size_t count);
 
 /// Goes through a box of an image in parts, whether the image fits in memory or not. It can be left and taken
 /// up again.
-class Scan {
+class BrickIterator {
 public:
     enum class Order : std::uint8_t { Storage, Quickest, Spread };
     /// Is given a part of the image, in storage whose first texel is at `corner`. Returns whether to go on.
     using Visitor = std::function<bool(const Storage&, const Index3& corner, const Region& part)>;
 
-    Scan(Pipeline& pipeline, ImageRequest request, const Region& box, Order order);
+    BrickIterator(DeviceContext& context, ImageRequest request, const Region& box, Order order);
 
     /// A part whose visit throws is visited again the next time.
-    void advance(Pipeline& pipeline, const Task& task, double milliseconds, const Visitor& visit);
+    void advance(DeviceContext& context, const Task& task, double milliseconds, const Visitor& visit);
 
-    double share() const { return static_cast<double>(m_next) / static_cast<double>(m_parts.size()); }
+    double fraction() const { return static_cast<double>(m_next) / static_cast<double>(m_parts.size()); }
 
 private:
     ImageRequest m_request;

@@ -16,13 +16,12 @@ Real3 cornerOf(const Slice& slice) {
     return slice.corner.base.as<double>() + slice.corner.offset.as<double>();
 }
 
-Patch through(const StandIn& standIn, Patch patch) {
+Patch through(const ProxyImage& proxy, Patch patch) {
     Slice& slice = patch.slice;
-    patch.image = standIn.image;
-    slice.corner = positionAt(cornerOf(slice) * standIn.scale);
-    slice.uneven.scale(standIn.scale.as<float>());
-    for (Float3* step : {&slice.right, &slice.down, &slice.through})
-        *step = *step * standIn.scale.as<float>();
+    patch.image = proxy.image;
+    slice.corner = positionAt(cornerOf(slice) * proxy.scale);
+    slice.uneven.scale(proxy.scale.as<float>());
+    for (Float3* step : {&slice.right, &slice.down, &slice.through}) *step = *step * proxy.scale.as<float>();
     // A slab's planes have come closer than its texels are.
     if (const double length = lengthOf(slice.through.as<double>()); slice.depth > 1 && length < 1) {
         const int depth = static_cast<int>(std::ceil((slice.depth - 1) * length)) + 1;
@@ -34,7 +33,8 @@ Patch through(const StandIn& standIn, Patch patch) {
 
 }  // namespace
 
-Sketch::Sketch(Pipeline& pipeline, const Patch& patch, bool usesPyramid) : m_asked(patch), m_drawn(patch) {
+ProgressiveSlice::ProgressiveSlice(DeviceContext& context, const Patch& patch, bool usesPyramid)
+    : m_asked(patch), m_drawn(patch) {
     const Slice& slice = patch.slice;
     m_drawn.slice.dimensions = std::max(slice.dimensions, dimensionsOf(patch.image.shape().size));
     // A mean of labels names nothing.
@@ -44,15 +44,15 @@ Sketch::Sketch(Pipeline& pipeline, const Patch& patch, bool usesPyramid) : m_ask
             m_drawn = through(*level, m_drawn);
     m_pixels.assign(std::size_t{1} * slice.width * slice.height * slice.lanes,
                     sameBits<float>(std::uint32_t{absentBits}));
-    cutIntoTiles(pipeline, Region::whole({slice.width, slice.height, 1}));
+    cutIntoTiles(context, Region::whole({slice.width, slice.height, 1}));
 }
 
-std::optional<std::int64_t> Sketch::level() const {
+std::optional<std::int64_t> ProgressiveSlice::level() const {
     const std::int64_t own = m_drawn.image.subresource.level;
     return own != m_asked.image.subresource.level ? std::optional(own) : std::nullopt;
 }
 
-Patch Sketch::patchOf(const Region& pixels) const {
+Patch ProgressiveSlice::patchOf(const Region& pixels) const {
     Patch part = m_drawn;
     Slice& slice = part.slice;
     const Real3 first = pixels.begin.as<double>();
@@ -64,7 +64,7 @@ Patch Sketch::patchOf(const Region& pixels) const {
     return part;
 }
 
-void Sketch::cutIntoTiles(Pipeline& pipeline, const Region& pixels) {
+void ProgressiveSlice::cutIntoTiles(DeviceContext& context, const Region& pixels) {
     const ImageRequest& image = m_drawn.image;
     const auto costOf = [&](const Region& part) { return bytesReadFor(image, footprintOf(patchOf(part))); };
     std::vector<Region> best;
@@ -78,9 +78,9 @@ void Sketch::cutIntoTiles(Pipeline& pipeline, const Region& pixels) {
         if (both < least) std::tie(best, least) = std::pair(halves, both);
     }
     const ImageShape held{footprintOf(patchOf(pixels)).size(), image.shape().channels, image.shape().type};
-    const std::int64_t limit = pipeline.room().brickBytes();
+    const std::int64_t limit = context.budget().brickBytes();
     const std::int64_t cost = costOf(pixels);
-    const bool mustCut = held.bytes() > limit || !pipeline.backend().bytesToHold(held);
+    const bool mustCut = held.bytes() > limit || !context.backend().bytesToHold(held);
     // The box around an oblique tile is mostly waste.
     const bool isWorthCutting =
         cost > limit / 2 ? (least < cost + (cost / 2)) : (cost > (2 << 20) && least < cost / 4 * 3);
@@ -88,36 +88,36 @@ void Sketch::cutIntoTiles(Pipeline& pipeline, const Region& pixels) {
         m_tiles.push_back(pixels);
         return;
     }
-    for (const Region& half : best) cutIntoTiles(pipeline, half);
+    for (const Region& half : best) cutIntoTiles(context, half);
 }
 
-std::int64_t Sketch::bytesLeft(Pipeline& pipeline) const {
+std::int64_t ProgressiveSlice::bytesLeft(DeviceContext& context) const {
     std::int64_t bytes = 0;
     for (const Region& tile : std::span(m_tiles).subspan(m_next))
-        bytes += pipeline.excerpts().bytesToRead(m_drawn.image, footprintOf(patchOf(tile)));
+        bytes += context.regionCache().bytesToRead(m_drawn.image, footprintOf(patchOf(tile)));
     return bytes;
 }
 
-void Sketch::drawNextTile(Pipeline& pipeline, const Task& task) {
+void ProgressiveSlice::drawNextTile(DeviceContext& context, const Task& task) {
     const std::size_t index = m_next;
     Patch part = patchOf(m_tiles[index]);
     const Region box = footprintOf(part);
     const Resident brick =
-        brickOf(pipeline, part.image, box.size(), pipeline.excerpts().read(pipeline, part.image, box, task));
+        brickOf(context, part.image, box.size(), context.regionCache().read(context, part.image, box, task));
     part.slice.corner.base = part.slice.corner.base - box.begin.as<int>();
     part.slice.uneven.corner = box.begin.as<float>();
-    copyOverlap(m_tiles[index], std::as_bytes(pipeline.backend().draw(brick.operand(), part.slice)),
+    copyOverlap(m_tiles[index], std::as_bytes(context.backend().draw(brick.operand(), part.slice)),
                 Region::whole({m_drawn.slice.width, m_drawn.slice.height, 1}),
                 std::as_writable_bytes(std::span(m_pixels)));
     m_next = std::max(m_next, index + 1);  // A job that cut in may have got further.
 }
 
-void Sketch::approximateRest(Pipeline& pipeline, const Task& task, double milliseconds) {
+void ProgressiveSlice::approximateRest(DeviceContext& context, const Task& task, double milliseconds) {
     const ImageRequest& image = m_asked.image;
     if (std::ranges::any_of(image.steps, [](const Step& step) { return step.reference != nullptr; })) return;
-    const Patch small = through(pipeline.standIns().of(pipeline, image, task, milliseconds), m_asked);
-    const Resident resident = pipeline.residency().covering(small.image, footprintOf(small), task);
-    const Bytes rough = std::as_bytes(pipeline.backend().draw(resident.operand(), small.slice));
+    const Patch small = through(context.proxies().of(context, image, task, milliseconds), m_asked);
+    const Resident resident = context.residency().covering(small.image, footprintOf(small), task);
+    const Bytes rough = std::as_bytes(context.backend().draw(resident.operand(), small.slice));
     const Region all = Region::whole({small.slice.width, small.slice.height, 1});
     const std::size_t pixelBytes = small.slice.lanes * sizeof(float);
     for (const Region& tile : std::span(m_tiles).subspan(m_next))
@@ -126,36 +126,36 @@ void Sketch::approximateRest(Pipeline& pipeline, const Task& task, double millis
                         &rough[all.offsetOf(row.begin) * pixelBytes], row.texels() * pixelBytes);
 }
 
-void Sketch::begin(Pipeline& pipeline, const Task& task) {
+void ProgressiveSlice::begin(DeviceContext& context, const Task& task) {
     constexpr std::int64_t momentBytes = 96 << 20;
     constexpr double momentMilliseconds = 100;
     const Stopwatch stopwatch;
-    if (bytesLeft(pipeline) <= std::min(momentBytes, 2 * pipeline.room().brickBytes()))
+    if (bytesLeft(context) <= std::min(momentBytes, 2 * context.budget().brickBytes()))
         while (m_next < m_tiles.size() && stopwatch.milliseconds() < momentMilliseconds)
-            drawNextTile(pipeline, task);
-    if (share() < 1 && pipeline.standIns().hasBegun(m_asked.image)) approximateRest(pipeline, task, 0);
+            drawNextTile(context, task);
+    if (fraction() < 1 && context.proxies().hasBegun(m_asked.image)) approximateRest(context, task, 0);
 }
 
-void Sketch::refine(Pipeline& pipeline, const Task& task, double milliseconds) {
+void ProgressiveSlice::refine(DeviceContext& context, const Task& task, double milliseconds) {
     const Stopwatch stopwatch;
     while (m_next < m_tiles.size() && stopwatch.milliseconds() < milliseconds) {
         task.checkpoint(m_next, m_tiles.size());
-        if (m_next < m_tiles.size()) drawNextTile(pipeline, task);
+        if (m_next < m_tiles.size()) drawNextTile(context, task);
     }
     // Where many more turns are to come, the reduced copy is worth making.
-    constexpr double manyTurns = 4;
-    const double done = share() - std::exchange(m_shareBefore, share());
-    if (1 - share() > manyTurns * done) approximateRest(pipeline, task, milliseconds);
+    constexpr double manyIncrements = 4;
+    const double done = fraction() - std::exchange(m_fractionBefore, fraction());
+    if (1 - fraction() > manyIncrements * done) approximateRest(context, task, milliseconds);
 }
 
-std::vector<float> valuesOf(const Patch& patch, Pipeline& pipeline, const Task& task) {
-    if (!pipeline.room().fits(patch.image)) {
-        Sketch sketch(pipeline, patch, false);
-        sketch.refine(pipeline, task, untilDone);
-        return {sketch.pixels().begin(), sketch.pixels().end()};
+std::vector<float> valuesOf(const Patch& patch, DeviceContext& context, const Task& task) {
+    if (!context.budget().fits(patch.image)) {
+        ProgressiveSlice progressive(context, patch, false);
+        progressive.refine(context, task, untilDone);
+        return {progressive.pixels().begin(), progressive.pixels().end()};
     }
-    const Resident resident = pipeline.residency().covering(patch.image, footprintOf(patch), task);
-    const std::span<const float> values = pipeline.backend().draw(resident.operand(), patch.slice);
+    const Resident resident = context.residency().covering(patch.image, footprintOf(patch), task);
+    const std::span<const float> values = context.backend().draw(resident.operand(), patch.slice);
     return {values.begin(), values.end()};
 }
 

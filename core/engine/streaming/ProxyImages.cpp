@@ -31,7 +31,7 @@ Steps scaledSteps(const Steps& steps, const Real3& block) {
 
 }  // namespace
 
-std::optional<StandIn> levelFor(const ImageRequest& request, std::span<const Real3> strides) {
+std::optional<ProxyImage> levelFor(const ImageRequest& request, std::span<const Real3> strides) {
     const Layout& layout = request.dataset->layout;
     if (std::ranges::any_of(request.steps, [](const Step& step) {
             return step.reference || step.filter->kernel || isReordering(step);
@@ -45,61 +45,63 @@ std::optional<StandIn> levelFor(const ImageRequest& request, std::span<const Rea
         const Real3 own = layout.imageAt(level).size.as<double>();
         if (std::ranges::all_of(strides,
                                 [&](const Real3& stride) { return lengthOf(stride * own / size) >= 1; }))
-            return StandIn{{request.dataset, coarser,
-                            scaledSteps(request.steps,
-                                        layout.imageAt(request.subresource.level).size.as<double>() / own)},
-                           own / size};
+            return ProxyImage{
+                {request.dataset, coarser,
+                 scaledSteps(request.steps,
+                             layout.imageAt(request.subresource.level).size.as<double>() / own)},
+                own / size};
     }
     return std::nullopt;
 }
 
-StandIn StandIns::of(Pipeline& pipeline, const ImageRequest& request, const Task& task, double milliseconds) {
+ProxyImage ProxyImages::of(DeviceContext& context, const ImageRequest& request, const Task& task,
+                           double milliseconds) {
     if (!request.steps.empty() && isReordering(request.steps.back())) {
-        StandIn standIn = of(pipeline, request.before(), task, milliseconds);
-        standIn.image.steps.push_back(request.steps.back());
-        standIn.scale = reordered(request.steps.back(), standIn.scale);
-        return standIn;
+        ProxyImage proxy = of(context, request.before(), task, milliseconds);
+        proxy.image.steps.push_back(request.steps.back());
+        proxy.scale = reordered(request.steps.back(), proxy.scale);
+        return proxy;
     }
 
     constexpr std::size_t most = 3;
     const ImageRequest original{request.dataset, request.subresource};
     const auto found = std::ranges::find(m_copies, original, &ReducedCopy::original);
     const std::shared_ptr<ReducedCopy> copy =
-        found != m_copies.end() ? *found : std::make_shared<ReducedCopy>(pipeline, original, task);
+        found != m_copies.end() ? *found : std::make_shared<ReducedCopy>(context, original, task);
     m_copies.remove(copy);
     if (m_copies.size() >= most)
-        forget(pipeline,
+        forget(context,
                [oldest = m_copies.back()->original()](const ImageRequest& image) { return image == oldest; });
     m_copies.push_front(copy);
-    if (milliseconds > 0) copy->advance(pipeline, task, milliseconds);
+    if (milliseconds > 0) copy->advance(context, task, milliseconds);
 
-    StandIn standIn{{copy->dataset(), {}, scaledSteps(request.steps, copy->block())},
-                    original.shape().size.as<double>() / request.shape().size.as<double>() / copy->block(),
-                    copy->share()};
-    for (Step& step : standIn.image.steps) {
+    ProxyImage proxy{{copy->dataset(), {}, scaledSteps(request.steps, copy->block())},
+                     original.shape().size.as<double>() / request.shape().size.as<double>() / copy->block(),
+                     copy->fraction()};
+    for (Step& step : proxy.image.steps) {
         if (!step.reference) continue;
-        const StandIn other =
-            of(pipeline, {step.reference->dataset, request.subresource, step.reference->steps}, task,
+        const ProxyImage other =
+            of(context, {step.reference->dataset, request.subresource, step.reference->steps}, task,
                milliseconds);
-        if (other.image.shape().size != standIn.image.shape().size)
+        if (other.image.shape().size != proxy.image.shape().size)
             throw BeyondBudget(fmt::format("{} and its reference are too large to be compared in 3D.",
                                            request.dataset->name));
         step.reference = std::make_shared<const ImageRequest>(other.image);
-        standIn.share = std::min(standIn.share, other.share);
+        proxy.fraction = std::min(proxy.fraction, other.fraction);
     }
-    return standIn;
+    return proxy;
 }
 
-bool StandIns::hasBegun(const ImageRequest& request) const {
+bool ProxyImages::hasBegun(const ImageRequest& request) const {
     return std::ranges::any_of(m_copies, [&](const auto& copy) {
-        return copy->original().hasSameOrigin(request) && copy->share() > 0;
+        return copy->original().hasSameOrigin(request) && copy->fraction() > 0;
     });
 }
 
-void StandIns::forget(Pipeline& pipeline, const std::function<bool(const ImageRequest&)>& unwanted) {
+void ProxyImages::forget(DeviceContext& context, const std::function<bool(const ImageRequest&)>& unwanted) {
     std::erase_if(m_copies, [&](const std::shared_ptr<ReducedCopy>& copy) {
         if (!unwanted(copy->original())) return false;
-        pipeline.residency().forget([&](const ImageRequest& held) { return held.uses(copy->dataset()); });
+        context.residency().forget([&](const ImageRequest& held) { return held.uses(copy->dataset()); });
         return true;
     });
 }

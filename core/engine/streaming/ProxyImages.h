@@ -7,28 +7,28 @@
 namespace texelscope {
 
 /// A smaller image that covers the same space as another.
-struct StandIn {
+struct ProxyImage {
     ImageRequest image;
     /// From positions in the other to its own.
     Real3 scale{1, 1, 1};
     /// How much of it has been read.
-    double share = 1;
+    double fraction = 1;
 };
 
 /// The coarsest level of an image's pyramid that still has a texel for each of these steps, with the image's
 /// filter steps scaled to it. Nothing if that is the image's own.
-std::optional<StandIn> levelFor(const ImageRequest& request, std::span<const Real3> strides);
+std::optional<ProxyImage> levelFor(const ImageRequest& request, std::span<const Real3> strides);
 
 /// Keeps the reduced copies that were used last.
-class StandIns {
+class ProxyImages {
 public:
     /// An image's steps, scaled to the reduced copy of its original. That is worked on for a turn, unless
     /// that is 0.
-    StandIn of(Pipeline& pipeline, const ImageRequest& request, const Task& task, double milliseconds);
+    ProxyImage of(DeviceContext& context, const ImageRequest& request, const Task& task, double milliseconds);
     /// Whether there is anything to see without a turn.
     bool hasBegun(const ImageRequest& request) const;
 
-    void forget(Pipeline& pipeline, const std::function<bool(const ImageRequest&)>& unwanted);
+    void forget(DeviceContext& context, const std::function<bool(const ImageRequest&)>& unwanted);
 
 private:
     std::list<std::shared_ptr<ReducedCopy>> m_copies;

@@ -22,14 +22,14 @@ Index3 reducedSize(const Index3& size, const Index3& block) {
 
 /// The blocks are as near to cubes in space as they can be. They do not depend on the type, so that two
 /// datasets that are compared get the same.
-Index3 blockFor(Pipeline& pipeline, const Dataset& image) {
+Index3 blockFor(DeviceContext& context, const Dataset& image) {
     constexpr std::int64_t longestSide = 8192;
     const ImageShape& shape = image.layout.image;
     // The free memory changes from run to run, and a power of two hardly does.
     const std::int64_t room =
-        std::bit_floor<std::uint64_t>(std::min(pipeline.room().bytes(), hostBudget()) / 32 / shape.channels);
+        std::bit_floor<std::uint64_t>(std::min(context.budget().bytes(), hostBudget()) / 32 / shape.channels);
     const std::int64_t most = std::clamp<std::int64_t>(
-        room, 512, std::min<std::int64_t>(2 * pipeline.backend().slabTexels(), 1 << 26));
+        room, 512, std::min<std::int64_t>(2 * context.backend().slabTexels(), 1 << 26));
     Index3 block = reducedSize(shape.size, {longestSide, longestSide, longestSide});
     while (reducedSize(shape.size, block).product() > most) {
         const auto length = [&](int axis) {
@@ -45,7 +45,7 @@ Index3 blockFor(Pipeline& pipeline, const Dataset& image) {
 
 }  // namespace
 
-ReducedCopy::ReducedCopy(Pipeline& pipeline, ImageRequest original, const Task& task)
+ReducedCopy::ReducedCopy(DeviceContext& context, ImageRequest original, const Task& task)
     : m_original(std::move(original)) {
     const Layout& layout = m_original.dataset->layout;
     auto [frame, layer, face, level] = m_original.subresource;
@@ -53,7 +53,7 @@ ReducedCopy::ReducedCopy(Pipeline& pipeline, ImageRequest original, const Task& 
     for (; level < layout.levels && block != Index3{1, 1, 1}; ++level) {
         m_dataset =
             std::make_shared<const Dataset>(selected(*m_original.dataset, {frame, layer, face, level}));
-        block = blockFor(pipeline, *m_dataset);
+        block = blockFor(context, *m_dataset);
     }
     m_block =
         m_original.shape().size.as<double>() / m_dataset->layout.image.size.as<double>() * block.as<double>();
@@ -68,19 +68,19 @@ ReducedCopy::ReducedCopy(Pipeline& pipeline, ImageRequest original, const Task& 
     const std::int64_t bytes = m_binned.shape().bytes();
     // The CPU back end books it, once it computes in it.
     m_texels = HostBuffer(
-        bytes, pipeline.room().pool() == MemoryPool::Host
+        bytes, context.budget().pool() == MemoryPool::Host
                    ? nullptr
-                   : pipeline.ledger()->book({m_dataset->name + " › Reduced", MemoryKind::Host, bytes}));
+                   : context.ledger()->book({m_dataset->name + " › Reduced", MemoryKind::Host, bytes}));
     bool isKept = false;
-    runAside(task, [&] {
+    runAsync(task, [&] {
         m_key = keyOnDisk();
         isKept = !m_key.empty() && DiskCache().load(m_key, m_texels.bytes());
     });
     const ImageShape shape = m_binned.before().shape();
     if (!isKept)
-        planBricks(block, brickFor(shape.size, m_dataset->source->grain(),
-                                   pipeline.room().brickBytes() / 2 / shape.texelBytes(), block));
-    publish(pipeline);
+        planBricks(block, brickFor(shape.size, m_dataset->source->chunkSize(),
+                                   context.budget().brickBytes() / 2 / shape.texelBytes(), block));
+    publish(context);
 }
 
 std::string ReducedCopy::keyOnDisk() const {
@@ -103,11 +103,11 @@ void ReducedCopy::planBricks(const Index3& block, const Index3& brick) {
         for (const Region& region : splitIntoTiles(layers[layer], tile)) m_bricks.push_back({{}, region});
 }
 
-void ReducedCopy::advance(Pipeline& pipeline, const Task& task, double milliseconds) {
-    if (share() == 1) return;
+void ReducedCopy::advance(DeviceContext& context, const Task& task, double milliseconds) {
+    if (fraction() == 1) return;
     const Stopwatch stopwatch;
     const Index3 block = m_binned.steps.back().perAxis("size").as<std::int64_t>();
-    Streamer streamer(pipeline, task);
+    Streamer streamer(context, task);
     readPieces(m_binned.before().described(), std::span(m_bricks).subspan(m_next), task,
                [&](const Piece& brick, const HostBuffer& texels) {
                    const Region region{brick.region.begin / block, reducedSize(brick.region.end, block)};
@@ -118,9 +118,9 @@ void ReducedCopy::advance(Pipeline& pipeline, const Task& task, double milliseco
                    task.report(++m_next, m_bricks.size());
                    return stopwatch.milliseconds() < milliseconds;
                });
-    publish(pipeline);
-    if (share() < 1 || m_key.empty()) return;
-    runAside(task, [this] {
+    publish(context);
+    if (fraction() < 1 || m_key.empty()) return;
+    runAsync(task, [this] {
         if (keyOnDisk() == m_key) DiskCache().store(m_key, m_texels.bytes());
     });
 }
@@ -143,8 +143,8 @@ void ReducedCopy::place(const Region& region, const HostBuffer& means) {
         copyOverlap(next, texels, shape.region(), m_texels.bytes());
 }
 
-void ReducedCopy::publish(Pipeline& pipeline) {
-    pipeline.residency().forget([this](const ImageRequest& held) { return held.uses(m_dataset); });
+void ReducedCopy::publish(DeviceContext& context) {
+    context.residency().forget([this](const ImageRequest& held) { return held.uses(m_dataset); });
     Dataset now = m_binned.described();
     now.name += " › Reduced";
     now.source = StoredArray::of(now.layout.image).source(bytesInMemory(m_texels));

@@ -15,10 +15,10 @@ std::vector<Region> cellsOf(const ImageRequest& request, const Region& region) {
     Index3 cell{side, side, side};
     if (request.steps.empty()) {
         // A file's planes are far apart and its rows near, so the cells are flat and wide.
-        const Index3 grain = request.dataset->source->grain();
-        cell = {std::clamp<std::int64_t>(grain.x, side, 4096),
-                std::clamp<std::int64_t>(grain.y, 2 * side, 4096),
-                std::clamp<std::int64_t>(grain.z, normal == 0 ? 8 : 32, side)};
+        const Index3 chunkSize = request.dataset->source->chunkSize();
+        cell = {std::clamp<std::int64_t>(chunkSize.x, side, 4096),
+                std::clamp<std::int64_t>(chunkSize.y, 2 * side, 4096),
+                std::clamp<std::int64_t>(chunkSize.z, normal == 0 ? 8 : 32, side)};
     } else {
         cell = {4 * side, normal == 0 ? 2 * side : side, 32};
     }
@@ -32,9 +32,9 @@ ReadCache::Key keyOf(const Region& cell) {
 
 }  // namespace
 
-HostBuffer Excerpts::read(Pipeline& pipeline, const ImageRequest& request, const Region& region,
-                          const Task& task) {
-    Streamer streamer(pipeline, task);
+HostBuffer RegionCache::read(DeviceContext& context, const ImageRequest& request, const Region& region,
+                             const Task& task) {
+    Streamer streamer(context, task);
     const std::vector<Region> cells = cellsOf(request, region);
     if (cells.empty()) return streamer.read(request, region);
     const std::shared_ptr<const ReadCache> cache = cacheOf(request);
@@ -53,7 +53,7 @@ HostBuffer Excerpts::read(Pipeline& pipeline, const ImageRequest& request, const
     return texels;
 }
 
-std::int64_t Excerpts::bytesToRead(const ImageRequest& request, const Region& region) {
+std::int64_t RegionCache::bytesToRead(const ImageRequest& request, const Region& region) {
     const std::vector<Region> cells = cellsOf(request, region);
     const std::shared_ptr<const ReadCache> cache = cacheOf(request);
     const bool isKept = !cells.empty() && std::ranges::all_of(cells, [&](const Region& cell) {
@@ -62,11 +62,11 @@ std::int64_t Excerpts::bytesToRead(const ImageRequest& request, const Region& re
     return isKept ? 0 : bytesReadFor(request, region);
 }
 
-void Excerpts::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
+void RegionCache::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
     std::erase_if(m_caches, [&](const auto& entry) { return unwanted(entry.first); });
 }
 
-std::shared_ptr<const ReadCache> Excerpts::cacheOf(const ImageRequest& request) {
+std::shared_ptr<const ReadCache> RegionCache::cacheOf(const ImageRequest& request) {
     constexpr std::size_t most = 16;
     const auto found = std::ranges::find(m_caches, request, [](const auto& entry) { return entry.first; });
     if (found != m_caches.end())

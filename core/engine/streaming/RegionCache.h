@@ -7,13 +7,14 @@
 
 namespace texelscope {
 
-class Pipeline;
+class DeviceContext;
 
 /// Regions of images that are too large to hold. Those of slices go through the read cache in cells, so that
 /// panning and zooming neither read nor filter them again.
-class Excerpts {
+class RegionCache {
 public:
-    HostBuffer read(Pipeline& pipeline, const ImageRequest& request, const Region& region, const Task& task);
+    HostBuffer read(DeviceContext& context, const ImageRequest& request, const Region& region,
+                    const Task& task);
     /// What that would go through of the image's files.
     std::int64_t bytesToRead(const ImageRequest& request, const Region& region);
 

@@ -31,11 +31,11 @@ Region originOf(ImageRequest request, Region region) {
 
 }  // namespace
 
-Streamer::Streamer(Pipeline& pipeline, const Task& task)
-    : m_onWorker([&pipeline, task](const Engine::Work& work) {
-          pipeline.residency().makingRoom([&] { work(pipeline, task); });
+Streamer::Streamer(DeviceContext& context, const Task& task)
+    : m_onWorker([&context, task](const Engine::Work& work) {
+          context.residency().withEviction([&] { work(context, task); });
       }),
-      m_brickBytes(pipeline.room().brickBytes()), m_task(task) {}
+      m_brickBytes(context.budget().brickBytes()), m_task(task) {}
 
 Streamer::Streamer(Engine& engine, std::int64_t brickBytes, const Task& task)
     : m_onWorker([&engine, task](const Engine::Work& work) { engine.call(work, task); }),
@@ -53,7 +53,7 @@ void Streamer::read(const ImageRequest& request, const Region& region, WritableB
     if (request.steps.empty()) {
         constexpr std::int64_t worthAThread = 1 << 20;
         const auto work = [&] { request.described().source->read(request.subresource, region, out); };
-        bytesReadFor(request, region) < worthAThread ? work() : runAside(m_task, work);
+        bytesReadFor(request, region) < worthAThread ? work() : runAsync(m_task, work);
         return;
     }
     for (std::vector<Region> tiles{region}; !tiles.empty();) {
@@ -150,12 +150,12 @@ HostBuffer Streamer::apply(const ImageRequest& request, const Region& region, co
     const Placement placement(request.operation(), region, from.shape().size);
     const Region wanted = region.within(placement.result);
     const HostBuffer texels(region.texels() * request.shape().texelBytes());
-    m_onWorker([&](Pipeline& pipeline, const Task& task) {
-        Backend& backend = pipeline.backend();
-        const Resident in = brickOf(pipeline, from, placement.input.size(), input);
+    m_onWorker([&](DeviceContext& context, const Task& task) {
+        Backend& backend = context.backend();
+        const Resident in = brickOf(context, from, placement.input.size(), input);
         const Resident second =
-            other ? brickOf(pipeline, *request.otherInput(), region.size(), other) : Resident();
-        const Resident result = brickOf(pipeline, request, placement.result.size(), {});
+            other ? brickOf(context, *request.otherInput(), region.size(), other) : Resident();
+        const Resident result = brickOf(context, request, placement.result.size(), {});
         const TimelineSubject subject(result.image->owner());
         double milliseconds = 0;
         for (const Region& slab :
@@ -171,16 +171,16 @@ HostBuffer Streamer::apply(const ImageRequest& request, const Region& region, co
     return texels;
 }
 
-Resident brickOf(Pipeline& pipeline, const ImageRequest& request, const Index3& size,
+Resident brickOf(DeviceContext& context, const ImageRequest& request, const Index3& size,
                  const HostBuffer& texels) {
     const Dataset dataset = request.described();
     ImageShape shape = dataset.layout.image;
     shape.size = size;
-    const auto image = std::make_shared<Image>(pipeline.backend(), pipeline.ledger(), shape,
+    const auto image = std::make_shared<Image>(context.backend(), context.ledger(), shape,
                                                request.dataset->name + " › Bricks");
     const TimelineSubject subject(image->owner());
     image->setHostCopy(texels);
-    pipeline.residency().makingRoom([&] {
+    context.residency().withEviction([&] {
         image->onDevice();
         image->synchroniseDevice({});
     });
@@ -190,20 +190,20 @@ Resident brickOf(Pipeline& pipeline, const ImageRequest& request, const Index3& 
 std::int64_t bytesReadFor(const ImageRequest& request, const Region& region) {
     const ImageShape shape = request.dataset->layout.imageAt(request.subresource.level);
     return originOf(request, region)
-               .rounded(request.dataset->source->grain())
+               .rounded(request.dataset->source->chunkSize())
                .intersected(shape.region())
                .texels() *
            shape.texelBytes();
 }
 
-Index3 grainOf(const ImageRequest& request) {
+Index3 chunkSizeOf(const ImageRequest& request) {
     constexpr std::int64_t least = 64;
-    Index3 grain = request.dataset->source->grain();
+    Index3 chunkSize = request.dataset->source->chunkSize();
     const Index3 reach = originOf(request, Region::texel(request.shape().size / 2)).size();
     const bool looksAround = reach != Index3{1, 1, 1};
     for (int axis = 0; axis < 3 && looksAround; ++axis)
-        grain[axis] = std::max({grain[axis], 8 * (reach[axis] - 1), least});
-    return grain;
+        chunkSize[axis] = std::max({chunkSize[axis], 8 * (reach[axis] - 1), least});
+    return chunkSize;
 }
 
 }  // namespace texelscope

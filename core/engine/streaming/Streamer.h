@@ -13,7 +13,7 @@ inline constexpr std::int64_t longestBrickSide = 16384;
 class Streamer {
 public:
     /// For the worker thread.
-    Streamer(Pipeline& pipeline, const Task& task);
+    Streamer(DeviceContext& context, const Task& task);
     /// For any other, which then does the reading and leaves the worker the computing.
     Streamer(Engine& engine, std::int64_t brickBytes, const Task& task);
 
@@ -41,13 +41,13 @@ private:
 };
 
 /// Texels from the host as an image in the back end's memory.
-Resident brickOf(Pipeline& pipeline, const ImageRequest& request, const Index3& size,
+Resident brickOf(DeviceContext& context, const ImageRequest& request, const Index3& size,
                  const HostBuffer& texels);
 
 /// How many bytes of its files making a region of an image goes through, roughly.
 std::int64_t bytesReadFor(const ImageRequest& request, const Region& region);
 
-/// What `Source::grain` is for a source: a box for which halos and chunks waste little.
-Index3 grainOf(const ImageRequest& request);
+/// What `Source::chunkSize` is for a source: a box for which halos and chunks waste little.
+Index3 chunkSizeOf(const ImageRequest& request);
 
 }  // namespace texelscope

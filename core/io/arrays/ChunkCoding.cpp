@@ -106,7 +106,7 @@ void ChunkCoding::decode(Bytes stored, WritableBytes out, std::uint32_t skipped)
             return;
         }
         const auto bytes = static_cast<std::int64_t>(plainSize);
-        requireHostRoom(bytes, "each of its chunks must be decoded whole");
+        requireHostMemory(bytes, "each of its chunks must be decoded whole");
         ReadCache::Piece plain = ReadCache::makePiece(bytes);
         step->decode(stored, {plain.get(), plainSize});
         held = std::move(plain);

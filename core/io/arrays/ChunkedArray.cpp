@@ -68,7 +68,7 @@ public:
         if (failure) std::rethrow_exception(failure);
     }
 
-    Index3 grain() const override {
+    Index3 chunkSize() const override {
         Index3 box{1, 1, 1};
         for (int axis = 0; axis < 3; ++axis)
             if (const std::size_t place = m_letters.find("xyz"[axis]); place != std::string::npos)
@@ -92,7 +92,7 @@ private:
                 spans.emplace_back(spanOf(static_cast<AxisRole>(m_letters[axis]), subresource, region));
             grid.push_back(((span.end - 1) / m_array.chunk[axis]) - (span.begin / m_array.chunk[axis]) + 1);
         }
-        requireHostRoom(m_chunkBytes, "each of its chunks must be decoded whole");
+        requireHostMemory(m_chunkBytes, "each of its chunks must be decoded whole");
         const ChunkedArray::ReadChunk readChunk = m_array.open();
         // Large chunks are decoded by fewer threads, so that together they take no more than the cache does.
         const std::int64_t count = productOf(grid);
@@ -173,7 +173,7 @@ public:
         levels.at(subresource.level)->read({subresource.frame, subresource.layer}, region, out);
     }
 
-    Index3 grain() const override { return levels.front()->grain(); }
+    Index3 chunkSize() const override { return levels.front()->chunkSize(); }
 
     std::vector<std::shared_ptr<const Source>> levels;
 };
@@ -227,7 +227,7 @@ Dataset ChunkedArray::dataset(std::string_view letters) const {
 
 std::vector<double> ChunkedArray::values() const {
     const Dataset row = converted(dataset("x"), ScalarType::Float64);
-    requireHostRoom(row.layout.image.bytes(), "its coordinates must be read whole");
+    requireHostMemory(row.layout.image.bytes(), "its coordinates must be read whole");
     std::vector<double> all(shape.front());
     row.source->read({}, row.layout.image.region(), std::as_writable_bytes(std::span(all)));
     return all;

@@ -23,7 +23,7 @@ public:
             });
     }
 
-    Index3 grain() const override { return m_source->grain(); }
+    Index3 chunkSize() const override { return m_source->chunkSize(); }
 
 private:
     template <class T>

@@ -138,11 +138,11 @@ public:
         return all ? all.part(whole.fileOffset, m_image.bytes()) : all;
     }
 
-    Index3 grain() const override {
+    Index3 chunkSize() const override {
         const Quad strides = plan({}, m_image.region(), nullptr).fileStrides;
         Index3 box;
         for (int axis = 0; axis < 3; ++axis)
-            box[axis] = std::clamp<std::int64_t>(m_bytes->grainBytes() /
+            box[axis] = std::clamp<std::int64_t>(m_bytes->chunkBytes() /
                                                      std::max<std::int64_t>(strides.at(axis + 1), 1),
                                                  1, m_image.size[axis]);
         return box;

@@ -15,8 +15,8 @@ namespace {
 constexpr std::int64_t cubeSide = 256;
 constexpr std::int64_t cubeLevels = 9;
 
-Real3 mixed(const Real3& from, const Real3& to, double share) {
-    return from + ((to - from) * std::clamp(share, 0.0, 1.0));
+Real3 mixed(const Real3& from, const Real3& to, double fraction) {
+    return from + ((to - from) * std::clamp(fraction, 0.0, 1.0));
 }
 
 /// The light from a direction, with y up.

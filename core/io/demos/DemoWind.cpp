@@ -49,14 +49,16 @@ class WindSource final : public Source {
 public:
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
         const auto width = static_cast<double>(windLayout.image.size.x);
-        const auto shareOf = [&](std::int64_t index) { return (static_cast<double>(index) + 0.5) / width; };
+        const auto fractionOf = [&](std::int64_t index) {
+            return (static_cast<double>(index) + 0.5) / width;
+        };
         tbb::parallel_for(region.begin.z, region.end.z, [&](std::int64_t z) {
-            const Funnel funnel(shareOf(z), 2 * std::numbers::pi * static_cast<double>(subresource.frame) /
-                                                static_cast<double>(windLayout.frames));
+            const Funnel funnel(fractionOf(z), 2 * std::numbers::pi * static_cast<double>(subresource.frame) /
+                                                   static_cast<double>(windLayout.frames));
             for (std::int64_t y = region.begin.y; y < region.end.y; ++y)
                 for (std::int64_t x = region.begin.x; x < region.end.x; ++x)
                     storeScalar(out.data(), region.offsetOf({x, y, z}),
-                                funnel.windAt(shareOf(x), shareOf(y)).as<float>());
+                                funnel.windAt(fractionOf(x), fractionOf(y)).as<float>());
         });
     }
 };

@@ -10,7 +10,7 @@
 
 namespace texelscope {
 
-Warnings leftOutOfPicture(const Dataset& dataset, std::string_view format, const PictureKeeps& keeps) {
+Warnings pictureLossWarnings(const Dataset& dataset, std::string_view format, const PictureKeeps& keeps) {
     const bool hasAlpha =
         dataset.isColour && std::ranges::any_of(channelGroups(dataset), [](const ChannelGroup& group) {
             return group.alpha.has_value();
@@ -27,15 +27,15 @@ Warnings leftOutOfPicture(const Dataset& dataset, std::string_view format, const
     for (const MetadataEntry& entry : dataset.metadata)
         if (entry.portable && !kept.contains(entry.key)) keys.push_back(entry.key);
     if (!keys.empty()) lost.push_back("the metadata " + listOfNames(keys));
-    return leftOut(dataset, format,
-                   {.direction = keeps.direction,
-                    .origin = keeps.origin,
-                    .channelNames = true,
-                    .srgb = keeps.srgb,
-                    .primaries = keeps.primaries,
-                    .premultiplied = keeps.alphaKind || !hasAlpha,
-                    .fields = keeps.fields},
-                   lost);
+    return lossWarnings(dataset, format,
+                        {.direction = keeps.direction,
+                         .origin = keeps.origin,
+                         .channelNames = true,
+                         .srgb = keeps.srgb,
+                         .primaries = keeps.primaries,
+                         .premultiplied = keeps.alphaKind || !hasAlpha,
+                         .fields = keeps.fields},
+                        lost);
 }
 
 bool hasChannelLetters(const Dataset& dataset, std::string_view letters) {

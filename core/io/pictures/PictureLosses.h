@@ -20,7 +20,7 @@ struct PictureKeeps {
 };
 
 /// Warnings that name whatever else the dataset has.
-Warnings leftOutOfPicture(const Dataset& dataset, std::string_view format, const PictureKeeps& keeps);
+Warnings pictureLossWarnings(const Dataset& dataset, std::string_view format, const PictureKeeps& keeps);
 
 /// Whether the channels are called by these letters, or by no names of their own.
 bool hasChannelLetters(const Dataset& dataset, std::string_view letters);

@@ -35,8 +35,8 @@ public:
     HostBuffer decoded(const Task& task) const override {
         const std::scoped_lock lock(m_mutex);
         if (!m_bytes) {
-            requireHostRoom(m_size, "it cannot be read in parts, as uncompressed or chunked files can, and "
-                                    "must be decoded whole");
+            requireHostMemory(m_size, "it cannot be read in parts, as uncompressed or chunked files can, and "
+                                      "must be decoded whole");
             HostBuffer bytes(m_size);
             // While a parallel decoder waits, its thread must not pick up a read that wants this lock.
             tbb::this_task_arena::isolate([&] { m_decoder(bytes.bytes(), task); });
@@ -46,7 +46,7 @@ public:
         return m_bytes;
     }
 
-    std::int64_t grainBytes() const override { return 1; }
+    std::int64_t chunkBytes() const override { return 1; }
 
 private:
     std::int64_t m_size;
@@ -73,14 +73,14 @@ public:
     }
 
     HostBuffer decoded(const Task& task) const override {
-        requireHostRoom(m_blockBytes, "each of its parts must be decoded whole");
+        requireHostMemory(m_blockBytes, "each of its parts must be decoded whole");
         const std::scoped_lock lock(m_preparing);
         if (m_prepare) m_prepare(task);
         m_prepare = nullptr;
         return {};
     }
 
-    std::int64_t grainBytes() const override { return m_blockBytes; }
+    std::int64_t chunkBytes() const override { return m_blockBytes; }
 
 private:
     ReadCache::Piece blockAt(std::int64_t index) const {

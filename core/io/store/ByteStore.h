@@ -21,7 +21,7 @@ public:
     virtual HostBuffer decoded(const Task& /*task*/) const { return {}; }
 
     /// So many take about as long to read as one does.
-    virtual std::int64_t grainBytes() const { return 16 << 10; }
+    virtual std::int64_t chunkBytes() const { return 16 << 10; }
 };
 
 using SharedBytes = std::shared_ptr<const ByteStore>;

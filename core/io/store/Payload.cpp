@@ -37,10 +37,10 @@ bool isPlain(const Payload& payload) {
 }
 
 Share locate(const Payload& payload, std::size_t index, ScalarType type, std::int64_t size) {
-    Share share{payload.file, payload.offset};
-    if (!payload.dataFiles.empty()) share = {openDataFile(*payload.file, payload.dataFiles[index])};
-    const File& file = *share.file;
-    share.offset = afterLines(file, share.offset, payload.skipLines);
+    Share fraction{payload.file, payload.offset};
+    if (!payload.dataFiles.empty()) fraction = {openDataFile(*payload.file, payload.dataFiles[index])};
+    const File& file = *fraction.file;
+    fraction.offset = afterLines(file, fraction.offset, payload.skipLines);
 
     if (payload.skipBytes < 0 && (payload.skipBytes != Payload::atEnd || !isPlain(payload)))
         throw BadData(fmt::format(
@@ -48,21 +48,21 @@ Share locate(const Payload& payload, std::size_t index, ScalarType type, std::in
             payload.skipBytes));
 
     if (payload.compression != Compression::None) {
-        const std::int64_t present = std::max<std::int64_t>(file.size() - share.offset, 0);
+        const std::int64_t present = std::max<std::int64_t>(file.size() - fraction.offset, 0);
         if (payload.compression != Compression::Bzip2 && size / maxDeflateRatio > present)
             throw BadData(fmt::format("the file is truncated: {} compressed bytes cannot hold the {} that "
                                       "its header promises. Copy or export it again.",
                                       present, size));
-        share.skipDecoded = payload.skipBytes;
-        return share;
+        fraction.skipDecoded = payload.skipBytes;
+        return fraction;
     }
-    share.offset += payload.skipBytes == Payload::atEnd
-                        ? std::max<std::int64_t>(file.size() - share.offset - size, 0)
-                        : std::min(payload.skipBytes, file.size());
+    fraction.offset += payload.skipBytes == Payload::atEnd
+                           ? std::max<std::int64_t>(file.size() - fraction.offset - size, 0)
+                           : std::min(payload.skipBytes, file.size());
     // A number spelled out takes at least one digit.
-    file.require(share.offset, payload.spelling == Spelling::Decimal ? size / bytesOf(type) : size,
+    file.require(fraction.offset, payload.spelling == Spelling::Decimal ? size / bytesOf(type) : size,
                  "the texels");
-    return share;
+    return fraction;
 }
 
 template <class T>
@@ -108,9 +108,9 @@ void parseDecimal(std::string_view text, ScalarType type, WritableBytes out, con
 
 namespace {
 
-std::unique_ptr<Stream> streamAt(const Share& share, Compression compression) {
-    std::unique_ptr<Stream> stream = Stream::open(share.file, share.offset, compression);
-    stream->skip(share.skipDecoded, "the header");
+std::unique_ptr<Stream> streamAt(const Share& fraction, Compression compression) {
+    std::unique_ptr<Stream> stream = Stream::open(fraction.file, fraction.offset, compression);
+    stream->skip(fraction.skipDecoded, "the header");
     return stream;
 }
 
@@ -126,14 +126,14 @@ void parseHexadecimal(std::string text, WritableBytes out) {
     }
 }
 
-void decode(const Payload& payload, const Share& share, ScalarType type, WritableBytes out,
+void decode(const Payload& payload, const Share& fraction, ScalarType type, WritableBytes out,
             const Task& task) {
     if (payload.spelling == Spelling::Decimal) {
-        parseDecimal(share.file->text(share.offset, share.file->size()), type, out, task);
+        parseDecimal(fraction.file->text(fraction.offset, fraction.file->size()), type, out, task);
     } else if (payload.spelling == Spelling::Hexadecimal) {
-        parseHexadecimal(share.file->text(share.offset, share.file->size()), out);
+        parseHexadecimal(fraction.file->text(fraction.offset, fraction.file->size()), out);
     } else {
-        const auto stream = streamAt(share, payload.compression);
+        const auto stream = streamAt(fraction, payload.compression);
         stream->read(out, "the texels", task);
         stream->verify(payload.crc32);
     }
@@ -163,22 +163,22 @@ struct ClosedShare {
 
 class BytesInFiles final : public ByteStore {
 public:
-    BytesInFiles(std::vector<ClosedShare> shares, std::int64_t shareSize)
-        : m_shares(std::move(shares)), m_shareSize(shareSize) {}
+    BytesInFiles(std::vector<ClosedShare> fractions, std::int64_t fractionSize)
+        : m_fractions(std::move(fractions)), m_fractionSize(fractionSize) {}
 
     void read(std::int64_t offset, WritableBytes out) const override {
         while (!out.empty()) {
-            const Share share = m_shares[offset / m_shareSize].reopened();
-            const std::int64_t count = std::min(m_shareSize - (offset % m_shareSize), std::ssize(out));
-            share.file->read(share.offset + (offset % m_shareSize), out.first(count));
+            const Share fraction = m_fractions[offset / m_fractionSize].reopened();
+            const std::int64_t count = std::min(m_fractionSize - (offset % m_fractionSize), std::ssize(out));
+            fraction.file->read(fraction.offset + (offset % m_fractionSize), out.first(count));
             out = out.subspan(count);
             offset += count;
         }
     }
 
 private:
-    std::vector<ClosedShare> m_shares;
-    std::int64_t m_shareSize;
+    std::vector<ClosedShare> m_fractions;
+    std::int64_t m_fractionSize;
 };
 
 }  // namespace
@@ -188,25 +188,25 @@ SharedBytes openPayload(const Payload& payload, ScalarType type, std::int64_t si
     if (size / bytesOf(type) % files != 0)
         throw BadData(fmt::format("its header names {} data files, which cannot share its {} values equally.",
                                   files, size / bytesOf(type)));
-    const std::int64_t shareSize = size / files;
+    const std::int64_t fractionSize = size / files;
 
     if (files == 1) {
-        const Share share = locate(payload, 0, type, size);
-        if (isPlain(payload)) return bytesInPlace(share.file, share.offset, size);
+        const Share fraction = locate(payload, 0, type, size);
+        if (isPlain(payload)) return bytesInPlace(fraction.file, fraction.offset, size);
         if (isOneDeflatedStream(payload) && isTooLargeToKeep(size))
-            return bytesInflatedInBlocks(size, std::bind_front(streamAt, share, payload.compression),
+            return bytesInflatedInBlocks(size, std::bind_front(streamAt, fraction, payload.compression),
                                          payload.crc32);
         return bytesDecodedOnce(
-            size, [=](WritableBytes out, const Task& task) { decode(payload, share, type, out, task); });
+            size, [=](WritableBytes out, const Task& task) { decode(payload, fraction, type, out, task); });
     }
-    std::vector<ClosedShare> shares;
+    std::vector<ClosedShare> fractions;
     for (std::int64_t index = 0; index < files; ++index) {
-        const auto [file, offset, skipDecoded] = locate(payload, index, type, shareSize);
-        shares.push_back({file->path(), file->stamp(), offset, skipDecoded});
+        const auto [file, offset, skipDecoded] = locate(payload, index, type, fractionSize);
+        fractions.push_back({file->path(), file->stamp(), offset, skipDecoded});
     }
-    if (isPlain(payload)) return std::make_shared<BytesInFiles>(std::move(shares), shareSize);
-    return bytesInBlocks(size, shareSize, [=](std::int64_t index, WritableBytes out) {
-        decode(payload, shares[index].reopened(), type, out, {});
+    if (isPlain(payload)) return std::make_shared<BytesInFiles>(std::move(fractions), fractionSize);
+    return bytesInBlocks(size, fractionSize, [=](std::int64_t index, WritableBytes out) {
+        decode(payload, fractions[index].reopened(), type, out, {});
     });
 }
 

@@ -10,7 +10,7 @@ namespace {
 struct Bc7Mode {
     int subsets, shape, rotation, selector, colour, alpha;
     /// How many endpoints share each extra lowest bit. 0 if there is none.
-    int parityShare;
+    int parityFraction;
     int index, secondIndex;
 };
 
@@ -32,9 +32,9 @@ std::array<DecodedTexel, 6> takeBc7Endpoints(BitReader& bits, const Bc7Mode& mod
     for (int channel = 0; channel < 4; ++channel)
         for (int index = 0; index < count; ++index) endpoints[index][channel] = bits.take(widthOf(channel));
 
-    const int extra = mode.parityShare > 0 ? 1 : 0;
+    const int extra = mode.parityFraction > 0 ? 1 : 0;
     for (int index = 0, parity = 0; index < count; ++index) {
-        if (extra > 0 && index % mode.parityShare == 0) parity = bits.take(1);
+        if (extra > 0 && index % mode.parityFraction == 0) parity = bits.take(1);
         for (int channel = 0; channel < 4; ++channel) {
             int& value = endpoints[index][channel];
             value = widthOf(channel) == 0

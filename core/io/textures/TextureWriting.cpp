@@ -44,7 +44,7 @@ Warnings lostInTexture(const Dataset& given, std::string_view container, const s
     keeps.channelNames =
         keeps.channelNames || asStored ||
         hasChannelLetters(given, std::string_view("RGBA").substr(0, given.layout.image.channels));
-    Warnings warnings = leftOutOfPicture(given, container, keeps);
+    Warnings warnings = pictureLossWarnings(given, container, keeps);
     if (given.layout.frames > 1)
         warnings.emplace_back("A texture has no frames, so they were written as layers.");
     if (!asStored && given.encoding.decoded && !given.encoding.name.empty() &&

@@ -7,9 +7,9 @@ namespace {
 
 double distanceBetween(const QPointF& pixel, const QLineF& line) {
     const QPointF along = line.p2() - line.p1();
-    const double share =
+    const double fraction =
         QPointF::dotProduct(pixel - line.p1(), along) / std::max(std::pow(line.length(), 2), 1e-9);
-    return QLineF(pixel, line.pointAt(std::clamp(share, 0.0, 1.0))).length();
+    return QLineF(pixel, line.pointAt(std::clamp(fraction, 0.0, 1.0))).length();
 }
 
 /// Along the line in which another slice meets a tile's, in even positions.
@@ -19,14 +19,15 @@ Real3 meetingOf(const Item& item, const Tile& tile, int other) {
 
 /// The crosshair's even position, in the middle of its texel unless it must be exact.
 Real3 centreOf(const Item& item) {
-    return item.evenOf((isTurned(item) ? item.pinned() : spotOf({}, item.view.framing.crosshair)).position);
+    return item.evenOf(
+        (isTurned(item) ? item.pinned() : imagePointOf({}, item.view.framing.crosshair)).position);
 }
 
-bool isInSlab(const Item& item, const Tile& tile, const Real3& share) {
+bool isInSlab(const Item& item, const Tile& tile, const Real3& fraction) {
     const int normal = tile.axes.normal;
     const double fromMiddle =
-        tile.turn ? tile.turn->inverted()(share * item.size().as<double>())[normal] - tile.depth
-                  : item.positionOf(share)[normal] - (static_cast<double>(tile.index) + 0.5);
+        tile.rotation ? tile.rotation->inverted()(fraction * item.size().as<double>())[normal] - tile.depth
+                      : item.positionOf(fraction)[normal] - (static_cast<double>(tile.index) + 0.5);
     const double fromFirst = fromMiddle + tile.planes.before;
     return fromFirst >= -0.505 && fromFirst <= tile.planes.count - 0.495;
 }
@@ -44,12 +45,12 @@ std::vector<Real3> sectionOfRegion(const Item& item, const Area& area, const Cut
 
 Figure::Figure(const Item& item, const Measurement& measurement, const Tile& tile) {
     if (!measurement.isRegion()) {
-        const std::vector<Real3> shares = sharesOf(item, measurement);
-        const auto inSlice =
-            std::ranges::count_if(shares, [&](const Real3& share) { return isInSlab(item, tile, share); });
+        const std::vector<Real3> fractions = fractionsOf(item, measurement);
+        const auto inSlice = std::ranges::count_if(
+            fractions, [&](const Real3& fraction) { return isInSlab(item, tile, fraction); });
         if (inSlice == 0) return;
         leavesSlice = inSlice < std::ssize(measurement.points);
-        for (const Real3& share : shares) handles << tile.pixelAt(item.positionOf(share));
+        for (const Real3& fraction : fractions) handles << tile.pixelAt(item.positionOf(fraction));
         outline = handles;
         return;
     }
@@ -59,7 +60,7 @@ Figure::Figure(const Item& item, const Measurement& measurement, const Tile& til
     for (const Real3& even : sectionOfRegion(item, area, tile.plane())) outline << tile.pixelAtEven(even);
     if (outline.isEmpty()) return;
     outline << outline.front();
-    for (int corner = 0; corner < 4 && !tile.turn; ++corner) {
+    for (int corner = 0; corner < 4 && !tile.rotation; ++corner) {
         Index3 edge = box.begin;
         if (corner % 2 == 1) edge[tile.axes.across] = box.end[tile.axes.across];
         if (corner / 2 == 1) edge[tile.axes.down] = box.end[tile.axes.down];
@@ -93,7 +94,7 @@ std::vector<std::pair<int, QLineF>> crosshairLines(const Item& item, const Tile&
     return lines;
 }
 
-QPolygonF turnHandles(const Item& item, const Tile& tile) {
+QPolygonF rotationHandles(const Item& item, const Tile& tile) {
     QPolygonF handles;
     if (!item.showsSlices() || item.view.framing.soleAxis) return handles;
     const QPointF centre = tile.pixelAtEven(centreOf(item));

@@ -26,6 +26,6 @@ struct Figure {
 std::vector<std::pair<int, QLineF>> crosshairLines(const Item& item, const Tile& tile);
 
 /// Where those can be taken to turn them.
-QPolygonF turnHandles(const Item& item, const Tile& tile);
+QPolygonF rotationHandles(const Item& item, const Tile& tile);
 
 }  // namespace texelscope

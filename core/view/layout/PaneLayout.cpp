@@ -50,12 +50,12 @@ Tile PaneLayout::tileOf(const Sheet::Cell& cell, const Part& part) const {
               .clip = part.clip,
               .beyondEdges = m_beyondEdges,
               .skew = m_sheet.cells.size() == 1 ? m_axes.skew : 0,
-              .turn = turnOf(*m_item, m_axes.normal),
+              .rotation = rotationOf(*m_item, m_axes.normal),
               .projection = m_item->view.slab.mode,
               .planes = slabPlanesOf(*m_item, m_axes.normal)};
     const Real3 centre{tile.depth, tile.depth, tile.depth};
     tile.depth =
-        tile.turn ? depthOf(*m_item, m_axes.normal) : tile.grid.even(centre, tile.size)[m_axes.normal];
+        tile.rotation ? depthOf(*m_item, m_axes.normal) : tile.grid.even(centre, tile.size)[m_axes.normal];
     return tile;
 }
 
@@ -68,16 +68,16 @@ std::vector<Tile> PaneLayout::tiles() const {
     return tiles;
 }
 
-std::optional<Spot> PaneLayout::spotAt(const QPointF& pixel) const {
+std::optional<ImagePoint> PaneLayout::imagePointAt(const QPointF& pixel) const {
     const Part& part = partAt(pixel);
     if (m_item->view.framing.arrangement == Arrangement::Panorama) {
-        Spot spot = spotTowards(*m_item, panoramaIn(part).directionAt(pixel));
-        spot.ofReference = part.ofReference;
-        return spot;
+        ImagePoint imagePoint = imagePointTowards(*m_item, panoramaIn(part).directionAt(pixel));
+        imagePoint.ofReference = part.ofReference;
+        return imagePoint;
     }
     for (const Sheet::Cell& cell : m_sheet.cells)
         if (const Tile tile = tileOf(cell, part); m_sheet.cells.size() == 1 || tile.image.contains(pixel))
-            return tile.spotAt(pixel);
+            return tile.imagePointAt(pixel);
     return std::nullopt;
 }
 
@@ -105,16 +105,17 @@ Camera PaneLayout::confined(Camera camera) const {
 void zoom(Item& item, const PaneLayout& layout, double factor, const QPointF& pixel) {
     Framing& framing = item.view.framing;
     if (framing.arrangement == Arrangement::Panorama)
-        framing.gaze.fieldOfView /= factor;
+        framing.panoramaCamera.fieldOfView /= factor;
     else
         framing.cameras[layout.axes().normal] = layout.zoomedBy(factor, pixel);
 }
 
-void goTo(Item& item, const Spot& spot, double texelPixels) {
-    item.pin(spot);
+void goTo(Item& item, const ImagePoint& imagePoint, double texelPixels) {
+    item.pin(imagePoint);
     Framing& framing = item.view.framing;
     if (framing.arrangement == Arrangement::Panorama) {
-        framing.gaze = gazeTowards(directionOf(item, spot), framing.gaze.fieldOfView);
+        framing.panoramaCamera =
+            panoramaCameraTowards(directionOf(item, imagePoint), framing.panoramaCamera.fieldOfView);
         return;
     }
     for (int normal = 0; normal < 3; ++normal) {
@@ -129,7 +130,8 @@ void goTo(Item& item, const Spot& spot, double texelPixels) {
         if (camera.zoom.value_or(narrowPane / sheet.extent.x()) < wanted) camera.zoom = wanted;
         if (!camera.zoom) continue;
         const QPointF texels = axes.fromCorner(
-            turnOf(item, normal).value_or(Transform()).inverted()(item.evenOf(spot.position)), item.size());
+            rotationOf(item, normal).value_or(Transform()).inverted()(item.evenOf(imagePoint.position)),
+            item.size());
         camera.pan = sheet.cells[sheet.current].corner +
                      QPointF(texels.x() * scale.x(), texels.y() * scale.y()) - (sheet.extent / 2);
         if (sheet.cells.size() == 1) camera.pan.ry() += axes.skew * camera.pan.x() / sheet.aspect;
@@ -147,7 +149,8 @@ void showFace(Item& item, int face) {
     Framing& framing = item.view.framing;
     item.view.subresource.face = face;
     if (framing.arrangement == Arrangement::Panorama)
-        framing.gaze = gazeTowards(axesOfFace(face).out, framing.gaze.fieldOfView);
+        framing.panoramaCamera =
+            panoramaCameraTowards(axesOfFace(face).out, framing.panoramaCamera.fieldOfView);
 }
 
 }  // namespace texelscope

@@ -26,7 +26,7 @@ public:
     const PaneAxes& axes() const { return m_axes; }
     const std::vector<Part>& parts() const { return m_parts; }
     const Part& partAt(const QPointF& pixel) const;
-    Panorama panoramaIn(const Part& part) const { return {m_item->view.framing.gaze, part.frame}; }
+    Panorama panoramaIn(const Part& part) const { return {m_item->view.framing.panoramaCamera, part.frame}; }
 
     /// Those in sight. A panorama has none.
     std::vector<Tile> tiles() const;
@@ -37,7 +37,7 @@ public:
         return tileOf(m_sheet.cells[m_sheet.current], partAt(pixel));
     }
     /// Beside a single image it lies outside that. Between the cells of a sheet there is none.
-    std::optional<Spot> spotAt(const QPointF& pixel) const;
+    std::optional<ImagePoint> imagePointAt(const QPointF& pixel) const;
 
     /// The camera after a drag, and after a zoom that holds one pixel still.
     Camera pannedBy(const QPointF& pixels) const;
@@ -68,7 +68,7 @@ void zoom(Item& item, const PaneLayout& layout, double factor, const QPointF& pi
 
 /// Pins a spot, and brings it to the middle of every pane that is zoomed. With `texelPixels`, they all
 /// zoom in until a texel is that large.
-void goTo(Item& item, const Spot& spot, double texelPixels = 0);
+void goTo(Item& item, const ImagePoint& imagePoint, double texelPixels = 0);
 
 /// Changes the arrangement, and fits the new one to the panes.
 void arrange(Item& item, Arrangement arrangement);

@@ -54,17 +54,17 @@ Canvas cubeOf(const Item& item, bool ofReference) {
     const std::int64_t levels = item.dataset->layout.levels;
     const auto side = static_cast<int>(item.sizeAt(skipped).x);
     Canvas cube{side, side, static_cast<int>(std::max<std::int64_t>(levels - skipped, 1))};
-    Spot spot{.subresource = item.view.subresource, .ofReference = ofReference};
+    ImagePoint imagePoint{.subresource = item.view.subresource, .ofReference = ofReference};
     for (int level = 0; level < cube.cubeLevels; ++level) {
-        spot.subresource.level = std::min(level + skipped, levels - 1);
+        imagePoint.subresource.level = std::min(level + skipped, levels - 1);
         const auto pixels = static_cast<int>(item.sizeAt(level + skipped).x);
         const float step =
-            static_cast<float>(item.sizeAt(spot.subresource.level).x) / static_cast<float>(pixels);
+            static_cast<float>(item.sizeAt(imagePoint.subresource.level).x) / static_cast<float>(pixels);
         const Slice slice = withChannels(
             {.right = {step, 0, 0}, .down = {0, step, 0}, .width = pixels, .height = pixels}, item);
         for (int face = 0; face < 6; ++face) {
-            spot.subresource.face = face;
-            cube.patches.push_back({item.imageAt(spot), slice, {.face = face, .level = level}});
+            imagePoint.subresource.face = face;
+            cube.patches.push_back({item.imageAt(imagePoint), slice, {.face = face, .level = level}});
         }
     }
     return cube;
@@ -78,11 +78,11 @@ void addPatch(Canvas& canvas, const Tile& tile, Patch patch) {
 
 Canvas overlayCanvasOf(const Item& item, const std::vector<Tile>& tiles, const Overlay& overlay) {
     const bool isLabels = overlay.style != Overlay::Style::Values;
-    const Transform shares = sharesBetween(*item.dataset, *overlay.dataset);
+    const Transform fractions = fractionsBetween(*item.dataset, *overlay.dataset);
     Canvas canvas;
     for (Tile tile : tiles) {
         if (isLabels) tile.planes = {};
-        Patch patch = tile.patchThrough(*overlay.image, overlay.grid, shares);
+        Patch patch = tile.patchThrough(*overlay.image, overlay.grid, fractions);
         Slice& slice = patch.slice;
         slice.channels = {overlay.channel};
         slice.marksOutside = true;
@@ -120,9 +120,9 @@ Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<
     const Sampler sampler = samplerOf(item);
     Canvas canvas;
     for (const Tile& tile : tiles) {
-        Spot spot{.subresource = tile.subresource, .ofReference = tile.ofReference};
-        spot.subresource.level = level.value_or(tile.subresource.level);
-        Patch patch = tile.patchOf(item.imageAt(spot), item.sizeAt(spot.subresource.level));
+        ImagePoint imagePoint{.subresource = tile.subresource, .ofReference = tile.ofReference};
+        imagePoint.subresource.level = level.value_or(tile.subresource.level);
+        Patch patch = tile.patchOf(item.imageAt(imagePoint), item.sizeAt(imagePoint.subresource.level));
         Slice& slice = patch.slice;
         slice = withChannels(slice, item, firstChannel);
         slice.sampler = sampler;
@@ -171,14 +171,14 @@ PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSize
             canvases.push_back(cubeOf(item, part.ofReference));
     for (const Tile& tile : tiles) {
         labelled.emplace_back();
-        if (!tile.turn && tile.planes.count == 1 &&
+        if (!tile.rotation && tile.planes.count == 1 &&
             (tile.smallestTexel() - (labelRoom * pixelRatio)).isValid() && !tile.visibleTexels().empty())
             labelled.back() =
                 item.imageAt({.subresource = tile.subresource, .ofReference = tile.ofReference});
     }
 }
 
-const Tone& PaneRequest::toneOf(const Item& item, bool ofReference) const {
+const ToneMapping& PaneRequest::toneOf(const Item& item, bool ofReference) const {
     return showsError ? item.view.errorTone : item.colouringOf(ofReference).valueTone;
 }
 

@@ -17,7 +17,7 @@ struct PaneRequest {
 
     /// Its item's tone for values of the kind that it holds, and the alpha that covers fully, or 0 if alpha
     /// is ignored.
-    const Tone& toneOf(const Item& item, bool ofReference) const;
+    const ToneMapping& toneOf(const Item& item, bool ofReference) const;
     double opaqueOf(const Item& item, bool ofReference) const;
     bool operator==(const PaneRequest&) const = default;
 

@@ -5,11 +5,12 @@
 
 namespace texelscope {
 
-Panorama::Panorama(const Gaze& gaze, const QRectF& frame)
-    : m_gaze(gaze), m_middle(frame.center()), m_step(2 * std::tan(qDegreesToRadians(gaze.fieldOfView) / 2) /
-                                                     std::max(std::min(frame.width(), frame.height()), 1.0)) {
-    const double yaw = qDegreesToRadians(gaze.yaw);
-    const double pitch = qDegreesToRadians(gaze.pitch);
+Panorama::Panorama(const PanoramaCamera& panoramaCamera, const QRectF& frame)
+    : m_camera(panoramaCamera), m_middle(frame.center()),
+      m_step(2 * std::tan(qDegreesToRadians(panoramaCamera.fieldOfView) / 2) /
+             std::max(std::min(frame.width(), frame.height()), 1.0)) {
+    const double yaw = qDegreesToRadians(panoramaCamera.yaw);
+    const double pitch = qDegreesToRadians(panoramaCamera.pitch);
     const Real3 ahead{std::sin(yaw), 0, std::cos(yaw)};
     const Real3 up{0, 1, 0};
     m_axes = {(ahead * std::cos(pitch)) + (up * std::sin(pitch)), Real3{ahead.z, 0, -ahead.x} * m_step,
@@ -27,27 +28,28 @@ std::optional<QPointF> Panorama::pixelOf(const Real3& direction) const {
            (QPointF(direction.dot(m_axes.right), direction.dot(m_axes.down)) / (depth * m_step * m_step));
 }
 
-Gaze Panorama::turnedBy(const QPointF& pixels) const {
+PanoramaCamera Panorama::rotatedBy(const QPointF& pixels) const {
     const QPointF degrees = pixels * qRadiansToDegrees(m_step);
-    return {m_gaze.yaw - degrees.x(), m_gaze.pitch + degrees.y(), m_gaze.fieldOfView};
+    return {m_camera.yaw - degrees.x(), m_camera.pitch + degrees.y(), m_camera.fieldOfView};
 }
 
-Real3 directionOf(const Item& item, const Spot& spot) {
-    const auto side = static_cast<double>(item.sizeAt(spot.subresource.level).x);
-    return directionOf(
-        {static_cast<int>(spot.subresource.face), spot.position.x / side, spot.position.y / side});
+Real3 directionOf(const Item& item, const ImagePoint& imagePoint) {
+    const auto side = static_cast<double>(item.sizeAt(imagePoint.subresource.level).x);
+    return directionOf({static_cast<int>(imagePoint.subresource.face), imagePoint.position.x / side,
+                        imagePoint.position.y / side});
 }
 
-Spot spotTowards(const Item& item, const Real3& direction) {
+ImagePoint imagePointTowards(const Item& item, const Real3& direction) {
     const CubePoint point = cubePointOf(direction);
     const auto side = static_cast<double>(item.size().x);
     const double last = std::nextafter(side, 0);
-    Spot spot{item.view.subresource, {std::min(point.s * side, last), std::min(point.t * side, last), 0.5}};
-    spot.subresource.face = point.face;
-    return spot;
+    ImagePoint imagePoint{item.view.subresource,
+                          {std::min(point.s * side, last), std::min(point.t * side, last), 0.5}};
+    imagePoint.subresource.face = point.face;
+    return imagePoint;
 }
 
-Gaze gazeTowards(const Real3& direction, double fieldOfView) {
+PanoramaCamera panoramaCameraTowards(const Real3& direction, double fieldOfView) {
     return {qRadiansToDegrees(std::atan2(direction.x, direction.z)),
             qRadiansToDegrees(std::atan2(direction.y, std::hypot(direction.x, direction.z))), fieldOfView};
 }

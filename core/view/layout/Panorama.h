@@ -10,7 +10,7 @@ namespace texelscope {
 /// The sight from the middle of a cube map: between device pixels and directions.
 class Panorama {
 public:
-    Panorama(const Gaze& gaze, const QRectF& frame);
+    Panorama(const PanoramaCamera& panoramaCamera, const QRectF& frame);
 
     /// The direction of the frame's middle, and its steps from one pixel to the next.
     const FaceAxes& axes() const { return m_axes; }
@@ -19,20 +19,20 @@ public:
     /// Nothing for what lies behind.
     std::optional<QPointF> pixelOf(const Real3& direction) const;
     /// The gaze after a drag.
-    Gaze turnedBy(const QPointF& pixels) const;
+    PanoramaCamera rotatedBy(const QPointF& pixels) const;
 
 private:
-    Gaze m_gaze;
+    PanoramaCamera m_camera;
     QPointF m_middle;
     double m_step;
     FaceAxes m_axes;
 };
 
 /// Between the spots of a cube map and directions.
-Real3 directionOf(const Item& item, const Spot& spot);
+Real3 directionOf(const Item& item, const ImagePoint& imagePoint);
 /// It is in the frame, layer and level on screen.
-Spot spotTowards(const Item& item, const Real3& direction);
+ImagePoint imagePointTowards(const Item& item, const Real3& direction);
 
-Gaze gazeTowards(const Real3& direction, double fieldOfView);
+PanoramaCamera panoramaCameraTowards(const Real3& direction, double fieldOfView);
 
 }  // namespace texelscope

@@ -5,25 +5,25 @@
 namespace texelscope {
 
 bool isTurned(const Item& item) {
-    return item.showsSlices() && item.view.framing.turns != Framing().turns;
+    return item.showsSlices() && item.view.framing.rotations != Framing().rotations;
 }
 
-std::optional<Transform> turnOf(const Item& item, int axis) {
-    const std::optional<Transform>& turn = item.view.framing.turns.at(axis);
-    if (!turn || !item.showsSlices()) return std::nullopt;
+std::optional<Transform> rotationOf(const Item& item, int axis) {
+    const std::optional<Transform>& rotation = item.view.framing.rotations.at(axis);
+    if (!rotation || !item.showsSlices()) return std::nullopt;
     const Transform toPositions = Transform::scaling(item.size().as<double>());
-    return toPositions * *turn * toPositions.inverted();
+    return toPositions * *rotation * toPositions.inverted();
 }
 
 Cut planeOf(const Item& item, int axis) {
-    const std::optional<Transform> turn = turnOf(item, axis);
-    const auto& [axes, origin] = turn.value_or(Transform());
-    return {item.evenOf((turn ? item.pinned() : spotOf({}, item.view.framing.crosshair)).position),
+    const std::optional<Transform> rotation = rotationOf(item, axis);
+    const auto& [axes, origin] = rotation.value_or(Transform());
+    return {item.evenOf((rotation ? item.pinned() : imagePointOf({}, item.view.framing.crosshair)).position),
             axes[(axis + 1) % 3], axes[(axis + 2) % 3]};
 }
 
 double depthOf(const Item& item, int axis) {
-    return turnOf(item, axis).value_or(Transform()).inverted()(planeOf(item, axis).point)[axis];
+    return rotationOf(item, axis).value_or(Transform()).inverted()(planeOf(item, axis).point)[axis];
 }
 
 SlabPlanes slabPlanesOf(const Item& item, int axis) {
@@ -36,9 +36,9 @@ SlabPlanes slabPlanesOf(const Item& item, int axis) {
     const double diagonal = lengthOf(scene.axes.x) + lengthOf(scene.axes.y) + lengthOf(scene.axes.z);
     // From anywhere in the volume, this reaches all of it on both sides.
     const double whole = 2 * static_cast<double>(item.size()[axis]) *
-                         (turnOf(item, axis) ? diagonal / lengthOf(scene.axes[axis]) : 1);
+                         (rotationOf(item, axis) ? diagonal / lengthOf(scene.axes[axis]) : 1);
     const double texels = std::min({slab.thickness ? *slab.thickness / spacing : whole, whole, 1e7});
-    if (!slab.thickness || turnOf(item, axis) || !item.grid.isUneven(axis)) {
+    if (!slab.thickness || rotationOf(item, axis) || !item.grid.isUneven(axis)) {
         const auto count = static_cast<int>(std::max(std::round(texels), 1.0));
         return {count, count / 2};
     }
@@ -54,7 +54,7 @@ SlabPlanes slabPlanesOf(const Item& item, int axis) {
     return {std::max(firstBeyond(1), own + 1) - first, own - first};
 }
 
-void turnCrosshair(Item& item, int axis, const Real3& from, const Real3& to) {
+void rotateCrosshair(Item& item, int axis, const Real3& from, const Real3& to) {
     Framing& framing = item.view.framing;
     if (!isTurned(item)) {
         framing.offset = Framing().offset;
@@ -64,31 +64,32 @@ void turnCrosshair(Item& item, int axis, const Real3& from, const Real3& to) {
     }
     const Transform scene = sceneOf(*item.dataset);
 
-    const Real3 pivot = scene(item.shareOf(item.pinned().position));
+    const Real3 pivot = scene(item.fractionOf(item.pinned().position));
     const Real3 normal =
         normalised(planeOf(item, axis).through(sceneOf(*item.dataset, item.size())).normal());
-    const Real3 before = scene(item.shareOf(from)) - pivot;
-    const Real3 after = scene(item.shareOf(to)) - pivot;
-    const Transform turn =
+    const Real3 before = scene(item.fractionOf(from)) - pivot;
+    const Real3 after = scene(item.fractionOf(to)) - pivot;
+    const Transform rotation =
         scene.inverted() * Transform::shift(pivot) *
         Transform::rotation(normal, std::atan2(before.cross(after).dot(normal), before.dot(after))) *
         Transform::shift(pivot * -1) * scene;
     for (int other = 0; other < 3; ++other)
-        if (other != axis) framing.turns.at(other) = turn * framing.turns.at(other).value_or(Transform());
+        if (other != axis)
+            framing.rotations.at(other) = rotation * framing.rotations.at(other).value_or(Transform());
 }
 
 void stepCrosshair(Item& item, int axis, int along, std::int64_t steps) {
-    const std::optional<Transform> turn = turnOf(item, axis);
-    if (!turn) {
+    const std::optional<Transform> rotation = rotationOf(item, axis);
+    if (!rotation) {
         item.view.framing.crosshair[along] += steps;
         return;
     }
-    const Real3 step = turn->axes[along] * (steps < 0 ? -1 : 1);
+    const Real3 step = rotation->axes[along] * (steps < 0 ? -1 : 1);
     for (std::int64_t done = 0; done < std::abs(steps); ++done) {
-        Spot spot = item.pinned();
-        spot.position = item.grid.stored(item.evenOf(spot.position) + step, item.size());
-        if (!item.contains(spot.position)) return;
-        item.pin(spot);
+        ImagePoint imagePoint = item.pinned();
+        imagePoint.position = item.grid.stored(item.evenOf(imagePoint.position) + step, item.size());
+        if (!item.contains(imagePoint.position)) return;
+        item.pin(imagePoint);
     }
 }
 

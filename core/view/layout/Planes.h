@@ -18,7 +18,7 @@ struct SlabPlanes {
 bool isTurned(const Item& item);
 
 /// From the even positions of a slice as if it were not turned, to where they are. Nothing if it is not.
-std::optional<Transform> turnOf(const Item& item, int axis);
+std::optional<Transform> rotationOf(const Item& item, int axis);
 
 /// In even positions, through the crosshair.
 Cut planeOf(const Item& item, int axis);
@@ -29,7 +29,7 @@ double depthOf(const Item& item, int axis);
 SlabPlanes slabPlanesOf(const Item& item, int axis);
 
 /// Turns the other two slices about one slice's normal, as from one position in it to another.
-void turnCrosshair(Item& item, int axis, const Real3& from, const Real3& to);
+void rotateCrosshair(Item& item, int axis, const Real3& from, const Real3& to);
 
 /// Moves the crosshair by texels along one of a slice's own axes, as far as the image goes.
 void stepCrosshair(Item& item, int axis, int along, std::int64_t steps);

@@ -14,7 +14,7 @@ Slice sliceAlong(const Tile& tile, const Cut& first, const Real3& through, int p
                 .down = first.down.as<float>(),
                 .width = tile.covered().width(),
                 .height = tile.covered().height(),
-                .marksOutside = (tile.turn || tile.skew != 0) && !tile.beyondEdges};
+                .marksOutside = (tile.rotation || tile.skew != 0) && !tile.beyondEdges};
     slice.corner.offset = (first.point - slice.corner.base.as<double>()).as<float>();
     if (planes > 1)
         std::tie(slice.projection, slice.depth, slice.through) =
@@ -29,13 +29,13 @@ Slice sliceInEvenSpace(const Tile& tile, const Transform& map, const UnevenGrid&
     const auto [count, before] = tile.planes;
     double first = -before;
     double last = first + count - 1;
-    if (!tile.turn)
+    if (!tile.rotation)
         for (double* const end : {&first, &last}) {
             Real3 position;
             position[normal] = static_cast<double>(tile.index) + 0.5 + *end;
             *end = tile.grid.even(position, tile.size)[normal] - tile.depth;
         }
-    const Real3 step = map.step(tile.turn.value_or(Transform()).axes[normal]);
+    const Real3 step = map.step(tile.rotation.value_or(Transform()).axes[normal]);
     int planes = count;
     if (count > 1 && grid != UnevenGrid()) {
         constexpr double mostPlanes = 1e5;
@@ -61,7 +61,7 @@ QSizeF Tile::smallestTexel() const {
 }
 
 QRect Tile::covered() const {
-    if (beyondEdges || turn) return clip;
+    if (beyondEdges || rotation) return clip;
     // Each edge is rounded by itself, so that neighbours meet without a gap.
     const QRectF seen =
         shear().mapRect(QRectF(image.topLeft(), image.size().expandedTo({1, 1}))).intersected(clip);
@@ -78,25 +78,25 @@ Real3 Tile::evenAt(const QPointF& pixel) const {
     even[axes.across] = unflipped.x();
     even[axes.down] = unflipped.y();
     even[axes.normal] = depth;
-    return turn ? (*turn)(even) : even;
+    return rotation ? (*rotation)(even) : even;
 }
 
-Spot Tile::spotAt(const QPointF& pixel) const {
-    Spot spot{subresource, grid.stored(evenAt(pixel), size), ofReference};
-    if (!turn) spot.position[axes.normal] = static_cast<double>(index) + 0.5;
-    return spot;
+ImagePoint Tile::imagePointAt(const QPointF& pixel) const {
+    ImagePoint imagePoint{subresource, grid.stored(evenAt(pixel), size), ofReference};
+    if (!rotation) imagePoint.position[axes.normal] = static_cast<double>(index) + 0.5;
+    return imagePoint;
 }
 
 QPointF Tile::pixelAtEven(const Real3& even) const {
-    const QPointF texels = axes.fromCorner(turn ? turn->inverted()(even) : even, size);
+    const QPointF texels = axes.fromCorner(rotation ? rotation->inverted()(even) : even, size);
     return shear().map(image.topLeft() +
                        QPointF(texels.x() * texelSize().width(), texels.y() * texelSize().height()));
 }
 
 Region Tile::visibleTexels() const {
     const QRectF reach = shear().inverted().mapRect(QRectF(clip));
-    const Real3 one = spotAt(shear().map(reach.topLeft())).position;
-    const Real3 other = spotAt(shear().map(reach.bottomRight())).position;
+    const Real3 one = imagePointAt(shear().map(reach.topLeft())).position;
+    const Real3 other = imagePointAt(shear().map(reach.bottomRight())).position;
     Region visible;
     for (int axis = 0; axis < 3; ++axis) {
         const auto within = [&](double edge) {
@@ -115,14 +115,14 @@ Cut Tile::plane() const {
     right[axes.across] = axes.acrossSign / texelSize().width();
     down[axes.down] = axes.downSign / texelSize().height();
     right[axes.down] = -skew * down[axes.down];
-    const Transform map = turn.value_or(Transform());
+    const Transform map = rotation.value_or(Transform());
     return {evenAt(covered().topLeft()), map.step(right), map.step(down)};
 }
 
 Patch Tile::patchOf(const ImageRequest& own, const Index3& levelSize) const {
     const Transform map = Transform::scaling(levelSize.as<double>() / size.as<double>());
     Patch patch{.image = own, .place = {covered().x(), covered().y()}, .grid = grid};
-    if (turn) {
+    if (rotation) {
         patch.slice = sliceInEvenSpace(*this, map, grid, levelSize);
         return patch;
     }

@@ -18,7 +18,7 @@ struct Tile {
     /// The pixels that are drawn.
     QRect covered() const;
     /// It may lie outside the image.
-    Spot spotAt(const QPointF& pixel) const;
+    ImagePoint imagePointAt(const QPointF& pixel) const;
     QPointF pixelAt(const Real3& position) const { return pixelAtEven(grid.even(position, size)); }
     /// These two go between pixels and even positions.
     Real3 evenAt(const QPointF& pixel) const;
@@ -51,7 +51,7 @@ struct Tile {
     bool beyondEdges = false;
     double skew = 0;
     /// For an oblique slice, all of the above is as if it were not. This takes it to where it is.
-    std::optional<Transform> turn;
+    std::optional<Transform> rotation;
     /// The even position along the normal, before that.
     double depth = static_cast<double>(index) + 0.5;
     /// For a slab: how its planes are combined, and which they are.

@@ -25,8 +25,8 @@ Rgba rgbaOf(const QColor& colour) {
     return {colour.redF(), colour.greenF(), colour.blueF(), 1};
 }
 
-QColor mixed(const QColor& one, const QColor& other, double share) {
-    const Rgba mix = rgbaOf(one) + ((rgbaOf(other) - rgbaOf(one)) * static_cast<float>(share));
+QColor mixed(const QColor& one, const QColor& other, double fraction) {
+    const Rgba mix = rgbaOf(one) + ((rgbaOf(other) - rgbaOf(one)) * static_cast<float>(fraction));
     return QColor::fromRgbF(mix.red, mix.green, mix.blue);
 }
 
@@ -37,13 +37,13 @@ RayLayer::Scale scaleOf(const ValueRange& range) {
 /// A channel's part in the picture.
 struct Part {
     int channel = 0;
-    Tone tone;
+    ToneMapping tone;
     /// For one of several.
     std::optional<QColor> tint;
 };
 
 std::vector<Part> partsOf(const Item& item) {
-    const Tone& tone =
+    const ToneMapping& tone =
         item.view.comparing.showsError() ? item.view.errorTone : item.colouringOf(false).valueTone;
     if (item.usesColourMap()) return {{item.shownChannels().front(), tone}};
     std::vector<Part> parts;
@@ -68,7 +68,7 @@ void setColours(RayLayer& layer, const Part& part) {
     }
 }
 
-void setTransfer(RayLayer& layer, const Part& part, const Transfer& transfer) {
+void setTransfer(RayLayer& layer, const Part& part, const TransferFunction& transfer) {
     const ValueRange& range = part.tone.range;
     const double low = transfer.valueOf(transfer.points.front().place, range);
     const double high = transfer.valueOf(transfer.points.back().place, range);
@@ -79,8 +79,8 @@ void setTransfer(RayLayer& layer, const Part& part, const Transfer& transfer) {
     layer.firstVisible = -Span::endless;
     for (int cell = 0; cell < RayLayer::cells; ++cell) {
         const double value = low + ((cell - 0.5) * cellWidth);
-        const auto [before, after, share] = transfer.around(transfer.placeOf(value, range));
-        const double opacity = std::min(std::lerp(before.opacity, after.opacity, share), 0.999);
+        const auto [before, after, fraction] = transfer.around(transfer.placeOf(value, range));
+        const double opacity = std::min(std::lerp(before.opacity, after.opacity, fraction), 0.999);
         const Rgba colour = rgbaOf(part.tint.value_or(matterColour(transfer, part.tone, map, value)));
         layer.sums.at(cell + 1) = layer.sums.at(cell) + (colour * static_cast<float>(-std::log1p(-opacity)));
         if (layer.sums.at(cell + 1).alpha == 0) layer.firstVisible = static_cast<float>(value);
@@ -88,7 +88,7 @@ void setTransfer(RayLayer& layer, const Part& part, const Transfer& transfer) {
 }
 
 /// Only what the mode reads is set, so that changing the rest draws nothing again.
-RayLayer layerOf(const Part& part, const Rays& rays, const Transfer& transfer) {
+RayLayer layerOf(const Part& part, const Rays& rays, const TransferFunction& transfer) {
     RayLayer layer{.channel = part.channel};
     const ValueRange& range = part.tone.range;
     if (rays.mode < RenderMode::Composite || rays.planeCount > 0) setColours(layer, part);
@@ -105,14 +105,14 @@ RayLayer layerOf(const Part& part, const Rays& rays, const Transfer& transfer) {
 }
 
 VolumePicture pictureOf(const Item& item, const QSize& size, const Transform& pixelToEye,
-                        const Transform& shareToEye, double convergence) {
+                        const Transform& fractionToEye, double convergence) {
     const Rendering& rendering = item.view.rendering;
     // Rays step by half a texel, so an uneven axis is counted in its narrowest texels, within reason.
     constexpr double mostCrowding = 16;
     Real3 finer = item.grid.crowding();
     for (int axis = 0; axis < 3; ++axis) finer[axis] = std::min(finer[axis], mostCrowding);
     const Real3 texels = item.size().as<double>() * finer;
-    const Transform eyeToTexel = Transform::scaling(texels) * shareToEye.inverted();
+    const Transform eyeToTexel = Transform::scaling(texels) * fractionToEye.inverted();
     Rays rays{.width = size.width(),
               .height = size.height(),
               .pixelToEye = pixelToEye.as<float>(),
@@ -129,7 +129,7 @@ VolumePicture pictureOf(const Item& item, const QSize& size, const Transform& pi
         rays.planes.at(rays.planeCount++) = {cut.normal().as<float>(),
                                              static_cast<float>(cut.normal().dot(cut.point))};
     }
-    const Transfer transfer = item.shownTransfer();
+    const TransferFunction transfer = item.shownTransfer();
     VolumePicture picture{item.image(), {rays}, item.grid};
     for (const Part& part : partsOf(item))
         if (std::ssize(picture.scene.layers) < Rays::mostLayers)
@@ -150,8 +150,8 @@ VolumeLayout::VolumeLayout(const Item& item, const QSize& viewport)
     m_convergence = orbit.isPerspective ? 1 / eyeDistance : 0;
 }
 
-QPointF VolumeLayout::pixelOf(const Real3& share) const {
-    const Real3 seen = m_toEye(share);
+QPointF VolumeLayout::pixelOf(const Real3& fraction) const {
+    const Real3 seen = m_toEye(fraction);
     return QRectF({}, m_viewport).center() +
            (QPointF(seen.x, seen.y) * m_pixelsPerUnit / (1 + (seen.z * m_convergence)));
 }
@@ -178,8 +178,8 @@ QMatrix4x4 VolumeLayout::eyeToPixels() const {
             1};
 }
 
-bool VolumeLayout::faces(int axis, bool high, const Real3& shareOnSide) const {
-    const Real3 heading = (m_toEye(shareOnSide) * m_convergence) + Real3{0, 0, 1};
+bool VolumeLayout::faces(int axis, bool high, const Real3& fractionOnSide) const {
+    const Real3 heading = (m_toEye(fractionOnSide) * m_convergence) + Real3{0, 0, 1};
     return m_toEye.inverted().step(heading)[axis] * (high ? 1 : -1) < 1e-9;
 }
 
@@ -209,10 +209,11 @@ VolumePicture VolumeLayout::picture() const {
 
 VolumePicture pictureThrough(const Item& item, const Tile& tile) {
     const QPointF corner = tile.covered().topLeft();
-    const auto shareAt = [&](double x, double y) {
-        return item.shareOf(tile.spotAt(corner + QPointF(x, y)).position);
+    const auto fractionAt = [&](double x, double y) {
+        return item.fractionOf(tile.imagePointAt(corner + QPointF(x, y)).position);
     };
-    const Cut pixels{shareAt(0, 0), shareAt(1, 0) - shareAt(0, 0), shareAt(0, 1) - shareAt(0, 0)};
+    const Cut pixels{fractionAt(0, 0), fractionAt(1, 0) - fractionAt(0, 0),
+                     fractionAt(0, 1) - fractionAt(0, 0)};
     const Cut inScene = pixels.through(sceneOf(*item.dataset));
     const Transform toEye =
         eyeOf(item, pixels.point, normalised(inScene.across), normalised(inScene.normal()));
@@ -227,13 +228,14 @@ void lookFrom(Item& item, int axis, int sign) {
     orbit.yaw = std::abs(eye.z) > 0.9999 ? 0 : qRadiansToDegrees(std::atan2(eye.x, -eye.y));
 }
 
-QColor matterColour(const Transfer& transfer, const Tone& tone, const QImage& colourMap, double value) {
-    const double share = std::clamp((value - tone.range.low) / tone.range.width(), 0.0, 1.0);
+QColor matterColour(const TransferFunction& transfer, const ToneMapping& tone, const QImage& colourMap,
+                    double value) {
+    const double fraction = std::clamp((value - tone.range.low) / tone.range.width(), 0.0, 1.0);
     // Dark grey matter would not show its shading, so plain grey gives way to the colours of clay.
-    const QColor mapped = tone.colourMap == Tone().colourMap
-                              ? mixed(QColor(0xe08448), QColor(0xfff6e8), tone(share))
-                              : colourMap.pixelColor(std::min(static_cast<int>(share * 256), 255), 0);
-    const auto colourOf = [&](const Transfer::Point& point) {
+    const QColor mapped = tone.colourMap == ToneMapping().colourMap
+                              ? mixed(QColor(0xe08448), QColor(0xfff6e8), tone(fraction))
+                              : colourMap.pixelColor(std::min(static_cast<int>(fraction * 256), 255), 0);
+    const auto colourOf = [&](const TransferFunction::Point& point) {
         return point.colour ? QColor(*point.colour) : mapped;
     };
     const auto [before, after, between] = transfer.around(transfer.placeOf(value, tone.range));

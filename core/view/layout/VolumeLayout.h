@@ -14,14 +14,14 @@ class VolumeLayout {
 public:
     VolumeLayout(const Item& item, const QSize& viewport);
 
-    QPointF pixelOf(const Real3& share) const;
+    QPointF pixelOf(const Real3& fraction) const;
     /// The same in two parts: to the eye, and from there as PathLook wants it.
     const Transform& toEye() const { return m_toEye; }
     QMatrix4x4 eyeToPixels() const;
     /// Where an index axis points, as a unit vector: to the right, down and away.
     Real3 directionOf(int axis) const { return normalised(m_toEye.axes[axis]); }
     /// Whether the eye sees the outside of a box's side, which is at the high or the low end of an axis.
-    bool faces(int axis, bool high, const Real3& shareOnSide) const;
+    bool faces(int axis, bool high, const Real3& fractionOnSide) const;
 
     /// The orbit after a drag, and after a zoom that holds one pixel still.
     Orbit pannedBy(const QPointF& pixels) const;
@@ -44,6 +44,7 @@ VolumePicture pictureThrough(const Item& item, const Tile& tile);
 void lookFrom(Item& item, int axis, int sign);
 
 /// That of the transfer function at a value, for a channel with that tone.
-QColor matterColour(const Transfer& transfer, const Tone& tone, const QImage& colourMap, double value);
+QColor matterColour(const TransferFunction& transfer, const ToneMapping& tone, const QImage& colourMap,
+                    double value);
 
 }  // namespace texelscope

@@ -7,7 +7,7 @@
 
 namespace texelscope {
 
-void Tone::setExposure(double stops) {
+void ToneMapping::setExposure(double stops) {
     constexpr double most = 40;
     stops = std::clamp(stops, -most, most);
     const double factor = std::exp2(exposure - stops);
@@ -17,12 +17,12 @@ void Tone::setExposure(double stops) {
     exposure = stops;
 }
 
-double Tone::operator()(double share) const {
-    const double curved = std::pow(share, 1 / gamma);
+double ToneMapping::operator()(double fraction) const {
+    const double curved = std::pow(fraction, 1 / gamma);
     return encodesSrgb ? srgbEncoded(curved) : curved;
 }
 
-void Tone::setRange(const ValueRange& unexposed) {
+void ToneMapping::setRange(const ValueRange& unexposed) {
     range = unexposed;
     exposure = 0;
 }
@@ -34,14 +34,16 @@ Colouring Colouring::usualFor(const Dataset& dataset) {
     if (dataset.kind == ValueKind::Labels) usual.valueTone.colourMap = labelColourMap;
     constexpr std::int64_t mostLooks = 64;
     const std::int64_t channels = dataset.layout.image.channels;
-    if (!dataset.isColour && channels > 1 && channels <= (dataset.stains.empty() ? mostBlended : mostLooks))
+    if (!dataset.isColour && channels > 1 &&
+        channels <= (dataset.channelDisplays.empty() ? mostBlended : mostLooks))
         for (std::int64_t channel = 0; channel < channels; ++channel) {
-            const std::optional<std::uint32_t> own =
-                channel < std::ssize(dataset.stains) ? dataset.stains[channel].colour : std::nullopt;
-            usual.looks.push_back(
-                {.colour = own.value_or(usualStainColour(dataset, channel)), .shown = channel < mostBlended});
+            const std::optional<std::uint32_t> own = channel < std::ssize(dataset.channelDisplays)
+                                                         ? dataset.channelDisplays[channel].colour
+                                                         : std::nullopt;
+            usual.looks.push_back({.colour = own.value_or(defaultChannelColour(dataset, channel)),
+                                   .shown = channel < mostBlended});
         }
-    usual.blended = !dataset.stains.empty();
+    usual.blended = !dataset.channelDisplays.empty();
     usual.valueTone.encodesSrgb = dataset.isColour && dataset.encoding.linearLight;
     return usual;
 }

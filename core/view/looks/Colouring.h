@@ -5,15 +5,15 @@
 namespace texelscope {
 
 /// How values become colours.
-struct Tone {
+struct ToneMapping {
     /// Brightens by narrowing the range, so that the range's numbers always tell the truth.
     void setExposure(double stops);
     /// Takes a range as the one for an exposure of 0.
     void setRange(const ValueRange& unexposed);
     /// Takes a share of the range, from 0 to 1, through the gamma and any encoding.
-    double operator()(double share) const;
+    double operator()(double fraction) const;
 
-    bool operator==(const Tone&) const = default;
+    bool operator==(const ToneMapping&) const = default;
 
     ValueRange range;
     std::string colourMap = "gray";
@@ -54,14 +54,14 @@ struct Colouring {
     std::vector<ChannelLook> looks;
     /// Those that are shown are added up, each in its colour.
     bool blended = false;
-    Tone valueTone;
+    ToneMapping valueTone;
     /// While the tone has this range, the user has not touched it, and it follows edits of the filters.
     std::optional<ValueRange> fittedRange;
     /// Alpha lets a checkerboard show through. Otherwise it is ignored.
     bool checkerboard = true;
-    Transfer transfer;
+    TransferFunction transfer;
     /// The one that was found to suit the values.
-    Transfer firstTransfer;
+    TransferFunction firstTransfer;
 };
 
 }  // namespace texelscope

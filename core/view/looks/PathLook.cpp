@@ -39,7 +39,7 @@ PathLook::PathLook(const Item& item, const Tile& tile) : clip(tile.covered()), i
     const double reach =
         std::max({static_cast<double>(item.size()[tile.axes.normal]) / 24, tile.planes.count / 2.0, 1.0});
     const Real3 normal =
-        tile.turn.value_or(Transform()).axes[tile.axes.normal] * (item.isVolume() ? reach : 1e6);
+        tile.rotation.value_or(Transform()).axes[tile.axes.normal] * (item.isVolume() ? reach : 1e6);
     toPixels = matrixOf(Transform::shift({1.0 * clip.x(), 1.0 * clip.y(), 0}) *
                         Transform{{plane.across, plane.down, normal}, plane.point}.inverted());
 }

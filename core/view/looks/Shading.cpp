@@ -8,16 +8,16 @@
 namespace texelscope {
 namespace {
 
-double shareIn(const ValueRange& range, double value) {
+double fractionIn(const ValueRange& range, double value) {
     return std::clamp(((std::isnan(value) ? 0 : value) - range.low) / range.width(), 0.0, 1.0);
 }
 
-QRgb lookUp(const QImage& colourMap, double share) {
-    return colourMap.pixel(std::min(static_cast<int>(share * 256), 255), 0);
+QRgb lookUp(const QImage& colourMap, double fraction) {
+    return colourMap.pixel(std::min(static_cast<int>(fraction * 256), 255), 0);
 }
 
-int byteOf(double share) {
-    return qRound(255 * std::clamp(share, 0.0, 1.0));
+int byteOf(double fraction) {
+    return qRound(255 * std::clamp(fraction, 0.0, 1.0));
 }
 
 /// Steps of the golden ratio keep the hues of near labels far apart.
@@ -72,7 +72,7 @@ QRgb Shading::blended(const Values& values) const {
     for (std::size_t index = 0; index < m_looks.size(); ++index) {
         const auto& [colour, range, shown] = m_looks[index];
         if (const auto mark = markOf(std::span(values).subspan(index, 1), range)) return *mark;
-        const double level = shown ? std::pow(shareIn(range, values.at(index)), 1 / m_tone.gamma) : 0;
+        const double level = shown ? std::pow(fractionIn(range, values.at(index)), 1 / m_tone.gamma) : 0;
         sum = sum + (Int3{qRed(colour), qGreen(colour), qBlue(colour)}.as<double>() * (level / 255));
     }
     const auto encoded = [this](double light) {
@@ -92,8 +92,8 @@ QRgb Shading::operator()(Values values) const {
         lanes = lanes.first(1);
     }
     if (const auto mark = markOf(lanes, m_tone.range)) return *mark;
-    if (lanes.size() == 1) return lookUp(m_colourMap, m_tone(shareIn(m_tone.range, values[0])));
-    const double alpha = m_opaque > 0 ? shareIn({0, m_opaque}, values[3]) : 1;
+    if (lanes.size() == 1) return lookUp(m_colourMap, m_tone(fractionIn(m_tone.range, values[0])));
+    const double alpha = m_opaque > 0 ? fractionIn({0, m_opaque}, values[3]) : 1;
     Real3 colour{values[0], values[1], values[2]};
     if (m_toScreen != Transform()) {
         for (int lane = 0; lane < 3; ++lane)
@@ -101,8 +101,8 @@ QRgb Shading::operator()(Values values) const {
         colour = m_toScreen(colour);
     }
     const auto level = [&](double value) {
-        const double share = shareIn(m_tone.range, value);
-        return byteOf(m_tone(m_premultiplied && alpha > 0 ? std::min(share / alpha, 1.0) : share));
+        const double fraction = fractionIn(m_tone.range, value);
+        return byteOf(m_tone(m_premultiplied && alpha > 0 ? std::min(fraction / alpha, 1.0) : fraction));
     };
     return qRgba(level(colour.x), level(colour.y), level(colour.z), byteOf(alpha));
 }
@@ -121,7 +121,7 @@ QImage overlayImage(const Overlay& overlay, std::span<const float> values, const
         if (overlay.style == Overlay::Style::Values)
             return overlay.hidesLow && value <= overlay.tone.range.low
                        ? 0
-                       : lookUp(colourMap, shareIn(overlay.tone.range, value));
+                       : lookUp(colourMap, fractionIn(overlay.tone.range, value));
         const std::array around{at(x + outline, y), at(x - outline, y), at(x, y + outline),
                                 at(x, y - outline)};
         return value == 0 || (outline > 0 && std::ranges::count(around, value) == 4)

@@ -25,7 +25,7 @@ private:
     QRgb blended(const Values& values) const;
 
     const PaneRequest* m_request;
-    Tone m_tone;
+    ToneMapping m_tone;
     Marks m_marks;
     QImage m_colourMap;
     std::vector<ChannelLook> m_looks;

@@ -33,12 +33,12 @@ std::size_t lowerClassOf(std::span<const double> sorted) {
 
 }  // namespace
 
-ValueRange Transfer::projected(RenderMode mode, const ValueRange& range) const {
+ValueRange TransferFunction::projected(RenderMode mode, const ValueRange& range) const {
     const ValueRange& places = projections.at(static_cast<std::size_t>(mode) - 1);
     return {valueOf(places.low, range), valueOf(places.high, range)};
 }
 
-std::vector<double*> Transfer::placesFor(RenderMode mode) {
+std::vector<double*> TransferFunction::placesFor(RenderMode mode) {
     if (mode == RenderMode::Slice) return {};
     if (mode == RenderMode::Surface) return {&surface};
     if (mode != RenderMode::Composite) {
@@ -50,7 +50,8 @@ std::vector<double*> Transfer::placesFor(RenderMode mode) {
     return places;
 }
 
-std::tuple<const Transfer::Point&, const Transfer::Point&, double> Transfer::around(double place) const {
+std::tuple<const TransferFunction::Point&, const TransferFunction::Point&, double>
+TransferFunction::around(double place) const {
     const auto after = std::ranges::upper_bound(points, place, {}, &Point::place);
     if (after == points.begin()) return {*after, *after, 0};
     const Point& before = *(after - 1);
@@ -59,8 +60,9 @@ std::tuple<const Transfer::Point&, const Transfer::Point&, double> Transfer::aro
 }
 
 const std::vector<TransferPreset>& transferPresets() {
-    const auto forCt = [](std::vector<Transfer::Point> points, double surface) {
-        return Transfer{std::move(points), surface, false, {{{-300, 1500}, {-1050, -300}, {-1000, 200}}}};
+    const auto forCt = [](std::vector<TransferFunction::Point> points, double surface) {
+        return TransferFunction{
+            std::move(points), surface, false, {{{-300, 1500}, {-1050, -300}, {-1000, 200}}}};
     };
     static const std::vector<TransferPreset> presets{
         {"ramp", "Ramp", {}},
@@ -96,22 +98,23 @@ const std::vector<TransferPreset>& transferPresets() {
     return presets;
 }
 
-const Transfer& transferNamed(std::string_view name) {
+const TransferFunction& transferNamed(std::string_view name) {
     std::vector<std::string_view> names;
     for (const TransferPreset& preset : transferPresets()) names.push_back(preset.name);
     return transferPresets()[parseChoice(name, names, "it")].transfer;
 }
 
-Transfer firstTransfer(Pipeline& pipeline, const ImageRequest& image, std::span<const int> channels,
-                       const FittingRange& fitting, const Task& task) {
+TransferFunction firstTransfer(DeviceContext& context, const ImageRequest& image,
+                               std::span<const int> channels, const FittingRange& fitting, const Task& task) {
     if (image.shape().size.z == 1) return {};
     if (fitting.diverges) return transferNamed("signed");
-    std::vector<double> values = typicalValues(pipeline, image, channels, task);
+    std::vector<double> values = typicalValues(context, image, channels, task);
     if (values.empty()) return {};
     if (looksLikeCt(image, values)) return transferNamed("ct");
     const double brightest =
-        std::clamp(Transfer().placeOf(values[values.size() * 1999 / 2000], fitting.range), 1.0, 4.0);
-    for (double& value : values) value = std::clamp(Transfer().placeOf(value, fitting.range), 0.0, 1.0);
+        std::clamp(TransferFunction().placeOf(values[values.size() * 1999 / 2000], fitting.range), 1.0, 4.0);
+    for (double& value : values)
+        value = std::clamp(TransferFunction().placeOf(value, fitting.range), 0.0, 1.0);
     const double mean = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
     // Where much more than a third is matter, all that shows is a block.
     const std::size_t first = std::max(lowerClassOf(values), values.size() * 3 / 5);

@@ -5,7 +5,7 @@
 namespace texelscope {
 
 /// How values become matter in the 3D view.
-struct Transfer {
+struct TransferFunction {
     struct Point {
         bool operator==(const Point&) const = default;
 
@@ -29,7 +29,7 @@ struct Transfer {
     /// The point at or before a place, the one after it, and how far the place is from the one to the other.
     std::tuple<const Point&, const Point&, double> around(double place) const;
 
-    bool operator==(const Transfer&) const = default;
+    bool operator==(const TransferFunction&) const = default;
 
     /// At least two, in the order of their places. The first and the last go on for ever.
     std::vector<Point> points{{0.1, 0}, {1, 0.5}};
@@ -46,15 +46,15 @@ struct TransferPreset {
     /// For the command line.
     std::string_view name;
     std::string_view title;
-    Transfer transfer;
+    TransferFunction transfer;
 };
 
 const std::vector<TransferPreset>& transferPresets();
 /// Throws Error that lists the names.
-const Transfer& transferNamed(std::string_view name);
+const TransferFunction& transferNamed(std::string_view name);
 
 /// One that suits the first sight of some channels, which have that range.
-Transfer firstTransfer(Pipeline& pipeline, const ImageRequest& image, std::span<const int> channels,
-                       const FittingRange& fitting, const Task& task);
+TransferFunction firstTransfer(DeviceContext& context, const ImageRequest& image,
+                               std::span<const int> channels, const FittingRange& fitting, const Task& task);
 
 }  // namespace texelscope

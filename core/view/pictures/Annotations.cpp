@@ -43,8 +43,8 @@ QStringList sliceTitle(const Item& item, const Tile& tile) {
                                  QObject::tr("mean of %1 slices")};
     QStringList parts;
     if (item.dataset->geometry.oriented) parts << anatomicalName(tile.axes);
-    parts << (tile.turn ? obliqueTitle(item, tile.axes.normal)
-                        : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
+    parts << (tile.rotation ? obliqueTitle(item, tile.axes.normal)
+                            : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
     if (tile.planes.count > 1)
         parts << projections.at(static_cast<std::size_t>(tile.projection) - 1)
                      .arg(item.view.slab.thickness ? QString::number(tile.planes.count) : QObject::tr("all"));
@@ -56,7 +56,7 @@ QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Ti
     const ViewState& view = item.view;
     QStringList parts;
     if (view.framing.arrangement == Arrangement::Panorama) {
-        parts << QObject::tr("%1° view").arg(qt(toRoundedText(view.framing.gaze.fieldOfView, 3)));
+        parts << QObject::tr("%1° view").arg(qt(toRoundedText(view.framing.panoramaCamera.fieldOfView, 3)));
     } else if (item.showsSlices()) {
         parts << sliceTitle(item, layout.currentTile());
     } else {
@@ -99,7 +99,7 @@ void paintSplit(PanePainter& painter, const Item& item, const PaneLayout& layout
 
 void paintLetters(PanePainter& painter, const Geometry& geometry, const Tile& tile, const QRectF& title) {
     const Transform toWorld = Transform{geometry.direction} * Transform::scaling(geometry.spacing) *
-                              tile.turn.value_or(Transform());
+                              tile.rotation.value_or(Transform());
     const Real3 right = toWorld.axes[tile.axes.across] * tile.axes.acrossSign;
     const Real3 down = toWorld.axes[tile.axes.down] * tile.axes.downSign;
     for (const auto& [direction, side] : {std::pair(right, Qt::AlignRight | Qt::AlignVCenter),
@@ -162,7 +162,7 @@ QString anatomicalName(const PaneAxes& axes) {
         axes.worldNormal);
 }
 
-void paintColourBar(PanePainter& painter, const Tone& tone) {
+void paintColourBar(PanePainter& painter, const ToneMapping& tone) {
     const QRectF& inner = painter.inner();
     const QString low = textWithin(tone.range.low, tone.range.width());
     const QString high = textWithin(tone.range.high, tone.range.width());
@@ -193,8 +193,9 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
         painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout, frame.request.tiles),
         item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
     paintLegend(painter, item.view.marks, summary);
-    if (frame.exactShare < 1)
-        painter.paintCaveat(title, QObject::tr("approximate · %1 exact").arg(percentText(frame.exactShare)));
+    if (frame.exactFraction < 1)
+        painter.paintCaveat(title,
+                            QObject::tr("approximate · %1 exact").arg(percentText(frame.exactFraction)));
     else if (frame.smallerLevel)
         painter.paintCaveat(title,
                             QObject::tr("approximate · level %1 of the pyramid").arg(*frame.smallerLevel));

@@ -14,6 +14,6 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
 /// Of the slices of an item that has a patient's orientation.
 QString anatomicalName(const PaneAxes& axes);
 
-void paintColourBar(PanePainter& painter, const Tone& tone);
+void paintColourBar(PanePainter& painter, const ToneMapping& tone);
 
 }  // namespace texelscope

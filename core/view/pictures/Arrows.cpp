@@ -22,8 +22,8 @@ void addArrow(QList<QLineF>& lines, const QLineF& shaft) {
     QLineF barb(shaft.p2(), shaft.p1());
     barb.setLength(std::min(shaft.length() * 0.45, 5.0));
     lines << shaft;
-    for (const double turn : {26, -52}) {
-        barb.setAngle(barb.angle() + turn);
+    for (const double rotation : {26, -52}) {
+        barb.setAngle(barb.angle() + rotation);
         lines << barb;
     }
 }
@@ -60,8 +60,8 @@ std::vector<QLineF> arrowsOf(const Item& item, const PaneFrame& frame) {
         if (!std::isfinite(texels.dot(texels))) continue;
         const Real3 heading = normalised(texels * evenStepsAt(item, position));
         const double inPlane = lengthOf(normalised(scene.step(heading)).cross(normal));
-        const double share = lengthOf(vector * stretch) * inPlane / item.view.field.speeds.typical;
-        const double length = std::min(share, 2.0) * typicalLength(item, request);
+        const double fraction = lengthOf(vector * stretch) * inPlane / item.view.field.speeds.typical;
+        const double length = std::min(fraction, 2.0) * typicalLength(item, request);
         if (!std::isfinite(length) || length < 1.5) continue;
         QLineF arrow(tile.pixelAt(position), tile.pixelAtEven(item.evenOf(position) + heading));
         arrow.setLength(length);

@@ -35,12 +35,13 @@ void paintSliceLines(PanePainter& painter, const Item& item, const Tile& tile, c
         if (planes == 1 || !item.view.slab.thickness) continue;
         colour.setAlphaF(0.35F);
         painter.setPen(QPen(colour, 1));
-        const std::optional<Transform> turn = turnOf(item, axis);
-        const QPointF step = tile.pixelAtEven(turn.value_or(Transform()).axes[axis]) - tile.pixelAtEven({});
-        const Real3 centre = spotOf({}, item.view.framing.crosshair).position;
+        const std::optional<Transform> rotation = rotationOf(item, axis);
+        const QPointF step =
+            tile.pixelAtEven(rotation.value_or(Transform()).axes[axis]) - tile.pixelAtEven({});
+        const Real3 centre = imagePointOf({}, item.view.framing.crosshair).position;
         for (const double side : {-before - 0.5, planes - before - 0.5}) {
             const double distance =
-                turn ? side : (item.evenOf(centre + Real3{side, side, side}) - item.evenOf(centre))[axis];
+                rotation ? side : (item.evenOf(centre + Real3{side, side, side}) - item.evenOf(centre))[axis];
             painter.drawLine(fromPixels.map(line.translated(step * distance)));
         }
     }
@@ -58,7 +59,8 @@ void paintCrosshair(PanePainter& painter, const Item& item, const Tile& tile) {
     const QRectF texel = rectOf(tile, Region::texel(framing.crosshair), painter.ratio());
     const bool large = texel.width() >= 8 && texel.height() >= 8;
     const QPointF centre =
-        tile.shear().inverted().map(tile.pixelAt(spotOf({}, framing.crosshair).position)) / painter.ratio();
+        tile.shear().inverted().map(tile.pixelAt(imagePointOf({}, framing.crosshair).position)) /
+        painter.ratio();
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(theme().warning, 1));

@@ -17,9 +17,9 @@ namespace texelscope {
 namespace {
 
 /// What a picture is drawn with.
-struct Easel {
+struct ImageTarget {
     std::vector<float> valuesOf(const Patch& patch) const {
-        return texelscope::valuesOf(patch, *pipeline, task);
+        return texelscope::valuesOf(patch, *context, task);
     }
 
     /// Sets some rows of a part of the image. Where there is no value, the background stays.
@@ -32,19 +32,20 @@ struct Easel {
         });
     }
 
-    Pipeline* pipeline;
+    DeviceContext* context;
     Task task;
     QImage image;
 };
 
-Easel easelFor(const QSize& size, const QColor& background, Pipeline& pipeline, const Task& task) {
-    Easel easel{&pipeline, task, QImage(size, QImage::Format_ARGB32)};
-    if (easel.image.isNull()) throw std::bad_alloc();
-    easel.image.fill(background);
-    return easel;
+ImageTarget imageTargetFor(const QSize& size, const QColor& background, DeviceContext& context,
+                           const Task& task) {
+    ImageTarget target{&context, task, QImage(size, QImage::Format_ARGB32)};
+    if (target.image.isNull()) throw std::bad_alloc();
+    target.image.fill(background);
+    return target;
 }
 
-void drawBand(Easel& easel, const Shading& shading, const PaneRequest& request, std::size_t tile,
+void drawBand(ImageTarget& target, const Shading& shading, const PaneRequest& request, std::size_t tile,
               const Region& rows) {
     std::vector<std::vector<float>> planes;
     Patch patch;
@@ -53,38 +54,38 @@ void drawBand(Easel& easel, const Shading& shading, const PaneRequest& request, 
         patch.slice.corner.offset =
             patch.slice.corner.offset + (patch.slice.down * static_cast<float>(rows.begin.y));
         patch.slice.height = static_cast<int>(rows.size().y);
-        planes.push_back(easel.valuesOf(patch));
+        planes.push_back(target.valuesOf(patch));
     }
     const Slice& slice = patch.slice;
-    easel.fill({patch.place.x, patch.place.y + static_cast<int>(rows.begin.y), slice.width, slice.height},
-               [&](int x, int y) {
-                   Shading::Values values{};
-                   const std::int64_t first = ((std::int64_t{y} * slice.width) + x) * slice.lanes;
-                   for (int lane = 0; lane < slice.lanes; ++lane) {
-                       values.at(lane) = planes.front()[first + lane];
-                       values.at(lane + 4) = planes.back()[first + lane];
-                       if (request.blend > 0 && !std::isnan(values.at(lane)))
-                           values.at(lane) = std::lerp(values.at(lane), values.at(lane + 4),
-                                                       static_cast<float>(request.blend));
-                   }
-                   return shading(values);
-               });
+    target.fill({patch.place.x, patch.place.y + static_cast<int>(rows.begin.y), slice.width, slice.height},
+                [&](int x, int y) {
+                    Shading::Values values{};
+                    const std::int64_t first = ((std::int64_t{y} * slice.width) + x) * slice.lanes;
+                    for (int lane = 0; lane < slice.lanes; ++lane) {
+                        values.at(lane) = planes.front()[first + lane];
+                        values.at(lane + 4) = planes.back()[first + lane];
+                        if (request.blend > 0 && !std::isnan(values.at(lane)))
+                            values.at(lane) = std::lerp(values.at(lane), values.at(lane + 4),
+                                                        static_cast<float>(request.blend));
+                    }
+                    return shading(values);
+                });
 }
 
-void drawTiles(Easel& easel, const Item& item, const PaneRequest& request, double pixelRatio) {
+void drawTiles(ImageTarget& target, const Item& item, const PaneRequest& request, double pixelRatio) {
     for (std::size_t index = 0; index < request.tiles.size(); ++index) {
         const Tile& tile = request.tiles[index];
         const Shading shading(item, request, tile.ofReference);
         const QRect part = tile.covered();
         const std::int64_t rows =
             std::max((1 << 22) / (std::int64_t{part.width()} * tile.planes.count), std::int64_t{8});
-        easel.task.forEach(splitAlong(Region::whole({part.width(), part.height(), 1}), 1, rows),
-                           [&](const Region& band) { drawBand(easel, shading, request, index, band); });
+        target.task.forEach(splitAlong(Region::whole({part.width(), part.height(), 1}), 1, rows),
+                            [&](const Region& band) { drawBand(target, shading, request, index, band); });
         for (std::size_t layer = 0; const auto& [id, canvas] : request.overlays) {
             const Overlay& overlay = item.view.overlays.at(layer++);
-            QPainter painter(&easel.image);
+            QPainter painter(&target.image);
             painter.setOpacity(overlay.opacity);
-            painter.drawImage(part.topLeft(), overlayImage(overlay, easel.valuesOf(canvas.patches.at(index)),
+            painter.drawImage(part.topLeft(), overlayImage(overlay, target.valuesOf(canvas.patches.at(index)),
                                                            part.size(), pixelRatio));
         }
     }
@@ -103,17 +104,18 @@ void addSample(Shading::Values& sum, std::span<const float> face, const Slice& g
     }
 }
 
-void drawPanorama(Easel& easel, const Item& item, const PaneRequest& request, const PaneLayout& layout) {
+void drawPanorama(ImageTarget& target, const Item& item, const PaneRequest& request,
+                  const PaneLayout& layout) {
     for (std::size_t index = 0; const PaneLayout::Part& part : layout.parts()) {
         const Canvas& cube = request.canvases.at(index++);
         const double level = std::min<double>(panoramaLevel(item), cube.cubeLevels - 1);
         const auto weightOf = [&](const Patch& patch) { return 1 - std::abs(patch.place.level - level); };
         std::array<std::vector<std::pair<const Patch*, std::vector<float>>>, 6> faces;
         for (const Patch& patch : cube.patches)
-            if (weightOf(patch) > 0) faces.at(patch.place.face).emplace_back(&patch, easel.valuesOf(patch));
+            if (weightOf(patch) > 0) faces.at(patch.place.face).emplace_back(&patch, target.valuesOf(patch));
         const Shading shading(item, request, part.ofReference);
         const Panorama panorama = layout.panoramaIn(part);
-        easel.fill(part.clip, [&](int x, int y) {
+        target.fill(part.clip, [&](int x, int y) {
             const CubePoint point =
                 cubePointOf(panorama.directionAt(part.clip.topLeft() + QPointF(x + 0.5, y + 0.5)));
             Shading::Values values{};
@@ -124,11 +126,11 @@ void drawPanorama(Easel& easel, const Item& item, const PaneRequest& request, co
     }
 }
 
-void drawRays(Easel& easel, const VolumePicture& picture, const QColor& background) {
-    const std::vector<Rgba> pixels = pixelsOf(*easel.pipeline, picture, easel.task);
+void drawRays(ImageTarget& target, const VolumePicture& picture, const QColor& background) {
+    const std::vector<Rgba> pixels = pixelsOf(*target.context, picture, target.task);
     const Rgba behind{background.redF(), background.greenF(), background.blueF(), 1};
     const auto byteFor = [](float light) { return qRound(255 * std::min(light, 1.0F)); };
-    easel.fill(easel.image.rect(), [&](int x, int y) {
+    target.fill(target.image.rect(), [&](int x, int y) {
         const Rgba& front = pixels[(std::int64_t{y} * picture.scene.rays.width) + x];
         const Rgba sum = front + (behind * (1 - front.alpha));
         return qRgb(byteFor(sum.red), byteFor(sum.green), byteFor(sum.blue));
@@ -136,16 +138,16 @@ void drawRays(Easel& easel, const VolumePicture& picture, const QColor& backgrou
 }
 
 /// What paths.vert and paths.frag do.
-void drawLines(Easel& easel, const Item& item, const PathRequest& request, const PathLook& look,
+void drawLines(ImageTarget& target, const Item& item, const PathRequest& request, const PathLook& look,
                double width) {
-    const ReadyPaths ready(request, *easel.pipeline, easel.task);
-    const std::span<const PathVertex> vertices = easel.pipeline->backend().trace(ready.tracing);
+    const ReadyPaths ready(request, *target.context, target.task);
+    const std::span<const PathVertex> vertices = target.context->backend().trace(ready.tracing);
     const QImage colours = colourMapImage(pathColourMap);
     const double opacity = opacityOf(request.paths, look.inVolume) * (request.paths.areParticles() ? 0.5 : 1);
     const auto seenOf = [&](const PathVertex& vertex) {
         return look.toPixels.map(QVector4D(vertex.position.x, vertex.position.y, vertex.position.z, 1));
     };
-    QPainter painter(&easel.image);
+    QPainter painter(&target.image);
     painter.setClipRect(look.clip);
     painter.setRenderHint(QPainter::Antialiasing);
     for (std::size_t index = 0; index < vertices.size(); index += 2) {
@@ -154,8 +156,9 @@ void drawLines(Easel& easel, const Item& item, const PathRequest& request, const
         const double alpha =
             opacity * (look.inVolume ? 0.7 - (0.4 * std::clamp(away, -0.75, 1.0)) : 1 - (away * away));
         if (vertices[index].weight < 0 || alpha <= 0) continue;
-        const double share = std::min(vertices[index].weight / item.view.field.speeds.typical, 1.0);
-        QColor colour = look.inVolume ? colours.pixelColor(64 + static_cast<int>(191 * share), 0) : Qt::white;
+        const double fraction = std::min(vertices[index].weight / item.view.field.speeds.typical, 1.0);
+        QColor colour =
+            look.inVolume ? colours.pixelColor(64 + static_cast<int>(191 * fraction), 0) : Qt::white;
         colour.setAlphaF(static_cast<float>(alpha));
         painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::FlatCap));
         painter.drawLine(from.toVector3DAffine().toPointF(),
@@ -163,13 +166,13 @@ void drawLines(Easel& easel, const Item& item, const PathRequest& request, const
     }
 }
 
-void drawPaths(Easel& easel, const Item& item, const PathLook& look, double width) {
+void drawPaths(ImageTarget& target, const Item& item, const PathLook& look, double width) {
     if (!item.field) return;
     const auto grid = std::make_shared<const FieldGrid>(*item.field, item.size());
     for (const std::optional<PathRequest>& request :
          {streamlinesOf(item, grid),
-          particlesOf(item, grid, easel.pipeline->backend().identity().device.has_value())})
-        if (request) drawLines(easel, item, *request, look, width);
+          particlesOf(item, grid, target.context->backend().identity().device.has_value())})
+        if (request) drawLines(target, item, *request, look, width);
 }
 
 QImage withoutIdleAlpha(const QImage& image) {
@@ -185,24 +188,24 @@ PaneLayout Picture::layout() const {
     return {m_shot.item, m_shot.pane, m_shot.size, annotationMargin * m_shot.annotationScale.value_or(0)};
 }
 
-Picture::Picture(Shot shot, Pipeline& pipeline, const Task& task) : m_shot(std::move(shot)) {
+Picture::Picture(Shot shot, DeviceContext& context, const Task& task) : m_shot(std::move(shot)) {
     const Item& item = m_shot.item;
     const double ratio = m_shot.annotationScale.value_or(1);
-    Easel easel = easelFor(m_shot.size, m_shot.background, pipeline, task);
+    ImageTarget target = imageTargetFor(m_shot.size, m_shot.background, context, task);
     if (m_shot.pane == volumePane) {
-        const DrawablePicture drawable(VolumeLayout(item, m_shot.size).picture(), pipeline, task, untilDone);
+        const DrawablePicture drawable(VolumeLayout(item, m_shot.size).picture(), context, task, untilDone);
         m_reduction = drawable.reduction;
-        drawRays(easel, drawable.picture, m_shot.background);
-        drawPaths(easel, item, {item, {item, m_shot.size}, m_shot.size}, ratio);
+        drawRays(target, drawable.picture, m_shot.background);
+        drawPaths(target, item, {item, {item, m_shot.size}, m_shot.size}, ratio);
     } else {
         const PaneRequest request(item, layout(),
                                   m_shot.annotationScale ? roomForLabels(item) : QSizeF(1e9, 1e9), ratio);
-        if (request.isPanorama()) drawPanorama(easel, item, request, layout());
-        drawTiles(easel, item, request, ratio);
-        if (!request.tiles.empty()) drawPaths(easel, item, {item, request.tiles.front()}, ratio);
-        m_frame = annotatedFrameOf(request, pipeline, task);
+        if (request.isPanorama()) drawPanorama(target, item, request, layout());
+        drawTiles(target, item, request, ratio);
+        if (!request.tiles.empty()) drawPaths(target, item, {item, request.tiles.front()}, ratio);
+        m_frame = annotatedFrameOf(request, context, task);
     }
-    m_image = withoutIdleAlpha(easel.image);
+    m_image = withoutIdleAlpha(target.image);
 }
 
 QImage Picture::finished(const std::optional<Analysis::Summary>& summary) const {
@@ -219,7 +222,7 @@ QImage Picture::finished(const std::optional<Analysis::Summary>& summary) const 
     return image;
 }
 
-QImage pictureInIndexOrder(Item item, int axis, bool castsRays, Pipeline& pipeline, const Task& task) {
+QImage pictureInIndexOrder(Item item, int axis, bool castsRays, DeviceContext& context, const Task& task) {
     const SlabPlanes planes = slabPlanesOf(item, axis);
     Dataset plain = *item.dataset;
     plain.geometry = {.spacing = plain.geometry.spacing};
@@ -237,12 +240,12 @@ QImage pictureInIndexOrder(Item item, int axis, bool castsRays, Pipeline& pipeli
                     .clip = all,
                     .projection = item.view.slab.mode,
                     .planes = planes};
-    Easel easel = easelFor(all.size(), castsRays ? Qt::black : Qt::transparent, pipeline, task);
+    ImageTarget target = imageTargetFor(all.size(), castsRays ? Qt::black : Qt::transparent, context, task);
     if (castsRays)
-        drawRays(easel, pictureThrough(item, tile), Qt::black);
+        drawRays(target, pictureThrough(item, tile), Qt::black);
     else
-        drawTiles(easel, item, {item, axis, {tile}}, 1);
-    return withoutIdleAlpha(easel.image);
+        drawTiles(target, item, {item, axis, {tile}}, 1);
+    return withoutIdleAlpha(target.image);
 }
 
 void savePng(const QImage& image, const std::filesystem::path& path) {

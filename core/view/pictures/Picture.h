@@ -24,7 +24,7 @@ struct Shot {
 /// It is drawn on the worker thread, and finished on one that can use fonts.
 class Picture {
 public:
-    Picture(Shot shot, Pipeline& pipeline, const Task& task);
+    Picture(Shot shot, DeviceContext& context, const Task& task);
 
     QImage finished(const std::optional<Analysis::Summary>& summary) const;
 
@@ -39,7 +39,7 @@ private:
 
 /// The view across an axis with a pixel for each texel, in the order of the indices. With `castsRays`, it
 /// shows what the 3D view would along that axis.
-QImage pictureInIndexOrder(Item item, int axis, bool castsRays, Pipeline& pipeline, const Task& task);
+QImage pictureInIndexOrder(Item item, int axis, bool castsRays, DeviceContext& context, const Task& task);
 
 /// Replaces any file that is there. Failures are FileError.
 void savePng(const QImage& image, const std::filesystem::path& path);

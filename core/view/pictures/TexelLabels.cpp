@@ -31,7 +31,7 @@ void paintGrid(QPainter& painter, const Tile& tile) {
 }
 
 /// Follows the shader closely enough to choose between black and white letters.
-bool isBright(const std::vector<double>& values, const PaneRequest& request, const Tone& tone,
+bool isBright(const std::vector<double>& values, const PaneRequest& request, const ToneMapping& tone,
               const QImage& colours) {
     if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) return true;
     const auto level = [&](double value) {
@@ -50,7 +50,7 @@ bool isBright(const std::vector<double>& values, const PaneRequest& request, con
 }
 
 void paintValues(QPainter& painter, const Tile& tile, const TileLabels& labels, const PaneRequest& request,
-                 const Tone& tone) {
+                 const ToneMapping& tone) {
     const double ratio = painter.device()->devicePixelRatio();
     const QImage colours = colourMapImage(tone.colourMap);
     const auto letters = static_cast<int>(((tile.smallestTexel().width() / ratio) - 4) /
@@ -94,13 +94,13 @@ QSizeF roomForLabels(const Item& item) {
             std::max((static_cast<double>(item.shownChannels().size()) * metrics.height()) + 8, 30.0)};
 }
 
-void paintTexels(QPainter& painter, const Tone& tone, const PaneFrame& frame) {
+void paintTexels(QPainter& painter, const ToneMapping& tone, const PaneFrame& frame) {
     painter.setFont(labelFont());
     for (std::size_t index = 0; const Tile& tile : frame.request.tiles) {
         paintWithin(painter, tile);
         const TileLabels& labels = frame.labels[index++];
         // A grid would hide the seams of a tiled picture.
-        if (!tile.turn && (!tile.beyondEdges || !labels.empty())) paintGrid(painter, tile);
+        if (!tile.rotation && (!tile.beyondEdges || !labels.empty())) paintGrid(painter, tile);
         if (!labels.empty()) paintValues(painter, tile, labels, frame.request, tone);
     }
     painter.resetTransform();

@@ -10,7 +10,7 @@ namespace texelscope {
 QSizeF roomForLabels(const Item& item);
 
 /// The grid between large texels, and their values.
-void paintTexels(QPainter& painter, const Tone& tone, const PaneFrame& frame);
+void paintTexels(QPainter& painter, const ToneMapping& tone, const PaneFrame& frame);
 
 /// Clips a painter to a tile, and slants it as the tile is.
 void paintWithin(QPainter& painter, const Tile& tile);

@@ -32,10 +32,10 @@ QColor faded(QColor colour, float alpha) {
     return colour;
 }
 
-void paintPath(PanePainter& painter, const VolumeLayout& layout, const std::vector<Real3>& shares,
+void paintPath(PanePainter& painter, const VolumeLayout& layout, const std::vector<Real3>& fractions,
                bool closed) {
     QPolygonF pixels;
-    for (const Real3& share : shares) pixels << layout.pixelOf(share);
+    for (const Real3& fraction : fractions) pixels << layout.pixelOf(fraction);
     if (closed && !pixels.isEmpty()) pixels << pixels.front();
     painter.drawPolyline(painter.logical(pixels));
 }
@@ -59,12 +59,12 @@ void paintBox(PanePainter& painter, const VolumeLayout& layout, const Real3& low
 
 void paintMeasurementsIn3d(PanePainter& painter, const Item& item, const VolumeLayout& layout) {
     for (const Measurement& measurement : item.view.measurements) {
-        const std::vector<Real3> shares = sharesOf(item, measurement);
+        const std::vector<Real3> fractions = fractionsOf(item, measurement);
         Real3 low;
         Real3 high;
         for (int axis = 0; axis < 3; ++axis)
-            std::tie(low[axis], high[axis]) = std::minmax(shares.front()[axis], shares.back()[axis]);
-        if (!measurement.isRegion()) paintPath(painter, layout, shares, false);
+            std::tie(low[axis], high[axis]) = std::minmax(fractions.front()[axis], fractions.back()[axis]);
+        if (!measurement.isRegion()) paintPath(painter, layout, fractions, false);
         if (measurement.kind == Measurement::Kind::Box) paintBox(painter, layout, low, high);
         for (int axis = 0; axis < 3 && measurement.kind == Measurement::Kind::Ellipsoid && low != high;
              ++axis) {
@@ -95,7 +95,7 @@ void paintMarker(PanePainter& painter, const Geometry& geometry, const VolumeLay
 
 /// Seen through whatever is in front of it, so it is small.
 void paintCrosshairIn3d(PanePainter& painter, const Item& item, const VolumeLayout& layout) {
-    const QPointF centre = layout.pixelOf(item.shareOf(item.pinned().position)) / painter.ratio();
+    const QPointF centre = layout.pixelOf(item.fractionOf(item.pinned().position)) / painter.ratio();
     painter.setPen(QPen(QColor(0, 0, 0, 130), 3));
     painter.drawEllipse(centre, 3, 3);
     painter.setPen(QPen(theme().warning, 1.2));
@@ -147,16 +147,16 @@ void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewpor
         painter.paintHandle(side.pixel, axisColours.at(side.axis));
     paintMarker(painter, item.dataset->geometry, layout, viewport);
     QString title = "3D · " + renderModeTitle(rendering.mode);
-    const Transfer transfer = item.shownTransfer();
-    Tone tone = item.view.tone();
+    const TransferFunction transfer = item.shownTransfer();
+    ToneMapping tone = item.view.tone();
     if (rendering.mode == RenderMode::Surface && item.usesColourMap())
         title += ' ' + textWithin(transfer.valueOf(transfer.surface, tone.range), tone.range.width());
     const QRectF box = painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, title);
     if (reduction)
-        painter.paintCaveat(
-            box,
-            QObject::tr("reduced to %1").arg(qt(formatSize(reduction->size))) +
-                (reduction->share < 1 ? QObject::tr(" · %1 read").arg(percentText(reduction->share)) : ""));
+        painter.paintCaveat(box, QObject::tr("reduced to %1").arg(qt(formatSize(reduction->size))) +
+                                     (reduction->fraction < 1
+                                          ? QObject::tr(" · %1 read").arg(percentText(reduction->fraction))
+                                          : ""));
     if (isProjection(rendering.mode)) tone.range = transfer.projected(rendering.mode, tone.range);
     if (item.usesColourMap() && rendering.mode < RenderMode::Composite) paintColourBar(painter, tone);
 }

@@ -77,10 +77,10 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
     return item;
 }
 
-Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& task) {
-    const bool fits = pipeline.room().fits(item.image());
+Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Task& task) {
+    const bool fits = context.budget().fits(item.image());
     const Resident resident =
-        fits ? pipeline.residency().covering(
+        fits ? context.residency().covering(
                    item.image(),
                    replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair), task)
              : Resident();
@@ -88,23 +88,23 @@ Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& ta
     if (const Dataset& file = *item.original; !item.isLive() && file.layout.image.channels == 1 &&
                                               !isFloat(file.valueType()) && !item.view.holdsLabels &&
                                               file.kind == ValueKind::Quantity)
-        item.takeForLabels(holdsLabels(pipeline, {item.original, item.view.subresource}, 0, task));
+        item.takeForLabels(holdsLabels(context, {item.original, item.view.subresource}, 0, task));
     // Paths need the whole field.
     item.view.field.showsStreamlines = item.view.field.showsStreamlines && fits;
     for (int channel = 0; ChannelLook & look : item.view.looks)
-        look.range = firstRange(pipeline, item.image(), std::array{channel++}, task).range;
-    const FittingRange fitting = firstRange(pipeline, item.image(), item.rangedChannels(), task);
+        look.range = firstRange(context, item.image(), std::array{channel++}, task).range;
+    const FittingRange fitting = firstRange(context, item.image(), item.rangedChannels(), task);
     item.view.valueTone.range = fitting.range;
     if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
     item.view.transfer = item.view.firstTransfer =
-        firstTransfer(pipeline, item.image(), item.rangedChannels(), fitting, task);
+        firstTransfer(context, item.image(), item.rangedChannels(), fitting, task);
     if (item.field && item.view.field.showsVectors())
-        item.view.field.speeds = speedsOf(pipeline, item.fieldImage(), task);
+        item.view.field.speeds = speedsOf(context, item.fieldImage(), task);
     item.ready = true;
     return item;
 }
 
-void applyStart(Item& item, const StartingView& start) {
+void applyStart(Item& item, const InitialView& start) {
     ViewState& view = item.view;
     const int axis = start.pane.value_or(volumePane) == volumePane ? 2 : *start.pane;
     if (start.pane) view.framing.soleAxis = start.castsRays() ? volumePane : axis;
@@ -119,7 +119,8 @@ void applyStart(Item& item, const StartingView& start) {
     const bool isRecoloured = start.colourMap && view.rendering.mode == RenderMode::Composite;
     if ((start.range || isRecoloured) && !view.transfer.followsRange) view.transfer = {};
     view.transfer = start.transfer.value_or(view.transfer);
-    if (start.range && view.transfer != start.transfer) view.transfer.projections = Transfer().projections;
+    if (start.range && view.transfer != start.transfer)
+        view.transfer.projections = TransferFunction().projections;
     if (start.surface) view.transfer.surface = view.transfer.placeOf(*start.surface, view.valueTone.range);
 }
 

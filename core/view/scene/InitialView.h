@@ -7,7 +7,7 @@
 namespace texelscope {
 
 /// What the command line asks the first sight of its files to be.
-struct StartingView {
+struct InitialView {
     /// Whether it is rays that show the volume, and not a slice or a slab.
     bool castsRays() const { return pane == volumePane || mode >= RenderMode::Composite; }
 
@@ -18,7 +18,7 @@ struct StartingView {
     std::optional<double> thickness;
     std::optional<ValueRange> range;
     std::optional<std::string> colourMap;
-    std::optional<Transfer> transfer;
+    std::optional<TransferFunction> transfer;
     std::optional<double> surface;
     Orbit orbit;
     Steps steps;
@@ -33,9 +33,9 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
 
 /// Reads the texels on the worker thread, and finds a range for them. What replaces a picture is read whole,
 /// so that it is known to be sound. Otherwise a plane of a large volume is enough.
-Item afterFirstLook(Item item, bool replaces, Pipeline& pipeline, const Task& task);
+Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Task& task);
 
 /// All but its steps.
-void applyStart(Item& item, const StartingView& start);
+void applyStart(Item& item, const InitialView& start);
 
 }  // namespace texelscope

@@ -10,7 +10,7 @@
 #include "core/view/scene/ViewAnchor.h"
 
 namespace texelscope {
-Spot spotOf(const Subresource& subresource, const Index3& texel) {
+ImagePoint imagePointOf(const Subresource& subresource, const Index3& texel) {
     return {subresource, texel.as<double>() + Real3{0.5, 0.5, 0.5}};
 }
 
@@ -19,15 +19,15 @@ bool Item::isLost() const {
     return source != nullptr && source->isLost();
 }
 
-Real3 Item::shareAt(const Real3& world) const {
+Real3 Item::fractionAt(const Real3& world) const {
     // A workspace may hold any point, and kernels take positions as 32-bit indices.
 
-    Real3 share = worldOf(*dataset).inverted()(world);
+    Real3 fraction = worldOf(*dataset).inverted()(world);
     for (int axis = 0; axis < 3; ++axis) {
         const double reach = double{maxAxisLength} / static_cast<double>(fullSize()[axis]);
-        share[axis] = std::fmin(std::fmax(share[axis], -reach), reach);
+        fraction[axis] = std::fmin(std::fmax(fraction[axis], -reach), reach);
     }
-    return share;
+    return fraction;
 }
 
 Region Item::texelsBetween(const Real3& one, const Real3& other) const {
@@ -43,7 +43,7 @@ Region Item::texelsBetween(const Real3& one, const Real3& other) const {
 }
 
 bool Item::contains(const Real3& position) const {
-    const auto [x, y, z] = shareOf(position);
+    const auto [x, y, z] = fractionOf(position);
     return std::min({x, y, z}) >= 0 && std::max({x, y, z}) < 1;
 }
 
@@ -83,7 +83,7 @@ std::vector<int> Item::listedChannels() const {
 }
 
 void Item::showAlone(std::optional<int> channel) {
-    view.blended = !channel && !dataset->stains.empty() && !view.looks.empty();
+    view.blended = !channel && !dataset->channelDisplays.empty() && !view.looks.empty();
     if (!view.blended) view.channel = channel;
 }
 
@@ -117,8 +117,8 @@ void Item::switchOffWhatCannotRun() {
 void Item::takeColouringFor(const Derivation& derivation) {
     if (derivation == view.derivation) return;
     Colouring& shown = view;
-    if (const auto known = std::ranges::find(view.setAside, derivation, &Colouring::derivation);
-        known != view.setAside.end()) {
+    if (const auto known = std::ranges::find(view.otherColourings, derivation, &Colouring::derivation);
+        known != view.otherColourings.end()) {
         std::swap(shown, *known);
         return;
     }
@@ -133,7 +133,7 @@ void Item::takeColouringFor(const Derivation& derivation) {
     fresh.fittedRange = fresh.valueTone.range = {0, shown.valueTone.range.width()};
     // The edges of an opaque picture's alpha are nothing, and would hide those of its colours.
     fresh.checkerboard = false;
-    view.setAside.push_back(std::exchange(shown, fresh));
+    view.otherColourings.push_back(std::exchange(shown, fresh));
 }
 
 void Item::followLabelling() {
@@ -156,7 +156,7 @@ void Item::followStack() {
     field = std::make_shared<const Dataset>(fieldImage().described());
     if (!canBeField(*field)) field.reset();
     const Steps steps = shownSteps();
-    const Footing before = footingOf(*this);
+    const ViewAnchor before = anchorOf(*this);
     Dataset shown = steps.empty() ? *original : ImageRequest{original, {}, steps}.described();
     shown.geometry.exaggeration = view.field.exaggeration;
     dataset = steps.empty() && view.field.exaggeration == 1
@@ -175,17 +175,17 @@ void Item::followStack() {
 }
 
 const Colouring& Item::colouringOf(bool ofReference) const {
-    const auto own = std::ranges::find(view.setAside, Derivation(), &Colouring::derivation);
+    const auto own = std::ranges::find(view.otherColourings, Derivation(), &Colouring::derivation);
     const bool showsOriginal =
         comparesWithOriginal() && view.comparing.reference && (ofReference || view.comparing.flipped);
-    return showsOriginal && own != view.setAside.end() ? *own : view;
+    return showsOriginal && own != view.otherColourings.end() ? *own : view;
 }
 
-ImageRequest Item::imageAt(const Spot& spot) const {
+ImageRequest Item::imageAt(const ImagePoint& imagePoint) const {
     const Comparing& comparing = view.comparing;
-    if (comparing.reference && (spot.ofReference || comparing.flipped))
-        return {comparing.reference->dataset, spot.subresource, comparing.reference->steps};
-    ImageRequest image{original, spot.subresource, shownSteps()};
+    if (comparing.reference && (imagePoint.ofReference || comparing.flipped))
+        return {comparing.reference->dataset, imagePoint.subresource, comparing.reference->steps};
+    ImageRequest image{original, imagePoint.subresource, shownSteps()};
     if (comparing.showsError())
         image.steps.push_back(differenceFrom(
             *comparing.reference, static_cast<DifferenceKind>(static_cast<int>(comparing.mode) -
@@ -193,29 +193,29 @@ ImageRequest Item::imageAt(const Spot& spot) const {
     return image;
 }
 
-Spot Item::pinned() const {
+ImagePoint Item::pinned() const {
     return {view.subresource, view.framing.crosshair.as<double>() + view.framing.offset};
 }
 
-void Item::pin(const Spot& spot) {
-    if (spot.subresource.level != view.subresource.level) view.sampling.lod = 0;
-    view.subresource = spot.subresource;
+void Item::pin(const ImagePoint& imagePoint) {
+    if (imagePoint.subresource.level != view.subresource.level) view.sampling.lod = 0;
+    view.subresource = imagePoint.subresource;
     for (int axis = 0; axis < 3; ++axis) {
         const double texel =
-            std::clamp(std::floor(spot.position[axis]), 0.0, static_cast<double>(size()[axis] - 1));
+            std::clamp(std::floor(imagePoint.position[axis]), 0.0, static_cast<double>(size()[axis] - 1));
         view.framing.crosshair[axis] = static_cast<std::int64_t>(texel);
-        view.framing.offset[axis] = spot.position[axis] - texel;
+        view.framing.offset[axis] = imagePoint.position[axis] - texel;
     }
 }
 
-std::optional<Index3> Item::texelAt(const Spot& spot) const {
-    const Int3 lengths = sizeAt(spot.subresource.level).as<int>();
+std::optional<Index3> Item::texelAt(const ImagePoint& imagePoint) const {
+    const Int3 lengths = sizeAt(imagePoint.subresource.level).as<int>();
     Index3 texel;
     for (int axis = 0; axis < 3; ++axis) {
         const auto reach = static_cast<double>(2 * maxAxisLength);
-        texel[axis] = addressed(static_cast<int>(std::clamp(std::floor(spot.position[axis]), -reach, reach)),
-                                lengths[axis],
-                                view.beyondEdges ? view.sampling.sampler.address[axis] : Address::Border);
+        texel[axis] = addressed(
+            static_cast<int>(std::clamp(std::floor(imagePoint.position[axis]), -reach, reach)), lengths[axis],
+            view.beyondEdges ? view.sampling.sampler.address[axis] : Address::Border);
         if (texel[axis] == beyondBorder) return std::nullopt;
     }
     return texel;
@@ -223,12 +223,12 @@ std::optional<Index3> Item::texelAt(const Spot& spot) const {
 
 void Item::setLevel(double level) {
     level = std::clamp(level, 0.0, static_cast<double>(dataset->layout.levels - 1));
-    Spot spot = pinned();
-    spot.subresource.level = std::llround(level);
+    ImagePoint imagePoint = pinned();
+    imagePoint.subresource.level = std::llround(level);
     for (int axis = 0; axis < 3; ++axis)
-        spot.position[axis] *=
-            static_cast<double>(sizeAt(spot.subresource.level)[axis]) / static_cast<double>(size()[axis]);
-    pin(spot);
+        imagePoint.position[axis] *= static_cast<double>(sizeAt(imagePoint.subresource.level)[axis]) /
+                                     static_cast<double>(size()[axis]);
+    pin(imagePoint);
     view.sampling.lod = level - std::round(level);
 }
 
@@ -258,8 +258,9 @@ void Item::confineView() {
     for (int axis = 0; axis < 3; ++axis) confine(framing.crosshair[axis], size()[axis]);
     if (!offers(framing.arrangement)) framing.arrangement = Arrangement::Single;
     if (!isVolume()) framing.soleAxis.reset();
-    framing.gaze = {std::remainder(framing.gaze.yaw, 360), std::clamp(framing.gaze.pitch, -90.0, 90.0),
-                    std::clamp(framing.gaze.fieldOfView, 0.2, 140.0)};
+    framing.panoramaCamera = {std::remainder(framing.panoramaCamera.yaw, 360),
+                              std::clamp(framing.panoramaCamera.pitch, -90.0, 90.0),
+                              std::clamp(framing.panoramaCamera.fieldOfView, 0.2, 140.0)};
     framing.orbit.yaw = std::remainder(framing.orbit.yaw, 360);
     framing.orbit.pitch = std::remainder(framing.orbit.pitch, 360);
     if (view.channel >= layout.image.channels) view.channel.reset();

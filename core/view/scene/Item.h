@@ -29,13 +29,13 @@ struct Opening {
 };
 
 /// A point in one of an item's images, in coordinates where texel i has its centre at i + 0.5.
-struct Spot {
+struct ImagePoint {
     Subresource subresource;
     Real3 position;
     /// It is in the part of a pane that shows the reference.
     bool ofReference = false;
 
-    bool operator==(const Spot&) const = default;
+    bool operator==(const ImagePoint&) const = default;
 };
 
 /// An open dataset.
@@ -76,9 +76,11 @@ struct Item {
     Index3 size() const { return sizeAt(view.subresource.level); }
     /// Between its positions, its even positions, shares of the image from 0 to 1, and world coordinates.
     Real3 evenOf(const Real3& position) const { return grid.even(position, size()); }
-    Real3 shareOf(const Real3& position) const { return evenOf(position) / size().as<double>(); }
-    Real3 positionOf(const Real3& share) const { return grid.stored(share * size().as<double>(), size()); }
-    Real3 shareAt(const Real3& world) const;
+    Real3 fractionOf(const Real3& position) const { return evenOf(position) / size().as<double>(); }
+    Real3 positionOf(const Real3& fraction) const {
+        return grid.stored(fraction * size().as<double>(), size());
+    }
+    Real3 fractionAt(const Real3& world) const;
     /// The texels between two opposite corners in shares, as far as the image goes. There is at least one.
     Region texelsBetween(const Real3& one, const Real3& other) const;
     bool contains(const Real3& position) const;
@@ -130,19 +132,19 @@ struct Item {
     /// That of a part of the panes. The original keeps its own beside another quantity.
     const Colouring& colouringOf(bool ofReference) const;
     /// Its own is for its values, and not for their errors.
-    Transfer shownTransfer() const {
-        return view.comparing.showsError() ? Transfer() : colouringOf(false).transfer;
+    TransferFunction shownTransfer() const {
+        return view.comparing.showsError() ? TransferFunction() : colouringOf(false).transfer;
     }
     /// What is on screen, or what would be at another place.
     ImageRequest image() const { return imageAt({view.subresource}); }
-    ImageRequest imageAt(const Spot& spot) const;
+    ImageRequest imageAt(const ImagePoint& imagePoint) const;
 
     /// The point that was picked last.
-    Spot pinned() const;
+    ImagePoint pinned() const;
     /// Moves the crosshair to the texel nearest to a spot, and shows that spot's image.
-    void pin(const Spot& spot);
+    void pin(const ImagePoint& imagePoint);
     /// The texel that stands at a spot, by the address modes if the view goes on beyond the edges.
-    std::optional<Index3> texelAt(const Spot& spot) const;
+    std::optional<Index3> texelAt(const ImagePoint& imagePoint) const;
     /// Shows a level, or a blend of two, with the crosshair on the same part of the picture.
     void setLevel(double level);
     /// Takes the parts of a view that still hold for texels of another kind.
@@ -160,6 +162,6 @@ private:
 };
 
 /// The middle of a texel.
-Spot spotOf(const Subresource& subresource, const Index3& texel);
+ImagePoint imagePointOf(const Subresource& subresource, const Index3& texel);
 
 }  // namespace texelscope

@@ -6,7 +6,7 @@ namespace texelscope {
 namespace {
 
 bool hasDrawnTransfer(const Colouring& colouring) {
-    const std::vector<Transfer::Point>& points = colouring.transfer.points;
+    const std::vector<TransferFunction::Point>& points = colouring.transfer.points;
     return points != colouring.firstTransfer.points &&
            std::ranges::none_of(transferPresets(), [&](const TransferPreset& preset) {
                return preset.transfer.points == points;
@@ -21,7 +21,7 @@ ItemWork::ItemWork(const ViewState& view)
         steps.emplace_back(entry.step.text(), entry.enabled || entry.awaitsPermission);
     for (const Overlay& overlay : view.overlays) overlayIds.push_back(overlay.itemId);
     if (hasDrawnTransfer(view)) transferFunctions[view.derivation] = view.transfer.points;
-    for (const Colouring& other : view.setAside)
+    for (const Colouring& other : view.otherColourings)
         if (hasDrawnTransfer(other)) transferFunctions[other.derivation] = other.transfer.points;
 }
 

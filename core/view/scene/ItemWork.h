@@ -23,7 +23,7 @@ struct ItemWork {
     std::vector<int> overlayIds;
     int referenceId = 0;
     /// Those that were drawn by hand, by the quantity that they are for.
-    std::map<Derivation, std::vector<Transfer::Point>> transferFunctions;
+    std::map<Derivation, std::vector<TransferFunction::Point>> transferFunctions;
     /// The spacing, axes or tiles, if the user has corrected the file's.
     std::optional<OpenOptions> corrections;
 };

@@ -18,7 +18,7 @@ Vector3<Real3> sidesOf(const Item& item, const Measurement& region) {
     const Metric metric(item);
     const Region box = areaOf(item, region).box;
     const auto placeOf = [&](const Index3& corner) {
-        return metric.placeOf(item.shareOf(corner.as<double>()));
+        return metric.placeOf(item.fractionOf(corner.as<double>()));
     };
     Vector3<Real3> sides;
     for (int axis = 0; axis < 3; ++axis) {
@@ -70,15 +70,15 @@ QString lengthText(const Item& item, double length) {
 
 }  // namespace
 
-std::vector<Real3> sharesOf(const Item& item, const Measurement& measurement) {
-    std::vector<Real3> shares = measurement.points;
-    for (Real3& point : shares) point = item.shareAt(point);
-    return shares;
+std::vector<Real3> fractionsOf(const Item& item, const Measurement& measurement) {
+    std::vector<Real3> fractions = measurement.points;
+    for (Real3& point : fractions) point = item.fractionAt(point);
+    return fractions;
 }
 
-std::vector<Real3> pointsAt(const Item& item, std::vector<Real3> shares) {
-    std::ranges::transform(shares, shares.begin(), worldOf(*item.dataset));
-    return shares;
+std::vector<Real3> pointsAt(const Item& item, std::vector<Real3> fractions) {
+    std::ranges::transform(fractions, fractions.begin(), worldOf(*item.dataset));
+    return fractions;
 }
 
 void moveMeasurements(Measurements& measurements, const Transform& map) {
@@ -87,7 +87,7 @@ void moveMeasurements(Measurements& measurements, const Transform& map) {
 }
 
 bool liesOutside(const Item& item, const Measurement& region) {
-    const std::vector<Real3> corners = sharesOf(item, region);
+    const std::vector<Real3> corners = fractionsOf(item, region);
     for (int axis = 0; axis < 3; ++axis) {
         const auto [low, high] = std::minmax(corners.front()[axis], corners.back()[axis]);
         const double slack = 1e-3 / static_cast<double>(item.fullSize()[axis]);
@@ -98,7 +98,7 @@ bool liesOutside(const Item& item, const Measurement& region) {
 }
 
 Area areaOf(const Item& item, const Measurement& region) {
-    const std::vector<Real3> corners = sharesOf(item, region);
+    const std::vector<Real3> corners = fractionsOf(item, region);
     const Region box = item.texelsBetween(corners.front(), corners.back());
     if (region.kind != Measurement::Kind::Ellipsoid) return {box};
     // An ellipsoid keeps its shape where the image has lost a part of it.
@@ -115,23 +115,23 @@ Area areaOf(const Item& item, const Measurement& region) {
 
 Region regionInFile(const Item& item, const Region& shown) {
     const Item file{.dataset = item.original, .grid = UnevenGrid(*item.original), .view = item.view};
-    const Transform map = sharesBetween(*item.dataset, *item.original);
-    return file.texelsBetween(map(item.shareOf(shown.begin.as<double>())),
-                              map(item.shareOf(shown.end.as<double>())));
+    const Transform map = fractionsBetween(*item.dataset, *item.original);
+    return file.texelsBetween(map(item.fractionOf(shown.begin.as<double>())),
+                              map(item.fractionOf(shown.end.as<double>())));
 }
 
 double lengthOf(const Item& item, const Measurement& ruler) {
     const Metric metric(item);
-    const std::vector<Real3> ends = sharesOf(item, ruler);
+    const std::vector<Real3> ends = fractionsOf(item, ruler);
     return withoutNoise(lengthOf(metric.placeOf(ends.back()) - metric.placeOf(ends.front())));
 }
 
 double degreesOf(const Item& item, const Measurement& angle) {
     const Metric metric(item);
-    const std::vector<Real3> shares = sharesOf(item, angle);
-    const Real3 vertex = metric.placeOf(shares.at(1));
-    const Real3 one = metric.placeOf(shares.front()) - vertex;
-    const Real3 other = metric.placeOf(shares.back()) - vertex;
+    const std::vector<Real3> fractions = fractionsOf(item, angle);
+    const Real3 vertex = metric.placeOf(fractions.at(1));
+    const Real3 one = metric.placeOf(fractions.front()) - vertex;
+    const Real3 other = metric.placeOf(fractions.back()) - vertex;
     return qRadiansToDegrees(std::atan2(lengthOf(one.cross(other)), one.dot(other)));
 }
 

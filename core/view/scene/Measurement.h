@@ -28,8 +28,8 @@ using Measurements = std::vector<Measurement>;
 inline constexpr std::array<std::string_view, 4> measurementKindNames{"ruler", "angle", "box", "ellipsoid"};
 
 /// Between a measurement's points and shares of an item's image.
-std::vector<Real3> sharesOf(const Item& item, const Measurement& measurement);
-std::vector<Real3> pointsAt(const Item& item, std::vector<Real3> shares);
+std::vector<Real3> fractionsOf(const Item& item, const Measurement& measurement);
+std::vector<Real3> pointsAt(const Item& item, std::vector<Real3> fractions);
 
 /// Takes measurements to other world coordinates.
 void moveMeasurements(Measurements& measurements, const Transform& map);

@@ -20,7 +20,7 @@ Transform linkBetween(const Dataset& from, const Dataset& to) {
     if (relation == GridRelation::Same || relation == GridRelation::Unknown ||
         from.geometry.oriented != to.geometry.oriented)
         return {};
-    const Transform map = sharesBetween(from, to);
+    const Transform map = fractionsBetween(from, to);
     if (meets(from, to)) return map;
     // Images that lie apart, such as the scans of two patients, are linked middle to middle.
     constexpr Real3 middle{0.5, 0.5, 0.5};
@@ -41,7 +41,7 @@ bool areOfOneSize(const Item& one, const Item& other) {
 
 void frameLike(Item& follower, const Item& leader) {
     if (follower.offers(leader.view.framing.arrangement))
-        carryFraming(follower, leader.view.framing, footingOf(leader),
+        carryFraming(follower, leader.view.framing, anchorOf(leader),
                      linkBetween(*leader.dataset, *follower.dataset));
 }
 
@@ -75,7 +75,7 @@ void followReference(Item& item, const Item* reference) {
     Steps steps = item.comparesWithOriginal() ? Steps() : reference->shownSteps();
     // The reference's own steps count along its own axes, so they come first.
     if (relation == GridRelation::Reordered)
-        steps.push_back(reorderingStep(sharesBetween(other, *item.dataset)));
+        steps.push_back(reorderingStep(fractionsBetween(other, *item.dataset)));
     comparing.reference = {.dataset = reference->original, .steps = std::move(steps)};
     comparing.isByIndex = relation == GridRelation::Different;
 }

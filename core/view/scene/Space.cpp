@@ -23,7 +23,7 @@ Transform stepsOf(const Geometry& geometry, const Real3& factors) {
     return Transform{geometry.direction} * Transform::scaling(geometry.spacing * factors);
 }
 
-Transform sharesToIndices(const Dataset& dataset) {
+Transform fractionsToIndices(const Dataset& dataset) {
     return Transform::shift({-0.5, -0.5, -0.5}) * Transform::scaling(dataset.layout.image.size.as<double>());
 }
 
@@ -75,7 +75,7 @@ std::vector<Real3> clipped(const std::vector<Real3>& polygon, const Real3& norma
 
 Transform worldOf(const Dataset& dataset) {
     const Geometry geometry = evenGeometry(dataset);
-    return Transform::shift(geometry.origin) * stepsOf(geometry, {1, 1, 1}) * sharesToIndices(dataset);
+    return Transform::shift(geometry.origin) * stepsOf(geometry, {1, 1, 1}) * fractionsToIndices(dataset);
 }
 
 double stretchOf(const Dataset& dataset, int across, int down) {
@@ -96,14 +96,14 @@ Transform sceneOf(const Dataset& dataset) {
     const auto signOf = [&](bool up) { return up || geometry.oriented ? 1.0 : -1.0; };
     return Transform::scaling({1, signOf(geometry.yUp), signOf(geometry.zUp)}) *
            stepsOf(evenGeometry(dataset), {1, stretchOf(dataset, 0, 1), stretchOf(dataset, 0, 2)}) *
-           sharesToIndices(dataset);
+           fractionsToIndices(dataset);
 }
 
 Transform sceneOf(const Dataset& dataset, const Index3& size) {
     return sceneOf(dataset) * Transform::scaling(size.as<double>()).inverted();
 }
 
-Transform sharesBetween(const Dataset& from, const Dataset& to) {
+Transform fractionsBetween(const Dataset& from, const Dataset& to) {
     if (relationOf(from, to) == GridRelation::Reordered) return reorderingBetween(from.geometry, to.geometry);
     if ((from.geometry.spacingAssumed || to.geometry.spacingAssumed) &&
         from.layout.image.size == to.layout.image.size)
@@ -113,7 +113,7 @@ Transform sharesBetween(const Dataset& from, const Dataset& to) {
 }
 
 bool meets(const Dataset& one, const Dataset& other) {
-    const Transform map = sharesBetween(one, other);
+    const Transform map = fractionsBetween(one, other);
     const Real3 middle = map({0.5, 0.5, 0.5});
     for (int axis = 0; axis < 3; ++axis) {
         const double reach =
@@ -154,8 +154,8 @@ std::string Metric::unit() const {
     return listed ? unitSymbol(listed->unit) : m_dataset->geometry.unit;
 }
 
-Real3 Metric::placeOf(const Real3& share) const {
-    const Real3 place = share * m_dataset->layout.image.size.as<double>();
+Real3 Metric::placeOf(const Real3& fraction) const {
+    const Real3 place = fraction * m_dataset->layout.image.size.as<double>();
     return m_countsTexels ? m_grid.stored(place, m_dataset->layout.image.size) : m_steps(place);
 }
 

@@ -27,7 +27,7 @@ Transform sceneOf(const Dataset& dataset, const Index3& size);
 
 /// From shares of one dataset to those of another, through the world. One with no geometry of its own lies
 /// exactly on a dataset of its size.
-Transform sharesBetween(const Dataset& from, const Dataset& to);
+Transform fractionsBetween(const Dataset& from, const Dataset& to);
 
 /// Whether the box around one dataset, along the other's axes, reaches into the other.
 bool meets(const Dataset& one, const Dataset& other);
@@ -43,7 +43,7 @@ public:
     bool countsTexels() const { return m_countsTexels; }
     std::string unit() const;
     /// The distances between such places are lengths.
-    Real3 placeOf(const Real3& share) const;
+    Real3 placeOf(const Real3& fraction) const;
     /// From one texel of level 0 to the next, on average.
     double spacing(int axis) const { return lengthOf(m_steps.axes[axis]); }
 

@@ -10,10 +10,10 @@ namespace texelscope {
 
 namespace {
 
-constexpr Real3 middleShare{0.5, 0.5, 0.5};
+constexpr Real3 middleFraction{0.5, 0.5, 0.5};
 
 /// From shares of one footing to those of another in the same world.
-Transform sharesBetweenFootings(const Footing& from, const Footing& to) {
+Transform fractionsBetweenAnchors(const ViewAnchor& from, const ViewAnchor& to) {
     const double ratio = lengthRatio(from.unit.value_or(""), to.unit.value_or(""));
     if (from.toWorld == to.toWorld && ratio == 1) return {};
     return to.toWorld.inverted() * Transform::scaling({ratio, ratio, ratio}) * from.toWorld;
@@ -43,7 +43,7 @@ Camera carriedCamera(const Item& item, int normal, Camera camera, const Index3& 
                   camera.pan.y() * texelsPerEarlier(axes.down)};
     if (!camera.zoom) return camera;
     *camera.zoom /= texelsPerEarlier(axes.across);
-    const Real3 shift = (map(middleShare) - middleShare) * size;
+    const Real3 shift = (map(middleFraction) - middleFraction) * size;
     camera.pan += {shift[axes.across] * axes.acrossSign, shift[axes.down] * axes.downSign};
     return camera;
 }
@@ -54,10 +54,10 @@ void carryCropBox(Rendering& rendering, const Rendering& earlier, const Transfor
     for (int axis = 0; axis < 3; ++axis) {
         const int from = earlierAxes.at(axis);
         const bool isFlipped = map.axes[from][axis] < 0;
-        const auto sideAt = [&](double share) {
-            if (share == 0 || share == 1) return isFlipped ? 1 - share : share;
-            Real3 point = middleShare;
-            point[from] = share;
+        const auto sideAt = [&](double fraction) {
+            if (fraction == 0 || fraction == 1) return isFlipped ? 1 - fraction : fraction;
+            Real3 point = middleFraction;
+            point[from] = fraction;
             return std::clamp(map(point)[axis], 0.0, 1.0);
         };
         const double low = sideAt((isFlipped ? earlier.cropHigh : earlier.cropLow)[from]);
@@ -69,58 +69,59 @@ void carryCropBox(Rendering& rendering, const Rendering& earlier, const Transfor
 
 }  // namespace
 
-Footing footingOf(const Item& item) {
+ViewAnchor anchorOf(const Item& item) {
     const Index3 size = item.sizeAt(std::min(item.view.subresource.level, item.dataset->layout.levels - 1));
-    const Real3 centre = item.grid.even(spotOf({}, item.view.framing.crosshair).position, size);
+    const Real3 centre = item.grid.even(imagePointOf({}, item.view.framing.crosshair).position, size);
     const Geometry& stated = item.original->geometry;
     const Transform toWorld = worldOf(*item.dataset);
     return {toWorld, item.fullSize(), stated.spacingAssumed ? std::nullopt : std::optional(stated.unit),
             toWorld(centre / size.as<double>())};
 }
 
-void carryFraming(Item& item, const Framing& earlier, const Footing& footing, const Transform& map) {
+void carryFraming(Item& item, const Framing& earlier, const ViewAnchor& anchor, const Transform& map) {
     Framing framing = earlier;
     const std::array<int, 3> earlierAxes = axesUnder(map);
-    const Real3 centre = item.positionOf(map(footing.toWorld.inverted()(footing.crosshair)));
+    const Real3 centre = item.positionOf(map(anchor.toWorld.inverted()(anchor.crosshair)));
     for (int axis = 0; axis < 3; ++axis) {
         // The centre of a large texel may lie exactly between two small ones.
         const double texel = std::floor(centre[axis] + 1e-6);
         framing.crosshair[axis] =
             std::llround(std::fmin(std::fmax(texel, 0), static_cast<double>(item.size()[axis] - 1)));
-        if (map == Transform() && footing.size == item.fullSize()) continue;
+        if (map == Transform() && anchor.size == item.fullSize()) continue;
 
         const int from = earlierAxes.at(axis);
         framing.offset[axis] = map.axes[from][axis] < 0 ? 1 - earlier.offset[from] : earlier.offset[from];
         framing.cameras[axis] =
-            carriedCamera(item, axis, earlier.cameras[from], footing.size, map, earlierAxes);
-        const std::optional<Transform>& turn = earlier.turns.at(from);
-        framing.turns.at(axis) = turn ? std::optional(map * *turn * map.inverted()) : std::nullopt;
+            carriedCamera(item, axis, earlier.cameras[from], anchor.size, map, earlierAxes);
+        const std::optional<Transform>& rotation = earlier.rotations.at(from);
+        framing.rotations.at(axis) =
+            rotation ? std::optional(map * *rotation * map.inverted()) : std::nullopt;
         if (earlier.soleAxis == from) framing.soleAxis = axis;
     }
     if (earlier.orbit.focus != Orbit().focus) framing.orbit.focus = map(earlier.orbit.focus);
     item.view.framing = framing;
 }
 
-void carryView(Item& item, const ViewState& earlier, const Footing& footing) {
-    Transform map = sharesBetweenFootings(footing, footingOf(item));
+void carryView(Item& item, const ViewState& earlier, const ViewAnchor& anchor) {
+    Transform map = fractionsBetweenAnchors(anchor, anchorOf(item));
     if (!isModerate(map)) map = {};
-    carryFraming(item, earlier.framing, footing, map);
+    carryFraming(item, earlier.framing, anchor, map);
     carryCropBox(item.view.rendering, earlier.rendering, map);
 }
 
-Transform resumeView(Item& item, const ViewState& earlier, const Footing& footing, bool isCalibrated) {
-    const Footing now = footingOf(item);
-    const double ratio = lengthRatio(footing.unit.value_or(""), now.unit.value_or(""));
-    const bool keepsTexels = isCalibrated || footing.unit.has_value() != now.unit.has_value();
+Transform resumeView(Item& item, const ViewState& earlier, const ViewAnchor& anchor, bool isCalibrated) {
+    const ViewAnchor now = anchorOf(item);
+    const double ratio = lengthRatio(anchor.unit.value_or(""), now.unit.value_or(""));
+    const bool keepsTexels = isCalibrated || anchor.unit.has_value() != now.unit.has_value();
     const Transform world =
-        keepsTexels ? now.toWorld * footing.toWorld.inverted() : Transform::scaling({ratio, ratio, ratio});
+        keepsTexels ? now.toWorld * anchor.toWorld.inverted() : Transform::scaling({ratio, ratio, ratio});
     item.view.measurements = earlier.measurements;
     moveMeasurements(item.view.measurements, world);
 
-    const Footing moved{keepsTexels ? now.toWorld : world * footing.toWorld, footing.size, now.unit,
-                        world(footing.crosshair)};
+    const ViewAnchor moved{keepsTexels ? now.toWorld : world * anchor.toWorld, anchor.size, now.unit,
+                           world(anchor.crosshair)};
     carryView(item, earlier, moved);
-    if (!item.contains(item.positionOf(item.shareAt(moved.crosshair))))
+    if (!item.contains(item.positionOf(item.fractionAt(moved.crosshair))))
         item.view.framing = item.homeFraming();
     return world;
 }
@@ -130,7 +131,7 @@ Transform resumeView(Item& item, const Item& earlier) {
     const OpenOptions& now = item.opening.options;
     const bool isCalibrated =
         std::tie(before.spacing, before.origin, before.unit) != std::tie(now.spacing, now.origin, now.unit);
-    return resumeView(item, earlier.view, footingOf(earlier), isCalibrated);
+    return resumeView(item, earlier.view, anchorOf(earlier), isCalibrated);
 }
 
 }  // namespace texelscope

@@ -6,7 +6,7 @@ namespace texelscope {
 
 /// Where an item's image and crosshair lie in the world. A view counts in the image's texels and shares, so
 /// its footing is what lets it move to another grid.
-struct Footing {
+struct ViewAnchor {
     /// From shares to world coordinates.
     Transform toWorld;
     /// The size of level 0.
@@ -17,19 +17,19 @@ struct Footing {
     Real3 crosshair;
 };
 
-Footing footingOf(const Item& item);
+ViewAnchor anchorOf(const Item& item);
 
 /// Makes an item look where a framing with another footing does. `map` takes that footing's shares to the
 /// item's.
-void carryFraming(Item& item, const Framing& earlier, const Footing& footing, const Transform& map);
+void carryFraming(Item& item, const Framing& earlier, const ViewAnchor& anchor, const Transform& map);
 
 /// Puts an item's framing and crop box where an earlier view of the same world had them.
-void carryView(Item& item, const ViewState& earlier, const Footing& footing);
+void carryView(Item& item, const ViewState& earlier, const ViewAnchor& anchor);
 
 /// Gives an item that has been read again the framing, crop box and measurements of its earlier view. They
 /// stay where they were in the world, unless the texels have only been given another size or place by hand,
 /// which `isCalibrated` says. Returns the map from earlier world coordinates to the item's.
-Transform resumeView(Item& item, const ViewState& earlier, const Footing& footing, bool isCalibrated);
+Transform resumeView(Item& item, const ViewState& earlier, const ViewAnchor& anchor, bool isCalibrated);
 
 /// Does that for an item that takes an earlier one's place in the document.
 Transform resumeView(Item& item, const Item& earlier);

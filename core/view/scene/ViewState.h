@@ -21,13 +21,13 @@ struct Camera {
 };
 
 /// Where a panorama looks, in degrees: from +Z towards +X, and from there up towards +Y.
-struct Gaze {
+struct PanoramaCamera {
     double yaw = 0;
     double pitch = 0;
     /// Across the pane's shorter side.
     double fieldOfView = 90;
 
-    bool operator==(const Gaze&) const = default;
+    bool operator==(const PanoramaCamera&) const = default;
 };
 
 /// Where the 3D view looks from, in degrees: from the front towards the right, and from there up.
@@ -58,12 +58,12 @@ struct Framing {
     Vector3<Camera> cameras;
     /// For the same, where they are oblique: from shares in the slice as it was, to where they have been
     /// turned.
-    std::array<std::optional<Transform>, 3> turns;
+    std::array<std::optional<Transform>, 3> rotations;
     Orbit orbit;
     /// The one pane that fills the window, if any does.
     std::optional<int> soleAxis;
     Arrangement arrangement = Arrangement::Single;
-    Gaze gaze;
+    PanoramaCamera panoramaCamera;
 
     bool operator==(const Framing&) const = default;
 };
@@ -123,7 +123,7 @@ struct Overlay {
     int itemId = 0;
     Style style = Style::Values;
     double opacity = 0.5;
-    Tone tone;
+    ToneMapping tone;
     /// Values up to the low end of the range are clear.
     bool hidesLow = true;
     /// These are that item's own, after its filters. The document keeps them up to date.
@@ -192,16 +192,16 @@ inline Steps runningSteps(const Stack& stack) {
 struct ViewState : Colouring {
 
     /// The one that applies to what is on screen.
-    Tone& tone() { return comparing.showsError() ? errorTone : valueTone; }
-    const Tone& tone() const { return comparing.showsError() ? errorTone : valueTone; }
+    ToneMapping& tone() { return comparing.showsError() ? errorTone : valueTone; }
+    const ToneMapping& tone() const { return comparing.showsError() ? errorTone : valueTone; }
 
     bool operator==(const ViewState&) const = default;
 
     Framing framing;
     Subresource subresource;
     /// Those of the other quantities that the filters have made, and of the file's own.
-    std::vector<Colouring> setAside;
-    Tone errorTone;
+    std::vector<Colouring> otherColourings;
+    ToneMapping errorTone;
     Marks marks;
     /// Its level of detail is within half a level of the subresource's.
     SamplerState sampling;

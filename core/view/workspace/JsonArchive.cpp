@@ -10,28 +10,28 @@
 
 namespace texelscope {
 
-JsonPlace JsonPlace::operator[](const std::string& key) const {
+JsonArchive JsonArchive::operator[](const std::string& key) const {
     if (m_reads && !isMissing() && !m_value->is_object()) refuse("an object");
     const bool isThere = !m_reads || (!isMissing() && m_value->contains(key));
     return {isThere ? &(*m_value)[key] : nullptr, m_reads, m_trail.empty() ? key : m_trail + '.' + key};
 }
 
-void JsonPlace::refuse(std::string_view expected) const {
+void JsonArchive::refuse(std::string_view expected) const {
     throw BadData(fmt::format("{} should be {}.", m_trail, expected));
 }
 
-bool JsonPlace::isNull() const {
+bool JsonArchive::isNull() const {
     return m_value->is_null();
 }
 
-void JsonPlace::flag(bool& value) const {
+void JsonArchive::flag(bool& value) const {
     if (isMissing()) return;
     if (!m_reads) *m_value = value;
     if (!m_value->is_boolean()) refuse("true or false");
     value = m_value->get<bool>();
 }
 
-void JsonPlace::text(std::string& value) const {
+void JsonArchive::text(std::string& value) const {
     if (isMissing()) return;
     if (!m_reads && QString::fromStdString(value).toStdString() == value) *m_value = value;
     if (m_value->is_string()) {
@@ -40,11 +40,11 @@ void JsonPlace::text(std::string& value) const {
     }
     if (m_reads && !m_value->is_array()) refuse("text");
     std::vector<unsigned char> bytes(value.begin(), value.end());
-    list(bytes, [](const JsonPlace& place, unsigned char& byte) { place.number(byte, 0, 255); });
+    list(bytes, [](const JsonArchive& place, unsigned char& byte) { place.number(byte, 0, 255); });
     value.assign(bytes.begin(), bytes.end());
 }
 
-void JsonPlace::colour(std::uint32_t& value) const {
+void JsonArchive::colour(std::uint32_t& value) const {
     std::string name = fmt::format("#{:06x}", value);
     text(name);
     const QColor parsed(QString::fromStdString(name));
@@ -52,7 +52,7 @@ void JsonPlace::colour(std::uint32_t& value) const {
     value = parsed.rgb() & 0xffffffU;
 }
 
-void JsonPlace::anyNumber(double& value) const {
+void JsonArchive::anyNumber(double& value) const {
     if (isMissing()) return;
     if (!m_reads)
         *m_value = std::isfinite(value) ? nlohmann::json(value) : nlohmann::json(fmt::to_string(value));
@@ -63,20 +63,20 @@ void JsonPlace::anyNumber(double& value) const {
     value = *number;
 }
 
-void JsonPlace::exchange(double& value) const {
+void JsonArchive::exchange(double& value) const {
     double number = value;
     anyNumber(number);
     if (!std::isnan(number)) value = number;
 }
 
-void JsonPlace::exchange(std::int64_t& value) const {
+void JsonArchive::exchange(std::int64_t& value) const {
     if (isMissing()) return;
     if (!m_reads) *m_value = value;
     if (!m_value->is_number_integer()) refuse("a whole number");
     value = m_value->get<std::int64_t>();
 }
 
-std::size_t JsonPlace::exchangeChoice(std::size_t index, std::span<const std::string_view> names) const {
+std::size_t JsonArchive::exchangeChoice(std::size_t index, std::span<const std::string_view> names) const {
     std::string name(names[index]);
     text(name);
     const auto found = std::ranges::find(names, name);
@@ -84,14 +84,15 @@ std::size_t JsonPlace::exchangeChoice(std::size_t index, std::span<const std::st
     return found - names.begin();
 }
 
-std::size_t JsonPlace::exchangeLength(std::size_t length) const {
+std::size_t JsonArchive::exchangeLength(std::size_t length) const {
     if (isMissing()) return length;
     if (!m_reads) *m_value = nlohmann::json::array_t(length);
     if (!m_value->is_array()) refuse("a list");
     return m_value->size();
 }
 
-void JsonPlace::each(std::size_t length, const std::function<void(const JsonPlace&, int)>& describe) const {
+void JsonArchive::each(std::size_t length,
+                       const std::function<void(const JsonArchive&, int)>& describe) const {
     if (isMissing()) return;
     if (exchangeLength(length) != length) refuse(fmt::format("a list of {}", length));
     for (std::size_t index = 0; index < length; ++index)

@@ -15,16 +15,16 @@ namespace texelscope {
 /// A place in a JSON document that a value is either read from or written to, so that one description of a
 /// structure serves both ways. Reading leaves a value alone if its key is missing, and throws BadData, with
 /// the way to the place, for one of the wrong kind.
-class JsonPlace {
+class JsonArchive {
 public:
-    static JsonPlace reading(nlohmann::json& root) { return {&root, true, {}}; }
-    static JsonPlace writing(nlohmann::json& root) { return {&root, false, {}}; }
+    static JsonArchive reading(nlohmann::json& root) { return {&root, true, {}}; }
+    static JsonArchive writing(nlohmann::json& root) { return {&root, false, {}}; }
 
     bool reads() const { return m_reads; }
     bool isMissing() const { return m_value == nullptr; }
     /// What has been written here.
     nlohmann::json& written() const { return *m_value; }
-    JsonPlace operator[](const std::string& key) const;
+    JsonArchive operator[](const std::string& key) const;
     [[noreturn]] void refuse(std::string_view expected) const;
 
     void flag(bool& value) const;
@@ -58,14 +58,14 @@ public:
     template <class T, class Describe>
     void list(std::vector<T>& values, const Describe& describe) const {
         values.resize(exchangeLength(values.size()));
-        each(values.size(), [&](const JsonPlace& place, int index) { describe(place, values[index]); });
+        each(values.size(), [&](const JsonArchive& place, int index) { describe(place, values[index]); });
     }
 
     /// A list of a fixed length.
-    void each(std::size_t length, const std::function<void(const JsonPlace&, int)>& describe) const;
+    void each(std::size_t length, const std::function<void(const JsonArchive&, int)>& describe) const;
 
 private:
-    JsonPlace(nlohmann::json* value, bool reads, std::string trail)
+    JsonArchive(nlohmann::json* value, bool reads, std::string trail)
         : m_value(value), m_reads(reads), m_trail(std::move(trail)) {}
 
     bool isNull() const;

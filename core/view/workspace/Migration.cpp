@@ -2,7 +2,7 @@
 
 namespace texelscope {
 
-Footing migrateToWorld(ViewState& view, Item item, const Index3& size) {
+ViewAnchor migrateToWorld(ViewState& view, Item item, const Index3& size) {
     if (size != item.original->layout.image.size) {
         // A file that has changed its size is taken to have kept its origin and its spacing.
         Dataset earlier = *item.original;
@@ -16,17 +16,17 @@ Footing migrateToWorld(ViewState& view, Item item, const Index3& size) {
     item.view.framing = view.framing;
     item.confineView();
 
-    const auto shareOf = [&](const Real3& fraction) {
-        return item.grid == UnevenGrid() ? fraction : item.shareOf(fraction * item.size().as<double>());
+    const auto fractionOf = [&](const Real3& fraction) {
+        return item.grid == UnevenGrid() ? fraction : item.fractionOf(fraction * item.size().as<double>());
     };
     for (Measurement& measurement : view.measurements) {
-        for (Real3& point : measurement.points) point = shareOf(point);
+        for (Real3& point : measurement.points) point = fractionOf(point);
         measurement.points = pointsAt(item, measurement.points);
     }
     for (Real3* const corner : {&view.rendering.cropLow, &view.rendering.cropHigh})
         for (int axis = 0; axis < 3; ++axis)
-            if ((*corner)[axis] > 0 && (*corner)[axis] < 1) (*corner)[axis] = shareOf(*corner)[axis];
-    return footingOf(item);
+            if ((*corner)[axis] > 0 && (*corner)[axis] < 1) (*corner)[axis] = fractionOf(*corner)[axis];
+    return anchorOf(item);
 }
 
 }  // namespace texelscope

@@ -21,16 +21,16 @@ bool isMissing(const std::filesystem::path& path) {
     return !exists(path, ignored);
 }
 
-Stack stackOf(Revival& revival) {
+Stack stackOf(RestoredItem& restored) {
     Stack stack;
-    for (const StoredStep& stored : revival.stored.steps) {
+    for (const StoredStep& stored : restored.stored.steps) {
         const std::exception_ptr failure = failureOf([&] {
             StackEntry entry{Step::parse(stored.text, stored.kernel), stored.enabled};
             if (entry.step.filter->kernel && !stored.isTrusted)
                 entry.awaitsPermission = std::exchange(entry.enabled, false);
             stack.push_back(std::move(entry));
         });
-        if (failure) revival.faults.push_back(textOf(failure).toStdString() + " That step is left out.");
+        if (failure) restored.faults.push_back(textOf(failure).toStdString() + " That step is left out.");
     }
     return stack;
 }
@@ -52,9 +52,9 @@ void takeView(Item& item, const StoredItem& stored, const Stack& stack) {
     if (!stored.view) return;
 
     ViewState earlier = *stored.view;
-    const Footing footing =
-        stored.footing ? *stored.footing : migrateToWorld(earlier, item, stored.shape.size);
-    resumeView(item, earlier, footing, false);
+    const ViewAnchor anchor =
+        stored.anchor ? *stored.anchor : migrateToWorld(earlier, item, stored.shape.size);
+    resumeView(item, earlier, anchor, false);
     item.confineView();
 }
 
@@ -75,7 +75,7 @@ StoredItem storedOf(const Item& item) {
     stored.workOnly = !item.ready && (!view.measurements.empty() || !view.overlays.empty() ||
                                       view.comparing.referenceId != 0);
     if (item.ready || stored.workOnly) stored.view = withoutData(view);
-    if (stored.view) stored.footing = footingOf(item);
+    if (stored.view) stored.anchor = anchorOf(item);
     return stored;
 }
 
@@ -89,28 +89,29 @@ ViewState withoutData(ViewState view) {
     return view;
 }
 
-std::vector<Revival> revive(const Workspace& workspace, const Task& task) {
+std::vector<RestoredItem> restoreItems(const Workspace& workspace, const Task& task) {
     HeaderCache headers;
-    std::vector<Revival> revivals;
-    revivals.reserve(workspace.items.size());
+    std::vector<RestoredItem> restoredItems;
+    restoredItems.reserve(workspace.items.size());
     task.forEach(workspace.items, [&](const StoredItem& stored) {
-        Revival& revival = revivals.emplace_back(Revival{.stored = stored, .wanted = stored.path});
-        for (const std::filesystem::path* const path : revival.stored.paths()) {
+        RestoredItem& restored =
+            restoredItems.emplace_back(RestoredItem{.stored = stored, .wanted = stored.path});
+        for (const std::filesystem::path* const path : restored.stored.paths()) {
             if (!isMissing(*path)) continue;
-            revival.wanted = *path;
-            revival.faults = {path->string() + " is missing."};
+            restored.wanted = *path;
+            restored.faults = {path->string() + " is missing."};
             return;
         }
         const std::exception_ptr failure = failureOf([&] {
             Item item = headers.itemFor(stored.path, stored.opening);
             if (stored.id == workspace.current) item.original->source->prepare(task.quietly());
-            takeView(item, stored, stackOf(revival));
-            revival.item = std::move(item);
+            takeView(item, stored, stackOf(restored));
+            restored.item = std::move(item);
         });
         task.throwIfCancelled();
-        if (failure) revival.faults = {textOf(failure).toStdString()};
+        if (failure) restored.faults = {textOf(failure).toStdString()};
     });
-    return revivals;
+    return restoredItems;
 }
 
 void relocate(Workspace& workspace, const std::filesystem::path& from, const std::filesystem::path& to) {

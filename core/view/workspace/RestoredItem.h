@@ -10,7 +10,7 @@ StoredItem storedOf(const Item& item);
 ViewState withoutData(ViewState view);
 
 /// A stored item, and what has come of opening it again.
-struct Revival {
+struct RestoredItem {
     StoredItem stored;
     /// With any kernel that is not trusted switched off. Nothing if it could not be opened.
     std::optional<Item> item;
@@ -21,7 +21,7 @@ struct Revival {
 };
 
 /// Reads the headers of all, and decodes the one that is to be on screen.
-std::vector<Revival> revive(const Workspace& workspace, const Task& task);
+std::vector<RestoredItem> restoreItems(const Workspace& workspace, const Task& task);
 
 /// Follows a file or folder to its new place, and with it any other missing one that has moved in the same
 /// way.

@@ -20,31 +20,32 @@ constexpr std::array<std::string_view, 3> overlayStyleNames{"values", "labels", 
 constexpr double farthest = maxAxisLength;
 constexpr double faintest = 1 / farthest;
 
-void describeValue(const JsonPlace& place, double& value) {
+void describeValue(const JsonArchive& place, double& value) {
     place.number(value, -largestNumber, largestNumber);
 }
 
-void describeFactor(const JsonPlace& place, double& value) {
+void describeFactor(const JsonArchive& place, double& value) {
     place.number(value, faintest, farthest);
 }
 
-void describePoint(const JsonPlace& place, Real3& point) {
+void describePoint(const JsonArchive& place, Real3& point) {
     describeVector(place, point, -farthest, farthest);
 }
 
-void describeWorldPoint(const JsonPlace& place, Real3& point) {
+void describeWorldPoint(const JsonArchive& place, Real3& point) {
     // Products of three such numbers stay finite.
     constexpr double farthestInWorld = 1e100;
     describeVector(place, point, -farthestInWorld, farthestInWorld);
 }
 
-void describeRange(const JsonPlace& place, ValueRange& range) {
-    place.each(
-        2, [&](const JsonPlace& end, int index) { describeValue(end, index == 0 ? range.low : range.high); });
+void describeRange(const JsonArchive& place, ValueRange& range) {
+    place.each(2, [&](const JsonArchive& end, int index) {
+        describeValue(end, index == 0 ? range.low : range.high);
+    });
     if (range.width() <= 0) range = {};
 }
 
-void describeTone(const JsonPlace& place, Tone& tone) {
+void describeTone(const JsonArchive& place, ToneMapping& tone) {
     describeRange(place["range"], tone.range);
     place["colormap"].text(tone.colourMap);
     if (failureOf([&] { tone.colourMap = knownColourMap(tone.colourMap); }))
@@ -54,22 +55,22 @@ void describeTone(const JsonPlace& place, Tone& tone) {
     place["srgb"].flag(tone.encodesSrgb);
 }
 
-void describeTransfer(const JsonPlace& place, Transfer& transfer) {
-    place["points"].list(transfer.points, [](const JsonPlace& entry, Transfer::Point& point) {
+void describeTransfer(const JsonArchive& place, TransferFunction& transfer) {
+    place["points"].list(transfer.points, [](const JsonArchive& entry, TransferFunction::Point& point) {
         describeValue(entry["place"], point.place);
         entry["opacity"].number(point.opacity, 0, 1);
-        entry["color"].optional(point.colour, std::mem_fn(&JsonPlace::colour));
+        entry["color"].optional(point.colour, std::mem_fn(&JsonArchive::colour));
     });
     if (transfer.points.size() < 2) place["points"].refuse("a list of at least 2");
-    std::ranges::stable_sort(transfer.points, {}, &Transfer::Point::place);
+    std::ranges::stable_sort(transfer.points, {}, &TransferFunction::Point::place);
     describeValue(place["surface"], transfer.surface);
     place["follows_range"].flag(transfer.followsRange);
-    place["projections"].each(transfer.projections.size(), [&](const JsonPlace& entry, int index) {
+    place["projections"].each(transfer.projections.size(), [&](const JsonArchive& entry, int index) {
         describeRange(entry, transfer.projections.at(index));
     });
 }
 
-void describeFilterName(const JsonPlace& place, std::string_view& name) {
+void describeFilterName(const JsonArchive& place, std::string_view& name) {
     std::string text(name);
     place.text(text);
     const SharedFilter unlisted = directionStep().filter;
@@ -77,14 +78,14 @@ void describeFilterName(const JsonPlace& place, std::string_view& name) {
         place.refuse("the name of a filter");
 }
 
-void describeColouring(const JsonPlace& place, Colouring& colouring) {
+void describeColouring(const JsonArchive& place, Colouring& colouring) {
     place["after"].list(colouring.derivation, describeFilterName);
-    place["channel"].optional(colouring.channel, [](const JsonPlace& entry, int& channel) {
+    place["channel"].optional(colouring.channel, [](const JsonArchive& entry, int& channel) {
         entry.number(channel, 0, maxChannels);
     });
     place["group"].number(colouring.group, 0, maxChannels);
     int shown = 0;
-    place["channels"].list(colouring.looks, [&](const JsonPlace& entry, ChannelLook& look) {
+    place["channels"].list(colouring.looks, [&](const JsonArchive& entry, ChannelLook& look) {
         entry["color"].colour(look.colour);
         describeRange(entry["range"], look.range);
         entry["shown"].flag(look.shown);
@@ -98,43 +99,45 @@ void describeColouring(const JsonPlace& place, Colouring& colouring) {
     describeTransfer(place["automatic_transfer"], colouring.firstTransfer);
 }
 
-void describeTurn(const JsonPlace& place, Transform& turn) {
-    place["axes"].each(3, [&](const JsonPlace& entry, int axis) { describePoint(entry, turn.axes[axis]); });
-    describePoint(place["origin"], turn.origin);
-    if (!std::isnormal(turn.axes.x.dot(turn.axes.y.cross(turn.axes.z)))) place["axes"].refuse("independent");
+void describeRotation(const JsonArchive& place, Transform& rotation) {
+    place["axes"].each(
+        3, [&](const JsonArchive& entry, int axis) { describePoint(entry, rotation.axes[axis]); });
+    describePoint(place["origin"], rotation.origin);
+    if (!std::isnormal(rotation.axes.x.dot(rotation.axes.y.cross(rotation.axes.z))))
+        place["axes"].refuse("independent");
 }
 
-void describeFraming(const JsonPlace& place, Framing& framing) {
+void describeFraming(const JsonArchive& place, Framing& framing) {
     describeVector(place["crosshair"], framing.crosshair, 0, maxAxisLength);
     describePoint(place["offset"], framing.offset);
-    place["panes"].each(3, [&](const JsonPlace& entry, int axis) {
+    place["panes"].each(3, [&](const JsonArchive& entry, int axis) {
         Camera& camera = framing.cameras[axis];
         entry["right"].number(camera.pan.rx(), -farthest, farthest);
         entry["down"].number(camera.pan.ry(), -farthest, farthest);
         entry["zoom"].optional(camera.zoom, describeFactor);
-        entry["turn"].optional(framing.turns.at(axis), describeTurn);
+        entry["turn"].optional(framing.rotations.at(axis), describeRotation);
     });
-    const JsonPlace orbit = place["orbit"];
+    const JsonArchive orbit = place["orbit"];
     describeValue(orbit["yaw"], framing.orbit.yaw);
     describeValue(orbit["pitch"], framing.orbit.pitch);
     describeFactor(orbit["zoom"], framing.orbit.zoom);
     describePoint(orbit["focus"], framing.orbit.focus);
     orbit["perspective"].flag(framing.orbit.isPerspective);
-    place["sole_pane"].optional(framing.soleAxis,
-                                [](const JsonPlace& entry, int& pane) { entry.number(pane, 0, volumePane); });
+    place["sole_pane"].optional(
+        framing.soleAxis, [](const JsonArchive& entry, int& pane) { entry.number(pane, 0, volumePane); });
     place["arrangement"].choice(framing.arrangement, arrangementNames);
-    describeValue(place["gaze"]["yaw"], framing.gaze.yaw);
-    describeValue(place["gaze"]["pitch"], framing.gaze.pitch);
-    describeValue(place["gaze"]["field_of_view"], framing.gaze.fieldOfView);
+    describeValue(place["gaze"]["yaw"], framing.panoramaCamera.yaw);
+    describeValue(place["gaze"]["pitch"], framing.panoramaCamera.pitch);
+    describeValue(place["gaze"]["field_of_view"], framing.panoramaCamera.fieldOfView);
 }
 
-void describeSampling(const JsonPlace& place, SamplerState& state) {
+void describeSampling(const JsonArchive& place, SamplerState& state) {
     Sampler& sampler = state.sampler;
     place["interpolation"].choice(sampler.interpolation, interpolationNames);
     place["address"].each(
-        3, [&](const JsonPlace& entry, int axis) { entry.choice(sampler.address[axis], addressNames); });
+        3, [&](const JsonArchive& entry, int axis) { entry.choice(sampler.address[axis], addressNames); });
     place["border"].each(
-        4, [&](const JsonPlace& entry, int channel) { entry.anyNumber(sampler.border.at(channel)); });
+        4, [&](const JsonArchive& entry, int channel) { entry.anyNumber(sampler.border.at(channel)); });
     place["coordinates"].choice(state.coordinates, coordinateNames);
     place["read"].choice(state.read, readModeNames);
     place["memory"].choice(state.memory, textureMemoryNames);
@@ -142,7 +145,7 @@ void describeSampling(const JsonPlace& place, SamplerState& state) {
     place["mip_filter"].choice(state.mipFilter, mipFilterNames);
 }
 
-void describeRendering(const JsonPlace& place, Rendering& rendering) {
+void describeRendering(const JsonArchive& place, Rendering& rendering) {
     place["mode"].choice(rendering.mode, renderModeNames);
     place["planes"].flag(rendering.showsPlanes);
     describeVector(place["crop_low"], rendering.cropLow, 0, 1);
@@ -150,14 +153,14 @@ void describeRendering(const JsonPlace& place, Rendering& rendering) {
     place["crop_box"].flag(rendering.showsCropBox);
 }
 
-void describeField(const JsonPlace& place, FieldView& field) {
+void describeField(const JsonArchive& place, FieldView& field) {
     place["color"].choice(field.colour, fieldColourNames);
     place["shows_arrows"].flag(field.showsArrows);
     place["shows_streamlines"].flag(field.showsStreamlines);
     place["shows_particles"].flag(field.showsParticles);
     describeFactor(place["arrow_length"], field.arrowLength);
     place["streamlines"].number(field.streamlines, 1, FieldView::mostStreamlines);
-    place["particles"].optional(field.particles, [](const JsonPlace& entry, int& count) {
+    place["particles"].optional(field.particles, [](const JsonArchive& entry, int& count) {
         entry.number(count, 1, mostParticles(true));
     });
     describeFactor(place["pace"], field.pace);
@@ -167,7 +170,7 @@ void describeField(const JsonPlace& place, FieldView& field) {
     place["typical_speed_in_texels"].number(field.speeds.inTexels, 0, largestNumber);
 }
 
-void describeOverlay(const JsonPlace& place, Overlay& overlay) {
+void describeOverlay(const JsonArchive& place, Overlay& overlay) {
     describeId(place["item"], overlay.itemId);
     place["style"].choice(overlay.style, overlayStyleNames);
     place["opacity"].number(overlay.opacity, 0, 1);
@@ -175,9 +178,9 @@ void describeOverlay(const JsonPlace& place, Overlay& overlay) {
     place["hides_low"].flag(overlay.hidesLow);
 }
 
-void describeMeasurements(const JsonPlace& place, Measurements& measurements) {
+void describeMeasurements(const JsonArchive& place, Measurements& measurements) {
     std::set<int> ids{0};
-    place.list(measurements, [&](const JsonPlace& entry, Measurement& measurement) {
+    place.list(measurements, [&](const JsonArchive& entry, Measurement& measurement) {
         describeId(entry["id"], measurement.id);
         if (!ids.insert(measurement.id).second) entry["id"].refuse("a number of its own, from 1 up");
         entry["kind"].choice(measurement.kind, measurementKindNames);
@@ -185,7 +188,7 @@ void describeMeasurements(const JsonPlace& place, Measurements& measurements) {
         entry["name"].text(name);
         measurement.name = QString::fromStdString(name);
         measurement.points.resize(measurement.kind == Measurement::Kind::Angle ? 3 : 2);
-        entry["points"].each(measurement.points.size(), [&](const JsonPlace& point, int index) {
+        entry["points"].each(measurement.points.size(), [&](const JsonArchive& point, int index) {
             describeWorldPoint(point, measurement.points[index]);
         });
     });
@@ -193,25 +196,25 @@ void describeMeasurements(const JsonPlace& place, Measurements& measurements) {
 
 }  // namespace
 
-void describeId(const JsonPlace& place, int& id) {
+void describeId(const JsonArchive& place, int& id) {
     place.number(id, 0, 1 << 30);
 }
 
-void describeFooting(const JsonPlace& place, Footing& footing) {
-    Transform& box = footing.toWorld;
-    describeVector(place["size"], footing.size, 1, maxAxisLength);
+void describeAnchor(const JsonArchive& place, ViewAnchor& anchor) {
+    Transform& box = anchor.toWorld;
+    describeVector(place["size"], anchor.size, 1, maxAxisLength);
     describeWorldPoint(place["corner"], box.origin);
-    place["edges"].each(3,
-                        [&](const JsonPlace& entry, int axis) { describeWorldPoint(entry, box.axes[axis]); });
+    place["edges"].each(
+        3, [&](const JsonArchive& entry, int axis) { describeWorldPoint(entry, box.axes[axis]); });
     if (place.reads() && !std::isnormal(box.axes.x.dot(box.axes.y.cross(box.axes.z))))
         place["edges"].refuse("independent");
-    place["unit"].optional(footing.unit, std::mem_fn(&JsonPlace::text));
-    describeWorldPoint(place["crosshair"], footing.crosshair);
+    place["unit"].optional(anchor.unit, std::mem_fn(&JsonArchive::text));
+    describeWorldPoint(place["crosshair"], anchor.crosshair);
 }
 
-void describeView(const JsonPlace& place, ViewState& view) {
+void describeView(const JsonArchive& place, ViewState& view) {
     describeColouring(place["colors"], view);
-    place["other_colors"].list(view.setAside, describeColouring);
+    place["other_colors"].list(view.otherColourings, describeColouring);
     describeFraming(place["framing"], view.framing);
     place["frame"].number(view.subresource.frame, 0, maxSubresources);
     place["layer"].number(view.subresource.layer, 0, maxSubresources);
@@ -224,7 +227,7 @@ void describeView(const JsonPlace& place, ViewState& view) {
     describeSampling(place["sampler"], view.sampling);
     place["beyond_edges"].flag(view.beyondEdges);
     place["by_direction"].flag(view.byDirection);
-    const JsonPlace comparison = place["comparison"];
+    const JsonArchive comparison = place["comparison"];
     describeId(comparison["reference"], view.comparing.referenceId);
     comparison["mode"].choice(view.comparing.mode, compareModeKeys);
     comparison["wipe"].number(view.comparing.wipe, 0, 1);
@@ -236,7 +239,7 @@ void describeView(const JsonPlace& place, ViewState& view) {
     describeField(place["field"], view.field);
     place["overlays"].list(view.overlays, describeOverlay);
     describeMeasurements(place["measurements"], view.measurements);
-    place["labels"].optional(view.holdsLabels, std::mem_fn(&JsonPlace::flag));
+    place["labels"].optional(view.holdsLabels, std::mem_fn(&JsonArchive::flag));
 }
 
 }  // namespace texelscope

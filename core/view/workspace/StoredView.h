@@ -10,18 +10,18 @@ namespace texelscope {
 inline constexpr double largestNumber = std::numeric_limits<double>::max();
 
 template <class T>
-void describeVector(const JsonPlace& place, Vector3<T>& vector, std::type_identity_t<T> low,
+void describeVector(const JsonArchive& place, Vector3<T>& vector, std::type_identity_t<T> low,
                     std::type_identity_t<T> high) {
-    place.each(3, [&](const JsonPlace& part, int axis) { part.number(vector[axis], low, high); });
+    place.each(3, [&](const JsonArchive& part, int axis) { part.number(vector[axis], low, high); });
 }
 
 /// Of an item or a measurement. 0 is none.
-void describeId(const JsonPlace& place, int& id);
+void describeId(const JsonArchive& place, int& id);
 
 /// All but its stack, and what only lasts while a key is held. One that is read is sound in itself, and has
 /// yet to be confined to its dataset.
-void describeView(const JsonPlace& place, ViewState& view);
+void describeView(const JsonArchive& place, ViewState& view);
 
-void describeFooting(const JsonPlace& place, Footing& footing);
+void describeAnchor(const JsonArchive& place, ViewAnchor& anchor);
 
 }  // namespace texelscope

@@ -80,14 +80,14 @@ std::filesystem::path storedPath(const std::filesystem::path& path, const std::f
     return namesDemo(relative) ? "." / relative : relative;
 }
 
-void describePath(const JsonPlace& place, std::filesystem::path& path) {
+void describePath(const JsonArchive& place, std::filesystem::path& path) {
     std::string text = path.string();
     place.text(text);
     if (text.empty() || text.find('\0') != std::string::npos) place.refuse("a path");
     path = text;
 }
 
-void describeShape(const JsonPlace& place, ImageShape& shape) {
+void describeShape(const JsonArchive& place, ImageShape& shape) {
     std::array<std::string_view, scalarTypes.size()> names;
     std::ranges::transform(scalarTypes, names.begin(), &ScalarTraits::name);
     describeVector(place["size"], shape.size, 1, maxAxisLength);
@@ -95,21 +95,21 @@ void describeShape(const JsonPlace& place, ImageShape& shape) {
     place["type"].choice(shape.type, names);
 }
 
-void describeOptions(const JsonPlace& place, OpenOptions& options) {
-    place["raw"].optional(options.raw, [](const JsonPlace& entry, RawLayout& raw) {
+void describeOptions(const JsonArchive& place, OpenOptions& options) {
+    place["raw"].optional(options.raw, [](const JsonArchive& entry, RawLayout& raw) {
         describeShape(entry, raw.image);
         entry["offset"].number(raw.offset, 0, maxImageBytes);
         entry["big_endian"].flag(raw.bigEndian);
     });
     place["axes"].text(options.axes);
-    place["spacing"].optional(options.spacing, [](const JsonPlace& entry, Real3& spacing) {
+    place["spacing"].optional(options.spacing, [](const JsonArchive& entry, Real3& spacing) {
         describeVector(entry, spacing, std::numeric_limits<double>::min(), largestNumber);
     });
-    place["origin"].optional(options.origin, [](const JsonPlace& entry, Real3& origin) {
+    place["origin"].optional(options.origin, [](const JsonArchive& entry, Real3& origin) {
         describeVector(entry, origin, -largestNumber, largestNumber);
     });
-    place["unit"].optional(options.unit, std::mem_fn(&JsonPlace::text));
-    place["tiles"].optional(options.tiles, [](const JsonPlace& entry, Index3& tiles) {
+    place["unit"].optional(options.unit, std::mem_fn(&JsonArchive::text));
+    place["tiles"].optional(options.tiles, [](const JsonArchive& entry, Index3& tiles) {
         entry["columns"].number(tiles.x, 1, maxAxisLength);
         entry["rows"].number(tiles.y, 1, maxAxisLength);
         if (entry.reads()) tiles.z = 1;
@@ -119,27 +119,27 @@ void describeOptions(const JsonPlace& place, OpenOptions& options) {
     place["as_frames"].flag(options.asFrames);
 }
 
-void describeSelection(const JsonPlace& place, Selection& selection) {
-    const auto describeIndex = [](const JsonPlace& entry, std::int64_t& index) {
+void describeSelection(const JsonArchive& place, Selection& selection) {
+    const auto describeIndex = [](const JsonArchive& entry, std::int64_t& index) {
         entry.number(index, 0, maxSubresources);
     };
     place["frame"].optional(selection.frame, describeIndex);
     place["layer"].optional(selection.layer, describeIndex);
     place["face"].optional(selection.face, describeIndex);
     place["level"].optional(selection.level, describeIndex);
-    place["region"].optional(selection.region, [](const JsonPlace& entry, Region& region) {
+    place["region"].optional(selection.region, [](const JsonArchive& entry, Region& region) {
         describeVector(entry["begin"], region.begin, 0, maxAxisLength);
         describeVector(entry["end"], region.end, 0, Selection::toTheEnd);
     });
 }
 
-void describeItem(const JsonPlace& place, StoredItem& item) {
+void describeItem(const JsonArchive& place, StoredItem& item) {
     describeId(place["id"], item.id);
     describePath(place["path"], item.path);
-    place["dataset"].optional(item.opening.dataset, std::mem_fn(&JsonPlace::text));
+    place["dataset"].optional(item.opening.dataset, std::mem_fn(&JsonArchive::text));
     describeOptions(place["options"], item.opening.options);
     describeSelection(place["selection"], item.opening.selection);
-    place["components"].list(item.opening.components, [](const JsonPlace& entry, DatasetPlace& component) {
+    place["components"].list(item.opening.components, [](const JsonArchive& entry, DatasetPlace& component) {
         describePath(entry["path"], component.path);
         entry["dataset"].text(component.name);
         describeOptions(entry["options"], component.options);
@@ -149,17 +149,17 @@ void describeItem(const JsonPlace& place, StoredItem& item) {
         place["dataset"].refuse("the name of the field");
     describeShape(place["shape"], item.shape);
     describeId(place["range_group"], item.rangeGroup);
-    place["filters"].list(item.steps, [](const JsonPlace& entry, StoredStep& step) {
+    place["filters"].list(item.steps, [](const JsonArchive& entry, StoredStep& step) {
         entry["step"].text(step.text);
         entry["file"].optional(step.kernel, describePath);
         entry["enabled"].flag(step.enabled);
     });
     place["view"].optional(item.view, describeView);
     place["work_only"].flag(item.workOnly);
-    if (item.view) place["grid"].optional(item.footing, describeFooting);
+    if (item.view) place["grid"].optional(item.anchor, describeAnchor);
 }
 
-void describeWorkspace(const JsonPlace& place, Workspace& workspace) {
+void describeWorkspace(const JsonArchive& place, Workspace& workspace) {
     std::string signature(place.reads() ? "" : workspaceSignature);
     place["format"].text(signature);
     if (signature != workspaceSignature) throw BadData("it is not a Texelscope workspace.");
@@ -171,7 +171,7 @@ void describeWorkspace(const JsonPlace& place, Workspace& workspace) {
                                   version, workspaceVersion));
     describeId(place["current"], workspace.current);
     std::set<int> ids{0};
-    place["items"].list(workspace.items, [&](const JsonPlace& entry, StoredItem& item) {
+    place["items"].list(workspace.items, [&](const JsonArchive& entry, StoredItem& item) {
         describeItem(entry, item);
         if (!entry.reads()) leaveOutUsualValues(entry.written(), item);
         if (!ids.insert(item.id).second) entry["id"].refuse("a number of its own, from 1 up");
@@ -201,7 +201,7 @@ Workspace readWorkspace(const std::filesystem::path& path) {
         if (root.is_discarded()) refuseInvalidJson(text);
         if (!root.is_object()) throw BadData("it is not a Texelscope workspace: it is not a JSON object.");
         Workspace workspace{.digest = digestOfText(text)};
-        describeWorkspace(JsonPlace::reading(root), workspace);
+        describeWorkspace(JsonArchive::reading(root), workspace);
         const std::filesystem::path folder = realFolderOf(path);
         for (StoredItem& item : workspace.items)
             for (std::filesystem::path* const each : item.paths())
@@ -225,7 +225,7 @@ std::string writeWorkspace(Workspace workspace, const std::filesystem::path& pat
                 *each = relative;
             }
         nlohmann::json root;
-        describeWorkspace(JsonPlace::writing(root), workspace);
+        describeWorkspace(JsonArchive::writing(root), workspace);
         const std::string text = root.dump(1, '\t') + '\n';
         requireWithinLimit(std::ssize(text));
         Output output(path);

@@ -32,7 +32,7 @@ struct StoredItem {
     bool workOnly = false;
     /// Where the view's image lay in the world. A view of version 1 has none, and its measurements are
     /// fractions of the image.
-    std::optional<Footing> footing;
+    std::optional<ViewAnchor> anchor;
 };
 
 struct Workspace {

@@ -17,8 +17,8 @@ std::vector<std::byte> randomTexels(const ImageShape& shape) {
 
 std::vector<std::byte> downloaded(Engine& engine, const ImageRequest& image, const Region& region) {
     std::vector<std::byte> texels(region.texels() * image.shape().texelBytes());
-    engine.call([&](Pipeline& pipeline, const Task& task) {
-        pipeline.backend().download(pipeline.residency().whole(image, task).storage(), region, texels);
+    engine.call([&](DeviceContext& context, const Task& task) {
+        context.backend().download(context.residency().whole(image, task).storage(), region, texels);
     });
     return texels;
 }
@@ -38,8 +38,8 @@ class StorageTest : public QObject {
         std::vector<Int3> places;
         for (const Region& texel : splitIntoSlabs(shape.region(), 1)) places.push_back(texel.begin.as<int>());
         for (int channel = 0; channel < shape.channels; ++channel) {
-            const auto values = m_engine.call([&](Pipeline& pipeline, const Task& task) {
-                return valuesAt(pipeline, image, channel, places, task);
+            const auto values = m_engine.call([&](DeviceContext& context, const Task& task) {
+                return valuesAt(context, image, channel, places, task);
             });
             for (std::size_t index = 0; index < places.size(); ++index)
                 QCOMPARE(
@@ -83,7 +83,8 @@ private Q_SLOTS:
     }
 
     void usingTheDeviceFromAnotherThreadIsCaught() {
-        Pipeline* const escaped = m_engine.call([](Pipeline& pipeline, const Task&) { return &pipeline; });
+        DeviceContext* const escaped =
+            m_engine.call([](DeviceContext& context, const Task&) { return &context; });
         QVERIFY_THROWS_EXCEPTION(WrongThread, escaped->backend());
         QVERIFY_THROWS_EXCEPTION(WrongThread, escaped->residency());
     }

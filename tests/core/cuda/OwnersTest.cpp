@@ -64,7 +64,7 @@ private Q_SLOTS:
         gpu.stream.synchronise();
         const Activity copy = Timeline::instance().all().back();
         QCOMPARE(copy.name, "a test's copy");
-        QVERIFY(copy.milliseconds > 0 && copy.bandwidthShare > 0 && copy.bandwidthShare < 1);
+        QVERIFY(copy.milliseconds > 0 && copy.bandwidthFraction > 0 && copy.bandwidthFraction < 1);
     }
 
     void anotherThreadIsRefused() {

@@ -34,7 +34,8 @@ private Q_SLOTS:
         std::optional<Engine> engine(engineOptions());
         const std::vector<std::byte> expected = resultOn(*engine);
         engine.emplace(engineOptions());
-        QVERIFY(engine->call([&](Pipeline& pipeline, const Task&) { return pipeline.room().fits(image); }));
+        QVERIFY(
+            engine->call([&](DeviceContext& context, const Task&) { return context.budget().fits(image); }));
 
         QProcess other;
         other.setEnvironment(QProcess::systemEnvironment()
@@ -42,7 +43,8 @@ private Q_SLOTS:
         other.start(QCoreApplication::applicationFilePath(), {"SharedGpuTest", "cuda", "holdMemory"});
         QTRY_VERIFY_WITH_TIMEOUT(QFile::exists("held"), 30'000);
         QVERIFY(resultOn(*engine) == expected);
-        QVERIFY(!engine->call([&](Pipeline& pipeline, const Task&) { return pipeline.room().fits(image); }));
+        QVERIFY(
+            !engine->call([&](DeviceContext& context, const Task&) { return context.budget().fits(image); }));
         other.kill();
         other.waitForFinished();
     }

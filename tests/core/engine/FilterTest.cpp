@@ -132,11 +132,11 @@ for name in 'median', 'erode', 'open': np.save(name, np.ones_like(a))
                                              {{45, 0, 0}, {46, 50, 40}},
                                              {{3, 17, 11}, {77, 41, 29}}}) {
                     std::vector<std::byte> part(region.texels() * sizeof(float));
-                    m_engine.call([&](Pipeline& pipeline, const Task& task) {
+                    m_engine.call([&](DeviceContext& context, const Task& task) {
                         // Only what the operation says that it reads is there.
-                        Backend& backend = pipeline.backend();
+                        Backend& backend = context.backend();
                         const ImageShape shape = image.input().shape();
-                        const Resident input = pipeline.residency().whole(image.input(), task);
+                        const Resident input = context.residency().whole(image.input(), task);
                         const Region reach = reachOf(image.operation(), region, shape.size);
                         const HostBuffer texels = input.image->onHost(task);
                         const auto in = backend.allocate(shape, "reach");

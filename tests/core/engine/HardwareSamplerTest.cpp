@@ -35,14 +35,13 @@ Values doublesOf(const std::vector<Number>& numbers) {
 }
 
 /// How far the hardware is from a perfect sampler in the state that it says applied, as a share of the range.
-double errorOf(Pipeline& pipeline, const ImageRequest& image, const SamplerState& asked, Lookup lookup,
+double errorOf(DeviceContext& context, const ImageRequest& image, const SamplerState& asked, Lookup lookup,
                const ValueRange& range) {
-    const HardwareSample sample = pipeline.hardware().sample(image, asked, lookup, {});
+    const HardwareSample sample = context.hardware().sample(image, asked, lookup, {});
     const SamplerState& applied = sample.plan.state;
     for (int axis = 0; axis < 3 && !lookup.isDirection && applied.coordinates != asked.coordinates; ++axis)
         lookup.at[axis] *= static_cast<double>(image.shape().size[axis]);
-    const ExactSample exact =
-        sampleExactly(pipeline, {image.dataset, sample.plan.first}, applied, lookup, {});
+    const ExactSample exact = sampleExactly(context, {image.dataset, sample.plan.first}, applied, lookup, {});
     const double unit = applied.read == ReadMode::Normalised ? colourRange(image.shape().type).high : 1;
     return largestDifference(doublesOf(sample.values), doublesOf(exact.values)) * unit / range.width();
 }
@@ -63,7 +62,7 @@ std::string textOf(const SamplerState& state, const Real3& at) {
 }
 
 /// The first state in which the hardware is wrong. Empty if there is none.
-std::string firstFault(Pipeline& pipeline, const ImageRequest& image, const ValueRange& range) {
+std::string firstFault(DeviceContext& context, const ImageRequest& image, const ValueRange& range) {
     const Real3 size = image.shape().size.as<double>();
     for (const SamplerState& state : everyState(dimensionsOf(size), range))
         for (Real3 at :
@@ -72,7 +71,7 @@ std::string firstFault(Pipeline& pipeline, const ImageRequest& image, const Valu
             if (state.memory == TextureMemory::Linear && at.x != 0.41) continue;
             for (int axis = 0; axis < 3 && state.coordinates == Coordinates::Texel; ++axis)
                 at[axis] *= size[axis];
-            if (const double error = errorOf(pipeline, image, state, {at}, range);
+            if (const double error = errorOf(context, image, state, {at}, range);
                 !(error <= toleranceOf(state)))
                 return fmt::format("{} with {}", error, textOf(state, at));
         }
@@ -87,8 +86,8 @@ class HardwareSamplerTest : public QObject {
     Engine m_engine{engineOptions()};
 
     HardwareSample asked(const ImageRequest& image, const SamplerState& state, const Lookup& lookup) {
-        return m_engine.call([&](Pipeline& pipeline, const Task& task) {
-            return pipeline.hardware().sample(image, state, lookup, task);
+        return m_engine.call([&](DeviceContext& context, const Task& task) {
+            return context.hardware().sample(image, state, lookup, task);
         });
     }
 
@@ -114,7 +113,8 @@ private Q_SLOTS:
         QFETCH(const ValueRange, range);
         const ImageRequest image = imageOf(noiseTexture(layout, range));
         QCOMPARE(
-            m_engine.call([&](Pipeline& pipeline, const Task&) { return firstFault(pipeline, image, range); })
+            m_engine
+                .call([&](DeviceContext& context, const Task&) { return firstFault(context, image, range); })
                 .c_str(),
             "");
     }
@@ -126,8 +126,8 @@ private Q_SLOTS:
             for (int face = 0; face < 6; ++face)
                 for (const auto& [s, t] : {std::pair(0.41, 0.57), {0.01, 0.43}, {0.55, 0.98}, {0.99, 0.02}}) {
                     const Real3 at = directionOf({face, s, t});
-                    const double error = m_engine.call([&](Pipeline& pipeline, const Task&) {
-                        return errorOf(pipeline, {cube.dataset, {.layer = 1}}, state, {at, true}, {0, 1});
+                    const double error = m_engine.call([&](DeviceContext& context, const Task&) {
+                        return errorOf(context, {cube.dataset, {.layer = 1}}, state, {at, true}, {0, 1});
                     });
                     QVERIFY2(error <= toleranceOf(state),
                              fmt::format("{} with {}", error, textOf(state, at)).c_str());
@@ -136,10 +136,10 @@ private Q_SLOTS:
 
     /// Without the rules in between, the texture unit does what their notes say of it.
     void theHardwareReallyIgnoresAndForbidsWhatItIsSaidTo() {
-        m_engine.call([](Pipeline& pipeline, const Task&) {
+        m_engine.call([](DeviceContext& context, const Task&) {
             const std::array<std::uint8_t, 4> texels{10, 20, 30, 40};
             const auto unit = [&](TextureMemory memory) {
-                auto made = pipeline.backend().makeTextureUnit({{{{4, 1, 1}}}, memory}, "test");
+                auto made = context.backend().makeTextureUnit({{{{4, 1, 1}}}, memory}, "test");
                 made->write({}, std::as_bytes(std::span(texels)));
                 return made;
             };
@@ -196,10 +196,10 @@ private Q_SLOTS:
             QCOMPARE(asked(image, state, {}).plan.decodedCopy,
                      image.dataset->encoding.name.starts_with("ETC"));
             QVERIFY(asked(image, {.memory = TextureMemory::Linear}, {}).plan.decodedCopy);
-            const double worst = m_engine.call([&](Pipeline& pipeline, const Task&) {
+            const double worst = m_engine.call([&](DeviceContext& context, const Task&) {
                 double error = 0;
                 for (const Region& texel : splitIntoSlabs(Region::whole(size), 1))
-                    error = std::max(error, errorOf(pipeline, image, state,
+                    error = std::max(error, errorOf(context, image, state,
                                                     {texel.begin.as<double>() + Real3{0.5, 0.5, 0.5}},
                                                     colourRange(image.shape().type)));
                 return error;
@@ -219,8 +219,8 @@ open('cube.dds', 'wb').write(b'DDS ' + struct.pack('<7I44x2I4s20x2I12x5I', 124, 
             for (const Lookup& lookup :
                  {Lookup{directionOf({static_cast<int>(part.face), 0.93, 0.87}), true}, {{0.93, 0.87, 0}}}) {
                 image.subresource = part;
-                QVERIFY(m_engine.call([&](Pipeline& pipeline, const Task&) {
-                    return errorOf(pipeline, image, {.coordinates = Coordinates::Normalised}, lookup,
+                QVERIFY(m_engine.call([&](DeviceContext& context, const Task&) {
+                    return errorOf(context, image, {.coordinates = Coordinates::Normalised}, lookup,
                                    {0, 255});
                 }) < 1e-6);
             }

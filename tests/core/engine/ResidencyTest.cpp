@@ -26,7 +26,7 @@ public:
         downloaded += region.texels();
         m_cpu->download(inner(image), region, out);
     }
-    double apply(const Operation& operation, const Assignment& job) override {
+    double apply(const Operation& operation, const OperationArgs& job) override {
         computed += job.region.texels();
         return m_cpu->apply(
             operation,
@@ -49,8 +49,8 @@ public:
                       const Task& /*task*/) override {
         QFAIL("residency casts no rays");
     }
-    std::span<const float> cast(const Casting& casting, const Region& pixels) override {
-        return m_cpu->cast(casting, pixels);
+    std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) override {
+        return m_cpu->cast(rayJob, pixels);
     }
     std::span<const float> draw(const Operand& image, const Slice& slice) override {
         return m_cpu->draw({&inner(*image.storage), image.rescale}, slice);

@@ -10,14 +10,14 @@ class StatisticsTest : public QObject {
     Engine m_engine{engineOptions()};
 
     ChannelStatistics statisticsOf(const Dataset& dataset, int channel = 0) {
-        return m_engine.call([&, image = imageOf(dataset)](Pipeline& pipeline, const Task& task) {
-            return statistics(pipeline, image, channel, task);
+        return m_engine.call([&, image = imageOf(dataset)](DeviceContext& context, const Task& task) {
+            return statistics(context, image, channel, task);
         });
     }
 
     FittingRange firstRangeOf(const Dataset& dataset) {
-        return m_engine.call([image = imageOf(dataset)](Pipeline& pipeline, const Task& task) {
-            return firstRange(pipeline, image, std::array{0}, task);
+        return m_engine.call([image = imageOf(dataset)](DeviceContext& context, const Task& task) {
+            return firstRange(context, image, std::array{0}, task);
         });
     }
 
@@ -81,8 +81,8 @@ np.save('normal', a); np.save('counts', np.histogram(a[np.isfinite(a)].astype('f
 print((a < -2).sum(), (a > 2).sum(), 1)
 )");
         const Histogram found =
-            m_engine.call([image = imageOf(opened("normal.npy"))](Pipeline& pipeline, const Task& task) {
-                return histogram(pipeline, image, std::array{0}, {-2, 2}, 64, task);
+            m_engine.call([image = imageOf(opened("normal.npy"))](DeviceContext& context, const Task& task) {
+                return histogram(context, image, std::array{0}, {-2, 2}, 64, task);
             });
         QCOMPARE(Values(found.bins.begin(), found.bins.end()), valuesOf(opened("counts.npy")));
         QCOMPARE(QString("%1 %2 %3").arg(found.below).arg(found.above).arg(found.nan), outside);

@@ -92,22 +92,22 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
                                          .split(' ');
         const TightBudget tight(budget);
         const ImageRequest image = imageOf(opened("holes.npy"));
-        Engine(tight.options).call([&](Pipeline& pipeline, const Task& task) {
-            QVERIFY(!pipeline.room().fits(image));
-            Tally tally(pipeline, {.image = image, .channels = {0}, .range = {900, 1100}, .bins = 4},
-                        Scan::Order::Spread);
-            QVERIFY(tally.advance(pipeline, task, 0).share() < 0.5);
-            const ChannelStatistics found = tally.advance(pipeline, task).statistics().front();
+        Engine(tight.options).call([&](DeviceContext& context, const Task& task) {
+            QVERIFY(!context.budget().fits(image));
+            StatisticsPass tally(context, {.image = image, .channels = {0}, .range = {900, 1100}, .bins = 4},
+                                 BrickIterator::Order::Spread);
+            QVERIFY(tally.advance(context, task, 0).fraction() < 0.5);
+            const ChannelStatistics found = tally.advance(context, task).statistics().front();
             const std::vector<Number> probed =
-                valuesAt(pipeline, image, 0, std::array{Int3{129, 109, 89}, Int3{3, 50, 0}}, task);
+                valuesAt(context, image, 0, std::array{Int3{129, 109, 89}, Int3{3, 50, 0}}, task);
             Values all{toDouble(found.minimum), toDouble(found.maximum), found.mean,
                        found.deviation,         toDouble(probed[0]),     toDouble(probed[1])};
             std::ranges::copy(tally.histogram().bins, std::back_inserter(all));
             for (int index = 0; index < expected.size(); ++index)
                 QCOMPARE(all.at(index), expected[index].toDouble());
             QCOMPARE(found.nan, 1);
-            QCOMPARE(nextNonFinite(pipeline, image, {}, task).value().texel, (Index3{129, 3, 70}));
-            QCOMPARE(nextNonFinite(pipeline, image, {129, 3, 70}, task).value().texel, (Index3{2, 100, 70}));
+            QCOMPARE(nextNonFinite(context, image, {}, task).value().texel, (Index3{129, 3, 70}));
+            QCOMPARE(nextNonFinite(context, image, {129, 3, 70}, task).value().texel, (Index3{2, 100, 70}));
         });
     }
 
@@ -123,8 +123,8 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
                               .width = 95,
                               .height = 80,
                               .sampler = {Interpolation::Linear}};
-            const std::vector<float> pixels = engine.call([&](Pipeline& pipeline, const Task& task) {
-                return texelscope::valuesOf({imageOf(opened("slope.npy"), {"box:size=3"}), slice}, pipeline,
+            const std::vector<float> pixels = engine.call([&](DeviceContext& context, const Task& task) {
+                return texelscope::valuesOf({imageOf(opened("slope.npy"), {"box:size=3"}), slice}, context,
                                             task);
             });
             for (const Region& pixel : splitIntoSlabs(Region::whole({95, 80, 1}), 1)) {
@@ -141,25 +141,25 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
         const ImageRequest image = imageOf(opened("long.npy"), {"dilate:size=3"});
         Engine engine(engineOptions());
         QCOMPARE(filteredValues(engine, image).at(30000), 30001);
-        engine.call([&](Pipeline& pipeline, const Task& task) {
-            QCOMPARE(pipeline.room().fits(image), !onGpu());
-            QCOMPARE(statistics(pipeline, image.before(), 0, task).mean, 19999.5);
+        engine.call([&](DeviceContext& context, const Task& task) {
+            QCOMPARE(context.budget().fits(image), !onGpu());
+            QCOMPARE(statistics(context, image.before(), 0, task).mean, 19999.5);
         });
     }
 
     void theReducedCopyFillsInTurnsAndIsKeptUntilItsFileChanges() {
         const TightBudget tight(budget);
-        const auto standInOf = [&](double milliseconds) {
+        const auto proxyOf = [&](double milliseconds) {
             const ImageRequest image = imageOf(opened("slope.npy"));
-            return Engine(tight.options).call([&](Pipeline& pipeline, const Task& task) {
-                return pipeline.standIns().of(pipeline, image, task, milliseconds);
+            return Engine(tight.options).call([&](DeviceContext& context, const Task& task) {
+                return context.proxies().of(context, image, task, milliseconds);
             });
         };
-        const double first = standInOf(1e-9).share;
+        const double first = proxyOf(1e-9).fraction;
         QVERIFY(first > 0 && first < 0.5);
-        standInOf(untilDone);
-        const StandIn kept = standInOf(0);
-        QCOMPARE(kept.share, 1);
+        proxyOf(untilDone);
+        const ProxyImage kept = proxyOf(0);
+        QCOMPARE(kept.fraction, 1);
         QVERIFY(kept.image.shape().bytes() <= budget / 8);
         for (const Index3& texel : {Index3{0, 0, 0}, {7, 30, 11}, {40, 2, 28}}) {
             const Real3 middle =
@@ -167,7 +167,7 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
             QCOMPARE(toDouble(kept.image.dataset->valuesAt({}, texel).front()), middle.dot({1, 2, 3}));
         }
         writeFile("slope.npy", readFile("slope.npy"));
-        QCOMPARE(standInOf(0).share, 0);
+        QCOMPARE(proxyOf(0).fraction, 0);
     }
 
     void theDiskCacheDropsWhatWasUsedLeastRecently() {
@@ -186,8 +186,8 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
                                            {"unsharp:sigma=5x1x1", "median"});
         const auto resultsOf = [&](Engine& engine) {
             Values values = filteredValues(engine, image);
-            values.push_back(engine.call([&](Pipeline& pipeline, const Task& task) {
-                return toDouble(statistics(pipeline, image, 1, task).maximum);
+            values.push_back(engine.call([&](DeviceContext& context, const Task& task) {
+                return toDouble(statistics(context, image, 1, task).maximum);
             }));
             return values;
         };

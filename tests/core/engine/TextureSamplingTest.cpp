@@ -12,8 +12,8 @@ class TextureSamplingTest : public QObject {
     Engine m_engine{engineOptions()};
 
     ExactSample sampled(const ImageRequest& image, const SamplerState& state, const Lookup& lookup) {
-        return m_engine.call([&](Pipeline& pipeline, const Task& task) {
-            return sampleExactly(pipeline, image, state, lookup, task);
+        return m_engine.call([&](DeviceContext& context, const Task& task) {
+            return sampleExactly(context, image, state, lookup, task);
         });
     }
 
@@ -49,10 +49,11 @@ private Q_SLOTS:
     void onTheGpuATextureIsOneArray() {
         Engine engine(engineOptions());
         const Layout layout{{{4, 4, 1}, 4}, 1, 2, 6, 3};
-        engine.call([&, image = imageOf(noiseTexture(layout, {0, 9}))](Pipeline& pipeline, const Task& task) {
-            for (const Subresource& part : layout.subresources())
-                pipeline.residency().whole({image.dataset, part}, task);
-        });
+        engine.call(
+            [&, image = imageOf(noiseTexture(layout, {0, 9}))](DeviceContext& context, const Task& task) {
+                for (const Subresource& part : layout.subresources())
+                    context.residency().whole({image.dataset, part}, task);
+            });
         QCOMPARE(std::ranges::count(engine.ledger()->allocations(), "texture", &Allocation::owner),
                  onGpu() ? 1 : 36);
         QCOMPARE(engine.ledger()->usage(onGpu() ? MemoryPool::Device : MemoryPool::Host).current,
@@ -141,8 +142,8 @@ private Q_SLOTS:
                               }));
         Index3 at;
         for (std::size_t step = 0; step <= planted.size(); ++step) {
-            const TexelPlace found = m_engine.call([&](Pipeline& pipeline, const Task& task) {
-                return nextNonFinite(pipeline, image, at, task).value();
+            const TexelPlace found = m_engine.call([&](DeviceContext& context, const Task& task) {
+                return nextNonFinite(context, image, at, task).value();
             });
             QVERIFY(std::pair(found.subresource, found.texel) == planted[step % planted.size()] &&
                     found.channel == 1);

@@ -96,11 +96,11 @@ private Q_SLOTS:
 
     void aFailureReachesTheCallerAndTheEngineGoesOn() {
         Engine engine(engineOptions());
-        QVERIFY_THROWS_EXCEPTION(DeviceError,
-                                 engine.call([](Pipeline&, const Task&) { throw DeviceError("planted"); }));
-        QCOMPARE(
-            engine.call([](Pipeline& pipeline, const Task&) { return pipeline.backend().identity().name; }),
-            "cpu");
+        QVERIFY_THROWS_EXCEPTION(
+            DeviceError, engine.call([](DeviceContext&, const Task&) { throw DeviceError("planted"); }));
+        QCOMPARE(engine.call(
+                     [](DeviceContext& context, const Task&) { return context.backend().identity().name; }),
+                 "cpu");
     }
 };
 

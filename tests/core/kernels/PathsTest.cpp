@@ -16,11 +16,11 @@ Dataset vectorsOf(const Index3& size, int channels, ScalarType type,
 
 std::vector<PathVertex> traced(Engine& engine, const ImageRequest& field, const Paths& paths,
                                const ImageRequest* next = nullptr) {
-    return engine.call([&](Pipeline& pipeline, const Task& task) {
+    return engine.call([&](DeviceContext& context, const Task& task) {
         const auto grid = std::make_shared<const FieldGrid>(*field.dataset, field.shape().size);
-        ReadyPaths ready({field, 0, grid, paths}, pipeline, task);
-        if (next != nullptr) ready.tracing.next = &pipeline.residency().whole(*next, task).storage();
-        const std::span<const PathVertex> vertices = pipeline.backend().trace(ready.tracing);
+        ReadyPaths ready({field, 0, grid, paths}, context, task);
+        if (next != nullptr) ready.tracing.next = &context.residency().whole(*next, task).storage();
+        const std::span<const PathVertex> vertices = context.backend().trace(ready.tracing);
         return std::vector(vertices.begin(), vertices.end());
     });
 }

@@ -19,7 +19,7 @@ Dataset distanceField(ScalarType type, double factor) {
     return field;
 }
 
-Transfer fixedTransfer(std::vector<Transfer::Point> points, double surface = 0) {
+TransferFunction fixedTransfer(std::vector<TransferFunction::Point> points, double surface = 0) {
     return {std::move(points), surface, false};
 }
 
@@ -46,7 +46,7 @@ private Q_SLOTS:
         field.rescale = {-0.005, 100};
         Item item = firstSightOf(engine, field);
         item.view.rendering.mode = RenderMode::Surface;
-        item.view.transfer = fixedTransfer(Transfer().points, 100 - radius);
+        item.view.transfer = fixedTransfer(TransferFunction().points, 100 - radius);
         item.view.framing.orbit = {.yaw = 37, .pitch = -21, .isPerspective = perspective};
         VolumePicture picture = VolumeLayout(item, rayFrame).picture();
         picture.scene.rays.findsHits = true;
@@ -113,9 +113,9 @@ private Q_SLOTS:
             item.view.transfer.projections[0] = {0, 100};
             item.view.framing.orbit = {.yaw = below(360), .pitch = below(170) - 85};
             const VolumeLayout layout(item, rayFrame);
-            const QPointF pixel = layout.pixelOf(item.shareOf(lone + Real3{0.5, 0.5, 0.5}));
-            const std::optional<Real3> hit = engine.call([&](Pipeline& pipeline, const Task& task) {
-                return hitAt(pipeline, layout.picture(), pixel.x(), pixel.y(), task);
+            const QPointF pixel = layout.pixelOf(item.fractionOf(lone + Real3{0.5, 0.5, 0.5}));
+            const std::optional<Real3> hit = engine.call([&](DeviceContext& context, const Task& task) {
+                return hitAt(context, layout.picture(), pixel.x(), pixel.y(), task);
             });
             QVERIFY(hit && lengthOf(*hit - lone - Real3{0.5, 0.5, 0.5}) < 1);
         }

@@ -10,11 +10,11 @@ class SamplerTest : public QObject {
 
     std::vector<std::vector<Number>> samplesOf(const Dataset& dataset, const Sampler& sampler,
                                                const std::vector<Real3>& positions) {
-        return m_engine.call([&, image = imageOf(dataset)](Pipeline& pipeline, const Task& task) {
+        return m_engine.call([&, image = imageOf(dataset)](DeviceContext& context, const Task& task) {
             std::vector<std::vector<Number>> samples;
             samples.reserve(positions.size());
             for (const Real3& at : positions)
-                samples.push_back(sampleExactly(pipeline, image, {sampler}, {at}, task).values);
+                samples.push_back(sampleExactly(context, image, {sampler}, {at}, task).values);
             return samples;
         });
     }
@@ -27,9 +27,9 @@ class SamplerTest : public QObject {
     }
 
     Values drawn(const Dataset& dataset, const Slice& slice) {
-        return m_engine.call([&, image = imageOf(dataset)](Pipeline& pipeline, const Task& task) {
+        return m_engine.call([&, image = imageOf(dataset)](DeviceContext& context, const Task& task) {
             const auto pixels =
-                pipeline.backend().draw(pipeline.residency().whole(image, task).operand(), slice);
+                context.backend().draw(context.residency().whole(image, task).operand(), slice);
             return Values(pixels.begin(), pixels.end());
         });
     }

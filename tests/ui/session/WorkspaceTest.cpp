@@ -37,7 +37,7 @@ class WorkspaceTest : public QObject {
         bench.document.edit([&](ViewState& view) {
             view.framing.crosshair = {3, 2, 1};
             view.framing.cameras.z = {{0.5, -1}, 17.25};
-            view.framing.turns[0] = Transform::rotation({0, 0, 1}, 0.3);
+            view.framing.rotations[0] = Transform::rotation({0, 0, 1}, 0.3);
             view.framing.orbit = {-50, 10, 1.5, {0.4, 0.5, 0.6}, false};
             view.valueTone = {{-1.0 / 3, 900}, "magma", 2.2, 1, true};
             view.transfer.points = {{0, 0, 0x102030}, {0.5, 0.25}, {1, 1}};
@@ -60,7 +60,7 @@ class WorkspaceTest : public QObject {
         QCOMPARE(driver.item().original->name, "ramp.npy");
         QCOMPARE(driver.item().original->geometry.spacing, (Real3{1, 2, 3}));
         QCOMPARE(view.framing.crosshair, (Index3{3, 2, 1}));
-        QCOMPARE(view.valueTone, (Tone{{-1.0 / 3, 900}, "magma", 2.2, 1, true}));
+        QCOMPARE(view.valueTone, (ToneMapping{{-1.0 / 3, 900}, "magma", 2.2, 1, true}));
         QCOMPARE(view.stack.size(), 2);
         QCOMPARE(view.measurements.at(1).name, "Angle 1");
         QCOMPARE(driver.bench.document.find(view.comparing.referenceId)->original->name, "other.npy");

@@ -10,8 +10,8 @@
 namespace texelscope {
 namespace {
 
-QString fractionText(double share) {
-    return QString::number(100 * share, 'f', share < 0.1 ? 1 : 0) + '%';
+QString fractionText(double fraction) {
+    return QString::number(100 * fraction, 'f', fraction < 0.1 ? 1 : 0) + '%';
 }
 
 QString extentText(const Index3& extent) {
@@ -93,7 +93,7 @@ void TimelinePanel::showList() {
     FactTable::Rows rows;
     for (const Activity& activity : listed())
         rows << QStringList{capitalised(qt(activity.name)), durationText(activity.milliseconds),
-                            activity.bandwidthShare ? fractionText(*activity.bandwidthShare) : ""};
+                            activity.bandwidthFraction ? fractionText(*activity.bandwidthFraction) : ""};
     m_table->setRows(rows);
     showChosen();
 }

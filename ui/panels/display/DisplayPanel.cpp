@@ -17,7 +17,7 @@ namespace {
 
 constexpr double gammaStepsPerOctave = 50;
 
-QString shareText(std::int64_t count, std::int64_t total) {
+QString fractionText(std::int64_t count, std::int64_t total) {
     constexpr std::int64_t fewEnoughToCount = 1000;
     return count < fewEnoughToCount
                ? QString::number(count)
@@ -34,7 +34,7 @@ DisplayPanel::DisplayPanel(Workbench& bench)
                            tr("Go through every texel, for an exact histogram and exact statistics"))),
       m_colourMap(
           choiceBox(tr("Colour map"), tr("The colours from the low end of the range to the high end"))),
-      m_stain(choiceBox(tr("Channel's colour"), tr("The chosen channel's colour in the composite"))),
+      m_channelDisplay(choiceBox(tr("Channel's colour"), tr("The chosen channel's colour in the composite"))),
       m_srgb(described(new QCheckBox(tr("sRGB")), tr("sRGB"),
                        tr("The values are linear light: encode them as sRGB for the screen (L)"))),
       m_checkerboard(described(new QCheckBox(tr("Alpha")), tr("Alpha"),
@@ -48,19 +48,20 @@ DisplayPanel::DisplayPanel(Workbench& bench)
                                        {tr("Yellow"), 0xffff00},
                                        {tr("Orange"), 0xff8000},
                                        {tr("White"), 0xffffff}})
-        m_stain->addItem(swatchOf(colour), name, colour);
-    m_stain->setIconSize({10, 10});
+        m_channelDisplay->addItem(swatchOf(colour), name, colour);
+    m_channelDisplay->setIconSize({10, 10});
     // It takes the colour map's place, and would widen the dock while both are there.
-    m_stain->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_channelDisplay->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_exposure =
         new SliderField(bench.messages, tr("Exposure"), tr("Each stop halves the range (E, Shift+E)"),
-                        SliderField::Scale::linear(10),
-                        [this](double stops) { editTone([&](Tone& tone) { tone.setExposure(stops); }); });
+                        SliderField::Scale::linear(10), [this](double stops) {
+                            editTone([&](ToneMapping& tone) { tone.setExposure(stops); });
+                        });
     m_gamma = new SliderField(
         bench.messages, tr("Gamma"), tr("Above 1 brightens the low values, and below 1 darkens them"),
         {[](int steps) { return std::round(100 * std::exp2(steps / gammaStepsPerOctave)) / 100; },
          [](double gamma) { return gammaStepsPerOctave * std::log2(gamma); }},
-        [this](double gamma) { editTone([&](Tone& tone) { tone.gamma = gamma; }); });
+        [this](double gamma) { editTone([&](ToneMapping& tone) { tone.gamma = gamma; }); });
 
     addRow(*m_form, tr("Range"), makeRangeRow());
     addRow(*m_form, tr("Clipped"), row({{m_clipping, 1}, {m_countAll, 0}}));
@@ -68,7 +69,8 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     connect(m_countAll, &QPushButton::clicked, &bench.analysis, &Analysis::countAll);
     addRow(*m_form, tr("Exposure"), m_exposure);
     addRow(*m_form, tr("Gamma"), m_gamma);
-    addRow(*m_form, tr("Colours"), row({{m_colourMap, 1}, {m_stain, 1}, {m_checkerboard, 1}, {m_srgb, 0}}));
+    addRow(*m_form, tr("Colours"),
+           row({{m_colourMap, 1}, {m_channelDisplay, 1}, {m_checkerboard, 1}, {m_srgb, 0}}));
     m_form->setVerticalSpacing(4);
     m_form->setContentsMargins(4, 0, 4, 0);
     auto* const column = new QVBoxLayout(this);
@@ -84,15 +86,15 @@ DisplayPanel::DisplayPanel(Workbench& bench)
 
     Document& document = bench.document;
     connect(m_colourMap, &QComboBox::textActivated, this, [this](const QString& name) {
-        editTone([&](Tone& tone) { tone.colourMap = name.toStdString(); });
+        editTone([&](ToneMapping& tone) { tone.colourMap = name.toStdString(); });
     });
-    connect(m_stain, &QComboBox::activated, this, [&] {
+    connect(m_channelDisplay, &QComboBox::activated, this, [&] {
         document.edit([this](ViewState& view) {
-            view.looks.at(view.channel.value()).colour = m_stain->currentData().toUInt();
+            view.looks.at(view.channel.value()).colour = m_channelDisplay->currentData().toUInt();
         });
     });
     connect(m_srgb, &QCheckBox::clicked, this,
-            [this](bool on) { editTone([&](Tone& tone) { tone.encodesSrgb = on; }); });
+            [this](bool on) { editTone([&](ToneMapping& tone) { tone.encodesSrgb = on; }); });
     connect(m_checkerboard, &QCheckBox::clicked, this,
             [&](bool on) { document.edit([&](ViewState& view) { view.checkerboard = on; }); });
     connect(&document, &Document::changed, this, &DisplayPanel::showItem);
@@ -105,41 +107,42 @@ QWidget* DisplayPanel::makeRangeRow() {
     m_low = new ValueField(
         m_bench->messages, tr("Low end of the range"), tr("This value and lower ones get the first colour"),
         [this](const std::string& text) {
-            editTone([low = parseFinite(text, "it")](Tone& tone) {
+            editTone([low = parseFinite(text, "it")](ToneMapping& tone) {
                 tone.range = {low, low < tone.range.high ? tone.range.high : low + tone.range.width()};
             });
         });
     m_high = new ValueField(
         m_bench->messages, tr("High end of the range"), tr("This value and higher ones get the last colour"),
         [this](const std::string& text) {
-            editTone([high = parseFinite(text, "it")](Tone& tone) {
+            editTone([high = parseFinite(text, "it")](ToneMapping& tone) {
                 tone.range = {high > tone.range.low ? tone.range.low : high - tone.range.width(), high};
             });
         });
     return row({{m_low, 1}, {quietLabel(tr("to")), 0}, {m_high, 1}});
 }
 
-void DisplayPanel::editTone(const std::function<void(Tone&)>& change) const {
+void DisplayPanel::editTone(const std::function<void(ToneMapping&)>& change) const {
     m_bench->document.edit([&](ViewState& view) { change(view.tone()); });
 }
 
-void DisplayPanel::showStain(const Item* item) {
-    m_stain->setVisible(item != nullptr && item->isBlended());
-    if (m_stain->isHidden()) return;
+void DisplayPanel::showChannelDisplay(const Item* item) {
+    m_channelDisplay->setVisible(item != nullptr && item->isBlended());
+    if (m_channelDisplay->isHidden()) return;
     const std::uint32_t colour = item->view.looks.at(*item->view.channel).colour;
-    if (m_stain->findData(colour) < 0) m_stain->addItem(swatchOf(colour), QColor(colour).name(), colour);
-    m_stain->setCurrentIndex(m_stain->findData(colour));
+    if (m_channelDisplay->findData(colour) < 0)
+        m_channelDisplay->addItem(swatchOf(colour), QColor(colour).name(), colour);
+    m_channelDisplay->setCurrentIndex(m_channelDisplay->findData(colour));
 }
 
 void DisplayPanel::showItem() {
     const Item* const item = m_bench->document.current();
-    showStain(item);
+    showChannelDisplay(item);
     setEnabled(item != nullptr);
     m_colourMap->setVisible(item == nullptr || item->usesColourMap());
     m_checkerboard->setVisible(item != nullptr && item->hasAlpha());
     m_checkerboard->setChecked(item != nullptr && item->view.checkerboard);
 
-    const Tone tone = item != nullptr ? item->view.tone() : Tone();
+    const ToneMapping tone = item != nullptr ? item->view.tone() : ToneMapping();
     m_low->showValue(item != nullptr ? textWithin(tone.range.low, tone.range.width()) : "");
     m_high->showValue(item != nullptr ? textWithin(tone.range.high, tone.range.width()) : "");
     showColourMap(*m_colourMap, tone.colourMap);
@@ -157,7 +160,7 @@ void DisplayPanel::showClipping() {
         for (const auto& [count, text] : {std::pair(counts->below, tr("%1 below")),
                                           {counts->above, tr("%1 above")},
                                           {counts->nan, tr("%1 NaN")}}) {
-            if (count > 0) parts << text.arg(shareText(count, counts->total()));
+            if (count > 0) parts << text.arg(fractionText(count, counts->total()));
             exact << text.arg(count);
         }
     }

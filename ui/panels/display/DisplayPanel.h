@@ -24,8 +24,8 @@ public:
 
 private:
     QWidget* makeRangeRow();
-    void editTone(const std::function<void(Tone&)>& change) const;
-    void showStain(const Item* item);
+    void editTone(const std::function<void(ToneMapping&)>& change) const;
+    void showChannelDisplay(const Item* item);
     void showItem();
     void showClipping();
 
@@ -34,7 +34,7 @@ private:
     QLabel* m_clipping;
     QPushButton* m_countAll;
     QComboBox* m_colourMap;
-    QComboBox* m_stain;
+    QComboBox* m_channelDisplay;
     QCheckBox* m_srgb;
     QCheckBox* m_checkerboard;
     ValueField* m_low = nullptr;

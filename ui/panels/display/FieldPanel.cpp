@@ -124,12 +124,12 @@ void FieldPanel::chooseSeeds() const {
     int id = m_seeds->currentData().toInt();
     if (id == newSeeds) {
         const Item& item = *m_bench->document.current();
-        const Real3 middle = item.shareOf(item.pinned().position);
+        const Real3 middle = item.fractionOf(item.pinned().position);
         const Real3 half{0.12, 0.12, item.isVolume() ? 0.12 : 0.5};
         const Region box = item.texelsBetween(middle - half, middle + half);
-        m_bench->measurer.add(Measurement::Kind::Box,
-                              {item.shareOf(box.begin.as<double>()), item.shareOf(box.end.as<double>())},
-                              tr("Seeds"));
+        m_bench->measurer.add(
+            Measurement::Kind::Box,
+            {item.fractionOf(box.begin.as<double>()), item.fractionOf(box.end.as<double>())}, tr("Seeds"));
         id = m_bench->measurer.selected()->id;
     }
     edit([&](FieldView& view) {

@@ -50,7 +50,7 @@ private:
     Workbench* m_bench;
     std::optional<Drag> m_drag;
     /// What it was last painted for, with the colour map or without.
-    std::optional<std::pair<Tone, bool>> m_shown;
+    std::optional<std::pair<ToneMapping, bool>> m_shown;
 };
 
 }  // namespace texelscope

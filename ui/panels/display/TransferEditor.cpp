@@ -37,7 +37,7 @@ std::size_t TransferEditor::chosen() const {
 }
 
 std::vector<double> TransferEditor::places() const {
-    Transfer transfer = view().transfer;
+    TransferFunction transfer = view().transfer;
     std::vector<double> found;
     for (const double* const place : transfer.placesFor(view().rendering.mode)) found.push_back(*place);
     return found;
@@ -49,7 +49,7 @@ QRectF TransferEditor::plot() const {
 
 ValueRange TransferEditor::axis() const {
     if (m_drag) return m_drag->axis;
-    const Transfer& transfer = view().transfer;
+    const TransferFunction& transfer = view().transfer;
     const ValueRange& range = view().valueTone.range;
     const auto& summary = m_bench->analysis.summary();
     ValueRange extent = summary ? summary->extent : range;
@@ -65,22 +65,22 @@ QPointF TransferEditor::pointOf(double value, double opacity) const {
             plot().bottom() - (plot().height() * std::sqrt(opacity))};
 }
 
-QPointF TransferEditor::pointOf(const Transfer::Point& point) const {
+QPointF TransferEditor::pointOf(const TransferFunction::Point& point) const {
     return pointOf(view().transfer.valueOf(point.place, view().valueTone.range), point.opacity);
 }
 
-Transfer::Point TransferEditor::pointAt(const QPointF& position) const {
+TransferFunction::Point TransferEditor::pointAt(const QPointF& position) const {
     const double value = axis().low + (axis().width() * (position.x() - plot().left()) / plot().width());
     return {view().transfer.placeOf(value, view().valueTone.range),
             std::pow(std::clamp((plot().bottom() - position.y()) / plot().height(), 0.0, 1.0), 2)};
 }
 
 std::optional<std::size_t> TransferEditor::indexNear(const QPointF& position) const {
-    std::vector<Transfer::Point> points =
-        editsLines() ? std::vector<Transfer::Point>() : view().transfer.points;
+    std::vector<TransferFunction::Point> points =
+        editsLines() ? std::vector<TransferFunction::Point>() : view().transfer.points;
     for (const double place : editsLines() ? places() : std::vector<double>())
         points.push_back({place, pointAt(position).opacity});
-    const auto distanceTo = [&](const Transfer::Point& point) {
+    const auto distanceTo = [&](const TransferFunction::Point& point) {
         return QLineF(pointOf(point), position).length();
     };
     const auto nearest = std::ranges::min_element(points, {}, distanceTo);
@@ -110,8 +110,8 @@ void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void TransferEditor::paintFunction(QPainter& painter) const {
-    const Transfer& transfer = view().transfer;
-    const Tone& tone = view().valueTone;
+    const TransferFunction& transfer = view().transfer;
+    const ToneMapping& tone = view().valueTone;
     const QImage map = colourMapImage(tone.colourMap, tone);
     const auto colourAt = [&](double place) {
         return matterColour(transfer, tone, map, transfer.valueOf(place, tone.range));
@@ -121,8 +121,8 @@ void TransferEditor::paintFunction(QPainter& painter) const {
     const int columns = qRound(plot().width());
     for (int column = 0; column <= columns; ++column) {
         const double place = pointAt({plot().left() + column, 0}).place;
-        const auto [before, after, share] = transfer.around(place);
-        curve << pointOf({place, std::lerp(before.opacity, after.opacity, share)});
+        const auto [before, after, fraction] = transfer.around(place);
+        curve << pointOf({place, std::lerp(before.opacity, after.opacity, fraction)});
         QColor colour = colourAt(place);
         colour.setAlphaF(0.55F);
         colours.setColorAt(static_cast<double>(column) / columns, colour);
@@ -132,7 +132,7 @@ void TransferEditor::paintFunction(QPainter& painter) const {
     painter.drawPolygon(QPolygonF(curve) << plot().bottomRight() << plot().bottomLeft());
     painter.setPen(QPen(theme().text, 1));
     painter.drawPolyline(curve);
-    for (std::size_t index = 0; const Transfer::Point& point : transfer.points) {
+    for (std::size_t index = 0; const TransferFunction::Point& point : transfer.points) {
         const bool isChosen = index++ == chosen();
         painter.setPen(isChosen ? QPen(theme().accent, 2) : QPen(theme().text, 1));
         painter.setBrush(colourAt(point.place));
@@ -140,7 +140,7 @@ void TransferEditor::paintFunction(QPainter& painter) const {
     }
 }
 
-void TransferEditor::edit(const std::function<void(Transfer&)>& change) {
+void TransferEditor::edit(const std::function<void(TransferFunction&)>& change) {
     m_bench->document.edit([&](ViewState& edited) { change(edited.transfer); });
 }
 
@@ -151,7 +151,7 @@ void TransferEditor::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton) {
         m_drag = {index.has_value(), pointAt(event->position()).place, axis()};
     } else if (index && !editsLines() && view().transfer.points.size() > 2) {
-        edit([&](Transfer& transfer) {
+        edit([&](TransferFunction& transfer) {
             transfer.points.erase(transfer.points.begin() + static_cast<std::ptrdiff_t>(*index));
         });
     }
@@ -165,7 +165,7 @@ void TransferEditor::mouseMoveEvent(QMouseEvent* event) {
         setCursor(indexNear(event->position()) ? Qt::PointingHandCursor : Qt::SizeHorCursor);
         return;
     }
-    const Transfer::Point target = pointAt(event->position());
+    const TransferFunction::Point target = pointAt(event->position());
     const double shift = target.place - std::exchange(m_drag->lastPlace, target.place);
     m_bench->document.edit([&](ViewState& edited) {
         if (!m_drag->holdsPoint) {
@@ -185,12 +185,13 @@ void TransferEditor::mouseReleaseEvent(QMouseEvent* /*event*/) {
 void TransferEditor::mouseDoubleClickEvent(QMouseEvent* event) {
     if (m_bench->document.current() == nullptr) return;
     if (event->button() == Qt::LeftButton && !editsLines() && !indexNear(event->position())) {
-        Transfer::Point added = pointAt(event->position());
-        edit([&](Transfer& transfer) {
-            const auto [before, after, share] = transfer.around(added.place);
-            added.colour = (share < 0.5 ? before : after).colour;
+        TransferFunction::Point added = pointAt(event->position());
+        edit([&](TransferFunction& transfer) {
+            const auto [before, after, fraction] = transfer.around(added.place);
+            added.colour = (fraction < 0.5 ? before : after).colour;
             transfer.points.insert(
-                std::ranges::upper_bound(transfer.points, added.place, {}, &Transfer::Point::place), added);
+                std::ranges::upper_bound(transfer.points, added.place, {}, &TransferFunction::Point::place),
+                added);
         });
     }
     mousePressEvent(event);

@@ -44,11 +44,11 @@ private:
     std::vector<double> places() const;
     QRectF plot() const;
     ValueRange axis() const;
-    QPointF pointOf(const Transfer::Point& point) const;
-    Transfer::Point pointAt(const QPointF& position) const;
+    QPointF pointOf(const TransferFunction::Point& point) const;
+    TransferFunction::Point pointAt(const QPointF& position) const;
     std::optional<std::size_t> indexNear(const QPointF& position) const;
     void paintFunction(QPainter& painter) const;
-    void edit(const std::function<void(Transfer&)>& change);
+    void edit(const std::function<void(TransferFunction&)>& change);
 
     Workbench* m_bench;
     std::optional<Drag> m_drag;

@@ -16,8 +16,8 @@
 namespace texelscope {
 namespace {
 
-QColor colourOfPoint(const ViewState& view, const Transfer::Point& point) {
-    const Tone& tone = view.valueTone;
+QColor colourOfPoint(const ViewState& view, const TransferFunction::Point& point) {
+    const ToneMapping& tone = view.valueTone;
     return matterColour(view.transfer, tone, colourMapImage(tone.colourMap, tone),
                         view.transfer.valueOf(point.place, tone.range));
 }
@@ -26,8 +26,8 @@ void cropTo(Item& item, const std::string& text) {
     Region box = trimmed(text).empty() ? Region::whole(item.size()) : parseRegion(text);
     for (int axis = 0; axis < 3; ++axis) box.end[axis] = std::min(box.end[axis], item.size()[axis]);
     item.dataset->layout.requireContains(box, item.view.subresource.level);
-    item.view.rendering.cropLow = item.shareOf(box.begin.as<double>());
-    item.view.rendering.cropHigh = item.shareOf(box.end.as<double>());
+    item.view.rendering.cropLow = item.fractionOf(box.begin.as<double>());
+    item.view.rendering.cropHigh = item.fractionOf(box.end.as<double>());
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ void VolumePanel::addMatterRows() {
     m_opacity =
         new ValueField(m_bench->messages, tr("Opacity of the point"),
                        tr("The opacity at the chosen point, from 0 to 1"), [this](const std::string& text) {
-                           editPoint([opacity = parseFinite(text, "it")](Transfer::Point& point) {
+                           editPoint([opacity = parseFinite(text, "it")](TransferFunction::Point& point) {
                                point.opacity = std::clamp(opacity, 0.0, 1.0);
                            });
                        });
@@ -126,7 +126,7 @@ void VolumePanel::addSceneRows() {
             [&](bool on) { document.edit([&](ViewState& view) { view.rendering.showsCropBox = on; }); });
 }
 
-void VolumePanel::editPoint(const std::function<void(Transfer::Point&)>& change) const {
+void VolumePanel::editPoint(const std::function<void(TransferFunction::Point&)>& change) const {
     m_bench->document.edit([&](ViewState& view) { change(view.transfer.points.at(m_editor->chosen())); });
 }
 
@@ -137,7 +137,7 @@ void VolumePanel::askForColour() {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Colour of the point"));
     connect(dialog, &QColorDialog::colorSelected, this, [this](const QColor& colour) {
-        editPoint([&](Transfer::Point& point) { point.colour = colour.rgb() & RGB_MASK; });
+        editPoint([&](TransferFunction::Point& point) { point.colour = colour.rgb() & RGB_MASK; });
     });
     dialog->open();
 }
@@ -165,14 +165,14 @@ void VolumePanel::showTransfer(const ViewState& view) {
     showRow(*m_form, m_range, isProjection(mode));
     showRow(*m_form, m_point, mode == RenderMode::Composite);
     showRow(*m_form, m_level, mode == RenderMode::Surface);
-    const Transfer& transfer = view.transfer;
+    const TransferFunction& transfer = view.transfer;
     const auto& presets = transferPresets();
     const auto preset = std::ranges::find(presets, transfer, &TransferPreset::transfer);
     const int row = preset != presets.end() ? static_cast<int>(preset - presets.begin()) + 1 : -1;
     const bool isAutomatic = transfer == view.firstTransfer && (row < 0 || m_preset->currentIndex() != row);
     m_preset->setCurrentIndex(isAutomatic ? 0 : row);
     const ValueRange& range = view.valueTone.range;
-    const Transfer::Point& point = transfer.points.at(m_editor->chosen());
+    const TransferFunction::Point& point = transfer.points.at(m_editor->chosen());
     m_value->showValue(textWithin(transfer.valueOf(point.place, range), range.width()));
     m_level->showValue(textWithin(transfer.valueOf(transfer.surface, range), range.width()));
     const ValueRange projected = isProjection(mode) ? transfer.projected(mode, range) : range;

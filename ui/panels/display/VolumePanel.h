@@ -21,7 +21,7 @@ public:
 private:
     void addMatterRows();
     void addSceneRows();
-    void editPoint(const std::function<void(Transfer::Point&)>& change) const;
+    void editPoint(const std::function<void(TransferFunction::Point&)>& change) const;
     void askForColour();
     void showItem();
     void showTransfer(const ViewState& view);

@@ -98,7 +98,7 @@ bool segmentsOverlap(const DicomVolume& volume) {
     for (const DicomStack& place : volume.places | std::views::values) {
         if (place.size() < 2) continue;
         if (!file) file.emplace(first.path);
-        requireHostRoom(2 * first.pixels.shape.bytes(), "each of its frames must be decoded whole");
+        requireHostMemory(2 * first.pixels.shape.bytes(), "each of its frames must be decoded whole");
         std::vector<std::byte> marked(first.pixels.shape.bytes());
         std::vector<std::byte> own(marked.size());
         std::byte shared{};

@@ -156,7 +156,7 @@ void writeExrLevel(Imf::MultiPartOutputFile& file, int index, const Dataset& dat
     const Imf::Header& header = file.header(index);
     const ImageShape shape = dataset.layout.imageAt(part.subresource.level);
     const Region plane{{0, 0, part.z}, {shape.size.x, shape.size.y, part.z + 1}};
-    requireHostRoom(plane.texels() * shape.texelBytes(), "OpenEXR is written a whole picture at a time");
+    requireHostMemory(plane.texels() * shape.texelBytes(), "OpenEXR is written a whole picture at a time");
     const HostBuffer texels(plane.texels() * shape.texelBytes());
     dataset.source->read(part.subresource, plane, texels.bytes());
 
@@ -212,7 +212,7 @@ void writeExrParts(const std::vector<Dataset>& datasets, const std::vector<ExrDe
 }
 
 Warnings lostInExr(const Dataset& dataset, const PictureKeeps& keeps) {
-    Warnings warnings = leftOutOfPicture(dataset, "EXR", keeps);
+    Warnings warnings = pictureLossWarnings(dataset, "EXR", keeps);
     if (const std::size_t parts = exrParts({&dataset, 1}).size(); parts > 1)
         warnings.push_back(fmt::format("EXR holds pictures, so this was written as {} parts.", parts));
     if (dataset.layout.levels > 1 && !hasWholeMipChain(dataset.layout))

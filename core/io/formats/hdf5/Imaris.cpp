@@ -107,14 +107,14 @@ public:
             const std::string name = text(group + "Name");
             dataset.channelNames.push_back(
                 name.empty() || name.starts_with("(name not") ? std::to_string(channel) : name);
-            Stain& stain = dataset.stains.emplace_back();
+            ChannelDisplay& channelDisplay = dataset.channelDisplays.emplace_back();
             if (const std::vector<double> colour = numbers(group + "Color"); colour.size() == 3)
                 for (const double part : colour)
-                    stain.colour =
-                        (stain.colour.value_or(0) << 8U) | std::lround(255 * std::clamp(part, 0.0, 1.0));
+                    channelDisplay.colour = (channelDisplay.colour.value_or(0) << 8U) |
+                                            std::lround(255 * std::clamp(part, 0.0, 1.0));
             if (const std::vector<double> range = numbers(group + "ColorRange");
                 range.size() == 2 && range[0] < range[1])
-                stain.window = {range[0], range[1]};
+                channelDisplay.window = {range[0], range[1]};
         }
     }
 

@@ -120,11 +120,12 @@ Warnings writeMetaImage(const Dataset& given, Output& output) {
         output.write(sizeField(bytes));
     }
 
-    Warnings warnings = leftOut(dataset, "MetaImage",
-                                {.direction = hasMatrix(dataset.geometry, metaImageSizes(dataset).size()),
-                                 .origin = true,
-                                 .unit = lengthUnit(dataset.geometry.unit).has_value(),
-                                 .valueUnit = true});
+    Warnings warnings =
+        lossWarnings(dataset, "MetaImage",
+                     {.direction = hasMatrix(dataset.geometry, metaImageSizes(dataset).size()),
+                      .origin = true,
+                      .unit = lengthUnit(dataset.geometry.unit).has_value(),
+                      .valueUnit = true});
     if (turned) warnings.emplace_back(turnedComponentsNotice);
     return warnings;
 }

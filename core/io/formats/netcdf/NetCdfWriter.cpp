@@ -214,17 +214,17 @@ Warnings writeNetCdfTexels(const Dataset& dataset, Output& output) {
         std::array{x, y, z}, [](const Real3& axis) { return std::abs(axis[dominantAxis(axis)]) == 1; });
     const bool writesZ =
         dataset.coordinates[2] || (dataset.layout.image.size.z > 1 && !geometry.sliceStepAssumed);
-    Warnings warnings = leftOut(dataset, "NetCDF",
-                                {.direction = alongAxes && !geometry.oriented,
-                                 .origin = writesZ || geometry.origin.dot(z) == 0,
-                                 .unit = true,
-                                 .unevenSteps = true,
-                                 .unevenTimes = true,
-                                 .timeUnit = true,
-                                 .channelNames = true,
-                                 .valueUnit = true,
-                                 .singleTime = true,
-                                 .calendar = true});
+    Warnings warnings = lossWarnings(dataset, "NetCDF",
+                                     {.direction = alongAxes && !geometry.oriented,
+                                      .origin = writesZ || geometry.origin.dot(z) == 0,
+                                      .unit = true,
+                                      .unevenSteps = true,
+                                      .unevenTimes = true,
+                                      .timeUnit = true,
+                                      .channelNames = true,
+                                      .valueUnit = true,
+                                      .singleTime = true,
+                                      .calendar = true});
     if (looksUnwritten)
         warnings.push_back(
             fmt::format("Some values are {}, NetCDF's default fill value. Programs that disregard "

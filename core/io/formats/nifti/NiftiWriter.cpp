@@ -69,15 +69,15 @@ public:
 
     Warnings warnings() const {
         const bool oriented = m_dataset->geometry.oriented;
-        Warnings all = leftOut(*m_dataset, "NIfTI",
-                               {.direction = oriented,
-                                .origin = oriented,
-                                .unit = image.xyz_units != 0,
-                                .timeUnit = image.time_units != 0,
-                                .channelNames = isComplex(*m_dataset) && image.nu == 1,
-                                .componentAxes = image.intent_code == NIFTI_INTENT_DISPVECT,
-                                .singleTime = image.toffset != 0,
-                                .fileHeader = m_old != nullptr});
+        Warnings all = lossWarnings(*m_dataset, "NIfTI",
+                                    {.direction = oriented,
+                                     .origin = oriented,
+                                     .unit = image.xyz_units != 0,
+                                     .timeUnit = image.time_units != 0,
+                                     .channelNames = isComplex(*m_dataset) && image.nu == 1,
+                                     .componentAxes = image.intent_code == NIFTI_INTENT_DISPVECT,
+                                     .singleTime = image.toffset != 0,
+                                     .fileHeader = m_old != nullptr});
         addOutdated(all, m_outdated);
         return all;
     }

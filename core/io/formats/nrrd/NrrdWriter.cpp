@@ -82,16 +82,16 @@ public:
     const std::string& text() const { return m_text; }
 
     Warnings warnings() const {
-        Warnings all = leftOut(*m_dataset, "NRRD",
-                               {.direction = !m_dataset->geometry.oriented || m_dimensions <= 4,
-                                .origin = true,
-                                .unit = true,
-                                .unevenTimes = listsTimes(),
-                                .timeUnit = m_dataset->frameTimes.size() > 1,
-                                .channelNames = isComplex(*m_dataset),
-                                .componentAxes = true,
-                                .valueUnit = true,
-                                .fileHeader = m_old != nullptr});
+        Warnings all = lossWarnings(*m_dataset, "NRRD",
+                                    {.direction = !m_dataset->geometry.oriented || m_dimensions <= 4,
+                                     .origin = true,
+                                     .unit = true,
+                                     .unevenTimes = listsTimes(),
+                                     .timeUnit = m_dataset->frameTimes.size() > 1,
+                                     .channelNames = isComplex(*m_dataset),
+                                     .componentAxes = true,
+                                     .valueUnit = true,
+                                     .fileHeader = m_old != nullptr});
         addOutdated(all, m_outdated);
         return all;
     }

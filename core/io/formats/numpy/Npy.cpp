@@ -81,15 +81,15 @@ Warnings writeNpy(const Dataset& dataset, Output& output) {
     output.writeTexels(dataset);
 
     // The warnings below speak for the geometry and the times.
-    Warnings warnings = leftOut(dataset, "NPY",
-                                {.direction = true,
-                                 .origin = true,
-                                 .unit = true,
-                                 .unevenSteps = true,
-                                 .unevenTimes = true,
-                                 .timeUnit = true,
-                                 .singleTime = true,
-                                 .calendar = true});
+    Warnings warnings = lossWarnings(dataset, "NPY",
+                                     {.direction = true,
+                                      .origin = true,
+                                      .unit = true,
+                                      .unevenSteps = true,
+                                      .unevenTimes = true,
+                                      .timeUnit = true,
+                                      .singleTime = true,
+                                      .calendar = true});
     if (dataset.geometry != Geometry())
         warnings.emplace_back("NPY holds no spacing, origin or orientation. NRRD would keep them.");
     if (!dataset.frameTimes.empty())

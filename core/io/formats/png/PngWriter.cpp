@@ -155,7 +155,7 @@ Warnings writePng(const Dataset& given, Output& output) {
 
     keeps.channelNames = std::ranges::any_of(std::array{"Y", "YA", "R", "RG", "RGB", "RGBA"},
                                              std::bind_front(hasChannelLetters, dataset));
-    Warnings warnings = leftOutOfPicture(dataset, "PNG", keeps);
+    Warnings warnings = pictureLossWarnings(dataset, "PNG", keeps);
     for (int channel = 0; channel < image.channels; ++channel)
         if (std::ranges::count(channels, channel) == 0)
             warnings.push_back(

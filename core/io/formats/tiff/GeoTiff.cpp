@@ -39,7 +39,7 @@ public:
         }
     }
 
-    Index3 grain() const override { return m_floats.source->grain(); }
+    Index3 chunkSize() const override { return m_floats.source->chunkSize(); }
 
 private:
     Dataset m_floats;
@@ -59,7 +59,7 @@ public:
                         m_rescales[index % std::ssize(m_rescales)](loadScalar<double>(out.data(), index)));
     }
 
-    Index3 grain() const override { return m_doubles->grain(); }
+    Index3 chunkSize() const override { return m_doubles->chunkSize(); }
 
 private:
     std::shared_ptr<const Source> m_doubles;

@@ -28,7 +28,7 @@ Dataset imageJStack(const std::string& description, const Real3& resolution, std
 
     Dataset dataset = datasetOfStack({pages, fits ? shape : Shape{1, images, 1}, "tzc"}, fits, true, options);
     dataset.metadata = std::move(metadata);
-    if (!dataset.isColour) dataset.stains.resize(dataset.layout.image.channels);
+    if (!dataset.isColour) dataset.channelDisplays.resize(dataset.layout.image.channels);
     if (const ValueRange window{number("min", 0), number("max", 0)};
         window.width() > 0 && dataset.layout.image.channels == 1)
         dataset.window = window;

@@ -162,7 +162,7 @@ void applyValueAnnotation(Dataset& dataset, const pugi::xml_node& root) {
             .child("Value");
     dataset.valueUnit = values.find_child_by_attribute("M", "K", "value_unit").child_value();
     dataset.kind = kindOfWord(values.find_child_by_attribute("M", "K", "value_kind").child_value());
-    if (dataset.kind != ValueKind::Quantity) dataset.stains.clear();
+    if (dataset.kind != ValueKind::Quantity) dataset.channelDisplays.clear();
 }
 
 void applyOmeChannels(Dataset& dataset, const pugi::xml_node& pixels) {
@@ -171,10 +171,10 @@ void applyOmeChannels(Dataset& dataset, const pugi::xml_node& pixels) {
         dataset.channelNames.emplace_back(
             channel.attribute("Name").as_string(std::to_string(dataset.channelNames.size()).c_str()));
         const auto rgba = static_cast<std::uint32_t>(channel.attribute("Color").as_llong(-1));
-        dataset.stains.push_back({rgba == ~0U ? std::nullopt : std::optional(rgba >> 8U)});
+        dataset.channelDisplays.push_back({rgba == ~0U ? std::nullopt : std::optional(rgba >> 8U)});
     }
     if (dataset.channelNames == std::vector<std::string>{"0"}) dataset.channelNames.clear();
-    if (!dataset.isColour) dataset.stains.resize(dataset.layout.image.channels);
+    if (!dataset.isColour) dataset.channelDisplays.resize(dataset.layout.image.channels);
 }
 
 void describeXml(std::vector<MetadataEntry>& metadata, const std::string& path, const pugi::xml_node& node) {

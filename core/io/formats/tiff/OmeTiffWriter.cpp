@@ -90,9 +90,9 @@ void describePixels(pugi::xml_node pixels, const Dataset& dataset) {
         setOme(channel, "ID", fmt::format("Channel:0:{}", index));
         setOme(channel, "SamplesPerPixel", samples);
         if (samples == 1) setOme(channel, "Name", dataset.channelNames.at(index));
-        if (index < std::ssize(dataset.stains) && dataset.stains[index].colour)
+        if (index < std::ssize(dataset.channelDisplays) && dataset.channelDisplays[index].colour)
             setOme(channel, "Color",
-                   static_cast<std::int32_t>((*dataset.stains[index].colour << 8U) | 0xffU));
+                   static_cast<std::int32_t>((*dataset.channelDisplays[index].colour << 8U) | 0xffU));
     }
     pixels.append_child("TiffData");
     const pugi::xml_node corner = describeFrames(pixels, dataset);
@@ -199,7 +199,7 @@ Warnings writeOmeTiff(const Dataset& dataset, const std::filesystem::path& path,
                        });
     const Geometry& geometry = dataset.geometry;
     const bool keepsTimes = timeUnitOf(dataset.timeUnit).has_value();
-    return leftOut(
+    return lossWarnings(
         dataset, "OME-TIFF",
         {.direction = tiffOrientationOf(geometry).has_value(),
          .origin = !geometry.spacingAssumed && (!geometry.sliceStepAssumed || geometry.origin.z == 0),

@@ -102,7 +102,7 @@ PageStack lsmPagesOf(const RawDirectory& directory, const LsmRecord& record) {
 /// The block has its size, the counts of colours and names, and then the offsets of both.
 void applyLsmChannels(Dataset& dataset, const RawDirectory& directory, std::int64_t block) {
     const std::int64_t channels = dataset.layout.image.channels;
-    dataset.stains.resize(channels);
+    dataset.channelDisplays.resize(channels);
     if (block == 0 || directory.integerAt(block + 4, 4) != channels ||
         directory.integerAt(block + 8, 4) != channels)
         return;
@@ -110,7 +110,7 @@ void applyLsmChannels(Dataset& dataset, const RawDirectory& directory, std::int6
     std::int64_t name = block + directory.integerAt(block + 16, 4);
     for (std::int64_t channel = 0; channel < channels; ++channel) {
         const auto part = [&](int index) { return directory.integerAt(colours + (4 * channel) + index, 1); };
-        dataset.stains[channel].colour = (part(0) * 0x10000) + (part(1) * 0x100) + part(2);
+        dataset.channelDisplays[channel].colour = (part(0) * 0x10000) + (part(1) * 0x100) + part(2);
         const std::int64_t length = directory.integerAt(name, 4);
         const std::string text = directory.file()->text(name + 4, std::min<std::int64_t>(length, 200));
         dataset.channelNames.push_back(text.substr(0, text.find('\0')));

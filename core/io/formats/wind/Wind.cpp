@@ -129,7 +129,7 @@ Warnings writeWind(const Dataset& dataset, Output& output) {
         output.write(windLines(layout, texels, rows));
         rows += std::ssize(texels) / (size.x * layout.image.texelBytes());
     });
-    Warnings warnings = leftOut(dataset, "the wind format", {.channelNames = true});
+    Warnings warnings = lossWarnings(dataset, "the wind format", {.channelNames = true});
     if (dataset.geometry.spacing != Geometry().spacing)
         warnings.emplace_back("The wind format cannot hold the spacing.");
     if (layout.image.channels == 2)

@@ -15,7 +15,7 @@ public:
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
         // The finer level is up to eight times as large.
-        for (const Region& tile : splitIntoTiles(region, m_finer.source->grain())) {
+        for (const Region& tile : splitIntoTiles(region, m_finer.source->chunkSize())) {
             const HostBuffer binned(tile.texels() * m_finer.layout.image.texelBytes());
             readTile(subresource, tile, binned.bytes());
             copyOverlap(tile, binned.bytes(), region, out);

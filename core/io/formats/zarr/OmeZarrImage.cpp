@@ -92,16 +92,16 @@ void applyOmero(Dataset& dataset, const nlohmann::json& omero) {
     for (const nlohmann::json& channel : omero.value("channels", nlohmann::json::array())) {
         const std::string label = textAt(channel, "label");
         dataset.channelNames.push_back(label.empty() ? std::to_string(dataset.channelNames.size()) : label);
-        Stain& stain = dataset.stains.emplace_back();
+        ChannelDisplay& channelDisplay = dataset.channelDisplays.emplace_back();
         if (const std::string hex(trimmed(textAt(channel, "color"), "#")); hex.size() == 6)
-            stain.colour = std::strtoul(hex.c_str(), nullptr, 16);
+            channelDisplay.colour = std::strtoul(hex.c_str(), nullptr, 16);
         if (const nlohmann::json window = channel.value("window", nlohmann::json::object());
             window.contains("start") && window.contains("end"))
-            stain.window = {window["start"], window["end"]};
+            channelDisplay.window = {window["start"], window["end"]};
         // The format demands a window, so writers that know none give the range of the type.
-        if (bytesOf(type) > 1 && stain.window == rangeOfType(type)) stain.window.reset();
+        if (bytesOf(type) > 1 && channelDisplay.window == rangeOfType(type)) channelDisplay.window.reset();
     }
-    dataset.stains.resize(dataset.layout.image.channels);
+    dataset.channelDisplays.resize(dataset.layout.image.channels);
 }
 
 }  // namespace

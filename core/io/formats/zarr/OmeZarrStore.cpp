@@ -57,8 +57,9 @@ Index3 nextBlock(const Index3& size, const Real3& spacing) {
 /// Whether there is anything to say under "omero", which demands a window for each channel.
 bool describesChannels(const Dataset& dataset) {
     return dataset.layout.image.channels > 1 || dataset.window || dataset.channelNames.front() != "value" ||
-           std::ranges::any_of(dataset.stains,
-                               [](const Stain& stain) { return stain.colour || stain.window; });
+           std::ranges::any_of(dataset.channelDisplays, [](const ChannelDisplay& channelDisplay) {
+               return channelDisplay.colour || channelDisplay.window;
+           });
 }
 
 void widenToFinite(std::vector<ValueRange>& ranges, ScalarType type, Bytes texels) {
@@ -79,20 +80,21 @@ nlohmann::json omeroOf(const Dataset& dataset, std::span<const ValueRange> range
     const ScalarType type = dataset.layout.image.type;
     nlohmann::json channels = nlohmann::json::array();
     for (std::size_t channel = 0; channel < dataset.channelNames.size(); ++channel) {
-        const Stain stain = channel < dataset.stains.size() ? dataset.stains[channel] : Stain();
+        const ChannelDisplay channelDisplay =
+            channel < dataset.channelDisplays.size() ? dataset.channelDisplays[channel] : ChannelDisplay();
         ValueRange range = isFloat(type) ? ValueRange() : rangeOfType(type);
         if (channel < ranges.size() && ranges[channel].width() > 0 && !dataset.isColour)
             range = ranges[channel];
-        const ValueRange window = stain.window.value_or(dataset.window.value_or(range));
-        channels.push_back(
-            {{"label", dataset.channelNames[channel]},
-             {"color", fmt::format("{:06X}", stain.colour.value_or(usualStainColour(dataset, channel)))},
-             {"active", true},
-             {"window",
-              {{"start", window.low},
-               {"end", window.high},
-               {"min", std::min(range.low, window.low)},
-               {"max", std::max(range.high, window.high)}}}});
+        const ValueRange window = channelDisplay.window.value_or(dataset.window.value_or(range));
+        channels.push_back({{"label", dataset.channelNames[channel]},
+                            {"color", fmt::format("{:06X}", channelDisplay.colour.value_or(
+                                                                defaultChannelColour(dataset, channel)))},
+                            {"active", true},
+                            {"window",
+                             {{"start", window.low},
+                              {"end", window.high},
+                              {"min", std::min(range.low, window.low)},
+                              {"max", std::max(range.high, window.high)}}}});
     }
     return {{"channels", channels}};
 }
@@ -245,13 +247,13 @@ Warnings OmeZarrStore::describe(std::span<const ValueRange> ranges) const {
     if (!isQuantity && !isFloat(dataset.layout.image.type)) attributes["image-label"] = {{"version", "0.4"}};
     writeFile(".zgroup", textOfJson({{"zarr_format", 2}}));
     writeFile(".zattrs", textOfJson(attributes));
-    return leftOut(dataset, "OME-Zarr",
-                   {.origin = true,
-                    .unit = lengthUnit(dataset.geometry.unit).has_value(),
-                    .timeUnit = timeUnitOf(dataset.timeUnit).has_value(),
-                    .channelNames = true,
-                    .valueUnit = true,
-                    .singleTime = true});
+    return lossWarnings(dataset, "OME-Zarr",
+                        {.origin = true,
+                         .unit = lengthUnit(dataset.geometry.unit).has_value(),
+                         .timeUnit = timeUnitOf(dataset.timeUnit).has_value(),
+                         .channelNames = true,
+                         .valueUnit = true,
+                         .singleTime = true});
 }
 
 Warnings writeOmeZarr(const Dataset& dataset, const std::filesystem::path& folder, const Task& task) {

@@ -141,7 +141,7 @@ private:
         dataset.isAuxiliary = isAmongLabels(path);
         if (dataset.isAuxiliary && dataset.kind == ValueKind::Quantity) {
             dataset.kind = ValueKind::Labels;
-            dataset.stains.clear();
+            dataset.channelDisplays.clear();
         }
         VariableSet own;
         own.describe({}, attributesOfJson(ome));

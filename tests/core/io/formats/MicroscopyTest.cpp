@@ -135,7 +135,7 @@ with h5py.File('cells.ims', 'w') as file:
         QCOMPARE(allValuesOf(cells), ramp(720));
         QCOMPARE(valuesOf(cells, {.frame = 1, .level = 1}).at(3), 365);
         QCOMPARE(cells.geometry.worldPosition({1, 0, 1}), (Real3{10.75, 0.125, 3}));
-        QVERIFY(cells.channelNames.at(1) == "GFP, long" && cells.stains.at(1).colour == 0x00ff00U);
+        QVERIFY(cells.channelNames.at(1) == "GFP, long" && cells.channelDisplays.at(1).colour == 0x00ff00U);
         QCOMPARE(cells.frameTimes, (Values{0, 1.5}));
     }
 

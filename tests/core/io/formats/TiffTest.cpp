@@ -59,7 +59,7 @@ imwrite('shaped.tif', a.transpose(4, 0, 1, 2, 3), photometric='minisblack', meta
             QCOMPARE(opened(name).frameTimes, (Values{0, 1.5}));
         }
         QCOMPARE(opened("x.ome.tif").channelNames.at(1), "GFP");
-        QCOMPARE(opened("x.ome.tif").stains.at(0).colour, 0x0000ffU);
+        QCOMPARE(opened("x.ome.tif").channelDisplays.at(0).colour, 0x0000ffU);
         QCOMPARE(opened("ij.tif", {.axes = "ztcyx"}).layout.frames, 3);
     }
 

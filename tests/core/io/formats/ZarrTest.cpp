@@ -110,8 +110,8 @@ group['labels/cells'] = np.zeros((4, 9, 9), 'u1')
         QCOMPARE(valuesOf(image, {.level = 2}), Values(72, 2));
         QCOMPARE(image.geometry.worldPosition({2, 0, 1}), (Real3{8, 0, 3}));
         QCOMPARE(selected(image, {.level = 1}).geometry.spacing, (Real3{1, 1, 3}));
-        QVERIFY(image.channelNames[0] == "DAPI" && image.stains[0].colour == 0xffU &&
-                image.stains[0].window == (ValueRange{1, 9}));
+        QVERIFY(image.channelNames[0] == "DAPI" && image.channelDisplays[0].colour == 0xffU &&
+                image.channelDisplays[0].window == (ValueRange{1, 9}));
     }
 
     void xarraysDimensionsAreRead() {
