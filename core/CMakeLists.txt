@@ -1,19 +1,48 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cpp display/*.cpp data/*.cpp io/*.cpp kernels/*.cpp backend/*.cpp cpu/*.cpp engine/*.cpp link/*.cpp)
-add_library(texelscope_core STATIC ${sources})
-target_link_libraries(texelscope_core
-    PUBLIC fmt::fmt Imath::Imath TBB::tbb Qt6::Gui
-    PRIVATE ${ASTCENC_LIBRARY} BZip2::BZip2 Dcmtk Hdf5 JPEG::JPEG nlohmann_json::nlohmann_json Nifti OpenEXR::OpenEXR
-            PkgConfig::Packaged PNG::PNG)
-target_precompile_headers(texelscope_core PRIVATE
+include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
+
+# The layers up to the engine do not link Qt, and so cannot include it.
+add_layer(base)
+target_link_libraries(texelscope_base PUBLIC fmt::fmt TBB::tbb PRIVATE PkgConfig::Pcre)
+target_precompile_headers(texelscope_base PRIVATE
     <algorithm> <filesystem> <functional> <memory> <vector> <fmt/format.h> <tbb/parallel_for.h>)
 
-# A library of its own, because nvcc must not see Qt's flags.
+add_layer(data ABOVE base)
+target_link_libraries(texelscope_data PUBLIC Imath::Imath)
+add_layer(kernels ABOVE data)
+add_layer(backend ABOVE kernels)
+add_layer(cpu ABOVE backend)
+
 if(TEXELSCOPE_CUDA)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
     list(FILTER sources EXCLUDE REGEX /absent/)
-    add_library(texelscope_cuda OBJECT ${sources})
-    target_link_libraries(texelscope_cuda PRIVATE CUDA::cudart_static fmt::fmt ${CMAKE_DL_LIBS})
-    target_link_libraries(texelscope_core PRIVATE texelscope_cuda)
+    add_layer(cuda ABOVE backend SOURCES ${sources})
+    target_link_libraries(texelscope_cuda PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
-    target_sources(texelscope_core PRIVATE cuda/absent/WithoutCuda.cpp)
+    add_layer(cuda ABOVE backend SOURCES cuda/absent/WithoutCuda.cpp)
+endif()
+
+add_layer(io ABOVE kernels)
+target_link_libraries(texelscope_io PRIVATE ${ASTCENC_LIBRARY} ${BASE64_LIBRARY} BZip2::BZip2 Dcmtk Hdf5 JPEG::JPEG
+    nlohmann_json::nlohmann_json Nifti OpenEXR::OpenEXR PkgConfig::Packaged PNG::PNG)
+add_layer(engine ABOVE cpu cuda io)
+foreach(layer data backend cpu io engine)
+    target_precompile_headers(texelscope_${layer} REUSE_FROM texelscope_base)
+endforeach()
+
+# These use Qt, but no widgets.
+add_layer(link ABOVE engine)
+target_link_libraries(texelscope_link PUBLIC Qt6::Core PRIVATE nlohmann_json::nlohmann_json)
+add_layer(display ABOVE engine)
+target_link_libraries(texelscope_display PUBLIC Qt6::Gui)
+if(TEXELSCOPE_PROGRAM)
+    add_layer(view ABOVE display)
+    target_compile_definitions(texelscope_view PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(texelscope_view PRIVATE nlohmann_json::nlohmann_json)
+    target_precompile_headers(texelscope_view PRIVATE <QtGui> <filesystem> <future> <fmt/format.h>)
+
+    # The colour maps come from the system's matplotlib.
+    set(maps ${CMAKE_CURRENT_BINARY_DIR}/colourmaps.txt)
+    add_custom_command(OUTPUT ${maps} DEPENDS ${PROJECT_SOURCE_DIR}/resources/colourmaps.py
+        COMMAND ${TEXELSCOPE_PYTHON} ${PROJECT_SOURCE_DIR}/resources/colourmaps.py ${maps})
+    qt_add_resources(texelscope_view colourmaps PREFIX / BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${maps})
 endif()

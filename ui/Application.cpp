@@ -8,6 +8,7 @@
 #include "ui/Termination.h"
 
 #include "core/view/Wording.h"
+#include "ui/style/Styling.h"
 #include <QApplication>
 #include <QProcess>
 #include <QProxyStyle>

@@ -1,9 +1,9 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h ../core/view/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(texelscope_ui STATIC ${sources})
 set_target_properties(texelscope_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 file(RELATIVE_PATH docs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DOCDIR})
 target_compile_definitions(texelscope_ui PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}" TEXELSCOPE_DOCS="${docs}")
-target_link_libraries(texelscope_ui PUBLIC texelscope_core Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg
+target_link_libraries(texelscope_ui PUBLIC texelscope_view texelscope_link Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg
     PRIVATE nlohmann_json::nlohmann_json)
 target_precompile_headers(texelscope_ui PRIVATE <QtWidgets> <filesystem> <future> <fmt/format.h>)
 
@@ -11,9 +11,9 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB shaders CONFIGURE_DEPENDS ${resources}/shaders/*)
 qt_add_resources(texelscope_ui own PREFIX / BASE ${resources} FILES ${shaders} ${resources}/theme.qss ${resources}/texelscope.svg)
 
-# Icons and colour maps come from the system's packages. The style sheet needs icons in a colour that suits both themes.
+# Icons come from the system's packages. The style sheet needs icons in a colour that suits both themes.
 set(taken ${CMAKE_CURRENT_BINARY_DIR}/taken)
-set(files ${taken}/colourmaps.txt)
+set(files)
 foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up broadcast camera check2
         chevron-down chevron-up circle circle-half cursor dash-circle exclamation-diamond exclamation-octagon-fill
         exclamation-triangle-fill folder2-open grid grid-3x3 grid-3x3-gap image info-circle-fill layout-split pause-fill
@@ -23,6 +23,4 @@ foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bound
     file(CONFIGURE OUTPUT ${taken}/icons/${icon}.svg CONTENT "${svg}" @ONLY)
     list(APPEND files ${taken}/icons/${icon}.svg)
 endforeach()
-add_custom_command(OUTPUT ${taken}/colourmaps.txt DEPENDS ${resources}/colourmaps.py
-    COMMAND ${TEXELSCOPE_PYTHON} ${resources}/colourmaps.py ${taken}/colourmaps.txt)
 qt_add_resources(texelscope_ui taken PREFIX / BASE ${taken} FILES ${files})

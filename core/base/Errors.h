@@ -87,6 +87,16 @@ std::exception_ptr failureOf(const Work& work) {
     }
 }
 
+/// Whether the failure is of this type.
+template <class Kind>
+bool isA(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const std::exception& error) {
+        return dynamic_cast<const Kind*>(&error) != nullptr;
+    }
+}
+
 /// Runs `work`, and gives any BadData from it the name of the file.
 template <class Work>
 decltype(auto) namingFile(std::string_view file, const Work& work) {

@@ -2,6 +2,16 @@
 
 namespace texelscope {
 
+void Presenter::open(DeviceContext& context, QSurface& surface, DisplayPath preferred) {
+    context.display().reset();
+    context.display() = std::make_unique<Presenter>(surface, context.ledger(), preferred);
+}
+
+Presenter& Presenter::of(DeviceContext& context) {
+    if (!context.display()) throw Error("Slices cannot be shown, because OpenGL 3.3 is not available.");
+    return dynamic_cast<Presenter&>(*context.display());
+}
+
 void Presenter::leaveBackend() {
     m_pool.unshare();
     m_interopFailure.clear();

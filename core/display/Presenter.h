@@ -5,6 +5,7 @@
 #include "core/engine/render/PathRequest.h"
 #include "core/engine/render/VolumePicture.h"
 
+#include "core/engine/DeviceContext.h"
 #include <map>
 
 namespace texelscope {
@@ -22,8 +23,13 @@ struct Presentation {
 };
 
 /// Has the back end draw slices, volumes and paths into OpenGL's memory, by interop or by a copy.
-class Presenter {
+class Presenter final : public Display {
 public:
+    /// Makes a presenter the context's display. `surface` was made on the GUI thread, and outlasts it.
+    static void open(DeviceContext& context, QSurface& surface, DisplayPath preferred);
+    /// The context's display. Throws Error unless one is open.
+    static Presenter& of(DeviceContext& context);
+
     Presenter(QSurface& surface, std::shared_ptr<Ledger> ledger, DisplayPath preferred)
         : m_pool(surface, std::move(ledger)), m_preferred(preferred) {}
 
@@ -39,8 +45,7 @@ public:
     /// The same for paths, as a buffer of PathVertex.
     Presentation present(Backend& backend, const Tracing& tracing);
 
-    /// Lets go of the back end's resources, so that another can take its place.
-    void leaveBackend();
+    void leaveBackend() override;
 
 private:
     /// A patch whose image is ready.

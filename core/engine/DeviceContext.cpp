@@ -115,7 +115,7 @@ void DeviceContext::select(const BackendChoice& choice) {
     const bool isGpu = backend != nullptr;
     if (!isGpu) backend = makeCpuBackend(m_ledger);
 
-    if (m_presenter) m_presenter->leaveBackend();
+    if (m_display) m_display->leaveBackend();
     if (m_residency) m_residency->live().leaveBackend();
     m_residency = std::make_unique<Residency>(*backend, m_ledger);
     m_budget = std::make_unique<MemoryBudget>(*backend, m_residency->live(), m_ledger);
@@ -129,20 +129,9 @@ void DeviceContext::select(const BackendChoice& choice) {
                               : PoolUsage::unlimited);
 }
 
-void DeviceContext::openDisplay(QSurface& surface, DisplayPath preferred) {
-    closeDisplay();
-    m_presenter = std::make_unique<Presenter>(surface, m_ledger, preferred);
-}
-
-void DeviceContext::closeDisplay() {
+std::unique_ptr<Display>& DeviceContext::display() {
     m_thread.require();
-    m_presenter.reset();
-}
-
-Presenter& DeviceContext::presenter() {
-    m_thread.require();
-    if (!m_presenter) throw Error("Slices cannot be shown, because OpenGL 3.3 is not available.");
-    return *m_presenter;
+    return m_display;
 }
 
 }  // namespace texelscope

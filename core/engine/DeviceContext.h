@@ -2,7 +2,6 @@
 
 #include "core/backend/DeviceReport.h"
 #include "core/backend/OwningThread.h"
-#include "core/display/Presenter.h"
 #include "core/engine/memory/MemoryBudget.h"
 #include "core/engine/sampling/HardwareSampler.h"
 #include "core/engine/streaming/ProxyImages.h"
@@ -30,6 +29,18 @@ DeviceReport describeDevices();
 
 /// The same with each GPU's free memory, which takes a moment for each.
 DeviceReport measureDevices();
+
+/// What a higher layer keeps on the worker thread to show the back end's results.
+class Display {
+public:
+    Display() = default;
+    Display(const Display&) = delete;
+    Display& operator=(const Display&) = delete;
+    virtual ~Display() = default;
+
+    /// Lets go of the back end's resources, so that another back end can take its place.
+    virtual void leaveBackend() = 0;
+};
 
 /// All that the worker thread owns. Using it from another thread throws WrongThread.
 class DeviceContext {
@@ -61,12 +72,8 @@ public:
     /// changed.
     void select(const BackendChoice& choice);
 
-    /// `surface` was made on the GUI thread, and lasts until the display is closed.
-    void openDisplay(QSurface& surface, DisplayPath preferred);
-    void closeDisplay();
-
-    /// Throws unless the display is open.
-    Presenter& presenter();
+    /// The display that draws with this device. It is null until one is opened.
+    std::unique_ptr<Display>& display();
 
 private:
     EngineOptions m_options;
@@ -79,7 +86,7 @@ private:
     std::unique_ptr<MemoryBudget> m_budget;
     RegionCache m_regionCache;
     ProxyImages m_proxies;
-    std::unique_ptr<Presenter> m_presenter;
+    std::unique_ptr<Display> m_display;
 };
 
 }  // namespace texelscope

@@ -5,7 +5,6 @@
 #include "core/io/store/File.h"
 #include "core/io/store/Output.h"
 
-#include <QFile>
 #include <nlohmann/json.hpp>
 
 #include <set>

@@ -17,6 +17,16 @@ std::filesystem::path stdPath(const QString& path) {
     return QFile::encodeName(path).toStdString();
 }
 
+QString textOf(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const std::bad_alloc&) {
+        return QObject::tr("This machine has run out of memory. Close some data, or other programs.");
+    } catch (const std::exception& error) {
+        return QString::fromUtf8(error.what());
+    }
+}
+
 QString plainTip(const QString& text) {
     return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
 }

@@ -13,6 +13,9 @@ QString qt(std::string_view utf8);
 QString qtPath(const std::filesystem::path& path);
 std::filesystem::path stdPath(const QString& path);
 
+/// What to tell the user of a failure.
+QString textOf(const std::exception_ptr& failure);
+
 /// A tooltip that shows `text` as it is, whatever markup it looks like.
 QString plainTip(const QString& text);
 

@@ -9,6 +9,7 @@
 #include "ui/Application.h"
 
 #include "core/base/HostBudget.h"
+#include "core/display/Presenter.h"
 #include "core/engine/render/PathRequest.h"
 #include <QApplication>
 #include <QOffscreenSurface>
@@ -114,7 +115,7 @@ std::vector<double> timeFrames(Engine& engine, const ImageRequest& image, const 
     QOffscreenSurface surface;
     surface.create();
     engine.call([&](DeviceContext& context, const Task& task) {
-        context.openDisplay(surface, DisplayPath::Interop);
+        Presenter::open(context, surface, DisplayPath::Interop);
         context.residency().whole(image, task);
     });
     std::vector<double> times;
@@ -124,15 +125,16 @@ std::vector<double> timeFrames(Engine& engine, const ImageRequest& image, const 
         shown = engine.call(
             [&](DeviceContext& context, const Task& task) {
                 if constexpr (std::is_same_v<Frame, PathRequest>)
-                    return context.presenter().present(context.backend(),
-                                                       ReadyPaths(frame, context, task).tracing);
+                    return Presenter::of(context).present(context.backend(),
+                                                          ReadyPaths(frame, context, task).tracing);
                 else
-                    return context.presenter().present(context.backend(), context.residency(), frame, task);
+                    return Presenter::of(context).present(context.backend(), context.residency(), frame,
+                                                          task);
             },
             {}, Priority::View);
         times.push_back(stopwatch.milliseconds());
     }
-    engine.call([](DeviceContext& context, const Task&) { context.closeDisplay(); });
+    engine.call([](DeviceContext& context, const Task&) { context.display().reset(); });
     if (!shown.whyCopy.empty()) throw Error("There is no interop to time. " + shown.whyCopy);
     return times;
 }

@@ -3,6 +3,7 @@
 #include "tests/support/Fixtures.h"
 #include "ui/MainWindow.h"
 
+#include "core/display/Presenter.h"
 #include <QtWidgets>
 
 namespace texelscope::test {

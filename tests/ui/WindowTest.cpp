@@ -117,3 +117,4 @@ const bool windowTestRegistered = registerTest<WindowTest>(Runs::Once);
 }  // namespace texelscope::test
 
 #include "WindowTest.moc"
+#include "ui/style/Styling.h"

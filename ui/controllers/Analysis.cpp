@@ -84,6 +84,13 @@ Analysis::Analysis(Document& document, RangeFinder& ranges, Jobs& jobs)
     connect(&document, &Document::changed, this, &Analysis::follow);
 }
 
+NonFiniteKinds Analysis::nonFiniteKinds() const {
+    if (!m_summary) return {};
+    return {m_summary->histogram.nan > 0,
+            std::ranges::any_of(m_summary->statistics,
+                                [](const ChannelStatistics& channel) { return channel.infinite > 0; })};
+}
+
 void Analysis::restart() {
     m_subject.reset();
     follow();

@@ -42,6 +42,7 @@ public:
 
     /// While a filter is edited, these are those of the edit before.
     const std::optional<Summary>& summary() const { return m_summary; }
+    NonFiniteKinds nonFiniteKinds() const;
     /// A single bin over the display range.
     const std::optional<Clipping>& clipping() const { return m_clipping; }
 

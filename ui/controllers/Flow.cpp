@@ -1,6 +1,7 @@
 #include "ui/controllers/Flow.h"
 
 #include "core/base/Stopwatch.h"
+#include "core/display/Presenter.h"
 
 namespace texelscope {
 namespace {
@@ -13,7 +14,7 @@ constexpr int stepMilliseconds = 16;
 Flow::Traced tracePaths(const PathRequest& request, DeviceContext& context, const Task& task) {
     const ReadyPaths ready(request, context, task);
     const Stopwatch stopwatch;
-    const Presentation shown = context.presenter().present(context.backend(), ready.tracing);
+    const Presentation shown = Presenter::of(context).present(context.backend(), ready.tracing);
     return {request, shown.textures.front(), {shown.path, shown.whyCopy, stopwatch.milliseconds()}};
 }
 

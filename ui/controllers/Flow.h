@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/display/Presenter.h"
 #include "core/view/looks/PathLook.h"
 #include "ui/controllers/Hardware.h"
 #include "ui/controllers/Player.h"

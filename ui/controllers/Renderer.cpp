@@ -1,7 +1,7 @@
 #include "ui/controllers/Renderer.h"
 
 #include "core/base/Stopwatch.h"
-#include "core/engine/sampling/ExactTexels.h"
+#include "core/display/Presenter.h"
 
 namespace texelscope {
 namespace {
@@ -15,17 +15,6 @@ constexpr std::int64_t patienceMilliseconds = 150;
 
 Steps stepsOf(const PaneRequest& request) {
     return request.canvases.empty() ? Steps() : request.canvases.front().patches.front().image.steps;
-}
-
-TileLabels labelsFor(DeviceContext& context, const ImageRequest& image, const Tile& tile,
-                     const std::vector<int>& channels, const Task& task) {
-    std::vector<Int3> texels;
-    for (const Region& texel : splitIntoSlabs(tile.visibleTexels(), 1))
-        texels.push_back(texel.begin.as<int>());
-    TileLabels labels;
-    labels.reserve(channels.size());
-    for (const int channel : channels) labels.push_back(valuesAt(context, image, channel, texels, task));
-    return labels;
 }
 
 std::vector<Canvas> canvasesOf(const PaneRequest& request) {
@@ -46,19 +35,10 @@ std::shared_ptr<ProgressiveSlice> progressiveSliceOf(DeviceContext& context, con
 
 }  // namespace
 
-PaneFrame annotatedFrameOf(const PaneRequest& request, DeviceContext& context, const Task& task) {
-    PaneFrame frame{.request = request, .labels = std::vector<TileLabels>(request.labelled.size())};
-    for (std::size_t index = 0; index < frame.labels.size(); ++index)
-        if (const std::optional<ImageRequest>& image = request.labelled[index])
-            frame.labels[index] = labelsFor(context, *image, request.tiles[index], request.channels, task);
-    if (request.arrows) frame.arrows = valuesOf(*request.arrows, context, task);
-    return frame;
-}
-
 Renderer::Renderer(Jobs& jobs, DisplayPath preferred) : m_jobs(&jobs) {
     m_surface.create();
     const auto openDisplay = [this, preferred](DeviceContext& context, const Task&) {
-        context.openDisplay(m_surface, preferred);
+        Presenter::open(context, m_surface, preferred);
         return true;
     };
     jobs.compute({.terms = {Priority::View}}, openDisplay, [](bool) {});
@@ -199,8 +179,8 @@ Renderer::Batch Renderer::draw(DeviceContext& context, std::vector<PaneRequest> 
                 frame.smallerLevel = std::max(frame.smallerLevel, progressive.level());
             }
     }
-    const Presentation shown = context.presenter().present(context.backend(), context.residency(), canvases,
-                                                           task, progressivePixels);
+    const Presentation shown = Presenter::of(context).present(context.backend(), context.residency(),
+                                                              canvases, task, progressivePixels);
     batch.report = {shown.path, shown.whyCopy, stopwatch.milliseconds()};
     for (auto texture = shown.textures.begin(); PaneFrame & frame : batch.frames) {
         const auto overlays = texture + std::ssize(frame.request.canvases);

@@ -2,34 +2,11 @@
 
 #include <QOffscreenSurface>
 
-#include "core/engine/streaming/ProgressiveSlice.h"
-#include "core/view/layout/PaneRequest.h"
+#include "core/display/Presenter.h"
+#include "core/view/layout/PaneFrame.h"
 #include "ui/document/Jobs.h"
 
 namespace texelscope {
-
-/// For each channel, the values of a tile's visible texels in storage order. Empty if it is not labelled.
-using TileLabels = std::vector<std::vector<Number>>;
-
-struct PaneFrame {
-    PaneRequest request;
-    /// One for each canvas.
-    std::vector<std::shared_ptr<const GlResource>> textures;
-    /// One for each overlay.
-    std::vector<std::shared_ptr<const GlResource>> overlays;
-    /// One for each tile.
-    std::vector<TileLabels> labels;
-    /// Four floats for each arrow.
-    std::vector<float> arrows;
-    /// For the patches of images that do not fit in memory. Only the worker looks into them.
-    std::vector<std::shared_ptr<ProgressiveSlice>> progressiveSlices;
-    /// How much of those is exact, and any smaller level that they are drawn from.
-    double exactFraction = 1;
-    std::optional<std::int64_t> smallerLevel;
-};
-
-/// A frame with what its annotations need, and no textures.
-PaneFrame annotatedFrameOf(const PaneRequest& request, DeviceContext& context, const Task& task);
 
 /// Has the worker draw the panes that are out of date, all in one job.
 class Renderer : public QObject {

@@ -1,6 +1,7 @@
 #include "ui/controllers/VolumeRenderer.h"
 
 #include "core/base/Stopwatch.h"
+#include "core/display/Presenter.h"
 
 namespace texelscope {
 namespace {
@@ -24,7 +25,7 @@ VolumeRenderer::Frame drawVolume(int itemId, const VolumePicture& wanted, double
     const ReadyPicture loaded(picture, context.backend(), context.residency(), task);
     const Stopwatch stopwatch;
     const Presentation shown =
-        context.presenter().present(context.backend(), context.residency(), picture, task);
+        Presenter::of(context).present(context.backend(), context.residency(), picture, task);
     return {itemId,
             wanted.image.subresource,
             shown.textures.front(),

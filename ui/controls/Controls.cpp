@@ -4,6 +4,7 @@
 #include "core/view/looks/ColourMaps.h"
 #include "core/view/looks/Theme.h"
 
+#include "ui/style/Styling.h"
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QKeyEvent>

@@ -27,8 +27,8 @@ void takePicture(Workbench& bench, const Shot& shot, const std::function<void(co
     bench.jobs.compute(
         {.label = PictureDialog::tr("Drawing the picture"), .isExport = true},
         [shot](DeviceContext& context, const Task& task) { return Picture(shot, context, task); },
-        [use, summary = bench.analysis.summary()](const Picture& picture) {
-            use(picture.finished(summary));
+        [use, present = bench.analysis.nonFiniteKinds()](const Picture& picture) {
+            use(picture.finished(present));
         });
 }
 

@@ -3,6 +3,7 @@
 #include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 
+#include "ui/style/Styling.h"
 #include <QMessageBox>
 #include <QPushButton>
 

@@ -6,6 +6,7 @@
 #include "core/view/scene/Pairing.h"
 #include "core/view/scene/ViewAnchor.h"
 
+#include "ui/style/Styling.h"
 #include <set>
 
 namespace texelscope {

@@ -24,7 +24,7 @@ void Jobs::finish() {
     while (!m_readers.waitForDone(moment.count())) KernelWatch::instance().giveUp();
     std::promise<void> drained;
     m_engine->post(
-        {}, [](DeviceContext& context, const Task&) { context.closeDisplay(); },
+        {}, [](DeviceContext& context, const Task&) { context.display().reset(); },
         [&](const std::exception_ptr&) { drained.set_value(); });
     for (const std::future<void> done = drained.get_future();
          done.wait_for(moment) == std::future_status::timeout;)
@@ -69,16 +69,6 @@ void Jobs::startReader(const Task& task, std::function<void(const Task&)> run, E
             run(task);
         }));
     });
-}
-
-QString textOf(const std::exception_ptr& failure) {
-    try {
-        std::rethrow_exception(failure);
-    } catch (const std::bad_alloc&) {
-        return Jobs::tr("This machine has run out of memory. Close some data, or other programs.");
-    } catch (const std::exception& error) {
-        return QString::fromUtf8(error.what());
-    }
 }
 
 }  // namespace texelscope

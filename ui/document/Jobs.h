@@ -6,6 +6,7 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include "core/view/Wording.h"
 #include <map>
 
 namespace texelscope {
@@ -112,17 +113,5 @@ private:
     std::map<std::uint64_t, Running> m_running;
     std::uint64_t m_lastId = 0;
 };
-
-/// Whether the failure is of this type.
-template <class Kind>
-bool isA(const std::exception_ptr& failure) {
-    try {
-        std::rethrow_exception(failure);
-    } catch (const std::exception& error) {
-        return dynamic_cast<const Kind*>(&error) != nullptr;
-    }
-}
-
-QString textOf(const std::exception_ptr& failure);
 
 }  // namespace texelscope

@@ -10,6 +10,7 @@
 
 #include "ui/panels/MetadataTree.h"
 #include "ui/panels/TexelsPanel.h"
+#include "ui/style/Styling.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QDesktopServices>

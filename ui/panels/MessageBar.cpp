@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QTimer>
 
+#include "ui/style/Styling.h"
 #include <span>
 
 namespace texelscope {

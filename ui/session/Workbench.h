@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/display/Presenter.h"
 #include "ui/controllers/Analysis.h"
 #include "ui/controllers/Comparer.h"
 #include "ui/controllers/Flow.h"

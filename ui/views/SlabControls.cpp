@@ -5,6 +5,7 @@
 #include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 
+#include "ui/style/Styling.h"
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>

@@ -32,7 +32,7 @@ void SliceCanvas::annotate(PanePainter& painter) const {
     const PaneFrame* const shown = frame();
     if (shown == nullptr) return;
     const Item& item = *bench().document.current();
-    annotateSlices(painter, item, layoutOf(item), *shown, bench().analysis.summary());
+    annotateSlices(painter, item, layoutOf(item), *shown, bench().analysis.nonFiniteKinds());
     for (const Tile& tile : shown->request.tiles)
         paintHandles(painter, item, tile, bench().measurer.selected(),
                      underMouse() && !bench().measurer.tool());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/display/Presenter.h"
 #include "ui/views/ShaderCanvas.h"
 
 namespace texelscope {

@@ -6,6 +6,7 @@
 #include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/IndexSlider.h"
+#include "ui/style/Styling.h"
 
 namespace texelscope {
 

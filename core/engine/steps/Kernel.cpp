@@ -2,8 +2,7 @@
 #include "core/engine/steps/Common.h"
 #include "core/io/store/File.h"
 
-#include <QRegularExpression>
-#include <QStringDecoder>
+#include "core/base/Pattern.h"
 #include <fmt/core.h>
 
 namespace texelscope {
@@ -24,24 +23,22 @@ Parameter declaredParameter(std::string_view declaration) {
             number(1), range, range};
 }
 
-std::vector<Parameter> declaredParameters(QString text) {
-    // Comments go, but their line breaks stay.
-    static const QRegularExpression comment(R"(//[^\n]*|/\*[\s\S]*?\*/)");
-    for (const QRegularExpressionMatch& match : comment.globalMatch(QString(text)))
-        for (qsizetype index = match.capturedStart(); index < match.capturedEnd(); ++index)
-            if (text[index] != '\n') text[index] = ' ';
-
-    static const QRegularExpression declaration(R"(\bPARAMETER\s*\(([^)]*)\))");
+std::vector<Parameter> declaredParameters(std::string_view text) {
+    // Comments are passed over.
+    static const Pattern declaration(
+        R"((?://[^\n]*|/\*[\s\S]*?\*/)(*SKIP)(*FAIL)|\bPARAMETER\s*\(([^)]*)\))");
+    static const Pattern comment(R"(//[^\n]*|/\*[\s\S]*?\*/)");
     std::vector<Parameter> parameters;
-    for (const QRegularExpressionMatch& match : declaration.globalMatch(text)) {
+    for (const Pattern::Match& match : declaration.matchesIn(text)) {
         try {
-            const Parameter parameter = declaredParameter(match.captured(1).toStdString());
+            const Parameter parameter =
+                declaredParameter(comment.replacedIn(match[1], [](const Pattern::Match&) { return " "; }));
             if (parameter.key == "file" || parameter.key == "border" || parameter.key == "fill")
                 throw BadData(fmt::format("the name {} is the step's own. Choose another.", parameter.key));
             parameters.push_back(parameter);
         } catch (const BadData& error) {
             throw BadData(
-                fmt::format("line {}: {}", text.left(match.capturedStart()).count('\n') + 1, error.what()));
+                fmt::format("line {}: {}", std::count(text.data(), match[0].data(), '\n') + 1, error.what()));
         }
     }
     return parameters;
@@ -85,11 +82,11 @@ SharedFilter kernelFilterFrom(const std::filesystem::path& path) {
         constexpr std::int64_t longest = 1 << 20;
         const File file(path);
         if (file.size() > longest) throw BadData("it is larger than 1 MiB, which is the limit for a kernel.");
-        // Decoding drops a byte-order mark.
-        const QString text =
-            QStringDecoder(QStringDecoder::Utf8)(QByteArray::fromStdString(file.text(0, file.size())));
+        std::string text = file.text(0, file.size());
+        if (constexpr std::string_view byteOrderMark = "\xef\xbb\xbf"; text.starts_with(byteOrderMark))
+            text.erase(0, byteOrderMark.size());
         const std::vector<Parameter> own = declaredParameters(text);
-        KernelSource source{absolute(path).lexically_normal(), text.toStdString(), {}};
+        KernelSource source{absolute(path).lexically_normal(), text, {}};
         for (const Parameter& parameter : own) source.parameters.push_back(parameter.key);
         Filter filter = kernelFilter();
         filter.parameters = withBorder(own);

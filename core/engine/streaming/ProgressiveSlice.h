@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/display/Presenter.h"
+#include "core/engine/render/Canvas.h"
 
 namespace texelscope {
 

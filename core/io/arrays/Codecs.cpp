@@ -8,7 +8,6 @@
 #include <lzma.h>
 #include <zstd.h>
 
-#include <QByteArray>
 #include <algorithm>
 #include <climits>
 #include <memory>
@@ -16,6 +15,10 @@
 #include <utility>
 
 #include "core/base/Errors.h"
+
+extern "C" {
+#include <b64/cdecode.h>
+}
 
 namespace texelscope {
 namespace {
@@ -154,7 +157,17 @@ void unpackBits(Bytes packed, WritableBytes out) {
 }
 
 std::string fromBase64(std::string_view text) {
-    return QByteArray::fromBase64(QByteArray::fromStdString(std::string(text))).toStdString();
+    // The library counts in int, and writes one byte ahead.
+    constexpr std::size_t most = 1 << 30;
+    std::string bytes((text.size() / 4 * 3) + 4, '\0');
+    std::size_t count = 0;
+    base64_decodestate state{};
+    base64_init_decodestate(&state);
+    for (std::size_t start = 0; start < text.size(); start += most)
+        count += base64_decode_block(&text[start], static_cast<int>(std::min(most, text.size() - start)),
+                                     &bytes[count], &state);
+    bytes.resize(count);
+    return bytes;
 }
 
 }  // namespace texelscope

@@ -2,10 +2,10 @@
 
 #include "core/base/Errors.h"
 
-#include <QCryptographicHash>
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include "core/base/Digest.h"
 #include <set>
 
 namespace texelscope {
@@ -59,12 +59,12 @@ std::string digestOfStamps(std::span<const std::filesystem::path> paths) {
              entry.increment(error))
             files.insert(entry->path());
     }
-    QCryptographicHash hash(QCryptographicHash::Sha256);
+    std::string stamps;
     for (const std::filesystem::path& path : files) {
         const auto [size, seconds, nanoseconds] = FileStamp::of(path);
-        hash.addData(fmt::format("{} {} {} {}\n", path.string(), size, seconds, nanoseconds));
+        stamps += fmt::format("{} {} {} {}\n", path.string(), size, seconds, nanoseconds);
     }
-    return hash.result().toHex().toStdString();
+    return digestOf(stamps);
 }
 
 }  // namespace texelscope

@@ -2,7 +2,6 @@
 
 #include "core/data/sources/Pieces.h"
 
-#include <QFile>
 #include <isa-l/igzip_lib.h>
 
 #include <fmt/core.h>

@@ -2,7 +2,6 @@
 
 #include <QColor>
 #include <QFont>
-#include <QIcon>
 
 namespace texelscope {
 
@@ -28,7 +27,7 @@ enum class Shade : std::uint8_t { Dark, Light };
 
 /// The one in use.
 const Theme& theme();
-void applyTheme(Shade shade);
+void setTheme(Shade shade);
 
 /// The same in both themes, since they stand for data.
 inline constexpr QColor nanColour{255, 0, 200};
@@ -39,9 +38,6 @@ inline constexpr QColor aboveRangeColour{255, 40, 40};
 inline constexpr QColor belowRangeColour{40, 190, 90};
 inline constexpr QColor measurementColour{255, 225, 110};
 inline constexpr std::array axisColours{QColor(240, 110, 100), QColor(115, 200, 120), QColor(95, 165, 255)};
-
-/// Sharp at any scale, and in the theme's colour of the moment.
-QIcon icon(const QString& name, QColor Theme::* colour = &Theme::text);
 
 QFont numberFont();
 QFont smallFont();

@@ -112,11 +112,8 @@ void paintLetters(PanePainter& painter, const Geometry& geometry, const Tile& ti
 }
 
 /// Names the marks that were asked for, and those of NaN and infinity where the image has any.
-void paintLegend(PanePainter& painter, const Marks& marks, const std::optional<Analysis::Summary>& summary) {
-    const bool infinities = marks.infinite && summary &&
-                            std::ranges::any_of(summary->statistics, [](const ChannelStatistics& channel) {
-                                return channel.infinite > 0;
-                            });
+void paintLegend(PanePainter& painter, const Marks& marks, const NonFiniteKinds& present) {
+    const bool infinities = marks.infinite && present.infinite;
     QRectF room = painter.inner();
     for (const auto& [shown, name, colour] :
          {std::tuple(marks.clipped, QObject::tr("above range"), aboveRangeColour),
@@ -124,7 +121,7 @@ void paintLegend(PanePainter& painter, const Marks& marks, const std::optional<A
           {marks.negative, QObject::tr("negative"), negativeColour},
           {infinities, "+Inf", plusInfinityColour},
           {infinities, "−Inf", minusInfinityColour},
-          {marks.nan && summary && summary->histogram.nan > 0, "NaN", nanColour}})
+          {marks.nan && present.nan, "NaN", nanColour}})
         if (shown)
             room.setTop(painter.paintCaption(room, Qt::AlignRight | Qt::AlignTop, name, colour).bottom() + 5);
 }
@@ -180,7 +177,7 @@ void paintColourBar(PanePainter& painter, const ToneMapping& tone) {
 }
 
 void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& layout, const PaneFrame& frame,
-                    const std::optional<Analysis::Summary>& summary) {
+                    const NonFiniteKinds& present) {
     const Arrangement arrangement = item.view.framing.arrangement;
     paintTexels(painter, frame.request.toneOf(item, false), frame);
     painter.setFont(smallFont());
@@ -192,7 +189,7 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
     const QRectF title = painter.paintCaption(
         painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout, frame.request.tiles),
         item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
-    paintLegend(painter, item.view.marks, summary);
+    paintLegend(painter, item.view.marks, present);
     if (frame.exactFraction < 1)
         painter.paintCaveat(title,
                             QObject::tr("approximate · %1 exact").arg(percentText(frame.exactFraction)));

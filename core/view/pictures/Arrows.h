@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/view/layout/PaneFrame.h"
 #include "core/view/pictures/PanePainter.h"
-#include "ui/controllers/Renderer.h"
 
 namespace texelscope {
 

@@ -208,13 +208,13 @@ Picture::Picture(Shot shot, DeviceContext& context, const Task& task) : m_shot(s
     m_image = withoutIdleAlpha(target.image);
 }
 
-QImage Picture::finished(const std::optional<Analysis::Summary>& summary) const {
+QImage Picture::finished(const NonFiniteKinds& present) const {
     QImage image = m_image;
     if (!m_shot.annotationScale) return image;
     image.setDevicePixelRatio(*m_shot.annotationScale);
     PanePainter painter(image, image.deviceIndependentSize());
     if (m_frame)
-        annotateSlices(painter, m_shot.item, layout(), *m_frame, summary);
+        annotateSlices(painter, m_shot.item, layout(), *m_frame, present);
     else
         annotateVolume(painter, m_shot.item, m_shot.size, m_reduction);
     painter.end();

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/controllers/Analysis.h"
-#include "ui/controllers/Renderer.h"
+#include "core/view/layout/PaneFrame.h"
 
 #include <QImage>
 
@@ -26,7 +25,7 @@ class Picture {
 public:
     Picture(Shot shot, DeviceContext& context, const Task& task);
 
-    QImage finished(const std::optional<Analysis::Summary>& summary) const;
+    QImage finished(const NonFiniteKinds& present) const;
 
 private:
     PaneLayout layout() const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/Renderer.h"
+#include "core/view/layout/PaneFrame.h"
 
 class QPainter;
 

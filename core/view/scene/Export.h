@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ui/document/Document.h"
+#include "core/view/scene/Item.h"
+
+#include <QString>
 
 namespace texelscope {
 

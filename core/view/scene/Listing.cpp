@@ -3,7 +3,6 @@
 #include "core/data/sources/Combined.h"
 #include "core/io/Folder.h"
 #include "core/view/scene/InitialView.h"
-#include "ui/document/Jobs.h"
 
 #include <fmt/format.h>
 #include <set>

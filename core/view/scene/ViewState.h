@@ -143,6 +143,12 @@ struct Marks {
     bool operator==(const Marks&) const = default;
 };
 
+/// Which kinds of value that are not finite an image holds. A legend names only those.
+struct NonFiniteKinds {
+    bool nan = false;
+    bool infinite = false;
+};
+
 /// The last three are in the order of DifferenceKind.
 enum class CompareMode : std::uint8_t { Flip, Wipe, SideBySide, SignedError, AbsoluteError, RelativeError };
 

@@ -3,8 +3,8 @@
 #include "core/engine/steps/Filters.h"
 #include "core/view/scene/Listing.h"
 #include "core/view/workspace/Migration.h"
-#include "ui/document/Jobs.h"
 
+#include "core/view/Wording.h"
 #include <fmt/format.h>
 
 namespace texelscope {

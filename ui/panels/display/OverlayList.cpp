@@ -8,6 +8,7 @@
 #include "ui/controls/Controls.h"
 #include "ui/controls/SliderField.h"
 
+#include "ui/style/Styling.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>

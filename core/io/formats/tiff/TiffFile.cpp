@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <QtEndian>
-
 #include <cstdarg>
 
 #include "core/io/store/Output.h"
@@ -87,7 +85,8 @@ void requireLinkAfter(const TiffHandle& tiff) {
     const auto start = static_cast<std::int64_t>(TIFFCurrentDirOffset(tiff));
     std::string count = tiff.file()->text(start, big ? 8 : 2);
     if (TIFFIsBigEndian(tiff) == 0) std::ranges::reverse(count);
-    const std::int64_t entries = qFromBigEndian<std::uint16_t>(&count[count.size() - 2]);
+    const std::int64_t entries =
+        (256 * static_cast<std::uint8_t>(count[count.size() - 2])) + static_cast<std::uint8_t>(count.back());
     tiff.file()->require(start, big ? 16 + (20 * entries) : 6 + (12 * entries), "a page's directory");
 }
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include <QUrl>
 #include <map>
 
+#include "core/base/Pattern.h"
 #include "core/base/Text.h"
 #include "core/data/sources/Conversion.h"
 #include "core/io/formats/Formats.h"
@@ -12,6 +12,13 @@
 
 namespace texelscope {
 namespace {
+
+std::string percentDecoded(std::string_view name) {
+    static const Pattern escape("%([0-9A-Fa-f]{2})");
+    return escape.replacedIn(name, [](const Pattern::Match& match) {
+        return std::string(1, static_cast<char>(std::stoi(std::string(match[1]), nullptr, 16)));
+    });
+}
 
 ScalarType legacyType(const std::string& name) {
     using enum ScalarType;
@@ -179,8 +186,8 @@ private:
             const bool ofCells = m_ofCells.value_or(false);
             StoredArray array = m_grid.arrayOf(type, components, ofCells);
             array.bigEndian = m_binary;
-            Dataset& dataset = m_datasets.emplace_back(placedGrid().datasetOf(
-                QUrl::fromPercentEncoding(name.c_str()).toStdString(), array, ofCells));
+            Dataset& dataset =
+                m_datasets.emplace_back(placedGrid().datasetOf(percentDecoded(name), array, ofCells));
             dataset.source = kind == "bit" && m_binary ? takeBits(array) : takeValues(array);
             if (kind == "bit") dataset.kind = ValueKind::Mask;
             if (std::vector<std::string> names = takeMetadata(components); !names.empty())
@@ -204,7 +211,7 @@ private:
         m_words.line();
         for (std::string line = m_words.line(); !line.empty(); line = m_words.line())
             while (line == "COMPONENT_NAMES" && std::ssize(names) < std::min(components, maxChannels))
-                names.push_back(QUrl::fromPercentEncoding(m_words.line().c_str()).toStdString());
+                names.push_back(percentDecoded(m_words.line()));
         return std::ranges::count(names, "") == 0 ? names : std::vector<std::string>();
     }
 

@@ -2,10 +2,10 @@
 
 #include <fmt/ranges.h>
 
-#include <QRegularExpression>
 #include <cstring>
 #include <numeric>
 
+#include "core/base/Pattern.h"
 #include "core/base/Text.h"
 #include "core/io/text/Json.h"
 
@@ -160,10 +160,11 @@ json readJson(const std::filesystem::path& path) {
     if (std::error_code ignored; !exists(path, ignored)) return {};
     try {
         // Python writes these without quotes.
-        static const QRegularExpression bare(R"("(?:[^"\\]|\\.)*+"(*SKIP)(*FAIL)|(NaN|-?Infinity))");
-        json value = parsedJson(QString::fromStdString(File(path).text(0, maxJsonBytes + 4))
-                                    .replace(bare, R"("\1")")
-                                    .toStdString());
+        static const Pattern bare(R"("(?:[^"\\]|\\.)*+"(*SKIP)(*FAIL)|(NaN|-?Infinity))");
+        json value =
+            parsedJson(bare.replacedIn(File(path).text(0, maxJsonBytes + 4), [](const Pattern::Match& match) {
+                return fmt::format("\"{}\"", match[1]);
+            }));
         if (value.is_discarded()) throw BadData("it is truncated or damaged, and no JSON.");
         return value;
     } catch (const BadData& error) {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/view/looks/Theme.h"
+#include <QIcon>
+
+namespace texelscope {
+
+/// Sets the theme, and the application's palette and style sheet from it.
+void applyTheme(Shade shade);
+
+/// An icon that is sharp at any scale, and in the theme's colour of the moment.
+QIcon icon(const QString& name, QColor Theme::* colour = &Theme::text);
+
+}  // namespace texelscope
