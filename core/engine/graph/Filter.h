@@ -1,78 +1,41 @@
 #pragma once
 
-#include "core/backend/Backend.h"
-#include "core/data/Dataset.h"
+#include "core/engine/graph/Node.h"
+#include "core/engine/graph/Parameter.h"
+#include <map>
 
 namespace texelscope {
 
-struct ImageRequest;
 struct Step;
 
-/// One number, one for each axis, or the index of a choice.
-using Argument = std::variant<double, Real3, std::size_t>;
+/// The images that steps can name: `input`, the other inputs, and the results of earlier steps.
+using NamedNodes = std::map<std::string, SharedNode, std::less<>>;
 
-struct Parameter {
-    enum class Scale : std::uint8_t {
-        Real,
-        Whole,
-        /// It is a value of the input, so a slider covers the input's range.
-        Value,
-        /// It is a difference of such values.
-        Difference
-    };
+/// The name of the first step's input.
+inline constexpr std::string_view firstInputName = "input";
 
-    std::string key;
-    std::string label;
-    std::string help;
-    /// Its alternative is also the kind of every argument.
-    Argument initial;
-    ValueRange allowed;
-    /// The part of `allowed` that a slider covers.
-    std::optional<ValueRange> usual;
-    Scale scale = Scale::Real;
-    std::span<const std::string_view> choices;
-    /// For a parameter that only matters after a certain choice of the one before it.
-    std::optional<std::size_t> onlyAfter;
-};
+/// Throws Error unless a step or another input may have this name.
+void requireUsableName(std::string_view name);
 
-/// One for each of a filter's parameters, in their order.
-using Arguments = std::vector<Argument>;
+/// Makes the node of a step's result. The step's lengths have no units any more, and `named` lacks none of
+/// its images. Throws Error if the step cannot take these inputs.
+using NodeBuilder =
+    std::function<SharedNode(const Step& step, const SharedNode& input, const NamedNodes& named)>;
 
-/// The image that a step is applied to.
-struct StepSetting {
-    Index3 inputSize;
-    Index3 resultSize;
-    Geometry geometry;
-    /// Its description, at level 0.
-    const Dataset* input = nullptr;
-};
-
-/// A kind of filter step. The help text, the menu and the window's controls are made from it.
+/// A kind of step. The help text, the menu and the window's controls are made from it.
 struct Filter {
     std::string_view name;
     std::string_view title;
     std::string_view summary;
     std::vector<Parameter> parameters;
-    /// Changes the description of the input into that of the result. Throws Error if it cannot take that
-    /// input.
-    std::function<void(const Step&, Dataset&)> describe;
-    std::function<Operation(const Step&, const StepSetting&)> operation;
-    /// For a filter of two stages: the step whose result its operation reads. That is its one scratch image.
-    std::function<std::optional<Step>(const Step&)> preparation;
-    /// Its operation takes the step's own input as a second one.
-    bool alsoReadsInput = false;
-    /// Its result is another quantity, which needs a range of its own.
-    bool derives = false;
-    /// Throws Error if the arguments contradict each other.
+    NodeBuilder build;
+    /// Throws Error if the arguments are wrong whatever the input is.
     std::function<void(const Step&)> check;
-    /// For a filter that was made from a file of the user's.
+    /// The user's CUDA function, for a filter that was made from a file.
     std::shared_ptr<const KernelSource> kernel;
-    /// Its result serves beside that of a stack, and is not another edit of it.
-    bool isAuxiliary = false;
-    /// It only lays another grid over the same space.
-    bool regrids = false;
+    /// For the filter that stands for the user's kernels in lists: makes the filter of one file.
+    std::function<std::shared_ptr<const Filter>(const std::filesystem::path&)> fromFile;
 };
-
 using SharedFilter = std::shared_ptr<const Filter>;
 
 /// The one list of filters, in the groups of a menu.
@@ -81,41 +44,44 @@ const std::vector<std::vector<SharedFilter>>& filterGroups();
 /// Throws Error that lists the names.
 SharedFilter filterNamed(std::string_view name);
 
+/// One for each of a filter's parameters, in their order.
+using Arguments = std::vector<Argument>;
+
+/// A filter with its arguments, as one card in the window or one word on the command line.
 struct Step {
-    /// With every parameter at its initial value.
+    /// A step with every parameter at its initial value.
     explicit Step(SharedFilter kind);
-    /// With the arguments of another step, wherever they fit a parameter of the same key.
+    /// A step with the names of another, and with its arguments wherever they fit a parameter of the same
+    /// key.
     Step(SharedFilter kind, const Step& like);
 
     /// Reads `name` or `name:key=value,key=value`. Throws Error that says what is allowed. A user's kernel
     /// may have its file given apart from the text.
     static Step parse(std::string_view text, const std::optional<std::filesystem::path>& file = {});
-    /// What `parse` reads back.
+    /// The text that `parse` reads back.
     std::string text() const;
     std::string textWithoutFile() const;
 
     double number(std::string_view key) const { return std::get<double>(argument(key)); }
     Real3 perAxis(std::string_view key) const { return std::get<Real3>(argument(key)); }
     std::size_t choice(std::string_view key) const { return std::get<std::size_t>(argument(key)); }
+    const std::string& word(std::string_view key) const { return std::get<std::string>(argument(key)); }
     const Argument& argument(std::string_view key) const;
 
-    std::optional<Step> preparation() const;
-    bool operator==(const Step& other) const;
+    /// Every name in the step that may stand for an image, each once. An expression's indices and constants
+    /// are among them, since an image may take such a name.
+    std::vector<std::string> namesRead() const;
+
+    bool operator==(const Step&) const = default;
 
     SharedFilter filter;
     Arguments arguments;
-    /// A second input, which is read at the same subresource and region as the first.
-    std::shared_ptr<const ImageRequest> reference;
+    /// The image that takes the place of the previous result as the input, if any: the key `from`.
+    std::string inputName;
+    /// The name by which later steps read the result, if any: the key `as`.
+    std::string resultName;
 };
 
 using Steps = std::vector<Step>;
-
-/// Throws Error that says what is allowed.
-Argument parseArgument(const Parameter& parameter, std::string_view text);
-std::string argumentText(const Parameter& parameter, const Argument& argument);
-
-/// The index of `word` among `choices`. Throws Error that lists them.
-std::size_t parseChoice(std::string_view word, std::span<const std::string_view> choices,
-                        std::string_view what);
 
 }  // namespace texelscope

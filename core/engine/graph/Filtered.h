@@ -1,22 +1,23 @@
 #pragma once
 
 #include "core/engine/Engine.h"
+#include "core/engine/graph/Graph.h"
 
 namespace texelscope {
 
-/// A dataset whose source runs filter steps when it is read. It must not outlive the engine, nor be
+/// A dataset whose source computes a graph's result when it is read. It must not outlive the engine, nor be
 /// read on the worker thread.
 struct Filtered {
     Dataset dataset;
-    /// For each step, the compute time of the images read so far. Final once reading has ended.
-    std::shared_ptr<const std::vector<double>> milliseconds;
+    /// Gives each step's compute time for the images that have been read so far.
+    std::function<std::vector<double>()> milliseconds;
 };
 
 /// For parts, an image is not computed whole even if it would fit.
 enum class Wanted : std::uint8_t { Everything, Parts };
 
-/// It must not be called on the worker thread either.
-Filtered filtered(Engine& engine, const std::shared_ptr<const Dataset>& dataset, const Steps& steps,
-                  const Task& task = {}, Wanted wanted = Wanted::Everything);
+/// Makes that dataset. It must not be called on the worker thread either.
+Filtered filtered(Engine& engine, const Graph& graph, const Task& task = {},
+                  Wanted wanted = Wanted::Everything);
 
 }  // namespace texelscope

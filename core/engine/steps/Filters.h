@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/engine/graph/ImageRequest.h"
+#include "core/engine/graph/Filter.h"
+#include "core/kernels/Difference.h"
 
 namespace texelscope {
 
@@ -8,21 +9,31 @@ std::vector<Filter> smoothingFilters();
 std::vector<Filter> morphologyFilters();
 std::vector<Filter> edgeFilters();
 std::vector<Filter> valueFilters();
+std::vector<Filter> combiningFilters();
 std::vector<Filter> gridFilters();
 std::vector<Filter> fieldFilters();
 
-/// The step that turns a field into the colours of its directions. It is in no table.
-Step directionStep();
+Filter calcFilter();
+Filter projectFilter();
+Filter regridFilter();
 
-inline constexpr std::string_view kernelFilterName = "kernel";
-
-/// It only stands for the user's kernels in lists. Each file has a filter of its own.
+/// The filter that stands for the user's kernels in lists. Each file has a filter of its own.
 Filter kernelFilter();
-
 /// Reads a file and the parameters that it declares. Nothing is compiled yet.
 SharedFilter kernelFilterFrom(const std::filesystem::path& path);
 
-/// The step that turns an image into its error against another of the same shape. It is in no table.
-Step differenceFrom(ImageRequest reference, DifferenceKind kind);
+// Nodes that views need, and that are no steps of the user's.
+
+/// A field as the colours of its directions.
+SharedNode directionOf(const SharedNode& field);
+/// An image's error against a reference of the same shape, texel by texel and channel by channel.
+SharedNode errorOf(const SharedNode& image, const SharedNode& reference, DifferenceKind kind);
+/// An image's values as float32, in arrays of their own.
+SharedNode asFloat32(const SharedNode& image);
+/// The mean of each block of an image, whatever its values stand for.
+SharedNode blockMeansOf(const SharedNode& image, const Index3& block);
+/// An image with its axes in the order and direction of a grid's. Unless they differ only in that, it is the
+/// image itself.
+SharedNode reorderedLike(const SharedNode& image, const Dataset& grid);
 
 }  // namespace texelscope
