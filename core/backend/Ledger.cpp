@@ -30,9 +30,14 @@ Booking Ledger::book(Allocation allocation) {
     usage.current += allocation.bytes;
     usage.peak = std::max(usage.peak, usage.current);
     const std::uint64_t entry = m_nextEntry++;
-    m_entries.emplace(entry, std::move(allocation));
+    Allocation* const kept = &m_entries.emplace(entry, std::move(allocation)).first->second;
     lock.unlock();
-    return {this, [ledger = shared_from_this(), entry](void*) { ledger->release(entry); }};
+    return {kept, [ledger = shared_from_this(), entry](void*) { ledger->release(entry); }};
+}
+
+void Ledger::rename(const Booking& booking, const std::string& owner) {
+    const std::scoped_lock lock(m_mutex);
+    static_cast<Allocation*>(booking.get())->owner = owner;
 }
 
 void Ledger::release(std::uint64_t entry) {

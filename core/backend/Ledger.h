@@ -47,6 +47,9 @@ public:
     /// To be called before allocating. Throws OutOfMemory if the budget has no room.
     [[nodiscard]] Booking book(Allocation allocation);
 
+    /// Puts a booking under another name, for memory that has been handed on.
+    void rename(const Booking& booking, const std::string& owner);
+
     void setBudget(MemoryPool pool, std::int64_t bytes);
     /// Has each allocation that `veto` picks fail as if the device had run out, which no budget can do for a
     /// single one.

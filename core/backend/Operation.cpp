@@ -2,15 +2,8 @@
 
 namespace texelscope {
 
-Region reachOf(const Operation& operation, const Region& region, const Index3& size) {
-    return std::visit(
-        [&](const auto& each) {
-            if constexpr (requires { each.border; })
-                return reachOf(each.inputsOf(region), size, each.border.mode);
-            else
-                return each.inputsOf(region);
-        },
-        operation);
+Footprint footprintOf(const Operation& operation) {
+    return std::visit([](const auto& each) { return each.footprint(); }, operation);
 }
 
 std::int64_t costOf(const Operation& operation) {
@@ -20,7 +13,7 @@ std::int64_t costOf(const Operation& operation) {
                 return 1 + ((each.window.size.x + each.window.size.y + each.window.size.z) / 128);
             } else if constexpr (std::is_same_v<Kind, Median>) {
                 return 1 + (each.window.size.product() / (each.sideOfNetwork() > 0 ? 100 : 8));
-            } else if constexpr (std::is_same_v<Kind, Bilateral>) {
+            } else if constexpr (std::is_same_v<Kind, Bilateral> || std::is_same_v<Kind, BallFilter>) {
                 return 1 + (each.window.size.product() / 40);
             } else if constexpr (std::is_same_v<Kind, BlockMean>) {
                 return 1 + (each.block.product() / 4);

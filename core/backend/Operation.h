@@ -8,6 +8,10 @@
 #include "core/kernels/Separable.h"
 #include "core/kernels/Warp.h"
 
+#include "core/kernels/Ball.h"
+#include "core/kernels/BlockMean.h"
+#include "core/kernels/Program.h"
+#include "core/kernels/Projection.h"
 #include <filesystem>
 #include <memory>
 #include <variant>
@@ -22,25 +26,35 @@ struct KernelSource {
     std::vector<std::string> parameters;
 };
 
-/// Runs it on an image of float32, any texel of which it may read.
+/// Runs a user's function on an image of float32, any texel of which it may read.
 struct UserKernel {
-    Region inputsOf(const Region& /*region*/) const { return Region::whole(size); }
+    static Footprint footprint() { return Footprint::whole(); }
 
     std::shared_ptr<const KernelSource> source;
     std::vector<float> arguments;
     Border border;
-    Index3 size;
     Float3 spacing;
 };
 
-/// What a back end can compute. Each has `inputsOf`, the box that a region of its result reads.
+/// What a back end can compute. Each operation has a `footprint`. One that knows where it is in its image
+/// also has `moveTo`, which takes it from whole images to bricks of them.
 using Operation =
-    std::variant<Convolution, MinMaxFilter, Median, Derivative, Bilateral, Pointwise, IntegerClamp,
-                 LargestChannel, BlockMean, NearestWarp, Warp, SplineWarp, Listed<NearestWarp>, Listed<Warp>,
-                 Listed<SplineWarp>, FieldFunction, UserKernel>;
+    std::variant<Convolution, MinMaxFilter, BallFilter, Median, Derivative, Bilateral, Program, IntegerClamp,
+                 LargestChannel, Projection, BlockMean, NearestWarp, Warp, SplineWarp, Listed<NearestWarp>,
+                 Listed<Warp>, Listed<SplineWarp>, Bounded<NearestWarp>, Bounded<Warp>, Bounded<SplineWarp>,
+                 FieldFunction, UserKernel>;
 
-/// The part of an input of that size that a region of the result depends on.
-Region reachOf(const Operation& operation, const Region& region, const Index3& size);
+/// An operation that needs no code in a back end: each runs `operation(at, texel)` for every texel and
+/// channel.
+template <class Kind>
+concept TexelOperation = requires(const Kind& operation) {
+    Kind::reads;
+    Kind::activity;
+    operation.border;
+    operation.inputsOf(Region());
+};
+
+Footprint footprintOf(const Operation& operation);
 
 /// The work for each texel of the result, where a small Gaussian is 1.
 std::int64_t costOf(const Operation& operation);

@@ -45,7 +45,7 @@ Presentation Presenter::present(Backend& backend, Residency& residency, std::spa
     draw(backend, presentation, byInterop, [&] {
         for (const auto& [resident, patch, slot] : strokes)
             m_pool.copyInto(*slot, patch->place, patch->slice.width, patch->slice.height,
-                            backend.draw(resident.operand(), patch->slice));
+                            backend.drawing().draw(resident.operand(), patch->slice));
     });
     if (strokes.empty() && !given.empty() && presentation.path == DisplayPath::Interop) {
         presentation.path = DisplayPath::Copy;
@@ -66,7 +66,7 @@ Presentation Presenter::present(Backend& backend, Residency& residency, const Vo
     draw(backend, presentation, byInterop, [&] {
         task.forEach(ready.bands, [&](const Region& band) {
             m_pool.copyInto(slot, {.y = static_cast<int>(band.begin.y)}, rays.width,
-                            static_cast<int>(band.size().y), backend.cast(ready.rayJob, band));
+                            static_cast<int>(band.size().y), backend.drawing().cast(ready.rayJob, band));
         });
     });
     return presentation;
@@ -77,13 +77,13 @@ Presentation Presenter::present(Backend& backend, const Tracing& tracing) {
     Presentation presentation{{slot.texture}};
     const auto byInterop = [&](Interop& interop) { interop.trace(tracing, slot.sharedWith(interop)); };
     draw(backend, presentation, byInterop,
-         [&] { m_pool.copyInto(slot, std::as_bytes(backend.trace(tracing))); });
+         [&] { m_pool.copyInto(slot, std::as_bytes(backend.drawing().trace(tracing))); });
     return presentation;
 }
 
 void Presenter::draw(Backend& backend, Presentation& presentation,
                      const std::function<void(Interop&)>& byInterop, const std::function<void()>& byCopy) {
-    Interop* const interop = backend.interop();
+    Interop* const interop = backend.drawing().interop();
     if (interop != nullptr && m_preferred == DisplayPath::Interop && m_interopFailure.empty()) {
         try {
             byInterop(*interop);

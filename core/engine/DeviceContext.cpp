@@ -90,7 +90,7 @@ void DeviceContext::freeMemory() {
 }
 
 void DeviceContext::forget(const std::shared_ptr<const Dataset>& dataset) {
-    forget([&](const ImageRequest& held) { return held.uses(dataset); });
+    forget([&](const ImageRequest& held) { return held.node->uses(*dataset); });
     m_hardware->release();
     m_budget->relax();
 }
@@ -125,7 +125,7 @@ void DeviceContext::select(const BackendChoice& choice) {
     m_whyNotGpu = std::move(whyNotGpu);
     // Only now is the memory of the last back end free.
     m_ledger->setBudget(MemoryPool::Device,
-                        isGpu ? m_options.gpuBudget.value_or(m_backend->memory().free / 10 * 9)
+                        isGpu ? m_options.gpuBudget.value_or(m_backend->memory().amounts().free / 10 * 9)
                               : PoolUsage::unlimited);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/backend/DeviceReport.h"
 #include "core/backend/OwningThread.h"
+#include "core/engine/Provider.h"
 #include "core/engine/memory/MemoryBudget.h"
 #include "core/engine/sampling/HardwareSampler.h"
 #include "core/engine/streaming/ProxyImages.h"
@@ -48,15 +49,17 @@ public:
     DeviceContext(const EngineOptions& options, std::shared_ptr<Ledger> ledger);
 
     Backend& backend();
-    Residency& residency();
+    Provider provider() { return Provider(*this); }
     HardwareSampler& hardware();
+    /// What the provider works with.
+    Residency& residency();
     MemoryBudget& budget();
-    /// These two are for images that do not fit.
+
     RegionCache& regionCache();
     ProxyImages& proxies();
     const std::shared_ptr<Ledger>& ledger() const { return m_ledger; }
 
-    /// That of the pool that the back end computes in. What is over it is evicted.
+    /// Sets the budget of the pool that the back end computes in. What is over it is evicted.
     void setBudget(std::int64_t bytes);
     /// Gives up all that can be loaded or computed again.
     void freeMemory();

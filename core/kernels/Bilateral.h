@@ -31,6 +31,7 @@ ALWAYS_INLINE Real halved(Real x) {
 
 struct Bilateral {
     constexpr Region inputsOf(const Region& region) const { return window.inputsOf(region); }
+    Footprint footprint() const { return window.footprint(border); }
 
     template <class Values>
     HOST_DEVICE auto operator()(const Values& at, const Int3& texel) const {

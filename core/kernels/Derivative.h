@@ -72,6 +72,9 @@ struct Derivative {
     }
 
     constexpr Region inputsOf(const Region& region) const { return window.inputsOf(region); }
+    Footprint footprint() const { return window.footprint(border); }
+
+    void moveTo(const Region& input, const Region& /*result*/) { size = input.size().as<int>(); }
 
     template <class Values>
     HOST_DEVICE double operator()(const Values& at, const Int3& texel) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/geometry/FieldGrid.h"
+#include "core/kernels/Footprint.h"
 #include "core/kernels/HostDevice.h"
 
 namespace texelscope {
@@ -14,6 +15,13 @@ struct FieldFunction {
         const Index3 one{1, 1, 1};
         return Region{region.begin - one, region.end + one}.intersected(
             Region::whole(grid->view().size.as<std::int64_t>()));
+    }
+
+    Footprint footprint() const {
+        return grid ? Footprint::halo({1, 1, 1}, {1, 1, 1}, Address::Clamp) : Footprint::point();
+    }
+    void moveTo(const Region& input, const Region& /*result*/) {
+        if (grid) grid = std::make_shared<const FieldGrid>(grid->part(input));
     }
 
     FieldQuantity quantity = FieldQuantity::Magnitude;

@@ -10,6 +10,7 @@ namespace texelscope {
 /// The key of rank count / 2 in any window.
 struct Median {
     constexpr Region inputsOf(const Region& region) const { return window.inputsOf(region); }
+    Footprint footprint() const { return window.footprint(border); }
 
     /// 3 or 5 for a window that MedianColumn can take, and else 0.
     constexpr int sideOfNetwork() const {

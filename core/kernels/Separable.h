@@ -10,6 +10,7 @@ namespace texelscope {
 
 struct Convolution {
     Region inputsOf(const Region& region) const { return window.inputsOf(region); }
+    Footprint footprint() const { return window.footprint(border); }
 
     Window window;
     Border border;
@@ -24,6 +25,7 @@ using WeightFor = std::conditional_t<std::is_same_v<Value, double>, double, floa
 /// The least or the largest value in a window.
 struct MinMaxFilter {
     Region inputsOf(const Region& region) const { return window.inputsOf(region); }
+    Footprint footprint() const { return window.footprint(border); }
 
     Window window;
     Border border;

@@ -45,6 +45,11 @@ struct IndexMap {
         return inputs;
     }
 
+    void moveTo(const Region& input, const Region& result) {
+        resultCorner = result.begin.as<double>();
+        inputCorner = input.begin.as<double>();
+    }
+
     /// The row of an axis that is left out is zero, and so is its offset.
     Vector3<Real3> rows;
     Real3 offset;
@@ -64,9 +69,40 @@ struct Listed : AnyWarp {
     std::shared_ptr<const std::vector<double>> places;
 };
 
+/// A warp that gives the border's fill wherever it maps beyond the outer faces of the input's texels, as
+/// ITK's resampling does. Up to there, the border's mode applies.
+template <class AnyWarp>
+struct Bounded : AnyWarp {
+    void moveTo(const Region& input, const Region& result) {
+        AnyWarp::moveTo(input, result);
+        toInput.resultCorner = result.begin.as<double>();
+    }
+
+    template <class Values>
+    HOST_DEVICE auto operator()(const Values& at, const Int3& texel) const {
+        bool isInside = true;
+        UNROLL for (int axis = 0; axis < 3; ++axis) {
+            const double place = toInput.along(axis, texel.as<double>()) + IndexMap::slack;
+            isInside = isInside && place >= -0.5 && place < static_cast<double>(inputSize[axis]) - 0.5;
+        }
+        return isInside ? AnyWarp::operator()(at, texel) : at.fill;
+    }
+
+    /// Maps to the indices of the whole input, without a spline's margin.
+    IndexMap toInput;
+    Index3 inputSize;
+};
+
 /// Takes the nearest texel as it is stored, so it is exact for every type.
 struct NearestWarp {
+    static constexpr Reads reads = Reads::Keys;
+    static constexpr std::string_view activity = "resampling";
+
     HOST_DEVICE Region inputsOf(const Region& region) const { return map.inputsOf(region, 0, 1); }
+    Footprint footprint() const {
+        return Footprint::mapped([*this](const Region& region) { return inputsOf(region); }, border.mode);
+    }
+    void moveTo(const Region& input, const Region& result) { map.moveTo(input, result); }
 
     template <class Keys>
     HOST_DEVICE auto operator()(const Keys& at, const Int3& texel) const {
@@ -85,7 +121,14 @@ struct NearestWarp {
 /// Interpolates linearly between the nearest texels. A texel of weight 0 is not read, so its NaN does not
 /// spread.
 struct Warp {
+    static constexpr Reads reads = Reads::Doubles;
+    static constexpr std::string_view activity = "resampling";
+
     HOST_DEVICE Region inputsOf(const Region& region) const { return map.inputsOf(region, 0, 1); }
+    Footprint footprint() const {
+        return Footprint::mapped([*this](const Region& region) { return inputsOf(region); }, border.mode);
+    }
+    void moveTo(const Region& input, const Region& result) { map.moveTo(input, result); }
 
     template <class Values>
     HOST_DEVICE double operator()(const Values& at, const Int3& texel) const {
@@ -98,8 +141,8 @@ struct Warp {
             first[axis] = static_cast<int>(whole);
             fraction[axis] = place - whole > IndexMap::slack ? place - whole : 0;
         }
-        const auto blend = [](double fraction, const auto& valueAt) -> double {
-            return fraction == 0 ? valueAt(0) : ((1 - fraction) * valueAt(0)) + (fraction * valueAt(1));
+        const auto blend = [](double weight, const auto& valueAt) -> double {
+            return weight == 0 ? valueAt(0) : ((1 - weight) * valueAt(0)) + (weight * valueAt(1));
         };
         return blend(fraction.z, [&](int z) {
             return blend(fraction.y, [&](int y) {
@@ -114,7 +157,14 @@ struct Warp {
 
 /// Evaluates a cubic B-spline from its coefficients, with exact weights.
 struct SplineWarp {
+    static constexpr Reads reads = Reads::Values;
+    static constexpr std::string_view activity = "resampling a spline";
+
     HOST_DEVICE Region inputsOf(const Region& region) const { return map.inputsOf(region, 1, 2); }
+    Footprint footprint() const {
+        return Footprint::mapped([*this](const Region& region) { return inputsOf(region); }, border.mode);
+    }
+    void moveTo(const Region& input, const Region& result) { map.moveTo(input, result); }
 
     template <class Values>
     HOST_DEVICE auto operator()(const Values& at, const Int3& texel) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/kernels/Address.h"
+#include "core/kernels/Footprint.h"
 
 namespace texelscope {
 
@@ -16,10 +17,15 @@ struct Window {
     /// Where SciPy puts it: an even size has one more texel before its centre than after.
     static constexpr Window centred(const Int3& size) { return {{size.x / 2, size.y / 2, size.z / 2}, size}; }
 
-    /// It may reach beyond the image.
+    /// The box that a region reads, which may reach beyond the image.
     constexpr Region inputsOf(const Region& region) const {
         return {region.begin - before.as<std::int64_t>(),
                 region.end + (size - before - Int3{1, 1, 1}).as<std::int64_t>()};
+    }
+
+    Footprint footprint(const Border& border) const {
+        return Footprint::halo(before.as<std::int64_t>(), (size - before - Int3{1, 1, 1}).as<std::int64_t>(),
+                               border.mode);
     }
 
     /// Visits each offset from the texel, with x fastest.
@@ -46,6 +52,8 @@ struct Brick {
     Value* values = nullptr;
     Int3 begin;
     Int3 size;
+    /// The border's fill value.
+    Value fill{};
 };
 
 /// Halves a tile of the result until the brick that it needs has at most `room` texels, or until that no

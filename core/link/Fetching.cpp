@@ -16,16 +16,16 @@ Envelope envelopeOfArray(const ImageRequest& item, const Layout& layout) {
     const ImageShape& image = layout.image;
     std::string type(nameOf(image.type));
     std::int64_t channels = image.channels;
-    if (LiveSource::of(*item.dataset) != nullptr && item.steps.empty()) {
-        const ElementType shown = elementTypeOf(*item.dataset);
+    const Dataset& source = *item.node->source();
+    if (LiveSource::of(source) != nullptr && item.node->isSource()) {
+        const ElementType shown = elementTypeOf(source);
         if (!shown.isBfloat16) type = shown.name;
         if (shown.isComplex) channels = 1;
     }
     constexpr std::string_view letters = "btzyxc";
     const std::array shape{
         layout.layers * layout.faces, layout.frames, image.size.z, image.size.y, image.size.x, channels};
-    std::string axes =
-        item.dataset->axes.empty() && LiveSource::of(*item.dataset) == nullptr ? "yx" : item.dataset->axes;
+    std::string axes = source.axes.empty() && LiveSource::of(source) == nullptr ? "yx" : source.axes;
     for (std::size_t axis = letters.size(); axis-- > 0;)
         if (shape.at(axis) > 1 && axes.find(letters[axis]) == std::string::npos)
             axes.insert(letters[axis] == 'c' ? axes.size() : 0, 1, letters[axis]);
@@ -36,7 +36,7 @@ Envelope envelopeOfArray(const ImageRequest& item, const Layout& layout) {
 }  // namespace
 
 void sendArray(const ImageRequest& item, Engine& engine, const Connection& connection, const Task& task) {
-    Dataset result = filtered(engine, item.dataset, item.steps, task).dataset;
+    Dataset result = filtered(engine, item.node, task).dataset;
     result = converted(result, result.valueType());
     std::vector<Subresource> images = result.layout.subresources();
     std::erase_if(images, [](const Subresource& image) { return image.level > 0; });

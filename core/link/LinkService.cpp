@@ -5,6 +5,7 @@
 #include "core/engine/live/Receiving.h"
 #include "core/link/Fetching.h"
 
+#include "core/engine/graph/Graph.h"
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -34,17 +35,10 @@ void requirePayloadOf(const LiveArray& incoming, const LiveArrayPlan& plan, std:
 
 /// Whether an item is a live one whose steps read no file, neither as a kernel nor as a second image.
 bool isWhollyLive(const ImageRequest& item) {
-    std::vector pending{&item};
-    while (!pending.empty()) {
-        const ImageRequest& next = *pending.back();
-        pending.pop_back();
-        if (!next.dataset || LiveSource::of(*next.dataset) == nullptr) return false;
-        for (const Step& step : next.steps) {
-            if (step.filter->kernel) return false;
-            if (step.reference) pending.push_back(step.reference.get());
-        }
-    }
-    return true;
+    return item.node && std::ranges::all_of(topologicalOrder(item.node), [](const SharedNode& node) {
+               return node->isSource() ? LiveSource::of(*node->source()) != nullptr
+                                       : !std::holds_alternative<UserKernel>(node->operation({}));
+           });
 }
 
 /// The engine's errors may name other items and kernel files, so a forwarded client is not told their words.
@@ -92,7 +86,7 @@ MessageKind LinkService::answerShow(const Envelope& request, const Connection& c
         if (incoming.over == incoming.name) throw BadData("it cannot overlay itself.");
         const LiveArrayPlan plan(incoming, latestOf(incoming.name).get(), nullptr);
         if (!incoming.onDevice) requirePayloadOf(incoming, plan, request.payloadBytes);
-        if (request.isLocal && !incoming.over.empty() && !itemNamed(incoming.over).dataset)
+        if (request.isLocal && !incoming.over.empty() && !itemNamed(incoming.over).node)
             failAsNotOpen(incoming.over);
         bool isShown = false;
         withholdingErrors(request, [&] {
@@ -116,7 +110,7 @@ void LinkService::answerFetch(const Envelope& request, const Connection& connect
                                   "window's machine, with "
                                   "an up-to-date texelscope package, can fetch what comes from a file.",
                                   name));
-    if (!item.dataset) failAsNotOpen(name);
+    if (!item.node) failAsNotOpen(name);
     namingFile(name,
                [&] { withholdingErrors(request, [&] { sendArray(item, *m_engine, connection, task); }); });
 }
@@ -173,14 +167,14 @@ std::shared_ptr<const Dataset> LinkService::latestOf(const std::string& name) co
 }
 
 ImageRequest LinkService::itemNamed(const std::string& name) const {
-    ImageRequest item{latestOf(name)};
+    const std::shared_ptr<const Dataset> latest = latestOf(name);
     const std::scoped_lock lock(m_mutex);
     const auto open = std::ranges::find_if(m_open, [&](const ImageRequest& listed) {
-        return listed.dataset->name == name &&
-               (LiveSource::of(*listed.dataset) != nullptr) == (item.dataset != nullptr);
+        const Dataset& source = *listed.node->source();
+        return source.name == name && (LiveSource::of(source) != nullptr) == (latest != nullptr);
     });
-    if (open != m_open.end()) item = {item.dataset ? item.dataset : open->dataset, {}, open->steps};
-    return item;
+    if (open == m_open.end()) return latest ? ImageRequest(latest) : ImageRequest();
+    return {latest ? withSourceReplaced(open->node, *open->node->source(), latest) : open->node};
 }
 
 LinkService::News LinkService::takeNews() {

@@ -3,6 +3,9 @@
 #include "core/cpu/Lanes.h"
 #include "core/cpu/filters/Rows.h"
 
+#include "core/base/Errors.h"
+#include "core/base/Timeline.h"
+#include "core/cpu/CpuParts.h"
 #include <tbb/parallel_for.h>
 
 // A thread reads the brick that a tile of the result needs, with its border, and computes from that alone.
@@ -27,11 +30,12 @@ void computeByBricks(const Kind& operation, const Coding& coding, const Operatio
             // A march along z takes its planes two at a time.
             inputs.resize(box.texels() + (box.size().x * box.size().y) + spare);
             results.resize(tile.texels() + spare);
-            const Brick<Value> in{inputs.data(), box.begin.as<int>(), box.size().as<int>()};
+            const Brick<Value> in{inputs.data(), box.begin.as<int>(), box.size().as<int>(),
+                                  coding.fill(operation.border.fill)};
             const Brick<Value> out{results.data(), tile.begin.as<int>(), tile.size().as<int>()};
             for (int channel = 0; channel < job.out->shape().channels; ++channel) {
                 job.task.throwIfCancelled();
-                readBrick(*job.in.storage, channel, operation.border, coding, in);
+                readBrick(*job.in().storage, channel, operation.border, coding, in);
                 compute(in, out);
                 for (const Region& row : splitIntoSlabs(tile, tile.size().x))
                     writeRun(ScalarRun::ofChannel(*job.out, channel, row.begin, row.size().x), coding,
@@ -89,33 +93,32 @@ WIDEST_VECTORS void marchMedians(const Brick<std::uint32_t> in, const Brick<std:
         }
 }
 
-/// `compute(values, others)` turns a row of the input, with its channels interleaved, into that of the
-/// result.
-template <class Compute>
-void computeByRows(const OperationArgs& job, const Compute& compute) {
-    const std::vector<Region> pieces =
-        splitIntoSlabs(job.region, (1 << 16) / job.in.storage->shape().channels);
-    tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t index) {
+void findLargestChannels(const OperationArgs& job) {
+    const std::int64_t channels = job.in().storage->shape().channels;
+    const std::vector<Region> slabs = splitIntoSlabs(job.region, (1 << 16) / channels);
+    tbb::parallel_for(std::size_t{0}, slabs.size(), [&](std::size_t index) {
         job.task.throwIfCancelled();
-        std::vector<double> values;
-        std::vector<double> others;
-        const auto read = [](const Operand& image, const Region& row, std::vector<double>& into) {
-            const auto run = ScalarRun::ofTexels(*image.storage, row.begin, row.size().x);
-            into.resize(run.count);
-            readRun(run, ValueCoding<double>(run.type, image.rescale, run.type), into.data());
-        };
-        for (const Region& row : splitIntoSlabs(pieces[index], pieces[index].size().x)) {
-            read(job.in, row, values);
-            if (job.other) read(*job.other, row, others);
-            compute(values, job.other ? others : values);
-            writeRun(ScalarRun::ofTexels(*job.out, row.begin, row.size().x), job.values<double>(),
-                     values.data());
+        const std::int64_t width = slabs[index].size().x;
+        std::vector<double> values(width * channels);
+        for (const Region& row : splitIntoSlabs(slabs[index], width)) {
+            readRun(ScalarRun::ofTexels(*job.in().storage, row.begin, width), job.values<double>(),
+                    values.data());
+            for (std::int64_t texel = 0; texel < width; ++texel)
+                values[texel] = LargestChannel::among(static_cast<int>(channels), [&](int channel) {
+                    return values[(texel * channels) + channel];
+                });
+            writeRun(ScalarRun::ofTexels(*job.out, row.begin, width), job.values<double>(), values.data());
         }
     });
 }
 
+[[noreturn]] void refuseUserKernel() {
+    throw Error("A kernel of your own needs an NVIDIA GPU with its driver, and the CPU is in use. "
+                "\"texelscope devices\" says why.");
+}
+
 void computeOfField(const FieldFunction& function, const OperationArgs& job) {
-    const auto components = static_cast<int>(job.in.storage->shape().channels);
+    const auto components = static_cast<int>(job.in().storage->shape().channels);
     const std::int64_t results = job.out->shape().channels;
     const GridView grid = function.grid ? function.grid->view() : GridView();
     const std::vector<Region> tiles = splitIntoTiles(job.region, {128, 16, 16});
@@ -124,7 +127,7 @@ void computeOfField(const FieldFunction& function, const OperationArgs& job) {
         const Region box = function.inputsOf(tiles[index]);
         std::vector<double> values(box.texels() * components);
         for (const Region& row : splitIntoSlabs(box, box.size().x))
-            readRun(ScalarRun::ofTexels(*job.in.storage, row.begin, row.size().x), job.values<double>(),
+            readRun(ScalarRun::ofTexels(*job.in().storage, row.begin, row.size().x), job.values<double>(),
                     &values[box.offsetOf(row.begin) * components]);
         const auto vectorAt = [&](const Int3& texel) {
             const double* const first = &values[box.offsetOf(texel.as<std::int64_t>()) * components];
@@ -156,12 +159,12 @@ struct HostDispatch {
         });
     }
     void operator()(const BlockMean& mean) const { computeByTexels<false>(mean, job.stored(), job); }
-    void operator()(const Warp& warp) const { computeByTexels<false>(warp, job.values<double>(), job); }
-    void operator()(const NearestWarp& warp) const {
-        job.visitKeys(false, [&](const auto& coding) { computeByTexels<false>(warp, coding, job); });
+    template <TexelOperation Kind>
+    void operator()(const Kind& operation) const {
+        job.visitCodingOf<Kind>([&](const auto& coding) { computeByTexels<false>(operation, coding, job); });
     }
-    void operator()(const SplineWarp& warp) const {
-        job.visitValues([&](const auto& coding) { computeByTexels<false>(warp, coding, job); });
+    void operator()(const BallFilter& ball) const {
+        job.visitKeys(false, [&](const auto& coding) { computeByTexels<true>(ball, coding, job); });
     }
     void operator()(const IntegerClamp& clamp) const {
         computeByTexels<false>(clamp, KeyCoding<std::uint64_t>(job.out->shape().type, {}, false), job);
@@ -180,34 +183,28 @@ struct HostDispatch {
         });
     }
 
-    void operator()(const Pointwise& function) const {
-        computeByRows(job, [&](std::vector<double>& values, const std::vector<double>& others) {
-            std::ranges::transform(values, others, values.begin(), function);
-        });
-    }
-
-    void operator()(const LargestChannel& /*largest*/) const {
-        const std::int64_t channels = job.in.storage->shape().channels;
-        computeByRows(job, [&](std::vector<double>& values, const std::vector<double>&) {
-            for (std::int64_t texel = 0; texel < std::ssize(values) / channels; ++texel)
-                values[texel] = LargestChannel::among(static_cast<int>(channels), [&](int channel) {
-                    return values[(texel * channels) + channel];
-                });
-        });
-    }
+    void operator()(const Program& program) const { applyOnHost(program, job); }
+    void operator()(const Projection& projection) const { applyOnHost(projection, job); }
+    void operator()(const LargestChannel& /*largest*/) const { findLargestChannels(job); }
 
     const OperationArgs& job;
 };
 
+class HostFilters final : public FilterBackend {
+public:
+    double apply(const Operation& operation, const OperationArgs& job) override {
+        std::int64_t texelBytes = job.out->shape().texelBytes();
+        for (const Operand& input : job.inputs) texelBytes += input.storage->shape().texelBytes();
+        return Timeline::timeOnHost({.name = "filtering", .bytes = job.region.texels() * texelBytes},
+                                    [&] { std::visit(HostDispatch{job}, operation); });
+    }
+    void compile(const std::shared_ptr<const KernelSource>& /*source*/) override { refuseUserKernel(); }
+};
+
 }  // namespace
 
-void applyOnHost(const Operation& operation, const OperationArgs& job) {
-    std::visit(HostDispatch{job}, operation);
-}
-
-void refuseUserKernel() {
-    throw Error("A kernel of your own needs an NVIDIA GPU with its driver, and the CPU is in use. "
-                "\"texelscope devices\" says why.");
+std::unique_ptr<FilterBackend> makeHostFilters() {
+    return std::make_unique<HostFilters>();
 }
 
 }  // namespace texelscope

@@ -1,16 +1,14 @@
 #pragma once
 
-#include "core/backend/Backend.h"
+#include "core/backend/FilterBackend.h"
 
 namespace texelscope {
 
-/// Backend::apply for images in host memory.
-void applyOnHost(const Operation& operation, const OperationArgs& job);
+// The operations that have files of their own.
 
-/// The two of them that go axis by axis.
 void applyOnHost(const Convolution& convolution, const OperationArgs& job);
 void applyOnHost(const MinMaxFilter& extreme, const OperationArgs& job);
-
-[[noreturn]] void refuseUserKernel();
+void applyOnHost(const Program& program, const OperationArgs& job);
+void applyOnHost(const Projection& projection, const OperationArgs& job);
 
 }  // namespace texelscope

@@ -25,7 +25,7 @@ public:
     using Value = typename Coding::Value;
 
     SeparableTile(const SeparablePlan<Coding>& plan, const OperationArgs& job, const Region& tile)
-        : m_plan(plan), m_job(job), m_shape(job.in.storage->shape()), m_tile(tile),
+        : m_plan(plan), m_job(job), m_shape(job.in().storage->shape()), m_tile(tile),
           m_inputs(plan.window.inputsOf(tile)), m_reach(reachOf(m_inputs, m_shape.size, plan.border.mode)),
           m_paddedBegin(std::min(m_inputs.begin.x, m_reach.begin.x)),
           m_padded(scalars(std::max(m_inputs.end.x, m_reach.end.x) - m_paddedBegin)),
@@ -106,7 +106,7 @@ private:
     /// Floats are read in place, and anything else is decoded first.
     void gatherRows(int z) {
         const bool inPlace =
-            sumsFloats && m_shape.type == m_job.out->shape().type && m_job.in.rescale.isIdentity();
+            sumsFloats && m_shape.type == m_job.out->shape().type && m_job.in().rescale.isIdentity();
         const std::int64_t length = scalars(m_reach.size().x);
         m_decoded.resize(inPlace ? 0 : m_inputs.size().y * length);
         m_rows.assign(m_inputs.size().y, m_fillRow.data());
@@ -114,7 +114,7 @@ private:
             const int y = texelAlong(1, m_inputs.begin.y + row);
             if (y == beyondBorder) continue;
             const auto run =
-                ScalarRun::ofTexels(*m_job.in.storage, {m_reach.begin.x, y, z}, m_reach.size().x);
+                ScalarRun::ofTexels(*m_job.in().storage, {m_reach.begin.x, y, z}, m_reach.size().x);
             if (!inPlace) readRun(run, m_plan.coding, &m_decoded[row * length]);
             m_rows[row] = inPlace ? reinterpret_cast<const Value*>(run.first) : &m_decoded[row * length];
         }

@@ -56,6 +56,8 @@ struct ChannelReader {
     Value fill;
 };
 
+using ValueReader = ChannelReader<ValueCoding<double>>;
+
 /// One channel of a result. A surface is addressed in bytes, so a scalar is written without its neighbours.
 struct ChannelWriter {
     ChannelWriter(const Storage& image, int index)
@@ -98,12 +100,12 @@ struct ChannelWriter {
     bool isHalf;
 };
 
-/// One channel of an assignment, as a kernel takes it.
+/// One channel of an operation, as a kernel takes it.
 template <class Coding>
 struct ChannelJob {
     ChannelJob(const OperationArgs& job, int channel, const Border& border, const Coding& coding)
-        : in(*job.in.storage, channel, border, coding), out(*job.out, channel), box(job.region),
-          bytes(job.region.texels() * (bytesOf(job.in.storage->shape().type) + out.bytes)) {}
+        : in(*job.in().storage, channel, border, coding), out(*job.out, channel), box(job.region),
+          bytes(job.region.texels() * (bytesOf(job.in().storage->shape().type) + out.bytes)) {}
 
     template <bool InVolume = false>
     __device__ void write(typename Coding::Value value, const Int3& texel) const {

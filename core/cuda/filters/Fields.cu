@@ -7,16 +7,16 @@ namespace {
 
 struct FieldJob {
     explicit FieldJob(const OperationArgs& job)
-        : components(static_cast<int>(job.in.storage->shape().channels)),
+        : components(static_cast<int>(job.in().storage->shape().channels)),
           results(static_cast<int>(job.out->shape().channels)),
           in{readerFor(job, 0), readerFor(job, 1), readerFor(job, components - 1)},
           out{ChannelWriter(*job.out, 0), ChannelWriter(*job.out, results / 2),
               ChannelWriter(*job.out, results - 1)},
-          isFloats(job.in.storage->shape().type == ScalarType::Float32 && job.in.rescale.isIdentity()),
+          isFloats(job.in().storage->shape().type == ScalarType::Float32 && job.in().rescale.isIdentity()),
           box(job.region) {}
 
     static ChannelReader<ValueCoding<double>> readerFor(const OperationArgs& job, int channel) {
-        return {*job.in.storage, channel, {}, job.values<double>()};
+        return {*job.in().storage, channel, {}, job.values<double>()};
     }
 
     __device__ Real3 operator()(const Int3& texel) const {
@@ -87,7 +87,7 @@ GridView Fields::viewOf(const std::shared_ptr<const FieldGrid>& grid) {
 
 void Fields::apply(const FieldFunction& function, const OperationArgs& job) {
     launch({function.grid ? "differentiating vectors" : "mapping vectors",
-            job.region.texels() * (job.in.storage->shape().texelBytes() + job.out->shape().texelBytes())},
+            job.region.texels() * (job.in().storage->shape().texelBytes() + job.out->shape().texelBytes())},
            fieldKernel, LaunchShape::covering(job.region.size()), *m_stream, FieldJob(job), function.quantity,
            viewOf(function.grid));
 }

@@ -12,7 +12,7 @@ template <class Coding>
 struct MarchJob : ChannelJob<Coding> {
     MarchJob(const OperationArgs& job, int channel, const Border& border, const Coding& coding)
         : ChannelJob<Coding>(job, channel, border, coding),
-          texture(ArrayStorage::of(*job.in.storage).endlessTexture(channel, border.mode)) {
+          texture(ArrayStorage::of(*job.in().storage).endlessTexture(channel, border.mode)) {
         for (int axis = 0; axis < 3; ++axis) texelSize[axis] = 1 / static_cast<float>(this->in.size[axis]);
     }
     /// The first texel of this block's result.

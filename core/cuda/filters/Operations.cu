@@ -71,16 +71,6 @@ __global__ void __launch_bounds__(brickThreads)
     }
 }
 
-using ValueReader = ChannelReader<ValueCoding<double>>;
-
-__global__ void pointwiseKernel(const __grid_constant__ ChannelJob<ValueCoding<double>> job,
-                                const __grid_constant__ ValueReader other, bool hasOther,
-                                Pointwise function) {
-    forEachTexel(job.box, [&](const Int3& texel) {
-        job.write(function(job.in(texel), hasOther ? other(texel) : 0), texel);
-    });
-}
-
 __global__ void largestChannelKernel(const __grid_constant__ ChannelJob<ValueCoding<double>> job,
                                      const ValueReader* channels, int count) {
     forEachTexel(job.box, [&](const Int3& texel) {
@@ -140,12 +130,15 @@ struct DeviceDispatch {
         job.visitValues([&](const auto& coding) { byBricks("weighing neighbours", bilateral, coding); });
     }
     void operator()(const BlockMean& mean) const { byTexels("averaging blocks", mean, job.stored()); }
-    void operator()(const Warp& warp) const { byTexels("resampling", warp, job.values<double>()); }
+    template <TexelOperation Kind>
+    void operator()(const Kind& operation) const {
+        job.visitCodingOf<Kind>([&](const auto& coding) { byTexels(Kind::activity, operation, coding); });
+    }
+    void operator()(const BallFilter& ball) const {
+        job.visitKeys(false, [&](const auto& coding) { byBricks("searching balls", ball, coding); });
+    }
     void operator()(const SplineWarp& warp) const {
         job.visitValues([&](const auto& coding) { byBricks("resampling a spline", warp, coding); });
-    }
-    void operator()(const NearestWarp& warp) const {
-        job.visitKeys(false, [&](const auto& coding) { byTexels("resampling", warp, coding); });
     }
     template <class AnyWarp>
     void operator()(const Listed<AnyWarp>& listed) const {
@@ -170,25 +163,15 @@ struct DeviceDispatch {
         throw DeviceError("This operation has a launcher of its own.");
     }
 
-    void operator()(const Pointwise& function) const {
-        const Operand other = job.other.value_or(job.in);
-        const ValueCoding<double> coding(other.storage->shape().type, other.rescale, job.out->shape().type);
-        int index = 0;
-        forEachChannel(job, {}, job.values<double>(), [&](const auto& channel) {
-            launch({"mapping values",
-                    channel.bytes +
-                        (job.other ? job.region.texels() * bytesOf(other.storage->shape().type) : 0)},
-                   pointwiseKernel, LaunchShape::covering(job.region.size()), stream, channel,
-                   {*other.storage, index++, {}, coding}, job.other.has_value(), function);
-        });
-    }
+    void operator()(const Program& program) const { runProgram(program, job, scratch, stream); }
+    void operator()(const Projection& projection) const { project(projection, job, stream); }
 
     void operator()(const LargestChannel& /*largest*/) const {
-        const ImageShape& shape = job.in.storage->shape();
+        const ImageShape& shape = job.in().storage->shape();
         std::vector<ValueReader> channels;
         channels.reserve(shape.channels);
         for (int index = 0; index < shape.channels; ++index)
-            channels.emplace_back(*job.in.storage, index, Border(), job.values<double>());
+            channels.emplace_back(*job.in().storage, index, Border(), job.values<double>());
         const BufferView readers(channels.data(), std::ssize(std::as_bytes(std::span(channels))));
         copyAsync(readers, scratch.resize(readers.size()), stream);
         launch({"comparing channels",

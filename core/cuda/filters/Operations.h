@@ -2,7 +2,7 @@
 
 #include "core/cuda/memory/ArrayStorage.h"
 
-// The kernels of Backend::apply. Each of these only queues its work.
+// The kernels of FilterBackend::apply. Each of these only queues its work.
 
 namespace texelscope::cuda {
 
@@ -17,7 +17,7 @@ bool march(const Derivative& derivative, const OperationArgs& job, const Stream&
 inline int marchingRadius(const Window& window, const OperationArgs& job) {
     const int side = window.size.x;
     const bool fits = side % 2 == 1 && window == Window::centred({side, side, side});
-    const int widest = std::max(bytesOf(job.in.storage->shape().type), bytesOf(job.out->shape().type));
+    const int widest = std::max(bytesOf(job.in().storage->shape().type), bytesOf(job.out->shape().type));
     return fits && widest <= 4 ? side / 2 : 0;
 }
 
@@ -26,6 +26,10 @@ void applyInPasses(const Convolution& convolution, const OperationArgs& job, Dev
                    const Stream& stream);
 void applyInPasses(const MinMaxFilter& extreme, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream);
+
+void runProgram(const Program& program, const OperationArgs& job, DeviceBuffer& scratch,
+                const Stream& stream);
+void project(const Projection& projection, const OperationArgs& job, const Stream& stream);
 
 /// Any operation but a user's kernel or a function of a field, by the quickest kernel that takes it.
 void applyOnDevice(const Operation& operation, const OperationArgs& job, DeviceBuffer& scratch,

@@ -231,7 +231,7 @@ Vector3<std::array<std::size_t, 2>> appendTables(std::vector<int>& words, const 
         offsets[axis][1] = words.size();
         for (std::int64_t index = inputs.begin[axis]; index < inputs.end[axis]; ++index) {
             const int place =
-                addressed(static_cast<int>(index), static_cast<int>(job.in.storage->shape().size[axis]),
+                addressed(static_cast<int>(index), static_cast<int>(job.in().storage->shape().size[axis]),
                           plan.border.mode);
             words.push_back(place == beyondBorder || axis == 0 ? place
                                                                : place - static_cast<int>(reach.begin[axis]));
@@ -248,7 +248,7 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
     constexpr std::int64_t scalarBytes = sizeof(Value);
     constexpr std::int64_t usualBytes = 64 << 20;
     const Region reach =
-        reachOf(plan.window.inputsOf(job.region), job.in.storage->shape().size, plan.border.mode);
+        reachOf(plan.window.inputsOf(job.region), job.in().storage->shape().size, plan.border.mode);
     const bool alongZ = plan.window.size.z > 1;
     const auto boxesOf = [&](const Region& band, Value* memory) {
         const ScratchBox<Value> first{memory, Box({{band.begin.x, reach.begin.y, reach.begin.z},
@@ -283,13 +283,13 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
             const Int3 size = band.size().as<int>();
             const Int3 reached = reach.size().as<int>();
             const auto runs = [](int length) { return divideRoundingUp(length, runLength); };
-            launch(
-                {"filtering along x", afterX.count() * (scalarBytes + bytesOf(job.in.storage->shape().type))},
-                passAlongX<Coding>,
-                {dim3(divideRoundingUp(reached.y, tile.rows), divideRoundingUp(size.x, RowTile::width),
-                      reached.z),
-                 dim3(32, RowTile::runs), tile.bytes},
-                stream, channel, tapsAlong(0), tile, afterX);
+            launch({"filtering along x",
+                    afterX.count() * (scalarBytes + bytesOf(job.in().storage->shape().type))},
+                   passAlongX<Coding>,
+                   {dim3(divideRoundingUp(reached.y, tile.rows), divideRoundingUp(size.x, RowTile::width),
+                         reached.z),
+                    dim3(32, RowTile::runs), tile.bytes},
+                   stream, channel, tapsAlong(0), tile, afterX);
             launch({"filtering along y", scalarBytes * (afterX.count() + afterY.count())},
                    passAcrossRows<Coding, 1>, passShape(size.x, runs(size.y), reached.z), stream, channel,
                    tapsAlong(1), afterX, afterY);

@@ -142,7 +142,7 @@ void launchAtRadius(int radius, const Taps& taps, const MarchJob<typename Taps::
 }
 
 bool isPlain(const OperationArgs& job) {
-    return job.in.storage->shape().channels == 1 && ArrayStorage::of(*job.in.storage).channel(0).isPlain;
+    return job.in().storage->shape().channels == 1 && ArrayStorage::of(*job.in().storage).channel(0).isPlain;
 }
 
 }  // namespace
@@ -162,7 +162,7 @@ bool march(const MinMaxFilter& extreme, const OperationArgs& job, const Stream& 
     const int radius = marchingRadius(extreme.window, job);
     if (radius == 0 || radius > LeastTaps::mostRadius || !isPlain(job)) return false;
     forEachChannel<MarchJob>(
-        job, extreme.border, LeastTaps::Coding(job.out->shape().type, job.in.rescale, extreme.largest),
+        job, extreme.border, LeastTaps::Coding(job.out->shape().type, job.in().rescale, extreme.largest),
         [&](const auto& channel) { launchAtRadius(radius, LeastTaps(), channel, stream); });
     return true;
 }

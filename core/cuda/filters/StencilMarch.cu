@@ -85,11 +85,11 @@ __global__ void __launch_bounds__(medianWidth* medianHeight)
 }  // namespace
 
 bool march(const Derivative& derivative, const OperationArgs& job, const Stream& stream) {
-    const ScalarType type = job.in.storage->shape().type;
+    const ScalarType type = job.in().storage->shape().type;
     if (marchingRadius(derivative.window, job) == 0 || (!isFloat(type) && bytesOf(type) > 2)) return false;
     // An intercept does not change a derivative, and would cost it digits.
-    const ValueCoding<float> coding(type, {job.in.rescale.slope, 0}, ScalarType::Float32);
-    const Border border{derivative.border.mode, derivative.border.fill - job.in.rescale.intercept};
+    const ValueCoding<float> coding(type, {job.in().rescale.slope, 0}, ScalarType::Float32);
+    const Border border{derivative.border.mode, derivative.border.fill - job.in().rescale.intercept};
     auto kernel = derivativeKernel<Derivative::Kind::Laplace>;
     if (derivative.kind == Derivative::Kind::Sobel)
         kernel = derivative.isPadded() ? derivativeKernel<Derivative::Kind::Sobel, true>
@@ -104,7 +104,7 @@ bool march(const Median& median, const OperationArgs& job, const Stream& stream)
     const int side = median.sideOfNetwork();
     if (side == 0 || marchingRadius(median.window, job) == 0) return false;
     forEachChannel<MarchJob>(
-        job, median.border, KeyCoding<std::uint32_t>(job.out->shape().type, job.in.rescale, false),
+        job, median.border, KeyCoding<std::uint32_t>(job.out->shape().type, job.in().rescale, false),
         [&](const auto& channel) {
             launchMarch("sorting windows", side == 3 ? medianKernel<3> : medianKernel<5>,
                         {medianWidth, medianHeight, medianWidth * medianHeight, side / 2}, stream, channel);

@@ -29,7 +29,7 @@ void UserKernels::run(const UserKernel& kernel, const OperationArgs& job) {
         copyAsync({&argument, sizeof argument}, {place, sizeof argument}, *m_stream);
     }
 
-    const ArrayStorage& in = ArrayStorage::of(*job.in.storage);
+    const ArrayStorage& in = ArrayStorage::of(*job.in().storage);
     std::vector<cudaTextureObject_t> textures;
     for (const ArrayStorage::Part& part : in.parts()) textures.push_back(part.texture.get());
     const BufferView listed(textures.data(), std::ssize(std::as_bytes(std::span(textures))));

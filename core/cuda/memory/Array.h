@@ -31,6 +31,7 @@ public:
         : Array(device, TextureSpec{{shape}}, owner) {}
 
     const Layout& layout() const { return m_spec.layout; }
+    const Booking& booking() const { return m_booking; }
     ArrayKind kind() const { return m_kind; }
     cudaArray_t get(std::int64_t level = 0) const;
 

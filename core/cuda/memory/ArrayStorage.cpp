@@ -28,6 +28,12 @@ ArrayStorage::ArrayStorage(const ImageShape& shape, std::shared_ptr<const Arrays
     }
 }
 
+std::vector<Booking> ArrayStorage::bookings() const {
+    std::vector<Booking> all(m_arrays->size());
+    std::ranges::transform(*m_arrays, all.begin(), &Array::booking);
+    return all;
+}
+
 cudaTextureObject_t ArrayStorage::endlessTexture(int channel, Address mode) const {
     constexpr std::array modes{cudaAddressModeClamp, cudaAddressModeWrap, cudaAddressModeMirror,
                                cudaAddressModeClamp};

@@ -56,6 +56,7 @@ public:
         return dynamic_cast<const ArrayStorage&>(storage);
     }
 
+    std::vector<Booking> bookings() const override;
     const std::vector<Part>& parts() const { return m_parts; }
     const Part& partOf(int channel) const { return m_parts.at(channel / Array::maxChannels(shape().type)); }
     const Subresource& place() const { return m_place; }

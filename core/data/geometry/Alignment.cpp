@@ -16,22 +16,6 @@ constexpr double stepTolerance = 1e-4;
 /// Two texels are at the same position if they are within this fraction of a step.
 constexpr double positionTolerance = 0.01;
 
-/// For each axis of a grid: the axis of a dataset that runs along it, and whether that one runs backwards.
-struct AxisOrder {
-    Index3 reordered(const Index3& size) const { return {size[source.x], size[source.y], size[source.z]}; }
-    /// The dataset's index of a texel of the grid. `size` is the dataset's.
-    Index3 sourceIndex(const Index3& index, const Index3& size) const {
-        Index3 own;
-        for (int axis = 0; axis < 3; ++axis)
-            own[source[axis]] = reversed[axis] ? size[source[axis]] - 1 - index[axis] : index[axis];
-        return own;
-    }
-    bool operator==(const AxisOrder&) const = default;
-
-    Vector3<int> source{0, 1, 2};
-    Vector3<bool> reversed;
-};
-
 bool statesDirections(const Dataset& dataset) {
     return dataset.isColour || !dataset.encoding.name.empty() || !dataset.geometry.originAssumed ||
            dataset.geometry.direction != Geometry().direction;
@@ -76,6 +60,7 @@ bool spacingsAgree(const Dataset& dataset, const Dataset& grid, const AxisOrder&
         const double step = grid.geometry.spacing[axis];
         if ((own == 2 && dataset.geometry.sliceStepAssumed) || (axis == 2 && grid.geometry.sliceStepAssumed))
             continue;
+        if (dataset.layout.image.size[own] != last + 1) continue;
         if (last > 0 && std::abs((dataset.geometry.spacing[own] * ratio) - step) > stepTolerance * step)
             return false;
         if (!dataset.coordinates.at(own) && !grid.coordinates.at(axis)) continue;
@@ -89,7 +74,9 @@ bool spacingsAgree(const Dataset& dataset, const Dataset& grid, const AxisOrder&
     return true;
 }
 
-bool originsAgree(const Dataset& dataset, const Dataset& grid, const AxisOrder& order) {
+/// With `broadcasts`, a shift along an axis of one texel does not count.
+bool originsAgree(const Dataset& dataset, const Dataset& grid, const AxisOrder& order,
+                  bool broadcasts = false) {
     const Index3 corner = order.sourceIndex({}, dataset.layout.image.size);
     const Real3 position = dataset.geometry.worldPosition(corner.as<double>()) *
                            lengthRatio(dataset.geometry.unit, grid.geometry.unit);
@@ -99,7 +86,33 @@ bool originsAgree(const Dataset& dataset, const Dataset& grid, const AxisOrder& 
                            (stepTolerance * lengthOf(corner.as<double>() * dataset.geometry.spacing) *
                             lengthRatio(dataset.geometry.unit, grid.geometry.unit)) +
                            (2e-7 * lengthOf(origin));
-    return lengthOf(position - origin) <= allowed;
+    const Transform axes{grid.geometry.direction};
+    Real3 shift = position - origin;
+    const Real3 along = axes.inverted().step(shift);
+    for (int axis = 0; axis < 3 && broadcasts; ++axis)
+        if (grid.layout.image.size[axis] == 1 || dataset.layout.image.size[order.source[axis]] == 1)
+            shift = shift - (axes.axes[axis] * along[axis]);
+    return lengthOf(shift) <= allowed;
+}
+
+/// Pairs each axis of several texels with the grid's axis that is parallel to it, and the others with what is
+/// left.
+std::optional<AxisOrder> parallelOrderOf(const Dataset& dataset, const Dataset& grid) {
+    const Index3& size = dataset.layout.image.size;
+    std::array<int, 3> source{0, 1, 2};
+    const auto fits = [&](int axis) {
+        return size[source.at(axis)] == 1 ||
+               lengthOf(dataset.geometry.direction[source.at(axis)].cross(grid.geometry.direction[axis])) <
+                   2 * stepTolerance;
+    };
+    while (!std::ranges::all_of(std::array{0, 1, 2}, fits))
+        if (!std::ranges::next_permutation(source).found) return std::nullopt;
+    AxisOrder order{{source[0], source[1], source[2]}};
+    for (int axis = 0; axis < 3; ++axis)
+        order.reversed[axis] =
+            size[order.source[axis]] > 1 &&
+            dataset.geometry.direction[order.source[axis]].dot(grid.geometry.direction[axis]) < 0;
+    return order;
 }
 
 std::pair<GridRelation, AxisOrder> alignmentOf(const Dataset& dataset, const Dataset& grid) {
@@ -172,6 +185,42 @@ Dataset reorderedLike(const Dataset& dataset, const Dataset& grid) {
     result.coordinates = grid.coordinates;
     result.encoding.blocks = NativeBlocks::None;
     result.source = std::make_shared<ReorderedSource>(dataset, order);
+    return result;
+}
+
+std::optional<AxisOrder> broadcastOrderOf(const Dataset& dataset, const Dataset& grid) {
+    const bool hasDirections = shareDirections(dataset, grid);
+    const std::optional<AxisOrder> order = hasDirections ? parallelOrderOf(dataset, grid) : AxisOrder();
+    if (!order) return std::nullopt;
+    const Index3 size = order->reordered(dataset.layout.image.size);
+    for (int axis = 0; axis < 3; ++axis)
+        if (const std::int64_t other = grid.layout.image.size[axis];
+            size[axis] != other && size[axis] > 1 && other > 1)
+            return std::nullopt;
+    const bool hasSpacings = !dataset.geometry.spacingAssumed && !grid.geometry.spacingAssumed;
+    const bool hasOrigins = hasDirections && !dataset.geometry.originAssumed && !grid.geometry.originAssumed;
+    if ((hasSpacings && !spacingsAgree(dataset, grid, *order)) ||
+        (hasOrigins && !originsAgree(dataset, grid, *order, true)))
+        return std::nullopt;
+    return order;
+}
+
+Dataset describedInOrder(const Dataset& dataset, const AxisOrder& order) {
+    Dataset result = dataset;
+    result.layout.image.size = order.reordered(dataset.layout.image.size);
+    for (Index3& level : result.layout.pyramid) level = order.reordered(level);
+    result.encoding.blocks = NativeBlocks::None;
+    result.geometry.origin =
+        dataset.geometry.worldPosition(order.sourceIndex({}, dataset.layout.image.size).as<double>());
+    for (int axis = 0; axis < 3; ++axis) {
+        const int own = order.source[axis];
+        result.geometry.spacing[axis] = dataset.geometry.spacing[own];
+        result.geometry.direction[axis] = dataset.geometry.direction[own] * (order.reversed[axis] ? -1 : 1);
+        SharedCoordinates& listed = result.coordinates.at(axis) = dataset.coordinates.at(own);
+        if (listed && order.reversed[axis])
+            listed = std::make_shared<const AxisCoordinates>(AxisCoordinates{
+                listed->name, listed->unit, {listed->values.rbegin(), listed->values.rend()}});
+    }
     return result;
 }
 

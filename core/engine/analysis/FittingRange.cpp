@@ -2,7 +2,6 @@
 
 #include "core/engine/analysis/Statistics.h"
 #include "core/engine/sampling/ExactTexels.h"
-#include "core/engine/steps/Filters.h"
 #include <set>
 
 namespace texelscope {
@@ -34,7 +33,7 @@ Region promptRegion(DeviceContext& context, const ImageRequest& request) {
 Region sampledRegion(DeviceContext& context, const ImageRequest& request) {
     const Index3 size = request.shape().size;
     if (context.budget().fits(request)) return Region::whole(size);
-    const std::int64_t side = request.steps.empty() ? 2048 : 512;
+    const std::int64_t side = request.node->isSource() ? 2048 : 512;
     const Index3 part = Region::whole(size).intersected(Region::whole({side, side, 1})).size();
     return Region::whole(part).shifted((size / 2) - (part / 2));
 }
@@ -123,23 +122,21 @@ FittingRange robustRange(DeviceContext& context, const ImageRequest& request, st
     const bool balanced =
         std::min(-range.low, range.high) > reach / 4 && std::abs(percentile(0.5)) < reach / 3;
     const bool isField =
-        (isFloat(request.dataset->layout.image.type) && !request.dataset->geometry.oriented) ||
-        request.isDerived();
+        (isFloat(request.node->source()->layout.image.type) && !request.node->source()->geometry.oriented) ||
+        request.node->isDerived();
     return balanced && isField ? FittingRange{{-reach, reach}, true} : FittingRange{range};
 }
 
 FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                         const Task& task) {
-    // The colours of a field's directions.
-    if (!request.steps.empty() && request.steps.back() == directionStep()) return {};
-    if (request.isDerived()) return robustRange(context, request, channels, task);
-    const Dataset& dataset = *request.dataset;
+    const Dataset& dataset = request.node->isDerived() ? request.described() : *request.node->source();
     for (const auto& window : {channels.front() < std::ssize(dataset.channelDisplays)
                                    ? dataset.channelDisplays[channels.front()].window
                                    : std::nullopt,
                                dataset.window})
         if (window && window->width() > 0) return {*window};
-    if (dataset.isColour) return {colourRange(dataset.layout.image.type)};
+    // Edges and the like have a picture's channels, but not its range.
+    if (dataset.isColour && !request.node->isDerived()) return {colourRange(dataset.layout.image.type)};
     // A rare label counts as much as any other, and the range starts from the background's 0.
     if (dataset.kind != ValueKind::Quantity) {
         const ValueRange all =

@@ -8,7 +8,7 @@ namespace {
 std::optional<int> nonFiniteChannel(Backend& backend, const Storage& image, const Region& region) {
     for (int channel = 0; channel < image.shape().channels && !region.empty(); ++channel)
         if (std::visit([](const auto& moments) { return moments.nan + moments.infinite > 0; },
-                       backend.moments(image, channel, {region})))
+                       backend.reductions().moments(image, channel, {region})))
             return channel;
     return std::nullopt;
 }
@@ -32,8 +32,7 @@ std::optional<TexelPlace> firstNonFiniteIn(DeviceContext& context, const ImageRe
         found = {request.subresource, rest.begin, channelIn(rest).value()};
         return false;
     };
-    BrickIterator(context, request, region, BrickIterator::Order::Storage)
-        .advance(context, task, untilDone, search);
+    context.provider().forEachBrick(request, region, BrickIterator::Order::Storage, task, search);
     return found;
 }
 
@@ -53,7 +52,7 @@ std::optional<TexelPlace> nextNonFinite(DeviceContext& context, const ImageReque
     std::ranges::rotate(images, std::ranges::find(images, request.subresource) + 1);
     for (std::size_t index = 0; index < images.size(); ++index) {
         task.checkpoint(index, images.size());
-        const ImageRequest image{request.dataset, images[index], request.steps};
+        const ImageRequest image{request.node, images[index]};
         if (const auto found = firstNonFiniteIn(context, image, image.shape().region(), task)) return found;
     }
     return std::nullopt;

@@ -66,12 +66,14 @@ StatisticsPass& StatisticsPass::advance(DeviceContext& context, const Task& task
             for (std::size_t index = 0; index < moments.size(); ++index)
                 std::visit(
                     [&]<class Sum>(Sum& sum) {
-                        sum = sum + std::get<Sum>(backend.moments(storage, m_question.channels[index], area));
+                        sum = sum + std::get<Sum>(backend.reductions().moments(
+                                        storage, m_question.channels[index], area));
                     },
                     moments[index]);
             for (const int channel : m_question.channels)
                 if (m_question.bins > 0)
-                    std::ranges::transform(counts, backend.count(storage, channel, area, binning),
+                    std::ranges::transform(counts,
+                                           backend.reductions().count(storage, channel, area, binning),
                                            counts.begin(), std::plus());
             m_moments = std::move(moments);
             m_counts = std::move(counts);
@@ -81,7 +83,7 @@ StatisticsPass& StatisticsPass::advance(DeviceContext& context, const Task& task
 }
 
 std::vector<ChannelStatistics> StatisticsPass::statistics() const {
-    const Dataset dataset = m_question.image.described();
+    const Dataset& dataset = m_question.image.described();
     std::vector<ChannelStatistics> all(m_moments.size());
     std::ranges::transform(m_moments, all.begin(), [&](const AnyMoments& moments) {
         return std::visit([&](const auto& sum) { return summarised(sum, dataset); }, moments);

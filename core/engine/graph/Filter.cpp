@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/engine/steps/Expression.h"
 #include <algorithm>
 
 namespace texelscope {
@@ -12,19 +13,44 @@ namespace {
 
 using Assignments = std::vector<std::pair<std::string, std::string>>;
 
-/// A comma ends one, unless a backslash comes before it.
-Assignments splitAssignments(std::string_view text) {
-    std::vector<std::string> pieces(1);
-    for (const char letter : text) {
-        if (letter != ',')
-            pieces.back() += letter;
-        else if (pieces.back().ends_with('\\'))
-            pieces.back().back() = ',';
+constexpr std::string_view inputKey = "from";
+constexpr std::string_view resultKey = "as";
+
+/// Cuts `key=value,key=value` at its commas. A comma belongs to the value if a backslash comes before it, if
+/// it is inside an expression's brackets, or if a list of channels goes on.
+std::vector<std::string> splitAtCommas(std::string_view text, const Filter& filter) {
+    std::vector<std::string> parts(1);
+    for (std::size_t index = 0; index < text.size(); ++index) {
+        std::string& part = parts.back();
+        const auto means = [&](Parameter::Meaning meaning) {
+            const auto found =
+                std::ranges::find(filter.parameters, splitAt(part, "=").front(), &Parameter::key);
+            return found != filter.parameters.end() && found->meaning == meaning;
+        };
+        const auto isInValue = [&] {
+            const bool isAssignment =
+                splitAt(text.substr(index + 1), ",").front().find('=') != std::string_view::npos;
+            if (means(Parameter::Meaning::Expression))
+                return !isAssignment || std::ranges::count(part, '(') > std::ranges::count(part, ')');
+            return !isAssignment && means(Parameter::Meaning::Channels);
+        };
+        if (text[index] == ',' && part.ends_with('\\'))
+            part.back() = ',';
+        else if (text[index] != ',' || isInValue())
+            part += text[index];
         else
-            pieces.emplace_back();
+            parts.emplace_back();
     }
+    return parts;
+}
+
+Assignments splitAssignments(std::string_view text, const Filter& filter) {
+    constexpr std::size_t longest = 1 << 14;
+    if (text.size() > longest)
+        throw Error(fmt::format("a step has at most {} characters, and an expression {}.", longest,
+                                maxExpressionLength));
     Assignments assignments;
-    for (const std::string_view piece : pieces) {
+    for (const std::string_view piece : splitAtCommas(text, filter)) {
         if (trimmed(piece).empty()) continue;
         const std::size_t equals = piece.find('=');
         if (equals == std::string_view::npos)
@@ -41,25 +67,44 @@ Assignments splitAssignments(std::string_view text) {
 }
 
 Step stepWith(SharedFilter filter, Assignments assignments) {
-    if (filter->name == kernelFilterName) {
+    if (filter->fromFile) {
         const auto file = std::ranges::find(assignments, "file", &Assignments::value_type::first);
         if (file == assignments.end()) throw Error("it needs a file, as in kernel:file=my.cu.");
-        filter = kernelFilterFrom(file->second);
+        filter = filter->fromFile(file->second);
         assignments.erase(file);
     }
     Step step(filter);
     std::vector<std::string_view> keys;
     for (const Parameter& parameter : filter->parameters) keys.emplace_back(parameter.key);
-    if (keys.empty() && !assignments.empty()) throw Error("it has no parameters.");
+    keys.insert(keys.end(), {inputKey, resultKey});
     for (const auto& [key, value] : assignments) {
         const std::size_t index = parseChoice(key, keys, "a parameter");
-        step.arguments[index] = parseArgument(filter->parameters[index], value);
+        if (index < step.arguments.size()) {
+            step.arguments[index] = parseArgument(filter->parameters[index], value);
+            continue;
+        }
+        if (keys[index] == resultKey || value != firstInputName) requireUsableName(value);
+        (keys[index] == inputKey ? step.inputName : step.resultName) = value;
     }
     if (filter->check) filter->check(step);
     return step;
 }
 
+std::string withCommasEscaped(std::string_view value) {
+    return fmt::format("{}", fmt::join(splitAt(value, ","), "\\,"));
+}
+
 }  // namespace
+
+void requireUsableName(std::string_view name) {
+    if (name == "v" || name == firstInputName)
+        throw Error(fmt::format("the name \"{}\" always stands for {}. Choose another.", name,
+                                name == "v" ? "a step's own input" : "the first input"));
+    if (namesIn(name) != std::vector{std::string(name)})
+        throw Error(fmt::format("\"{}\" cannot name an image. A name has letters, digits and underscores, "
+                                "and does not start with a digit.",
+                                name));
+}
 
 const std::vector<std::vector<SharedFilter>>& filterGroups() {
     static const auto groups = [] {
@@ -68,6 +113,7 @@ const std::vector<std::vector<SharedFilter>>& filterGroups() {
                                                  morphologyFilters(),
                                                  edgeFilters(),
                                                  valueFilters(),
+                                                 combiningFilters(),
                                                  gridFilters(),
                                                  fieldFilters(),
                                                  {kernelFilter()}}) {
@@ -87,46 +133,13 @@ SharedFilter filterNamed(std::string_view name) {
     return all[parseChoice(name, names, "a filter step")];
 }
 
-std::size_t parseChoice(std::string_view word, std::span<const std::string_view> choices,
-                        std::string_view what) {
-    auto found = std::ranges::find(choices, word);
-    if (found == choices.end()) found = std::ranges::find(choices, lowercased(word));
-    if (found == choices.end())
-        throw Error(
-            fmt::format("{} cannot be \"{}\". Choose from: {}.", what, word, fmt::join(choices, ", ")));
-    return found - choices.begin();
-}
-
-Argument parseArgument(const Parameter& parameter, std::string_view text) {
-    if (std::holds_alternative<std::size_t>(parameter.initial))
-        return parseChoice(text, parameter.choices, parameter.key);
-    const auto allowed = [&](double value) {
-        const bool whole = parameter.scale == Parameter::Scale::Whole;
-        if (std::isnan(value) || value < parameter.allowed.low || value > parameter.allowed.high ||
-            (whole && value != std::floor(value)))
-            throw Error(fmt::format("{} is {}, and should be {}from {} to {}.", parameter.key, value,
-                                    whole ? "a whole number " : "", parameter.allowed.low,
-                                    parameter.allowed.high));
-        return value;
-    };
-    if (std::holds_alternative<double>(parameter.initial)) return allowed(parseReal(text, parameter.key));
-    const Real3 values = parsePerAxis(text, parameter.key, parameter.allowed.low);
-    return Real3{allowed(values.x), allowed(values.y), allowed(values.z)};
-}
-
-std::string argumentText(const Parameter& parameter, const Argument& argument) {
-    if (const auto* choice = std::get_if<std::size_t>(&argument))
-        return std::string(parameter.choices[*choice]);
-    if (const auto* number = std::get_if<double>(&argument)) return fmt::format("{}", *number);
-    const auto [x, y, z] = std::get<Real3>(argument);
-    return x == y && y == z ? fmt::format("{}", x) : fmt::format("{}x{}x{}", x, y, z);
-}
-
 Step::Step(SharedFilter kind) : filter(std::move(kind)) {
     for (const Parameter& parameter : filter->parameters) arguments.push_back(parameter.initial);
 }
 
 Step::Step(SharedFilter kind, const Step& like) : Step(std::move(kind)) {
+    inputName = like.inputName;
+    resultName = like.resultName;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const Parameter& parameter = filter->parameters[index];
         const auto& theirs = like.filter->parameters;
@@ -144,38 +157,46 @@ const Argument& Step::argument(std::string_view key) const {
                         filter->parameters.begin());
 }
 
-std::optional<Step> Step::preparation() const {
-    return filter->preparation ? filter->preparation(*this) : std::nullopt;
-}
-
-bool Step::operator==(const Step& other) const {
-    const bool sameReference =
-        reference && other.reference ? *reference == *other.reference : reference == other.reference;
-    return filter == other.filter && arguments == other.arguments && sameReference;
+std::vector<std::string> Step::namesRead() const {
+    std::vector<std::string> names;
+    const auto add = [&](const std::string& name) {
+        if (!name.empty() && name != "v" && std::ranges::count(names, name) == 0) names.push_back(name);
+    };
+    add(inputName);
+    for (const Parameter& parameter : filter->parameters) {
+        if (parameter.meaning == Parameter::Meaning::ImageName) add(word(parameter.key));
+        if (parameter.meaning == Parameter::Meaning::Expression)
+            std::ranges::for_each(namesIn(word(parameter.key)), add);
+    }
+    return names;
 }
 
 Step Step::parse(std::string_view text, const std::optional<std::filesystem::path>& file) {
     const std::size_t colon = std::min(text.find(':'), text.size());
     const SharedFilter filter = filterNamed(trimmed(text.substr(0, colon)));
     try {
-        Assignments assignments = splitAssignments(text.substr(std::min(colon + 1, text.size())));
+        Assignments assignments = splitAssignments(text.substr(std::min(colon + 1, text.size())), *filter);
         if (file) assignments.emplace_back("file", file->string());
         return stepWith(filter, assignments);
     } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", text, error.what()));
+        // An expression's error quotes the place itself.
+        constexpr std::size_t longest = 200;
+        const bool quotes = text.size() <= longest && dynamic_cast<const ExpressionError*>(&error) == nullptr;
+        throw Error(fmt::format("{}: {}", quotes ? text : filter->name, error.what()));
     }
 }
 
 std::string Step::text() const {
     std::string whole = textWithoutFile();
     if (!filter->kernel) return whole;
-    whole += whole == filter->name ? ":file=" : ",file=";
-    for (const char letter : filter->kernel->path.string()) (whole += letter == ',' ? "\\" : "") += letter;
-    return whole;
+    return whole + (whole == filter->name ? ":file=" : ",file=") +
+           withCommasEscaped(filter->kernel->path.string());
 }
 
 std::string Step::textWithoutFile() const {
     std::vector<std::string> assignments;
+    for (const auto& [key, name] : {std::pair(inputKey, inputName), {resultKey, resultName}})
+        if (!name.empty()) assignments.push_back(fmt::format("{}={}", key, name));
     for (std::size_t index = 0; index < arguments.size(); ++index)
         if (const Parameter& parameter = filter->parameters[index]; arguments[index] != parameter.initial)
             assignments.push_back(

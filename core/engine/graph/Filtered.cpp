@@ -1,23 +1,23 @@
 #include "core/engine/graph/Filtered.h"
-
 #include "core/base/HostBudget.h"
+#include "core/engine/graph/Plan.h"
 #include "core/engine/streaming/Streamer.h"
+#include <mutex>
 
 namespace texelscope {
 namespace {
 
 class FilteredSource final : public Source {
 public:
-    FilteredSource(Engine& engine, ImageRequest request, Task task, Wanted wanted)
-        : m_engine(&engine), m_task(std::move(task)), m_request(std::move(request)),
-          m_milliseconds(m_request.steps.size()),
+    FilteredSource(Engine& engine, SharedNode node, Task task, Wanted wanted)
+        : m_engine(&engine), m_task(std::move(task)), m_node(std::move(node)),
           m_isKeptWhole(
               wanted == Wanted::Everything &&
-              engine.call([this](DeviceContext& context, const Task&) { return canKeep(context, m_request); },
+              engine.call([this](DeviceContext& context, const Task&) { return canKeep(context, {m_node}); },
                           m_task)) {}
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
-        const ImageRequest request{m_request.dataset, subresource, m_request.steps};
+        const ImageRequest request{m_node, subresource};
         std::unique_lock lock(m_mutex);
         if (m_last != subresource) {
             m_last.reset();
@@ -34,21 +34,27 @@ public:
         const HostBuffer texels = m_texels;
         Streamer streamer(*m_engine, m_brickBytes, m_task);
         lock.unlock();
+
         if (texels) {
             copyRegion(request.shape(), texels.bytes(), region, out);
             return;
         }
         streamer.read(request, region, out);
         lock.lock();
-        for (const auto& [step, milliseconds] : streamer.milliseconds())
-            m_milliseconds.at(step) += milliseconds;
+        for (const auto& [key, milliseconds] : streamer.milliseconds()) m_milliseconds[key] += milliseconds;
     }
 
-    void prepare(const Task& task) const override { m_request.dataset->source->prepare(task); }
+    void prepare(const Task& task) const override {
+        for (const std::shared_ptr<const Dataset>& dataset : m_node->sources())
+            dataset->source->prepare(task);
+    }
     bool isSequential() const override { return m_isKeptWhole; }
-    Index3 chunkSize() const override { return m_isKeptWhole ? Source::chunkSize() : chunkSizeOf(m_request); }
+    Index3 chunkSize() const override { return m_isKeptWhole ? Source::chunkSize() : chunkSizeOf({m_node}); }
 
-    const std::vector<double>& milliseconds() const { return m_milliseconds; }
+    double millisecondsOf(const SharedNode& node) const {
+        const std::scoped_lock lock(m_mutex);
+        return m_milliseconds[node->key()];
+    }
 
 private:
     static bool canKeep(DeviceContext& context, const ImageRequest& request) {
@@ -56,29 +62,48 @@ private:
     }
 
     HostBuffer compute(Residency& residency, const ImageRequest& request, const Task& task) const {
-        const bool wasResident = residency.holds(request);
-        ImageRequest stage{request.dataset, request.subresource};
-        const bool inputWasResident = residency.holds(stage);
-        std::vector<double> milliseconds = m_milliseconds;
-        for (const Step& step : request.steps) {
-            stage.steps.push_back(step);
-            milliseconds[stage.steps.size() - 1] += residency.whole(stage, task).image->milliseconds;
+        // Writing a long series must not push out what is on screen, so each image's stages go again. Those
+        // that other images read too stay.
+        const std::vector<Stage> stages = planFor(request, request.shape().region());
+        std::vector<ImageRequest> passing;
+        for (const Stage& stage : stages) {
+            const Layout& own = stage.image.node->layout();
+            const Layout& all = m_node->layout();
+            if (own.frames == all.frames && own.layers == all.layers && own.faces == all.faces)
+                passing.push_back(stage.image);
         }
+        if (std::ranges::any_of(passing, [&](const ImageRequest& image) { return residency.holds(image); }))
+            passing.clear();
+
         HostBuffer texels = residency.whole(request, task).image->onHost(task);
-        m_milliseconds = std::move(milliseconds);
-        // Writing a long series must not push out what is on screen.
-        if (!wasResident && !inputWasResident)
-            residency.forget([&](const ImageRequest& held) { return held.hasSameOrigin(request); });
+        addTimes(residency, stages);
+        residency.forget([&](const ImageRequest& held) { return std::ranges::count(passing, held) > 0; });
         return texels;
+    }
+
+    /// Counts each image once, however many results have read it.
+    void addTimes(const Residency& residency, std::span<const Stage> stages) const {
+        for (const Stage& stage : stages) {
+            const Node& node = *stage.image.node;
+            if (node.isSource() || !m_timed.emplace(node.key(), stage.image.subresource).second) continue;
+            m_milliseconds[node.key()] += residency.millisecondsOf(stage.image);
+            for (std::int64_t frame = 0; node.footprintKind() == Footprint::Kind::Frames &&
+                                         frame < node.inputs().front()->layout().frames;
+                 ++frame)
+                addTimes(residency, planFor(frameOfInput(stage.image, frame), stage.region));
+        }
     }
 
     Engine* m_engine;
     Task m_task;
-    ImageRequest m_request;
-    mutable std::vector<double> m_milliseconds;
+    SharedNode m_node;
     /// Each image is computed at once, and read from the host's copy. Otherwise regions are streamed.
     bool m_isKeptWhole;
+
     mutable std::mutex m_mutex;
+    /// By the key of the node.
+    mutable std::map<std::string, double> m_milliseconds;
+    mutable std::set<std::pair<std::string, Subresource>> m_timed;
     /// The image that was read last.
     mutable std::optional<Subresource> m_last;
     mutable HostBuffer m_texels;
@@ -87,14 +112,16 @@ private:
 
 }  // namespace
 
-Filtered filtered(Engine& engine, const std::shared_ptr<const Dataset>& dataset, const Steps& steps,
-                  const Task& task, Wanted wanted) {
-    if (steps.empty()) return {*dataset, std::make_shared<std::vector<double>>()};
-    const ImageRequest request{.dataset = dataset, .steps = steps};
-    Filtered result{request.described()};
-    const auto source = std::make_shared<FilteredSource>(engine, request, task, wanted);
+Filtered filtered(Engine& engine, const Graph& graph, const Task& task, Wanted wanted) {
+    const SharedNode& node = graph.result();
+    if (node->isSource())
+        return {*node->source(), [steps = graph.stepCount()] { return std::vector<double>(steps); }};
+    const auto source = std::make_shared<FilteredSource>(engine, node, task, wanted);
+    Filtered result{node->description(), [graph, source] {
+                        return graph.millisecondsOfSteps(
+                            std::bind_front(&FilteredSource::millisecondsOf, source));
+                    }};
     result.dataset.source = source;
-    result.milliseconds = {source, &source->milliseconds()};
     return result;
 }
 

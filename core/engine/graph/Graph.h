@@ -42,6 +42,10 @@ private:
 /// The node of one step's result. The step's `inputName` and `resultName` are the graph's business.
 SharedNode applyStep(const Step& step, const SharedNode& input, const NamedNodes& named = {});
 
+/// The node that the same steps make if one of its sources is replaced by another dataset.
+SharedNode withSourceReplaced(const SharedNode& node, const Dataset& old,
+                              const std::shared_ptr<const Dataset>& replacement);
+
 /// Whether two graphs compute by the same operations. One graph over labels and one over a quantity do,
 /// unless a step keeps labels from blending.
 bool haveSameOperations(const SharedNode& one, const SharedNode& other);

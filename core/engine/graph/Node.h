@@ -25,9 +25,7 @@ struct NodeDefinition {
     std::vector<SharedNode> inputs;
     /// Gives the operation that computes one image of the node.
     std::function<Operation(const Node&, const Subresource&)> operation;
-    /// The name of the filter, if the result is another quantity than the first input and so needs a display
-    /// range of its own.
-    std::string_view quantity;
+    Derivation derivation;
     /// For a point step: its value in terms of the inputs, which a later point step can take over.
     std::shared_ptr<const Formula> formula;
     /// The point steps that this one has taken over, and so computes on the way.
@@ -67,11 +65,12 @@ public:
 
     /// Such as "head.nii › Gaussian".
     std::string label() const;
-    const Derivation& derivation() const { return m_derivation; }
+    const Derivation& derivation() const { return m_definition->derivation; }
     /// Whether the values are no longer the quantity that the source holds.
-    bool isDerived() const { return !m_derivation.empty(); }
+    bool isDerived() const { return !derivation().empty(); }
 
-    /// The members from here on are not for a source.
+    // The members from here on are not for a source.
+
     const NodeDefinition& definition() const { return *m_definition; }
     Operation operation(const Subresource& image) const { return m_definition->operation(*this, image); }
     Footprint::Kind footprintKind() const { return m_footprintKind; }
@@ -84,7 +83,7 @@ private:
     std::vector<std::shared_ptr<const Dataset>> m_sources;
     std::string m_key;
     std::string m_lineage;
-    Derivation m_derivation;
+
     Footprint::Kind m_footprintKind = Footprint::Kind::Point;
 };
 

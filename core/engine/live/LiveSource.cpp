@@ -51,9 +51,9 @@ void LiveSource::read(const Subresource& subresource, const Region& region, Writ
 }
 
 std::vector<const LiveSource*> liveSourcesOf(const ImageRequest& request) {
-    std::vector sources{LiveSource::of(*request.dataset)};
-    for (const Step& step : request.steps)
-        if (step.reference) sources.push_back(LiveSource::of(*step.reference->dataset));
+    std::vector<const LiveSource*> sources;
+    for (const std::shared_ptr<const Dataset>& dataset : request.node->sources())
+        sources.push_back(LiveSource::of(*dataset));
     std::erase(sources, nullptr);
     return sources;
 }

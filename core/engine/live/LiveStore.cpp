@@ -1,5 +1,6 @@
 #include "core/engine/live/LiveStore.h"
 
+#include "core/engine/graph/Plan.h"
 #include "core/engine/live/LiveSource.h"
 #include "core/io/arrays/StoredArray.h"
 
@@ -11,9 +12,9 @@ std::shared_ptr<Image> LiveStore::imageOf(const LiveImage* live) const {
 }
 
 std::shared_ptr<Image> LiveStore::find(const ImageRequest& request) const {
-    const LiveSource* const source = LiveSource::of(*request.dataset);
-    if (source == nullptr || !request.steps.empty()) return nullptr;
-    request.dataset->layout.requireContains(request.subresource);
+    const LiveSource* const source = LiveSource::of(*request.node->source());
+    if (source == nullptr || !request.node->isSource()) return nullptr;
+    request.node->layout().requireContains(request.subresource);
     return imageOf(source->imageAt(request.subresource).get());
 }
 
@@ -35,7 +36,7 @@ std::shared_ptr<Image> LiveStore::imageToChange(const LiveImage& old, const Imag
     if (image == imageOf(&old)) return image;
     copyToHost(old);
     for (const Region& slab : image->transferSlabs())
-        m_backend->upload(image->onDevice(), slab, std::bind_front(&LiveImage::read, &old));
+        m_backend->memory().upload(image->onDevice(), slab, std::bind_front(&LiveImage::read, &old));
     return image;
 }
 
@@ -52,7 +53,7 @@ std::shared_ptr<LiveImage> LiveStore::keep(std::shared_ptr<Image> image,
 
 bool LiveStore::download(const LiveImage& live, const Region& region, WritableBytes out) {
     const std::shared_ptr<Image> image = imageOf(&live);
-    if (image) m_backend->download(image->onDevice(), region, out);
+    if (image) m_backend->memory().download(image->onDevice(), region, out);
     return image != nullptr;
 }
 
@@ -65,8 +66,17 @@ void LiveStore::copyToHost(const LiveImage& live) {
 }
 
 void LiveStore::copyToHost(const ImageRequest& request) {
-    for (const LiveSource* const source : liveSourcesOf(request))
-        copyToHost(*source->imageAt(request.subresource));
+    if (liveSourcesOf(request).empty()) return;
+    for (const Stage& stage : planFor(request, request.shape().region())) {
+        const Node& node = *stage.image.node;
+        if (const LiveSource* const source = LiveSource::of(*node.source());
+            source != nullptr && node.isSource())
+            copyToHost(*source->imageAt(stage.image.subresource));
+        for (std::int64_t frame = 0; node.footprintKind() == Footprint::Kind::Frames &&
+                                     frame < node.inputs().front()->layout().frames;
+             ++frame)
+            copyToHost(frameOfInput(stage.image, frame));
+    }
 }
 
 void LiveStore::moveToHost(const LiveSource& source) {

@@ -40,7 +40,7 @@ std::optional<Dataset> receive(const LiveArray& incoming, const LiveArrayPlan& p
                          !context.budget().fits({std::make_shared<const Dataset>(result)}));
     std::unique_ptr<ForeignMemory> foreign;
     if (incoming.onDevice) {
-        if (!staysOnHost) foreign = context.backend().openForeign(incoming.onDevice->handle);
+        if (!staysOnHost) foreign = context.backend().memory().openForeign(incoming.onDevice->handle);
         if (!foreign) return std::nullopt;
         requireInside(incoming, foreign->size());
     }
@@ -67,10 +67,10 @@ std::optional<Dataset> receive(const LiveArray& incoming, const LiveArrayPlan& p
         if (foreign)
             foreign->copy(plan.stridedOf(incoming, arrival.from), arrival.room->onDevice(), plan.region);
         else
-            context.backend().upload(arrival.room->onDevice(), plan.region,
-                                     [&](const Region& part, WritableBytes out) {
-                                         sent->read(arrival.from, part.within(plan.region), out);
-                                     });
+            context.backend().memory().upload(arrival.room->onDevice(), plan.region,
+                                              [&](const Region& part, WritableBytes out) {
+                                                  sent->read(arrival.from, part.within(plan.region), out);
+                                              });
         image = store.keep(arrival.room, arrival.old, engine);
     }
     result.source = std::make_shared<LiveSource>(result.name, std::move(images), result.layout.layers);

@@ -10,11 +10,11 @@ Image::Image(Backend& backend, std::shared_ptr<Ledger> ledger, const ImageShape&
 
 Storage& Image::onDevice() {
     if (!m_device && m_host) {
-        m_device = m_backend->adopt(m_shape, m_host, m_owner);
+        m_device = m_backend->memory().adopt(m_shape, m_host, m_owner);
         if (m_device) wrote(m_shape.region());
     }
-    if (!m_device && m_member) m_device = m_backend->allocateMember(*m_member, m_owner);
-    if (!m_device) m_device = m_backend->allocate(m_shape, m_owner);
+    if (!m_device && m_member) m_device = m_backend->memory().allocateMember(*m_member, m_owner);
+    if (!m_device) m_device = m_backend->memory().allocate(m_shape, m_owner);
     return *m_device;
 }
 
@@ -44,7 +44,7 @@ bool Image::synchroniseDevice(const Task& task) {
     Storage& device = onDevice();
     task.forEach(transferSlabs(), [&](const Region& slab) {
         if (isCurrent(slab)) return;
-        m_backend->upload(device, slab, [&](const Region& region, WritableBytes out) {
+        m_backend->memory().upload(device, slab, [&](const Region& region, WritableBytes out) {
             copyRegion(m_shape, m_host.bytes(), region, out);
         });
         wrote(slab);
@@ -59,7 +59,7 @@ HostBuffer Image::onHost(const Task& task) {
     const TimelineSubject subject(m_owner);
     const HostBuffer texels(m_shape.bytes(), m_ledger->book({m_owner, MemoryKind::Host, m_shape.bytes()}));
     task.forEach(transferSlabs(), [&](const Region& slab) {
-        m_backend->download(
+        m_backend->memory().download(
             *m_device, slab,
             texels.bytes().subspan(m_shape.region().offsetOf(slab.begin) * m_shape.texelBytes(),
                                    slab.texels() * m_shape.texelBytes()));
@@ -73,9 +73,9 @@ const Storage& Image::bricks(int channel, const Rescale& rescale, const Task& ta
         const TimelineSubject subject(m_owner);
         std::unique_ptr<Storage> found = std::move(m_spareBricks[channel]);
         if (!found)
-            found = m_backend->allocate({brickCountsFor(m_shape.size), 2, ScalarType::Float32},
-                                        "3D view's index");
-        m_backend->findExtremes({m_device.get(), rescale}, channel, *found, task);
+            found = m_backend->memory().allocate({brickCountsFor(m_shape.size), 2, ScalarType::Float32},
+                                                 "3D view's index");
+        m_backend->drawing().findExtremes({m_device.get(), rescale}, channel, *found, task);
         m_bricks[channel] = std::move(found);
     }
     return *m_bricks[channel];
@@ -92,8 +92,9 @@ bool Image::retreatToHost() {
 
 bool Image::recycle(Image& old) {
     const bool lentOut = old.m_host && old.m_device && old.m_device->hostTexels();
-    if (m_device || lentOut || old.m_shape != m_shape || old.m_owner != m_owner || old.m_member) return false;
+    if (m_device || lentOut || old.m_shape != m_shape || old.m_member || !old.m_device) return false;
     m_device = std::move(old.m_device);
+    for (const Booking& booking : m_device->bookings()) m_ledger->rename(booking, m_owner);
     m_spareBricks = std::exchange(old.m_bricks, {});
     old.m_currentOnDevice.clear();
     return true;

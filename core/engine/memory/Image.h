@@ -21,7 +21,7 @@ public:
 
     /// Notes that a region of the device copy has been written.
     void wrote(const Region& region);
-    /// The same for all of it, with other texels than before.
+    /// Notes that the whole device copy has been written, with other texels than before.
     void wroteAnew();
 
     /// Says that the image is read from a dataset of several, which may share their storage.
@@ -49,8 +49,8 @@ public:
     /// The pieces in which the whole is copied.
     std::vector<Region> transferSlabs() const;
 
-    /// The time spent computing the whole image.
-    double milliseconds = 0;
+    /// For the result of an operation over frames: how many have been added to it.
+    std::int64_t passesDone = 0;
 
 private:
     Backend* m_backend;
@@ -61,10 +61,19 @@ private:
     std::unique_ptr<Storage> m_device;
     std::vector<Region> m_currentOnDevice;
     std::map<int, std::unique_ptr<Storage>> m_bricks;
-    /// Those of the image whose storage this has taken, to be filled again.
+    /// The macrocells of the image whose storage this one has taken, to be filled again.
     std::map<int, std::unique_ptr<Storage>> m_spareBricks;
     /// Current whenever it exists.
     HostBuffer m_host;
+};
+
+/// An image that stays on the device for as long as this is held.
+struct Resident {
+    std::shared_ptr<Image> image;
+    Rescale rescale;
+
+    const Storage& storage() const { return image->onDevice(); }
+    Operand operand() const { return {&storage(), rescale}; }
 };
 
 }  // namespace texelscope

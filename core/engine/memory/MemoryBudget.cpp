@@ -3,6 +3,7 @@
 #include "core/base/HostBudget.h"
 #include "core/base/Text.h"
 
+#include "core/engine/graph/Plan.h"
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -34,41 +35,46 @@ std::int64_t MemoryBudget::brickBytes() const {
     return std::clamp<std::int64_t>(bytes() / 8, 4096, hostBrickBytes());
 }
 
-std::optional<std::int64_t> MemoryBudget::needOf(ImageRequest request) const {
+std::optional<std::int64_t> MemoryBudget::peakOf(const ImageRequest& request) const {
+    if (request.node->isSource()) return m_backend->memory().bytesToHold(request.shape());
+    const std::vector<Stage> stages = planFor(request, request.shape().region());
+    std::vector<std::int64_t> freedAfter(stages.size());
+    std::int64_t held = 0;
     std::int64_t most = 0;
-    for (std::int64_t ofResult = 0;; request = request.input()) {
-        const std::optional<std::int64_t> own = m_backend->bytesToHold(request.shape());
-        if (!own) return std::nullopt;
-        most = std::max(most, *own + ofResult);
-        if (request.steps.empty()) return withHeadroom(most);
-        const std::optional<ImageRequest> other = request.otherInput();
-        const std::optional<std::int64_t> ofOther = other ? needOf(*other) : 0;
-        if (!ofOther) return std::nullopt;
-        ofResult = *own + *ofOther;
+    for (std::size_t index = 0; index < stages.size(); ++index) {
+        const ImageRequest& image = stages[index].image;
+        const std::optional<std::int64_t> own = m_backend->memory().bytesToHold(image.shape());
+        const std::optional<std::int64_t> ofFrame =
+            image.node->footprintKind() == Footprint::Kind::Frames ? peakOf(frameOfInput(image, 0)) : 0;
+        if (!own || !ofFrame) return std::nullopt;
+        freedAfter[stages[index].lastReader] += *own;
+        most = std::max(most, held + *own + *ofFrame);
+        held += *own - freedAfter[index];
     }
+    return most;
 }
 
 bool MemoryBudget::fits(const ImageRequest& request) const {
-    const std::optional<std::int64_t> need = needOf(request);
-    if (need && *need <= bytes()) return true;
+    const std::optional<std::int64_t> peak = peakOf(request);
+    if (peak && withHeadroom(*peak) <= bytes()) return true;
     m_live->copyToHost(request);
     return false;
 }
 
 void MemoryBudget::require(const ImageRequest& request, std::string_view doing) const {
     if (fits(request)) return;
-    const std::optional<std::int64_t> need = needOf(request);
-    if (!need)
+    const std::optional<std::int64_t> peak = peakOf(request);
+    if (!peak)
         throw BeyondDeviceLimits(fmt::format(
             "{} needs all of {} at once, and that is larger than this GPU's arrays. Crop or bin it.", doing,
-            request.dataset->name));
+            request.described().name));
     throw BeyondBudget(fmt::format("{} needs all of {} at once, which takes {}, and there is room for {}. {}",
-                                   doing, request.dataset->name, formatBytes(*need), formatBytes(bytes()),
-                                   remedyFor(m_pool)));
+                                   doing, request.described().name, formatBytes(withHeadroom(*peak)),
+                                   formatBytes(bytes()), remedyFor(m_pool)));
 }
 
 MemoryAmounts MemoryBudget::measure() {
-    const MemoryAmounts memory = m_backend->memory();
+    const MemoryAmounts memory = m_backend->memory().amounts();
     const std::int64_t available = memory.free + m_ledger->usage(m_pool).current;
     if (available / 2 > m_available) relax();
     m_available = available;

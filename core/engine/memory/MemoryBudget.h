@@ -34,7 +34,7 @@ public:
 
 private:
     /// The most that making the image takes at one time. Nothing if it is beyond the back end's limits.
-    std::optional<std::int64_t> needOf(ImageRequest request) const;
+    std::optional<std::int64_t> peakOf(const ImageRequest& request) const;
 
     Backend* m_backend;
     LiveStore* m_live;

@@ -1,49 +1,41 @@
 #pragma once
 
-#include "core/engine/graph/ImageRequest.h"
-#include "core/engine/memory/Image.h"
-
+#include "core/engine/graph/Evaluation.h"
+#include "core/engine/graph/Plan.h"
 #include "core/engine/live/LiveStore.h"
+#include <deque>
 #include <list>
 
 namespace texelscope {
 
-/// An image that stays on the device for as long as this is held.
-struct Resident {
-    std::shared_ptr<Image> image;
-    Rescale rescale;
-
-    const Storage& storage() const { return image->onDevice(); }
-    Operand operand() const { return {&storage(), rescale}; }
-};
-
-/// Loads and computes images as they are asked for, and keeps them until their memory is needed.
+/// Loads and computes whole images as they are asked for, and keeps them until their memory is needed.
 class Residency {
 public:
     Residency(Backend& backend, std::shared_ptr<Ledger> ledger)
         : m_backend(&backend), m_ledger(std::move(ledger)), m_live(backend, m_ledger) {}
 
+    Backend& backend() const { return *m_backend; }
     LiveStore& live() { return m_live; }
 
     Resident whole(const ImageRequest& request, const Task& task);
-
     /// Makes sure of one region only, where that is quicker than the whole.
     Resident covering(const ImageRequest& request, const Region& region, const Task& task);
-
-    /// Makes images whole before they are needed, in order, as far as there is room without evicting one of
-    /// them or `shown`. Their uploads go beside other work. Returns whether there was room for all.
+    /// Makes images whole before they are needed, in order, as far as there is memory without evicting one of
+    /// them or `shown`. Their uploads go beside other work. Returns whether there was memory for all.
     bool prefetch(const ImageRequest& shown, std::span<const ImageRequest> wanted, const Task& task);
+
     /// Whether a region would have to wait for a large volume to be read, of which a few planes could be had
     /// at once.
     bool isDelayed(const ImageRequest& request, const Region& region) const;
     bool holds(const ImageRequest& request) const;
+    /// The time that an image's own operation took when it was last computed whole, or 0.
+    double millisecondsOf(const ImageRequest& request) const;
 
     /// The images that have last been pushed out of the back end's memory and not been needed since, newest
     /// first.
     std::vector<Allocation> evicted() const;
     /// Evicts idle images until a pool is within its budget.
     void shrinkToBudget(MemoryPool pool);
-
     void evictAllIdle();
     /// Drops every image that `unwanted` picks.
     void forget(const std::function<bool(const ImageRequest&)>& unwanted);
@@ -67,22 +59,40 @@ private:
         ImageRequest request;
         Resident resident;
         std::uint64_t lastUse = 0;
+        /// The image was only a stage of another, or has been edited since. It is still right, but the next
+        /// result may take its memory.
+        bool isSpent = false;
+        /// The key of the earlier edit that this image has followed.
+        std::string predecessor;
 
         bool isIdle() const { return resident.image.use_count() == 1; }
     };
 
-    Resident find(const ImageRequest& request);
-    void recycleOtherVersions(const ImageRequest& request, Image& image);
-    void recycleEarlierEdits(const ImageRequest& request, Image& image);
-    static void prepareToLoad(const ImageRequest& request, Image& image, const Task& task);
-    void loadSlabs(const ImageRequest& request, Image& image, const std::vector<Region>& slabs,
-                   const Task& task);
-    void recycleOldFrames(const ImageRequest& request, std::uint64_t unusedSince);
-    void loadAsync(const ImageRequest& request, const Task& task);
-    void computeWhole(const ImageRequest& request, Image& image, const Task& task);
-    void compute(const ImageRequest& request, const Region& region, Image& image, const Task& task);
+    /// A node's image that has been computed, whether it is still held or not.
+    struct Computed {
+        std::string key;
+        Subresource subresource;
+        double milliseconds = 0;
+    };
 
+    // Residency.cpp has the members that keep and evict images.
+    Entry* entryOf(const ImageRequest& request);
+    Resident find(const ImageRequest& request);
     bool evictOne(std::uint64_t unusedSince);
+
+    // Loading.cpp has those that read sources.
+    static void prepareToLoad(const ImageRequest& request, Image& image, const Task& task);
+    void load(const ImageRequest& request, Image& image, const Region& region, const Task& task);
+    void loadAsync(const ImageRequest& request, const Task& task);
+    void recycleOldFrames(std::span<const Stage> stages, std::uint64_t unusedSince);
+
+    // Computing.cpp has those that run plans.
+    void compute(const ImageRequest& request, const Region& region, const Task& task);
+    void computeStage(const Stage& stage, std::span<const Resident> inputs, Image& image, const Task& task);
+    void addFrames(const Stage& stage, Image& image, const Task& task);
+    void noteEdit(std::span<const Stage> stages);
+    void recycleSpent(std::span<const Stage> remaining, Image& image);
+    double& timeOf(const ImageRequest& request);
 
     Backend* m_backend;
     std::shared_ptr<Ledger> m_ledger;
@@ -90,6 +100,11 @@ private:
     std::list<Entry> m_entries;
     std::list<std::pair<ImageRequest, Allocation>> m_evicted;
     std::uint64_t m_clock = 0;
+    /// Oldest first.
+    std::deque<Computed> m_computed;
+    /// The keys of the inputs of the step that was edited last. They are spared, since the next edit will
+    /// need them too.
+    std::vector<std::string> m_editedInputs;
 };
 
 }  // namespace texelscope

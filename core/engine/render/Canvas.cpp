@@ -31,9 +31,9 @@ Region footprintOf(const Patch& patch) {
     return footprint;
 }
 
-std::optional<ImageRequest> delayOf(const Canvas& canvas, const Residency& residency) {
+std::optional<ImageRequest> delayOf(const Canvas& canvas, const Provider& provider) {
     for (const Patch& patch : canvas.patches)
-        if (residency.isDelayed(patch.image, footprintOf(patch))) return patch.image;
+        if (provider.isDelayed(patch.image, footprintOf(patch))) return patch.image;
     return std::nullopt;
 }
 

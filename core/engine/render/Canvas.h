@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/geometry/UnevenGrid.h"
+#include "core/engine/Provider.h"
 #include "core/engine/memory/Residency.h"
 
 namespace texelscope {
@@ -32,6 +33,6 @@ Region footprintOf(const Patch& patch);
 
 /// The first of a canvas's images that must be read whole before it can be drawn, where a plane could be
 /// shown sooner.
-std::optional<ImageRequest> delayOf(const Canvas& canvas, const Residency& residency);
+std::optional<ImageRequest> delayOf(const Canvas& canvas, const Provider& provider);
 
 }  // namespace texelscope

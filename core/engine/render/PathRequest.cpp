@@ -2,29 +2,20 @@
 
 #include "core/engine/analysis/FittingRange.h"
 #include "core/engine/sampling/ExactTexels.h"
+#include "core/engine/steps/Filters.h"
 
 namespace texelscope {
 namespace {
 
 /// Paths read floats, from an array that holds nothing else.
 Resident asPlainFloats(DeviceContext& context, ImageRequest field, std::int64_t frame, const Task& task) {
-    static const auto copy = [] {
-        Filter filter = *filterNamed("scale");
-        std::tie(filter.name, filter.title, filter.isAuxiliary) = std::tuple("floats", "As Floats", true);
-        filter.describe = [describe = filter.describe](const Step& step, Dataset& dataset) {
-            describe(step, dataset);
-            dataset.layout.image.type = ScalarType::Float32;
-        };
-        return std::make_shared<const Filter>(std::move(filter));
-    }();
-    const Dataset dataset = field.described();
+    const Dataset& dataset = field.described();
     const Layout& layout = dataset.layout;
     if (layout.image.type != ScalarType::Float32 || !dataset.rescale.isIdentity() ||
-        (field.steps.empty() && layout.layers * layout.faces * layout.levels > 1))
-        field.steps.emplace_back(copy);
+        (field.node->isSource() && layout.layers * layout.faces * layout.levels > 1))
+        field.node = asFloat32(field.node);
     field.subresource.frame = frame;
-    context.budget().require(field, "Tracing paths");
-    return context.residency().whole(field, task);
+    return context.provider().whole(field, task, "Tracing paths");
 }
 
 double nearlyLargest(std::vector<double> values) {

@@ -4,7 +4,7 @@
 
 namespace texelscope {
 
-ReadyPicture::ReadyPicture(const VolumePicture& picture, const Backend& backend, Residency& residency,
+ReadyPicture::ReadyPicture(const VolumePicture& picture, Backend& backend, Residency& residency,
                            const Task& task)
     : resident(residency.whole(picture.image, task)), rayJob{resident.operand(), &picture.scene} {
     for (const RayLayer& layer : picture.scene.layers)
@@ -13,18 +13,19 @@ ReadyPicture::ReadyPicture(const VolumePicture& picture, const Backend& backend,
     const double samplesOfRow = lengthOf((rays.high - rays.low).as<double>()) / rayStep * rays.width *
                                 static_cast<double>(rayJob.bricks.size());
     constexpr double tileRows = 8;
-    const double tiles = std::ceil(static_cast<double>(backend.slabSamples()) / samplesOfRow / tileRows);
+    const double tiles =
+        std::ceil(static_cast<double>(backend.drawing().slabSamples()) / samplesOfRow / tileRows);
     bands = splitAlong(Region::whole({rays.width, rays.height, 1}), 1, std::llround(tiles * tileRows));
 }
 
 DrawablePicture::DrawablePicture(VolumePicture wanted, DeviceContext& context, const Task& task,
                                  double milliseconds)
     : picture(std::move(wanted)) {
-    if (context.budget().fits(picture.image)) return;
-    const ProxyImage proxy = context.proxies().of(context, picture.image, task, milliseconds);
-    picture.image = proxy.image;
-    scale = proxy.scale;
-    reduction = {proxy.image.shape().size, proxy.fraction};
+    const std::optional<ProxyImage> proxy = context.provider().preview(picture.image, task, milliseconds);
+    if (!proxy) return;
+    picture.image = proxy->approximation;
+    scale = proxy->scale;
+    reduction = {picture.image.shape().size, proxy->fraction};
     Rays& rays = picture.scene.rays;
     rays.eyeToTexel = Transform::scaling(scale).as<float>() * rays.eyeToTexel;
     rays.low = rays.low * scale.as<float>();
@@ -39,7 +40,7 @@ std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture,
     const ReadyPicture ready(drawable.picture, backend, context.residency(), task);
     std::vector<Rgba> pixels;
     task.forEach(ready.bands, [&](const Region& band) {
-        const std::span<const float> drawn = backend.cast(ready.rayJob, band);
+        const std::span<const float> drawn = backend.drawing().cast(ready.rayJob, band);
         for (std::size_t first = 0; first < drawn.size(); first += 4)
             pixels.push_back({drawn[first], drawn[first + 1], drawn[first + 2], drawn[first + 3]});
     });

@@ -19,8 +19,7 @@ struct VolumePicture {
 
 /// All that a back end needs to draw one, in its memory for as long as this lasts. It refers to the picture.
 struct ReadyPicture {
-    ReadyPicture(const VolumePicture& picture, const Backend& backend, Residency& residency,
-                 const Task& task);
+    ReadyPicture(const VolumePicture& picture, Backend& backend, Residency& residency, const Task& task);
 
     Resident resident;
     RayCastJob rayJob;

@@ -36,7 +36,7 @@ void gatherStreaming(DeviceContext& context, const ImageRequest& request, int ch
         gatherStreaming(context, request, channel, back, found, task);
         return;
     }
-    const HostBuffer stored = texelsOf(context, request, bounds, task);
+    const HostBuffer stored = context.provider().region(request, bounds, task);
     for (const Int3& texel : texels)
         found[{texel.x, texel.y, texel.z}] = loadNumber(
             shape.type,
@@ -46,28 +46,15 @@ void gatherStreaming(DeviceContext& context, const ImageRequest& request, int ch
 
 }  // namespace
 
-HostBuffer texelsOf(DeviceContext& context, const ImageRequest& request, const Region& region,
-                    const Task& task) {
-    constexpr std::int64_t worthKeeping = 1 << 16;
-    if (!context.budget().fits(request))
-        return region.texels() < worthKeeping ? Streamer(context, task).read(request, region)
-                                              : context.regionCache().read(context, request, region, task);
-    const HostBuffer texels(region.texels() * request.shape().texelBytes());
-    context.backend().download(context.residency().covering(request, region, task).storage(), region,
-                               texels.bytes());
-    return texels;
-}
-
 std::vector<Number> valuesAt(DeviceContext& context, const ImageRequest& request, int channel,
                              std::span<const Int3> texels, const Task& task) {
     if (texels.empty()) return {};
     const Region bounds = boundsOf(texels);
-    const Dataset dataset = request.described();
+    const Dataset& dataset = request.described();
     dataset.layout.requireContains(bounds, request.subresource.level);
     std::vector<Number> numbers;
-    if (context.budget().fits(request)) {
-        numbers = context.backend().gather(context.residency().covering(request, bounds, task).storage(),
-                                           channel, texels);
+    if (const std::optional<Resident> resident = context.provider().hold(request, task, bounds)) {
+        numbers = context.backend().reductions().gather(resident->storage(), channel, texels);
     } else {
         std::map<std::array<int, 3>, Number> found;
         gatherStreaming(context, request, channel, texels, found, task);

@@ -138,8 +138,8 @@ private:
 }  // namespace
 
 HardwarePlan planForHardware(const ImageRequest& image, const SamplerState& asked, bool byDirection) {
-    const Dataset dataset = image.described();
-    const bool hasBlocks = image.steps.empty() && dataset.encoding.blocks != NativeBlocks::None;
+    const Dataset& dataset = image.described();
+    const bool hasBlocks = image.node->isSource() && dataset.encoding.blocks != NativeBlocks::None;
     if (bytesOf(dataset.layout.image.type) == 8)
         throw BeyondDeviceLimits(
             fmt::format("A texture unit has no format for {}. Convert the data to 32 bits first.",

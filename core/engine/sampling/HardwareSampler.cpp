@@ -25,11 +25,11 @@ HardwareSample HardwareSampler::sample(const ImageRequest& request, const Sample
                                        const Lookup& lookup, const Task& task) {
     if (!m_backend->identity().device) throw Error("The hardware's result needs an NVIDIA GPU.");
     m_budget->require(request, "The texture unit");
-    const Dataset dataset = request.described();
+    const Dataset& dataset = request.described();
     HardwareSample sample{.plan = planForHardware(request, asked, lookup.isDirection)};
     const HardwarePlan& plan = sample.plan;
 
-    const ImageRequest first{request.dataset, plan.first, request.steps};
+    const ImageRequest first{request.node, plan.first};
     if (m_textures.empty() || m_first != first || m_spec != plan.spec) {
         release();
         std::vector<std::unique_ptr<TextureUnit>> textures;
@@ -59,18 +59,19 @@ HardwareSample HardwareSampler::sample(const ImageRequest& request, const Sample
 std::unique_ptr<TextureUnit> HardwareSampler::build(const ImageRequest& first, const TextureSpec& spec,
                                                     std::int64_t firstChannel, const Task& task) {
     std::unique_ptr<TextureUnit> texture =
-        m_backend->makeTextureUnit(spec, first.dataset->name + " › Sampler");
+        m_backend->drawing().makeTextureUnit(spec, first.node->source()->name + " › Sampler");
     task.forEach(spec.layout.subresources(), [&](const Subresource& part) {
         ImageRequest image = first;
         image.subresource.face += part.face;
         image.subresource.level += part.level;
         if (spec.blocks != NativeBlocks::None) {
-            texture->write(part, image.dataset->source->blocks(image.subresource).bytes());
+            texture->write(part, image.node->source()->source->blocks(image.subresource).bytes());
             return;
         }
         const ImageShape shape = image.shape();
         const HostBuffer texels(shape.bytes());
-        m_backend->download(m_residency->whole(image, task).storage(), shape.region(), texels.bytes());
+        m_backend->memory().download(m_residency->whole(image, task).storage(), shape.region(),
+                                     texels.bytes());
         texture->write(part, someChannels(texels, shape, firstChannel, spec.layout.image.channels).bytes());
     });
     return texture;

@@ -122,7 +122,7 @@ double normalisedRead(const Dataset& dataset, int channel, double value) {
 void readContributions(DeviceContext& context, ImageRequest request, const SamplerState& state,
                        std::span<Contribution> contributions, const Task& task) {
     request.subresource = contributions.front().subresource;
-    const Dataset dataset = request.described();
+    const Dataset& dataset = request.described();
     const bool normalises = state.read == ReadMode::Normalised && canNormalise(dataset.layout.image.type);
     std::vector<Int3> texels;
     for (const Contribution& contribution : contributions)

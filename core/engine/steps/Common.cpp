@@ -2,6 +2,31 @@
 
 namespace texelscope {
 
+SharedNode SimpleStep::over(const Step& step, const SharedNode& input, const SharedNode& prepared) const {
+    Dataset description = input->description();
+    describe(step, description);
+    const auto operationAt = [step, input, make = operation](const Node& node, const Subresource& image) {
+        const Dataset& own = input->description();
+        StepSetting setting{own.layout.imageAt(image.level).size, node.layout().imageAt(image.level).size,
+                            own.geometry, &own};
+        setting.geometry.spacing =
+            own.geometry.spacing * (own.layout.image.size.as<double>() / setting.inputSize.as<double>());
+        return make(step, setting);
+    };
+    return computedNode({.title = step.filter->title,
+                         .identity = step.text() + (step.filter->kernel ? step.filter->kernel->text : ""),
+                         .description = std::move(description),
+                         .inputs = {prepared},
+                         .operation = operationAt,
+                         .derivation = isDerived ? derivedBy(step, input) : input->derivation()});
+}
+
+Derivation derivedBy(const Step& step, const SharedNode& input) {
+    Derivation derivation = input->derivation();
+    derivation.push_back(step.filter->name);
+    return derivation;
+}
+
 std::vector<Parameter> withBorder(std::vector<Parameter> own) {
     own.push_back({.key = "border",
                    .label = "Border",
@@ -22,18 +47,24 @@ Border borderOf(const Step& step) {
 }
 
 Parameter sigmaParameter(double most) {
-    return {"sigma",        "Sigma",   "The standard deviation, in texels",
-            Real3{2, 2, 2}, {0, most}, ValueRange{0, std::min(most / 2, 10.0)}};
+    return {.key = "sigma",
+            .label = "Sigma",
+            .help = "The standard deviation, in texels or with a unit",
+            .initial = Real3{2, 2, 2},
+            .allowed = {0, most},
+            .usual = ValueRange{0, std::min(most / 2, 10.0)},
+            .meaning = Parameter::Meaning::TexelLength};
 }
 
 Parameter sizeParameter(double initial, double most, double usual) {
-    return {"size",
-            "Size",
-            "The side of the box, in texels",
-            Real3{initial, initial, initial},
-            {1, most},
-            ValueRange{1, usual},
-            Parameter::Scale::Whole};
+    return {.key = "size",
+            .label = "Size",
+            .help = "The side of the box, in texels or with a unit",
+            .initial = Real3{initial, initial, initial},
+            .allowed = {1, most},
+            .usual = ValueRange{1, usual},
+            .scale = Parameter::Scale::Whole,
+            .meaning = Parameter::Meaning::TexelLength};
 }
 
 Window windowOf(const Real3& sides, const StepSetting& setting) {
@@ -51,6 +82,10 @@ ScalarType floatTypeFor(const Dataset& dataset) {
 }
 
 void describeAsFloats(const Step& /*step*/, Dataset& dataset) {
+    makeFloats(dataset);
+}
+
+void makeFloats(Dataset& dataset) {
     dataset.layout.image.type = floatTypeFor(dataset);
     dataset.kind = ValueKind::Quantity;
     dataset.rescale = {};
@@ -66,13 +101,37 @@ void describeAsStored(const Step& /*step*/, Dataset& dataset) {
     dataset.encoding.decoded = false;
 }
 
-void describeAsDerived(const Step& step, Dataset& dataset) {
-    describeAsFloats(step, dataset);
+void describeAsDerived(const Step& /*step*/, Dataset& dataset) {
+    makeDerived(dataset);
+}
+
+void makeDerived(Dataset& dataset) {
+    makeFloats(dataset);
     dataset.encoding = {};
     dataset.window.reset();
     dataset.valueUnit.clear();
     dataset.invertedGrey = false;
     for (ChannelDisplay& channelDisplay : dataset.channelDisplays) channelDisplay.window.reset();
+}
+
+void describeOneChannel(Dataset& dataset, std::string name) {
+    dataset.layout.image.channels = 1;
+    dataset.channelNames = {std::move(name)};
+    dataset.isColour = false;
+    dataset.channelDisplays.clear();
+}
+
+void dropCoarserLevels(Layout& layout) {
+    layout.levels = 1;
+    layout.pyramid.clear();
+}
+
+bool holdsPlainIntegers(const Dataset& dataset) {
+    return !isFloat(dataset.layout.image.type) && dataset.rescale.isIdentity();
+}
+
+bool holdsWideIntegers(const Dataset& dataset) {
+    return holdsPlainIntegers(dataset) && bytesOf(dataset.layout.image.type) == 8;
 }
 
 }  // namespace texelscope

@@ -6,6 +6,36 @@
 
 namespace texelscope {
 
+/// The image that a step is applied to.
+struct StepSetting {
+    Index3 inputSize;
+    Index3 resultSize;
+    Geometry geometry;
+    /// The input's description, at level 0.
+    const Dataset* input = nullptr;
+};
+
+/// How a step of one operation on one input is made.
+struct SimpleStep {
+    /// Makes the step's node. A SimpleStep can therefore be a filter's `build`.
+    SharedNode operator()(const Step& step, const SharedNode& input, const NamedNodes& /*named*/ = {}) const {
+        return over(step, input, input);
+    }
+    /// Makes the second stage of a step: the operation reads `prepared`, while the description and the
+    /// setting are those of `input`.
+    SharedNode over(const Step& step, const SharedNode& input, const SharedNode& prepared) const;
+
+    /// Changes the description of the input into that of the result. Throws Error if the step cannot take
+    /// that input.
+    std::function<void(const Step&, Dataset&)> describe;
+    std::function<Operation(const Step&, const StepSetting&)> operation;
+    /// The result is another quantity, which needs a display range of its own.
+    bool isDerived = false;
+};
+
+/// The derivation of a result that a step has made another quantity of.
+Derivation derivedBy(const Step& step, const SharedNode& input);
+
 /// Adds the parameters `border` and `fill`.
 std::vector<Parameter> withBorder(std::vector<Parameter> own);
 Border borderOf(const Step& step);
@@ -19,10 +49,22 @@ Window windowOf(const Real3& sides, const StepSetting& setting);
 /// The type of a result of arithmetic: float64 where float32 would lose the dataset's digits.
 ScalarType floatTypeFor(const Dataset& dataset);
 
-/// These three are for `Filter::describe`: the same quantity as floats, or in its own type, and another
-/// quantity.
+/// Describes the same quantity as floats.
 void describeAsFloats(const Step& step, Dataset& dataset);
+/// Describes the same quantity in its own type.
 void describeAsStored(const Step& step, Dataset& dataset);
+/// Describes another quantity, as floats.
 void describeAsDerived(const Step& step, Dataset& dataset);
+/// `describeAsFloats` and `describeAsDerived`, for nodes that have no step.
+void makeFloats(Dataset& dataset);
+void makeDerived(Dataset& dataset);
+/// Describes one channel that stands for no colour and no stain.
+void describeOneChannel(Dataset& dataset, std::string name);
+/// Describes level 0 alone.
+void dropCoarserLevels(Layout& layout);
+
+bool holdsPlainIntegers(const Dataset& dataset);
+/// Whether a dataset holds 64-bit integers, which a double would round.
+bool holdsWideIntegers(const Dataset& dataset);
 
 }  // namespace texelscope

@@ -1,3 +1,6 @@
+#include "core/data/sources/Conversion.h"
+#include "core/engine/graph/Formula.h"
+#include "core/engine/graph/Graph.h"
 #include "core/engine/steps/Common.h"
 
 namespace texelscope {
@@ -5,12 +8,22 @@ namespace {
 
 Filter derivativeFilter(Filter filter, Derivative::Kind kind) {
     filter.parameters = withBorder({});
-    filter.describe = describeAsDerived;
-    filter.operation = [kind](const Step& step, const StepSetting& setting) {
+    const auto operation = [kind](const Step& step, const StepSetting& setting) {
         return Derivative{windowOf({3, 3, 3}, setting), borderOf(step), kind, setting.inputSize.as<int>()};
     };
-    filter.derives = true;
+    filter.build = SimpleStep{describeAsDerived, operation, true};
     return filter;
+}
+
+SharedNode buildUnsharp(const Step& step, const SharedNode& input, const NamedNodes& /*named*/) {
+    const SharedTerm value = loadTerm(input);
+    const SharedTerm detail = functionTerm(
+        Opcode::Subtract, {value, loadTerm(applyStep(Step(filterNamed("gaussian"), step), input))});
+    const SharedTerm added = functionTerm(Opcode::Multiply, {detail, constantTerm(step.number("amount"))});
+    Dataset description = input->description();
+    describeAsFloats(step, description);
+    return pointNode(step.filter->title, input, std::move(description), input->derivation(),
+                     {functionTerm(Opcode::Add, {value, added}), needsDoubles(input->description())});
 }
 
 }  // namespace
@@ -27,13 +40,7 @@ std::vector<Filter> edgeFilters() {
          .parameters = withBorder(
              {sigmaParameter(128),
               {"amount", "Amount", "How much of it is added", 1.0, {-100, 100}, ValueRange{0, 5}}}),
-         .describe = describeAsFloats,
-         .operation =
-             [](const Step& step, const StepSetting&) {
-                 return Pointwise{Pointwise::Kind::Sharpen, step.number("amount")};
-             },
-         .preparation = [](const Step& step) { return Step(filterNamed("gaussian"), step); },
-         .alsoReadsInput = true},
+         .build = buildUnsharp},
     };
 }
 

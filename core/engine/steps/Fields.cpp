@@ -1,6 +1,7 @@
 #include "core/engine/steps/Common.h"
 #include "core/engine/steps/Filters.h"
 
+#include "core/engine/graph/Graph.h"
 #include <fmt/core.h>
 
 namespace texelscope {
@@ -24,6 +25,7 @@ void describeOfField(const Step& step, Dataset& dataset, FieldQuantity quantity)
     dataset.valueUnit = unit;
     dataset.channelDisplays.clear();
     dataset.isColour = quantity == FieldQuantity::Direction;
+    if (dataset.isColour) dataset.window = ValueRange{0, 1};
     if (dataset.isColour)
         dataset.channelNames = {"R", "G", "B"};
     else if (quantity == FieldQuantity::Curl && dataset.layout.image.channels == 3)
@@ -34,16 +36,16 @@ void describeOfField(const Step& step, Dataset& dataset, FieldQuantity quantity)
 }
 
 Filter fieldFilter(Filter filter, FieldQuantity quantity) {
-    filter.describe = [quantity](const Step& step, Dataset& dataset) {
+    const auto describe = [quantity](const Step& step, Dataset& dataset) {
         describeOfField(step, dataset, quantity);
     };
-    filter.operation = [quantity](const Step&, const StepSetting& setting) {
+    const auto operation = [quantity](const Step&, const StepSetting& setting) {
         return FieldFunction{quantity,
                              quantity >= FieldQuantity::Divergence
                                  ? std::make_shared<const FieldGrid>(*setting.input, setting.inputSize)
                                  : nullptr};
     };
-    filter.derives = true;
+    filter.build = SimpleStep{describe, operation, true};
     return filter;
 }
 
@@ -57,10 +59,10 @@ std::vector<Filter> fieldFilters() {
                         FieldQuantity::Curl)};
 }
 
-Step directionStep() {
+SharedNode directionOf(const SharedNode& field) {
     static const auto filter =
         std::make_shared<const Filter>(fieldFilter({"direction", "Direction"}, FieldQuantity::Direction));
-    return Step(filter);
+    return applyStep(Step(filter), field);
 }
 
 }  // namespace texelscope

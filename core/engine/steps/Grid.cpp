@@ -22,7 +22,7 @@ SharedCoordinates regridded(const AxisCoordinates& listed, std::int64_t length, 
     return result;
 }
 
-/// Gives it texels that are `scale` times as long, from the same corner. Mips stay mips.
+/// Gives a dataset texels that are `scale` times as long, from the same corner. Mips stay mips.
 void regrid(Dataset& dataset, const Real3& scale, const std::function<std::int64_t(double)>& rounded) {
     Layout& layout = dataset.layout;
     const auto resize = [&](Index3& size) {
@@ -119,8 +119,7 @@ void describeResampled(const Step& step, Dataset& dataset) {
     for (int axis = 0; axis < 3; ++axis) {
         if (!evensOut(step, dataset, axis)) continue;
         makeEven(dataset, axis);
-        dataset.layout.levels = 1;
-        dataset.layout.pyramid.clear();
+        dropCoarserLevels(dataset.layout);
     }
     Real3 scale{1, 1, 1};
     for (int axis = 0; axis < 3; ++axis) {
@@ -147,7 +146,7 @@ Operation resampleOperation(const Step& step, const StepSetting& setting) {
         std::ranges::copy(placesAlong(*setting.input, axis, setting.resultSize[axis]),
                           std::back_inserter(places));
     }
-    return warpBy(map, step, setting, std::move(places));
+    return warpBy(map, step, setting, borderOf(step), std::move(places));
 }
 
 Real3 turnedAbout(int axis, double degrees, Real3 point) {
@@ -195,7 +194,7 @@ void describeRotated(const Step& step, Dataset& dataset) {
 }
 
 Operation rotateOperation(const Step& step, const StepSetting& setting) {
-    return warpBy(rotationMap(step, setting), step, setting);
+    return warpBy(rotationMap(step, setting), step, setting, borderOf(step));
 }
 
 Parameter angleParameter(const std::string& axis) {
@@ -211,38 +210,46 @@ std::vector<Filter> gridFilters() {
          .title = "Bin",
          .summary = "Shrinks without aliasing, by taking the mean of each block",
          .parameters = {sizeParameter(2, 256, 8)},
-         .describe = describeBinned,
-         .operation = binOperation,
-         .regrids = true},
+         .build = SimpleStep{describeBinned, binOperation}},
         {.name = "resample",
          .title = "Resample",
          .summary = "Covers the same space with another grid",
-         .parameters =
-             withInterpolation({{"size",
-                                 "Size",
-                                 "The texels along each axis; 0 keeps them",
-                                 Real3{},
-                                 {0, maxAxisLength},
-                                 {},
-                                 Parameter::Scale::Whole},
-                                {"spacing",
-                                 "Spacing",
-                                 "Or else the distance between them, in the data's unit; 0 keeps it",
-                                 Real3{},
-                                 {0, 1e30}}}),
-         .describe = describeResampled,
-         .operation = resampleOperation,
-         .preparation = prefilterFor,
+         .parameters = withInterpolation(
+             {{"size",
+               "Size",
+               "The texels along each axis; 0 keeps them",
+               Real3{},
+               {0, maxAxisLength},
+               {},
+               Parameter::Scale::Whole},
+              {.key = "spacing",
+               .label = "Spacing",
+               .help = "Or else the distance between them, in the data's unit or another; 0 keeps it",
+               .initial = Real3{},
+               .allowed = {0, 1e30},
+               .meaning = Parameter::Meaning::WorldLength}}),
+         .build = warpingStep({describeResampled, resampleOperation}),
          .check =
              [](const Step& step) {
-                 if (step.perAxis("size") != Real3{} && step.perAxis("spacing") != Real3{})
+                 if (step.perAxis("size") != Real3{} && step.argument("spacing") != Argument(Real3{}))
                      throw Error("give size or spacing, and leave the other at 0.");
-             },
-         .regrids = true},
+             }},
         {"rotate", "Rotate", "Turns about the centre in physical space, about x, then y, then z",
-         withInterpolation({angleParameter("x"), angleParameter("y"), angleParameter("z")}), describeRotated,
-         rotateOperation, prefilterFor},
+         withInterpolation({angleParameter("x"), angleParameter("y"), angleParameter("z")}),
+         warpingStep({describeRotated, rotateOperation})},
+        regridFilter(),
     };
+}
+
+SharedNode blockMeansOf(const SharedNode& image, const Index3& block) {
+    static const auto filter =
+        std::make_shared<const Filter>(Filter{"means", "Bin", "", {sizeParameter(1, 1, 1)}});
+    Step step(filter);
+    step.arguments = {block.as<double>()};
+    const auto operation = [block](const Step&, const StepSetting& setting) {
+        return BlockMean{block.as<int>(), setting.inputSize};
+    };
+    return SimpleStep{describeBinned, operation}(step, image);
 }
 
 }  // namespace texelscope

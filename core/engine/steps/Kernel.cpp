@@ -49,17 +49,8 @@ void describeAsFloat32(const Step& step, Dataset& dataset) {
     dataset.layout.image.type = ScalarType::Float32;
 }
 
-std::optional<Step> floatsFor(const Step& /*step*/) {
-    static const auto filter = std::make_shared<const Filter>(
-        Filter{"floats", "Floats", "", {}, describeAsFloat32, [](const Step&, const StepSetting&) {
-                   return Pointwise();
-               }});
-    return Step(filter);
-}
-
 Operation userKernelOperation(const Step& step, const StepSetting& setting) {
-    UserKernel kernel{
-        step.filter->kernel, {}, borderOf(step), setting.inputSize, setting.geometry.spacing.as<float>()};
+    UserKernel kernel{step.filter->kernel, {}, borderOf(step), setting.geometry.spacing.as<float>()};
     for (const std::string& name : kernel.source->parameters)
         kernel.arguments.push_back(static_cast<float>(step.number(name)));
     return kernel;
@@ -68,13 +59,16 @@ Operation userKernelOperation(const Step& step, const StepSetting& setting) {
 }  // namespace
 
 Filter kernelFilter() {
-    return {kernelFilterName,
-            "Kernel",
-            "Your own CUDA function, as kernel:file=my.cu. Other keys set its parameters",
-            withBorder({}),
-            describeAsFloat32,
-            userKernelOperation,
-            floatsFor};
+    return {.name = "kernel",
+            .title = "Kernel",
+            .summary = "Your own CUDA function, as kernel:file=my.cu. Other keys set its parameters",
+            .parameters = withBorder({}),
+            .build =
+                [](const Step& step, const SharedNode& input, const NamedNodes&) {
+                    return SimpleStep{describeAsFloat32, userKernelOperation}.over(step, input,
+                                                                                   asFloat32(input));
+                },
+            .fromFile = kernelFilterFrom};
 }
 
 SharedFilter kernelFilterFrom(const std::filesystem::path& path) {
@@ -89,6 +83,7 @@ SharedFilter kernelFilterFrom(const std::filesystem::path& path) {
         KernelSource source{absolute(path).lexically_normal(), text, {}};
         for (const Parameter& parameter : own) source.parameters.push_back(parameter.key);
         Filter filter = kernelFilter();
+        filter.fromFile = {};
         filter.parameters = withBorder(own);
         filter.kernel = std::make_shared<const KernelSource>(std::move(source));
         return std::make_shared<const Filter>(std::move(filter));

@@ -1,24 +1,39 @@
+#include "core/base/Errors.h"
+#include "core/data/sources/Conversion.h"
+#include "core/engine/graph/Formula.h"
 #include "core/engine/steps/Common.h"
-
-#include <fmt/core.h>
+#include "core/kernels/Coding.h"
+#include <fmt/format.h>
 
 namespace texelscope {
 namespace {
 
-/// Its parameters, if any, are the function's two numbers.
-Filter valueFilter(Filter filter, Pointwise::Kind kind) {
-    if (!filter.operation)
-        filter.operation = [kind](const Step& step, const StepSetting&) {
-            return step.arguments.empty() ? Pointwise{kind}
-                                          : Pointwise{kind, std::get<double>(step.arguments[0]),
-                                                      std::get<double>(step.arguments[1])};
-        };
-    filter.derives = kind != Pointwise::Kind::Clamp;
-    if (!filter.describe) filter.describe = describeAsDerived;
-    return filter;
+/// How a function of each value is made. `termOf` is given the input's description and its value.
+struct PointStep {
+    SharedNode operator()(const Step& step, const SharedNode& input, const NamedNodes& /*named*/) const {
+        const Dataset& own = input->description();
+        if (onWideIntegers && holdsWideIntegers(own))
+            return SimpleStep{describe, onWideIntegers, isDerived}(step, input);
+        Dataset description = own;
+        describe(step, description);
+        return pointNode(step.filter->title, input, std::move(description),
+                         isDerived ? derivedBy(step, input) : input->derivation(),
+                         {termOf(step, own, loadTerm(input)), needsDoubles(own)});
+    }
+
+    std::function<void(const Step&, Dataset&)> describe;
+    std::function<SharedTerm(const Step&, const Dataset&, const SharedTerm&)> termOf;
+    /// The exact operation on 64-bit integers, for a step that keeps their type.
+    std::function<Operation(const Step&, const StepSetting&)> onWideIntegers;
+    bool isDerived = true;
+};
+
+auto functionOfValue(Opcode code) {
+    return
+        [code](const Step&, const Dataset&, const SharedTerm& value) { return functionTerm(code, {value}); };
 }
 
-Filter boundedFilter(Filter filter, Pointwise::Kind kind) {
+Filter boundedFilter(Filter filter, PointStep build) {
     constexpr double endless = std::numeric_limits<double>::infinity();
     filter.parameters = {
         {"low", "Low", "The lower end", -endless, {-endless, endless}, {}, Parameter::Scale::Value},
@@ -28,7 +43,8 @@ Filter boundedFilter(Filter filter, Pointwise::Kind kind) {
             throw Error(fmt::format("low is {}, and should be at most high, which is {}.", step.number("low"),
                                     step.number("high")));
     };
-    return valueFilter(std::move(filter), kind);
+    filter.build = std::move(build);
+    return filter;
 }
 
 void describeAsMask(const Step& step, Dataset& dataset) {
@@ -37,8 +53,22 @@ void describeAsMask(const Step& step, Dataset& dataset) {
     dataset.kind = ValueKind::Mask;
 }
 
-bool holdsPlainIntegers(const Dataset& dataset) {
-    return !isFloat(dataset.layout.image.type) && dataset.rescale.isIdentity();
+SharedTerm thresholdTerm(const Step& step, const Dataset& input, const SharedTerm& value) {
+    // For a comparison of floats, each end moves inwards to a float, so that the same values pass.
+    const auto end = [&](double exact, float inwards) {
+        if (needsDoubles(input)) return constantTerm(exact);
+        const auto nearest = static_cast<float>(exact);
+        const bool isOutside = inwards > 0 ? nearest < exact : nearest > exact;
+        return constantTerm(isOutside ? std::nextafter(nearest, inwards) : nearest);
+    };
+    constexpr float endless = std::numeric_limits<float>::infinity();
+    return functionTerm(Opcode::Multiply,
+                        {functionTerm(Opcode::LessOrEqual, {end(step.number("low"), endless), value}),
+                         functionTerm(Opcode::LessOrEqual, {value, end(step.number("high"), -endless)})});
+}
+
+SharedTerm scaleTerm(const Step& step, const Dataset& /*input*/, const SharedTerm& value) {
+    return functionTerm(Opcode::Affine, {value}, step.number("gain"), step.number("offset"));
 }
 
 /// For integers, the bounds move inwards to whole numbers.
@@ -62,12 +92,15 @@ void describeClamped(const Step& step, Dataset& dataset) {
     dataset.rescale.isIdentity() ? describeAsStored(step, dataset) : describeAsFloats(step, dataset);
 }
 
-Operation clampOperation(const Step& step, const StepSetting& setting) {
+SharedTerm clampTerm(const Step& step, const Dataset& input, const SharedTerm& value) {
+    const auto [low, high] = boundsOf(step, input);
+    return functionTerm(Opcode::Minimum,
+                        {functionTerm(Opcode::Maximum, {value, constantTerm(low)}), constantTerm(high)});
+}
+
+Operation clampWideIntegers(const Step& step, const StepSetting& setting) {
     const auto [low, high] = boundsOf(step, *setting.input);
-    const ScalarType type = setting.input->layout.image.type;
-    if (!holdsPlainIntegers(*setting.input) || bytesOf(type) < 8)
-        return Pointwise{Pointwise::Kind::Clamp, low, high};
-    const KeyCoding<std::uint64_t> keys(type, {}, false);
+    const KeyCoding<std::uint64_t> keys(setting.input->layout.image.type, {}, false);
     return IntegerClamp{keys.fill(low), keys.fill(high)};
 }
 
@@ -79,74 +112,79 @@ void describeMagnitude(const Step& step, Dataset& dataset) {
     dataset.kind = input.kind;
 }
 
-Operation magnitudeOperation(const Step& /*step*/, const StepSetting& setting) {
-    const ScalarType type = setting.input->layout.image.type;
-    if (!holdsPlainIntegers(*setting.input) || bytesOf(type) < 8)
-        return Pointwise{Pointwise::Kind::Magnitude};
-    return IntegerClamp{.dropsSign = type == ScalarType::Int64};
+Operation dropWideSign(const Step& /*step*/, const StepSetting& setting) {
+    return IntegerClamp{.dropsSign = setting.input->layout.image.type == ScalarType::Int64};
 }
 
 void describeAsChannelIndex(const Step& step, Dataset& dataset) {
     describeAsMask(step, dataset);
-    if (std::exchange(dataset.layout.image.channels, 1) > 256) dataset.layout.image.type = ScalarType::UInt16;
+    if (dataset.layout.image.channels > 256) dataset.layout.image.type = ScalarType::UInt16;
     dataset.kind = ValueKind::Labels;
-    dataset.channelNames = {"label"};
-    dataset.isColour = false;
-    dataset.channelDisplays.clear();
+    describeOneChannel(dataset, "label");
 }
 
 }  // namespace
 
 std::vector<Filter> valueFilters() {
-    using enum Pointwise::Kind;
     return {
-        boundedFilter({"threshold",
-                       "Threshold",
-                       "A mask that is 1 from low to high, ends included",
-                       {},
-                       describeAsMask},
-                      Threshold),
-        valueFilter({"scale",
-                     "Scale",
-                     "Multiplies each value, and then adds to it",
-                     {{"gain", "Gain", "The factor", 1.0, {-1e300, 1e300}, ValueRange{0, 4}},
-                      {"offset", "Offset", "What is added", 0.0, {-1e300, 1e300}}}},
-                    Scale),
-        boundedFilter(
-            {"clamp", "Clamp", "Keeps values from low to high", {}, describeClamped, clampOperation}, Clamp),
-        valueFilter({"abs",
-                     "Absolute Value",
-                     "Drops the sign of each value",
-                     {},
-                     describeMagnitude,
-                     magnitudeOperation},
-                    Magnitude),
-        valueFilter({"log", "Logarithm", "The natural logarithm of each value"}, Logarithm),
-        {.name = "argmax",
-         .title = "Largest Channel",
-         .summary = "The index of the largest channel, as labels",
-         .describe = describeAsChannelIndex,
-         .operation = [](const Step&, const StepSetting&) { return LargestChannel(); },
-         .derives = true},
+        boundedFilter({"threshold", "Threshold", "A mask that is 1 from low to high, ends included"},
+                      {describeAsMask, thresholdTerm}),
+        {"scale",
+         "Scale",
+         "Multiplies each value, and then adds to it",
+         {{"gain", "Gain", "The factor", 1.0, {-1e300, 1e300}, ValueRange{0, 4}},
+          {"offset", "Offset", "What is added", 0.0, {-1e300, 1e300}}},
+         PointStep{describeAsDerived, scaleTerm}},
+        boundedFilter({"clamp", "Clamp", "Keeps values from low to high"},
+                      {describeClamped, clampTerm, clampWideIntegers, false}),
+        {"abs",
+         "Absolute Value",
+         "Drops the sign of each value",
+         {},
+         PointStep{describeMagnitude, functionOfValue(Opcode::Abs), dropWideSign}},
+        {"log",
+         "Logarithm",
+         "The natural logarithm of each value",
+         {},
+         PointStep{describeAsDerived, functionOfValue(Opcode::Log)}},
+        {"argmax",
+         "Largest Channel",
+         "The index of the largest channel, as labels",
+         {},
+         SimpleStep{describeAsChannelIndex, [](const Step&, const StepSetting&) { return LargestChannel(); },
+                    true}},
     };
 }
 
-Step differenceFrom(ImageRequest reference, DifferenceKind kind) {
-    static const auto filter = std::make_shared<const Filter>(
-        Filter{"difference",
-               "Error",
-               "",
-               {{.key = "kind", .initial = std::size_t{0}, .choices = differenceNames}},
-               describeAsDerived,
-               [](const Step& step, const StepSetting&) {
-                   return Pointwise{.kind = Pointwise::Kind::Difference,
-                                    .difference = static_cast<DifferenceKind>(step.choice("kind"))};
-               }});
-    Step step(filter);
-    step.arguments = {static_cast<std::size_t>(kind)};
-    reference.subresource = {};
-    step.reference = std::make_shared<const ImageRequest>(std::move(reference));
-    return step;
+SharedNode asFloat32(const SharedNode& image) {
+    return nodeBy({{image}, [](const std::vector<SharedNode>& operands, const Real3&) {
+                       const SharedNode& input = operands.front();
+                       Dataset description = input->description();
+                       makeFloats(description);
+                       description.layout.image.type = ScalarType::Float32;
+                       return pointNode("As Floats", input, std::move(description), input->derivation(),
+                                        {loadTerm(input), needsDoubles(input->description())});
+                   }});
+}
+
+SharedNode errorOf(const SharedNode& image, const SharedNode& reference, DifferenceKind kind) {
+    return nodeBy(
+        {{image, reference}, [kind](const std::vector<SharedNode>& operands, const Real3&) {
+             const SharedNode& own = operands.front();
+             const SharedNode& other = operands.back();
+             if (own->layout().image.size != other->layout().image.size ||
+                 own->layout().image.channels != other->layout().image.channels)
+                 throw Error(fmt::format("{} and its reference differ in shape.", own->description().name));
+             SharedTerm error =
+                 functionTerm(kind == DifferenceKind::Relative ? Opcode::RelativeError : Opcode::SignedError,
+                              {loadTerm(own), loadTerm(other)});
+             if (kind == DifferenceKind::Absolute) error = functionTerm(Opcode::Abs, {error});
+             Dataset description = own->description();
+             makeDerived(description);
+             return pointNode(
+                 "Error", own, std::move(description), own->derivation(),
+                 {error, needsDoubles(own->description()) || needsDoubles(other->description())});
+         }});
 }
 
 }  // namespace texelscope

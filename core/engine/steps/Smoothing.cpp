@@ -6,7 +6,7 @@
 namespace texelscope {
 namespace {
 
-/// SciPy's, with truncate = 4.
+/// SciPy's Gaussian, with truncate = 4.
 Operation gaussianOperation(const Step& step, const StepSetting& setting) {
     const Real3 sigma = step.perAxis("sigma");
     const auto side = [](double each) { return (2 * std::floor((4 * each) + 0.5)) + 1; };
@@ -28,6 +28,10 @@ Operation boxOperation(const Step& step, const StepSetting& setting) {
     return convolution;
 }
 
+Operation medianOperation(const Step& step, const StepSetting& setting) {
+    return Median{windowOf(step.perAxis("size"), setting), borderOf(step)};
+}
+
 Operation bilateralOperation(const Step& step, const StepSetting& setting) {
     const Real3 sigma = step.perAxis("sigma");
     const auto side = [](double each) { return (2 * std::ceil(3 * each)) + 1; };
@@ -44,14 +48,11 @@ Operation bilateralOperation(const Step& step, const StepSetting& setting) {
 std::vector<Filter> smoothingFilters() {
     return {
         {"gaussian", "Gaussian", "Blurs with a Gaussian, cut off at 4 sigma",
-         withBorder({sigmaParameter(128)}), describeAsFloats, gaussianOperation},
-        {"box", "Box", "Takes the mean of a box", withBorder({sizeParameter(5, 1025, 31)}), describeAsFloats,
-         boxOperation},
+         withBorder({sigmaParameter(128)}), SimpleStep{describeAsFloats, gaussianOperation}},
+        {"box", "Box", "Takes the mean of a box", withBorder({sizeParameter(5, 1025, 31)}),
+         SimpleStep{describeAsFloats, boxOperation}},
         {"median", "Median", "Takes the median of a box, which removes specks and keeps edges",
-         withBorder({sizeParameter(3, 33, 9)}), describeAsStored,
-         [](const Step& step, const StepSetting& setting) {
-             return Median{windowOf(step.perAxis("size"), setting), borderOf(step)};
-         }},
+         withBorder({sizeParameter(3, 33, 9)}), SimpleStep{describeAsStored, medianOperation}},
         {"bilateral", "Bilateral", "Blurs only between similar values",
          withBorder({sigmaParameter(8),
                      {"range",
@@ -61,7 +62,7 @@ std::vector<Filter> smoothingFilters() {
                       {1e-30, 1e30},
                       {},
                       Parameter::Scale::Difference}}),
-         describeAsFloats, bilateralOperation},
+         SimpleStep{describeAsFloats, bilateralOperation}},
     };
 }
 

@@ -15,8 +15,7 @@ constexpr int prefilterRadius = 12;
 constexpr int float64PrefilterRadius = 28;
 
 /// Beyond a clamped or filled edge, the coefficients only settle after a while, so they get a margin.
-int splineMargin(const Step& step, std::int64_t length) {
-    const Address mode = borderOf(step).mode;
+int splineMargin(Address mode, std::int64_t length) {
     return length > 1 && (mode == Address::Clamp || mode == Address::Border) ? prefilterRadius : 0;
 }
 
@@ -26,7 +25,8 @@ void describeCoefficients(const Step& step, Dataset& dataset) {
     std::vector<Index3> sizes;
     for (std::int64_t level = 0; level < layout.levels; ++level) {
         Index3& size = sizes.emplace_back(layout.imageAt(level).size);
-        for (int axis = 0; axis < 3; ++axis) size[axis] += std::int64_t{2} * splineMargin(step, size[axis]);
+        for (int axis = 0; axis < 3; ++axis)
+            size[axis] += std::int64_t{2} * splineMargin(borderOf(step).mode, size[axis]);
     }
     layout.image.size = sizes.front();
     layout.pyramid = sizes;
@@ -41,7 +41,7 @@ Operation prefilterOperation(const Step& step, const StepSetting& setting) {
         for (int tap = -radius; tap <= radius; ++tap)
             convolution.weights[axis].push_back(
                 radius == 0 ? 1 : std::numbers::sqrt3 * std::pow(std::numbers::sqrt3 - 2, std::abs(tap)));
-        convolution.window.before[axis] += splineMargin(step, setting.inputSize[axis]);
+        convolution.window.before[axis] += splineMargin(borderOf(step).mode, setting.inputSize[axis]);
     }
     return convolution;
 }
@@ -62,13 +62,17 @@ Operation withPlaces(AnyWarp warp, std::vector<double> places) {
 
 }  // namespace
 
+Parameter interpolationParameter() {
+    return {.key = "interpolation",
+            .label = "Filter",
+            .help =
+                "How values between texels are found; auto is nearest for masks and labels, and else linear",
+            .initial = automaticInterpolation,
+            .choices = interpolationChoices};
+}
+
 std::vector<Parameter> withInterpolation(std::vector<Parameter> own) {
-    own.push_back(
-        {.key = "interpolation",
-         .label = "Filter",
-         .help = "How values between texels are found; auto is nearest for masks and labels, and else linear",
-         .initial = automaticInterpolation,
-         .choices = interpolationChoices});
+    own.push_back(interpolationParameter());
     return withBorder(std::move(own));
 }
 
@@ -77,27 +81,34 @@ void describeAsInterpolated(const Step& step, Dataset& dataset) {
     isNearest ? describeAsStored(step, dataset) : describeAsFloats(step, dataset);
 }
 
-std::optional<Step> prefilterFor(const Step& step) {
-    static const auto filter = std::make_shared<const Filter>(
-        Filter{"spline", "Spline", "", withBorder({}), describeCoefficients, prefilterOperation});
-    const bool isCubic = step.choice("interpolation") == static_cast<std::size_t>(Interpolation::Cubic);
-    return isCubic ? std::optional(Step(filter, step)) : std::nullopt;
+SharedNode preparedForWarp(const Step& step, const SharedNode& input, const Border& border) {
+    if (interpolationOf(step, input->description()) != Interpolation::Cubic) return input;
+    static const auto filter = std::make_shared<const Filter>(Filter{"spline", "Spline", "", withBorder({})});
+    Step prefilter(filter);
+    prefilter.arguments = {static_cast<std::size_t>(border.mode), border.fill};
+    return SimpleStep{describeCoefficients, prefilterOperation}(prefilter, input);
 }
 
-Operation warpBy(IndexMap map, const Step& step, const StepSetting& setting, std::vector<double> places) {
+NodeBuilder warpingStep(const SimpleStep& warp) {
+    return [warp](const Step& step, const SharedNode& input, const NamedNodes&) {
+        return warp.over(step, input, preparedForWarp(step, input, borderOf(step)));
+    };
+}
+
+Operation warpBy(IndexMap map, const Step& step, const StepSetting& setting, const Border& border,
+                 std::vector<double> places) {
     const Interpolation interpolation = interpolationOf(step, *setting.input);
     for (int axis = 0; axis < 3; ++axis) {
         if (interpolation == Interpolation::Cubic)
-            map.offset[axis] += splineMargin(step, setting.inputSize[axis]);
+            map.offset[axis] += splineMargin(border.mode, setting.inputSize[axis]);
         if (setting.inputSize[axis] > 1) continue;
         map.rows[axis] = {};
         map.offset[axis] = 0;
     }
     if (interpolation == Interpolation::Nearest)
-        return withPlaces(NearestWarp{map, borderOf(step)}, std::move(places));
-    if (interpolation == Interpolation::Linear)
-        return withPlaces(Warp{map, borderOf(step)}, std::move(places));
-    return withPlaces(SplineWarp{map, borderOf(step), setting.inputSize}, std::move(places));
+        return withPlaces(NearestWarp{map, border}, std::move(places));
+    if (interpolation == Interpolation::Linear) return withPlaces(Warp{map, border}, std::move(places));
+    return withPlaces(SplineWarp{map, border, setting.inputSize}, std::move(places));
 }
 
 }  // namespace texelscope

@@ -8,13 +8,21 @@ namespace texelscope {
 
 /// Adds the parameters `interpolation`, `border` and `fill`.
 std::vector<Parameter> withInterpolation(std::vector<Parameter> own);
-/// For `Filter::describe`: the input's own type for the nearest texel, and floats otherwise.
+Parameter interpolationParameter();
+
+/// Describes the input's own type for the nearest texel, and floats otherwise.
 void describeAsInterpolated(const Step& step, Dataset& dataset);
-/// For `Filter::preparation`: the coefficients of a cubic spline. They are a step of their own, so that they
-/// are kept while an angle or a size is edited.
-std::optional<Step> prefilterFor(const Step& step);
+
+/// The image that a step's warp reads: its input, or for a cubic spline the input's coefficients. Those are a
+/// node of their own, so that they are kept while an angle or a size is edited.
+SharedNode preparedForWarp(const Step& step, const SharedNode& input, const Border& border);
+
+/// A step's `build`, from its description and its warp.
+NodeBuilder warpingStep(const SimpleStep& warp);
+
 /// The operation that reads the input through a map. `places` are those that the map's `firstPlace` counts
 /// in.
-Operation warpBy(IndexMap map, const Step& step, const StepSetting& setting, std::vector<double> places = {});
+Operation warpBy(IndexMap map, const Step& step, const StepSetting& setting, const Border& border,
+                 std::vector<double> places = {});
 
 }  // namespace texelscope

@@ -49,7 +49,7 @@ void BrickIterator::advance(DeviceContext& context, const Task& task, double mil
     if (!m_streams) {
         const Resident resident = context.residency().whole(m_request, task);
         while (goesOn) goesOn = take(resident, {});
-    } else if (m_request.steps.empty()) {
+    } else if (m_request.node->isSource()) {
         readPieces(m_request.described(), std::span(m_parts).subspan(m_next), task, takeBrick);
     } else {
         Streamer streamer(context, task);

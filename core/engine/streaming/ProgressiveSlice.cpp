@@ -18,7 +18,7 @@ Real3 cornerOf(const Slice& slice) {
 
 Patch through(const ProxyImage& proxy, Patch patch) {
     Slice& slice = patch.slice;
-    patch.image = proxy.image;
+    patch.image = proxy.approximation;
     slice.corner = positionAt(cornerOf(slice) * proxy.scale);
     slice.uneven.scale(proxy.scale.as<float>());
     for (Float3* step : {&slice.right, &slice.down, &slice.through}) *step = *step * proxy.scale.as<float>();
@@ -45,6 +45,17 @@ ProgressiveSlice::ProgressiveSlice(DeviceContext& context, const Patch& patch, b
     m_pixels.assign(std::size_t{1} * slice.width * slice.height * slice.lanes,
                     sameBits<float>(std::uint32_t{absentBits}));
     cutIntoTiles(context, Region::whole({slice.width, slice.height, 1}));
+}
+
+std::shared_ptr<ProgressiveSlice>
+ProgressiveSlice::of(DeviceContext& context, const Patch& patch,
+                     std::span<const std::shared_ptr<ProgressiveSlice>> known, const Task& task) {
+    if (context.budget().fits(patch.image)) return nullptr;
+    if (const auto found = std::ranges::find(known, patch, &ProgressiveSlice::patch); found != known.end())
+        return *found;
+    auto slice = std::make_shared<ProgressiveSlice>(context, patch, true);
+    slice->begin(context, task);
+    return slice;
 }
 
 std::optional<std::int64_t> ProgressiveSlice::level() const {
@@ -80,7 +91,7 @@ void ProgressiveSlice::cutIntoTiles(DeviceContext& context, const Region& pixels
     const ImageShape held{footprintOf(patchOf(pixels)).size(), image.shape().channels, image.shape().type};
     const std::int64_t limit = context.budget().brickBytes();
     const std::int64_t cost = costOf(pixels);
-    const bool mustCut = held.bytes() > limit || !context.backend().bytesToHold(held);
+    const bool mustCut = held.bytes() > limit || !context.backend().memory().bytesToHold(held);
     // The box around an oblique tile is mostly waste.
     const bool isWorthCutting =
         cost > limit / 2 ? (least < cost + (cost / 2)) : (cost > (2 << 20) && least < cost / 4 * 3);
@@ -106,7 +117,7 @@ void ProgressiveSlice::drawNextTile(DeviceContext& context, const Task& task) {
         brickOf(context, part.image, box.size(), context.regionCache().read(context, part.image, box, task));
     part.slice.corner.base = part.slice.corner.base - box.begin.as<int>();
     part.slice.uneven.corner = box.begin.as<float>();
-    copyOverlap(m_tiles[index], std::as_bytes(context.backend().draw(brick.operand(), part.slice)),
+    copyOverlap(m_tiles[index], std::as_bytes(context.backend().drawing().draw(brick.operand(), part.slice)),
                 Region::whole({m_drawn.slice.width, m_drawn.slice.height, 1}),
                 std::as_writable_bytes(std::span(m_pixels)));
     m_next = std::max(m_next, index + 1);  // A job that cut in may have got further.
@@ -114,10 +125,10 @@ void ProgressiveSlice::drawNextTile(DeviceContext& context, const Task& task) {
 
 void ProgressiveSlice::approximateRest(DeviceContext& context, const Task& task, double milliseconds) {
     const ImageRequest& image = m_asked.image;
-    if (std::ranges::any_of(image.steps, [](const Step& step) { return step.reference != nullptr; })) return;
+
     const Patch small = through(context.proxies().of(context, image, task, milliseconds), m_asked);
     const Resident resident = context.residency().covering(small.image, footprintOf(small), task);
-    const Bytes rough = std::as_bytes(context.backend().draw(resident.operand(), small.slice));
+    const Bytes rough = std::as_bytes(context.backend().drawing().draw(resident.operand(), small.slice));
     const Region all = Region::whole({small.slice.width, small.slice.height, 1});
     const std::size_t pixelBytes = small.slice.lanes * sizeof(float);
     for (const Region& tile : std::span(m_tiles).subspan(m_next))
@@ -149,13 +160,13 @@ void ProgressiveSlice::refine(DeviceContext& context, const Task& task, double m
 }
 
 std::vector<float> valuesOf(const Patch& patch, DeviceContext& context, const Task& task) {
-    if (!context.budget().fits(patch.image)) {
+    const std::optional<Resident> resident = context.provider().hold(patch.image, task, footprintOf(patch));
+    if (!resident) {
         ProgressiveSlice progressive(context, patch, false);
         progressive.refine(context, task, untilDone);
         return {progressive.pixels().begin(), progressive.pixels().end()};
     }
-    const Resident resident = context.residency().covering(patch.image, footprintOf(patch), task);
-    const std::span<const float> values = context.backend().draw(resident.operand(), patch.slice);
+    const std::span<const float> values = context.backend().drawing().draw(resident->operand(), patch.slice);
     return {values.begin(), values.end()};
 }
 

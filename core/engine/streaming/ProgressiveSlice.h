@@ -13,6 +13,12 @@ public:
     /// If the patch is zoomed out and `usesPyramid`, it is drawn from a smaller level.
     ProgressiveSlice(DeviceContext& context, const Patch& patch, bool usesPyramid);
 
+    /// The slice of a patch: one that is known, or a new one that has begun. Null if the patch's image can be
+    /// held, and so is drawn directly.
+    static std::shared_ptr<ProgressiveSlice> of(DeviceContext& context, const Patch& patch,
+                                                std::span<const std::shared_ptr<ProgressiveSlice>> known,
+                                                const Task& task);
+
     const Patch& patch() const { return m_asked; }
     std::span<const float> pixels() const { return m_pixels; }
     /// Of its tiles, those that are drawn from the image itself.

@@ -1,36 +1,40 @@
 #pragma once
 
 #include "core/engine/streaming/ReducedCopy.h"
-
 #include <list>
 
 namespace texelscope {
 
-/// A smaller image that covers the same space as another.
+/// A smaller image that covers the same space as another. Its values are approximate, so it is for previews
+/// only.
 struct ProxyImage {
-    ImageRequest image;
-    /// From positions in the other to its own.
+    ImageRequest approximation;
+    /// From positions in the other image to positions in this one.
     Real3 scale{1, 1, 1};
     /// How much of it has been read.
     double fraction = 1;
 };
 
-/// The coarsest level of an image's pyramid that still has a texel for each of these steps, with the image's
-/// filter steps scaled to it. Nothing if that is the image's own.
+/// The coarsest level of an image's pyramid that still has a texel for each of these strides, with the
+/// image's steps scaled to it. Nothing if that is the image's own level, or if the steps cannot be scaled.
 std::optional<ProxyImage> levelFor(const ImageRequest& request, std::span<const Real3> strides);
 
-/// Keeps the reduced copies that were used last.
+/// Makes previews, and keeps the reduced copies that were used last.
 class ProxyImages {
 public:
-    /// An image's steps, scaled to the reduced copy of its original. That is worked on for a turn, unless
-    /// that is 0.
+    /// An image's steps, scaled to the reduced copies of its sources. Where a step's footprint rules that
+    /// out, its own result is reduced. The copies are worked on for so many milliseconds.
     ProxyImage of(DeviceContext& context, const ImageRequest& request, const Task& task, double milliseconds);
-    /// Whether there is anything to see without a turn.
-    bool hasBegun(const ImageRequest& request) const;
 
+    /// Whether there is anything to see without further work.
+    bool hasBegun(const ImageRequest& request) const;
     void forget(DeviceContext& context, const std::function<bool(const ImageRequest&)>& unwanted);
 
 private:
+    /// The node of the approximation, and how much of it has been read.
+    std::pair<SharedNode, double> reduced(DeviceContext& context, const ImageRequest& image, const Task& task,
+                                          double milliseconds);
+
     std::list<std::shared_ptr<ReducedCopy>> m_copies;
 };
 

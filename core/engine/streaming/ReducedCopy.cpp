@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include "core/engine/steps/Filters.h"
 #include <bit>
 
 namespace texelscope {
@@ -22,9 +23,8 @@ Index3 reducedSize(const Index3& size, const Index3& block) {
 
 /// The blocks are as near to cubes in space as they can be. They do not depend on the type, so that two
 /// datasets that are compared get the same.
-Index3 blockFor(DeviceContext& context, const Dataset& image) {
+Index3 blockFor(DeviceContext& context, const ImageShape& shape, const Geometry& geometry) {
     constexpr std::int64_t longestSide = 8192;
-    const ImageShape& shape = image.layout.image;
     // The free memory changes from run to run, and a power of two hardly does.
     const std::int64_t room =
         std::bit_floor<std::uint64_t>(std::min(context.budget().bytes(), hostBudget()) / 32 / shape.channels);
@@ -34,7 +34,7 @@ Index3 blockFor(DeviceContext& context, const Dataset& image) {
     while (reducedSize(shape.size, block).product() > most) {
         const auto length = [&](int axis) {
             return shape.size[axis] > 2 * block[axis]
-                       ? static_cast<double>(block[axis]) * image.geometry.spacing[axis]
+                       ? static_cast<double>(block[axis]) * geometry.spacing[axis]
                        : HUGE_VAL;
         };
         std::int64_t& finest = block[std::ranges::min({0, 1, 2}, {}, length)];
@@ -47,58 +47,63 @@ Index3 blockFor(DeviceContext& context, const Dataset& image) {
 
 ReducedCopy::ReducedCopy(DeviceContext& context, ImageRequest original, const Task& task)
     : m_original(std::move(original)) {
-    const Layout& layout = m_original.dataset->layout;
-    auto [frame, layer, face, level] = m_original.subresource;
-    Index3 block;
-    for (; level < layout.levels && block != Index3{1, 1, 1}; ++level) {
-        m_dataset =
-            std::make_shared<const Dataset>(selected(*m_original.dataset, {frame, layer, face, level}));
-        block = blockFor(context, *m_dataset);
+    ImageRequest image = m_original;
+    if (m_original.node->isSource()) {
+        const Dataset& file = *m_original.node->source();
+        auto [frame, layer, face, level] = m_original.subresource;
+        for (m_block = {}; level < file.layout.levels && m_block != Index3{1, 1, 1}; ++level) {
+            image = {std::make_shared<const Dataset>(selected(file, {frame, layer, face, level}))};
+            m_block = blockFor(context, image.shape(), image.described().geometry);
+        }
+    } else {
+        m_block = blockFor(context, image.shape(), image.described().geometry);
     }
-    m_block =
-        m_original.shape().size.as<double>() / m_dataset->layout.image.size.as<double>() * block.as<double>();
-    if (block == Index3{1, 1, 1}) return;
+    const Dataset& whole = m_original.described();
+    m_spacing = whole.geometry.spacing * whole.layout.image.size.as<double>() /
+                image.shape().size.as<double>() * m_block.as<double>();
+    if (m_block == Index3{1, 1, 1} && image.node->isSource()) {
+        Dataset level = *image.node->source();
+        level.geometry.spacing = m_spacing;
+        m_dataset = std::make_shared<const Dataset>(std::move(level));
+        return;
+    }
 
-    Step bin(filterNamed("bin"));
-    bin.arguments = {block.as<double>()};
-    // Bricks are read as whole blocks, which is what a mean takes. Labels would be binned by their centres.
-    Dataset quantity = *m_dataset;
-    quantity.kind = ValueKind::Quantity;
-    m_binned = {std::make_shared<const Dataset>(std::move(quantity)), {}, {bin}};
+    m_binned = {blockMeansOf(image.node, m_block), image.subresource};
     const std::int64_t bytes = m_binned.shape().bytes();
     // The CPU back end books it, once it computes in it.
-    m_texels = HostBuffer(
-        bytes, context.budget().pool() == MemoryPool::Host
-                   ? nullptr
-                   : context.ledger()->book({m_dataset->name + " › Reduced", MemoryKind::Host, bytes}));
+    m_texels =
+        HostBuffer(bytes, context.budget().pool() == MemoryPool::Host
+                              ? nullptr
+                              : context.ledger()->book({whole.name + " › Reduced", MemoryKind::Host, bytes}));
     bool isKept = false;
     runAsync(task, [&] {
         m_key = keyOnDisk();
         isKept = !m_key.empty() && DiskCache().load(m_key, m_texels.bytes());
     });
-    const ImageShape shape = m_binned.before().shape();
+    const ImageShape shape = image.shape();
     if (!isKept)
-        planBricks(block, brickFor(shape.size, m_dataset->source->chunkSize(),
-                                   context.budget().brickBytes() / 2 / shape.texelBytes(), block));
+        planBricks(brickFor(shape.size, chunkSizeOf(image),
+                            context.budget().brickBytes() / 2 / shape.texelBytes(), m_block));
     publish(context);
 }
 
 std::string ReducedCopy::keyOnDisk() const {
-    const Dataset& image = *m_binned.dataset;
-    const std::string content = image.source->fingerprint();
-    const ImageShape& shape = image.layout.image;
+    const ImageRequest image = input();
+    const std::string content = image.node->isSource() ? image.node->source()->source->fingerprint() : "";
+    const ImageShape shape = image.shape();
     return content.empty() ? ""
                            : fmt::format("{} {} {} {} {}", content, formatSize(shape.size), shape.channels,
-                                         nameOf(shape.type), m_binned.steps.back().text());
+                                         nameOf(shape.type), formatSize(m_block));
 }
 
-void ReducedCopy::planBricks(const Index3& block, const Index3& brick) {
-    const Region all = m_binned.dataset->layout.image.region();
+void ReducedCopy::planBricks(const Index3& brick) {
+    const Region all = input().shape().region();
     const int axis = dimensionsOf(all.end) - 1;
     const std::vector<Region> layers = splitAlong(all, axis, brick[axis]);
     Index3 tile;
     for (int side = 0; side < 3; ++side)
-        tile[side] = std::min(brick[side], divideRoundingUp(longestBrickSide / 2, block[side]) * block[side]);
+        tile[side] =
+            std::min(brick[side], divideRoundingUp(longestBrickSide / 2, m_block[side]) * m_block[side]);
     for (const std::size_t layer : spreadOrder(layers.size()))
         for (const Region& region : splitIntoTiles(layers[layer], tile)) m_bricks.push_back({{}, region});
 }
@@ -106,18 +111,22 @@ void ReducedCopy::planBricks(const Index3& block, const Index3& brick) {
 void ReducedCopy::advance(DeviceContext& context, const Task& task, double milliseconds) {
     if (fraction() == 1) return;
     const Stopwatch stopwatch;
-    const Index3 block = m_binned.steps.back().perAxis("size").as<std::int64_t>();
     Streamer streamer(context, task);
-    readPieces(m_binned.before().described(), std::span(m_bricks).subspan(m_next), task,
-               [&](const Piece& brick, const HostBuffer& texels) {
-                   const Region region{brick.region.begin / block, reducedSize(brick.region.end, block)};
-                   const HostBuffer means = streamer.apply(m_binned, region, texels);
-                   // A job that cut in may have got further.
-                   if (std::cmp_not_equal(&brick - m_bricks.data(), m_next)) return false;
-                   place(region, means);
-                   task.report(++m_next, m_bricks.size());
-                   return stopwatch.milliseconds() < milliseconds;
-               });
+    if (input().node->isSource()) {
+        readPieces(
+            input().described(), std::span(m_bricks).subspan(m_next), task,
+            [&](const Piece& brick, const HostBuffer& texels) {
+                return take(
+                           brick,
+                           [&](const Region& region) { return streamer.apply(m_binned, region, texels); },
+                           task) &&
+                       stopwatch.milliseconds() < milliseconds;
+            });
+    } else {
+        const auto meansOf = [&](const Region& region) { return streamer.read(m_binned, region); };
+        for (bool goesOn = true; goesOn && m_next < m_bricks.size();)
+            goesOn = take(m_bricks[m_next], meansOf, task) && stopwatch.milliseconds() < milliseconds;
+    }
     publish(context);
     if (fraction() < 1 || m_key.empty()) return;
     runAsync(task, [this] {
@@ -125,11 +134,21 @@ void ReducedCopy::advance(DeviceContext& context, const Task& task, double milli
     });
 }
 
+bool ReducedCopy::take(const Piece& brick, const std::function<HostBuffer(const Region&)>& meansOf,
+                       const Task& task) {
+    const Region region{brick.region.begin / m_block, reducedSize(brick.region.end, m_block)};
+    const HostBuffer means = meansOf(region);
+    if (std::cmp_not_equal(&brick - m_bricks.data(), m_next)) return false;
+    place(region, means);
+    task.report(++m_next, m_bricks.size());
+    return true;
+}
+
 void ReducedCopy::place(const Region& region, const HostBuffer& means) {
     const ImageShape shape = m_binned.shape();
     copyOverlap(region, means.bytes(), shape.region(), m_texels.bytes());
-    const int axis = dimensionsOf(m_binned.dataset->layout.image.size) - 1;
-    const auto block = static_cast<std::int64_t>(m_binned.steps.back().perAxis("size")[axis]);
+    const int axis = dimensionsOf(input().shape().size) - 1;
+    const std::int64_t block = m_block[axis];
     std::int64_t known = shape.size[axis];
     for (const Piece& done : std::span(m_bricks).first(m_next))
         if (const std::int64_t begin = done.region.begin[axis] / block; begin >= region.end[axis])
@@ -144,8 +163,11 @@ void ReducedCopy::place(const Region& region, const HostBuffer& means) {
 }
 
 void ReducedCopy::publish(DeviceContext& context) {
-    context.residency().forget([this](const ImageRequest& held) { return held.uses(m_dataset); });
+    if (m_dataset)
+        context.residency().forget([this](const ImageRequest& held) { return held.node->uses(*m_dataset); });
     Dataset now = m_binned.described();
+    now.layout = {m_binned.shape()};
+    now.geometry.spacing = m_spacing;
     now.name += " › Reduced";
     now.source = StoredArray::of(now.layout.image).source(bytesInMemory(m_texels));
     m_dataset = std::make_shared<const Dataset>(std::move(now));

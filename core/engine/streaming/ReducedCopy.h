@@ -8,17 +8,17 @@ namespace texelscope {
 class DeviceContext;
 
 /// A small likeness of an image that is too large to hold: a level of its file's pyramid, or else the means
-/// of its blocks. Those are found in turns, coarsely at first, and then kept on disk.
+/// of its blocks. The means are found in increments, coarsely at first, and those of a source are kept on
+/// disk.
 class ReducedCopy {
 public:
-    /// The original has no steps.
     ReducedCopy(DeviceContext& context, ImageRequest original, const Task& task);
 
     const ImageRequest& original() const { return m_original; }
-    /// As it is now. Each turn makes another.
+    /// The copy as it is now. Each increment makes another dataset, whose spacing says how large its texels
+    /// are.
     const std::shared_ptr<const Dataset>& dataset() const { return m_dataset; }
-    /// How many texels of the original one of its own stands for.
-    const Real3& block() const { return m_block; }
+
     double fraction() const {
         return m_bricks.empty() ? 1 : static_cast<double>(m_next) / static_cast<double>(m_bricks.size());
     }
@@ -26,16 +26,21 @@ public:
     void advance(DeviceContext& context, const Task& task, double milliseconds);
 
 private:
-    void planBricks(const Index3& block, const Index3& brick);
+    void planBricks(const Index3& brick);
+    /// Takes the means of the next brick. Returns false if a job that cut in has done so.
+    bool take(const Piece& brick, const std::function<HostBuffer(const Region&)>& meansOf, const Task& task);
+    ImageRequest input() const { return m_binned.imageOf(m_binned.node->inputs().front()); }
     /// Also shows its last texels in place of those that follow, until they are known.
     void place(const Region& region, const HostBuffer& means);
     void publish(DeviceContext& context);
     std::string keyOnDisk() const;
 
     ImageRequest m_original;
-    Real3 m_block;
+    /// The texels that one of the copy's stands for, and the copy's spacing.
+    Index3 m_block{1, 1, 1};
+    Real3 m_spacing;
     std::shared_ptr<const Dataset> m_dataset;
-    /// The step that makes it, and the bricks of that step's input.
+    /// The means of the blocks, and the bricks of the image that they are taken from.
     ImageRequest m_binned;
     std::vector<Piece> m_bricks;
     std::size_t m_next = 0;

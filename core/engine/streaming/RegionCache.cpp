@@ -13,9 +13,9 @@ std::vector<Region> cellsOf(const ImageRequest& request, const Region& region) {
     const int normal = std::ranges::min({2, 1, 0}, {}, [&](int axis) { return region.size()[axis]; });
     if (region.size()[normal] > thickestSlice) return {};
     Index3 cell{side, side, side};
-    if (request.steps.empty()) {
+    if (request.node->isSource()) {
         // A file's planes are far apart and its rows near, so the cells are flat and wide.
-        const Index3 chunkSize = request.dataset->source->chunkSize();
+        const Index3 chunkSize = request.node->source()->source->chunkSize();
         cell = {std::clamp<std::int64_t>(chunkSize.x, side, 4096),
                 std::clamp<std::int64_t>(chunkSize.y, 2 * side, 4096),
                 std::clamp<std::int64_t>(chunkSize.z, normal == 0 ? 8 : 32, side)};
@@ -32,24 +32,29 @@ ReadCache::Key keyOf(const Region& cell) {
 
 }  // namespace
 
+void readThroughCache(const ReadCache& cache, std::span<const Region> cells, const Region& region,
+                      WritableBytes out, const std::function<void(const Region&, WritableBytes)>& make) {
+    const std::int64_t texelBytes = std::ssize(out) / region.texels();
+    for (const Region& cell : cells) {
+        const auto bytes = static_cast<std::size_t>(cell.texels() * texelBytes);
+        ReadCache::Piece piece = cache.find(keyOf(cell));
+        if (!piece) {
+            piece = ReadCache::makePiece(cell.texels() * texelBytes);
+            make(cell, {piece.get(), bytes});
+            cache.keep(keyOf(cell), piece, cell.texels() * texelBytes);
+        }
+        copyOverlap(cell, {piece.get(), bytes}, region, out);
+    }
+}
+
 HostBuffer RegionCache::read(DeviceContext& context, const ImageRequest& request, const Region& region,
                              const Task& task) {
     Streamer streamer(context, task);
     const std::vector<Region> cells = cellsOf(request, region);
     if (cells.empty()) return streamer.read(request, region);
-    const std::shared_ptr<const ReadCache> cache = cacheOf(request);
-    const std::int64_t texelBytes = request.shape().texelBytes();
-    const HostBuffer texels(region.texels() * texelBytes);
-    for (const Region& cell : cells) {
-        const auto bytes = static_cast<std::size_t>(cell.texels() * texelBytes);
-        ReadCache::Piece piece = cache->find(keyOf(cell));
-        if (!piece) {
-            piece = ReadCache::makePiece(cell.texels() * texelBytes);
-            streamer.read(request, cell, {piece.get(), bytes});
-            cache->keep(keyOf(cell), piece, cell.texels() * texelBytes);
-        }
-        copyOverlap(cell, {piece.get(), bytes}, region, texels.bytes());
-    }
+    const HostBuffer texels(region.texels() * request.shape().texelBytes());
+    readThroughCache(*cacheOf(request), cells, region, texels.bytes(),
+                     [&](const Region& cell, WritableBytes out) { streamer.read(request, cell, out); });
     return texels;
 }
 

@@ -1,48 +1,56 @@
 #include "core/engine/streaming/Streamer.h"
-
 #include "core/base/Text.h"
 #include "core/base/Timeline.h"
 #include "core/data/sources/Pieces.h"
-
+#include "core/engine/graph/Plan.h"
 #include <fmt/format.h>
 
 namespace texelscope {
 namespace {
 
-/// The box of the dataset that a region of an image is made from.
-Region originOf(ImageRequest request, Region region) {
-    for (; !request.steps.empty(); request = request.input()) {
-        const Index3 size = request.input().shape().size;
-        region = Placement::inputOf(request.operation(), region, size).intersected(Region::whole(size));
-        if (region.empty()) region = Region::texel({});
-    }
-    return region;
+bool isProjection(const Node& node) {
+    return node.footprintKind() == Footprint::Kind::Axis || node.footprintKind() == Footprint::Kind::Frames;
 }
 
 [[noreturn]] void refuseToStream(const ImageRequest& request, std::int64_t bytes) {
-    const Filter& filter = *request.steps.back().filter;
-    throw BeyondBudget(fmt::format(
-        "{}: the step {} cannot be streamed, because {}. It would need a budget of {}. Crop or bin the "
-        "data, or raise --gpu-memory and --host-memory.",
-        request.dataset->name, filter.name,
-        filter.kernel ? "it may read any texel" : "each texel depends on too many others",
-        formatBytes(bytes)));
+    throw BeyondBudget(fmt::format("{}: the step {} cannot be streamed, because {}. It would need a budget "
+                                   "of {}. Crop or bin the data, or raise --gpu-memory and --host-memory.",
+                                   request.described().name, lowercased(request.node->definition().title),
+                                   request.node->footprintKind() == Footprint::Kind::Whole
+                                       ? "it may read any texel"
+                                       : "each texel depends on too many others",
+                                   formatBytes(bytes)));
+}
+
+/// The box of its first source that a region of an image is made from, if only the first input of each node
+/// counts.
+Region originOf(ImageRequest image, Region region) {
+    while (!image.node->isSource()) {
+        const ImageRequest input = image.imageOf(image.node->inputs().front());
+        region = footprintOf(image.node->operation(image.subresource))
+                     .brickOf(region, input.shape().size)
+                     .intersected(input.shape().region());
+        if (region.empty()) region = Region::texel({});
+        image = input;
+    }
+    return region;
 }
 
 }  // namespace
 
 Streamer::Streamer(DeviceContext& context, const Task& task)
-    : m_onWorker([&context, task](const Engine::Work& work) {
-          context.residency().withEviction([&] { work(context, task); });
+    : m_onWorker([&context](const Engine::Work& work, const Task& running) {
+          context.residency().withEviction([&] { work(context, running); });
       }),
       m_brickBytes(context.budget().brickBytes()), m_task(task) {}
 
 Streamer::Streamer(Engine& engine, std::int64_t brickBytes, const Task& task)
-    : m_onWorker([&engine, task](const Engine::Work& work) { engine.call(work, task); }),
+    : m_onWorker([&engine](const Engine::Work& work, const Task& running) { engine.call(work, running); }),
       m_brickBytes(brickBytes), m_task(task) {}
 
 HostBuffer Streamer::read(const ImageRequest& request, const Region& region) {
-    if (!request.steps.empty() && halvesOf(request, region).empty()) return compute(request, region);
+    if (!request.node->isSource() && !isProjection(*request.node) && halvesOf(request, region).empty())
+        return compute(request, region, std::bind_front(&Streamer::readInput, this));
     const HostBuffer texels(region.texels() * request.shape().texelBytes());
     read(request, region, texels.bytes());
     return texels;
@@ -50,77 +58,110 @@ HostBuffer Streamer::read(const ImageRequest& request, const Region& region) {
 
 void Streamer::read(const ImageRequest& request, const Region& region, WritableBytes out) {
     m_task.throwIfCancelled();
-    if (request.steps.empty()) {
+    if (request.node->isSource()) {
         constexpr std::int64_t worthAThread = 1 << 20;
         const auto work = [&] { request.described().source->read(request.subresource, region, out); };
         bytesReadFor(request, region) < worthAThread ? work() : runAsync(m_task, work);
-        return;
+    } else if (isProjection(*request.node)) {
+        readProjection(request, region, out);
+    } else {
+        computeInBricks(request, region, out);
     }
-    for (std::vector<Region> tiles{region}; !tiles.empty();) {
-        const Region tile = tiles.back();
-        const std::vector<Region> halves = halvesOf(request, tile);
+}
+
+/// A projection reads much to make little, and every brick along its axis reads it again. So it goes through
+/// the read cache, in cells.
+void Streamer::readProjection(const ImageRequest& request, const Region& region, WritableBytes out) {
+    std::shared_ptr<const ReadCache> cache;
+    m_onWorker([&](DeviceContext& context, const Task&) { cache = context.regionCache().cacheOf(request); },
+               m_task);
+    const ImageShape shape = request.shape();
+    const Region input =
+        Evaluation(request, Region::texel({})).brickOf(request.imageOf(request.node->inputs().front()));
+    const std::int64_t most = std::min(m_brickBytes / 2 / input.texels(), ReadCache::capacity() / 8) /
+                              std::max(shape.texelBytes(), 4 * shape.channels);
+    const Index3 size = brickFor(shape.size, chunkSizeOf(request.imageOf(request.node->inputs().front())),
+                                 std::max<std::int64_t>(most, 1));
+    readThroughCache(
+        *cache, splitIntoTiles(region.rounded(size).intersected(shape.region()), size), region, out,
+        [&](const Region& cell, WritableBytes texels) { computeInBricks(request, cell, texels); });
+}
+
+void Streamer::computeInBricks(const ImageRequest& request, const Region& region, WritableBytes out) {
+    for (std::vector<Region> bricks{region}; !bricks.empty();) {
+        const Region brick = bricks.back();
+        const std::vector<Region> halves = halvesOf(request, brick);
         try {
-            if (halves.empty()) copyOverlap(tile, compute(request, tile).bytes(), region, out);
+            if (halves.empty())
+                copyOverlap(brick,
+                            compute(request, brick, std::bind_front(&Streamer::readInput, this)).bytes(),
+                            region, out);
         } catch (const OutOfMemory&) {
             constexpr std::int64_t least = 4096;
             m_brickBytes /= 2;
             if (m_brickBytes < least) throw;
             continue;
         }
-        tiles.pop_back();
-        tiles.insert(tiles.end(), halves.rbegin(), halves.rend());
+        bricks.pop_back();
+        bricks.insert(bricks.end(), halves.rbegin(), halves.rend());
     }
 }
 
-std::vector<Region> Streamer::halvesOf(const ImageRequest& request, const Region& tile) const {
-    const Operation operation = request.operation();
-    const ImageShape from = request.input().shape();
+std::vector<Region> Streamer::halvesOf(const ImageRequest& request, const Region& brick) const {
+    const Footprint footprint = footprintOf(request.node->operation(request.subresource));
+    const bool readsAnywhere = footprint.kind() == Footprint::Kind::Whole;
+    const std::vector<SharedNode>& inputs = request.node->inputs();
+    const ImageShape from = request.imageOf(inputs.front()).shape();
+    std::int64_t inputBytes = 0;
+    for (const SharedNode& input : inputs) inputBytes += input->layout().image.texelBytes();
     // Scratch memory holds floats.
-    const std::int64_t texelBytes =
-        std::max({from.texelBytes(), request.shape().texelBytes(), 4 * from.channels});
-    const auto sizeOf = [&](const Region& part) {
-        return Placement::inputOf(operation, part, from.size).size();
-    };
+    const std::int64_t texelBytes = std::max({inputBytes, request.shape().texelBytes(), 4 * from.channels});
+    const auto sizeOf = [&](const Region& part) { return footprint.brickOf(part, from.size).size(); };
     const auto bytesOf = [&](const Region& part) {
         return std::max(sizeOf(part).as<double>().product(), static_cast<double>(part.texels())) *
                static_cast<double>(texelBytes);
     };
-    const double own = bytesOf(tile);
+
+    const double own = bytesOf(brick);
     std::vector<Region> best;
     double least = HUGE_VAL;
     for (int axis = 0; axis < 3; ++axis) {
-        if (tile.size()[axis] == 1) continue;
+        if (brick.size()[axis] == 1) continue;
         const std::vector<Region> halves =
-            splitAlong(tile, axis, divideRoundingUp<std::int64_t>(tile.size()[axis], 2));
-        if (std::max(sizeOf(tile)[axis], tile.size()[axis]) > longestBrickSide &&
-            !std::holds_alternative<UserKernel>(operation))
+            splitAlong(brick, axis, divideRoundingUp<std::int64_t>(brick.size()[axis], 2));
+        if (std::max(sizeOf(brick)[axis], brick.size()[axis]) > longestBrickSide && !readsAnywhere)
             return halves;
         // Short rows are slow to read.
         const double both = (bytesOf(halves[0]) + bytesOf(halves[1])) * (axis == 0 ? 1.1 : 1);
         if (both < least) std::tie(best, least) = std::pair(halves, both);
     }
-    // The box around a long tile that is turned is mostly waste.
+    // The box around a long brick that is rotated is mostly waste.
     if (own <= static_cast<double>(m_brickBytes))
         return own > (1 << 20) && least < 0.7 * own ? best : std::vector<Region>();
     if (least < 1.8 * own) return best;
-    // The halves of a turned tile may each still reach across the whole image.
-    if (tile.texels() > 1 && 8 * bytesOf(Region::texel(tile.begin)) <= static_cast<double>(m_brickBytes)) {
-        const int longest = dominantAxis(tile.size().as<double>());
-        return splitAlong(tile, longest, divideRoundingUp<std::int64_t>(tile.size()[longest], 2));
+    // The halves of a rotated brick may each still reach across the whole image.
+    if (brick.texels() > 1 && 8 * bytesOf(Region::texel(brick.begin)) <= static_cast<double>(m_brickBytes)) {
+        const int longest = dominantAxis(brick.size().as<double>());
+        return splitAlong(brick, longest, divideRoundingUp<std::int64_t>(brick.size()[longest], 2));
     }
     // Halving gains nothing any more, so the brick may take all the room that there is.
     if (own > 3 * static_cast<double>(m_brickBytes))
-        refuseToStream(request,
-                       std::llround(std::holds_alternative<UserKernel>(operation) ? 8 * own / 3 : 4 * own));
+        refuseToStream(request, std::llround(readsAnywhere ? 8 * own / 3 : 4 * own));
     return {};
 }
 
-HostBuffer Streamer::compute(const ImageRequest& request, const Region& tile) {
-    const ImageRequest from = request.input();
-    const HostBuffer input =
-        readWrapping(from, Placement::inputOf(request.operation(), tile, from.shape().size));
-    const std::optional<ImageRequest> other = request.otherInput();
-    return apply(request, tile, input, other ? read(*other, tile) : HostBuffer());
+HostBuffer Streamer::readInput(const ImageRequest& input, const Region& box) {
+    const auto recent = std::ranges::find_if(
+        m_recent, [&](const HostBrick& brick) { return brick.image == input && brick.box.contains(box); });
+    if (recent != m_recent.end()) {
+        const HostBuffer texels(box.texels() * input.shape().texelBytes());
+        copyOverlap(recent->box, recent->texels.bytes(), box, texels.bytes());
+        return texels;
+    }
+    const HostBuffer texels = readWrapping(input, box);
+    if (m_awaited.contains(input.node->key())) m_recent.push_front({input, box, texels});
+    if (constexpr std::size_t most = 3; m_recent.size() > most) m_recent.pop_back();
+    return texels;
 }
 
 HostBuffer Streamer::readWrapping(const ImageRequest& request, const Region& box) {
@@ -144,40 +185,65 @@ HostBuffer Streamer::readWrapping(const ImageRequest& request, const Region& box
     return texels;
 }
 
-HostBuffer Streamer::apply(const ImageRequest& request, const Region& region, const HostBuffer& input,
-                           const HostBuffer& other) {
-    const ImageRequest from = request.input();
-    const Placement placement(request.operation(), region, from.shape().size);
-    const Region wanted = region.within(placement.result);
+HostBuffer Streamer::apply(const ImageRequest& request, const Region& region, const HostBuffer& input) {
+    return compute(request, region, [&](const ImageRequest&, const Region&) { return input; });
+}
+
+HostBuffer Streamer::compute(const ImageRequest& request, const Region& region,
+                             const InputReader& readBrick) {
+    const Evaluation evaluation = Evaluation::onBricks(request, region);
     const HostBuffer texels(region.texels() * request.shape().texelBytes());
-    m_onWorker([&](DeviceContext& context, const Task& task) {
-        Backend& backend = context.backend();
-        const Resident in = brickOf(context, from, placement.input.size(), input);
-        const Resident second =
-            other ? brickOf(context, *request.otherInput(), region.size(), other) : Resident();
-        const Resident result = brickOf(context, request, placement.result.size(), {});
-        const TimelineSubject subject(result.image->owner());
-        double milliseconds = 0;
-        for (const Region& slab :
-             slabsFor(backend, placement.operation, wanted, result.image->shape().channels)) {
-            task.yield();
-            milliseconds += backend.apply(
-                placement.operation, {in.operand(), other ? std::optional(second.operand()) : std::nullopt,
-                                      slab, &result.image->onDevice(), task});
+    // The result lasts from pass to pass, and only the worker may free it.
+    Resident result;
+    const std::exception_ptr failure = failureOf([&] {
+        for (std::int64_t pass = 0; pass < evaluation.passes(); ++pass) {
+            std::vector<HostBrick> bricks;
+            for (const ImageRequest& input : evaluation.inputsOf(pass))
+                bricks.push_back({input, evaluation.brickOf(input)});
+            // The input with the longest way from its source has the widest halo, so the others may find
+            // their texels in its.
+            std::vector<HostBrick*> order(bricks.size());
+            std::ranges::transform(bricks, order.begin(), [](HostBrick& brick) { return &brick; });
+            if (order.size() > 1)
+                std::ranges::stable_sort(order, std::greater(), [](const HostBrick* brick) {
+                    return topologicalOrder(brick->image.node).size();
+                });
+            for (const HostBrick* const brick : order) m_awaited.insert(brick->image.node->key());
+            for (HostBrick* const brick : order) {
+                m_awaited.erase(m_awaited.find(brick->image.node->key()));
+                brick->texels = readBrick(brick->image, brick->box);
+            }
+
+            m_onWorker(
+                [&](DeviceContext& context, const Task& task) {
+                    std::vector<Resident> inputs(bricks.size());
+                    std::ranges::transform(bricks, inputs.begin(), [&](const HostBrick& brick) {
+                        return brickOf(context, brick.image, brick.box.size(), brick.texels);
+                    });
+                    if (!result.image) result = brickOf(context, request, evaluation.resultBox().size(), {});
+                    m_milliseconds[request.node->key()] +=
+                        evaluation.run(context.residency(), inputs, *result.image, pass, task.quietly());
+                    if (pass + 1 < evaluation.passes()) return;
+                    const TimelineSubject subject(result.image->owner());
+                    context.backend().memory().download(
+                        result.storage(), region.within(evaluation.resultBox()), texels.bytes());
+                    result = {};
+                },
+                m_task);
         }
-        backend.download(result.storage(), wanted, texels.bytes());
-        m_milliseconds[request.steps.size() - 1] += milliseconds;
     });
+    if (result.image) m_onWorker([&](DeviceContext&, const Task&) { result = {}; }, {});
+    if (failure) std::rethrow_exception(failure);
     return texels;
 }
 
 Resident brickOf(DeviceContext& context, const ImageRequest& request, const Index3& size,
                  const HostBuffer& texels) {
-    const Dataset dataset = request.described();
+    const Dataset& dataset = request.described();
     ImageShape shape = dataset.layout.image;
     shape.size = size;
     const auto image = std::make_shared<Image>(context.backend(), context.ledger(), shape,
-                                               request.dataset->name + " › Bricks");
+                                               request.node->source()->name + " › Bricks");
     const TimelineSubject subject(image->owner());
     image->setHostCopy(texels);
     context.residency().withEviction([&] {
@@ -188,17 +254,24 @@ Resident brickOf(DeviceContext& context, const ImageRequest& request, const Inde
 }
 
 std::int64_t bytesReadFor(const ImageRequest& request, const Region& region) {
-    const ImageShape shape = request.dataset->layout.imageAt(request.subresource.level);
-    return originOf(request, region)
-               .rounded(request.dataset->source->chunkSize())
-               .intersected(shape.region())
-               .texels() *
-           shape.texelBytes();
+    std::int64_t bytes = 0;
+    for (const Stage& stage : planFor(request, region)) {
+        const Node& node = *stage.image.node;
+        if (node.footprintKind() == Footprint::Kind::Frames)
+            bytes += node.inputs().front()->layout().frames *
+                     bytesReadFor(frameOfInput(stage.image, 0), stage.region);
+        if (!node.isSource()) continue;
+        const ImageShape shape = node.source()->layout.imageAt(stage.image.subresource.level);
+        bytes +=
+            stage.region.rounded(node.source()->source->chunkSize()).intersected(shape.region()).texels() *
+            shape.texelBytes();
+    }
+    return bytes;
 }
 
 Index3 chunkSizeOf(const ImageRequest& request) {
     constexpr std::int64_t least = 64;
-    Index3 chunkSize = request.dataset->source->chunkSize();
+    Index3 chunkSize = request.node->source()->source->chunkSize();
     const Index3 reach = originOf(request, Region::texel(request.shape().size / 2)).size();
     const bool looksAround = reach != Index3{1, 1, 1};
     for (int axis = 0; axis < 3 && looksAround; ++axis)

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/backend/Placement.h"
+#include "core/data/sources/ReadCache.h"
 #include "core/engine/Engine.h"
+#include "core/engine/graph/Evaluation.h"
+#include <set>
 
 namespace texelscope {
 
@@ -12,32 +15,48 @@ inline constexpr std::int64_t longestBrickSide = 16384;
 /// the back end.
 class Streamer {
 public:
-    /// For the worker thread.
+    /// A streamer for the worker thread.
     Streamer(DeviceContext& context, const Task& task);
-    /// For any other, which then does the reading and leaves the worker the computing.
+    /// A streamer for any other thread, which then does the reading and leaves the worker the computing.
     Streamer(Engine& engine, std::int64_t brickBytes, const Task& task);
 
     /// Throws BeyondBudget for a step that needs too much at once.
     void read(const ImageRequest& request, const Region& region, WritableBytes out);
     HostBuffer read(const ImageRequest& request, const Region& region);
 
-    /// The last step alone, from the texels of the box that its Placement reads.
-    HostBuffer apply(const ImageRequest& request, const Region& region, const HostBuffer& input,
-                     const HostBuffer& other = {});
+    /// A region of an image's last operation alone, from the texels of the brick that it reads of its one
+    /// input.
+    HostBuffer apply(const ImageRequest& request, const Region& region, const HostBuffer& input);
 
-    /// The time spent computing so far, by the index of the step.
-    const std::map<std::size_t, double>& milliseconds() const { return m_milliseconds; }
+    /// The time spent computing so far, by the key of the node.
+    const std::map<std::string, double>& milliseconds() const { return m_milliseconds; }
 
 private:
-    /// Cuts a tile in two. Gives nothing if it is best computed as it is.
-    std::vector<Region> halvesOf(const ImageRequest& request, const Region& tile) const;
-    HostBuffer compute(const ImageRequest& request, const Region& tile);
-    HostBuffer readWrapping(const ImageRequest& request, const Region& box);
+    /// A box of an image on the host.
+    struct HostBrick {
+        ImageRequest image;
+        Region box;
+        HostBuffer texels;
+    };
+    using InputReader = std::function<HostBuffer(const ImageRequest& input, const Region& box)>;
 
-    std::function<void(const Engine::Work&)> m_onWorker;
+    /// Cuts a brick in two. Gives nothing if it is best computed as it is.
+    std::vector<Region> halvesOf(const ImageRequest& request, const Region& brick) const;
+    void computeInBricks(const ImageRequest& request, const Region& region, WritableBytes out);
+    HostBuffer compute(const ImageRequest& request, const Region& region, const InputReader& readBrick);
+    HostBuffer readInput(const ImageRequest& input, const Region& box);
+    HostBuffer readWrapping(const ImageRequest& request, const Region& box);
+    void readProjection(const ImageRequest& request, const Region& region, WritableBytes out);
+
+    std::function<void(const Engine::Work&, const Task&)> m_onWorker;
     std::int64_t m_brickBytes;
     Task m_task;
-    std::map<std::size_t, double> m_milliseconds;
+    std::map<std::string, double> m_milliseconds;
+    /// The keys of the nodes that some step has yet to read.
+    std::multiset<std::string> m_awaited;
+    /// The bricks of those that were read last, newest first, so that an image that two steps read is not
+    /// computed twice.
+    std::list<HostBrick> m_recent;
 };
 
 /// Texels from the host as an image in the back end's memory.

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/backend/Storage.h"
+#include "core/data/Number.h"
+#include "core/kernels/Area.h"
+#include "core/kernels/Binning.h"
+#include "core/kernels/Moments.h"
+
+namespace texelscope {
+
+using AnyMoments = std::variant<Moments<std::int32_t>, Moments<std::uint32_t>, Moments<std::int64_t>,
+                                Moments<std::uint64_t>, Moments<float>, Moments<double>>;
+
+/// Reads an image, and returns a few numbers.
+class ReductionBackend : public Interface {
+public:
+    /// The stored numbers of one channel at texels inside the image.
+    virtual std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) = 0;
+    virtual AnyMoments moments(const Storage& image, int channel, const Area& area) = 0;
+    /// One count for each of the binning's slots.
+    virtual std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
+                                            const Binning& binning) = 0;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,260 @@
+#include "core/cuda/filters/Operations.h"
+#include "core/cuda/filters/ScalarRows.cuh"
+#include "core/kernels/ProgramMachine.h"
+#include <bit>
+
+namespace texelscope::cuda {
+namespace {
+
+// One launch computes one array of the result, with all its channels. A thread takes four scalars in each of
+// some rows.
+
+constexpr int quadsAcross = 16;
+/// The 16-byte words that a thread's accumulator, or one of its slots, takes.
+constexpr int threadWords = 4;
+
+struct DeviceLeaf {
+    /// The quick way to read an input whose rows are laid out as the result's.
+    ScalarRows rows;
+    /// Otherwise a reader for each of the array's channels.
+    std::array<ValueReader, 4> readers;
+    /// 1 along each axis, or 0 where the input is broadcast.
+    Int3 follows;
+};
+
+struct ProgramJob {
+    std::span<const Instruction> instructions;
+    const DeviceLeaf* leaves = nullptr;
+    ScalarRows out;
+    ScalarTraits type;
+    /// Along x it counts scalars.
+    Box box;
+    /// A texel of the array has 2 to the power of this many scalars.
+    int channelBits = 0;
+    int firstChannel = 0;
+    Int3 corner;
+    double frame = 0;
+};
+
+__device__ __noinline__ double scalarOf(const DeviceLeaf& leaf, Int3 at, int channelBits) {
+    return leaf.readers[at.x & ((1 << channelBits) - 1)](Int3{at.x >> channelBits, at.y, at.z} *
+                                                         leaf.follows);
+}
+
+template <class Real>
+class ThreadMemory {
+public:
+    static constexpr int rows = threadWords * 4 / sizeof(Real);
+    static constexpr int lanes = 4 * rows;
+    using Values = std::array<Real, lanes>;
+
+    __device__ ThreadMemory(const ProgramJob& job, uint4* slots)
+        : m_job(&job), m_slots(slots + (threadIdx.y * quadsAcross) + threadIdx.x),
+          m_first{(job.box.begin.x & ~3) + (4 * static_cast<int>(linearThread())),
+                  job.box.begin.y + static_cast<int>((blockIdx.y * blockDim.y * rows) + threadIdx.y),
+                  job.box.begin.z + static_cast<int>(blockIdx.z)} {}
+
+    __device__ bool hasWork() const { return m_first.x < m_job->box.end.x && m_first.y < m_job->box.end.y; }
+
+    __device__ void load(int index, Values& values) const {
+        const DeviceLeaf& leaf = m_job->leaves[index];
+        const ScalarRows source = leaf.rows;
+        if (source.surface == 0 || !hasWholeQuads()) {
+            UNROLL for (int lane = 0; lane < lanes; ++lane) values[lane] =
+                static_cast<Real>(scalarOf(leaf, placeOf(lane), m_job->channelBits));
+            return;
+        }
+        const Int3 follows{1, leaf.follows.y, leaf.follows.z};
+        const ValueCoding<double>& coding = leaf.readers[0].coding;
+        if (sizeof(Real) == 8 && source.bytes == 8) {
+            UNROLL for (int row = 0; row < rows; ++row) {
+                const QuadBits<std::uint64_t> bits = source.readWide(placeOf(4 * row) * follows);
+                UNROLL for (int lane = 0; lane < 4; ++lane) values[(4 * row) + lane] =
+                    static_cast<Real>(coding.decode(bits[lane]));
+            }
+            return;
+        }
+        // All the reads are under way before the first is awaited.
+        std::array<uint4, rows> words{};
+        UNROLL for (int row = 0; row < rows; ++row) words[row] =
+            source.readPacked(placeOf(4 * row) * follows);
+        std::array<std::uint32_t, lanes> bits{};
+        UNROLL for (int row = 0; row < rows; ++row) {
+            const QuadBits<std::uint32_t> quad = source.unpacked(words[row]);
+            UNROLL for (int lane = 0; lane < 4; ++lane) bits[(4 * row) + lane] = quad[lane];
+        }
+        decode(coding, bits, values);
+    }
+
+    __device__ void loadIndex(int axis, Values& values) const {
+        UNROLL for (int lane = 0; lane < lanes; ++lane) {
+            const Int3 at = placeOf(lane);
+            const Int3 texel = m_job->corner + Int3{at.x >> m_job->channelBits, at.y, at.z};
+            const int channel = m_job->firstChannel + (at.x & ((1 << m_job->channelBits) - 1));
+            const int across = axis == 1 ? texel.y : texel.z;
+            const int own = axis == 0 ? texel.x : channel;
+            values[lane] = axis == Program::frameAxis
+                               ? static_cast<Real>(m_job->frame)
+                               : static_cast<Real>(axis == 1 || axis == 2 ? across : own);
+        }
+    }
+
+    __device__ void store(int slot, const Values& values) const {
+        const auto words = sameBits<std::array<uint4, threadWords>>(values);
+        UNROLL for (int word = 0; word < threadWords; ++word) wordOf(slot, word) = words[word];
+    }
+
+    __device__ void recall(int slot, Values& values) const {
+        std::array<uint4, threadWords> words{};
+        UNROLL for (int word = 0; word < threadWords; ++word) words[word] = wordOf(slot, word);
+        values = sameBits<Values>(words);
+    }
+
+    __device__ void write(const Values& values) const {
+        const ScalarTraits& type = m_job->type;
+        if (sizeof(Real) == 8 && type.bytes == 8)
+            writeAs<std::uint64_t>(values, [&](Real value) { return bitsOf(value, type); });
+        else if (type.type == ScalarType::Float32)
+            writeAs<std::uint32_t>(
+                values, [](Real value) { return sameBits<std::uint32_t>(static_cast<float>(value)); });
+        else
+            writeAs<std::uint32_t>(values, [&](Real value) -> std::uint32_t {
+                if (type.kind == ScalarKind::Float)
+                    return __half_as_ushort(__float2half_rn(static_cast<float>(value)));
+                // The program has made the value whole, and brought it into range.
+                return type.kind == ScalarKind::Signed ? static_cast<std::int32_t>(value)
+                                                       : static_cast<std::uint32_t>(value);
+            });
+    }
+
+private:
+    /// A row past the end of the box repeats the last.
+    __device__ Int3 placeOf(int lane) const {
+        return {m_first.x + (lane % 4), min(rowOf(lane / 4), m_job->box.end.y - 1), m_first.z};
+    }
+    __device__ int rowOf(int row) const { return m_first.y + (row * static_cast<int>(blockDim.y)); }
+    __device__ bool hasWholeQuads() const {
+        return m_first.x >= m_job->box.begin.x && m_first.x + 4 <= m_job->box.end.x;
+    }
+    __device__ uint4& wordOf(int slot, int word) const {
+        return m_slots[((slot * threadWords) + word) * quadsAcross * blockDim.y];
+    }
+
+    __device__ static void decode(const ValueCoding<double>& coding,
+                                  const std::array<std::uint32_t, lanes>& bits, Values& values) {
+        const auto each = [&](const auto& valueOf) {
+            UNROLL for (int lane = 0; lane < lanes; ++lane) values[lane] =
+                static_cast<Real>(valueOf(bits[lane]));
+        };
+        if (!coding.isPlain)
+            each([&](std::uint32_t own) { return coding.decode(own); });
+        else if (coding.kind == ScalarKind::Float)
+            each([](std::uint32_t own) { return sameBits<float>(own); });
+        else if (coding.kind == ScalarKind::Signed)
+            each([](std::uint32_t own) { return static_cast<std::int32_t>(own); });
+        else
+            each([](std::uint32_t own) { return own; });
+    }
+
+    template <class Bits, class Encode>
+    __device__ void writeAs(const Values& values, const Encode& encode) const {
+        const Box& box = m_job->box;
+        UNROLL for (int row = 0; row < rows; ++row) {
+            if (rowOf(row) >= box.end.y) return;
+            QuadBits<Bits> bits{};
+            UNROLL for (int lane = 0; lane < 4; ++lane) bits[lane] = encode(values[(4 * row) + lane]);
+            if (hasWholeQuads()) {
+                m_job->out.writeQuad(bits, placeOf(4 * row));
+                continue;
+            }
+            UNROLL for (int lane = 0; lane < 4; ++lane) if (const Int3 at = placeOf((4 * row) + lane);
+                                                            at.x >= box.begin.x && at.x < box.end.x)
+                m_job->out.writeScalar(bits[lane], at);
+        }
+    }
+
+    const ProgramJob* m_job;
+    uint4* m_slots;
+    Int3 m_first;
+};
+
+template <class Real>
+__global__ void __launch_bounds__(8 * quadsAcross) programKernel(const __grid_constant__ ProgramJob job) {
+    extern __shared__ uint4 programSlots[];  // NOLINT: dynamic shared memory has this form.
+    ThreadMemory<Real> memory(job, programSlots);
+    if (!memory.hasWork()) return;
+    ProgramMachine<Real, ThreadMemory<Real>::lanes, ThreadMemory<Real>> machine(memory);
+    memory.write(machine.run(job.instructions));
+}
+
+DeviceLeaf deviceLeafOf(const Program& program, const ProgramLeaf& leaf, const OperationArgs& job,
+                        const ArrayStorage::Part& result) {
+    const Operand& input = job.inputs.at(leaf.input);
+    const ImageShape& shape = input.storage->shape();
+    const ScalarType type = program.accessType(shape.type);
+    const auto channelOf = [&](int index) {
+        return leaf.channels.at(result.firstChannel + std::min(index, result.channels - 1));
+    };
+    const auto reader = [&](int index) {
+        return ValueReader(*input.storage, channelOf(index), {}, {type, input.rescale, type});
+    };
+
+    const ArrayStorage::Part& part = ArrayStorage::of(*input.storage).partOf(channelOf(0));
+    bool isAlike = part.surface && part.texel().channels == result.texel().channels &&
+                   shape.size.x == job.out->shape().size.x;
+    for (int index = 0; index < result.channels; ++index)
+        isAlike = isAlike && channelOf(index) == part.firstChannel + index;
+    return {isAlike ? ScalarRows(part, type) : ScalarRows(),
+            {reader(0), reader(1), reader(2), reader(3)},
+            {shape.size.x > 1 ? 1 : 0, shape.size.y > 1 ? 1 : 0, shape.size.z > 1 ? 1 : 0}};
+}
+
+LaunchShape shapeFor(const Program& program, const Box& box) {
+    constexpr int sharedBytes = 48 << 10;
+    const int rowBytes = program.slots * quadsAcross * threadWords * static_cast<int>(sizeof(uint4));
+    int down = 8;
+    while (down * rowBytes > sharedBytes) down /= 2;
+    const int rows = program.usesDoubles ? ThreadMemory<double>::rows : ThreadMemory<float>::rows;
+    const Int3 size = box.end - Int3{box.begin.x & ~3, box.begin.y, box.begin.z};
+    return {dim3(divideRoundingUp(size.x, 4 * quadsAcross), divideRoundingUp(size.y, down * rows), size.z),
+            dim3(quadsAcross, down), static_cast<std::size_t>(down * rowBytes)};
+}
+
+template <class T>
+std::span<const T> uploaded(std::vector<T> items, const BufferView& buffer, std::int64_t offset,
+                            const Stream& stream) {
+    const BufferView onHost(items.data(), std::ssize(std::as_bytes(std::span(items))));
+    const BufferView onDevice = buffer.part(offset, onHost.size());
+    copyAsync(onHost, onDevice, stream);
+    return onDevice.as<T>();
+}
+
+}  // namespace
+
+void runProgram(const Program& program, const OperationArgs& job, DeviceBuffer& scratch,
+                const Stream& stream) {
+    const std::int64_t codeBytes = std::ssize(std::as_bytes(std::span(program.instructions)));
+    const BufferView buffer =
+        scratch.resize(codeBytes + static_cast<std::int64_t>(program.leaves.size() * sizeof(DeviceLeaf)));
+    const std::span<const Instruction> instructions = uploaded(program.instructions, buffer, 0, stream);
+    const ScalarType type = program.accessType(job.out->shape().type);
+    for (const ArrayStorage::Part& part : ArrayStorage::of(*job.out).parts()) {
+        job.task.throwIfCancelled();
+        std::vector<DeviceLeaf> leaves;
+        std::int64_t scalarBytes = bytesOf(type);
+        for (const ProgramLeaf& leaf : program.leaves) {
+            leaves.push_back(deviceLeafOf(program, leaf, job, part));
+            scalarBytes += bytesOf(job.inputs[leaf.input].storage->shape().type);
+        }
+        const Index3 scalars{part.texel().channels, 1, 1};
+        const Box box({job.region.begin * scalars, job.region.end * scalars});
+        launch({"mapping values", job.region.texels() * part.channels * scalarBytes},
+               program.usesDoubles ? programKernel<double> : programKernel<float>, shapeFor(program, box),
+               stream,
+               {instructions, uploaded(leaves, buffer, codeBytes, stream).data(), ScalarRows(part, type),
+                traitsOf(type), box, std::countr_zero(static_cast<std::uint64_t>(scalars.x)),
+                part.firstChannel, program.corner, static_cast<double>(program.frame)});
+    }
+}
+
+}  // namespace texelscope::cuda

@@ -1,0 +1,32 @@
+#include "core/cuda/CudaParts.h"
+#include "core/cuda/reductions/Measurements.h"
+
+namespace texelscope::cuda {
+namespace {
+
+class DeviceReductions final : public ReductionBackend {
+public:
+    explicit DeviceReductions(const Stream& stream) : m_measurements(stream) {}
+
+    std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) override {
+        return m_measurements.gather(ArrayStorage::of(image), channel, texels);
+    }
+    AnyMoments moments(const Storage& image, int channel, const Area& area) override {
+        return m_measurements.moments(ArrayStorage::of(image), channel, area);
+    }
+    std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
+                                    const Binning& binning) override {
+        return m_measurements.count(ArrayStorage::of(image), channel, area, binning);
+    }
+
+private:
+    Measurements m_measurements;
+};
+
+}  // namespace
+
+std::unique_ptr<ReductionBackend> makeDeviceReductions(const Stream& stream) {
+    return std::make_unique<DeviceReductions>(stream);
+}
+
+}  // namespace texelscope::cuda

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/engine/graph/ImageRequest.h"
+#include "core/engine/memory/Image.h"
+
+namespace texelscope {
+
+class Residency;
+
+/// The computing of one region of one image from its inputs. It is the engine's only evaluator: whole images
+/// and bricks differ in nothing but the boxes that their storage stands for.
+class Evaluation {
+public:
+    /// For inputs and a result that are stored whole.
+    Evaluation(ImageRequest image, const Region& region);
+    /// For inputs that are stored as the boxes of `brickOf`, and a result that is stored as `resultBox`. The
+    /// texels are the very same.
+    static Evaluation onBricks(ImageRequest image, const Region& region);
+
+    /// 1, or for an operation over frames their number.
+    std::int64_t passes() const;
+    std::vector<ImageRequest> inputsOf(std::int64_t pass) const;
+    Region brickOf(const ImageRequest& input) const {
+        return m_footprint.brickOf(m_region, input.shape().size);
+    }
+    /// The box that the result's storage stands for. It holds the region.
+    const Region& resultBox() const { return m_resultBox; }
+
+    /// Applies the operation for one pass, and returns the milliseconds spent computing. More urgent jobs may
+    /// cut in, and may work on the same result: what they have done is not done again.
+    double run(Residency& residency, std::span<const Resident> inputs, Image& result, std::int64_t pass,
+               const Task& task) const;
+
+private:
+    ImageRequest m_image;
+    Region m_region;
+    Operation m_operation;
+    Footprint m_footprint;
+    Region m_resultBox;
+};
+
+}  // namespace texelscope

@@ -1,0 +1,189 @@
+#include "core/engine/graph/Formula.h"
+#include "core/base/Errors.h"
+#include "core/engine/graph/ProgramCompiler.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace texelscope {
+namespace {
+
+/// Rebuilds a term from the leaves up, and visits a shared term once. `change` is given each term with its
+/// new operands.
+SharedTerm rewritten(const SharedTerm& root, const std::function<SharedTerm(Term)>& change) {
+    std::map<const Term*, SharedTerm> done;
+    const std::function<SharedTerm(const SharedTerm&)> visit = [&](const SharedTerm& term) {
+        SharedTerm& result = done[term.get()];
+        if (result) return result;
+        Term copy = *term;
+        std::ranges::transform(copy.operands, copy.operands.begin(), visit);
+        return result = change(std::move(copy));
+    };
+    return visit(root);
+}
+
+SharedTerm sharedTerm(Term term) {
+    return std::make_shared<const Term>(std::move(term));
+}
+
+bool rounds(Opcode code) {
+    using enum Opcode;
+    constexpr std::array exact{Load,    Index,   Negate, Abs,         Floor, IsNan,    RoundToFloat, Quantise,
+                               Minimum, Maximum, Less,   LessOrEqual, Equal, NotEqual, Select};
+    return std::ranges::count(exact, code) == 0;
+}
+
+/// A formula's root for a machine of doubles, with every rounding that a machine of floats would make.
+SharedTerm widened(const Formula& formula) {
+    if (formula.usesDoubles) return formula.root;
+    return rewritten(formula.root, [](Term term) {
+        if (term.code == Opcode::Take) return constantTerm(static_cast<float>(term.first));
+        const bool isRounded = rounds(term.code);
+        const SharedTerm result = sharedTerm(std::move(term));
+        return isRounded ? functionTerm(Opcode::RoundToFloat, {result}) : result;
+    });
+}
+
+/// Whether the node that a term loads is a point step that can be computed on the way. One that is broadcast
+/// would be computed many times over.
+bool canFuse(const Term& load, const Layout& result) {
+    const Formula* const formula = load.input->definition().formula.get();
+    Layout own = load.input->layout();
+    const ScalarType type = own.image.type;
+    own.image = {own.image.size, result.image.channels, result.image.type};
+    if (formula == nullptr || own != result || type == ScalarType::Float16 ||
+        (bytesOf(type) == 8 && !isFloat(type)))
+        return false;
+    return !formula->usesIndices() || load.channels == loadTerm(load.input)->channels;
+}
+
+/// The value of such a node as it would be stored, for the channels that the term picks.
+SharedTerm inlined(const Term& load, bool inDoubles) {
+    const Formula& formula = *load.input->definition().formula;
+    const SharedTerm value = rewritten(inDoubles ? widened(formula) : formula.root, [&](Term term) {
+        if (term.code != Opcode::Load) return sharedTerm(std::move(term));
+        std::vector<int> channels = load.channels;
+        for (int& channel : channels) channel = term.channels.at(channel);
+        return loadTerm(term.input, std::move(channels));
+    });
+    const bool narrows = formula.usesDoubles && load.input->layout().image.type == ScalarType::Float32;
+    return narrows ? functionTerm(Opcode::RoundToFloat, {value}) : value;
+}
+
+Formula withInputsFused(const Formula& formula, const Layout& result, std::vector<SharedNode>& fused) {
+    Formula whole = formula;
+    const auto isFused = [&](const Term& term) {
+        return term.code == Opcode::Load && !formula.movesBits && canFuse(term, result);
+    };
+    for (const Term* const term : termsOf(formula.root)) {
+        if (!isFused(*term)) continue;
+        const NodeDefinition& definition = term->input->definition();
+        whole.usesDoubles = whole.usesDoubles || definition.formula->usesDoubles;
+        std::vector<SharedNode> steps = definition.fused;
+        steps.push_back(term->input);
+        for (const SharedNode& step : steps)
+            if (std::ranges::count(fused, step) == 0) fused.push_back(step);
+    }
+    whole.root = rewritten(whole.usesDoubles ? widened(formula) : formula.root, [&](Term term) {
+        return isFused(term) ? inlined(term, whole.usesDoubles) : sharedTerm(std::move(term));
+    });
+    return whole;
+}
+
+/// A value that a type of integers can hold.
+SharedTerm quantised(const SharedTerm& term, const ScalarTraits& type) {
+    const bool isWhole =
+        (term->code >= Opcode::Less && term->code <= Opcode::NotEqual) || term->code == Opcode::IsNan;
+    if (type.kind == ScalarKind::Float || isWhole) return term;
+    const double count = std::ldexp(1, 8 * type.bytes);
+    const double lowest = type.kind == ScalarKind::Signed ? -count / 2 : 0;
+    return functionTerm(Opcode::Quantise, {term}, lowest, lowest + count - 1);
+}
+
+std::string identityOf(const Program& program, const Layout& layout) {
+    std::string text = fmt::format("{} {} {} {}", nameOf(layout.image.type), layout.image.channels,
+                                   program.usesDoubles, program.movesBits);
+    for (const auto& [code, isSwapped, index, first, second] : program.instructions)
+        text += fmt::format(";{} {} {} {} {} {} {}", static_cast<int>(code), isSwapped, index, first.slot,
+                            first.constant, second.slot, second.constant);
+    for (const auto& [input, channels] : program.leaves)
+        text += fmt::format(";{} {}", input, fmt::join(channels, " "));
+    return text;
+}
+
+}  // namespace
+
+SharedTerm constantTerm(double value) {
+    return sharedTerm({.first = value});
+}
+
+SharedTerm functionTerm(Opcode code, std::vector<SharedTerm> operands, double first, double second) {
+    return sharedTerm({code, std::move(operands), first, second});
+}
+
+SharedTerm loadTerm(SharedNode input, std::vector<int> channels) {
+    return sharedTerm({.code = Opcode::Load, .input = std::move(input), .channels = std::move(channels)});
+}
+
+SharedTerm loadTerm(const SharedNode& input) {
+    std::vector<int> channels(input->layout().image.channels);
+    std::iota(channels.begin(), channels.end(), 0);
+    return loadTerm(input, std::move(channels));
+}
+
+std::vector<const Term*> termsOf(const SharedTerm& root) {
+    std::vector<const Term*> order;
+    std::set<const Term*> seen;
+    const std::function<void(const SharedTerm&)> visit = [&](const SharedTerm& term) {
+        if (!seen.insert(term.get()).second) return;
+        std::ranges::for_each(term->operands, visit);
+        order.push_back(term.get());
+    };
+    visit(root);
+    return order;
+}
+
+bool Formula::usesIndices() const {
+    return std::ranges::any_of(termsOf(root), [](const Term* term) { return term->code == Opcode::Index; });
+}
+
+SharedNode pointNode(std::string_view title, const SharedNode& primary, Dataset description,
+                     Derivation derivation, Formula formula) {
+    constexpr std::size_t mostFusedTerms = 512;
+    const ScalarTraits& type = traitsOf(description.layout.image.type);
+    if (!formula.movesBits) formula.root = quantised(formula.root, type);
+    formula.usesDoubles = formula.usesDoubles || type.bytes > (type.kind == ScalarKind::Float ? 4 : 2);
+
+    std::vector<SharedNode> fused;
+    std::optional<CompiledFormula> compiled;
+    if (const Formula whole = withInputsFused(formula, description.layout, fused);
+        termsOf(whole.root).size() <= mostFusedTerms) {
+        compiled = compileFormula(whole, primary, Repeats::Kept);
+        if (compiled) formula = whole;
+    }
+    if (!compiled) {
+        fused.clear();
+        compiled = compileFormula(formula, primary, Repeats::Recomputed);
+    }
+    if (!compiled)
+        throw Error("the expression needs too many intermediate values at once. Split it into two steps.");
+
+    std::string identity = identityOf(compiled->program, description.layout);
+    return computedNode({.title = title,
+                         .identity = std::move(identity),
+                         .description = std::move(description),
+                         .inputs = compiled->inputs,
+                         .operation =
+                             [program = compiled->program](const Node&, const Subresource& image) {
+                                 Program own = program;
+                                 own.frame = image.frame;
+                                 return own;
+                             },
+                         .derivation = std::move(derivation),
+                         .formula = std::make_shared<const Formula>(std::move(formula)),
+                         .fused = std::move(fused)});
+}
+
+}  // namespace texelscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/data/geometry/Alignment.h"
+#include "core/engine/graph/Filter.h"
+
+namespace texelscope {
+
+// How the inputs of a step are paired by position.
+
+SharedNode inAxisOrder(const SharedNode& image, const AxisOrder& order);
+
+struct PairedImages {
+    /// The input whose grid the result has: the largest, or the first of those.
+    SharedNode primary;
+    /// The primary's description, with every axis, frame, layer and face that any input has.
+    Dataset description;
+    /// The inputs by their names, each with its axes in the primary's order.
+    NamedNodes images;
+};
+
+/// Throws Error for an image on another grid, or with another number of frames, layers or faces.
+PairedImages pairByPosition(const std::vector<std::pair<std::string, SharedNode>>& images);
+
+/// For each channel of `leader`, the channel of `image` that goes with it: its only one, that of the same
+/// name, or that in the same place. Throws Error if their numbers differ.
+std::vector<int> channelsLike(const Dataset& image, const Dataset& leader, std::string_view name);
+
+}  // namespace texelscope
