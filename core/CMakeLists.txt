@@ -37,7 +37,7 @@ target_link_libraries(texelscope_display PUBLIC Qt6::Gui)
 if(TEXELSCOPE_PROGRAM)
     add_layer(view ABOVE display)
     target_compile_definitions(texelscope_view PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
-    target_link_libraries(texelscope_view PRIVATE nlohmann_json::nlohmann_json)
+    target_link_libraries(texelscope_view PRIVATE glm::glm nlohmann_json::nlohmann_json)
     target_precompile_headers(texelscope_view PRIVATE <QtGui> <filesystem> <future> <fmt/format.h>)
 
     # The colour maps come from the system's matplotlib.

@@ -2,7 +2,8 @@
 
 # The notices of what is compiled into the program. The portable bundle adds those of the libraries that it carries.
 set(notices ${CMAKE_INSTALL_DOCDIR}/third-party)
-foreach(package bootstrap-icons libcli11-dev libfmt-dev libhdf5-dev libimath-dev libtbb-dev nlohmann-json3-dev python3-matplotlib)
+foreach(package bootstrap-icons libb64-dev libcli11-dev libfmt-dev libglm-dev libhdf5-dev libimath-dev libtbb-dev
+        libxxhash-dev nlohmann-json3-dev python3-matplotlib)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${notices} RENAME ${package}.txt)
 endforeach()

@@ -1,6 +1,6 @@
 #version 330 core
 
-// core/view/pictures/Picture.cpp does the same on the host.
+// drawLines in core/view/pictures/Picture.cpp places the same lines on the host.
 
 layout(location = 0) in vec4 vertex;  // A position in texels, and the speed there, which is negative for no line.
 

@@ -28,6 +28,16 @@ private:
     const ShaderCanvas* m_canvas;
 };
 
+QByteArray shaderFile(const QString& name) {
+    QFile file(":/shaders/" + name);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+/// A fragment shader's source, with Colouring.glsl spliced in. GLSL 3.30 has no #include of its own.
+QByteArray fragmentSource(const QString& shader) {
+    return shaderFile(shader + ".frag").replace("#include \"Colouring.glsl\"", shaderFile("Colouring.glsl"));
+}
+
 }  // namespace
 
 ShaderCanvas::ShaderCanvas(Workbench& bench) : m_bench(&bench), m_annotations(new AnnotationLayer(*this)) {
@@ -104,7 +114,7 @@ QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader, const QString& ve
         program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/" + vertexShader + ".vert");
         if (const QString geometry = ":/shaders/" + shader + ".geom"; QFile::exists(geometry))
             program.addShaderFromSourceFile(QOpenGLShader::Geometry, geometry);
-        program.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/" + shader + ".frag");
+        program.addShaderFromSourceCode(QOpenGLShader::Fragment, fragmentSource(shader));
         if (!program.link())
             m_bench->messages.post(
                 {Severity::Error,
@@ -112,6 +122,12 @@ QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader, const QString& ve
     }
     program.bind();
     return program;
+}
+
+void ShaderCanvas::setUniforms(QOpenGLShaderProgram& program, const Uniforms& uniforms) {
+    for (const Uniform& uniform : uniforms)
+        std::visit([&](const auto& value) { program.setUniformValue(uniform.name.c_str(), value); },
+                   uniform.value);
 }
 
 void ShaderCanvas::paintPaths(const Item& item, const PathLook& look) {
@@ -124,9 +140,7 @@ void ShaderCanvas::paintPaths(const Item& item, const PathLook& look) {
         program.setUniformValue("paneSize", QSizeF(viewport()));
         program.setUniformValue("lineWidth", static_cast<float>(1.2 * devicePixelRatio()));
         program.setUniformValue("hasTails", static_cast<int>(request.paths.areParticles()));
-        program.setUniformValue("inVolume", static_cast<int>(look.inVolume));
-        program.setUniformValue("typicalSpeed", static_cast<float>(item.view.field.speeds.typical));
-        program.setUniformValue("opacity", static_cast<float>(opacityOf(request.paths, look.inVolume)));
+        setUniforms(program, pathUniforms(item, request.paths, look.inVolume));
         glActiveTexture(GL_TEXTURE0);
         glBindSampler(0, 0);
         if (look.inVolume) bindColourMap(std::string(pathColourMap));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/view/looks/Shading.h"
 #include "ui/session/Workbench.h"
 
 #include <QOpenGLExtraFunctions>
@@ -49,6 +50,7 @@ protected:
     Workbench& bench() const { return *m_bench; }
     /// Binds the program of a fragment shader, which is compiled on first use.
     QOpenGLShaderProgram& use(const QString& shader, const QString& vertexShader = "pane");
+    static void setUniforms(QOpenGLShaderProgram& program, const Uniforms& uniforms);
     /// Binds a texture of its colours.
     void bindColourMap(const std::string& name);
     /// A sampler object for the caller to set up.

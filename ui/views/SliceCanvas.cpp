@@ -1,24 +1,13 @@
 #include "ui/views/SliceCanvas.h"
 
 #include "core/view/looks/Shading.h"
-#include "core/view/looks/Theme.h"
 #include "core/view/pictures/Annotations.h"
 #include "core/view/pictures/FigurePainting.h"
 
-#include <QVector3D>
-
 namespace texelscope {
-
 namespace {
 
 enum TextureUnitNumber : std::uint8_t { ValuesUnit, CoarserUnit, CubeUnit, ColourMapUnit };
-
-QMatrix3x3 matrixOfColumns(const Vector3<Real3>& columns) {
-    QMatrix3x3 matrix;
-    for (int column = 0; column < 3; ++column)
-        for (int row = 0; row < 3; ++row) matrix(row, column) = static_cast<float>(columns[column][row]);
-    return matrix;
-}
 
 }  // namespace
 
@@ -51,7 +40,7 @@ void SliceCanvas::paintPicture() {
     if (shown->textures.empty()) return;
     const Item& item = *bench().document.current();
     m_program = &use("slice");
-    setUniforms(item, *shown);
+    setSources(shown->request);
     if (shown->request.isPanorama())
         paintPanorama(item, *shown);
     else
@@ -69,17 +58,10 @@ void SliceCanvas::paintPicture() {
 void SliceCanvas::paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles,
                                const GlResource& values) {
     m_program = &use("overlay");
-    for (const auto& [name, value] : {std::pair("paneHeight", static_cast<double>(viewport().height())),
-                                      {"opacity", overlay.opacity},
-                                      {"low", overlay.tone.range.low},
-                                      {"width", overlay.tone.range.width()}})
-        m_program->setUniformValue(name, static_cast<float>(value));
-    for (const auto& [name, value] : {std::pair<const char*, int>("values", ValuesUnit),
-                                      {"colourMap", ColourMapUnit},
-                                      {"hidesLow", overlay.hidesLow},
-                                      {"isLabels", overlay.style != Overlay::Style::Values},
-                                      {"outline", outlineWidth(overlay, devicePixelRatio())}})
-        m_program->setUniformValue(name, value);
+    setUniforms(*m_program, {{"values", int{ValuesUnit}},
+                             {"colourMap", int{ColourMapUnit}},
+                             {"paneHeight", static_cast<float>(viewport().height())}});
+    setUniforms(*m_program, overlayUniforms(overlay, devicePixelRatio()));
     glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
     bindColourMap(overlay.tone.colourMap);
     glActiveTexture(GL_TEXTURE0 + ValuesUnit);
@@ -125,7 +107,8 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     for (const PaneLayout::Part& part : layout.parts()) {
         const Panorama panorama = layout.panoramaIn(part);
         m_program->setUniformValue(
-            "gaze", matrixOfColumns({panorama.axes().right, panorama.axes().down, panorama.directionAt({})}));
+            "panoramaCamera",
+            matrixOfColumns({panorama.axes().right, panorama.axes().down, panorama.directionAt({})}));
         setColouring(item, frame, part.ofReference);
         glActiveTexture(GL_TEXTURE0 + CubeUnit);
         glBindTexture(GL_TEXTURE_CUBE_MAP,
@@ -136,68 +119,21 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
 }
 
 void SliceCanvas::setColouring(const Item& item, const PaneFrame& frame, bool ofReference) {
-    const PaneRequest& request = frame.request;
-    const ToneMapping& tone = request.toneOf(item, ofReference);
-    const Colouring& colouring = item.colouringOf(ofReference);
     glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
-    bindColourMap(tone.colourMap);
-    for (const auto& [name, value] : {std::pair("low", tone.range.low),
-                                      {"width", tone.range.width()},
-                                      {"gamma", tone.gamma},
-                                      {"opaque", request.opaqueOf(item, ofReference)}})
-        m_program->setUniformValue(name, static_cast<float>(value));
-    m_program->setUniformValue("encodesSrgb", static_cast<int>(tone.encodesSrgb));
-    const Transform toScreen = screenColoursOf(item, request, ofReference);
-    m_program->setUniformValue("toScreen", matrixOfColumns(toScreen.axes));
-    setChannelDisplays(colouring, request);
+    bindColourMap(frame.request.toneOf(item, ofReference).colourMap);
+    setUniforms(*m_program, sliceUniforms(item, frame.request, ofReference));
 }
 
-void SliceCanvas::setChannelDisplays(const Colouring& colouring, const PaneRequest& request) {
-    std::vector<QVector3D> colours;
-    std::vector<QVector2D> ranges;
-    for (const int channel : request.channels) {
-        if (!request.isBlended || channel >= std::ssize(colouring.looks)) break;
-        const auto& [rgb, range, shown] = colouring.looks[channel];
-        const QColor colour(shown ? rgb : 0);
-        colours.emplace_back(colour.redF(), colour.greenF(), colour.blueF());
-        ranges.emplace_back(QPointF(range.low, range.width()));
-    }
-    m_program->setUniformValue("stains", static_cast<int>(colours.size()));
-    m_program->setUniformValueArray("stainColours", colours.data(), static_cast<int>(colours.size()));
-    m_program->setUniformValueArray("stainRanges", ranges.data(), static_cast<int>(ranges.size()));
-}
-
-void SliceCanvas::setUniforms(const Item& item, const PaneFrame& frame) {
-    const auto setNumber = [this](const char* name, double value) {
-        m_program->setUniformValue(name, static_cast<float>(value));
-    };
-    const auto setInteger = [this](const char* name, auto value) {
-        m_program->setUniformValue(name, static_cast<int>(value));
-    };
-    const auto setMark = [this](const char* name, bool on, const QColor& colour) {
-        m_program->setUniformValue(name, on ? colour : QColor(Qt::transparent));
-    };
-    const PaneRequest& request = frame.request;
-    setInteger("values", ValuesUnit);
-    setInteger("coarser", CoarserUnit);
-    setInteger("cube", CubeUnit);
-    setInteger("colourMap", ColourMapUnit);
-    setInteger("isPanorama", request.isPanorama());
-    setInteger("lanes", request.channels.size() > 1 ? 4 : 1);
-    setInteger("largestOnly", request.showsError);
-    setInteger("premultiplied", item.dataset->encoding.premultiplied);
+void SliceCanvas::setSources(const PaneRequest& request) {
+    setUniforms(*m_program, {{"values", int{ValuesUnit}},
+                             {"coarser", int{CoarserUnit}},
+                             {"cube", int{CubeUnit}},
+                             {"colourMap", int{ColourMapUnit}},
+                             {"isPanorama", request.isPanorama() ? 1 : 0},
+                             {"blend", static_cast<float>(request.blend)},
+                             {"paneHeight", static_cast<float>(viewport().height())},
+                             {"checkSize", static_cast<float>(8 * devicePixelRatio())}});
     glUniform1ui(m_program->uniformLocation("absentBits"), absentBits);
-    setNumber("blend", request.blend);
-    setNumber("paneHeight", viewport().height());
-    setNumber("checkSize", 8 * devicePixelRatio());
-
-    const Marks& marks = item.view.marks;
-    setMark("nanMark", marks.nan, nanColour);
-    setMark("plusInfinityMark", marks.infinite, plusInfinityColour);
-    setMark("minusInfinityMark", marks.infinite, minusInfinityColour);
-    setMark("negativeMark", marks.negative, negativeColour);
-    setMark("aboveMark", marks.clipped, aboveRangeColour);
-    setMark("belowMark", marks.clipped, belowRangeColour);
 }
 
 }  // namespace texelscope

@@ -28,9 +28,10 @@ protected:
     void paintPicture() override;
 
 private:
-    void setUniforms(const Item& item, const PaneFrame& frame);
+    /// Tells slice.frag where its values come from, and how large the pane and the checkerboard's squares
+    /// are.
+    void setSources(const PaneRequest& request);
     void setColouring(const Item& item, const PaneFrame& frame, bool ofReference);
-    void setChannelDisplays(const Colouring& colouring, const PaneRequest& request);
     void paintTiles(const Item& item, const PaneFrame& frame);
     void paintPanorama(const Item& item, const PaneFrame& frame);
     void paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles, const GlResource& values);

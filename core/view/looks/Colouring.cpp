@@ -17,11 +17,6 @@ void ToneMapping::setExposure(double stops) {
     exposure = stops;
 }
 
-double ToneMapping::operator()(double fraction) const {
-    const double curved = std::pow(fraction, 1 / gamma);
-    return encodesSrgb ? srgbEncoded(curved) : curved;
-}
-
 void ToneMapping::setRange(const ValueRange& unexposed) {
     range = unexposed;
     exposure = 0;

@@ -10,7 +10,8 @@ struct ToneMapping {
     void setExposure(double stops);
     /// Takes a range as the one for an exposure of 0.
     void setRange(const ValueRange& unexposed);
-    /// Takes a share of the range, from 0 to 1, through the gamma and any encoding.
+    /// Applies the gamma and any sRGB encoding to a fraction of the range. Shading.cpp defines this function,
+    /// from Colouring.glsl.
     double operator()(double fraction) const;
 
     bool operator==(const ToneMapping&) const = default;

@@ -3,32 +3,29 @@
 #include "core/base/Text.h"
 #include "core/data/Primaries.h"
 #include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/PathLook.h"
 #include "core/view/looks/Theme.h"
+
+#include <fmt/format.h>
+#include <glm/glm.hpp>
+
+namespace texelscope::glsl {
+
+using glm::abs, glm::clamp, glm::floatBitsToUint, glm::max, glm::min, glm::mix, glm::mod, glm::pow;
+using glm::uint, glm::vec4;
+using Real = double;
+using Real3 = glm::dvec3;
+using Real3x3 = glm::dmat3;
+constexpr Real largestReal = std::numeric_limits<Real>::max();
+
+#include "core/view/looks/Colouring.glsl"
+
+}  // namespace texelscope::glsl
 
 namespace texelscope {
 namespace {
 
-double fractionIn(const ValueRange& range, double value) {
-    return std::clamp(((std::isnan(value) ? 0 : value) - range.low) / range.width(), 0.0, 1.0);
-}
-
-QRgb lookUp(const QImage& colourMap, double fraction) {
-    return colourMap.pixel(std::min(static_cast<int>(fraction * 256), 255), 0);
-}
-
-int byteOf(double fraction) {
-    return qRound(255 * std::clamp(fraction, 0.0, 1.0));
-}
-
-/// Steps of the golden ratio keep the hues of near labels far apart.
-QColor labelColour(float value) {
-    const auto label = static_cast<std::uint32_t>(std::min(std::abs(value), 4e9F));
-    const float hue = static_cast<float>(((label - 1) * 2'654'435'769U) >> 8U) / (1U << 24U);
-    return QColor::fromHsvF(hue, label % 3 == 0 ? 0.6F : 0.85F, 1);
-}
-
-}  // namespace
-
+/// Takes linear colours from their file's primaries to the screen's. Other values stay as they are.
 Transform screenColoursOf(const Item& item, const PaneRequest& request, bool ofReference) {
     if (request.colours != 3 || request.showsError || request.isBlended ||
         !item.dataset->encoding.linearLight)
@@ -41,97 +38,218 @@ Transform screenColoursOf(const Item& item, const PaneRequest& request, bool ofR
     return primaries && first.starts_with('r') ? toRec709(*primaries) : Transform();
 }
 
-Shading::Shading(const Item& item, const PaneRequest& request, bool ofReference)
-    : m_request(&request), m_tone(request.toneOf(item, ofReference)), m_marks(item.view.marks),
-      m_colourMap(colourMapImage(m_tone.colourMap)), m_opaque(request.opaqueOf(item, ofReference)),
-      m_premultiplied(item.dataset->encoding.premultiplied),
-      m_toScreen(screenColoursOf(item, request, ofReference)) {
-    for (const int channel : request.channels)
-        if (request.isBlended) m_looks.push_back(item.colouringOf(ofReference).looks.at(channel));
+glsl::Range glslRange(const ValueRange& range) {
+    return {range.low, range.high, range.width()};
 }
 
-std::optional<QRgb> Shading::markOf(std::span<const float> values, const ValueRange& range) const {
-    constexpr float endless = std::numeric_limits<float>::infinity();
-    const auto any = [](std::span<const float> some, const auto& test) {
-        return std::ranges::any_of(some, test);
-    };
-    if (m_marks.nan && any(values, [](float value) { return std::isnan(value); })) return nanColour.rgb();
-    if (m_marks.infinite && std::ranges::count(values, endless) > 0) return plusInfinityColour.rgb();
-    if (m_marks.infinite && std::ranges::count(values, -endless) > 0) return minusInfinityColour.rgb();
-    const std::span<const float> colours = values.first(std::min<std::size_t>(values.size(), 3));
-    if (m_marks.negative && any(colours, [](float value) { return value < 0; })) return negativeColour.rgb();
-    if (m_marks.clipped && any(colours, [&](float value) { return value > range.high; }))
-        return aboveRangeColour.rgb();
-    if (m_marks.clipped && any(colours, [&](float value) { return value < range.low; }))
-        return belowRangeColour.rgb();
-    return std::nullopt;
+glsl::Real3 glslColour(QRgb colour) {
+    return {qRed(colour), qGreen(colour), qBlue(colour)};
 }
 
-QRgb Shading::blended(const Values& values) const {
-    Real3 sum;
-    for (std::size_t index = 0; index < m_looks.size(); ++index) {
-        const auto& [colour, range, shown] = m_looks[index];
-        if (const auto mark = markOf(std::span(values).subspan(index, 1), range)) return *mark;
-        const double level = shown ? std::pow(fractionIn(range, values.at(index)), 1 / m_tone.gamma) : 0;
-        sum = sum + (Int3{qRed(colour), qGreen(colour), qBlue(colour)}.as<double>() * (level / 255));
-    }
-    const auto encoded = [this](double light) {
-        return byteOf(m_tone.encodesSrgb ? srgbEncoded(light) : light);
+struct SliceColouring {
+    glsl::SliceSettings settings;
+    /// One display for each channel of a composite. Empty for any other slice.
+    std::vector<glsl::ChannelDisplay> displays;
+};
+
+SliceColouring sliceColouringOf(const Item& item, const PaneRequest& request, bool ofReference) {
+    const ToneMapping& tone = request.toneOf(item, ofReference);
+    const Transform toScreen = screenColoursOf(item, request, ofReference);
+    const Marks& marks = item.view.marks;
+    const auto column = [](const Real3& axis) { return glsl::Real3(axis.x, axis.y, axis.z); };
+    const auto mark = [](bool isOn, const QColor& colour) {
+        return glsl::Mark{isOn, glslColour(colour.rgb()) / 255.0};
     };
-    return qRgb(encoded(sum.x), encoded(sum.y), encoded(sum.z));
+    SliceColouring colouring{
+        .settings = {.range = glslRange(tone.range),
+                     .curve = {tone.gamma, tone.encodesSrgb},
+                     .lanes = request.channels.size() > 1 ? 4 : 1,
+                     .largestOnly = request.showsError,
+                     .opaque = request.opaqueOf(item, ofReference),
+                     .premultiplied = item.dataset->encoding.premultiplied,
+                     .convertsPrimaries = toScreen != Transform(),
+                     .toScreen = {column(toScreen.axes.x), column(toScreen.axes.y), column(toScreen.axes.z)},
+                     .nanMark = mark(marks.nan, nanColour),
+                     .plusInfinityMark = mark(marks.infinite, plusInfinityColour),
+                     .minusInfinityMark = mark(marks.infinite, minusInfinityColour),
+                     .negativeMark = mark(marks.negative, negativeColour),
+                     .aboveMark = mark(marks.clipped, aboveRangeColour),
+                     .belowMark = mark(marks.clipped, belowRangeColour)}};
+    const std::vector<ChannelLook>& looks = item.colouringOf(ofReference).looks;
+    for (const int channel : request.channels) {
+        // The window's frame may be older than the item, and have channels that the item has lost.
+        if (!request.isBlended || channel >= std::ssize(looks)) break;
+        const auto& [colour, range, shown] = looks[channel];
+        colouring.displays.push_back({glslColour(shown ? colour : 0), glslRange(range)});
+    }
+    return colouring;
 }
 
-QRgb Shading::operator()(Values values) const {
-    if (sameBits<std::uint32_t>(values[0]) == absentBits) return 0;
-    if (!m_looks.empty()) return blended(values);
-    std::span<float> lanes = std::span(values).first(m_request->channels.size() > 1 ? 4 : 1);
-    if (m_request->showsError) {
-        values[0] = std::ranges::max(lanes, {}, [](float value) {
-            return std::isnan(value) ? std::pair(1, 0.0F) : std::pair(0, std::abs(value));
-        });
-        lanes = lanes.first(1);
+glsl::OverlaySettings overlaySettingsOf(const Overlay& overlay, double pixelRatio) {
+    return {.range = glslRange(overlay.tone.range),
+            .hidesLow = overlay.hidesLow,
+            .isLabels = overlay.style != Overlay::Style::Values,
+            .outline = overlay.style == Overlay::Style::Outlines ? qRound(2 * pixelRatio) : 0};
+}
+
+glsl::PathSettings pathSettingsOf(const Item& item, const Paths& paths, bool inVolume) {
+    return {.inVolume = inVolume,
+            .typicalSpeed = item.view.field.speeds.typical,
+            .opacity = opacityOf(paths, inVolume)};
+}
+
+/// Flattens settings into uniforms, which GLSL names as in `settings.range.low`.
+struct UniformList {
+    void add(const std::string& name, bool value) { uniforms.push_back({name, value ? 1 : 0}); }
+    void add(const std::string& name, int value) { uniforms.push_back({name, value}); }
+    void add(const std::string& name, double value) { uniforms.push_back({name, static_cast<float>(value)}); }
+    void add(const std::string& name, const glsl::Real3& value) {
+        const glm::vec3 rounded(value);
+        uniforms.push_back({name, QVector3D(rounded.x, rounded.y, rounded.z)});
     }
-    if (const auto mark = markOf(lanes, m_tone.range)) return *mark;
-    if (lanes.size() == 1) return lookUp(m_colourMap, m_tone(fractionIn(m_tone.range, values[0])));
-    const double alpha = m_opaque > 0 ? fractionIn({0, m_opaque}, values[3]) : 1;
-    Real3 colour{values[0], values[1], values[2]};
-    if (m_toScreen != Transform()) {
-        for (int lane = 0; lane < 3; ++lane)
-            colour[lane] = std::isnan(colour[lane]) ? 0 : std::clamp(colour[lane], -1e37, 1e37);
-        colour = m_toScreen(colour);
+    void add(const std::string& name, const glsl::Real3x3& value) {
+        const auto column = [&](int index) { return Real3{value[index].x, value[index].y, value[index].z}; };
+        uniforms.push_back({name, matrixOfColumns({column(0), column(1), column(2)})});
     }
-    const auto level = [&](double value) {
-        const double fraction = fractionIn(m_tone.range, value);
-        return byteOf(m_tone(m_premultiplied && alpha > 0 ? std::min(fraction / alpha, 1.0) : fraction));
-    };
-    return qRgba(level(colour.x), level(colour.y), level(colour.z), byteOf(alpha));
+    void add(const std::string& name, const glsl::Range& range) {
+        add(name + ".low", range.low);
+        add(name + ".high", range.high);
+        add(name + ".width", range.width);
+    }
+    void add(const std::string& name, const glsl::Mark& mark) {
+        add(name + ".isOn", mark.isOn);
+        add(name + ".colour", mark.colour);
+    }
+
+    Uniforms uniforms;
+};
+
+/// Turns the results of Colouring.glsl into bytes, with one colour map.
+class PixelPacker {
+public:
+    explicit PixelPacker(std::string_view colourMap) {
+        const QImage image = colourMapImage(colourMap);
+        for (int index = 0; QRgb & entry : m_entries) entry = image.pixel(index++, 0);
+    }
+
+    QRgb operator()(const glsl::Pixel& pixel) const {
+        if (pixel.index != glsl::noIndex) return m_entries[pixel.index];
+        return qRgba(byteOf(pixel.colour.x), byteOf(pixel.colour.y), byteOf(pixel.colour.z),
+                     byteOf(pixel.alpha));
+    }
+
+private:
+    static int byteOf(double fraction) { return qRound(255 * fraction); }
+
+    std::array<QRgb, 256> m_entries{};
+};
+
+}  // namespace
+
+double ToneMapping::operator()(double fraction) const {
+    return glsl::curved({gamma, encodesSrgb}, fraction);
+}
+
+Uniforms sliceUniforms(const Item& item, const PaneRequest& request, bool ofReference) {
+    const auto [settings, displays] = sliceColouringOf(item, request, ofReference);
+    UniformList list;
+    list.add("settings.range", settings.range);
+    list.add("settings.curve.gamma", settings.curve.gamma);
+    list.add("settings.curve.encodesSrgb", settings.curve.encodesSrgb);
+    list.add("settings.lanes", settings.lanes);
+    list.add("settings.largestOnly", settings.largestOnly);
+    list.add("settings.opaque", settings.opaque);
+    list.add("settings.premultiplied", settings.premultiplied);
+    list.add("settings.convertsPrimaries", settings.convertsPrimaries);
+    list.add("settings.toScreen", settings.toScreen);
+    list.add("settings.nanMark", settings.nanMark);
+    list.add("settings.plusInfinityMark", settings.plusInfinityMark);
+    list.add("settings.minusInfinityMark", settings.minusInfinityMark);
+    list.add("settings.negativeMark", settings.negativeMark);
+    list.add("settings.aboveMark", settings.aboveMark);
+    list.add("settings.belowMark", settings.belowMark);
+    list.add("channelDisplayCount", static_cast<int>(displays.size()));
+    for (std::size_t index = 0; index < displays.size(); ++index) {
+        list.add(fmt::format("channelDisplays[{}].colour", index), displays[index].colour);
+        list.add(fmt::format("channelDisplays[{}].range", index), displays[index].range);
+    }
+    return std::move(list.uniforms);
+}
+
+Uniforms overlayUniforms(const Overlay& overlay, double pixelRatio) {
+    const glsl::OverlaySettings settings = overlaySettingsOf(overlay, pixelRatio);
+    UniformList list;
+    list.add("settings.range", settings.range);
+    list.add("settings.hidesLow", settings.hidesLow);
+    list.add("settings.isLabels", settings.isLabels);
+    list.add("settings.outline", settings.outline);
+    list.add("opacity", overlay.opacity);
+    return std::move(list.uniforms);
+}
+
+Uniforms pathUniforms(const Item& item, const Paths& paths, bool inVolume) {
+    const glsl::PathSettings settings = pathSettingsOf(item, paths, inVolume);
+    UniformList list;
+    list.add("settings.inVolume", settings.inVolume);
+    list.add("settings.typicalSpeed", settings.typicalSpeed);
+    list.add("settings.opacity", settings.opacity);
+    return std::move(list.uniforms);
+}
+
+QMatrix3x3 matrixOfColumns(const Vector3<Real3>& columns) {
+    QMatrix3x3 matrix;
+    for (int column = 0; column < 3; ++column)
+        for (int row = 0; row < 3; ++row) matrix(row, column) = static_cast<float>(columns[column][row]);
+    return matrix;
+}
+
+Shading shadingOf(const Item& item, const PaneRequest& request, bool ofReference) {
+    return
+        [colouring = sliceColouringOf(item, request, ofReference),
+         pack = PixelPacker(request.toneOf(item, ofReference).colourMap)](const PixelValues& values) -> QRgb {
+            if (sameBits<std::uint32_t>(values[0]) == absentBits) return 0;
+            const auto& [settings, displays] = colouring;
+            if (displays.empty())
+                return pack(glsl::slicePixel(settings, {values[0], values[1], values[2], values[3]},
+                                             glsl::noBackground));
+            glsl::Pixel sum = glsl::clearPixel();
+            for (std::size_t index = 0; index < displays.size(); ++index)
+                sum = glsl::addChannel(settings, sum, displays[index], values.at(index));
+            return pack(glsl::compositePixel(settings, sum));
+        };
 }
 
 QImage overlayImage(const Overlay& overlay, std::span<const float> values, const QSize& size,
                     double pixelRatio) {
-    const QImage colourMap = colourMapImage(overlay.tone.colourMap);
-    const int outline = outlineWidth(overlay, pixelRatio);
+    const glsl::OverlaySettings settings = overlaySettingsOf(overlay, pixelRatio);
+    const PixelPacker pack(overlay.tone.colourMap);
     const auto at = [&](int x, int y) {
         return values[(std::clamp(y, 0, size.height() - 1) * qsizetype{size.width()}) +
                       std::clamp(x, 0, size.width() - 1)];
     };
-    const auto colourAt = [&](int x, int y) -> QRgb {
-        const float value = at(x, y);
-        if (std::isnan(value)) return 0;
-        if (overlay.style == Overlay::Style::Values)
-            return overlay.hidesLow && value <= overlay.tone.range.low
-                       ? 0
-                       : lookUp(colourMap, fractionIn(overlay.tone.range, value));
-        const std::array around{at(x + outline, y), at(x - outline, y), at(x, y + outline),
-                                at(x, y - outline)};
-        return value == 0 || (outline > 0 && std::ranges::count(around, value) == 4)
-                   ? 0
-                   : labelColour(value).rgb();
+    const auto around = [&, step = settings.outline](int x, int y) {
+        return step > 0 ? glm::vec4(at(x + step, y), at(x - step, y), at(x, y + step), at(x, y - step))
+                        : glm::vec4(0);
     };
     QImage image(size, QImage::Format_ARGB32_Premultiplied);
-    for (int y = 0; y < size.height(); ++y)
-        for (int x = 0; x < size.width(); ++x) image.setPixel(x, y, colourAt(x, y));
+    if (image.isNull() && !size.isEmpty()) throw std::bad_alloc();
+    for (int y = 0; y < image.height(); ++y) {
+        auto* const row = reinterpret_cast<QRgb*>(image.scanLine(y));
+        for (int x = 0; x < size.width(); ++x)
+            row[x] = pack(glsl::overlayPixel(settings, at(x, y), around(x, y)));
+    }
     return image;
+}
+
+PathShading pathShadingOf(const Item& item, const Paths& paths, bool inVolume) {
+    // A pen has one opacity, so a particle's tail is drawn at its mean strength.
+    return [settings = pathSettingsOf(item, paths, inVolume), pack = PixelPacker(pathColourMap),
+            strength = paths.areParticles() ? 0.5 : 1](double away, double speed) {
+        const glsl::Pixel pixel = glsl::pathPixel(settings, away, speed, strength);
+        QColor colour(pack(pixel));
+        colour.setAlphaF(static_cast<float>(pixel.alpha));
+        return colour;
+    };
 }
 
 }  // namespace texelscope

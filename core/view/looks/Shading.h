@@ -2,45 +2,48 @@
 
 #include "core/view/layout/PaneRequest.h"
 
+#include <QGenericMatrix>
 #include <QImage>
+#include <QVector3D>
+
+#include <functional>
+#include <variant>
+
+// The settings of Colouring.glsl, derived from an item: as uniforms for the window's shaders, and as
+// functions that colour pictures on the host.
 
 namespace texelscope {
 
-/// Takes linear colours from their file's primaries to the screen's. Other values stay as they are.
-Transform screenColoursOf(const Item& item, const PaneRequest& request, bool ofReference);
-
-/// What slice.frag does, on the host. Alpha stays alpha, where that shows a checkerboard.
-class Shading {
-public:
-    /// A pixel's lanes, and then those of a composite's second four channels.
-    using Values = std::array<float, 8>;
-
-    Shading(const Item& item, const PaneRequest& request, bool ofReference);
-
-    /// Not multiplied by its alpha, which is 0 outside the image.
-    QRgb operator()(Values values) const;
-
-private:
-    std::optional<QRgb> markOf(std::span<const float> values, const ValueRange& range) const;
-    QRgb blended(const Values& values) const;
-
-    const PaneRequest* m_request;
-    ToneMapping m_tone;
-    Marks m_marks;
-    QImage m_colourMap;
-    std::vector<ChannelLook> m_looks;
-    /// The alpha that covers fully, or 0 if alpha is ignored.
-    double m_opaque;
-    bool m_premultiplied;
-    Transform m_toScreen;
+/// A value for a shader, under its name in GLSL.
+struct Uniform {
+    std::string name;
+    std::variant<int, float, QVector3D, QMatrix3x3> value;
 };
+using Uniforms = std::vector<Uniform>;
 
-/// What overlay.frag does: one patch of an overlay, as colours that are multiplied by their alpha.
+/// The colour settings of slice.frag.
+Uniforms sliceUniforms(const Item& item, const PaneRequest& request, bool ofReference);
+/// The colour settings of overlay.frag.
+Uniforms overlayUniforms(const Overlay& overlay, double pixelRatio);
+/// The colour settings of paths.frag.
+Uniforms pathUniforms(const Item& item, const Paths& paths, bool inVolume);
+
+QMatrix3x3 matrixOfColumns(const Vector3<Real3>& columns);
+
+/// A pixel's lanes, and then the lanes of a composite's second four channels.
+using PixelValues = std::array<float, 8>;
+
+/// Colours a slice's pixel on the host. Alpha is kept where the window shows a checkerboard, and is 0 outside
+/// the image. The colour is not multiplied by it.
+using Shading = std::function<QRgb(const PixelValues&)>;
+Shading shadingOf(const Item& item, const PaneRequest& request, bool ofReference);
+
+/// Colours one patch of an overlay on the host. The caller applies the overlay's opacity.
 QImage overlayImage(const Overlay& overlay, std::span<const float> values, const QSize& size,
                     double pixelRatio);
 
-inline int outlineWidth(const Overlay& overlay, double pixelRatio) {
-    return overlay.style == Overlay::Style::Outlines ? qRound(2 * pixelRatio) : 0;
-}
+/// Gives the colour and opacity of a path's segment, from its distance as PathLook defines it and its speed.
+using PathShading = std::function<QColor(double away, double speed)>;
+PathShading pathShadingOf(const Item& item, const Paths& paths, bool inVolume);
 
 }  // namespace texelscope

@@ -3,7 +3,6 @@
 #include "core/engine/streaming/BrickIterator.h"
 #include "core/io/store/Output.h"
 #include "core/view/layout/Planes.h"
-#include "core/view/looks/ColourMaps.h"
 #include "core/view/looks/PathLook.h"
 #include "core/view/looks/Shading.h"
 #include "core/view/pictures/Annotations.h"
@@ -59,7 +58,7 @@ void drawBand(ImageTarget& target, const Shading& shading, const PaneRequest& re
     const Slice& slice = patch.slice;
     target.fill({patch.place.x, patch.place.y + static_cast<int>(rows.begin.y), slice.width, slice.height},
                 [&](int x, int y) {
-                    Shading::Values values{};
+                    PixelValues values{};
                     const std::int64_t first = ((std::int64_t{y} * slice.width) + x) * slice.lanes;
                     for (int lane = 0; lane < slice.lanes; ++lane) {
                         values.at(lane) = planes.front()[first + lane];
@@ -75,7 +74,7 @@ void drawBand(ImageTarget& target, const Shading& shading, const PaneRequest& re
 void drawTiles(ImageTarget& target, const Item& item, const PaneRequest& request, double pixelRatio) {
     for (std::size_t index = 0; index < request.tiles.size(); ++index) {
         const Tile& tile = request.tiles[index];
-        const Shading shading(item, request, tile.ofReference);
+        const Shading shading = shadingOf(item, request, tile.ofReference);
         const QRect part = tile.covered();
         const std::int64_t rows =
             std::max((1 << 22) / (std::int64_t{part.width()} * tile.planes.count), std::int64_t{8});
@@ -92,7 +91,7 @@ void drawTiles(ImageTarget& target, const Item& item, const PaneRequest& request
 }
 
 /// Adds a sample of one face, of so many pixels a side. It does not blend across the edges.
-void addSample(Shading::Values& sum, std::span<const float> face, const Slice& grid, const Sampler& sampler,
+void addSample(PixelValues& sum, std::span<const float> face, const Slice& grid, const Sampler& sampler,
                const CubePoint& point, double weight) {
     for (int lane = 0; lane < grid.lanes; ++lane) {
         const auto valueAt = [&](const Int3& texel) {
@@ -113,12 +112,12 @@ void drawPanorama(ImageTarget& target, const Item& item, const PaneRequest& requ
         std::array<std::vector<std::pair<const Patch*, std::vector<float>>>, 6> faces;
         for (const Patch& patch : cube.patches)
             if (weightOf(patch) > 0) faces.at(patch.place.face).emplace_back(&patch, target.valuesOf(patch));
-        const Shading shading(item, request, part.ofReference);
+        const Shading shading = shadingOf(item, request, part.ofReference);
         const Panorama panorama = layout.panoramaIn(part);
         target.fill(part.clip, [&](int x, int y) {
             const CubePoint point =
                 cubePointOf(panorama.directionAt(part.clip.topLeft() + QPointF(x + 0.5, y + 0.5)));
-            Shading::Values values{};
+            PixelValues values{};
             for (const auto& [patch, face] : faces.at(point.face))
                 addSample(values, face, patch->slice, item.view.sampling.sampler, point, weightOf(*patch));
             return shading(values);
@@ -137,13 +136,12 @@ void drawRays(ImageTarget& target, const VolumePicture& picture, const QColor& b
     });
 }
 
-/// What paths.vert and paths.frag do.
+/// Draws paths with a painter, at the pixels where paths.vert puts them in the window.
 void drawLines(ImageTarget& target, const Item& item, const PathRequest& request, const PathLook& look,
                double width) {
     const ReadyPaths ready(request, *target.context, target.task);
     const std::span<const PathVertex> vertices = target.context->backend().trace(ready.tracing);
-    const QImage colours = colourMapImage(pathColourMap);
-    const double opacity = opacityOf(request.paths, look.inVolume) * (request.paths.areParticles() ? 0.5 : 1);
+    const PathShading shading = pathShadingOf(item, request.paths, look.inVolume);
     const auto seenOf = [&](const PathVertex& vertex) {
         return look.toPixels.map(QVector4D(vertex.position.x, vertex.position.y, vertex.position.z, 1));
     };
@@ -151,15 +149,10 @@ void drawLines(ImageTarget& target, const Item& item, const PathRequest& request
     painter.setClipRect(look.clip);
     painter.setRenderHint(QPainter::Antialiasing);
     for (std::size_t index = 0; index < vertices.size(); index += 2) {
+        if (vertices[index].weight < 0) continue;
         const QVector4D from = seenOf(vertices[index]);
-        const double away = from.z();
-        const double alpha =
-            opacity * (look.inVolume ? 0.7 - (0.4 * std::clamp(away, -0.75, 1.0)) : 1 - (away * away));
-        if (vertices[index].weight < 0 || alpha <= 0) continue;
-        const double fraction = std::min(vertices[index].weight / item.view.field.speeds.typical, 1.0);
-        QColor colour =
-            look.inVolume ? colours.pixelColor(64 + static_cast<int>(191 * fraction), 0) : Qt::white;
-        colour.setAlphaF(static_cast<float>(alpha));
+        const QColor colour = shading(from.z(), vertices[index].weight);
+        if (colour.alphaF() == 0) continue;
         painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::FlatCap));
         painter.drawLine(from.toVector3DAffine().toPointF(),
                          seenOf(vertices[index + 1]).toVector3DAffine().toPointF());

@@ -1,0 +1,309 @@
+// How values become colours, for both the window and pictures. This file is GLSL 3.30 and also C++ with GLM:
+// ShaderCanvas splices it into fragment shaders, and Shading.cpp includes it.
+//
+// To stay in both languages, use no swizzles of several components, no `out` parameters and no default
+// member values, and write every Real constant with a decimal point.
+//
+// Texel values are floats in both languages. Real is double on the host, so that a picture stays exact when
+// the range is narrow or far from zero.
+
+#ifdef __cplusplus
+#define PURE inline
+#define IN(Type) const Type&
+#else
+#define PURE
+#define IN(Type) Type
+#define Real float
+#define Real3 vec3
+#define Real3x3 mat3
+const Real largestReal = 3e38;
+#endif
+
+// ---- Settings ----
+
+struct Range {
+    Real low;
+    Real high;
+    Real width;  // Kept separately, because the ends of a narrow range may round to the same float.
+};
+
+struct Curve {
+    Real gamma;
+    bool encodesSrgb;
+};
+
+/// A colour that flags one kind of special value.
+struct Mark {
+    bool isOn;
+    Real3 colour;
+};
+
+struct SliceSettings {
+    Range range;
+    Curve curve;
+    int lanes;         // 1 for a single channel, or 4 for red, green, blue and alpha.
+    bool largestOnly;  // The lane that is furthest from zero goes through the colour map.
+    Real opaque;       // The alpha that covers fully, or 0 if alpha is ignored.
+    bool premultiplied;
+    bool convertsPrimaries;
+    Real3x3 toScreen;  // From the file's primaries to the screen's.
+    Mark nanMark;
+    Mark plusInfinityMark;
+    Mark minusInfinityMark;
+    Mark negativeMark;
+    Mark aboveMark;
+    Mark belowMark;
+};
+
+/// How one channel of a composite is shown.
+struct ChannelDisplay {
+    Real3 colour;  // From 0 to 255. A hidden channel is black.
+    Range range;
+};
+
+struct OverlaySettings {
+    Range range;
+    bool hidesLow;  // Values up to the low end of the range are transparent.
+    bool isLabels;
+    int outline;  // The width of a label's outline in pixels, or 0 to fill labels.
+};
+
+struct PathSettings {
+    bool inVolume;
+    Real typicalSpeed;
+    Real opacity;
+};
+
+// ---- Results ----
+
+/// A colour, or an index that the caller looks up in its colour map.
+struct Pixel {
+    int index;     // From 0 to 255, or noIndex if `colour` applies.
+    Real3 colour;  // Not multiplied by alpha.
+    Real alpha;
+};
+
+const int noIndex = -1;
+
+PURE Pixel clearPixel() {
+    return Pixel(noIndex, Real3(0.0), 0.0);
+}
+
+PURE Pixel opaquePixel(Real3 colour) {
+    return Pixel(noIndex, colour, 1.0);
+}
+
+PURE Pixel mappedPixel(Real fraction) {
+    return Pixel(min(int(fraction * 256.0), 255), Real3(0.0), 1.0);
+}
+
+#ifndef __cplusplus
+/// Looks up a pixel's colour in a shader. PixelPacker does so on the host.
+vec3 colourOf(Pixel pixel, sampler2D colourMap) {
+    return pixel.index == noIndex ? pixel.colour : texelFetch(colourMap, ivec2(pixel.index, 0), 0).rgb;
+}
+#endif
+
+// ---- Ranges and curves ----
+
+/// Tests a value's bits for NaN, because drivers may assume that NaN never occurs.
+PURE bool isNan(float value) {
+    return (floatBitsToUint(value) & 0x7fffffffu) > 0x7f800000u;
+}
+
+/// Replaces NaN by 0, and clamps any other value to between -limit and limit.
+PURE Real madeFinite(float value, Real limit) {
+    return isNan(value) ? 0.0 : clamp(Real(value), -limit, limit);
+}
+
+/// Clamps to between 0 and 1. On the host NaN becomes 0, so that an empty range gives a valid index.
+PURE Real saturated(Real value) {
+    return value > 0.0 ? min(value, 1.0) : 0.0;
+}
+
+PURE Real fractionIn(IN(Range) range, Real value) {
+    return saturated((value - range.low) / range.width);
+}
+
+PURE Real texelFractionIn(IN(Range) range, float value) {
+    return fractionIn(range, madeFinite(value, largestReal));
+}
+
+PURE Real afterGamma(IN(Curve) curve, Real fraction) {
+    return curve.gamma == 1.0 ? fraction : pow(fraction, 1.0 / curve.gamma);
+}
+
+PURE Real encoded(IN(Curve) curve, Real light) {
+    if (!curve.encodesSrgb) return light;
+    return light <= 0.0031308 ? light * 12.92 : 1.055 * pow(light, 1.0 / 2.4) - 0.055;
+}
+
+PURE Real curved(IN(Curve) curve, Real fraction) {
+    return encoded(curve, afterGamma(curve, fraction));
+}
+
+// ---- Marks ----
+
+/// The mark for the first `lanes` values, or a clear pixel if none applies. Alpha is not tested against the
+/// range or for its sign.
+PURE Pixel markOf(IN(SliceSettings) settings, IN(Range) range, vec4 values, int lanes) {
+    bool hasNan = false;
+    bool hasPlusInfinity = false;
+    bool hasMinusInfinity = false;
+    bool hasNegative = false;
+    bool hasAbove = false;
+    bool hasBelow = false;
+    for (int lane = 0; lane < 4; ++lane) {
+        if (lane == lanes) break;
+        float value = values[lane];
+        hasNan = hasNan || isNan(value);
+        hasPlusInfinity = hasPlusInfinity || floatBitsToUint(value) == 0x7f800000u;
+        hasMinusInfinity = hasMinusInfinity || floatBitsToUint(value) == 0xff800000u;
+        if (lane < 3 && !isNan(value)) {
+            hasNegative = hasNegative || value < 0.0;
+            hasAbove = hasAbove || value > range.high;
+            hasBelow = hasBelow || value < range.low;
+        }
+    }
+    if (settings.nanMark.isOn && hasNan) return opaquePixel(settings.nanMark.colour);
+    if (settings.plusInfinityMark.isOn && hasPlusInfinity)
+        return opaquePixel(settings.plusInfinityMark.colour);
+    if (settings.minusInfinityMark.isOn && hasMinusInfinity)
+        return opaquePixel(settings.minusInfinityMark.colour);
+    if (settings.negativeMark.isOn && hasNegative) return opaquePixel(settings.negativeMark.colour);
+    if (settings.aboveMark.isOn && hasAbove) return opaquePixel(settings.aboveMark.colour);
+    if (settings.belowMark.isOn && hasBelow) return opaquePixel(settings.belowMark.colour);
+    return clearPixel();
+}
+
+// ---- Slices ----
+
+/// The background that asks slicePixel to keep alpha, as a picture does.
+const Real noBackground = -1.0;
+
+/// The grey of the checkerboard's square in a column and a row.
+PURE Real checkerboardGrey(int column, int row) {
+    return (column + row) % 2 == 0 ? 0.3 : 0.42;
+}
+
+/// The first NaN, or else the first value that is furthest from zero.
+PURE float largestOf(vec4 values) {
+    float largest = values.x;
+    for (int lane = 1; lane < 4; ++lane)
+        if (!isNan(largest) && (isNan(values[lane]) || abs(values[lane]) > abs(largest)))
+            largest = values[lane];
+    return largest;
+}
+
+/// Red, green and blue in the screen's primaries, as fractions of the range.
+PURE Real3 colourFractionsOf(IN(SliceSettings) settings, vec4 values) {
+    // The lower limit keeps the matrix product finite.
+    Real limit = settings.convertsPrimaries ? 1e37 : largestReal;
+    Real3 colour =
+        Real3(madeFinite(values.x, limit), madeFinite(values.y, limit), madeFinite(values.z, limit));
+    if (settings.convertsPrimaries) colour = settings.toScreen * colour;
+    for (int lane = 0; lane < 3; ++lane) colour[lane] = fractionIn(settings.range, colour[lane]);
+    return colour;
+}
+
+/// Applies the curve to a colour and keeps its alpha.
+PURE Pixel withAlpha(IN(SliceSettings) settings, Real3 colour, Real alpha) {
+    for (int lane = 0; lane < 3; ++lane) {
+        Real straight = settings.premultiplied && alpha > 0.0 ? min(colour[lane] / alpha, 1.0) : colour[lane];
+        colour[lane] = curved(settings.curve, straight);
+    }
+    return Pixel(noIndex, colour, alpha);
+}
+
+/// Applies the curve to a colour and lays it over a grey. Linear light is blended before it is encoded.
+PURE Pixel overGrey(IN(SliceSettings) settings, Real3 colour, Real alpha, Real grey) {
+    Real behind = settings.curve.encodesSrgb ? pow((grey + 0.055) / 1.055, 2.4) : grey;
+    for (int lane = 0; lane < 3; ++lane) {
+        Real front = afterGamma(settings.curve, colour[lane]) * (settings.premultiplied ? 1.0 : alpha);
+        colour[lane] = encoded(settings.curve, min(front + (1.0 - alpha) * behind, 1.0));
+    }
+    return opaquePixel(colour);
+}
+
+/// Colours one channel or one group of colour channels. `background` is a grey, or noBackground.
+PURE Pixel slicePixel(IN(SliceSettings) settings, vec4 values, Real background) {
+    if (settings.largestOnly && settings.lanes > 1) values.x = largestOf(values);
+    int lanes = settings.largestOnly ? 1 : settings.lanes;
+    Pixel mark = markOf(settings, settings.range, values, lanes);
+    if (mark.alpha > 0.0) return mark;
+    if (lanes == 1) return mappedPixel(curved(settings.curve, texelFractionIn(settings.range, values.x)));
+
+    Real3 colour = colourFractionsOf(settings, values);
+    Real alpha = settings.opaque > 0.0 ? saturated(madeFinite(values.w, largestReal) / settings.opaque) : 1.0;
+    if (background == noBackground) return withAlpha(settings, colour, alpha);
+    return overGrey(settings, colour, alpha, background);
+}
+
+// ---- Channel composites ----
+
+/// Adds a channel's light to a sum that starts as clearPixel(). The first mark replaces the sum and makes it
+/// opaque, after which further channels change nothing.
+PURE Pixel addChannel(IN(SliceSettings) settings, Pixel sum, IN(ChannelDisplay) display, float value) {
+    if (sum.alpha > 0.0) return sum;
+    Pixel mark = markOf(settings, display.range, vec4(value), 1);
+    if (mark.alpha > 0.0) return mark;
+    sum.colour +=
+        display.colour * (afterGamma(settings.curve, texelFractionIn(display.range, value)) / 255.0);
+    return sum;
+}
+
+/// The colour of a composite, once addChannel has summed all its channels.
+PURE Pixel compositePixel(IN(SliceSettings) settings, Pixel sum) {
+    if (sum.alpha > 0.0) return sum;
+    for (int lane = 0; lane < 3; ++lane)
+        sum.colour[lane] = encoded(settings.curve, min(sum.colour[lane], 1.0));
+    return opaquePixel(sum.colour);
+}
+
+// ---- Overlays ----
+
+/// A label's colour. Steps of the golden ratio keep the hues of consecutive labels far apart.
+PURE Real3 labelColour(float value) {
+    uint label = uint(min(abs(Real(value)), 4e9));
+    float turns = float(((label - 1u) * 2654435769u) >> 8u) / 16777216.0f;
+    // The hue is in hundredths of a degree and the saturation has 16 bits, as in QColor.
+    Real hue = Real(int(turns * 36000.0f + 0.5f));
+    Real saturation = (label % 3u == 0u ? 39321.0 : 55705.0) / 65535.0;
+    Real3 pure = clamp(abs(mod(hue / 6000.0 + Real3(0.0, 4.0, 2.0), 6.0) - 3.0) - 1.0, 0.0, 1.0);
+    return mix(Real3(1.0), pure, saturation);
+}
+
+/// Whether all four neighbours have a label's value. Bits are compared, because a neighbour may be NaN.
+PURE bool isSurrounded(float value, vec4 around) {
+    for (int side = 0; side < 4; ++side)
+        if (floatBitsToUint(around[side]) != floatBitsToUint(value)) return false;
+    return true;
+}
+
+/// Colours an overlay's value, before its opacity is applied. `around` has the four values at a distance of
+/// `settings.outline` pixels, and is read only if that distance is not 0.
+PURE Pixel overlayPixel(IN(OverlaySettings) settings, float value, vec4 around) {
+    if (isNan(value)) return clearPixel();
+    if (!settings.isLabels) {
+        if (settings.hidesLow && value <= settings.range.low) return clearPixel();
+        return mappedPixel(texelFractionIn(settings.range, value));
+    }
+    if (value == 0.0) return clearPixel();
+    if (settings.outline > 0 && isSurrounded(value, around)) return clearPixel();
+    return opaquePixel(labelColour(value));
+}
+
+// ---- Paths ----
+
+/// Colours a point of a streamline or of a particle's tail. `away` is its distance as PathLook defines it,
+/// and `strength` runs from 0 at the end of a tail to 1 at the particle.
+PURE Pixel pathPixel(IN(PathSettings) settings, Real away, Real speed, Real strength) {
+    Real opacity = settings.opacity * strength;
+    if (!settings.inVolume) return Pixel(noIndex, Real3(1.0), opacity * max(1.0 - away * away, 0.0));
+    // The darkest quarter of the colour map is left out.
+    int index = 64 + int(191.0 * saturated(speed / settings.typicalSpeed));
+    return Pixel(index, Real3(0.0), opacity * (0.7 - 0.4 * clamp(away, -0.75, 1.0)));
+}
+
+#undef PURE
+#undef IN
