@@ -61,7 +61,7 @@ GlPool::Slot& GlPool::slotFor(const Form& form) {
 }
 
 GlPool::Slot& GlPool::addSlot(const Form& form) {
-    // Spare room lets a texture, and its registration with CUDA, outlast small changes of size.
+    // Rounding sizes up lets a texture, and its registration with CUDA, outlast small changes of size.
     const auto roomy = [&](int length) {
         return form.cubeLevels > 0 ? length : divideRoundingUp(length, 128) * 128;
     };

@@ -10,24 +10,25 @@ class QSurface;
 
 namespace texelscope {
 
-/// An OpenGL texture with a picture from its first texel on, or a buffer of vertices. It is not drawn into
-/// again while this is held.
+/// An OpenGL texture with a picture that starts at its first texel, or a buffer of vertices. The pool does
+/// not draw into a resource again while someone holds it.
 class GlResource {
 public:
     unsigned int name() const { return m_name; }
 
-    /// To be called, with its context current, by whoever has just drawn with it.
+    /// Sets a fence after reads of the resource. Whoever has just drawn with the resource must call this,
+    /// with their context current.
     void fenceReads() const;
 
 private:
     friend class GlPool;
 
     unsigned int m_name = 0;
-    /// A GLsync.
+    /// The fence after the last read, as a GLsync.
     mutable std::atomic<void*> m_lastRead = nullptr;
 };
 
-/// The worker thread's OpenGL context, and the textures and buffers that it uses again and again.
+/// The worker thread's OpenGL context, and the textures and buffers that it recycles.
 class GlPool {
 public:
     struct Form {
@@ -53,14 +54,14 @@ public:
         SharedResource& sharedWith(Interop& interop);
     };
 
-    /// The context shares with the application's global one. `surface` was made on the GUI thread and
-    /// outlives this.
+    /// Creates a context that shares resources with the application's global one. `surface` must be made on
+    /// the GUI thread, and must outlive the pool.
     GlPool(QSurface& surface, std::shared_ptr<Ledger> ledger);
     GlPool(const GlPool&) = delete;
     GlPool& operator=(const GlPool&) = delete;
     ~GlPool();
 
-    /// The smallest free one that is large enough, or a new one.
+    /// The smallest free slot that is large enough, or a new slot.
     Slot& slotFor(const Form& form);
     void copyInto(const Slot& slot, const PatchPlace& place, int width, int height,
                   std::span<const float> pixels);

@@ -15,7 +15,7 @@ enum class DisplayPath : std::uint8_t { Interop, Copy };
 inline constexpr std::array<std::string_view, 2> displayPathNames{"interop", "copy"};
 
 struct Presentation {
-    /// One for each canvas.
+    /// One texture for each canvas.
     std::vector<std::shared_ptr<const GlResource>> textures;
     DisplayPath path = DisplayPath::Copy;
     /// Why a back end that has interop is copying.
@@ -25,7 +25,8 @@ struct Presentation {
 /// Has the back end draw slices, volumes and paths into OpenGL's memory, by interop or by a copy.
 class Presenter final : public Display {
 public:
-    /// Makes a presenter the context's display. `surface` was made on the GUI thread, and outlasts it.
+    /// Creates a presenter as the context's display. `surface` must be made on the GUI thread, and must
+    /// outlive the presenter.
     static void open(DeviceContext& context, QSurface& surface, DisplayPath preferred);
     /// The context's display. Throws Error unless one is open.
     static Presenter& of(DeviceContext& context);
@@ -33,16 +34,17 @@ public:
     Presenter(QSurface& surface, std::shared_ptr<Ledger> ledger, DisplayPath preferred)
         : m_pool(surface, std::move(ledger)), m_preferred(preferred) {}
 
-    /// Computes what the slices pass through, and draws them, but for the patches whose pixels are given.
-    /// They are complete when this returns.
+    /// Computes the regions that the slices pass through, and draws every patch whose pixels are not in
+    /// `given`. The textures are complete on return.
     Presentation present(Backend& backend, Residency& residency, std::span<const Canvas> canvases,
                          const Task& task, const std::map<const Patch*, std::span<const float>>& given = {});
 
-    /// The same for a volume, as colours that are multiplied by their alpha.
+    /// Draws a volume into a texture, as colours that are multiplied by their alpha. The texture is complete
+    /// on return.
     Presentation present(Backend& backend, Residency& residency, const VolumePicture& picture,
                          const Task& task);
 
-    /// The same for paths, as a buffer of PathVertex.
+    /// Traces paths into a buffer of PathVertex. The buffer is complete on return.
     Presentation present(Backend& backend, const Tracing& tracing);
 
     void leaveBackend() override;
@@ -55,7 +57,7 @@ private:
         GlPool::Slot* slot = nullptr;
     };
 
-    /// Draws in the first of the two ways that works.
+    /// Draws by interop if that works, and otherwise by a copy.
     void draw(Backend& backend, Presentation& presentation, const std::function<void(Interop&)>& byInterop,
               const std::function<void()>& byCopy);
 

@@ -19,10 +19,10 @@ QString textOf(const std::exception_ptr& failure);
 /// A tooltip that shows `text` as it is, whatever markup it looks like.
 QString plainTip(const QString& text);
 
-/// For a menu or a button, where an ampersand would mark a shortcut.
+/// Escapes text for a menu or a button, where an ampersand would mark a shortcut.
 QString plainCaption(QString text);
 
-/// For a window's title, where [*] would stand for the mark of unsaved changes.
+/// Escapes text for a window's title, where [*] would stand for the mark of unsaved changes.
 QString plainTitle(QString text);
 
 QString capitalised(const QString& text);
@@ -35,11 +35,12 @@ inline constexpr std::array slabModes{RenderMode::Slice, RenderMode::Maximum, Re
 QString renderModeTitle(RenderMode mode);
 QString slabTitle(RenderMode mode);
 
-/// Such as "0.4 ms", "12 ms" or "1.5 s".
+/// A duration as text, such as "0.4 ms", "12 ms" or "1.5 s".
 QString durationText(double milliseconds);
-/// Rounded down, so that 100% means all.
+/// A fraction as a percentage, rounded down so that 100% means all.
 QString percentText(double fraction);
-/// For figures that cover only a share of the texels, or with 0 a sample.
+/// A note for statistics that cover only a fraction of the texels. A fraction of 0 means that they come from
+/// a sample.
 QString coverageText(double fraction);
 
 /// A value with as many digits as tell it apart within a range of `width`.

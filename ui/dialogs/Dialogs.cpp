@@ -31,7 +31,8 @@ QFileDialog* fileDialog(const Workbench& bench, QWidget* parent, const QString& 
     return dialog;
 }
 
-/// The models ask about the files that a save replaces, of which the dialog would know one at most.
+/// A save dialog that does not confirm overwriting. The models ask about all the files that a save replaces,
+/// whereas the dialog would know of one at most.
 QFileDialog* saveDialog(const Workbench& bench, QWidget* parent, const QString& title) {
     QFileDialog* const dialog = fileDialog(bench, parent, title, QFileDialog::AnyFile);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
@@ -215,7 +216,7 @@ void askForItem(Document& document, QWidget* parent, const QString& title,
     for (QWidget* const part : std::initializer_list<QWidget*>{search, list, buttons})
         column->addWidget(part);
     QObject::connect(search, &QLineEdit::textChanged, dialog, [=, &document](const QString& text) {
-        // A filter that changes tells of each run of rows by itself, which takes quadratic time.
+        // A proxy model whose filter changes signals each run of rows separately, which takes quadratic time.
         matches->setSourceModel(nullptr);
         matches->setFilterFixedString(text);
         matches->setSourceModel(&document);

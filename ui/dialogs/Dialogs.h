@@ -12,22 +12,22 @@ void askForFiles(Workbench& bench, QWidget* parent);
 void askForFolder(Workbench& bench, QWidget* parent);
 void askForFrames(Workbench& bench, QWidget* parent);
 void askForRawFile(Workbench& bench, QWidget* parent);
-/// It starts among the installed examples.
+/// Asks for a kernel's file, starting in the folder of the installed examples.
 void askForKernel(Workbench& bench, QWidget* parent);
 
 /// Offers the formats that can hold the current item.
 void askWhereToExport(Workbench& bench, QWidget* parent);
 
-/// For a file of one kind, whose name starts as `stem`.
+/// Asks where to save a file of one kind, and suggests `stem` as its name.
 void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, const QString& stem,
                       const QString& extension,
                       const std::function<void(const std::filesystem::path&)>& save);
 /// Calls `then` once the workspace has been saved.
 void askWhereToSaveWorkspace(Workbench& bench, QWidget* parent, const std::function<void()>& then);
-/// For a file or folder of a workspace that is not where it was.
+/// Asks for the new location of a workspace's file or folder that is missing.
 void askToLocate(Workbench& bench, QWidget* parent, const std::filesystem::path& wanted);
 void askForPosition(Workbench& bench, QWidget* parent);
-/// For a choice among more open items than a menu can list. `choose` gets an id.
+/// Asks for one of the open items, when there are more than a menu can list. `choose` gets the item's id.
 void askForItem(Document& document, QWidget* parent, const QString& title,
                 const std::function<void(int)>& choose);
 

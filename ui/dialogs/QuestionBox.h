@@ -6,7 +6,7 @@
 
 namespace texelscope {
 
-/// Returns at once, and acts on the answer when there is one.
+/// Shows a question and returns at once. The answer is acted on when the user gives it.
 void showQuestion(const Question& question, QWidget* parent);
 
 }  // namespace texelscope

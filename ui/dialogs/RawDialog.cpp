@@ -20,8 +20,8 @@ namespace {
 
 constexpr int previewSide = 320;
 
-/// The first channel of the middle slice, or of the middle of a very large one, stretched over its usual
-/// values.
+/// A preview of the middle slice's first channel, with its contrast stretched over its typical values. Only
+/// the centre of a very large slice is read.
 QImage middleSliceOf(const Dataset& dataset) {
     const ImageShape& shape = dataset.layout.image;
     const auto side = static_cast<std::int64_t>(std::sqrt((1 << 22) / shape.channels));

@@ -22,7 +22,7 @@ public:
 private:
     QLayout* makeFields(const ImageShape& guess);
 
-    /// Throws Error for a field that cannot be read.
+    /// The options that the fields describe. Throws Error for a field that cannot be read.
     OpenOptions options() const;
 
     void preview();

@@ -8,7 +8,7 @@ namespace texelscope {
 /// Sets the theme, and the application's palette and style sheet from it.
 void applyTheme(Shade shade);
 
-/// An icon that is sharp at any scale, and in the theme's colour of the moment.
+/// An icon that is sharp at any scale, and takes its colour from the current theme.
 QIcon icon(const QString& name, QColor Theme::* colour = &Theme::text);
 
 }  // namespace texelscope

@@ -6,8 +6,9 @@ namespace texelscope {
 
 class ViewArea;
 
-/// While frames play or a running program shows them, it has the window painted once for each, when all its
-/// panes are ready. Each paint costs a swap of the whole window, so one for each pane would divide the rate.
+/// Has the window painted once for each frame, when all panes are ready, while frames play or a running
+/// program sends them. Each paint swaps the whole window, so a paint for each pane would divide the frame
+/// rate.
 class FramePacer : public QObject {
     Q_OBJECT
 
@@ -25,7 +26,7 @@ private:
 
     Workbench* m_bench;
     ViewArea* m_views;
-    /// It runs while a paint is held back, so that a slow frame cannot freeze the window.
+    /// Limits how long a paint is held back, so that a slow frame cannot freeze the window.
     QTimer m_patience;
     bool m_isPainting = false;
 };

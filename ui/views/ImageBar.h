@@ -31,8 +31,8 @@ private:
     SlabControls* m_slab;
     IndexSlider* m_level = nullptr;
     IndexSlider* m_layer = nullptr;
-    /// What the lists depend on: the version of the texels, what was made of them, being a volume, and the
-    /// levels.
+    /// What the lists depend on: the version of the texels, their derivation, whether they are a volume, and
+    /// the number of levels.
     using Listed = std::tuple<std::uint64_t, Derivation, bool, std::int64_t>;
     Listed m_listed;
 };

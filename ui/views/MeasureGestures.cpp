@@ -7,7 +7,7 @@
 namespace texelscope {
 namespace {
 
-/// The position under the mouse, brought into the image.
+/// The position under the mouse, clamped to the image.
 Real3 positionUnder(const Item& item, const MeasureGestures::Pointer& pointer) {
     Real3 position = pointer.tile.imagePointAt(pointer.pixel).position;
     for (int axis = 0; axis < 3; ++axis)
@@ -22,7 +22,8 @@ std::vector<Real3> cornersOf(const Item& item, const Region& box) {
                     {item.fractionOf(inside.begin.as<double>()), item.fractionOf(inside.end.as<double>())});
 }
 
-/// A region is as deep as its sides are long, on average. In an oblique slice all three are equal.
+/// The points of a new region, which is as deep as its sides are long on average. In an oblique slice all
+/// three sides are equal.
 std::vector<Real3> newRegion(const Item& item, const Tile& tile, const Real3& from, const Real3& to) {
     const Transform scene = sceneOf(*item.dataset, item.size());
     const Real3 reach = item.evenOf(to) - item.evenOf(from);
@@ -55,7 +56,8 @@ std::vector<Real3> reshapedRegion(const Item& item, const Measurement& region, c
     return cornersOf(item, box);
 }
 
-/// By a difference of even positions, as far as the image goes, and a region by whole texels.
+/// A measurement's points, shifted by a difference of even positions as far as the image allows. A region
+/// moves by whole texels.
 std::vector<Real3> shifted(const Item& item, const Measurement& measurement, Real3 by) {
     std::vector<Real3> fractions = fractionsOf(item, measurement);
     const Real3 size = item.size().as<double>();
@@ -113,7 +115,7 @@ std::vector<Real3> MeasureGestures::pointsFor(const Hold& hold, const Tile& tile
         return hold.isNew ? newRegion(item, tile, hold.from, to)
                           : reshapedRegion(item, hold.before, tile.axes, *hold.handle, to);
     std::vector<Real3> points = hold.before.points;
-    // The points that are yet to be placed go along.
+    // The points that are yet to be placed follow the mouse too.
     std::fill(points.begin() + *hold.handle, hold.isNew ? points.end() : points.begin() + *hold.handle + 1,
               worldOf(*item.dataset)(item.fractionOf(to)));
     return points;

@@ -11,18 +11,18 @@ public:
     struct Pointer {
         Tile tile;
         QPointF pixel;
-        /// How many pixels from something it may be, and still take it.
+        /// How many pixels the mouse may be from something and still grab it.
         double reach = 0;
     };
 
     explicit MeasureGestures(Workbench& bench) : m_bench(&bench) {}
 
-    /// These are for the left button, and return whether the event was theirs.
+    /// `press`, `move` and `release` handle the left button, and return whether they used the event.
     bool press(const Pointer& pointer);
     bool move(const Pointer& pointer);
     bool release(const Pointer& pointer);
 
-    /// Takes back a measurement that is still being placed.
+    /// Discards a measurement that is still being placed.
     void cancel();
     bool isPlacing() const { return m_hold && m_hold->isNew; }
     /// Whether a press would take hold of a measurement.
@@ -30,9 +30,9 @@ public:
 
 private:
     struct Hold {
-        /// As it was when it was taken.
+        /// The measurement as it was when it was grabbed.
         Measurement before;
-        /// Without one, all of it moves.
+        /// The handle that is dragged. Without a handle, the whole measurement moves.
         std::optional<int> handle;
         Real3 from;
         QPointF pressed;

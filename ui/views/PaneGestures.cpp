@@ -109,7 +109,8 @@ void PaneGestures::release(const QMouseEvent& event) {
         pick(pixel);
 }
 
-/// From a sheet to the image that the first click has picked, or from three slices to one, and back.
+/// Handles a double-click, which goes from a sheet to the image that the first click picked, or from three
+/// slices to one, or back again.
 void PaneGestures::openOrReturn() {
     m_bench->document.editItem([this](Item& item) {
         Framing& framing = item.view.framing;
@@ -162,7 +163,7 @@ void PaneGestures::pick(const QPointF& pixel) {
     const std::optional<ImagePoint> imagePoint = layout().imagePointAt(pixel);
     if (!imagePoint) return;
     m_bench->document.editItem([&](Item& item) {
-        // Bringing it back into the volume would take it out of an oblique slice.
+        // Clamping the point to the volume would move it out of an oblique slice.
         if (rotationOf(item, m_axis) && !item.contains(imagePoint->position)) return;
         item.pin(*imagePoint);
         if (!item.view.beyondEdges && !item.texelAt(*imagePoint)) item.view.framing.offset = Framing().offset;

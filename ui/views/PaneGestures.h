@@ -53,7 +53,7 @@ private:
     ImagePoint m_pinnedBeforeClick;
     /// The item whose sheet a double-click has left, and that sheet.
     std::pair<int, Arrangement> m_leftSheet;
-    /// What a touchpad has turned towards the next slice, in eighths of a degree.
+    /// The wheel rotation from a touchpad that has not yet added up to a slice, in eighths of a degree.
     int m_wheelRest = 0;
 };
 

@@ -11,7 +11,7 @@
 namespace texelscope {
 namespace {
 
-/// A painter on the canvas itself would have no smooth edges.
+/// A transparent widget for the annotations. A painter on the OpenGL canvas itself would not be antialiased.
 class AnnotationLayer final : public QWidget {
 public:
     explicit AnnotationLayer(const ShaderCanvas& canvas) : m_canvas(&canvas) {

@@ -22,21 +22,23 @@ public:
     explicit ShaderCanvas(Workbench& bench);
     ~ShaderCanvas() override;
 
-    /// In device pixels.
+    /// The canvas's size in device pixels.
     QSize viewport() const { return size() * devicePixelRatio(); }
     QPointF pixelOf(const QSinglePointEvent& event) const;
 
-    /// `update` alone would leave the annotations as they were, unless some other widget needs painting too.
+    /// Repaints the picture and the annotations. `update` alone would leave the annotations as they were,
+    /// unless some other widget needs painting too.
     void redraw();
     virtual void annotate(PanePainter& painter) const = 0;
-    /// The frame of the series that it has a picture of, and the one that it painted last.
+    /// `newestFrame` is the frame of the series that the canvas has a picture of. `paintedFrame` is the frame
+    /// that it painted last.
     virtual std::optional<std::int64_t> newestFrame() const = 0;
     std::optional<std::int64_t> paintedFrame() const { return m_paintedFrame; }
 
 Q_SIGNALS:
     /// The viewport may have changed, by size or by scale factor.
     void viewportChanged();
-    /// The cursor or the focus has come in.
+    /// The cursor or the focus has entered the canvas.
     void entered();
 
 protected:
@@ -51,12 +53,13 @@ protected:
     /// Binds the program of a fragment shader, which is compiled on first use.
     QOpenGLShaderProgram& use(const QString& shader, const QString& vertexShader = "pane");
     static void setUniforms(QOpenGLShaderProgram& program, const Uniforms& uniforms);
-    /// Binds a texture of its colours.
+    /// Binds a texture that holds a colour map.
     void bindColourMap(const std::string& name);
     /// A sampler object for the caller to set up.
     GLuint sampler() const { return m_sampler; }
     void fill(const QRect& pixels);
-    /// From here on, colours are multiplied by their alpha, and go over what is there.
+    /// Turns on blending, so that later colours, which must be multiplied by their alpha, go over what is
+    /// already drawn.
     void startBlending();
 
 private:

@@ -8,7 +8,7 @@ class QLabel;
 
 namespace texelscope {
 
-/// How thick the slices are, and the way back from oblique ones.
+/// Controls for the slices' thickness, and for resetting oblique slices.
 class SlabControls : public QWidget {
     Q_OBJECT
 
@@ -26,7 +26,8 @@ private:
     double m_finest = 1;
 };
 
-/// The first slab is ten of the thickest slices deep.
+/// Sets how a slab's planes are combined. An item's first slab is ten times as thick as its largest texel
+/// spacing.
 void setSlabMode(Item& item, RenderMode mode);
 
 }  // namespace texelscope

@@ -5,7 +5,7 @@
 
 namespace texelscope {
 
-/// Colours a pane's newest frame. It reads the item's range and colour map at every paint.
+/// Colours a pane's newest frame, with the item's range and colour map as they are at each paint.
 class SliceCanvas : public ShaderCanvas {
     Q_OBJECT
 
@@ -15,7 +15,7 @@ public:
     PaneLayout layoutOf(const Item& item) const {
         return {item, m_axis, viewport(), annotationMargin * devicePixelRatio()};
     }
-    /// The frame, if it belongs to the current item.
+    /// The pane's newest frame, or null unless it belongs to the current item.
     const PaneFrame* frame() const;
 
     std::optional<std::int64_t> newestFrame() const override;
@@ -37,7 +37,7 @@ private:
     void paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles, const GlResource& values);
 
     int m_axis;
-    /// The one in use.
+    /// The shader program that is in use.
     QOpenGLShaderProgram* m_program = nullptr;
 };
 

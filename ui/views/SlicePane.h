@@ -18,7 +18,7 @@ public:
 
     PaneRequest requestFor(const Item& item) const;
 
-    /// Shows the item's state at once. Its new values follow when they have been drawn.
+    /// Shows the item's state at once. New texel values follow when they have been drawn.
     void showItem(const Item& item);
 
 private:

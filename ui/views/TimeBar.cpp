@@ -72,7 +72,7 @@ void TimeBar::showItem() {
     setVisible(dataset.layout.frames > 1);
     m_frame->setIndex(item->view.subresource.frame, dataset.layout.frames);
     m_time->setText(qt(timeOf(dataset, item->view.subresource.frame)));
-    // The slider would jump if this changed its width from frame to frame.
+    // The slider would jump if the time label changed its width from frame to frame.
     int letters = 0;
     for (const std::int64_t frame :
          {std::int64_t{0}, dataset.layout.frames / 3, std::max<std::int64_t>(dataset.layout.frames - 2, 0),

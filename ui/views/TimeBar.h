@@ -10,7 +10,7 @@ namespace texelscope {
 
 class IndexSlider;
 
-/// Plays an item's frames. It is hidden unless there are several.
+/// Plays an item's frames. The bar is hidden unless there are several.
 class TimeBar : public QWidget {
     Q_OBJECT
 

@@ -16,15 +16,16 @@ public:
 
     SlicePane& pane(int axis) const { return *m_panes.at(axis); }
 
-    /// These go by an axis, or by `volumePane`.
+    /// A pane's canvas. Panes are identified by an axis, or by `volumePane`.
     ShaderCanvas& canvas(int pane) const;
     const std::vector<int>& panesInSight() const { return m_arranged; }
-    /// The one of those that the cursor or the focus was in last.
+    /// The pane in sight that the cursor or the focus was in last.
     int activePane() const;
-    /// The same, but never the 3D view.
+    /// The axis of the active slice pane. Unlike `activePane`, this is never the 3D view.
     int activeAxis() const;
 
-    /// Asks for what the panes should show, which otherwise happens at the next turn of the event loop.
+    /// Asks at once for what the panes should show, which otherwise happens in the next iteration of the
+    /// event loop.
     void request();
     bool isAboutToRequest() const { return m_requestTimer.isActive(); }
     void focusMainPane();
@@ -35,7 +36,7 @@ Q_SIGNALS:
     void paintedSlice();
 
 protected:
-    /// Watches the whole application for the keys that are held and not pressed.
+    /// Watches the whole application for the keys that act while they are held down.
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
@@ -51,7 +52,7 @@ private:
     VolumeCanvas* m_volume;
     std::vector<int> m_arranged;
     int m_lastEntered = -1;
-    /// Gathers the changes of one turn of the event loop into one request.
+    /// Gathers the changes of one iteration of the event loop into one request.
     QTimer m_requestTimer;
 };
 

@@ -139,7 +139,7 @@ void VolumeCanvas::keyPressEvent(QKeyEvent* event) {
     }
 }
 
-/// The near side of the volume follows the mouse, upside down too.
+/// Orbits so that the near side of the volume follows the mouse, even when the view is upside down.
 void VolumeCanvas::orbitBy(const QPointF& degrees) {
     bench().document.edit([&](ViewState& view) {
         Orbit& orbit = view.framing.orbit;
@@ -148,7 +148,7 @@ void VolumeCanvas::orbitBy(const QPointF& degrees) {
     });
 }
 
-/// It does for the places of the transfer function what it does for the range in a slice.
+/// Shifts and scales the transfer function's places, as the same drag does to the range in a slice.
 void VolumeCanvas::dragTransfer(const QPointF& step) {
     bench().document.edit([&](ViewState& view) {
         const std::vector<double*> places = view.transfer.placesFor(view.rendering.mode);

@@ -8,7 +8,7 @@ namespace texelscope::cuda {
 /// An OpenGL texture or buffer of the current context, registered for CUDA to read and write.
 class GlRegistration final : public SharedResource {
 public:
-    /// Throws DeviceError if OpenGL is not on this device.
+    /// Registers a resource. Throws DeviceError if OpenGL is not on this device.
     GlRegistration(const Device& device, unsigned int name, GlKind kind);
 
     cudaGraphicsResource_t get() const { return m_resource.get(); }
@@ -17,7 +17,7 @@ private:
     Handle<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> m_resource;
 };
 
-/// Keeps resources from OpenGL for as long as it lasts. They are all mapped in one call.
+/// Maps resources for CUDA, all in one call. OpenGL must not use them while the mapping exists.
 class GlMapping {
 public:
     GlMapping(std::vector<cudaGraphicsResource_t> resources, const Stream& stream);
@@ -25,7 +25,7 @@ public:
     GlMapping& operator=(const GlMapping&) = delete;
     ~GlMapping();
 
-    /// It may be another array at every map.
+    /// The array of a mapped texture's face and level. The array may differ from one mapping to the next.
     static cudaArray_t array(const GlRegistration& mapped, int face, int level);
     static BufferView buffer(const GlRegistration& mapped);
 

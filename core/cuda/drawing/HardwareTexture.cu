@@ -103,7 +103,8 @@ private:
         return isFloat(m_spec.layout.image.type) || state.read == ReadMode::Normalised;
     }
 
-    /// As a kernel would compute it: nothing keeps a coordinate within its own row.
+    /// The linear index of a position, as a kernel would compute it: nothing keeps a coordinate within its
+    /// own row.
     int indexOf(const Real3& at) const {
         const Index3& size = m_spec.layout.image.size;
         double index = 0;
@@ -160,7 +161,7 @@ private:
     std::optional<Array> m_array;
     DeviceBuffer m_linear;
     std::int64_t m_pitch = 0;
-    /// The kernel writes it in place.
+    /// The fetched texel, which the kernel writes straight into pinned memory.
     PinnedBuffer m_result;
 };
 

@@ -14,8 +14,8 @@ FloatReader readerOf(const Operand& image, int channel) {
     return {*image.storage, channel, {}, {image.storage->shape().type, image.rescale, ScalarType::Float32}};
 }
 
-/// The texture unit interpolates whatever it can, which is all but 32-bit integers and 64-bit types.
-/// `IsPlain` is for the only channel of such a type.
+/// A volume that rays read from an array. The texture unit interpolates every type but 32-bit integers and
+/// 64-bit types. `IsPlain` is for an image that has a single channel of a type that it interpolates.
 template <bool IsPlain>
 struct ArrayVolume {
     ArrayVolume(const Operand& image, int channel, const Storage& extremes)
@@ -24,7 +24,8 @@ struct ArrayVolume {
           slope(static_cast<float>(image.rescale.slope * unitOfNormalised(image.storage->shape().type))),
           intercept(static_cast<float>(image.rescale.intercept)) {}
 
-    /// It only filters integers once it has divided them by this.
+    /// The number by which the texture unit divides integers. The unit filters integers only as normalised
+    /// values.
     static double unitOfNormalised(ScalarType type) {
         const int signBits = traitsOf(type).kind == ScalarKind::Signed ? 1 : 0;
         return isFloat(type) ? 1 : std::ldexp(1, (8 * bytesOf(type)) - signBits) - 1;
@@ -64,7 +65,7 @@ struct ArrayVolume {
     float intercept;
 };
 
-/// One for each layer, and copies of the first after those.
+/// One volume for each layer, padded with copies of the first.
 template <bool IsPlain>
 using ArrayVolumes = std::array<ArrayVolume<IsPlain>, IsPlain ? 1 : Rays::mostLayers>;
 
@@ -109,7 +110,7 @@ void launchCast(const RayCastJob& rayJob, const Rays& rays, const RayLayer* laye
            layers, static_cast<int>(rayJob.bricks.size()), Box(pixels), target);
 }
 
-/// A warp for each brick.
+/// Finds the extremes of each macrocell, with one warp for each.
 __global__ void extremesKernel(const __grid_constant__ FloatReader read, cudaSurfaceObject_t bricks) {
     constexpr int side = brickSide + (2 * brickMargin);
     using Reduce = cub::WarpReduce<Extremes>;

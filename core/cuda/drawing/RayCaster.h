@@ -12,7 +12,7 @@ struct PixelTarget {
     float* pixels = nullptr;
 };
 
-/// Marches rays through arrays. Its functions only queue their work.
+/// Marches rays through arrays. The member functions only queue their work.
 class RayCaster {
 public:
     explicit RayCaster(const Stream& stream)
@@ -24,7 +24,7 @@ public:
 private:
     const Stream* m_stream;
     DeviceBuffer m_layers;
-    /// What that buffer holds.
+    /// A host copy of the layers that `m_layers` holds.
     std::vector<RayLayer> m_uploaded;
     UnevenTable m_uneven;
 };

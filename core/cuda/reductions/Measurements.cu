@@ -13,7 +13,8 @@ namespace {
 
 constexpr int scanThreads = 256;
 
-/// The first texel of this thread in each of its block's patches, for threads that are `step` texels apart.
+/// Visits this thread's first texel in each of its block's patches. Neighbouring threads are `step` texels
+/// apart.
 template <class Visitor>
 __device__ void forEachPatch(const Box& box, int width, int height, int step, const Visitor& visit) {
     const Int3 size = box.end - box.begin;
@@ -30,7 +31,8 @@ __device__ void forEachPatch(const Box& box, int width, int height, int step, co
     }
 }
 
-/// Loads of four texels keep up with the memory, which fetches of one do not.
+/// Visits every value in a box, loading four texels at a time. Such loads saturate the memory's bandwidth,
+/// which single fetches do not.
 template <class T, class Visitor>
 __device__ void forEachValueByQuads(cudaSurfaceObject_t words, const Box& box, const Visitor& visit) {
     constexpr int rowsAtOnce = scanThreads / 16;
@@ -52,7 +54,7 @@ __device__ void forEachValueByQuads(cudaSurfaceObject_t words, const Box& box, c
     });
 }
 
-/// Each thread has eight fetches in flight.
+/// Visits every value in a box. Each thread has eight fetches in flight.
 template <class T, class Visitor>
 __device__ void forEachValue(const ArrayTexels<T>& texels, Box box, const Visitor& visit) {
     if constexpr (sizeof(T) == 4) {
@@ -95,7 +97,7 @@ __device__ void forEachValueIn(const ArrayTexels<T>& texels, const Area& area, c
         });
 }
 
-/// As many blocks as run at once, or fewer for a small region.
+/// The launch shape for a reduction: as many blocks as run at once, or fewer for a small region.
 template <class... Parameters>
 LaunchShape scanShape(void (*kernel)(Parameters...), const Region& region, const Stream& stream) {
     const std::int64_t most =

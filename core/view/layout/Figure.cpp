@@ -12,12 +12,12 @@ double distanceBetween(const QPointF& pixel, const QLineF& line) {
     return QLineF(pixel, line.pointAt(std::clamp(fraction, 0.0, 1.0))).length();
 }
 
-/// Along the line in which another slice meets a tile's, in even positions.
+/// The direction of the line where another slice crosses a tile, in even positions.
 Real3 meetingOf(const Item& item, const Tile& tile, int other) {
     return normalised(planeOf(item, tile.axes.normal).normal().cross(planeOf(item, other).normal()));
 }
 
-/// The crosshair's even position, in the middle of its texel unless it must be exact.
+/// The crosshair's even position: exact if the slices are rotated, and otherwise the centre of its texel.
 Real3 centreOf(const Item& item) {
     return item.evenOf(
         (isTurned(item) ? item.pinned() : imagePointOf({}, item.view.framing.crosshair)).position);
@@ -32,7 +32,7 @@ bool isInSlab(const Item& item, const Tile& tile, const Real3& fraction) {
     return fromFirst >= -0.505 && fromFirst <= tile.planes.count - 0.495;
 }
 
-/// In even positions.
+/// The polygon in which a plane cuts a region, in even positions.
 std::vector<Real3> sectionOfRegion(const Item& item, const Area& area, const Cut& plane) {
     if (area.isBox())
         return sectionOfBox(plane, item.evenOf(area.box.begin.as<double>()),

@@ -13,19 +13,21 @@ struct Figure {
     bool isNear(const QPointF& pixel, double reach) const;
     std::optional<int> handleNear(const QPointF& pixel, double reach) const;
 
-    /// Empty if it is not in the slice. That of a region ends where it began.
+    /// The figure's outline, which is empty if the measurement is not in the slice. A region's outline is
+    /// closed.
     QPolygonF outline;
-    /// It is a ruler or an angle of which only some points are in the slice.
+    /// Whether the measurement is a ruler or an angle that has only some of its points in the slice.
     bool leavesSlice = false;
     /// The points of a ruler or an angle. For a region in a slice that is not oblique, the corners of its
     /// box: bit 0 of the index is set at the high end across, and bit 1 at the high end down.
     QPolygonF handles;
 };
 
-/// The lines in which the other two slices meet one, by their axes, from edge to edge of the volume.
+/// The lines where the other two slices cross a tile, each with its slice's axis. The lines run from edge to
+/// edge of the volume.
 std::vector<std::pair<int, QLineF>> crosshairLines(const Item& item, const Tile& tile);
 
-/// Where those can be taken to turn them.
+/// The points at which the crosshair's lines can be dragged to rotate them.
 QPolygonF rotationHandles(const Item& item, const Tile& tile);
 
 }  // namespace texelscope

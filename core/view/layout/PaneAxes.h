@@ -7,8 +7,8 @@
 
 namespace texelscope {
 
-/// How a slice lies on screen. With a patient's orientation that is the same way, whatever the
-/// storage order.
+/// How a slice is oriented on screen. An image with a patient's orientation is always shown the same way up,
+/// whatever its storage order.
 struct PaneAxes {
     PaneAxes(const Item& item, int normalAxis);
 
@@ -34,8 +34,8 @@ struct PaneAxes {
     int downSign = 1;
     /// The world axis that is nearest to the normal.
     int worldNormal = 2;
-    /// Where the two axes are not at right angles: how far a row falls for each pixel to the right. Columns
-    /// stay upright.
+    /// How far a row falls for each pixel to the right, if the two axes are not at right angles. Columns stay
+    /// upright.
     double skew = 0;
 };
 

@@ -6,22 +6,24 @@
 
 namespace texelscope {
 
-/// For each channel, the values of a tile's visible texels in storage order. Empty if it is not labelled.
+/// For each channel, the values of a tile's visible texels in storage order. The list is empty if the tile is
+/// not labelled.
 using TileLabels = std::vector<std::vector<Number>>;
 
 struct PaneFrame {
     PaneRequest request;
-    /// One for each canvas.
+    /// One texture for each canvas.
     std::vector<std::shared_ptr<const GlResource>> textures;
-    /// One for each overlay.
+    /// One texture for each overlay.
     std::vector<std::shared_ptr<const GlResource>> overlays;
-    /// One for each tile.
+    /// One set of labels for each tile.
     std::vector<TileLabels> labels;
     /// Four floats for each arrow.
     std::vector<float> arrows;
-    /// For the patches of images that do not fit in memory. Only the worker looks into them.
+    /// Progressive slices, for the patches of images that do not fit in memory. Only the worker thread reads
+    /// them.
     std::vector<std::shared_ptr<ProgressiveSlice>> progressiveSlices;
-    /// How much of those is exact, and any smaller level that they are drawn from.
+    /// The fraction of the progressive slices that is exact, and any smaller level that they are drawn from.
     double exactFraction = 1;
     std::optional<std::int64_t> smallerLevel;
 };

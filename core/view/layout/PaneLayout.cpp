@@ -94,7 +94,8 @@ Camera PaneLayout::zoomedBy(double factor, const QPointF& pixel) const {
     return confined({m_camera.pan + (fromMiddle * (1 - (1 / factor))), m_zoom * factor});
 }
 
-/// The middle of the pane stays on the sheet, or next to it where it goes on, so the sheet cannot be lost.
+/// Limits panning so that the sheet cannot be lost. The middle of the pane stays on the sheet, or next to it
+/// if the image is shown beyond its edges.
 Camera PaneLayout::confined(Camera camera) const {
     const QPointF reach = m_sheet.extent * (m_beyondEdges ? 1 : 0.5);
     camera.pan = {std::clamp(camera.pan.x(), -reach.x(), reach.x()),
@@ -124,7 +125,7 @@ void goTo(Item& item, const ImagePoint& imagePoint, double texelPixels) {
         const QPointF extent = axes.extentOf(item.size());
         const QPointF scale(sheet.cellExtent.x() / extent.x(), sheet.cellExtent.y() / extent.y());
         Camera& camera = framing.cameras[normal];
-        // A fitted image of few texels has larger ones already.
+        // A small image that is fitted to the pane may already have larger texels than are wanted.
         constexpr double narrowPane = 400;
         const double wanted = texelPixels / scale.x();
         if (camera.zoom.value_or(narrowPane / sheet.extent.x()) < wanted) camera.zoom = wanted;

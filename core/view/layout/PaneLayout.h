@@ -6,15 +6,15 @@
 
 namespace texelscope {
 
-/// What a fitted sheet leaves free for the annotations, in logical pixels.
+/// The margin that a fitted sheet leaves free for the annotations, in logical pixels.
 inline constexpr QSizeF annotationMargin(22, 32);
 
-/// Where everything is in a pane, in device pixels. It refers to its item, so it must not be kept.
+/// Where everything is in a pane, in device pixels. A layout refers to its item, so it must not be kept.
 class PaneLayout {
 public:
     /// A comparison splits a pane into two parts.
     struct Part {
-        /// The sheet is centred in this, and shows within that.
+        /// The sheet is centred in `frame`, and is visible within `clip`.
         QRect frame;
         QRect clip;
         bool ofReference = false;
@@ -28,15 +28,16 @@ public:
     const Part& partAt(const QPointF& pixel) const;
     Panorama panoramaIn(const Part& part) const { return {m_item->view.framing.panoramaCamera, part.frame}; }
 
-    /// Those in sight. A panorama has none.
+    /// The tiles that are in sight. A panorama has none.
     std::vector<Tile> tiles() const;
     /// The item's own tile that has the crosshair, whether it is in sight or not.
     Tile currentTile() const { return tileOf(m_sheet.cells[m_sheet.current], m_parts.front()); }
-    /// The same image in the part of the pane that a pixel is in.
+    /// The tile that has the crosshair, in the part of the pane that contains a pixel.
     Tile currentTileAt(const QPointF& pixel) const {
         return tileOf(m_sheet.cells[m_sheet.current], partAt(pixel));
     }
-    /// Beside a single image it lies outside that. Between the cells of a sheet there is none.
+    /// The image point under a pixel. Beside a single image, the point lies outside the image. Between the
+    /// cells of a sheet there is no point.
     std::optional<ImagePoint> imagePointAt(const QPointF& pixel) const;
 
     /// The camera after a drag, and after a zoom that holds one pixel still.
@@ -66,14 +67,14 @@ private:
 /// Zooms one pane, or narrows a panorama.
 void zoom(Item& item, const PaneLayout& layout, double factor, const QPointF& pixel);
 
-/// Pins a spot, and brings it to the middle of every pane that is zoomed. With `texelPixels`, they all
-/// zoom in until a texel is that large.
+/// Pins an image point, and centres it in every pane that is zoomed. With `texelPixels`, all panes zoom in
+/// until a texel covers that many pixels.
 void goTo(Item& item, const ImagePoint& imagePoint, double texelPixels = 0);
 
 /// Changes the arrangement, and fits the new one to the panes.
 void arrange(Item& item, Arrangement arrangement);
 
-/// A panorama also turns towards it.
+/// Shows one face of a cube map. A panorama's camera rotates towards that face.
 void showFace(Item& item, int face);
 
 }  // namespace texelscope

@@ -9,7 +9,7 @@
 namespace texelscope {
 namespace {
 
-/// A panorama leaves out levels that are larger, whose floats would take gigabytes.
+/// A panorama leaves out levels that are wider than this, because their floats would take gigabytes.
 constexpr std::int64_t largestPanoramaSide = 2048;
 
 std::int64_t levelsLeftOut(const Item& item) {
@@ -36,7 +36,8 @@ Slice withChannels(Slice slice, const Item& item, std::size_t first = 0) {
     return slice;
 }
 
-/// Slices hold elements, so the border of a normalised read is turned into one.
+/// The item's sampler for slices. Slices hold stored values, so the border colour of a normalised read is
+/// converted to stored values.
 Sampler samplerOf(const Item& item) {
     Sampler sampler = item.view.sampling.sampler;
     const Dataset dataset = item.image().described();
@@ -93,7 +94,8 @@ Canvas overlayCanvasOf(const Item& item, const std::vector<Tile>& tiles, const O
     return canvas;
 }
 
-/// The squares are tied to the image, so that they move with it.
+/// The patch that samples one vector for each arrow. The arrows' grid is tied to the image, so that it moves
+/// with the image.
 Patch arrowsThrough(const Item& item, Tile tile, int spacing) {
     tile.planes = {};
     Patch patch = tile.patchOf(item.fieldImage(), tile.size);
@@ -114,7 +116,7 @@ Patch arrowsThrough(const Item& item, Tile tile, int spacing) {
     return patch;
 }
 
-/// Without a level, each tile shows its own.
+/// The canvas that draws some tiles at a level. Without a level, each tile shows its own.
 Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<std::int64_t> level,
                 std::size_t firstChannel = 0) {
     const Sampler sampler = samplerOf(item);
@@ -126,10 +128,10 @@ Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<
         Slice& slice = patch.slice;
         slice = withChannels(slice, item, firstChannel);
         slice.sampler = sampler;
-        // A mean of labels names nothing.
+        // Labels must not be averaged, because their mean is not a label.
         slice.isPointSampled =
             item.view.tone().colourMap == labelColourMap && item.dataset->kind == ValueKind::Labels;
-        // By direction, a cube map has no edges for an address mode to act on.
+        // When a cube map is sampled by direction, it has no edges for an address mode to act on.
         if (item.dataset->layout.isCube() && item.view.byDirection && !tile.beyondEdges)
             slice.sampler.address = {};
         addPatch(canvas, tile, std::move(patch));
@@ -184,7 +186,7 @@ const ToneMapping& PaneRequest::toneOf(const Item& item, bool ofReference) const
 
 double PaneRequest::opaqueOf(const Item& item, bool ofReference) const {
     const bool showsAlpha = std::ssize(channels) > colours && item.colouringOf(ofReference).checkerboard;
-    // Filters turn whole numbers into floats, but leave what counts as opaque.
+    // Filters convert integers to floats without rescaling, so the file's type decides which alpha is opaque.
     return showsAlpha ? colourRange(item.original->layout.image.type).high : 0;
 }
 

@@ -5,18 +5,18 @@
 
 namespace texelscope {
 
-/// All that decides the values in a pane. Its colours are not part of it, and nor is where a panorama looks:
-/// changing those costs no kernel.
+/// Everything that decides the values in a pane. Colouring and the panorama camera are not part of a request,
+/// so changing them runs no kernel.
 struct PaneRequest {
     /// Texels with `labelRoom` pixels or more get their values written on them.
     PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom, double pixelRatio);
-    /// For tiles that no layout has placed. It has no labels.
+    /// Makes a request for tiles that no layout has placed. Its texels get no labels.
     PaneRequest(const Item& item, int normalAxis, std::vector<Tile> placed);
 
     bool isPanorama() const { return !canvases.empty() && canvases.front().cubeLevels > 0; }
 
-    /// Its item's tone for values of the kind that it holds, and the alpha that covers fully, or 0 if alpha
-    /// is ignored.
+    /// `toneOf` gives the item's tone mapping for the kind of values that are requested. `opaqueOf` gives the
+    /// alpha that covers fully, or 0 if alpha is ignored.
     const ToneMapping& toneOf(const Item& item, bool ofReference) const;
     double opaqueOf(const Item& item, bool ofReference) const;
     bool operator==(const PaneRequest&) const = default;
@@ -24,19 +24,19 @@ struct PaneRequest {
     int itemId;
     int axis;
     std::vector<int> channels;
-    /// How many of those are colour. Any other is alpha.
+    /// How many of the channels are colour. Any other channel is alpha.
     int colours;
     bool showsError;
     bool isBlended;
     std::vector<Tile> tiles;
-    /// For tiles: their values, and then those of any second level that is blended in, or of a composite's
-    /// second four channels. For a panorama: a cube for each part of the pane.
+    /// With tiles, the first canvas has their values, and a second has any other level that is blended in, or
+    /// a composite's second four channels. A panorama has a cube for each part of the pane.
     std::vector<Canvas> canvases;
-    /// That second level's weight.
+    /// The weight of the second level, if one is blended in.
     double blend = 0;
     /// For each overlay, its item's id and its values.
     std::vector<std::pair<int, Canvas>> overlays;
-    /// A field's vectors in the first tile, one for each square of so many pixels.
+    /// A field's vectors in the first tile, one for each square of `arrowSpacing` pixels.
     std::optional<Patch> arrows;
     int arrowSpacing = 0;
     /// For each tile, its image if it is to be labelled.

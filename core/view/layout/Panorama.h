@@ -7,7 +7,7 @@
 
 namespace texelscope {
 
-/// The sight from the middle of a cube map: between device pixels and directions.
+/// The view from the centre of a cube map. Converts between device pixels and directions.
 class Panorama {
 public:
     Panorama(const PanoramaCamera& panoramaCamera, const QRectF& frame);
@@ -16,9 +16,9 @@ public:
     const FaceAxes& axes() const { return m_axes; }
     const QPointF& middle() const { return m_middle; }
     Real3 directionAt(const QPointF& pixel) const;
-    /// Nothing for what lies behind.
+    /// The pixel that shows a direction, or nothing if the direction is behind the camera.
     std::optional<QPointF> pixelOf(const Real3& direction) const;
-    /// The gaze after a drag.
+    /// The panorama camera after a drag.
     PanoramaCamera rotatedBy(const QPointF& pixels) const;
 
 private:
@@ -28,9 +28,9 @@ private:
     FaceAxes m_axes;
 };
 
-/// Between the spots of a cube map and directions.
+/// The direction of an image point on a cube map.
 Real3 directionOf(const Item& item, const ImagePoint& imagePoint);
-/// It is in the frame, layer and level on screen.
+/// The image point that lies in a direction, in the frame, layer and level that are on screen.
 ImagePoint imagePointTowards(const Item& item, const Real3& direction);
 
 PanoramaCamera panoramaCameraTowards(const Real3& direction, double fieldOfView);

@@ -34,7 +34,7 @@ SlabPlanes slabPlanesOf(const Item& item, int axis) {
                            static_cast<double>(item.size()[axis]);
     const Transform scene = sceneOf(*item.dataset);
     const double diagonal = lengthOf(scene.axes.x) + lengthOf(scene.axes.y) + lengthOf(scene.axes.z);
-    // From anywhere in the volume, this reaches all of it on both sides.
+    // A slab of this thickness covers the whole volume, wherever in it the crosshair is.
     const double whole = 2 * static_cast<double>(item.size()[axis]) *
                          (rotationOf(item, axis) ? diagonal / lengthOf(scene.axes[axis]) : 1);
     const double texels = std::min({slab.thickness ? *slab.thickness / spacing : whole, whole, 1e7});
@@ -58,7 +58,7 @@ void rotateCrosshair(Item& item, int axis, const Real3& from, const Real3& to) {
     Framing& framing = item.view.framing;
     if (!isTurned(item)) {
         framing.offset = Framing().offset;
-        // Nearest texels make a staircase of an oblique slice.
+        // Nearest-neighbour sampling would make an oblique slice look like a staircase.
         Interpolation& interpolation = item.view.sampling.sampler.interpolation;
         interpolation = std::max(interpolation, Interpolation::Linear);
     }

@@ -3,7 +3,8 @@
 #include "core/view/scene/Item.h"
 #include "core/view/scene/Space.h"
 
-// The three slices through the crosshair. Each is named by the index axis that it was across before any turn.
+// The three slices through the crosshair. Each is named by the index axis that was its normal before any
+// rotation.
 
 namespace texelscope {
 
@@ -17,18 +18,19 @@ struct SlabPlanes {
 
 bool isTurned(const Item& item);
 
-/// From the even positions of a slice as if it were not turned, to where they are. Nothing if it is not.
+/// Maps a slice's unrotated even positions to its rotated ones. Returns nothing if the slice is not rotated.
 std::optional<Transform> rotationOf(const Item& item, int axis);
 
-/// In even positions, through the crosshair.
+/// A slice's plane through the crosshair, in even positions.
 Cut planeOf(const Item& item, int axis);
 
-/// The crosshair's even position along the normal before any turn, which may lie beyond the image.
+/// The crosshair's even position along a slice's normal, before any rotation. The position may lie beyond the
+/// image.
 double depthOf(const Item& item, int axis);
 
 SlabPlanes slabPlanesOf(const Item& item, int axis);
 
-/// Turns the other two slices about one slice's normal, as from one position in it to another.
+/// Rotates the other two slices about one slice's normal, by the angle between two positions in that slice.
 void rotateCrosshair(Item& item, int axis, const Real3& from, const Real3& to);
 
 /// Moves the crosshair by texels along one of a slice's own axes, as far as the image goes.

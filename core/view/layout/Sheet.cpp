@@ -8,7 +8,7 @@
 namespace texelscope {
 namespace {
 
-/// How many cells an arrangement has, and the place among them of the one with the crosshair.
+/// How many cells an arrangement has, and the index of the cell with the crosshair.
 std::pair<std::int64_t, std::int64_t> seriesOf(const Item& item, int normal) {
     const Layout& layout = item.dataset->layout;
     const Subresource& shown = item.view.subresource;
@@ -42,7 +42,7 @@ Sheet::Sheet(const Item& item, const PaneAxes& axes) : cellExtent(axes.extentOf(
     const Real3 spacing = evenGeometry(*item.dataset).spacing;
     aspect = spacing[axes.down] / spacing[axes.across] * std::hypot(1, axes.skew) *
              stretchOf(*item.dataset, axes.across, axes.down);
-    // A single row would be a hairline.
+    // A 1D image is stretched vertically, because a single row would be a hairline.
     if (dimensionsOf(item.fullSize()) == 1 && axes.across == 0) aspect = std::max(cellExtent.x() / 8, 1.0);
 
     const auto [total, place] = seriesOf(item, axes.normal);

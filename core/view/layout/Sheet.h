@@ -7,15 +7,15 @@
 
 namespace texelscope {
 
-/// The slices that an item's arrangement lays side by side. Places are in texels of level 0.
+/// The slices that an item's arrangement lays side by side. Positions are in texels of level 0.
 struct Sheet {
-    /// A longer series is shown a page at a time.
+    /// The most cells in a sheet. A longer series is shown a page at a time.
     static constexpr std::int64_t mostCells = 1024;
 
     struct Cell {
         QPointF corner;
         Subresource subresource;
-        /// Of the slice, in that subresource.
+        /// The index of the slice within `subresource`.
         std::int64_t index = 0;
 
         bool operator==(const Cell&) const = default;
@@ -26,7 +26,7 @@ struct Sheet {
     bool operator==(const Sheet&) const = default;
 
     std::vector<Cell> cells;
-    /// Which of them has the crosshair.
+    /// The index of the cell that has the crosshair.
     std::size_t current = 0;
     /// Every cell has this extent, so that small mips are as easy to see as large ones.
     QPointF cellExtent;

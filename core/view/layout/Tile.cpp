@@ -126,7 +126,7 @@ Patch Tile::patchOf(const ImageRequest& own, const Index3& levelSize) const {
         patch.slice = sliceInEvenSpace(*this, map, grid, levelSize);
         return patch;
     }
-    // The planes of a straight slice or slab are stored ones, so they go by their indices.
+    // An axis-aligned slice or slab consists of stored planes, so it is addressed by their indices.
     Cut first = plane();
     first.point[axes.normal] = static_cast<double>(index - planes.before) + 0.5;
     patch.slice = sliceAlong(*this, first.through(map), map.axes[axes.normal], planes.count);

@@ -12,7 +12,8 @@ namespace {
 constexpr double volumeRadius = 100;
 constexpr double eyeDistance = 450;
 
-/// The eye looks at `focus` along `forward`. Both vectors are units in the scene.
+/// The transform to the space of an eye that looks at `focus` along `forward`. `right` and `forward` are unit
+/// vectors in the scene.
 Transform eyeOf(const Item& item, const Real3& focus, const Real3& right, const Real3& forward) {
     const Transform scene = sceneOf(*item.dataset);
     const double scale =
@@ -34,11 +35,11 @@ RayLayer::Scale scaleOf(const ValueRange& range) {
     return {static_cast<float>(range.low), static_cast<float>(RayLayer::cells / range.width())};
 }
 
-/// A channel's part in the picture.
+/// One channel's contribution to the picture.
 struct Part {
     int channel = 0;
     ToneMapping tone;
-    /// For one of several.
+    /// The channel's colour, if it is one of several in a composite.
     std::optional<QColor> tint;
 };
 
@@ -87,7 +88,8 @@ void setTransfer(RayLayer& layer, const Part& part, const TransferFunction& tran
     }
 }
 
-/// Only what the mode reads is set, so that changing the rest draws nothing again.
+/// Builds a channel's ray layer. Only what the mode reads is set, so that changing another setting causes no
+/// redraw.
 RayLayer layerOf(const Part& part, const Rays& rays, const TransferFunction& transfer) {
     RayLayer layer{.channel = part.channel};
     const ValueRange& range = part.tone.range;
@@ -107,7 +109,7 @@ RayLayer layerOf(const Part& part, const Rays& rays, const TransferFunction& tra
 VolumePicture pictureOf(const Item& item, const QSize& size, const Transform& pixelToEye,
                         const Transform& fractionToEye, double convergence) {
     const Rendering& rendering = item.view.rendering;
-    // Rays step by half a texel, so an uneven axis is counted in its narrowest texels, within reason.
+    // Rays step by half a texel, so an uneven axis is measured in its narrowest texels, up to a limit.
     constexpr double mostCrowding = 16;
     Real3 finer = item.grid.crowding();
     for (int axis = 0; axis < 3; ++axis) finer[axis] = std::min(finer[axis], mostCrowding);
@@ -186,7 +188,7 @@ bool VolumeLayout::faces(int axis, bool high, const Real3& fractionOnSide) const
 Orbit VolumeLayout::pannedBy(const QPointF& pixels) const {
     Orbit orbit = m_item->view.framing.orbit;
     orbit.focus = m_toEye.inverted()(Real3{pixels.x(), pixels.y(), 0} / -m_pixelsPerUnit);
-    // The middle of the view stays near the volume, so that cannot be lost, nor reach behind the eye.
+    // The focus stays near the volume, so that the volume can neither be lost nor reach behind the eye.
     const Real3 middle{0.5, 0.5, 0.5};
     const Real3 offset = orbit.focus - middle;
     orbit.focus = middle + (offset / std::max(lengthOf(m_toEye.step(offset)) / volumeRadius, 1.0));
@@ -231,7 +233,8 @@ void lookFrom(Item& item, int axis, int sign) {
 QColor matterColour(const TransferFunction& transfer, const ToneMapping& tone, const QImage& colourMap,
                     double value) {
     const double fraction = std::clamp((value - tone.range.low) / tone.range.width(), 0.0, 1.0);
-    // Dark grey matter would not show its shading, so plain grey gives way to the colours of clay.
+    // A dark grey volume would not show its shading, so the plain grey map is replaced by the colours of
+    // clay.
     const QColor mapped = tone.colourMap == ToneMapping().colourMap
                               ? mixed(QColor(0xe08448), QColor(0xfff6e8), tone(fraction))
                               : colourMap.pixelColor(std::min(static_cast<int>(fraction * 256), 255), 0);

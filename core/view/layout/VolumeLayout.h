@@ -8,14 +8,15 @@
 
 namespace texelscope {
 
-/// Between an item's shares and the device pixels of its 3D view. It refers to the item, so it must not be
-/// kept.
+/// Converts between fractions of an item's volume and the device pixels of its 3D view. A layout refers to
+/// its item, so it must not be kept.
 class VolumeLayout {
 public:
     VolumeLayout(const Item& item, const QSize& viewport);
 
     QPointF pixelOf(const Real3& fraction) const;
-    /// The same in two parts: to the eye, and from there as PathLook wants it.
+    /// The two stages of `pixelOf`: from fractions to eye space, and from eye space to pixels in the form
+    /// that PathLook needs.
     const Transform& toEye() const { return m_toEye; }
     QMatrix4x4 eyeToPixels() const;
     /// Where an index axis points, as a unit vector: to the right, down and away.
@@ -43,7 +44,7 @@ VolumePicture pictureThrough(const Item& item, const Tile& tile);
 /// Puts the eye where an index axis points, or opposite.
 void lookFrom(Item& item, int axis, int sign);
 
-/// That of the transfer function at a value, for a channel with that tone.
+/// The transfer function's colour at a value, for a channel that has the given tone mapping.
 QColor matterColour(const TransferFunction& transfer, const ToneMapping& tone, const QImage& colourMap,
                     double value);
 

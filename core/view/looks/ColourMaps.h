@@ -10,18 +10,19 @@ namespace texelscope {
 /// matplotlib's own spelling of a colour map's name. Throws Error if it has no such map.
 std::string knownColourMap(std::string_view name);
 
-/// 256 × 1 pixels of RGBA, from low values to high.
+/// A colour map as 256 × 1 pixels of RGBA, from low values to high.
 QImage colourMapImage(std::string_view name);
 
-/// The same after a curve, which takes a share of the range to a share of the colour map.
+/// A colour map resampled through a curve, which takes a fraction of the range to a fraction of the colour
+/// map.
 QImage colourMapImage(std::string_view name, const std::function<double(double)>& curve);
 
-/// The ones to offer in a list.
+/// The colour maps to offer in a list.
 inline constexpr std::array offeredColourMaps{"gray",    "gray_r",   "bone",     "viridis", "magma",
                                               "inferno", "plasma",   "cividis",  "turbo",   "hot",
                                               "RdBu_r",  "coolwarm", "twilight", "tab20",   "nipy_spectral"};
 inline constexpr std::string_view divergingColourMap = "RdBu_r";
-/// It starts from black, for the background, and passes through many hues.
+/// The colour map for labels. It starts from black, for the background, and passes through many hues.
 inline constexpr std::string_view labelColourMap = "nipy_spectral";
 
 }  // namespace texelscope

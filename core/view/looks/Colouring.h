@@ -6,9 +6,9 @@ namespace texelscope {
 
 /// How values become colours.
 struct ToneMapping {
-    /// Brightens by narrowing the range, so that the range's numbers always tell the truth.
+    /// Brightens by narrowing the range, so that the range's numbers always match what is shown.
     void setExposure(double stops);
-    /// Takes a range as the one for an exposure of 0.
+    /// Sets the range, and resets the exposure to 0.
     void setRange(const ValueRange& unexposed);
     /// Applies the gamma and any sRGB encoding to a fraction of the range. Shading.cpp defines this function,
     /// from Colouring.glsl.
@@ -20,13 +20,13 @@ struct ToneMapping {
     std::string colourMap = "gray";
     double gamma = 1;
     double exposure = 0;
-    /// The values are in proportion to light, and are encoded as sRGB for the screen.
+    /// Whether the values are linear light, which is encoded as sRGB for the screen.
     bool encodesSrgb = false;
 };
 
-/// One channel's part in a composite. It keeps its range when it is shown alone, too.
+/// How one channel is shown in a composite. The channel keeps this range when it is shown alone, too.
 struct ChannelLook {
-    /// As 0xRRGGBB.
+    /// The channel's colour, as 0xRRGGBB.
     std::uint32_t colour = 0xffffff;
     ValueRange range;
     bool shown = true;
@@ -34,34 +34,35 @@ struct ChannelLook {
     bool operator==(const ChannelLook&) const = default;
 };
 
-/// The names of the filters that have made another quantity of a file's values, in their order.
+/// The names of the filters that have turned a file's values into another quantity, in their order.
 using Derivation = std::vector<std::string_view>;
 
 /// The part of a view that belongs to the quantity on screen: a scan and its edges each have their own.
 struct Colouring {
     static constexpr int mostBlended = 8;
 
-    /// For the first sight of a dataset, with its ranges yet to be found.
+    /// The colouring for a dataset's initial view. The ranges are yet to be found.
     static Colouring usualFor(const Dataset& dataset);
 
     bool operator==(const Colouring&) const = default;
 
     Derivation derivation;
-    /// Without one, a group of channels is shown in colour.
+    /// The channel that is shown alone. Without a channel, a group of channels is shown in colour.
     std::optional<int> channel;
     std::size_t group = 0;
-    /// One for each channel of data whose channels are separate measurements. The chosen channel's range is
-    /// the tone's.
+    /// One look for each channel, if the channels are separate measurements. The chosen channel's range is in
+    /// `valueTone`.
     std::vector<ChannelLook> looks;
-    /// Those that are shown are added up, each in its colour.
+    /// Whether the visible channels are added up, each in its own colour.
     bool blended = false;
     ToneMapping valueTone;
-    /// While the tone has this range, the user has not touched it, and it follows edits of the filters.
+    /// The range that was fitted automatically. While `valueTone` still has this range, the user has not
+    /// changed it, and it is fitted again when the filters are edited.
     std::optional<ValueRange> fittedRange;
-    /// Alpha lets a checkerboard show through. Otherwise it is ignored.
+    /// Whether alpha lets a checkerboard show through. Otherwise alpha is ignored.
     bool checkerboard = true;
     TransferFunction transfer;
-    /// The one that was found to suit the values.
+    /// The initial transfer function, which was chosen to suit the values.
     TransferFunction firstTransfer;
 };
 

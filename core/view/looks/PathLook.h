@@ -11,21 +11,24 @@ inline constexpr std::string_view pathColourMap = "viridis";
 
 /// How a pane shows paths.
 struct PathLook {
-    /// A slice shows those that are near it, in white. They end at a distance of 1.
+    /// The look in a slice, which shows nearby paths in white. Paths vanish at a distance of 1.
     PathLook(const Item& item, const Tile& tile);
-    /// The 3D view shows all, in the colours of their speeds. They fade from a distance of -1 to one of 1.
+    /// The look in the 3D view, which shows all paths, coloured by speed. Paths fade as their distance goes
+    /// from -1 to 1.
     PathLook(const Item& item, const VolumeLayout& layout, const QSize& viewport);
 
-    /// From a position to its pixel, multiplied by w, with its distance in z.
+    /// Maps a position to its pixel, multiplied by w, with its distance in z.
     QMatrix4x4 toPixels;
     QRect clip;
     bool inVolume;
 };
 
-/// So that many do not make a solid block.
+/// The opacity of each path, which falls as their number grows, so that many paths do not merge into a solid
+/// block.
 double opacityOf(const Paths& paths, bool inVolume);
 
-/// What the item asks for, if its field allows it. Particles stand still until they are given a step.
+/// The streamlines or particles that an item asks for, if its field allows them. Particles stand still until
+/// they are given a step.
 std::optional<PathRequest> streamlinesOf(const Item& item, const std::shared_ptr<const FieldGrid>& grid);
 std::optional<PathRequest> particlesOf(const Item& item, const std::shared_ptr<const FieldGrid>& grid,
                                        bool onGpu);

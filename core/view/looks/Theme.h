@@ -6,7 +6,7 @@
 namespace texelscope {
 
 struct Theme {
-    /// Behind the data.
+    /// The colour behind the data.
     QColor canvas;
     QColor panel;
     QColor raised;
@@ -25,11 +25,11 @@ struct Theme {
 
 enum class Shade : std::uint8_t { Dark, Light };
 
-/// The one in use.
+/// The theme that is in use.
 const Theme& theme();
 void setTheme(Shade shade);
 
-/// The same in both themes, since they stand for data.
+/// Colours that stand for data, and so are the same in both themes.
 inline constexpr QColor nanColour{255, 0, 200};
 inline constexpr QColor plusInfinityColour{255, 150, 0};
 inline constexpr QColor minusInfinityColour{0, 220, 255};

@@ -5,7 +5,7 @@
 namespace texelscope {
 namespace {
 
-/// Hounsfield's scale: air at about -1000, and tissue or bone at the other end.
+/// Whether values seem to be in Hounsfield units: air at about -1000, and tissue or bone at the other end.
 bool looksLikeCt(const ImageRequest& image, std::span<const double> sorted) {
     const Dataset& file = *image.dataset;
     const double low = sorted[sorted.size() / 100];
@@ -116,11 +116,11 @@ TransferFunction firstTransfer(DeviceContext& context, const ImageRequest& image
     for (double& value : values)
         value = std::clamp(TransferFunction().placeOf(value, fitting.range), 0.0, 1.0);
     const double mean = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-    // Where much more than a third is matter, all that shows is a block.
+    // If much more than a third of the volume is opaque, it looks like a solid block.
     const std::size_t first = std::max(lowerClassOf(values), values.size() * 3 / 5);
     const double edge =
         std::clamp(std::midpoint(values[std::max<std::size_t>(first, 1) - 1], values[first]), 0.1, 0.8);
-    // The fastest parts of a flow, thin enough for its paths to be seen.
+    // Show only the fastest parts of a flow, and transparently enough for its paths to be seen.
     if (!image.steps.empty() && image.steps.back().filter->name == "magnitude")
         return {.points = {{std::max(edge, 0.45), 0}, {1, 0.1}}, .surface = std::max(edge, 0.5)};
     // Mostly empty space surrounds a body, which a sharp edge shows best. A field has no such edge.

@@ -4,15 +4,15 @@
 
 namespace texelscope {
 
-/// How values become matter in the 3D view.
+/// Maps values to colour and opacity in the 3D view.
 struct TransferFunction {
     struct Point {
         bool operator==(const Point&) const = default;
 
         double place = 0;
-        /// The share of light that a layer stops, if it is a two-hundredth of the volume's diagonal thick.
+        /// The fraction of light that a layer stops, if it is a two-hundredth of the volume's diagonal thick.
         double opacity = 0;
-        /// As 0xRRGGBB. Without one, the colour map's.
+        /// The point's colour, as 0xRRGGBB. Without a colour, the colour map's is used.
         std::optional<std::uint32_t> colour;
     };
 
@@ -24,36 +24,37 @@ struct TransferFunction {
     }
     /// The values at the ends of the colour map for a projection.
     ValueRange projected(RenderMode mode, const ValueRange& range) const;
-    /// The places that matter in a mode, lowest first.
+    /// The places that a render mode uses, lowest first.
     std::vector<double*> placesFor(RenderMode mode);
     /// The point at or before a place, the one after it, and how far the place is from the one to the other.
     std::tuple<const Point&, const Point&, double> around(double place) const;
 
     bool operator==(const TransferFunction&) const = default;
 
-    /// At least two, in the order of their places. The first and the last go on for ever.
+    /// The control points: at least two, in the order of their places. The first and the last extend without
+    /// limit.
     std::vector<Point> points{{0.1, 0}, {1, 0.5}};
     /// The place of the isosurface.
     double surface = 0.5;
-    /// Places are shares of the display range, and not values.
+    /// Whether places are fractions of the display range. Otherwise they are values.
     bool followsRange = true;
-    /// The ends of the colour map for the maximum, the minimum and the mean. A range that suits slices would
-    /// show the first as all white, and the others as all black.
+    /// The ends of the colour map for the maximum, minimum and mean projections. A range that suits slices
+    /// would show the maximum as all white, and the others as all black.
     std::array<ValueRange, 3> projections;
 };
 
 struct TransferPreset {
-    /// For the command line.
+    /// The preset's name on the command line.
     std::string_view name;
     std::string_view title;
     TransferFunction transfer;
 };
 
 const std::vector<TransferPreset>& transferPresets();
-/// Throws Error that lists the names.
+/// The transfer function of a preset. For an unknown name, throws an Error that lists the names.
 const TransferFunction& transferNamed(std::string_view name);
 
-/// One that suits the first sight of some channels, which have that range.
+/// Chooses a transfer function for the initial view of some channels, whose range is `fitting`.
 TransferFunction firstTransfer(DeviceContext& context, const ImageRequest& image,
                                std::span<const int> channels, const FittingRange& fitting, const Task& task);
 

@@ -51,7 +51,7 @@ QStringList sliceTitle(const Item& item, const Tile& tile) {
     return parts;
 }
 
-/// While frames play, the picture may be one behind the item.
+/// A pane's title, which describes the tiles. While frames play, the tiles may be one frame behind the item.
 QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Tile>& tiles) {
     const ViewState& view = item.view;
     QStringList parts;

@@ -6,12 +6,12 @@
 namespace texelscope {
 namespace {
 
-/// The pixels of an arrow at the typical speed.
+/// The length in pixels of an arrow at the typical speed.
 double typicalLength(const Item& item, const PaneRequest& request) {
     return 1.1 * request.arrowSpacing * item.view.field.arrowLength;
 }
 
-/// The even texels from the centre before a position to the next, along each axis.
+/// The distance between the texel centres on either side of a position, along each axis, in even positions.
 Real3 evenStepsAt(const Item& item, const Real3& position) {
     Real3 centre;
     for (int axis = 0; axis < 3; ++axis) centre[axis] = std::floor(position[axis] - 0.5) + 0.5;
@@ -42,7 +42,8 @@ std::vector<QLineF> arrowsOf(const Item& item, const PaneFrame& frame) {
     const Transform scene = sceneOf(*item.dataset, item.size());
     const Real3 normal = normalised(tile.plane().through(scene).normal());
     const Real3 stretch{1, 1, grid.obstacle().empty() ? item.view.field.exaggeration : 0};
-    // No heading in texels holds the part of a vector that points out of an image of one plane.
+    // In an image of one plane, a direction in texels cannot express a vector's out-of-plane component, so
+    // that component is removed.
     Real3 spanned;
     for (int axis = 0; axis < 3; ++axis) spanned[axis] = item.size()[axis] > 1 ? 1 : 0;
     const Transform alongImage =

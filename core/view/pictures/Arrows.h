@@ -5,10 +5,10 @@
 
 namespace texelscope {
 
-/// The part of each vector that lies in the slice, and a key to their lengths.
+/// Paints the component of each vector that lies in the slice, and a key to the arrows' lengths.
 void paintArrows(PanePainter& painter, const Item& item, const PaneFrame& frame);
 
-/// From where each arrow starts to its tip, in device pixels.
+/// Each arrow as a line from its start to its tip, in device pixels.
 std::vector<QLineF> arrowsOf(const Item& item, const PaneFrame& frame);
 
 }  // namespace texelscope

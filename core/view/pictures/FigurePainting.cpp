@@ -14,7 +14,7 @@ void paintArc(PanePainter& painter, const QPolygonF& points) {
                     qRound(16 * one.angle()), qRound(16 * std::remainder(one.angleTo(other), 360)));
 }
 
-/// Under the figure if there is room, and always inside the pane.
+/// Paints a figure's name under the figure if there is space, and always inside the pane.
 void paintName(PanePainter& painter, const QRectF& figure, const QString& text) {
     const QRectF& inner = painter.inner();
     if (!figure.adjusted(-1, -1, 1, 1).intersects(inner)) return;

@@ -4,11 +4,11 @@
 
 namespace texelscope {
 
-/// The item's measurements that are in a slice, with their names and sizes.
+/// Paints the item's measurements that are in a slice, with their names and sizes.
 void paintMeasurements(PanePainter& painter, const Item& item, const Tile& tile);
 
-/// What only a pane on screen has: the handles of the selected measurement, if any, and with `rotations`,
-/// those of the crosshair.
+/// Paints the handles, which only a pane on screen has: those of any selected measurement, and with
+/// `rotations`, those of the crosshair.
 void paintHandles(PanePainter& painter, const Item& item, const Tile& tile, const Measurement* selected,
                   bool rotations);
 

@@ -17,8 +17,8 @@ void paintPin(PanePainter& painter, const QPointF& point) {
     painter.drawEllipse(point, 3, 3);
 }
 
-/// Each line is another pane's slice, seen edge on, and has that pane's colour. A slab has a line at each
-/// side.
+/// Paints the other panes' slices as lines, seen edge on, each in its pane's colour. A slab has a line at
+/// each side.
 void paintSliceLines(PanePainter& painter, const Item& item, const Tile& tile, const QRectF& gap) {
     painter.save();
     painter.setClipRegion(QRegion(painter.clipBoundingRect().toAlignedRect()) - gap.toRect(),
@@ -75,7 +75,7 @@ void paintCrosshair(PanePainter& painter, const Item& item, const Tile& tile) {
                  tile.shear().inverted().map(tile.pixelAt(item.pinned().position)) / painter.ratio());
 }
 
-/// An outline would hide the seams that tiling is there to show.
+/// Marks only an image's corners, because an outline would hide the seams that tiling is meant to show.
 void paintCorners(PanePainter& painter, const Tile& tile) {
     const QRectF image = painter.logical(tile.image);
     painter.setPen(QPen(theme().warning, 1.5));
@@ -131,7 +131,7 @@ void paintGuides(PanePainter& painter, const Item& item, const PaneLayout& layou
     const Arrangement arrangement = item.view.framing.arrangement;
     for (const Tile& tile : tiles) {
         paintWithin(painter, tile);
-        // A single slice is still that of the crosshair while its successor is being drawn.
+        // A single slice counts as the crosshair's slice even while the next one is being drawn.
         const bool isCurrent = tile.subresource == item.view.subresource &&
                                (arrangement != Arrangement::Slices ||
                                 tile.index == item.view.framing.crosshair[tile.axes.normal]);

@@ -5,8 +5,8 @@
 
 namespace texelscope {
 
-/// What is tied to places in the picture: the crosshair, the names of a sheet's cells and of a panorama's
-/// faces, and the corners of an image that goes on beyond them.
+/// Paints the guides that are tied to positions in the picture: the crosshair, the names of a sheet's cells
+/// and of a panorama's faces, and the corners of an image that is shown beyond its edges.
 void paintGuides(PanePainter& painter, const Item& item, const PaneLayout& layout,
                  const std::vector<Tile>& tiles);
 

@@ -22,15 +22,17 @@ public:
         return QTransform::fromScale(1 / ratio(), 1 / ratio()).map(pixels);
     }
 
-    /// Something to drag, at a device pixel.
+    /// Paints a handle that can be dragged, at a device pixel.
     void paintHandle(const QPointF& pixel, const QColor& colour);
     QRectF textBox(const QRectF& within, Qt::Alignment alignment, const QString& text) const;
-    /// Says under a pane's title that its picture is not the whole truth.
+    /// Paints a warning under a pane's title that its picture is approximate or incomplete.
     void paintCaveat(const QRectF& title, const QString& text);
-    /// A plate in the background's colour: unseen beside the image, and keeping text legible over it.
+    /// Paints a plate in the background's colour, which is invisible beside the image and keeps text legible
+    /// over it.
     void paintPlate(const QRectF& content);
     void paintText(const QRectF& box, const QString& text, const QColor& colour);
-    /// Text on a plate, after a dot if it is given a colour for one. Returns what it has covered.
+    /// Paints text on a plate, after a dot if `dot` is a valid colour. Returns the rectangle that was
+    /// covered.
     QRectF paintCaption(const QRectF& within, Qt::Alignment alignment, const QString& text,
                         const QColor& dot = {});
 

@@ -15,13 +15,13 @@
 namespace texelscope {
 namespace {
 
-/// What a picture is drawn with.
+/// An image that is being drawn, with the device context and the task that supply its values.
 struct ImageTarget {
     std::vector<float> valuesOf(const Patch& patch) const {
         return texelscope::valuesOf(patch, *context, task);
     }
 
-    /// Sets some rows of a part of the image. Where there is no value, the background stays.
+    /// Sets the pixels of a rectangle of the image. Where there is no value, the background stays.
     void fill(const QRect& part, const std::function<QRgb(int, int)>& colourAt) {
         auto* const pixels = reinterpret_cast<QRgb*>(image.bits());
         tbb::parallel_for(0, part.height(), [&](int y) {
@@ -90,7 +90,8 @@ void drawTiles(ImageTarget& target, const Item& item, const PaneRequest& request
     }
 }
 
-/// Adds a sample of one face, of so many pixels a side. It does not blend across the edges.
+/// Adds a weighted sample of one cube face, which is `grid.width` pixels square. Samples do not blend across
+/// the face's edges.
 void addSample(PixelValues& sum, std::span<const float> face, const Slice& grid, const Sampler& sampler,
                const CubePoint& point, double weight) {
     for (int lane = 0; lane < grid.lanes; ++lane) {

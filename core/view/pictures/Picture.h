@@ -14,13 +14,14 @@ struct Shot {
     /// An axis, or `volumePane`.
     int pane = 2;
     QSize size;
-    /// With annotations: the pixels for each logical one of their lines and letters.
+    /// The device pixels for each logical pixel of the annotations' lines and letters. Without a scale there
+    /// are no annotations.
     std::optional<double> annotationScale;
-    /// Behind and around the data.
+    /// The colour behind and around the data.
     QColor background = Qt::black;
 };
 
-/// It is drawn on the worker thread, and finished on one that can use fonts.
+/// The picture of a shot, which is drawn on the worker thread and finished on a thread that can use fonts.
 class Picture {
 public:
     Picture(Shot shot, DeviceContext& context, const Task& task);

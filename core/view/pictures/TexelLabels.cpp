@@ -30,7 +30,8 @@ void paintGrid(QPainter& painter, const Tile& tile) {
         }
 }
 
-/// Follows the shader closely enough to choose between black and white letters.
+/// Whether a texel looks bright. This approximates its colouring closely enough to choose between black and
+/// white letters.
 bool isBright(const std::vector<double>& values, const PaneRequest& request, const ToneMapping& tone,
               const QImage& colours) {
     if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) return true;

@@ -40,7 +40,8 @@ void paintPath(PanePainter& painter, const VolumeLayout& layout, const std::vect
     painter.drawPolyline(painter.logical(pixels));
 }
 
-/// Edges that lie behind the box are left out, or they would seem to be in front of what is in it.
+/// Paints a box's edges. Edges at the back are left out, or they would seem to be in front of the box's
+/// contents.
 void paintBox(PanePainter& painter, const VolumeLayout& layout, const Real3& low, const Real3& high) {
     for (int edge = 0; edge < 12; ++edge) {
         const int along = edge / 4;
@@ -93,7 +94,8 @@ void paintMarker(PanePainter& painter, const Geometry& geometry, const VolumeLay
     }
 }
 
-/// Seen through whatever is in front of it, so it is small.
+/// Paints the crosshair in the 3D view. The mark is small, because it shows through whatever is in front of
+/// it.
 void paintCrosshairIn3d(PanePainter& painter, const Item& item, const VolumeLayout& layout) {
     const QPointF centre = layout.pixelOf(item.fractionOf(item.pinned().position)) / painter.ratio();
     painter.setPen(QPen(QColor(0, 0, 0, 130), 3));

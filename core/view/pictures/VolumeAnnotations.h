@@ -9,19 +9,19 @@ namespace texelscope {
 struct AxisEnd {
     int axis = 0;
     bool high = false;
-    /// In device pixels.
+    /// The end's position, in device pixels.
     QPointF pixel;
 };
 
-/// Both are in order from the back to the front.
+/// The orientation marker's knobs and the crop box's handles, each in order from back to front.
 std::vector<AxisEnd> markerKnobs(const VolumeLayout& layout, const QSize& viewport, double pixelRatio);
 std::vector<AxisEnd> cropHandles(const Item& item, const VolumeLayout& layout);
 
-/// The middle of one of that box's sides, in shares.
+/// The middle of one of the crop box's sides, in fractions of the volume.
 Real3 cropSideOf(const Rendering& rendering, int axis, bool high);
 
-/// All that is drawn over the 3D view: its title, the edges of the box and of the planes, measurements, and
-/// the orientation marker.
+/// Paints everything that goes over the 3D view: its title, the edges of the box and of the planes,
+/// measurements, and the orientation marker.
 void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewport,
                     const std::optional<Reduction>& reduction);
 
