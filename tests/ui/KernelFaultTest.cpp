@@ -64,11 +64,10 @@ private Q_SLOTS:
         if (ranApart()) return;
         Driver driver;
         start(driver, "__trap();");
-        const ImageRequest image{.dataset = driver.item().original,
-                                 .steps = {driver.item().view.stack.back().step}};
+        const ImageRequest image(driver.item().original, {}, {driver.item().view.stack.back().step});
         QVERIFY_THROWS_EXCEPTION(DeviceLost,
                                  driver.engine.call([&](DeviceContext& context, const Task& task) {
-                                     context.residency().whole(image, task);
+                                     context.provider().hold(image, task);
                                  }));
         verifyCarriedOnWithTheCpu(driver);
     }

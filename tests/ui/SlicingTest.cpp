@@ -12,8 +12,8 @@ class SlicingTest : public QObject {
     static std::vector<float> valuesIn(Driver& driver, int axis) {
         const Patch& patch = driver.canvas(axis).frame()->request.canvases.front().patches.front();
         return driver.engine.call([&](DeviceContext& context, const Task& task) {
-            const auto values =
-                context.backend().draw(context.residency().whole(patch.image, task).operand(), patch.slice);
+            const auto values = context.backend().drawing().draw(
+                context.provider().whole(patch.image, task, "Drawing").operand(), patch.slice);
             return std::vector(values.begin(), values.end());
         });
     }

@@ -71,9 +71,9 @@ private Q_SLOTS:
         driver.bench.watcher.setEnabled(false);
         driver.engine.call([&](DeviceContext& context, const Task& task) {
             QCOMPARE(toDouble(valuesAt(context, image, 0, std::array{Int3{0, 0, 100}}, task).front()), 101);
-            QVERIFY(context.residency().isDelayed(image, {{0, 5, 0}, {600, 6, 200}}));
+            QVERIFY(context.provider().isDelayed(image, {{0, 5, 0}, {600, 6, 200}}));
             std::filesystem::resize_file("large.npy", 40'000'000);
-            QVERIFY_THROWS_EXCEPTION(FileError, context.residency().whole(image, task));
+            QVERIFY_THROWS_EXCEPTION(FileError, context.provider().hold(image, task));
         });
     }
 };

@@ -30,20 +30,46 @@ bool areVersionsOfOne(const Dataset& one, const Dataset& other) {
                               one.name == other.name && one.layout.image == other.layout.image);
 }
 
-Analysis::StepFacts lastStepOf(DeviceContext& context, const ImageRequest& image, const Task& task) {
-    const SharedFilter& filter = image.steps.back().filter;
-    Analysis::StepFacts facts{filter};
-    if (std::ranges::any_of(filter->parameters, [](const Parameter& parameter) {
-            return parameter.scale >= Parameter::Scale::Value;
-        })) {
-        std::vector<int> channels(image.before().shape().channels);
-        std::iota(channels.begin(), channels.end(), 0);
-        facts.inputRange = sampledRange(context, image.before(), channels, task).range;
+/// The image of a node that goes with the one on screen. A step that the result does not need may lack it.
+ImageRequest imageBeside(const ImageRequest& shown, const SharedNode& node) {
+    const ImageRequest image = shown.imageOf(node);
+    return node->layout().contains(image.subresource) ? image : ImageRequest(node);
+}
+
+/// Finds the range of a step's input, or keeps an earlier one, since intermediate results are not held.
+ValueRange inputRangeOf(DeviceContext& context, const ImageRequest& input,
+                        const std::vector<Analysis::StepFacts>& earlier, const Task& task) {
+    for (const Analysis::StepFacts& facts : earlier)
+        if (facts.inputRange && facts.inputKey == input.node->key()) return *facts.inputRange;
+    std::vector<int> channels(input.shape().channels);
+    std::iota(channels.begin(), channels.end(), 0);
+    return sampledRange(context, input, channels, task).range;
+}
+
+std::vector<Analysis::StepFacts> factsOfSteps(DeviceContext& context, const ImageRequest& image,
+                                              const ItemGraph& graph,
+                                              const std::vector<Analysis::StepFacts>& earlier,
+                                              const Task& task) {
+    std::vector<Analysis::StepFacts> steps;
+    if (graph.applied.empty()) return steps;
+    const Provider provider = context.provider();
+    const bool isHeld = provider.hold(image, task).has_value();
+    const std::vector<double> milliseconds = graph.nodes->millisecondsOfSteps(
+        [&](const SharedNode& node) { return provider.millisecondsOf(image.imageOf(node)); });
+    const auto needsRange = [](const Parameter& parameter) {
+        return parameter.scale >= Parameter::Scale::Value;
+    };
+    for (std::size_t index = 0; index < graph.applied.size(); ++index) {
+        const ImageRequest input = imageBeside(image, graph.nodes->inputOf(index));
+        Analysis::StepFacts& facts = steps.emplace_back();
+        facts.stepId = graph.applied[index].id;
+        facts.inputKey = input.node->key();
+        facts.bytes = imageBeside(image, graph.nodes->resultOf(index)).shape().bytes();
+        if (isHeld) facts.milliseconds = milliseconds.at(index);
+        if (std::ranges::any_of(graph.applied[index].step.filter->parameters, needsRange))
+            facts.inputRange = inputRangeOf(context, input, earlier, task);
     }
-    if (context.budget().fits(image))
-        facts.milliseconds = context.residency().whole(image, task).image->milliseconds;
-    facts.bytes = image.bytesOfStep();
-    return facts;
+    return steps;
 }
 
 }  // namespace
@@ -60,14 +86,12 @@ Analysis::Clipping Analysis::histogramOf(DeviceContext& context, const Subject& 
     return {sum, area.box == image.shape().region()};
 }
 
-Analysis::Summary Analysis::summarise(DeviceContext& context, const Subject& subject, const Task& task) {
-    const auto& [image, channels, wholeCube, derivation] = subject;
+Analysis::Summary Analysis::summarise(DeviceContext& context, const Subject& subject,
+                                      const std::vector<StepFacts>& earlier, const Task& task) {
+    const ImageRequest& image = subject.image;
+    const std::vector<int>& channels = subject.channels;
     Summary summary{channels};
-    ImageRequest stage{image.dataset, image.subresource};
-    for (const Step& step : image.steps) {
-        stage.steps.push_back(step);
-        summary.steps.push_back(lastStepOf(context, stage, task));
-    }
+    summary.steps = factsOfSteps(context, image, subject.graph, earlier, task);
     const Area area{sampledRegion(context, image)};
     summary.counted = area.box == image.shape().region() ? 1 : 0;
     summary.statistics = StatisticsPass(context, {image, channels, area}).advance(context, task).statistics();
@@ -109,10 +133,12 @@ void Analysis::follow() {
     const Item* const item = m_document->current();
     const std::optional<Subject> subject =
         item != nullptr ? std::optional(Subject{item->image(), item->rangedChannels(), item->showsAllFaces(),
-                                                item->view.derivation})
+                                                item->view.derivation, item->id,
+                                                item->view.showsOriginal ? ItemGraph() : item->graph})
                         : std::nullopt;
     const std::optional<Subject> before = std::exchange(m_subject, subject);
-    if (!subject || !before || !areVersionsOfOne(*subject->image.dataset, *before->image.dataset) ||
+    if (!subject || !before || subject->itemId != before->itemId ||
+        !areVersionsOfOne(*subject->image.node->source(), *before->image.node->source()) ||
         subject->derivation != before->derivation) {
         for (const char* key : {"summary", "clipping"}) m_jobs->abandon(key);
         m_ranges->abandon();
@@ -122,18 +148,19 @@ void Analysis::follow() {
     }
     if (subject != before) {
         for (const char* key : {"counting", "counting clipped"}) m_jobs->abandon(key);
-        m_countsAll = subject && subject->image.steps.empty() && !m_hurried;
+        m_countsAll = subject && subject->image.node->isSource() && !m_hurried;
     }
     if (!subject) return;
-    if (!before || subject->image.steps != before->image.steps ||
-        subject->image.dataset != before->image.dataset)
+    if (!before || subject->itemId != before->itemId ||
+        subject->image.node->key() != before->image.node->key())
         m_ranges->followSteps();
     if (subject != before) {
         m_jobs->compute(
-            {subject->image.steps.empty() ? tr("Measuring") : tr("Filtering"),
+            {subject->image.node->isSource() ? tr("Measuring") : tr("Filtering"),
              {.priority = Priority::Statistics, .key = "summary", .letsRunningFinish = m_hurried}},
-            [subject = *subject](DeviceContext& context, const Task& task) {
-                return summarise(context, subject, task);
+            [subject = *subject, earlier = m_summary ? m_summary->steps : std::vector<StepFacts>()](
+                DeviceContext& context, const Task& task) {
+                return summarise(context, subject, earlier, task);
             },
             [this](Summary summary) {
                 m_summary = std::move(summary);

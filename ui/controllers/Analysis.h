@@ -11,12 +11,15 @@ class Analysis : public QObject {
 
 public:
     struct StepFacts {
-        SharedFilter filter;
+
         /// Nothing for an image that does not fit in memory, of which only parts are filtered.
         std::optional<double> milliseconds;
         std::int64_t bytes = 0;
         /// Only found for a step with a parameter in the unit of its input.
         std::optional<ValueRange> inputRange;
+        /// The key of the node that `inputRange` was found in.
+        std::string inputKey;
+        int stepId = 0;
     };
 
     struct Summary {
@@ -72,13 +75,21 @@ private:
         /// All six faces of a cube map are on screen, so the histogram counts them all.
         bool wholeCube = false;
         Derivation derivation;
+        int itemId = 0;
+        /// The steps behind the image. There are none while they are set aside.
+        ItemGraph graph;
 
-        bool operator==(const Subject&) const = default;
+        bool operator==(const Subject& other) const {
+            return std::tie(image, channels, wholeCube, derivation, itemId, graph.applied) ==
+                   std::tie(other.image, other.channels, other.wholeCube, other.derivation, other.itemId,
+                            other.graph.applied);
+        }
     };
 
     static Clipping histogramOf(DeviceContext& context, const Subject& subject, const ValueRange& range,
                                 int bins, const Task& task);
-    static Summary summarise(DeviceContext& context, const Subject& subject, const Task& task);
+    static Summary summarise(DeviceContext& context, const Subject& subject,
+                             const std::vector<StepFacts>& earlier, const Task& task);
     void follow();
     void findClipping();
     /// These go through an image that does not fit in memory.

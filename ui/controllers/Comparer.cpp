@@ -2,7 +2,6 @@
 
 #include "core/engine/analysis/FittingRange.h"
 #include "core/engine/graph/Filtered.h"
-#include "core/engine/steps/Reordering.h"
 #include "core/view/layout/PaneLayout.h"
 #include "core/view/looks/ColourMaps.h"
 
@@ -51,8 +50,7 @@ void Comparer::follow() {
     std::optional<Pair> pair;
     if (item != nullptr && item->view.comparing.reference) {
         if (m_wanted || !item->comparesWithOriginal())
-            pair = {{.dataset = item->original, .steps = item->shownSteps()},
-                    *item->view.comparing.reference};
+            pair = Pair(ImageRequest(item->compared.own), ImageRequest(item->compared.other));
         fitErrorRange(*item);
     }
     if (std::exchange(m_pair, pair) == pair) return;
@@ -64,10 +62,9 @@ void Comparer::follow() {
     const auto measure = [&engine = m_jobs->engine(), pair = *pair](const Task& task) {
         const auto& [one, other] = pair;
         // The measures read the reference on the host, where it is reordered exactly.
-        Steps steps = other.steps;
-        std::erase_if(steps, isReordering);
-        return compare(filtered(engine, one.dataset, one.steps, task).dataset,
-                       filtered(engine, other.dataset, steps, task).dataset, {}, task);
+
+        return compare(filtered(engine, Graph(one.node), task).dataset,
+                       filtered(engine, Graph(other.node), task).dataset, {}, task);
     };
     m_jobs->read({tr("Comparing"), {.key = std::string(compareKey)}}, measure,
                  [this](const Comparison& result) {

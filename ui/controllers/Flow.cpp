@@ -71,7 +71,7 @@ void Flow::measure(const Item& item) {
         [this](const Speeds& speeds) {
             m_document->edit([&](ViewState& view) { view.field.speeds = speeds; });
             // A simulation often starts from rest, and a later frame must then give the scale.
-            m_isMeasured = speeds.typical > 0 || m_field->dataset->layout.frames == 1;
+            m_isMeasured = speeds.typical > 0 || m_field->node->layout().frames == 1;
         });
 }
 

@@ -64,14 +64,15 @@ void KernelFiles::compile(const std::filesystem::path& path) {
             SharedFilter filter = kernelFilterFrom(path);
             // Results are kept by filter, so the same text stays the same filter.
             if (last && last->kernel->text == filter->kernel->text) filter = last;
-            context.backend().compile(filter->kernel);
+            context.backend().filters().compile(filter->kernel);
             return filter;
         },
         [this, path](const SharedFilter& filter) {
             m_filters[path] = filter;
             m_editor->rewrite([&](StackEntry& entry) {
                 if (entry.step.filter->kernel && entry.step.filter->kernel->path == path)
-                    entry = {Step(filter, entry.step), entry.enabled, false, entry.awaitsPermission};
+                    entry = {Step(filter, entry.step), entry.enabled, false, entry.awaitsPermission,
+                             entry.id};
             });
             setFault(path, {});
         });

@@ -179,8 +179,8 @@ void Measurer::follow() {
     const auto isAbout = [&](int id, const Question& old) {
         const auto now = questions.find(id);
         // Another frame's reading can stand in, or else none would be seen while they play.
-        return now != questions.end() && now->second.image.dataset == old.image.dataset &&
-               now->second.image.steps == old.image.steps && now->second.channels == old.channels;
+        return now != questions.end() && now->second.image.node->key() == old.image.node->key() &&
+               now->second.channels == old.channels;
     };
     if (!std::ranges::all_of(m_asked, [&](const auto& entry) { return isAbout(entry.first, entry.second); }))
         m_jobs->abandon("measurements");

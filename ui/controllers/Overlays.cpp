@@ -11,9 +11,9 @@ namespace {
 Overlay firstOverlayOf(const Item& item, std::optional<bool> isLabels, DeviceContext& context,
                        const Task& task) {
     Overlay overlay{.itemId = item.id};
-    const ImageRequest image{item.original, item.view.subresource, item.shownSteps()};
+    const ImageRequest image = item.shownImage();
     const std::array channel{item.shownChannels().front()};
-    if (context.budget().fits(image)) context.residency().whole(image, task);
+    context.provider().hold(image, task);
     if (isLabels
             ? *isLabels
             : item.dataset->kind != ValueKind::Quantity || holdsLabels(context, image, channel.front(), task))

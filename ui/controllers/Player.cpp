@@ -41,7 +41,7 @@ void Player::setSettings(const Settings& settings) {
 }
 
 std::optional<std::int64_t> Player::frameAfter(std::int64_t steps) const {
-    const std::int64_t frames = m_shown->dataset->layout.frames;
+    const std::int64_t frames = m_shown->node->layout().frames;
     const std::int64_t frame = m_shown->subresource.frame + steps;
     return frame < frames || m_settings.loops ? std::optional(frame % frames) : std::nullopt;
 }
@@ -59,7 +59,8 @@ void Player::follow() {
     const std::optional<ImageRequest> shown =
         item != nullptr && item->dataset->layout.frames > 1 ? std::optional(item->image()) : std::nullopt;
     if (shown == m_shown) return;
-    const bool isSameData = shown && m_shown && shown->dataset == m_shown->dataset;
+    const bool isSameData = shown && m_shown && shown->node->source() == m_shown->node->source() &&
+                            shown->node->layout().frames == m_shown->node->layout().frames;
     if (isSameData) m_shown->subresource.frame = frameAfter(1).value_or(-1);
     const bool followsOn = isSameData && shown == m_shown;
     m_shown = shown;
@@ -81,7 +82,7 @@ bool Player::advanceIfDue() {
     const std::int64_t steps = m_settings.skips ? due : 1;
     // A frame that is late shortens the next, but a debt of more than one is forgiven.
     m_began = std::max(m_began + (static_cast<double>(steps) * period), now() - period);
-    m_document->edit([frame = frameAfter(steps).value_or(m_shown->dataset->layout.frames - 1)](
+    m_document->edit([frame = frameAfter(steps).value_or(m_shown->node->layout().frames - 1)](
                          ViewState& view) { view.subresource.frame = frame; });
     return true;
 }
@@ -94,8 +95,7 @@ void Player::prefetch(const ImageRequest& shown) {
                                                                           const Task& task) {
         // A frame for which there is no room counts too. The view then loads it in place of the present one.
         for (std::int64_t count = 1; count <= std::ssize(wanted); ++count) {
-            const bool hasRoom = context.budget().fits(shown) &&
-                                 context.residency().prefetch(shown, std::span(wanted).first(count), task);
+            const bool hasRoom = context.provider().prefetch(shown, std::span(wanted).first(count), task);
             if (hasRoom || count == 1) *loaded = std::max(loaded->load(), place + count);
             if (!hasRoom) break;
         }

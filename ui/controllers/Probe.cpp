@@ -119,12 +119,10 @@ void Probe::follow() {
                     (channels.empty() ? tr("outside") : valuesText(context, image, channels, texel, task));
         return text;
     };
-    m_jobs->compute({tr("Reading the value"),
-                     {Priority::View, "probe",
-                      before && before->image.dataset == question.image.dataset &&
-                          before->image.steps == question.image.steps}},
-                    read,
-                    [this, place = question.place](QString values) { answer(place, std::move(values)); });
+    m_jobs->compute(
+        {tr("Reading the value"),
+         {Priority::View, "probe", before && before->image.node->key() == question.image.node->key()}},
+        read, [this, place = question.place](QString values) { answer(place, std::move(values)); });
 }
 
 void Probe::answer(QString place, QString values) {

@@ -24,8 +24,7 @@ void RangeFinder::followSteps() {
     lists.push_back(item.rangedChannels());
     m_jobs->compute(
         rangeOrder(),
-        [lists, image = ImageRequest{item.original, item.view.subresource, item.shownSteps()}](
-            DeviceContext& context, const Task& task) {
+        [lists, image = item.shownImage()](DeviceContext& context, const Task& task) {
             std::vector<FittingRange> ranges;
             ranges.reserve(lists.size());
             for (const std::vector<int>& channels : lists)
@@ -75,7 +74,7 @@ void RangeFinder::reset() {
 void RangeFinder::showAllFrames() {
     find([](DeviceContext& context, ImageRequest image, std::span<const int> channels, const Task& task) {
         ValueRange range{std::nan(""), std::nan("")};
-        const std::int64_t frames = image.dataset->layout.frames;
+        const std::int64_t frames = image.node->layout().frames;
         for (image.subresource.frame = 0; image.subresource.frame < frames; ++image.subresource.frame)
             for (const int channel : channels) {
                 const ChannelStatistics found = statistics(context, image, channel, task);

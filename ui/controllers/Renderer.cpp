@@ -2,6 +2,7 @@
 
 #include "core/base/Stopwatch.h"
 #include "core/display/Presenter.h"
+#include "core/view/scene/ItemGraph.h"
 
 namespace texelscope {
 namespace {
@@ -13,24 +14,17 @@ constexpr std::string_view refiningKey = "refining";
 /// A job that is younger is left to finish, so that a drag shows pictures on its way.
 constexpr std::int64_t patienceMilliseconds = 150;
 
-Steps stepsOf(const PaneRequest& request) {
-    return request.canvases.empty() ? Steps() : request.canvases.front().patches.front().image.steps;
+bool showOtherSteps(const PaneRequest& one, const PaneRequest& other) {
+    const auto nodeOf = [](const PaneRequest& request) {
+        return request.canvases.front().patches.front().image.node;
+    };
+    return !one.canvases.empty() && !other.canvases.empty() && differInSteps(*nodeOf(one), *nodeOf(other));
 }
 
 std::vector<Canvas> canvasesOf(const PaneRequest& request) {
     std::vector<Canvas> canvases = request.canvases;
     for (const auto& [id, canvas] : request.overlays) canvases.push_back(canvas);
     return canvases;
-}
-
-std::shared_ptr<ProgressiveSlice> progressiveSliceOf(DeviceContext& context, const Patch& patch,
-                                                     std::span<const std::shared_ptr<ProgressiveSlice>> known,
-                                                     const Task& task) {
-    if (const auto found = std::ranges::find(known, patch, &ProgressiveSlice::patch); found != known.end())
-        return *found;
-    auto progressive = std::make_shared<ProgressiveSlice>(context, patch, true);
-    progressive->begin(context, task);
-    return progressive;
 }
 
 }  // namespace
@@ -48,7 +42,7 @@ void Renderer::request(std::vector<PaneRequest> wanted) {
     if (wanted == m_wanted) return;
     const bool sameItem =
         !wanted.empty() && !m_wanted.empty() && wanted.front().itemId == m_wanted.front().itemId;
-    const bool isOverdue = sameItem && stepsOf(wanted.front()) != stepsOf(m_wanted.front()) &&
+    const bool isOverdue = sameItem && showOtherSteps(wanted.front(), m_wanted.front()) &&
                            m_jobs->millisecondsOf(viewsKey) > patienceMilliseconds;
     m_wanted = std::move(wanted);
     if (!sameItem)
@@ -106,7 +100,7 @@ void Renderer::take(Batch batch) {
         return;
     }
     const auto read = [image = *batch.awaited](DeviceContext& context, const Task& task) {
-        if (context.budget().fits(image)) context.residency().whole(image, task);
+        context.provider().hold(image, task);
         return true;
     };
     m_jobs->compute({tr("Reading"), {Priority::Loading, std::string(restKey)}}, read,
@@ -156,10 +150,9 @@ Renderer::Batch Renderer::draw(DeviceContext& context, std::vector<PaneRequest> 
     std::optional<ImageRequest> awaited;
     std::erase_if(requests, [&](const PaneRequest& request) {
         const std::optional<ImageRequest> delay =
-            request.canvases.empty() ? std::nullopt : delayOf(request.canvases.front(), context.residency());
-        const bool waits = delay && context.budget().fits(*delay);
-        if (waits) awaited = delay;
-        return waits;
+            request.canvases.empty() ? std::nullopt : delayOf(request.canvases.front(), context.provider());
+        if (delay) awaited = delay;
+        return delay.has_value();
     });
     std::vector<Canvas> canvases;
     for (const PaneRequest& request : requests)
@@ -171,9 +164,9 @@ Renderer::Batch Renderer::draw(DeviceContext& context, std::vector<PaneRequest> 
         for (const auto end = canvas + std::ssize(request.canvases) + std::ssize(request.overlays);
              canvas != end; ++canvas)
             for (const Patch& patch : canvas->patches) {
-                if (context.budget().fits(patch.image)) continue;
-                const ProgressiveSlice& progressive =
-                    *frame.progressiveSlices.emplace_back(progressiveSliceOf(context, patch, known, task));
+                std::shared_ptr<ProgressiveSlice> slice = ProgressiveSlice::of(context, patch, known, task);
+                if (!slice) continue;
+                const ProgressiveSlice& progressive = *frame.progressiveSlices.emplace_back(std::move(slice));
                 progressivePixels[&patch] = progressive.pixels();
                 frame.exactFraction = std::min(frame.exactFraction, progressive.fraction());
                 frame.smallerLevel = std::max(frame.smallerLevel, progressive.level());

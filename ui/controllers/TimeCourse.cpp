@@ -12,7 +12,7 @@ constexpr std::string_view courseKey = "time course";
 TimeCourse::Course courseFor(const TimeCourse::Question& question, const Task& task,
                              const std::function<std::vector<Number>(const ImageRequest&)>& valuesOf) {
     TimeCourse::Course course{question, std::vector<std::vector<Number>>(question.channels.size())};
-    const std::int64_t frames = question.image.dataset->layout.frames;
+    const std::int64_t frames = question.image.node->layout().frames;
     for (ImageRequest image = question.image; image.subresource.frame < frames; ++image.subresource.frame) {
         task.checkpoint(image.subresource.frame, frames);
         for (std::size_t index = 0; const Number& value : valuesOf(image))
@@ -24,7 +24,7 @@ TimeCourse::Course courseFor(const TimeCourse::Question& question, const Task& t
 /// One texel of each frame, straight from the file.
 TimeCourse::Course readCourse(const TimeCourse::Question& question, const Task& task) {
     return courseFor(question, task, [&](const ImageRequest& image) {
-        const std::vector<Number> all = image.dataset->valuesAt(image.subresource, question.texel);
+        const std::vector<Number> all = image.node->source()->valuesAt(image.subresource, question.texel);
         std::vector<Number> values(question.channels.size());
         std::ranges::transform(question.channels, values.begin(),
                                [&](int channel) { return all.at(channel); });
@@ -83,7 +83,7 @@ std::optional<TimeCourse::Question> TimeCourse::question() const {
 void TimeCourse::read(const std::function<void(Course)>& take, const std::string& key) {
     const Question asked = question().value();
     const Jobs::Order order{tr("Reading every frame"), {.key = key}};
-    if (asked.image.steps.empty())
+    if (asked.image.node->isSource())
         m_jobs->read(order, std::bind_front(readCourse, asked), take);
     else
         m_jobs->compute(order, std::bind_front(computeCourse, asked), take);

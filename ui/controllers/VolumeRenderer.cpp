@@ -2,6 +2,7 @@
 
 #include "core/base/Stopwatch.h"
 #include "core/display/Presenter.h"
+#include "core/view/scene/ItemGraph.h"
 
 namespace texelscope {
 namespace {
@@ -41,7 +42,7 @@ void VolumeRenderer::request(int itemId, std::optional<VolumePicture> wanted) {
     if (wanted == m_wanted && itemId == m_itemId) return;
     const bool goesOn = std::exchange(m_itemId, itemId) == itemId && wanted && m_wanted;
     if (!goesOn) m_frame.reset();
-    if (!goesOn || wanted->image.steps != m_wanted->image.steps) m_jobs->abandon(movingKey);
+    if (!goesOn || differInSteps(*wanted->image.node, *m_wanted->image.node)) m_jobs->abandon(movingKey);
     if (!goesOn || wanted->image != m_wanted->image) {
         m_jobs->abandon(reducingKey);
         m_isReducing = false;
@@ -64,7 +65,8 @@ bool VolumeRenderer::isDrawing() const {
 void VolumeRenderer::reduce() {
     const auto increment = [image = m_wanted->image](DeviceContext& context, const Task& task) {
         // Each turn ends in a new picture, of which the first should come soon.
-        return context.proxies().of(context, image, task, task.progress() > 0 ? 1000 : 200).fraction;
+        const auto proxy = context.provider().preview(image, task, task.progress() > 0 ? 1000 : 200);
+        return proxy ? proxy->fraction : 1.0;
     };
     m_jobs->computeIncrementally({tr("Reducing"), {Priority::Statistics, std::string(reducingKey)}},
                                  increment, [this](double fraction) {

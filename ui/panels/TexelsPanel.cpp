@@ -23,7 +23,7 @@ std::vector<QStringList> textsOf(DeviceContext& context, const ImageRequest& ima
                                  const std::vector<int>& channels, bool hex, const Task& task) {
     const Dataset dataset = image.described();
     const ImageShape shape = image.shape();
-    const HostBuffer texels = texelsOf(context, image, region, task);
+    const HostBuffer texels = context.provider().region(image, region, task);
     std::vector<QStringList> texts;
     for (const int channel : channels) {
         QStringList& column = texts.emplace_back();

@@ -99,8 +99,8 @@ void ImageBar::listChoices(const Item& item) {
 void ImageBar::showItem() {
     const Item* const item = m_bench->document.current();
     if (item == nullptr) return;
-    if (const Listed contents{item->original->source->version(), item->view.derivation, item->isVolume(),
-                              item->dataset->layout.levels};
+    if (const Listed contents{std::hash<std::string>()(item->shown->key()), item->view.derivation,
+                              item->isVolume(), item->dataset->layout.levels};
         std::exchange(m_listed, contents) != contents)
         listChoices(*item);
     const Layout& layout = item->dataset->layout;

@@ -185,7 +185,7 @@ const ToneMapping& PaneRequest::toneOf(const Item& item, bool ofReference) const
 double PaneRequest::opaqueOf(const Item& item, bool ofReference) const {
     const bool showsAlpha = std::ssize(channels) > colours && item.colouringOf(ofReference).checkerboard;
     // Filters turn whole numbers into floats, but leave what counts as opaque.
-    return showsAlpha ? colourRange(item.original->layout.image.type).high : 0;
+    return showsAlpha ? colourRange(item.input->source()->layout.image.type).high : 0;
 }
 
 double panoramaLevel(const Item& item) {

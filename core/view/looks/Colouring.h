@@ -33,9 +33,6 @@ struct ChannelLook {
     bool operator==(const ChannelLook&) const = default;
 };
 
-/// The names of the filters that have made another quantity of a file's values, in their order.
-using Derivation = std::vector<std::string_view>;
-
 /// The part of a view that belongs to the quantity on screen: a scan and its edges each have their own.
 struct Colouring {
     static constexpr int mostBlended = 8;

@@ -37,7 +37,7 @@ Transform screenColoursOf(const Item& item, const PaneRequest& request, bool ofR
     const std::string first =
         lowercased(splitAt(item.dataset->channelNames.at(request.channels.front()), ".").back());
     const std::optional<Primaries> primaries =
-        item.imageAt({.ofReference = ofReference}).dataset->encoding.primaries;
+        item.imageAt({.ofReference = ofReference}).node->source()->encoding.primaries;
     return primaries && first.starts_with('r') ? toRec709(*primaries) : Transform();
 }
 

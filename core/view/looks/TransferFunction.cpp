@@ -1,5 +1,7 @@
 #include "core/view/looks/TransferFunction.h"
 
+#include "core/view/looks/Magnitude.h"
+
 #include <numeric>
 
 namespace texelscope {
@@ -7,10 +9,10 @@ namespace {
 
 /// Hounsfield's scale: air at about -1000, and tissue or bone at the other end.
 bool looksLikeCt(const ImageRequest& image, std::span<const double> sorted) {
-    const Dataset& file = *image.dataset;
+    const Dataset& file = *image.node->source();
     const double low = sorted[sorted.size() / 100];
     const double high = sorted[sorted.size() * 199 / 200];
-    return !image.isDerived() && file.layout.image.channels == 1 &&
+    return !image.node->isDerived() && file.layout.image.channels == 1 &&
            (file.geometry.oriented || !isFloat(file.layout.image.type)) && low > -3100 && low < -800 &&
            low < -high / 2 && high > 0;
 }
@@ -121,7 +123,7 @@ TransferFunction firstTransfer(DeviceContext& context, const ImageRequest& image
     const double edge =
         std::clamp(std::midpoint(values[std::max<std::size_t>(first, 1) - 1], values[first]), 0.1, 0.8);
     // The fastest parts of a flow, thin enough for its paths to be seen.
-    if (!image.steps.empty() && image.steps.back().filter->name == "magnitude")
+    if (isMagnitude(*image.node))
         return {.points = {{std::max(edge, 0.45), 0}, {1, 0.1}}, .surface = std::max(edge, 0.5)};
     // Mostly empty space surrounds a body, which a sharp edge shows best. A field has no such edge.
     const bool isBody = values[values.size() * 2 / 5] < edge / 3;

@@ -74,8 +74,10 @@ QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Ti
     if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
         parts
             << QObject::tr("channel %1").arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
-    if (item.shownSteps().size() > item.filterSteps().size())
-        parts << qt(item.shownSteps().back().filter->name);
+    if (item.shown != item.filteredNode())
+        parts << (view.field.colour == FieldView::Colour::Magnitude ? QObject::tr("magnitude")
+                                                                    : QObject::tr("direction"));
+    if (!item.isComplete()) parts << QObject::tr("incomplete");
     if (view.showsOriginal && !runningSteps(view.stack).empty()) parts << QObject::tr("original");
     if (view.comparing.showsError() || (view.comparing.reference && view.comparing.flipped))
         parts << comparisonTitle(item);

@@ -141,7 +141,7 @@ void drawRays(ImageTarget& target, const VolumePicture& picture, const QColor& b
 void drawLines(ImageTarget& target, const Item& item, const PathRequest& request, const PathLook& look,
                double width) {
     const ReadyPaths ready(request, *target.context, target.task);
-    const std::span<const PathVertex> vertices = target.context->backend().trace(ready.tracing);
+    const std::span<const PathVertex> vertices = target.context->backend().drawing().trace(ready.tracing);
     const QImage colours = colourMapImage(pathColourMap);
     const double opacity = opacityOf(request.paths, look.inVolume) * (request.paths.areParticles() ? 0.5 : 1);
     const auto seenOf = [&](const PathVertex& vertex) {

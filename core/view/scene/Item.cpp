@@ -1,13 +1,11 @@
 #include "core/view/scene/Item.h"
 
+#include "core/engine/live/LiveSource.h"
+#include "core/view/scene/Space.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-
-#include "core/engine/live/LiveSource.h"
-#include "core/engine/steps/Filters.h"
-#include "core/view/scene/Space.h"
-#include "core/view/scene/ViewAnchor.h"
 
 namespace texelscope {
 ImagePoint imagePointOf(const Subresource& subresource, const Index3& texel) {
@@ -96,86 +94,8 @@ void Item::keepLooksInStep(const ViewState& before) {
         view.valueTone.setRange(own);
 }
 
-Steps Item::shownSteps() const {
-    Steps steps = filterSteps();
-    if (field && view.field.colour == FieldView::Colour::Magnitude)
-        steps.emplace_back(filterNamed("magnitude"));
-    if (field && view.field.colour == FieldView::Colour::Direction) steps.push_back(directionStep());
-    return steps;
-}
-
-void Item::switchOffWhatCannotRun() {
-    ImageRequest image{original};
-    for (StackEntry& entry : view.stack) {
-        if (!entry.runs()) continue;
-        image.steps.push_back(entry.step);
-        entry.enabled = !failureOf([&] { image.described(); });
-        if (!entry.enabled) image.steps.pop_back();
-    }
-}
-
-void Item::takeColouringFor(const Derivation& derivation) {
-    if (derivation == view.derivation) return;
-    Colouring& shown = view;
-    if (const auto known = std::ranges::find(view.otherColourings, derivation, &Colouring::derivation);
-        known != view.otherColourings.end()) {
-        std::swap(shown, *known);
-        return;
-    }
-    Colouring fresh = Colouring::usualFor(*dataset);
-    fresh.derivation = derivation;
-    if (std::ssize(shown.looks) == dataset->layout.image.channels)
-        std::tie(fresh.looks, fresh.blended) = std::tie(shown.looks, shown.blended);
-    if (shown.channel && *shown.channel < dataset->layout.image.channels &&
-        dataset->isColour == original->isColour)
-        fresh.channel = shown.channel;
-    if (!derivation.empty() && derivation.back() == "magnitude") fresh.valueTone.colourMap = "viridis";
-    fresh.fittedRange = fresh.valueTone.range = {0, shown.valueTone.range.width()};
-    // The edges of an opaque picture's alpha are nothing, and would hide those of its colours.
-    fresh.checkerboard = false;
-    view.otherColourings.push_back(std::exchange(shown, fresh));
-}
-
-void Item::followLabelling() {
-    const ValueKind kind = view.holdsLabels == true ? ValueKind::Labels : ValueKind::Quantity;
-    if (!view.holdsLabels || original->kind == kind) return;
-    Dataset taken = *original;
-    taken.kind = kind;
-    original = std::make_shared<const Dataset>(std::move(taken));
-}
-
-void Item::takeForLabels(bool isLabels) {
-    if (!view.holdsLabels && original->kind != ValueKind::Quantity) return;
-    view.holdsLabels = isLabels;
-    followStack();
-}
-
-void Item::followStack() {
-    followLabelling();
-    switchOffWhatCannotRun();
-    field = std::make_shared<const Dataset>(fieldImage().described());
-    if (!canBeField(*field)) field.reset();
-    const Steps steps = shownSteps();
-    const ViewAnchor before = anchorOf(*this);
-    Dataset shown = steps.empty() ? *original : ImageRequest{original, {}, steps}.described();
-    shown.geometry.exaggeration = view.field.exaggeration;
-    dataset = steps.empty() && view.field.exaggeration == 1
-                  ? original
-                  : std::make_shared<const Dataset>(std::move(shown));
-    grid = UnevenGrid(*dataset);
-    groups = channelGroups(*dataset);
-
-    view.subresource.level = std::min(view.subresource.level, dataset->layout.levels - 1);
-    carryView(*this, ViewState(view), before);
-
-    Derivation derivation;
-    for (const Step& step : steps)
-        if (step.filter->derives) derivation.push_back(step.filter->name);
-    takeColouringFor(derivation);
-}
-
 const Colouring& Item::colouringOf(bool ofReference) const {
-    const auto own = std::ranges::find(view.otherColourings, Derivation(), &Colouring::derivation);
+    const auto own = std::ranges::find(view.otherColourings, input->derivation(), &Colouring::derivation);
     const bool showsOriginal =
         comparesWithOriginal() && view.comparing.reference && (ofReference || view.comparing.flipped);
     return showsOriginal && own != view.otherColourings.end() ? *own : view;
@@ -184,13 +104,8 @@ const Colouring& Item::colouringOf(bool ofReference) const {
 ImageRequest Item::imageAt(const ImagePoint& imagePoint) const {
     const Comparing& comparing = view.comparing;
     if (comparing.reference && (imagePoint.ofReference || comparing.flipped))
-        return {comparing.reference->dataset, imagePoint.subresource, comparing.reference->steps};
-    ImageRequest image{original, imagePoint.subresource, shownSteps()};
-    if (comparing.showsError())
-        image.steps.push_back(differenceFrom(
-            *comparing.reference, static_cast<DifferenceKind>(static_cast<int>(comparing.mode) -
-                                                              static_cast<int>(CompareMode::SignedError))));
-    return image;
+        return {comparing.reference->node, imagePoint.subresource};
+    return {comparing.showsError() && compared.error ? compared.error : shown, imagePoint.subresource};
 }
 
 ImagePoint Item::pinned() const {
@@ -234,6 +149,7 @@ void Item::setLevel(double level) {
 
 void Item::keepWorkOf(const ViewState& earlier) {
     view.stack = earlier.stack;
+    view.bindings = earlier.bindings;
     view.overlays = earlier.overlays;
     view.measurements = earlier.measurements;
     view.comparing = earlier.comparing;

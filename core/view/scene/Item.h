@@ -1,12 +1,13 @@
 #pragma once
 
-#include <filesystem>
-
 #include "core/data/ChannelGroups.h"
 #include "core/data/geometry/UnevenGrid.h"
 #include "core/data/sources/Selection.h"
 #include "core/io/Format.h"
+#include "core/view/scene/ItemGraph.h"
 #include "core/view/scene/ViewState.h"
+
+#include <filesystem>
 
 namespace texelscope {
 
@@ -38,6 +39,23 @@ struct ImagePoint {
     bool operator==(const ImagePoint&) const = default;
 };
 
+/// The step of another item whose result an item shows.
+struct ResultOrigin {
+    int itemId = 0;
+    int stepId = 0;
+};
+
+/// The nodes of an item's comparison, which are kept for as long as both sides stay the same.
+struct ComparisonNodes {
+    SharedNode own;
+    /// The reference in its own axis order, and in the item's.
+    SharedNode other;
+    SharedNode reordered;
+    /// The error map of the item's mode of comparing. A mode that shows no error has the absolute one.
+    SharedNode error;
+    CompareMode mode = CompareMode::Flip;
+};
+
 /// An open dataset.
 struct Item {
     int id = 0;
@@ -48,7 +66,7 @@ struct Item {
     std::string format;
     /// Its file holds other datasets too.
     bool isOneOfSeveral = false;
-    /// As its file has it.
+    /// The dataset as its file has it. For a step's result this only describes `input`.
     std::shared_ptr<const Dataset> original;
     /// Describes what is on screen: the original after the shown steps. Texels come through `image`.
     std::shared_ptr<const Dataset> dataset;
@@ -64,9 +82,29 @@ struct Item {
     /// A patient's left is shown on the left.
     bool neurological = false;
     ViewState view;
+    /// Whether the first look took the values for labels. Nothing if it has not judged them.
+    std::optional<bool> looksLikeLabels;
 
-    /// A running program has shown it, so it has no file.
-    bool isLive() const { return path.empty(); }
+    /// Present for an item that follows a step's result, and so has no file.
+    std::optional<ResultOrigin> origin;
+    /// The node that the steps start from.
+    SharedNode input;
+    /// Why `input` does not follow its origin for now. Empty if it does.
+    std::string inputFault;
+    /// The nodes of the other items that the steps read. The document keeps them up to date.
+    InputNodes otherInputs;
+    ItemGraph graph;
+    /// The node on screen: the filtered one, or what is shown of its field.
+    SharedNode shown;
+    ComparisonNodes compared;
+
+    bool hasFile() const { return !path.empty(); }
+    /// Whether a running program has shown the item.
+    bool isLive() const { return !hasFile() && !origin; }
+    /// Whether the result is what the steps ask for, with no input missing and no step at fault.
+    bool isComplete() const { return inputFault.empty() && !graph.fault; }
+    /// Throws Error that says why the item is not complete.
+    void requireComplete() const;
     /// It was only on a GPU that has failed.
     bool isLost() const;
 
@@ -114,16 +152,15 @@ struct Item {
     /// After an edit, carries the range between the tone and the chosen channel's look.
     void keepLooksInStep(const ViewState& before);
 
-    Steps filterSteps() const { return view.showsOriginal ? Steps() : runningSteps(view.stack); }
-    /// Those, and any step that turns a field into what is shown of it.
-    Steps shownSteps() const;
-    /// The channels of that field.
+    /// The result of the steps, or their input while they are set aside.
+    const SharedNode& filteredNode() const { return view.showsOriginal ? input : graph.result(); }
+    ImageRequest shownImage() const { return {shown, view.subresource}; }
+    /// The channels of `field`.
     std::vector<int> components() const {
         return field->layout.image.channels == 2 ? std::vector{0, 1} : std::vector{0, 1, 2};
     }
-    ImageRequest fieldImage() const { return {original, view.subresource, filterSteps()}; }
-    /// Describes the result of the shown steps anew, and keeps the view on the same part of the picture. A
-    /// step that cannot take its input is switched off.
+    ImageRequest fieldImage() const { return {filteredNode(), view.subresource}; }
+    /// Builds the nodes of the steps anew, and keeps the view on the same part of the picture.
     void followStack();
     /// Tells the filters whether the file's values are labels, unless the file says what they are.
     void takeForLabels(bool isLabels);
@@ -157,8 +194,9 @@ struct Item {
 
 private:
     void followLabelling();
-    void switchOffWhatCannotRun();
+    void buildNodes();
     void takeColouringFor(const Derivation& derivation);
+    void followChannels();
 };
 
 /// The middle of a texel.

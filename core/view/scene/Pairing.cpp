@@ -1,14 +1,15 @@
 #include "core/view/scene/Pairing.h"
 
-#include <algorithm>
-#include <fmt/format.h>
-
 #include "core/data/geometry/Alignment.h"
 #include "core/engine/analysis/ChannelPairs.h"
 #include "core/engine/analysis/Comparison.h"
-#include "core/engine/steps/Reordering.h"
+#include "core/engine/steps/Filters.h"
 #include "core/view/scene/Space.h"
 #include "core/view/scene/ViewAnchor.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace texelscope {
 
@@ -25,6 +26,11 @@ Transform linkBetween(const Dataset& from, const Dataset& to) {
     // Images that lie apart, such as the scans of two patients, are linked middle to middle.
     constexpr Real3 middle{0.5, 0.5, 0.5};
     return Transform::shift(middle - map(middle)) * map;
+}
+
+DifferenceKind differenceKindOf(CompareMode mode) {
+    if (mode < CompareMode::SignedError) mode = CompareMode::AbsoluteError;
+    return static_cast<DifferenceKind>(static_cast<int>(mode) - static_cast<int>(CompareMode::SignedError));
 }
 
 const Dataset& comparedWith(const Item& item, const Item& reference) {
@@ -65,22 +71,31 @@ void followReference(Item& item, const Item* reference) {
     Comparing& comparing = item.view.comparing;
     comparing.reference.reset();
     comparing.isByIndex = false;
+    ComparisonNodes nodes = std::exchange(item.compared, {});
     if (reference == nullptr || (item.comparesWithOriginal() && item.view.stack.empty())) {
         comparing.referenceId = 0;
         return;
     }
     if (!obstacleToComparing(item, *reference).empty()) return;
-    const Dataset& other = comparedWith(item, *reference);
-    const GridRelation relation = relationOf(*item.dataset, other);
-    Steps steps = item.comparesWithOriginal() ? Steps() : reference->shownSteps();
-    // The reference's own steps count along its own axes, so they come first.
-    if (relation == GridRelation::Reordered)
-        steps.push_back(reorderingStep(fractionsBetween(other, *item.dataset)));
-    comparing.reference = {.dataset = reference->original, .steps = std::move(steps)};
+    const GridRelation relation = relationOf(*item.dataset, comparedWith(item, *reference));
+    const SharedNode& other = item.comparesWithOriginal() ? item.input : reference->shown;
+    if (nodes.own != item.shown || nodes.other != other || nodes.mode != comparing.mode) {
+        const SharedNode inOrder =
+            relation == GridRelation::Reordered ? reorderedLike(other, *item.dataset) : other;
+        nodes = {item.shown, other, inOrder, nullptr, comparing.mode};
+        // A pair that has no error map cannot be compared at all.
+        if (failureOf([&] { nodes.error = errorOf(item.shown, inOrder, differenceKindOf(comparing.mode)); }))
+            return;
+    }
+    item.compared = std::move(nodes);
+    comparing.reference = ImageRequest(item.compared.reordered);
     comparing.isByIndex = relation == GridRelation::Different;
 }
 
 std::string obstacleToComparing(const Item& item, const Item& reference) {
+    for (const Item* const side : {&item, &reference})
+        if (!side->isComplete())
+            return fmt::format("{} is incomplete. Its Filters panel says why.", side->dataset->name);
     const Dataset& other = comparedWith(item, reference);
     if (std::string mismatch = shapeMismatch(*item.dataset, other); !mismatch.empty()) return mismatch;
     // The views pair channels by their numbers, which must not set one stain against another.

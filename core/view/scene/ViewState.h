@@ -1,11 +1,12 @@
 #pragma once
 
-#include <QPointF>
-
 #include "core/data/geometry/UnevenGrid.h"
 #include "core/engine/render/PathRequest.h"
 #include "core/view/looks/Colouring.h"
 #include "core/view/scene/Measurement.h"
+#include "core/view/scene/Stack.h"
+
+#include <QPointF>
 
 namespace texelscope {
 
@@ -173,27 +174,6 @@ struct Comparing {
     bool operator==(const Comparing&) const = default;
 };
 
-struct StackEntry {
-    Step step;
-    bool enabled = true;
-    /// It is a user's kernel of which no version has compiled yet.
-    bool awaitsCompiler = step.filter->kernel != nullptr;
-    /// It is a user's kernel that a workspace had switched on, and that the user has yet to allow.
-    bool awaitsPermission = false;
-
-    bool runs() const { return enabled && !awaitsCompiler; }
-    bool operator==(const StackEntry&) const = default;
-};
-
-using Stack = std::vector<StackEntry>;
-
-inline Steps runningSteps(const Stack& stack) {
-    Steps steps;
-    for (const StackEntry& entry : stack)
-        if (entry.runs()) steps.push_back(entry.step);
-    return steps;
-}
-
 /// All that the user can change about the sight of an item.
 struct ViewState : Colouring {
 
@@ -224,6 +204,7 @@ struct ViewState : Colouring {
     /// Whether the window takes the file's values for labels. Nothing if the file says what they are.
     std::optional<bool> holdsLabels;
     Stack stack;
+    Bindings bindings;
     /// The filters are set aside for a moment.
     bool showsOriginal = false;
 };

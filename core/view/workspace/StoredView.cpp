@@ -1,9 +1,8 @@
 #include "core/view/workspace/StoredView.h"
 
-#include "core/engine/steps/Filters.h"
 #include "core/view/looks/ColourMaps.h"
-
 #include "core/view/looks/PathLook.h"
+
 #include <set>
 
 namespace texelscope {
@@ -73,8 +72,9 @@ void describeTransfer(const JsonArchive& place, TransferFunction& transfer) {
 void describeFilterName(const JsonArchive& place, std::string_view& name) {
     std::string text(name);
     place.text(text);
-    const SharedFilter unlisted = directionStep().filter;
-    if (failureOf([&] { name = (text == unlisted->name ? unlisted : filterNamed(text))->name; }))
+    // A field's directions are a quantity that a view makes, and no step.
+    constexpr std::string_view direction = fieldColourNames.back();
+    if (failureOf([&] { name = text == direction ? direction : filterNamed(text)->name; }))
         place.refuse("the name of a filter");
 }
 

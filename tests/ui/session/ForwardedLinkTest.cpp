@@ -114,13 +114,13 @@ print(ask(1, array, bytes([4, 5, 6])), ask(2, {'name': 'a'}), fetch('a').tolist(
         QCOMPARE(runBeside(driver, "forward(); print(fetch('a').trace())"), "12.0");
 
         const std::shared_ptr<const Dataset> live = driver.item().original;
-        Step withFile = Step::parse("scale");
-        withFile.reference = std::make_shared<const ImageRequest>(imageOf(opened("private.npy")));
-        for (const Step& step : {Step::parse("kernel:file=secret.cu"), withFile}) {
+        python("np.save('square', np.eye(6, dtype='f4'))");
+        const NamedNodes others{{"file", sourceNode(std::make_shared<const Dataset>(opened("square.npy")))}};
+        for (const Step& step : {Step::parse("kernel:file=secret.cu"), Step::parse("calc:expr=v+file")}) {
             LinkService service(driver.engine, [] {});
             const Server server(ListeningSocket::claim("other"),
                                 std::bind_front(&LinkService::serve, &service));
-            service.setOpenItems({{live, {}, {step}}});
+            service.setOpenItems({ImageRequest(Graph(live, {step}, others).result())});
             VERIFY_CONTAINS(runBeside(driver, "os.environ['TEXELSCOPE_SOCKET'] = 'other'; forward()\n"
                                               "show(np.eye(6, dtype='f4'), 'a'); print(refusal(fetch, 'a'))"),
                             "its filters read a file");
@@ -133,3 +133,4 @@ const bool forwardedLinkTestRegistered = registerTest<ForwardedLinkTest>(Runs::O
 }  // namespace texelscope::test
 
 #include "ForwardedLinkTest.moc"
+#include "core/engine/graph/Graph.h"

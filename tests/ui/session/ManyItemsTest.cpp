@@ -32,7 +32,7 @@ private Q_SLOTS:
         QCOMPARE(driver.bench.document.rowCount(), count);
         QCOMPARE(insertions.size(), 1);
         driver.pick("Reference", "u1499");
-        QCOMPARE(driver.item().view.comparing.reference.value().dataset->name, "u1499");
+        QCOMPARE(driver.item().view.comparing.reference.value().described().name, "u1499");
 
         driver.press({"Ctrl+S"});
         driver.answerDialog("many");
