@@ -4,6 +4,8 @@
 #include "core/io/formats/raw/Raw.h"
 #include "core/view/Wording.h"
 #include "core/view/scene/ItemWork.h"
+#include "core/view/scene/Openings.h"
+#include "ui/session/Alternatives.h"
 
 #include <fmt/core.h>
 
@@ -25,52 +27,19 @@ void inheritView(Item& item, const Item& listed) {
         if (item.isLive() && item.view.subresource.frame == listed.original->layout.frames - 1)
             item.view.subresource.frame = item.original->layout.frames - 1;
     } else {
+        // An item that is shown for the first time brings the steps of the command line.
+        const ViewState own = item.view;
         item.keepWorkOf(listed.view);
+        if (item.ready && !listed.ready && listed.view.stack.empty())
+            std::tie(item.view.stack, item.view.bindings) = std::tie(own.stack, own.bindings);
     }
 }
 
 }  // namespace
 
-void Loader::offerAlternative(const Listing& listing) {
-    const Item& item = listing.items[listing.preferred];
-    const QString name = qt(item.dataset->name);
-    if (listing.isPartOfSeries)
-        m_messages->post({Severity::Notice, tr("%1 is one file of a series.").arg(name),
-                          tr("Open the series"), [this, id = item.id, path = item.path] {
-                              Q_EMIT closingAsked({id}, [this, path] {
-                                  open({absolute(path).parent_path()}, {.options = {.seriesOf = path}});
-                              });
-                          }});
-    else if (const auto& files = item.opening.options.files; !files.empty() && listing.items.size() == 1)
-        m_messages->post({Severity::Notice, tr("These %1 files were opened as one stack.").arg(files.size()),
-                          tr("Open them separately"), [this, id = item.id, files] {
-                              Q_EMIT closingAsked({id}, [this, files] { open(files, {}, {}, false); });
-                          }});
-    else if (!listing.numbered.empty())
-        offerFrames(listing.numbered);
-    else if (!listing.fields.empty())
-        m_messages->post({Severity::Notice,
-                          tr("%1 look like the components of a vector field.")
-                              .arg(qt(listing.fields.front()).replace(',', ", ")),
-                          tr("Show the field"), [this, item, field = listing.fields.front()] {
-                              open({item.path}, {item.opening.options, field});
-                          }});
-}
-
-void Loader::offerFrames(const std::vector<std::filesystem::path>& files) {
-    const auto replaceItems = [this, files] {
-        const std::set<std::filesystem::path> paths(files.begin(), files.end());
-        const std::string folder = identityOf(absolute(files.front()).parent_path());
-        std::vector<int> ids;
-        for (const Item& item : m_document->items())
-            if (!item.opening.options.asFrames &&
-                (paths.contains(item.path) || identityOf(item.path) == folder))
-                ids.push_back(item.id);
-        Q_EMIT closingAsked(ids, [this, files] { openAsFrames(files); });
-    };
-    m_messages->post({Severity::Notice,
-                      tr("These %1 files are numbered, and may be a series in time.").arg(files.size()),
-                      tr("Open as frames"), replaceItems});
+Loader::Loader(Document& document, StackEditor& stacks, Jobs& jobs, Messages& messages)
+    : m_document(&document), m_jobs(&jobs), m_messages(&messages), m_starts(document) {
+    connect(&stacks, &StackEditor::aboutToRead, this, [this](int id) { m_starts.bringStepsForward(id); });
 }
 
 void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
@@ -88,33 +57,53 @@ void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening
 void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
                   const InitialView& start, bool asSeries) {
     if (paths.empty()) return;
-    m_jobs->read({.label = tr("Opening %1").arg(qt(displayName(paths.front())))},
-                 std::bind_front(listingsOf, paths, opening, asSeries),
-                 [this, start, asSeries](std::vector<Listing> listings) {
-                     const auto first = std::ranges::find(listings, nullptr, &Listing::failure);
-                     addListings(listings, start);
-                     if (first == listings.end()) return;
-                     load(first->items[first->preferred], true);
-                     if (asSeries) offerAlternative(*first);
-                 });
+    const auto list = [=](const Task& task) {
+        std::vector<Listing> listings = listingsOf(paths, opening, asSeries, task);
+        for (const OtherInput& other : start.others) listings.push_back(listingOf(other.path, other.opening));
+        return listings;
+    };
+    const auto take = [this, start, asSeries](std::vector<Listing> listings) {
+        const std::span own = std::span(listings).first(listings.size() - start.others.size());
+        const auto view = std::make_shared<InitialView>(start);
+        addListings(own, view);
+        const auto first = std::ranges::find(own, nullptr, &Listing::failure);
+        if (first == own.end()) return;
+        const Item& item = first->items[first->preferred];
+        for (std::size_t index = own.size(); const OtherInput& other : start.others)
+            view->bindings[other.name] = addOtherInput(listings[index++], item.id);
+        load(item, true);
+        if (const auto offer = asSeries ? alternativeTo(*first, *this, *m_document) : std::nullopt)
+            m_messages->post(*offer);
+    };
+    m_jobs->read({.label = tr("Opening %1").arg(qt(displayName(paths.front())))}, list, take);
+}
+
+int Loader::addOtherInput(Listing& listing, int shownId) {
+    addListings({&listing, 1}, nullptr);
+    if (listing.failure) return m_document->newId();
+    const Item& item = listing.items[listing.preferred];
+    // An item cannot read its own result, so its dataset is listed a second time.
+    if (item.id == shownId) return m_document->add(item);
+    // A dataset beside the one on screen has been listed with the steps that are to read it.
+    m_starts.erase(item.id);
+    return item.id;
 }
 
 /// What is open already is not listed twice. Of each listing's items, only the preferred one stays valid, and
 /// it gets its id.
-void Loader::addListings(std::vector<Listing>& listings, const InitialView& start) {
+void Loader::addListings(std::span<Listing> listings, const std::shared_ptr<const InitialView>& start) {
     std::set<std::string_view> names;
     for (const Listing& listing : listings)
         for (const Item& item : listing.items) names.insert(item.original->name);
     std::map<std::string, std::string> identities;
     std::map<std::pair<std::string, std::string>, int> listed;
     for (const Item& item : m_document->items()) {
-        if (item.isLive() || !names.contains(item.original->name)) continue;
+        if (!item.hasFile() || !names.contains(item.original->name)) continue;
         std::string& identity = identities[item.path.string()];
         if (identity.empty()) identity = identityOf(item.path);
         listed.try_emplace({identity, item.original->name}, item.id);
     }
 
-    const auto sharedStart = std::make_shared<const InitialView>(start);
     std::vector<Item> added;
     added.reserve(names.size());
     for (Listing& listing : listings) {
@@ -129,7 +118,7 @@ void Loader::addListings(std::vector<Listing>& listings, const InitialView& star
                 continue;
             }
             item.id = item.rangeGroup = m_document->newId();
-            m_starts[item.id] = sharedStart;
+            if (start) m_starts.set(item.id, start);
             added.push_back(&item == &listing.items[listing.preferred] ? item : std::move(item));
         }
     }
@@ -153,40 +142,31 @@ void Loader::openAsFrames(const std::vector<std::filesystem::path>& files) {
 }
 
 void Loader::openCombined(const std::vector<int>& ids) {
-    const Item& first = *m_document->find(ids.front());
-    Opening opening{first.opening.options};
-    QStringList names;
-    bool isOneFile = true;
-    for (const int id : ids) {
-        const Item& item = *m_document->find(id);
-        opening.components.push_back(
-            {item.path, item.opening.options, *item.opening.dataset, item.opening.selection});
-        names << qt(item.original->name);
-        isOneFile = isOneFile && item.path == first.path && !item.opening.selection.region;
-    }
-    opening.dataset = names.join(',').toStdString();
-    if (isOneFile) opening.components.clear();
-    open({first.path}, opening);
+    std::vector<const Item*> components(ids.size());
+    std::ranges::transform(ids, components.begin(), m_document->finder());
+    open({components.front()->path}, openingOfField(components));
 }
 
 void Loader::openPart(const Region& shown) {
     const Item& item = *m_document->current();
-    const Steps steps = runningSteps(item.view.stack);
-    if (std::ranges::any_of(steps, [](const Step& step) { return step.filter->name == "rotate"; })) {
-        m_messages->post(
-            {Severity::Error, tr("A part of a rotated image is not a part of its file. Export the "
-                                 "rotated image, and crop that.")});
-        return;
-    }
-    Opening opening = item.opening;
-    const std::int64_t level = item.view.subresource.level;
-    const Region region = regionInFile(item, shown);
-    const Index3 corner = opening.selection.region.value_or(Region()).begin;
-    if (!opening.selection.region) opening.selection.level = level > 0 ? std::optional(level) : std::nullopt;
-    opening.selection.region = {region.begin + corner, region.end + corner};
-    const ToneMapping& tone = item.view.valueTone;
-    open({item.path}, opening,
-         {.range = tone.range, .colourMap = tone.colourMap, .transfer = item.view.transfer, .steps = steps});
+    const ViewState& view = item.view;
+    const InitialView start{.range = view.valueTone.range,
+                            .colourMap = view.valueTone.colourMap,
+                            .transfer = view.transfer,
+                            .steps = runningSteps(view.stack),
+                            .bindings = view.bindings};
+    if (const std::exception_ptr failure =
+            failureOf([&] { open({item.path}, openingOfPart(item, shown), start); }))
+        m_messages->post({Severity::Error, textOf(failure)});
+}
+
+void Loader::openResult(int stepId) {
+    const Item& source = *m_document->current();
+    const Step& step = source.graph.applied.at(source.graph.indexOf(stepId).value()).step;
+    const Dataset like{.name = fmt::format("{} › {}", source.original->name,
+                                           step.resultName.empty() ? step.filter->title
+                                                                   : std::string_view(step.resultName))};
+    show(m_document->add(resultItemOf({source.id, stepId}, like, m_document->finder())));
 }
 
 void Loader::show(int id) {
@@ -203,7 +183,7 @@ void Loader::show(int id) {
 
 void Loader::reload(const std::optional<OpenOptions>& options) {
     const Item* const current = m_document->current();
-    if (current == nullptr || current->isLive()) return;
+    if (current == nullptr || !current->hasFile()) return;
     Opening opening = current->opening;
     if (options) opening = {*options, opening.dataset, {}, opening.components};
     for (DatasetPlace& component : opening.components)
@@ -232,13 +212,13 @@ void Loader::reopen(const Item& item, const Opening& opening) {
 void Loader::load(const Item& item, bool isFresh) {
     const auto giveUp = [this, id = item.id, isFresh](const std::exception_ptr& failure) {
         const Item* const listed = m_document->find(id);
-        if (listed != nullptr && !isFresh && isA<StaleFile>(failure)) {
+        if (listed != nullptr && listed->hasFile() && !isFresh && isA<StaleFile>(failure)) {
             reopen(*listed, listed->opening);
             setPending(0);
             return;
         }
         // An item that only lacks room stays listed, to be tried again, and so does one that has work on it.
-        if (listed != nullptr && !listed->ready && ItemWork(listed->view).isEmpty() &&
+        if (listed != nullptr && listed->hasFile() && !listed->ready && ItemWork(listed->view).isEmpty() &&
             (isA<FileError>(failure) || isA<Cancelled>(failure)))
             close(id);
         setPending(0);
@@ -257,8 +237,12 @@ void Loader::load(const Item& item, bool isFresh) {
 
     m_jobs->read(order(), decode, [=, this](const Item&) {
         const Item* const listed = m_document->find(item.id);
-        m_jobs->compute(order(), std::bind_front(withInitialLook, item, listed != nullptr && listed->ready),
-                        [this](const Item& seen) { arrive(seen); });
+        const auto look = [item, replaces = listed != nullptr && listed->ready,
+                           view = m_starts.viewFor(item.id)](DeviceContext& context, const Task& task) {
+            return replaces ? withInitialLook(item, true, context, task)
+                            : initialItem(item, view, context, task);
+        };
+        m_jobs->compute(order(), look, [this](const Item& seen) { arrive(seen); });
     });
     setPending(item.id);
 }
@@ -272,10 +256,10 @@ void Loader::succeedAll(std::vector<Item> items) {
     for (Item& item : items) {
         const Item* const listed = m_document->find(item.id);
         if (listed == nullptr) {
-            outdated.push_back(item.original);
+            if (!item.origin) outdated.push_back(item.original);
             continue;
         }
-        if (listed->original->source != item.original->source && !item.isLive())
+        if (listed->original->source != item.original->source && item.hasFile())
             outdated.push_back(listed->original);
         inheritView(item, *listed);
     }
@@ -287,21 +271,19 @@ void Loader::arrive(const Item& item) {
     succeed(item);
     if (m_document->find(item.id) == nullptr) return;
     m_document->setCurrent(item.id);
-    if (const auto start = m_starts.extract(item.id)) {
-        m_stacks->tryEdit([&](Stack& stack) {
-            for (const Step& step : start.mapped()->steps) stack.push_back({step});
-        });
-        m_document->editItem([&](Item& shown) { applyStart(shown, *start.mapped()); });
+    if (const std::shared_ptr<const InitialView> start = m_starts.find(item.id)) {
+        m_starts.erase(item.id);
+        // The item has just taken the framing and range of those that it is linked to, which the start
+        // overrules.
+        m_document->editItem([&](Item& shown) { applyStart(shown, *start); });
+        if (const std::exception_ptr failure =
+                failureOf([this] { m_document->current()->requireComplete(); }))
+            m_messages->post({Severity::Error, textOf(failure)});
     }
     setPending(0);
     for (const std::string& warning : item.dataset->warnings)
         m_messages->post({Severity::Warning, qt(fmt::format("{}: {}", item.dataset->name, warning))});
     Q_EMIT opened(item.path);
-}
-
-Steps Loader::stepsAwaiting(int id) const {
-    const auto start = m_starts.find(id);
-    return start != m_starts.end() ? start->second->steps : Steps();
 }
 
 void Loader::closeAll(std::span<const int> ids, bool showsNext) {
@@ -312,10 +294,10 @@ void Loader::closeAll(std::span<const int> ids, bool showsNext) {
         if (item == nullptr) continue;
         row = std::min(row, m_document->rowOf(id));
         if (id == m_pending) m_jobs->abandon(loadKey);
-        datasets.push_back(item->original);
+        if (!item->origin) datasets.push_back(item->original);
         m_starts.erase(id);
     }
-    if (datasets.empty()) return;
+    if (row == m_document->rowCount()) return;
     release(std::move(datasets));
     m_document->remove(ids);
     setPending(m_document->find(m_pending) == nullptr ? 0 : m_pending);
@@ -327,7 +309,8 @@ void Loader::release(std::vector<std::shared_ptr<const Dataset>> datasets) {
     if (datasets.empty()) return;
     const auto forget = [datasets = std::move(datasets)](DeviceContext& context, const Task&) {
         context.forget([&](const ImageRequest& held) {
-            return std::ranges::any_of(datasets, [&](const auto& dataset) { return held.uses(dataset); });
+            return std::ranges::any_of(datasets,
+                                       [&](const auto& dataset) { return held.node->uses(*dataset); });
         });
         context.forget(datasets.back());  // This overload also hands the freed memory back, which is slow.
         return true;
@@ -339,7 +322,7 @@ void Loader::releaseIfClosed(const Item& item) {
     const auto hasItsSource = [&](const Item& open) {
         return open.original->source == item.original->source;
     };
-    if (std::ranges::none_of(m_document->items(), hasItsSource)) release({item.original});
+    if (std::ranges::none_of(m_document->items(), hasItsSource)) release({item.input->source()});
 }
 
 int Loader::chosen() const {

@@ -5,6 +5,7 @@
 #include "ui/document/Document.h"
 #include "ui/document/Jobs.h"
 #include "ui/document/StackEditor.h"
+#include "ui/session/Starts.h"
 
 #include <set>
 
@@ -16,20 +17,23 @@ class Loader : public QObject {
     Q_OBJECT
 
 public:
-    Loader(Document& document, StackEditor& stacks, Jobs& jobs, Messages& messages)
-        : m_document(&document), m_stacks(&stacks), m_jobs(&jobs), m_messages(&messages) {}
+    Loader(Document& document, StackEditor& stacks, Jobs& jobs, Messages& messages);
 
     /// Lists every dataset of every path, and shows the first path's. Files that are one series open as that.
     /// A workspace is passed on.
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
               const InitialView& start = {});
 
-    /// Files of one folder as the frames of one item. A single file stands for its numbered series.
+    /// Opens files each by itself, even if they make a series.
+    void openSeparately(const std::vector<std::filesystem::path>& files) { open(files, {}, {}, false); }
+    /// Opens files of one folder as the frames of one item. A single file stands for its numbered series.
     void openAsFrames(const std::vector<std::filesystem::path>& files);
     /// Opens two or three items as the components of a field.
     void openCombined(const std::vector<int>& ids);
     /// Opens a part of the current item as an item of its own, with the same filters and colours.
     void openPart(const Region& shown);
+    /// Opens the result of one of the current item's steps as an item of its own, which follows that step.
+    void openResult(int stepId);
     void show(int id);
     /// Shows the item that there was last no room for, unless another has been chosen since.
     void retry() { show(m_refused); }
@@ -49,8 +53,7 @@ public:
     void closeAll(std::span<const int> ids, bool showsNext);
     /// For work that goes on after its item is closed, and so brings its images back into memory.
     void releaseIfClosed(const Item& item);
-    /// Those that an item will get from the command line when it is first shown.
-    Steps stepsAwaiting(int id) const;
+    const Starts& starts() const { return m_starts; }
 
     /// The item that is on its way to the screen, or else the one that is there. 0 if there is neither.
     int chosen() const;
@@ -67,11 +70,9 @@ Q_SIGNALS:
 private:
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
               const InitialView& start, bool asSeries);
-    /// Offers the series of a single slice, the single pictures of a stack, the frames of numbered files, and
-    /// the field of its components.
-    void offerAlternative(const Listing& listing);
-    void offerFrames(const std::vector<std::filesystem::path>& files);
-    void addListings(std::vector<Listing>& listings, const InitialView& start);
+    void addListings(std::span<Listing> listings, const std::shared_ptr<const InitialView>& start);
+    /// Lists another input of the item `shownId`, and returns its id. No item has that id if the file failed.
+    int addOtherInput(Listing& listing, int shownId);
     void report(const std::filesystem::path& path, const std::exception_ptr& failure);
     void reopen(const Item& item, const Opening& opening);
     /// If a listed item's file turns out to have changed, it is opened again, unless the item `isFresh`.
@@ -81,13 +82,12 @@ private:
     void setPending(int id);
 
     Document* m_document;
-    StackEditor* m_stacks;
+
     Jobs* m_jobs;
     Messages* m_messages;
     int m_pending = 0;
     int m_refused = 0;
-    /// For items that have not been on screen yet.
-    std::map<int, std::shared_ptr<const InitialView>> m_starts;
+    Starts m_starts;
     std::set<int> m_corrected;
 };
 

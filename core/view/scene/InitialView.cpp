@@ -62,6 +62,8 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
         part.name += " [" + regionText(*selection.region) + ']';
     }
     item.dataset = item.original = std::make_shared<const Dataset>(std::move(part));
+    item.shown = item.input = sourceNode(item.original);
+    item.graph = ItemGraph(item.input);
     item.grid = UnevenGrid(*item.dataset);
     view.framing = item.homeFraming();
     static_cast<Colouring&>(view) = Colouring::usualFor(dataset);
@@ -78,29 +80,52 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
 }
 
 Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Task& task) {
-    const bool fits = context.budget().fits(item.image());
-    const Resident resident =
-        fits ? context.residency().covering(
-                   item.image(),
-                   replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair), task)
-             : Resident();
+    const Region needed = replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair);
+    const std::optional<Resident> resident = context.provider().hold(item.shownImage(), task, needed);
     // A running program says when it shows labels.
-    if (const Dataset& file = *item.original; !item.isLive() && file.layout.image.channels == 1 &&
+    if (const Dataset& file = *item.original; item.hasFile() && file.layout.image.channels == 1 &&
                                               !isFloat(file.valueType()) && !item.view.holdsLabels &&
-                                              file.kind == ValueKind::Quantity)
-        item.takeForLabels(holdsLabels(context, {item.original, item.view.subresource}, 0, task));
+                                              file.kind == ValueKind::Quantity) {
+        item.looksLikeLabels = holdsLabels(context, item.shownImage().imageOf(item.input), 0, task);
+        item.takeForLabels(*item.looksLikeLabels);
+    }
     // Paths need the whole field.
-    item.view.field.showsStreamlines = item.view.field.showsStreamlines && fits;
+    item.view.field.showsStreamlines = item.view.field.showsStreamlines && resident.has_value();
     for (int channel = 0; ChannelLook & look : item.view.looks)
-        look.range = firstRange(context, item.image(), std::array{channel++}, task).range;
-    const FittingRange fitting = firstRange(context, item.image(), item.rangedChannels(), task);
+        look.range = firstRange(context, item.shownImage(), std::array{channel++}, task).range;
+    const FittingRange fitting = firstRange(context, item.shownImage(), item.rangedChannels(), task);
     item.view.valueTone.range = fitting.range;
     if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
     item.view.transfer = item.view.firstTransfer =
-        firstTransfer(context, item.image(), item.rangedChannels(), fitting, task);
+        firstTransfer(context, item.shownImage(), item.rangedChannels(), fitting, task);
     if (item.field && item.view.field.showsVectors())
         item.view.field.speeds = speedsOf(context, item.fieldImage(), task);
+    // The range of a step's result follows the edits of that step.
+    if (item.origin) item.view.fittedRange = fitting.range;
     item.ready = true;
+    return item;
+}
+
+Item initialItem(Item listed, const InitialView& view, DeviceContext& context, const Task& task) {
+    Item item = withInitialLook(std::move(listed), false, context, task);
+    item.view.bindings.insert(view.bindings.begin(), view.bindings.end());
+    NamedNodes named;
+    for (const OtherInput& other : view.others) {
+        item.otherInputs[other.name] = {other.node};
+        named[other.name] = other.node;
+    }
+    // A card would only show the fault, which a command must throw.
+    if (!view.isInWindow) std::ignore = Graph(item.input, view.steps, std::move(named));
+    for (const Step& step : view.steps)
+        item.view.stack.push_back({step, true, view.isInWindow && step.filter->kernel != nullptr});
+    const Colouring before = item.view;
+    item.followStack();
+    item.confineView();
+    if (item.view.derivation != before.derivation || item.view.looks.size() != before.looks.size()) {
+        item = withInitialLook(std::move(item), false, context, task);
+        item.view.fittedRange = item.view.valueTone.range;
+    }
+    applyStart(item, view);
     return item;
 }
 

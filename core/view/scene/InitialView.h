@@ -6,6 +6,15 @@
 
 namespace texelscope {
 
+/// An image that steps read by name, as `--with` gives it.
+struct OtherInput {
+    std::string name;
+    std::filesystem::path path;
+    Opening opening;
+    /// Null until the file has been opened.
+    SharedNode node;
+};
+
 /// What the command line asks the first sight of its files to be.
 struct InitialView {
     /// Whether it is rays that show the volume, and not a slice or a slab.
@@ -22,6 +31,11 @@ struct InitialView {
     std::optional<double> surface;
     Orbit orbit;
     Steps steps;
+    std::vector<OtherInput> others;
+    /// The open items that the steps read by name. Only the window has any.
+    Bindings bindings;
+    /// In the window, a user's kernel waits for the compiler, and a step that cannot run says so on its card.
+    bool isInWindow = false;
 };
 
 /// The datasets at a path, with any field that the opening asks for.
@@ -35,7 +49,11 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
 /// so that it is known to be sound. Otherwise a plane of a large volume is enough.
 Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Task& task);
 
-/// All but its steps.
+/// A listed item as it is first shown: after its first look, with the view's steps, and laid out as the view
+/// asks. Outside the window, it throws Error if a step cannot run.
+Item initialItem(Item listed, const InitialView& view, DeviceContext& context, const Task& task);
+
+/// Lays an item out as a view asks, and leaves its steps alone.
 void applyStart(Item& item, const InitialView& start);
 
 }  // namespace texelscope
