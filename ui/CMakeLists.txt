@@ -17,7 +17,7 @@ set(files)
 foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up broadcast camera check2
         chevron-down chevron-up circle circle-half cursor dash-circle exclamation-diamond exclamation-octagon-fill
         exclamation-triangle-fill folder2-open grid grid-3x3 grid-3x3-gap image info-circle-fill layout-split pause-fill
-        play-fill plus-lg repeat rulers save skip-end-fill skip-start-fill square terminal trash triangle x-lg)
+        play-fill plus-lg repeat rulers save skip-end-fill skip-start-fill square terminal three-dots trash triangle x-lg)
     file(READ ${BOOTSTRAP_ICONS_DIR}/${icon}.svg svg)
     string(REPLACE currentColor "#858d9a" svg "${svg}")
     file(CONFIGURE OUTPUT ${taken}/icons/${icon}.svg CONTENT "${svg}" @ONLY)

@@ -95,9 +95,10 @@ void MainWindow::addPanels(const Actions& actions) {
                                           scrolling(new MeasurePanel(bench, actions.measureActions())), menu);
     const QDockWidget* const sampler =
         addPanel("sampler", tr("Sampler"), scrolling(new SamplerPanel(bench)), menu);
-    connect(
-        addPanel("compare", tr("Compare"), scrolling(new ComparePanel(bench, actions.overlayMenu())), menu),
-        &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
+    connect(addPanel("compare", tr("Compare"),
+                     scrolling(new ComparePanel(bench, actions.overlayMenu(), actions.exportErrorAction())),
+                     menu),
+            &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
     addPanel("info", tr("Info"), new InfoPanel(bench), menu);
     auto* const texels = new TexelsPanel(bench);
     connect(addPanel("texels", tr("Texels"), texels, menu), &QDockWidget::visibilityChanged, texels,

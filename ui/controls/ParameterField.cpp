@@ -43,10 +43,13 @@ ParameterField::ParameterField(Messages& messages, Parameter parameter, Take tak
         connect(m_slider, &QSlider::sliderReleased, this, [this] { m_dragged = false; });
     }
     const bool perAxis = std::holds_alternative<Real3>(m_parameter.initial);
-    line->addWidget(
-        m_field = new ValueField(
-            messages, name, perAxis ? tr("%1. Type 2x2x1 to give each axis its own.").arg(help) : help,
-            [this](const std::string& text) { m_take(parseArgument(m_parameter, text), false); }));
+    QString tip = perAxis ? tr("%1. Type 2x2x1 to give each axis its own.").arg(help) : help;
+    if (m_parameter.meaning == Parameter::Meaning::TexelLength ||
+        m_parameter.meaning == Parameter::Meaning::WorldLength)
+        tip += tr(" A length with a unit, such as 1.5um, follows the spacing.");
+    line->addWidget(m_field = new ValueField(messages, name, tip, [this](const std::string& text) {
+                        m_take(parseArgument(m_parameter, text), false);
+                    }));
 }
 
 void ParameterField::setInputRange(const ValueRange& range) {
@@ -86,7 +89,10 @@ void ParameterField::showArgument(const Argument& argument) {
     }
     m_field->showValue(qt(argumentText(m_parameter, argument)));
     if (m_slider == nullptr) return;
+    // The slider counts in the parameter's own measure, and would drop a unit.
     const auto* const perAxis = std::get_if<Real3>(&argument);
+    m_slider->setEnabled(perAxis != nullptr || std::holds_alternative<double>(argument));
+    if (perAxis == nullptr && !std::holds_alternative<double>(argument)) return;
     const double value = perAxis != nullptr ? perAxis->x : std::get<double>(argument);
     const QSignalBlocker blocker(m_slider);
     m_slider->setValue(qRound(std::clamp<double>((value / m_step) - m_firstStep, 0, m_slider->maximum())));

@@ -110,8 +110,13 @@ void askForKernel(Workbench& bench, QWidget* parent) {
     dialog->open();
 }
 
-void askWhereToExport(Workbench& bench, QWidget* parent) {
-    const ExportChoices choices(*bench.document.current());
+void askWhereToExport(Workbench& bench, QWidget* parent, ExportSubject subject) {
+    if (const std::exception_ptr failure =
+            failureOf([&] { exportedNodeOf(*bench.document.current(), subject); })) {
+        bench.messages.post({Severity::Error, textOf(failure)});
+        return;
+    }
+    const ExportChoices choices(*bench.document.current(), subject);
     QStringList filters;
     QStringList extensions;
     for (const Format* const format : choices.formats) {
@@ -128,9 +133,9 @@ void askWhereToExport(Workbench& bench, QWidget* parent) {
     });
     // A running program, or another start of this one, may put a different item on screen meanwhile.
     QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
-                     [&bench, id = bench.document.current()->id](const QString& name) {
+                     [&bench, subject, id = bench.document.current()->id](const QString& name) {
                          if (const Item* const item = bench.document.find(id))
-                             bench.exporter.exportItem(*item, stdPath(name));
+                             bench.exporter.exportItem(*item, stdPath(name), subject);
                      });
     dialog->open();
 }

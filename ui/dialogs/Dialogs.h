@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/view/scene/Export.h"
 #include "ui/session/Workbench.h"
 
 #include <QWidget>
@@ -15,8 +16,8 @@ void askForRawFile(Workbench& bench, QWidget* parent);
 /// It starts among the installed examples.
 void askForKernel(Workbench& bench, QWidget* parent);
 
-/// Offers the formats that can hold the current item.
-void askWhereToExport(Workbench& bench, QWidget* parent);
+/// Offers the formats that can hold the current item, or its error map.
+void askWhereToExport(Workbench& bench, QWidget* parent, ExportSubject subject = ExportSubject::Result);
 
 /// For a file of one kind, whose name starts as `stem`.
 void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, const QString& stem,

@@ -17,6 +17,17 @@ void shareRange(const ToneMapping& from, ToneMapping& to) {
     to.exposure = from.exposure;
 }
 
+QString provenanceText(const Item& item) {
+    if (item.origin) return Document::tr("Follows a step of another item");
+    return item.isLive() ? Document::tr("Shown by a running program") : qtPath(item.path);
+}
+
+void followSteps(Item& item, const FindItem& find) {
+    takeInputs(item, find);
+    item.followStack();
+    item.confineView();
+}
+
 /// Edges, masks and the like have ranges of their own.
 bool showOwnValues(const Item& one, const Item& other) {
     return one.view.derivation.empty() && other.view.derivation.empty();
@@ -32,16 +43,16 @@ QVariant Document::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const Item& item = m_items.at(index.row());
     QString summary = qt(summaryOf(item.original->layout));
+    if (!item.isComplete()) summary = tr("Incomplete: see its filters");
     if (item.isLost()) summary = tr("Lost with the GPU");
     switch (role) {
     case Qt::DisplayRole: return qt(item.dataset->name);
     case Qt::DecorationRole:
+        if (!item.isComplete()) return icon("exclamation-triangle-fill", &Theme::warning);
         if (item.isLive())
             return icon(item.isLost() ? "exclamation-triangle-fill" : "broadcast", &Theme::quiet);
         return icon(item.isVolume() || item.dataset->layout.isCube() ? "box" : "image", &Theme::quiet);
-    case Qt::ToolTipRole:
-        return plainTip((item.isLive() ? tr("Shown by a running program") : qtPath(item.path)) + '\n' +
-                        summary);
+    case Qt::ToolTipRole: return plainTip(provenanceText(item) + '\n' + summary);
     case summaryRole: return summary.replace(" channels", " ch");  // The list is narrow.
     default: return {};
     }
@@ -114,8 +125,7 @@ void Document::put(int row, Item item) {
             shareRange(other.view.valueTone, item.view.valueTone);
         }
     }
-    item.followStack();
-    item.confineView();
+    followSteps(item, finder());
     if (const Item& earlier = m_items[row];
         earlier.ready && earlier.original->source != item.original->source) {
         item.neurological = m_neurological;
@@ -158,6 +168,7 @@ void Document::editItem(const std::function<void(Item&)>& change) {
     if (current() == nullptr) return;
     Item& item = m_items[rowOf(m_current)];
     const ViewState before = item.view;
+    const bool wasComplete = item.isComplete();
     change(item);
     item.confineView();
     for (const auto tone :
@@ -166,13 +177,12 @@ void Document::editItem(const std::function<void(Item&)>& change) {
             shareRange(before.*tone, item.view.*tone);
     item.keepLooksInStep(before);
     if (item.view == before) return;
-    if (item.view.stack != before.stack || item.view.showsOriginal != before.showsOriginal ||
-        item.view.field.colour != before.field.colour ||
-        item.view.field.exaggeration != before.field.exaggeration) {
-        item.followStack();
-        item.confineView();
-    }
+    if (item.view.stack != before.stack || item.view.bindings != before.bindings ||
+        item.view.showsOriginal != before.showsOriginal || item.view.field.colour != before.field.colour ||
+        item.view.field.exaggeration != before.field.exaggeration)
+        followSteps(item, finder());
 
+    if (item.isComplete() != wasComplete) Q_EMIT dataChanged(index(rowOf(item.id)), index(rowOf(item.id)));
     for (Item& other : m_items) {
         if (!areLinked(item, other)) continue;
         if (other.dataset->layout.contains(item.view.subresource))
@@ -188,9 +198,9 @@ void Document::editItem(const std::function<void(Item&)>& change) {
 
 void Document::editEveryStack(const std::function<void(Stack&)>& change) {
     for (Item& item : m_items) {
+        if (item.view.stack.empty()) continue;
         change(item.view.stack);
-        item.followStack();
-        item.confineView();
+        followSteps(item, finder());
     }
     announce();
 }
@@ -200,7 +210,29 @@ void Document::setNeurological(bool neurological) {
     announce();
 }
 
+void Document::followInputs() {
+    Readers readers;
+    for (const Item& item : m_items)
+        if (std::vector<int> ids = itemsReadBy(item); !ids.empty()) readers[item.id] = std::move(ids);
+    const ReadingOrder order = readingOrderOf(readers);
+    const FindItem findItem = finder();
+    const std::function<bool(int)> isInCycle = [&](int id) { return order.cyclic.contains(id); };
+    bool isListStale = false;
+    const auto follow = [&](int id) {
+        Item& item = m_items[rowOf(id)];
+        const bool wasComplete = item.isComplete();
+        if (!takeInputs(item, findItem, isInCycle)) return;
+        item.followStack();
+        item.confineView();
+        isListStale = isListStale || item.origin || item.isComplete() != wasComplete;
+    };
+    std::ranges::for_each(order.ordered, follow);
+    std::ranges::for_each(order.cyclic, follow);
+    if (isListStale) Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+}
+
 void Document::announce() {
+    followInputs();
     for (Item& item : m_items) {
         item.neurological = m_neurological;
         followOverlays(item);
@@ -219,7 +251,7 @@ void Document::followOverlays(Item& item) const {
             place.frame = item.view.subresource.frame;
         overlay.dataset = over.dataset;
         overlay.grid = over.grid;
-        overlay.image = {over.original, place, over.shownSteps()};
+        overlay.image = ImageRequest(over.shown, place);
         overlay.channel = over.shownChannels().front();
     }
 }

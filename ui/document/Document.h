@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/scene/Item.h"
+#include "core/view/scene/ItemInputs.h"
 
 #include <QAbstractListModel>
 
@@ -25,7 +25,10 @@ public:
     const Item* find(int id) const;
     const Item* current() const { return find(m_current); }
 
-    /// -1 if there is no such item.
+    FindItem finder() const {
+        return [this](int id) { return find(id); };
+    }
+    /// Gives -1 if there is no such item.
     int rowOf(int id) const;
 
     /// Returns the item's new id.
@@ -67,6 +70,8 @@ private:
     /// Brings every item's copy of its reference, its overlays and the settings up to date, and tells of the
     /// change.
     void announce();
+    /// Passes changes on to the items that read others, each after those that it reads.
+    void followInputs();
     void followOverlays(Item& item) const;
     bool areLinked(const Item& one, const Item& other) const;
 

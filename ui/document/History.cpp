@@ -16,9 +16,11 @@ History::History(Document& document) : m_document(&document) {
 
 void History::edit(const std::function<void(ViewState&)>& change, bool continues) {
     m_document->editItem([&](Item& item) {
-        const State before{item.view.stack, item.view.measurements, tick()};
+        const State before{item.view.stack, item.view.bindings, item.view.measurements, tick()};
         change(item.view);
-        if (item.view.stack == before.stack && item.view.measurements == before.measurements) return;
+        if (item.view.stack == before.stack && item.view.bindings == before.bindings &&
+            item.view.measurements == before.measurements)
+            return;
         Record& record = m_records[item.id];
         if (!continues || record.past.empty()) record.past.push_back(before);
         record.future.clear();
@@ -36,6 +38,7 @@ void History::travel(std::vector<State> Record::* from, std::vector<State> Recor
         if ((record.*from).empty()) return;
         State& other = (record.*from).back();
         std::swap(item.view.stack, other.stack);
+        std::swap(item.view.bindings, other.bindings);
         std::swap(item.view.measurements, other.measurements);
         other.time = tick();
         if (to != nullptr) (record.*to).push_back(std::move(other));

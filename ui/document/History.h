@@ -4,12 +4,13 @@
 
 namespace texelscope {
 
-/// Each item's earlier filter stacks and measurements.
+/// Each item's earlier filter stacks, with the items that they read, and its earlier measurements.
 class History : public QObject {
     Q_OBJECT
 
     struct State {
         Stack stack;
+        Bindings bindings;
         Measurements measurements;
         /// When the item left this state, on the clock of `tick`.
         std::uint64_t time = 0;

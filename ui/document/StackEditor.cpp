@@ -2,19 +2,47 @@
 
 #include "ui/document/Jobs.h"
 
+#include <fmt/format.h>
+
 namespace texelscope {
 
 void StackEditor::edit(const std::function<void(Stack&)>& change, bool continues) {
-    const Item* const item = m_document->current();
-    if (item == nullptr) return;
-    Stack stack = item->view.stack;
-    change(stack);
-    if (stack == item->view.stack) return;
+    editWithBindings([&](Stack& stack, Bindings&) { change(stack); }, continues);
+}
+
+void StackEditor::editWithBindings(const std::function<void(Stack&, Bindings&)>& change, bool continues) {
+    if (m_document->current() == nullptr) return;
+    const ViewState& before = m_document->current()->view;
+    Stack stack = before.stack;
+    Bindings bindings = before.bindings;
+    change(stack, bindings);
+    if (stack == before.stack && bindings == before.bindings) return;
     for (const StackEntry& entry : stack)
         if (entry.step.filter->check) entry.step.filter->check(entry.step);
-    ImageRequest{.dataset = item->original, .steps = runningSteps(stack)}.described();
+    for (const auto& [name, id] : bindingsInUse(stack, bindings)) Q_EMIT aboutToRead(id);
+    requireSound(*m_document->current(), stack, bindings);
+    m_history->edit([&](ViewState& view) { std::tie(view.stack, view.bindings) = std::tie(stack, bindings); },
+                    continues);
+}
 
-    m_history->edit([&](ViewState& view) { view.stack = std::move(stack); }, continues);
+/// Refuses only what the edit itself breaks, so that an item with a fault can be mended one edit at a time.
+void StackEditor::requireSound(const Item& item, const Stack& stack, const Bindings& bindings) const {
+    const FindItem find = m_document->finder();
+    const std::vector<int> readBefore = itemsReadBy(item);
+    for (const auto& [name, id] : bindingsInUse(stack, bindings))
+        if (std::ranges::count(readBefore, id) == 0 && idsBehind({id}, find).contains(item.id))
+            throw Error(fmt::format("{} is made from this item, so reading it here would make a cycle.",
+                                    find(id)->original->name));
+
+    Item edited = item;
+    std::tie(edited.view.stack, edited.view.bindings) = std::tie(stack, bindings);
+    takeInputs(edited, find);
+    const std::optional<ItemGraph::Fault> fault = ItemGraph(item.input, stack, edited.otherInputs).fault;
+    if (!fault || fault->awaitsInput) return;
+    const auto entry = std::ranges::find(stack, fault->stepId, &StackEntry::id);
+    const bool wasBroken =
+        !item.graph.indexOf(fault->stepId) && std::ranges::count(item.view.stack, *entry) > 0;
+    if (!wasBroken) std::rethrow_exception(fault->failure);
 }
 
 void StackEditor::tryEdit(const std::function<void(Stack&)>& change, bool continues) {

@@ -120,10 +120,16 @@ void Actions::addFileMenu(ViewArea& views) {
     menu.addSeparator();
     addWorkspaceActions(menu);
     menu.addSeparator();
-    add(menu, {tr("Re&load"), Qt::Key_F5, {}, [](const Item& item) { return !item.isLive(); }},
+    add(menu, {tr("Re&load"), Qt::Key_F5, {}, [](const Item& item) { return item.hasFile(); }},
         [this] { m_bench->loader.reload(); });
     m_export = add(menu, {tr("&Export…"), tr("Ctrl+E"), "box-arrow-up", anyItem},
                    [this] { askWhereToExport(*m_bench, m_window); });
+    m_exportError = add(menu,
+                        {tr("Export the Error Map…"),
+                         {},
+                         {},
+                         [](const Item& item) { return item.compared.error != nullptr; }},
+                        [this] { askWhereToExport(*m_bench, m_window, ExportSubject::ErrorMap); });
     add(menu, {tr("Export a &Picture…"), tr("Ctrl+Shift+E"), "camera", anyItem},
         [this, &views] { (new PictureDialog(*m_bench, views))->open(); });
     add(menu, {tr("&Close"), tr("Ctrl+W"), {}, anyItem},

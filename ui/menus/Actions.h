@@ -33,6 +33,7 @@ public:
 
     QAction& openAction() const { return *m_open; }
     QAction& exportAction() const { return *m_export; }
+    QAction& exportErrorAction() const { return *m_exportError; }
     const FilterActions& filterActions() const { return m_filterActions; }
     const MeasureActions& measureActions() const { return m_measureActions; }
     QMenu& overlayMenu() const { return *m_overlayMenu; }
@@ -63,6 +64,7 @@ private:
     QToolBar* m_tools;
     QAction* m_open = nullptr;
     QAction* m_export = nullptr;
+    QAction* m_exportError = nullptr;
     QAction* m_closeAll = nullptr;
     QAction* m_reopen = nullptr;
     QAction* m_undo = nullptr;

@@ -1,5 +1,5 @@
-#include "core/engine/steps/Filters.h"
 #include "core/view/Wording.h"
+
 #include "core/view/scene/ShellCommand.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
@@ -24,7 +24,9 @@ void copyAsCommand(Workbench& bench) {
     };
     bench.jobs.read(
         {.label = Actions::tr("Checking the command"), .onFailure = refuse},
-        [item](const Task&) { return qt(filterCommandFor(item)); },
+        [id = item.id, items = itemsBehind({item.id}, bench.document.finder())](const Task&) {
+            return qt(filterCommandFor(id, items));
+        },
         [&bench](const QString& command) {
             QApplication::clipboard()->setText(command);
             bench.messages.post({Severity::Notice, Actions::tr("Copied: %1").arg(command)});
@@ -46,7 +48,7 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
     steps->setToolTipsVisible(true);
     for (const std::vector<SharedFilter>& group : filterGroups()) {
         for (const SharedFilter& filter : group) {
-            const bool needsFile = filter->name == kernelFilterName;
+            const bool needsFile = static_cast<bool>(filter->fromFile);
             QAction* const action = actions.add(
                 menu, {needsFile ? Actions::tr("Your Own Kernel…") : qt(filter->title), {}, {}, anyItem},
                 [=, &bench, &window] {
@@ -79,8 +81,18 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
         actions.addEdit(menu,
                         {Actions::tr("&Wipe to the Original"), Actions::tr("Shift+O"), {}, canWipe, wipes},
                         toggleWipe),
-        actions.add(menu, {Actions::tr("&Copy as Command"), Actions::tr("Ctrl+Shift+C"), {}, isFiltered},
+        actions.add(menu,
+                    {Actions::tr("&Copy as Command"),
+                     Actions::tr("Ctrl+Shift+C"),
+                     {},
+                     [](const Item& item) { return isFiltered(item) || item.origin; }},
                     [&bench] { copyAsCommand(bench); })};
+    actions.add(menu,
+                {Actions::tr("Open the Result as an &Item"),
+                 {},
+                 {},
+                 [](const Item& item) { return item.isComplete() && !item.graph.applied.empty(); }},
+                [&bench] { bench.loader.openResult(bench.document.current()->graph.applied.back().id); });
     actions.add(menu,
                 {Actions::tr("&Remove All Filters"),
                  {},

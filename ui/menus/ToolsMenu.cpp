@@ -87,7 +87,7 @@ MeasureActions addToolsMenu(Actions& actions, Workbench& bench, QWidget& window)
                 {Actions::tr("&Crop to the Region, as a New Item"),
                  {},
                  {},
-                 [=](const Item& item) { return !item.isLive() && hasRegion(item); }},
+                 [=](const Item& item) { return item.hasFile() && hasRegion(item); }},
                 [&] { bench.loader.openPart(areaOf(*bench.document.current(), *measurer.selected()).box); }),
             actions.add(menu, {Actions::tr("Export the &Profile…"), {}, {}, hasRuler},
                         [&, save = exporter("-profile")] { measurer.tabulateProfile(save); }),

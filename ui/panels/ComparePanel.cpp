@@ -46,7 +46,7 @@ QStringList compareModeNames() {
             ComparePanel::tr("Absolute error"), ComparePanel::tr("Relative error")};
 }
 
-ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu)
+ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu, QAction& exportErrorAction)
     : m_bench(&bench), m_form(form()),
       m_reference(choiceBox(tr("Reference"), tr("The open item to compare this one with"))),
       m_mode(choiceBox(tr("Comparison"), tr("How the two are shown (D)"))),
@@ -55,7 +55,8 @@ ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu)
       m_remark(described(paragraph(), tr("Remark on the comparison"), {})),
       m_measures(new FactTable(tr("Differences"), {2, 3})),
       m_jump(described(new QPushButton(tr("Go to the largest error")), tr("Go to the largest error"),
-                       tr("Show that texel, in whichever image it is (J)"))) {
+                       tr("Show that texel, in whichever image it is (J)"))),
+      m_exportError(textButton(exportErrorAction, tr("Export the error map…"))) {
     m_mode->addItems(compareModeNames());
     m_wipe->setMaximum(qRound(wipeSteps));
     m_measures->growWithRows();
@@ -71,6 +72,7 @@ ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu)
     auto* const inset = new QVBoxLayout;
     inset->setContentsMargins(3, 0, 3, 0);
     inset->addWidget(m_jump);
+    inset->addWidget(m_exportError);
     column->addLayout(inset);
     column->addWidget(new OverlayList(bench, overlayMenu));
     column->addStretch(1);
@@ -116,6 +118,7 @@ void ComparePanel::showItem() {
     showRow(*m_form, m_wipe, comparing.reference && comparing.mode == CompareMode::Wipe);
     const QSignalBlocker blocker(m_wipe);
     m_wipe->setValue(qRound(comparing.wipe * wipeSteps));
+    m_exportError->setVisible(comparing.reference.has_value());
     m_remark->setText(remarkOn(m_bench->document));
 }
 

@@ -24,7 +24,7 @@ class ComparePanel : public QWidget {
 
 public:
     /// `overlayMenu` offers the items that can be laid over the current one.
-    ComparePanel(Workbench& bench, QMenu& overlayMenu);
+    ComparePanel(Workbench& bench, QMenu& overlayMenu, QAction& exportErrorAction);
 
 private:
     void listReferences();
@@ -39,6 +39,7 @@ private:
     QLabel* m_remark;
     FactTable* m_measures;
     QPushButton* m_jump;
+    QWidget* m_exportError;
 };
 
 }  // namespace texelscope

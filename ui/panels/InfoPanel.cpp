@@ -33,7 +33,7 @@ FactTable::Rows statisticsRows(const Item& item, const Analysis::Summary& summar
                           .arg(qt(item.dataset->channelNames.at(summary.channels[index++])));
         if (item.view.comparing.showsError())
             heading += InfoPanel::tr(", error");
-        else if (!summary.steps.empty())
+        else if (item.shown != item.input)
             heading += InfoPanel::tr(", filtered");
         rows << FactTable::Rows{{heading},
                                 {InfoPanel::tr("Minimum"), qt(toText(found.minimum))},
@@ -119,7 +119,7 @@ QWidget* InfoPanel::makeMetadataPage() {
 }
 
 void InfoPanel::showCorrections(const Item* item) {
-    if (item != nullptr && item->isLive()) item = nullptr;
+    if (item != nullptr && !item->hasFile()) item = nullptr;
     const bool isPicture =
         item != nullptr && item->original->layout.image.size.z == 1 && item->original->layout.faces == 1;
     showRow(*m_corrections, m_spacing, item != nullptr && item->original->layout.faces == 1);

@@ -49,7 +49,7 @@ QString offerTextFor(const QString& file) {
     failureOf([&] {
         const Workspace workspace = readWorkspace(stdPath(file));
         const auto current = std::ranges::find(workspace.items, workspace.current, &StoredItem::id);
-        names = qt(displayName((current != workspace.items.end() ? *current : workspace.items.at(0)).path));
+        names = qt((current != workspace.items.end() ? *current : workspace.items.at(0)).name());
         if (workspace.items.size() > 1) names += Autosave::tr(" and %1 more").arg(workspace.items.size() - 1);
     });
     return Autosave::tr("Texelscope did not close properly. It has kept the state of %1 from %2.")

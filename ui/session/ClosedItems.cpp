@@ -2,6 +2,7 @@
 
 #include "core/base/HostBudget.h"
 #include "core/engine/live/LiveSource.h"
+#include "core/view/Wording.h"
 
 #include <ranges>
 
@@ -20,9 +21,26 @@ void ClosedItems::close(const std::vector<int>& ids, const Workspaces::Then& the
     m_workspaces->confirmClosing(ids, [=, this] {
         remember(ids);
         m_loader->closeAll(ids, true);
+        warnOfReaders(ids);
         Q_EMIT changed();
         then();
     });
+}
+
+void ClosedItems::warnOfReaders(const std::vector<int>& ids) {
+    const std::set<int> closed(ids.begin(), ids.end());
+    QStringList names;
+    for (const Item& item : m_document->items())
+        if (std::ranges::any_of(itemsReadBy(item), [&](int id) { return closed.contains(id); }))
+            names << qt(item.original->name);
+    if (names.isEmpty()) return;
+    const QString readers = names.size() == 1
+                                ? names.front()
+                                : tr("%1 and %2 more").arg(names.front(), QString::number(names.size() - 1));
+    m_messages->dismiss(m_warning);
+    m_warning =
+        tr("The steps of %1 wait for what was closed. Reopen Closed Items brings it back.").arg(readers);
+    m_messages->post({Severity::Warning, m_warning});
 }
 
 bool ClosedItems::isLatestChange() const {
@@ -90,10 +108,13 @@ void ClosedItems::reopen() {
         Q_EMIT changed();
         Q_EMIT m_jobs->failed(failure);
     };
+    ItemCopies open = itemsBehind(closing->stored.itemsRead(), m_document->finder());
+    for (const Item& item : closing->live) open.emplace(item.id, item);
     m_jobs->read(
         {.label = tr("Reopening"), .onFailure = fail},
-        [stored = std::make_shared<const Workspace>(closing->stored)](const Task& task) {
-            return restoreItems(*stored, task);
+        [stored = std::make_shared<const Workspace>(closing->stored),
+         open = std::make_shared<const ItemCopies>(std::move(open))](const Task& task) {
+            return restoreItems(*stored, task, *open);
         },
         [this, closing](std::vector<RestoredItem> restoredItems) {
             bringBack(*closing, std::move(restoredItems));
@@ -120,6 +141,7 @@ void ClosedItems::bringBack(Closing& closing, std::vector<RestoredItem> restored
         }
     }
     if (restoredItems.empty()) return;
+    m_messages->dismiss(std::exchange(m_warning, {}));
     m_history->merge(std::move(closing.history));
     for (const auto& [id, relations] : closing.relations) m_restorer->expect(id, relations);
     const int row = closing.rows.at(restoredItems.front().stored.id);

@@ -12,9 +12,9 @@ class ClosedItems : public QObject {
 
 public:
     ClosedItems(Document& document, History& history, Loader& loader, Restorer& restorer,
-                Workspaces& workspaces, Jobs& jobs)
+                Workspaces& workspaces, Jobs& jobs, Messages& messages)
         : m_document(&document), m_history(&history), m_loader(&loader), m_restorer(&restorer),
-          m_workspaces(&workspaces), m_jobs(&jobs) {}
+          m_workspaces(&workspaces), m_jobs(&jobs), m_messages(&messages) {}
 
     /// Asks first if the items have unsaved work, and calls `then` once they are closed. The ids are in the
     /// order of the list.
@@ -44,6 +44,7 @@ private:
     };
 
     void remember(const std::vector<int>& ids);
+    void warnOfReaders(const std::vector<int>& ids);
     void keepLive(Closing& closing, const Item& item);
     void forgetOldest();
     void bringBack(Closing& closing, std::vector<RestoredItem> restoredItems);
@@ -54,6 +55,9 @@ private:
     Restorer* m_restorer;
     Workspaces* m_workspaces;
     Jobs* m_jobs;
+    Messages* m_messages;
+    /// The message about items that read closed ones.
+    QString m_warning;
     /// Oldest first.
     std::deque<std::shared_ptr<Closing>> m_closings;
     /// How many have been asked back, of which the first is being read.

@@ -8,15 +8,23 @@
 
 namespace texelscope {
 
-void Exporter::exportItem(const Item& item, const std::filesystem::path& path) {
-    const ImageRequest image{.dataset = item.original, .steps = runningSteps(item.view.stack)};
-    const SaveOptions options{
-        .typeBeforeFiltering = item.original->valueType(), .replace = true, .keepValues = image.isDerived()};
+void Exporter::exportItem(const Item& item, const std::filesystem::path& path, ExportSubject subject) {
+    SharedNode node;
+    if (const std::exception_ptr failure = failureOf([&] { node = exportedNodeOf(item, subject); })) {
+        m_messages->post({Severity::Error, tr("%1 was not exported. %2").arg(qtPath(path), textOf(failure))});
+        return;
+    }
+    SaveOptions options = saveOptionsFor(*node);
+    options.replace = true;
     const auto write = [=, &engine = m_jobs->engine()](const Task& task) {
-        return save(filtered(engine, image.dataset, image.steps, task).dataset, path, options, task);
+        return save(filtered(engine, Graph(node), task).dataset, path, options, task);
     };
-    start({path, [=] { return filesReplacedBy(image.described(), path, options); }, write,
-           [this, item] { m_loader->releaseIfClosed(item); }},
+    start({path,
+           [=] {
+               return filesReplacedBy(node->isSource() ? *node->source() : node->description(), path,
+                                      options);
+           },
+           write, [this, item] { m_loader->releaseIfClosed(item); }},
           {});
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/view/scene/Export.h"
 #include "ui/session/Loader.h"
 #include "ui/session/Overwriting.h"
 
@@ -16,8 +17,9 @@ public:
     Exporter(Document& document, Loader& loader, Jobs& jobs, Messages& messages)
         : m_document(&document), m_loader(&loader), m_jobs(&jobs), m_messages(&messages) {}
 
-    /// Writes an item after its filters.
-    void exportItem(const Item& item, const std::filesystem::path& path);
+    /// Writes an item after its filters, or its error map.
+    void exportItem(const Item& item, const std::filesystem::path& path,
+                    ExportSubject subject = ExportSubject::Result);
     /// Has a reader thread call `write`, which writes that one file.
     void exportFile(const std::filesystem::path& path, const Write& write);
 

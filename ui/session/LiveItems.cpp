@@ -155,7 +155,7 @@ void LiveItems::forgetRow(int row) {
 void LiveItems::publishItems() {
     std::vector<ImageRequest> items;
     for (const Item& item : m_document->items())
-        items.push_back({item.original, {}, runningSteps(item.view.stack)});
+        if (!item.origin) items.emplace_back(item.graph.result());
     m_service.setOpenItems(std::move(items));
 }
 

@@ -10,10 +10,10 @@ constexpr std::string_view locateKey = "locate";
 }  // namespace
 
 StoredItem Restorer::store(const Item& item) const {
-    const Steps awaiting = m_loader->stepsAwaiting(item.id);
-    if (awaiting.empty() && !m_relations.contains(item.id)) return storedOf(item);
+    const std::shared_ptr<const InitialView> start = m_loader->starts().find(item.id);
+    if ((!start || start->steps.empty()) && !m_relations.contains(item.id)) return storedOf(item);
     Item whole = item;
-    for (const Step& step : awaiting) whole.view.stack.push_back({step});
+    m_loader->starts().addSteps(whole);
     rejoin(item.id, whole.view, [this](int other) { return m_absent.contains(other); });
     return storedOf(whole);
 }
@@ -63,9 +63,13 @@ void Restorer::renumber(std::vector<RestoredItem>& restoredItems, int& current) 
         if (stored.rangeGroup == 0) stored.rangeGroup = stored.id;
         renew(stored.id);
         renew(stored.rangeGroup);
+        for (auto& [name, id] : stored.bindings) renew(id);
+        if (stored.origin) renew(stored.origin->itemId);
         if (stored.view) renewIn(*stored.view);
         if (!restored.item) continue;
         std::tie(restored.item->id, restored.item->rangeGroup) = std::tie(stored.id, stored.rangeGroup);
+        restored.item->view.bindings = stored.bindings;
+        restored.item->origin = stored.origin;
         renewIn(restored.item->view);
     }
 }
@@ -144,10 +148,10 @@ std::optional<std::filesystem::path> Restorer::firstWanted() const {
 void Restorer::locate(const std::filesystem::path& wanted, const std::filesystem::path& found) {
     Workspace workspace;
     for (const auto& [id, absent] : m_absent) workspace.items.push_back(absent.stored);
-    const auto work = [=](const Task& task) {
+    const auto work = [=, open = itemsBehind(workspace.itemsRead(), m_document->finder())](const Task& task) {
         Workspace moved = workspace;
         relocate(moved, wanted, found);
-        return restoreItems(moved, task);
+        return restoreItems(moved, task, open);
     };
     m_jobs->read({tr("Opening %1").arg(qt(displayName(found))), {.key = std::string(locateKey)}}, work,
                  [this](std::vector<RestoredItem> restoredItems) {

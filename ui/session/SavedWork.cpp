@@ -76,7 +76,7 @@ SavedWork::Loss SavedWork::lossOf(std::span<const int> ids) const {
         if (const Item* const item = m_document->find(id))
             add(id, workOn(*item), item->original->name, item->isLive());
         else if (const auto absent = m_restorer->absent().find(id); absent != m_restorer->absent().end())
-            add(id, workOnAbsent(absent->second.stored), displayName(absent->second.stored.path), false);
+            add(id, workOnAbsent(absent->second.stored), absent->second.stored.name(), false);
     }
     return loss;
 }

@@ -64,7 +64,7 @@ struct Workbench {
     LiveItems live{document, loader, jobs, messages};
     Restorer restorer{document, loader, jobs, messages};
     Workspaces workspaces{document, loader, restorer, jobs, messages};
-    ClosedItems closed{document, history, loader, restorer, workspaces, jobs};
+    ClosedItems closed{document, history, loader, restorer, workspaces, jobs, messages};
     Quitting quitting{document, workspaces, jobs, messages};
     Autosave autosave{workspaces, jobs, messages};
 

@@ -1,6 +1,5 @@
 #include "core/view/scene/Export.h"
 
-#include "core/io/Save.h"
 #include "core/view/Wording.h"
 
 #include <fmt/format.h>
@@ -13,12 +12,23 @@ QString fileStemOf(const Item& item) {
            (isPart ? "-part" : "");
 }
 
-ExportChoices::ExportChoices(const Item& item) {
-    const Steps steps = runningSteps(item.view.stack);
-    const ImageRequest image{.dataset = item.original, .steps = steps};
-    const Dataset result = image.described();
-    const SaveOptions options{.typeBeforeFiltering = item.original->valueType(),
-                              .keepValues = image.isDerived()};
+SharedNode exportedNodeOf(const Item& item, ExportSubject subject) {
+    item.requireComplete();
+    if (subject == ExportSubject::Result) return item.graph.result();
+    if (!item.compared.error)
+        throw Error("There is no error map, since the item has no reference of its shape.");
+    return item.compared.error;
+}
+
+SaveOptions saveOptionsFor(const Node& exported) {
+    return {.typeBeforeFiltering = exported.source()->valueType(), .keepValues = exported.isDerived()};
+}
+
+ExportChoices::ExportChoices(const Item& item, ExportSubject subject) {
+    const SharedNode node = exportedNodeOf(item, subject);
+    const Dataset& result = node->description();
+    const SaveOptions options = saveOptionsFor(*node);
+    const char* const ending = subject == ExportSubject::ErrorMap ? "-error" : "-filtered";
     std::vector<std::string_view> extensions;
     for (const Format& format : texelscope::formats()) {
         if (!format.writer || !canHold(format, result, options)) continue;
@@ -32,7 +42,7 @@ ExportChoices::ExportChoices(const Item& item) {
                                   : Extensions{"nrrd"};
     if (const auto found = std::ranges::find_first_of(likely, extensions); found != likely.end())
         usual = std::ranges::find(extensions, *found) - extensions.begin();
-    fileName = fmt::format("{}{}.{}", fileStemOf(item).toStdString(), steps.empty() ? "" : "-filtered",
+    fileName = fmt::format("{}{}.{}", fileStemOf(item).toStdString(), node->isSource() ? "" : ending,
                            extensions.at(usual));
 }
 

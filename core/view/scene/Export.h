@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/Save.h"
 #include "core/view/scene/Item.h"
 
 #include <QString>
@@ -9,9 +10,17 @@ namespace texelscope {
 /// The start of the name of a file that is made from an item.
 QString fileStemOf(const Item& item);
 
-/// The ways to save an item after its filters.
+enum class ExportSubject : std::uint8_t { Result, ErrorMap };
+
+/// The node that an export writes. Throws Error if the item is incomplete, or has no such error map.
+SharedNode exportedNodeOf(const Item& item, ExportSubject subject);
+
+SaveOptions saveOptionsFor(const Node& exported);
+
+/// The ways to save an item after its filters, or its error map.
 struct ExportChoices {
-    explicit ExportChoices(const Item& item);
+    /// Throws Error as `exportedNodeOf` does.
+    explicit ExportChoices(const Item& item, ExportSubject subject = ExportSubject::Result);
 
     /// Those that can hold it.
     std::vector<const Format*> formats;

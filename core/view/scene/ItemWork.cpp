@@ -16,7 +16,8 @@ bool hasDrawnTransfer(const Colouring& colouring) {
 }  // namespace
 
 ItemWork::ItemWork(const ViewState& view)
-    : measurements(view.measurements), referenceId(view.comparing.referenceId) {
+    : bindings(bindingsInUse(view.stack, view.bindings)), measurements(view.measurements),
+      referenceId(view.comparing.referenceId) {
     for (const StackEntry& entry : view.stack)
         steps.emplace_back(entry.step.text(), entry.enabled || entry.awaitsPermission);
     for (const Overlay& overlay : view.overlays) overlayIds.push_back(overlay.itemId);

@@ -19,6 +19,8 @@ struct ItemWork {
 
     /// Each step's text, and whether it is switched on.
     std::vector<std::pair<std::string, bool>> steps;
+    /// The other items that the steps read.
+    Bindings bindings;
     Measurements measurements;
     std::vector<int> overlayIds;
     int referenceId = 0;

@@ -4,8 +4,10 @@
 #include "core/io/Folder.h"
 #include "core/view/Wording.h"
 #include "core/view/scene/Export.h"
+#include "core/view/scene/FlatSteps.h"
 
 #include <QRegularExpression>
+
 #include <fmt/ranges.h>
 
 #include <set>
@@ -125,24 +127,79 @@ std::string checkedTextOf(const Step& step) {
     if (kernel && again.filter->kernel->text != kernel->text)
         throw BadData(
             fmt::format("{} is not the version of the kernel that is in use.", kernel->path.string()));
-    if (again.arguments != step.arguments || step.reference)
+    if (std::tie(again.arguments, again.inputName, again.resultName) !=
+        std::tie(step.arguments, step.inputName, step.resultName))
         throw BadData(fmt::format("the step {} cannot be written as text.", step.filter->title));
     return text;
 }
 
-}  // namespace
-
-std::string filterCommandFor(const Item& item) {
+/// Throws BadData unless one path on a command line can stand for an item's original.
+void requireOneFile(const Item& item) {
     if (item.isLive()) throw BadData("a running program has shown it, so it has no file. Export it instead.");
     if (!item.opening.components.empty())
         throw BadData(
             "its components come from several files or parts, and a command reads one. Export it instead.");
-    const fs::path path = commandPathOf(item);
-    const std::string target = ExportChoices(item).fileName;
+}
+
+/// Whether the window may take an item's values for another kind than a command would.
+bool isKindOverruled(const Item& item) {
+    return item.view.holdsLabels && item.view.holdsLabels != item.looksLikeLabels;
+}
+
+std::string withFlagFor(const std::string& name, const Item& other) {
+    try {
+        requireOneFile(other);
+        const fs::path path = commandPathOf(other);
+        if (!openingFlags(other.opening, std::nullopt).empty())
+            throw BadData(
+                "it is a part of its file, or is read with options, which a command takes only for its "
+                "first input. Export it, and read that file instead.");
+        if (path.string().find('#') != std::string::npos)
+            throw BadData("its path has a #, which a command takes for the start of a dataset's name.");
+        const std::optional<std::string> dataset = datasetWordFor(other, path);
+        return fmt::format("--with={}={}{}", name, path.string(), dataset ? '#' + *dataset : "");
+    } catch (const BadData& error) {
+        throw BadData(fmt::format("it reads {}, but {}", other.original->name, error.what()));
+    }
+}
+
+/// A command can only be told the kind of its first input, so that of the others must not matter.
+void requireKindsNotToMatter(const FlatSteps& flat) {
+    NamedNodes inWindow;
+    for (const auto& [name, other] : flat.others) inWindow[name] = other->input;
+    for (const auto& [name, other] : flat.others) {
+        const bool isLabels = other->view.holdsLabels == true;
+        if (!isLabels && other->looksLikeLabels != true) continue;
+        Dataset otherwise = *other->original;
+        otherwise.kind = isLabels ? ValueKind::Quantity : ValueKind::Labels;
+        NamedNodes changed = inWindow;
+        changed[name] = sourceNode(std::make_shared<const Dataset>(std::move(otherwise)));
+        if (!haveSameOperations(Graph(flat.first->input, flat.steps, inWindow).result(),
+                                Graph(flat.first->input, flat.steps, changed).result()))
+            throw BadData(
+                fmt::format("its result depends on whether {} holds labels, which a command can be told "
+                            "only of its first input. Export that item, and read the file instead.",
+                            other->original->name));
+    }
+}
+
+}  // namespace
+
+std::string filterCommandFor(int id, const ItemCopies& items) {
+    // The choices refuse an item that is incomplete.
+    const std::string target = ExportChoices(items.at(id)).fileName;
+    const FlatSteps flat = flatStepsOf(id, items);
+    const Item& first = *flat.first;
+    requireOneFile(first);
+    const fs::path path = commandPathOf(first);
     std::vector<std::string> words{"texelscope", "filter", path.string(),
                                    target.starts_with('-') ? "./" + target : target};
-    std::ranges::transform(runningSteps(item.view.stack), std::back_inserter(words), checkedTextOf);
-    std::ranges::copy(openingFlags(item.opening, datasetWordFor(item, path)), std::back_inserter(words));
+    std::ranges::transform(flat.steps, std::back_inserter(words), checkedTextOf);
+    for (const auto& [name, other] : flat.others) words.push_back(withFlagFor(name, *other));
+    requireKindsNotToMatter(flat);
+    std::ranges::copy(openingFlags(first.opening, datasetWordFor(first, path)), std::back_inserter(words));
+    if (isKindOverruled(first))
+        words.emplace_back(first.view.holdsLabels == true ? "--kind=labels" : "--kind=quantity");
     std::ranges::transform(words, words.begin(), quotedForShell);
     return fmt::format("{}", fmt::join(words, " "));
 }

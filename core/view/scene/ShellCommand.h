@@ -1,12 +1,13 @@
 #pragma once
 
-#include "core/view/scene/Item.h"
+#include "core/view/scene/ItemInputs.h"
 
 namespace texelscope {
 
 /// The line for a POSIX shell that makes from an item's files what exporting the item would. It reads the
 /// files' headers again, to be sure that the line names the same input. Throws BadData that says why no line
 /// does.
-std::string filterCommandFor(const Item& item);
+/// `items` has the item of the id, and all that it is made from.
+std::string filterCommandFor(int id, const ItemCopies& items);
 
 }  // namespace texelscope

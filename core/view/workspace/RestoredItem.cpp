@@ -13,7 +13,7 @@ namespace {
 StoredStep storedOf(const StackEntry& entry) {
     const Filter& filter = *entry.step.filter;
     return {entry.step.textWithoutFile(), filter.kernel ? std::optional(filter.kernel->path) : std::nullopt,
-            entry.enabled || entry.awaitsPermission, !entry.awaitsPermission};
+            entry.enabled || entry.awaitsPermission, !entry.awaitsPermission, entry.id};
 }
 
 bool isMissing(const std::filesystem::path& path) {
@@ -28,6 +28,8 @@ Stack stackOf(RestoredItem& restored) {
             StackEntry entry{Step::parse(stored.text, stored.kernel), stored.enabled};
             if (entry.step.filter->kernel && !stored.isTrusted)
                 entry.awaitsPermission = std::exchange(entry.enabled, false);
+            if (stored.id != 0 && std::ranges::count(stack, stored.id, &StackEntry::id) == 0)
+                entry.id = stored.id;
             stack.push_back(std::move(entry));
         });
         if (failure) restored.faults.push_back(textOf(failure).toStdString() + " That step is left out.");
@@ -35,8 +37,30 @@ Stack stackOf(RestoredItem& restored) {
     return stack;
 }
 
+/// What a stored result holds while the step that makes it is missing. Its world has the stored unit, so that
+/// the measurements keep their places.
+Dataset placeholderFor(const StoredItem& stored) {
+    Dataset dataset{.name = stored.name()};
+    dataset.layout.image = stored.shape;
+    const std::optional<std::string> unit = stored.anchor ? stored.anchor->unit : std::nullopt;
+    dataset.geometry.spacingAssumed = !unit;
+    dataset.geometry.unit = unit.value_or("");
+    return dataset;
+}
+
+/// Notes a missing file of a stored item as its fault, and returns whether there is none.
+bool hasItsFiles(RestoredItem& restored) {
+    for (const std::filesystem::path* const path : restored.stored.paths()) {
+        if (!isMissing(*path)) continue;
+        restored.wanted = *path;
+        restored.faults = {path->string() + " is missing."};
+        return false;
+    }
+    return true;
+}
+
 /// The file may have changed since. Then the item keeps as much as a reloaded one does.
-void takeView(Item& item, const StoredItem& stored, const Stack& stack) {
+void takeView(Item& item, const StoredItem& stored, const Stack& stack, const FindItem& find) {
     const ImageShape& now = item.original->layout.image;
     item.ready = stored.view && !stored.workOnly && now.type == stored.shape.type &&
                  now.channels == stored.shape.channels;
@@ -47,6 +71,8 @@ void takeView(Item& item, const StoredItem& stored, const Stack& stack) {
     item.view.stack = stack;
     item.rangeGroup = stored.rangeGroup;
     item.id = stored.id;
+    item.view.bindings = stored.bindings;
+    takeInputs(item, find);
     item.followStack();
     item.confineView();
     if (!stored.view) return;
@@ -69,7 +95,10 @@ StoredItem storedOf(const Item& item) {
     }
     StoredItem stored{item.id, item.path, item.opening, item.original->layout.image, item.rangeGroup};
     // The only dataset of a file goes by the file's name, which may change.
-    if (!item.isOneOfSeveral && item.opening.components.empty()) stored.opening.dataset.reset();
+    if (item.hasFile() && !item.isOneOfSeveral && item.opening.components.empty())
+        stored.opening.dataset.reset();
+    stored.bindings = item.view.bindings;
+    stored.origin = item.origin;
     for (const StackEntry& entry : item.view.stack) stored.steps.push_back(storedOf(entry));
     const ViewState& view = item.view;
     stored.workOnly = !item.ready && (!view.measurements.empty() || !view.overlays.empty() ||
@@ -89,23 +118,44 @@ ViewState withoutData(ViewState view) {
     return view;
 }
 
-std::vector<RestoredItem> restoreItems(const Workspace& workspace, const Task& task) {
-    HeaderCache headers;
+std::vector<RestoredItem> restoreItems(const Workspace& workspace, const Task& task, const ItemCopies& open) {
     std::vector<RestoredItem> restoredItems;
     restoredItems.reserve(workspace.items.size());
-    task.forEach(workspace.items, [&](const StoredItem& stored) {
+    std::unordered_map<int, std::pair<RestoredItem*, Stack>> byId;
+    // An item comes after those that it reads, since its view is for the result of all its steps.
+    std::vector<int> ids;
+    Readers readers;
+    for (const StoredItem& stored : workspace.items) {
+        task.throwIfCancelled();
         RestoredItem& restored =
             restoredItems.emplace_back(RestoredItem{.stored = stored, .wanted = stored.path});
-        for (const std::filesystem::path* const path : restored.stored.paths()) {
-            if (!isMissing(*path)) continue;
-            restored.wanted = *path;
-            restored.faults = {path->string() + " is missing."};
-            return;
-        }
+        if (!hasItsFiles(restored)) continue;
+        Stack stack = stackOf(restored);
+        for (const auto& [name, id] : bindingsInUse(stack, stored.bindings)) readers[stored.id].push_back(id);
+        if (stored.origin) readers[stored.id].push_back(stored.origin->itemId);
+        if (!readers.contains(stored.id)) ids.push_back(stored.id);
+        byId[stored.id] = {&restored, std::move(stack)};
+    }
+    const ReadingOrder order = readingOrderOf(readers);
+    ids.insert(ids.end(), order.ordered.begin(), order.ordered.end());
+    ids.insert(ids.end(), order.cyclic.begin(), order.cyclic.end());
+
+    const FindItem find = [&](int id) -> const Item* {
+        if (const auto outside = open.find(id); outside != open.end()) return &outside->second;
+        const auto own = byId.find(id);
+        if (own == byId.end()) return nullptr;
+        const std::optional<Item>& item = own->second.first->item;
+        return item ? &*item : nullptr;
+    };
+    HeaderCache headers;
+    task.forEach(ids, [&](int id) {
+        RestoredItem& restored = *byId.at(id).first;
+        const StoredItem& stored = restored.stored;
         const std::exception_ptr failure = failureOf([&] {
-            Item item = headers.itemFor(stored.path, stored.opening);
-            if (stored.id == workspace.current) item.original->source->prepare(task.quietly());
-            takeView(item, stored, stackOf(restored));
+            Item item = stored.origin ? resultItemOf(*stored.origin, placeholderFor(stored), find)
+                                      : headers.itemFor(stored.path, stored.opening);
+            if (id == workspace.current) item.original->source->prepare(task.quietly());
+            takeView(item, stored, byId.at(id).second, find);
             restored.item = std::move(item);
         });
         task.throwIfCancelled();

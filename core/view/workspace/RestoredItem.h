@@ -1,10 +1,11 @@
 #pragma once
 
+#include "core/view/scene/ItemInputs.h"
 #include "core/view/workspace/WorkspaceFile.h"
 
 namespace texelscope {
 
-/// The item must have a file.
+/// An item without its data. The item must not be live.
 StoredItem storedOf(const Item& item);
 /// The view without its copies of other items' datasets, which would keep those in memory.
 ViewState withoutData(ViewState view);
@@ -20,8 +21,10 @@ struct RestoredItem {
     std::filesystem::path wanted;
 };
 
-/// Reads the headers of all, and decodes the one that is to be on screen.
-std::vector<RestoredItem> restoreItems(const Workspace& workspace, const Task& task);
+/// Reads the headers of all items, and decodes the one that is to be on screen. `open` has the items outside
+/// the workspace that its steps read.
+std::vector<RestoredItem> restoreItems(const Workspace& workspace, const Task& task,
+                                       const ItemCopies& open = {});
 
 /// Follows a file or folder to its new place, and with it any other missing one that has moved in the same
 /// way.

@@ -1,14 +1,17 @@
 #include "core/view/workspace/WorkspaceFile.h"
 
 #include "core/base/Text.h"
+#include "core/io/Open.h"
 #include "core/io/store/File.h"
 #include "core/io/store/Output.h"
 #include "core/io/text/Json.h"
 #include "core/view/workspace/StoredView.h"
 
 #include <QCryptographicHash>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+
 #include <set>
 #include <sstream>
 
@@ -53,6 +56,8 @@ void leaveOutUsualValues(nlohmann::json& entry, const StoredItem& item) {
     if (item.opening.options == OpenOptions()) entry.erase("options");
     if (std::ranges::all_of(entry["selection"], &nlohmann::json::is_null)) entry.erase("selection");
     if (item.opening.components.empty()) entry.erase("components");
+    if (item.bindings.empty()) entry.erase("inputs");
+    if (!item.origin) entry.erase("result_of");
     if (item.rangeGroup == item.id) entry.erase("range_group");
     if (item.view) return;
     if (item.steps.empty()) entry.erase("filters");
@@ -133,9 +138,25 @@ void describeSelection(const JsonArchive& place, Selection& selection) {
     });
 }
 
+void describeBindings(const JsonArchive& place, Bindings& bindings) {
+    std::vector<std::pair<std::string, int>> listed(bindings.begin(), bindings.end());
+    place.list(listed, [](const JsonArchive& entry, std::pair<std::string, int>& binding) {
+        entry["name"].text(binding.first);
+        if (failureOf([&] { requireUsableName(binding.first); }))
+            entry["name"].refuse("a name that a step can read");
+        describeId(entry["item"], binding.second);
+    });
+    bindings = Bindings(listed.begin(), listed.end());
+}
+
 void describeItem(const JsonArchive& place, StoredItem& item) {
     describeId(place["id"], item.id);
-    describePath(place["path"], item.path);
+    place["result_of"].optional(item.origin, [](const JsonArchive& entry, ResultOrigin& origin) {
+        describeId(entry["item"], origin.itemId);
+        describeId(entry["step"], origin.stepId);
+    });
+    if (!item.origin) describePath(place["path"], item.path);
+    describeBindings(place["inputs"], item.bindings);
     place["dataset"].optional(item.opening.dataset, std::mem_fn(&JsonArchive::text));
     describeOptions(place["options"], item.opening.options);
     describeSelection(place["selection"], item.opening.selection);
@@ -153,6 +174,7 @@ void describeItem(const JsonArchive& place, StoredItem& item) {
         entry["step"].text(step.text);
         entry["file"].optional(step.kernel, describePath);
         entry["enabled"].flag(step.enabled);
+        describeId(entry["id"], step.id);
     });
     place["view"].optional(item.view, describeView);
     place["work_only"].flag(item.workOnly);
@@ -187,11 +209,24 @@ std::vector<std::filesystem::path*> StoredItem::paths() {
         for (std::filesystem::path& file : options.files) all.push_back(&file);
         if (options.seriesOf) all.push_back(&*options.seriesOf);
     };
-    add(path, opening.options);
+    if (!origin) add(path, opening.options);
     for (DatasetPlace& component : opening.components) add(component.path, component.options);
     for (StoredStep& step : steps)
         if (step.kernel) all.push_back(&*step.kernel);
     return all;
+}
+
+std::string StoredItem::name() const {
+    return origin ? opening.dataset.value_or("result") : displayName(path);
+}
+
+std::vector<int> Workspace::itemsRead() const {
+    std::vector<int> ids;
+    for (const StoredItem& item : items) {
+        if (item.origin) ids.push_back(item.origin->itemId);
+        for (const auto& [name, id] : item.bindings) ids.push_back(id);
+    }
+    return ids;
 }
 
 Workspace readWorkspace(const std::filesystem::path& path) {

@@ -11,15 +11,19 @@ struct StoredStep {
     bool enabled = true;
     /// The user has added or allowed it in this window. No file can say so.
     bool isTrusted = false;
+    /// The id by which an item follows the step's result, or 0 if the file gives none.
+    int id = 0;
 };
 
 /// An item without its data.
 struct StoredItem {
     /// Every path in it.
     std::vector<std::filesystem::path*> paths();
+    /// What messages call the item.
+    std::string name() const;
 
     int id = 0;
-    /// A folder's ends in a slash.
+    /// A folder's path ends in a slash. An item that follows a step's result has none.
     std::filesystem::path path;
     Opening opening;
     /// That of the file's images when the view was made.
@@ -33,13 +37,18 @@ struct StoredItem {
     /// Where the view's image lay in the world. A view of version 1 has none, and its measurements are
     /// fractions of the image.
     std::optional<ViewAnchor> anchor;
+    Bindings bindings;
+    std::optional<ResultOrigin> origin;
 };
 
 struct Workspace {
     std::vector<StoredItem> items;
     int current = 0;
-    /// Of the file that it was read from.
+    /// The digest of the file that the workspace was read from.
     std::string digest;
+
+    /// The ids of all items that the stored ones may read.
+    std::vector<int> itemsRead() const;
 };
 
 /// These throw FileError. Paths are relative to the file in it, and absolute once they are read.

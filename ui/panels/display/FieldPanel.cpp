@@ -184,7 +184,7 @@ void FieldPanel::listComponents() {
     const Document& document = m_bench->document;
     std::vector<int> scalars;
     for (const Item& item : document.items())
-        if (item.original->layout.image.channels == 1 && !item.isLive()) scalars.push_back(item.id);
+        if (item.original->layout.image.channels == 1 && item.hasFile()) scalars.push_back(item.id);
     const auto nameOf = [&document](int id) {
         const Item* const item = document.find(id);
         return item != nullptr ? qt(item->original->name) : tr("None");

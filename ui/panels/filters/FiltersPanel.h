@@ -2,6 +2,7 @@
 
 #include "ui/panels/filters/StepCard.h"
 
+class QLabel;
 class QMenu;
 class QVBoxLayout;
 
@@ -25,6 +26,7 @@ private:
     void showStack();
 
     Workbench* m_bench;
+    QLabel* m_origin;
     QVBoxLayout* m_cardColumn;
     std::vector<StepCard*> m_cards;
     int m_itemId = 0;

@@ -3,9 +3,13 @@
 #include "core/base/Text.h"
 #include "core/view/Wording.h"
 #include "core/view/looks/Theme.h"
+#include "core/view/scene/ImageNames.h"
 #include "ui/controls/Controls.h"
+#include "ui/controls/ExpressionField.h"
+#include "ui/panels/filters/ImagePicker.h"
 
 #include <QCheckBox>
+#include <QMenu>
 #include <QRegularExpression>
 
 namespace texelscope {
@@ -20,6 +24,13 @@ QCheckBox* switchFor(const Filter& filter) {
     return box;
 }
 
+QLabel* faultLabel(const QString& name) {
+    QLabel* const label = described(paragraph(), name, {});
+    label->setObjectName("fault");
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
 QString costText(const Analysis::StepFacts& facts) {
     return facts.milliseconds ? durationText(*facts.milliseconds) + " · " + qt(formatBytes(facts.bytes))
                               : StepCard::tr("only where it is seen");
@@ -27,33 +38,30 @@ QString costText(const Analysis::StepFacts& facts) {
 
 }  // namespace
 
-StepCard::StepCard(Workbench& bench, std::size_t position, SharedFilter filter)
-    : m_bench(&bench), m_position(position), m_filter(std::move(filter)), m_enabled(switchFor(*m_filter)),
-      m_cost(
-          described(quietLabel(), tr("Cost of the step"),
-                    tr("The time to filter the whole image, and the memory for the result and any scratch"))),
-      m_fault(described(paragraph(), tr("Fault of the kernel"), {})),
+StepCard::StepCard(Workbench& bench, std::size_t position, const StackEntry& entry)
+    : m_bench(&bench), m_position(position), m_stepId(entry.id), m_filter(entry.step.filter),
+      m_enabled(switchFor(*m_filter)),
+      m_cost(described(quietLabel(), tr("Cost of the step"),
+                       tr("The time to filter the whole image, and the memory for the result"))),
+      m_kernelFault(faultLabel(tr("Fault of the kernel"))), m_stepFault(faultLabel(tr("Fault of the step"))),
       m_up(iconButton("chevron-up", tr("Move the step up"), tr("Run this step earlier"))),
       m_down(iconButton("chevron-down", tr("Move the step down"), tr("Run this step later"))),
       m_form(form()) {
     setObjectName("card");
     m_cost->setFont(smallFont());
-    m_fault->setObjectName("fault");
-    m_fault->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QToolButton* const remove = iconButton("x-lg", tr("Remove the step"), tr("Remove this step"));
-    for (const Parameter& parameter : m_filter->parameters) {
-        m_fields.push_back(new ParameterField(
-            bench.messages, parameter, std::bind_front(&StepCard::setArgument, this, m_fields.size())));
-        addRow(*m_form, qt(parameter.label), m_fields.back());
-    }
 
-    QWidget* const buttons = row({{m_up, 0}, {m_down, 0}, {remove, 0}});
+    QToolButton* const remove = iconButton("x-lg", tr("Remove the step"), tr("Remove this step"));
+    for (std::size_t index = 0; index < m_filter->parameters.size(); ++index)
+        m_fields.push_back(addField(index));
+    addInputAndName();
+    QWidget* const buttons = row({{makeMenuButton(), 0}, {m_up, 0}, {m_down, 0}, {remove, 0}});
     buttons->layout()->setSpacing(0);
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(9, 5, 9, 4);
     column->setSpacing(4);
     column->addWidget(row({{m_enabled, 1}, {buttons, 0}}));
-    column->addWidget(m_fault);
+    column->addWidget(m_kernelFault);
+    column->addWidget(m_stepFault);
     column->addLayout(m_form);
     column->addWidget(m_cost, 0, Qt::AlignRight);
 
@@ -72,30 +80,150 @@ StepCard::StepCard(Workbench& bench, std::size_t position, SharedFilter filter)
     });
 }
 
-void StepCard::setArgument(std::size_t index, const Argument& argument, bool continues) {
+StepCard::Field StepCard::addField(std::size_t index) {
+    const Parameter& parameter = m_filter->parameters[index];
+    if (parameter.meaning == Parameter::Meaning::Expression) return addExpressionField(index);
+    const QString label = qt(parameter.label);
+    if (parameter.meaning == Parameter::Meaning::ImageName) {
+        auto* const picker =
+            new ImagePicker(m_bench->document, m_position, false, label, qt(parameter.help),
+                            [this, index](const std::string& name) {
+                                tryEditStep([&](Step& step) { step.arguments.at(index) = name; });
+                            });
+        addRow(*m_form, label, picker);
+        return {picker, [picker](const Argument& argument, const Analysis::StepFacts*) {
+                    picker->showName(std::get<std::string>(argument));
+                }};
+    }
+    auto* const field = new ParameterField(m_bench->messages, parameter,
+                                           std::bind_front(&StepCard::setArgument, this, index));
+    addRow(*m_form, label, field);
+    return {field, [field](const Argument& argument, const Analysis::StepFacts* facts) {
+                if (facts != nullptr && facts->inputRange) field->setInputRange(*facts->inputRange);
+                field->showArgument(argument);
+            }};
+}
+
+StepCard::Field StepCard::addExpressionField(std::size_t index) {
+    const Parameter& parameter = m_filter->parameters[index];
+    const Document& document = m_bench->document;
+    auto* const field = new ExpressionField(
+        qt(parameter.label), qt(parameter.help),
+        [this, index](const std::string& text, bool continues) {
+            editStep([&](Step& step) { step.arguments.at(index) = text; }, continues);
+        },
+        [this, &document] { return ImageNames(*document.current(), m_position, document.items()).all(); });
+    QLabel* const fault = faultLabel(tr("Fault of the expression"));
+    m_form->addRow(field);
+    m_form->addRow(fault);
+    showRow(*m_form, fault, false);
+    connect(field, &ExpressionField::faultChanged, this, [this, fault](const QString& message) {
+        fault->setText(message);
+        showRow(*m_form, fault, !message.isEmpty());
+    });
+    return {field, [field](const Argument& argument, const Analysis::StepFacts*) {
+                field->showExpression(qt(std::get<std::string>(argument)));
+            }};
+}
+
+void StepCard::addInputAndName() {
+    m_input = new ImagePicker(
+        m_bench->document, m_position, true, tr("Input of the step"), tr("The image that this step works on"),
+        [this](const std::string& name) { tryEditStep([&](Step& step) { step.inputName = name; }); });
+    m_name =
+        new ValueField(m_bench->messages, tr("Name of the result"),
+                       tr("Later steps can read the result by this name"), [this](const std::string& text) {
+                           if (isHidden()) return;
+                           m_bench->stacks.editWithBindings([&](Stack& stack, Bindings& bindings) {
+                               renameResult(stack, bindings, m_position, std::string(trimmed(text)));
+                           });
+                       });
+    addRow(*m_form, tr("Input"), m_input);
+    addRow(*m_form, tr("Name"), m_name);
+}
+
+QToolButton* StepCard::makeMenuButton() {
+    QToolButton* const button =
+        iconButton("three-dots", tr("More for the step"),
+                   tr("Choose the step's input, name its result, or open that as an item"));
+    auto* const menu = new QMenu(button);
+    m_showsInputAndName = menu->addAction(tr("Input and &Name"), this, [this] {
+        showInputAndName(m_bench->document.current()->view.stack.at(m_position).step);
+    });
+    m_showsInputAndName->setCheckable(true);
+    m_openResult = menu->addAction(tr("Open This Result as an &Item"), this,
+                                   [this] { m_bench->loader.openResult(m_stepId); });
+    // The menu is not the button's own, which would add an arrow to the icon.
+    connect(button, &QToolButton::clicked, menu,
+            [button, menu] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
+    return button;
+}
+
+void StepCard::editStep(const std::function<void(Step&)>& change, bool continues) {
     // A field that loses the focus as its card goes still hands in its text.
+    if (isHidden()) return;
+    const Document& document = m_bench->document;
+    m_bench->stacks.editWithBindings(
+        [&](Stack& stack, Bindings& bindings) {
+            Step& step = stack.at(m_position).step;
+            change(step);
+            if (!step.namesRead().empty())
+                ImageNames(*document.current(), m_position, document.items()).adopt(stack, bindings);
+        },
+        continues);
+}
+
+void StepCard::tryEditStep(const std::function<void(Step&)>& change) {
+    if (const std::exception_ptr failure = failureOf([&] { editStep(change, false); }))
+        m_bench->messages.post({Severity::Error, textOf(failure)});
+}
+
+void StepCard::setArgument(std::size_t index, const Argument& argument, bool continues) {
     if (isHidden()) return;
     m_bench->stacks.edit([&](Stack& stack) { stack.at(m_position).step.arguments.at(index) = argument; },
                          continues);
 }
 
-void StepCard::showEntry(const Stack& stack, const Analysis::StepFacts* facts) {
+void StepCard::showEntry(const Item& item, const Analysis::StepFacts* facts) {
+    const Stack& stack = item.view.stack;
     const StackEntry& entry = stack.at(m_position);
     m_enabled->setChecked(entry.enabled);
     m_up->setEnabled(m_position > 0);
     m_down->setEnabled(m_position + 1 < stack.size());
+    m_openResult->setEnabled(item.inputFault.empty() && item.graph.indexOf(m_stepId));
     m_cost->setText(facts != nullptr ? costText(*facts) : "");
     const Arguments& arguments = entry.step.arguments;
-    for (int index = 0; index < std::ssize(m_fields); ++index) {
-        if (facts != nullptr && facts->inputRange) m_fields[index]->setInputRange(*facts->inputRange);
-        m_fields[index]->showArgument(arguments[index]);
+    for (std::size_t index = 0; index < m_fields.size(); ++index) {
+        m_fields[index].show(arguments[index], facts);
         const std::optional<std::size_t>& onlyAfter = m_filter->parameters[index].onlyAfter;
-        showRow(*m_form, m_fields[index], !onlyAfter || arguments[index - 1] == Argument(*onlyAfter));
+        showRow(*m_form, m_fields[index].widget, !onlyAfter || arguments[index - 1] == Argument(*onlyAfter));
     }
-    showFault(entry);
+    showInputAndName(entry.step);
+    showStepFault(item);
+    showKernelFault(entry);
 }
 
-void StepCard::showFault(const StackEntry& entry) {
+void StepCard::showInputAndName(const Step& step) {
+    const bool isAsked = m_showsInputAndName->isChecked();
+    const bool showsInput = isAsked || !step.inputName.empty();
+    if (showsInput) m_input->showName(step.inputName);
+    m_name->showValue(qt(step.resultName));
+    showRow(*m_form, m_input, showsInput);
+    showRow(*m_form, m_name, isAsked || !step.resultName.empty());
+}
+
+void StepCard::showStepFault(const Item& item) {
+    const std::optional<ItemGraph::Fault>& fault = item.graph.fault;
+    QString text;
+    if (fault && fault->stepId == m_stepId)
+        text = capitalised(textOf(fault->failure));
+    else if (fault && item.view.stack.at(m_position).runs() && !item.graph.indexOf(m_stepId))
+        text = tr("This step waits for an earlier one.");
+    m_stepFault->setText(text);
+    m_stepFault->setVisible(!text.isEmpty());
+}
+
+void StepCard::showKernelFault(const StackEntry& entry) {
     constexpr int mostLines = 3;
     QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path) : QString();
     const bool isLost = m_filter->kernel && m_bench->recovery.hasLost(m_filter->kernel->path);
@@ -104,9 +232,9 @@ void StepCard::showFault(const StackEntry& entry) {
     QStringList lines = fault.split('\n').filter(QRegularExpression(R"(^\S)")).mid(0, mostLines);
     if (!fault.isEmpty() && !entry.awaitsCompiler && !isLost)
         lines << tr("The last version that compiled is still in use.");
-    m_fault->setText(lines.join('\n'));
-    m_fault->setToolTip(plainTip(fault));
-    m_fault->setVisible(!fault.isEmpty());
+    m_kernelFault->setText(lines.join('\n'));
+    m_kernelFault->setToolTip(plainTip(fault));
+    m_kernelFault->setVisible(!fault.isEmpty());
 }
 
 }  // namespace texelscope

@@ -5,6 +5,7 @@
 
 #include <QFrame>
 
+class QAction;
 class QCheckBox;
 class QFormLayout;
 class QLabel;
@@ -12,31 +13,58 @@ class QToolButton;
 
 namespace texelscope {
 
+class ImagePicker;
+
 /// The controls of one step of the current item's stack, made from its filter's parameters.
 class StepCard : public QFrame {
     Q_OBJECT
 
 public:
-    StepCard(Workbench& bench, std::size_t position, SharedFilter filter);
+    StepCard(Workbench& bench, std::size_t position, const StackEntry& entry);
 
-    const SharedFilter& filter() const { return m_filter; }
+    /// Whether the card was made for this step, and for its present parameters.
+    bool isFor(const StackEntry& entry) const {
+        return entry.id == m_stepId && entry.step.filter == m_filter;
+    }
     /// `facts` is null for a step that has not run.
-    void showEntry(const Stack& stack, const Analysis::StepFacts* facts);
+    void showEntry(const Item& item, const Analysis::StepFacts* facts);
 
 private:
+    /// The control of one parameter.
+    struct Field {
+        QWidget* widget = nullptr;
+        std::function<void(const Argument&, const Analysis::StepFacts*)> show;
+    };
+
+    Field addField(std::size_t index);
+    Field addExpressionField(std::size_t index);
+    void addInputAndName();
+    QToolButton* makeMenuButton();
+    /// Changes the step, and names the steps and items that it then reads. Throws Error.
+    void editStep(const std::function<void(Step&)>& change, bool continues);
+    /// Edits as `editStep` does, with a message in place of the exception.
+    void tryEditStep(const std::function<void(Step&)>& change);
     void setArgument(std::size_t index, const Argument& argument, bool continues);
-    void showFault(const StackEntry& entry);
+    void showInputAndName(const Step& step);
+    void showStepFault(const Item& item);
+    void showKernelFault(const StackEntry& entry);
 
     Workbench* m_bench;
     std::size_t m_position;
+    int m_stepId;
     SharedFilter m_filter;
     QCheckBox* m_enabled;
     QLabel* m_cost;
-    QLabel* m_fault;
+    QLabel* m_kernelFault;
+    QLabel* m_stepFault;
     QToolButton* m_up;
     QToolButton* m_down;
     QFormLayout* m_form;
-    std::vector<ParameterField*> m_fields;
+    std::vector<Field> m_fields;
+    ImagePicker* m_input = nullptr;
+    ValueField* m_name = nullptr;
+    QAction* m_showsInputAndName = nullptr;
+    QAction* m_openResult = nullptr;
 };
 
 }  // namespace texelscope
