@@ -53,7 +53,8 @@ void exitWithoutDisplay(QtMsgType type, const QMessageLogContext& /*context*/, c
 }
 
 void runUntilFinal(Workbench& bench) {
-    // One quiet turn is not enough: a result that has just arrived may ask for more in the next.
+    // One quiet pass of the event loop is not enough: a result that has just arrived may ask for more in the
+    // next.
     for (int quietTurns = 0; quietTurns < 3;) {
         QEventLoop loop;
         QTimer::singleShot(5, &loop, &QEventLoop::quit);

@@ -27,7 +27,7 @@ struct ScreenshotReport {
     std::vector<std::string> warnings;
 };
 
-/// To be called before the QApplication exists, and then after.
+/// The first function is called before the QApplication exists, and the second after.
 void prepareGraphics();
 void prepareAppearance();
 

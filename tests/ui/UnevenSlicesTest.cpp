@@ -102,7 +102,7 @@ image = nb.Nifti1Image(heights, np.diag([-1, -1, 0.5, 1])); image.header.set_xyz
         driver.drag(driver.canvas(coronal), Qt::LeftButton, pointAt(driver, 1), pointAt(driver, 13));
         QVERIFY(std::abs(lengthOf(driver.item(), *driver.bench.measurer.selected()) - 12) < 0.15);
         const Values profile = driver.find<Plot>("Plot").series().at(0).values;
-        // Its middle is at 7 mm, in the fifth slice.
+        // The profile's middle is at 7 mm, in the fifth slice.
         QVERIFY(std::abs(std::midpoint(profile[(profile.size() - 1) / 2], profile[profile.size() / 2]) -
                          150) < 1);
     }

@@ -27,7 +27,7 @@ void clickIn3d(Driver& driver, const QPoint& point) {
     driver.drag(volumeOf(driver), Qt::LeftButton, point, point);
 }
 
-/// Of the pixels that differ by more than a rounding.
+/// The fraction of the pixels that differ by more than a rounding.
 double fractionThatDiffers(const QImage& one, const QImage& other) {
     int count = 0;
     for (int y = 0; y < one.height(); ++y)

@@ -31,9 +31,9 @@ public:
         Histogram histogram;
         /// One for each step that ran.
         std::vector<StepFacts> steps;
-        /// The share of the texels that these figures cover. 0 for a sample.
+        /// The fraction of the texels that these figures cover. 0 for a sample.
         double counted = 1;
-        /// That of the sample, which the histogram is built around.
+        /// The robust range of the sample, which the histogram is built around.
         ValueRange robust;
     };
 
@@ -49,7 +49,7 @@ public:
     /// A single bin over the display range.
     const std::optional<Clipping>& clipping() const { return m_clipping; }
 
-    /// Of an image that does not fit in memory, every texel is counted only while it has no filters, or after
+    /// Counts every texel. Of an image that does not fit in memory and has filters, that is only done after
     /// this.
     void countAll();
     bool canCountAll() const;
@@ -92,7 +92,7 @@ private:
                              const std::vector<StepFacts>& earlier, const Task& task);
     void follow();
     void findClipping();
-    /// These go through an image that does not fit in memory.
+    /// Counting goes through an image that does not fit in memory.
     void countSummary(const ValueRange& range, bool mayWiden);
     void countClipping();
     void count(const StatisticsPass::Question& question, const std::string& key,

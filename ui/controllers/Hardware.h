@@ -32,7 +32,7 @@ public:
     /// Moves to a GPU, or without one to the CPU.
     void use(std::optional<int> device);
 
-    /// Of the pool that the device in use computes in.
+    /// The usage of the pool that the device in use computes in.
     PoolUsage usage() const;
     const MemoryAmounts& memory() const { return m_memory; }
     /// The bytes in use at each sample, oldest first.

@@ -40,7 +40,7 @@ void KernelFiles::follow() {
     FileWatch::Files due;
     for (const Item& item : m_document->items())
         for (const StackEntry& entry : item.view.stack) {
-            // One from a workspace is not even compiled until it is switched on.
+            // A kernel from a workspace is not even compiled until it is switched on.
             if (!entry.step.filter->kernel || (entry.awaitsCompiler && !entry.enabled &&
                                                !m_filters.contains(entry.step.filter->kernel->path)))
                 continue;

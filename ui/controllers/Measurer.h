@@ -23,7 +23,7 @@ public:
         /// Owns the table that those point to, if the image is uneven.
         UnevenGrid grid;
     };
-    /// Its lists have an entry for each channel.
+    /// What a measurement finds. Each list has an entry for each channel.
     struct Reading {
         Question question;
         std::vector<ChannelStatistics> statistics;
@@ -42,8 +42,8 @@ public:
     const Measurement* selected() const;
     void select(int id);
 
-    /// Adds one at some shares of the image under a new name, and selects it. One with a `purpose` is named
-    /// after that, and is no news.
+    /// Adds a measurement at some fractions of the image under a new name, and selects it. One with a
+    /// `purpose` is named after that, and is no news.
     void add(Measurement::Kind kind, const std::vector<Real3>& fractions, const QString& purpose = {});
     /// Changes the selected one.
     void edit(const std::function<void(Measurement&)>& change, bool continues = false);

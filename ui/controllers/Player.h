@@ -16,7 +16,7 @@ public:
         /// Frames a second.
         double rate = 15;
         bool loops = true;
-        /// It leaves frames out to keep the rate. Otherwise it slows down.
+        /// The player leaves frames out to keep the rate. Otherwise it slows down.
         bool skips = false;
     };
 

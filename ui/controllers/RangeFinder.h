@@ -11,15 +11,15 @@ class RangeFinder {
 public:
     RangeFinder(Document& document, Jobs& jobs) : m_document(&document), m_jobs(&jobs) {}
 
-    /// To the robust range.
+    /// Sets the range to the robust range.
     void fit();
-    /// To that of a first sight.
+    /// Sets the range to that of a first sight.
     void reset();
-    /// To the extremes.
+    /// Sets the range to the extremes.
     void showAll();
-    /// To the extremes over every frame.
+    /// Sets the range to the extremes over every frame.
     void showAllFrames();
-    /// To that of what its filters make, unless the user has chosen one.
+    /// Sets the range to that of what the filters make, unless the user has chosen one.
     void followSteps();
     void abandon();
 

@@ -60,7 +60,7 @@ private:
     std::vector<PaneRequest> m_wanted;
     std::array<std::optional<PaneFrame>, 3> m_frames;
     std::optional<Report> m_report;
-    /// Those that the worker was last set to refine, even if the user has cancelled that.
+    /// The progressive slices that the worker was last set to refine, even if the user has cancelled that.
     ProgressiveSlices m_refined;
 };
 

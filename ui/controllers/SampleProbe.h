@@ -6,7 +6,7 @@
 
 namespace texelscope {
 
-/// The lookup that an item's sampler makes for a spot.
+/// The lookup that an item's sampler makes for an image point.
 Lookup lookupAt(const Item& item, const ImagePoint& imagePoint);
 /// The other way round, in the image on screen.
 ImagePoint imagePointOf(const Item& item, const Lookup& lookup);
@@ -19,7 +19,7 @@ public:
     struct Answer {
         std::shared_ptr<const Dataset> dataset;
         std::vector<int> channels;
-        /// It is read as the hardware reads, so that the two can be compared.
+        /// The exact sample is read as the hardware reads, so that the two can be compared.
         ExactSample exact;
         /// Empty without a GPU, or for data that no texture can hold.
         std::vector<Number> hardware;

@@ -29,7 +29,7 @@ public:
 
     TimeCourse(Document& document, Jobs& jobs);
 
-    /// It reads every frame, so it only follows the crosshair while it is in sight.
+    /// A time course reads every frame, so it only follows the crosshair while it is in sight.
     void setWanted(bool wanted);
     const std::optional<Course>& course() const { return m_course; }
     /// Reads it, in sight or not. The current item must have several frames.

@@ -64,7 +64,7 @@ bool VolumeRenderer::isDrawing() const {
 
 void VolumeRenderer::reduce() {
     const auto increment = [image = m_wanted->image](DeviceContext& context, const Task& task) {
-        // Each turn ends in a new picture, of which the first should come soon.
+        // Each increment ends in a new picture, of which the first should come soon.
         const auto proxy = context.provider().preview(image, task, task.progress() > 0 ? 1000 : 200);
         return proxy ? proxy->fraction : 1.0;
     };

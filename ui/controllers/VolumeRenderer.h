@@ -15,10 +15,11 @@ public:
         int itemId = 0;
         Subresource subresource;
         std::shared_ptr<const GlResource> texture;
-        /// The texture's pixels that cover the pane, and the share of the pane's that they are along a side.
+        /// The texture's pixels that cover the pane, and the fraction of the pane's that they are along a
+        /// side.
         QSize size;
         double detail = 1;
-        /// Its time is without that to read or filter the volume.
+        /// The report's time leaves out the time to read or filter the volume.
         Renderer::Report report;
         std::optional<Reduction> reduction;
     };
@@ -50,7 +51,7 @@ private:
     int m_itemId = 0;
     std::optional<VolumePicture> m_wanted;
     std::optional<Frame> m_frame;
-    /// That has been started for the wanted image, even if the user has cancelled it.
+    /// The reduction has been started for the wanted image, even if the user has cancelled it.
     bool m_isReducing = false;
     /// What the last frame would have taken with all its pixels. At first, enough to start coarsely.
     double m_fullMilliseconds = 400;

@@ -18,7 +18,7 @@ Control* described(Control* control, const QString& name, const QString& tip) {
     return control;
 }
 
-/// These never take their text for markup.
+/// Labels that never take their text for markup.
 QLabel* plainLabel(const QString& text = {});
 QLabel* quietLabel(const QString& text = {});
 
@@ -43,7 +43,7 @@ void addRow(QFormLayout& form, const QString& label, QWidget* field);
 
 void showRow(QFormLayout& form, QWidget* field, bool shown);
 
-/// Side by side, each with its share of the width.
+/// Side by side, each with its fraction of the width.
 QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets);
 
 /// For a widget's events: takes Copy away from the window's own, and puts a text on the clipboard. Returns
@@ -53,7 +53,7 @@ bool copiesText(QEvent& event, const std::function<QString()>& text);
 /// Scrolls up and down only.
 QWidget* scrolling(QWidget* content);
 
-/// Its widgets go once control is back in the event loop, so one of them may be the caller.
+/// Empties a layout. Its widgets go once control is back in the event loop, so one of them may be the caller.
 void clearLayout(QLayout& layout);
 
 }  // namespace texelscope

@@ -17,7 +17,7 @@ public:
 
     /// Shows a header. The columns of numbers, which are the last, go to the right.
     void setColumns(const QStringList& names, int firstOfNumbers = 1);
-    /// It is as tall as its rows, for a panel that scrolls as a whole.
+    /// Makes the table as tall as its rows, for a panel that scrolls as a whole.
     void growWithRows();
     /// Keeps the selection and the scroll position.
     void setRows(const Rows& rows);

@@ -13,7 +13,8 @@ class ParameterField : public QWidget {
     Q_OBJECT
 
 public:
-    /// Its second argument says that a drag goes on. It throws Error for an argument that it refuses.
+    /// Takes an argument. The second argument says that a drag goes on. It throws Error for an argument that
+    /// it refuses.
     using Take = std::function<void(const Argument&, bool)>;
 
     ParameterField(Messages& messages, Parameter parameter, Take take);

@@ -15,7 +15,7 @@ public:
     ValueField(Messages& messages, const QString& name, const QString& tip,
                std::function<void(const std::string&)> take);
 
-    /// It never overwrites typing that is under way.
+    /// Shows a value, but never overwrites typing that is under way.
     void showValue(const QString& text);
 
     /// As wide as the longest text that it has had, so that a slider beside it keeps still during a drag.

@@ -13,7 +13,7 @@ void askForFiles(Workbench& bench, QWidget* parent);
 void askForFolder(Workbench& bench, QWidget* parent);
 void askForFrames(Workbench& bench, QWidget* parent);
 void askForRawFile(Workbench& bench, QWidget* parent);
-/// It starts among the installed examples.
+/// The dialog for a kernel starts among the installed examples.
 void askForKernel(Workbench& bench, QWidget* parent);
 
 /// Offers the formats that can hold the current item, or its error map.

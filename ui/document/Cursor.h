@@ -13,17 +13,17 @@ public:
 
     /// Nothing when the mouse is over no image.
     void hover(const std::optional<ImagePoint>& imagePoint);
-    /// The spot under the mouse, or else the pinned one. There must be a current item.
+    /// The image point under the mouse, or else the pinned one. There must be a current item.
     ImagePoint imagePoint() const;
 
 Q_SIGNALS:
-    /// It has moved, or what is under it may have changed.
+    /// The cursor has moved, or what is under it may have changed.
     void changed();
 
 private:
     Document* m_document;
     std::optional<ImagePoint> m_hovered;
-    /// What was on screen then. A spot means nothing in another item.
+    /// What was on screen then. An image point means nothing in another item.
     int m_hoveredItem = 0;
     Subresource m_shownThen;
 };

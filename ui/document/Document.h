@@ -21,7 +21,7 @@ public:
     const std::vector<Item>& items() const { return m_items; }
     std::vector<int> ids() const;
 
-    /// These are null if there is no such item, and last until the next change.
+    /// Pointers to items are null if there is no such item, and last until the next change.
     const Item* find(int id) const;
     const Item* current() const { return find(m_current); }
 
@@ -50,7 +50,7 @@ public:
 
     /// Changes the view of the current item, if there is one, and of those linked to it.
     void edit(const std::function<void(ViewState&)>& change);
-    /// The same, for a change that needs to know the item. It must change nothing but the view.
+    /// Edits as `edit` does, for a change that needs to know the item. It must change nothing but the view.
     void editItem(const std::function<void(Item&)>& change);
     /// Changes the filter stack of every item.
     void editEveryStack(const std::function<void(Stack&)>& change);

@@ -46,7 +46,7 @@ public:
         return canUndo(item) ? recordOf(item).past.back().time : 0;
     }
 
-    /// These carry the records of items across their closing.
+    /// `extract` and `merge` carry the records of items across their closing.
     Records extract(std::span<const int> ids);
     void merge(Records records) { m_records.merge(records); }
 

@@ -37,7 +37,7 @@ public:
 
     Engine& engine() const { return *m_engine; }
 
-    /// Runs `work(pipeline, task)` on the worker thread, and then `done(result)` on this one.
+    /// Runs `work(context, task)` on the worker thread, and then `done(result)` on this one.
     template <class Work, class Done>
     void compute(Order order, Work work, Done done) {
         JobTerms terms = order.terms;
@@ -46,19 +46,19 @@ public:
         m_engine->post(std::move(terms), std::move(run), std::move(ended));
     }
 
-    /// The same again and again, for long work that takes turns with other jobs and shows its results on the
+    /// Computes again and again, for long work that alternates with other jobs and shows its results on the
     /// way. It goes on for as long as `take` returns true.
     template <class Work, class Take>
     void computeIncrementally(Order order, const Work& work, const Take& take) {
         if (!order.since.isValid()) order.since.start();
         compute(order, work, [=, this](const auto& result) {
             Order next = order;
-            next.terms.letsRunningFinish = true;  // The last turn may still count as running.
+            next.terms.letsRunningFinish = true;  // The last increment may still count as running.
             if (take(result)) computeIncrementally(next, work, take);
         });
     }
 
-    /// The same as `compute`, after moving to another back end.
+    /// Computes as `compute` does, after moving to another back end.
     template <class Work, class Done>
     void select(const BackendChoice& choice, Work work, Done done) {
         auto [run, ended] = wrap<DeviceContext&, const Task&>({.label = tr("Changing the device")},

@@ -40,7 +40,7 @@ class Messages : public QObject {
 public:
     const std::vector<Message>& all() const { return m_messages; }
 
-    /// The same text is never there twice, and a notice only lasts until the next message. Of very many
+    /// Adds a message. No text is there twice, and a notice only lasts until the next message. Of very many
     /// messages, the oldest go.
     void post(Message message);
     void dismiss(const QString& text);

@@ -22,9 +22,9 @@ public:
     struct Spec {
         QString text;
         QKeySequence key;
-        /// With one, the action is also in the tool bar.
+        /// With an icon, the action is also in the tool bar.
         QString icon;
-        /// Without it, the action needs no item.
+        /// Without this test, the action needs no item.
         ItemTest enabled;
         ItemTest checked;
     };
@@ -43,9 +43,9 @@ public:
     QMenu& addMenu(const QString& title);
     QAction* add(QMenu& menu, const Spec& spec, const std::function<void()>& act);
     QAction* addEdit(QMenu& menu, const Spec& spec, const std::function<void(Item&)>& change);
-    /// An action that shows one flag of the view, and turns it over.
+    /// An action that shows one flag of the view, and toggles it.
     void addSwitch(QMenu& menu, Spec spec, const std::function<bool&(ViewState&)>& flag);
-    /// These keep an action in step with the current item.
+    /// `follow` and `showWhile` keep an action in step with the current item.
     void follow(QAction* action, const Spec& spec) { m_actions.emplace_back(action, spec); }
     void showWhile(QAction* action, const ItemTest& test) { m_occasional.emplace_back(action, test); }
 

@@ -9,7 +9,7 @@ class QLabel;
 
 namespace texelscope {
 
-/// Those parts of the Tools menu that the panel has buttons for.
+/// The parts of the Tools menu that the panel has buttons for.
 struct MeasureActions {
     QAction* takeRange = nullptr;
     QAction* crop = nullptr;

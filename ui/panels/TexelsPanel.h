@@ -16,7 +16,7 @@ class TexelsPanel : public QWidget {
 public:
     explicit TexelsPanel(Workbench& bench);
 
-    /// It reads texels only while it is in sight.
+    /// The panel reads texels only while it is in sight.
     void setWanted(bool wanted);
     /// With tabs between the cells: the selected ones, or else the whole table with its indices.
     QString selectedText() const;

@@ -37,7 +37,7 @@ private:
         std::vector<Item> live;
         /// The row of each item, by id.
         std::map<int, int> rows;
-        /// Those of the items that stayed open and referred to a closed one, by id.
+        /// The relations of the items that stayed open and referred to a closed one, by id.
         std::map<int, Restorer::Relations> relations;
         History::Records history;
         std::uint64_t time = 0;

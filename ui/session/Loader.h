@@ -44,11 +44,11 @@ public:
     /// Whether the user has had an item's file read in another way.
     bool isCorrected(int id) const { return m_corrected.contains(id); }
 
-    /// These put a new reading of a listed item in its place, and keep what still fits of the view.
+    /// Puts a new reading of a listed item in its place, and keeps what still fits of the view.
     void succeed(Item item);
     void succeedAll(std::vector<Item> items);
 
-    /// These neither ask nor can be undone. What the user closes goes through ClosedItems.
+    /// Closes items with no question and no undo. What the user closes goes through ClosedItems.
     void close(int id) { closeAll(std::array{id}, true); }
     void closeAll(std::span<const int> ids, bool showsNext);
     /// For work that goes on after its item is closed, and so brings its images back into memory.
@@ -64,7 +64,7 @@ Q_SIGNALS:
     /// The user should be asked how to read this file.
     void needsRawLayout(const std::filesystem::path& path);
     void workspaceAsked(const std::filesystem::path& path);
-    /// These items should be closed, and if they are, `then` opens what takes their place.
+    /// The items should be closed, and if they are, `then` opens what takes their place.
     void closingAsked(const std::vector<int>& ids, const std::function<void()>& then);
 
 private:

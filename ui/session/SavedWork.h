@@ -32,9 +32,9 @@ public:
     bool isInUse() const;
     /// Whether that workspace is in use, and saving it again would change its items or the work on them.
     bool differsFromWorkspace() const;
-    /// Whether it does, or there is work that no workspace holds.
+    /// Whether the document differs from its workspace, or there is work that no workspace holds.
     bool isModified() const;
-    /// Of open or absent items.
+    /// What is unsaved on some open or absent items.
     Loss lossOf(std::span<const int> ids) const;
 
 private:

@@ -30,7 +30,8 @@ public:
     /// Opens a state that the program has kept. Its work counts as unsaved, and its file is never saved to.
     void recover(const std::filesystem::path& path, const Then& then);
 
-    /// These go on at once if nothing would be lost, and otherwise once the user has saved or discarded it.
+    /// The confirmations go on at once if nothing would be lost, and otherwise once the user has saved or
+    /// discarded it.
     void confirmClosing(const std::vector<int>& ids, const Then& then);
     void confirmQuitting(const Then& then);
 
@@ -53,7 +54,7 @@ private:
         FileList replaced;
         /// The file is the one that this window last read or wrote.
         bool isOwn = false;
-        /// Of the new file. Nothing if the user must be asked first.
+        /// The digest of the new file. Nothing if the user must be asked first.
         std::optional<std::string> digest;
     };
     struct Opened {
@@ -76,7 +77,7 @@ private:
     Messages* m_messages;
     SavedWork m_saved;
     std::filesystem::path m_path;
-    /// Of that file, as this window last read or wrote it.
+    /// The digest of the file at `m_path`, as this window last read or wrote it.
     std::string m_digest;
     bool m_isSaving = false;
     std::vector<Then> m_afterSaving;

@@ -25,7 +25,7 @@ private:
 
     Workbench* m_bench;
     ViewArea* m_views;
-    /// It runs while a paint is held back, so that a slow frame cannot freeze the window.
+    /// The timer runs while a paint is held back, so that a slow frame cannot freeze the window.
     QTimer m_patience;
     bool m_isPainting = false;
 };

@@ -17,7 +17,7 @@ public:
 
     explicit MeasureGestures(Workbench& bench) : m_bench(&bench) {}
 
-    /// These are for the left button, and return whether the event was theirs.
+    /// The mouse handlers are for the left button, and return whether the event was theirs.
     bool press(const Pointer& pointer);
     bool move(const Pointer& pointer);
     bool release(const Pointer& pointer);

@@ -16,15 +16,15 @@ public:
 
     SlicePane& pane(int axis) const { return *m_panes.at(axis); }
 
-    /// These go by an axis, or by `volumePane`.
+    /// Panes and canvases go by an axis, or by `volumePane`.
     ShaderCanvas& canvas(int pane) const;
     const std::vector<int>& panesInSight() const { return m_arranged; }
     /// The one of those that the cursor or the focus was in last.
     int activePane() const;
-    /// The same, but never the 3D view.
+    /// The axis of the active pane, which is never the 3D view.
     int activeAxis() const;
 
-    /// Asks for what the panes should show, which otherwise happens at the next turn of the event loop.
+    /// Asks for what the panes should show, which otherwise happens at the next pass of the event loop.
     void request();
     bool isAboutToRequest() const { return m_requestTimer.isActive(); }
     void focusMainPane();
@@ -51,7 +51,7 @@ private:
     VolumeCanvas* m_volume;
     std::vector<int> m_arranged;
     int m_lastEntered = -1;
-    /// Gathers the changes of one turn of the event loop into one request.
+    /// Gathers the changes of one pass of the event loop into one request.
     QTimer m_requestTimer;
 };
 

@@ -148,7 +148,7 @@ void VolumeCanvas::orbitBy(const QPointF& degrees) {
     });
 }
 
-/// It does for the places of the transfer function what it does for the range in a slice.
+/// The drag does for the places of the transfer function what it does for the range in a slice.
 void VolumeCanvas::dragTransfer(const QPointF& step) {
     bench().document.edit([&](ViewState& view) {
         const std::vector<double*> places = view.transfer.placesFor(view.rendering.mode);

@@ -22,7 +22,7 @@ struct ExportChoices {
     /// Throws Error as `exportedNodeOf` does.
     explicit ExportChoices(const Item& item, ExportSubject subject = ExportSubject::Result);
 
-    /// Those that can hold it.
+    /// The formats that can hold the image.
     std::vector<const Format*> formats;
     /// The index of the one that suits it best.
     std::size_t usual = 0;

@@ -17,7 +17,7 @@ struct OtherInput {
 
 /// What the command line asks the first sight of its files to be.
 struct InitialView {
-    /// Whether it is rays that show the volume, and not a slice or a slab.
+    /// Whether rays show the volume, and not a slice or a slab.
     bool castsRays() const { return pane == volumePane || mode >= RenderMode::Composite; }
 
     /// An axis, or `volumePane`.

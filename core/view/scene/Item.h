@@ -23,7 +23,7 @@ struct DatasetPlace {
 struct Opening {
     OpenOptions options;
     std::optional<std::string> dataset;
-    /// Its region is cut out. Its frame, layer, face and level are where the view starts.
+    /// The selection's region is cut out. Its frame, layer, face and level are where the view starts.
     Selection selection;
     /// For a field that is made of several files: its components, in place of the first two of these.
     std::vector<DatasetPlace> components;
@@ -33,7 +33,7 @@ struct Opening {
 struct ImagePoint {
     Subresource subresource;
     Real3 position;
-    /// It is in the part of a pane that shows the reference.
+    /// The point is in the part of a pane that shows the reference.
     bool ofReference = false;
 
     bool operator==(const ImagePoint&) const = default;
@@ -60,11 +60,11 @@ struct ComparisonNodes {
 struct Item {
     int id = 0;
     std::filesystem::path path;
-    /// Those that it was read from.
+    /// The files that the item was read from.
     std::vector<std::filesystem::path> files;
     Opening opening;
     std::string format;
-    /// Its file holds other datasets too.
+    /// The item's file holds other datasets too.
     bool isOneOfSeveral = false;
     /// The dataset as its file has it. For a step's result this only describes `input`.
     std::shared_ptr<const Dataset> original;
@@ -75,7 +75,7 @@ struct Item {
     /// Describes the result of the filters, if that can be taken for vectors.
     std::shared_ptr<const Dataset> field;
     std::vector<ChannelGroup> groups;
-    /// Its texels have been read, and it has a range.
+    /// The item's texels have been read, and it has a range.
     bool ready = false;
     /// Linked items with the same number share their range.
     int rangeGroup = 0;
@@ -105,21 +105,22 @@ struct Item {
     bool isComplete() const { return inputFault.empty() && !graph.fault; }
     /// Throws Error that says why the item is not complete.
     void requireComplete() const;
-    /// It was only on a GPU that has failed.
+    /// Whether the item's data was only on a GPU that has failed.
     bool isLost() const;
 
     const Index3& fullSize() const { return dataset->layout.image.size; }
     Index3 sizeAt(std::int64_t level) const { return dataset->layout.imageAt(level).size; }
-    /// Of the level on screen.
+    /// The size of the level on screen.
     Index3 size() const { return sizeAt(view.subresource.level); }
-    /// Between its positions, its even positions, shares of the image from 0 to 1, and world coordinates.
+    /// Conversions between the item's positions, its even positions, fractions of the image from 0 to 1, and
+    /// world coordinates.
     Real3 evenOf(const Real3& position) const { return grid.even(position, size()); }
     Real3 fractionOf(const Real3& position) const { return evenOf(position) / size().as<double>(); }
     Real3 positionOf(const Real3& fraction) const {
         return grid.stored(fraction * size().as<double>(), size());
     }
     Real3 fractionAt(const Real3& world) const;
-    /// The texels between two opposite corners in shares, as far as the image goes. There is at least one.
+    /// The texels between two opposite corners in fractions, as far as the image goes. There is at least one.
     Region texelsBetween(const Real3& one, const Real3& other) const;
     bool contains(const Real3& position) const;
     bool isVolume() const { return fullSize().z > 1; }
@@ -142,9 +143,9 @@ struct Item {
     bool usesColourMap() const { return (!isComposite() && !isBlended()) || view.comparing.showsError(); }
     /// The channels on screen, in their order, with alpha last.
     std::vector<int> shownChannels() const;
-    /// Those of them that the range applies to.
+    /// The shown channels that the range applies to.
     std::vector<int> rangedChannels() const;
-    /// Those whose values are written out: all of them, unless there are many.
+    /// The channels whose values are written out: all of them, unless there are many.
     std::vector<int> listedChannels() const;
 
     /// One channel by itself, or without one, all of them as they were first seen.
@@ -166,9 +167,9 @@ struct Item {
     void takeForLabels(bool isLabels);
 
     bool comparesWithOriginal() const { return view.comparing.referenceId == id; }
-    /// That of a part of the panes. The original keeps its own beside another quantity.
+    /// The colouring of a part of the panes. The original keeps its own beside another quantity.
     const Colouring& colouringOf(bool ofReference) const;
-    /// Its own is for its values, and not for their errors.
+    /// The transfer function on screen. The item's own is for its values, and not for their errors.
     TransferFunction shownTransfer() const {
         return view.comparing.showsError() ? TransferFunction() : colouringOf(false).transfer;
     }
@@ -178,9 +179,9 @@ struct Item {
 
     /// The point that was picked last.
     ImagePoint pinned() const;
-    /// Moves the crosshair to the texel nearest to a spot, and shows that spot's image.
+    /// Moves the crosshair to the texel nearest to an image point, and shows that image point's image.
     void pin(const ImagePoint& imagePoint);
-    /// The texel that stands at a spot, by the address modes if the view goes on beyond the edges.
+    /// The texel that stands at an image point, by the address modes if the view goes on beyond the edges.
     std::optional<Index3> texelAt(const ImagePoint& imagePoint) const;
     /// Shows a level, or a blend of two, with the crosshair on the same part of the picture.
     void setLevel(double level);

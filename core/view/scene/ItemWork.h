@@ -24,7 +24,7 @@ struct ItemWork {
     Measurements measurements;
     std::vector<int> overlayIds;
     int referenceId = 0;
-    /// Those that were drawn by hand, by the quantity that they are for.
+    /// The transfer functions that were drawn by hand, by the quantity that they are for.
     std::map<Derivation, std::vector<TransferFunction::Point>> transferFunctions;
     /// The spacing, axes or tiles, if the user has corrected the file's.
     std::optional<OpenOptions> corrections;

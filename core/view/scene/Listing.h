@@ -17,9 +17,9 @@ struct Listing {
     std::vector<Item> items;
     std::size_t preferred = 0;
     std::exception_ptr failure;
-    /// It is one file of a series that lies beside it.
+    /// The path is one file of a series that lies beside it.
     bool isPartOfSeries = false;
-    /// Those that its datasets could make.
+    /// The vector fields that the listing's datasets could make.
     std::vector<std::string> fields;
     /// The numbered files that were opened with it, each by itself.
     std::vector<std::filesystem::path> numbered;

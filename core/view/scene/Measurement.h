@@ -27,7 +27,7 @@ using Measurements = std::vector<Measurement>;
 
 inline constexpr std::array<std::string_view, 4> measurementKindNames{"ruler", "angle", "box", "ellipsoid"};
 
-/// Between a measurement's points and shares of an item's image.
+/// Conversions between a measurement's points and fractions of an item's image.
 std::vector<Real3> fractionsOf(const Item& item, const Measurement& measurement);
 std::vector<Real3> pointsAt(const Item& item, std::vector<Real3> fractions);
 
@@ -41,10 +41,10 @@ Area areaOf(const Item& item, const Measurement& region);
 /// The texels of an item's file that hold some of those on screen.
 Region regionInFile(const Item& item, const Region& shown);
 
-// These three are in the unit of the item's Metric, or in degrees.
+// Lengths, angles and volumes are in the unit of the item's Metric, or in degrees.
 double lengthOf(const Item& item, const Measurement& ruler);
 double degreesOf(const Item& item, const Measurement& angle);
-/// Of the region's texels, of which there are so many. In a picture it is an area.
+/// The volume of the region's texels, of which there are so many. In a picture it is an area.
 double volumeOf(const Item& item, const Measurement& region, std::int64_t texels);
 
 /// Such as "12.5 mm³".

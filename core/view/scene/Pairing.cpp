@@ -15,7 +15,7 @@ namespace texelscope {
 
 namespace {
 
-/// From one item's shares to those of another of its size.
+/// The map from one item's fractions to those of another of its size.
 Transform linkBetween(const Dataset& from, const Dataset& to) {
     const GridRelation relation = relationOf(from, to);
     if (relation == GridRelation::Same || relation == GridRelation::Unknown ||
@@ -98,7 +98,7 @@ std::string obstacleToComparing(const Item& item, const Item& reference) {
             return fmt::format("{} is incomplete. Its Filters panel says why.", side->dataset->name);
     const Dataset& other = comparedWith(item, reference);
     if (std::string mismatch = shapeMismatch(*item.dataset, other); !mismatch.empty()) return mismatch;
-    // The views pair channels by their numbers, which must not set one stain against another.
+    // The views pair channels by their numbers, which must not set one channel display against another.
     const ChannelPairing pairing = pairChannels(*item.dataset, other).value_or(ChannelPairing());
     for (const PairedGroup& group : pairing.groups)
         for (const auto& [own, theirs] : group.channels)

@@ -27,7 +27,8 @@ Transform fractionsToIndices(const Dataset& dataset) {
     return Transform::shift({-0.5, -0.5, -0.5}) * Transform::scaling(dataset.layout.image.size.as<double>());
 }
 
-/// From shares to shares, for two grids that differ only in the order and the direction of their axes.
+/// The map from fractions to fractions, for two grids that differ only in the order and the direction of
+/// their axes.
 Transform reorderingBetween(const Geometry& from, const Geometry& to) {
     const Transform rotation = Transform{to.direction}.inverted() * Transform{from.direction};
     const std::array<int, 3> axes = axesUnder(rotation);

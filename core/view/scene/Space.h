@@ -4,29 +4,29 @@
 #include "core/data/geometry/Affine.h"
 #include "core/data/geometry/UnevenGrid.h"
 
-// A "share" is a place in an image that goes from 0 to 1 along each axis, in proportion to distance, so it is
-// the same place in every level. A "position" counts texels, where texel i has its centre at i + 0.5. An
-// "even position" is a share times the size: it differs from the position only where texels are unevenly
+// A "fraction" is a place in an image that goes from 0 to 1 along each axis, in proportion to distance, so it
+// is the same place in every level. A "position" counts texels, where texel i has its centre at i + 0.5. An
+// "even position" is a fraction times the size: it differs from the position only where texels are unevenly
 // spaced.
 
 namespace texelscope {
 
 struct Item;
 
-/// From shares to the dataset's world coordinates.
+/// The map from fractions to the dataset's world coordinates.
 Transform worldOf(const Dataset& dataset);
 
 /// What distances along the second axis are multiplied by, to be seen beside those along the first. Degrees
 /// and hectopascals have no true proportion, so such a slice is made twice as wide as it is high.
 double stretchOf(const Dataset& dataset, int across, int down);
 
-/// From shares to the space that the 3D view shows, in which x goes to the right, y away and z up.
+/// The map from fractions to the space that the 3D view shows, in which x goes to the right, y away and z up.
 Transform sceneOf(const Dataset& dataset);
 /// The scene from the even positions in a level of that size.
 Transform sceneOf(const Dataset& dataset, const Index3& size);
 
-/// From shares of one dataset to those of another, through the world. One with no geometry of its own lies
-/// exactly on a dataset of its size.
+/// The map from fractions of one dataset to those of another, through the world. One with no geometry of its
+/// own lies exactly on a dataset of its size.
 Transform fractionsBetween(const Dataset& from, const Dataset& to);
 
 /// Whether the box around one dataset, along the other's axes, reaches into the other.

@@ -12,7 +12,7 @@ namespace {
 
 constexpr Real3 middleFraction{0.5, 0.5, 0.5};
 
-/// From shares of one footing to those of another in the same world.
+/// The map from fractions of one view anchor to those of another in the same world.
 Transform fractionsBetweenAnchors(const ViewAnchor& from, const ViewAnchor& to) {
     const double ratio = lengthRatio(from.unit.value_or(""), to.unit.value_or(""));
     if (from.toWorld == to.toWorld && ratio == 1) return {};

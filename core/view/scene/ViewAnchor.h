@@ -4,10 +4,10 @@
 
 namespace texelscope {
 
-/// Where an item's image and crosshair lie in the world. A view counts in the image's texels and shares, so
-/// its footing is what lets it move to another grid.
+/// Where an item's image and crosshair lie in the world. A view counts in the image's texels and fractions,
+/// so its view anchor is what lets it move to another grid.
 struct ViewAnchor {
-    /// From shares to world coordinates.
+    /// The map from fractions to world coordinates.
     Transform toWorld;
     /// The size of level 0.
     Index3 size{1, 1, 1};
@@ -19,8 +19,8 @@ struct ViewAnchor {
 
 ViewAnchor anchorOf(const Item& item);
 
-/// Makes an item look where a framing with another footing does. `map` takes that footing's shares to the
-/// item's.
+/// Makes an item look where a framing with another view anchor does. `map` takes that view anchor's fractions
+/// to the item's.
 void carryFraming(Item& item, const Framing& earlier, const ViewAnchor& anchor, const Transform& map);
 
 /// Puts an item's framing and crop box where an earlier view of the same world had them.

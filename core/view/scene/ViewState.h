@@ -36,7 +36,7 @@ struct Orbit {
     double yaw = 30;
     double pitch = 20;
     double zoom = 1;
-    /// In shares.
+    /// The point that the view orbits around, in fractions.
     Real3 focus{0.5, 0.5, 0.5};
     bool isPerspective = true;
 
@@ -57,8 +57,8 @@ struct Framing {
     Real3 offset{0.5, 0.5, 0.5};
     /// For the slices across x, y and z.
     Vector3<Camera> cameras;
-    /// For the same, where they are oblique: from shares in the slice as it was, to where they have been
-    /// turned.
+    /// For those of the three slices that are oblique: from fractions in the slice as it was, to where they
+    /// have been rotated.
     std::array<std::optional<Transform>, 3> rotations;
     Orbit orbit;
     /// The one pane that fills the window, if any does.
@@ -85,7 +85,7 @@ struct Rendering {
 
     RenderMode mode = RenderMode::Composite;
     bool showsPlanes = false;
-    /// The box that is drawn, in shares, and whether it has handles.
+    /// The box that is drawn, in fractions, and whether it has handles.
     Real3 cropLow;
     Real3 cropHigh{1, 1, 1};
     bool showsCropBox = false;
@@ -105,7 +105,7 @@ struct FieldView {
     bool showsParticles = false;
     double arrowLength = 1;
     int streamlines = 150;
-    /// Without it, as many as suit the back end.
+    /// The number of particles. Without a number, there are as many as suit the back end.
     std::optional<int> particles;
     double pace = 1;
     /// The box among the measurements in which paths start. Without one they start anywhere.
@@ -127,7 +127,8 @@ struct Overlay {
     ToneMapping tone;
     /// Values up to the low end of the range are clear.
     bool hidesLow = true;
-    /// These are that item's own, after its filters. The document keeps them up to date.
+    /// The overlaid item's description, grid, image and channel, after its filters. The document keeps them
+    /// up to date.
     std::shared_ptr<const Dataset> dataset;
     UnevenGrid grid;
     std::optional<ImageRequest> image;
@@ -156,12 +157,13 @@ enum class CompareMode : std::uint8_t { Flip, Wipe, SideBySide, SignedError, Abs
 struct Comparing {
     /// An item's id, or 0 for none. An item's own stands for its original.
     int referenceId = 0;
-    /// That item after its filters and in this one's axis order, if it has the same shape. The document keeps
-    /// this up to date, and whether the two lie on different grids, so that only their indices pair them.
+    /// The reference after its filters and in the item's axis order, if it has the same shape. The document
+    /// keeps this up to date, and whether the two lie on different grids, so that only their indices pair
+    /// them.
     std::optional<ImageRequest> reference;
     bool isByIndex = false;
     CompareMode mode = CompareMode::Flip;
-    /// The share of a pane's width that is left of the wipe.
+    /// The fraction of a pane's width that is left of the wipe.
     double wipe = 0.5;
     /// The reference takes the item's place for a moment.
     bool flipped = false;
@@ -185,11 +187,11 @@ struct ViewState : Colouring {
 
     Framing framing;
     Subresource subresource;
-    /// Those of the other quantities that the filters have made, and of the file's own.
+    /// The colourings of the other quantities that the filters have made, and of the file's own.
     std::vector<Colouring> otherColourings;
     ToneMapping errorTone;
     Marks marks;
-    /// Its level of detail is within half a level of the subresource's.
+    /// The sampler's level of detail is within half a level of the subresource's.
     SamplerState sampling;
     /// A single image goes on beyond its edges, as the address modes say.
     bool beyondEdges = false;

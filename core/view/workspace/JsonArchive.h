@@ -35,7 +35,7 @@ public:
     /// Any number, or "nan", "inf" or "-inf".
     void anyNumber(double& value) const;
 
-    /// One that is read is brought into the range.
+    /// A number that is read is brought into the range.
     template <class T>
     void number(T& value, std::type_identity_t<T> low, std::type_identity_t<T> high) const {
         std::conditional_t<std::is_integral_v<T>, std::int64_t, double> wide = value;

@@ -15,11 +15,11 @@ void describeVector(const JsonArchive& place, Vector3<T>& vector, std::type_iden
     place.each(3, [&](const JsonArchive& part, int axis) { part.number(vector[axis], low, high); });
 }
 
-/// Of an item or a measurement. 0 is none.
+/// Describes the id of an item or a measurement. 0 is none.
 void describeId(const JsonArchive& place, int& id);
 
-/// All but its stack, and what only lasts while a key is held. One that is read is sound in itself, and has
-/// yet to be confined to its dataset.
+/// Describes a view without its stack, its bindings, and what only lasts while a key is held. A view that is
+/// read is sound in itself, and has yet to be confined to its dataset.
 void describeView(const JsonArchive& place, ViewState& view);
 
 void describeAnchor(const JsonArchive& place, ViewAnchor& anchor);

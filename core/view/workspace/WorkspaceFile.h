@@ -26,7 +26,7 @@ struct StoredItem {
     /// A folder's path ends in a slash. An item that follows a step's result has none.
     std::filesystem::path path;
     Opening opening;
-    /// That of the file's images when the view was made.
+    /// The shape of the file's images when the view was made.
     ImageShape shape;
     int rangeGroup = 0;
     std::vector<StoredStep> steps;
@@ -51,7 +51,8 @@ struct Workspace {
     std::vector<int> itemsRead() const;
 };
 
-/// These throw FileError. Paths are relative to the file in it, and absolute once they are read.
+/// Reading and writing a workspace throw FileError. Paths are relative to the file in it, and absolute once
+/// they are read.
 Workspace readWorkspace(const std::filesystem::path& path);
 /// Returns the digest of the new file.
 std::string writeWorkspace(Workspace workspace, const std::filesystem::path& path);

@@ -17,7 +17,7 @@ class WorkspaceTest : public QObject {
                "ramp.astype('>i2').tofile('plain.raw')");
     }
 
-    /// It leaves few parts of the view as they were.
+    /// Arranges a study that leaves few parts of the view as they were.
     static void arrange(Driver& driver, const std::filesystem::path& folder) {
         Workbench& bench = driver.bench;
         bench.loader.open({folder / "plain.raw"},

@@ -36,7 +36,7 @@ void TimelineChart::showActivities(const std::deque<Activity>& activities, int c
     update();
 }
 
-/// Each gets a pixel, and a share of the rest by its time.
+/// Each activity gets a pixel, and a fraction of the rest by its time.
 std::vector<QRectF> TimelineChart::bars() const {
     double total = std::numeric_limits<double>::min();
     for (const auto& [kind, milliseconds] : m_lengths) total += milliseconds;

@@ -13,7 +13,7 @@ class TimelineChart : public QWidget {
 public:
     TimelineChart();
 
-    /// They are given newest first, and the newest is drawn on the right.
+    /// The activities are given newest first, and the newest is drawn on the right.
     void showActivities(const std::deque<Activity>& activities, int chosen);
 
 Q_SIGNALS:

@@ -18,7 +18,7 @@ class TimelinePanel : public QWidget {
 public:
     TimelinePanel();
 
-    /// It only follows the timeline while it is in sight.
+    /// The panel only follows the timeline while it is in sight.
     void setWanted(bool wanted);
 
 private:

@@ -50,7 +50,7 @@ DisplayPanel::DisplayPanel(Workbench& bench)
                                        {tr("White"), 0xffffff}})
         m_channelDisplay->addItem(swatchOf(colour), name, colour);
     m_channelDisplay->setIconSize({10, 10});
-    // It takes the colour map's place, and would widen the dock while both are there.
+    // The channel display takes the colour map's place, and would widen the dock while both are there.
     m_channelDisplay->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_exposure =
         new SliderField(bench.messages, tr("Exposure"), tr("Each stop halves the range (E, Shift+E)"),

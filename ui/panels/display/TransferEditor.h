@@ -40,7 +40,7 @@ private:
 
     const ViewState& view() const { return m_bench->document.current()->view; }
     bool editsLines() const { return view().rendering.mode != RenderMode::Composite; }
-    /// Those that matter in the mode of the moment.
+    /// The handles' places that matter in the mode of the moment.
     std::vector<double> places() const;
     QRectF plot() const;
     ValueRange axis() const;

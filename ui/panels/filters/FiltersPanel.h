@@ -8,7 +8,7 @@ class QVBoxLayout;
 
 namespace texelscope {
 
-/// Those parts of the Filter menu that the panel has buttons for.
+/// The parts of the Filter menu that the panel has buttons for.
 struct FilterActions {
     QMenu* steps = nullptr;
     QAction* wipe = nullptr;
