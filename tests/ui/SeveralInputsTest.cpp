@@ -5,8 +5,8 @@
 
 namespace texelscope::test {
 
-/// The ramp is 10 x, the offset is 3, and the series is x + 100 t over four frames. The crosshair starts at x
-/// = 20.
+/// The ramp is 10 x, the offset is 3, and the series is x + 100 t over four frames.
+/// The crosshair starts at x = 20.
 class SeveralInputsTest : public QObject {
     Q_OBJECT
 

@@ -49,8 +49,7 @@ public:
     /// A single bin over the display range.
     const std::optional<Clipping>& clipping() const { return m_clipping; }
 
-    /// Counts every texel. Of an image that does not fit in memory and has filters, that is only done after
-    /// this.
+    /// Counts every texel. A filtered image that does not fit in memory is otherwise only sampled.
     void countAll();
     bool canCountAll() const;
 

@@ -98,7 +98,7 @@ std::string obstacleToComparing(const Item& item, const Item& reference) {
             return fmt::format("{} is incomplete. Its Filters panel says why.", side->dataset->name);
     const Dataset& other = comparedWith(item, reference);
     if (std::string mismatch = shapeMismatch(*item.dataset, other); !mismatch.empty()) return mismatch;
-    // The views pair channels by their numbers, which must not set one channel display against another.
+    // The views pair channels by their numbers, which must not pair two different channels.
     const ChannelPairing pairing = pairChannels(*item.dataset, other).value_or(ChannelPairing());
     for (const PairedGroup& group : pairing.groups)
         for (const auto& [own, theirs] : group.channels)
