@@ -40,7 +40,7 @@ void KernelFiles::follow() {
     FileWatch::Files due;
     for (const Item& item : m_document->items())
         for (const StackEntry& entry : item.view.stack) {
-            // One from a workspace is not even compiled until it is switched on.
+            // A kernel from a workspace is not even compiled until it is switched on.
             if (!entry.step.filter->kernel || (entry.awaitsCompiler && !entry.enabled &&
                                                !m_filters.contains(entry.step.filter->kernel->path)))
                 continue;
@@ -64,14 +64,15 @@ void KernelFiles::compile(const std::filesystem::path& path) {
             SharedFilter filter = kernelFilterFrom(path);
             // Results are kept by filter, so the same text stays the same filter.
             if (last && last->kernel->text == filter->kernel->text) filter = last;
-            context.backend().compile(filter->kernel);
+            context.backend().filters().compile(filter->kernel);
             return filter;
         },
         [this, path](const SharedFilter& filter) {
             m_filters[path] = filter;
             m_editor->rewrite([&](StackEntry& entry) {
                 if (entry.step.filter->kernel && entry.step.filter->kernel->path == path)
-                    entry = {Step(filter, entry.step), entry.enabled, false, entry.awaitsPermission};
+                    entry = {Step(filter, entry.step), entry.enabled, false, entry.awaitsPermission,
+                             entry.id};
             });
             setFault(path, {});
         });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/scene/Item.h"
+#include "core/view/scene/ItemInputs.h"
 
 #include <QAbstractListModel>
 
@@ -21,11 +21,14 @@ public:
     const std::vector<Item>& items() const { return m_items; }
     std::vector<int> ids() const;
 
-    /// These are null if there is no such item, and last until the next change.
+    /// Pointers to items are null if there is no such item, and last until the next change.
     const Item* find(int id) const;
     const Item* current() const { return find(m_current); }
 
-    /// -1 if there is no such item.
+    FindItem finder() const {
+        return [this](int id) { return find(id); };
+    }
+    /// Gives -1 if there is no such item.
     int rowOf(int id) const;
 
     /// Returns the item's new id.
@@ -47,7 +50,7 @@ public:
 
     /// Changes the view of the current item, if there is one, and of those linked to it.
     void edit(const std::function<void(ViewState&)>& change);
-    /// The same, for a change that needs to know the item. It must change nothing but the view.
+    /// Edits as `edit` does, for a change that needs to know the item. It must change nothing but the view.
     void editItem(const std::function<void(Item&)>& change);
     /// Changes the filter stack of every item.
     void editEveryStack(const std::function<void(Stack&)>& change);
@@ -67,6 +70,8 @@ private:
     /// Brings every item's copy of its reference, its overlays and the settings up to date, and tells of the
     /// change.
     void announce();
+    /// Passes changes on to the items that read others, each after those that it reads.
+    void followInputs();
     void followOverlays(Item& item) const;
     bool areLinked(const Item& one, const Item& other) const;
 

@@ -4,12 +4,13 @@
 
 namespace texelscope {
 
-/// Each item's earlier filter stacks and measurements.
+/// Each item's earlier filter stacks, with the items that they read, and its earlier measurements.
 class History : public QObject {
     Q_OBJECT
 
     struct State {
         Stack stack;
+        Bindings bindings;
         Measurements measurements;
         /// When the item left this state, on the clock of `tick`.
         std::uint64_t time = 0;
@@ -45,7 +46,7 @@ public:
         return canUndo(item) ? recordOf(item).past.back().time : 0;
     }
 
-    /// These carry the records of items across their closing.
+    /// `extract` and `merge` carry the records of items across their closing.
     Records extract(std::span<const int> ids);
     void merge(Records records) { m_records.merge(records); }
 

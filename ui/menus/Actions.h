@@ -22,9 +22,9 @@ public:
     struct Spec {
         QString text;
         QKeySequence key;
-        /// With one, the action is also in the tool bar.
+        /// With an icon, the action is also in the tool bar.
         QString icon;
-        /// Without it, the action needs no item.
+        /// Without this test, the action needs no item.
         ItemTest enabled;
         ItemTest checked;
     };
@@ -33,6 +33,7 @@ public:
 
     QAction& openAction() const { return *m_open; }
     QAction& exportAction() const { return *m_export; }
+    QAction& exportErrorAction() const { return *m_exportError; }
     const FilterActions& filterActions() const { return m_filterActions; }
     const MeasureActions& measureActions() const { return m_measureActions; }
     QMenu& overlayMenu() const { return *m_overlayMenu; }
@@ -42,9 +43,9 @@ public:
     QMenu& addMenu(const QString& title);
     QAction* add(QMenu& menu, const Spec& spec, const std::function<void()>& act);
     QAction* addEdit(QMenu& menu, const Spec& spec, const std::function<void(Item&)>& change);
-    /// An action that shows one flag of the view, and turns it over.
+    /// An action that shows one flag of the view, and toggles it.
     void addSwitch(QMenu& menu, Spec spec, const std::function<bool&(ViewState&)>& flag);
-    /// These keep an action in step with the current item.
+    /// `follow` and `showWhile` keep an action in step with the current item.
     void follow(QAction* action, const Spec& spec) { m_actions.emplace_back(action, spec); }
     void showWhile(QAction* action, const ItemTest& test) { m_occasional.emplace_back(action, test); }
 
@@ -63,6 +64,7 @@ private:
     QToolBar* m_tools;
     QAction* m_open = nullptr;
     QAction* m_export = nullptr;
+    QAction* m_exportError = nullptr;
     QAction* m_closeAll = nullptr;
     QAction* m_reopen = nullptr;
     QAction* m_undo = nullptr;

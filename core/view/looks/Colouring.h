@@ -34,9 +34,6 @@ struct ChannelLook {
     bool operator==(const ChannelLook&) const = default;
 };
 
-/// The names of the filters that have turned a file's values into another quantity, in their order.
-using Derivation = std::vector<std::string_view>;
-
 /// The part of a view that belongs to the quantity on screen: a scan and its edges each have their own.
 struct Colouring {
     static constexpr int mostBlended = 8;

@@ -141,7 +141,7 @@ void drawRays(ImageTarget& target, const VolumePicture& picture, const QColor& b
 void drawLines(ImageTarget& target, const Item& item, const PathRequest& request, const PathLook& look,
                double width) {
     const ReadyPaths ready(request, *target.context, target.task);
-    const std::span<const PathVertex> vertices = target.context->backend().trace(ready.tracing);
+    const std::span<const PathVertex> vertices = target.context->backend().drawing().trace(ready.tracing);
     const PathShading shading = pathShadingOf(item, request.paths, look.inVolume);
     const auto seenOf = [&](const PathVertex& vertex) {
         return look.toPixels.map(QVector4D(vertex.position.x, vertex.position.y, vertex.position.z, 1));

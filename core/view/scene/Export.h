@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/Save.h"
 #include "core/view/scene/Item.h"
 
 #include <QString>
@@ -9,11 +10,19 @@ namespace texelscope {
 /// The start of the name of a file that is made from an item.
 QString fileStemOf(const Item& item);
 
-/// The ways to save an item after its filters.
-struct ExportChoices {
-    explicit ExportChoices(const Item& item);
+enum class ExportSubject : std::uint8_t { Result, ErrorMap };
 
-    /// Those that can hold it.
+/// The node that an export writes. Throws Error if the item is incomplete, or has no such error map.
+SharedNode exportedNodeOf(const Item& item, ExportSubject subject);
+
+SaveOptions saveOptionsFor(const Node& exported);
+
+/// The ways to save an item after its filters, or its error map.
+struct ExportChoices {
+    /// Throws Error as `exportedNodeOf` does.
+    explicit ExportChoices(const Item& item, ExportSubject subject = ExportSubject::Result);
+
+    /// The formats that can hold the image.
     std::vector<const Format*> formats;
     /// The index of the one that suits it best.
     std::size_t usual = 0;

@@ -2,12 +2,13 @@
 
 #include "ui/panels/filters/StepCard.h"
 
+class QLabel;
 class QMenu;
 class QVBoxLayout;
 
 namespace texelscope {
 
-/// Those parts of the Filter menu that the panel has buttons for.
+/// The parts of the Filter menu that the panel has buttons for.
 struct FilterActions {
     QMenu* steps = nullptr;
     QAction* wipe = nullptr;
@@ -25,6 +26,7 @@ private:
     void showStack();
 
     Workbench* m_bench;
+    QLabel* m_origin;
     QVBoxLayout* m_cardColumn;
     std::vector<StepCard*> m_cards;
     int m_itemId = 0;
