@@ -2,6 +2,7 @@
 #include "core/base/Stopwatch.h"
 #include "core/engine/analysis/Statistics.h"
 
+#include "core/engine/Provider.h"
 #include <numeric>
 
 namespace texelscope {
@@ -14,8 +15,8 @@ struct StatsResult {
 };
 
 void addImage(StatsResult& result, const ImageRequest& image, DeviceContext& context, const Task& task) {
-    const Resident resident =
-        context.budget().fits(image) ? context.residency().whole(image, task) : Resident();
+    // Reading is not part of the reported time, unless the image is streamed.
+    const std::optional<Resident> resident = context.provider().hold(image, task);
     const Stopwatch stopwatch;
     std::vector<int> channels(image.shape().channels);
     std::iota(channels.begin(), channels.end(), 0);
@@ -81,7 +82,7 @@ struct StatsInvocation : Invocation {
         Json channels = Json::array();
         Table table{{"channel", "min", "max", "mean", "std", "NaN", "Inf"}};
         for (const ChannelStatistics& each : found.channels) {
-            const std::string& name = whole.channelNames.at(channels.size());
+            const std::string& name = covered->channelNames.at(channels.size());
             channels.push_back({{"name", name},
                                 {"min", toJson(each.minimum)},
                                 {"max", toJson(each.maximum)},

@@ -1,7 +1,9 @@
 #include "core/base/Stopwatch.h"
 #include "core/data/TypedText.h"
 #include "core/engine/Engine.h"
+#include "core/engine/Provider.h"
 #include "core/engine/analysis/Statistics.h"
+#include "core/engine/graph/Graph.h"
 #include "core/io/Open.h"
 #include "core/view/looks/PathLook.h"
 #include "core/view/scene/InitialView.h"
@@ -25,15 +27,19 @@ namespace texelscope {
 namespace {
 
 /// Array to array, as the filter command and the window report it.
-std::vector<double> timeFilters(Engine& engine, ImageRequest image, std::span<const std::string> steps,
+std::vector<double> timeFilters(Engine& engine, const ImageRequest& input, std::span<const std::string> steps,
                                 int runs) {
     std::vector<double> times;
     for (const std::string& step : steps) {
-        image.steps = {Step::parse(step)};
+        const Graph graph(input.node, {Step::parse(step)});
         for (int run = 0; run < runs; ++run)
             times.push_back(engine.call([&](DeviceContext& context, const Task& task) {
-                context.residency().forget([](const ImageRequest& held) { return !held.steps.empty(); });
-                return context.residency().whole(image, task).image->milliseconds;
+                context.residency().forget([](const ImageRequest& held) { return !held.node->isSource(); });
+                context.provider().whole(ImageRequest(graph.result()), task, "the benchmark");
+                const auto timeOf = [&](const SharedNode& node) {
+                    return context.provider().millisecondsOf(ImageRequest(node));
+                };
+                return graph.millisecondsOfSteps(timeOf).front();
             }));
     }
     return times;
@@ -59,9 +65,10 @@ std::vector<double> timeLoads(Engine& engine, const std::string& path, int runs)
     std::vector<double> times(runs);
     for (double& time : times) {
         const Stopwatch stopwatch;
-        const ImageRequest image{.dataset = std::make_shared<const Dataset>(openPath(path).datasets.front())};
+        const ImageRequest image{std::make_shared<const Dataset>(openPath(path).datasets.front())};
         engine.call([&](DeviceContext& context, const Task& task) {
-            context.backend().gather(context.residency().whole(image, task).storage(), 0, std::array{Int3{}});
+            context.backend().reductions().gather(context.residency().whole(image, task).storage(), 0,
+                                                  std::array{Int3{}});
         });
         time = stopwatch.milliseconds();
         engine.call([](DeviceContext& context, const Task&) {
@@ -187,8 +194,7 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
         {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))},
          .gpuBudget = words.at(4) == "play" ? std::optional(parseByteSize(words.at(5))) : std::nullopt});
     if (words.at(4) == "items") return timeManyItems(engine, words[2]);
-    const ImageRequest image{.dataset =
-                                 std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
+    const ImageRequest image{std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
     const int runs = std::stoi(words.at(3));
     if (words.at(4) == "load") return timeLoads(engine, words.at(2), runs);
     if (words.at(4) == "play") return timePlaying(engine, words[2], words.at(6) == "painted", runs);

@@ -144,7 +144,7 @@ std::vector<double> timeFollowing(Engine& engine, const std::string& path, const
     QObject::connect(&stage.window.views().canvas(2), &QOpenGLWidget::frameSwapped, &loop, [&] {
         const PaneFrame* const frame = stage.bench.renderer.frame(2);
         if (frame == nullptr) return;
-        const auto shown = frame->request.canvases.front().patches.front().image.dataset;
+        const auto shown = frame->request.canvases.front().patches.front().image.node->source();
         if (std::exchange(painted, shown) == shown) return;
         const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
         producer.waitForReadyRead(0);

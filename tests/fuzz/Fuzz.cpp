@@ -30,9 +30,10 @@ void parseAsEverythingTyped(const std::string& text) {
     errorFrom([&] { parseRegion(text); });
     errorFrom([&] { parseRawShape(text); });
     errorFrom([&] {
+        const Step step = Step::parse(text);
+        if (Step::parse(step.text()).arguments != step.arguments) std::abort();
         const ImageRequest image = imageOf(datasetOf({{3, 2, 2}, 2, ScalarType::Float32}, ramp(24)), {text});
-        if (Step::parse(image.steps.front().text()).arguments != image.steps.front().arguments) std::abort();
-        image.operation();
+        if (!image.node->isSource()) image.node->operation({});
     });
 }
 

@@ -35,10 +35,20 @@ Values ramp(std::int64_t count, double first) {
     return values;
 }
 
+Steps stepsOf(const std::vector<std::string>& texts) {
+    Steps steps;
+    for (const std::string& text : texts) steps.push_back(Step::parse(text));
+    return steps;
+}
+
+Graph graphOf(Dataset dataset, const std::vector<std::string>& steps, const NamedDatasets& others) {
+    NamedNodes nodes;
+    for (const auto& [name, other] : others) nodes[name] = sourceNode(std::make_shared<const Dataset>(other));
+    return {std::make_shared<const Dataset>(std::move(dataset)), stepsOf(steps), nodes};
+}
+
 ImageRequest imageOf(Dataset dataset, const std::vector<std::string>& steps) {
-    ImageRequest request{.dataset = std::make_shared<const Dataset>(std::move(dataset))};
-    for (const std::string& step : steps) request.steps.push_back(Step::parse(step));
-    return request;
+    return {graphOf(std::move(dataset), steps).result()};
 }
 
 Dataset opened(const std::filesystem::path& path, const OpenOptions& options) {

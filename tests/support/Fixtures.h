@@ -2,6 +2,7 @@
 
 #include "core/base/HostBudget.h"
 #include "core/engine/Engine.h"
+#include "core/engine/graph/Graph.h"
 #include "core/io/Open.h"
 #include "tests/support/Registry.h"
 
@@ -19,6 +20,11 @@ Dataset datasetOfBytes(const ImageShape& shape, Bytes texels);
 /// `count` values from `first`, in steps of 1.
 Values ramp(std::int64_t count, double first = 0);
 
+/// Datasets by the names that steps read them by.
+using NamedDatasets = std::map<std::string, Dataset>;
+
+Steps stepsOf(const std::vector<std::string>& texts);
+Graph graphOf(Dataset dataset, const std::vector<std::string>& steps, const NamedDatasets& others = {});
 ImageRequest imageOf(Dataset dataset, const std::vector<std::string>& steps = {});
 
 Dataset opened(const std::filesystem::path& path, const OpenOptions& options = {});

@@ -18,7 +18,7 @@ std::vector<std::byte> randomTexels(const ImageShape& shape) {
 std::vector<std::byte> downloaded(Engine& engine, const ImageRequest& image, const Region& region) {
     std::vector<std::byte> texels(region.texels() * image.shape().texelBytes());
     engine.call([&](DeviceContext& context, const Task& task) {
-        context.backend().download(context.residency().whole(image, task).storage(), region, texels);
+        context.backend().memory().download(context.residency().whole(image, task).storage(), region, texels);
     });
     return texels;
 }

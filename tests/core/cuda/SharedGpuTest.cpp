@@ -24,11 +24,11 @@ private Q_SLOTS:
 
     void whenAnotherProcessTakesTheMemoryTheWorkIsStreamed() {
         python("np.save('large', np.random.default_rng(1).integers(0, 255, (400, 512, 512), 'u1'))");
-        const ImageRequest image = imageOf(opened("large.npy"), {"gaussian:sigma=1"});
+        const Graph graph = graphOf(opened("large.npy"), {"gaussian:sigma=1"});
+        const ImageRequest image(graph.result());
         const auto resultOn = [&](Engine& engine) {
             std::vector<std::byte> texels(image.shape().bytes());
-            filtered(engine, image.dataset, image.steps)
-                .dataset.source->read({}, image.shape().region(), texels);
+            filtered(engine, graph).dataset.source->read({}, image.shape().region(), texels);
             return texels;
         };
         std::optional<Engine> engine(engineOptions());

@@ -12,8 +12,7 @@ class FilterTest : public QObject {
     Engine m_engine{engineOptions()};
 
     Dataset resultOf(const Dataset& dataset, const std::vector<std::string>& steps) {
-        const ImageRequest image = imageOf(dataset, steps);
-        return filtered(m_engine, image.dataset, image.steps).dataset;
+        return filtered(m_engine, graphOf(dataset, steps)).dataset;
     }
 
     static Dataset rowOf(const Values& values, ScalarType type = ScalarType::Float32) {
@@ -126,7 +125,7 @@ for name in 'median', 'erode', 'open': np.save(name, np.ones_like(a))
             for (const std::string_view border : addressNames) {
                 const std::string text = fmt::format("{}border={}", name, border);
                 const ImageRequest image = imageOf(opened("noise.npy"), {text});
-                const Dataset whole = resultOf(*image.dataset, {text});
+                const Dataset whole = resultOf(*image.node->source(), {text});
                 for (const Region& region : {Region{{0, 0, 2}, {90, 50, 3}},
                                              {{0, 49, 0}, {90, 50, 40}},
                                              {{45, 0, 0}, {46, 50, 40}},
@@ -135,20 +134,24 @@ for name in 'median', 'erode', 'open': np.save(name, np.ones_like(a))
                     m_engine.call([&](DeviceContext& context, const Task& task) {
                         // Only what the operation says that it reads is there.
                         Backend& backend = context.backend();
-                        const ImageShape shape = image.input().shape();
-                        const Resident input = context.residency().whole(image.input(), task);
-                        const Region reach = reachOf(image.operation(), region, shape.size);
+                        const ImageRequest before = image.imageOf(image.node->inputs().front());
+                        const Operation operation = image.node->operation({});
+                        const ImageShape shape = before.shape();
+                        const Resident input = context.residency().whole(before, task);
+                        const Region reach = footprintOf(operation).reachOf(region, shape.size);
                         const HostBuffer texels = input.image->onHost(task);
-                        const auto in = backend.allocate(shape, "reach");
-                        backend.upload(*in, shape.region(), [&](const Region& piece, WritableBytes out) {
-                            std::ranges::fill(out, std::byte{0x7f});
-                            for (const Region& row : splitIntoSlabs(reach.intersected(piece), reach.size().x))
-                                copyRegion(shape, texels.bytes(), row,
-                                           out.subspan(4 * piece.offsetOf(row.begin), 4 * row.texels()));
-                        });
-                        const auto out = backend.allocate(image.shape(), "part");
-                        backend.apply(image.operation(), {{in.get()}, {}, region, out.get(), task});
-                        backend.download(*out, region, part);
+                        const auto in = backend.memory().allocate(shape, "reach");
+                        backend.memory().upload(
+                            *in, shape.region(), [&](const Region& piece, WritableBytes out) {
+                                std::ranges::fill(out, std::byte{0x7f});
+                                for (const Region& row :
+                                     splitIntoSlabs(reach.intersected(piece), reach.size().x))
+                                    copyRegion(shape, texels.bytes(), row,
+                                               out.subspan(4 * piece.offsetOf(row.begin), 4 * row.texels()));
+                            });
+                        const auto out = backend.memory().allocate(image.shape(), "part");
+                        backend.filters().apply(operation, {{Operand{in.get()}}, region, out.get(), task});
+                        backend.memory().download(*out, region, part);
                     });
                     QVERIFY2(largestDifference(
                                  valuesOf(datasetOfBytes({region.size(), 1, ScalarType::Float32}, part)),

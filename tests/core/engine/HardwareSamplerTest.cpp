@@ -41,7 +41,7 @@ double errorOf(DeviceContext& context, const ImageRequest& image, const SamplerS
     const SamplerState& applied = sample.plan.state;
     for (int axis = 0; axis < 3 && !lookup.isDirection && applied.coordinates != asked.coordinates; ++axis)
         lookup.at[axis] *= static_cast<double>(image.shape().size[axis]);
-    const ExactSample exact = sampleExactly(context, {image.dataset, sample.plan.first}, applied, lookup, {});
+    const ExactSample exact = sampleExactly(context, {image.node, sample.plan.first}, applied, lookup, {});
     const double unit = applied.read == ReadMode::Normalised ? colourRange(image.shape().type).high : 1;
     return largestDifference(doublesOf(sample.values), doublesOf(exact.values)) * unit / range.width();
 }
@@ -127,7 +127,7 @@ private Q_SLOTS:
                 for (const auto& [s, t] : {std::pair(0.41, 0.57), {0.01, 0.43}, {0.55, 0.98}, {0.99, 0.02}}) {
                     const Real3 at = directionOf({face, s, t});
                     const double error = m_engine.call([&](DeviceContext& context, const Task&) {
-                        return errorOf(context, {cube.dataset, {.layer = 1}}, state, {at, true}, {0, 1});
+                        return errorOf(context, {cube.node, {.layer = 1}}, state, {at, true}, {0, 1});
                     });
                     QVERIFY2(error <= toleranceOf(state),
                              fmt::format("{} with {}", error, textOf(state, at)).c_str());
@@ -139,7 +139,7 @@ private Q_SLOTS:
         m_engine.call([](DeviceContext& context, const Task&) {
             const std::array<std::uint8_t, 4> texels{10, 20, 30, 40};
             const auto unit = [&](TextureMemory memory) {
-                auto made = context.backend().makeTextureUnit({{{{4, 1, 1}}}, memory}, "test");
+                auto made = context.backend().drawing().makeTextureUnit({{{{4, 1, 1}}}, memory}, "test");
                 made->write({}, std::as_bytes(std::span(texels)));
                 return made;
             };
@@ -194,7 +194,7 @@ private Q_SLOTS:
             const ImageRequest image = imageOf(opened("blocks.ktx"));
             const SamplerState state{.read = ReadMode::Normalised};
             QCOMPARE(asked(image, state, {}).plan.decodedCopy,
-                     image.dataset->encoding.name.starts_with("ETC"));
+                     image.described().encoding.name.starts_with("ETC"));
             QVERIFY(asked(image, {.memory = TextureMemory::Linear}, {}).plan.decodedCopy);
             const double worst = m_engine.call([&](DeviceContext& context, const Task&) {
                 double error = 0;
@@ -215,7 +215,7 @@ blocks = np.random.default_rng(4).bytes(6 * 16 * (9 + 4 + 1 + 1))
 open('cube.dds', 'wb').write(b'DDS ' + struct.pack('<7I44x2I4s20x2I12x5I', 124, 0, 10, 10, 0, 0, 4, 32, 4, b'DX10', 0, 0, 98, 3, 4, 1, 0) + blocks)
 )");
         ImageRequest image = imageOf(opened("cube.dds"));
-        for (const Subresource& part : image.dataset->layout.subresources())
+        for (const Subresource& part : image.described().layout.subresources())
             for (const Lookup& lookup :
                  {Lookup{directionOf({static_cast<int>(part.face), 0.93, 0.87}), true}, {{0.93, 0.87, 0}}}) {
                 image.subresource = part;

@@ -5,55 +5,50 @@ namespace texelscope::test {
 namespace {
 
 /// The CPU back end, made to look like a device with memory of its own, and counting what it is asked to do.
-class CountingBackend final : public Backend {
+class CountingBackend final : public Backend, public MemoryBackend, public FilterBackend {
 public:
     explicit CountingBackend(std::shared_ptr<Ledger> ledger) : m_ledger(std::move(ledger)) {}
 
     BackendIdentity identity() const override { return m_cpu->identity(); }
-    MemoryAmounts memory() const override { return m_cpu->memory(); }
     std::int64_t slabTexels() const override { return 1; }
+    MemoryBackend& memory() override { return *this; }
+    FilterBackend& filters() override { return *this; }
+    ReductionBackend& reductions() override { return m_cpu->reductions(); }
+    DrawingBackend& drawing() override { return m_cpu->drawing(); }
+
+    MemoryAmounts amounts() const override { return m_cpu->memory().amounts(); }
     std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) override {
         auto storage = std::make_unique<Hidden>(m_ledger->book({owner, MemoryKind::Array, shape.bytes()}),
-                                                m_cpu->allocate(shape, owner));
+                                                m_cpu->memory().allocate(shape, owner));
         ++allocations;
         return storage;
     }
     void upload(Storage& image, const Region& region, const RegionReader& read) override {
         uploaded += region.texels();
-        m_cpu->upload(inner(image), region, read);
+        m_cpu->memory().upload(inner(image), region, read);
+    }
+    void uploadAsync(Storage& image, const Region& region, const RegionReader& read) override {
+        upload(image, region, read);
     }
     void download(const Storage& image, const Region& region, WritableBytes out) override {
         downloaded += region.texels();
-        m_cpu->download(inner(image), region, out);
+        m_cpu->memory().download(inner(image), region, out);
     }
-    double apply(const Operation& operation, const OperationArgs& job) override {
-        computed += job.region.texels();
-        return m_cpu->apply(
-            operation,
-            {{&inner(*job.in.storage), job.in.rescale}, {}, job.region, &inner(*job.out), job.task});
+
+    double apply(const Operation& operation, const OperationArgs& arguments) override {
+        computed += arguments.region.texels();
+        OperationArgs unwrapped = arguments;
+        for (Operand& input : unwrapped.inputs) input.storage = &inner(*input.storage);
+        unwrapped.out = &inner(*arguments.out);
+        return m_cpu->filters().apply(operation, unwrapped);
     }
-    void compile(const std::shared_ptr<const KernelSource>& source) override { m_cpu->compile(source); }
-    std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) override {
-        return m_cpu->gather(inner(image), channel, texels);
+    void compile(const std::shared_ptr<const KernelSource>& source) override {
+        m_cpu->filters().compile(source);
     }
-    AnyMoments moments(const Storage& image, int channel, const Area& area) override {
-        return m_cpu->moments(inner(image), channel, area);
-    }
-    std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
-                                    const Binning& binning) override {
-        return m_cpu->count(inner(image), channel, area, binning);
-    }
-    std::span<const PathVertex> trace(const Tracing& tracing) override { return m_cpu->trace(tracing); }
-    std::int64_t slabSamples() const override { return m_cpu->slabSamples(); }
-    void findExtremes(const Operand& /*image*/, int /*channel*/, Storage& /*bricks*/,
-                      const Task& /*task*/) override {
-        QFAIL("residency casts no rays");
-    }
-    std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) override {
-        return m_cpu->cast(rayJob, pixels);
-    }
-    std::span<const float> draw(const Operand& image, const Slice& slice) override {
-        return m_cpu->draw({&inner(*image.storage), image.rescale}, slice);
+
+    /// The stored numbers of the first channel at some texels.
+    std::vector<Number> numbersAt(const Storage& image, std::span<const Int3> texels) {
+        return reductions().gather(inner(image), 0, texels);
     }
 
     int allocations = 0;
@@ -81,7 +76,7 @@ constexpr std::int64_t rigTexels = rigShape.size.product();
 
 struct Rig {
     ImageRequest with(const std::vector<std::string>& steps) const {
-        return {original.dataset, {}, imageOf({}, steps).steps};
+        return {Graph(original.node, stepsOf(steps)).result()};
     }
     void allowImages(int count) const { ledger->setBudget(MemoryPool::Device, count * rigShape.bytes()); }
 
@@ -120,7 +115,7 @@ private Q_SLOTS:
         // A Gaussian leaves a ramp as it is, away from the edges along which the ramp is steep.
         Values centre;
         for (const Number& number :
-             rig.backend.gather(resident.storage(), 0, std::array{Int3{4, 50, 4}, Int3{5, 50, 5}}))
+             rig.backend.numbersAt(resident.storage(), std::array{Int3{4, 50, 4}, Int3{5, 50, 5}}))
             centre.push_back(toDouble(number));
         QVERIFY(std::abs(centre[0] + centre[1] - (4504 + 5505)) < 0.01);
     }

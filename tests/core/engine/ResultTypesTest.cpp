@@ -10,8 +10,7 @@ class ResultTypesTest : public QObject {
     Engine m_engine{engineOptions()};
 
     Dataset resultOf(const Dataset& dataset, const std::vector<std::string>& steps) {
-        const ImageRequest image = imageOf(dataset, steps);
-        return filtered(m_engine, image.dataset, image.steps).dataset;
+        return filtered(m_engine, graphOf(dataset, steps)).dataset;
     }
 
     template <class T>

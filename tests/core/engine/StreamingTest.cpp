@@ -18,8 +18,8 @@ class StreamingTest : public QObject {
     static constexpr std::int64_t budget = 2 << 20;
     static constexpr Index3 size{130, 110, 90};
 
-    static Values filteredValues(Engine& engine, const ImageRequest& image) {
-        return valuesOf(filtered(engine, image.dataset, image.steps).dataset);
+    static Values filteredValues(Engine& engine, const Graph& graph) {
+        return valuesOf(filtered(engine, graph).dataset);
     }
 
 private Q_SLOTS:
@@ -57,11 +57,12 @@ z, y, x = np.mgrid[:90, :110, :130]; np.save('slope', (x + 2 * y + 3 * z).astype
         for (const QString& step : stack.split(' ')) steps.push_back(step.toStdString());
         Engine engine(engineOptions());
         for (const Dataset& dataset : {field, volume}) {
-            const ImageRequest image = imageOf(dataset, steps);
-            if (failureOf([&] { image.described(); })) continue;
+            if (failureOf([&] { graphOf(dataset, steps); })) continue;
+            const Graph graph = graphOf(dataset, steps);
+            const ImageRequest image(graph.result());
             const ImageShape shape = image.shape();
             std::vector<std::byte> whole(shape.bytes());
-            filtered(engine, image.dataset, image.steps).dataset.source->read({}, shape.region(), whole);
+            filtered(engine, graph).dataset.source->read({}, shape.region(), whole);
             const bool reachesFar = stack.contains("cubic");
             Streamer streamer(engine, (reachesFar ? 100'000 : 12'000) * dataset.layout.image.channels, {});
             QVERIFY(std::ranges::equal(streamer.read(image, shape.region()).bytes(), whole));
@@ -71,7 +72,7 @@ z, y, x = np.mgrid[:90, :110, :130]; np.save('slope', (x + 2 * y + 3 * z).astype
     void aStackOverTheBudgetIsStreamedWithinIt() {
         const TightBudget tight(budget);
         Engine engine(tight.options);
-        QVERIFY(largestDifference(filteredValues(engine, imageOf(opened("large.npy"), {"gaussian:sigma=1"})),
+        QVERIFY(largestDifference(filteredValues(engine, graphOf(opened("large.npy"), {"gaussian:sigma=1"})),
                                   valuesOf(opened("smooth.npy"))) < 1e-3);
         QVERIFY(engine.ledger()->usage(poolUnderTest()).peak <= budget);
     }
@@ -80,7 +81,7 @@ z, y, x = np.mgrid[:90, :110, :130]; np.save('slope', (x + 2 * y + 3 * z).astype
         const TightBudget tight(budget);
         Engine engine(tight.options);
         const QString error =
-            errorFrom([&] { filteredValues(engine, imageOf(opened("large.npy"), {"gaussian:sigma=30"})); });
+            errorFrom([&] { filteredValues(engine, graphOf(opened("large.npy"), {"gaussian:sigma=30"})); });
         VERIFY_CONTAINS(error, "gaussian cannot be streamed");
         VERIFY_CONTAINS(error, "would need a budget of 19.6 MiB");
     }
@@ -138,12 +139,13 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
 
     void aVolumeBeyondTheLimitsOfTexturesIsStreamed() {
         python("np.save('long', np.broadcast_to(np.arange(40000, dtype='u2'), (5, 6, 40000)))");
-        const ImageRequest image = imageOf(opened("long.npy"), {"dilate:size=3"});
+        const Graph graph = graphOf(opened("long.npy"), {"dilate:size=3"});
+        const ImageRequest image(graph.result());
         Engine engine(engineOptions());
-        QCOMPARE(filteredValues(engine, image).at(30000), 30001);
+        QCOMPARE(filteredValues(engine, graph).at(30000), 30001);
         engine.call([&](DeviceContext& context, const Task& task) {
             QCOMPARE(context.budget().fits(image), !onGpu());
-            QCOMPARE(statistics(context, image.before(), 0, task).mean, 19999.5);
+            QCOMPARE(statistics(context, ImageRequest(graph.inputOf(0)), 0, task).mean, 19999.5);
         });
     }
 
@@ -160,11 +162,12 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
         proxyOf(untilDone);
         const ProxyImage kept = proxyOf(0);
         QCOMPARE(kept.fraction, 1);
-        QVERIFY(kept.image.shape().bytes() <= budget / 8);
+        QVERIFY(kept.approximation.shape().bytes() <= budget / 8);
         for (const Index3& texel : {Index3{0, 0, 0}, {7, 30, 11}, {40, 2, 28}}) {
             const Real3 middle =
                 ((texel.as<double>() + Real3{0.5, 0.5, 0.5}) / kept.scale) - Real3{0.5, 0.5, 0.5};
-            QCOMPARE(toDouble(kept.image.dataset->valuesAt({}, texel).front()), middle.dot({1, 2, 3}));
+            QCOMPARE(toDouble(kept.approximation.node->source()->valuesAt({}, texel).front()),
+                     middle.dot({1, 2, 3}));
         }
         writeFile("slope.npy", readFile("slope.npy"));
         QCOMPARE(proxyOf(0).fraction, 0);
@@ -182,10 +185,11 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
     }
 
     void aFailureOfAnyOneAllocationChangesNoResult() {
-        const ImageRequest image = imageOf(noiseTexture({{{40, 30, 20}, 3, ScalarType::Float32}}, {0, 99}),
-                                           {"unsharp:sigma=5x1x1", "median"});
+        const Graph graph = graphOf(noiseTexture({{{40, 30, 20}, 3, ScalarType::Float32}}, {0, 99}),
+                                    {"unsharp:sigma=5x1x1", "median"});
+        const ImageRequest image(graph.result());
         const auto resultsOf = [&](Engine& engine) {
-            Values values = filteredValues(engine, image);
+            Values values = filteredValues(engine, graph);
             values.push_back(engine.call([&](DeviceContext& context, const Task& task) {
                 return toDouble(statistics(context, image, 1, task).maximum);
             }));
@@ -207,7 +211,7 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
         Engine engine(engineOptions());
         engine.ledger()->setVeto(
             [](const Allocation& allocation) { return poolOf(allocation.kind) == poolUnderTest(); });
-        VERIFY_CONTAINS(errorFrom([&] { filteredValues(engine, imageOf(opened("large.npy"), {"abs"})); }),
+        VERIFY_CONTAINS(errorFrom([&] { filteredValues(engine, graphOf(opened("large.npy"), {"abs"})); }),
                         QRegularExpression("^large.npy.* needs .* of .* memory"));
     }
 };

@@ -41,7 +41,7 @@ private Q_SLOTS:
                     for (const Number& value :
                          sampled(image, {}, {texel.begin.as<double>() + Real3{0.5, 0.5, 0.5}}).values)
                         values.push_back(toDouble(value));
-                QCOMPARE(values, valuesOf(*image.dataset, subresource));
+                QCOMPARE(values, valuesOf(image.described(), subresource));
             }
         }
     }
@@ -52,7 +52,7 @@ private Q_SLOTS:
         engine.call(
             [&, image = imageOf(noiseTexture(layout, {0, 9}))](DeviceContext& context, const Task& task) {
                 for (const Subresource& part : layout.subresources())
-                    context.residency().whole({image.dataset, part}, task);
+                    context.residency().whole({image.node, part}, task);
             });
         QCOMPARE(std::ranges::count(engine.ledger()->allocations(), "texture", &Allocation::owner),
                  onGpu() ? 1 : 36);

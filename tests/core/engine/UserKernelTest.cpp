@@ -9,8 +9,7 @@ class UserKernelTest : public QObject {
     Engine m_engine{engineOptions()};
 
     Values resultOf(const Dataset& dataset, const std::string& step) {
-        const ImageRequest image = imageOf(dataset, {step});
-        return valuesOf(filtered(m_engine, image.dataset, image.steps).dataset);
+        return valuesOf(filtered(m_engine, graphOf(dataset, {step})).dataset);
     }
 
 private Q_SLOTS:

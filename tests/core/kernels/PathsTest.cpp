@@ -17,10 +17,10 @@ Dataset vectorsOf(const Index3& size, int channels, ScalarType type,
 std::vector<PathVertex> traced(Engine& engine, const ImageRequest& field, const Paths& paths,
                                const ImageRequest* next = nullptr) {
     return engine.call([&](DeviceContext& context, const Task& task) {
-        const auto grid = std::make_shared<const FieldGrid>(*field.dataset, field.shape().size);
+        const auto grid = std::make_shared<const FieldGrid>(field.described(), field.shape().size);
         ReadyPaths ready({field, 0, grid, paths}, context, task);
         if (next != nullptr) ready.tracing.next = &context.residency().whole(*next, task).storage();
-        const std::span<const PathVertex> vertices = context.backend().trace(ready.tracing);
+        const std::span<const PathVertex> vertices = context.backend().drawing().trace(ready.tracing);
         return std::vector(vertices.begin(), vertices.end());
     });
 }

@@ -29,7 +29,7 @@ class SamplerTest : public QObject {
     Values drawn(const Dataset& dataset, const Slice& slice) {
         return m_engine.call([&, image = imageOf(dataset)](DeviceContext& context, const Task& task) {
             const auto pixels =
-                context.backend().draw(context.residency().whole(image, task).operand(), slice);
+                context.backend().drawing().draw(context.residency().whole(image, task).operand(), slice);
             return Values(pixels.begin(), pixels.end());
         });
     }

@@ -31,9 +31,8 @@ class NiftiWritingTest : public QObject {
     static QString written(const Dataset& dataset, const char* name,
                            const std::vector<std::string>& steps = {}) {
         Engine engine(engineOptions());
-        const ImageRequest image = imageOf(dataset, steps);
         std::filesystem::remove(name);
-        return warningsOf({.warnings = save(filtered(engine, image.dataset, image.steps).dataset, name, {})});
+        return warningsOf({.warnings = save(filtered(engine, graphOf(dataset, steps)).dataset, name, {})});
     }
 
     /// The codes of the two spaces, the intent, the slice timing and the extensions' codes, as nibabel reads

@@ -23,10 +23,7 @@ a[np.isnan(a)] = np.nan; a[0, 0, 0, 0] = np.nan, -np.inf, 1e-45; np.save('bits',
 )");
         Engine engine(engineOptions());
         const auto through = [&](const char* from, const char* to) {
-            save(filtered(engine, std::make_shared<const Dataset>(opened(from)),
-                          {Step::parse("dilate:size=1")})
-                     .dataset,
-                 to, {});
+            save(filtered(engine, graphOf(opened(from), {"dilate:size=1"})).dataset, to, {});
         };
         through("bits.npy", "bits.wind");
         QVERIFY(QFile::copy("bits.wind", "any name"));
