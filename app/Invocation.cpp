@@ -35,6 +35,14 @@ Option Invocation::eachOption() {
             [this](const std::string&) { each = true; }};
 }
 
+Option Invocation::withOption() {
+    return {.name = "--with",
+            .placeholder = "NAME=FILE[#DATASET]",
+            .help = "Another image, which steps read by this name. Repeat it for more",
+            .take = [this](const std::string& text) { m_named.add(text); },
+            .repeats = true};
+}
+
 Options Invocation::selectionOptions() {
     const auto index = [this](const std::string& noun, std::optional<std::int64_t>& target) {
         return Option{"--" + noun, "N", "One " + noun + ", counted from 0, or all",
@@ -56,6 +64,9 @@ Options Invocation::selectionOptions() {
         {"--region", "X0:X1,Y0:Y1,Z0:Z1",
          "Cut this out first. Ranges are half-open, and either end may be left out",
          [this](const std::string& text) { selection.region = parseRegion(text); }},
+        {"--channels", "LIST",
+         "Only these channels or groups, in this order, by name or index: DAPI, RGB or 2,1,0",
+         [this](const std::string& text) { selection.channels = text; }},
     };
 }
 
@@ -156,8 +167,10 @@ void Invocation::runOnEach(const std::function<Json()>& work) {
         for (const std::string& warning : m_warnings) warnings.push_back(file.string() + ": " + warning);
         if (m_engine)
             failureOf([&] {
-                m_engine->call([](DeviceContext& context, const Task&) {
-                    context.forget([](const ImageRequest&) { return true; });
+                m_engine->call([this](DeviceContext& context, const Task&) {
+                    context.forget([this](const ImageRequest& held) {
+                        return !held.node->isSource() || !m_named.isShared(*held.node->source());
+                    });
                 });
             });
     }
@@ -188,6 +201,10 @@ std::filesystem::path Invocation::outputFor(const std::filesystem::path& pattern
 std::vector<std::filesystem::path> Invocation::otherInputs() const {
     std::vector<std::filesystem::path> others = m_inputs;
     std::erase(others, file);
+    std::ranges::copy(m_named.files(), std::back_inserter(others));
+    if (each)
+        for (const std::filesystem::path& input : m_inputs)
+            std::ranges::copy(m_named.namesakesOf(input), std::back_inserter(others));
     return others;
 }
 
@@ -241,27 +258,75 @@ Option Invocation::kindOption() {
             }};
 }
 
-std::shared_ptr<const Dataset> Invocation::inputFor(const Steps& steps, Dataset part) {
-    part.kind = m_kind.value_or(part.kind);
-    auto input = std::make_shared<const Dataset>(std::move(part));
-    const auto regrids = [](const Step& step) {
-        return step.filter->regrids || step.filter->name == "rotate";
+std::vector<NamedInput> Invocation::openNamedInputs(const Dataset& whole, const Selection& cut) {
+    const auto reopen = [&](const OpenOptions& options) {
+        Contents contents = openPath(file, options);
+        if (dataset) contents.addFieldNamed(*dataset);
+        return contents.datasets[contents.indexOf(whole.name)];
     };
-    if (m_kind || input->kind != ValueKind::Quantity || input->layout.image.channels > 1 ||
-        isFloat(input->valueType()) || std::ranges::none_of(steps, regrids))
-        return input;
-
-    bool isLabels = false;
-    withEngine([&](Engine& worker) {
-        isLabels = worker.call(
-            [&](DeviceContext& context, const Task& task) { return holdsLabels(context, {input}, 0, task); });
+    std::vector<NamedInput> inputs = namingFile(file.string(), [&] {
+        return m_named.open({each ? std::optional(file) : std::nullopt, openOptions(), &whole, cut, reopen});
     });
-    if (!isLabels) return input;
+    for (const NamedInput& input : inputs) warn(input.path, input.warnings);
+    return inputs;
+}
+
+SharedNode Invocation::judgedAsLabels(const SharedNode& input,
+                                      const std::function<SharedNode(const SharedNode&)>& resultWith) {
+    Dataset marked = *input->source();
+    if (marked.kind != ValueKind::Quantity || marked.layout.image.channels > 1 || isFloat(marked.valueType()))
+        return nullptr;
+    marked.kind = ValueKind::Labels;
+    const SharedNode labels = sourceNode(std::make_shared<const Dataset>(std::move(marked)));
+
+    const SharedNode ofQuantity = resultWith(input);
+    // Steps that refuse labels are meant for a quantity.
+    bool isLabels = false;
+    failureOf([&] { isLabels = !haveSameOperations(ofQuantity, resultWith(labels)); });
+    if (isLabels)
+        withEngine([&](Engine& worker) {
+            isLabels = worker.call([&](DeviceContext& context, const Task& task) {
+                return holdsLabels(context, ImageRequest(input), 0, task);
+            });
+        });
+    return isLabels ? labels : nullptr;
+}
+
+NamedNodes Invocation::nodesOf(const std::vector<NamedInput>& others, const SharedNode& input,
+                               const Steps& steps) {
+    NamedNodes nodes;
+    for (const NamedInput& other : others) nodes[other.name] = sourceNode(other.part);
+    for (const NamedInput& other : others) {
+        const SharedNode labels = judgedAsLabels(nodes[other.name], [&](const SharedNode& candidate) {
+            NamedNodes tried = nodes;
+            tried[other.name] = candidate;
+            return Graph(input, steps, tried).result();
+        });
+        if (!labels) continue;
+        nodes[other.name] = labels;
+        warn(other.path,
+             {{WarningKind::Assumed, fmt::format("The values of {} look like labels, so they are not "
+                                                 "blended. interpolation=linear overrules that.",
+                                                 other.name)}});
+    }
+    return nodes;
+}
+
+Graph Invocation::graphOf(const Steps& steps, const Dataset& whole) {
+    Dataset part = partOf(whole);
+    part.kind = m_kind.value_or(part.kind);
+    const SharedNode input = sourceNode(std::make_shared<const Dataset>(std::move(part)));
+    const NamedNodes others = nodesOf(openNamedInputs(whole, selection), input, steps);
+    return {m_kind ? input : judgedInput(input, steps, others), steps, others};
+}
+
+SharedNode Invocation::judgedInput(const SharedNode& input, const Steps& steps, const NamedNodes& others) {
+    const SharedNode labels = judgedAsLabels(
+        input, [&](const SharedNode& candidate) { return Graph(candidate, steps, others).result(); });
+    if (!labels) return input;
     warn(file, std::array<std::string, 1>{
                    "Its values look like labels, so they are not blended. --kind quantity overrules that."});
-    Dataset labels = *input;
-    labels.kind = ValueKind::Labels;
-    return std::make_shared<const Dataset>(std::move(labels));
+    return labels;
 }
 
 void Invocation::requireOneImage() const {

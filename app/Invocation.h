@@ -2,8 +2,10 @@
 
 #include "app/Command.h"
 #include "app/Console.h"
+#include "app/NamedInputs.h"
 #include "core/data/sources/Selection.h"
 #include "core/engine/Engine.h"
+#include "core/engine/graph/Graph.h"
 #include "core/io/Open.h"
 
 #include <set>
@@ -21,6 +23,7 @@ public:
     /// The argument that names the input.
     Option fileArgument(std::string name = "FILE", bool repeats = false);
     Option eachOption();
+    Option withOption();
 
     /// Runs `work` for the input, or for each of several with `file` set to it. `work` prints its tables
     /// unless `json` is set, and returns its JSON, which is printed with the warnings. Throws FailureReported
@@ -31,7 +34,8 @@ public:
     void noteDifference() { m_differs = true; }
     /// With --each, the path that `pattern` stands for. Throws Error if an earlier input has had that one.
     std::filesystem::path outputFor(const std::filesystem::path& pattern);
-    /// The inputs of this run but the one that is being worked on.
+    /// The files that no output may replace: every input of this run but the one that is being worked on, and
+    /// those of --with.
     std::vector<std::filesystem::path> otherInputs() const;
 
     /// Throws Error if the options contradict each other.
@@ -47,9 +51,16 @@ public:
     /// The chosen part of a dataset. Frames, layers, faces and levels that are not chosen stay.
     Dataset partOf(const Dataset& whole) const;
     Dataset openPart() { return partOf(chooseFrom(openContents())); }
-    /// The input of filter steps. If one of them treats labels in a way of its own, and neither the file nor
-    /// --kind says what the values are, they are judged as the window judges them.
-    std::shared_ptr<const Dataset> inputFor(const Steps& steps, Dataset part);
+    /// Opens the files of --with, each cut as `cut` cuts the main input, and gives their warnings.
+    std::vector<NamedInput> openNamedInputs(const Dataset& whole, const Selection& cut);
+    bool hasNamedInputs() const { return !m_named.empty(); }
+    /// The nodes of the inputs of --with, with labels told from quantities wherever that matters to the
+    /// steps.
+    NamedNodes nodesOf(const std::vector<NamedInput>& others, const SharedNode& input, const Steps& steps);
+    /// The graph of the steps over the chosen part of a dataset and the inputs of --with. If a step treats
+    /// labels in a way of its own, and neither the file nor --kind says what the values are, they are judged
+    /// as the window judges them.
+    Graph graphOf(const Steps& steps, const Dataset& whole);
     Option kindOption();
     /// Throws Error if an option has said `all`, for a command that reads one image.
     void requireOneImage() const;
@@ -73,8 +84,14 @@ private:
     Options engineOptions();
     Json runOnce(const std::function<Json()>& work);
     void runOnEach(const std::function<Json()>& work);
+    /// A copy of an input that is marked as labels, if its values look like labels and `resultWith` computes
+    /// otherwise for labels. Null in any other case.
+    SharedNode judgedAsLabels(const SharedNode& input,
+                              const std::function<SharedNode(const SharedNode&)>& resultWith);
+    SharedNode judgedInput(const SharedNode& input, const Steps& steps, const NamedNodes& others);
 
     std::vector<std::filesystem::path> m_inputs;
+    NamedInputs m_named;
     std::set<std::filesystem::path> m_outputs;
     Warnings m_warnings;
     bool m_differs = false;

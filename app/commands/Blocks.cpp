@@ -15,6 +15,18 @@
 namespace texelscope {
 namespace {
 
+/// A dataset's name, kind, layout and geometry as text.
+std::string identityOf(const Dataset& dataset) {
+    const Geometry& geometry = dataset.geometry;
+    std::string text =
+        fmt::format("{} {} {} {}", dataset.name, valueKindNames.at(static_cast<std::size_t>(dataset.kind)),
+                    summaryOf(dataset.layout), geometry.unit);
+    for (const Real3& each : {geometry.spacing, geometry.origin, geometry.direction.x, geometry.direction.y,
+                              geometry.direction.z})
+        text += fmt::format(" {} {} {}", each.x, each.y, each.z);
+    return text;
+}
+
 struct BlocksInvocation : Invocation {
     std::filesystem::path store;
     Steps steps;
@@ -33,18 +45,16 @@ struct BlocksInvocation : Invocation {
         return {converted(result, type.value_or(result.valueType())), store, true};
     }
 
-    /// Changes with all that the store's texels and description depend on: the files, their geometry, and the
-    /// steps.
-    std::string jobOf(const ImageRequest& image) const {
-        const Dataset result = image.described();
-        const Geometry& geometry = result.geometry;
-        const auto listed = [](const auto& each) { return fmt::format("{} {} {}", each.x, each.y, each.z); };
-        std::string text =
-            fmt::format("{} {} {} {} {} {} {} {} {} {}", image.dataset->source->fingerprint(),
-                        result.name + std::string(valueKindNames.at(static_cast<std::size_t>(result.kind))),
-                        summaryOf(image.dataset->layout), listed(geometry.spacing), listed(geometry.origin),
-                        geometry.unit, listed(size), nameOf(type.value_or(result.valueType())),
-                        summaryOf(result.layout), TEXELSCOPE_VERSION);
+    /// A hash of all that the store's texels and description depend on: every input's files and geometry, and
+    /// the steps.
+    std::string jobOf(const Graph& graph) const {
+        const Dataset& result = graph.result()->description();
+        std::string text = fmt::format("{} {} {} {}", identityOf(result), formatSize(size),
+                                       nameOf(type.value_or(result.valueType())), TEXELSCOPE_VERSION);
+        for (const auto& [name, node] : graph.named())
+            if (node->isSource())
+                text += fmt::format("\n{} {} {}", name, node->source()->source->fingerprint(),
+                                    identityOf(*node->source()));
         for (const Step& step : steps)
             text += '\n' + step.text() + (step.filter->kernel ? step.filter->kernel->text : "");
         return QCryptographicHash::hash(text, QCryptographicHash::Sha256).toHex().toStdString();
@@ -61,19 +71,24 @@ struct BlocksInvocation : Invocation {
                           "Run this without --write on a new store.");
     }
 
-    void requireTargetReplaceable(const Dataset& result) const {
+    void requireTargetReplaceable(const Graph& graph) const {
         if (!target) return;
+        const Dataset& result = graph.result()->description();
         const Format& zarr = *std::ranges::find(formats(), "Zarr", &Format::name);
         namingFile(target->string(), [&] {
             const Replacement replacement(*target, *zarr.writer, {&result, 1}, false);
+            replacement.requireSpares(otherInputs());
+            if (const auto& files = graph.named().find(firstInputName)->second->source()->provenance;
+                files && files != result.provenance)
+                replacement.requireSpares(files->files);
             if (!replaces) replacement.requireNone();
         });
     }
 
-    Json describe(const ImageRequest& image) {
-        const OmeZarrStore result = storeOf(image.described());
-        const std::string job = jobOf(image);
-        requireTargetReplaceable(image.described());
+    Json describe(const Graph& graph) {
+        const OmeZarrStore result = storeOf(graph.result()->description());
+        const std::string job = jobOf(graph);
+        requireTargetReplaceable(graph);
         if (!plans) {
             if (std::error_code ignored; exists(store, ignored) && !is_empty(store, ignored))
                 throw BadData("it already exists. Choose another name.");
@@ -93,11 +108,10 @@ struct BlocksInvocation : Invocation {
         return {{"blocks", counts}, {"job", job}};
     }
 
-    Json write(Engine& worker, const ImageRequest& image) const {
+    Json write(Engine& worker, const Graph& graph) const {
         const ProgressBar progress("Filtering");
         const CancelOnSignal interruption(progress.task());
-        const OmeZarrStore result =
-            storeOf(filtered(worker, image.dataset, steps, progress.task(), Wanted::Parts).dataset);
+        const OmeZarrStore result = storeOf(filtered(worker, graph, progress.task(), Wanted::Parts).dataset);
         std::vector<Piece> blocks;
         for (std::int64_t level = 0; level < result.levels(); ++level)
             std::ranges::copy(result.blocksOf(level, size), std::back_inserter(blocks));
@@ -125,14 +139,14 @@ struct BlocksInvocation : Invocation {
         }
     }
 
-    Json finish(const ImageRequest& image) const {
-        requireTargetReplaceable(image.described());
+    Json finish(const Graph& graph) const {
+        requireTargetReplaceable(graph);
         // A worker that was killed leaves the chunk that it was writing in a hidden folder.
         std::vector<std::filesystem::path> folders;
         for (const auto& entry : std::filesystem::recursive_directory_iterator(store))
             if (entry.is_directory()) folders.push_back(entry.path());
         for (const std::filesystem::path& folder : folders) removeAbandonedStages(folder / jobFileName);
-        requireEveryChunk(image.described());
+        requireEveryChunk(graph.result()->description());
         remove(store / jobFileName);
         if (target && resolvedPath(*target) != resolvedPath(store)) {
             namingFile(target->string(), [&] { Destination(*target).take(store); });
@@ -144,13 +158,14 @@ struct BlocksInvocation : Invocation {
     Json blocks() {
         if (std::ranges::count(std::array{plans, finishes, chosen.has_value()}, true) > 1)
             throw Error("give only one of --plan, --write and --finish.");
-        const ImageRequest image{inputFor(steps, openPart()), {}, steps};
+        const Contents contents = openContents();
+        const Graph graph = graphOf(steps, chooseFrom(contents));
         return namingFile(store.string(), [&] {
-            if (!chosen && !finishes) return describe(image);
-            requirePreparedFor(jobOf(image));
-            if (finishes) return finish(image);
+            if (!chosen && !finishes) return describe(graph);
+            requirePreparedFor(jobOf(graph));
+            if (finishes) return finish(graph);
             Json result;
-            withEngine([&](Engine& worker) { result = write(worker, image); });
+            withEngine([&](Engine& worker) { result = write(worker, graph); });
             return result;
         });
     }
@@ -187,6 +202,7 @@ Command blocksCommand() {
                  .repeats = true},
                 {"--write", "N", "Write this block, counted from 0",
                  [call](const std::string& text) { call->chosen = parseCount(text, "the block"); }},
+                call->withOption(),
                 call->kindOption(),
                 {"--plan", "", "Count the blocks and name the job, but write nothing",
                  [call](const std::string&) { call->plans = true; }},

@@ -2,51 +2,78 @@
 #include "app/commands/Writing.h"
 #include "core/base/Text.h"
 #include "core/engine/graph/Filtered.h"
+#include "core/engine/steps/Expression.h"
 
 namespace texelscope {
 namespace {
 
+std::string helpFor(const Parameter& parameter) {
+    std::string initial = argumentText(parameter, parameter.initial);
+    if (initial.empty() && parameter.meaning == Parameter::Meaning::ImageName) initial = "NAME";
+    if (initial.empty()) initial = parameter.meaning == Parameter::Meaning::Channels ? "LIST" : "TEXT";
+    const std::string choices =
+        parameter.choices.empty() ? "" : fmt::format(": {}", fmt::join(parameter.choices, ", "));
+    return fmt::format("    {:<21} {}{}\n", fmt::format("{}={}", parameter.key, initial), parameter.help,
+                       choices);
+}
+
 std::string stepsHelp() {
     std::string help =
-        "A step is NAME or NAME:KEY=VALUE,KEY=VALUE. Values for each axis are written 2x2x1, x first.\n";
-    const auto describe = [&](const Parameter& parameter) {
-        const std::string choices =
-            parameter.choices.empty() ? "" : fmt::format(": {}", fmt::join(parameter.choices, ", "));
-        help += fmt::format("    {:<22}{}{}\n",
-                            fmt::format("{}={}", parameter.key, argumentText(parameter, parameter.initial)),
-                            parameter.help, choices);
-    };
-    const std::vector<Parameter>& border = filterNamed("sobel")->parameters;
+        "A step is NAME or NAME:KEY=VALUE,KEY=VALUE. Values for each axis are written 2x2x1, x first.\n"
+        "A length may have a unit, as in sigma=1.5um or size=3x3x6um, and then follows the spacing.\n"
+        "Each key is shown with its default, or in capitals if it has none.\n";
+    std::string borderHelp;
     for (const auto& group : filterGroups())
         for (const SharedFilter& filter : group) {
-            const auto own = std::ranges::find(filter->parameters, border.front().key, &Parameter::key);
+            std::string own;
+            std::string border;
+            for (const Parameter& parameter : filter->parameters) {
+                const bool isBorder =
+                    parameter.key == "border" || (parameter.key == "fill" && !border.empty());
+                (isBorder ? border : own) += helpFor(parameter);
+            }
             help +=
-                fmt::format("  {:<24}{}\n",
-                            fmt::format("{}{}", filter->name, own != filter->parameters.end() ? " *" : ""),
-                            filter->summary);
-            std::for_each(filter->parameters.begin(), own, describe);
+                fmt::format("  {:<24}{}\n{}", fmt::format("{}{}", filter->name, border.empty() ? "" : " *"),
+                            filter->summary, own);
+            if (borderHelp.empty()) borderHelp = border;
         }
-    help += "  * These also take:\n";
-    std::ranges::for_each(border, describe);
-    return help;
+    return help + "  * These also take:\n" + borderHelp +
+           "  Every step also takes:\n"
+           "    as=NAME               Names the result, so that later steps can read it\n"
+           "    from=NAME             Reads that image in place of the previous result. IN is named input\n";
+}
+
+std::string expressionsHelp() {
+    return fmt::format(
+        "\nAn expression is NumPy's, and comes last in its step. It may have {} characters, and these "
+        "parts:\n"
+        "  Images      v is the step's input, and v[1] a channel; input, and the names from --with and as=\n"
+        "  Indices     x y z t c\n"
+        "  Constants   pi nan inf\n"
+        "  Operators   + - * / // % ** < <= > >= == != & | ~\n"
+        "  Functions   where min max clip abs sqrt exp log floor sin cos atan2 hypot isnan\n"
+        "Images are combined by position, and an axis of length 1 broadcasts. Other grids need regrid.\n",
+        maxExpressionLength);
 }
 
 struct FilterInvocation : WritingInvocation {
     std::vector<std::string> typed;
     Steps steps;
 
-    Json runOn(Engine& worker, const std::shared_ptr<const Dataset>& input,
-               const std::filesystem::path& out) {
+    Json runOn(Engine& worker, const Graph& graph, const Dataset& input, const std::filesystem::path& out) {
         SaveOptions options = saveOptions();
-        options.typeBeforeFiltering = input->valueType();
+        options.typeBeforeFiltering = input.valueType();
+        // Saving spares the files of the result's provenance, which after from= may be another input's.
+        if (input.provenance && graph.result()->description().provenance != input.provenance)
+            std::ranges::copy(input.provenance->files, std::back_inserter(options.inputs));
         // Another quantity is no picture, even if it has a picture's channels.
-        options.keepValues = options.keepValues || ImageRequest{input, {}, steps}.isDerived();
+        options.keepValues = options.keepValues || graph.result()->isDerived();
         Filtered result;
         Warnings warnings;
         {
             const ProgressBar progress("Filtering");
             const CancelOnSignal interruption(progress.task());
-            result = filtered(worker, input, steps, progress.task());
+            result = filtered(worker, graph, progress.task());
             warnings = save(result.dataset, out, options, progress.task());
         }
         warn(out, warnings);
@@ -55,7 +82,7 @@ struct FilterInvocation : WritingInvocation {
             worker.call([](DeviceContext& context, const Task&) { return context.backend().identity(); });
         Json times = Json::array();
         Table table;
-        for (const double milliseconds : *result.milliseconds) {
+        for (const double milliseconds : result.milliseconds()) {
             const std::string& step = typed.at(table.size());
             times.push_back({{"step", step}, {"milliseconds", milliseconds}});
             table.push_back({step, fmt::format("{:.2f} ms", milliseconds), backend.processor});
@@ -68,9 +95,9 @@ struct FilterInvocation : WritingInvocation {
         const std::filesystem::path out = outputFor(target);
         const Contents contents = openContents();
         const Dataset& chosen = chooseFrom(contents);
-        const auto input = inputFor(steps, partOf(chosen));
+        const Graph graph = graphOf(steps, chosen);
         Json result;
-        withEngine([&](Engine& worker) { result = runOn(worker, input, out); });
+        withEngine([&](Engine& worker) { result = runOn(worker, graph, chosen, out); });
 
         std::vector<std::string> others;
         for (const Dataset& other : contents.datasets)
@@ -91,17 +118,22 @@ Command filterCommand() {
         call->steps.push_back(Step::parse(text));
         call->typed.push_back(text);
     };
-    return {"filter",
-            "Run filter steps in order, and write the result",
-            stepsHelp() + "\nExample:\n  texelscope filter lung.mha smooth.nrrd gaussian:sigma=1.5",
-            call->withWritingOptions({{.name = "STEP",
-                                       .help = "One or more of the steps below",
-                                       .take = takeStep,
-                                       .required = true,
-                                       .repeats = true},
-                                      call->kindOption()}),
-            [call] { call->run([&] { return call->filter(); }); },
-            [call](const std::filesystem::path& path) { return savingWrites(call->target, path); }};
+    return {
+        "filter",
+        "Run filter steps in order, and write the result",
+        stepsHelp() + expressionsHelp() +
+            "\nExamples:\n  texelscope filter lung.mha smooth.nrrd gaussian:sigma=1.5\n"
+            "  texelscope filter cells.tif clean.tif --with dark=dark.tif 'calc:expr=max(v-dark,0)'\n"
+            "  texelscope filter tas.nc anomaly.nc project:axis=t,mode=mean,as=usual calc:expr=input-usual",
+        call->withWritingOptions({{.name = "STEP",
+                                   .help = "One or more of the steps below",
+                                   .take = takeStep,
+                                   .required = true,
+                                   .repeats = true},
+                                  call->withOption(),
+                                  call->kindOption()}),
+        [call] { call->run([&] { return call->filter(); }); },
+        [call](const std::filesystem::path& path) { return savingWrites(call->target, path); }};
 }
 
 }  // namespace texelscope

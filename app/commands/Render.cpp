@@ -1,6 +1,7 @@
 #include "app/Console.h"
 #include "app/commands/Viewing.h"
 #include "core/base/Text.h"
+#include "core/engine/Provider.h"
 #include "core/io/Replacement.h"
 #include "core/io/store/Destination.h"
 #include "core/view/looks/Theme.h"
@@ -51,29 +52,32 @@ struct RenderInvocation : ViewingInvocation {
             throw Error("--slab needs an axis view, and --mode mip, minip or mean.");
     }
 
-    /// The item as the window would first show it.
-    Item itemFor(Item item, DeviceContext& context, const Task& task) const {
-        item = withInitialLook(std::move(item), false, context, task);
-        ImageRequest{item.original, {}, view.steps}.described();
-        for (const Step& step : view.steps) item.view.stack.push_back({step, true, false});
-        item.followStack();
-        if (item.image().isDerived()) item = withInitialLook(std::move(item), false, context, task);
+    /// Throws FileError unless the result of the steps has the view that the options ask for.
+    void requireViewOf(const ImageRequest& image) const {
+        const Index3 length = image.shape().size;
         const int axis = view.pane == volumePane ? 2 : *view.pane;
-        if (!item.isVolume() && (view.castsRays() || axis != 2))
+        if (image.described().layout.image.size.z == 1 && (view.castsRays() || axis != 2))
             throw FileError(file.string(), "it is a picture, and has only the view across z.");
-        if (view.index >= item.size()[axis])
+        if (view.index >= length[axis])
             throw FileError(file.string(), fmt::format("it has no slice {} along {}. The last is {}.",
-                                                       *view.index, "xyz"[axis], item.size()[axis] - 1));
-        applyStart(item, view);
-        return item;
+                                                       *view.index, "xyz"[axis], length[axis] - 1));
+    }
+
+    /// Gives the view's other inputs their nodes, and checks that the steps can run.
+    void prepareSteps(const Item& listed, const std::vector<NamedInput>& others) {
+        const SharedNode input = sourceNode(listed.original);
+        const NamedNodes nodes = nodesOf(others, input, view.steps);
+        for (OtherInput& other : view.others) other.node = nodes.at(other.name);
+        requireViewOf(
+            ImageRequest(input, listed.view.subresource).imageOf(Graph(input, view.steps, nodes).result()));
     }
 
     /// Rays cannot be streamed, and the block means of a reduced copy lose peaks and thin structures.
-    void settleApproximation(Engine& worker, const Item& listed) {
-        const ImageRequest image{listed.original, listed.view.subresource, view.steps};
-        if (!view.castsRays() ||
-            worker.call([&](DeviceContext& context, const Task&) { return context.budget().fits(image); }))
-            return;
+    void settleApproximation(Engine& worker, const ImageRequest& image, const Task& task) {
+        const auto isHeld = [&](DeviceContext& context, const Task& running) {
+            return context.provider().hold(image, running).has_value();
+        };
+        if (!view.castsRays() || worker.call(isHeld, task)) return;
         if (!approximates)
             throw FileError(file.string(),
                             "it is beyond the memory budget, so a 3D view of it could only be drawn from a "
@@ -84,11 +88,13 @@ struct RenderInvocation : ViewingInvocation {
     }
 
     QImage draw(Engine& worker, const Item& listed) {
-        settleApproximation(worker, listed);
         const ProgressBar progress("Rendering");
         listed.dataset->source->prepare(progress.task());
         const Item item =
-            worker.call(std::bind_front(&RenderInvocation::itemFor, this, listed), progress.task());
+            worker.call([&](DeviceContext& context,
+                            const Task& task) { return initialItem(listed, view, context, task); },
+                        progress.task());
+        settleApproximation(worker, item.image(), progress.task());
         if (!size && view.pane != volumePane)
             return worker.call(std::bind_front(pictureInIndexOrder, item, *view.pane, view.castsRays()),
                                progress.task());
@@ -123,11 +129,13 @@ struct RenderInvocation : ViewingInvocation {
         const std::filesystem::path out = outputFor(target);
         const Contents contents = openContents();
         const Dataset& chosen = chooseFrom(contents);
+        const Item listed =
+            namingFile(file.string(), [&] { return itemOf(file, opening(), contents, chosen); });
+        const std::vector<NamedInput> others = openOthers(chosen);
         std::vector<std::filesystem::path> inputs = otherInputs();
         std::ranges::copy(chosen.provenance->files, std::back_inserter(inputs));
         requireReplaceable(out, replaces, inputs);
-        const Item listed =
-            namingFile(file.string(), [&] { return itemOf(file, opening(), contents, chosen); });
+        prepareSteps(listed, others);
         Json result;
         withEngine([&](Engine& worker) {
             const QImage image = draw(worker, listed);

@@ -76,10 +76,11 @@ struct SampleInvocation : Invocation {
         const Dataset part = partOf(whole);
         const ImageRequest image =
             selection.region ? ImageRequest{std::make_shared<const Dataset>(part)}
-                             : ImageRequest{std::make_shared<const Dataset>(whole), selection.first()};
+                             : ImageRequest{std::make_shared<const Dataset>(withChannelsOf(whole, selection)),
+                                            selection.first()};
         for (std::size_t index = 0; index < lookups.size(); ++index) {
             const int needed = lookups[index].isDirection ? 3 : dimensionsOf(image.shape().size);
-            if (lookups[index].isDirection && !image.dataset->layout.isCube())
+            if (lookups[index].isDirection && !image.described().layout.isCube())
                 throw FileError(file.string(), "it is not a cube map, so it has no directions. Use --at.");
             if (std::ssize(splitAt(typed[index], ",")) < needed)
                 throw FileError(file.string(),
@@ -94,8 +95,9 @@ struct SampleInvocation : Invocation {
         const ImageRequest image = openTexture();
         // What no texture can hold is refused here, since going on with the CPU would not help.
         if (hardware) planForHardware(image, state, lookups.front().isDirection);
-        const auto frames = time ? namingFile(file.string(), [&] { return framesAt(*image.dataset, *time); })
-                                 : std::vector{std::pair(image.subresource.frame, 1.0)};
+        const auto frames =
+            time ? namingFile(file.string(), [&] { return framesAt(image.described(), *time); })
+                 : std::vector{std::pair(image.subresource.frame, 1.0)};
         Json result;
         withEngine([&](Engine& worker) {
             std::vector<std::vector<Number>> values(lookups.size());
@@ -115,7 +117,7 @@ struct SampleInvocation : Invocation {
                 }
             });
             warn(file, last.plan.notes);
-            result = reportValues(*image.dataset, typed, values, json);
+            result = reportValues(image.described(), typed, values, json);
             if (hardware) result["applied"] = appliedJson(last.plan);
         });
         return result;

@@ -23,6 +23,21 @@ Option ViewingInvocation::sizeOption(std::string help, int most) {
             }};
 }
 
+std::vector<NamedInput> ViewingInvocation::openOthers(const Dataset& whole) {
+    // A view cuts out only a region and channels. Its frame, layer and face are where it starts.
+    const Selection cut{.level = selection.region ? selection.level : std::nullopt,
+                        .region = selection.region,
+                        .channels = selection.channels};
+    std::vector<NamedInput> others = openNamedInputs(whole, cut);
+    view.others.clear();
+    for (const NamedInput& other : others)
+        view.others.push_back(
+            {other.name,
+             other.path,
+             {.options = other.options, .dataset = other.dataset, .selection = other.selection}});
+    return others;
+}
+
 Options ViewingInvocation::withViewingOptions(Options more) {
     static constexpr std::array<std::string_view, 4> panes{"x", "y", "z", "3d"};
     std::vector<std::string_view> presets;
@@ -67,6 +82,7 @@ Options ViewingInvocation::withViewingOptions(Options more) {
          .help = "A filter step, as in the filter command. Repeat it for more",
          .take = [this](const std::string& text) { view.steps.push_back(Step::parse(text)); },
          .repeats = true},
+        withOption(),
     };
     more.insert(more.end(), own.begin(), own.end());
     return withSharedOptions(std::move(more));

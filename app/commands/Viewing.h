@@ -13,6 +13,9 @@ struct ViewingInvocation : Invocation {
     Option sizeOption(std::string help, int most);
     Opening opening() const { return {.options = openOptions(), .dataset = dataset, .selection = selection}; }
 
+    /// Opens the files of --with to go with the main input, and lists them in `view`, as yet without nodes.
+    std::vector<NamedInput> openOthers(const Dataset& whole);
+
     InitialView view;
     std::optional<std::pair<int, int>> size;
 };

@@ -1,6 +1,7 @@
 #include "app/ChoiceOption.h"
 #include "app/Console.h"
 #include "app/commands/Viewing.h"
+#include "core/io/Replacement.h"
 #include "core/io/store/Destination.h"
 #include "core/link/Message.h"
 #include "ui/Application.h"
@@ -32,8 +33,24 @@ struct WindowInvocation : ViewingInvocation {
         };
     }
 
+    /// Works out how the window is to open the files of --with, which follow the first FILE.
+    void settleOthers() {
+        if (launch.paths.empty()) throw Error("--with needs a FILE for the steps to work on.");
+        if (launch.paths.size() > 1 && (selection.region || selection.channels))
+            throw Error("with --region or --channels, --with follows one FILE. Give only one.");
+        file = launch.paths.front();
+        const Contents contents = openContents();
+        const Dataset& whole = contents.datasets[namingFile(
+            file.string(), [&] { return dataset ? contents.indexOf(*dataset) : contents.preferred(); })];
+        partOf(whole);  // Refuses a selection that does not fit.
+        openOthers(whole);
+        if (launch.screenshot)
+            requireReplaceable(*launch.screenshot, launch.replaceScreenshot, otherInputs());
+    }
+
     void open() {
         requireOneImage();
+        if (hasNamedInputs()) settleOthers();
         // The socket is taken first, so that of several starts at once only one becomes a window.
         if (!launch.screenshot) failureOf([&] { launch.socket = ListeningSocket::claim(linkSocketPath()); });
         if (!launch.socket && !hasOptions && handOver(linkSocketPath(), launch.paths)) return;

@@ -1,5 +1,7 @@
 #include "core/data/sources/Selection.h"
 
+#include "core/data/sources/Channels.h"
+
 #include <cmath>
 
 namespace texelscope {
@@ -96,7 +98,11 @@ Dataset selected(const Dataset& dataset, const Selection& selection) {
         part.frameTimes = {dataset.frameTimes.at(first.frame)};
     if (region != dataset.layout.image.region()) placeWithin(part, dataset, whole.end, region);
     part.source = std::make_shared<SelectedSource>(dataset.source, first, region.begin, region != whole);
-    return part;
+    return withChannelsOf(part, selection);
+}
+
+Dataset withChannelsOf(const Dataset& dataset, const Selection& selection) {
+    return selection.channels ? withChannels(dataset, channelsNamed(dataset, *selection.channels)) : dataset;
 }
 
 }  // namespace texelscope

@@ -15,6 +15,8 @@ struct Selection {
     std::optional<std::int64_t> face;
     std::optional<std::int64_t> level;
     std::optional<Region> region;
+    /// A list as `channelsNamed` reads it.
+    std::optional<std::string> channels;
 
     Subresource first() const {
         return {frame.value_or(0), layer.value_or(0), face.value_or(0), level.value_or(0)};
@@ -23,5 +25,8 @@ struct Selection {
 
 /// That part as a dataset of its own, in the same place in the world. Throws BadData if it is out of range.
 Dataset selected(const Dataset& dataset, const Selection& selection);
+
+/// A dataset with only a selection's channels, and all of its images. Throws BadData if it lacks one.
+Dataset withChannelsOf(const Dataset& dataset, const Selection& selection);
 
 }  // namespace texelscope

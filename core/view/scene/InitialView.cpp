@@ -32,7 +32,7 @@ Contents contentsOf(const std::filesystem::path& path, const Opening& opening) {
     for (const auto& [file, options, name, selection] : opening.components) {
         const Contents own = openPath(file, options);
         components.push_back(namingFile(file.string(), [&, &name = name, &selection = selection] {
-            const Dataset& whole = own.datasets[own.indexOf(name)];
+            const Dataset whole = withChannelsOf(own.datasets[own.indexOf(name)], selection);
             return selection.region ? selected(whole, {.level = selection.level, .region = selection.region})
                                     : whole;
         }));
@@ -43,8 +43,9 @@ Contents contentsOf(const std::filesystem::path& path, const Opening& opening) {
 }
 
 Item itemOf(const std::filesystem::path& path, const Opening& opening, const Contents& contents,
-            const Dataset& dataset) {
+            const Dataset& stored) {
     const Selection& selection = opening.selection;
+    const Dataset dataset = withChannelsOf(stored, selection);
     dataset.layout.requireContains(selection.first());
     Item item{.path = path,
               .files = contents.files,

@@ -37,9 +37,10 @@ fs::path commandPathOf(const Item& item) {
 /// Whether a dataset that has just been opened is the one that an item was made from, whatever its name.
 bool isOriginalOf(const Item& item, const Dataset& whole) {
     const Selection& selection = item.opening.selection;
-    Dataset part = whole;
+    Dataset part;
+    if (failureOf([&] { part = withChannelsOf(whole, selection); })) return false;
     if (selection.region &&
-        failureOf([&] { part = selected(whole, {.level = selection.level, .region = selection.region}); }))
+        failureOf([&] { part = selected(part, {.level = selection.level, .region = selection.region}); }))
         return false;
     const auto isSameEntry = [](const MetadataEntry& one, const MetadataEntry& other) {
         return one.key == other.key && one.value == other.value;
@@ -113,6 +114,7 @@ std::vector<std::string> openingFlags(const Opening& opening, const std::optiona
     const Selection& selection = opening.selection;
     if (selection.region) add("region", regionText(*selection.region));
     if (selection.region && selection.level) add("level", *selection.level);
+    if (selection.channels) add("channels", *selection.channels);
     return flags;
 }
 

@@ -127,6 +127,7 @@ void describeSelection(const JsonArchive& place, Selection& selection) {
     place["layer"].optional(selection.layer, describeIndex);
     place["face"].optional(selection.face, describeIndex);
     place["level"].optional(selection.level, describeIndex);
+    place["channels"].optional(selection.channels, std::mem_fn(&JsonArchive::text));
     place["region"].optional(selection.region, [](const JsonArchive& entry, Region& region) {
         describeVector(entry["begin"], region.begin, 0, maxAxisLength);
         describeVector(entry["end"], region.end, 0, Selection::toTheEnd);

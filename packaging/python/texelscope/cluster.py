@@ -6,7 +6,7 @@ import os
 import shutil
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,6 +33,8 @@ def filter(
     steps: str | Sequence[str],
     client: Client,
     *,
+    inputs: Mapping[str, str | os.PathLike[str]] | None = None,
+    channels: str | int | Sequence[str | int] | None = None,
     block: tuple[int, int, int] = (1024, 1024, 256),
     options: Sequence[str] = (),
     overwrite: bool = False,
@@ -43,6 +45,9 @@ def filter(
     program, and the same paths. The store grows in `<target>.partial`, and takes its name once it is whole. After an
     interruption, the same call goes on from the blocks that are there.
 
+    `inputs` names further images for the steps, as `--with` does: each value is a path, or `"FILE#DATASET"`. `channels`
+    picks channels of `source` by name or index, as `--channels` does.
+
     `block` is x, y and z, and grows to whole chunks. `options` go to every process, as in `["--gpu-memory", "8G"]`.
     """
     source, target = Path(source).resolve(), Path(target).resolve()
@@ -50,6 +55,7 @@ def filter(
         raise FileExistsError(f"{target} exists. Only a Zarr store is replaced, and only with overwrite=True.")
     work = target.with_name(target.name + ".partial")
     stack = [steps] if isinstance(steps, str) else list(steps)
+    options = [*_input_options(inputs or {}, channels), *options]
     arguments = ["--block", "x".join(map(str, block)), *options, "--", str(source), str(work / "store"), *stack]
     placing = ["--target", str(target), *["--force"] * overwrite]
 
@@ -69,6 +75,20 @@ def filter(
     run_command("blocks", ["--finish", *placing, *arguments])
     shutil.rmtree(work)
     return Report(dict(written), resumed)
+
+
+def _input_options(
+    inputs: Mapping[str, str | os.PathLike[str]], channels: str | int | Sequence[str | int] | None
+) -> list[str]:
+    options = []
+    for name, place in inputs.items():
+        # Workers have other working folders. The text is not normalised, since a dataset's name may hold slashes.
+        folder = "" if Path(place).is_absolute() else f"{Path.cwd()}/"
+        options.append(f"--with={name}={folder}{os.fspath(place)}")
+    if channels is not None:
+        picked = [channels] if isinstance(channels, (str, int)) else channels
+        options += ["--channels", ",".join(map(str, picked))]
+    return options
 
 
 def _is_store(folder: Path) -> bool:
