@@ -17,31 +17,53 @@
 #include <QOffscreenSurface>
 #include <fmt/format.h>
 
+#include <numeric>
+
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
 // volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
-// stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items
+// stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items, chain STEP...,
+// peak STEP... (which prints bytes)
 
 namespace texelscope {
 namespace {
 
-/// Array to array, as the filter command and the window report it.
+/// The compute time of all the steps together, one after the other.
+std::vector<double> timeChain(Engine& engine, const Graph& graph, int runs) {
+    std::vector<double> times(runs);
+    for (double& time : times)
+        time = engine.call([&](DeviceContext& context, const Task& task) {
+            context.residency().forget([](const ImageRequest& held) { return !held.node->isSource(); });
+            context.provider().whole(ImageRequest(graph.result()), task, "the benchmark");
+            const std::vector<double> ofSteps = graph.millisecondsOfSteps([&](const SharedNode& node) {
+                return context.provider().millisecondsOf(ImageRequest(node));
+            });
+            return std::reduce(ofSteps.begin(), ofSteps.end());
+        });
+    return times;
+}
+
+/// The most bytes that the ledger has held for the back end, once the steps have run.
+double peakOfChain(Engine& engine, const Graph& graph) {
+    timeChain(engine, graph, 1);
+    const bool onGpu = engine.call(
+        [](DeviceContext& context, const Task&) { return context.backend().identity().device.has_value(); });
+    return static_cast<double>(engine.ledger()->usage(onGpu ? MemoryPool::Device : MemoryPool::Host).peak);
+}
+
+Graph chainOf(const ImageRequest& input, std::span<const std::string> steps) {
+    Graph graph(input.node);
+    for (const std::string& step : steps) graph.append(Step::parse(step));
+    return graph;
+}
+
+/// Each step by itself from array to array, as the filter command and the window report it.
 std::vector<double> timeFilters(Engine& engine, const ImageRequest& input, std::span<const std::string> steps,
                                 int runs) {
     std::vector<double> times;
-    for (const std::string& step : steps) {
-        const Graph graph(input.node, {Step::parse(step)});
-        for (int run = 0; run < runs; ++run)
-            times.push_back(engine.call([&](DeviceContext& context, const Task& task) {
-                context.residency().forget([](const ImageRequest& held) { return !held.node->isSource(); });
-                context.provider().whole(ImageRequest(graph.result()), task, "the benchmark");
-                const auto timeOf = [&](const SharedNode& node) {
-                    return context.provider().millisecondsOf(ImageRequest(node));
-                };
-                return graph.millisecondsOfSteps(timeOf).front();
-            }));
-    }
+    for (const std::string& step : steps)
+        std::ranges::copy(timeChain(engine, chainOf(input, {&step, 1}), runs), std::back_inserter(times));
     return times;
 }
 
@@ -219,7 +241,10 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
                       static_cast<Interpolation>(parseChoice(words.at(5), interpolationNames, "the filter")),
                       runs));
     if (words.at(4) == "statistics") return timeStatistics(engine, image, runs);
-    return timeFilters(engine, image, std::span(words).subspan(5), runs);
+    const std::span steps = std::span(words).subspan(5);
+    if (words.at(4) == "chain") return timeChain(engine, chainOf(image, steps), runs);
+    if (words.at(4) == "peak") return {peakOfChain(engine, chainOf(image, steps))};
+    return timeFilters(engine, image, steps, runs);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ from statistics import median
 import numpy as np
 from fields import time_fields, time_wind_text
 from filters import time_filters
+from graph import time_graph
 from large import time_large
 from live import time_link
 from loading import time_loading
@@ -44,6 +45,9 @@ class Bench:
 
     def filters(self) -> None:
         time_filters(self.all_times, self.backend, self.folder, self.chart)
+
+    def graph(self) -> None:
+        time_graph(self.all_times, self.backend, self.folder)
 
     def slices(self) -> None:
         path = self.folder / "large.npy"
@@ -147,7 +151,7 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
-    names += ["nifti", "items"]
+    names += ["nifti", "items", "graph"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")
