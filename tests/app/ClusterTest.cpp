@@ -39,6 +39,22 @@ print(report.resumed, sum(report.written.values()), before[0] in client.run(os.g
         QCOMPARE(runProgram("diff", {"-r", "one.zarr", "killed.zarr"}).status, 0);
     }
 
+    void blocksShareProjectionsAndOtherInputs() {
+        QCOMPARE(onCluster(R"(
+import zarr
+random = np.random.default_rng(2)
+a, gain = random.integers(0, 999, (70, 140, 150, 3), 'u2'), random.random((140, 150), 'f4')
+np.save('stack', a); np.savez('flat#1.npz', gain=gain, other=a[0])
+steps = ['project:axis=z,mode=mean,as=usual', 'calc:expr=(input - usual) * gain + x', 'tophat:size=3,shape=ball']
+report = texelscope.cluster.filter('stack.npy', 'graph.zarr', steps, client, block=(128, 128, 64),
+                                   inputs={'gain': 'flat#1.npz#gain'}, channels=[1], options=['--axes', 'zyxc'])
+from scipy import ndimage
+v = a[..., 1] - a[..., 1].mean(0)
+right = ndimage.white_tophat(v * gain + np.arange(150), footprint=ndimage.generate_binary_structure(3, 1), mode='nearest')
+print(sum(report.written.values()) > 2, abs(zarr.open('graph.zarr')['0'][:].squeeze() - right).max() < 1e-3))"),
+                 "True True");
+    }
+
     void anInterruptedRunGoesOnWhereItStopped() {
         QCOMPARE(onCluster(R"(
 def interrupted(steps):

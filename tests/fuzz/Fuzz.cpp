@@ -4,7 +4,9 @@
 
 #include "core/base/HostBudget.h"
 #include "core/data/TypedText.h"
+#include "core/data/sources/Channels.h"
 #include "core/engine/graph/Filter.h"
+#include "core/engine/steps/Expression.h"
 #include "core/io/Open.h"
 #include "core/io/formats/raw/Raw.h"
 #include "core/view/workspace/WorkspaceFile.h"
@@ -29,12 +31,17 @@ void parseAsEverythingTyped(const std::string& text) {
     errorFrom([&] { parseRange(text); });
     errorFrom([&] { parseRegion(text); });
     errorFrom([&] { parseRawShape(text); });
-    errorFrom([&] {
-        const Step step = Step::parse(text);
-        if (Step::parse(step.text()).arguments != step.arguments) std::abort();
-        const ImageRequest image = imageOf(datasetOf({{3, 2, 2}, 2, ScalarType::Float32}, ramp(24)), {text});
-        if (!image.node->isSource()) image.node->operation({});
-    });
+    const Dataset floats = datasetOf({{3, 2, 2}, 2, ScalarType::Float32}, ramp(24));
+    const Dataset integers = datasetOf({{3, 2, 1}, 1, ScalarType::Int16}, ramp(6));
+    errorFrom([&] { channelsNamed(floats, text); });
+    namesIn(text);
+    for (const std::string& stepText : {text, "calc:expr=" + text})
+        errorFrom([&] {
+            const Step step = Step::parse(stepText);
+            if (Step::parse(step.text()).arguments != step.arguments) std::abort();
+            const SharedNode result = graphOf(floats, {stepText}, {{"b", integers}}).result();
+            if (!result->isSource()) result->operation({});
+        });
 }
 
 /// One for each stored item, since short seeds mutate best.
@@ -72,6 +79,10 @@ public:
                                               argumentText(parameter, parameter.initial)));
             for (const char* text : {"1.5GiB", "0:4,:,2:", "uint8:4x5x6x2", "1,2.5,3"})
                 writeFile(corpus / text, text);
+            for (int index = 0;
+                 const char* expression : {"where((v > 1) & ~isnan(v[-1]), -v ** 2 // 3, b | 4)",
+                                           "clip(hypot(x, y) % pi, 1e-3, max(z, t, c))"})
+                writeFile(corpus / fmt::format("expression{}", index++), expression);
             return;
         }
         for (const auto& [name, specimen] : makeSeeds(m_scratch.filePath("seeds").toStdString()))
