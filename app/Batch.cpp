@@ -7,7 +7,8 @@
 namespace texelscope {
 namespace {
 
-/// A damaged file counts if its name says what it should be, so that it is reported. Notes often end in .txt.
+/// Whether --each should try a file. A known extension is enough, so that a damaged file is reported. A .txt
+/// file must be recognised by its content, since it is often a note.
 bool isMeantAsData(const std::filesystem::path& path) {
     const auto isNamedSo = [&](const Format& format) {
         return std::ranges::any_of(format.extensions,

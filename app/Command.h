@@ -9,13 +9,13 @@
 
 namespace texelscope {
 
-/// A flag such as "--at", or an argument such as "FILE", and where its text goes.
+/// A flag such as "--at", or an argument such as "FILE", with the function that takes its text.
 struct Option {
     std::string name;
-    /// Stands for the value in the help. Empty for a switch or an argument.
+    /// The word that stands for the value in the help. A switch or an argument has none.
     std::string placeholder;
     std::string help;
-    /// Called once for each time that it is given. Throws Error for bad text.
+    /// Takes the option's text, once for each time that the option is given. Throws Error for bad text.
     std::function<void(const std::string&)> take;
     bool required = false;
     bool repeats = false;
@@ -31,15 +31,15 @@ struct FailureReported : std::exception {};
 
 /// One of the program's commands, described without the parser, whose header is slow to compile.
 struct Command {
-    /// Empty for the window.
+    /// The word that chooses the command. The window's name is empty.
     std::string name;
     std::string summary;
-    /// Ends the help: an example, and anything else worth knowing.
+    /// The end of the help: an example, and anything else worth knowing.
     std::string footer;
     Options options;
-    /// Throws Error.
+    /// Does the command's work. Throws Error if the work fails.
     std::function<void()> run;
-    /// Whether a path is one that it writes. Not needed if it writes none.
+    /// Tells whether the command writes to a path. A command that writes no file leaves this empty.
     std::function<bool(const std::filesystem::path&)> writes;
 };
 

@@ -9,8 +9,8 @@
 namespace texelscope {
 namespace {
 
-/// Text from a file must not be able to move the cursor, recolour the terminal or turn the rest of a line
-/// round.
+/// Replaces control characters with spaces. Text from a file must not be able to move the cursor, recolour
+/// the terminal or reverse the rest of a line.
 std::string printable(std::string_view text) {
     QString safe = QString::fromUtf8(QByteArrayView(text));
     for (QChar& letter : safe) {

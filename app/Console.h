@@ -14,17 +14,18 @@ namespace texelscope {
 using Json = nlohmann::ordered_json;
 using Table = std::vector<std::vector<std::string>>;
 
-/// Exact, with NaN and the infinities as "nan", "inf" and "-inf".
+/// Converts a number to JSON exactly, with NaN and the infinities as "nan", "inf" and "-inf".
 Json toJson(const Number& number);
 void printJson(const Json& object);
 
-/// Aligns the columns. Like all that is printed for people, it shows control characters as spaces.
+/// Prints rows with their columns aligned. Control characters become spaces, as in all text that is printed
+/// for people.
 void printTable(const Table& rows);
 void printHeading(std::string_view heading);
 
 void printWarning(std::string_view warning);
 void printError(std::string_view message);
-/// What to tell the user of a failure.
+/// The message that tells the user of a failure.
 std::string messageOf(const std::exception& error);
 
 /// Shows a task's progress on standard error, if that is a terminal and the task takes a while.

@@ -7,8 +7,8 @@
 
 namespace texelscope {
 
-/// While this lasts, Ctrl+C, SIGTERM and SIGHUP cancel a task, so that it can delete its half-written files.
-/// A second signal ends the process at once.
+/// Makes Ctrl+C, SIGTERM and SIGHUP cancel a task for the lifetime of this object, so that the task can
+/// delete its half-written files. A second signal ends the process at once.
 class CancelOnSignal {
 public:
     explicit CancelOnSignal(const Task& task);

@@ -122,7 +122,7 @@ OpenOptions Invocation::openOptions() const {
 }
 
 void Invocation::run(const std::function<Json()>& work) {
-    // The engine goes before the program ends, whatever is thrown.
+    // The engine must be destroyed before the program ends, whatever is thrown.
     const std::exception_ptr failure = failureOf([&] {
         if (each || m_inputs.size() > 1) {
             runOnEach(work);

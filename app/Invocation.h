@@ -14,11 +14,11 @@ namespace texelscope {
 
 inline constexpr std::array<std::string_view, 3> valueKindNames{"quantity", "mask", "labels"};
 
-/// One run of a command: what the options that every command shares have said, and the input that is being
-/// worked on.
+/// One run of a command. The class holds the values of the shared options, and the input that is being worked
+/// on.
 class Invocation {
 public:
-    /// A command's own options, followed by the shared ones, which write into this.
+    /// Appends the shared options to a command's own. The shared options store their values in this object.
     Options withSharedOptions(Options own);
     /// The argument that names the input.
     Option fileArgument(std::string name = "FILE", bool repeats = false);
@@ -32,23 +32,25 @@ public:
     /// Prints warnings about a file, and keeps them for the JSON.
     void warn(const std::filesystem::path& about, std::span<const std::string> warnings);
     void noteDifference() { m_differs = true; }
-    /// With --each, the path that `pattern` stands for. Throws Error if an earlier input has had that one.
+    /// The output path for the current input, which with --each has {name} replaced. Throws Error if an
+    /// earlier input has had the same path.
     std::filesystem::path outputFor(const std::filesystem::path& pattern);
     /// The files that no output may replace: every input of this run but the one that is being worked on, and
     /// those of --with.
     std::vector<std::filesystem::path> otherInputs() const;
 
-    /// Throws Error if the options contradict each other.
+    /// The options for opening the main input. Throws Error if they contradict each other.
     OpenOptions openOptions() const;
     /// Opens the input, or another file with the same options.
     Contents openContents() const { return openContents(file); }
     Contents openContents(const std::filesystem::path& path) const;
-    /// The dataset that --dataset names, or else the main one, whose warnings are given. Throws FileError for
-    /// a folder of unrelated files, which has no main one, and if --axes does not fit.
+    /// Chooses the dataset that --dataset names, or else the main dataset, and prints its warnings. Throws
+    /// FileError for a folder of unrelated files, and if --axes does not fit.
     const Dataset& chooseFrom(const Contents& contents);
     /// Throws FileError if the dataset has axes that --axes could name, and that option does not fit them.
     void requireAxesFit(const Dataset& chosen) const;
-    /// The chosen part of a dataset. Frames, layers, faces and levels that are not chosen stay.
+    /// The part of a dataset that the options choose. Frames, layers, faces, levels and channels stay whole
+    /// unless an option picks some.
     Dataset partOf(const Dataset& whole) const;
     Dataset openPart() { return partOf(chooseFrom(openContents())); }
     /// Opens the files of --with, each cut as `cut` cuts the main input, and gives their warnings.
@@ -64,17 +66,17 @@ public:
     Option kindOption();
     /// Throws Error if an option has said `all`, for a command that reads one image.
     void requireOneImage() const;
-    /// Runs `work` with an engine. Unless a GPU was asked for, one that has no room even for bricks gives way
-    /// to the CPU.
+    /// Runs `work` with an engine. If a GPU has no room even for bricks, and the user has not asked for a
+    /// GPU, the work runs again on the CPU.
     void withEngine(const std::function<void(Engine&)>& work);
 
     std::filesystem::path file;
     bool json = false;
-    /// A folder's files are inputs of their own.
+    /// Whether each file of a folder is an input of its own.
     bool each = false;
     std::optional<std::string> dataset;
     Selection selection;
-    /// Of "frame", "layer", "face" and "level", those whose option has said `all`.
+    /// The options among "frame", "layer", "face" and "level" that were given as `all`.
     std::set<std::string> pooled;
     EngineOptions engine;
 
@@ -96,7 +98,7 @@ private:
     Warnings m_warnings;
     bool m_differs = false;
     std::optional<ValueKind> m_kind;
-    /// Opened on first use, and kept from one input to the next.
+    /// The engine is opened on first use, and kept from one input to the next.
     std::unique_ptr<Engine> m_engine;
     OpenOptions m_open;
     std::optional<ImageShape> m_rawShape;

@@ -56,7 +56,8 @@ std::size_t editDistance(std::string_view one, std::string_view other) {
     return costs.back().back();
 }
 
-/// A mistyped command must not open a window, which a script would wait for.
+/// Refuses a first word that is no file and no option. A mistyped command must not open a window, which a
+/// script would wait for.
 void requireFileOrOption(const std::string& word, std::span<const Command> commands) {
     std::error_code error;
     if (word.starts_with('-') || word.starts_with("demo:") || std::filesystem::exists(word, error) || error)
@@ -68,7 +69,8 @@ void requireFileOrOption(const std::string& word, std::span<const Command> comma
         fmt::format("there is no such file, and no such command. The nearest command is {}.", nearest.name));
 }
 
-/// Only the first word can be a command, so that a file called "info" may follow another, or be an output.
+/// Parses the arguments, runs the command, and returns the exit status. Only the first word can be a command,
+/// so a later word "info" is a file.
 int runCommandLine(std::span<char*> arguments) {
     std::array commands{windowCommand(), infoCommand(),   statsCommand(),   probeCommand(),
                         sampleCommand(), filterCommand(), convertCommand(), diffCommand(),
@@ -134,12 +136,13 @@ int main(int count, char** arguments) {
     using namespace texelscope;
     // Qt takes the first thread that it meets for the main one, and corrupts its heap if that ends early.
     QThread::currentThread();
-    // Writing beyond a quota is then an error like a full disk, and not the end of the process.
+    // With this signal ignored, writing beyond a quota is an error like a full disk, and does not end the
+    // process.
     std::signal(SIGXFSZ, SIG_IGN);
     try {
         const int status = runCommandLine({arguments, static_cast<std::size_t>(count)});
         endIfInterrupted();
-        // CUDA's own clean-up would wait for the kernel.
+        // A normal exit would hang, because CUDA's clean-up waits for the kernel that never ends.
         if (KernelWatch::instance().hasGivenUp()) std::_Exit(status);
         return status;
     } catch (const std::exception& error) {

@@ -77,8 +77,8 @@ NamedInputs::Opened NamedInputs::openWith(Entry& entry, const OpenOptions& optio
     return entry.opened.back();
 }
 
-/// The reading options describe the main input. Each applies to another input only where it is likely to be
-/// true of that one too.
+/// Opens another input with the reading options that are likely to be true of it. The user gave those options
+/// for the main input.
 NamedInputs::Opened NamedInputs::openLike(Entry& entry, const MainInput& main) {
     const OpenOptions& given = main.options;
     std::error_code ignored;

@@ -21,7 +21,7 @@ struct NamedInput {
 
 /// The main input of a run, as far as the other inputs follow it.
 struct MainInput {
-    /// The file whose name replaces {name}. It is set only with --each.
+    /// The file whose name replaces {name}. Without --each there is none.
     std::optional<std::filesystem::path> namesake;
     OpenOptions options;
     const Dataset* whole = nullptr;
@@ -57,7 +57,7 @@ private:
         std::string pattern;
         /// The pattern as it was last opened, with {name} replaced.
         std::string place;
-        /// The dataset at that place, once for each set of options that has been tried.
+        /// The dataset at `place`, once for each set of options that has been tried.
         std::vector<Opened> opened;
     };
 

@@ -19,7 +19,7 @@ bool isFlag(const Option& option) {
     return option.name.starts_with('-');
 }
 
-/// With spaces between them. Empty if it takes any text.
+/// An option's choices, with spaces between them. The text is empty if the option takes any value.
 std::string choicesOf(const Option& option) {
     return option.placeholder.find('|') == std::string::npos ? ""
                                                              : replaced(option.placeholder, {{"|", " "}});

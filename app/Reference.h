@@ -9,7 +9,8 @@ namespace texelscope {
 
 inline constexpr std::array<std::string_view, 4> referenceNames{"man", "bash", "zsh", "fish"};
 
-/// The manual page or a shell's completions, by its index among those names. The window's command is first.
+/// The manual page or a shell's completions. `kind` is an index into `referenceNames`, and the window's
+/// command must be first.
 std::string referenceText(std::size_t kind, std::span<const Command> commands);
 
 }  // namespace texelscope

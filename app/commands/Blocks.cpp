@@ -125,7 +125,7 @@ struct BlocksInvocation : Invocation {
         return {{"backend", backend}};
     }
 
-    /// Zarr reads a missing chunk as zeros.
+    /// Throws BadData if a chunk has not been written, because Zarr would read a missing chunk as zeros.
     void requireEveryChunk(const Dataset& described) const {
         const OmeZarrStore result = storeOf(described);
         for (std::int64_t level = 0; level < result.levels(); ++level) {

@@ -10,7 +10,7 @@ struct ConvertInvocation : WritingInvocation {
         const std::filesystem::path out = outputFor(target);
         const Contents contents = openContents();
         const Dataset& chosen = chooseFrom(contents);
-        // Without --dataset all are wanted, but the other options may not fit each.
+        // Without --dataset every dataset is wanted, but the other options may not fit all of them.
         std::vector<Dataset> wanted;
         std::vector<std::string> unfit;
         std::size_t main = 0;

@@ -12,8 +12,8 @@ struct DatasetPair {
     const Dataset* reference = nullptr;
 };
 
-/// Pairs by name, with the main dataset first. A dataset that only has its file's name pairs with the other
-/// side's main one.
+/// Pairs the datasets of two files by name, with the main dataset first. A dataset that only has its file's
+/// name pairs with the other file's main dataset.
 std::vector<DatasetPair> pairDatasets(const Contents& own, const Contents& reference) {
     std::map<std::string_view, const Dataset*> free;
     for (const Dataset& dataset : reference.datasets) free.emplace(dataset.name, &dataset);
@@ -78,8 +78,8 @@ struct DiffInvocation : Invocation {
                                                                        : namedAfter(reference, file);
     }
 
-    /// With --dataset, a file that holds only one dataset need not have that name, as long as the other file
-    /// has.
+    /// The pair that --dataset names. A file with only one dataset need not have that name, as long as the
+    /// other file has it.
     DatasetPair namedPair(const Contents& own, const Contents& other) const {
         const auto hasIt = [&](const Contents& contents) {
             return std::ranges::count(contents.datasets, *dataset, &Dataset::name) > 0;

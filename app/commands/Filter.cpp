@@ -66,7 +66,7 @@ struct FilterInvocation : WritingInvocation {
         // Saving spares the files of the result's provenance, which after from= may be another input's.
         if (input.provenance && graph.result()->description().provenance != input.provenance)
             std::ranges::copy(input.provenance->files, std::back_inserter(options.inputs));
-        // Another quantity is no picture, even if it has a picture's channels.
+        // A derived quantity keeps its numbers when it is saved, even if it has a picture's channels.
         options.keepValues = options.keepValues || graph.result()->isDerived();
         Filtered result;
         Warnings warnings;

@@ -84,7 +84,7 @@ void printInfo(const Contents& contents, const Dataset& dataset) {
 
 Json describeInput(Invocation& call) {
     const Contents contents = call.openContents();
-    // This is how the datasets of a folder are listed, so it needs no choice among them.
+    // Users run info to list a folder's datasets, so info must not ask them to choose one first.
     const bool lists = !call.dataset && !contents.unrelatedNames().empty();
     const Dataset dataset =
         call.partOf(lists ? contents.datasets[contents.preferred()] : call.chooseFrom(contents));

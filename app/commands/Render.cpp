@@ -72,7 +72,8 @@ struct RenderInvocation : ViewingInvocation {
             ImageRequest(input, listed.view.subresource).imageOf(Graph(input, view.steps, nodes).result()));
     }
 
-    /// Rays cannot be streamed, and the block means of a reduced copy lose peaks and thin structures.
+    /// Refuses a 3D view of a volume beyond the budget, unless --approximate is given. Rays cannot be
+    /// streamed, and the block means of a reduced copy lose peaks and thin structures.
     void settleApproximation(Engine& worker, const ImageRequest& image, const Task& task) {
         const auto isHeld = [&](DeviceContext& context, const Task& running) {
             return context.provider().hold(image, running).has_value();
@@ -112,12 +113,13 @@ struct RenderInvocation : ViewingInvocation {
 
     void renderAll() {
         check();
-        // Letters need fonts, and those an application.
+        // Annotations need fonts, and fonts need a QGuiApplication.
         std::array<std::string, 3> words{"texelscope", "-platform", "offscreen"};
         std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data()};
         int count = 3;
         std::optional<QGuiApplication> application;
-        // Qt remarks on the lack of a desktop.
+        // Qt's warnings about the lack of a desktop are of no use to a command, so only fatal messages are
+        // shown.
         qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& text) {
             if (type == QtFatalMsg) printError(text.toStdString());
         });

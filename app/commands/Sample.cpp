@@ -67,7 +67,8 @@ struct SampleInvocation : Invocation {
                 .repeats = true};
     }
 
-    /// The other levels and faces stay, for --lod and --direction to reach.
+    /// Opens the image to sample. The other levels and faces stay in its dataset, for --lod and --direction
+    /// to reach.
     ImageRequest openTexture() {
         requireOneImage();
         const Contents contents = openContents();
@@ -93,7 +94,7 @@ struct SampleInvocation : Invocation {
     Json sample() {
         if (lookups.empty()) throw Error("--at or --direction is required. See texelscope sample --help.");
         const ImageRequest image = openTexture();
-        // What no texture can hold is refused here, since going on with the CPU would not help.
+        // An image that no texture can hold is refused here, since going on with the CPU would not help.
         if (hardware) planForHardware(image, state, lookups.front().isDirection);
         const auto frames =
             time ? namingFile(file.string(), [&] { return framesAt(image.described(), *time); })

@@ -5,8 +5,8 @@
 
 namespace texelscope {
 
-/// The JSON of one number for each channel at each position. Unless `json` is set it also prints them, beside
-/// the positions as they were typed.
+/// Returns the JSON of one number for each channel at each position. Unless `json` is set, the numbers are
+/// also printed beside the positions as they were typed.
 Json reportValues(const Dataset& dataset, const std::vector<std::string>& positions,
                   const std::vector<std::vector<Number>>& values, bool json);
 

@@ -24,7 +24,7 @@ Option ViewingInvocation::sizeOption(std::string help, int most) {
 }
 
 std::vector<NamedInput> ViewingInvocation::openOthers(const Dataset& whole) {
-    // A view cuts out only a region and channels. Its frame, layer and face are where it starts.
+    // A view cuts out only a region and channels. The frame, layer and face only say where the view starts.
     const Selection cut{.level = selection.region ? selection.level : std::nullopt,
                         .region = selection.region,
                         .channels = selection.channels};

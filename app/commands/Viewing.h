@@ -5,11 +5,11 @@
 
 namespace texelscope {
 
-/// What the window and the render command share.
+/// The options and the state that the window and the render command share.
 struct ViewingInvocation : Invocation {
-    /// `more`, then the options of the view and the shared ones.
+    /// Appends the options of the view, and then the shared options, to `more`.
     Options withViewingOptions(Options more);
-    /// Each side is at most `most`.
+    /// The option --size, which allows up to `most` pixels on each side.
     Option sizeOption(std::string help, int most);
     Opening opening() const { return {.options = openOptions(), .dataset = dataset, .selection = selection}; }
 

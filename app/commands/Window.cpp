@@ -11,7 +11,8 @@ namespace {
 
 struct WindowInvocation : ViewingInvocation {
     Launch launch;
-    /// Any option may concern the whole window, so with one it is a new window.
+    /// Whether any option was given. An option may concern the whole window, so the files then open in a new
+    /// window.
     bool hasOptions = false;
 
     Options ownOptions() {
@@ -55,7 +56,7 @@ struct WindowInvocation : ViewingInvocation {
         if (!launch.screenshot) failureOf([&] { launch.socket = ListeningSocket::claim(linkSocketPath()); });
         if (!launch.socket && !hasOptions && handOver(linkSocketPath(), launch.paths)) return;
         std::tie(launch.opening, launch.view, launch.size) = std::tuple(opening(), view, size);
-        Engine worker(engine);  // It opens the GPU while Qt starts and the files are read.
+        Engine worker(engine);  // The engine opens the GPU while Qt starts and the files are read.
         const std::optional<ScreenshotReport> report = runWindow(worker, launch);
         if (!report) return;
         for (const std::string& warning : report->warnings) printWarning(warning);

@@ -5,12 +5,12 @@
 
 namespace texelscope {
 
-/// What the commands that write a dataset share.
+/// The options and the state that the commands which write a dataset share.
 struct WritingInvocation : Invocation {
-    /// IN and OUT, then `more`, then the options for writing and the shared ones.
+    /// Lists IN and OUT, then `more`, then the options for writing and the shared options.
     Options withWritingOptions(const Options& more);
 
-    /// `saving`, which also spares the other inputs of --each.
+    /// The options in `saving`, with the other inputs of --each and --with as files to spare.
     SaveOptions saveOptions() const;
 
     std::filesystem::path target;

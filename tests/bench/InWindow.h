@@ -3,7 +3,7 @@
 #include "core/engine/Engine.h"
 #include <QStringList>
 
-// These time the real window, at 1366 × 768, from one new picture reaching the screen to the next.
+// Timings of the real window, at 1366 × 768, from one new picture reaching the screen to the next.
 
 namespace texelscope {
 

@@ -4,7 +4,8 @@
 
 namespace texelscope::test {
 
-/// A small budget for the pool that the back end under test computes in, for as long as this lasts.
+/// Sets a small budget for the pool that the back end under test computes in, for the lifetime of this
+/// object.
 struct TightBudget {
     explicit TightBudget(std::int64_t bytes) : host(onGpu() ? hostBudget() : bytes) {
         options.gpuBudget = bytes;

@@ -7,8 +7,8 @@
 
 namespace texelscope::test {
 
-/// This process's environment in a German locale. Throws unless that locale is in force, with its decimal
-/// comma.
+/// The environment of this process, in a German locale. Throws unless that locale is in force, with its
+/// decimal comma.
 inline QProcessEnvironment withDecimalCommas() {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("LOCPATH", QCoreApplication::applicationDirPath() + "/../locales");
@@ -19,7 +19,7 @@ inline QProcessEnvironment withDecimalCommas() {
     return environment;
 }
 
-/// Commands run without a display, in a locale that has decimal commas.
+/// Runs the program in a locale that has decimal commas, and by default without a display.
 inline Outcome texelscope(const QString& line, bool withDisplay = false) {
     QProcessEnvironment environment = withDecimalCommas();
     environment.insert("MALLOC_PERTURB_", "165");  // Using freed memory then shows.
@@ -39,7 +39,8 @@ inline QJsonObject jsonFrom(const QString& line, bool withDisplay = false) {
     return QJsonDocument::fromJson(outcome.out.toUtf8()).object();
 }
 
-/// The one message of a run that must fail cleanly.
+/// Runs a command that must fail cleanly, and returns its one message. Any other outcome gives only the exit
+/// status.
 inline QString refusalOf(const QString& line, bool withDisplay = false) {
     const Outcome outcome = texelscope(line, withDisplay);
     return outcome.status == 2 && outcome.out.isEmpty() && outcome.errors.count("texelscope: ") == 1

@@ -94,8 +94,8 @@ Outcome runProgram(const QString& program, const QStringList& arguments,
             ended ? process.readAllStandardError() : process.errorString()};
 }
 
-// It goes through the shell, because ThreadSanitizer fails on the clone call with which QProcess starts a
-// program.
+// Python is started through the shell, because ThreadSanitizer fails on the clone call with which QProcess
+// starts a program.
 QString python(const QString& script) {
     const QTemporaryDir folder;
     const std::filesystem::path place = folder.path().toStdString();

@@ -13,11 +13,11 @@ namespace texelscope::test {
 
 using Values = std::vector<double>;
 
-/// A dataset in memory. Its values go channels first, then x, y and z.
+/// A dataset in memory. The values go channels first, then x, y and z.
 Dataset datasetOf(const ImageShape& shape, const Values& values);
 Dataset datasetOfBytes(const ImageShape& shape, Bytes texels);
 
-/// `count` values from `first`, in steps of 1.
+/// A list of `count` values that start at `first` and rise by 1.
 Values ramp(std::int64_t count, double first = 0);
 
 /// Datasets by the names that steps read them by.
@@ -32,13 +32,14 @@ Dataset opened(const std::filesystem::path& path, const OpenOptions& options = {
 /// Every value of one image, after rescale.
 Values valuesOf(const Dataset& dataset, const Subresource& subresource = {});
 
-/// Infinite unless NaN and the infinities are in the same places.
+/// The largest difference between two lists. The result is infinite unless NaN and the infinities are in the
+/// same places.
 double largestDifference(const Values& one, const Values& other);
 
 void writeFile(const std::filesystem::path& path, std::string_view content);
 std::string readFile(const std::filesystem::path& path);
 
-/// Sets the host's budget for as long as it lasts.
+/// Sets the host's budget for the lifetime of this object.
 class ScopedHostBudget {
 public:
     explicit ScopedHostBudget(std::int64_t bytes) { setHostBudget(bytes); }
@@ -62,16 +63,16 @@ Outcome runProgram(const QString& program, const QStringList& arguments,
 /// Runs a script in which `np` is NumPy, and returns what it prints. Throws if it fails.
 QString python(const QString& script);
 
-/// The same with this project's package imported, which finds the program beside the tests.
+/// Runs a Python script with this project's package imported. The package finds the program beside the tests.
 QString withPackage(const QString& script);
 
-/// That of a file which is built into the tests.
+/// The text of a file that is built into the tests.
 QString resourceText(const QString& name);
 
-/// The message of the Error that `work` throws. Empty if it throws none.
+/// The message of the Error that `work` throws. The message is empty if `work` succeeds.
 QString errorFrom(const std::function<void()>& work);
 
-/// The same, for opening a file and reading all of it.
+/// The message of the Error from opening a file and reading all of it. The message is empty if both succeed.
 QString errorFromReading(const std::filesystem::path& path, const OpenOptions& options = {});
 
 }  // namespace texelscope::test

@@ -12,7 +12,7 @@ inline QMessageBox* questionBoxOf(const Driver& driver) {
     return top;
 }
 
-/// What the window asks. Empty if it asks nothing.
+/// The text of the window's question. The text is empty if the window asks nothing.
 inline QString questionOf(const Driver& driver) {
     const QMessageBox* const box = questionBoxOf(driver);
     return box != nullptr ? box->text() : QString();

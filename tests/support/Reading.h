@@ -23,8 +23,8 @@ inline QString warningsOf(const Dataset& dataset) {
     return text;
 }
 
-/// The first of some lengths at which a cut copy of a file reads without an error, and not as the whole file
-/// does. 0 if there is none.
+/// Cuts copies of a file short, and returns the first length at which a copy reads without an error but with
+/// other values. Returns 0 if there is no such length.
 inline std::size_t silentCutOf(const std::filesystem::path& path) {
     const std::string whole = readFile(path);
     const std::string copy = "cut-" + path.filename().string();

@@ -21,7 +21,7 @@ bool registerTest(Runs runs) noexcept {
     return registerTest(Test::staticMetaObject, makeTest<Test>, runs);
 }
 
-/// Those of the back end under test.
+/// The engine options that choose the back end under test.
 EngineOptions engineOptions();
 bool onGpu();
 

@@ -6,7 +6,7 @@
 
 namespace texelscope::test {
 
-/// Each shows an item, does something else, and fetches it.
+/// Seeds that each show an item, make another request, and fetch the item.
 std::vector<std::string> requestSeeds();
 
 /// Has a new service answer the first three requests in some bytes, and returns its answers.

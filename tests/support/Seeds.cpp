@@ -12,7 +12,7 @@
 namespace texelscope::test {
 namespace {
 
-/// In a folder's bytes, each file comes after this and a line with its name.
+/// The marker that starts each file in a folder's bytes. A line with the file's name follows the marker.
 constexpr std::string_view nextMember = "\n>>>>";
 
 void writeOwnSeeds(const std::filesystem::path& folder) {

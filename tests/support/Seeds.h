@@ -12,21 +12,23 @@ namespace texelscope::test {
 struct Specimen {
     static Specimen of(const std::filesystem::path& path);
 
-    /// Writes it into a folder, which is emptied first, and returns the path to open.
+    /// Writes the specimen into a folder, which is emptied first, and returns the path to open.
     std::filesystem::path writeInto(const std::filesystem::path& folder) const;
 
-    /// A copy that ends at an offset. Of a folder, only the file with that offset is cut. Nothing for an
-    /// offset in a file's name.
+    /// A copy of the specimen that ends at an offset. In a folder, only the file that holds the offset is
+    /// cut. An offset in a file's name gives nothing.
     std::optional<Specimen> cutAt(std::size_t offset) const;
 
     const Format* format = nullptr;
     std::string bytes;
 };
 
-/// What our own writers make, and seeds.py for all that they do not. They are made in a folder that is given.
+/// Makes a specimen of every format in a folder, with the project's own writers, and with seeds.py for the
+/// formats that have no writer.
 std::map<std::string, Specimen> makeSeeds(const std::filesystem::path& folder);
 
-/// Opens a path, and reads from both ends of its first and last images. Throws what that does.
+/// Opens a path, and reads from both ends of its first and last images. Errors of opening and reading pass
+/// through.
 void readCorners(const std::filesystem::path& path);
 
 }  // namespace texelscope::test

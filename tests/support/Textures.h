@@ -8,10 +8,10 @@ namespace texelscope::test {
 Dataset textureOf(const Layout& layout,
                   const std::function<double(const Subresource&, const Index3&, int channel)>& valueAt);
 
-/// Its values are spread evenly over a range, and the same on every run.
+/// A dataset of noise, whose values are spread evenly over a range and are the same on every run.
 Dataset noiseTexture(const Layout& layout, const ValueRange& range);
 
-/// Writes a KTX picture of seeded random blocks, of 16 bytes at most, and returns those.
+/// Writes a KTX picture of seeded random blocks, each of at most 16 bytes, and returns the blocks.
 std::string writeRandomBlocks(const std::filesystem::path& path, std::uint32_t glFormat, const Index3& size,
                               std::int64_t bytes);
 
