@@ -129,7 +129,7 @@ void Invocation::run(const std::function<Json()>& work) {
 Json Invocation::runOnce(const std::function<Json()>& work) {
     m_warnings.clear();
     Json result = work();
-    result["warnings"] = m_warnings;
+    result["warnings"] = textsOf(m_warnings);
     return result;
 }
 
@@ -138,7 +138,7 @@ void Invocation::runOnEach(const std::function<Json()>& work) {
         for (const std::filesystem::path& given : std::exchange(m_inputs, {}))
             std::ranges::copy(inputsIn(given, m_rawShape.has_value()), std::back_inserter(m_inputs));
     Json results = Json::array();
-    Warnings warnings;
+    std::vector<std::string> warnings;
     bool hasFailed = false;
     for (const std::filesystem::path& input : m_inputs) {
         file = input;
@@ -153,7 +153,7 @@ void Invocation::runOnEach(const std::function<Json()>& work) {
             hasFailed = true;
         }
         endIfInterrupted();
-        for (const std::string& warning : m_warnings) warnings.push_back(file.string() + ": " + warning);
+        for (const Warning& warning : m_warnings) warnings.push_back(file.string() + ": " + warning.text);
         if (m_engine)
             failureOf([&] {
                 m_engine->call([](DeviceContext& context, const Task&) {
@@ -165,10 +165,10 @@ void Invocation::runOnEach(const std::function<Json()>& work) {
     if (hasFailed) throw FailureReported();
 }
 
-void Invocation::warn(const std::filesystem::path& about, std::span<const std::string> warnings) {
-    for (const std::string& warning : warnings) {
+void Invocation::warn(const std::filesystem::path& about, const Warnings& warnings) {
+    for (const Warning& warning : warnings) {
         if (std::ranges::count(m_warnings, warning) > 0) continue;
-        printWarning(fmt::format("{}: {}", about.string(), warning));
+        printWarning(fmt::format("{}: {}", about.string(), warning.text));
         m_warnings.push_back(warning);
     }
 }
@@ -215,9 +215,9 @@ const Dataset& Invocation::chooseFrom(const Contents& contents) {
         std::vector<std::string> others;
         for (const Dataset& other : contents.datasets)
             if (&other != &chosen) others.push_back('"' + other.name + '"');
-        warn(file, std::vector{
-                       fmt::format("The largest series is \"{}\". There is also {}, which --dataset chooses.",
-                                   chosen.name, listOfNames(others))});
+        warn(file, {{WarningKind::Assumed,
+                     fmt::format("The largest series is \"{}\". There is also {}, which --dataset chooses.",
+                                 chosen.name, listOfNames(others))}});
     }
     return chosen;
 }
@@ -257,8 +257,8 @@ std::shared_ptr<const Dataset> Invocation::inputFor(const Steps& steps, Dataset 
             [&](DeviceContext& context, const Task& task) { return holdsLabels(context, {input}, 0, task); });
     });
     if (!isLabels) return input;
-    warn(file, std::array<std::string, 1>{
-                   "Its values look like labels, so they are not blended. --kind quantity overrules that."});
+    warn(file, {{WarningKind::Assumed,
+                 "Its values look like labels, so they are not blended. --kind quantity overrules that."}});
     Dataset labels = *input;
     labels.kind = ValueKind::Labels;
     return std::make_shared<const Dataset>(std::move(labels));
@@ -279,7 +279,7 @@ void Invocation::withEngine(const std::function<void(Engine&)>& work) {
             return context.backend().identity().device.has_value();
         });
         if (!onGpu || engine.backend.kind != BackendKind::Auto || engine.backend.device) throw;
-        warn(file, std::array{fmt::format("{} Going on with the CPU.", error.what())});
+        warn(file, {{WarningKind::Fallback, fmt::format("{} Going on with the CPU.", error.what())}});
         m_engine->call([](DeviceContext& context, const Task&) { context.select({BackendKind::Cpu}); });
         work(*m_engine);
     }

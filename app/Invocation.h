@@ -27,7 +27,7 @@ public:
     /// if one of several inputs has failed, and DifferenceFound after `noteDifference`.
     void run(const std::function<Json()>& work);
     /// Prints warnings about a file, and keeps them for the JSON.
-    void warn(const std::filesystem::path& about, std::span<const std::string> warnings);
+    void warn(const std::filesystem::path& about, const Warnings& warnings);
     void noteDifference() { m_differs = true; }
     /// With --each, the path that `pattern` stands for. Throws Error if an earlier input has had that one.
     std::filesystem::path outputFor(const std::filesystem::path& pattern);

@@ -35,7 +35,8 @@ struct ConvertInvocation : WritingInvocation {
         }
         if (!unfit.empty())
             warnings.push_back(
-                fmt::format("Left out, since the options do not fit: {}.", listOfNames(unfit)));
+                {WarningKind::Skipped,
+                 fmt::format("Left out, since the options do not fit: {}.", listOfNames(unfit))});
         warn(out, warnings);
         if (!json) printTable({{out.string(), formatSize(wanted[main].layout.image.size)}});
         return Json::object();

@@ -76,9 +76,9 @@ struct FilterInvocation : WritingInvocation {
         for (const Dataset& other : contents.datasets)
             if (!dataset && &other != &chosen) others.push_back(other.name);
         if (!others.empty())
-            warn(file,
-                 std::array{fmt::format("Only {} was filtered, and not {}. Choose another with --dataset.",
-                                        chosen.name, listOfNames(others))});
+            warn(file, {{WarningKind::Skipped,
+                         fmt::format("Only {} was filtered, and not {}. Choose another with --dataset.",
+                                     chosen.name, listOfNames(others))}});
         return result;
     }
 };

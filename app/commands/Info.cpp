@@ -90,10 +90,11 @@ Json describeInput(Invocation& call) {
         call.partOf(lists ? contents.datasets[contents.preferred()] : call.chooseFrom(contents));
     if (lists) {
         call.warn(call.file, dataset.warnings);
-        call.warn(call.file, std::array{fmt::format(
-                                 "The folder holds several unrelated datasets, and this describes {}. "
-                                 "Choose another with --dataset, or all with --each.",
-                                 dataset.name)});
+        call.warn(call.file,
+                  {{WarningKind::Assumed,
+                    fmt::format("The folder holds several unrelated datasets, and this describes {}. "
+                                "Choose another with --dataset, or all with --each.",
+                                dataset.name)}});
     }
     if (!call.json) printInfo(contents, dataset);
     return infoJson(contents, dataset);

@@ -79,8 +79,8 @@ struct RenderInvocation : ViewingInvocation {
                             "it is beyond the memory budget, so a 3D view of it could only be drawn from a "
                             "reduced copy. Raise --gpu-memory or --host-memory, cut it with --region or "
                             "--level, project along an axis, or allow that with --approximate.");
-        warn(file, std::array<std::string, 1>{
-                       "The picture is approximate: it shows a reduced copy of the volume."});
+        warn(file, {{WarningKind::Approximate,
+                     "The picture is approximate: it shows a reduced copy of the volume."}});
     }
 
     QImage draw(Engine& worker, const Item& listed) {

@@ -114,7 +114,7 @@ struct SampleInvocation : Invocation {
                               frames.back().second);
                 }
             });
-            warn(file, last.plan.notes);
+            for (const std::string& note : last.plan.notes) warn(file, {{WarningKind::Fallback, note}});
             result = reportValues(*image.dataset, typed, values, json);
             if (hardware) result["applied"] = appliedJson(last.plan);
         });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/Warning.h"
 #include "core/data/Encoding.h"
 #include "core/data/Number.h"
 #include "core/data/Provenance.h"
@@ -75,7 +76,7 @@ struct Dataset {
     bool isAuxiliary = false;
 
     std::vector<MetadataEntry> metadata;
-    std::vector<std::string> warnings;
+    Warnings warnings;
     /// The parts of its file's header that only a file of the same format can hold. It may be null.
     std::shared_ptr<const FileHeader> fileHeader;
     /// A filter has changed its values since that header was read.

@@ -111,10 +111,12 @@ void Adaptation::flatten(const Writer& writer) {
     const Layout& layout = m_dataset.layout;
     const bool flattens = !writer.holdsFacesAndLevels || !layout.pyramid.empty();
     if (flattens && layout.faces > 1)
-        m_warnings.emplace_back("This format has no cube maps, so the faces were written as layers.");
+        m_warnings.push_back(
+            {WarningKind::Converted, "This format has no cube maps, so the faces were written as layers."});
     if (layout.levels > 1 && !(layout.pyramid.empty() ? writer.holdsFacesAndLevels : writer.makesPyramid))
-        m_warnings.emplace_back(
-            "This format cannot hold the smaller levels as they are, so only level 0 was written.");
+        m_warnings.push_back(
+            {WarningKind::Lost,
+             "This format cannot hold the smaller levels as they are, so only level 0 was written."});
     if (flattens) m_dataset = withFacesAsLayers(m_dataset);
 }
 
@@ -131,12 +133,15 @@ void Adaptation::convert(const Writer& writer, const SaveOptions& options) {
             !changesCurve && from.white == to.white
                 ? "were divided by their alpha"
                 : fmt::format("went from {} to {}", describe(from, changesCurve), describe(to, changesCurve));
-        m_warnings.push_back(fmt::format(
-            "To keep the picture's look, its colours {}. --keep-values keeps the numbers.", change));
+        m_warnings.push_back(
+            {WarningKind::Converted,
+             fmt::format("To keep the picture's look, its colours {}. --keep-values keeps the numbers.",
+                         change)});
         m_dataset = recoloured(m_dataset, from, to);
     } else if (!options.type && type != own) {
-        m_warnings.push_back(fmt::format("This format cannot hold {}, so the values were {} to {}.",
-                                         nameOf(own), isFloat(type) ? "widened" : "rounded", nameOf(type)));
+        m_warnings.push_back({WarningKind::Converted,
+                              fmt::format("This format cannot hold {}, so the values were {} to {}.",
+                                          nameOf(own), isFloat(type) ? "widened" : "rounded", nameOf(type))});
     }
     m_dataset = converted(m_dataset, type, m_losses);
 }
@@ -149,18 +154,21 @@ void Adaptation::leaveOutMetadata(const Format& format) {
     std::erase_if(m_dataset.metadata, [](const MetadataEntry& entry) { return entry.portable; });
     if (!keys.empty())
         m_warnings.push_back(
-            fmt::format("Free-form metadata may be private, and was not copied to another format: {}. "
-                        "--keep-metadata copies what the format can hold.",
-                        listOfNames(keys)));
+            {WarningKind::Lost,
+             fmt::format("Free-form metadata may be private, and was not copied to another format: {}. "
+                         "--keep-metadata copies what the format can hold.",
+                         listOfNames(keys))});
 }
 
 Warnings Adaptation::warnings() const {
     Warnings warnings = m_warnings;
     if (m_losses->clipped > 0)
-        warnings.push_back(fmt::format("Values clipped to the range of {}: {}.",
-                                       nameOf(m_dataset.layout.image.type), m_losses->clipped.load()));
+        warnings.push_back(
+            {WarningKind::Lost, fmt::format("Values clipped to the range of {}: {}.",
+                                            nameOf(m_dataset.layout.image.type), m_losses->clipped.load())});
     if (m_losses->nanAsZero > 0)
-        warnings.push_back(fmt::format("NaN values written as 0: {}.", m_losses->nanAsZero.load()));
+        warnings.push_back(
+            {WarningKind::Lost, fmt::format("NaN values written as 0: {}.", m_losses->nanAsZero.load())});
     return warnings;
 }
 

@@ -185,7 +185,7 @@ void addLooseFiles(Contents& all, const std::vector<fs::path>& files, const Open
                 all.datasets.push_back(std::move(dataset));
             }
         } catch (const FileError& error) {
-            skipped.push_back(fmt::format("Skipped {}", error.what()));
+            skipped.push_back({WarningKind::Skipped, fmt::format("Skipped {}", error.what())});
         }
         if (all.datasets.size() > stacks + maxLooseFiles)
             throw BadData(fmt::format("the folder holds more than {} separate datasets. Open some of its "
@@ -194,7 +194,7 @@ void addLooseFiles(Contents& all, const std::vector<fs::path>& files, const Open
     }
     if (all.datasets.empty())
         throw BadData(fmt::format("the folder holds no file that can be read.{}",
-                                  skipped.empty() ? "" : " " + skipped.front()));
+                                  skipped.empty() ? "" : " " + skipped.front().text));
     Warnings& warnings = all.datasets[all.preferred()].warnings;
     warnings.insert(warnings.end(), skipped.begin(), skipped.end());
 }

@@ -40,8 +40,6 @@ struct OpenOptions {
     bool asFrames = false;
 };
 
-using Warnings = std::vector<std::string>;
-
 struct Writer {
     /// What the format takes a picture's numbers for. A picture that changes its type keeps its look in it.
     enum class Colours : std::uint8_t {

@@ -90,13 +90,15 @@ Warnings lossWarnings(const Dataset& dataset, std::string_view format, const Kee
     if (const std::vector<std::string> fields = fieldsLeftOut(encoding, keeps.fields); !fields.empty())
         lost.push_back("the header's " + listOfNames(fields));
     if (lost.empty()) return {};
-    return {fmt::format("Left out, because {} cannot hold it: {}.", format, fmt::join(lost, ", "))};
+    return {{WarningKind::Lost,
+             fmt::format("Left out, because {} cannot hold it: {}.", format, fmt::join(lost, ", "))}};
 }
 
 void addOutdated(Warnings& warnings, const std::vector<std::string>& subjects) {
     if (!subjects.empty())
         warnings.push_back(
-            fmt::format("Left out, because it is not true of the result: {}.", fmt::join(subjects, ", ")));
+            {WarningKind::Lost,
+             fmt::format("Left out, because it is not true of the result: {}.", fmt::join(subjects, ", "))});
 }
 
 std::optional<double> timeStepOf(const Dataset& dataset) {

@@ -109,10 +109,11 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
     if (options.tiles) dataset = stackedTiles(dataset, *options.tiles);
     if (!options.axes.empty() && dataset.axes != options.axes)
         dataset.warnings.push_back(
-            dataset.axes.empty()
-                ? "The file names its own axes, so the given ones were not used."
-                : fmt::format("The axes \"{}\" do not fit this array, and were not used. Give {} letters.",
-                              options.axes, dataset.axes.size()));
+            {WarningKind::Skipped,
+             dataset.axes.empty()
+                 ? "The file names its own axes, so the given ones were not used."
+                 : fmt::format("The axes \"{}\" do not fit this array, and were not used. Give {} letters.",
+                               options.axes, dataset.axes.size())});
 
     Geometry& geometry = dataset.geometry;
     if (!std::isfinite(geometry.origin.x + geometry.origin.y + geometry.origin.z)) geometry.origin = {};
@@ -120,9 +121,8 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
         geometry.spacing = *options.spacing;
         geometry.spacingAssumed = geometry.sliceStepAssumed = false;
         dataset.coordinates = {};
-        std::erase_if(dataset.warnings, [](const std::string& warning) {
-            return warning.find("--spacing") != std::string::npos;
-        });
+        std::erase_if(dataset.warnings,
+                      [](const Warning& warning) { return warning.kind == WarningKind::AssumedSpacing; });
     }
     geometry.origin = options.origin.value_or(geometry.origin);
     geometry.unit = options.unit.value_or(geometry.unit);

@@ -54,12 +54,11 @@ public:
     Warnings write(const Task& task) const {
         removeAbandonedStages(m_path);
         Warnings warnings = writer().writeAt ? writeAtPath(task) : writeToOutput(task);
-        for (const Adaptation& adaptation : m_adaptations)
-            for (std::string& warning : adaptation.warnings())
-                if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
+        for (const Adaptation& adaptation : m_adaptations) addDistinct(warnings, adaptation.warnings());
         if (!m_leftOut.empty())
-            warnings.push_back(fmt::format("This format cannot also hold {}. Convert each with --dataset.",
-                                           listOfNames(m_leftOut)));
+            warnings.push_back({WarningKind::Lost,
+                                fmt::format("This format cannot also hold {}. Convert each with --dataset.",
+                                            listOfNames(m_leftOut))});
         return warnings;
     }
 

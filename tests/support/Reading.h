@@ -19,7 +19,7 @@ inline Dataset opened(const std::filesystem::path& path, std::string_view name, 
 
 inline QString warningsOf(const Dataset& dataset) {
     QString text;
-    for (const std::string& warning : dataset.warnings) text += QString::fromStdString(warning) + '\n';
+    for (const Warning& warning : dataset.warnings) text += QString::fromStdString(warning.text) + '\n';
     return text;
 }
 

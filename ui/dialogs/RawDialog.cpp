@@ -152,7 +152,7 @@ void RawDialog::preview() {
         const Dataset dataset = openPath(path, chosen).datasets.front();
         return std::pair(middleSliceOf(dataset), dataset.warnings.empty()
                                                      ? tr("This accounts for the whole file.")
-                                                     : qt(dataset.warnings.front()));
+                                                     : qt(dataset.warnings.front().text));
     };
     m_bench->jobs.read({tr("Reading the preview"), {.key = key}, refuse}, look,
                        [dialog](const std::pair<QImage, QString>& seen) {

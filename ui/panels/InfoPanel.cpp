@@ -149,8 +149,8 @@ void InfoPanel::showItem() {
     if (item != nullptr) {
         for (const auto& [label, text] : factsAbout(*item->dataset, item->format))
             rows << QStringList{qt(label), qt(text)};
-        for (const std::string& warning : item->dataset->warnings)
-            rows << QStringList{tr("Warning"), qt(warning)};
+        for (const Warning& warning : item->dataset->warnings)
+            rows << QStringList{tr("Warning"), qt(warning.text)};
         const auto& summary = m_bench->analysis.summary();
         if (summary && summary->counted < 1)
             rows << QStringList{tr("Statistics"), coverageText(summary->counted)};

@@ -53,7 +53,7 @@ void Exporter::start(const Request& request, const FileList& allowed) {
             request.ended();
             const auto& warnings = std::get<Warnings>(outcome);
             QStringList text{tr("Exported %1.").arg(qtPath(request.path))};
-            for (const std::string& warning : warnings) text << qt(warning);
+            for (const Warning& warning : warnings) text << qt(warning.text);
             m_messages->post({warnings.empty() ? Severity::Notice : Severity::Warning, text.join(' ')});
         });
 }

@@ -294,8 +294,8 @@ void Loader::arrive(const Item& item) {
         m_document->editItem([&](Item& shown) { applyStart(shown, *start.mapped()); });
     }
     setPending(0);
-    for (const std::string& warning : item.dataset->warnings)
-        m_messages->post({Severity::Warning, qt(fmt::format("{}: {}", item.dataset->name, warning))});
+    for (const Warning& warning : item.dataset->warnings)
+        m_messages->post({Severity::Warning, qt(fmt::format("{}: {}", item.dataset->name, warning.text))});
     Q_EMIT opened(item.path);
 }
 

@@ -77,8 +77,8 @@ void Restorer::report(const RestoredItem& restored) {
                              : Message{Severity::Error, qt(fault), tr("Locate…"),
                                        [this, wanted = restored.wanted] { Q_EMIT needsLocating(wanted); }});
     if (!restored.item || !restored.item->ready) return;
-    for (const std::string& warning : restored.item->original->warnings)
-        m_messages->post({Severity::Warning, qt(restored.item->original->name + ": " + warning)});
+    for (const Warning& warning : restored.item->original->warnings)
+        m_messages->post({Severity::Warning, qt(restored.item->original->name + ": " + warning.text)});
 }
 
 void Restorer::admit(std::vector<RestoredItem> restoredItems, int current, std::optional<int> row) {

@@ -177,8 +177,9 @@ Dataset combined(std::span<const Dataset> components, std::string name) {
     }
     if (!staggered.empty())
         field.warnings.push_back(
-            fmt::format("Staggered components were centred, as the mean of two neighbours: {}.",
-                        fmt::join(staggered, ", ")));
+            {WarningKind::Converted,
+             fmt::format("Staggered components were centred, as the mean of two neighbours: {}.",
+                         fmt::join(staggered, ", "))});
     field.layout.image.channels = std::ssize(parts);
     field.layout.image.type = type;
     Dataset result{.name = std::move(name),

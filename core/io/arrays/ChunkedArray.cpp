@@ -248,9 +248,9 @@ Dataset AxisChoice::of(const ChunkedArray& array) const {
 void markSliceStepAssumed(Dataset& dataset) {
     if (dataset.geometry.spacingAssumed || dataset.layout.image.size.z == 1) return;
     dataset.geometry.sliceStepAssumed = true;
-    dataset.warnings.emplace_back(
-        "The file does not give the distance between its slices, so that is assumed. "
-        "The Info panel or --spacing corrects it.");
+    dataset.warnings.push_back({WarningKind::AssumedSpacing,
+                                "The file does not give the distance between its slices, so that is assumed. "
+                                "The Info panel or --spacing corrects it."});
 }
 
 Dataset pyramidOf(const std::vector<Dataset>& levels) {

@@ -176,16 +176,17 @@ private:
 /// Gives every dataset the set's metadata, and its first few warnings.
 void shareAmong(std::vector<Dataset>& datasets, VariableSet& set) {
     constexpr std::size_t mostWarnings = 3;
-    if (set.skipped.size() > mostWarnings) {
-        set.skipped[mostWarnings - 1] =
-            fmt::format("Skipped {} more.", set.skipped.size() - mostWarnings + 1);
-        set.skipped.resize(mostWarnings);
+    Warnings warnings;
+    for (const SkippedVariable& variable : set.skipped) warnings.push_back(variable.warning);
+    if (warnings.size() > mostWarnings) {
+        warnings[mostWarnings - 1].text = fmt::format("Skipped {} more.", warnings.size() - mostWarnings + 1);
+        warnings.resize(mostWarnings);
     }
     // Every dataset has its own copy, so a file of very many keeps only the first of its other metadata.
     set.metadata.resize(std::min(set.metadata.size(), 200'000 / datasets.size()));
     for (Dataset& dataset : datasets) {
         dataset.metadata.insert(dataset.metadata.end(), set.metadata.begin(), set.metadata.end());
-        dataset.warnings.insert(dataset.warnings.end(), set.skipped.begin(), set.skipped.end());
+        dataset.warnings.insert(dataset.warnings.end(), warnings.begin(), warnings.end());
     }
 }
 
@@ -220,7 +221,8 @@ void VariableSet::attempt(std::string_view name, const std::function<void()>& wo
     } catch (const BadData& error) {
         // What was cut off may be the coordinates of the rest, so only what is unsupported is skipped.
         if (std::string_view(error.what()).find("truncated") != std::string_view::npos) throw;
-        skipped.push_back(fmt::format("Skipped \"{}\": {}", name, error.what()));
+        skipped.push_back({std::string(name),
+                           {WarningKind::Skipped, fmt::format("Skipped \"{}\": {}", name, error.what())}});
     }
 }
 
@@ -255,7 +257,7 @@ std::vector<Dataset> datasetsOf(VariableSet set, const OpenOptions& options, std
     }
     if (datasets.empty())
         throw BadData(fmt::format("it holds no array of numbers that can be read.{}",
-                                  set.skipped.empty() ? "" : " " + set.skipped.front()));
+                                  set.skipped.empty() ? "" : " " + set.skipped.front().warning.text));
     std::ranges::stable_partition(datasets, std::logical_not(), &Dataset::isAuxiliary);
     if (!others.empty()) set.metadata.push_back({std::string(smallVariablesKey), listOfNames(others)});
     shareAmong(datasets, set);

@@ -27,6 +27,12 @@ struct Variable {
     bool isAuxiliary = false;
 };
 
+/// A variable or a group that could not be read.
+struct SkippedVariable {
+    std::string name;
+    Warning warning;
+};
+
 struct VariableSet {
     /// Puts them among the metadata, under a group.
     void describe(std::string_view group, const Attributes& attributes);
@@ -35,7 +41,7 @@ struct VariableSet {
 
     std::vector<Variable> variables;
     std::vector<MetadataEntry> metadata;
-    Warnings skipped;
+    std::vector<SkippedVariable> skipped;
 };
 
 /// One for each variable but the coordinates and bounds of an axis, with the auxiliary ones last. They follow

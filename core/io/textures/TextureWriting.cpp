@@ -46,11 +46,13 @@ Warnings lostInTexture(const Dataset& given, std::string_view container, const s
         hasChannelLetters(given, std::string_view("RGBA").substr(0, given.layout.image.channels));
     Warnings warnings = pictureLossWarnings(given, container, keeps);
     if (given.layout.frames > 1)
-        warnings.emplace_back("A texture has no frames, so they were written as layers.");
+        warnings.push_back(
+            {WarningKind::Converted, "A texture has no frames, so they were written as layers."});
     if (!asStored && given.encoding.decoded && !given.encoding.name.empty() &&
         canonicalFormatName(given.encoding.name) != canonicalFormatName(written))
-        warnings.push_back(fmt::format("The texels could not stay {}, and were written decoded, as {}.",
-                                       given.encoding.name, written));
+        warnings.push_back({WarningKind::Converted,
+                            fmt::format("The texels could not stay {}, and were written decoded, as {}.",
+                                        given.encoding.name, written)});
     return warnings;
 }
 

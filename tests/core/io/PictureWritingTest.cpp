@@ -8,7 +8,7 @@ namespace {
 
 QString convertPicture(const Dataset& dataset, const std::string& to, SaveOptions options = {}) {
     options.replace = true;
-    return QString::fromStdString(fmt::format("{}", fmt::join(save(dataset, to, options), "\n")));
+    return QString::fromStdString(fmt::format("{}", fmt::join(textsOf(save(dataset, to, options)), "\n")));
 }
 
 Dataset oneTexelPicture(ScalarType type, const std::vector<std::string>& names, const Values& texel) {

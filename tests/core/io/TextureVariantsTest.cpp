@@ -20,7 +20,8 @@ QString firstWrongTexel(const std::map<std::string, Values>& files) {
 }
 
 QString convertTexture(const Dataset& dataset, const std::string& to) {
-    return QString::fromStdString(fmt::format("{}", fmt::join(save(dataset, to, {.replace = true}), "\n")));
+    return QString::fromStdString(
+        fmt::format("{}", fmt::join(textsOf(save(dataset, to, {.replace = true})), "\n")));
 }
 
 }  // namespace

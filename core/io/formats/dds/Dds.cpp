@@ -76,7 +76,8 @@ TextureCounts countsOfDds(const DdsHeader& header, const std::optional<Dx10Heade
         counts.faces = 1;
         counts.layers = present;
         warnings.push_back(
-            fmt::format("The cube map has only {} of its faces, which are shown as layers.", present));
+            {WarningKind::Irregular,
+             fmt::format("The cube map has only {} of its faces, which are shown as layers.", present)});
     }
     return counts;
 }
@@ -115,8 +116,9 @@ std::vector<Dataset> openDds(const SharedFile& file, const OpenOptions& /*option
     }
     if (header.levels > 0 && header.levels != texture.layout().levels)
         warnings.push_back(
-            fmt::format("The header gives {} as the number of mip levels, and the file has {}.",
-                        header.levels, texture.layout().levels));
+            {WarningKind::Irregular,
+             fmt::format("The header gives {} as the number of mip levels, and the file has {}.",
+                         header.levels, texture.layout().levels)});
 
     Dataset dataset = texture.dataset(std::move(levels));
     dataset.metadata = {{"header", dx10 ? "DX10" : "Direct3D 9"}};

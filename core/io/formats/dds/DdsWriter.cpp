@@ -146,10 +146,12 @@ Warnings writeDds(const Dataset& given, Output& output) {
         lostInTexture(turned, "DDS", texels.name, texels.asStored,
                       {.channelNames = texels.name.starts_with('L') || texels.name.starts_with('A')});
     if (isTurnedPicture(given))
-        warnings.emplace_back(
-            "DDS has no orientation, so the texels were written in the order in which they are shown.");
+        warnings.push_back(
+            {WarningKind::Converted,
+             "DDS has no orientation, so the texels were written in the order in which they are shown."});
     if (padded && layout.image.type != ScalarType::UInt8)
-        warnings.emplace_back("DDS has no RGB of this type, so an opaque alpha was added.");
+        warnings.push_back(
+            {WarningKind::Converted, "DDS has no RGB of this type, so an opaque alpha was added."});
     return warnings;
 }
 

@@ -84,9 +84,10 @@ DicomStack slicesOfSiemensMosaic(const DicomSlice& frame, DcmItem& file) {
     for (DicomSlice& slice : slices) {
         slice.position = step != 0 ? std::optional(first + (normal * (*slice.rank * step))) : std::nullopt;
         if (stated.size() < 3)
-            slice.warning =
+            slice.warning = Warning{
+                WarningKind::Assumed,
                 "The mosaic has lost the header that says which way its slices go. They were taken to go "
-                "the usual way: towards the left, the back or the head.";
+                "the usual way: towards the left, the back or the head."};
     }
     return slices;
 }
@@ -112,9 +113,9 @@ DicomStack slicesOfMosaic(const DicomSlice& frame, DcmItem& file) {
     DicomStack slices =
         isSiemens ? slicesOfSiemensMosaic(frame, file) : slicesOfUnitedImagingMosaic(frame, file);
     if (slices.empty())
-        slices.emplace_back(frame).warning =
-            "Each picture is a mosaic, but the file does not say of how many slices. "
-            "The Info panel or --tiles stacks them, without their positions.";
+        slices.emplace_back(frame).warning = Warning{
+            WarningKind::Irregular, "Each picture is a mosaic, but the file does not say of how many slices. "
+                                    "The Info panel or --tiles stacks them, without their positions."};
     return slices;
 }
 

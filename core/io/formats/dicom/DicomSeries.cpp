@@ -33,9 +33,10 @@ public:
                 dataset.metadata = metadataOf(path);
                 if (hasEchoes) dataset.name += fmt::format(", TE {} ms", first.echoTime);
                 if (volumes.size() > 1 && !first.segment)
-                    dataset.warnings.push_back(fmt::format("The series does not have the same slices at "
-                                                           "every time, so it is listed in {} parts.",
-                                                           volumes.size()));
+                    dataset.warnings.push_back(
+                        {WarningKind::Irregular, fmt::format("The series does not have the same slices at "
+                                                             "every time, so it is listed in {} parts.",
+                                                             volumes.size())});
             }
         }
         std::ranges::move(added, std::back_inserter(m_datasets));
@@ -99,9 +100,10 @@ std::vector<Dataset> datasetsOfStudy(DicomStack slices, std::vector<DicomFailure
         if (!named.insert(failure.series.empty() ? failure.path.string() : failure.series).second) continue;
         const FileError error(failure.path.string(), failure.cause);
         read.datasets[read.preferred()].warnings.push_back(
-            failure.series.empty()
-                ? fmt::format("A file was left out, and may be a slice of any series. {}", error.what())
-                : fmt::format("The series \"{}\" was left out. {}", failure.seriesName, error.what()));
+            {WarningKind::Skipped,
+             failure.series.empty()
+                 ? fmt::format("A file was left out, and may be a slice of any series. {}", error.what())
+                 : fmt::format("The series \"{}\" was left out. {}", failure.seriesName, error.what())});
     }
     return std::move(read.datasets);
 }

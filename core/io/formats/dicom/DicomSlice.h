@@ -107,7 +107,7 @@ struct DicomSlice {
     DicomOrder order;
     /// Its file's frames are a film, and not a volume.
     bool isFilm = false;
-    std::string warning;
+    std::optional<Warning> warning;
 };
 
 using DicomStack = std::vector<DicomSlice>;

@@ -194,7 +194,7 @@ void placePlanes(Dataset& dataset, const DicomStack& planes) {
         std::ranges::sort(sorted);
         const double usual = sorted[(sorted.size() - 1) / 2];
         count = (depths.back() - depths.front()) / usual;
-        dataset.warnings.push_back(unevennessWarning(steps, usual));
+        dataset.warnings.push_back({WarningKind::Irregular, unevennessWarning(steps, usual)});
         dataset.coordinates[2] =
             std::make_shared<AxisCoordinates>(AxisCoordinates{"slice position", "mm", depths});
     }
@@ -258,7 +258,7 @@ Dataset datasetOfVolume(DicomVolume volume) {
     }
     dataset.frameTimes = times;
     if (!times.empty()) dataset.timeUnit = std::string("s");
-    if (!first.warning.empty()) dataset.warnings.push_back(first.warning);
+    if (first.warning) dataset.warnings.push_back(*first.warning);
     placePlanes(dataset, volume.planes);
     return dataset;
 }

@@ -57,7 +57,8 @@ std::vector<Imf::PixelType> exrChannelTypes(const Dataset& dataset, const Output
             rounded.push_back(dataset.channelNames[channel]);
     if (!rounded.empty())
         warnings.push_back(
-            fmt::format("EXR cannot hold float64, so {} went to the nearest float32.", listOfNames(rounded)));
+            {WarningKind::Lost, fmt::format("EXR cannot hold float64, so {} went to the nearest float32.",
+                                            listOfNames(rounded))});
     return types;
 }
 

@@ -232,8 +232,9 @@ void addPart(std::vector<Dataset>& datasets, const SharedFile& file, Imf::MultiP
     Dataset dataset = describeExrPart(header);
     if (parts.parts() > 1) dataset.name = header.name();
     if (header.hasTileDescription() && header.tileDescription().mode == Imf::RIPMAP_LEVELS)
-        dataset.warnings.emplace_back(
-            "It is a ripmap, and only the levels that shrink both axes alike are read.");
+        dataset.warnings.push_back(
+            {WarningKind::Skipped,
+             "It is a ripmap, and only the levels that shrink both axes alike are read."});
 
     const std::vector<Index3> sizes = levelSizes(parts, part);
     for (int first = 0; first < std::ssize(sizes); first += static_cast<int>(datasets.back().layout.levels)) {
@@ -261,7 +262,8 @@ std::vector<Dataset> openExr(const SharedFile& file, const OpenOptions& /*option
         }
         if (datasets.empty()) throw BadData("it holds deep data, which is not supported. Flatten it first.");
         if (hasDeepParts)
-            datasets.front().warnings.emplace_back("Its deep parts are not supported, and were left out.");
+            datasets.front().warnings.push_back(
+                {WarningKind::Skipped, "Its deep parts are not supported, and were left out."});
         return datasets;
     });
 }

@@ -148,8 +148,9 @@ void shareExrAttributes(std::vector<ExrDescription>& descriptions, Warnings& war
         header.displayWindow() = window;
     }
     if (differ)
-        warnings.emplace_back("The parts of an EXR share their display window, pixel aspect ratio and "
-                              "chromaticities, so all have those of the first.");
+        warnings.push_back({WarningKind::Lost,
+                            "The parts of an EXR share their display window, pixel aspect ratio and "
+                            "chromaticities, so all have those of the first."});
 }
 
 void writeExrLevel(Imf::MultiPartOutputFile& file, int index, const Dataset& dataset, const ExrPart& part) {
@@ -214,10 +215,12 @@ void writeExrParts(const std::vector<Dataset>& datasets, const std::vector<ExrDe
 Warnings lostInExr(const Dataset& dataset, const PictureKeeps& keeps) {
     Warnings warnings = pictureLossWarnings(dataset, "EXR", keeps);
     if (const std::size_t parts = exrParts({&dataset, 1}).size(); parts > 1)
-        warnings.push_back(fmt::format("EXR holds pictures, so this was written as {} parts.", parts));
+        warnings.push_back({WarningKind::Converted,
+                            fmt::format("EXR holds pictures, so this was written as {} parts.", parts)});
     if (dataset.layout.levels > 1 && !hasWholeMipChain(dataset.layout))
-        warnings.emplace_back(
-            "EXR holds only the complete mip chains of pictures, so only level 0 was written.");
+        warnings.push_back(
+            {WarningKind::Lost,
+             "EXR holds only the complete mip chains of pictures, so only level 0 was written."});
     return warnings;
 }
 
@@ -231,8 +234,7 @@ Warnings writeExr(std::span<const Dataset> given, Output& output) {
             descriptions.push_back(describeForExr(dataset, exrChannelTypes(dataset, output, warnings)));
             datasets.push_back(mixedExrTypes(dataset).empty() ? dataset
                                                               : converted(dataset, ScalarType::Float64));
-            for (const std::string& warning : lostInExr(dataset, descriptions.back().keeps))
-                if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+            addDistinct(warnings, lostInExr(dataset, descriptions.back().keeps));
         }
         shareExrAttributes(descriptions, warnings);
         writeExrParts(datasets, descriptions, output);

@@ -162,8 +162,8 @@ std::optional<Dataset> imarisImageOf(const VariableSet& set, const OpenOptions& 
                            &Variable::name) == 0)
         return std::nullopt;
     // A time or a channel that was skipped would leave a smaller image that looks whole.
-    for (const std::string& warning : set.skipped)
-        if (warning.find("DataSet/ResolutionLevel 0/") != std::string::npos) throw BadData(warning);
+    for (const SkippedVariable& variable : set.skipped)
+        if (variable.name.starts_with("DataSet/ResolutionLevel 0/")) throw BadData(variable.warning.text);
     const ImarisFile file(set);
     std::vector<Dataset> levels;
     while (file.has(std::ssize(levels), 0, 0)) {

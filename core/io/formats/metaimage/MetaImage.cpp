@@ -95,9 +95,11 @@ void warnOfUnderstatedSize(Dataset& dataset, const HeaderFields& fields, const P
                                      : openDataFile(*payload.file, payload.dataFiles.front())->size();
     if (present > stated)
         dataset.warnings.push_back(
-            fmt::format("CompressedDataSize is {}, but there are {} bytes. The data was read to its own end. "
-                        "Programs that trust that field may lose the last slices.",
-                        stated, present));
+            {WarningKind::Irregular,
+             fmt::format(
+                 "CompressedDataSize is {}, but there are {} bytes. The data was read to its own end. "
+                 "Programs that trust that field may lose the last slices.",
+                 stated, present)});
 }
 
 std::vector<Dataset> openMetaImage(const SharedFile& file, const OpenOptions& /*options*/) {

@@ -126,7 +126,7 @@ Warnings writeMetaImage(const Dataset& given, Output& output) {
                       .origin = true,
                       .unit = lengthUnit(dataset.geometry.unit).has_value(),
                       .valueUnit = true});
-    if (turned) warnings.emplace_back(turnedComponentsNotice);
+    if (turned) warnings.push_back({WarningKind::Converted, std::string(turnedComponentsNotice)});
     return warnings;
 }
 

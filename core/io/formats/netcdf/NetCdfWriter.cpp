@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "core/base/Text.h"
 #include "core/io/LossWarnings.h"
@@ -227,11 +226,13 @@ Warnings writeNetCdfTexels(const Dataset& dataset, Output& output) {
                                       .calendar = true});
     if (looksUnwritten)
         warnings.push_back(
-            fmt::format("Some values are {}, NetCDF's default fill value. Programs that disregard "
-                        "valid_range will take them for missing.",
-                        unwritten.value_or(0)));
+            {WarningKind::Irregular,
+             fmt::format("Some values are {}, NetCDF's default fill value. Programs that disregard "
+                         "valid_range will take them for missing.",
+                         unwritten.value_or(0))});
     if (const std::string others = metadataOf(dataset, smallVariablesKey); !others.empty())
-        warnings.push_back(fmt::format("Left out, because they are not images or their axes: {}.", others));
+        warnings.push_back({WarningKind::Lost,
+                            fmt::format("Left out, because they are not images or their axes: {}.", others)});
     return warnings;
 }
 
@@ -252,10 +253,9 @@ Warnings writeNetCdf(std::span<const Dataset> datasets, Output& output) {
     output.write(plan.header.encoded());
     for (const WrittenDimension& dimension : plan.dimensions)
         output.write(bigEndianScalars(ScalarType::Float64, dimension.values));
-    std::set<std::string> warnings;
-    for (const Dataset& dataset : datasets)
-        std::ranges::move(writeNetCdfTexels(dataset, output), std::inserter(warnings, warnings.end()));
-    return {warnings.begin(), warnings.end()};
+    Warnings warnings;
+    for (const Dataset& dataset : datasets) addDistinct(warnings, writeNetCdfTexels(dataset, output));
+    return warnings;
 }
 
 }  // namespace texelscope

@@ -94,10 +94,12 @@ void applyTransforms(Dataset& dataset, const Header& header) {
         }
         dataset.geometry = fromAffine(affine);
         if (dataset.geometry.isSheared())
-            dataset.warnings.emplace_back(
-                "The axes of the sform are not at right angles. It was used as it is.");
+            dataset.warnings.push_back(
+                {WarningKind::Irregular,
+                 "The axes of the sform are not at right angles. It was used as it is."});
         if (header.qform_code > 0 && disagree(dataset.geometry, qform, dataset.layout.image.size))
-            dataset.warnings.emplace_back("The sform and the qform disagree. The sform was used.");
+            dataset.warnings.push_back(
+                {WarningKind::Assumed, "The sform and the qform disagree. The sform was used."});
     } else if (header.qform_code > 0) {
         dataset.geometry = qform;
     }

@@ -253,7 +253,7 @@ Warnings writeNifti(const Dataset& given, Output& output) {
     else
         writeChannelPlanes(dataset, output, isCompressed);
     Warnings warnings = description.warnings();
-    if (turned) warnings.emplace_back(turnedComponentsNotice);
+    if (turned) warnings.push_back({WarningKind::Converted, std::string(turnedComponentsNotice)});
     return warnings;
 }
 

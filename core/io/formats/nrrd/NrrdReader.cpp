@@ -153,7 +153,8 @@ std::vector<Dataset> openNrrd(const SharedFile& file, const OpenOptions& options
     const StoredArray array{namedAxes(letters, shape), nrrdType(fields.require("type")),
                             hasByteOrder && lowercased(endian.value_or("")) == "big"};
     if (!endian && hasByteOrder && bytesOf(array.type) > 1)
-        dataset.warnings.emplace_back("The header gives no byte order, so little-endian was assumed.");
+        dataset.warnings.push_back(
+            {WarningKind::Assumed, "The header gives no byte order, so little-endian was assumed."});
 
     dataset.layout = array.layout();
     dataset.source = array.source(withCountedSkip(header.payload, array.checkedBytes()));

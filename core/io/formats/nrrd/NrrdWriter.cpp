@@ -244,7 +244,7 @@ Warnings writeNrrd(const Dataset& given, Output& output) {
     if (output.compresses()) output.compress();
     output.writeTexels(dataset);
     Warnings warnings = description.warnings();
-    if (turned) warnings.emplace_back(turnedComponentsNotice);
+    if (turned) warnings.push_back({WarningKind::Converted, std::string(turnedComponentsNotice)});
     return warnings;
 }
 

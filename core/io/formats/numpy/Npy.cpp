@@ -91,12 +91,14 @@ Warnings writeNpy(const Dataset& dataset, Output& output) {
                                       .singleTime = true,
                                       .calendar = true});
     if (dataset.geometry != Geometry())
-        warnings.emplace_back("NPY holds no spacing, origin or orientation. NRRD would keep them.");
+        warnings.push_back(
+            {WarningKind::Lost, "NPY holds no spacing, origin or orientation. NRRD would keep them."});
     if (!dataset.frameTimes.empty())
-        warnings.emplace_back("NPY holds no times of frames. NetCDF would keep them.");
+        warnings.push_back({WarningKind::Lost, "NPY holds no times of frames. NetCDF would keep them."});
     if (guessAxes(shape) != letters)
         warnings.push_back(
-            fmt::format("NPY does not name its axes. Open this file with --axes {}.", letters));
+            {WarningKind::Lost,
+             fmt::format("NPY does not name its axes. Open this file with --axes {}.", letters)});
     return warnings;
 }
 

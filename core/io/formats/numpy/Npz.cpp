@@ -65,12 +65,13 @@ std::vector<Dataset> openNpz(const SharedFile& file, const OpenOptions& options)
             dataset.name = member.name;
             datasets.push_back(std::move(dataset));
         } catch (const UnsupportedArray& error) {
-            skipped.push_back(fmt::format("Skipped \"{}\": {}", member.name, error.what()));
+            skipped.push_back(
+                {WarningKind::Skipped, fmt::format("Skipped \"{}\": {}", member.name, error.what())});
         }
     }
     if (datasets.empty())
         throw BadData(fmt::format("the archive holds no numeric NumPy array. {}",
-                                  skipped.empty() ? "Unpack it first." : skipped.front()));
+                                  skipped.empty() ? "Unpack it first." : skipped.front().text));
     for (Dataset& dataset : datasets)
         dataset.warnings.insert(dataset.warnings.end(), skipped.begin(), skipped.end());
     return datasets;

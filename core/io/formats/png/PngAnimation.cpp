@@ -137,7 +137,8 @@ Dataset animatedPng(const SharedFile& file, Dataset still) {
     const std::vector<PngChunk> chunks = chunksOfPng(*file);
     const std::vector<PngFrame> frames = framesOfPng(*file, chunks, still.layout.image.region());
     if (frames.empty()) {
-        still.warnings.emplace_back("Its animation is damaged, so only its still picture is read.");
+        still.warnings.push_back(
+            {WarningKind::Skipped, "Its animation is damaged, so only its still picture is read."});
         return still;
     }
     Dataset animation = std::move(still);

@@ -159,8 +159,9 @@ Warnings writePng(const Dataset& given, Output& output) {
     for (int channel = 0; channel < image.channels; ++channel)
         if (std::ranges::count(channels, channel) == 0)
             warnings.push_back(
-                fmt::format("PNG holds only colours and alpha, so the channel {} was left out.",
-                            dataset.channelNames.at(channel)));
+                {WarningKind::Lost,
+                 fmt::format("PNG holds only colours and alpha, so the channel {} was left out.",
+                             dataset.channelNames.at(channel))});
     return warnings;
 }
 

@@ -37,8 +37,10 @@ Dataset openRaw(const SharedFile& file, const RawLayout& raw) {
     dataset.metadata = {{"offset", std::to_string(raw.offset)},
                         {"byte order", raw.bigEndian ? "big-endian" : "little-endian"}};
     if (size < present)
-        dataset.warnings.push_back(fmt::format(
-            "The last {} bytes of the file are not used. Check the size, type and offset.", present - size));
+        dataset.warnings.push_back(
+            {WarningKind::Skipped,
+             fmt::format("The last {} bytes of the file are not used. Check the size, type and offset.",
+                         present - size)});
     return dataset;
 }
 

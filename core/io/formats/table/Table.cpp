@@ -83,9 +83,10 @@ std::vector<std::size_t> chooseChannels(Dataset& table, const TableStart& start,
             if (!name.empty()) table.channelNames.push_back(name);
             continue;
         }
-        table.warnings.push_back(fmt::format("Column {}{} was left out, since it {}.", column + 1,
-                                             name.empty() ? "" : ", \"" + name + "\",",
-                                             holdsValues ? "has no name" : "holds no numbers"));
+        table.warnings.push_back(
+            {WarningKind::Skipped, fmt::format("Column {}{} was left out, since it {}.", column + 1,
+                                               name.empty() ? "" : ", \"" + name + "\",",
+                                               holdsValues ? "has no name" : "holds no numbers")});
     }
     return channels;
 }
@@ -105,7 +106,7 @@ std::vector<double> valuesOnGrid(const Dataset& table, const TableStart& start, 
         if (const std::int64_t earlier = std::exchange(lineOfPoint[point], rows.lines[row]); earlier != 0)
             throw BadData(fmt::format("lines {} and {} are for the same point.{}", earlier, rows.lines[row],
                                       table.warnings.empty() ? ""
-                                                             : " " + table.warnings.back() +
+                                                             : " " + table.warnings.back().text +
                                                                    " A date must be written as 2024-12-31."));
         for (std::size_t channel = 0; channel < channels.size(); ++channel)
             values[(point * channels.size()) + channel] = rows.columns[channels[channel]].values[row];
@@ -162,7 +163,8 @@ std::vector<Dataset> openTable(const SharedFile& file, const OpenOptions& /*opti
     const std::vector<std::size_t> channels = chooseChannels(table, start, rows, usedUp);
     if (channels.empty())
         throw BadData(fmt::format("it has coordinates, but no column of values.{}{}",
-                                  table.warnings.empty() ? "" : " ", fmt::join(table.warnings, " ")));
+                                  table.warnings.empty() ? "" : " ",
+                                  fmt::join(textsOf(table.warnings), " ")));
     table.layout = {{size, std::ssize(channels), ScalarType::Float64}, frames};
     const auto values =
         std::make_shared<const std::vector<double>>(valuesOnGrid(table, start, rows, along, channels));

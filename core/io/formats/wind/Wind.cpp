@@ -131,9 +131,9 @@ Warnings writeWind(const Dataset& dataset, Output& output) {
     });
     Warnings warnings = lossWarnings(dataset, "the wind format", {.channelNames = true});
     if (dataset.geometry.spacing != Geometry().spacing)
-        warnings.emplace_back("The wind format cannot hold the spacing.");
+        warnings.push_back({WarningKind::Lost, "The wind format cannot hold the spacing."});
     if (layout.image.channels == 2)
-        warnings.emplace_back("There is no third component, so w was written as 0.");
+        warnings.push_back({WarningKind::Converted, "There is no third component, so w was written as 0."});
     return warnings;
 }
 

@@ -23,7 +23,7 @@ public:
 
     /// Writes everything but the chunks, and returns warnings about what that leaves out. Without the
     /// `ranges` of the channels' values, those of the type stand in for them.
-    std::vector<std::string> describe(std::span<const ValueRange> ranges = {}) const;
+    Warnings describe(std::span<const ValueRange> ranges = {}) const;
     /// Blocks of one level. Each level is made from the one before, which must have been written.
     /// For level 0, returns the ranges that `describe` needs, as far as these blocks go.
     std::vector<ValueRange> write(std::span<const Piece> blocks, const Task& task) const;

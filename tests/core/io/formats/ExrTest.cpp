@@ -153,7 +153,8 @@ private Q_SLOTS:
         QVERIFY(Imf::chromaticities(read) == wide && Imf::timeCode(read) == Imf::timeCode(header));
         QVERIFY(Imf::worldToCamera(read) == Imath::M44f(7) && Imf::owner(read) == "a studio");
         const Warnings lost = save(opened("tagged.exr"), "tagged.dds", {});
-        VERIFY_CONTAINS(QString::fromStdString(fmt::format("{}", fmt::join(lost, " "))), "displayWindow");
+        VERIFY_CONTAINS(QString::fromStdString(fmt::format("{}", fmt::join(textsOf(lost), " "))),
+                        "displayWindow");
     }
 
     void luminanceAndChromaBecomeTheLibrarysColours() {

@@ -41,7 +41,7 @@ write('commas.mha', head.replace('2 3 4', '2,5 3 4') + 'ElementDataFile = LOCAL\
 
     void anUnderstatedCompressedSizeIsReported() {
         QVERIFY(opened("packed.mha").warnings.empty());
-        VERIFY_CONTAINS(opened("understated.mha").warnings.at(0).c_str(), "CompressedDataSize");
+        VERIFY_CONTAINS(opened("understated.mha").warnings.at(0).text.c_str(), "CompressedDataSize");
     }
 
     void aLongRowOfTheMatrixLengthensItsStep() {

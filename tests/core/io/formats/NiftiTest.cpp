@@ -42,7 +42,7 @@ nb.Nifti1Image(np.arange(48, dtype='f4').reshape(2, 3, 2, 2, 2).T, affine).to_fi
 
     void transformsThatDisagreeAreReported() {
         QVERIFY(opened("one.nii").warnings.empty());
-        VERIFY_CONTAINS(opened("both.nii").warnings.at(0).c_str(), "disagree");
+        VERIFY_CONTAINS(opened("both.nii").warnings.at(0).text.c_str(), "disagree");
     }
 
     void onlyARealSlopeScales() {
