@@ -5,7 +5,8 @@
 
 namespace texelscope {
 
-/// A 128-bit hash of `text`, as 32 hexadecimal digits. It is the same on every run, but not cryptographic.
+/// A 128-bit hash of `text`, as 32 hexadecimal digits. The hash is the same on every run, but not
+/// cryptographic.
 std::string digestOf(std::string_view text);
 
 }  // namespace texelscope

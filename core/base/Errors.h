@@ -42,13 +42,14 @@ public:
     using FileError::FileError;
 };
 
-/// Freeing other data may let a second attempt succeed.
+/// An allocation that has failed. Freeing other data may let a second attempt succeed.
 class OutOfMemory : public Error {
 public:
     using Error::Error;
 };
 
-/// Work that cannot be done in parts needs more than a budget. Freeing other data would not help.
+/// Work that cannot be split into bricks needs more memory than a budget allows. Freeing other data would not
+/// help.
 class BeyondBudget : public Error {
 public:
     using Error::Error;
@@ -65,7 +66,7 @@ public:
     using Error::Error;
 };
 
-/// CUDA stays unusable until the process ends.
+/// A failure after which CUDA stays unusable until the process ends.
 class DeviceLost : public DeviceError {
 public:
     using DeviceError::DeviceError;
@@ -76,7 +77,7 @@ public:
     Cancelled() : Error("cancelled") {}
 };
 
-/// Runs `work`, and returns what it throws, to be passed to another thread. Null for success.
+/// Runs `work`, and returns what it throws, to be passed to another thread. Returns null if `work` succeeds.
 template <class Work>
 std::exception_ptr failureOf(const Work& work) {
     try {
@@ -87,7 +88,7 @@ std::exception_ptr failureOf(const Work& work) {
     }
 }
 
-/// Whether the failure is of this type.
+/// Whether `failure` holds an exception of the given type.
 template <class Kind>
 bool isA(const std::exception_ptr& failure) {
     try {
@@ -97,7 +98,7 @@ bool isA(const std::exception_ptr& failure) {
     }
 }
 
-/// Runs `work`, and gives any BadData from it the name of the file.
+/// Runs `work`, and rethrows any BadData from it as a FileError that names the file.
 template <class Work>
 decltype(auto) namingFile(std::string_view file, const Work& work) {
     try {

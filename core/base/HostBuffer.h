@@ -15,14 +15,15 @@ class HostBuffer {
 public:
     HostBuffer() = default;
 
-    /// Throws OutOfMemory for more than the machine has. `companion` lives as long as the memory.
+    /// Allocates `size` bytes, or throws OutOfMemory if the machine has fewer. `companion` lives as long as
+    /// the memory.
     explicit HostBuffer(std::int64_t size, std::shared_ptr<void> companion = {});
 
     explicit operator bool() const { return m_owner != nullptr; }
     std::byte* data() const { return m_bytes.data(); }
     WritableBytes bytes() const { return m_bytes; }
 
-    /// A part that keeps the whole alive.
+    /// A range of this buffer, which keeps the whole allocation alive.
     HostBuffer part(std::int64_t offset, std::int64_t size) const;
 
 private:

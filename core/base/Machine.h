@@ -15,7 +15,7 @@ struct MemoryAmounts {
 MemoryAmounts hostMemory();
 std::string processorName();
 
-/// Null when there is no room.
+/// Allocates pages of memory. Returns null if there is not enough.
 void* allocatePages(std::int64_t size);
 void freePages(void* pages, std::int64_t size);
 

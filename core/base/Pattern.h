@@ -17,7 +17,7 @@ public:
     explicit Pattern(std::string_view expression);
 
     std::vector<Match> matchesIn(std::string_view text) const;
-    /// `text` with each match replaced by what `replacement` makes of it.
+    /// A copy of `text` in which each match is replaced by the result of `replacement`.
     std::string replacedIn(std::string_view text,
                            const std::function<std::string(const Match&)>& replacement) const;
 

@@ -16,7 +16,7 @@ public:
     bool cancelled() const { return m_state->cancelled; }
     double progress() const { return m_state->progress; }
 
-    /// Safe to call from any thread.
+    /// Throws if the task has been cancelled. Safe to call from any thread.
     void throwIfCancelled() const {
         if (cancelled()) throw Cancelled();
     }
@@ -28,7 +28,8 @@ public:
         throwIfCancelled();
     }
 
-    /// The same, from the task's own thread, at a point where more urgent work may also cut in.
+    /// Reports progress, throws if cancelled, and lets more urgent work run. Call only from the task's own
+    /// thread.
     template <class Count>
     void checkpoint(Count done, Count total) const {
         report(done, total);
@@ -41,7 +42,7 @@ public:
         if (m_interruption) m_interruption();
     }
 
-    /// Runs `work` on each piece, with a checkpoint before it.
+    /// Runs `work` on each element of `pieces`, with a checkpoint before each.
     template <class Pieces, class Work>
     void forEach(const Pieces& pieces, const Work& work) const {
         for (std::size_t index = 0; index < pieces.size(); ++index) {
@@ -50,14 +51,14 @@ public:
         }
     }
 
-    /// The same task, running `interruption` at each checkpoint.
+    /// A copy of this task that runs `interruption` at each checkpoint.
     Task interruptedBy(std::function<void()> interruption) const {
         Task task = *this;
         task.m_interruption = std::move(interruption);
         return task;
     }
 
-    /// The same task for a part of the work, whose progress is not that of the whole.
+    /// A copy of this task that reports no progress, for a step whose progress is not that of the whole work.
     Task quietly() const {
         Task task = *this;
         task.m_reports = false;

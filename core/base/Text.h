@@ -15,10 +15,10 @@ inline constexpr std::string_view whitespace = " \t\r\n\v\f";
 std::string_view trimmed(std::string_view text, std::string_view unwanted = whitespace);
 std::string lowercased(std::string_view text);
 
-/// The trimmed pieces between separators, empty ones included.
+/// Splits `text` at each separator, and trims the parts. Empty parts are kept.
 std::vector<std::string_view> splitAt(std::string_view text, std::string_view separators);
 
-/// The pieces between runs of separators.
+/// Splits `text` into the words between runs of separators.
 std::vector<std::string_view> splitWords(std::string_view text, std::string_view separators = whitespace);
 
 /// Reads all of `text` as a number, whatever the locale.
@@ -31,20 +31,21 @@ std::optional<T> toNumber(std::string_view text) {
     return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
-/// These throw BadData that names `what` was being read.
+/// `parseReal`, `parseFinite` and `parseInteger` throw BadData that names `what` was being read.
 double parseReal(std::string_view text, std::string_view what);
 double parseFinite(std::string_view text, std::string_view what);
 std::int64_t parseInteger(std::string_view text, std::string_view what);
 
-/// Reads `2` as the same for every axis, `2x3` with `z` for the last, and `2x3x4`.
+/// Parses a number for each axis. `2` applies to every axis, `2x3` takes `z` for the last, and `2x3x4` gives
+/// all three.
 Real3 parsePerAxis(std::string_view text, std::string_view what, double z);
 
-/// Such as "a, b and c". Of a long list it gives the first few, and counts the rest.
+/// Joins names as in "a, b and c". A long list gives its first few names and a count of the rest.
 std::string listOfNames(const std::vector<std::string>& names);
-/// Such as "4.4 MiB".
+/// Formats a number of bytes, as in "4.4 MiB".
 std::string formatBytes(std::int64_t bytes);
 
-/// Such as "115 × 157 × 129". A depth of 1 is left out.
+/// Formats a size, as in "115 × 157 × 129". A depth of 1 is left out.
 std::string formatSize(const Index3& size);
 
 }  // namespace texelscope

@@ -19,7 +19,7 @@ struct LaunchFacts {
     Index3 block;
     int registers = 0;
     std::int64_t sharedBytes = 0;
-    /// The share of a multiprocessor's threads that the kernel can keep resident.
+    /// The fraction of a multiprocessor's threads that the kernel can keep resident.
     double occupancy = 0;
 };
 
@@ -27,15 +27,15 @@ struct LaunchFacts {
 struct Activity {
     ActivityKind kind = ActivityKind::Kernel;
     std::string name;
-    /// The least that it must read and write.
+    /// The fewest bytes that the activity must read and write.
     std::int64_t bytes = 0;
-    /// The image that it is for.
+    /// The name of the image that the activity works on.
     std::string subject;
     double start = 0;
     double milliseconds = 0;
-    /// The host's thread, counted from 1. 0 for the GPU.
+    /// The number of the host thread, counted from 1, or 0 for the GPU.
     int thread = 0;
-    /// Its bytes per second, over the peak of the card's memory.
+    /// The activity's bytes per second, as a fraction of the GPU's peak memory bandwidth.
     std::optional<double> bandwidthFraction;
     std::optional<LaunchFacts> launch;
 };
@@ -47,16 +47,16 @@ public:
 
     static Timeline& instance();
     static double now();
-    /// That of the innermost TimelineSubject on this thread.
+    /// The name given to the innermost TimelineSubject on this thread.
     static const std::string& subject();
 
     void add(Activity activity);
-    /// Oldest first.
+    /// Every activity that is still recorded, oldest first.
     std::vector<Activity> all() const;
-    /// Those that came after the first `seen`, which is then set to how many there have ever been.
+    /// The activities after the first `seen`. Sets `seen` to the number of activities ever recorded.
     std::vector<Activity> since(std::uint64_t& seen) const;
 
-    /// Runs `work` on this thread as an activity, and returns its milliseconds.
+    /// Runs `work` on this thread as an activity, and returns its duration in milliseconds.
     template <class Work>
     static double timeOnHost(Activity activity, const Work& work) {
         activity.start = now();
@@ -72,7 +72,7 @@ private:
     std::uint64_t m_count = 0;
 };
 
-/// Names what this thread's activities are for, while it lasts.
+/// Names the subject of this thread's activities for as long as this object lives.
 class TimelineSubject {
 public:
     explicit TimelineSubject(std::string subject);

@@ -40,7 +40,7 @@ struct Vector3 {
     }
     constexpr Vector3 operator*(T factor) const { return {x * factor, y * factor, z * factor}; }
     constexpr Vector3 operator/(T divisor) const { return {x / divisor, y / divisor, z / divisor}; }
-    /// These two go axis by axis.
+    /// Multiplication and division of two vectors work component by component.
     constexpr Vector3 operator*(const Vector3& other) const {
         return {x * other.x, y * other.y, z * other.z};
     }

@@ -6,16 +6,16 @@ namespace texelscope {
 
 /// Channels that can be shown together in colour.
 struct ChannelGroup {
-    /// Such as "RGBA" or "diffuse.RGB".
+    /// The group's name, such as "RGBA" or "diffuse.RGB".
     std::string name;
-    /// One for grey, two for red and green, or three.
+    /// The indices of the colour channels: one for grey, two for red and green, or three for RGB.
     std::vector<int> colour;
     std::optional<int> alpha;
 
     bool operator==(const ChannelGroup&) const = default;
 };
 
-/// Found by the channels' names, whose last part after a dot is R, G, B and A, or the like.
+/// Groups a dataset's channels by their names, whose last part after a dot is R, G, B, A or the like.
 std::vector<ChannelGroup> channelGroups(const Dataset& dataset);
 
 }  // namespace texelscope

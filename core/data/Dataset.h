@@ -19,16 +19,17 @@ namespace texelscope {
 struct FileHeader;
 
 struct MetadataEntry {
-    /// Slashes nest it.
+    /// The entry's name. Slashes separate the levels of a nested key.
     std::string key;
     std::string value;
-    /// Free text that stays true in another file, unlike a field that describes this file's storage.
+    /// Whether the entry is free text that stays true in another file, unlike a field that describes this
+    /// file's storage.
     bool portable = false;
 };
 
 /// How a file asks for one channel of a composite to be shown.
 struct ChannelDisplay {
-    /// As 0xRRGGBB.
+    /// The channel's colour, as 0xRRGGBB.
     std::optional<std::uint32_t> colour;
     std::optional<ValueRange> window;
 };
@@ -37,12 +38,13 @@ struct ChannelDisplay {
 /// anything.
 enum class ValueKind : std::uint8_t { Quantity, Mask, Labels };
 
-/// Describes an array of texels. It is a cheap value: the texels stay behind `source`.
+/// Describes an array of texels. A Dataset is cheap to copy: the texels stay behind `source`.
 struct Dataset {
     std::string name;
     Layout layout;
     Geometry geometry;
-    /// Of level 0. Where these are given, the geometry only approximates them.
+    /// The listed coordinates along each axis of level 0. Where they are given, the geometry only
+    /// approximates them.
     std::array<SharedCoordinates, 3> coordinates;
     Rescale rescale;
     std::string valueUnit;
@@ -51,41 +53,43 @@ struct Dataset {
     std::optional<double> fill;
 
     std::vector<std::string> channelNames;
-    /// If they are the components of a vector: where in the world each points.
+    /// The world direction of each channel, if the channels are the components of a vector.
     Vector3<Real3> componentAxes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    /// The first channels are a picture's grey or colour, and not separate measurements.
+    /// Whether the first channels are a picture's grey or colour, and not separate measurements.
     bool isColour = false;
-    /// The file asks for low values to be white.
+    /// Whether the file asks for low values to be white.
     bool invertedGrey = false;
-    /// One for each channel of a microscope's stack, which are shown together. Empty for other data.
+    /// The display settings of each channel of a microscope's stack, whose channels are shown together. Other
+    /// data has none.
     std::vector<ChannelDisplay> channelDisplays;
     Encoding encoding;
-    /// One for each frame, or empty.
+    /// The time of each frame. The list is empty if the times are unknown.
     std::vector<double> frameTimes;
     std::string timeUnit;
     std::string calendar;
-    /// The range that the file asks to be shown in.
+    /// The display range that the file asks for.
     std::optional<ValueRange> window;
-    /// What the file's axes were taken to be, slowest first. Empty for a format in which they cannot be
-    /// anything else.
+    /// The letters that the file's axes were read as, slowest first. The string is empty for a format whose
+    /// axes are fixed.
     std::string axes;
-    /// They are a guess or the user's word, and not the file's.
+    /// Whether `axes` was guessed or given by the user, and not stated by the file.
     bool axesAssumed = true;
-    /// The dataset holds the coordinates, labels or quality flags of another, so it is not its file's main
-    /// one.
+    /// Whether the dataset holds the coordinates, labels or quality flags of another, so it is not its file's
+    /// main one.
     bool isAuxiliary = false;
 
     std::vector<MetadataEntry> metadata;
     Warnings warnings;
-    /// The parts of its file's header that only a file of the same format can hold. It may be null.
+    /// The parts of the file's header that only a file of the same format can hold, or null.
     std::shared_ptr<const FileHeader> fileHeader;
-    /// A filter has changed its values since that header was read.
+    /// Whether a filter has changed the values since `fileHeader` was read.
     bool isFiltered = false;
-    /// Its content has been turned or given another place since then, so it has left the file's space.
+    /// Whether the content has been rotated or moved since `fileHeader` was read, and so has left the file's
+    /// coordinate space.
     bool isMoved = false;
 
     std::shared_ptr<const Source> source;
-    /// Null unless it comes from files.
+    /// The files that the dataset was read from, or null if it does not come from files.
     std::shared_ptr<const Provenance> provenance;
 
     bool storesValues() const { return rescale.isIdentity() && !fill; }
@@ -96,15 +100,16 @@ struct Dataset {
     /// The value that a stored number stands for.
     Number valueOf(const Number& stored) const;
 
-    /// A texel of level 0 in the world, even where a scan's slices are unevenly spaced.
+    /// The world position of a texel of level 0, which is right even where a scan's slices are unevenly
+    /// spaced.
     Real3 worldPositionOf(const Index3& texel) const;
 
-    /// One number for each channel.
+    /// The stored numbers of one texel, one for each channel.
     std::vector<Number> storedAt(const Subresource& subresource, const Index3& at) const;
     std::vector<Number> valuesAt(const Subresource& subresource, const Index3& at) const;
 };
 
-/// For a channel whose file gives it no colour.
+/// The colour of a channel whose file gives it none.
 std::uint32_t defaultChannelColour(const Dataset& dataset, std::size_t channel);
 
 }  // namespace texelscope

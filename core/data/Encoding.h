@@ -9,7 +9,7 @@
 
 namespace texelscope {
 
-/// The block compressions that a texture unit of NVIDIA's decodes by itself.
+/// The block compressions that NVIDIA's texture units decode in hardware.
 enum class NativeBlocks : std::uint8_t { None, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7 };
 
 /// The CIE x and y of red, green, blue and white.
@@ -18,35 +18,36 @@ using Primaries = std::array<float, 8>;
 /// A field of a picture's header that a writer can store again byte for byte, such as an OpenEXR attribute.
 struct HeaderField {
     std::string name;
-    /// Such as "OpenEXR/box2i", "PNG/gAMA" or "ICC".
+    /// The field's type, such as "OpenEXR/box2i", "PNG/gAMA" or "ICC".
     std::string type;
     std::string bytes;
 };
 
-/// What a file says about the meaning of its numbers to a graphics API. None of it changes a value.
+/// How a graphics API should interpret a file's numbers. No member changes a value.
 struct Encoding {
-    /// The file's own name for its texel format. Empty if it has none.
+    /// The file's own name for its texel format, or empty if it has none.
     std::string name;
     NativeBlocks blocks = NativeBlocks::None;
-    /// For BC4, BC5 and BC6H.
+    /// Whether BC4, BC5 or BC6H blocks are of the signed variant.
     bool signedBlocks = false;
-    /// The texels were unpacked or decompressed, so they are not as the file holds them.
+    /// Whether the texels were unpacked or decompressed, so they are not as the file holds them.
     bool decoded = false;
-    /// Its integers stand for 0 to 1, or −1 to 1.
+    /// Whether the integers stand for 0 to 1, or for −1 to 1.
     bool normalised = false;
-    /// Its colour is encoded as sRGB, which a texture unit undoes before it filters.
+    /// Whether the colour is encoded as sRGB, which a texture unit undoes before it filters.
     bool srgb = false;
-    /// Its colour is in proportion to light, so a screen needs it encoded as sRGB.
+    /// Whether the colour is linear light, so a screen needs it encoded as sRGB.
     bool linearLight = false;
     bool premultiplied = false;
-    /// Set where they are not those of Rec. 709 and sRGB.
+    /// The colour primaries, if they are not those of Rec. 709 and sRGB.
     std::optional<Primaries> primaries;
-    /// Where each channel is in the named texel format, as letters of "rgba01". Empty if they are in order.
+    /// Where each channel is in the named texel format, as letters of "rgba01". The string is empty if the
+    /// channels are in order.
     std::string swizzle;
     std::vector<HeaderField> fields;
 };
 
-/// Between light and its sRGB encoding, both from 0 to 1.
+/// `srgbDecoded` and `srgbEncoded` convert between linear light and its sRGB encoding, both from 0 to 1.
 inline double srgbDecoded(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
 }

@@ -26,10 +26,10 @@ struct FileHeader {
                other.layers == layout.layers;
     }
 
-    /// As the file has them.
+    /// The layout of the dataset as the file has it.
     Layout layout;
     Geometry geometry;
-    /// What any other format loses, such as "the slice timing".
+    /// Names for what is lost on writing any other format, such as "the slice timing".
     std::vector<std::string> subjects;
 };
 

@@ -8,15 +8,15 @@
 
 namespace texelscope {
 
-/// Kernels keep coordinates in 32 bits, and mirroring doubles them.
+/// The longest allowed axis. Kernels keep coordinates in 32 bits, and mirroring doubles them.
 inline constexpr std::int64_t maxAxisLength = std::int64_t{1} << 29;
 inline constexpr std::int64_t maxChannels = 4096;
 inline constexpr std::int64_t maxSubresources = std::int64_t{1} << 24;
 inline constexpr std::int64_t maxImageBytes = std::int64_t{1} << 46;
-/// Of groups, and of the values in a header.
+/// The deepest allowed nesting of a file's groups, or of the values in a header.
 inline constexpr int maxNesting = 64;
 
-/// Throws BadData on overflow.
+/// Multiplies two counts. Throws BadData on overflow.
 std::int64_t checkedProduct(std::int64_t a, std::int64_t b);
 
 /// Names one image of a dataset.
@@ -29,7 +29,7 @@ struct Subresource {
     auto operator<=>(const Subresource&) const = default;
 };
 
-/// One image. In memory its channels vary fastest, then x, y and z.
+/// The size, channels and scalar type of one image. In memory its channels vary fastest, then x, y and z.
 struct ImageShape {
     Index3 size{1, 1, 1};
     std::int64_t channels = 1;
@@ -48,12 +48,12 @@ struct Layout {
     std::int64_t layers = 1;
     std::int64_t faces = 1;
     std::int64_t levels = 1;
-    /// The size of each level, where they are not mips. Mips halve every axis, rounding down.
+    /// The size of each level, if the levels are not mips. Mips halve every axis, rounding down.
     std::vector<Index3> pyramid;
 
     ImageShape imageAt(std::int64_t level) const;
 
-    /// Every image: levels vary fastest, then faces, frames and layers.
+    /// Lists every image of the dataset. Levels vary fastest, then faces, frames and layers.
     std::vector<Subresource> subresources() const;
 
     bool isCube() const { return faces == 6 && image.size.x == image.size.y; }
@@ -66,7 +66,7 @@ struct Layout {
         return image.frame < frames && image.layer < layers && image.face < faces && image.level < levels;
     }
 
-    /// Throws BadData that names the allowed range.
+    /// Throws BadData that names the allowed range, unless the layout has this subresource.
     void requireContains(const Subresource& subresource) const;
     void requireContains(const Region& region, std::int64_t level) const;
 

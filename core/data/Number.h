@@ -21,7 +21,7 @@ Number numberOf(T value) {
 
 Number loadNumber(ScalarType type, const std::byte* scalar);
 
-/// `value`, which `type` holds exactly, as a Number of that type.
+/// Makes a Number of the given type from `value`, which that type must hold exactly.
 Number numberOfType(ScalarType type, double value);
 
 double toDouble(const Number& number);
@@ -29,7 +29,7 @@ double toDouble(const Number& number);
 /// The shortest text that reads back as the same value.
 std::string toText(const Number& number);
 
-/// To at most `digits` significant digits.
+/// Formats a number with at most `digits` significant digits.
 std::string toRoundedText(double number, int digits);
 
 }  // namespace texelscope

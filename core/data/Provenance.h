@@ -8,9 +8,9 @@ namespace texelscope {
 
 /// The files that a dataset was read from.
 struct Provenance {
-    /// The name of their format.
+    /// The name of the files' format.
     std::string format;
-    /// The one file or store that describes the dataset. Empty for a series of files.
+    /// The one file or store that describes the dataset. The path is empty for a series of files.
     std::filesystem::path header;
     /// Every file that the dataset needs, or the folder that holds them.
     std::vector<std::filesystem::path> files;

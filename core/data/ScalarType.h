@@ -22,7 +22,7 @@ enum class ScalarType : std::uint8_t {
     Float64
 };
 
-/// The values are NumPy's letters for the same kinds.
+/// The kind of a scalar type. The values are NumPy's letters for the kinds.
 enum class ScalarKind : char { Unsigned = 'u', Signed = 'i', Float = 'f' };
 
 struct ScalarTraits {
@@ -65,7 +65,7 @@ constexpr std::optional<ScalarType> scalarTypeOf(ScalarKind kind, int bytes) {
     return std::nullopt;
 }
 
-/// Takes NumPy's name for a type. Any other word is an Error that lists the names.
+/// Parses NumPy's name for a type. Throws an Error that lists the names for any other word.
 ScalarType parseScalarType(std::string_view name);
 
 }  // namespace texelscope

@@ -11,7 +11,8 @@
 namespace texelscope {
 namespace {
 
-/// Brackets are allowed, since positions are often pasted from the status bar or from Python.
+/// Splits a text into one word for each axis. Brackets are allowed, since positions are often pasted from the
+/// status bar or from Python.
 std::vector<std::string_view> perAxis(std::string_view text, std::string_view form) {
     std::vector<std::string_view> pieces = splitAt(trimmed(text, " ()[]"), ",");
     if (pieces.size() > 3)

@@ -11,28 +11,28 @@
 
 namespace texelscope {
 
-/// Zero or more.
+/// Parses a whole number of zero or more.
 std::int64_t parseCount(std::string_view text, std::string_view what);
 
-/// Such as 512M, 1.5G or 4GiB, in powers of 1024.
+/// Parses a size such as 512M, 1.5G or 4GiB, in powers of 1024.
 std::int64_t parseByteSize(std::string_view text);
 
-/// One to three numbers between commas. Those left out are `missing`.
+/// Parses one to three numbers between commas. Coordinates that are left out take the value `missing`.
 Real3 parsePosition(std::string_view text, double missing);
 Index3 parseIndices(std::string_view text);
 
-/// Such as 32x1, with 1 for z.
+/// Parses columns and rows, such as 32x1. The result's z is 1.
 Index3 parseTiles(std::string_view text);
 
-/// One number for all four channels, or two to four between commas. The last one repeats.
+/// Parses one number for all four channels, or two to four between commas. The last one repeats.
 std::array<double, 4> parseColour(std::string_view text);
 
 Real3 parseSpacing(std::string_view text);
 ValueRange parseRange(std::string_view text);
 
-/// An end that is left out is Selection::toTheEnd.
+/// Parses a region. An end that is left out becomes Selection::toTheEnd.
 Region parseRegion(std::string_view text);
-/// What that reads back.
+/// Formats a region as `parseRegion` reads it.
 std::string regionText(const Region& region);
 
 }  // namespace texelscope

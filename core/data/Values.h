@@ -11,7 +11,8 @@ struct Rescale {
     constexpr double operator()(double stored) const {
         return isIdentity() ? stored : (stored * slope) + intercept;
     }
-    /// Narrows only after scaling, since a large intercept may cancel the stored number's leading digits.
+    /// Rescales a stored number, and only then narrows it to float, since a large intercept may cancel its
+    /// leading digits.
     template <class T>
     constexpr float toFloat(T stored) const {
         return isIdentity() ? static_cast<float>(stored)

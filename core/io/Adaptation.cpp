@@ -47,7 +47,8 @@ ScalarType typeToWrite(const Writer& writer, const Dataset& dataset, const SaveO
                                                                                           : own;
 }
 
-/// The encodings between which a picture goes on its way to `type`. They are equal if its numbers stay.
+/// The encodings between which a picture goes on its way to `type`. The two are equal if the numbers are not
+/// converted.
 std::pair<ColourEncoding, ColourEncoding> encodingsFor(const Writer& writer, const Dataset& dataset,
                                                        const SaveOptions& options, ScalarType type) {
     const bool isLinearFormat = writer.colours == Writer::Colours::LinearLight;

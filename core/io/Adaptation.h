@@ -5,17 +5,18 @@
 
 namespace texelscope {
 
-/// Why a writer cannot take a dataset with these options. Empty if it can.
+/// The reason why a writer cannot take a dataset with these options, or empty if it can.
 std::string objectionOf(const Writer& writer, const Dataset& dataset, const SaveOptions& options);
 
 /// A dataset as a writer takes it: in a type, a layout and a colour encoding that its format holds.
 class Adaptation {
 public:
-    /// The format's writer has no objection to the dataset.
+    /// Adapts a dataset to a format, whose writer must have no objection to it.
     Adaptation(const Format& format, const Dataset& dataset, const SaveOptions& options);
 
     const Dataset& dataset() const { return m_dataset; }
-    /// What was changed or left out. The counts of clipped values are final once the dataset has been read.
+    /// Warnings about what was changed or left out. The counts of clipped values are final once the dataset
+    /// has been read.
     Warnings warnings() const;
 
 private:

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Each keeps a file open.
+/// The most files that are opened outside any stack. Each one keeps a file open.
 constexpr std::size_t maxLooseFiles = 256;
 constexpr std::string_view decimalDigits = "0123456789";
 
@@ -36,7 +36,7 @@ std::string withNumbersReplaced(const fs::path& path, const Replace& replace) {
     return result;
 }
 
-/// slice2 comes before slice10.
+/// Sorts files so that slice2 comes before slice10.
 std::vector<fs::path> inNaturalOrder(const std::vector<fs::path>& files) {
     std::multimap<std::string, fs::path> sorted;
     for (const fs::path& path : files)
@@ -49,7 +49,7 @@ std::vector<fs::path> inNaturalOrder(const std::vector<fs::path>& files) {
     return ordered;
 }
 
-/// A disc or an export keeps its series a few folders down.
+/// Lists the files in a folder and its subfolders. A disc or an export keeps its series a few folders down.
 std::vector<fs::path> filesBelow(const fs::path& folder) {
     constexpr int deepest = 4;
     constexpr std::size_t most = 200'000;
@@ -71,7 +71,7 @@ std::vector<fs::path> filesBelow(const fs::path& folder) {
 
 using FileGroups = std::map<std::string, std::vector<fs::path>>;
 
-/// The files whose names differ only in their numbers.
+/// Groups the files whose names differ only in their numbers.
 FileGroups groupsByPattern(const std::vector<fs::path>& files) {
     FileGroups groups;
     for (const fs::path& path : files)
@@ -81,7 +81,7 @@ FileGroups groupsByPattern(const std::vector<fs::path>& files) {
 }
 
 /// For names such as z001_c1, whose numbers make a complete grid: a series along the number that has the most
-/// values, for each choice of the others. Nothing for a series that counts along one line.
+/// values, for each choice of the others. Returns nothing if the names count along only one dimension.
 FileGroups seriesWithin(const std::vector<fs::path>& files) {
     std::vector<std::set<std::string>> values;
     for (const fs::path& path : files) {
@@ -116,7 +116,8 @@ std::optional<Contents> openIfKnown(const fs::path& path, const OpenOptions& opt
     }
 }
 
-/// Nothing unless every file is one picture of the same shape. A damaged slice is an error, never a gap.
+/// Opens files as a stack. Returns nothing unless every file is one picture of the same shape. A damaged
+/// slice is an error, never a gap.
 std::optional<Contents> openStack(const std::vector<fs::path>& slices, const OpenOptions& options) {
     std::optional<Contents> contents = slices.empty() ? std::nullopt : openIfKnown(slices.front());
     if (!contents) return std::nullopt;
@@ -172,7 +173,7 @@ std::optional<Contents> openStack(const std::vector<fs::path>& slices, const Ope
     return contents;
 }
 
-/// Adds the datasets of files that are in no stack. One that cannot be read is skipped with a warning.
+/// Adds the datasets of files that are in no stack. A file that cannot be read is skipped with a warning.
 void addLooseFiles(Contents& all, const std::vector<fs::path>& files, const OpenOptions& options) {
     const std::size_t stacks = all.datasets.size();
     Warnings skipped;
@@ -199,8 +200,8 @@ void addLooseFiles(Contents& all, const std::vector<fs::path>& files, const Open
     warnings.insert(warnings.end(), skipped.begin(), skipped.end());
 }
 
-/// The main stack has the folder's name, which stays when other pictures come and go. Two numbered pictures
-/// among many others are no stack.
+/// Opens a folder's stacks and its other files. The main stack has the folder's name, which stays when other
+/// pictures come and go. Two numbered pictures among many others are not a stack.
 Contents openStacksAndFiles(const fs::path& folder, const std::vector<fs::path>& files,
                             const OpenOptions& options) {
     Contents all{.format = "folder"};
@@ -210,8 +211,8 @@ Contents openStacksAndFiles(const fs::path& folder, const std::vector<fs::path>&
         OpenOptions chosen = options;
         if (!isMain) chosen.files = slices;
         std::optional<Contents> stack;
-        // Only in the main stack is a damaged slice an error. Elsewhere the files are listed, and it is
-        // named.
+        // Only in the main stack is a damaged slice an error. Elsewhere the files are listed, and a warning
+        // names the damaged one.
         if (const auto failure = failureOf([&] { stack = openStack(slices, chosen); }); failure && isMain)
             std::rethrow_exception(failure);
         if (!stack) return false;

@@ -24,26 +24,27 @@ struct OpenOptions {
     bool operator==(const OpenOptions&) const = default;
 
     std::optional<RawLayout> raw;
-    /// Letters for the file's axes, slowest first. Empty to take the file's word, or to guess.
+    /// Letters for the file's axes, slowest first. If there are none, the file's own are used, or else a
+    /// guess.
     std::string axes;
     std::optional<Real3> spacing;
     std::optional<Real3> origin;
     std::optional<std::string> unit;
     /// The columns and rows of a picture that is the slices of a volume, side by side.
     std::optional<Index3> tiles;
-    /// For a folder: only these of its files, which must be one series. If they are not, that is
-    /// UnknownFormat.
+    /// For a folder: the only files to open. Opening throws UnknownFormat unless they are one series.
     std::vector<std::filesystem::path> files;
-    /// For a folder: only the series that this file is a part of.
+    /// For a folder: a file whose series is the only one to open.
     std::optional<std::filesystem::path> seriesOf;
-    /// For a folder: its numbered files, or the chosen ones, are frames.
+    /// For a folder: whether its numbered files, or the chosen ones, are frames.
     bool asFrames = false;
 };
 
 struct Writer {
-    /// What the format takes a picture's numbers for. A picture that changes its type keeps its look in it.
+    /// How the format interprets a picture's numbers. A picture that changes its type is converted to keep
+    /// its look under this interpretation.
     enum class Colours : std::uint8_t {
-        /// It holds arrays, and not pictures.
+        /// The format holds arrays, and not pictures.
         None,
         Srgb,
         LinearLight,
@@ -53,36 +54,41 @@ struct Writer {
         RgbOnly
     };
 
-    /// The first is the usual one.
+    /// The format's file extensions. The first is the usual one.
     std::vector<std::string_view> extensions;
     std::function<bool(ScalarType)> holdsType;
-    /// Why the format cannot hold a layout, whatever its type. Empty if it can. Not needed if it can hold
-    /// any.
+    /// Returns why the format cannot hold a layout in any type, or an empty string if it can. A format that
+    /// holds every layout leaves this unset.
     std::function<std::string(const Layout&)> objection;
-    /// Given a dataset of values that it can hold. Returns a warning for whatever else it leaves out.
+    /// Writes a dataset whose values the format can hold. Returns a warning for whatever else is left out.
     std::function<Warnings(const Dataset&, Output&)> write;
-    /// In place of `write`, for a format that holds any number of named datasets.
+    /// Replaces `write`, for a format that holds any number of named datasets.
     std::function<Warnings(std::span<const Dataset>, Output&)> writeSeveral;
-    /// In place of `write`, for a format whose library wants a path. Nothing is at that path yet.
+    /// Replaces `write`, for a format whose library wants a path. Nothing is at that path yet.
     std::function<Warnings(const Dataset&, const std::filesystem::path&, const Task&)> writeAt;
-    /// For a format that is a folder: whether a folder is one of its own, and so may be replaced.
+    /// For a format that is a folder: whether a folder is in this format, and so may be replaced.
     std::function<bool(const std::filesystem::path&)> isOwnFolder;
-    /// Whether it can hold a dataset's rescale and fill value. It is then given the stored numbers.
+    /// Whether the format can hold a dataset's rescale and fill value. If so, the writer is given the stored
+    /// numbers.
     std::function<bool(const Dataset&)> holdsScaling;
-    /// Otherwise it is given level 0, with faces as layers.
+    /// Whether the format holds cube faces and mip levels. If not, the writer is given level 0, with faces as
+    /// layers.
     bool holdsFacesAndLevels = false;
-    /// It makes smaller levels of its own, so that a source's pyramid is no loss.
+    /// Whether the writer makes smaller levels of its own, so that a source's pyramid is no loss.
     bool makesPyramid = false;
-    /// Its files say that the texels are evenly spaced, so it is never given any that are not.
+    /// Whether the format's files imply evenly spaced texels. If so, the writer is never given unevenly
+    /// spaced ones.
     bool statesEvenSpacing = false;
     Colours colours = Colours::None;
-    /// The second file that it writes for a header of this name, if any. That is `Output::dataFile`.
+    /// Returns the separate data file that is written for a header of this name, if any. The writer gets it
+    /// as `Output::dataFile`.
     std::function<std::optional<std::filesystem::path>(const std::filesystem::path&, bool compresses)>
         dataFile;
-    /// For a format that renames or splits datasets: the names under which the written file gives these.
+    /// For a format that renames or splits datasets: the names under which the written file lists the given
+    /// datasets.
     std::function<std::vector<std::string>(std::span<const Dataset>)> datasetNames;
-    /// What an existing file or folder of this format holds besides these datasets, which are all that it
-    /// gives.
+    /// Lists what an existing file or folder of this format holds besides the given datasets, which are all
+    /// that opening it yields.
     std::function<std::vector<std::string>(const std::filesystem::path&, std::span<const Dataset>)>
         furtherContent;
     /// For a format whose channels each have a type: whether it can hold a dataset whose common type it
@@ -93,23 +99,25 @@ struct Writer {
 struct Format {
     std::string_view name;
     std::vector<std::string_view> extensions;
-    /// Judges by content. Once a format has recognised a file, its errors are final.
+    /// Whether a file is of this format, judged by its content. Once a format has recognised a file, its
+    /// errors are final.
     std::function<bool(const SharedFile&, std::string_view head)> recognises;
-    /// Reads the header alone, where that describes the datasets.
+    /// Opens a file. Only the header is read, if that is enough to describe the datasets.
     std::function<std::vector<Dataset>(const SharedFile&, const OpenOptions&)> open;
     std::optional<Writer> writer;
-    /// The first of a file's datasets is its main one, whatever its size.
+    /// Whether the first of a file's datasets is its main one, whatever its size.
     bool prefersFirst = false;
-    /// For a format that spreads over a folder. It gives nothing for a folder, or files, that are not its
-    /// own.
+    /// Opens a format that spreads over a folder. Returns no datasets for a folder or files of another
+    /// format.
     std::function<std::vector<Dataset>(const std::filesystem::path& folder,
                                        const std::vector<std::filesystem::path>& files, const OpenOptions&)>
         openFolder;
-    /// Whether other files beside one of its own belong to the same series.
+    /// Whether other files beside a file of this format belong to the same series.
     std::function<bool(const std::filesystem::path&)> isPartOfSeries;
-    /// Its files leave out the chunks that were never written, so they may be tiny for their datasets.
+    /// Whether the format's files leave out the chunks that were never written, so they may be tiny for their
+    /// datasets.
     bool mayBeSparse = false;
-    /// For a file of its name that it does not recognise.
+    /// The advice for a file that has this format's extension, but is not recognised.
     std::string_view advice = "It may be damaged.";
 };
 

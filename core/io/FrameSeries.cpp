@@ -17,14 +17,15 @@ class FrameSource final : public Source {
 public:
     struct Series {
         std::vector<std::filesystem::path> files;
-        /// For each of them, the stamps of all that its header names, from when the series was opened.
+        /// For each file, the stamps of all the files that its header names, taken when the series was
+        /// opened.
         std::vector<std::map<std::filesystem::path, FileStamp>> stamps;
         OpenOptions options;
-        /// The dataset's place among each file's, and the frame after the last of each file.
+        /// The dataset's index among those of each file, and for each file the frame after its last.
         std::size_t dataset = 0;
         std::vector<std::int64_t> ends;
         ImageShape shape;
-        /// The files differ in how they store their values.
+        /// Whether the files differ in how they store their values.
         bool converts = false;
         Index3 chunkSize{1, 1, 1};
     };

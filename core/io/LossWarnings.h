@@ -19,17 +19,18 @@ struct Keeps {
     /// The time of a dataset that has only one frame.
     bool singleTime = false;
     bool calendar = false;
-    /// The dataset's `fileHeader` is of this format, so the writer itself names what it drops of that.
+    /// Whether the dataset's `fileHeader` is of this format. If so, the writer itself reports what it drops
+    /// from that header.
     bool fileHeader = false;
     bool srgb = false;
     bool primaries = false;
     bool premultiplied = false;
-    /// The names of those of the encoding's header fields that were written.
+    /// The names of the encoding's header fields that were written.
     std::vector<std::string> fields;
 };
 
-/// A warning that names whatever else the dataset has, if it has any. `alsoLost` has the writer's own
-/// findings.
+/// Returns a warning that names whatever the dataset has beyond `keeps`, if anything. `alsoLost` lists
+/// further losses that the writer has found.
 Warnings lossWarnings(const Dataset& dataset, std::string_view format, const Keeps& keeps,
                       const std::vector<std::string>& alsoLost = {});
 
@@ -37,7 +38,7 @@ Warnings lossWarnings(const Dataset& dataset, std::string_view format, const Kee
 /// are any.
 void addOutdated(Warnings& warnings, const std::vector<std::string>& subjects);
 
-/// For a writer that has used `withWorldComponents`.
+/// The text of the warning from a writer that has used `withWorldComponents`.
 inline constexpr std::string_view turnedComponentsNotice =
     "To keep the vectors' directions in this format, their components were turned to lie along the world's "
     "axes.";
@@ -47,7 +48,7 @@ bool isPlainRgb(const Dataset& dataset);
 bool isComplex(const Dataset& dataset);
 bool isEven(const std::vector<double>& values);
 
-/// The mean step between frames. Nothing without their times.
+/// The mean time step between frames, or nothing if the frames have no times.
 std::optional<double> timeStepOf(const Dataset& dataset);
 
 }  // namespace texelscope

@@ -5,10 +5,11 @@
 
 namespace texelscope {
 
-/// Puts the file's name on its reads in the timeline, and on errors that only appear once texels are read.
+/// A source that adds the file's name to its reads in the timeline, and to errors that only appear once
+/// texels are read.
 class NamedSource final : public Source {
 public:
-    /// `reading` says which of the files' datasets it is, and how that was read.
+    /// Wraps `source`. `reading` identifies the dataset among those of the files, and how it was read.
     NamedSource(std::string name, std::shared_ptr<const Source> source,
                 std::shared_ptr<const Provenance> provenance, std::string reading)
         : m_name(std::move(name)), m_source(std::move(source)), m_provenance(std::move(provenance)),

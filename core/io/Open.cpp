@@ -25,7 +25,8 @@ std::string readingOf(const Dataset& dataset, const OpenOptions& options) {
                        options.asFrames, formatSize(options.tiles.value_or(Index3())));
 }
 
-/// A small file must not be able to take all of the machine's memory.
+/// Refuses datasets that are implausibly large for their files. A small file must not be able to take all of
+/// the machine's memory.
 void requireLikelyRatio(const Contents& contents) {
     constexpr std::int64_t alwaysAllowed = 1 << 30;
     constexpr std::int64_t maxRatio = 100'000;
@@ -129,8 +130,8 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
     if (options.origin || geometry.oriented || geometry.origin != Real3{}) geometry.originAssumed = false;
 }
 
-/// For the datasets whose readers have not given them one. A file's header or a store is the last of its
-/// files.
+/// The provenance for datasets whose readers have given none. A file's header, or a store, is the last of the
+/// contents' files.
 std::shared_ptr<const Provenance> provenanceOf(const Contents& contents, const OpenOptions& options) {
     const bool hasHeader = !contents.files.empty() && options.files.empty();
     return std::make_shared<const Provenance>(

@@ -4,11 +4,11 @@
 
 namespace texelscope {
 
-/// Only the window opens such a file.
+/// The extension of a workspace file, which only the window opens.
 inline constexpr std::string_view workspaceExtension = "texelscope";
 
 struct Demo {
-    /// What stands in for a path, such as "demo:phantom".
+    /// The name that is given in place of a path, such as "demo:phantom".
     std::string_view name;
     std::string_view title;
     Dataset (*make)();
@@ -22,19 +22,21 @@ struct Contents {
     std::vector<Dataset> datasets;
 
     bool prefersFirst = false;
-    /// Everything that was read, or the folder that holds it. Empty for a demo.
+    /// Every file that was read, or the folder that holds them. A demo has none.
     std::vector<std::filesystem::path> files;
 
-    /// Unless it `prefersFirst`, the largest dataset that is not auxiliary, ties going alphabetically.
+    /// The index of the main dataset. Unless the format `prefersFirst`, that is the largest dataset that is
+    /// not auxiliary, with ties broken alphabetically.
     std::size_t preferred() const;
 
     /// For a folder of unrelated files, which has no main dataset: the names of its datasets, each with the
-    /// files of a stack in brackets. Empty for anything else.
+    /// files of a stack in brackets. The list is empty for any other contents.
     std::vector<std::string> unrelatedNames() const;
-    /// Throws BadData that lists the names.
+    /// The index of the dataset with this name. Throws BadData that lists the names if there is none.
     std::size_t indexOf(std::string_view name) const;
-    /// For a name such as "u,v,w", which is no dataset's: adds the field of those components. Throws BadData
-    /// if they make none. For the name of one picture in a folder's stack, adds that picture.
+    /// Adds the dataset that a name stands for, if no dataset has that name. A name such as "u,v,w" adds the
+    /// field of those components, and throws BadData if they make none. The name of one picture in a folder's
+    /// stack adds that picture.
     void addFieldNamed(const std::string& name);
 };
 
@@ -42,17 +44,18 @@ struct Contents {
 /// are read, is a FileError.
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options = {});
 
-/// Gives its channels names if they have none, and takes narrow integers of colour to be normalised.
+/// Gives a dataset's channels names if they have none, and marks narrow integer colours as normalised.
 void completeDescription(Dataset& dataset);
 
 /// Whether a folder is itself one file of a format, as a Zarr store is.
 bool isStore(const std::filesystem::path& folder);
-/// The format that recognises a file. Null if none does.
+/// The format that recognises a file, or null if none does.
 const Format* formatOf(const SharedFile& file);
 
-/// The files beside this one whose names say that it may be their data, such as head.mhd for head.raw.
+/// The neighbouring files whose names suggest that they are headers for `data`, such as head.mhd for
+/// head.raw.
 std::vector<std::filesystem::path> headersBeside(const std::filesystem::path& data);
-/// For the data half of a pair such as head.mhd and head.raw, the header. For any other path, that path.
+/// The header of a header/data pair, such as head.mhd for head.raw. Any other path is returned unchanged.
 std::filesystem::path headerFor(const std::filesystem::path& path);
 
 /// The last part of a path, for labels.

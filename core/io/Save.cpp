@@ -26,7 +26,7 @@ const Format& formatToWrite(const std::filesystem::path& path) {
                               fmt::join(extensions, ", .")));
 }
 
-/// One save, with everything settled that can be before a texel is read.
+/// One save, with every decision that can be made before a texel is read.
 class SavePlan {
 public:
     SavePlan(std::span<const Dataset> datasets, std::size_t main, const std::filesystem::path& path,

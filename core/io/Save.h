@@ -7,15 +7,16 @@ namespace texelscope {
 struct SaveOptions {
     /// The type to store. By default the values keep theirs.
     std::optional<ScalarType> type;
-    /// For filtered data, the type it had before. A format that cannot hold the result gets this, with a
-    /// warning.
+    /// The type that filtered data had before filtering. A format that cannot hold the result's type gets
+    /// this type, with a warning.
     std::optional<ScalarType> typeBeforeFiltering;
     bool replace = false;
-    /// A picture that changes its type keeps its numbers, and not its look.
+    /// Whether a picture that changes its type keeps its numbers, and not its look.
     bool keepValues = false;
-    /// Free-form metadata also goes into another format than it came from.
+    /// Whether free-form metadata is copied even into another format than it came from.
     bool keepMetadata = false;
-    /// For the formats that have the choice. By default only masks and labels are compressed.
+    /// Whether to compress, in the formats that have the choice. By default only masks and labels are
+    /// compressed.
     std::optional<bool> compress;
     /// Files that must survive, besides those that the datasets are read from.
     std::vector<std::filesystem::path> inputs;

@@ -11,7 +11,8 @@
 namespace texelscope {
 namespace {
 
-/// The array comes back with the axes that it was shown or stored with, and any that it has gained.
+/// The envelope of a fetched array. The array has the axes that it was shown or stored with, and any that it
+/// has gained.
 Envelope envelopeOfArray(const ImageRequest& item, const Layout& layout) {
     const ImageShape& image = layout.image;
     std::string type(nameOf(image.type));

@@ -10,7 +10,8 @@
 namespace texelscope {
 namespace {
 
-/// The bfloat16s are in the second half, and each float is written before the next is read.
+/// Widens bfloat16 to float in place. The bfloat16s are in the second half, and each float is written before
+/// the next is read.
 void widenBfloat16(WritableBytes floats) {
     const std::size_t count = floats.size() / 4;
     for (std::size_t index = 0; index < count; ++index) {
@@ -47,7 +48,8 @@ bool isWhollyLive(const ImageRequest& item) {
     return true;
 }
 
-/// The engine's errors may name other items and kernel files, so a forwarded client is not told their words.
+/// Runs `work`, and hides the text of its errors from a forwarded client. The engine's errors may name other
+/// items and kernel files.
 template <class Work>
 void withholdingErrors(const Envelope& request, const Work& work) {
     try {
@@ -98,8 +100,8 @@ MessageKind LinkService::answerShow(const Envelope& request, const Connection& c
         withholdingErrors(request, [&] {
             if (!incoming.onDevice)
                 incoming.onHost = readPayload(incoming, plan.array.checkedBytes(), connection, task);
-            // A job that is cut into keeps its image, and the showing then needs another. Most end in a
-            // moment.
+            // An interrupted job keeps its image, so the live array would need another. Most jobs end in a
+            // moment, so wait briefly.
             m_engine->wait(
                 {.priority = Priority::View, .task = task, .patience = std::chrono::milliseconds(50)},
                 [&](DeviceContext& context, const Task&) { isShown = show(incoming, context); });

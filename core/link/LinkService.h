@@ -11,9 +11,9 @@ namespace texelscope {
 /// Answers the live link's requests, and keeps the latest version of each name until the window takes it. No
 /// request waits for the GUI thread. Safe to use from any thread.
 ///
-/// A request that does not prove to be local is taken to be forwarded from another machine. It may show bytes
-/// and fetch live items. It cannot name a file or a GPU's memory, and no answer to it tells which files are
-/// open.
+/// A request that does not prove to be local is taken to be forwarded from another machine. Such a request
+/// may show bytes and fetch live items. It cannot name a file or a GPU's memory, and no answer to it tells
+/// which files are open.
 class LinkService {
 public:
     struct Shown {
@@ -23,21 +23,21 @@ public:
     };
 
     struct News {
-        /// One for each name, however often it was shown.
+        /// The latest version of each name, however often that name was shown.
         std::vector<Shown> shown;
-        /// Present if the window was asked to open files, even none.
+        /// The files that the window was asked to open, if it was asked. The list may be empty.
         std::optional<std::vector<std::filesystem::path>> paths;
     };
 
-    /// `notify` is called on any thread when there is news, and not again until that is taken.
+    /// `notify` is called on any thread when there is news, and not again until the news has been taken.
     LinkService(Engine& engine, std::function<void()> notify)
         : m_engine(&engine), m_notify(std::move(notify)) {}
 
-    /// Reads one request, and answers it. Whatever fails ends that connection alone.
+    /// Reads one request, and answers it. A failure ends only this connection.
     void serve(const Connection& connection, const Task& task);
 
     News takeNews();
-    /// What the window has open, each with its filters.
+    /// Tells the service which items the window has open, each with its filters.
     void setOpenItems(std::vector<ImageRequest> items);
     void close(const std::string& name);
     /// Undoes `close`, unless the name has been shown since.
@@ -50,9 +50,10 @@ private:
     void answerOpen(const Envelope& request);
     HostBuffer readPayload(const LiveArray& incoming, std::int64_t stored, const Connection& connection,
                            const Task& task);
-    /// Returns false if the texels must come through the host.
+    /// Shows a live array. Returns false if its texels must be sent through host memory.
     bool show(const LiveArray& incoming, DeviceContext& context);
-    /// A live item comes before a file of that name. Its dataset is null if there is neither.
+    /// The item with this name, preferring a live item to a file. The result's dataset is null if there is
+    /// neither.
     ImageRequest itemNamed(const std::string& name) const;
     std::shared_ptr<const Dataset> latestOf(const std::string& name) const;
     void announce(const std::function<void(News&)>& add);

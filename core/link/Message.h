@@ -21,15 +21,15 @@ enum class MessageKind : std::uint8_t {
 
 /// All of a message but its payload.
 struct Envelope {
-    /// Throws Disconnected, or BadData for what is no message of this version.
+    /// Reads an envelope. Throws Disconnected, or BadData for anything that is not a message of this version.
     static Envelope readFrom(const Connection& connection);
     void writeTo(const Connection& connection) const;
 
     MessageKind kind = MessageKind::Done;
-    /// A JSON object. In a refusal, plain text.
+    /// The message's header: a JSON object, or plain text in a refusal.
     std::string header;
     std::int64_t payloadBytes = 0;
-    /// The message goes with the proof that its sender is on this machine, which no relay can give.
+    /// Whether the message carries the proof that its sender is on this machine, which no relay can give.
     bool isLocal = false;
 };
 
@@ -38,12 +38,14 @@ struct OpeningRequest {
     std::vector<std::filesystem::path> paths;
 };
 
-/// These read a request's header, and throw Error.
+/// `parseLiveArray`, `parseFetch` and `parseOpening` read a request's header, and throw Error if it is
+/// invalid.
 LiveArray parseLiveArray(const std::string& header);
 std::string parseFetch(const std::string& header);
 OpeningRequest parseOpening(const std::string& header);
 
-/// Has the window at that socket open the paths. Returns false if there is none on this desktop.
+/// Asks the window that listens at `socket` to open the paths. Returns false if there is no such window on
+/// this desktop.
 bool handOver(const std::filesystem::path& socket, const std::vector<std::filesystem::path>& paths);
 
 }  // namespace texelscope

@@ -27,7 +27,7 @@ void Server::acceptUntilShutDown() {
                 m_handler(client.connection, client.task);
                 client.connection.shutDown();
             };
-            // There may be no thread to be had.
+            // Starting a thread may fail.
             if (failureOf([&] { clients.back().served = std::async(std::launch::async, serve); }))
                 clients.pop_back();
         }

@@ -13,13 +13,13 @@ namespace texelscope {
 /// Gives each connection a thread of its own, so that one which stalls holds up no other.
 class Server {
 public:
-    /// It must not throw.
+    /// Serves one connection. A handler must not throw.
     using Handler = std::function<void(const Connection&, const Task&)>;
 
     Server(std::shared_ptr<const ListeningSocket> socket, Handler handler);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
-    /// Ends every connection, and waits.
+    /// Ends every connection, and waits for their threads.
     ~Server();
 
 private:

@@ -17,10 +17,10 @@ public:
     Disconnected() : Error("the connection has ended.") {}
 };
 
-/// That which TEXELSCOPE_SOCKET names, or else the user's own.
+/// The path that TEXELSCOPE_SOCKET names, or else the user's default socket.
 std::filesystem::path linkSocketPath();
 
-/// The machine and the display of this process. A file is only handed to a window that has the same.
+/// The machine and the display of this process. A file is only handed to a window on the same desktop.
 std::string desktopOfProcess();
 
 class Descriptor {
@@ -31,7 +31,7 @@ public:
     ~Descriptor();
 
     int get() const { return m_number; }
-    /// Wakes any thread that waits for this socket, and fails all that follows.
+    /// Wakes any thread that waits for this socket, and makes every later operation fail.
     void shutDown() const;
 
 private:
@@ -40,20 +40,20 @@ private:
 
 class Connection {
 public:
-    /// So long without a byte ends it.
+    /// The time without a byte after which a connection is ended.
     static constexpr std::chrono::seconds patience{10};
 
     explicit Connection(Descriptor socket);
-    /// Nothing if no program of this user's listens there.
+    /// Connects to a socket. Returns nothing if no program of this user's listens there.
     static std::optional<Connection> to(const std::filesystem::path& path);
 
-    /// These throw Disconnected.
+    /// `read` and `write` transfer all of their bytes, or throw Disconnected.
     void read(WritableBytes out) const;
     void write(Bytes bytes) const;
     /// Writes a request's first bytes, and passes this end's own descriptor with them. A relay such as SSH
     /// copies bytes alone, so the descriptor proves that the sender is a program on the listener's machine.
     void writeWithProof(Bytes bytes) const;
-    /// Reads a request's first bytes, and returns whether that proof has come with them.
+    /// Reads a request's first bytes, and returns whether the proof of `writeWithProof` has come with them.
     bool readWithProof(WritableBytes out) const;
     void shutDown() const { m_socket.shutDown(); }
 
@@ -61,10 +61,11 @@ private:
     Descriptor m_socket;
 };
 
-/// A socket that only this user can reach. Its file goes when it does.
+/// A socket that only this user can reach. Its file is removed with this object.
 class ListeningSocket {
 public:
-    /// Null if another program listens there. A stale socket is replaced. Throws FileError.
+    /// Starts listening at a path, replacing a stale socket. Returns null if another program listens there.
+    /// Throws FileError.
     static std::shared_ptr<ListeningSocket> claim(const std::filesystem::path& path);
 
     ListeningSocket(Descriptor socket, const std::filesystem::path& path);
@@ -72,7 +73,7 @@ public:
     ListeningSocket& operator=(const ListeningSocket&) = delete;
     ~ListeningSocket();
 
-    /// Waits. Gives nothing once it is shut down.
+    /// Waits for a connection. Returns nothing once the socket is shut down.
     std::optional<Connection> accept() const;
     void shutDown() const { m_socket.shutDown(); }
 

@@ -20,7 +20,7 @@ std::string procValue(const char* path, std::string_view key) {
     return {};
 }
 
-/// That of a container or a cluster's job, beyond which the kernel ends the process.
+/// The memory limit of a container or a cluster's job, beyond which the kernel ends the process.
 std::int64_t controlGroupLimit() {
     std::int64_t least = std::numeric_limits<std::int64_t>::max();
     const std::filesystem::path root = "/sys/fs/cgroup";

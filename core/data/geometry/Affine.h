@@ -6,14 +6,14 @@
 
 namespace texelscope {
 
-/// A map from one system of coordinates to another. By default it changes nothing.
+/// An affine map from one coordinate system to another. The default is the identity.
 template <class T>
 struct Affine {
     static constexpr Affine scaling(const Vector3<T>& by) {
         return {{{by.x, 0, 0}, {0, by.y, 0}, {0, 0, by.z}}};
     }
     static constexpr Affine shift(const Vector3<T>& by) { return {.origin = by}; }
-    /// Right-handed, about a unit vector.
+    /// A right-handed rotation about a unit vector.
     static Affine rotation(const Vector3<T>& about, T radians) {
         Affine turned;
         for (int axis = 0; axis < 3; ++axis) {
@@ -25,16 +25,16 @@ struct Affine {
     }
 
     constexpr Vector3<T> operator()(const Vector3<T>& point) const { return origin + step(point); }
-    /// For the difference between two points.
+    /// Transforms a direction, or the difference between two points, without the translation.
     constexpr Vector3<T> step(const Vector3<T>& by) const {
         return (axes.x * by.x) + (axes.y * by.y) + (axes.z * by.z);
     }
-    /// Takes a gradient, or a plane's normal, the other way.
+    /// Transforms a gradient, or a plane's normal, from the map's output space back to its input space.
     constexpr Vector3<T> gradientBefore(const Vector3<T>& after) const {
         return {axes.x.dot(after), axes.y.dot(after), axes.z.dot(after)};
     }
 
-    /// This map after `first`.
+    /// The composition that applies `first` and then this map.
     constexpr Affine operator*(const Affine& first) const {
         return {{step(first.axes.x), step(first.axes.y), step(first.axes.z)}, (*this)(first.origin)};
     }
@@ -55,7 +55,7 @@ struct Affine {
     }
     constexpr bool operator==(const Affine&) const = default;
 
-    /// What a step along x, y and z becomes, and where zero goes.
+    /// The images of the unit vectors along x, y and z, and the image of the origin.
     Vector3<Vector3<T>> axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     Vector3<T> origin;
 };

@@ -19,7 +19,7 @@ struct Date {
     std::int64_t year, month, day;
 };
 
-/// For a calendar whose years are all alike.
+/// Adds days to a date, in a calendar whose years are all alike.
 Date afterDaysIn(const std::array<int, 12>& months, Date date, std::int64_t days) {
     std::int64_t year = 0;
     for (int month = 0; month < 12; ++month) {

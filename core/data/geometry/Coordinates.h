@@ -14,7 +14,7 @@ struct AxisCoordinates {
     std::vector<double> values;
 };
 
-/// Null for an axis that has only its spacing.
+/// An axis's listed coordinates, or null for an axis that has only a spacing.
 using SharedCoordinates = std::shared_ptr<const AxisCoordinates>;
 
 /// A unit of length, by any of its usual spellings.
@@ -26,14 +26,14 @@ struct LengthUnit {
 
 std::optional<LengthUnit> lengthUnit(std::string_view spelling);
 
-/// What a length in one unit is multiplied by to be in another. 1 unless both are known.
+/// The factor that converts a length from one unit to another. Returns 1 unless both units are known.
 double lengthRatio(std::string_view from, std::string_view to);
 
-/// The symbol of a length, and any other unit as it is.
+/// The symbol of a unit of length. Any other unit is returned unchanged.
 std::string unitSymbol(std::string_view spelling);
 
-/// A time for people. One in "hours since 1900-01-01", or the like, becomes a date if its calendar is the
-/// usual one, "noleap", "all_leap" or "360_day".
+/// Formats a time for display. A time in "hours since 1900-01-01", or the like, becomes a date if its
+/// calendar is the usual one, "noleap", "all_leap" or "360_day".
 std::string timeText(double time, std::string_view unit, std::string_view calendar);
 
 }  // namespace texelscope

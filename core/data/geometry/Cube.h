@@ -11,7 +11,7 @@ namespace texelscope {
 
 inline constexpr std::array<std::string_view, 6> faceNames{"+X", "−X", "+Y", "−Y", "+Z", "−Z"};
 
-/// A place on a face, from 0 to 1 to the right and down.
+/// A position on a face of the cube. The coordinates run from 0 to 1, rightwards and downwards.
 struct CubePoint {
     int face = 0;
     double s = 0.5;
@@ -31,16 +31,16 @@ constexpr FaceAxes axesOfFace(int face) {
     return {{0, 0, sign}, {sign, 0, 0}, {0, -1, 0}};
 }
 
-/// It ends on the cube that reaches from -1 to 1.
+/// The direction towards a point on a face. The vector ends on the cube that reaches from -1 to 1.
 constexpr Real3 directionOf(const CubePoint& point) {
     const FaceAxes axes = axesOfFace(point.face);
     return axes.out + (axes.right * ((2 * point.s) - 1)) + (axes.down * ((2 * point.t) - 1));
 }
 
-/// The direction is not zero. On an edge, z wins over y and y over x.
+/// The point on a face that a non-zero direction hits. On an edge, z wins over y and y over x.
 CubePoint cubePointOf(const Real3& direction);
 
-/// For a point that has left its face over one edge: where it lands when the cube is folded there.
+/// Wraps a point that lies beyond one edge of its face onto the neighbouring face.
 CubePoint foldedOntoCube(const CubePoint& point);
 
 }  // namespace texelscope

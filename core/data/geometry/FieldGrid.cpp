@@ -34,7 +34,7 @@ AxisCoordinates coordinatesAlong(const Dataset& field, int axis, std::int64_t le
     return even;
 }
 
-/// A longitude may pass from 180 to -180, or from 360 to 0.
+/// Removes the jumps where a longitude passes from 180 to -180, or from 360 to 0.
 void unwrapDegrees(std::vector<double>& values) {
     for (std::size_t index = 1; index < values.size(); ++index)
         values[index] = values[index - 1] + std::remainder(values[index] - values[index - 1], 360);
@@ -131,7 +131,7 @@ void FieldGrid::addLines(const std::vector<double>& distances, const std::vector
                             before / (after * (before + after))};
         else if (before + after > 0)
             line.weights = (after > 0 ? Real3{0, -1, 1} : Real3{-1, 1, 0}) / (before + after);
-        // Rounding must not let the middle texel count, where it does not between equal steps.
+        // Between equal steps the middle texel has no weight, and rounding must not give it one.
         if (std::abs(after - before) < 1e-12 * after) line.weights.y = 0;
         if (before + after > 0) line.texelsPerUnit = static_cast<float>(1 / (after > 0 ? after : before));
         if (latitudes.empty()) continue;

@@ -5,22 +5,23 @@
 
 namespace texelscope {
 
-/// Whether its channels can be taken for the two or three components of a vector.
+/// Whether a dataset's channels can be taken for the two or three components of a vector.
 bool canBeField(const Dataset& dataset);
-/// Whether nothing says that they are anything else, such as colours, stains or a complex number.
+/// Whether a dataset's channels can be a vector's components, and nothing marks them as colours, microscopy
+/// channels, a complex number or the like.
 bool isField(const Dataset& dataset);
 
-/// What kernels need to know of the texels with one index along one axis.
+/// The grid data that kernels need for one index along one axis.
 struct GridLine {
-    /// Of the texel before, this one and the one after, in NumPy's gradient.
+    /// The finite-difference weights of the previous, this and the next texel, as in NumPy's gradient.
     Real3 weights;
-    /// Along a latitude: its cosine, and its tangent over the Earth's radius.
+    /// On a latitude axis: the cosine of the latitude, and its tangent divided by the Earth's radius.
     double cosine = 1;
     double curvature = 0;
-    /// From this texel to the next.
+    /// The reciprocal of the distance from this texel to the next.
     float texelsPerUnit = 0;
     float roughCosine = 1;
-    /// From the texel's centre to its even position, as an UnevenGrid has that.
+    /// The offset from the texel's centre to its even position, as UnevenGrid defines that.
     float evenShift = 0;
 };
 
@@ -30,7 +31,7 @@ struct GridView {
         return lines[(axis > 0 ? size.x : 0) + (axis > 1 ? size.y : 0) + index];
     }
 
-    /// For a vector at a position: how many texels it goes along each axis.
+    /// Converts a vector at a position into texels along each axis.
     constexpr Vector3<float> inTexels(const Vector3<float>& position, const Vector3<float>& vector) const {
         Vector3<float> texels = roughToAxes.step(vector);
         float cosine = 1;
@@ -61,13 +62,13 @@ struct GridView {
         return position;
     }
 
-    /// Those of x, then of y, and then of z.
+    /// The grid lines of x, then those of y, and then those of z.
     const GridLine* lines = nullptr;
     Vector3<int> size;
-    /// From a vector's components to its parts along the index axes.
+    /// The map from a vector's components to its components along the index axes.
     Transform toAxes;
     Affine<float> roughToAxes;
-    /// On a sphere, which axes these are. Otherwise -1.
+    /// The index axes of longitude and latitude on a sphere, or -1 for any other grid.
     int longitude = -1;
     int latitude = -1;
     bool isUneven = false;
@@ -76,23 +77,24 @@ struct GridView {
 /// The true distances between a field's texels: on stretched axes too, and in metres on the Earth.
 class FieldGrid {
 public:
-    /// For the level of that size.
+    /// Builds the grid of the field's level that has the given size.
     FieldGrid(const Dataset& field, const Index3& size);
 
-    /// That of a box of the field, whose sides keep the differences that they have within the whole.
+    /// The grid of a box within the field. The box's sides keep the finite differences that they have in the
+    /// whole field.
     FieldGrid part(const Region& box) const;
 
-    /// Why distances along an axis that the vectors need are unknown. Empty if none is. Such an axis counts
-    /// as endlessly long.
+    /// The reason why distances are unknown along an axis that the vectors need, or empty if all are known.
+    /// Such an axis counts as infinitely long.
     const std::string& obstacle() const { return m_obstacle; }
     const std::string& unit() const { return m_unit; }
     const std::vector<GridLine>& lines() const { return m_lines; }
-    /// Over the lines, or a copy of them.
+    /// The grid as a kernel takes it. `lines` points to this grid's lines, or to a copy of them.
     GridView view(const GridLine* lines) const;
     GridView view() const { return view(m_lines.data()); }
 
 private:
-    /// `upward` is the vertical part of its unit vector.
+    /// Adds one axis to the grid. `upward` is the vertical component of the axis's unit vector.
     void addAxis(int axis, AxisCoordinates along, const std::string& unitOfX, double upward, bool isNeeded);
     void addLines(const std::vector<double>& distances, const std::vector<double>& latitudes);
 

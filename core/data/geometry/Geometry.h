@@ -16,24 +16,25 @@ struct Geometry {
     /// The unit vector along each index axis.
     Vector3<Real3> direction{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     std::string unit;
-    /// The world's axes point to the patient's left, posterior and superior.
+    /// Whether the world's axes point to the patient's left, posterior and superior.
     bool oriented = false;
     bool spacingAssumed = true;
-    /// The file gives the spacing within slices, but the step along z is a guess.
+    /// Whether the file gives the spacing within slices, but the step along z is a guess.
     bool sliceStepAssumed = false;
-    /// The file gives no origin. `openPath` clears this for one that is not zero, and for a patient's world.
+    /// Whether the file gives no origin. `openPath` clears this for an origin that is not zero, and for
+    /// patient coordinates.
     bool originAssumed = true;
-    /// The world's y and z point up the screen, as on a map, and not down it, as in a picture.
+    /// Whether the world's y and z point up the screen, as on a map, and not down it, as in a picture.
     bool yUp = false;
     bool zUp = false;
-    /// Views stretch the world's z by this. Nothing that is measured or computed does.
+    /// The factor by which views stretch the world's z. No measurement or computation uses it.
     double exaggeration = 1;
 
     /// Takes an axis's spacing and direction from the step between neighbours. A step that is zero
     /// or not finite says nothing, and leaves both as they were.
     void setStep(int axis, const Real3& step);
 
-    /// The same for a file that gives only the distance between neighbours.
+    /// Sets an axis's spacing like `setStep`, for a file that gives only the distance between neighbours.
     void setSpacing(int axis, double distance) { setStep(axis, direction[axis] * distance); }
 
     /// Multiplies every world coordinate by its sign, as from RAS to LPS.
@@ -42,7 +43,7 @@ struct Geometry {
     /// Takes the orientation of EXIF and TIFF, from 1 to 8, as the directions of x and y on screen.
     void turnAsPhotograph(int orientation);
 
-    /// Its axes are not at right angles.
+    /// Whether the axes are not at right angles.
     bool isSheared() const;
     Real3 worldPosition(const Real3& index) const;
     bool operator==(const Geometry&) const = default;

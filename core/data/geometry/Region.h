@@ -24,21 +24,22 @@ struct Region {
     }
 
     constexpr Region shifted(const Index3& by) const { return {begin + by, end + by}; }
-    /// Counted from another's first texel.
+    /// This region in coordinates that start at the first texel of `outer`.
     constexpr Region within(const Region& outer) const { return shifted(Index3() - outer.begin); }
-    /// The same, grown to whole cells of a grid. It must not start below zero.
+    /// This region, grown outwards to multiples of `cell` along each axis. The region must not start below
+    /// zero.
     Region rounded(const Index3& cell) const;
     Region intersected(const Region& other) const;
     bool contains(const Region& other) const { return intersected(other) == other; }
     bool operator==(const Region&) const = default;
 };
 
-/// Cuts a region across one axis into pieces of at most `thickness` texels.
+/// Cuts a region across one axis into parts that are at most `thickness` texels thick.
 std::vector<Region> splitAlong(const Region& region, int axis, std::int64_t thickness);
 
 std::vector<Region> splitIntoTiles(const Region& region, const Index3& tile);
 
-/// Cuts a region into pieces of at most `maxTexels` that follow each other in storage order.
+/// Cuts a region into slabs of at most `maxTexels` that follow each other in storage order.
 std::vector<Region> splitIntoSlabs(const Region& region, std::int64_t maxTexels);
 
 }  // namespace texelscope

@@ -10,7 +10,8 @@
 
 namespace texelscope {
 
-/// Converts between stored and even positions. The table belongs to an UnevenGrid, which must outlast this.
+/// Converts between stored and even positions. The table belongs to an UnevenGrid, which must outlive this
+/// object.
 template <class Real>
 struct UnevenAxesOf {
     constexpr bool isEven() const { return centres == nullptr; }
@@ -62,13 +63,13 @@ struct UnevenAxesOf {
     /// The even position of each texel's centre in level 0, for one uneven axis after another.
     const Real* centres = nullptr;
     int tableLength = 0;
-    /// Each axis's part of the table. An even axis has a count of 0.
+    /// The first index and the length of each axis's part of the table. An even axis has a count of 0.
     Vector3<int> firsts;
     Vector3<int> counts;
-    /// What the positions of level 0 have been multiplied by.
+    /// The factors by which the positions of level 0 have been scaled.
     Vector3<Real> evenScale{1, 1, 1};
     Vector3<Real> storedScale{1, 1, 1};
-    /// For a brick of the image: what has then been subtracted from both kinds of position.
+    /// The corner of a brick of the image, which is subtracted from both kinds of position after scaling.
     Vector3<Real> corner;
 };
 

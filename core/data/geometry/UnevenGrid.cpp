@@ -10,7 +10,8 @@ namespace texelscope {
 
 namespace {
 
-/// Empty unless each of several texels along the axis has a coordinate.
+/// The coordinates listed along an axis. Returns none unless the axis has several texels, each with a
+/// coordinate.
 std::span<const double> listedAlong(const Dataset& dataset, int axis) {
     const SharedCoordinates& listed = dataset.coordinates.at(axis);
     const std::int64_t length = dataset.layout.image.size[axis];
@@ -24,7 +25,7 @@ std::pair<double, double> outerEdgesOf(std::span<const double> values) {
             values.back() + ((values.back() - values[values.size() - 2]) / 2)};
 }
 
-/// The even positions of the texels' centres. Empty for an axis that counts as even.
+/// The even positions of the texels' centres. Returns none for an axis that counts as even.
 std::vector<double> unevenCentresOf(std::span<const double> values) {
     if (values.empty()) return {};
     const auto [low, high] = outerEdgesOf(values);

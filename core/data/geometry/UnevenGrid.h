@@ -18,17 +18,18 @@ Geometry evenGeometry(const Dataset& dataset);
 class UnevenGrid {
 public:
     UnevenGrid() = default;
-    /// An axis counts as even unless its coordinates are listed, in order, and off by a hundredth of a step.
+    /// Builds the tables. An axis counts as even unless its coordinates are listed, are in order, and deviate
+    /// from even spacing by a hundredth of a step.
     explicit UnevenGrid(const Dataset& dataset);
 
     bool isUneven(int axis) const { return m_exact.counts[axis] > 0; }
-    /// The even spacing over the narrowest step, along each axis.
+    /// The ratio of the even spacing to the narrowest step, along each axis.
     const Real3& crowding() const { return m_crowding; }
 
-    /// These convert positions in the level of a given size.
+    /// `even` and `stored` convert between the two kinds of position, in the level of the given size.
     Real3 even(const Real3& stored, const Index3& size) const { return exactAt(size).even(stored); }
     Real3 stored(const Real3& even, const Index3& size) const { return exactAt(size).stored(even); }
-    /// The conversion as kernels take it. It points into this grid.
+    /// The conversion as kernels take it. The result points into this grid.
     UnevenAxes axesAt(const Index3& size) const;
 
     bool operator==(const UnevenGrid& other) const { return m_tables == other.m_tables; }

@@ -16,8 +16,8 @@ struct TimeUnit {
 
 std::optional<TimeUnit> timeUnitOf(std::string_view spelling);
 
-/// What a value in one unit is multiplied by to be in another. Nothing if they measure different things, or
-/// if that is not known.
+/// The factor that converts a value from one unit to another. Returns nothing if the units measure different
+/// quantities, or if that is not known.
 std::optional<double> unitRatio(std::string_view from, std::string_view to);
 
 }  // namespace texelscope

@@ -10,7 +10,8 @@
 namespace texelscope {
 namespace {
 
-/// Linear light that is encoded as sRGB also takes the primaries of sRGB.
+/// Whether a conversion changes the primaries. Linear light that is encoded as sRGB also takes the primaries
+/// of sRGB.
 bool changesPrimaries(const Dataset& picture, const ColourEncoding& from, const ColourEncoding& to) {
     return picture.encoding.primaries && from.linearLight && !to.linearLight;
 }
@@ -46,7 +47,7 @@ private:
             colour = (*m_toRec709)(colour);
             for (int index = 0; index < 3; ++index) storeScalar(texel, m_group.colour[index], colour[index]);
         }
-        // Alpha multiplies the numbers as they are encoded, so it comes off for a change of encoding.
+        // Alpha multiplies the numbers as they are encoded, so it is divided out before a change of encoding.
         const bool changesAlpha =
             m_from.premultiplied != m_to.premultiplied || m_from.linearLight != m_to.linearLight;
         for (const int channel : m_group.colour) {

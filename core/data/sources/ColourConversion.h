@@ -10,7 +10,7 @@ struct ColourEncoding {
 
     /// The number for full brightness, and for opaque alpha.
     double white = 1;
-    /// The numbers are in proportion to light. Otherwise they are encoded as sRGB.
+    /// Whether the numbers are linear light. Otherwise they are encoded as sRGB.
     bool linearLight = false;
     bool premultiplied = false;
 };

@@ -16,8 +16,8 @@ namespace {
 
 struct Component {
     std::shared_ptr<const Source> source;
-    /// A staggered one has each value between two of its own along this axis, of which the first is so far
-    /// on.
+    /// A staggered component is averaged from two neighbours along `axis`. `first` is the offset of the first
+    /// neighbour.
     int axis = 0;
     std::optional<std::int64_t> first;
     std::int64_t length = 0;
@@ -71,7 +71,7 @@ int ownAxisOf(const Dataset& component, int index) {
     return index;
 }
 
-/// Where the two values around the field's first texel begin, for a component that is staggered.
+/// For a staggered component, the index of the first of the two values around the field's first texel.
 std::optional<std::int64_t> staggerOf(const Dataset& component, const Dataset& field, int axis) {
     const std::int64_t more = component.layout.image.size[axis] - field.layout.image.size[axis];
     if (more != 0) return more > 0 ? 0 : -1;
@@ -122,7 +122,8 @@ void requireFit(const Dataset& component, const Dataset& field, int axis, const 
     }
 }
 
-/// Floats in the field's unit. A component that states no unit is taken to be in that.
+/// Converts a component to floats in the field's unit. A component that states no unit is taken to be in the
+/// field's.
 Dataset inUnitOf(const Dataset& field, Dataset component) {
     if (component.valueUnit.empty()) return component;
     const std::optional<double> ratio = unitRatio(component.valueUnit, field.valueUnit);
@@ -134,7 +135,7 @@ Dataset inUnitOf(const Dataset& field, Dataset component) {
     return converted(component, component.layout.image.type);
 }
 
-/// The names of the other two components, for each way in which a name may be that of a first.
+/// The names of the other two components, for each way in which `name` may be that of a first component.
 std::vector<std::array<std::string, 2>> partnersOf(const std::string& name) {
     std::vector<std::array<std::string, 2>> partners;
     const std::size_t start = name.rfind('/') + 1;

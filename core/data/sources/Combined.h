@@ -6,8 +6,8 @@
 
 namespace texelscope {
 
-/// Two or three scalar datasets as the components of one vector field. One that is staggered along its own
-/// axis is centred, with a warning. Throws BadData if they do not fit together.
+/// Combines two or three scalar datasets into one vector field. A component that is staggered along its own
+/// axis is centred, with a warning. Throws BadData if the datasets do not fit together.
 Dataset combined(std::span<const Dataset> components, std::string name);
 
 /// The sets of datasets that look like one field by their names and shapes, each as "u,v" or "u,v,w".

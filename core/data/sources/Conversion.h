@@ -15,7 +15,7 @@ struct ConversionLosses {
 Dataset converted(const Dataset& dataset, ScalarType type,
                   std::shared_ptr<ConversionLosses> losses = std::make_shared<ConversionLosses>());
 
-/// Whether float32 would lose some of its values.
+/// Whether float32 would lose some of a dataset's values.
 inline bool needsDoubles(const Dataset& dataset) {
     return bytesOf(dataset.valueType()) > (isFloat(dataset.valueType()) ? 4 : 2);
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::int64_t usualPieceTexels = 8 << 20;
 
-/// Half a brick, which leaves room for the halo of a filter.
+/// The most texels in a piece: half a brick, which leaves memory for the halo of a filter.
 std::int64_t mostPieceTexels(const ImageShape& shape) {
     return std::max<std::int64_t>(hostBrickBytes() / 2 / shape.texelBytes(), 1);
 }
@@ -69,7 +69,7 @@ void readPieces(const Dataset& dataset, std::span<const Piece> pieces, const Tas
                 const std::function<bool(const Piece&, const HostBuffer&)>& take) {
     constexpr std::int64_t worthAThread = 16 << 10;
     const std::int64_t texelBytes = dataset.layout.image.texelBytes();
-    // With two under way, a filter's next input is read while its last is computed.
+    // With two reads under way, a filter's next input is read while the previous one is computed.
     const std::size_t ahead = dataset.source->isSequential() ? 1 : 2;
     std::vector<HostBuffer> ring(ahead + 1);
     std::deque<std::future<void>> reads;

@@ -19,7 +19,7 @@ struct CachedPieces {
     };
     using Index = std::map<Name, std::list<Entry>::iterator>;
 
-    /// It outlives every static that holds a source.
+    /// The one cache, which outlives every static that holds a source.
     static CachedPieces& instance() {
         static auto* const pieces = new CachedPieces;
         return *pieces;

@@ -7,8 +7,9 @@
 
 namespace texelscope {
 
-/// One owner's pieces in the process's cache of decoded texels, which go when this does. All owners share a
-/// quarter of the host's budget, and the least recently used piece makes room. Safe to use from any thread.
+/// One owner's cells in the process-wide cache of decoded texels. The cells are freed with this object. All
+/// owners share a quarter of the host budget, and the least recently used cell is evicted first. Safe to use
+/// from any thread.
 class ReadCache {
 public:
     using Key = std::vector<std::int64_t>;
@@ -22,10 +23,10 @@ public:
 
     static Piece makePiece(std::int64_t bytes) { return Piece(new std::byte[bytes]); }
     static std::int64_t capacity();
-    /// Of all owners.
+    /// The bytes that all owners together hold in the cache.
     static std::int64_t bytesHeld();
 
-    /// Null if it is not there.
+    /// The cell with this key, or null if it is not cached.
     Piece find(const Key& key) const;
     void keep(const Key& key, Piece piece, std::int64_t bytes) const;
     void drop(const Key& key) const;

@@ -27,7 +27,8 @@ private:
     Read m_read;
 };
 
-/// `count` names what is folded into the layers, and `index` its place in a subresource.
+/// Folds frames or faces into the layers. `count` is their member of the layout, and `index` their member of
+/// a subresource.
 Dataset foldedIntoLayers(Dataset dataset, std::int64_t Layout::* count, std::int64_t Subresource::* index) {
     const std::int64_t perLayer = std::exchange(dataset.layout.*count, 1);
     dataset.layout.layers *= perLayer;

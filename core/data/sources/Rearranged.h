@@ -4,14 +4,14 @@
 
 namespace texelscope {
 
-/// A strip or an atlas of `tiles.x` by `tiles.y` pictures as a volume, row by row. Throws BadData unless they
-/// fit.
+/// Stacks a strip or an atlas of `tiles.x` by `tiles.y` pictures into a volume, row by row. Throws BadData
+/// unless the tiles fit the picture.
 Dataset stackedTiles(const Dataset& dataset, const Index3& tiles);
 
-/// Level 0, with each face of each cube as a layer.
+/// Level 0 of a dataset, with each face of each cube as a layer.
 Dataset withFacesAsLayers(const Dataset& dataset);
 
-/// Each frame of each layer as a layer.
+/// A dataset with each frame of each layer as a layer of its own.
 Dataset withFramesAsLayers(const Dataset& dataset);
 
 }  // namespace texelscope

@@ -45,7 +45,8 @@ private:
     bool m_cropped;
 };
 
-/// Gives a part the place of a region, in the level of that size. A smaller level covers the same space.
+/// Gives `part` the geometry of a region in the level of the given size. A smaller level covers the same
+/// space as level 0.
 void placeWithin(Dataset& part, const Dataset& dataset, const Index3& size, const Region& region) {
     Real3 corner = region.begin.as<double>();
     for (int axis = 0; axis < 3; ++axis) {

@@ -8,7 +8,7 @@ namespace texelscope {
 
 /// A part of a dataset. Whatever is not set stays whole.
 struct Selection {
-    /// For the end of the region: as far as the image goes.
+    /// A value for the end of `region` that means "as far as the image goes".
     static constexpr std::int64_t toTheEnd = std::numeric_limits<std::int64_t>::max();
     std::optional<std::int64_t> frame;
     std::optional<std::int64_t> layer;
@@ -21,7 +21,8 @@ struct Selection {
     }
 };
 
-/// That part as a dataset of its own, in the same place in the world. Throws BadData if it is out of range.
+/// The selected part of a dataset as a dataset of its own, in the same place in the world. Throws BadData if
+/// the selection is out of range.
 Dataset selected(const Dataset& dataset, const Selection& selection);
 
 }  // namespace texelscope

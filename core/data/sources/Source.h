@@ -20,7 +20,7 @@ public:
     /// Fills `out` with a region of one image: channels fastest, then x, y and z, in the host's byte order.
     virtual void read(const Subresource& subresource, const Region& region, WritableBytes out) const = 0;
 
-    /// Does now, with progress and cancellation, the decoding that the first read would otherwise do.
+    /// Decodes in advance, with progress and cancellation, whatever the first read would otherwise decode.
     virtual void prepare(const Task& /*task*/) const {}
 
     /// A whole image, if the source already holds it just as `read` would give it.
@@ -29,16 +29,18 @@ public:
     /// A whole image's compressed blocks, if the source has them just as a texture unit takes them.
     virtual HostBuffer blocks(const Subresource& /*subresource*/) const { return {}; }
 
-    /// It wants to be read in storage order, one region at a time.
+    /// Whether the source should be read in storage order, one region at a time.
     virtual bool isSequential() const { return false; }
 
-    /// A box that takes about as long to read as one texel does, such as a chunk.
+    /// The size of a box that takes about as long to read as one texel does, such as a file's chunk.
     virtual Index3 chunkSize() const { return {1, 1, 1}; }
 
-    /// Identifies the content from one run to the next. Empty if nothing does. It may look at many files.
+    /// A text that identifies the content from one run to the next, or empty if there is none. Computing it
+    /// may look at many files.
     virtual std::string fingerprint() const { return {}; }
 
-    /// Identifies the content: no two sources share a version, so results can be kept under it.
+    /// A number that identifies the content. No two sources share a version, so it can be the key of cached
+    /// results.
     std::uint64_t version() const { return m_version; }
 
 private:

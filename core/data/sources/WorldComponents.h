@@ -4,8 +4,8 @@
 
 namespace texelscope {
 
-/// The same vectors with their components along the world's axes, for a format that knows no other
-/// directions. Nothing if they are so already, or if the dataset is no field of floats.
+/// The field with its vectors' components along the world's axes, for a format that knows no other
+/// directions. Returns nothing if they are so already, or if the dataset is not a field of floats.
 std::optional<Dataset> withWorldComponents(const Dataset& field);
 
 }  // namespace texelscope

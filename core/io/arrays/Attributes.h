@@ -7,24 +7,24 @@
 
 namespace texelscope {
 
-/// A named value in a NetCDF, HDF5 or Zarr file. It holds text or numbers.
+/// A named value in a NetCDF, HDF5 or Zarr file. The value is text or numbers.
 struct Attribute {
     std::string name;
     std::string text;
     std::vector<double> numbers;
-    /// The file gives the numbers a floating-point type.
+    /// Whether the file gives the numbers a floating-point type.
     bool hasFloats = false;
 };
 
 using Attributes = std::vector<Attribute>;
 
-/// An empty attribute if there is none of that name.
+/// The attribute with this name, or an empty attribute if there is none.
 const Attribute& attributeOf(const Attributes& attributes, std::string_view name);
 
-/// An attribute's numbers, also where its text spells them. Empty if it has other text.
+/// An attribute's numbers, also where its text spells them. The list is empty for any other text.
 std::vector<double> numbersOf(const Attribute& attribute);
 
-/// Whether a word, in any case, is among lower-case words between spaces.
+/// Whether `word`, in any case, is in `words`, a list of lower-case words separated by spaces.
 bool isOneOf(std::string_view word, std::string_view words);
 
 }  // namespace texelscope

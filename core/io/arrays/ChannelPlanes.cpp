@@ -41,7 +41,8 @@ private:
     int m_descriptor = -1;
 };
 
-/// Goes through the texels in runs that stay in the cache while each of their channels is taken out.
+/// Splits interleaved texels into planes, in runs that stay in the CPU's cache while each channel is
+/// extracted.
 template <std::size_t ScalarBytes>
 void separateChannels(Bytes texels, std::size_t channels, WritableBytes planes) {
     constexpr std::size_t run = 64;

@@ -14,7 +14,7 @@
 namespace texelscope {
 namespace {
 
-/// HDF5's variant, over big-endian words. It may give 65535 for a sum of 0.
+/// Checks HDF5's variant of Fletcher-32, over big-endian words. That variant may give 65535 for a sum of 0.
 bool matchesFletcher32(Bytes bytes, std::uint32_t stated) {
     constexpr std::uint64_t modulus = 65535;
     constexpr std::size_t mostWithoutOverflow = 1 << 20;

@@ -161,7 +161,7 @@ private:
     ChunkedArray m_array;
     std::string m_letters;
     std::int64_t m_channels;
-    /// Within a chunk.
+    /// The array's strides within a chunk.
     Shape m_strides;
     std::int64_t m_chunkBytes;
     ReadCache m_cache;

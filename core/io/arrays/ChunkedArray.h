@@ -10,37 +10,40 @@ namespace texelscope {
 /// A number for each axis of an array, slowest first.
 using Shape = std::vector<std::int64_t>;
 
-/// Throws BadData on overflow.
+/// The number of elements in a shape. Throws BadData on overflow.
 std::int64_t productOf(const Shape& shape);
 
-/// An array of any rank that is stored in a regular grid of pieces, each of which can be read by itself.
+/// An array of any rank that is stored in a regular grid of chunks, each of which can be read by itself.
 struct ChunkedArray {
-    /// Is given a place in the grid, and room for a whole chunk. It need not fill what lies beyond the array.
-    /// Many threads call it at once.
+    /// Reads the chunk at a place in the grid into `out`, which has the size of a whole chunk. What lies
+    /// beyond the array need not be filled. Many threads call the function at once.
     using ReadChunk = std::function<void(const Shape& place, WritableBytes out)>;
 
-    /// An array in C order, in place in a file. With a `recordStride`, that is the step along its first axis.
+    /// An array in C order that is read in place from a file. A `recordStride`, if given, is the step along
+    /// its first axis.
     static ChunkedArray inPlace(const SharedFile& file, std::int64_t offset, const Shape& shape,
                                 ScalarType type, bool bigEndian, std::int64_t recordStride = 0);
-    /// Chunks of whole rows, of about a mebibyte, for an array that has none of its own.
+    /// Chooses a chunk shape of whole rows, about a mebibyte in size, for an array that has no chunks of its
+    /// own.
     static Shape runsOf(const Shape& shape, ScalarType type);
 
-    /// Its layout and source, with one of the letters of `--axes` for each axis. Chunks are decoded in
-    /// parallel.
+    /// A dataset with the array's layout and source, given one of the letters of `--axes` for each axis.
+    /// Chunks are decoded in parallel.
     Dataset dataset(std::string_view letters) const;
-    /// All of a one-dimensional array.
+    /// Reads every value of a one-dimensional array.
     std::vector<double> values() const;
 
     Shape shape;
     Shape chunk;
     ScalarType type = ScalarType::UInt8;
     bool bigEndian = false;
-    /// Called for each region that is read, so that what it opens stays open no longer than that.
+    /// Makes a chunk reader. Called for each region that is read, so that files stay open only during that
+    /// read.
     std::function<ReadChunk()> open;
-    /// The axes of a chunk in memory, slowest first. Empty for C order.
+    /// The order of a chunk's axes in memory, slowest first. An empty list means C order.
     std::vector<std::size_t> order;
-    /// For files that are opened by name, which may have been rewritten. Called before and after each region
-    /// is read, and throws StaleFile.
+    /// Throws StaleFile if a file that is opened by name has been rewritten. Called before and after each
+    /// region is read.
     std::function<void()> requireUnchanged;
 };
 
@@ -55,10 +58,10 @@ struct AxisChoice {
     bool fromFile;
 };
 
-/// For a file that gives no distance between slices. A volume whose other steps are known gets a warning.
+/// Marks that a file gives no distance between slices. A volume whose other steps are known gets a warning.
 void markSliceStepAssumed(Dataset& dataset);
 
-/// The first level with the others as its smaller ones. They must differ from it in size alone.
+/// Makes one dataset of `levels`, the first being level 0. The levels must differ in size alone.
 Dataset pyramidOf(const std::vector<Dataset>& levels);
 
 }  // namespace texelscope

@@ -46,7 +46,7 @@ std::size_t takeCount(Bytes& bytes) {
     return count;
 }
 
-/// Bit 0 of every element comes first, then bit 1, and so on.
+/// Undoes bit shuffling, in which bit 0 of every element comes first, then bit 1, and so on.
 void unshuffleBits(Bytes planes, std::size_t elementBytes, WritableBytes out) {
     const std::size_t planeBytes = out.size() / elementBytes / 8;
     for (std::size_t place = 0; place < elementBytes; ++place)
@@ -68,8 +68,9 @@ void unshuffleBits(Bytes planes, std::size_t elementBytes, WritableBytes out) {
         }
 }
 
-/// The whole size, the size of a block, and then each block after its packed size. With bitshuffle, blocks
-/// hold multiples of 8 elements, and the elements that are left follow as they are.
+/// Unpacks HDF5's LZ4 blocks. The data has the whole size, the size of a block, and then each block after its
+/// packed size. With bitshuffle, blocks hold multiples of 8 elements, and the elements that are left follow
+/// as they are.
 bool unpackedBlocks(Bytes packed, WritableBytes out, std::optional<std::size_t> shuffledBytes) {
     if (takeCount(packed) != 0 || takeCount(packed) != out.size()) return false;
     const std::size_t unit = shuffledBytes ? 8 * *shuffledBytes : 1;

@@ -6,7 +6,7 @@
 
 #include "core/base/HostBuffer.h"
 
-// Compression of pieces that fit in memory, by the libraries of each method.
+// Compression of buffers that fit in memory, by each method's own library.
 
 namespace texelscope {
 
@@ -15,7 +15,7 @@ enum class Codec : std::uint8_t {
     Deflate,
     Zstandard,
     Blosc,
-    /// A bare block.
+    /// An LZ4 block with no framing.
     Lz4,
     Lzf,
     Xz,
@@ -28,14 +28,14 @@ enum class Codec : std::uint8_t {
     BitshuffleLz4,
 };
 
-/// Throws BadData unless `packed` gives exactly as much as `out` holds.
-/// Only bitshuffle needs the size of an element.
+/// Decompresses `packed`, and throws BadData unless the result exactly fills `out`. Only bitshuffle needs the
+/// size of an element.
 void decompress(Codec codec, Bytes packed, WritableBytes out, std::size_t elementBytes = 1);
 
-/// Undoes the gathering of each element's first bytes, then its second ones, and so on.
+/// Undoes byte shuffling, which stores the first byte of every element, then every second byte, and so on.
 void unshuffle(Bytes shuffled, std::size_t elementBytes, WritableBytes out);
 
-/// Makes a byte of 0 or 1 of each bit, from the highest of each byte on.
+/// Expands each bit into a byte of 0 or 1, starting at the highest bit of each packed byte.
 void unpackBits(Bytes packed, WritableBytes out);
 
 std::string fromBase64(std::string_view text);

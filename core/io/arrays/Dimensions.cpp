@@ -10,14 +10,15 @@
 namespace texelscope {
 namespace {
 
-/// In lower case, and without the number that tells "time_1" from "time".
+/// A dimension's name in lower case, without the number that tells "time_1" from "time".
 std::string plainNameOf(const Dimension& dimension) {
     const std::string name = lowercased(dimension.name);
     const std::size_t last = name.find_last_not_of("0123456789");
     return last != std::string::npos && last > 0 && name[last] == '_' ? name.substr(0, last) : name;
 }
 
-/// 0 for a dimension that is not time. Of several that are, the highest gives the frames.
+/// Scores how much a dimension looks like time, with 0 for not at all. The dimension with the highest score
+/// gives the frames.
 int likenessToTime(const Dimension& dimension) {
     const std::string& unit = dimension.text("units");
     const std::string name = plainNameOf(dimension);
@@ -71,7 +72,8 @@ std::string lettersBesideSpace(const std::vector<Dimension>& dimensions) {
     return letters;
 }
 
-/// Lengths along all axes are given in the unit of the first that has coordinates.
+/// Converts coordinates to another unit. Lengths along all axes are given in the unit of the first that has
+/// coordinates.
 SharedCoordinates inUnit(const SharedCoordinates& listed, const std::string& unit) {
     const double ratio = lengthRatio(listed->unit, unit);
     if (ratio == 1) return listed;
@@ -100,7 +102,7 @@ void placeAlong(Dataset& dataset, int axis, int world, const Dimension& dimensio
 
 std::string lettersOf(const std::vector<Dimension>& dimensions) {
     std::string letters = lettersBesideSpace(dimensions);
-    // A section of two axes stays a picture, whatever they are called, and is turned into its place.
+    // A section of two axes stays a picture, whatever they are called, and is rotated into place.
     const std::string_view space = std::string_view("xyz").substr(0, std::ranges::count(letters, ' '));
     for (std::size_t axis = 0; axis < dimensions.size(); ++axis)
         if (const std::string name = plainNameOf(dimensions[axis]);
@@ -130,7 +132,7 @@ void applyCoordinates(Dataset& dataset, const std::vector<Dimension>& dimensions
         dataset.timeUnit = dimension.coordinates->unit;
         dataset.calendar = dimension.text("calendar");
     }
-    // A file may store latitude fastest, or height. Each axis is then turned to where it belongs.
+    // A file may store latitude fastest, or height. Each axis is then rotated to where it belongs.
     std::array world{0, 1, 2};
     for (int axis = 0; axis < 3; ++axis) {
         if (along.at(axis) == nullptr || (!along.at(axis)->coordinates && dataset.axesAssumed)) continue;

@@ -43,7 +43,8 @@ private:
     MissingData m_missing;
 };
 
-/// A file may give a float's special numbers with more digits than the float has.
+/// Rounds a number to a float type's precision. A file may give a float's special numbers with more digits
+/// than the float has.
 double roundedToFloats(double number, ScalarType type) {
     if (!isFloat(type) || type == ScalarType::Float64 || std::abs(number) > 1.000001 * rangeOfType(type).high)
         return number;
@@ -114,7 +115,7 @@ void MissingData::applyTo(Dataset& dataset) const {
 std::optional<double> netCdfDefaultFill(ScalarType type) {
     if (bytesOf(type) == 1 || type == ScalarType::Float16) return std::nullopt;
     if (isFloat(type)) return 9.9692099683868690e+36;
-    // Those of 64 bits are a little nearer to zero, which a double does not tell apart.
+    // The fill values of 64-bit types are a little nearer to zero, but a double cannot show the difference.
     return traitsOf(type).kind == ScalarKind::Signed ? rangeOfType(type).low + 1 : rangeOfType(type).high;
 }
 

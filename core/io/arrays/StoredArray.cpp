@@ -79,8 +79,8 @@ void gather(const Transfer& box, const std::byte* span) {
             }
 }
 
-/// Halves the box until each part is one run, or is so compact in the file that reading its gaps too is
-/// cheap.
+/// Copies a box from a file to memory. Halves the box until each part is one run, or is so compact in the
+/// file that reading its gaps too is cheap.
 void transfer(const ByteStore& bytes, const Transfer& box) {
     constexpr std::int64_t longestRun = 2 << 20;
     constexpr std::int64_t longestSpan = 128 << 10;
@@ -148,7 +148,7 @@ public:
         return box;
     }
 
-    /// The file holds one image, and just as memory does.
+    /// Whether the file holds one image, laid out just as in memory.
     bool isOneRun() const {
         return !swapsBytes() && m_array.checkedBytes() == m_image.bytes() &&
                plan({}, m_image.region(), nullptr).isOneRun();

@@ -18,18 +18,18 @@ struct StoredAxis {
 
 /// A dense array as a file holds it.
 struct StoredArray {
-    /// Fastest first. No role comes twice.
+    /// The array's axes, fastest first. No role comes twice.
     std::vector<StoredAxis> axes;
     ScalarType type = ScalarType::UInt8;
     bool bigEndian = false;
 
-    /// An image as it is laid out in memory.
+    /// Describes an image as it is laid out in memory.
     static StoredArray of(const ImageShape& shape);
 
     Layout layout() const;
     std::int64_t checkedBytes() const { return layout().checkedBytes(); }
 
-    /// Reads regions out of `bytes`, whatever the order of axes and bytes.
+    /// A source that reads regions out of `bytes`, whatever the order of axes and bytes.
     std::shared_ptr<const Source> source(SharedBytes bytes) const;
     std::shared_ptr<const Source> source(const Payload& payload) const;
 };

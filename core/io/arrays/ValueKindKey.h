@@ -2,7 +2,7 @@
 
 #include "core/data/Dataset.h"
 
-// NRRD and MetaImage have no field that marks masks and labels, so a key of ours does.
+// NRRD and MetaImage have no field that marks masks and labels, so Texelscope uses a key of its own.
 
 namespace texelscope {
 

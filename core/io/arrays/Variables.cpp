@@ -31,7 +31,8 @@ std::string groupOf(const std::string& path) {
     return path.substr(0, path.rfind('/') + 1);
 }
 
-/// The classic format has no unsigned types, and two conventions that stand in for them.
+/// Whether a variable's signed type stands for an unsigned one. The classic format has no unsigned types, and
+/// two conventions make up for that.
 bool meansUnsigned(const Variable& variable) {
     const ScalarType type = variable.array.type;
     const std::vector<double> range = numbersOf(attributeOf(variable.attributes, "valid_range"));
@@ -45,7 +46,7 @@ void applyValueAttributes(Dataset& dataset, const Attributes& attributes) {
     dataset.valueUnit = attributeOf(attributes, "units").text;
     for (const std::string_view name : splitWords(attributeOf(attributes, "channel_names").text, "\n"))
         dataset.channelNames.emplace_back(name);
-    // Fiji and ilastik give the size of a voxel so, slowest axis first.
+    // Fiji and ilastik give the size of a voxel in this attribute, slowest axis first.
     const std::vector<double>& size = attributeOf(attributes, "element_size_um").numbers;
     for (int axis = 0; axis < std::min<std::int64_t>(std::ssize(size), 3); ++axis) {
         dataset.geometry.setSpacing(axis, size[size.size() - 1 - axis]);
@@ -113,7 +114,8 @@ public:
     }
 
 private:
-    /// The parts are the channels, so the other axes are guessed as if none of them were short.
+    /// Makes a dataset of an array of pairs. The two parts are the channels, so the other axes are guessed as
+    /// if none were short enough to be channels.
     static Dataset datasetOfPairs(const ChunkedArray& array, const std::string& named,
                                   const OpenOptions& options) {
         const AxisChoice choice(Shape(array.shape.size() - 1, 5), named, options.axes);
@@ -139,7 +141,8 @@ private:
         return missing;
     }
 
-    /// A fill value turns integers into floats. So they are searched for it, as far as that is quick.
+    /// Whether a dataset may contain a number. A fill value turns integers into floats, so the data is
+    /// searched for it, as far as that is quick.
     bool mayHold(const Dataset& dataset, double number) {
         if (dataset.layout.checkedBytes() > m_bytesToSearch) return true;
         m_bytesToSearch -= dataset.layout.checkedBytes();

@@ -9,19 +9,19 @@
 namespace texelscope {
 
 struct Variable {
-    /// With its groups in front, between slashes.
+    /// The variable's path: its groups and then its name, separated by slashes.
     std::string name;
     ChunkedArray array;
-    /// For each axis, the name of its dimension, which is also that of the variable with its coordinates.
-    /// Empty if the file names none.
+    /// For each axis, the name of its dimension, which is also that of the variable with its coordinates. The
+    /// list is empty if the file names no dimensions.
     std::vector<std::string> dimensions;
     Attributes attributes;
-    /// What stands for "no value" unless `_FillValue` says otherwise.
+    /// The number that stands for "no value" unless `_FillValue` says otherwise.
     std::optional<double> fill;
-    /// NetCDF's default fill value stands for "no value" unless `_FillValue` says otherwise.
+    /// Whether NetCDF's default fill value stands for "no value" unless `_FillValue` says otherwise.
     bool isNetCdf = false;
-    /// The names of the two parts of each element, such as a complex number's. They are the array's last
-    /// axis, which is not among the dimensions. Empty for plain numbers.
+    /// The names of the two parts of each element, such as a complex number's. The parts are the array's last
+    /// axis, which is not among the dimensions. The list is empty for plain numbers.
     std::vector<std::string> parts;
     ValueKind kind = ValueKind::Quantity;
     bool isAuxiliary = false;
@@ -34,7 +34,7 @@ struct SkippedVariable {
 };
 
 struct VariableSet {
-    /// Puts them among the metadata, under a group.
+    /// Adds attributes to the metadata, under the name of a group.
     void describe(std::string_view group, const Attributes& attributes);
     /// Runs `work`, and turns its BadData into a warning that `name` was skipped.
     void attempt(std::string_view name, const std::function<void()>& work);
@@ -44,8 +44,9 @@ struct VariableSet {
     std::vector<SkippedVariable> skipped;
 };
 
-/// One for each variable but the coordinates and bounds of an axis, with the auxiliary ones last. They follow
-/// `ready`, which gets the set's warnings too. Throws BadData if that leaves none.
+/// Makes a dataset of each variable but the coordinates and bounds of an axis, with the auxiliary ones last.
+/// These follow the datasets in `ready`, which get the set's warnings too. Throws BadData if there is no
+/// dataset at all.
 std::vector<Dataset> datasetsOf(VariableSet set, const OpenOptions& options, std::vector<Dataset> ready = {});
 
 /// The attribute that says "mask" or "labels".
@@ -54,7 +55,8 @@ inline constexpr std::string_view valueKindAttribute = "value_kind";
 /// datasets.
 inline constexpr std::string_view smallVariablesKey = "other variables";
 
-/// A kind's word in `valueKindAttribute`, and back. Quantities have an empty one.
+/// `wordOfKind` and `kindOfWord` convert between a kind and its word in `valueKindAttribute`. The word for a
+/// quantity is empty.
 std::string_view wordOfKind(ValueKind kind);
 ValueKind kindOfWord(std::string_view word);
 

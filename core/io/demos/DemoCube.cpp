@@ -56,7 +56,8 @@ bool isOnLabel(const CubePoint& point) {
                });
 }
 
-/// Each level averages the scene over its own texels, so a NaN stays in the level where it is planted.
+/// The colour of one texel. Each level averages the scene over its own texels, so a NaN stays in the level
+/// where it is planted.
 Real3 cubeTexel(int face, std::int64_t side, std::int64_t x, std::int64_t y) {
     constexpr std::array<Real3, 3> labelColours{{{1, 0.12, 0.08}, {0.15, 0.9, 0.15}, {0.2, 0.45, 1}}};
     const std::int64_t samples = std::max<std::int64_t>(cubeSide / side, 2);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr Layout windLayout{{{96, 96, 80}, 3, ScalarType::Float32}, 48};
 
-/// The vortex at one height and time. Lengths are shares of the box's width.
+/// The vortex at one height and time. Lengths are fractions of the box's width.
 struct Funnel {
     Funnel(double height, double phase)
         : x(0.5 + (0.13 * (0.3 + height) * std::sin((4 * height) - phase))),
@@ -24,7 +24,7 @@ struct Funnel {
           inflow((0.55 * std::exp(-height / 0.12)) + 0.1 - (0.55 * std::pow(height, 4))),
           lift(std::tanh(height / 0.08)) {}
 
-    /// Air is drawn in along the ground, rises around the core, and spreads at the top.
+    /// The wind at a point. Air is drawn in along the ground, rises around the core, and spreads at the top.
     Real3 windAt(double atX, double atY) const {
         const double across = (atX - x) / radius;
         const double along = (atY - y) / radius;

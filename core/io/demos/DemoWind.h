@@ -4,7 +4,7 @@
 
 namespace texelscope {
 
-/// A tornado that sways and swells. Its last frame leads back into its first.
+/// A tornado that sways and swells. The frames form a loop.
 Dataset makeDemoWind();
 
 }  // namespace texelscope

@@ -43,7 +43,7 @@ public:
     }
 
     float operator()(const Point& p) const {
-        // Turning the lattice keeps its rows from showing in the slices.
+        // Rotating the lattice keeps its rows from showing in the slices.
         const Point q = Point{(0.80F * p.y) + (0.60F * p.z), (-0.80F * p.x) + (0.36F * p.y) - (0.48F * p.z),
                               (-0.60F * p.x) - (0.48F * p.y) + (0.64F * p.z)} +
                         Point{512, 512, 512};
@@ -69,7 +69,7 @@ float lengthOf(const Point& p) {
     return std::sqrt((p.x * p.x) + (p.y * p.y) + (p.z * p.z));
 }
 
-/// Close to the true distance near the surface, which is where it matters.
+/// The signed distance to an ellipsoid. The approximation is close near the surface, where it matters.
 inline float ellipsoid(const Point& p, const Point& centre, const Point& radii) {
     const Point d = p - centre;
     const Point q{d.x / radii.x, d.y / radii.y, d.z / radii.z};
@@ -91,7 +91,7 @@ Point mirrored(const Point& p) {
     return {std::abs(p.x), p.y, p.z};
 }
 
-/// `depth` is the distance inward from the skull.
+/// The brain's value at a point. `depth` is the distance inward from the skull.
 float brain(const Point& p, float depth, const SmoothNoise& noise) {
     const Point m = mirrored(p);
     float value = tissue::whiteMatter;
@@ -198,7 +198,7 @@ float head(const Point& p, const SmoothNoise& noise) {
     return value;
 }
 
-/// Nearly Gaussian, with a standard deviation of about 6.
+/// Noise that is nearly Gaussian, with a standard deviation of about 6.
 float scannerNoise(std::int64_t index) {
     const std::uint32_t bits = scrambled(static_cast<std::uint32_t>(index));
     const std::uint32_t sum =

@@ -4,7 +4,8 @@
 
 namespace texelscope {
 
-/// A synthetic CT of a head in Hounsfield units, with fine structure and noise. It is the same on every run.
+/// A synthetic CT of a head in Hounsfield units, with fine structure and noise. The volume is the same on
+/// every run.
 Dataset makePhantom();
 
 }  // namespace texelscope

@@ -20,18 +20,18 @@ struct RowUnpacker {
     }
 };
 
-/// Each mask is a channel, scaled to the whole range of uint8, or of uint16 if any mask has over 8 bits.
-/// Throws BadData for a mask that has gaps or lies outside the texel.
+/// Makes an unpacker for bit fields. Each mask is a channel, scaled to the whole range of uint8, or of uint16
+/// if any mask has over 8 bits. Throws BadData for a mask that has gaps or lies outside the texel.
 RowUnpacker maskUnpacker(int bits, const std::vector<std::uint32_t>& masks);
 
-/// `entries` unpacks the palette, whose first colour has the index `firstIndex`. Where a byte holds several
-/// indices, its highest bits come first.
+/// Makes an unpacker for palette indices. `entries` unpacks the palette, whose first colour has the index
+/// `firstIndex`. Where a byte holds several indices, its highest bits come first.
 RowUnpacker paletteUnpacker(int bits, std::string_view palette, const RowUnpacker& entries,
                             std::int64_t firstIndex = 0);
 
 struct PackedRows {
     SharedBytes bytes;
-    /// From one row to the next.
+    /// The bytes from one row to the next.
     std::int64_t pitch = 0;
     bool bottomUp = false;
 };

@@ -8,18 +8,18 @@ namespace texelscope {
 struct PictureKeeps {
     bool direction = false;
     bool origin = false;
-    /// The shape of a texel, and not its size.
+    /// Whether the aspect ratio of a texel was kept, as distinct from its size.
     bool aspect = false;
     bool channelNames = false;
     bool srgb = false;
     bool primaries = false;
-    /// Whether alpha multiplies the colours.
+    /// Whether the file records if alpha is premultiplied.
     bool alphaKind = false;
     /// The names of header fields and the keys of free-form metadata.
     std::vector<std::string> fields;
 };
 
-/// Warnings that name whatever else the dataset has.
+/// Returns warnings that name whatever the dataset has beyond `keeps`.
 Warnings pictureLossWarnings(const Dataset& dataset, std::string_view format, const PictureKeeps& keeps);
 
 /// Whether the channels are called by these letters, or by no names of their own.

@@ -2,7 +2,7 @@
 
 #include "core/data/Dataset.h"
 
-// What the headers of several picture formats say in the same way.
+// Metadata that the headers of several picture formats store in the same way.
 
 namespace texelscope {
 
@@ -13,10 +13,10 @@ inline constexpr std::string_view iccProfileType = "ICC";
 /// block starts with "Exif", or with its TIFF header.
 void applyExif(Dataset& dataset, std::string_view block);
 
-/// Keeps a profile for writers. The values are never changed by it.
+/// Keeps an ICC profile for writers. The profile never changes the values.
 void addIccProfile(Dataset& dataset, std::string_view profile);
 
-/// Null if the dataset has no such field.
+/// The dataset's header field of the given type, or null if it has none.
 const HeaderField* fieldOfType(const Dataset& dataset, std::string_view type);
 
 /// Sets the sRGB flag where a texture unit could undo the encoding: for bytes, but not grey with alpha.
@@ -25,7 +25,7 @@ void markAsSrgb(Dataset& dataset);
 /// Gives texels that are not square their shape. `aspect` is the width of one divided by its height.
 void setTexelAspect(Geometry& geometry, double aspect);
 
-/// Does the same from the texels per unit of length, which files round to whole numbers.
+/// Sets the texel aspect ratio from the texels per unit of length, which files round to whole numbers.
 void setTexelDensities(Geometry& geometry, double across, double down);
 
 /// Whether a spacing says no more than `setTexelAspect` does.

@@ -28,7 +28,7 @@ void copyAccess(const std::filesystem::path& from, const std::filesystem::path& 
 
 void exchangeFolders(const std::filesystem::path& one, const std::filesystem::path& other) {
     if (::renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0) return;
-    // Network file systems cannot exchange. So the old folder moves aside, and comes back if the new one
+    // Network file systems cannot exchange. So the old folder is renamed, and comes back if the new one
     // fails.
     const std::filesystem::path aside = std::filesystem::path(one) += ".replaced";
     std::error_code error;

@@ -7,18 +7,18 @@
 
 namespace texelscope {
 
-/// Bytes that take long to make, kept between runs. The least recently used go once the folder is over its
-/// limit. It is only a cache, so whatever fails is a miss.
+/// A cache on disk for bytes that take long to make, kept between runs. The least recently used entries are
+/// deleted once the folder is over its limit. Any failure counts as a miss.
 class DiskCache {
 public:
-    /// The user's own.
+    /// Opens the cache in the user's own cache folder.
     DiskCache();
     DiskCache(std::filesystem::path folder, std::int64_t limit)
         : m_folder(std::move(folder)), m_limit(limit) {}
 
     const std::filesystem::path& folder() const { return m_folder; }
 
-    /// Returns whether it has filled `out`.
+    /// Fills `out` from the entry with this key, and returns whether that succeeded.
     bool load(const std::string& key, WritableBytes out) const;
     void store(const std::string& key, Bytes bytes) const;
 

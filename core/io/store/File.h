@@ -8,8 +8,8 @@
 
 namespace texelscope {
 
-/// A regular file, open for reading at any offset from any thread. It is never mapped, so a
-/// program that rewrites it causes an error and not a crash: StaleFile. Other failures are BadData.
+/// A regular file, open for reading at any offset from any thread. The file is never mapped, so a program
+/// that rewrites it causes StaleFile and not a crash. Other failures are BadData.
 class File {
 public:
     explicit File(std::filesystem::path path);
@@ -19,19 +19,19 @@ public:
 
     const std::filesystem::path& path() const { return m_path; }
     std::int64_t size() const { return m_stamp.size; }
-    /// From when it was opened.
+    /// The file's stamp at the time when it was opened.
     const FileStamp& stamp() const { return m_stamp; }
     void requireUnchanged() const { m_stamp.requireSame(FileStamp::ofOpen(m_descriptor), m_path); }
 
-    /// Throws Truncated, naming `field`, unless the file holds those bytes.
+    /// Throws Truncated, naming `field`, unless the file holds `count` bytes at `offset`.
     void require(std::int64_t offset, std::int64_t count, std::string_view field) const;
 
     void read(std::int64_t offset, WritableBytes out) const;
 
-    /// Up to `count` bytes: fewer at the end of the file.
+    /// Reads `count` bytes at `offset`, or fewer at the end of the file.
     std::string text(std::int64_t offset, std::int64_t count) const;
 
-    /// The files that were opened because this one names them.
+    /// The files that were opened because this file names them.
     const std::vector<std::filesystem::path>& dataFiles() const { return m_dataFiles; }
 
 private:
@@ -39,7 +39,7 @@ private:
     std::filesystem::path m_path;
     int m_descriptor = -1;
     FileStamp m_stamp;
-    /// Only the thread that reads the header adds to these.
+    /// The list behind `dataFiles`. Only the thread that reads the header adds to it.
     mutable std::vector<std::filesystem::path> m_dataFiles;
 };
 
@@ -48,7 +48,7 @@ using SharedFile = std::shared_ptr<const File>;
 /// Opens a file that the header in `header` names, relative to that header.
 SharedFile openDataFile(const File& header, const std::filesystem::path& name);
 
-/// A header of plain numbers, as it lies in a little-endian file.
+/// Reads a header of plain numbers, as it lies in a little-endian file.
 template <class Header>
 Header readHeader(const File& file, std::int64_t offset) {
     Header header{};
@@ -57,7 +57,7 @@ Header readHeader(const File& file, std::int64_t offset) {
     return header;
 }
 
-/// For a reader that finds another header than the one it opened. Throws BadData.
+/// Throws BadData, for a reader that finds that a file's header has changed since it was opened.
 [[noreturn]] void failAsChanged();
 
 }  // namespace texelscope

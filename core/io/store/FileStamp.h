@@ -8,14 +8,14 @@
 
 namespace texelscope {
 
-/// Tells one content of a file from the next. That of a missing file is all zeros.
+/// Identifies one version of a file's content. The stamp of a missing file is all zeros.
 struct FileStamp {
     static FileStamp of(const std::filesystem::path& path);
     static FileStamp ofOpen(int descriptor);
 
     /// Throws StaleFile unless the file at a path still has this stamp.
     void requireOf(const std::filesystem::path& path) const;
-    /// The same, for a stamp that has been taken again.
+    /// Throws StaleFile unless `now`, a fresh stamp of the file at `path`, equals this stamp.
     void requireSame(const FileStamp& now, const std::filesystem::path& path) const;
 
     bool operator==(const FileStamp&) const = default;

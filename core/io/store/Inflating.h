@@ -6,13 +6,14 @@
 
 namespace texelscope {
 
-/// A deflated stream that is too large to keep. One pass checks it, and notes the inflater's state at the
-/// start of each block, from where that block can then be read by itself.
+/// A store for a deflated stream that is too large to keep. One pass checks it, and notes the inflater's
+/// state at the start of each block, from where that block can then be read by itself.
 SharedBytes bytesInflatedInBlocks(std::int64_t size, std::function<std::unique_ptr<Stream>()> open,
                                   std::optional<std::uint32_t> crc32);
 
-/// One image in a compressed stream. While it is read from its start to its end, as an upload does, each
-/// piece is inflated straight into its reader's memory. Any other order is left to `decodedOnce`.
+/// A source for one image in a compressed stream. While the image is read from its start to its end, as an
+/// upload does, each slab is inflated straight into its reader's memory. Any other order is left to
+/// `decodedOnce`.
 std::shared_ptr<const Source> inflatingSource(const ImageShape& shape,
                                               std::function<std::unique_ptr<Stream>()> open,
                                               std::optional<std::uint32_t> crc32,

@@ -11,7 +11,8 @@ struct isal_zstream;  // NOLINT(readability-identifier-naming): it is ISA-L's.
 
 namespace texelscope {
 
-/// A file being written. It appears under its name at `commit`, whole, or not at all. Failures are BadData.
+/// A file being written. The file appears under its name at `commit`, whole, or not at all. Failures are
+/// BadData.
 class Output {
 public:
     explicit Output(const std::filesystem::path& path, Task task = {}, bool compresses = false);
@@ -22,12 +23,12 @@ public:
     const std::filesystem::path& path() const { return m_path; }
     /// Whether a format that has the choice should compress its texels.
     bool compresses() const { return m_compresses; }
-    /// Opens a second file, which appears with this one.
+    /// Opens a second file, which appears with the main file.
     void addDataFile(const std::filesystem::path& path);
-    /// Null without one.
+    /// The file that `addDataFile` opened, or null if there is none.
     Output* dataFile() const { return m_dataFile.get(); }
     enum class Wrapper : std::uint8_t { Gzip, Zlib };
-    /// From here on, everything is deflated, until the file ends or `endCompression` is called.
+    /// Deflates everything that is written from now on, until the file ends or `endCompression` is called.
     void compress(Wrapper wrapper = Wrapper::Gzip);
     void endCompression();
 
@@ -39,13 +40,13 @@ public:
         write(std::as_bytes(std::span(&header, 1)));
     }
 
-    /// Where the next write goes.
+    /// The offset of the next write.
     std::int64_t size() const;
     void seek(std::int64_t offset);
 
     const Task& task() const { return m_task; }
 
-    /// Hands over some of a dataset's images, in pieces of whole rows.
+    /// Reads some of a dataset's images, and passes them to a callback in slabs of whole rows.
     void forEachSlab(const Dataset& dataset, const std::vector<Subresource>& images,
                      const std::function<void(Bytes)>& take) const;
 
@@ -61,7 +62,7 @@ private:
 
     void writeStored(Bytes bytes);
     void deflate(Bytes bytes, bool last);
-    /// Brings all that has been written to the disk.
+    /// Flushes all that has been written to the disk.
     void finish();
 
     std::filesystem::path m_path;

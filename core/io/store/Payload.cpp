@@ -14,7 +14,7 @@
 namespace texelscope {
 namespace {
 
-/// One file's share of the texels.
+/// One file's part of the texels.
 struct Share {
     SharedFile file;
     std::int64_t offset = 0;
@@ -148,7 +148,8 @@ bool isTooLargeToKeep(std::int64_t size) {
     return size > hostBudget() / 2;
 }
 
-/// There may be more files than a process can keep open, so each is opened again when it is read.
+/// One file's part of the texels, whose file is reopened for each read. There may be more files than a
+/// process can keep open.
 struct ClosedShare {
     Share reopened() const {
         stamp.requireOf(path);

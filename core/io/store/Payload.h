@@ -12,13 +12,13 @@ enum class Spelling : std::uint8_t { Binary, Decimal, Hexadecimal };
 
 /// Where a header says its texels are, and how they are encoded.
 struct Payload {
-    /// For `skipBytes`: the texels are the last bytes of their file.
+    /// A value for `skipBytes` which means that the texels are the last bytes of their file.
     static constexpr std::int64_t atEnd = -1;
 
     /// The header's own file. Without `dataFiles`, the texels start at `offset` in it.
     SharedFile file;
     std::int64_t offset = 0;
-    /// Files that each hold an equal share of the texels, relative to the header.
+    /// Files that each hold an equal fraction of the texels, relative to the header.
     std::vector<std::filesystem::path> dataFiles;
 
     Compression compression = Compression::None;
@@ -26,19 +26,19 @@ struct Payload {
     /// Lines to pass over in each file before decompressing, then bytes to pass over after it.
     std::int64_t skipLines = 0;
     std::int64_t skipBytes = 0;
-    /// For bare deflate, which has no checksum of its own.
+    /// The expected CRC-32 of bare deflate, which has no checksum of its own.
     std::optional<std::uint32_t> crc32;
 };
 
-/// Checks that the files can hold `size` bytes of `type`, and reads none of them yet.
+/// Opens a payload. Checks that the files can hold `size` bytes of `type`, and reads none of them yet.
 SharedBytes openPayload(const Payload& payload, ScalarType type, std::int64_t size);
 
-/// For one deflated stream that would fit in memory: what opens it at its first texel. Null for any other
-/// payload.
+/// Returns a function that opens the payload at its first texel, if it is one deflated stream that would fit
+/// in memory. Returns null for any other payload.
 std::function<std::unique_ptr<Stream>()> inflaterOf(const Payload& payload, ScalarType type,
                                                     std::int64_t size);
 
-/// Numbers between white space or commas. Throws BadData unless there are enough to fill `out`.
+/// Parses numbers between white space or commas. Throws BadData unless there are enough to fill `out`.
 void parseDecimal(std::string_view text, ScalarType type, WritableBytes out, const Task& task);
 
 /// Expands `slice%03d.raw FIRST LAST STEP`. Gives nothing for text that is not such a pattern.

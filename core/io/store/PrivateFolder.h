@@ -7,8 +7,8 @@
 
 namespace texelscope {
 
-/// Takes all permissions but the owner's from a file, or from a folder and all that is in it. Links within a
-/// folder are not followed.
+/// Removes all permissions but the owner's from a file, or from a folder and all that is in it. Links within
+/// a folder are not followed.
 void makePrivate(const std::filesystem::path& path);
 
 /// Makes a folder if it is missing, and makes it private.

@@ -5,7 +5,7 @@
 namespace texelscope {
 
 /// A file or folder that is written in a private, hidden folder beside its destination, and takes its name at
-/// `commit`. The hidden folder goes with this object. Failures are BadData.
+/// `commit`. The hidden folder is deleted with this object. Failures are BadData.
 class Staged {
 public:
     explicit Staged(const std::filesystem::path& target);
@@ -13,9 +13,9 @@ public:
     Staged& operator=(const Staged&) = delete;
     ~Staged();
 
-    /// Nothing is at this path yet.
+    /// The path to write to. Nothing is there at first.
     std::filesystem::path path() const { return m_folder / "new"; }
-    /// Replaces whatever has the name.
+    /// Moves the file or folder to its destination, replacing whatever is there.
     void commit() const { m_destination.take(path()); }
 
 private:

@@ -55,11 +55,12 @@ public:
 
 protected:
     const SharedFile& file() const { return m_file; }
-    /// Of the first byte that the decompressor has not taken.
+    /// The file offset of the first byte that the decompressor has not consumed.
     std::int64_t position() const { return m_offset - std::ssize(m_unused); }
 
 private:
-    /// Takes what it uses off the front of `in`, and returns how much it wrote.
+    /// Decompresses into `out`, removes the consumed bytes from `in`, and returns how many bytes were
+    /// written.
     virtual std::size_t decompress(std::span<char>& in, WritableBytes out) = 0;
     virtual bool memberEnded() const = 0;
     virtual void restart() = 0;
@@ -90,7 +91,7 @@ public:
 
     std::unique_ptr<Stream> fork() const override {
         auto other = std::make_unique<InflateStream>(file(), position(), m_wrapper);
-        other->m_state = m_state;  // It holds the window too.
+        other->m_state = m_state;  // The state includes the window.
         return other;
     }
 

@@ -16,10 +16,10 @@ enum class Compression : std::uint8_t {
     Bzip2,
 };
 
-/// Wrapped for a file that gzip has packed as a whole, and otherwise None.
+/// Returns Wrapped for a file that gzip has packed as a whole, and otherwise None.
 Compression compressionOf(const File& file);
 
-/// Deflate cannot expand its input by more than this.
+/// The largest factor by which deflated data can expand.
 inline constexpr std::int64_t maxDeflateRatio = 1032;
 
 /// Reads a file from an offset onwards, decompressing as it goes. Failures are BadData.
@@ -37,14 +37,14 @@ public:
     std::string readText(std::int64_t count, std::string_view field);
     void skip(std::int64_t count, std::string_view field);
 
-    /// Reads on to the checksum that follows the data, so that damage is noticed. Bare deflate
-    /// has none, and is held against `crc32`.
+    /// Reads on to the checksum that follows the data, so that damage is noticed. Bare deflate has none, and
+    /// is compared with `crc32`.
     void verify(std::optional<std::uint32_t> crc32);
 
-    /// A stream that goes on from the same place. Only deflate has one.
+    /// Makes an independent stream that continues from the same place. Returns null for all but deflate.
     virtual std::unique_ptr<Stream> fork() const { return nullptr; }
 
-    /// Returns how many bytes it gave, and 0 only at the end.
+    /// Reads some bytes into `out`, and returns how many. Returns 0 only at the end.
     virtual std::size_t readSome(WritableBytes out) = 0;
 
 private:

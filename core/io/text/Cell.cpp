@@ -27,7 +27,8 @@ bool isGrouped(std::string_view whole, char separator) {
                        [](std::string_view group) { return group.size() == 2 || group.size() == 3; });
 }
 
-/// With a hyphen for a minus sign, and a space for every separator that is neither a point nor a comma.
+/// A cell's text with a hyphen for a minus sign, and a space for every separator that is neither a point nor
+/// a comma.
 std::string inPlainLetters(std::string_view cell) {
     constexpr std::array<std::pair<std::string_view, char>, 6> replacements{
         {{"\u2212", '-'}, {"\u00a0", ' '}, {"\u202f", ' '}, {"\u2009", ' '}, {"\u2019", ' '}, {"'", ' '}}};
@@ -38,7 +39,8 @@ std::string inPlainLetters(std::string_view cell) {
     return std::string(trimmed(plain));
 }
 
-/// Nothing unless the text is a number with that decimal sign, and perhaps with its thousands separated.
+/// Parses a number with the given decimal sign, whose thousands may be separated. Returns nothing for any
+/// other text.
 std::optional<double> numberWithSign(std::string text, char sign) {
     const std::size_t end = std::min(text.find(sign), text.size());
     const std::size_t first = text.find_first_of(" .,");
@@ -52,7 +54,8 @@ std::optional<double> numberWithSign(std::string text, char sign) {
     return writtenNumber<double>(text);
 }
 
-/// Takes a number of exactly so many digits off a text, after one of some letters if any are given.
+/// Takes a number of exactly `count` digits off a text. If `after` is given, one of its characters must come
+/// first.
 std::optional<int> takeDigits(std::string_view& text, std::size_t count, std::string_view after = {}) {
     const std::size_t begin = after.empty() ? 0 : 1;
     if (text.size() < begin + count || (begin > 0 && after.find(text.front()) == std::string_view::npos) ||

@@ -5,19 +5,20 @@
 
 namespace texelscope {
 
-/// Whether a cell is empty, or has one of the words that programs write for no value, such as NA or #DIV/0!.
+/// Whether a table cell is empty, or has one of the words that programs write for no value, such as NA or
+/// #DIV/0!.
 bool marksNoValue(std::string_view cell);
 
-/// A cell's number, and what its spelling says about the decimal sign of its table.
+/// A table cell's number, and what its spelling says about the decimal sign of its table.
 struct CellNumber {
-    /// A cell that marks no value is NaN. Nothing for any other word.
+    /// Parses a table cell. A mark for no value gives NaN, and any other word gives nothing.
     static std::optional<CellNumber> of(std::string_view cell);
 
-    /// If `isAmbiguous`, the number that it is with `sign` as its decimal sign.
+    /// The cell's number. If `isAmbiguous`, this is the reading that takes `sign` as the decimal sign.
     double value = 0;
-    /// A point or a comma. 0 for a number that does not show which its table uses.
+    /// The decimal sign: a point, a comma, or 0 if the number does not show which one its table uses.
     char sign = 0;
-    /// The sign has three digits after it, as in 1,250, so it may also separate thousands.
+    /// Whether the sign has three digits after it, as in 1,250, so it may also separate thousands.
     bool isAmbiguous = false;
 };
 
@@ -25,7 +26,7 @@ struct CellNumber {
 struct CellTime {
     static std::optional<CellTime> of(std::string_view cell);
 
-    /// Since 1970 in UTC, or since midnight if it has no date.
+    /// The seconds since 1970 in UTC, or since midnight if the cell has no date.
     double seconds = 0;
     bool hasDate = false;
 };

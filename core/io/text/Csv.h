@@ -7,12 +7,12 @@
 
 namespace texelscope {
 
-/// Nothing, a number, or text.
+/// A cell of a CSV file: empty, a number, or text.
 using CsvCell = std::variant<std::monostate, Number, std::string>;
 using CsvTable = std::vector<std::vector<CsvCell>>;
 
-/// Replaces any file that is there. Text that a spreadsheet would take for a formula gets an apostrophe in
-/// front. Failures are FileError.
+/// Writes a table as CSV, replacing any file that is there. Text that a spreadsheet would take for a formula
+/// gets an apostrophe in front. Failures are FileError.
 void writeCsv(const CsvTable& table, const std::filesystem::path& path);
 
 }  // namespace texelscope

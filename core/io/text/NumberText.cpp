@@ -20,8 +20,8 @@ constexpr bool isSeparator(char letter) {
     return isBlank(letter) || letter == ',' || letter == ';';
 }
 
-/// Takes a word that is no plain number off a text. Nothing, and the text is kept, unless it is one beyond
-/// doubt.
+/// Takes a word that is not a plain number off a text, if it certainly stands for one. Otherwise returns
+/// nothing, and leaves the text as it was.
 std::optional<float> takeUnusualNumber(std::string_view& text) {
     const std::size_t close = text.starts_with('"') ? text.find('"', 1) : std::string_view::npos;
     const std::string_view word(text.begin(),
@@ -37,7 +37,7 @@ std::optional<float> takeUnusualNumber(std::string_view& text) {
 
 /// A part of the text that begins and ends between two numbers.
 struct TextPiece {
-    /// It stops at a word that is no number, and after `most` numbers, at the next.
+    /// Parses the numbers. Stops at a word that is not a number, or at the next word after `most` numbers.
     void parse(std::size_t most = std::string::npos) {
         numbers.clear();
         numbers.reserve(text.size() / 6);
@@ -75,7 +75,7 @@ struct TextPiece {
     std::int64_t lines = 0;
 };
 
-/// Where a piece has a word such as 1,5, if it has no decimal point.
+/// The position of a word such as 1,5 in a text that has no decimal point.
 std::optional<std::size_t> decimalCommaIn(std::string_view text) {
     if (text.find('.') != std::string_view::npos) return std::nullopt;
     for (std::size_t at = text.find(','); at != std::string_view::npos; at = text.find(',', at + 1)) {
@@ -87,7 +87,7 @@ std::optional<std::size_t> decimalCommaIn(std::string_view text) {
     return std::nullopt;
 }
 
-/// Where a piece's first word with a comma is, if that is a number such as 1,250.5.
+/// The position of a text's first word with a comma, if that word is a number such as 1,250.5.
 std::optional<std::size_t> thousandsCommaIn(std::string_view text) {
     const std::size_t comma = text.find(',');
     if (comma == std::string_view::npos) return std::nullopt;
@@ -97,7 +97,7 @@ std::optional<std::size_t> thousandsCommaIn(std::string_view text) {
     return number && number->sign == '.' ? std::optional(begin) : std::nullopt;
 }
 
-/// Takes the pieces in order, and finds what is wrong with them.
+/// Takes the parsed parts of a text in order, and finds what is wrong with them.
 class NumberTally {
 public:
     NumberTally(std::int64_t line, std::int64_t count, std::string_view asker, WritableBytes out)
@@ -190,7 +190,7 @@ void readNumbers(const NumberRun& run, std::int64_t count, std::string_view aske
         task.report(offset, run.file->size());
         const auto piece = std::make_shared<TextPiece>(TextPiece{run.file->text(offset, pieceBytes)});
         std::string& text = piece->text;
-        // A piece is never cut inside a number or its quotes, nor between a carriage return and its line
+        // The text is never cut inside a number or its quotes, nor between a carriage return and its line
         // feed.
         const bool hasQuotes =
             text.find('"') != std::string::npos && text.find_first_of("\r\n") < text.size() - 1;

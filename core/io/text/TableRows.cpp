@@ -99,7 +99,8 @@ private:
         m_values.push_back(number.value);
     }
 
-    /// The column's other numbers decide, or else the table's, or else its delimiter.
+    /// Whether an ambiguous sign separates thousands. The column's other numbers decide, or else the table's,
+    /// or else its delimiter.
     bool separatesThousands(char sign, const DecimalSigns& ofTable, char delimiter) {
         const DecimalSigns& known = m_signs.point || m_signs.comma ? m_signs : ofTable;
         if (known.point != known.comma) return known.point != (sign == '.');
@@ -128,7 +129,7 @@ private:
 
 TableRows::TableRows(const TableStart& start) {
     std::vector<ColumnReader> readers(start.names.size());
-    // DOS ends a text with a control letter.
+    // DOS ends a text with a control character.
     std::string_view text = start.rows.substr(0, start.rows.size() - (start.rows.ends_with('\x1a') ? 1 : 0));
     for (std::int64_t next = start.line; !text.empty();) {
         const std::string_view before = text;

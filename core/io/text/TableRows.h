@@ -5,12 +5,12 @@
 namespace texelscope {
 
 struct TableColumn {
-    /// A column of words is remarks, and its values are NaN. The values of dates and of times of day are
-    /// seconds.
+    /// What a column holds. A column of words is taken for remarks, and its values are NaN. Dates and times
+    /// of day are in seconds.
     enum class Content : std::uint8_t { Nothing, Numbers, Dates, TimesOfDay, Words };
 
     Content content = Content::Nothing;
-    /// One for each row.
+    /// The column's value in each row.
     std::vector<double> values;
 };
 

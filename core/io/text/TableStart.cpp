@@ -12,7 +12,8 @@
 namespace texelscope {
 namespace {
 
-/// The length of the quoted cell that a text begins with, with both of its quotes. 0 if it begins with none.
+/// The length of the quoted cell that a text begins with, with both of its quotes. Returns 0 if the text
+/// begins with none.
 std::size_t quotedLength(std::string_view text) {
     if (!text.starts_with('"')) return 0;
     std::size_t close = text.find('"', 1);
@@ -21,7 +22,7 @@ std::size_t quotedLength(std::string_view text) {
     return close == std::string_view::npos ? 0 : close + 1;
 }
 
-/// A name on one line, in which a doubled quote is one.
+/// The name in a cell, on one line, with each doubled quote made single.
 std::string nameInCell(std::string_view cell) {
     std::string name;
     for (const std::string_view word : splitWords(cell, "\r\n"))
@@ -32,7 +33,8 @@ std::string nameInCell(std::string_view cell) {
     return name;
 }
 
-/// Returns whether the heading names x and y. `endsEmpty` says that the first row's last cell is empty.
+/// Names the columns from a heading, and returns whether it names x and y. `endsEmpty` says that the first
+/// row's last cell is empty.
 bool nameColumns(TableStart& start, std::string_view heading, bool endsEmpty) {
     heading = trimmed(heading, "\r\n");
     if (heading.find_first_of("#%") == 0 && !heading.substr(1).starts_with(start.delimiter))
@@ -62,8 +64,8 @@ bool nameColumns(TableStart& start, std::string_view heading, bool endsEmpty) {
     return isNamed;
 }
 
-/// The last line above the rows has their names, or else their units, below the names. Returns whether x and
-/// y are named.
+/// Reads the headings. The last line above the rows has the columns' names, or else their units, below the
+/// names. Returns whether x and y are named.
 bool readHeadings(TableStart& start, std::string_view above, std::string_view last, bool endsEmpty) {
     if (nameColumns(start, last, endsEmpty)) return true;
     TableStart withUnits = start;

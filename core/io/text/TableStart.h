@@ -12,16 +12,16 @@ namespace texelscope {
 /// hold delimiters and line ends (RFC 4180). A space as the delimiter stands for any run of white space.
 std::vector<std::string_view> takeRow(std::string_view& text, char delimiter);
 
-/// Whether a row, whose first cell this is, is a remark. A spreadsheet's errors begin with # too.
+/// Whether a row that begins with `cell` is a remark. A spreadsheet's errors begin with # too.
 bool startsRemark(std::string_view cell);
 
 /// What a table's first lines say about its rows.
 struct TableStart {
-    /// Nothing for a text that is no table.
+    /// Analyses the first lines of a text. Returns nothing if the text is not a table.
     static std::optional<TableStart> find(std::string_view text);
 
     char delimiter = ' ';
-    /// One for each column. They are empty without a heading.
+    /// The name of each column. The names are empty if there is no heading.
     std::vector<std::string> names;
     /// The columns of x, y, z and time. The last two may be missing.
     std::array<std::optional<std::size_t>, 4> axes{0, 1, 2};

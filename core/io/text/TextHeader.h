@@ -7,13 +7,13 @@
 
 namespace texelscope {
 
-/// Reads the lines at the start of a file, without a byte-order mark. They end in LF or CR LF, or in a
-/// lone CR if the first line does.
+/// Reads the lines at the start of a file, without a byte-order mark. Lines end in LF or CR LF, or in a lone
+/// CR if the first line does.
 class LineReader {
 public:
     explicit LineReader(const File& file);
 
-    /// Nothing at the end of the file.
+    /// The next line, or nothing at the end of the file.
     std::optional<std::string> next();
 
     /// The lines that are left, trimmed, without the empty ones.
@@ -26,7 +26,8 @@ private:
     const File& m_file;
     std::int64_t m_offset = 0;
     std::int64_t m_lines = 0;
-    /// Only one character ends a line, since the binary data after a header may begin with the other.
+    /// The character that ends a line. There is only one, since the binary data after a header may begin with
+    /// the other.
     char m_lineEnd = '\n';
 };
 
@@ -46,7 +47,7 @@ public:
     std::int64_t integer(std::string_view key, std::int64_t fallback) const;
     std::vector<std::int64_t> integers(std::string_view key, std::int64_t count) const;
 
-    /// Empty if the field is absent, and otherwise at least `count` numbers.
+    /// The numbers of a field: none if it is absent, and otherwise at least `count`.
     std::vector<double> reals(Keys keys, std::size_t count) const;
 
 private:

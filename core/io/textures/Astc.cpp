@@ -20,8 +20,8 @@ AstcContext makeAstcContext(const astcenc_config& config) {
     return {context, astcenc_context_free};
 }
 
-/// Whether a block's colours are HDR. Nothing for a block of several partitions, whose modes are harder to
-/// find.
+/// Whether a block's colours are HDR. Returns nothing for a block of several partitions, whose modes are
+/// harder to find.
 std::optional<bool> isHdrAstcBlock(Bytes block) {
     BitReader bits(block);
     const int mode = bits.take(11);

@@ -17,7 +17,7 @@ DecodedTexel colourOf565(int packed) {
             widenedToByte(packed & 31, 5), 255};
 }
 
-/// Only BC1 has the mode of three colours and black.
+/// Decodes a block's colours. Only BC1 has the mode of three colours and black.
 void decodeColours(Bytes block, std::optional<int> alphaOfBlack, DecodedBlock& out) {
     BitReader bits(block);
     const int first = bits.take(16);

@@ -35,13 +35,13 @@ struct Bc6hMode {
         int place;
     };
 
-    /// Empty for a reserved mode.
+    /// The mode's bits in stored order. A reserved mode has none.
     std::vector<Bit> bits;
     Bc6hEndpoints widths{};
 
     int subsets() const { return widths[2][0] > 0 ? 2 : 1; }
     int precision() const { return widths[0][0]; }
-    /// The other endpoints are stored as their differences from the first.
+    /// Whether the other endpoints are stored as their differences from the first.
     bool storesDifferences() const { return widths[1][0] < precision(); }
 };
 

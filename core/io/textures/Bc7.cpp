@@ -9,7 +9,7 @@ namespace {
 /// The widths of a mode's fields, in bits.
 struct Bc7Mode {
     int subsets, shape, rotation, selector, colour, alpha;
-    /// How many endpoints share each extra lowest bit. 0 if there is none.
+    /// The number of endpoints that share each extra lowest bit (P-bit), or 0 if the mode has none.
     int parityFraction;
     int index, secondIndex;
 };

@@ -8,13 +8,14 @@
 
 namespace texelscope {
 
-/// 4 × 4 texels, row by row, of up to four channels. For BC6H they are the bits of halves.
+/// A block decodes to 4 × 4 texels, row by row, of up to four channels. For BC6H the numbers are the bits of
+/// halves.
 using DecodedTexel = std::array<int, 4>;
 using DecodedBlock = std::array<DecodedTexel, 16>;
 
 struct BlockVariant {
     bool isSigned = false;
-    /// For BC1: black is never transparent.
+    /// For BC1: whether black is opaque, and never transparent.
     bool opaque = false;
 };
 
@@ -31,7 +32,8 @@ void decodeEtc2WithAlpha(Bytes block, BlockVariant variant, DecodedBlock& out);
 void decodeEacOne(Bytes block, BlockVariant variant, DecodedBlock& out);
 void decodeEacTwo(Bytes block, BlockVariant variant, DecodedBlock& out);
 
-/// From a name such as ASTC_6x5_SRGB. Nothing for a block size that ASTC does not have.
+/// The ASTC format with a name such as ASTC_6x5_SRGB. Returns nothing for a block size that ASTC does not
+/// have.
 std::optional<TexelFormat> astcFormat(std::string_view name);
 
 /// Takes fields from a block of 8 or 16 bytes, from its lowest bit up.
@@ -42,7 +44,7 @@ public:
         if (block.size() > sizeof m_low) std::memcpy(&m_high, &block[sizeof m_low], sizeof m_high);
     }
 
-    /// At most 31 bits.
+    /// Takes the next `count` bits, which are at most 31.
     int take(int count) {
         const std::uint64_t field = m_low & ((std::uint64_t{1} << count) - 1);
         m_low = (m_low >> count) | (m_high << 1U << (63 - count));

@@ -94,7 +94,8 @@ void decodePlanar(const EtcWord& word, DecodedBlock& out) {
     }
 }
 
-/// A differential colour that overflows in red, green or blue selects one of ETC2's three extra modes.
+/// Decodes a block's colours. A differential colour that overflows in red, green or blue selects one of
+/// ETC2's three extra modes.
 void decodeEtcColours(const EtcWord& word, bool differential, bool opaque, DecodedBlock& out) {
     const auto overflows = [&](int top) {
         const int sum = word.field(top, top - 4) + signExtended(word.field(top - 5, top - 7), 3);
@@ -118,7 +119,8 @@ void decodeEtcColours(const EtcWord& word, bool differential, bool opaque, Decod
 }
 
 int eacModifier(const EtcWord& word, int texel) {
-    // The other four of each row are one less than the negatives of these.
+    // Half of each row of the modifier table. The other four entries are one less than the negatives of
+    // these.
     constexpr std::array<std::array<int, 4>, 16> lower{{{3, 6, 9, 15},
                                                         {3, 7, 10, 13},
                                                         {2, 5, 8, 13},
@@ -141,7 +143,8 @@ int eacModifier(const EtcWord& word, int texel) {
     return index < 4 ? -magnitude : magnitude - 1;
 }
 
-/// The 11 bits of a texel are widened to 16 by repeating the highest ones, as the specification says.
+/// Decodes an EAC block. The 11 bits of a texel are widened to 16 by repeating the highest ones, as the
+/// specification says.
 void decodeEac11(const EtcWord& word, bool isSigned, int channel, DecodedBlock& out) {
     const int base =
         isSigned ? 8 * std::max(signExtended(word.field(63, 56), 8), -127) : (8 * word.field(63, 56)) + 4;

@@ -9,7 +9,7 @@
 namespace texelscope {
 namespace {
 
-/// In the order in which they become channels. X is padding, and E a shared exponent.
+/// The letters of fields, in the order in which they become channels. X is padding, and E a shared exponent.
 constexpr std::string_view channelLetters = "RGBLADS";
 
 std::optional<FieldKind> kindNamed(std::string_view word) {

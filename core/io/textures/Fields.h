@@ -16,10 +16,11 @@ struct Field {
     bool isSigned() const { return kind == FieldKind::Snorm || kind == FieldKind::Sint; }
 };
 
-/// The fields of a name, from the lowest bits up. Empty unless the whole name is understood.
+/// Parses the fields in a format's name, from the lowest bits up. Returns none unless the whole name is
+/// understood.
 std::vector<Field> parseFields(std::string_view name);
 
-/// An uncompressed format from its name. Nothing if the name does not list fields that can be read.
+/// An uncompressed format from its name. Returns nothing if the name does not list fields that can be read.
 std::optional<TexelFormat> fieldFormat(std::string_view name);
 
 }  // namespace texelscope

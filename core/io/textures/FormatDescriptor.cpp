@@ -21,8 +21,8 @@ constexpr std::uint8_t stencil = 13, depth = 14, alpha = 15;
 constexpr std::uint8_t linear = 0x10, exponent = 0x20, isSigned = 0x40, isFloat = 0x80;
 constexpr std::uint8_t srgbTransfer = 2;
 
-/// In the order of their numbers, from 1: Rec. 709, EBU, SMPTE, Rec. 2020, XYZ, ACES, ACEScc, NTSC of 1953,
-/// PAL of 525 lines, Display P3 and Adobe RGB.
+/// The descriptor's colour primaries, in the order of their numbers, from 1: Rec. 709, EBU, SMPTE, Rec. 2020,
+/// XYZ, ACES, ACEScc, NTSC of 1953, PAL of 525 lines, Display P3 and Adobe RGB.
 constexpr std::array<Primaries, 11> primaries{
     {rec709Primaries,
      {0.64F, 0.33F, 0.29F, 0.6F, 0.15F, 0.06F, 0.3127F, 0.329F},
@@ -37,7 +37,7 @@ constexpr std::array<Primaries, 11> primaries{
      {0.64F, 0.33F, 0.21F, 0.71F, 0.15F, 0.06F, 0.3127F, 0.329F}}};
 }  // namespace khronos
 
-/// 0 stands for any others.
+/// A descriptor's number for a set of primaries, or 0 if it has none.
 std::uint8_t numberOfPrimaries(const Primaries& primaries) {
     const auto* const found =
         std::ranges::find_if(khronos::primaries, std::bind_front(samePrimaries, primaries));
@@ -100,7 +100,8 @@ const BlockModel& blockModelOf(const std::string& name) {
                                  [&](const BlockModel& model) { return name.starts_with(model.prefix); });
 }
 
-/// Two samples take half a block each, but for ETC2's single bit of alpha, which is among the colours.
+/// The samples of a block-compressed format. Two samples take half a block each, but for ETC2's single bit of
+/// alpha, which is among the colours.
 std::vector<DescriptorSample> samplesOfBlocks(const std::string& name, const TexelFormat& format) {
     const std::vector<unsigned>& channels = blockModelOf(name).channels;
     const auto blockBits = static_cast<int>(8 * format.blockBytes);

@@ -13,7 +13,8 @@ namespace {
 
 using NameTable = std::map<std::uint32_t, std::string>;
 
-/// Words take consecutive numbers. `A:B,C` is short for A_B and A_C, and `=N` goes on from N.
+/// Builds a table of names. Words take consecutive numbers. `A:B,C` is short for A_B and A_C, and `=N` goes
+/// on from N.
 NameTable numberedNames(std::string_view words) {
     NameTable table;
     for (std::uint32_t number = 0; const std::string_view word : splitWords(words)) {
@@ -28,7 +29,7 @@ NameTable numberedNames(std::string_view words) {
     return table;
 }
 
-/// `pattern` once for each of `subjects`.
+/// Repeats `pattern` once for each of `subjects`.
 std::string forEach(std::string_view subjects, std::string_view pattern) {
     std::string words;
     for (const std::string_view subject : splitWords(subjects))

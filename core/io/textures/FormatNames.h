@@ -10,7 +10,7 @@
 namespace texelscope {
 
 std::string dxgiFormatName(std::uint32_t number);
-/// For the numbers of D3DFORMAT, which a DDS may have in place of its FourCC.
+/// The name for a D3DFORMAT number, which a DDS may have in place of its FourCC.
 std::string direct3d9FormatName(std::uint32_t number);
 std::string vulkanFormatName(std::uint32_t number);
 std::string glCompressedFormatName(std::uint32_t internalFormat);

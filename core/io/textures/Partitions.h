@@ -9,12 +9,13 @@ namespace texelscope {
 
 class Partition {
 public:
-    /// One, two or three subsets, in one of 64 shapes.
+    /// The partition of a block into one, two or three subsets, in one of 64 shapes.
     Partition(int subsets, int shape);
 
     int subsetOf(int texel) const { return static_cast<int>((m_subsets >> (2 * texel)) & 3U); }
 
-    /// The first index of each subset has a leading 0, which is not stored.
+    /// The stored width of a texel's index. The first index of each subset has a leading 0, which is not
+    /// stored.
     int indexBits(int texel, int bits) const { return bits - static_cast<int>((m_anchors >> texel) & 1U); }
 
 private:
@@ -22,7 +23,7 @@ private:
     std::uint32_t m_anchors = 1;
 };
 
-/// For an index of 2, 3 or 4 bits, in 64ths.
+/// The interpolation weight, in 64ths, of an index of 2, 3 or 4 bits.
 constexpr int weightOfIndex(int index, int bits) {
     constexpr std::array<std::uint8_t, 32> weights{0,  0,  0,  0,  0,  21, 43, 64, 0,  9,  18,
                                                    27, 37, 46, 55, 64, 0,  4,  9,  13, 17, 21,

@@ -7,7 +7,7 @@
 namespace texelscope {
 namespace {
 
-/// `places` has the byte of each channel of the two texels.
+/// A format that packs two texels together. `places` has the byte of each channel of the two texels.
 TexelFormat pairFormat(const std::array<std::size_t, 6>& places) {
     return {.encoding = {.decoded = true, .normalised = true},
             .blockSize = {2, 1, 1},

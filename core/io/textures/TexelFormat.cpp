@@ -22,7 +22,8 @@ struct BlockCodec {
     NativeBlocks native = NativeBlocks::None;
 };
 
-/// Where one prefix begins another, the longer comes first.
+/// The block codecs, by the prefix of a format's name. Where one prefix begins another, the longer comes
+/// first.
 constexpr std::array<BlockCodec, 12> blockCodecs{{
     {"BC1_", 8, "RGBA", decodeBc1, NativeBlocks::Bc1},
     {"BC2_", 16, "RGBA", decodeBc2, NativeBlocks::Bc2},
@@ -95,7 +96,8 @@ std::vector<std::byte> constantScalar(const TexelFormat& format, bool isOne) {
     return scalar;
 }
 
-/// The format's channel for a letter of a swizzle. Nothing for a constant, or a channel that it lacks.
+/// The format's channel for a letter of a swizzle. Returns nothing for a constant, or for a channel that the
+/// format lacks.
 std::optional<std::size_t> channelOfLetter(const TexelFormat& format, char letter) {
     const auto found = std::ranges::find(format.channelNames, std::string(1, letter), lowercased);
     if (found == format.channelNames.end()) return std::nullopt;

@@ -17,8 +17,8 @@ struct TexelFormat {
     ScalarType type = ScalarType::UInt8;
     std::vector<std::string> channelNames;
     DecodeRow decode;
-    /// The stored bytes mean just what the name and the swizzle say, so another file can take them as they
-    /// are.
+    /// Whether the stored bytes mean just what the name and the swizzle say, so another file can take them as
+    /// they are.
     bool isAsNamed = true;
 
     std::int64_t texelBytes() const { return std::ssize(channelNames) * bytesOf(type); }

@@ -8,9 +8,9 @@ namespace texelscope {
 /// Where the images of one mip level are.
 struct LevelPlace {
     SharedBytes bytes;
-    /// From one row of blocks to the next.
+    /// The bytes from one row of blocks to the next.
     std::int64_t rowPitch = 0;
-    /// From one face to the next, and from a layer's last face to the next layer's first.
+    /// The bytes from one face to the next, and from a layer's last face to the next layer's first.
     std::int64_t imagePitch = 0;
 };
 
@@ -22,15 +22,15 @@ struct TextureCounts {
     std::int64_t levels = 0;
 };
 
-/// KTX 1 and DDS have one number for ASTC of both ranges, and some writers of KTX 2 use only that one. This
-/// looks at the first blocks, and gives the name of the HDR format if they are HDR. Any other name stays as
-/// it is.
+/// Returns the name of the HDR format if an ASTC texture's first blocks are HDR. Any other name is returned
+/// unchanged. KTX 1 and DDS have one number for ASTC of both ranges, and some writers of KTX 2 use only that
+/// number.
 std::string withAstcRange(const std::string& name, const File& file, std::int64_t firstBlock);
 
 /// What the texture containers share once their headers are read.
 class TextureBuilder {
 public:
-    /// Throws BadData for counts that no texture can have.
+    /// Lays out a texture. Throws BadData for counts that no texture can have.
     TextureBuilder(TexelFormat format, const TextureCounts& counts);
 
     const Layout& layout() const { return m_layout; }
@@ -38,7 +38,8 @@ public:
     std::int64_t rowBytes(std::int64_t level, std::int64_t alignment = 1) const;
     std::int64_t imageBytes(std::int64_t level, std::int64_t rowAlignment = 1) const;
 
-    /// Takes one place for each level. Blocks are decoded as regions are read, on every core.
+    /// Makes the dataset, given one place for each level. Blocks are decoded as regions are read, on every
+    /// core.
     Dataset dataset(std::vector<LevelPlace> levels) const;
 
 private:

@@ -8,7 +8,7 @@
 namespace texelscope {
 
 /// Whether the dataset's source gives its texels as a texture file stores them, in the format that its
-/// encoding names. Those can be written again without decoding.
+/// encoding names. Such texels can be written again without decoding.
 bool hasStoredTexels(const Dataset& dataset);
 
 /// Whether the channels are a picture's grey, or its grey and alpha.
@@ -20,11 +20,11 @@ std::string plainFormatName(const Dataset& dataset, std::string_view letters, bo
 /// Writes some images as their file stored them.
 void writeStoredTexels(const Dataset& dataset, const std::vector<Subresource>& images, Output& output);
 
-/// Warnings of what a texture container leaves out or changes. `written` names the texel format.
+/// Returns warnings about what a texture container leaves out or changes. `written` names the texel format.
 Warnings lostInTexture(const Dataset& given, std::string_view container, const std::string& written,
                        bool asStored, PictureKeeps keeps);
 
-/// Why a texture container cannot hold a layout. Empty if it can.
+/// The reason why a texture container cannot hold a layout, or empty if it can.
 std::string textureObjection(const Layout& layout);
 
 }  // namespace texelscope

@@ -34,7 +34,7 @@ std::optional<ucred> peerOf(const Descriptor& socket) {
     return peer;
 }
 
-/// Root counts too, since that is who some SSH servers forward as.
+/// Whether a socket's peer is this user. Root counts too, since some SSH servers forward as root.
 bool isOfThisUser(const Descriptor& socket) {
     const std::optional<ucred> peer = peerOf(socket);
     return peer && (peer->uid == geteuid() || peer->uid == 0);

@@ -43,7 +43,8 @@ BmpInfo readBmpInfo(const File& file) {
     return info;
 }
 
-/// OS/2 gave two of the numbers other meanings, which the depth tells apart.
+/// The compression that a header states. OS/2 gave two of the numbers other meanings, which the bit depth
+/// tells apart.
 BmpCompression compressionOfBmp(const BmpInfo& info) {
     if (info.compression == 3 && info.bits == 1)
         throw BadData("it is compressed as a fax (Huffman 1D), which is not supported. Export it as PNG.");
@@ -54,7 +55,7 @@ BmpCompression compressionOfBmp(const BmpInfo& info) {
     return static_cast<BmpCompression>(info.compression);
 }
 
-/// The palette lies between the header and the texels.
+/// Reads the palette, which lies between the header and the texels.
 RowUnpacker bmpPaletteUnpacker(const File& file, const BmpInfo& info, std::int64_t start, int indexBits) {
     const std::int64_t offset = bmpInfoOffset + info.size;
     const int entryBytes = info.size == oldestBmpInfoSize ? 3 : 4;
@@ -64,7 +65,7 @@ RowUnpacker bmpPaletteUnpacker(const File& file, const BmpInfo& info, std::int64
                            maskUnpacker(8 * entryBytes, {0xff0000, 0xff00, 0xff}));
 }
 
-/// Texels of 64 bits are linear BGRA, in fixed point with 13 bits after it.
+/// Unpacks 64-bit texels, which are linear BGRA in fixed point with 13 fractional bits.
 void unpackFixedPointRow(Bytes row, WritableBytes out) {
     for (std::int64_t index = 0; index < std::ssize(out) / 4; ++index)
         storeScalar(out.data(), index % 2 == 0 ? index ^ 2 : index,

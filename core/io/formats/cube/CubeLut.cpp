@@ -58,7 +58,7 @@ void decodeCubeRows(const File& file, WritableBytes out) {
                                   row, rows));
 }
 
-/// A part of all the rows.
+/// A store for a range of the file's rows.
 class RowRange final : public ByteStore {
 public:
     RowRange(SharedBytes all, std::int64_t offset) : m_all(std::move(all)), m_offset(offset) {}
@@ -74,7 +74,8 @@ private:
     std::int64_t m_offset;
 };
 
-/// The domain becomes the geometry, so that a texel's position in the world is the colour that looks it up.
+/// Makes the table's domain its geometry, so that a texel's position in the world is the colour that looks it
+/// up.
 void applyDomain(Dataset& table, const HeaderFields& fields, int dimensions) {
     const auto range = fields.reals({fmt::format("LUT_{}D_INPUT_RANGE", dimensions)}, 2);
     const auto lows = fields.reals({"DOMAIN_MIN"}, 3);

@@ -18,7 +18,7 @@ struct DdsPixelFormat {
 struct DdsHeader {
     FourCc magic{'D', 'D', 'S', ' '};
     std::uint32_t size = 124, flags = 0, height = 0, width = 0, pitch = 0, depth = 0, levels = 0;
-    /// Some writers sign here.
+    /// Reserved words, in which some writers leave their signature.
     std::array<FourCc, 11> reserved{};
     DdsPixelFormat pixels;
     std::uint32_t caps = 0, shapeCaps = 0;
@@ -47,7 +47,8 @@ bool usesCode(const DdsPixelFormat& pixels);
 /// The format of a header without DX10 or a palette. Throws BadData that names one that is not supported.
 TexelFormat legacyTexelFormat(const DdsHeader& header);
 
-/// The other way round. Nothing if neither a FourCC nor masks can describe the format.
+/// The legacy pixel format for a named texel format: the inverse of `legacyTexelFormat`. Returns nothing if
+/// neither a FourCC nor masks can describe the format.
 std::optional<DdsPixelFormat> legacyPixelFormat(const std::string& name, const std::string& swizzle);
 
 Writer ddsWriter();

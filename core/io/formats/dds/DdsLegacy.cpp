@@ -17,7 +17,7 @@ namespace {
 struct DdsCode {
     std::string_view letters;
     std::string_view name;
-    /// Where red, green and blue are. Normal maps move one of them to BC3's more precise alpha.
+    /// The positions of red, green and blue. Normal maps move one of them to BC3's more precise alpha.
     std::string_view swizzle;
 };
 
@@ -49,7 +49,7 @@ std::string nameFromCode(const FourCc& code) {
     return number < 256 ? direct3d9FormatName(number) : fmt::format("FourCC \"{}\"", lettersOf(code));
 }
 
-/// Undoes the faults of masks that well-known writers have.
+/// Corrects the wrong masks that well-known writers produce.
 DdsPixelFormat withTrueMasks(const DdsHeader& header) {
     DdsPixelFormat pixels = header.pixels;
     auto& [red, green, blue, alpha] = pixels.masks;

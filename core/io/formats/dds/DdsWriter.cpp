@@ -19,8 +19,8 @@ struct DdsTexels {
     bool asStored = false;
 };
 
-/// The header of Direct3D 9 has no arrays and no alpha mode. It is used where DX10 lacks the format, and for
-/// DXT1, 3 and 5, which every program reads in that form.
+/// Chooses the header that describes a format. Direct3D 9's header has no arrays and no alpha mode. It is
+/// used where DX10 lacks the format, and for DXT1, 3 and 5, which every program reads in that form.
 std::optional<DdsTexels> describedForDds(const Dataset& dataset, const std::string& name,
                                          const std::string& swizzle, std::uint32_t alphaMode) {
     const std::optional<NumberedFormat> dxgi = swizzle.empty() ? dxgiFormatLike(name) : std::nullopt;
@@ -60,7 +60,8 @@ std::optional<DdsTexels> storedDdsTexels(const Dataset& dataset, std::uint32_t a
     return texels;
 }
 
-/// Direct3D has no RGB of 8 or 16 bits. Bytes of colour go as BGRX, and the others get an opaque alpha.
+/// Chooses the texel format to write. Direct3D has no RGB of 8 or 16 bits. Bytes of colour go as BGRX, and
+/// the others get an opaque alpha.
 DdsTexels ddsTexelsFor(const Dataset& dataset) {
     const std::uint32_t alphaMode = dataset.encoding.premultiplied ? dds::dx10Premultiplied : 0;
     if (const std::optional<DdsTexels> stored = storedDdsTexels(dataset, alphaMode)) return *stored;

@@ -25,7 +25,8 @@ std::string bytesOfFragment(DcmPixelItem& fragment, std::uint32_t most = UINT32_
     return bytes;
 }
 
-/// Empty unless each of the table's offsets is the start of a fragment.
+/// Groups fragments into frames by the offset table. Returns no frames unless each offset is the start of a
+/// fragment.
 std::vector<Fragments> framesByOffsets(const Fragments& fragments, std::string_view table) {
     constexpr std::uint32_t itemHeader = 8;
     std::vector<Fragments> frames;
@@ -71,7 +72,8 @@ std::string expandedRuns(std::string_view runs, std::size_t most) {
     return bytes;
 }
 
-/// Each segment is one byte of every texel: by channel, and the most significant byte first.
+/// Decodes a run-length frame. Each segment is one byte of every texel: by channel, and the most significant
+/// byte first.
 void decodeRunLength(std::string_view frame, const SampleFormat& format, WritableBytes out) {
     const auto require = [](bool isSound) {
         if (!isSound) throw BadData("its run-length data is truncated or damaged. Copy or export it again.");

@@ -12,10 +12,10 @@ namespace texelscope {
 
 /// How the bytes of a frame stand for its samples.
 struct SampleFormat {
-    /// With a byte for each sample of one bit.
+    /// The frame's shape, in which a one-bit sample takes a byte.
     ImageShape shape;
     bool isOneBit = false;
-    /// Any other bits may hold anything, such as an overlay.
+    /// The number of bits that hold a sample. The other bits may hold anything, such as an overlay.
     int bitsStored = 0;
     int lowBit = 0;
     bool isYcbcr = false;
@@ -32,8 +32,8 @@ class DicomFragments {
 public:
     DicomFragments(DcmPixelSequence& sequence, DicomCodec codec, int frames);
 
-    /// Fills `out` with a frame's interleaved samples. Returns the format that they then have, in which a
-    /// codestream's own word counts for more than the file's.
+    /// Fills `out` with a frame's interleaved samples. Returns the decoded samples' format, in which the
+    /// codestream's description overrides the file's.
     SampleFormat decode(int frame, const SampleFormat& format, WritableBytes out) const;
 
 private:
@@ -41,7 +41,7 @@ private:
     std::vector<std::vector<DcmPixelItem*>> m_frames;
 };
 
-/// Gives each bit a byte, lowest bit first, from the bit with the index `first`.
+/// Expands each bit into a byte, lowest bit first, starting at the bit with the index `first`.
 void unpackBits(std::string_view packed, std::int64_t first, WritableBytes out);
 
 }  // namespace texelscope

@@ -24,7 +24,8 @@ void startDcmtk() {
     });
 }
 
-/// DCMTK recurses into sequences without a limit, and tells nobody how deep it is. The stack does.
+/// A stream that limits nesting by watching the depth of the call stack. DCMTK recurses into sequences
+/// without a limit, and does not report its depth.
 template <class Base>
 class ShallowStream final : public Base {
 public:
@@ -75,7 +76,7 @@ void restoreUnknownElements(DcmItem& item) {
 
 constexpr std::size_t longestText = 1024;
 
-/// An element that is binary or long is described by its size.
+/// An element's value as text. An element that is binary or long is described by its size.
 std::string textOfElement(DcmElement& element) {
     OFString text;
     const bool isBinary = element.getVR() == EVR_OB || element.getVR() == EVR_OW || element.getVR() == EVR_UN;

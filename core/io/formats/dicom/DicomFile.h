@@ -13,18 +13,19 @@ namespace texelscope {
 /// BadData.
 class DicomFile {
 public:
-    /// Keeps what it can of a damaged file, so that its series can be named. Other members then fail.
+    /// Parses a file. Of a damaged file, enough is kept to name its series if possible, and the other members
+    /// then fail.
     explicit DicomFile(const std::filesystem::path& path);
 
     const std::filesystem::path& path() const { return m_path; }
-    /// Empty if the file names none, or is damaged before it does.
+    /// The file's series, or empty if the file names none or is damaged before that element.
     std::string series();
     std::string seriesName();
-    /// None for a file that is no picture, such as a report or an index.
+    /// The file's slices. A file that is not a picture, such as a report or an index, has none.
     DicomStack slices(bool unpacksMosaics);
     std::vector<MetadataEntry> metadata();
     DicomPixels pixels();
-    /// Fails unless the file still has the pixels that are expected.
+    /// Reads one frame into `out`. Fails unless the file's pixels still match `expected`.
     void readFrame(int frame, const DicomPixels& expected, WritableBytes out);
 
 private:
@@ -32,9 +33,9 @@ private:
     void requireWhole() const;
     std::string syntax();
     int frameCount();
-    /// Null for a file that has no texels.
+    /// The pixel data element, or null for a file that has no texels.
     DcmElement* texels();
-    /// Null for a file whose stored numbers are not indices into a table.
+    /// The file's lookup tables, or null if its stored numbers are not indices into a table.
     const DicomLookup* lookup();
 
     std::filesystem::path m_path;

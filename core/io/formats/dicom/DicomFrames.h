@@ -8,10 +8,10 @@
 
 namespace texelscope {
 
-/// Gives them their spacing, their directions, and their positions or ranks.
+/// Gives the slices their spacing, their directions, and their positions or ranks.
 void placeFrames(DicomStack& slices, const std::vector<FrameTags>& tags);
 
-/// Gives them their order in time, and the kind and image type that tell one volume from another.
+/// Gives the slices their order in time, and the kind and image type that tell one volume from another.
 void orderFrames(DicomStack& slices, const std::vector<FrameTags>& tags);
 
 /// The slices that a Siemens or United Imaging scanner has laid side by side in one frame, each with its own

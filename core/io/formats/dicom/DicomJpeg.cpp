@@ -38,7 +38,8 @@ struct JpegMarkers {
 
     bool isLossy() const { return process != losslessProcess && process != jpegLs; }
 
-    /// The stream's own word, where it has one. A lossless stream may have a JFIF marker and be RGB.
+    /// Whether the stream says that it is YCbCr, or nothing if it does not say. A lossless stream may have a
+    /// JFIF marker and be RGB.
     std::optional<bool> isYcbcr() const {
         if (componentNames == "RGB" || componentNames == "rgb") return false;
         if (adobeTransform) return *adobeTransform != 0;

@@ -14,7 +14,8 @@ namespace texelscope {
 /// one of a ModalityLUTSequence (C.11.1).
 class DicomLookup {
 public:
-    /// Nothing for a file that has neither. Throws BadData for a table that is missing or damaged.
+    /// Reads a file's palette or modality table. Returns nothing if it has neither, and throws BadData for a
+    /// table that is missing or damaged.
     static std::optional<DicomLookup> of(DcmItem& file);
 
     ImageShape shapeFor(const ImageShape& stored) const {

@@ -20,7 +20,7 @@ std::uint32_t takeCsaWord(std::string_view& header) {
     return word;
 }
 
-/// The numbers of one field of Siemens's CSA header. Empty if it has no such field.
+/// The numbers of one field of Siemens's CSA header. Returns none if there is no such field.
 std::vector<double> csaNumbers(std::string_view header, std::string_view wanted) {
     const auto untilZero = [](std::string_view text) { return trimmed(text.substr(0, text.find('\0'))); };
     if (header.starts_with("SV10")) takeCsaBytes(header, 8);
@@ -50,7 +50,8 @@ std::int64_t columnsOfMosaic(std::int64_t count) {
     return static_cast<std::int64_t>(std::ceil(std::sqrt(count)));
 }
 
-/// Empty unless the frame divides into that grid, with room for the slices.
+/// Cuts a mosaic into slices. Returns none unless the frame divides evenly into the grid, and the grid has a
+/// place for each slice.
 DicomStack cutIntoSlices(DicomSlice frame, std::int64_t count, std::int64_t rows) {
     const std::int64_t columns = columnsOfMosaic(count);
     if (count < 1 || frame.size.x % columns != 0 || frame.size.y % rows != 0) return {};

@@ -10,7 +10,7 @@
 namespace texelscope {
 namespace {
 
-/// From YYYYMMDD and HHMMSS.FFFFFF, of which the date and the smaller parts may be missing.
+/// Parses a time from YYYYMMDD and HHMMSS.FFFFFF, of which the date and the smaller parts may be missing.
 std::optional<std::chrono::microseconds> momentOf(std::string_view date, std::string time) {
     using namespace std::chrono;
     std::erase(time, ':');
@@ -51,7 +51,8 @@ std::vector<bool> dimensionsBesidesPosition(DcmItem& file) {
     return kept;
 }
 
-/// Philips numbers the files of a series in any order, and says in its own elements which volume each is of.
+/// The numbers that identify a file's volume in Philips's private elements. Philips numbers the files of a
+/// series in any order.
 std::vector<double> philipsVolumeOf(DcmItem& file) {
     if (!file.tagExists({0x2005, 0x0010})) return {};
     const auto number = [&](const PrivateTag& tag) { return toNumber<int>(tag.text(file)).value_or(0); };
@@ -66,8 +67,8 @@ std::vector<double> philipsVolumeOf(DcmItem& file) {
     return {numbers.begin(), numbers.end()};
 }
 
-/// The frames of nuclear medicine are slices only after reconstruction, and those of some modalities never
-/// are.
+/// Whether a file's frames are a cine loop. The frames of nuclear medicine are slices only after
+/// reconstruction, and those of some modalities never are.
 bool holdsFilm(DcmItem& file, const DicomSlice& first, const FrameTags& tags) {
     if (first.framesInFile == 1 || first.segment || file.tagExists(DCM_SliceVector) ||
         (tags.own() != nullptr && tags.vector(DCM_PlanePositionSequence, DCM_ImagePositionPatient)))
@@ -88,7 +89,8 @@ void timeFilm(DicomStack& slices, DcmItem& file) {
     }
 }
 
-/// Nuclear medicine lists an index for each frame along each of its dimensions (PS3.3 C.8.4.8).
+/// Orders frames by their index vectors. Nuclear medicine lists an index for each frame along each of its
+/// dimensions (PS3.3 C.8.4.8).
 void orderByVectors(DicomStack& slices, DcmItem& file) {
     for (const DcmTagKey& tag : {DCM_EnergyWindowVector, DCM_RRIntervalVector, DCM_TimeSlotVector})
         if (const std::vector<double> indices = dicomNumbers(file, tag); indices.size() == slices.size())

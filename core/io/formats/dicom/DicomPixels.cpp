@@ -44,7 +44,8 @@ SampleFormat sampleFormatOf(DcmItem& file, const DcmElement& texels) {
     return format;
 }
 
-/// Null for texels that are not encapsulated, whatever the transfer syntax says.
+/// The fragments of encapsulated texels, or null if the texels are not encapsulated, whatever the transfer
+/// syntax says.
 DcmPixelSequence* fragmentsOf(DcmElement& texels) {
     auto* const data = dynamic_cast<DcmPixelData*>(&texels);
     E_TransferSyntax syntax = EXS_Unknown;
@@ -55,7 +56,8 @@ DcmPixelSequence* fragmentsOf(DcmElement& texels) {
     return data->getEncapsulatedRepresentation(syntax, parameter, fragments).good() ? fragments : nullptr;
 }
 
-/// A file that was decompressed may still call itself 4:2:2, and then has the bytes of every chroma.
+/// Whether the chroma is really subsampled. A file that was decompressed may still call itself 4:2:2, and
+/// then has the bytes of every chroma.
 bool hasHalvedChroma(DcmItem& file, const SampleFormat& format, std::int64_t frames,
                      const DcmElement& texels) {
     return format.isYcbcr && format.shape.size.x % 2 == 0 &&
@@ -99,7 +101,7 @@ void convertToRgb(WritableBytes texels) {
     }
 }
 
-/// Uncompressed 4:2:2 has two lumas and then their two chromas.
+/// Reads uncompressed 4:2:2, which has two lumas and then their two chromas.
 void readHalvedChroma(DcmElement& texels, int frame, WritableBytes out) {
     std::vector<std::byte> pairs(out.size() / 3 * 2);
     requireDecoded(texels.getPartialValue(pairs.data(), frame * pairs.size(), pairs.size()));
@@ -110,7 +112,7 @@ void readHalvedChroma(DcmElement& texels, int frame, WritableBytes out) {
     }
 }
 
-/// The frames of one bit follow each other without padding (PS3.5 8.1.1).
+/// Reads a frame of one-bit samples. Such frames follow each other without padding (PS3.5 8.1.1).
 void readBits(DcmElement& texels, int frame, WritableBytes out) {
     const std::int64_t first = frame * std::ssize(out);
     std::string packed(((first % 8) + out.size() + 7) / 8, '\0');

@@ -70,8 +70,9 @@ std::optional<double> rankOf(const FrameTags& tags) {
                                                                             : std::nullopt;
 }
 
-/// An older file of many frames gives the position of its first. A dose grid lists its frames' offsets, and
-/// nuclear medicine lists their slices, which a negative spacing stacks against the normal (PS3.3 C.8.4.15).
+/// Places the frames of an older file. Such a file gives only the position of its first frame. A dose grid
+/// lists its frames' offsets, and nuclear medicine lists their slices, which a negative spacing stacks
+/// against the normal (PS3.3 C.8.4.15).
 void stackFrames(DicomStack& slices, DcmItem& file) {
     const std::vector<double> offsets = dicomNumbers(file, DCM_GridFrameOffsetVector);
     const std::vector<double> numbers = dicomNumbers(file, DCM_SliceVector);
@@ -90,8 +91,8 @@ void stackFrames(DicomStack& slices, DcmItem& file) {
     }
 }
 
-/// A slide's frames are tiles, which either give their places or fill the picture row by row, and then each
-/// focal plane and optical path in turn (PS3.3 C.7.6.17.3).
+/// Places a slide's frames. They are tiles, which either give their places or fill the picture row by row,
+/// and then each focal plane and optical path in turn (PS3.3 C.7.6.17.3).
 void placeTiles(DicomStack& slices, const std::vector<FrameTags>& tags) {
     DcmItem& file = tags.front().file();
     const Index3 tile = slices.front().size;

@@ -16,7 +16,7 @@ namespace {
 /// them.
 class Study {
 public:
-    /// Adds nothing if it throws.
+    /// Adds the datasets of one series, or none of them if it throws.
     void addSeries(const DicomStack& slices) {
         const std::vector<DicomStack> stacks = stacksOfSeries(slices);
         const bool hasEchoes = std::ranges::any_of(stacks, [&](const DicomStack& stack) {
@@ -50,7 +50,7 @@ private:
         return stack.front().tile ? std::vector{volumeOfTiles(stack)} : volumesOfStack(stack);
     }
 
-    /// One file may hold hundreds of datasets, so the last one's metadata is kept.
+    /// A file's metadata. One file may hold hundreds of datasets, so the metadata of the last file is cached.
     const std::vector<MetadataEntry>& metadataOf(const std::filesystem::path& path) {
         if (path != m_described.first) m_described = {path, DicomFile(path).metadata()};
         return m_described.second;
@@ -62,7 +62,7 @@ private:
     std::pair<std::filesystem::path, std::vector<MetadataEntry>> m_described;
 };
 
-/// In the order of their first slices, with segmentations last.
+/// Groups slices by series, in the order of their first slices, with segmentations last.
 std::vector<DicomStack> bySeries(DicomStack slices) {
     std::vector<DicomStack> series;
     std::map<std::pair<std::string, bool>, std::size_t> places;

@@ -6,7 +6,7 @@ namespace texelscope {
 
 /// A file that cannot be read.
 struct DicomFailure {
-    /// Empty if the file is too damaged to say.
+    /// The file's series, or empty if the file is too damaged to tell.
     std::string series;
     std::string seriesName;
     std::filesystem::path path;

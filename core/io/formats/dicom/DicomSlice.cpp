@@ -45,7 +45,7 @@ void scaleFrame(DicomSlice& slice, const FrameTags& tags) {
         unit == nullptr || dicomText(*unit, DCM_CodeValue) == "1" ? "" : dicomText(*unit, DCM_CodeValue);
 }
 
-/// What all frames of a segmentation share. Nothing for any other file.
+/// What all frames of a segmentation share. Returns nothing for any other file.
 std::optional<DicomSegment> segmentationOf(DcmItem& file, const DicomPixels& pixels) {
     const std::string type = dicomText(file, DCM_SegmentationType);
     const bool isBinary = type == "BINARY" || (pixels.isOneBit && dicomText(file, DCM_Modality) == "SEG");

@@ -9,7 +9,8 @@ namespace texelscope {
 
 /// How the frames of a file hold their texels.
 struct DicomPixels {
-    /// As they are given: after any palette or modality table, and a byte for each bit.
+    /// The shape of a decoded frame: after any palette or modality table, and with a byte for each one-bit
+    /// sample.
     ImageShape shape;
     bool isInverted = false;
     bool isOneBit = false;
@@ -34,18 +35,18 @@ struct DicomSegment {
 struct DicomTile {
     std::int64_t column = 0;
     std::int64_t row = 0;
-    /// The file promises every tile of the picture.
+    /// Whether the file promises every tile of the picture.
     bool isOfFullGrid = false;
 };
 
-/// All that orders the slices at one position. Earlier members count for more.
+/// The keys that sort the slices at one position. Earlier members take precedence.
 struct DicomOrder {
     /// The DimensionIndexValues that are not about the position.
     std::vector<double> dimensions;
     double timePoint = 0;
-    /// From any start.
+    /// The time of acquisition, from an arbitrary epoch.
     std::optional<std::chrono::microseconds> acquired;
-    /// In seconds, from a heartbeat or from the start of a film.
+    /// The delay in seconds after a heartbeat, or after the start of a cine loop.
     std::optional<double> delay;
     double acquisition = 0;
     /// The manufacturer's own numbers for the volume.
@@ -60,11 +61,11 @@ struct DicomSlice {
     Real3 normal() const {
         return directions ? directions->front().cross(directions->back()) : Real3{0, 0, 1};
     }
-    /// Where it lies along another slice's normal. Without a position, that is its rank.
+    /// The slice's position along the normal of `first`, or its rank if it has no position.
     double depthFrom(const DicomSlice& first) const {
         return position ? position->dot(first.normal()) : rank.value_or(0);
     }
-    /// Positions that are closer than this, in millimetres, are the same.
+    /// The distance in millimetres below which two positions count as equal.
     double tolerance() const;
 
     std::filesystem::path path;
@@ -72,7 +73,7 @@ struct DicomSlice {
     int frame = 0;
     int framesInFile = 1;
     DicomPixels pixels;
-    /// The size of the slice. That is the frame's, unless the frame is a mosaic or a tile.
+    /// The size of the slice, which is the frame's size unless the frame is a mosaic or a tile.
     Index3 size;
     /// Where the slice begins in a mosaic.
     Index3 corner;
@@ -83,29 +84,30 @@ struct DicomSlice {
     std::optional<DicomSegment> segment;
 
     std::string series;
-    /// For people, such as "MR 3 T1 axial".
+    /// The series' name for display, such as "MR 3 T1 axial".
     std::string seriesName;
     std::string instance;
     std::string frameOfReference;
-    /// Slices that differ in this are never one volume, such as two echoes, or magnitude and phase.
+    /// The kind of picture. Slices of different kinds, such as two echoes, or magnitude and phase, are never
+    /// one volume.
     std::string kind;
-    /// Slices that differ in this are one volume unless they share a position.
+    /// The image type. Slices of different types are still one volume unless they share a position.
     std::string imageType;
     double echoTime = 0;
 
     std::optional<Real3> position;
     /// For a slice with no position: its place in the stack, if the file gives one.
     std::optional<double> rank;
-    /// Along a row, and down a column.
+    /// The directions along a row and down a column.
     std::optional<std::array<Real3, 2>> directions;
-    /// 0 where the file does not say.
+    /// The spacing along each axis, or 0 where the file gives none.
     Real3 spacing;
     double thickness = 0;
     /// A texel's height over its width, for a file that gives no spacing.
     double aspect = 1;
 
     DicomOrder order;
-    /// Its file's frames are a film, and not a volume.
+    /// Whether the file's frames are a cine loop, and not a volume.
     bool isFilm = false;
     std::optional<Warning> warning;
 };

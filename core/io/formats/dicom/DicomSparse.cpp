@@ -39,7 +39,7 @@ bool liesOnScan(const DicomStack& planes, const DicomStack& scan) {
            });
 }
 
-/// Adds the planes that were left out between these, at a step of which every gap is a multiple.
+/// Adds the planes that were left out between `planes`, at a step of which every gap is a multiple.
 DicomStack withEmptyPlanes(const DicomStack& planes) {
     constexpr double mostPlanes = 1 << 14;
     const DicomSlice& first = planes.front();
@@ -90,7 +90,7 @@ DicomVolume onPlanes(const DicomStack& slices, const DicomStack& planes) {
     return volume;
 }
 
-/// Reads the frames that share a place, unless the file says.
+/// Whether a segmentation's segments overlap. Unless the file says, this reads the frames that share a place.
 bool segmentsOverlap(const DicomVolume& volume) {
     const DicomSlice& first = volume.places.begin()->second.front();
     if (first.segment->overlaps) return *first.segment->overlaps;

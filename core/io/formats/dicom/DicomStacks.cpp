@@ -16,7 +16,7 @@ bool belongTogether(const DicomSlice& one, const DicomSlice& other) {
     // Grey slices of several depths are widened to one.
     const bool alike = one.kind == other.kind && segmentType(one) == segmentType(other) &&
                        (shape.channels == 1 || shape.type == other.pixels.shape.type);
-    // Films, segmentations, and other files of many frames with no positions are each a thing of their own.
+    // Cine loops, segmentations, and other files of many frames with no positions are each a separate stack.
     const auto standsAlone = [](const DicomSlice& slice) {
         return slice.isFilm || slice.segment || (slice.framesInFile > 1 && !slice.position && !slice.tile);
     };
@@ -35,7 +35,7 @@ bool shareAPosition(const DicomStack& one, const DicomStack& other) {
     });
 }
 
-/// Joins stacks that continue each other under another image type. Those whose types begin most alike go
+/// Joins stacks that continue each other under another image type. Stacks whose types begin most alike go
 /// first.
 void joinImageTypes(std::vector<DicomStack>& stacks) {
     std::multimap<std::ptrdiff_t, std::pair<std::size_t, std::size_t>, std::greater<>> pairs;
@@ -58,8 +58,8 @@ void joinImageTypes(std::vector<DicomStack>& stacks) {
     std::erase_if(stacks, [](const DicomStack& stack) { return stack.empty(); });
 }
 
-/// Takes out of slices that are sorted by depth the most that have their corners on one line through the
-/// first. That line is the normal, unless the gantry was tilted.
+/// Removes and returns the largest set of slices whose corners lie on one line through the first slice. The
+/// slices are sorted by depth. That line is the normal, unless the gantry was tilted.
 DicomStack takeLongestLine(DicomStack& slices) {
     const DicomSlice first = slices.front();
     const auto rise = [&](const DicomSlice& slice) {
@@ -98,7 +98,8 @@ ClaimedTime claimedTimeOf(const DicomSlice& slice) {
     return {slice.order.dimensions, slice.order.timePoint, slice.order.acquisition};
 }
 
-/// A stack for each turn at the positions, and if `asClaimed`, for each time that the slices claim.
+/// Makes a stack of the first slice at each position, another of the second, and so on. With `asClaimed`,
+/// slices are first separated by the time that they claim.
 std::vector<DicomStack> byTime(const std::vector<DicomStack>& places, bool asClaimed) {
     std::map<std::pair<ClaimedTime, std::size_t>, DicomStack> times;
     for (const DicomStack& place : places)
@@ -132,8 +133,8 @@ std::vector<DicomStack> timesOf(const std::vector<DicomStack>& places) {
     std::vector<DicomStack> turns = byTime(places, false);
     const bool isRegular = turns.back().size() == places.size();
     if (isRegular && isEvenStack(turns.front())) return turns;
-    // Where slices are missing, their turn at a position no longer tells their time, so their own word is
-    // taken. That is no use from a scanner that counts an acquisition for every few slices.
+    // Where slices are missing, their order at a position no longer tells their time, so the time that they
+    // claim is used. That is no use with a scanner that starts a new acquisition every few slices.
     const std::vector<DicomStack> claimed = byTime(places, true);
     const bool isSound =
         claimed.size() == turns.size() || std::ranges::count(claimed, places.size(), &DicomStack::size) > 0;

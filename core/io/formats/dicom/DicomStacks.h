@@ -7,12 +7,12 @@ namespace texelscope {
 /// Whether two slices have the same size, spacing and orientation.
 bool haveOneGrid(const DicomSlice& one, const DicomSlice& other);
 
-/// Splits the slices of a series into stacks, each of one kind and one grid, and with its corners on one
-/// line.
+/// Splits the slices of a series into stacks. The slices of a stack have one kind and one grid, and their
+/// corners lie on one line.
 std::vector<DicomStack> stacksOfSeries(const DicomStack& slices);
 
-/// The slices at each position, in order along the normal, and within each in the order of time. A slice that
-/// comes twice, as in a copied file, is kept once.
+/// Groups slices by position, in order along the normal, and sorts each group by time. A slice that comes
+/// twice, as in a copied file, is kept once.
 std::vector<DicomStack> byPosition(DicomStack slices);
 
 /// Makes frames of the positions that come more than once. The frames that have every position come first, as

@@ -11,9 +11,9 @@
 
 namespace texelscope {
 
-/// One of an element's values in an item. Nothing if it is absent or empty.
+/// One of an element's values in an item, or nothing if the element is absent or empty.
 std::optional<double> dicomNumber(DcmItem& item, const DcmTagKey& tag, int index = 0);
-/// The first value of an element that counts something, held within the range of its type.
+/// The first value of an element that counts something, clamped to the range of its type.
 int dicomCount(DcmItem& item, const DcmTagKey& tag, int otherwise, int most = UINT16_MAX);
 std::vector<double> dicomNumbers(DcmItem& item, const DcmTagKey& tag);
 /// Three of an element's values, from the one with the index `first`.
@@ -22,14 +22,15 @@ std::string dicomText(DcmItem& item, const DcmTagKey& tag);
 /// An element's value as a little-endian file holds it.
 std::string dicomBytes(DcmItem& item, const DcmTagKey& tag);
 std::vector<DcmItem*> dicomItems(DcmItem& item, const DcmTagKey& sequence);
-/// Null if there is no parent, no such sequence, or no item in it.
+/// The first item of a sequence, or null if there is no parent, no such sequence, or no item in it.
 DcmItem* firstDicomItem(DcmItem* parent, const DcmTagKey& sequence);
 
 /// A manufacturer's own element, whose number depends on the block that its creator has in the file.
 struct PrivateTag {
-    /// A tag that the item lacks, if the creator has no block in it.
+    /// The element's tag in an item. If the creator has no block there, the result is a tag that the item
+    /// lacks.
     DcmTagKey keyIn(DcmItem& item) const;
-    /// Both read the element whether or not the file says what its type is.
+    /// `text` and `shortInteger` read the element whether or not the file states its type.
     std::string text(DcmItem& item) const;
     std::optional<int> shortInteger(DcmItem& item) const;
 
@@ -46,7 +47,7 @@ public:
         : m_file(&file), m_own(own), m_shared(firstDicomItem(&file, DCM_SharedFunctionalGroupsSequence)) {}
 
     DcmItem& file() const { return *m_file; }
-    /// The frame's own functional groups. Null in a file that has none.
+    /// The frame's own functional groups, or null in a file that has none.
     DcmItem* own() const { return m_own; }
     DcmItem& holderOf(const DcmTagKey& group, const DcmTagKey& tag) const;
 

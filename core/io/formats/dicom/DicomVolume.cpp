@@ -111,7 +111,7 @@ private:
     mutable tbb::enumerable_thread_specific<LastRead> m_last;
 };
 
-/// The narrowest type that holds the numbers of both.
+/// The narrowest type that holds the numbers of both types.
 ScalarType typeForBoth(ScalarType one, ScalarType other) {
     if (one == other) return one;
     if (isFloat(one) || isFloat(other)) return ScalarType::Float64;
@@ -122,7 +122,7 @@ ScalarType typeForBoth(ScalarType one, ScalarType other) {
     return scalarTypeOf(ScalarKind::Signed, std::max(signedBytes(one), signedBytes(other))).value();
 }
 
-/// The layout, the source and the rescale.
+/// Makes a dataset with the volume's layout, source and rescale.
 Dataset texelsOfVolume(DicomVolume& volume, const DicomSlice& first) {
     ScalarType type = first.pixels.shape.type;
     bool rescales = false;
@@ -145,7 +145,7 @@ Dataset texelsOfVolume(DicomVolume& volume, const DicomSlice& first) {
     return dataset;
 }
 
-/// Positions are often written with two decimals.
+/// How far a step may deviate and still count as even. Positions are often written with two decimals.
 double evennessTolerance(double step) {
     return std::max(0.02 * step, std::min(0.011, 0.2 * step));
 }
@@ -203,8 +203,8 @@ void placePlanes(Dataset& dataset, const DicomStack& planes) {
     geometry.spacingAssumed = first.spacing.x == 0;
 }
 
-/// In seconds: the delays of the frames if each is later than the last, or else their times of acquisition.
-/// Empty if those do not advance either.
+/// The frames' times in seconds: their delays if each is later than the last, or else their times of
+/// acquisition. Returns none if those do not advance either.
 std::vector<double> frameTimesOf(const DicomVolume& volume) {
     std::vector<double> delays;
     std::vector<double> acquired;

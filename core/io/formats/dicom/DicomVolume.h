@@ -13,14 +13,15 @@ struct DicomVolume {
 
     void add(std::int64_t frame, std::int64_t plane, const DicomSlice& slice);
 
-    /// A slice for each plane, in order along the normal, which says where that plane is.
+    /// One slice for each plane, in order along the normal. The slice gives the plane's position.
     DicomStack planes;
     std::int64_t frames = 1;
-    /// A place with no slice holds zeros. Only the segments of a segmentation share one.
+    /// The slices at each place. A place with no slice holds zeros. Only the segments of a segmentation share
+    /// a place.
     std::map<Place, DicomStack> places;
 };
 
-/// Describes the volume, and reads its texels on request. It is given no metadata.
+/// Makes a dataset, without metadata, that reads the volume's texels on request.
 Dataset datasetOfVolume(DicomVolume volume);
 
 /// Whether depths in increasing order lie at even steps, but for the rounding of their digits.

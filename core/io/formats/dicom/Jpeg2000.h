@@ -6,7 +6,7 @@
 
 namespace texelscope {
 
-/// Whether a bare codestream or a JP2 file starts here.
+/// Whether a bare codestream or a JP2 file starts at the first of `bytes`.
 bool beginsJpeg2000(std::string_view bytes);
 
 /// Decodes a frame, and returns the format that its samples then have. Throws BadData unless the stream holds

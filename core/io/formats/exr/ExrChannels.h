@@ -6,13 +6,15 @@
 
 namespace texelscope {
 
-/// EXR sorts channels by name, so numbers are padded to keep their order.
+/// The names to write for a dataset's channels. EXR sorts channels by name, so numbers are padded to keep
+/// their order.
 std::vector<std::string> exrChannelNames(const Dataset& dataset);
 
-/// Each channel keeps the type that its OpenEXR file gave it, if that still holds all of its values.
+/// The types to write for a dataset's channels. Each channel keeps the type that its OpenEXR file gave it, if
+/// that still holds all of its values.
 std::vector<Imf::PixelType> exrChannelTypes(const Dataset& dataset, const Output& output, Warnings& warnings);
 
-/// One channel of float64 texels, in the type that the file gives it.
+/// Extracts one channel of float64 texels, and converts it to the type that it has in the file.
 HostBuffer narrowedPlane(Bytes doubles, std::int64_t channels, std::int64_t channel, Imf::PixelType type);
 
 }  // namespace texelscope

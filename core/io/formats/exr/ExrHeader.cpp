@@ -13,7 +13,7 @@
 #include <cstring>
 #include <map>
 
-// What the header of an OpenEXR part says about its dataset, and the way back.
+// What the header of an OpenEXR part says about its dataset, and how a writer restores that.
 
 namespace texelscope {
 namespace {

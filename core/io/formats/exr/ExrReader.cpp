@@ -172,7 +172,7 @@ void rebuildExrColours(Imf::IStream& stream, const Imf::Header& header, int part
     }
 }
 
-/// Some levels of one part, each decoded when it is first read.
+/// A source for some levels of one part, each decoded when it is first read.
 class ExrSource final : public Source {
 public:
     ExrSource(const SharedFile& file, int part, int firstLevel, const Layout& layout,
@@ -225,7 +225,8 @@ std::vector<Index3> levelSizes(Imf::MultiPartInputFile& parts, int part) {
     return sizes;
 }
 
-/// Levels whose sizes were rounded up are no mip chain, so each such level starts a dataset of its own.
+/// Adds the datasets of one part. Levels whose sizes were rounded up are no mip chain, so each such level
+/// starts a dataset of its own.
 void addPart(std::vector<Dataset>& datasets, const SharedFile& file, Imf::MultiPartInputFile& parts,
              int part) {
     const Imf::Header& header = parts.header(part);

@@ -21,8 +21,8 @@
 namespace texelscope {
 namespace {
 
-/// OpenEXR writes its tables from a destructor and swallows any failure there, so the first is kept for
-/// later.
+/// An output stream that keeps its first failure for later. OpenEXR writes its tables from a destructor and
+/// swallows any failure there.
 class ExrOutput final : public Imf::OStream {
 public:
     explicit ExrOutput(Output& output) : Imf::OStream(""), m_output(&output) {}
@@ -81,7 +81,7 @@ bool hasWholeMipChain(const Layout& layout) {
     return layout.levels > 1 && size.z == 1 && std::max(size.x, size.y) >> (layout.levels - 1) == 1;
 }
 
-/// An origin that is a whole number of texels from zero is a data window's corner.
+/// The corner of the data window, if the origin is a whole number of texels from zero.
 std::optional<Imath::V2i> dataWindowCorner(const Geometry& geometry) {
     const Real3 corner = geometry.origin / geometry.spacing;
     const Real3 whole{std::round(corner.x), std::round(corner.y), 0};
@@ -124,8 +124,9 @@ ExrDescription describeForExr(const Dataset& dataset, const std::vector<Imf::Pix
              .fields = std::move(fields)}};
 }
 
-/// All parts of a file have one display window, one shape of texel and one set of chromaticities. The first
-/// part's win, except that a display window that no input stated grows to show every part.
+/// Makes the parts' shared attributes agree. All parts of a file have one display window, one shape of texel
+/// and one set of chromaticities. The first part's win, except that a display window that no input stated
+/// grows to show every part.
 void shareExrAttributes(std::vector<ExrDescription>& descriptions, Warnings& warnings) {
     const auto statesWindow = [](const ExrDescription& description) {
         return std::ranges::count(description.keeps.fields, "displayWindow") > 0;

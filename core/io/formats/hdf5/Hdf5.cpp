@@ -10,7 +10,7 @@
 namespace texelscope {
 namespace {
 
-/// An attribute, or a small dataset. `read` fills memory with all its elements as a given type.
+/// Reads an attribute, or a small dataset. `read` fills memory with all its elements as a given type.
 Attribute valueOfHdf5(std::string name, hid_t type, hid_t space,
                       const std::function<herr_t(hid_t, void*)>& read) {
     constexpr std::int64_t mostBytes = 1 << 20;
@@ -80,7 +80,7 @@ Hdf5Links linksOf(hid_t root) {
     return links;
 }
 
-/// The names of the scales that are attached to a dataset's axes. Empty unless each has one.
+/// The names of the scales that are attached to a dataset's axes. Returns none unless each axis has one.
 std::vector<std::string> scalesOf(hid_t dataset, std::size_t rank, const Hdf5Links& links) {
     if (H5Aexists(dataset, "DIMENSION_LIST") <= 0) return {};
     const Hdf5Handle list(H5Aopen(dataset, "DIMENSION_LIST", H5P_DEFAULT));
@@ -99,7 +99,7 @@ std::vector<std::string> scalesOf(hid_t dataset, std::size_t rank, const Hdf5Lin
     return names.size() == rank ? names : std::vector<std::string>();
 }
 
-/// The names of an array's axes, from its scales or else its labels. Empty unless each has one.
+/// The names of an array's axes, from its scales or else its labels. Returns none unless each axis has one.
 std::vector<std::string> dimensionsOfHdf5(hid_t dataset, const Variable& variable, const Hdf5Links& links) {
     const std::size_t rank = variable.array.shape.size() - (variable.parts.empty() ? 0 : 1);
     if (attributeOf(variable.attributes, "CLASS").text == "DIMENSION_SCALE" && rank == 1)
@@ -112,7 +112,8 @@ std::vector<std::string> dimensionsOfHdf5(hid_t dataset, const Variable& variabl
     return names.size() == rank ? names : std::vector<std::string>();
 }
 
-/// h5py stores a complex number as a compound of "r" and "i", and a bool as an enumeration of FALSE and TRUE.
+/// Notes what a variable's HDF5 type means. h5py stores a complex number as a compound of "r" and "i", and a
+/// bool as an enumeration of FALSE and TRUE.
 void describeHdf5Type(Variable& variable, hid_t type) {
     const H5T_class_t kind = H5Tget_class(type);
     if (kind != H5T_COMPOUND && kind != H5T_ENUM) return;
@@ -154,7 +155,8 @@ void addHdf5Dataset(VariableSet& set, const Hdf5Object& dataset, const std::stri
     set.variables.push_back(std::move(variable));
 }
 
-/// MATLAB and others put a block of their own in front, of 512 bytes times a power of two.
+/// Finds a file's superblock. MATLAB and others put a block of their own in front, of 512 bytes times a power
+/// of two.
 std::optional<std::string> superblockOf(const File& file) {
     for (std::int64_t offset = 0; offset < file.size(); offset = std::max<std::int64_t>(2 * offset, 512))
         if (std::string start = file.text(offset, 12); start.starts_with("\x89HDF\r\n\x1a\n")) return start;

@@ -83,7 +83,8 @@ std::optional<ChunkCoding> ownFiltersOf(hid_t creation, std::size_t elementBytes
 
 /// What is known of a dataset once its file has been closed again.
 struct Hdf5Storage {
-    /// The library opens files by their names. A live file changes all the time, but only grows.
+    /// Throws if the file has changed, since the library opens files by name. A live file changes all the
+    /// time, but only grows.
     void requireUnchanged() const {
         const FileStamp now = FileStamp::of(file->path());
         if (!isLive || now.size < file->size()) file->stamp().requireSame(now, file->path());
@@ -117,7 +118,7 @@ public:
     }
 
 private:
-    /// Returns false for a chunk that was never written.
+    /// Reads a chunk's stored bytes and decodes them. Returns false for a chunk that was never written.
     bool readPacked(const Hdf5Shape& corner, WritableBytes out) const {
         auto lock = lockHdf5();
         hsize_t size = 0;

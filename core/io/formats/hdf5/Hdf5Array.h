@@ -5,8 +5,8 @@
 
 namespace texelscope {
 
-/// Nothing for a dataset that is not of numbers. A pair of floats, as a complex number is stored, adds a last
-/// axis. The library's lock is held.
+/// Describes an HDF5 dataset as an array, or returns nothing if it does not hold numbers. A pair of floats,
+/// as a complex number is stored, adds a last axis. The caller holds the library's lock.
 std::optional<ChunkedArray> arrayOf(const Hdf5Object& dataset, const std::string& name);
 
 }  // namespace texelscope

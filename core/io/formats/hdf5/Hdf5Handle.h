@@ -8,7 +8,7 @@
 
 namespace texelscope {
 
-/// The library is not safe for threads, so every call into it is made while this is held.
+/// Takes the lock that must be held for every call into HDF5, which is not thread-safe.
 std::unique_lock<std::recursive_mutex> lockHdf5();
 
 /// Throws BadData with the library's own reason if a call has failed.
@@ -29,13 +29,15 @@ private:
     hid_t m_id;
 };
 
-/// An object in a file, with the file. The library shares a file that is open already, with all that it has
-/// cached, so these are kept only briefly: a file that has been rewritten must be seen afresh.
+/// An object in a file, which keeps the file open. The library shares a file that is open already, with all
+/// that it has cached, so Hdf5Objects are kept only briefly: a file that has been rewritten must be seen
+/// afresh.
 class Hdf5Object {
 public:
-    /// A file that `isLive` has a writer in HDF5's mode for a single writer and many readers (SWMR).
+    /// Opens the object with this name. `isLive` says that the file has a writer in HDF5's mode for a single
+    /// writer and many readers (SWMR).
     Hdf5Object(SharedFile file, const std::string& name, bool isLive);
-    /// Another object in the same file.
+    /// Opens another object in the same file as `sibling`.
     Hdf5Object(const Hdf5Object& sibling, const std::string& name);
 
     operator hid_t() const { return m_object; }

@@ -33,7 +33,7 @@ private:
     std::map<std::int64_t, ChunkedArray::ReadChunk> m_readers;
 };
 
-/// From "2020-01-31 12:30:00.250".
+/// Parses a time such as "2020-01-31 12:30:00.250" into seconds.
 std::optional<double> secondsOfDate(std::string_view text) {
     const std::vector<double> parts =
         numbersOf({.text = fmt::format("{}", fmt::join(splitWords(text, " -:"), " "))});
@@ -57,7 +57,7 @@ public:
         return m_arrays.contains(groupOf(level, frame, channel) + "/Data");
     }
 
-    /// With the axes t, c, z, y and x.
+    /// One level as an array with the axes t, c, z, y and x.
     ChunkedArray arrayOf(std::int64_t level) const {
         std::int64_t frames = 1;
         std::int64_t channels = 1;
@@ -85,7 +85,8 @@ public:
         return whole;
     }
 
-    /// The extent runs from the edge of the first voxel to that of the last.
+    /// Takes the geometry from the file's extent, which runs from the edge of the first voxel to that of the
+    /// last.
     void describeGeometry(Dataset& dataset) const {
         Geometry& geometry = dataset.geometry;
         for (int axis = 0; axis < 3; ++axis) {

@@ -5,7 +5,7 @@
 namespace texelscope {
 
 /// The image of an Imaris file, whose arrays are one for each level, time and channel, padded to whole
-/// chunks. Nothing for any other HDF5 file.
+/// chunks. Returns nothing for any other HDF5 file.
 std::optional<Dataset> imarisImageOf(const VariableSet& set, const OpenOptions& options);
 
 }  // namespace texelscope

@@ -11,11 +11,11 @@ namespace texelscope {
 /// The library would wait for ever on a pipe, and gives zeros for a source that is missing or short.
 class OtherFiles {
 public:
-    /// Throws BadData unless each is there, with the dataset that is wanted of it. The library's lock is
-    /// held.
+    /// Finds the files, and throws BadData unless each exists and has the dataset that is referred to. The
+    /// caller holds the library's lock.
     explicit OtherFiles(const Hdf5Object& dataset);
 
-    /// Throws StaleFile if any has changed since.
+    /// Throws StaleFile if any of the files has changed since this object was made.
     void requireUnchanged() const;
 
 private:

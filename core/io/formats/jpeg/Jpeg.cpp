@@ -25,7 +25,7 @@ namespace {
     throw BadData(fmt::format("the JPEG data cannot be decoded ({}).", message.data()));
 }
 
-/// After these warnings libjpeg would carry on and make texels up.
+/// Treats as errors the warnings after which libjpeg would carry on and make texels up.
 void noteJpegMessage(j_common_ptr jpeg, int /*level*/) {
     for (const int code : {JWRN_JPEG_EOF, JWRN_HIT_MARKER, JWRN_HUFF_BAD_CODE, JWRN_MUST_RESYNC})
         if (jpeg->err->msg_code == code) failInJpeg(jpeg);
@@ -58,7 +58,7 @@ public:
         return {{m_jpeg.output_width, m_jpeg.output_height, 1}, m_jpeg.output_components, ScalarType::UInt8};
     }
 
-    /// Empty if the file has none.
+    /// The file's ICC profile, or empty if it has none.
     std::string iccProfile() {
         JOCTET* bytes = nullptr;
         unsigned int size = 0;
@@ -86,7 +86,8 @@ private:
     jpeg_decompress_struct m_jpeg{};
 };
 
-/// Each ink takes away its share of the light, as in viewers that use no printer's profile.
+/// Converts CMYK to RGB. Each ink takes away its fraction of the light, as in viewers that use no printer's
+/// profile.
 void coloursOfInks(Bytes inks, WritableBytes out) {
     const auto lightOf = [](std::byte ink) { return 255 - std::to_integer<int>(ink); };
     for (std::size_t texel = 0; texel < inks.size() / 4; ++texel)

@@ -17,7 +17,7 @@ public:
 
     /// The format with its channels where KTXswizzle puts them.
     TexelFormat swizzle(const TexelFormat& format) const;
-    /// Adds the pairs to the metadata, and turns the view as KTXorientation says.
+    /// Adds the pairs to the metadata, and orients the view as KTXorientation says.
     void describe(Dataset& dataset) const;
 
 private:

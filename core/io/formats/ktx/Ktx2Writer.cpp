@@ -51,7 +51,8 @@ std::uint32_t ktx2TypeSize(const std::string& name) {
     return size;
 }
 
-/// KTXorientation can reverse axes, but not exchange them, and a cube map has none.
+/// Whether KTX 2 can hold a dataset's orientation. KTXorientation can reverse axes, but not exchange them,
+/// and a cube map has none.
 bool ktx2HoldsDirection(const Dataset& dataset) {
     return isTurnedPicture(dataset) && dominantAxis(dataset.geometry.direction.x) == 0 &&
            dataset.layout.faces == 1;
@@ -78,7 +79,7 @@ Ktx2Pairs ktx2PairsOf(const Dataset& dataset, const std::string& swizzle) {
     return pairs;
 }
 
-/// Sorted by key, as the specification asks.
+/// Encodes key/value pairs, sorted by key, as the specification asks.
 std::string bytesOfPairs(const Ktx2Pairs& pairs) {
     std::string all;
     for (const auto& [key, value] : pairs) {
@@ -90,7 +91,7 @@ std::string bytesOfPairs(const Ktx2Pairs& pairs) {
     return all;
 }
 
-/// The smallest level is stored first, from `start` on.
+/// Builds the index of levels. The smallest level is stored first, from `start` on.
 std::vector<Ktx2Level> ktx2LevelIndex(const Layout& layout, const TexelFormat& format, std::int64_t start) {
     const std::int64_t alignment = std::lcm<std::int64_t>(format.blockBytes, 4);
     std::vector<Ktx2Level> index(layout.levels);

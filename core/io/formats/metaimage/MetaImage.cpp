@@ -85,7 +85,8 @@ void applyMetaImageGeometry(Dataset& dataset, const HeaderFields& fields, std::s
                                          (static_cast<double>(frame) * spacing[3]));
 }
 
-/// ITK and VTK stop at the stated size and fill the rest with zeros, so they would show other values.
+/// Warns if the compressed data is longer than stated. ITK and VTK stop at the stated size and fill the rest
+/// with zeros, so they would show other values.
 void warnOfUnderstatedSize(Dataset& dataset, const HeaderFields& fields, const Payload& payload) {
     const std::int64_t stated =
         toNumber<std::int64_t>(fields.find({"CompressedDataSize"}).value_or("")).value_or(0);

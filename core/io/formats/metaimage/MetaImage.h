@@ -4,7 +4,8 @@
 
 namespace texelscope {
 
-/// Where a type has two names, the first is the one to write. MET_LONG is 32 bits wide on every platform.
+/// MetaImage's names for scalar types. Where a type has two names, the first is the one to write. MET_LONG is
+/// 32 bits wide on every platform.
 inline constexpr std::array<std::pair<std::string_view, ScalarType>, 12> metaImageTypes{{
     {"MET_UCHAR", ScalarType::UInt8},
     {"MET_CHAR", ScalarType::Int8},
@@ -20,7 +21,7 @@ inline constexpr std::array<std::pair<std::string_view, ScalarType>, 12> metaIma
     {"MET_DOUBLE", ScalarType::Float64},
 }};
 
-/// The format has no field of its own for this.
+/// The key for the unit of the values, for which MetaImage has no field of its own.
 inline constexpr std::string_view metaImageValueUnitKey = "ValueUnit";
 
 /// Whether a field describes a file's storage. Any other is the user's own.

@@ -22,13 +22,14 @@ std::vector<std::int64_t> metaImageSizes(const Dataset& dataset) {
     return sizes;
 }
 
-/// Readers take the matrix of a volume for a patient's orientation, so other volumes have none.
+/// Whether to write a direction matrix. Readers take the matrix of a volume for a patient's orientation, so
+/// other volumes have none.
 bool hasMatrix(const Geometry& geometry, std::size_t dimensions) {
     return geometry.oriented || (dimensions == 2 && geometry.direction != Geometry().direction &&
                                  geometry.direction.x.z == 0 && geometry.direction.y.z == 0);
 }
 
-/// ITK knows millimetres only.
+/// The header's geometry fields. ITK knows millimetres only.
 std::string metaImageGeometry(const Dataset& dataset, std::size_t dimensions) {
     const Geometry& geometry = dataset.geometry;
     const double factor = lengthRatio(geometry.unit, "mm");
@@ -79,8 +80,8 @@ std::string metaImageHeader(const Dataset& dataset, bool isCompressed) {
                                 })->first);
 }
 
-/// MetaIO takes a name that begins with LIST for a list and one with a percent sign for a pattern, and it
-/// drops blanks and separators from the start of a name.
+/// A data file's name as the header must spell it. MetaIO takes a name that begins with LIST for a list and
+/// one with a percent sign for a pattern, and it drops blanks and separators from the start of a name.
 std::string dataFileText(const std::filesystem::path& path) {
     const std::string name = path.filename();
     if (name != onOneLine(name, "%"))

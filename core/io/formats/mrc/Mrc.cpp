@@ -21,12 +21,12 @@ public:
     explicit MrcHeader(const SharedFile& file)
         : compression(file->text(0, 3) == "BZh" ? Compression::Bzip2 : compressionOf(*file)),
           m_text(Stream::open(file, 0, compression)->readText(bytes, "the header")) {
-        // The machine stamp is too often wrong. The mode is small in the right order, and where that is 0, so
-        // is the first axis's number.
+        // The machine stamp is too often wrong, so the byte order is the one in which the mode is small. If
+        // the mode is 0, the first axis's number decides.
         bigEndian = static_cast<std::uint32_t>(integer(integer(4) != 0 ? 4 : 17)) > 0xffff;
     }
 
-    /// Words count from 1, as in the specification.
+    /// The integer in one word of the header. Words count from 1, as in the specification.
     std::int32_t integer(std::size_t word) const {
         std::uint32_t value = 0;
         std::memcpy(&value, &m_text[4 * (word - 1)], sizeof value);
@@ -132,7 +132,8 @@ std::vector<Dataset> openMrc(const SharedFile& file, const OpenOptions& /*option
     return {dataset};
 }
 
-/// Files from before the year 2000 have no mark, and only their names tell.
+/// Whether a file is MRC. Files from before the year 2000 have no signature, and are known only by their
+/// names.
 bool recognisesMrc(const SharedFile& file, std::string_view head) {
     if (head.size() >= 212 && head.substr(208, 3) == "MAP") return true;
     const bool isNamed = std::ranges::any_of(mrcFormat().extensions, [&](std::string_view extension) {

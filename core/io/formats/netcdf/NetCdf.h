@@ -12,7 +12,7 @@ inline constexpr std::array netCdfTypes{ScalarType::Int8,  ScalarType::UInt8,   
                                         ScalarType::Int64, ScalarType::UInt64};
 inline constexpr int netCdfText = 2;
 
-/// What begins each list of a header.
+/// The tags that begin the lists of a header.
 enum NetCdfList : std::uint8_t { DimensionList = 10, VariableList, AttributeList };
 
 Warnings writeNetCdf(std::span<const Dataset> datasets, Output& output);
@@ -22,7 +22,7 @@ std::vector<std::string> netCdfNamesOf(std::span<const Dataset> datasets);
 std::vector<std::string> furtherNetCdfContent(const std::filesystem::path& path,
                                               std::span<const Dataset> datasets);
 
-/// NetCDF-4 is HDF5 with dimension scales.
+/// Whether a file is HDF5. A NetCDF-4 file is HDF5 with dimension scales.
 bool isHdf5(const File& file);
 std::vector<Dataset> openHdf5(const SharedFile& file, const OpenOptions& options);
 

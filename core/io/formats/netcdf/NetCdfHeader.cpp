@@ -42,7 +42,8 @@ public:
 
     void name(const std::string& text) { counted(text, std::ssize(text)); }
 
-    /// Attributes that hold stored numbers have their variable's type. Other numbers are doubles.
+    /// Writes a list of attributes. Attributes that hold stored numbers have their variable's type. Other
+    /// numbers are doubles.
     void attributes(Attributes all, ScalarType own) {
         std::erase_if(all, [](const Attribute& attribute) {
             return attribute.text.empty() && attribute.numbers.empty();

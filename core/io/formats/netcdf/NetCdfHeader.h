@@ -10,14 +10,14 @@ namespace texelscope {
 struct NetCdfHeader {
     struct Variable {
         std::string name;
-        /// Indices into the header's dimensions.
+        /// The variable's dimensions, as indices into the header's.
         Shape dimensions;
         ScalarType type = ScalarType::Float64;
-        /// Those without text or numbers are not written.
+        /// The attributes to write. Any without text or numbers is left out.
         Attributes attributes;
     };
 
-    /// With 64-bit offsets, or in CDF-5 where a type or a size needs that.
+    /// Encodes the header with 64-bit offsets, or as CDF-5 where a type or a size needs that.
     std::string encoded() const;
 
     std::vector<std::pair<std::string, std::int64_t>> dimensions;
@@ -25,7 +25,7 @@ struct NetCdfHeader {
     std::vector<Variable> variables;
 };
 
-/// Numbers beyond an integer type's range saturate.
+/// Encodes values as big-endian scalars. Numbers beyond an integer type's range saturate.
 std::string bigEndianScalars(ScalarType type, const std::vector<double>& values);
 
 }  // namespace texelscope

@@ -75,7 +75,8 @@ private:
 struct ClassicVariable {
     Variable variable;
     bool isText = false;
-    /// Its first axis is the one that grows, and along which all such variables take turns.
+    /// Whether this is a record variable: its first axis is the unlimited one, along which all such variables
+    /// are interleaved.
     bool inRecords = false;
     std::int64_t offset = 0;
 
@@ -104,7 +105,7 @@ ClassicVariable readClassicVariable(ClassicHeader& header,
     read.isText = type == netCdfText;
     variable.array.type = netCdfTypes.at(type - 1);
     variable.isNetCdf = true;
-    header.count();  // Its size, which is wrong beyond 4 GiB.
+    header.count();  // The variable's size, which is wrong beyond 4 GiB.
     read.offset = header.offset();
     return read;
 }

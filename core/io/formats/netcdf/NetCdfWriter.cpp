@@ -16,7 +16,7 @@
 namespace texelscope {
 namespace {
 
-/// NetCDF's names begin with a letter and have no slash.
+/// Makes a name valid in NetCDF, where it must begin with a letter and have no slash.
 std::string netCdfName(std::string name) {
     std::ranges::replace_if(
         name, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, '_');
@@ -61,7 +61,7 @@ std::string dimensionNameOf(const Dataset& dataset, char letter, std::string usu
     return std::string(names[axis].substr(names[axis].rfind('/') + 1));
 }
 
-/// A dimension without values has no variable, and so no attributes.
+/// A dimension to write. One without values has no variable, and so no attributes.
 struct WrittenDimension {
     std::string name;
     std::int64_t length;
@@ -142,7 +142,7 @@ Attributes attributesToWrite(const Dataset& dataset, const std::vector<std::stri
     return all;
 }
 
-/// The header for some datasets. They share the dimensions that have the same name and coordinates.
+/// The header for some datasets. The datasets share the dimensions that have the same name and coordinates.
 class NetCdfPlan {
 public:
     explicit NetCdfPlan(std::span<const Dataset> datasets) {
@@ -165,7 +165,7 @@ public:
     }
 
     NetCdfHeader header;
-    /// The coordinates come before the datasets among the header's variables.
+    /// The dimensions to write. Their coordinates come before the datasets among the header's variables.
     std::vector<WrittenDimension> dimensions;
     std::vector<std::string> names;
 

@@ -30,7 +30,8 @@ public:
         return std::string_view(m_text).substr(begin, end - begin);
     }
 
-    /// One space ends the header. A writer in text mode makes that CR LF, which shows as one byte too many.
+    /// The offset of the texels. One space ends the header. A writer in text mode makes that CR LF, which
+    /// shows as one byte too many.
     std::int64_t dataOffset(const File& file, std::int64_t dataBytes) const {
         const auto offset = static_cast<std::int64_t>(m_at) + 1;
         return m_text.compare(m_at, 2, "\r\n") == 0 && file.size() - offset > dataBytes ? offset + 1 : offset;
@@ -41,7 +42,7 @@ private:
     std::size_t m_at;
 };
 
-/// In a bitmap, 1 is black.
+/// The texels of a PBM bitmap, in which 1 is black.
 SharedBytes bitmapBytes(const SharedFile& file, const NetpbmWords& words, const ImageShape& shape,
                         bool isText) {
     const auto rowBytes = divideRoundingUp<std::int64_t>(shape.size.x, 8);

@@ -63,7 +63,7 @@ Geometry fromAffine(const nifti_dmat44& affine) {
     return geometry;
 }
 
-/// Whether the two put some corner of the volume more than a tenth of a texel apart.
+/// Whether two geometries put some corner of the volume more than a tenth of a texel apart.
 bool disagree(const Geometry& a, const Geometry& b, const Index3& size) {
     const Real3 far = size.as<double>();
     return std::ranges::any_of(std::array<Real3, 4>{{{}, {far.x, 0, 0}, {0, far.y, 0}, {0, 0, far.z}}},
@@ -168,7 +168,7 @@ StoredArray niftiArray(const Header& header, const NiftiType& type, bool bigEndi
     return array;
 }
 
-/// Reads on from the end of the header, through at most `room` bytes. Extensions end where no whole one
+/// Reads the extensions after the header, within `room` bytes. The list ends where no whole extension
 /// follows.
 std::vector<NiftiExtension> readExtensions(Stream& stream, std::int64_t room, bool bigEndian) {
     constexpr std::int64_t mostBytes = 256 << 20;

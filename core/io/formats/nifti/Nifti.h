@@ -44,13 +44,13 @@ inline constexpr std::string_view niftiExtensionSubject = "the header's extensio
 struct NiftiHeader : FileHeader {
     using FileHeader::FileHeader;
 
-    /// Whether it names a standard space, such as MNI's. Many writers call any space aligned.
+    /// Whether the header names a standard space, such as MNI's. Many writers call any space aligned.
     bool namesSpace() const { return std::max(sformCode, qformCode) > NIFTI_XFORM_ALIGNED_ANAT; }
     bool timesSlices() const { return sliceCode != NIFTI_SLICE_UNKNOWN || sliceDuration > 0; }
 
     int sformCode = 0;
     int qformCode = 0;
-    /// Set if the file has a qform that leads elsewhere than its sform does.
+    /// The geometry of the file's qform, if that differs from the sform's.
     std::optional<Geometry> qform;
 
     int intentCode = 0;
@@ -72,7 +72,8 @@ constexpr bool isLabelIntent(int code) {
     return code == NIFTI_INTENT_LABEL || code == NIFTI_INTENT_NEURONAME;
 }
 
-/// A displacement is in RAS. Other vectors are in LPS, as ITK writes them.
+/// The directions of a displacement's components, which are in RAS. Other vectors are in LPS, as ITK writes
+/// them.
 inline constexpr Vector3<Real3> rasComponents{{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
 
 inline bool hasRasComponents(const Dataset& dataset) {

@@ -7,8 +7,8 @@
 namespace texelscope {
 namespace {
 
-/// Bytes of colour stay together, and so do the parts of a complex number. Any other channels are the fifth
-/// axis.
+/// The NIfTI type to write. Bytes of colour stay together, and so do the parts of a complex number. Any other
+/// channels are the fifth axis.
 const NiftiType& niftiTypeOf(const Dataset& dataset) {
     const ImageShape& shape = dataset.layout.image;
     const bool areTogether =
@@ -42,7 +42,7 @@ Transform indexToWorld(const Geometry& geometry) {
     return {{x * geometry.spacing.x, y * geometry.spacing.y, z * geometry.spacing.z}, geometry.origin};
 }
 
-/// NIfTI's world is RAS.
+/// Converts a transform to NIfTI's affine, whose world is RAS.
 nifti_dmat44 niftiAffineOf(const Transform& toWorld, double factor) {
     const Transform toRas = Transform::scaling({-factor, -factor, factor}) * toWorld;
     nifti_dmat44 affine{};
@@ -125,8 +125,8 @@ private:
         if (dataset.timeUnit.empty()) image.time_units = m_old->timeUnit;
     }
 
-    /// A file's qform may lead to another space than its sform, and follows the grid through a crop or a
-    /// resampling. A quaternion cannot hold a shear.
+    /// Sets the sform and the qform. A file's qform may lead to another space than its sform, and follows the
+    /// grid through a crop or a resampling. A quaternion cannot hold a shear.
     void describeSpaces() {
         const double factor = niftiLengthUnit(m_dataset->geometry).second;
         Transform toQform = indexToWorld(m_dataset->geometry);
@@ -149,7 +149,8 @@ private:
                                     &image.dx, &image.dy, &image.dz, &image.qfac);
     }
 
-    /// A vector or a matrix is still one after a filter. A statistic does not keep its distribution.
+    /// Whether the input's intent still holds. A vector or a matrix is still one after a filter. A statistic
+    /// does not keep its distribution.
     bool keepsOldIntent() const {
         const int code = m_old->intentCode;
         if (isLabelIntent(code) != (m_dataset->kind != ValueKind::Quantity)) return false;
@@ -177,7 +178,7 @@ private:
             image.intent_code = hasRasComponents(*m_dataset) ? NIFTI_INTENT_DISPVECT : NIFTI_INTENT_VECTOR;
     }
 
-    /// The timing holds for as long as every slice is still there.
+    /// Keeps the slice timing, which holds for as long as every slice is still there.
     void keepSliceTiming() {
         const bool hasAxes =
             !m_dataset->isMoved && m_dataset->geometry.direction == m_old->geometry.direction;
@@ -194,8 +195,8 @@ private:
             m_outdated.emplace_back(niftiTimingSubject);
     }
 
-    /// A comment always holds. Any other extension may describe the axes, and AFNI's has statistics of the
-    /// values.
+    /// Keeps the extensions that still hold. A comment always holds. Any other extension may describe the
+    /// axes, and AFNI's has statistics of the values.
     void keepExtensions() {
         for (const NiftiExtension& extension : m_old->extensions)
             if (extension.code == NIFTI_ECODE_COMMENT ||
@@ -206,7 +207,7 @@ private:
     }
 
     const Dataset* m_dataset;
-    /// Null unless the dataset was read from NIfTI.
+    /// The input's header, or null unless the dataset was read from NIfTI.
     const NiftiHeader* m_old;
     std::vector<std::string> m_outdated;
 };

@@ -28,7 +28,7 @@ inline constexpr std::array<std::pair<ScalarType, std::string_view>, 10> nrrdTyp
 struct NrrdHeader : FileHeader {
     using FileHeader::FileHeader;
 
-    /// Such as "3D-symmetric-matrix". Empty if the file does not say what its channels are.
+    /// The kind of the channel axis, such as "3D-symmetric-matrix", or empty if the file gives none.
     std::string channelKind;
     std::string content;
 };

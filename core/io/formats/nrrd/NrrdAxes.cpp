@@ -57,7 +57,8 @@ std::vector<std::string> wordsOf(const HeaderFields& fields, HeaderFields::Keys 
     return words;
 }
 
-/// A vector with more parts than space has dimensions was written with decimal commas.
+/// Refuses decimal commas. A vector with more parts than space has dimensions was written with decimal
+/// commas.
 void requireDecimalPoints(const HeaderFields& fields) {
     const auto space = fields.find({"space"});
     const bool hasTime = space && lowercased(*space).find("time") != std::string::npos;
@@ -77,7 +78,7 @@ bool isDomain(const NrrdAxis& axis) {
     return lowercased(axis.kind) == "domain" || lowercased(axis.kind) == "space";
 }
 
-/// A list of frames is known by its label, or as one of Slicer's sequences.
+/// Whether an axis is time. A list of frames is known by its label, or as one of Slicer's sequences.
 bool isTime(const NrrdAxis& axis) {
     const std::string label = lowercased(axis.label);
     const bool isLabelled = label == "time" || label == "frame" || label == "t";
@@ -85,7 +86,8 @@ bool isTime(const NrrdAxis& axis) {
            ((isLabelled || axis.indexValues) && spatialPartOf(axis.step) == Real3{});
 }
 
-/// The world's unit is that of its first axis, and lengths in any other unit are converted to it.
+/// Sets the geometry of one spatial axis. The world's unit is that of its first axis, and lengths in any
+/// other unit are converted to it.
 void applySpatialAxis(Geometry& geometry, int spatial, const NrrdAxis& axis, const Real3& toFirstUnit) {
     if (!axis.step.empty()) {
         geometry.setStep(spatial, spatialPartOf(axis.step) * toFirstUnit);
@@ -131,7 +133,8 @@ void applyChannelKind(Dataset& dataset, const std::string& kind) {
     if (kind == "complex" && shape.channels == 2) dataset.channelNames = {"real", "imaginary"};
 }
 
-/// Turns the file's space into LPS. The directions of vectors, tensors and diffusion gradients turn with it.
+/// Converts the file's space to LPS. The directions of vectors, tensors and diffusion gradients are converted
+/// with it.
 void applySpace(Dataset& dataset, const HeaderFields& fields, const std::string& channelKind) {
     const std::string space = lowercased(fields.find({"space"}).value_or(""));
     const auto is = [&](std::string_view word, std::string_view letters) {

@@ -8,25 +8,26 @@
 namespace texelscope {
 
 struct NrrdAxis {
-    /// As the file spells it. Empty if it is unknown.
+    /// The axis's kind as the file spells it, or empty if it is unknown.
     std::string kind;
     std::string label;
-    /// From "space directions", with a part for each dimension of the space. Empty for an axis outside it.
+    /// The axis's vector in "space directions", with a component for each dimension of the space. An axis
+    /// outside the space has no components.
     std::vector<double> step;
     double spacing = std::nan("");
     double start = std::nan("");
-    /// Whether its samples are in the middles of their cells. Nothing if the file does not say.
+    /// Whether the axis is cell-centred, or nothing if the file does not say.
     std::optional<bool> isCellCentred;
     std::string unit;
     /// The words of Slicer's "axis N index values", for an axis that is a sequence.
     std::optional<std::string> indexValues;
 };
 
-/// Fastest first. `pairs` has the key/value pairs. Throws BadData.
+/// Parses a header's axes, fastest first. `pairs` has the key/value pairs. Throws BadData.
 std::vector<NrrdAxis> nrrdAxesOf(const HeaderFields& fields, const HeaderFields& pairs,
                                  const std::vector<std::int64_t>& sizes);
 
-/// The letter for each axis, slowest first. Empty if the header says nothing about any axis.
+/// The letter for each axis, slowest first. The string is empty if the header says nothing about any axis.
 std::string statedAxes(const std::vector<NrrdAxis>& axes);
 
 /// Gives a dataset the geometry, the times and the meaning of the channels that its header states.

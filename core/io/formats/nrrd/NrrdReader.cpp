@@ -30,7 +30,8 @@ std::string unescaped(std::string_view text) {
     return plain;
 }
 
-/// The pairs that mark labels, and Slicer's for the axis of a sequence, describe this file alone.
+/// Whether a key/value pair is free-form metadata. The pairs that mark labels, and Slicer's for the axis of a
+/// sequence, describe this file alone.
 bool isFreePair(std::string_view key) {
     return key != valueKindKey &&
            (!key.starts_with("axis ") || key.find(" index ") == std::string_view::npos);
@@ -89,8 +90,8 @@ ScalarType nrrdType(const std::string& name) {
     throw BadData(fmt::format("the type \"{}\" is not supported.", name));
 }
 
-/// Teem lets compressed texels be the last bytes of their stream too, whose length only inflating it can
-/// tell.
+/// Works out the bytes to skip in a compressed payload. Teem lets compressed texels be the last bytes of
+/// their stream too, whose length only inflating it can tell.
 Payload withCountedSkip(Payload payload, std::int64_t bytes) {
     if (payload.skipBytes != Payload::atEnd || payload.compression == Compression::None ||
         payload.skipLines != 0 || payload.dataFiles.size() > 1)

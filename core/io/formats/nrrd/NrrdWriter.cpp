@@ -35,7 +35,7 @@ std::string escaped(std::string_view text) {
     return line;
 }
 
-/// A key must not read as a comment or a field.
+/// Makes a key safe to write, so that it does not read as a comment or a field.
 std::string safeKey(std::string_view key) {
     std::string safe = escaped(trimmed(key));
     for (const std::string_view separator : {": ", ":="})
@@ -49,8 +49,9 @@ std::string quotedUnit(std::string unit) {
     return '"' + unit + '"';
 }
 
-/// ITK opens a NRRD only if every axis but one is a dimension of its space. The one outside is the channels,
-/// or else a list of the layers or frames. Any further frames or layers add dimensions to the space.
+/// Builds a NRRD header. ITK opens a NRRD only if every axis but one is a dimension of its space. The one
+/// outside is the channels, or else a list of the layers or frames. Any further frames or layers add
+/// dimensions to the space.
 class NrrdDescription {
 public:
     explicit NrrdDescription(const Dataset& dataset)
@@ -97,7 +98,7 @@ public:
     }
 
 private:
-    /// A picture is written in two dimensions, unless that would lose its place in space.
+    /// Whether to write two dimensions. A picture gets two, unless that would lose its place in space.
     bool isFlat() const {
         const Geometry& geometry = m_dataset->geometry;
         return m_dataset->layout.image.size.z == 1 && m_dataset->layout.layers == 1 && !m_hasFramesInSpace &&
@@ -109,7 +110,8 @@ private:
         return m_dataset->geometry != Geometry() || m_dataset->componentAxes != Dataset().componentAxes;
     }
 
-    /// A longer list would pass the limit of a header.
+    /// Whether to list the frames' times. Uneven times are listed, unless the list would exceed the limit of
+    /// a header.
     bool listsTimes() const { return !isEven(m_dataset->frameTimes) && m_dataset->layout.frames <= 100'000; }
 
     void field(std::string_view key, const auto& value) { m_text += fmt::format("{}: {}\n", key, value); }
@@ -187,8 +189,8 @@ private:
             field("space units", fmt::format("{}", fmt::join(units, " ")));
     }
 
-    /// What a key/value pair of Slicer's segmentations or of diffusion scans says of the result. Nothing if
-    /// it has ceased to be true.
+    /// What a key/value pair of Slicer's segmentations or of diffusion scans says of the result. Returns
+    /// nothing if the pair is no longer true.
     std::optional<std::string> currentValueOf(const MetadataEntry& entry) {
         const Dataset& dataset = *m_dataset;
         const auto outdate = [this](const std::string& subject) {
@@ -219,11 +221,11 @@ private:
     }
 
     const Dataset* m_dataset;
-    /// Null unless the dataset was read from NRRD.
+    /// The input's header, or null unless the dataset was read from NRRD.
     const NrrdHeader* m_old;
     bool m_hasLayersInSpace;
     bool m_hasFramesInSpace;
-    /// Of the space.
+    /// The number of dimensions of the space.
     std::size_t m_dimensions;
     std::vector<AxisWords> m_axes;
     std::size_t m_timeAxis = 0;

@@ -80,7 +80,7 @@ Warnings writeNpy(const Dataset& dataset, Output& output) {
     output.write(dictionary);
     output.writeTexels(dataset);
 
-    // The warnings below speak for the geometry and the times.
+    // The warnings below cover the geometry and the times.
     Warnings warnings = lossWarnings(dataset, "NPY",
                                      {.direction = true,
                                       .origin = true,

@@ -11,7 +11,7 @@ public:
     using BadData::BadData;
 };
 
-/// Opens the NPY data at `place`. An archive's member says how large it is when unpacked.
+/// Opens the NPY data at `place`. For a member of an archive, `memberSize` is its unpacked size.
 Dataset openNpy(Payload place, const OpenOptions& options, std::optional<std::int64_t> memberSize = {});
 
 }  // namespace texelscope

@@ -15,7 +15,8 @@ struct ArchiveMember {
     std::int64_t offset = 0;
 };
 
-/// Minizip only lists the members. Their bytes are read in place, or inflated by the faster ISA-L.
+/// Lists an archive's arrays, which is all that Minizip is used for. Their bytes are read in place, or
+/// inflated by the faster ISA-L.
 std::vector<ArchiveMember> listArrays(const File& file) {
     const auto require = [](bool succeeded) {
         if (!succeeded) throw BadData("the ZIP archive is truncated or damaged. Copy or export it again.");

@@ -53,7 +53,8 @@ struct PngFrame {
     std::vector<PngChunk> data;
 };
 
-/// Empty if the animation breaks the rules, in which case the specification asks for the still picture.
+/// The frames of an animation. Returns none if the animation breaks the rules, in which case the
+/// specification asks for the still picture.
 std::vector<PngFrame> framesOfPng(const File& file, const std::vector<PngChunk>& chunks,
                                   const Region& canvas) {
     std::vector<PngFrame> frames;
@@ -92,7 +93,8 @@ std::string pngOfFrame(const File& file, const std::vector<PngChunk>& chunks, co
     return png;
 }
 
-/// Puts texels over others, both with straight alpha as their last channel. The result replaces `front`.
+/// Composites `front` over `back`, both with straight alpha as their last channel. The result replaces
+/// `front`.
 template <class Scalar>
 void blendPngTexels(Bytes back, WritableBytes front, std::int64_t channels) {
     constexpr double opaque = std::numeric_limits<Scalar>::max();

@@ -118,7 +118,7 @@ public:
                 png_get_bit_depth(png, info) == 16 ? ScalarType::UInt16 : ScalarType::UInt8};
     }
 
-    /// Everything but the source.
+    /// Describes the picture as a dataset that lacks only its source.
     Dataset description() const {
         Dataset dataset{.layout = {shape()}, .isColour = true, .metadata = m_storage};
         png_unknown_chunkp chunks = nullptr;

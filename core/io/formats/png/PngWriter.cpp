@@ -84,7 +84,7 @@ bool isPngKeyword(std::string_view key) {
            std::ranges::all_of(key, [](char letter) { return letter >= ' ' && letter <= '~'; });
 }
 
-/// Writes all that precedes the rows, and says what of the dataset that holds.
+/// Writes all that precedes the rows, and returns which of the dataset's properties were kept.
 PictureKeeps writePngHeader(const PngWriteState& state, const Dataset& dataset) {
     PictureKeeps keeps{.alphaKind = !dataset.encoding.premultiplied};
     // libpng passes over a profile that is damaged, or for another kind of colour.

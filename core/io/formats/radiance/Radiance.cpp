@@ -18,7 +18,7 @@ using Rgbe = std::array<std::uint8_t, 4>;
     throw BadData("a run does not fit its row, so the data is damaged. Copy or export the file again.");
 }
 
-/// The newer coding has runs of each of the four bytes by itself.
+/// Reads a row in the newer coding, which run-length codes each of the four bytes separately.
 void readRadiancePlanes(ByteCursor& data, std::span<Rgbe> row) {
     for (std::size_t byte = 0; byte < 4; ++byte) {
         for (std::size_t x = 0; x < row.size();) {
@@ -33,8 +33,8 @@ void readRadiancePlanes(ByteCursor& data, std::span<Rgbe> row) {
     }
 }
 
-/// In the older coding, the colour 1, 1, 1 repeats the texel before it. Each further one is a higher byte of
-/// the count.
+/// Reads a row in the older coding, where the colour 1, 1, 1 repeats the texel before it. Each further such
+/// texel is a higher byte of the count.
 void readRadianceTexels(ByteCursor& data, std::span<Rgbe> row) {
     for (std::size_t x = 0, shift = 0; x < row.size();) {
         const auto texel = loadScalar<Rgbe>(data.take(4).data(), 0);
@@ -71,7 +71,7 @@ void decodeRadiance(ByteCursor data, const Index3& size, WritableBytes out, cons
     }
 }
 
-/// For a word such as -Y. Radiance's y points up the screen.
+/// The direction for a word such as -Y. Radiance's y points up the screen.
 Real3 radianceDirection(std::string_view word) {
     if (word == "+X" || word == "-X") return {word == "+X" ? 1.0 : -1.0, 0, 0};
     if (word == "+Y" || word == "-Y") return {0, word == "-Y" ? 1.0 : -1.0, 0};

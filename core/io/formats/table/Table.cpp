@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::int64_t largestTable = std::int64_t{2} << 30;
 
-/// The values in order. Two that differ by at most a fraction of their whole range are one.
+/// The distinct values in order. Two that differ by at most `fraction` of the whole range count as one.
 std::vector<double> distinctValues(std::vector<double> values, double fraction) {
     std::ranges::sort(values);
     const double rounding = (values.back() - values.front()) * fraction;

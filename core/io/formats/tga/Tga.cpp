@@ -26,7 +26,7 @@ struct TgaHeader {
     std::array<std::uint8_t, 18> bytes{};
 };
 
-/// TGA has no signature, so its header must be plausible in every field.
+/// Whether a file is TGA. The format has no signature, so its header must be plausible in every field.
 bool recognisesTga(const SharedFile& file, std::string_view head) {
     const TgaHeader header(head);
     const auto isDepth = [](int bits) { return bits == 15 || (bits > 0 && bits <= 32 && bits % 8 == 0); };
@@ -40,7 +40,8 @@ bool recognisesTga(const SharedFile& file, std::string_view head) {
 
 enum class TgaAlpha : std::uint8_t { Unstated, Meaningless, Straight, Premultiplied };
 
-/// Only the extension area of version 2 says what the bits beside the colours mean.
+/// The kind of a file's alpha. Only the extension area of version 2 says what the bits beside the colours
+/// mean.
 TgaAlpha alphaOfTga(const File& file) {
     constexpr std::int64_t footerBytes = 26;
     constexpr std::int64_t extensionBytes = 495;
@@ -70,7 +71,7 @@ RowUnpacker tgaColourUnpacker(const TgaHeader& header) {
     return maskUnpacker(bits, masks);
 }
 
-/// A packet may go on into the next row.
+/// Expands run-length packets. A packet may go on into the next row.
 void expandTgaRuns(ByteCursor data, std::size_t texelBytes, WritableBytes out, const Task& task) {
     for (std::size_t at = 0; at < out.size();) {
         task.report(at, out.size());

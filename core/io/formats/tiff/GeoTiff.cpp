@@ -19,7 +19,7 @@ enum GeoTag : std::uint16_t {
     GdalNoDataTag = 42113
 };
 
-/// Floats that are NaN wherever a mask is zero.
+/// A source of floats that are NaN wherever a mask is zero.
 class MaskedSource final : public Source {
 public:
     MaskedSource(Dataset floats, std::shared_ptr<const Source> mask)
@@ -46,7 +46,7 @@ private:
     std::shared_ptr<const Source> m_mask;
 };
 
-/// Doubles, of which each channel has a rescale of its own.
+/// A source of doubles, in which each channel has a rescale of its own.
 class BandRescaledSource final : public Source {
 public:
     BandRescaledSource(std::shared_ptr<const Source> doubles, std::vector<Rescale> rescales)
@@ -66,7 +66,7 @@ private:
     std::vector<Rescale> m_rescales;
 };
 
-/// Levels that have no mask of their own are dropped.
+/// Applies the mask pages to a dataset. Levels that have no mask of their own are dropped.
 void applyMaskPages(Dataset& dataset, const std::vector<TiffPage>& pages) {
     std::vector<Dataset> masks;
     while (std::ssize(masks) < dataset.layout.levels) {
@@ -121,7 +121,7 @@ void placeOnMap(Geometry& geometry, const RawDirectory& directory) {
     if (unit == 9002 || unit == 9003) geometry.unit = "ft";
 }
 
-/// GDAL gives each band a scale, an offset, a unit and a name.
+/// Applies the scale, offset, unit and name that GDAL gives each band.
 void applyGdalBands(Dataset& dataset, const std::string& xml) {
     pugi::xml_document document;
     if (xml.empty() || !document.load_string(xml.c_str())) return;

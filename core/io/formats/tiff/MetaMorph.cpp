@@ -3,9 +3,10 @@
 namespace texelscope {
 namespace {
 
-/// Pairs of an id and a value, or the value's offset.
+/// The tag that holds pairs of an id and a value, or the value's offset.
 constexpr int uic1Tag = 33628;
-/// For each plane: its distance as a fraction, and the day and millisecond of its creation and last change.
+/// The tag that holds, for each plane, its distance as a fraction, and the day and millisecond of its
+/// creation and last change.
 constexpr int uic2Tag = 33629;
 
 double fractionAt(const RawDirectory& directory, std::int64_t offset) {
@@ -67,8 +68,8 @@ std::optional<Dataset> metaMorphStack(const RawDirectory& directory, std::vector
     }
     Geometry& geometry = dataset.geometry;
     applyMetaMorphCalibration(geometry, directory);
-    // The distance is in the unit of the calibration. Without one, it is a length beside steps that are
-    // guesses.
+    // The distance is in the unit of the calibration. Without a calibration, it is still a length, but the
+    // other steps are guesses.
     if (hasDistances)
         geometry.spacing.z = std::abs(fractionAt(directory, planes->offset));
     else

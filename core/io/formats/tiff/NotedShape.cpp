@@ -5,7 +5,7 @@
 namespace texelscope {
 namespace {
 
-/// A space stands for an axis that has no letter yet.
+/// One axis in tifffile's description. A space stands for an axis that has no letter yet.
 struct NotedAxis {
     std::int64_t length;
     char letter = ' ';
@@ -32,7 +32,8 @@ std::optional<std::vector<NotedAxis>> notedAxesOf(const nlohmann::json& note) {
     return axes;
 }
 
-/// Gives each space one of its choices that is still free. Returns false if one has none.
+/// Replaces each space in `letters` with a letter that suits that axis and is still free. Returns false if an
+/// axis has none.
 bool chooseLetters(std::string& letters, std::size_t leading, const PageFormat& format) {
     const auto choose = [&](std::size_t axis, std::string_view choices) {
         const std::size_t free = choices.find_first_not_of(letters);

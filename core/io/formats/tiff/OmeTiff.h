@@ -8,7 +8,8 @@ namespace texelscope {
 /// The namespace of the annotation which holds the unit and the kind of an image's values.
 inline constexpr const char* omeValuesNamespace = "texelscope/values";
 
-/// One for each image that an OME-XML description lists. Its planes may be in other files too.
+/// Makes a dataset of each image that an OME-XML description lists. An image's planes may be in other files
+/// too.
 std::vector<Dataset> omeImages(const std::string& xml, const std::vector<TiffPage>& pages,
                                const OpenOptions& options);
 

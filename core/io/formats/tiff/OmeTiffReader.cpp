@@ -12,7 +12,7 @@
 namespace texelscope {
 namespace {
 
-/// Some writers give every element a prefix.
+/// Removes the namespace prefix that some writers give every element.
 void dropPrefixes(pugi::xml_document& document) {
     for (const pugi::xpath_node& found : document.select_nodes("//*[contains(name(), ':')]")) {
         const std::string name = found.node().name();
@@ -92,8 +92,8 @@ std::optional<double> omeNumber(const pugi::xml_node& node, const std::string& n
     return toNumber<double>(trimmed(node.attribute(name.c_str()).value()));
 }
 
-/// For each index along one of "TheZ" and "TheT", the plane that is first along the other axes. Empty unless
-/// each is listed with `attribute`.
+/// For each index along one of "TheZ" and "TheT", the plane that is first along the other axes. Returns none
+/// unless each is listed with `attribute`.
 std::vector<pugi::xml_node> planesAlong(const pugi::xml_node& pixels, std::string_view axis,
                                         std::int64_t count, const std::string& attribute) {
     std::map<std::int64_t, pugi::xml_node> found;
@@ -131,7 +131,7 @@ void applyOmeGeometry(Dataset& dataset, const pugi::xml_node& pixels) {
     if (!hasSliceStep) markSliceStepAssumed(dataset);
 }
 
-/// The times that planes were taken at go before the step that was planned.
+/// Sets the frames' times. The recorded times of planes take precedence over the planned step.
 void applyOmeTimes(Dataset& dataset, const pugi::xml_node& pixels) {
     const std::int64_t frames = dataset.layout.frames;
     const std::vector<pugi::xml_node> planes = planesAlong(pixels, "TheT", frames, "DeltaT");
@@ -154,7 +154,7 @@ void applyOmeTimes(Dataset& dataset, const pugi::xml_node& pixels) {
     dataset.timeUnit = unit;
 }
 
-/// What Texelscope notes about the values, for which OME has no attribute.
+/// Applies Texelscope's own annotation of the values, for which OME has no attribute.
 void applyValueAnnotation(Dataset& dataset, const pugi::xml_node& root) {
     const pugi::xml_node values =
         root.child("StructuredAnnotations")

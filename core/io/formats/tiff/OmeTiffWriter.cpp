@@ -13,13 +13,13 @@
 namespace texelscope {
 namespace {
 
-/// Colour goes in one page, and other channels each in their own.
+/// The number of samples in each page. Colour goes in one page, and other channels each in their own.
 std::int64_t samplesPerPage(const Dataset& dataset) {
     const std::int64_t channels = dataset.layout.image.channels;
     return dataset.isColour && channels <= 4 ? channels : 1;
 }
 
-/// The value of TIFF's tag that turns a picture as a dataset is turned, if there is one.
+/// The value of TIFF's Orientation tag that matches a geometry's directions, if there is one.
 std::optional<int> tiffOrientationOf(const Geometry& geometry) {
     for (int orientation = 1; orientation <= 8 && !geometry.oriented; ++orientation) {
         Geometry turned;
@@ -34,7 +34,7 @@ void setOme(pugi::xml_node node, const std::string& name, const Value& value) {
     node.append_attribute(name.c_str()) = fmt::format("{}", value).c_str();
 }
 
-/// The first plane of each frame has that frame's time. Returns the first.
+/// Records each frame's time on its first plane. Returns the first of those planes.
 pugi::xml_node describeFrames(pugi::xml_node pixels, const Dataset& dataset) {
     const std::optional<TimeUnit> unit = timeUnitOf(dataset.timeUnit);
     const std::size_t times = unit ? dataset.frameTimes.size() : 0;
@@ -54,7 +54,7 @@ pugi::xml_node describeFrames(pugi::xml_node pixels, const Dataset& dataset) {
     return pixels.child("Plane");
 }
 
-/// OME has no attribute for the unit or the kind of an image's values.
+/// Annotates an image with the unit and kind of its values, for which OME has no attribute.
 void annotateValues(pugi::xml_node image, const Dataset& dataset) {
     if (dataset.valueUnit.empty() && dataset.kind == ValueKind::Quantity) return;
     setOme(image.append_child("AnnotationRef"), "ID", "Annotation:0");
@@ -148,7 +148,7 @@ void beginTiffPage(const TiffHandle& tiff, const Dataset& dataset) {
     if (samples % 2 == 0) TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &extra);
 }
 
-/// Some rows of a plane, for one of its pages.
+/// Writes some rows of a plane, for one of its pages.
 void writeTiffRows(const TiffHandle& tiff, const Dataset& dataset, const Region& rows, Bytes texels,
                    std::int64_t page) {
     const ImageShape& shape = dataset.layout.image;

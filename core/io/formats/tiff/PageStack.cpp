@@ -36,7 +36,7 @@ public:
 
     std::int64_t chunkWidth() const { return format.tileWidth > 0 ? format.tileWidth : format.width; }
 
-    /// A single strip that is read in place can be cut anywhere.
+    /// The rows in a chunk. A single strip that is read in place can be cut anywhere.
     std::int64_t chunkHeight() const {
         if (format.tileWidth > 0) return format.tileHeight;
         const std::int64_t unit = allInPlace() ? 1 : std::max<std::int64_t>(format.stripRows, 1);
@@ -115,7 +115,7 @@ private:
         });
     }
 
-    /// Scalars of odd sizes start at the high bit of each byte.
+    /// Reads one scalar of an odd bit width. Such scalars start at the high bit of each byte.
     unsigned scalarAt(Bytes row, std::int64_t index) const {
         if (format.bits == 16) return loadScalar<std::uint16_t>(row.data(), index);
         unsigned value = 0;

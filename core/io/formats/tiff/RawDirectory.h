@@ -6,8 +6,8 @@
 
 namespace texelscope {
 
-/// A TIFF directory as the file holds it. It is for private tags, which libtiff drops or misreads where their
-/// counts break the rules. Failures are BadData.
+/// A TIFF directory as the file holds it. This class reads private tags, which libtiff drops or misreads
+/// where their counts break the rules. Failures are BadData.
 class RawDirectory {
 public:
     struct Entry {
@@ -17,16 +17,16 @@ public:
         std::int64_t offset = 0;
     };
 
-    /// The file's first directory.
+    /// Reads the file's first directory.
     explicit RawDirectory(SharedFile file);
 
-    /// Nothing after the last.
+    /// The next directory, or nothing after the last.
     std::optional<RawDirectory> next() const;
     const SharedFile& file() const { return m_file; }
     bool bigEndian() const { return m_bigEndian; }
 
     std::optional<Entry> find(int tag) const;
-    /// These are empty if the tag is absent, or of another type.
+    /// `text`, `doubles` and `integers` give an empty result if the tag is absent, or of another type.
     std::string text(int tag) const;
     std::vector<double> doubles(int tag) const;
     std::vector<std::int64_t> integers(int tag) const;

@@ -28,7 +28,7 @@ struct TiffHead {
     }
 
     std::string description;
-    /// Texels for each unit.
+    /// The resolution, in texels per unit.
     Real3 resolution;
     std::uint16_t resolutionUnit;
     std::uint16_t orientation;
@@ -79,7 +79,7 @@ std::vector<Dataset> plainStacks(const TiffHead& head, const RawDirectory& direc
     }
     Dataset& first = datasets.front();
     applyGeoTiff(first, directory, pages);
-    // Dots for each inch are a wish for the printer, and no measurement.
+    // Dots per inch are a setting for printing, and not a measurement.
     if (head.resolutionUnit == RESUNIT_CENTIMETER && head.resolution.x > 0 && first.geometry.spacingAssumed) {
         for (int axis = 0; axis < 3; ++axis) first.geometry.setSpacing(axis, 10 / head.resolution[axis % 2]);
         first.geometry.unit = "mm";

@@ -79,7 +79,7 @@ TiffPage currentPage(const TiffHandle& tiff, bool sparse) {
     return page;
 }
 
-/// libtiff takes a page whose link to the next is cut off for the last one.
+/// Throws if a page's link to the next is cut off. libtiff takes such a page for the last one.
 void requireLinkAfter(const TiffHandle& tiff) {
     const bool big = TIFFIsBigTIFF(tiff) != 0;
     const auto start = static_cast<std::int64_t>(TIFFCurrentDirOffset(tiff));
@@ -106,7 +106,7 @@ bool isNextLevel(const TiffPage& page, const TiffPage& whole) {
            own.sampleFormat == last.sampleFormat;
 }
 
-/// The pages that hang below the current one. They are listed in its tag, or each links to the next.
+/// The sub-pages (SubIFDs) of the current page. They are listed in its tag, or each links to the next.
 std::vector<TiffPage> pagesBelow(const TiffHandle& tiff, bool sparse) {
     constexpr std::size_t most = 24;
     std::uint16_t count = 0;
@@ -126,7 +126,8 @@ std::vector<TiffPage> pagesBelow(const TiffHandle& tiff, bool sparse) {
     return pages;
 }
 
-/// OME-TIFF hangs a page's levels below it. TIFF/EP hangs the picture itself below its thumbnail.
+/// Adds a page's sub-pages. OME-TIFF stores a page's levels as sub-pages, and TIFF/EP stores the picture
+/// itself as a sub-page of its thumbnail.
 void addPagesBelow(TiffPage& whole, const TiffHandle& tiff, bool sparse) {
     std::vector<TiffPage> pages = pagesBelow(tiff, sparse);
     std::ranges::stable_sort(pages, std::greater(),

@@ -10,9 +10,9 @@ namespace texelscope {
 /// One of libtiff's handles, for one thread at a time. Its errors become BadData.
 class TiffHandle {
 public:
-    /// For reading.
+    /// Opens a file for reading.
     explicit TiffHandle(SharedFile file);
-    /// For writing a new file.
+    /// Creates a new file for writing.
     TiffHandle(const std::filesystem::path& path, bool big);
     TiffHandle(const TiffHandle&) = delete;
     TiffHandle& operator=(const TiffHandle&) = delete;
@@ -49,7 +49,7 @@ struct PageFormat {
     std::uint16_t sampleFormat = SAMPLEFORMAT_UINT;
     std::uint16_t photometric = PHOTOMETRIC_MINISBLACK;
     bool planar = false;
-    /// Both are 0 for a page in strips.
+    /// The width and height of a tile. Both are 0 for a page in strips.
     std::int64_t tileWidth = 0;
     std::int64_t tileHeight = 0;
     std::int64_t stripRows = 0;
@@ -63,29 +63,32 @@ struct TiffPage {
     SharedFile file;
     PageFormat format;
     std::uint64_t directory = 0;
-    /// Where its texels are, if they lie in one uncompressed run. Otherwise 0.
+    /// The offset of the page's texels if they lie in one uncompressed run, and otherwise 0.
     std::int64_t run = 0;
     bool bigEndian = false;
-    /// A thumbnail, or a smaller copy of another page.
+    /// Whether the page is a thumbnail, or a smaller copy of another page.
     bool isReduced = false;
-    /// The other levels of its pyramid.
+    /// The other levels of the page's pyramid.
     std::vector<TiffPage> smaller;
     /// The page's description if that is JSON, as tifffile writes on the first page of each array.
     std::string note;
 };
 
-/// Throws Truncated if any of them reaches beyond the file, or lacks a strip and is not `sparse`.
+/// Lists a file's pages. Throws Truncated if any page reaches beyond the file, or lacks a strip unless
+/// `sparse` is set.
 std::vector<TiffPage> pagesOf(const TiffHandle& tiff, bool sparse = false);
 
-/// Keeps so many pages. Throws BadData if there are fewer.
+/// Keeps the first `planes` pages. Throws BadData if there are fewer.
 void requirePlanes(std::vector<TiffPage>& pages, std::int64_t planes);
-/// As `requirePlanes`, for a stack that may have one directory, with the other planes straight after its
-/// texels.
+/// Brings `pages` to the given number of planes, like `requirePlanes`. The stack may have only one directory,
+/// with the other planes straight after its texels.
 void appendPlanesInPlace(std::vector<TiffPage>& pages, std::int64_t planes);
 
-/// Pages that are alike, in C order over some leading axes, as an array of those, y, x and any samples.
+/// An array made of pages that are alike. Its axes are some leading axes, over which the pages go in C order,
+/// and then y, x and any samples.
 struct PageStack {
-    /// With `keepsIndices`, a palette is a way of showing the values, and not the values.
+    /// The stack as a chunked array. With `keepsIndices`, the values are a palette's indices, and not its
+    /// colours.
     ChunkedArray array(bool keepsIndices) const;
 
     std::vector<TiffPage> pages;
@@ -97,7 +100,7 @@ struct PageStack {
     double unwritten = 0;
 };
 
-/// A stack as a dataset. Unless it is `named`, its letters are a guess.
+/// Makes a dataset of a stack. Unless `named` is set, the stack's axis letters are a guess.
 Dataset datasetOfStack(PageStack stack, bool named, bool keepsIndices, const OpenOptions& options);
 
 }  // namespace texelscope

@@ -99,7 +99,8 @@ PageStack lsmPagesOf(const RawDirectory& directory, const LsmRecord& record) {
     return stack;
 }
 
-/// The block has its size, the counts of colours and names, and then the offsets of both.
+/// Applies the channels' colours and names. Their block has its size, the counts of colours and names, and
+/// then the offsets of both.
 void applyLsmChannels(Dataset& dataset, const RawDirectory& directory, std::int64_t block) {
     const std::int64_t channels = dataset.layout.image.channels;
     dataset.channelDisplays.resize(channels);

@@ -148,7 +148,8 @@ private:
         }
     }
 
-    /// VTK writes all scalars of bytes as colours, which text spells as fractions of 255.
+    /// Reads an array of colours. VTK writes all scalars of bytes as colours, which text spells as fractions
+    /// of 255.
     void takeColours(const std::string& name) {
         takeArray(name, m_binary ? "unsigned_char" : "float", m_words.count(), tuples());
         Dataset& dataset = m_datasets.back();
@@ -170,7 +171,7 @@ private:
         return m_grid.arrayOf(ScalarType::UInt8, 1, m_ofCells.value_or(false)).checkedBytes();
     }
 
-    /// Only numbers that lie on the grid make a dataset.
+    /// Reads one array. Only numbers that lie on the grid make a dataset.
     void takeArray(const std::string& name, const std::string& typeName, std::int64_t components,
                    std::int64_t count, bool mayBeOnGrid = true) {
         const std::string kind = lowercased(typeName);
@@ -204,7 +205,8 @@ private:
         return grid;
     }
 
-    /// What may follow an array, up to an empty line. Returns the names of its components, if each has one.
+    /// Reads the metadata that may follow an array, up to an empty line. Returns the names of its components,
+    /// if each has one.
     std::vector<std::string> takeMetadata(std::int64_t components) {
         std::vector<std::string> names;
         if (!m_words.takes("metadata")) return names;
@@ -215,7 +217,7 @@ private:
         return std::ranges::count(names, "") == 0 ? names : std::vector<std::string>();
     }
 
-    /// Returns where the values began.
+    /// Skips an array's values, and returns the offset where they began.
     std::int64_t passOver(ScalarType type, std::int64_t values) {
         if (m_binary) m_words.line();
         const std::int64_t start = m_words.offset();
@@ -253,7 +255,7 @@ private:
     VtkGrid m_grid;
     std::optional<Real3> m_spacing;
     Real3 m_firstIndex;
-    /// Nothing before the first array of points or cells.
+    /// Whether the current arrays are cell data and not point data. Unset before the first array of either.
     std::optional<bool> m_ofCells;
     std::vector<Dataset> m_datasets;
 };

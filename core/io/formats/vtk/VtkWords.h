@@ -9,23 +9,23 @@ class VtkWords {
 public:
     explicit VtkWords(SharedFile file) : m_file(std::move(file)) {}
 
-    /// The rest of the line, trimmed. The line's end is left for `line`, which also takes that.
+    /// The rest of the line, trimmed. The line's end is left for `line`, which consumes it.
     std::string restOfLine();
     std::string line();
-    /// At the end of the file, throws BadData if a word is `required`.
+    /// The next word. At the end of the file, throws BadData if a word is `required`.
     std::string word(bool required = true);
-    /// Takes the next word only if it is this one, in any case.
+    /// Takes the next word only if it is `keyword`, in any case.
     bool takes(std::string_view keyword);
     std::int64_t count();
-    /// Throws Truncated unless the file holds so many more bytes.
+    /// Skips a number of bytes. Throws Truncated if the file ends first.
     void skip(std::int64_t bytes);
-    /// A string in a binary file, after its length.
+    /// Skips a string in a binary file, where it follows its length.
     void skipBinaryString();
 
     std::int64_t offset() const { return m_offset; }
 
 private:
-    /// 0 at the end of the file.
+    /// The next character, which is not consumed, or 0 at the end of the file.
     char peek();
 
     SharedFile m_file;

@@ -104,7 +104,7 @@ VtkGrid gridOfXml(const pugi::xml_node& image) {
 class VtiReader {
 public:
     explicit VtiReader(SharedFile file) : m_file(std::move(file)) {
-        // What is appended is not XML, and is left on disk.
+        // The file's XML. Appended data is not XML, and is left on disk.
         std::string text;
         for (std::size_t marker = std::string::npos; m_appended == 0 && std::ssize(text) < m_file->size();) {
             text += m_file->text(std::ssize(text), std::max<std::int64_t>(std::ssize(text), 1 << 16));
@@ -231,7 +231,7 @@ private:
 
     SharedFile m_file;
     std::shared_ptr<pugi::xml_document> m_document = std::make_shared<pugi::xml_document>();
-    /// Where the appended data begins. 0 if there is none.
+    /// The offset of the appended data, or 0 if there is none.
     std::int64_t m_appended = 0;
 };
 

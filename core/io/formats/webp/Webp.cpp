@@ -67,7 +67,8 @@ void applyWebpChunks(Dataset& dataset, const WebPData& data) {
     dataset.timeUnit = "ms";
 }
 
-/// The compressed bytes are kept, since an animation's frames can only be counted from all of them.
+/// Opens a WebP. The compressed bytes are kept, since an animation's frames can only be counted from all of
+/// them.
 std::vector<Dataset> openWebp(const SharedFile& file, const OpenOptions& /*options*/) {
     file->require(8, readHeader<std::uint32_t>(*file, 4), "the WebP data");
     const auto bytes = std::make_shared<const std::string>(file->text(0, file->size()));

@@ -27,11 +27,11 @@ struct WindHeader {
     std::vector<std::int64_t> sizes;
     std::vector<std::string> titles;
     NumberRun numbers;
-    /// The next lines have as many numbers as the header's, as in a table.
+    /// Whether the next lines have as many numbers as the header's, as in a table.
     bool looksLikeRows = false;
 };
 
-/// Whether the lines after one have as many columns as that, between some delimiter.
+/// Whether the lines in `rest` have as many columns as `first`, with some delimiter.
 bool startsRows(std::string_view first, std::string_view rest) {
     std::vector<std::string_view> lines{first};
     while (lines.size() < 8 && !rest.empty())
@@ -78,7 +78,7 @@ bool recognisesWind(const SharedFile& file, std::string_view head) {
     if (head.find('\0') != std::string_view::npos) return false;
     const std::optional<WindHeader> header = readWindHeader(file);
     if (!header || !header->looksLikeRows || hasExtension(file->path(), "wind")) return header.has_value();
-    // Only the count of its numbers tells it from a table whose first row is whole numbers.
+    // Only the count of its numbers tells a wind file from a table whose first row is whole numbers.
     return !failureOf([&] { readNumbers(header->numbers, header->layout().checkedBytes() / 4, {}, {}, {}); });
 }
 
@@ -90,7 +90,8 @@ std::vector<Dataset> openWind(const SharedFile& file, const OpenOptions& /*optio
     const auto decode = [header, bytes](WritableBytes out, const Task& task) {
         readNumbers(header.numbers, bytes / 4, header.asker(), out, task);
     };
-    // A number takes two letters at least, so this fails, and gives the line without the memory for them all.
+    // A number takes at least two characters, so this parse fails, and names the line without allocating
+    // memory for all the numbers.
     if (file->size() < bytes / 2) decode({}, {});
     for (const std::string& title : header.titles) field.metadata.push_back({"title", title, true});
     StoredArray array = StoredArray::of(field.layout.image);
@@ -99,7 +100,7 @@ std::vector<Dataset> openWind(const SharedFile& file, const OpenOptions& /*optio
     return {field};
 }
 
-/// Whole rows of x, of which the first is that one of the file.
+/// Formats whole rows along x as text. `firstRow` is the index of the first of them in the file.
 std::string windLines(const Layout& layout, Bytes texels, std::int64_t firstRow) {
     const Index3& size = layout.image.size;
     const std::int64_t channels = layout.image.channels;

@@ -34,7 +34,7 @@ private:
             storeModes(texels, wide, region, out);
     }
 
-    /// Of numbers that are equally common, the first wins.
+    /// Stores the most common value of each block. Among equally common values, the first wins.
     void storeModes(const HostBuffer& texels, const Region& wide, const Region& region,
                     WritableBytes out) const {
         const ImageShape& shape = m_finer.layout.image;

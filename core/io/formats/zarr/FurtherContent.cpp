@@ -17,7 +17,7 @@ bool isZarrArrayFolder(const std::filesystem::path& folder) {
     return hasShape;
 }
 
-/// Such as "0.3.1", "7", "c" or "c.0.2".
+/// Whether a name is a chunk's key, such as "0.3.1", "7", "c" or "c.0.2".
 bool isChunkKey(std::string_view name) {
     return name.find_first_not_of("0123456789.", name.starts_with('c') ? 1 : 0) == std::string_view::npos;
 }

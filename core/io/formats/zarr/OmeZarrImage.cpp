@@ -11,7 +11,7 @@
 namespace texelscope {
 namespace {
 
-/// Each of an image's axes is `scale * index + translation` in its unit.
+/// One axis of an image, whose coordinate is `scale * index + translation` in its unit.
 struct ZarrAxis {
     bool isCalibrated() const { return scale != 1 || !unit.empty() || translation != 0; }
 
@@ -45,7 +45,8 @@ std::vector<ZarrAxis> axesOfImage(const nlohmann::json& image) {
     return axes;
 }
 
-/// An axis's type says what it is, and its name does only where that leaves a choice.
+/// The letters for an image's axes. An axis's type decides, and its name counts only where the type leaves a
+/// choice.
 std::string lettersOfImage(const std::vector<ZarrAxis>& axes) {
     std::string letters(axes.size(), ' ');
     const auto give = [&](std::size_t axis, std::string_view choices) {

@@ -7,7 +7,7 @@
 
 namespace texelscope {
 
-/// The image in a group whose OME attributes have "multiscales". It may also throw the JSON library's errors.
+/// The image in a group whose OME attributes have "multiscales". May also throw the JSON library's errors.
 Dataset omeZarrImage(const std::filesystem::path& folder, const nlohmann::json& ome,
                      const OpenOptions& options, std::chrono::system_clock::time_point opened);
 

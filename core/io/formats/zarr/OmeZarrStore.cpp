@@ -23,7 +23,7 @@ std::string textOfJson(const nlohmann::json& value) {
     return value.dump(2, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
-/// One channel of a chunk, out of a slab that holds it, and packed.
+/// Extracts one channel of a chunk from the slab that holds it, and compresses it.
 std::string packedChunk(const ImageShape& shape, Bytes slabTexels, const Region& slab, const Region& chunk,
                         std::int64_t channel) {
     const std::size_t scalar = bytesOf(shape.type);
@@ -44,7 +44,8 @@ std::string packedChunk(const ImageShape& shape, Bytes slabTexels, const Region&
     return packed;
 }
 
-/// An axis is halved unless its texels are the coarser ones already.
+/// The downsampling factor of the next level along each axis. An axis is halved unless its spacing is at
+/// least twice the finest.
 Index3 nextBlock(const Index3& size, const Real3& spacing) {
     double finest = HUGE_VAL;
     for (int axis = 0; axis < 3; ++axis)
@@ -99,7 +100,7 @@ nlohmann::json omeroOf(const Dataset& dataset, std::span<const ValueRange> range
     return {{"channels", channels}};
 }
 
-/// An axis whose step is a guess has no unit.
+/// The axes as OME-Zarr lists them. An axis whose step is a guess has no unit.
 nlohmann::json omeZarrAxesOf(const Dataset& dataset) {
     nlohmann::json axes{{{"name", "t"}, {"type", "time"}}, {{"name", "c"}, {"type", "channel"}}};
     if (const std::optional<TimeUnit> time = timeUnitOf(dataset.timeUnit)) axes[0]["unit"] = time->name;

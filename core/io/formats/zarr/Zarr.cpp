@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::array zarrMarkers{"zarr.json", ".zarray", ".zgroup"};
 
-/// Nested values get names with slashes.
+/// Adds a JSON value to the attributes. Nested values get names with slashes.
 void flattenInto(Attributes& all, const std::string& name, const nlohmann::json& value) {
     constexpr std::size_t longestName = 500;
     if (!value.is_null() && !value.empty() &&
@@ -41,7 +41,7 @@ Attributes attributesOfJson(const nlohmann::json& attributes) {
     return all;
 }
 
-/// In Zarr 3, xarray spells a float's `_FillValue` as the bytes of a double in base 64.
+/// Decodes a float's `_FillValue`, which xarray spells in Zarr 3 as the bytes of a double in base 64.
 void decodeXarrayFill(nlohmann::json& attributes) {
     const auto fill = attributes.find("_FillValue");
     if (fill == attributes.end() || !fill->is_string() || !fill->get<std::string>().ends_with('=')) return;
@@ -102,7 +102,8 @@ private:
             if (!levels.contains(child)) visit(prefix + child, depth + 1);
     }
 
-    /// OME-Zarr keeps an image's label images in a group of that name, which lists them.
+    /// Whether a path is that of a label image. OME-Zarr keeps those in a group named "labels", which lists
+    /// them.
     bool isAmongLabels(const std::string& path) const {
         return std::ranges::any_of(m_labelGroups,
                                    [&](const std::string& group) { return path.starts_with(group); });

@@ -6,7 +6,7 @@ namespace texelscope {
 
 bool isZarrStore(const std::filesystem::path& folder);
 
-/// OME-Zarr 0.4, with a pyramid, into a folder that does not exist yet.
+/// Writes OME-Zarr 0.4, with a pyramid, into a folder that does not exist yet.
 Warnings writeOmeZarr(const Dataset& dataset, const std::filesystem::path& folder, const Task& task);
 
 }  // namespace texelscope

@@ -20,9 +20,9 @@ struct ChunkStore {
     std::string prefix;
     std::string separator;
     ChunkCoding coding;
-    /// One element, for the chunks that were never written.
+    /// The bytes of the one element that fills the chunks that were never written.
     std::vector<std::byte> fill;
-    /// The chunks in a shard, along each axis. Empty without shards.
+    /// The number of chunks in a shard along each axis. The list is empty if there are no shards.
     Shape shard;
     ChunkCoding indexCoding;
     bool indexFirst = false;
@@ -54,8 +54,9 @@ struct ChunkStore {
             std::memcpy(&out[at], fill.data(), fill.size());
     }
 
-    /// Noting the stamp of every chunk would make opening as slow as listing them, so the time of the change
-    /// is held against that of opening. A chunk that was removed shows in the folder that held it.
+    /// Throws StaleFile if a chunk has changed. Noting the stamp of every chunk would make opening as slow as
+    /// listing them, so the time of the change is compared with that of opening. A chunk that was removed
+    /// shows in the folder that held it.
     void requireUnchanged(std::filesystem::path path) const {
         if (!opened) return;
         for (std::error_code ignored; !exists(path, ignored) && path.has_relative_path();)
@@ -85,7 +86,8 @@ struct ChunkStore {
     }
 };
 
-/// OME-Zarr 0.2 nests its chunks in folders, and is older than the key that says so.
+/// Whether an array's chunks are in nested folders. OME-Zarr 0.2 nests its chunks in folders, and is older
+/// than the key that says so.
 bool hasNestedChunks(const std::filesystem::path& folder) {
     std::error_code error;
     for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry);

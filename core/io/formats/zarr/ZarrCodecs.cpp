@@ -11,7 +11,7 @@
 namespace texelscope {
 namespace {
 
-/// As NumPy's `astype`: integers wrap, and floats are cut towards zero.
+/// Casts as NumPy's `astype` does: integers wrap, and floats are cut towards zero.
 template <class T, class Wide>
 Arithmetic<T> castLikeNumpy(Wide value) {
     if constexpr (std::is_integral_v<T> && std::is_floating_point_v<Wide>) {
@@ -64,7 +64,7 @@ struct NumberFilter {
 
     ZarrType decoded;
     ZarrType encoded;
-    /// Each number is the difference from the one before.
+    /// Whether each stored number is the difference from the one before.
     bool sums = false;
     double scale = 1;
     double offset = 0;

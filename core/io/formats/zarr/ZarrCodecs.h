@@ -9,7 +9,7 @@ namespace texelscope {
 
 /// A type of element, from its name in NumPy, such as "<f4", or in Zarr 3, such as "float32".
 struct ZarrType {
-    /// Throws BadData for a type that is not of numbers.
+    /// Parses the name of a type. Throws BadData for a type that is not numeric.
     static ZarrType of(const nlohmann::json& name);
 
     std::size_t elementBytes() const {
