@@ -30,7 +30,7 @@ public:
     /// if one of several inputs has failed, and DifferenceFound after `noteDifference`.
     void run(const std::function<Json()>& work);
     /// Prints warnings about a file, and keeps them for the JSON.
-    void warn(const std::filesystem::path& about, std::span<const std::string> warnings);
+    void warn(const std::filesystem::path& about, const Warnings& warnings);
     void noteDifference() { m_differs = true; }
     /// The output path for the current input, which with --each has {name} replaced. Throws Error if an
     /// earlier input has had the same path.

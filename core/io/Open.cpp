@@ -25,7 +25,8 @@ std::string readingOf(const Dataset& dataset, const OpenOptions& options) {
                        options.asFrames, formatSize(options.tiles.value_or(Index3())));
 }
 
-/// A small file must not be able to take all of the machine's memory.
+/// Refuses datasets that are implausibly large for their files. A small file must not be able to take all of
+/// the machine's memory.
 void requireLikelyRatio(const Contents& contents) {
     constexpr std::int64_t alwaysAllowed = 1 << 30;
     constexpr std::int64_t maxRatio = 100'000;
@@ -109,10 +110,11 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
     if (options.tiles) dataset = stackedTiles(dataset, *options.tiles);
     if (!options.axes.empty() && dataset.axes != options.axes)
         dataset.warnings.push_back(
-            dataset.axes.empty()
-                ? "The file names its own axes, so the given ones were not used."
-                : fmt::format("The axes \"{}\" do not fit this array, and were not used. Give {} letters.",
-                              options.axes, dataset.axes.size()));
+            {WarningKind::Skipped,
+             dataset.axes.empty()
+                 ? "The file names its own axes, so the given ones were not used."
+                 : fmt::format("The axes \"{}\" do not fit this array, and were not used. Give {} letters.",
+                               options.axes, dataset.axes.size())});
 
     Geometry& geometry = dataset.geometry;
     if (!std::isfinite(geometry.origin.x + geometry.origin.y + geometry.origin.z)) geometry.origin = {};
@@ -120,17 +122,16 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
         geometry.spacing = *options.spacing;
         geometry.spacingAssumed = geometry.sliceStepAssumed = false;
         dataset.coordinates = {};
-        std::erase_if(dataset.warnings, [](const std::string& warning) {
-            return warning.find("--spacing") != std::string::npos;
-        });
+        std::erase_if(dataset.warnings,
+                      [](const Warning& warning) { return warning.kind == WarningKind::AssumedSpacing; });
     }
     geometry.origin = options.origin.value_or(geometry.origin);
     geometry.unit = options.unit.value_or(geometry.unit);
     if (options.origin || geometry.oriented || geometry.origin != Real3{}) geometry.originAssumed = false;
 }
 
-/// For the datasets whose readers have not given them one. A file's header or a store is the last of its
-/// files.
+/// The provenance for datasets whose readers have given none. A file's header, or a store, is the last of the
+/// contents' files.
 std::shared_ptr<const Provenance> provenanceOf(const Contents& contents, const OpenOptions& options) {
     const bool hasHeader = !contents.files.empty() && options.files.empty();
     return std::make_shared<const Provenance>(

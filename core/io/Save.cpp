@@ -26,7 +26,7 @@ const Format& formatToWrite(const std::filesystem::path& path) {
                               fmt::join(extensions, ", .")));
 }
 
-/// One save, with everything settled that can be before a texel is read.
+/// One save, with every decision that can be made before a texel is read.
 class SavePlan {
 public:
     SavePlan(std::span<const Dataset> datasets, std::size_t main, const std::filesystem::path& path,
@@ -54,12 +54,11 @@ public:
     Warnings write(const Task& task) const {
         removeAbandonedStages(m_path);
         Warnings warnings = writer().writeAt ? writeAtPath(task) : writeToOutput(task);
-        for (const Adaptation& adaptation : m_adaptations)
-            for (std::string& warning : adaptation.warnings())
-                if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
+        for (const Adaptation& adaptation : m_adaptations) addDistinct(warnings, adaptation.warnings());
         if (!m_leftOut.empty())
-            warnings.push_back(fmt::format("This format cannot also hold {}. Convert each with --dataset.",
-                                           listOfNames(m_leftOut)));
+            warnings.push_back({WarningKind::Lost,
+                                fmt::format("This format cannot also hold {}. Convert each with --dataset.",
+                                            listOfNames(m_leftOut))});
         return warnings;
     }
 

@@ -261,8 +261,8 @@ void Loader::arrive(const Item& item) {
             m_messages->post({Severity::Error, textOf(failure)});
     }
     setPending(0);
-    for (const std::string& warning : item.dataset->warnings)
-        m_messages->post({Severity::Warning, qt(fmt::format("{}: {}", item.dataset->name, warning))});
+    for (const Warning& warning : item.dataset->warnings)
+        m_messages->post({Severity::Warning, qt(fmt::format("{}: {}", item.dataset->name, warning.text))});
     Q_EMIT opened(item.path);
 }
 

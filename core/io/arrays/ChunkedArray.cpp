@@ -161,7 +161,7 @@ private:
     ChunkedArray m_array;
     std::string m_letters;
     std::int64_t m_channels;
-    /// Within a chunk.
+    /// The array's strides within a chunk.
     Shape m_strides;
     std::int64_t m_chunkBytes;
     ReadCache m_cache;
@@ -248,9 +248,9 @@ Dataset AxisChoice::of(const ChunkedArray& array) const {
 void markSliceStepAssumed(Dataset& dataset) {
     if (dataset.geometry.spacingAssumed || dataset.layout.image.size.z == 1) return;
     dataset.geometry.sliceStepAssumed = true;
-    dataset.warnings.emplace_back(
-        "The file does not give the distance between its slices, so that is assumed. "
-        "The Info panel or --spacing corrects it.");
+    dataset.warnings.push_back({WarningKind::AssumedSpacing,
+                                "The file does not give the distance between its slices, so that is assumed. "
+                                "The Info panel or --spacing corrects it."});
 }
 
 Dataset pyramidOf(const std::vector<Dataset>& levels) {

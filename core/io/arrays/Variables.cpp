@@ -31,7 +31,8 @@ std::string groupOf(const std::string& path) {
     return path.substr(0, path.rfind('/') + 1);
 }
 
-/// The classic format has no unsigned types, and two conventions that stand in for them.
+/// Whether a variable's signed type stands for an unsigned one. The classic format has no unsigned types, and
+/// two conventions make up for that.
 bool meansUnsigned(const Variable& variable) {
     const ScalarType type = variable.array.type;
     const std::vector<double> range = numbersOf(attributeOf(variable.attributes, "valid_range"));
@@ -45,7 +46,7 @@ void applyValueAttributes(Dataset& dataset, const Attributes& attributes) {
     dataset.valueUnit = attributeOf(attributes, "units").text;
     for (const std::string_view name : splitWords(attributeOf(attributes, "channel_names").text, "\n"))
         dataset.channelNames.emplace_back(name);
-    // Fiji and ilastik give the size of a voxel so, slowest axis first.
+    // Fiji and ilastik give the size of a voxel in this attribute, slowest axis first.
     const std::vector<double>& size = attributeOf(attributes, "element_size_um").numbers;
     for (int axis = 0; axis < std::min<std::int64_t>(std::ssize(size), 3); ++axis) {
         dataset.geometry.setSpacing(axis, size[size.size() - 1 - axis]);
@@ -113,7 +114,8 @@ public:
     }
 
 private:
-    /// The parts are the channels, so the other axes are guessed as if none of them were short.
+    /// Makes a dataset of an array of pairs. The two parts are the channels, so the other axes are guessed as
+    /// if none were short enough to be channels.
     static Dataset datasetOfPairs(const ChunkedArray& array, const std::string& named,
                                   const OpenOptions& options) {
         const AxisChoice choice(Shape(array.shape.size() - 1, 5), named, options.axes);
@@ -139,7 +141,8 @@ private:
         return missing;
     }
 
-    /// A fill value turns integers into floats. So they are searched for it, as far as that is quick.
+    /// Whether a dataset may contain a number. A fill value turns integers into floats, so the data is
+    /// searched for it, as far as that is quick.
     bool mayHold(const Dataset& dataset, double number) {
         if (dataset.layout.checkedBytes() > m_bytesToSearch) return true;
         m_bytesToSearch -= dataset.layout.checkedBytes();
@@ -176,16 +179,17 @@ private:
 /// Gives every dataset the set's metadata, and its first few warnings.
 void shareAmong(std::vector<Dataset>& datasets, VariableSet& set) {
     constexpr std::size_t mostWarnings = 3;
-    if (set.skipped.size() > mostWarnings) {
-        set.skipped[mostWarnings - 1] =
-            fmt::format("Skipped {} more.", set.skipped.size() - mostWarnings + 1);
-        set.skipped.resize(mostWarnings);
+    Warnings warnings;
+    for (const SkippedVariable& variable : set.skipped) warnings.push_back(variable.warning);
+    if (warnings.size() > mostWarnings) {
+        warnings[mostWarnings - 1].text = fmt::format("Skipped {} more.", warnings.size() - mostWarnings + 1);
+        warnings.resize(mostWarnings);
     }
     // Every dataset has its own copy, so a file of very many keeps only the first of its other metadata.
     set.metadata.resize(std::min(set.metadata.size(), 200'000 / datasets.size()));
     for (Dataset& dataset : datasets) {
         dataset.metadata.insert(dataset.metadata.end(), set.metadata.begin(), set.metadata.end());
-        dataset.warnings.insert(dataset.warnings.end(), set.skipped.begin(), set.skipped.end());
+        dataset.warnings.insert(dataset.warnings.end(), warnings.begin(), warnings.end());
     }
 }
 
@@ -220,7 +224,8 @@ void VariableSet::attempt(std::string_view name, const std::function<void()>& wo
     } catch (const BadData& error) {
         // What was cut off may be the coordinates of the rest, so only what is unsupported is skipped.
         if (std::string_view(error.what()).find("truncated") != std::string_view::npos) throw;
-        skipped.push_back(fmt::format("Skipped \"{}\": {}", name, error.what()));
+        skipped.push_back({std::string(name),
+                           {WarningKind::Skipped, fmt::format("Skipped \"{}\": {}", name, error.what())}});
     }
 }
 
@@ -255,7 +260,7 @@ std::vector<Dataset> datasetsOf(VariableSet set, const OpenOptions& options, std
     }
     if (datasets.empty())
         throw BadData(fmt::format("it holds no array of numbers that can be read.{}",
-                                  set.skipped.empty() ? "" : " " + set.skipped.front()));
+                                  set.skipped.empty() ? "" : " " + set.skipped.front().warning.text));
     std::ranges::stable_partition(datasets, std::logical_not(), &Dataset::isAuxiliary);
     if (!others.empty()) set.metadata.push_back({std::string(smallVariablesKey), listOfNames(others)});
     shareAmong(datasets, set);

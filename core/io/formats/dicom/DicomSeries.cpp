@@ -16,7 +16,7 @@ namespace {
 /// them.
 class Study {
 public:
-    /// Adds nothing if it throws.
+    /// Adds the datasets of one series, or none of them if it throws.
     void addSeries(const DicomStack& slices) {
         const std::vector<DicomStack> stacks = stacksOfSeries(slices);
         const bool hasEchoes = std::ranges::any_of(stacks, [&](const DicomStack& stack) {
@@ -33,9 +33,10 @@ public:
                 dataset.metadata = metadataOf(path);
                 if (hasEchoes) dataset.name += fmt::format(", TE {} ms", first.echoTime);
                 if (volumes.size() > 1 && !first.segment)
-                    dataset.warnings.push_back(fmt::format("The series does not have the same slices at "
-                                                           "every time, so it is listed in {} parts.",
-                                                           volumes.size()));
+                    dataset.warnings.push_back(
+                        {WarningKind::Irregular, fmt::format("The series does not have the same slices at "
+                                                             "every time, so it is listed in {} parts.",
+                                                             volumes.size())});
             }
         }
         std::ranges::move(added, std::back_inserter(m_datasets));
@@ -49,7 +50,7 @@ private:
         return stack.front().tile ? std::vector{volumeOfTiles(stack)} : volumesOfStack(stack);
     }
 
-    /// One file may hold hundreds of datasets, so the last one's metadata is kept.
+    /// A file's metadata. One file may hold hundreds of datasets, so the metadata of the last file is cached.
     const std::vector<MetadataEntry>& metadataOf(const std::filesystem::path& path) {
         if (path != m_described.first) m_described = {path, DicomFile(path).metadata()};
         return m_described.second;
@@ -61,7 +62,7 @@ private:
     std::pair<std::filesystem::path, std::vector<MetadataEntry>> m_described;
 };
 
-/// In the order of their first slices, with segmentations last.
+/// Groups slices by series, in the order of their first slices, with segmentations last.
 std::vector<DicomStack> bySeries(DicomStack slices) {
     std::vector<DicomStack> series;
     std::map<std::pair<std::string, bool>, std::size_t> places;
@@ -99,9 +100,10 @@ std::vector<Dataset> datasetsOfStudy(DicomStack slices, std::vector<DicomFailure
         if (!named.insert(failure.series.empty() ? failure.path.string() : failure.series).second) continue;
         const FileError error(failure.path.string(), failure.cause);
         read.datasets[read.preferred()].warnings.push_back(
-            failure.series.empty()
-                ? fmt::format("A file was left out, and may be a slice of any series. {}", error.what())
-                : fmt::format("The series \"{}\" was left out. {}", failure.seriesName, error.what()));
+            {WarningKind::Skipped,
+             failure.series.empty()
+                 ? fmt::format("A file was left out, and may be a slice of any series. {}", error.what())
+                 : fmt::format("The series \"{}\" was left out. {}", failure.seriesName, error.what())});
     }
     return std::move(read.datasets);
 }

@@ -172,7 +172,7 @@ void rebuildExrColours(Imf::IStream& stream, const Imf::Header& header, int part
     }
 }
 
-/// Some levels of one part, each decoded when it is first read.
+/// A source for some levels of one part, each decoded when it is first read.
 class ExrSource final : public Source {
 public:
     ExrSource(const SharedFile& file, int part, int firstLevel, const Layout& layout,
@@ -225,15 +225,17 @@ std::vector<Index3> levelSizes(Imf::MultiPartInputFile& parts, int part) {
     return sizes;
 }
 
-/// Levels whose sizes were rounded up are no mip chain, so each such level starts a dataset of its own.
+/// Adds the datasets of one part. Levels whose sizes were rounded up are no mip chain, so each such level
+/// starts a dataset of its own.
 void addPart(std::vector<Dataset>& datasets, const SharedFile& file, Imf::MultiPartInputFile& parts,
              int part) {
     const Imf::Header& header = parts.header(part);
     Dataset dataset = describeExrPart(header);
     if (parts.parts() > 1) dataset.name = header.name();
     if (header.hasTileDescription() && header.tileDescription().mode == Imf::RIPMAP_LEVELS)
-        dataset.warnings.emplace_back(
-            "It is a ripmap, and only the levels that shrink both axes alike are read.");
+        dataset.warnings.push_back(
+            {WarningKind::Skipped,
+             "It is a ripmap, and only the levels that shrink both axes alike are read."});
 
     const std::vector<Index3> sizes = levelSizes(parts, part);
     for (int first = 0; first < std::ssize(sizes); first += static_cast<int>(datasets.back().layout.levels)) {
@@ -261,7 +263,8 @@ std::vector<Dataset> openExr(const SharedFile& file, const OpenOptions& /*option
         }
         if (datasets.empty()) throw BadData("it holds deep data, which is not supported. Flatten it first.");
         if (hasDeepParts)
-            datasets.front().warnings.emplace_back("Its deep parts are not supported, and were left out.");
+            datasets.front().warnings.push_back(
+                {WarningKind::Skipped, "Its deep parts are not supported, and were left out."});
         return datasets;
     });
 }

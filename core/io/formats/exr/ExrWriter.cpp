@@ -21,8 +21,8 @@
 namespace texelscope {
 namespace {
 
-/// OpenEXR writes its tables from a destructor and swallows any failure there, so the first is kept for
-/// later.
+/// An output stream that keeps its first failure for later. OpenEXR writes its tables from a destructor and
+/// swallows any failure there.
 class ExrOutput final : public Imf::OStream {
 public:
     explicit ExrOutput(Output& output) : Imf::OStream(""), m_output(&output) {}
@@ -81,7 +81,7 @@ bool hasWholeMipChain(const Layout& layout) {
     return layout.levels > 1 && size.z == 1 && std::max(size.x, size.y) >> (layout.levels - 1) == 1;
 }
 
-/// An origin that is a whole number of texels from zero is a data window's corner.
+/// The corner of the data window, if the origin is a whole number of texels from zero.
 std::optional<Imath::V2i> dataWindowCorner(const Geometry& geometry) {
     const Real3 corner = geometry.origin / geometry.spacing;
     const Real3 whole{std::round(corner.x), std::round(corner.y), 0};
@@ -124,8 +124,9 @@ ExrDescription describeForExr(const Dataset& dataset, const std::vector<Imf::Pix
              .fields = std::move(fields)}};
 }
 
-/// All parts of a file have one display window, one shape of texel and one set of chromaticities. The first
-/// part's win, except that a display window that no input stated grows to show every part.
+/// Makes the parts' shared attributes agree. All parts of a file have one display window, one shape of texel
+/// and one set of chromaticities. The first part's win, except that a display window that no input stated
+/// grows to show every part.
 void shareExrAttributes(std::vector<ExrDescription>& descriptions, Warnings& warnings) {
     const auto statesWindow = [](const ExrDescription& description) {
         return std::ranges::count(description.keeps.fields, "displayWindow") > 0;
@@ -148,8 +149,9 @@ void shareExrAttributes(std::vector<ExrDescription>& descriptions, Warnings& war
         header.displayWindow() = window;
     }
     if (differ)
-        warnings.emplace_back("The parts of an EXR share their display window, pixel aspect ratio and "
-                              "chromaticities, so all have those of the first.");
+        warnings.push_back({WarningKind::Lost,
+                            "The parts of an EXR share their display window, pixel aspect ratio and "
+                            "chromaticities, so all have those of the first."});
 }
 
 void writeExrLevel(Imf::MultiPartOutputFile& file, int index, const Dataset& dataset, const ExrPart& part) {
@@ -214,10 +216,12 @@ void writeExrParts(const std::vector<Dataset>& datasets, const std::vector<ExrDe
 Warnings lostInExr(const Dataset& dataset, const PictureKeeps& keeps) {
     Warnings warnings = pictureLossWarnings(dataset, "EXR", keeps);
     if (const std::size_t parts = exrParts({&dataset, 1}).size(); parts > 1)
-        warnings.push_back(fmt::format("EXR holds pictures, so this was written as {} parts.", parts));
+        warnings.push_back({WarningKind::Converted,
+                            fmt::format("EXR holds pictures, so this was written as {} parts.", parts)});
     if (dataset.layout.levels > 1 && !hasWholeMipChain(dataset.layout))
-        warnings.emplace_back(
-            "EXR holds only the complete mip chains of pictures, so only level 0 was written.");
+        warnings.push_back(
+            {WarningKind::Lost,
+             "EXR holds only the complete mip chains of pictures, so only level 0 was written."});
     return warnings;
 }
 
@@ -231,8 +235,7 @@ Warnings writeExr(std::span<const Dataset> given, Output& output) {
             descriptions.push_back(describeForExr(dataset, exrChannelTypes(dataset, output, warnings)));
             datasets.push_back(mixedExrTypes(dataset).empty() ? dataset
                                                               : converted(dataset, ScalarType::Float64));
-            for (const std::string& warning : lostInExr(dataset, descriptions.back().keeps))
-                if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+            addDistinct(warnings, lostInExr(dataset, descriptions.back().keeps));
         }
         shareExrAttributes(descriptions, warnings);
         writeExrParts(datasets, descriptions, output);

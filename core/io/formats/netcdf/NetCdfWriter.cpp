@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "core/base/Text.h"
 #include "core/io/LossWarnings.h"
@@ -17,7 +16,7 @@
 namespace texelscope {
 namespace {
 
-/// NetCDF's names begin with a letter and have no slash.
+/// Makes a name valid in NetCDF, where it must begin with a letter and have no slash.
 std::string netCdfName(std::string name) {
     std::ranges::replace_if(
         name, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, '_');
@@ -62,7 +61,7 @@ std::string dimensionNameOf(const Dataset& dataset, char letter, std::string usu
     return std::string(names[axis].substr(names[axis].rfind('/') + 1));
 }
 
-/// A dimension without values has no variable, and so no attributes.
+/// A dimension to write. One without values has no variable, and so no attributes.
 struct WrittenDimension {
     std::string name;
     std::int64_t length;
@@ -143,7 +142,7 @@ Attributes attributesToWrite(const Dataset& dataset, const std::vector<std::stri
     return all;
 }
 
-/// The header for some datasets. They share the dimensions that have the same name and coordinates.
+/// The header for some datasets. The datasets share the dimensions that have the same name and coordinates.
 class NetCdfPlan {
 public:
     explicit NetCdfPlan(std::span<const Dataset> datasets) {
@@ -166,7 +165,7 @@ public:
     }
 
     NetCdfHeader header;
-    /// The coordinates come before the datasets among the header's variables.
+    /// The dimensions to write. Their coordinates come before the datasets among the header's variables.
     std::vector<WrittenDimension> dimensions;
     std::vector<std::string> names;
 
@@ -227,11 +226,13 @@ Warnings writeNetCdfTexels(const Dataset& dataset, Output& output) {
                                       .calendar = true});
     if (looksUnwritten)
         warnings.push_back(
-            fmt::format("Some values are {}, NetCDF's default fill value. Programs that disregard "
-                        "valid_range will take them for missing.",
-                        unwritten.value_or(0)));
+            {WarningKind::Irregular,
+             fmt::format("Some values are {}, NetCDF's default fill value. Programs that disregard "
+                         "valid_range will take them for missing.",
+                         unwritten.value_or(0))});
     if (const std::string others = metadataOf(dataset, smallVariablesKey); !others.empty())
-        warnings.push_back(fmt::format("Left out, because they are not images or their axes: {}.", others));
+        warnings.push_back({WarningKind::Lost,
+                            fmt::format("Left out, because they are not images or their axes: {}.", others)});
     return warnings;
 }
 
@@ -252,10 +253,9 @@ Warnings writeNetCdf(std::span<const Dataset> datasets, Output& output) {
     output.write(plan.header.encoded());
     for (const WrittenDimension& dimension : plan.dimensions)
         output.write(bigEndianScalars(ScalarType::Float64, dimension.values));
-    std::set<std::string> warnings;
-    for (const Dataset& dataset : datasets)
-        std::ranges::move(writeNetCdfTexels(dataset, output), std::inserter(warnings, warnings.end()));
-    return {warnings.begin(), warnings.end()};
+    Warnings warnings;
+    for (const Dataset& dataset : datasets) addDistinct(warnings, writeNetCdfTexels(dataset, output));
+    return warnings;
 }
 
 }  // namespace texelscope

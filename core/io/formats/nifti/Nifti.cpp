@@ -63,7 +63,7 @@ Geometry fromAffine(const nifti_dmat44& affine) {
     return geometry;
 }
 
-/// Whether the two put some corner of the volume more than a tenth of a texel apart.
+/// Whether two geometries put some corner of the volume more than a tenth of a texel apart.
 bool disagree(const Geometry& a, const Geometry& b, const Index3& size) {
     const Real3 far = size.as<double>();
     return std::ranges::any_of(std::array<Real3, 4>{{{}, {far.x, 0, 0}, {0, far.y, 0}, {0, 0, far.z}}},
@@ -94,10 +94,12 @@ void applyTransforms(Dataset& dataset, const Header& header) {
         }
         dataset.geometry = fromAffine(affine);
         if (dataset.geometry.isSheared())
-            dataset.warnings.emplace_back(
-                "The axes of the sform are not at right angles. It was used as it is.");
+            dataset.warnings.push_back(
+                {WarningKind::Irregular,
+                 "The axes of the sform are not at right angles. It was used as it is."});
         if (header.qform_code > 0 && disagree(dataset.geometry, qform, dataset.layout.image.size))
-            dataset.warnings.emplace_back("The sform and the qform disagree. The sform was used.");
+            dataset.warnings.push_back(
+                {WarningKind::Assumed, "The sform and the qform disagree. The sform was used."});
     } else if (header.qform_code > 0) {
         dataset.geometry = qform;
     }
@@ -166,7 +168,7 @@ StoredArray niftiArray(const Header& header, const NiftiType& type, bool bigEndi
     return array;
 }
 
-/// Reads on from the end of the header, through at most `room` bytes. Extensions end where no whole one
+/// Reads the extensions after the header, within `room` bytes. The list ends where no whole extension
 /// follows.
 std::vector<NiftiExtension> readExtensions(Stream& stream, std::int64_t room, bool bigEndian) {
     constexpr std::int64_t mostBytes = 256 << 20;

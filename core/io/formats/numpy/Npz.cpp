@@ -15,7 +15,8 @@ struct ArchiveMember {
     std::int64_t offset = 0;
 };
 
-/// Minizip only lists the members. Their bytes are read in place, or inflated by the faster ISA-L.
+/// Lists an archive's arrays, which is all that Minizip is used for. Their bytes are read in place, or
+/// inflated by the faster ISA-L.
 std::vector<ArchiveMember> listArrays(const File& file) {
     const auto require = [](bool succeeded) {
         if (!succeeded) throw BadData("the ZIP archive is truncated or damaged. Copy or export it again.");
@@ -65,12 +66,13 @@ std::vector<Dataset> openNpz(const SharedFile& file, const OpenOptions& options)
             dataset.name = member.name;
             datasets.push_back(std::move(dataset));
         } catch (const UnsupportedArray& error) {
-            skipped.push_back(fmt::format("Skipped \"{}\": {}", member.name, error.what()));
+            skipped.push_back(
+                {WarningKind::Skipped, fmt::format("Skipped \"{}\": {}", member.name, error.what())});
         }
     }
     if (datasets.empty())
         throw BadData(fmt::format("the archive holds no numeric NumPy array. {}",
-                                  skipped.empty() ? "Unpack it first." : skipped.front()));
+                                  skipped.empty() ? "Unpack it first." : skipped.front().text));
     for (Dataset& dataset : datasets)
         dataset.warnings.insert(dataset.warnings.end(), skipped.begin(), skipped.end());
     return datasets;

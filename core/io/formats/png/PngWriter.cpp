@@ -84,7 +84,7 @@ bool isPngKeyword(std::string_view key) {
            std::ranges::all_of(key, [](char letter) { return letter >= ' ' && letter <= '~'; });
 }
 
-/// Writes all that precedes the rows, and says what of the dataset that holds.
+/// Writes all that precedes the rows, and returns which of the dataset's properties were kept.
 PictureKeeps writePngHeader(const PngWriteState& state, const Dataset& dataset) {
     PictureKeeps keeps{.alphaKind = !dataset.encoding.premultiplied};
     // libpng passes over a profile that is damaged, or for another kind of colour.
@@ -159,8 +159,9 @@ Warnings writePng(const Dataset& given, Output& output) {
     for (int channel = 0; channel < image.channels; ++channel)
         if (std::ranges::count(channels, channel) == 0)
             warnings.push_back(
-                fmt::format("PNG holds only colours and alpha, so the channel {} was left out.",
-                            dataset.channelNames.at(channel)));
+                {WarningKind::Lost,
+                 fmt::format("PNG holds only colours and alpha, so the channel {} was left out.",
+                             dataset.channelNames.at(channel))});
     return warnings;
 }
 
