@@ -49,7 +49,9 @@ std::string manualPage(std::span<const Command> commands) {
         const auto hasIt = [&](const Command& command) {
             return std::ranges::count(command.options, option.help, &Option::help) > 0;
         };
-        return isFlag(option) && 2 * std::ranges::count_if(commands, hasIt) > std::ssize(commands) + 2;
+        // The common section is made from the window's options.
+        return isFlag(option) && hasIt(commands.front()) &&
+               2 * std::ranges::count_if(commands, hasIt) > std::ssize(commands) + 2;
     };
     std::string synopsis;
     std::string sections;
