@@ -48,6 +48,7 @@ a[90, 3, 4] += 1000; np.save('b', a); np.save('small', a[:5, :6, :7]))");
         QCOMPARE(jsonFrom(line)["blocks"].toArray(), (QJsonArray{4, 1, 1}));
         for (int block = 0; block < 6; ++block)
             QCOMPARE(jsonFrom(line + QString(" --write %1").arg(block))["backend"], onGpu() ? "cuda" : "cpu");
+        jsonFrom(line + " --finish");
         QCOMPARE(runProgram("diff", {"-r", "one.zarr", "many.zarr"}).status, 0);
         VERIFY_CONTAINS(refusalOf(line), "many.zarr: it already exists");
     }
