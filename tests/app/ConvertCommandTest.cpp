@@ -102,9 +102,9 @@ np.save('blocks', np.pad(np.full((8, 8), 7, 'u1'), 4)); np.save('slope', np.tile
         }
         VERIFY_CONTAINS(texelscope("filter gap turned.npy rotate:x=10").errors, "rotate needs evenly spaced");
 
-        // Each slice holds ten times its own z, and so must each new one.
+        // Each slice holds ten times its own z, and so must each new one. Flat slices look like labels.
         for (const QString budget : {"", " --host-memory 100K --gpu-memory 100K"}) {
-            jsonFrom("filter gap even.nii resample:spacing=0x0x0.5 --force" + budget);
+            jsonFrom("filter gap even.nii resample:spacing=0x0x0.5 --kind quantity --force" + budget);
             QCOMPARE(python(R"(
 import nibabel as nb
 image = nb.load('even.nii'); z = image.affine[2, 3] + image.affine[2, 2] * np.arange(image.shape[2])
