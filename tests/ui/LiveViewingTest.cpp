@@ -68,11 +68,22 @@ private Q_SLOTS:
         QCOMPARE(driver.label("Value"), "2");
 
         driver.press(Qt::CTRL | Qt::Key_W);
-        const auto held = [&] {
-            return std::ranges::count(driver.engine.ledger()->allocations(), "run", &Allocation::owner);
+        const auto held = [&](bool onHost) {
+            return std::ranges::count_if(driver.engine.ledger()->allocations(), [&](const Allocation& each) {
+                return each.owner == "run" && (each.kind == MemoryKind::Host) == onHost;
+            });
         };
-        QTRY_COMPARE(held(), 0);
+        QTRY_COMPARE(held(false), 0);
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, runBeside(driver, "texelscope.fetch('run')"));
+
+        // The host keeps them while the closing can be undone, which is for 20 closings.
+        QTRY_COMPARE(held(true), 3);
+        writeFile("dot.pgm", "P5 1 1 255\na");
+        for (int closing = 0; closing < 20; ++closing) {
+            driver.drop({"dot.pgm"});
+            driver.press(Qt::CTRL | Qt::Key_W);
+        }
+        QTRY_COMPARE(held(true), 0);
     }
 
     void whatIsShownSurvivesAMoveToTheCpu() {
