@@ -257,8 +257,15 @@ std::shared_ptr<const Dataset> Invocation::inputFor(const Steps& steps, Dataset 
             [&](Pipeline& pipeline, const Task& task) { return holdsLabels(pipeline, {input}, 0, task); });
     });
     if (!isLabels) return input;
-    warn(file, std::array<std::string, 1>{
-                   "Its values look like labels, so they are not blended. --kind quantity overrules that."});
+    const auto followsKind = [&](const Step& step) {
+        const std::vector<Parameter>& parameters = step.filter->parameters;
+        const auto choice = std::ranges::find(parameters, "interpolation", &Parameter::key);
+        return regrids(step) && (choice == parameters.end() || step.argument(choice->key) == choice->initial);
+    };
+    if (std::ranges::any_of(steps, followsKind))
+        warn(file,
+             std::array<std::string, 1>{
+                 "Its values look like labels, so they are not blended. --kind quantity overrules that."});
     Dataset labels = *input;
     labels.kind = ValueKind::Labels;
     return std::make_shared<const Dataset>(std::move(labels));

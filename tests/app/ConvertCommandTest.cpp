@@ -88,6 +88,7 @@ np.save('blocks', np.pad(np.full((8, 8), 7, 'u1'), 4)); np.save('slope', np.tile
 )");
         VERIFY_CONTAINS(warningsFrom("filter blocks.npy kept.npy resample:size=24x24x0"), "look like labels");
         jsonFrom("filter blocks.npy blended.npy resample:size=24x24x0 --kind quantity");
+        QCOMPARE(warningsFrom("filter blocks.npy asked.nrrd resample:size=24x24x0,interpolation=linear"), "");
         jsonFrom("filter slope.npy smooth.npy resample:size=600x8x0");
         QCOMPARE(python("print(np.unique(np.load('kept.npy')), *(np.load(name + '.npy').dtype for name in "
                         "('kept', 'blended', 'smooth')))"),
