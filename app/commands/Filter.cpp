@@ -75,7 +75,8 @@ struct FilterInvocation : WritingInvocation {
         std::vector<std::string> others;
         for (const Dataset& other : contents.datasets)
             if (!dataset && &other != &chosen) others.push_back(other.name);
-        if (!others.empty())
+        // The choice of a study's series has been warned of already.
+        if (!others.empty() && contents.format != "DICOM")
             warn(file,
                  std::array{fmt::format("Only {} was filtered, and not {}. Choose another with --dataset.",
                                         chosen.name, listOfNames(others))});

@@ -15,6 +15,7 @@ dicom('study/scout', flat(9), SeriesInstanceUID='1.2.4', SeriesDescription='Scou
         VERIFY_CONTAINS(texelscope("convert study largest.npy").errors, "There is also \"CT 1 Scout\"");
         QCOMPARE(slicesOf(opened("largest.npy", {.axes = "zyx"})), ramp(3));
         QCOMPARE(texelscope("stats study --dataset \"CT 1 Scout\"").errors, "");
+        QCOMPARE(texelscope("filter study filtered.nrrd abs").errors.count("CT 1 Scout"), 1);
     }
 };
 
