@@ -138,6 +138,8 @@ void Adaptation::convert(const Writer& writer, const SaveOptions& options) {
         m_warnings.push_back(fmt::format("This format cannot hold {}, so the values were {} to {}.",
                                          nameOf(own), isFloat(type) ? "widened" : "rounded", nameOf(type)));
     }
+    // A type asks for plain texels, even if it is the one that the stored format decodes to.
+    if (options.type) m_dataset.encoding.name.clear();
     m_dataset = converted(m_dataset, type, m_losses);
 }
 

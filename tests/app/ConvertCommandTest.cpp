@@ -69,6 +69,21 @@ open('deep.ppm', 'wb').write(b'P6 8 8 65535\n' + np.array([65535, 32896, 2570] *
             QCOMPARE(firstTexelOf(name), Values({255, 188, 0, 51}));
     }
 
+    void aTypeDecodesBlocks() {
+        python(R"(
+import struct
+header = struct.pack('<4s7I44xII4s20xI16x', b'DDS ', 124, 0x81007, 8, 8, 32, 0, 1, 32, 4, b'DXT1', 0x1000)
+open('bc1.dds', 'wb').write(header + bytes(range(32, 0, -1)))
+)");
+        for (const std::string extension : {"dds", "ktx2"}) {
+            jsonFrom(QString::fromStdString("convert bc1.dds blocks." + extension));
+            QVERIFY(opened("blocks." + extension).encoding.name.starts_with("BC1"));
+            jsonFrom(QString::fromStdString("convert bc1.dds plain." + extension + " --type uint8"));
+            QCOMPARE(opened("plain." + extension).encoding.name, "R8G8B8A8_UNORM");
+            QCOMPARE(valuesOf(opened("plain." + extension)), valuesOf(opened("bc1.dds")));
+        }
+    }
+
     void freeFormMetadataStaysInItsFormatUnlessAskedFor() {
         writeFile("named.nrrd", "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 2 2\nencoding: "
                                 "raw\nPatientName:=Anonymous^Case\n\nabcd");
