@@ -92,6 +92,9 @@ public:
                                 .componentAxes = true,
                                 .valueUnit = true,
                                 .fileHeader = m_old != nullptr});
+        if (listsTimes() && hasSpace() && m_hasFramesInSpace)
+            all.emplace_back("The uneven times of the frames are listed in the header, but programs that "
+                             "read only its space will find their mean step.");
         addOutdated(all, m_outdated);
         return all;
     }
@@ -155,7 +158,8 @@ private:
             const std::optional<double> step = timeStepOf(*m_dataset);
             if (m_hasFramesInSpace)
                 m_axes.back().direction = vectorText({}, 3, step.value_or(0) != 0 ? step.value_or(1) : 1);
-            if (step.value_or(0) != 0) m_axes.back().spacing = fmt::format("{}", step.value_or(0));
+            if (step.value_or(0) != 0 && !listsTimes())
+                m_axes.back().spacing = fmt::format("{}", step.value_or(0));
             if (step) m_axes.back().start = fmt::format("{}", m_dataset->frameTimes.front());
             m_axes.back().unit = quotedUnit(m_dataset->timeUnit);
         }

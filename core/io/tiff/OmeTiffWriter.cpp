@@ -47,7 +47,7 @@ pugi::xml_node describeFrames(pugi::xml_node pixels, const Dataset& dataset) {
         setOme(plane, "DeltaT", dataset.frameTimes[frame]);
         setOme(plane, "DeltaTUnit", unit->symbol);
     }
-    if (const std::optional<double> step = timeStepOf(dataset); step && unit) {
+    if (const std::optional<double> step = timeStepOf(dataset); step && unit && isEven(dataset.frameTimes)) {
         setOme(pixels, "TimeIncrement", *step);
         setOme(pixels, "TimeIncrementUnit", unit->symbol);
     }

@@ -102,6 +102,18 @@ tifffile.imwrite('times.ome.tif', np.zeros((3, 5, 6), 'u1'), photometric='minisb
                         "print(*map(int, page.extrasamples), int(page.tags[274].value), page.shape)"),
                  "1 6 (2, 3, 4)\n2 1 (2, 3, 2)");
         QCOMPARE(opened("out-times.ome.tif").frameTimes, (Values{0, 1, 5}));
+        QVERIFY(readFile("out-times.ome.tif").find("TimeIncrement") == std::string::npos);
+    }
+
+    void unevenTimesNeverBecomeAnEvenStepUnsaid() {
+        python("np.save('three', np.zeros((3, 5, 6), 'u1'))");
+        Dataset dataset = opened("three.npy", {.axes = "tyx"});
+        dataset.frameTimes = {0, 1, 5};
+        for (const char* name : {"times.nii", "times.mha", "times.zarr"})
+            VERIFY_CONTAINS(saved(dataset, name), "the uneven times of the frames");
+        QCOMPARE(saved(dataset, "times.nrrd"), "");
+        QVERIFY(readFile("times.nrrd").find("2.5") == std::string::npos);
+        QCOMPARE(opened("times.nrrd").frameTimes, (Values{0, 1, 5}));
     }
 };
 

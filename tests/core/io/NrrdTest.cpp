@@ -153,6 +153,7 @@ open('end.nrrd', 'wb').write(b'NRRD0005\ntype: uchar\ndimension: 1\nsizes: 4\nen
             }
             const QString warnings = warningsOf({.warnings = save(dataset, "mix.nrrd", {.replace = true})});
             QCOMPARE(warnings.contains("orientation"), mix % 8 == 7);
+            QCOMPARE(warnings.contains("mean step"), mix < 8 && (mix & 2) != 0 && (mix & 5) != 0);
             unu("save -i mix.nrrd -f nrrd -o teem.nrrd");
             const QString header = unu("head teem.nrrd");
             const QString kinds = header.section("kinds:", 1).section('\n', 0, 0);
