@@ -99,6 +99,11 @@ void addOutdated(Warnings& warnings, const std::vector<std::string>& subjects) {
             fmt::format("Left out, because it is not true of the result: {}.", fmt::join(subjects, ", ")));
 }
 
+std::vector<std::string> guessedStepOf(const Dataset& dataset) {
+    if (!dataset.geometry.sliceStepAssumed || dataset.layout.image.size.z == 1) return {};
+    return {"the mark that the step between slices is a guess"};
+}
+
 std::optional<double> timeStepOf(const Dataset& dataset) {
     const std::vector<double>& times = dataset.frameTimes;
     if (times.size() < 2) return std::nullopt;

@@ -47,6 +47,9 @@ bool isPlainRgb(const Dataset& dataset);
 bool isComplex(const Dataset& dataset);
 bool isEven(const std::vector<double>& values);
 
+/// For `alsoLost`, from a writer that must state a step between slices even if that is a guess.
+std::vector<std::string> guessedStepOf(const Dataset& dataset);
+
 /// The mean step between frames. Nothing without their times.
 std::optional<double> timeStepOf(const Dataset& dataset);
 

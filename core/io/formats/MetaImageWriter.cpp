@@ -124,7 +124,8 @@ Warnings writeMetaImage(const Dataset& given, Output& output) {
                                 {.direction = hasMatrix(dataset.geometry, metaImageSizes(dataset).size()),
                                  .origin = true,
                                  .unit = lengthUnit(dataset.geometry.unit).has_value(),
-                                 .valueUnit = true});
+                                 .valueUnit = true},
+                                guessedStepOf(dataset));
     if (turned) warnings.emplace_back(turnedComponentsNotice);
     return warnings;
 }

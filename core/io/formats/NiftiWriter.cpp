@@ -77,7 +77,8 @@ public:
                                 .channelNames = isComplex(*m_dataset) && image.nu == 1,
                                 .componentAxes = image.intent_code == NIFTI_INTENT_DISPVECT,
                                 .singleTime = image.toffset != 0,
-                                .fileHeader = m_old != nullptr});
+                                .fileHeader = m_old != nullptr},
+                               guessedStepOf(*m_dataset));
         addOutdated(all, m_outdated);
         return all;
     }

@@ -2,6 +2,7 @@
 
 #include "core/data/FieldGrid.h"
 #include "core/data/Text.h"
+#include "core/io/arrays/ChunkedArray.h"
 
 #include <fmt/core.h>
 
@@ -234,8 +235,10 @@ void applyNrrdAxes(Dataset& dataset, const HeaderFields& fields, const std::vect
     const Real3 toFirstUnit{1, lengthRatio(partOf(units, 1), geometry.unit),
                             lengthRatio(partOf(units, 2), geometry.unit)};
     std::string channelKind;
+    bool lacksSliceStep = false;
     for (std::size_t index = 0; index < axes.size(); ++index) {
         const AxisRole role = stored[index].role;
+        if (role == AxisRole::Z) lacksSliceStep = axes[index].step.empty() && std::isnan(axes[index].spacing);
         if (role >= AxisRole::X)
             applySpatialAxis(geometry, static_cast<char>(role) - 'x', axes[index], toFirstUnit);
         else if (role == AxisRole::Frame)
@@ -247,6 +250,7 @@ void applyNrrdAxes(Dataset& dataset, const HeaderFields& fields, const std::vect
         geometry.origin = spatialPartOf(origin) * toFirstUnit;
         geometry.originAssumed = false;
     }
+    if (lacksSliceStep) markSliceStepAssumed(dataset);
     applySpace(dataset, fields, channelKind);
 }
 

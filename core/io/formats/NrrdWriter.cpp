@@ -68,9 +68,10 @@ public:
         perAxis("kinds", &AxisWords::kind);
         if (dataset.layout.frames * dataset.layout.layers > 1) perAxis("labels", &AxisWords::label);
         if (hasSpace()) describeSpace();
-        if (dataset.frameTimes.size() > 1 && !(hasSpace() && m_hasFramesInSpace)) {
+        const bool hasTimes = dataset.frameTimes.size() > 1 && !(hasSpace() && m_hasFramesInSpace);
+        if (hasTimes || omitsSliceStep()) {
             perAxis("spacings", &AxisWords::spacing);
-            perAxis("axis mins", &AxisWords::start);
+            if (hasTimes) perAxis("axis mins", &AxisWords::start);
             perAxis("units", &AxisWords::unit);
         }
         if (!dataset.valueUnit.empty()) field("sample units", escaped(dataset.valueUnit));
@@ -91,7 +92,8 @@ public:
                                 .channelNames = isComplex(*m_dataset),
                                 .componentAxes = true,
                                 .valueUnit = true,
-                                .fileHeader = m_old != nullptr});
+                                .fileHeader = m_old != nullptr},
+                               omitsSliceStep() ? std::vector<std::string>() : guessedStepOf(*m_dataset));
         if (listsTimes() && hasSpace() && m_hasFramesInSpace)
             all.emplace_back("The uneven times of the frames are listed in the header, but programs that "
                              "read only its space will find their mean step.");
@@ -108,7 +110,16 @@ private:
                geometry.direction.z == Real3{0, 0, 1};
     }
 
+    /// A spacing may be unknown, but only outside a space, which an origin and directions need.
+    bool omitsSliceStep() const {
+        const Geometry& geometry = m_dataset->geometry;
+        return geometry.sliceStepAssumed && !geometry.oriented && geometry.origin == Real3{} &&
+               geometry.direction == Geometry().direction &&
+               m_dataset->componentAxes == Dataset().componentAxes;
+    }
+
     bool hasSpace() const {
+        if (omitsSliceStep()) return false;
         return m_dataset->geometry != Geometry() || m_dataset->componentAxes != Dataset().componentAxes;
     }
 
@@ -148,10 +159,14 @@ private:
         const Layout& layout = m_dataset->layout;
         const Geometry& geometry = m_dataset->geometry;
         if (layout.image.channels > 1) m_axes.push_back({layout.image.channels, channelKind()});
-        for (int axis = 0; axis < (m_dimensions == 2 ? 2 : 3); ++axis)
+        for (int axis = 0; axis < (m_dimensions == 2 ? 2 : 3); ++axis) {
             m_axes.push_back({.size = layout.image.size[axis],
                               .kind = "domain",
                               .direction = vectorText(geometry.direction[axis] * geometry.spacing[axis])});
+            if (axis == 2 || !omitsSliceStep()) continue;
+            m_axes.back().spacing = fmt::format("{}", geometry.spacing[axis]);
+            m_axes.back().unit = quotedUnit(geometry.unit);
+        }
         if (layout.frames > 1) {
             m_timeAxis = m_axes.size();
             m_axes.push_back({layout.frames, m_hasFramesInSpace ? "time" : "list", "\"time\""});

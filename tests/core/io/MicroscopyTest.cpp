@@ -100,10 +100,17 @@ tifffile.imwrite('flat.ome.tif', a, metadata=dict(axes='ZYX', PhysicalSizeX=2, P
         for (const char* name : {"cm.tif", "flat.ome.tif"}) {
             QVERIFY(opened(name).geometry.sliceStepAssumed);
             QVERIFY(!opened(name, {.spacing = Real3{1, 1, 2}}).geometry.sliceStepAssumed);
-            for (const char* copy : {"copy.ome.tif", "copy.nc", "copy.zarr"}) {
+            for (const char* copy : {"copy.ome.tif", "copy.nc", "copy.zarr", "copy.nrrd"}) {
                 save(opened(name), copy, {.replace = true});
                 QVERIFY2(opened(copy).geometry.sliceStepAssumed, copy);
             }
+            const Real3 spacing = opened(name).geometry.spacing;
+            QCOMPARE(opened("copy.nrrd").geometry.spacing, (Real3{spacing.x, spacing.y, 1}));
+            QCOMPARE(opened("copy.nrrd").geometry.unit, opened(name).geometry.unit);
+            const Dataset placed = opened(name, {.origin = Real3{1, 2, 3}});
+            for (const char* copy : {"placed.nrrd", "placed.nii", "placed.mha"})
+                VERIFY_CONTAINS(warningsOf({.warnings = save(placed, copy, {.replace = true})}),
+                                "is a guess");
         }
     }
 
