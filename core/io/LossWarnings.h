@@ -48,6 +48,9 @@ bool isPlainRgb(const Dataset& dataset);
 bool isComplex(const Dataset& dataset);
 bool isEven(const std::vector<double>& values);
 
+/// What a writer adds to `alsoLost` if it must state a step between slices even when that is a guess.
+std::vector<std::string> guessedStepOf(const Dataset& dataset);
+
 /// The mean time step between frames, or nothing if the frames have no times.
 std::optional<double> timeStepOf(const Dataset& dataset);
 

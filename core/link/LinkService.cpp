@@ -139,8 +139,8 @@ HostBuffer LinkService::readPayload(const LiveArray& incoming, std::int64_t stor
 
 bool LinkService::show(const LiveArray& incoming, DeviceContext& context) {
     const std::shared_ptr<const Dataset> old = latestOf(incoming.name);
-    const LiveArrayPlan plan(incoming, old.get(),
-                             incoming.over.empty() ? nullptr : itemNamed(incoming.over).dataset.get());
+    const SharedNode under = incoming.over.empty() ? nullptr : itemNamed(incoming.over).node;
+    const LiveArrayPlan plan(incoming, old.get(), under ? under->source().get() : nullptr);
     std::optional<Dataset> next = receive(incoming, plan, old.get(), *m_engine, context);
     if (!next) return false;
     announce([&](News& news) {

@@ -69,6 +69,21 @@ open('deep.ppm', 'wb').write(b'P6 8 8 65535\n' + np.array([65535, 32896, 2570] *
             QCOMPARE(firstTexelOf(name), Values({255, 188, 0, 51}));
     }
 
+    void aTypeDecodesBlocks() {
+        python(R"(
+import struct
+header = struct.pack('<4s7I44xII4s20xI16x', b'DDS ', 124, 0x81007, 8, 8, 32, 0, 1, 32, 4, b'DXT1', 0x1000)
+open('bc1.dds', 'wb').write(header + bytes(range(32, 0, -1)))
+)");
+        for (const std::string extension : {"dds", "ktx2"}) {
+            jsonFrom(QString::fromStdString("convert bc1.dds blocks." + extension));
+            QVERIFY(opened("blocks." + extension).encoding.name.starts_with("BC1"));
+            jsonFrom(QString::fromStdString("convert bc1.dds plain." + extension + " --type uint8"));
+            QCOMPARE(opened("plain." + extension).encoding.name, "R8G8B8A8_UNORM");
+            QCOMPARE(valuesOf(opened("plain." + extension)), valuesOf(opened("bc1.dds")));
+        }
+    }
+
     void freeFormMetadataStaysInItsFormatUnlessAskedFor() {
         writeFile("named.nrrd", "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 2 2\nencoding: "
                                 "raw\nPatientName:=Anonymous^Case\n\nabcd");
@@ -88,6 +103,7 @@ np.save('blocks', np.pad(np.full((8, 8), 7, 'u1'), 4)); np.save('slope', np.tile
 )");
         VERIFY_CONTAINS(warningsFrom("filter blocks.npy kept.npy resample:size=24x24x0"), "look like labels");
         jsonFrom("filter blocks.npy blended.npy resample:size=24x24x0 --kind quantity");
+        QCOMPARE(warningsFrom("filter blocks.npy asked.nrrd resample:size=24x24x0,interpolation=linear"), "");
         jsonFrom("filter slope.npy smooth.npy resample:size=600x8x0");
         QCOMPARE(python("print(np.unique(np.load('kept.npy')), *(np.load(name + '.npy').dtype for name in "
                         "('kept', 'blended', 'smooth')))"),
@@ -102,9 +118,9 @@ np.save('blocks', np.pad(np.full((8, 8), 7, 'u1'), 4)); np.save('slope', np.tile
         }
         VERIFY_CONTAINS(texelscope("filter gap turned.npy rotate:x=10").errors, "rotate needs evenly spaced");
 
-        // Each slice holds ten times its own z, and so must each new one.
+        // Each slice holds ten times its own z, and so must each new one. Flat slices look like labels.
         for (const QString budget : {"", " --host-memory 100K --gpu-memory 100K"}) {
-            jsonFrom("filter gap even.nii resample:spacing=0x0x0.5 --force" + budget);
+            jsonFrom("filter gap even.nii resample:spacing=0x0x0.5 --kind quantity --force" + budget);
             QCOMPARE(python(R"(
 import nibabel as nb
 image = nb.load('even.nii'); z = image.affine[2, 3] + image.affine[2, 2] * np.arange(image.shape[2])

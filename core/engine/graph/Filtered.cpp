@@ -64,9 +64,9 @@ private:
     HostBuffer compute(Residency& residency, const ImageRequest& request, const Task& task) const {
         // Writing a long series must not push out what is on screen, so each image's stages go again. Those
         // that other images read too stay.
-        const std::vector<Stage> stages = planFor(request, request.shape().region());
+        const std::vector<PlanStage> stages = planFor(request, request.shape().region());
         std::vector<ImageRequest> passing;
-        for (const Stage& stage : stages) {
+        for (const PlanStage& stage : stages) {
             const Layout& own = stage.image.node->layout();
             const Layout& all = m_node->layout();
             if (own.frames == all.frames && own.layers == all.layers && own.faces == all.faces)
@@ -82,8 +82,8 @@ private:
     }
 
     /// Counts each image once, however many results have read it.
-    void addTimes(const Residency& residency, std::span<const Stage> stages) const {
-        for (const Stage& stage : stages) {
+    void addTimes(const Residency& residency, std::span<const PlanStage> stages) const {
+        for (const PlanStage& stage : stages) {
             const Node& node = *stage.image.node;
             if (node.isSource() || !m_timed.emplace(node.key(), stage.image.subresource).second) continue;
             m_milliseconds[node.key()] += residency.millisecondsOf(stage.image);

@@ -17,32 +17,32 @@ Region boundsOfBoth(const Region& one, const Region& other) {
 
 }  // namespace
 
-std::vector<Stage> planFor(const ImageRequest& result, const Region& region, const RegionChoice& choose) {
+std::vector<PlanStage> planFor(const ImageRequest& result, const Region& region, const RegionChoice& choose) {
     const std::vector<SharedNode> order = topologicalOrder(result.node);
-    std::map<std::string_view, Stage> needed{{result.node->key(), {result, region}}};
+    std::map<std::string_view, PlanStage> needed{{result.node->key(), {result, region}}};
     for (const SharedNode& node : order | std::views::reverse) {
         const auto found = needed.find(node->key());
         if (found == needed.end() || node->isSource()) continue;
-        Stage& stage = found->second;
+        PlanStage& stage = found->second;
         const std::optional<Region> chosen = choose ? choose(stage.image, stage.region) : stage.region;
         if (!chosen) continue;
         std::tie(stage.region, stage.isComputed) = std::pair(*chosen, true);
         if (node->footprintKind() == Footprint::Kind::Frames) continue;
         const Footprint footprint = footprintOf(node->operation(stage.image.subresource));
         for (const SharedNode& input : node->inputs()) {
-            Stage& earlier =
-                needed.try_emplace(input->key(), Stage{stage.image.imageOf(input)}).first->second;
+            PlanStage& earlier =
+                needed.try_emplace(input->key(), PlanStage{stage.image.imageOf(input)}).first->second;
             earlier.region =
                 boundsOfBoth(earlier.region, footprint.reachOf(stage.region, earlier.image.shape().size));
         }
     }
 
-    std::vector<Stage> stages;
+    std::vector<PlanStage> stages;
     std::map<std::string_view, std::size_t> indices;
     for (const SharedNode& node : order) {
         if (!needed.contains(node->key())) continue;
         const std::size_t index = indices[node->key()] = stages.size();
-        Stage& stage = stages.emplace_back(std::move(needed[node->key()]));
+        PlanStage& stage = stages.emplace_back(std::move(needed[node->key()]));
         stage.lastReader = index;
         if (!stage.isComputed || node->footprintKind() == Footprint::Kind::Frames) continue;
         for (const SharedNode& input : node->inputs())

@@ -5,7 +5,7 @@
 namespace texelscope {
 
 /// One image that goes into a result.
-struct Stage {
+struct PlanStage {
     ImageRequest image;
     /// The part of the image that is needed.
     Region region;
@@ -24,7 +24,8 @@ using RegionChoice = std::function<std::optional<Region>(const ImageRequest&, co
 
 /// Follows the footprints from a region of an image back to its sources. Each image is one stage, after those
 /// that it reads, so the result is last.
-std::vector<Stage> planFor(const ImageRequest& result, const Region& region, const RegionChoice& choose = {});
+std::vector<PlanStage> planFor(const ImageRequest& result, const Region& region,
+                               const RegionChoice& choose = {});
 
 /// The image of its input that an operation over frames reads in one pass.
 ImageRequest frameOfInput(const ImageRequest& image, std::int64_t frame);

@@ -67,7 +67,7 @@ void LiveStore::copyToHost(const LiveImage& live) {
 
 void LiveStore::copyToHost(const ImageRequest& request) {
     if (liveSourcesOf(request).empty()) return;
-    for (const Stage& stage : planFor(request, request.shape().region())) {
+    for (const PlanStage& stage : planFor(request, request.shape().region())) {
         const Node& node = *stage.image.node;
         if (const LiveSource* const source = LiveSource::of(*node.source());
             source != nullptr && node.isSource())

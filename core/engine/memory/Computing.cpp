@@ -17,7 +17,7 @@ bool outlastsItsReaders(const Node& node, const Node& result) {
 void Residency::compute(const ImageRequest& request, const Region& region, const Task& task) {
     // What is at hand is held from the start, so that no earlier stage takes its memory.
     std::vector<Resident> atHand;
-    const std::vector<Stage> stages = planFor(
+    const std::vector<PlanStage> stages = planFor(
         request, region, [&](const ImageRequest& image, const Region& needed) -> std::optional<Region> {
             if (const Entry* const entry = entryOf(image)) {
                 const Resident resident = entry->resident;
@@ -45,7 +45,7 @@ void Residency::compute(const ImageRequest& request, const Region& region, const
     atHand.clear();
 
     for (std::size_t index = 0; index < stages.size(); ++index) {
-        const Stage& stage = stages[index];
+        const PlanStage& stage = stages[index];
         if (stage.image.node->isSource()) residents[index] = covering(stage.image, stage.region, task);
         if (!stage.isComputed) continue;
         Image& image = *(residents[index] = find(stage.image)).image;
@@ -63,7 +63,7 @@ void Residency::compute(const ImageRequest& request, const Region& region, const
     }
 }
 
-void Residency::computeStage(const Stage& stage, std::span<const Resident> inputs, Image& image,
+void Residency::computeStage(const PlanStage& stage, std::span<const Resident> inputs, Image& image,
                              const Task& task) {
     if (stage.image.node->footprintKind() == Footprint::Kind::Frames) {
         addFrames(stage, image, task);
@@ -74,7 +74,7 @@ void Residency::computeStage(const Stage& stage, std::span<const Resident> input
     if (stage.region == image.shape().region() && milliseconds > 0) time = milliseconds;
 }
 
-void Residency::addFrames(const Stage& stage, Image& image, const Task& task) {
+void Residency::addFrames(const PlanStage& stage, Image& image, const Task& task) {
     const Evaluation evaluation(stage.image, stage.region);
     if (image.passesDone == 0) timeOf(stage.image) = 0;
     while (image.passesDone < evaluation.passes()) {
@@ -84,7 +84,7 @@ void Residency::addFrames(const Stage& stage, Image& image, const Task& task) {
         // A long series must not push out all else, so a frame's images go again unless they were held
         // before.
         std::vector<ImageRequest> passing;
-        for (const Stage& part : planFor(frame, frame.shape().region()))
+        for (const PlanStage& part : planFor(frame, frame.shape().region()))
             if (part.image.node->layout().frames > 1 && !holds(part.image)) passing.push_back(part.image);
         const double milliseconds =
             evaluation.run(*this, std::array{whole(frame, task.quietly())}, image, pass, task);
@@ -97,8 +97,8 @@ void Residency::addFrames(const Stage& stage, Image& image, const Task& task) {
 
 /// Dragging a slider asks for a new result at every move. Each takes the memory of the last, and starts from
 /// the edited step's inputs.
-void Residency::noteEdit(std::span<const Stage> stages) {
-    const auto isNew = [this](const Stage& stage) {
+void Residency::noteEdit(std::span<const PlanStage> stages) {
+    const auto isNew = [this](const PlanStage& stage) {
         return stage.isComputed && std::ranges::none_of(m_computed, [&](const Computed& known) {
                    return known.key == stage.image.node->key();
                });
@@ -127,14 +127,14 @@ void Residency::noteEdit(std::span<const Stage> stages) {
 
 /// Gives the image of the first of the remaining stages the memory of a spent one. If none fits, the spent
 /// images are freed, but for those that a later stage may take.
-void Residency::recycleSpent(std::span<const Stage> remaining, Image& image) {
+void Residency::recycleSpent(std::span<const PlanStage> remaining, Image& image) {
     const ImageRequest& request = remaining.front().image;
     const auto isFree = [&](const Entry& entry) {
         return entry.isSpent && entry.isIdle() && entry.request.subresource == request.subresource &&
                std::ranges::count(m_editedInputs, entry.request.node->key()) == 0;
     };
-    const auto isEditOfAny = [](const Entry& entry, std::span<const Stage> stages) {
-        return std::ranges::any_of(stages, [&](const Stage& stage) {
+    const auto isEditOfAny = [](const Entry& entry, std::span<const PlanStage> stages) {
+        return std::ranges::any_of(stages, [&](const PlanStage& stage) {
             return stage.image.node->lineage() == entry.request.node->lineage();
         });
     };

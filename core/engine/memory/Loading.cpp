@@ -104,9 +104,9 @@ bool Residency::prefetch(const ImageRequest& shown, std::span<const ImageRequest
     }
     for (std::size_t made = 0; made < wanted.size();) {
         try {
-            const std::vector<Stage> stages = planFor(wanted[made], wanted[made].shape().region());
+            const std::vector<PlanStage> stages = planFor(wanted[made], wanted[made].shape().region());
             recycleOldFrames(stages, began);
-            for (const Stage& stage : stages)
+            for (const PlanStage& stage : stages)
                 if (stage.image.node->isSource()) loadAsync(stage.image, task);
             whole(wanted[made], task);
             ++made;
@@ -119,14 +119,14 @@ bool Residency::prefetch(const ImageRequest& shown, std::span<const ImageRequest
 
 /// Freeing an array and making another takes as long as filling it. So where the budget does not allow one
 /// more frame, each of its images takes the memory of the same image of the oldest.
-void Residency::recycleOldFrames(std::span<const Stage> stages, std::uint64_t unusedSince) {
+void Residency::recycleOldFrames(std::span<const PlanStage> stages, std::uint64_t unusedSince) {
     std::int64_t bytes = 0;
-    for (const Stage& stage : stages) bytes += stage.image.shape().bytes();
+    for (const PlanStage& stage : stages) bytes += stage.image.shape().bytes();
     // Padding makes an array a third larger.
     if (const PoolUsage device = m_ledger->usage(MemoryPool::Device);
         device.budget - device.current > 2 * bytes)
         return;
-    for (const Stage& stage : stages) {
+    for (const PlanStage& stage : stages) {
         const Resident resident = find(stage.image);
         const auto isSpared = [&](const Entry& entry) {
             return entry.request.node->key() != stage.image.node->key() || !entry.isIdle() ||

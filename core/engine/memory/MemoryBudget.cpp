@@ -37,7 +37,7 @@ std::int64_t MemoryBudget::brickBytes() const {
 
 std::optional<std::int64_t> MemoryBudget::peakOf(const ImageRequest& request) const {
     if (request.node->isSource()) return m_backend->memory().bytesToHold(request.shape());
-    const std::vector<Stage> stages = planFor(request, request.shape().region());
+    const std::vector<PlanStage> stages = planFor(request, request.shape().region());
     std::vector<std::int64_t> freedAfter(stages.size());
     std::int64_t held = 0;
     std::int64_t most = 0;

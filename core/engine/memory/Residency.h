@@ -84,14 +84,15 @@ private:
     static void prepareToLoad(const ImageRequest& request, Image& image, const Task& task);
     void load(const ImageRequest& request, Image& image, const Region& region, const Task& task);
     void loadAsync(const ImageRequest& request, const Task& task);
-    void recycleOldFrames(std::span<const Stage> stages, std::uint64_t unusedSince);
+    void recycleOldFrames(std::span<const PlanStage> stages, std::uint64_t unusedSince);
 
     // Computing.cpp has those that run plans.
     void compute(const ImageRequest& request, const Region& region, const Task& task);
-    void computeStage(const Stage& stage, std::span<const Resident> inputs, Image& image, const Task& task);
-    void addFrames(const Stage& stage, Image& image, const Task& task);
-    void noteEdit(std::span<const Stage> stages);
-    void recycleSpent(std::span<const Stage> remaining, Image& image);
+    void computeStage(const PlanStage& stage, std::span<const Resident> inputs, Image& image,
+                      const Task& task);
+    void addFrames(const PlanStage& stage, Image& image, const Task& task);
+    void noteEdit(std::span<const PlanStage> stages);
+    void recycleSpent(std::span<const PlanStage> remaining, Image& image);
     double& timeOf(const ImageRequest& request);
 
     Backend* m_backend;

@@ -255,7 +255,7 @@ Resident brickOf(DeviceContext& context, const ImageRequest& request, const Inde
 
 std::int64_t bytesReadFor(const ImageRequest& request, const Region& region) {
     std::int64_t bytes = 0;
-    for (const Stage& stage : planFor(request, region)) {
+    for (const PlanStage& stage : planFor(request, region)) {
         const Node& node = *stage.image.node;
         if (node.footprintKind() == Footprint::Kind::Frames)
             bytes += node.inputs().front()->layout().frames *

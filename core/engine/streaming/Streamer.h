@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/backend/Placement.h"
 #include "core/data/sources/ReadCache.h"
 #include "core/engine/Engine.h"
 #include "core/engine/graph/Evaluation.h"

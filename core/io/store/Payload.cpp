@@ -15,7 +15,7 @@ namespace texelscope {
 namespace {
 
 /// One file's part of the texels.
-struct Share {
+struct FileExtent {
     SharedFile file;
     std::int64_t offset = 0;
     std::int64_t skipDecoded = 0;
@@ -36,11 +36,11 @@ bool isPlain(const Payload& payload) {
     return payload.compression == Compression::None && payload.spelling == Spelling::Binary;
 }
 
-Share locate(const Payload& payload, std::size_t index, ScalarType type, std::int64_t size) {
-    Share fraction{payload.file, payload.offset};
-    if (!payload.dataFiles.empty()) fraction = {openDataFile(*payload.file, payload.dataFiles[index])};
-    const File& file = *fraction.file;
-    fraction.offset = afterLines(file, fraction.offset, payload.skipLines);
+FileExtent locate(const Payload& payload, std::size_t index, ScalarType type, std::int64_t size) {
+    FileExtent extent{payload.file, payload.offset};
+    if (!payload.dataFiles.empty()) extent = {openDataFile(*payload.file, payload.dataFiles[index])};
+    const File& file = *extent.file;
+    extent.offset = afterLines(file, extent.offset, payload.skipLines);
 
     if (payload.skipBytes < 0 && (payload.skipBytes != Payload::atEnd || !isPlain(payload)))
         throw BadData(fmt::format(
@@ -48,21 +48,21 @@ Share locate(const Payload& payload, std::size_t index, ScalarType type, std::in
             payload.skipBytes));
 
     if (payload.compression != Compression::None) {
-        const std::int64_t present = std::max<std::int64_t>(file.size() - fraction.offset, 0);
+        const std::int64_t present = std::max<std::int64_t>(file.size() - extent.offset, 0);
         if (payload.compression != Compression::Bzip2 && size / maxDeflateRatio > present)
             throw BadData(fmt::format("the file is truncated: {} compressed bytes cannot hold the {} that "
                                       "its header promises. Copy or export it again.",
                                       present, size));
-        fraction.skipDecoded = payload.skipBytes;
-        return fraction;
+        extent.skipDecoded = payload.skipBytes;
+        return extent;
     }
-    fraction.offset += payload.skipBytes == Payload::atEnd
-                           ? std::max<std::int64_t>(file.size() - fraction.offset - size, 0)
-                           : std::min(payload.skipBytes, file.size());
+    extent.offset += payload.skipBytes == Payload::atEnd
+                         ? std::max<std::int64_t>(file.size() - extent.offset - size, 0)
+                         : std::min(payload.skipBytes, file.size());
     // A number spelled out takes at least one digit.
-    file.require(fraction.offset, payload.spelling == Spelling::Decimal ? size / bytesOf(type) : size,
+    file.require(extent.offset, payload.spelling == Spelling::Decimal ? size / bytesOf(type) : size,
                  "the texels");
-    return fraction;
+    return extent;
 }
 
 template <class T>
@@ -108,9 +108,9 @@ void parseDecimal(std::string_view text, ScalarType type, WritableBytes out, con
 
 namespace {
 
-std::unique_ptr<Stream> streamAt(const Share& fraction, Compression compression) {
-    std::unique_ptr<Stream> stream = Stream::open(fraction.file, fraction.offset, compression);
-    stream->skip(fraction.skipDecoded, "the header");
+std::unique_ptr<Stream> streamAt(const FileExtent& extent, Compression compression) {
+    std::unique_ptr<Stream> stream = Stream::open(extent.file, extent.offset, compression);
+    stream->skip(extent.skipDecoded, "the header");
     return stream;
 }
 
@@ -126,14 +126,14 @@ void parseHexadecimal(std::string text, WritableBytes out) {
     }
 }
 
-void decode(const Payload& payload, const Share& fraction, ScalarType type, WritableBytes out,
+void decode(const Payload& payload, const FileExtent& extent, ScalarType type, WritableBytes out,
             const Task& task) {
     if (payload.spelling == Spelling::Decimal) {
-        parseDecimal(fraction.file->text(fraction.offset, fraction.file->size()), type, out, task);
+        parseDecimal(extent.file->text(extent.offset, extent.file->size()), type, out, task);
     } else if (payload.spelling == Spelling::Hexadecimal) {
-        parseHexadecimal(fraction.file->text(fraction.offset, fraction.file->size()), out);
+        parseHexadecimal(extent.file->text(extent.offset, extent.file->size()), out);
     } else {
-        const auto stream = streamAt(fraction, payload.compression);
+        const auto stream = streamAt(extent, payload.compression);
         stream->read(out, "the texels", task);
         stream->verify(payload.crc32);
     }
@@ -150,8 +150,8 @@ bool isTooLargeToKeep(std::int64_t size) {
 
 /// One file's part of the texels, whose file is reopened for each read. There may be more files than a
 /// process can keep open.
-struct ClosedShare {
-    Share reopened() const {
+struct ClosedExtent {
+    FileExtent reopened() const {
         stamp.requireOf(path);
         return {std::make_shared<const File>(path), offset, skipDecoded};
     }
@@ -164,22 +164,22 @@ struct ClosedShare {
 
 class BytesInFiles final : public ByteStore {
 public:
-    BytesInFiles(std::vector<ClosedShare> fractions, std::int64_t fractionSize)
-        : m_fractions(std::move(fractions)), m_fractionSize(fractionSize) {}
+    BytesInFiles(std::vector<ClosedExtent> extents, std::int64_t extentSize)
+        : m_extents(std::move(extents)), m_extentSize(extentSize) {}
 
     void read(std::int64_t offset, WritableBytes out) const override {
         while (!out.empty()) {
-            const Share fraction = m_fractions[offset / m_fractionSize].reopened();
-            const std::int64_t count = std::min(m_fractionSize - (offset % m_fractionSize), std::ssize(out));
-            fraction.file->read(fraction.offset + (offset % m_fractionSize), out.first(count));
+            const FileExtent extent = m_extents[offset / m_extentSize].reopened();
+            const std::int64_t count = std::min(m_extentSize - (offset % m_extentSize), std::ssize(out));
+            extent.file->read(extent.offset + (offset % m_extentSize), out.first(count));
             out = out.subspan(count);
             offset += count;
         }
     }
 
 private:
-    std::vector<ClosedShare> m_fractions;
-    std::int64_t m_fractionSize;
+    std::vector<ClosedExtent> m_extents;
+    std::int64_t m_extentSize;
 };
 
 }  // namespace
@@ -187,27 +187,28 @@ private:
 SharedBytes openPayload(const Payload& payload, ScalarType type, std::int64_t size) {
     const std::int64_t files = std::max<std::int64_t>(std::ssize(payload.dataFiles), 1);
     if (size / bytesOf(type) % files != 0)
-        throw BadData(fmt::format("its header names {} data files, which cannot share its {} values equally.",
-                                  files, size / bytesOf(type)));
-    const std::int64_t fractionSize = size / files;
+        throw BadData(
+            fmt::format("its header names {} data files, which cannot extent its {} values equally.", files,
+                        size / bytesOf(type)));
+    const std::int64_t extentSize = size / files;
 
     if (files == 1) {
-        const Share fraction = locate(payload, 0, type, size);
-        if (isPlain(payload)) return bytesInPlace(fraction.file, fraction.offset, size);
+        const FileExtent extent = locate(payload, 0, type, size);
+        if (isPlain(payload)) return bytesInPlace(extent.file, extent.offset, size);
         if (isOneDeflatedStream(payload) && isTooLargeToKeep(size))
-            return bytesInflatedInBlocks(size, std::bind_front(streamAt, fraction, payload.compression),
+            return bytesInflatedInBlocks(size, std::bind_front(streamAt, extent, payload.compression),
                                          payload.crc32);
         return bytesDecodedOnce(
-            size, [=](WritableBytes out, const Task& task) { decode(payload, fraction, type, out, task); });
+            size, [=](WritableBytes out, const Task& task) { decode(payload, extent, type, out, task); });
     }
-    std::vector<ClosedShare> fractions;
+    std::vector<ClosedExtent> extents;
     for (std::int64_t index = 0; index < files; ++index) {
-        const auto [file, offset, skipDecoded] = locate(payload, index, type, fractionSize);
-        fractions.push_back({file->path(), file->stamp(), offset, skipDecoded});
+        const auto [file, offset, skipDecoded] = locate(payload, index, type, extentSize);
+        extents.push_back({file->path(), file->stamp(), offset, skipDecoded});
     }
-    if (isPlain(payload)) return std::make_shared<BytesInFiles>(std::move(fractions), fractionSize);
-    return bytesInBlocks(size, fractionSize, [=](std::int64_t index, WritableBytes out) {
-        decode(payload, fractions[index].reopened(), type, out, {});
+    if (isPlain(payload)) return std::make_shared<BytesInFiles>(std::move(extents), extentSize);
+    return bytesInBlocks(size, extentSize, [=](std::int64_t index, WritableBytes out) {
+        decode(payload, extents[index].reopened(), type, out, {});
     });
 }
 

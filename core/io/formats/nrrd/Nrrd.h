@@ -39,6 +39,6 @@ inline bool isSegmentKey(std::string_view key) {
            (key.starts_with("Segment") && key.size() > 7 && key[7] >= '0' && key[7] <= '9');
 }
 
-Warnings writeNrrd(const Dataset& dataset, Output& output);
+Warnings writeNrrd(const Dataset& given, Output& output);
 
 }  // namespace texelscope
