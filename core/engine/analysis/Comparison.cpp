@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
+#include "core/kernels/Difference.h"
 #include <future>
 
 namespace texelscope {

@@ -1,8 +1,13 @@
 #pragma once
 
-#include "core/engine/DeviceContext.h"
+#include "core/data/sources/Pieces.h"
+#include "core/engine/graph/ImageRequest.h"
+#include "core/engine/memory/Image.h"
+#include <cmath>
 
 namespace texelscope {
+
+class DeviceContext;
 
 /// For work that is done in turns: a turn that lasts until the work is.
 inline constexpr double untilDone = HUGE_VAL;

@@ -16,7 +16,7 @@ namespace {
 QString referenceName(const Item& item) {
     const Comparing& comparing = item.view.comparing;
     const QString name =
-        item.comparesWithOriginal() ? QObject::tr("original") : qt(comparing.reference->dataset->name);
+        item.comparesWithOriginal() ? QObject::tr("original") : qt(comparing.reference->described().name);
     return comparing.isByIndex ? QObject::tr("%1, by index").arg(name) : name;
 }
 

@@ -1,7 +1,5 @@
 #include "core/view/pictures/PanePainter.h"
 
-#include <QWidget>
-
 #include "core/view/looks/Theme.h"
 
 namespace texelscope {

@@ -2,6 +2,7 @@
 
 #include "core/view/layout/PaneFrame.h"
 
+#include "core/engine/render/VolumePicture.h"
 #include <QImage>
 
 namespace texelscope {

@@ -61,6 +61,8 @@ private:
         Hidden(Booking booked, std::unique_ptr<Storage> real)
             : Storage(real->shape()), booking(std::move(booked)), storage(std::move(real)) {}
 
+        std::vector<Booking> bookings() const override { return {booking}; }
+
         Booking booking;
         std::unique_ptr<Storage> storage;
     };
