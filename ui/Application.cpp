@@ -55,11 +55,11 @@ void exitWithoutDisplay(QtMsgType type, const QMessageLogContext& /*context*/, c
 void runUntilFinal(Workbench& bench) {
     // One quiet pass of the event loop is not enough: a result that has just arrived may ask for more in the
     // next.
-    for (int quietTurns = 0; quietTurns < 3;) {
+    for (int idlePolls = 0; idlePolls < 3;) {
         QEventLoop loop;
         QTimer::singleShot(5, &loop, &QEventLoop::quit);
         loop.exec();
-        quietTurns = bench.jobs.running().empty() ? quietTurns + 1 : 0;
+        idlePolls = bench.jobs.running().empty() ? idlePolls + 1 : 0;
     }
 }
 

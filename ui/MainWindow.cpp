@@ -136,7 +136,7 @@ QDockWidget* MainWindow::addPanel(const QString& name, const QString& title, QWi
 }
 
 void MainWindow::resetLayout() {
-    const auto arrange = [this](Qt::DockWidgetArea area, const QStringList& names, int topFraction) {
+    const auto arrange = [this](Qt::DockWidgetArea area, const QStringList& names, int topLines) {
         QDockWidget* const top = m_docks[names[0]];
         QDockWidget* const front = m_docks[names[1]];
         for (const QString& name : names) {
@@ -146,10 +146,9 @@ void MainWindow::resetLayout() {
             if (names.indexOf(name) > 1) tabifyDockWidget(front, m_docks[name]);
         }
         front->raise();
-        resizeDocks(
-            {top, front},
-            {topFraction * fontMetrics().height(), height() - ((topFraction + 6) * fontMetrics().height())},
-            Qt::Vertical);
+        resizeDocks({top, front},
+                    {topLines * fontMetrics().height(), height() - ((topLines + 6) * fontMetrics().height())},
+                    Qt::Vertical);
     };
     arrange(Qt::LeftDockWidgetArea, {"open", "memory", "device", "timeline", "texels", "info"}, 15);
     arrange(Qt::RightDockWidgetArea,

@@ -21,7 +21,7 @@ struct RayCastJob {
     Operand image;
     const Scene* scene = nullptr;
     /// For each layer, what `Backend::findExtremes` has made of its channel.
-    std::vector<const Storage*> bricks;
+    std::vector<const Storage*> macrocells;
 };
 
 /// Paths through two frames of a field of float32.
@@ -62,8 +62,8 @@ public:
 
     /// Maps all the targets in one call, and returns once they are drawn and unmapped.
     virtual void draw(std::span<const Drawing> drawings) = 0;
-    /// Draws a volume into a mapped texture, with a launch for each band of pixels.
-    virtual void cast(const RayCastJob& rayJob, std::span<const Region> bands, SharedResource& target) = 0;
+    /// Draws a volume into a mapped texture, with a launch for each slab of pixels.
+    virtual void cast(const RayCastJob& rayJob, std::span<const Region> slabs, SharedResource& target) = 0;
     /// Traces paths into a mapped vertex buffer.
     virtual void trace(const Tracing& tracing, SharedResource& target) = 0;
 };
@@ -83,7 +83,7 @@ public:
     /// The slice's pixels in host memory, top row first. They last until the next call.
     virtual std::span<const float> draw(const Operand& image, const Slice& slice) = 0;
     /// Writes the extremes of each macrocell of a channel, as two floats.
-    virtual void findExtremes(const Operand& image, int channel, Storage& bricks, const Task& task) = 0;
+    virtual void findExtremes(const Operand& image, int channel, Storage& macrocells, const Task& task) = 0;
     /// Some rows of a scene's pixels in host memory, four floats each. They last until the next call.
     virtual std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) = 0;
     /// The paths' vertices in host memory, until the next call. The back end keeps one swarm of particles.

@@ -61,12 +61,12 @@ Presentation Presenter::present(Backend& backend, Residency& residency, const Vo
     GlPool::Slot& slot = m_pool.slotFor({rays.width, rays.height, 4});
     Presentation presentation{{slot.texture}};
     const auto byInterop = [&](Interop& interop) {
-        interop.cast(ready.rayJob, ready.bands, slot.sharedWith(interop));
+        interop.cast(ready.rayJob, ready.slabs, slot.sharedWith(interop));
     };
     draw(backend, presentation, byInterop, [&] {
-        task.forEach(ready.bands, [&](const Region& band) {
-            m_pool.copyInto(slot, {.y = static_cast<int>(band.begin.y)}, rays.width,
-                            static_cast<int>(band.size().y), backend.drawing().cast(ready.rayJob, band));
+        task.forEach(ready.slabs, [&](const Region& slab) {
+            m_pool.copyInto(slot, {.y = static_cast<int>(slab.begin.y)}, rays.width,
+                            static_cast<int>(slab.size().y), backend.drawing().cast(ready.rayJob, slab));
         });
     });
     return presentation;

@@ -3,7 +3,8 @@
 #include "core/kernels/Rays.h"
 
 // A `Volume` is one channel. Its `sample<count>(positionOf)` gives the trilinear values at up to eight
-// positions, which both kinds of processor do best at once, and its `extremesAt(position)` those of a brick.
+// positions, which both kinds of processor do best at once, and its `extremesAt(position)` those of a
+// macrocell.
 
 namespace texelscope {
 
@@ -84,7 +85,7 @@ struct Sight {
     float t = 0;
 };
 
-/// Hands `visit` the segments of a ray, but for those in bricks that `skips`, until it returns false.
+/// Hands `visit` the segments of a ray, but for those in macrocells that `skips`, until it returns false.
 template <class Volume, class Skips, class Visit>
 ALWAYS_INLINE void walk(const Volume& volume, const Ray& ray, float phase, const Skips& skips,
                         const Visit& visit) {
@@ -165,7 +166,8 @@ ALWAYS_INLINE Sight projectExtreme(const Volume& volume, const RayLayer& layer, 
     float best = std::min(atLow, atHigh);
     float place = (ray.enter + ray.leave) / 2;
     walk(
-        volume, ray, 0, [&](const Extremes& brick) { return (highest ? brick.high : -brick.low) <= best; },
+        volume, ray, 0,
+        [&](const Extremes& macrocell) { return (highest ? macrocell.high : -macrocell.low) <= best; },
         [&](const Segment& segment) {
             if (sign * segment.last > best) {
                 best = sign * segment.last;
@@ -181,7 +183,7 @@ ALWAYS_INLINE Sight projectMean(const Volume& volume, const RayLayer& layer, con
     float sum = 0;
     float length = 0;
     walk(
-        volume, ray, 0, [](const Extremes& brick) { return brick.low > brick.high; },
+        volume, ray, 0, [](const Extremes& macrocell) { return macrocell.low > macrocell.high; },
         [&](const Segment& segment) {
             const float mean = (segment.first + segment.last) / 2;
             if (std::abs(mean) < Span::endless) {
@@ -263,9 +265,9 @@ struct Compositor {
 template <class Volume>
 ALWAYS_INLINE Sight composite(const Volume& volume, const Rays& rays, const RayLayer& layer, const Ray& ray) {
     Compositor<Volume> gathered{&volume, &rays, &layer, ray};
-    const auto skips = [&](const Extremes& brick) {
-        return brick.high < gathered.firstVisible || brick.low > brick.high ||
-               transferBetween(layer, brick.low, brick.high).alpha <= 0;
+    const auto skips = [&](const Extremes& macrocell) {
+        return macrocell.high < gathered.firstVisible || macrocell.low > macrocell.high ||
+               transferBetween(layer, macrocell.low, macrocell.high).alpha <= 0;
     };
     walk(volume, ray, ray.jitter, skips, [&](const Segment& segment) {
         gathered.absorb(segment);
@@ -284,7 +286,8 @@ ALWAYS_INLINE Sight findSurface(const Volume& volume, const Rays& rays, const Ra
     Segment crossing{};
     bool found = false;
     walk(
-        volume, ray, 0, [&](const Extremes& brick) { return brick.high < level || brick.low >= level; },
+        volume, ray, 0,
+        [&](const Extremes& macrocell) { return macrocell.high < level || macrocell.low >= level; },
         [&](const Segment& segment) {
             found = (segment.first < level && segment.last >= level) ||
                     (segment.first >= level && segment.last < level);
@@ -352,7 +355,7 @@ struct EvenedVolume {
     }
 
     ALWAYS_INLINE Extremes extremesAt(const Float3& position) const {
-        if (rays->outrunsBricks) return {-Span::endless, Span::endless};
+        if (rays->outrunsMacrocells) return {-Span::endless, Span::endless};
         Float3 inside;
         UNROLL
         for (int axis = 0; axis < 3; ++axis)

@@ -22,18 +22,18 @@ struct alignas(16) Rgba {
     float alpha = 0;
 };
 
-/// A ray goes in strides of eight samples. Before each it looks up the extremes of the brick around the
+/// A ray goes in strides of eight samples. Before each it looks up the extremes of the macrocell around the
 /// stride's middle, which take in a margin that holds all that the stride reads.
 inline constexpr float rayStep = 0.5F;
 inline constexpr int strideSamples = 8;
-inline constexpr int brickSide = 8;
-inline constexpr int brickMargin = 3;
+inline constexpr int macrocellSide = 8;
+inline constexpr int macrocellMargin = 3;
 
 /// It is never under two, so that it is stored as a volume.
-constexpr Index3 brickCountsFor(const Index3& size) {
+constexpr Index3 macrocellCountsFor(const Index3& size) {
     Index3 counts;
     for (int axis = 0; axis < 3; ++axis)
-        counts[axis] = (size[axis] / brickSide) + (size[axis] < brickSide ? 2 : 1);
+        counts[axis] = (size[axis] / macrocellSide) + (size[axis] < macrocellSide ? 2 : 1);
     return counts;
 }
 
@@ -101,8 +101,8 @@ struct Rays {
     bool findsHits = false;
     /// The rays, the box and the planes are in even positions, which this takes to the image's own.
     UnevenAxes uneven;
-    /// A stride may pass more texels than a brick's margin holds, so no brick can be skipped.
-    bool outrunsBricks = false;
+    /// A stride may pass more texels than a macrocell's margin holds, so no macrocell can be skipped.
+    bool outrunsMacrocells = false;
 };
 
 }  // namespace texelscope

@@ -56,14 +56,14 @@ struct Brick {
     Value fill{};
 };
 
-/// Halves a tile of the result until the brick that it needs has at most `room` texels, or until that no
+/// Halves a tile of the result until the brick that it needs has at most `maxTexels` texels, or until that no
 /// longer helps.
 template <class Operation>
-Index3 tileWithin(std::int64_t room, Index3 tile, const Operation& operation) {
+Index3 tileWithin(std::int64_t maxTexels, Index3 tile, const Operation& operation) {
     const auto needed = [&](const Index3& size) {
         return operation.inputsOf(Region::whole(size)).size().template as<double>().product();
     };
-    while (needed(tile) > static_cast<double>(room)) {
+    while (needed(tile) > static_cast<double>(maxTexels)) {
         int longest = tile.y > tile.z ? 1 : 2;
         if (tile.x > tile[longest]) longest = 0;
         Index3 smaller = tile;

@@ -269,12 +269,12 @@ private:
     /// Passes the connection's own descriptor, which no relay forwards, to prove that this program is local.
     bool writeWithProof(Preamble preamble) const {
         iovec first{&preamble, 1};
-        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof m_socket)> room{};
+        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof m_socket)> ancillary{};
         msghdr message{};
         message.msg_iov = &first;
         message.msg_iovlen = 1;
-        message.msg_control = room.data();
-        message.msg_controllen = room.size();
+        message.msg_control = ancillary.data();
+        message.msg_controllen = ancillary.size();
         cmsghdr* const control = CMSG_FIRSTHDR(&message);
         control->cmsg_len = CMSG_LEN(sizeof m_socket);
         control->cmsg_level = SOL_SOCKET;
@@ -473,9 +473,9 @@ inline void send(const std::string& name, const Texels& texels, cudaArray_t arra
     require(cudaStreamSynchronize(options.stream));
     std::string memory = array == nullptr ? exported(texels, options) : "";
     Memory staging(nullptr, cudaFree);
-    if (void* room = nullptr;
-        memory.empty() && succeeds(cudaMalloc(&room, static_cast<std::size_t>(texels.bytes())))) {
-        staging.reset(static_cast<char*>(room));
+    if (void* allocated = nullptr;
+        memory.empty() && succeeds(cudaMalloc(&allocated, static_cast<std::size_t>(texels.bytes())))) {
+        staging.reset(static_cast<char*>(allocated));
         memory = exported(copied(texels, array, staging.get(), options.stream), options);
     }
     if (!memory.empty() &&

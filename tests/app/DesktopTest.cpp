@@ -20,9 +20,9 @@ class DesktopTest : public QObject {
 
 private Q_SLOTS:
     void theDesktopEntryOffersEveryFormat() {
-        const std::string fraction = QCoreApplication::applicationDirPath().toStdString() + "/../share/";
-        const std::string entry = readFile(fraction + "applications/org.texelscope.Texelscope.desktop");
-        const std::string own = readFile(fraction + "mime/packages/org.texelscope.Texelscope.xml");
+        const std::string share = QCoreApplication::applicationDirPath().toStdString() + "/../share/";
+        const std::string entry = readFile(share + "applications/org.texelscope.Texelscope.desktop");
+        const std::string own = readFile(share + "mime/packages/org.texelscope.Texelscope.xml");
         for (const Format& format : formats()) {
             const std::string extension(format.extensions.front());
             // One is a folder, and few tables are grids.

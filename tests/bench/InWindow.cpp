@@ -107,11 +107,11 @@ std::vector<double> timeManyItems(Engine& engine, const std::string& path) {
         double longest = 0;
         Stopwatch stopwatch;
         begin();
-        for (int quietTurns = 0; quietTurns < 20;) {
+        for (int idlePolls = 0; idlePolls < 20;) {
             QCoreApplication::processEvents();
             longest = std::max(longest, stopwatch.milliseconds());
-            if (quietTurns == 0) total = whole.milliseconds();
-            quietTurns = bench.jobs.running().empty() ? quietTurns + 1 : 0;
+            if (idlePolls == 0) total = whole.milliseconds();
+            idlePolls = bench.jobs.running().empty() ? idlePolls + 1 : 0;
             QThread::msleep(1);
             stopwatch = {};
         }

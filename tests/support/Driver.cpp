@@ -20,10 +20,10 @@ Driver::Driver(const EngineOptions& options, DisplayPath display, bool remembers
 }
 
 void Driver::settle() {
-    int quietTurns = 0;
+    int idlePolls = 0;
     const auto isQuiet = [&] {
-        quietTurns = bench.jobs.running().empty() ? quietTurns + 1 : 0;
-        return quietTurns > 3;
+        idlePolls = bench.jobs.running().empty() ? idlePolls + 1 : 0;
+        return idlePolls > 3;
     };
     if (!QTest::qWaitFor(isQuiet, 120'000)) throw std::runtime_error("the window's jobs did not end");
 }

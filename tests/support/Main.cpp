@@ -33,18 +33,18 @@ BackendKind& backendUnderTest() {
     return kind;
 }
 
-struct StatisticsPass {
+struct Outcomes {
     int passed = 0;
     int failed = 0;
     int skipped = 0;
 };
 
-void runOne(const Registered& test, BackendKind kind, const QStringList& arguments, StatisticsPass& tally) {
+void runOne(const Registered& test, BackendKind kind, const QStringList& arguments, Outcomes& outcomes) {
     if (const std::string reason = kind == BackendKind::Cuda ? describeDevices().reason : "";
         !reason.empty()) {
         const bool required = qEnvironmentVariable("TEXELSCOPE_REQUIRE_GPU") == "1";
         fmt::print("{}: {} needs a GPU. {}\n", required ? "FAIL" : "SKIP", test.name.toStdString(), reason);
-        ++(required ? tally.failed : tally.skipped);
+        ++(required ? outcomes.failed : outcomes.skipped);
         return;
     }
     // Each class works in an empty folder of its own, which also takes the settings.
@@ -56,7 +56,7 @@ void runOne(const Registered& test, BackendKind kind, const QStringList& argumen
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
     backendUnderTest() = kind;
     const std::unique_ptr<QObject> object(test.make());
-    ++(QTest::qExec(object.get(), arguments) == 0 ? tally.passed : tally.failed);
+    ++(QTest::qExec(object.get(), arguments) == 0 ? outcomes.passed : outcomes.failed);
     QDir::setCurrent(QDir::rootPath());
 }
 
@@ -65,16 +65,17 @@ int runTests(const QStringList& arguments) {
         return arguments.value(position, "all") == "all" || arguments[position] == name;
     };
     const QStringList forQt = arguments.first(1) + arguments.mid(3);
-    StatisticsPass tally;
+    Outcomes outcomes;
     for (const Registered& test : registry()) {
         if (!wanted(1, test.name)) continue;
-        if (test.runs != Runs::OnGpu && wanted(2, "cpu")) runOne(test, BackendKind::Cpu, forQt, tally);
-        if (test.runs != Runs::Once && wanted(2, "cuda")) runOne(test, BackendKind::Cuda, forQt, tally);
+        if (test.runs != Runs::OnGpu && wanted(2, "cpu")) runOne(test, BackendKind::Cpu, forQt, outcomes);
+        if (test.runs != Runs::Once && wanted(2, "cuda")) runOne(test, BackendKind::Cuda, forQt, outcomes);
     }
-    fmt::print("Classes: {} passed, {} failed, {} skipped\n", tally.passed, tally.failed, tally.skipped);
+    fmt::print("Classes: {} passed, {} failed, {} skipped\n", outcomes.passed, outcomes.failed,
+               outcomes.skipped);
     constexpr int skipStatus = 77;
-    if (tally.failed > 0 || tally.passed + tally.skipped == 0) return 1;
-    return tally.passed == 0 ? skipStatus : 0;
+    if (outcomes.failed > 0 || outcomes.passed + outcomes.skipped == 0) return 1;
+    return outcomes.passed == 0 ? skipStatus : 0;
 }
 
 }  // namespace

@@ -199,13 +199,13 @@ void Analysis::countAll() {
     Q_EMIT changed();
 }
 
-void Analysis::count(const StatisticsPass::Question& question, const std::string& key,
+void Analysis::count(const StatisticsPass::Query& query, const std::string& key,
                      const std::function<void(const Counts&)>& take) {
-    const auto increment = [question, tally = std::make_shared<std::optional<StatisticsPass>>()](
+    const auto increment = [query, tally = std::make_shared<std::optional<StatisticsPass>>()](
                                DeviceContext& context, const Task& task) {
         constexpr double incrementMilliseconds = 300;
         const StatisticsPass& counts =
-            (*tally ? **tally : tally->emplace(context, question, BrickIterator::Order::Spread))
+            (*tally ? **tally : tally->emplace(context, query, BrickIterator::Order::Spread))
                 .advance(context, task, incrementMilliseconds);
         return Counts{counts.statistics(), counts.histogram(), counts.fraction()};
     };

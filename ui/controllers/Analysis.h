@@ -94,7 +94,7 @@ private:
     /// Counting goes through an image that does not fit in memory.
     void countSummary(const ValueRange& range, bool mayWiden);
     void countClipping();
-    void count(const StatisticsPass::Question& question, const std::string& key,
+    void count(const StatisticsPass::Query& query, const std::string& key,
                const std::function<void(const Counts&)>& take);
 
     Document* m_document;

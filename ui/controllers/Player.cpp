@@ -95,9 +95,9 @@ void Player::prefetch(const ImageRequest& shown) {
                                                                           const Task& task) {
         // A frame for which there is no room counts too. The view then loads it in place of the present one.
         for (std::int64_t count = 1; count <= std::ssize(wanted); ++count) {
-            const bool hasRoom = context.provider().prefetch(shown, std::span(wanted).first(count), task);
-            if (hasRoom || count == 1) *loaded = std::max(loaded->load(), place + count);
-            if (!hasRoom) break;
+            const bool allHeld = context.provider().prefetch(shown, std::span(wanted).first(count), task);
+            if (allHeld || count == 1) *loaded = std::max(loaded->load(), place + count);
+            if (!allHeld) break;
         }
         return true;
     };

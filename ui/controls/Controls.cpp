@@ -118,7 +118,7 @@ QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets) {
     auto* const layout = new QHBoxLayout(holder);
     layout->setContentsMargins({});
     layout->setSpacing(6);
-    for (const auto& [widget, fraction] : widgets) layout->addWidget(widget, fraction);
+    for (const auto& [widget, stretch] : widgets) layout->addWidget(widget, stretch);
     return holder;
 }
 

@@ -43,7 +43,7 @@ void addRow(QFormLayout& form, const QString& label, QWidget* field);
 
 void showRow(QFormLayout& form, QWidget* field, bool shown);
 
-/// Side by side, each with its fraction of the width.
+/// Side by side, each with its stretch factor.
 QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets);
 
 /// For a widget's events: takes Copy away from the window's own, and puts a text on the clipboard. Returns

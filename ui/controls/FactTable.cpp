@@ -47,9 +47,9 @@ private:
 
 }  // namespace
 
-FactTable::FactTable(const QString& name, std::vector<int> fractions) : m_fractions(std::move(fractions)) {
+FactTable::FactTable(const QString& name, std::vector<int> weights) : m_weights(std::move(weights)) {
     describe(*this, name, tr("Ctrl+C copies the selected rows"));
-    setColumnCount(static_cast<int>(m_fractions.size()));
+    setColumnCount(static_cast<int>(m_weights.size()));
     setHeaderHidden(true);
     setRootIsDecorated(false);
     setWordWrap(true);
@@ -114,9 +114,9 @@ QString FactTable::selectedText() const {
 }
 
 void FactTable::resizeEvent(QResizeEvent* event) {
-    const int total = std::reduce(m_fractions.begin(), m_fractions.end());
+    const int total = std::reduce(m_weights.begin(), m_weights.end());
     for (int column = 0; column < columnCount(); ++column)
-        setColumnWidth(column, viewport()->width() * m_fractions[column] / total);
+        setColumnWidth(column, viewport()->width() * m_weights[column] / total);
     layOutRows();
     QTreeWidget::resizeEvent(event);
 }

@@ -12,8 +12,8 @@ public:
     /// A row of one cell is a heading.
     using Rows = QList<QStringList>;
 
-    /// `fractions` are the columns' parts of the width.
-    FactTable(const QString& name, std::vector<int> fractions);
+    /// `weights` are the columns' parts of the width.
+    FactTable(const QString& name, std::vector<int> weights);
 
     /// Shows a header. The columns of numbers, which are the last, go to the right.
     void setColumns(const QStringList& names, int firstOfNumbers = 1);
@@ -34,7 +34,7 @@ protected:
 
 private:
     void layOutRows();
-    std::vector<int> m_fractions;
+    std::vector<int> m_weights;
     Rows m_rows;
 };
 

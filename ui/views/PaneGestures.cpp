@@ -75,7 +75,7 @@ void PaneGestures::move(const QMouseEvent& event) {
     if (event.buttons() == Qt::NoButton) m_drag = Drag::None;
     switch (m_drag) {
     case Drag::Crosshair: pick(pixel); break;
-    case Drag::Turn: rotation(last, pixel); break;
+    case Drag::Turn: rotate(last, pixel); break;
     case Drag::Pan: pan(pixel, pixel - last); break;
     case Drag::Window:
         m_bench->document.edit([&](ViewState& view) {
@@ -184,7 +184,7 @@ void PaneGestures::pan(const QPointF& pixel, const QPointF& step) {
     });
 }
 
-void PaneGestures::rotation(const QPointF& from, const QPointF& to) {
+void PaneGestures::rotate(const QPointF& from, const QPointF& to) {
     const Tile tile = layout().currentTileAt(m_pressed);
     m_bench->document.editItem([&](Item& item) {
         rotateCrosshair(item, m_axis, tile.imagePointAt(from).position, tile.imagePointAt(to).position);

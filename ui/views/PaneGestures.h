@@ -37,7 +37,7 @@ private:
     void pick(const QPointF& pixel);
     void hover(const QPointF& pixel);
     void pan(const QPointF& pixel, const QPointF& step);
-    void rotation(const QPointF& from, const QPointF& to);
+    void rotate(const QPointF& from, const QPointF& to);
     Qt::CursorShape cursorAt(const QPointF& pixel) const;
     bool isOnWipe(const QPointF& pixel) const;
     bool isOnRotationHandle(const QPointF& pixel) const;

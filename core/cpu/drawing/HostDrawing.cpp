@@ -34,11 +34,11 @@ public:
         return m_pixels;
     }
 
-    void findExtremes(const Operand& image, int channel, Storage& bricks, const Task& task) override {
+    void findExtremes(const Operand& image, int channel, Storage& macrocells, const Task& task) override {
         const ImageShape& shape = image.storage->shape();
         Timeline::timeOnHost(
             {.name = "finding empty space", .bytes = shape.size.product() * bytesOf(shape.type)},
-            [&] { findExtremesOnHost(image, channel, bricks, task); });
+            [&] { findExtremesOnHost(image, channel, macrocells, task); });
     }
 
     std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) override {

@@ -72,8 +72,9 @@ WIDEST_VECTORS void interpolateEight(const ScalarGrid& grid, const Positions& at
 /// Only the interpolation knows the scalars' type, so the marches are compiled once.
 class HostVolume {
 public:
-    HostVolume(const Operand& image, int channel, const Storage& bricks)
-        : m_grid(image, channel), m_bricks(bricks.hostBytes()), m_brickCounts(bricks.shape().size),
+    HostVolume(const Operand& image, int channel, const Storage& macrocells)
+        : m_grid(image, channel), m_macrocells(macrocells.hostBytes()),
+          m_macrocellCounts(macrocells.shape().size),
           m_interpolate(
               visitScalar(image.storage->shape().type, []<class T>() { return &interpolateEight<T>; })) {}
 
@@ -90,16 +91,17 @@ public:
     }
 
     Extremes extremesAt(const Float3& position) const {
-        // What is a little below zero rounds up to the first brick.
-        Index3 brick = (position * (1.0F / brickSide)).as<std::int64_t>();
-        for (int axis = 0; axis < 3; ++axis) brick[axis] = std::min(brick[axis], m_brickCounts[axis] - 1);
-        return loadScalar<Extremes>(m_bricks, Region::whole(m_brickCounts).offsetOf(brick));
+        // What is a little below zero rounds up to the first macrocell.
+        Index3 macrocell = (position * (1.0F / macrocellSide)).as<std::int64_t>();
+        for (int axis = 0; axis < 3; ++axis)
+            macrocell[axis] = std::min(macrocell[axis], m_macrocellCounts[axis] - 1);
+        return loadScalar<Extremes>(m_macrocells, Region::whole(m_macrocellCounts).offsetOf(macrocell));
     }
 
 private:
     ScalarGrid m_grid;
-    const std::byte* m_bricks;
-    Index3 m_brickCounts;
+    const std::byte* m_macrocells;
+    Index3 m_macrocellCounts;
     void (*m_interpolate)(const ScalarGrid&, const Positions&, Samples&);
 };
 
@@ -114,11 +116,11 @@ WIDEST_VECTORS void castTile(const Scene& scene, std::span<const HostVolume> vol
                                                 static_cast<int>(y)));
 }
 
-/// The texels that a brick's extremes cover.
-Region texelsOfBricks(const Region& bricks, const Index3& size) {
-    constexpr Index3 margin{brickMargin, brickMargin, brickMargin};
-    return reachOf({(bricks.begin * brickSide) - margin, (bricks.end * brickSide) + margin}, size,
-                   Address::Clamp);
+/// The texels that a macrocell's extremes cover.
+Region texelsOfMacrocells(const Region& macrocells, const Index3& size) {
+    constexpr Index3 margin{macrocellMargin, macrocellMargin, macrocellMargin};
+    return reachOf({(macrocells.begin * macrocellSide) - margin, (macrocells.end * macrocellSide) + margin},
+                   size, Address::Clamp);
 }
 
 /// Folds rows of texels into the least and the greatest value at each x.
@@ -143,27 +145,27 @@ WIDEST_VECTORS void foldRows(const ScalarGrid& grid, const Region& rows, float* 
 
 }  // namespace
 
-void findExtremesOnHost(const Operand& image, int channel, Storage& bricks, const Task& task) {
+void findExtremesOnHost(const Operand& image, int channel, Storage& macrocells, const Task& task) {
     constexpr float endless = std::numeric_limits<float>::infinity();
     const ScalarGrid grid(image, channel);
-    const Region all = bricks.shape().region();
+    const Region all = macrocells.shape().region();
     const auto fold = visitScalar(image.storage->shape().type, []<class T>() { return &foldRows<T>; });
     tbb::parallel_for(std::int64_t{0}, all.end.y * all.end.z, [&](std::int64_t index) {
         task.throwIfCancelled();
-        Index3 brick{0, index % all.end.y, index / all.end.y};
+        Index3 macrocell{0, index % all.end.y, index / all.end.y};
         std::vector<float> low(grid.size.x, endless);
         std::vector<float> high(grid.size.x, -endless);
-        fold(grid, texelsOfBricks({brick, brick + Index3{all.end.x, 1, 1}}, grid.size), low.data(),
-             high.data());
-        for (; brick.x < all.end.x; ++brick.x) {
-            const Region texels = texelsOfBricks(Region::texel(brick), grid.size);
+        fold(grid, texelsOfMacrocells({macrocell, macrocell + Index3{all.end.x, 1, 1}}, grid.size),
+             low.data(), high.data());
+        for (; macrocell.x < all.end.x; ++macrocell.x) {
+            const Region texels = texelsOfMacrocells(Region::texel(macrocell), grid.size);
             const auto part = [&](const std::vector<float>& row) {
                 return std::span(row).subspan(texels.begin.x, texels.size().x);
             };
             Extremes found{(std::ranges::min(part(low)) * grid.slope) + grid.intercept,
                            (std::ranges::max(part(high)) * grid.slope) + grid.intercept};
             if (grid.slope < 0) std::swap(found.low, found.high);
-            storeScalar(bricks.hostBytes(), all.offsetOf(brick), found);
+            storeScalar(macrocells.hostBytes(), all.offsetOf(macrocell), found);
         }
     });
 }
@@ -173,7 +175,7 @@ void castOnHost(const RayCastJob& rayJob, const Region& pixels, std::span<float>
     std::vector<HostVolume> volumes;
     volumes.reserve(scene.layers.size());
     for (const RayLayer& layer : scene.layers)
-        volumes.emplace_back(rayJob.image, layer.channel, *rayJob.bricks.at(volumes.size()));
+        volumes.emplace_back(rayJob.image, layer.channel, *rayJob.macrocells.at(volumes.size()));
     const std::vector<Region> tiles = splitIntoTiles(pixels, {8, 8, 1});
     visitMarch(scene.rays.mode, [&]<RenderMode Mode>() {
         tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {

@@ -19,8 +19,8 @@ public:
     std::span<const float> draw(const Operand& image, const Slice& slice) override {
         return m_slicer.drawToHost(image, slice);
     }
-    void findExtremes(const Operand& image, int channel, Storage& bricks, const Task& /*task*/) override {
-        m_caster.findExtremes(image, channel, bricks);
+    void findExtremes(const Operand& image, int channel, Storage& macrocells, const Task& /*task*/) override {
+        m_caster.findExtremes(image, channel, macrocells);
         m_stream->synchronise();
     }
     std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) override {

@@ -20,7 +20,7 @@ template <bool IsPlain>
 struct ArrayVolume {
     ArrayVolume(const Operand& image, int channel, const Storage& extremes)
         : exact(readerOf(image, channel)), smooth(ArrayStorage::of(*image.storage).smoothTexture(channel)),
-          bricks(ArrayStorage::of(extremes).channel(0).texture),
+          macrocells(ArrayStorage::of(extremes).channel(0).texture),
           slope(static_cast<float>(image.rescale.slope * unitOfNormalised(image.storage->shape().type))),
           intercept(static_cast<float>(image.rescale.intercept)) {}
 
@@ -53,14 +53,14 @@ struct ArrayVolume {
     }
 
     __device__ Extremes extremesAt(const Float3& position) const {
-        const Float3 brick = position * (1.0F / brickSide);
-        const auto both = tex3D<float2>(bricks, brick.x, brick.y, brick.z);
+        const Float3 macrocell = position * (1.0F / macrocellSide);
+        const auto both = tex3D<float2>(macrocells, macrocell.x, macrocell.y, macrocell.z);
         return {both.x, both.y};
     }
 
     FloatReader exact;
     cudaTextureObject_t smooth;
-    cudaTextureObject_t bricks;
+    cudaTextureObject_t macrocells;
     float slope;
     float intercept;
 };
@@ -72,8 +72,9 @@ using ArrayVolumes = std::array<ArrayVolume<IsPlain>, IsPlain ? 1 : Rays::mostLa
 template <bool IsPlain, std::size_t... Index>
 ArrayVolumes<IsPlain> volumesOf(const RayCastJob& rayJob, std::index_sequence<Index...> /*indices*/) {
     const auto volumeOf = [&](std::size_t index) {
-        if (index >= rayJob.bricks.size()) index = 0;
-        return ArrayVolume<IsPlain>(rayJob.image, rayJob.scene->layers[index].channel, *rayJob.bricks[index]);
+        if (index >= rayJob.macrocells.size()) index = 0;
+        return ArrayVolume<IsPlain>(rayJob.image, rayJob.scene->layers[index].channel,
+                                    *rayJob.macrocells[index]);
     };
     return {volumeOf(Index)...};
 }
@@ -107,16 +108,16 @@ void launchCast(const RayCastJob& rayJob, const Rays& rays, const RayLayer* laye
             dim3(rayColumns, rayRows)},
            stream, rays,
            volumesOf<IsPlain>(rayJob, std::make_index_sequence<std::tuple_size_v<ArrayVolumes<IsPlain>>>()),
-           layers, static_cast<int>(rayJob.bricks.size()), Box(pixels), target);
+           layers, static_cast<int>(rayJob.macrocells.size()), Box(pixels), target);
 }
 
 /// Finds the extremes of each macrocell, with one warp for each.
-__global__ void extremesKernel(const __grid_constant__ FloatReader read, cudaSurfaceObject_t bricks) {
-    constexpr int side = brickSide + (2 * brickMargin);
+__global__ void extremesKernel(const __grid_constant__ FloatReader read, cudaSurfaceObject_t macrocells) {
+    constexpr int side = macrocellSide + (2 * macrocellMargin);
     using Reduce = cub::WarpReduce<Extremes>;
     __shared__ Reduce::TempStorage scratch;
-    const Int3 brick = Vector3<unsigned int>{blockIdx.x, blockIdx.y, blockIdx.z}.as<int>();
-    const Int3 corner = (brick * brickSide) - Int3{brickMargin, brickMargin, brickMargin};
+    const Int3 macrocell = Vector3<unsigned int>{blockIdx.x, blockIdx.y, blockIdx.z}.as<int>();
+    const Int3 corner = (macrocell * macrocellSide) - Int3{macrocellMargin, macrocellMargin, macrocellMargin};
     const auto joined = [](const Extremes& one, const Extremes& other) {
         return Extremes{fminf(one.low, other.low), fmaxf(one.high, other.high)};
     };
@@ -138,26 +139,27 @@ __global__ void extremesKernel(const __grid_constant__ FloatReader read, cudaSur
         }
     }
     found = Reduce(scratch).Reduce(found, joined);
-    if (threadIdx.x == 0) surf3Dwrite(float2{found.low, found.high}, bricks, 8 * brick.x, brick.y, brick.z);
+    if (threadIdx.x == 0)
+        surf3Dwrite(float2{found.low, found.high}, macrocells, 8 * macrocell.x, macrocell.y, macrocell.z);
 }
 
 }  // namespace
 
-void RayCaster::findExtremes(const Operand& image, int channel, const Storage& bricks) const {
+void RayCaster::findExtremes(const Operand& image, int channel, const Storage& macrocells) const {
     const ImageShape& shape = image.storage->shape();
-    const Int3 counts = bricks.shape().size.as<int>();
+    const Int3 counts = macrocells.shape().size.as<int>();
     launch({"finding empty space", shape.size.product() * bytesOf(shape.type)}, extremesKernel,
            {dim3(counts.x, counts.y, counts.z), 32}, *m_stream, readerOf(image, channel),
-           ArrayStorage::of(bricks).parts().front().surface.value().get());
+           ArrayStorage::of(macrocells).parts().front().surface.value().get());
 }
 
 void RayCaster::cast(const RayCastJob& rayJob, const Region& pixels, const PixelTarget& target) {
     const Scene& scene = *rayJob.scene;
     if (scene.layers != m_uploaded) {
         m_uploaded.clear();
-        const BufferView room = m_layers.resize(std::ssize(std::as_bytes(std::span(scene.layers))));
+        const BufferView deviceCopy = m_layers.resize(std::ssize(std::as_bytes(std::span(scene.layers))));
         std::vector<RayLayer> layers = scene.layers;
-        copyAsync({layers.data(), room.size()}, room, *m_stream);
+        copyAsync({layers.data(), deviceCopy.size()}, deviceCopy, *m_stream);
         m_uploaded = std::move(layers);
     }
     const RayLayer* const layers = m_layers.view().as<RayLayer>().data();

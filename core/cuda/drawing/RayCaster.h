@@ -18,7 +18,7 @@ public:
     explicit RayCaster(const Stream& stream)
         : m_stream(&stream), m_layers(stream, "Views"), m_uneven(stream, "Views") {}
 
-    void findExtremes(const Operand& image, int channel, const Storage& bricks) const;
+    void findExtremes(const Operand& image, int channel, const Storage& macrocells) const;
     void cast(const RayCastJob& rayJob, const Region& pixels, const PixelTarget& target);
 
 private:

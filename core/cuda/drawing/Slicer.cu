@@ -88,12 +88,12 @@ void Slicer::draw(std::span<const Drawing> drawings) {
     });
 }
 
-void Slicer::cast(const RayCastJob& rayJob, std::span<const Region> bands, SharedResource& target) {
+void Slicer::cast(const RayCastJob& rayJob, std::span<const Region> slabs, SharedResource& target) {
     const auto& texture = dynamic_cast<const GlRegistration&>(target);
     std::optional<Surface> surface;
     whileMapped({texture.get()}, [&] {
         surface.emplace(GlMapping::array(texture, 0, 0));
-        for (const Region& band : bands) m_caster->cast(rayJob, band, {surface->get()});
+        for (const Region& slab : slabs) m_caster->cast(rayJob, slab, {surface->get()});
     });
 }
 

@@ -15,7 +15,7 @@ public:
 
     std::unique_ptr<SharedResource> share(unsigned int name, GlKind kind) override;
     void draw(std::span<const Drawing> drawings) override;
-    void cast(const RayCastJob& rayJob, std::span<const Region> bands, SharedResource& target) override;
+    void cast(const RayCastJob& rayJob, std::span<const Region> slabs, SharedResource& target) override;
     void trace(const Tracing& tracing, SharedResource& target) override;
 
     std::span<const float> drawToHost(const Operand& image, const Slice& slice);

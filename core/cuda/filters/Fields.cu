@@ -78,8 +78,8 @@ GridView Fields::viewOf(const std::shared_ptr<const FieldGrid>& grid) {
     if (grid != m_uploaded) {
         m_uploaded.reset();
         std::vector<GridLine> lines = grid->lines();
-        const BufferView room = m_lines.resize(std::ssize(std::as_bytes(std::span(lines))));
-        copyAsync({lines.data(), room.size()}, room, *m_stream);
+        const BufferView deviceCopy = m_lines.resize(std::ssize(std::as_bytes(std::span(lines))));
+        copyAsync({lines.data(), deviceCopy.size()}, deviceCopy, *m_stream);
         m_uploaded = grid;
     }
     return grid->view(m_lines.view().as<GridLine>().data());

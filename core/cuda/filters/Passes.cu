@@ -250,23 +250,23 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
     const Region reach =
         reachOf(plan.window.inputsOf(job.region), job.in().storage->shape().size, plan.border.mode);
     const bool alongZ = plan.window.size.z > 1;
-    const auto boxesOf = [&](const Region& band, Value* memory) {
-        const ScratchBox<Value> first{memory, Box({{band.begin.x, reach.begin.y, reach.begin.z},
-                                                   {band.end.x, reach.end.y, reach.end.z}})};
+    const auto boxesOf = [&](const Region& slab, Value* memory) {
+        const ScratchBox<Value> first{memory, Box({{slab.begin.x, reach.begin.y, reach.begin.z},
+                                                   {slab.end.x, reach.end.y, reach.end.z}})};
         return std::pair(first,
                          ScratchBox<Value>{alongZ && memory != nullptr ? memory + first.count() : nullptr,
-                                           Box({{band.begin.x, band.begin.y, reach.begin.z},
-                                                {band.end.x, band.end.y, reach.end.z}})});
+                                           Box({{slab.begin.x, slab.begin.y, reach.begin.z},
+                                                {slab.end.x, slab.end.y, reach.end.z}})});
     };
     const std::int64_t width =
         std::max<std::int64_t>(usualBytes / (scalarBytes * reach.size().y * reach.size().z) / 32, 1) * 32;
     const RowTile tile(plan.window.size.x, sizeof(Quad<Value>));
-    const std::vector<Region> bands = splitAlong(job.region, 0, width);
+    const std::vector<Region> slabs = splitAlong(job.region, 0, width);
 
     std::vector<int> words;
     const auto offsets = appendTables<WeightFor<Value>>(words, plan, job, reach);
     const std::int64_t tableBytes = 4 * std::ssize(words);
-    const auto [widest, second] = boxesOf(bands.front(), nullptr);
+    const auto [widest, second] = boxesOf(slabs.front(), nullptr);
     scratch.resize(0);  // What it holds need not be kept.
     const BufferView memory =
         scratch.resize(tableBytes + (scalarBytes * (widest.count() + (alongZ ? second.count() : 0))));
@@ -278,9 +278,9 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
     };
 
     forEachChannel(job, plan.border, coding, [&](const ChannelJob<Coding>& channel) {
-        for (const Region& band : bands) {
-            const auto [afterX, afterY] = boxesOf(band, reinterpret_cast<Value*>(&memory.as()[tableBytes]));
-            const Int3 size = band.size().as<int>();
+        for (const Region& slab : slabs) {
+            const auto [afterX, afterY] = boxesOf(slab, reinterpret_cast<Value*>(&memory.as()[tableBytes]));
+            const Int3 size = slab.size().as<int>();
             const Int3 reached = reach.size().as<int>();
             const auto runs = [](int length) { return divideRoundingUp(length, runLength); };
             launch({"filtering along x",
@@ -295,9 +295,9 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
                    tapsAlong(1), afterX, afterY);
             if (alongZ)
                 launch({"filtering along z",
-                        (scalarBytes * afterY.count()) + (band.texels() * channel.out.bytes)},
+                        (scalarBytes * afterY.count()) + (slab.texels() * channel.out.bytes)},
                        passAcrossRows<Coding, 2>, passShape(size.x, runs(size.z), size.y), stream, channel,
-                       tapsAlong(2), afterY, {nullptr, Box(band)});
+                       tapsAlong(2), afterY, {nullptr, Box(slab)});
         }
     });
 }

@@ -20,8 +20,8 @@ public:
         if (!std::ranges::equal(axes.table(), m_uploaded)) {
             m_uploaded.clear();
             std::vector<float> table(axes.table().begin(), axes.table().end());
-            const BufferView room = m_onDevice.resize(std::ssize(std::as_bytes(axes.table())));
-            copyAsync({table.data(), room.size()}, room, *m_stream);
+            const BufferView deviceCopy = m_onDevice.resize(std::ssize(std::as_bytes(axes.table())));
+            copyAsync({table.data(), deviceCopy.size()}, deviceCopy, *m_stream);
             m_uploaded = std::move(table);
         }
         axes.centres = m_onDevice.view().as<float>().data();

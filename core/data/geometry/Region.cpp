@@ -31,8 +31,8 @@ std::vector<Region> splitAlong(const Region& region, int axis, std::int64_t thic
 std::vector<Region> splitIntoTiles(const Region& region, const Index3& tile) {
     std::vector<Region> tiles;
     for (const Region& slab : splitAlong(region, 2, tile.z))
-        for (const Region& band : splitAlong(slab, 1, tile.y))
-            for (const Region& piece : splitAlong(band, 0, tile.x)) tiles.push_back(piece);
+        for (const Region& rows : splitAlong(slab, 1, tile.y))
+            for (const Region& piece : splitAlong(rows, 0, tile.x)) tiles.push_back(piece);
     return tiles;
 }
 

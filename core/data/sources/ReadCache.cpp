@@ -10,19 +10,19 @@
 namespace texelscope {
 namespace {
 
-struct CachedPieces {
+struct CachedCells {
     using Name = std::pair<const ReadCache*, ReadCache::Key>;
     struct Entry {
         Name name;
-        ReadCache::Piece piece;
+        ReadCache::Cell cell;
         std::int64_t bytes = 0;
     };
     using Index = std::map<Name, std::list<Entry>::iterator>;
 
     /// The one cache, which outlives every static that holds a source.
-    static CachedPieces& instance() {
-        static auto* const pieces = new CachedPieces;
-        return *pieces;
+    static CachedCells& instance() {
+        static auto* const cells = new CachedCells;
+        return *cells;
     }
 
     /// Moves an entry to a list that is freed outside the lock.
@@ -41,8 +41,8 @@ struct CachedPieces {
 }  // namespace
 
 ReadCache::~ReadCache() {
-    CachedPieces& all = CachedPieces::instance();
-    std::list<CachedPieces::Entry> unwanted;
+    CachedCells& all = CachedCells::instance();
+    std::list<CachedCells::Entry> unwanted;
     const std::scoped_lock lock(all.mutex);
     for (auto place = all.index.lower_bound({this, {}});
          place != all.index.end() && place->first.first == this;)
@@ -54,36 +54,36 @@ std::int64_t ReadCache::capacity() {
 }
 
 std::int64_t ReadCache::bytesHeld() {
-    CachedPieces& all = CachedPieces::instance();
+    CachedCells& all = CachedCells::instance();
     const std::scoped_lock lock(all.mutex);
     return all.bytes;
 }
 
-ReadCache::Piece ReadCache::find(const Key& key) const {
-    CachedPieces& all = CachedPieces::instance();
+ReadCache::Cell ReadCache::find(const Key& key) const {
+    CachedCells& all = CachedCells::instance();
     const std::scoped_lock lock(all.mutex);
     const auto place = all.index.find({this, key});
     if (place == all.index.end()) return nullptr;
     all.byAge.splice(all.byAge.end(), all.byAge, place->second);
-    return place->second->piece;
+    return place->second->cell;
 }
 
-void ReadCache::keep(const Key& key, Piece piece, std::int64_t bytes) const {
+void ReadCache::keep(const Key& key, Cell cell, std::int64_t bytes) const {
     constexpr std::int64_t bookkeeping = 256;
-    CachedPieces& all = CachedPieces::instance();
-    std::list<CachedPieces::Entry> unwanted;
+    CachedCells& all = CachedCells::instance();
+    std::list<CachedCells::Entry> unwanted;
     const std::scoped_lock lock(all.mutex);
     if (all.index.contains({this, key})) return;
     bytes += bookkeeping;
     while (!all.byAge.empty() && all.bytes + bytes > capacity())
         all.remove(all.index.find(all.byAge.front().name), unwanted);
-    all.index[{this, key}] = all.byAge.insert(all.byAge.end(), {{this, key}, std::move(piece), bytes});
+    all.index[{this, key}] = all.byAge.insert(all.byAge.end(), {{this, key}, std::move(cell), bytes});
     all.bytes += bytes;
 }
 
 void ReadCache::drop(const Key& key) const {
-    CachedPieces& all = CachedPieces::instance();
-    std::list<CachedPieces::Entry> unwanted;
+    CachedCells& all = CachedCells::instance();
+    std::list<CachedCells::Entry> unwanted;
     const std::scoped_lock lock(all.mutex);
     if (const auto place = all.index.find({this, key}); place != all.index.end()) all.remove(place, unwanted);
 }

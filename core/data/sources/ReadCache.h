@@ -13,7 +13,7 @@ namespace texelscope {
 class ReadCache {
 public:
     using Key = std::vector<std::int64_t>;
-    using Piece =
+    using Cell =
         std::shared_ptr<std::byte[]>;  // NOLINT(modernize-avoid-c-arrays): a vector would zero it first.
 
     ReadCache() = default;
@@ -21,14 +21,14 @@ public:
     ReadCache& operator=(const ReadCache&) = delete;
     ~ReadCache();
 
-    static Piece makePiece(std::int64_t bytes) { return Piece(new std::byte[bytes]); }
+    static Cell makeCell(std::int64_t bytes) { return Cell(new std::byte[bytes]); }
     static std::int64_t capacity();
     /// The bytes that all owners together hold in the cache.
     static std::int64_t bytesHeld();
 
     /// The cell with this key, or null if it is not cached.
-    Piece find(const Key& key) const;
-    void keep(const Key& key, Piece piece, std::int64_t bytes) const;
+    Cell find(const Key& key) const;
+    void keep(const Key& key, Cell cell, std::int64_t bytes) const;
     void drop(const Key& key) const;
 };
 

@@ -7,10 +7,9 @@
 namespace texelscope {
 namespace {
 
-FittingRange extremesOf(DeviceContext& context, const StatisticsPass::Question& question, const Task& task) {
+FittingRange extremesOf(DeviceContext& context, const StatisticsPass::Query& query, const Task& task) {
     ValueRange range{std::nan(""), std::nan("")};
-    for (const ChannelStatistics& found :
-         StatisticsPass(context, question).advance(context, task).statistics())
+    for (const ChannelStatistics& found : StatisticsPass(context, query).advance(context, task).statistics())
         range = {std::fmin(range.low, toDouble(found.minimum)),
                  std::fmax(range.high, toDouble(found.maximum))};
     if (range.width() > 0) return {range};

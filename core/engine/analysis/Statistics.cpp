@@ -42,22 +42,22 @@ void ChannelStatistics::add(const ChannelStatistics& other) {
     mean += fraction * shift;
 }
 
-StatisticsPass::StatisticsPass(DeviceContext& context, Question question, BrickIterator::Order order)
-    : m_question(std::move(question)),
-      m_bricks(context, m_question.image,
-               m_question.area ? m_question.area->box : m_question.image.shape().region(), order),
-      m_counts(Binning({}, m_question.bins, {}).slotCount()) {
+StatisticsPass::StatisticsPass(DeviceContext& context, Query query, BrickIterator::Order order)
+    : m_query(std::move(query)),
+      m_bricks(context, m_query.image, m_query.area ? m_query.area->box : m_query.image.shape().region(),
+               order),
+      m_counts(Binning({}, m_query.bins, {}).slotCount()) {
     const AnyMoments none =
-        visitFetched(m_question.image.shape().type, []<class T>() { return AnyMoments(Moments<T>()); });
-    if (m_question.wantsStatistics) m_moments.assign(m_question.channels.size(), none);
+        visitFetched(m_query.image.shape().type, []<class T>() { return AnyMoments(Moments<T>()); });
+    if (m_query.wantsStatistics) m_moments.assign(m_query.channels.size(), none);
 }
 
 StatisticsPass& StatisticsPass::advance(DeviceContext& context, const Task& task, double milliseconds) {
     Backend& backend = context.backend();
-    const Binning binning(m_question.range, m_question.bins, m_question.image.described().rescale);
+    const Binning binning(m_query.range, m_query.bins, m_query.image.described().rescale);
     m_bricks.advance(
         context, task, milliseconds, [&](const Storage& storage, const Index3& corner, const Region& part) {
-            Area area = m_question.area.value_or(Area()).within(part.shifted(Index3() - corner));
+            Area area = m_query.area.value_or(Area()).within(part.shifted(Index3() - corner));
             area.centre = area.centre - corner.as<double>();
             area.uneven.corner = corner.as<float>();
             // Nothing is added until nothing can fail any more.
@@ -66,12 +66,12 @@ StatisticsPass& StatisticsPass::advance(DeviceContext& context, const Task& task
             for (std::size_t index = 0; index < moments.size(); ++index)
                 std::visit(
                     [&]<class Sum>(Sum& sum) {
-                        sum = sum + std::get<Sum>(backend.reductions().moments(
-                                        storage, m_question.channels[index], area));
+                        sum = sum + std::get<Sum>(
+                                        backend.reductions().moments(storage, m_query.channels[index], area));
                     },
                     moments[index]);
-            for (const int channel : m_question.channels)
-                if (m_question.bins > 0)
+            for (const int channel : m_query.channels)
+                if (m_query.bins > 0)
                     std::ranges::transform(counts,
                                            backend.reductions().count(storage, channel, area, binning),
                                            counts.begin(), std::plus());
@@ -83,7 +83,7 @@ StatisticsPass& StatisticsPass::advance(DeviceContext& context, const Task& task
 }
 
 std::vector<ChannelStatistics> StatisticsPass::statistics() const {
-    const Dataset& dataset = m_question.image.described();
+    const Dataset& dataset = m_query.image.described();
     std::vector<ChannelStatistics> all(m_moments.size());
     std::ranges::transform(m_moments, all.begin(), [&](const AnyMoments& moments) {
         return std::visit([&](const auto& sum) { return summarised(sum, dataset); }, moments);
@@ -92,9 +92,9 @@ std::vector<ChannelStatistics> StatisticsPass::statistics() const {
 }
 
 Histogram StatisticsPass::histogram() const {
-    const Binning binning({}, m_question.bins, {});
-    return {m_question.range,
-            {m_counts.begin(), m_counts.begin() + m_question.bins},
+    const Binning binning({}, m_query.bins, {});
+    return {m_query.range,
+            {m_counts.begin(), m_counts.begin() + m_query.bins},
             m_counts[binning.belowSlot()],
             m_counts[binning.aboveSlot()],
             m_counts[binning.nanSlot()]};

@@ -41,7 +41,7 @@ struct Histogram {
 /// in turns.
 class StatisticsPass {
 public:
-    struct Question {
+    struct Query {
         ImageRequest image;
         std::vector<int> channels;
         /// By default the whole image.
@@ -52,7 +52,7 @@ public:
         int bins = 0;
     };
 
-    StatisticsPass(DeviceContext& context, Question question,
+    StatisticsPass(DeviceContext& context, Query query,
                    BrickIterator::Order order = BrickIterator::Order::Quickest);
 
     StatisticsPass& advance(DeviceContext& context, const Task& task, double milliseconds = untilDone);
@@ -63,7 +63,7 @@ public:
     Histogram histogram() const;
 
 private:
-    Question m_question;
+    Query m_query;
     BrickIterator m_bricks;
     std::vector<AnyMoments> m_moments;
     /// By the slots of a Binning.

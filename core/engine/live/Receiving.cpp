@@ -14,7 +14,7 @@ struct Arrival {
     Subresource from;
     std::size_t index = 0;
     std::shared_ptr<LiveImage> old;
-    std::shared_ptr<Image> room;
+    std::shared_ptr<Image> destination;
 };
 
 std::vector<Arrival> arrivalsOf(const LiveArrayPlan& plan, const Dataset* old) {
@@ -52,8 +52,8 @@ std::optional<Dataset> receive(const LiveArray& incoming, const LiveArrayPlan& p
     const TimelineSubject subject(result.name);
     for (Arrival& arrival : arrivals)
         if (!staysOnHost)
-            arrival.room = incoming.at ? store.imageToChange(*arrival.old, shape, result.name)
-                                       : store.imageToReplace(arrival.old.get(), shape, result.name);
+            arrival.destination = incoming.at ? store.imageToChange(*arrival.old, shape, result.name)
+                                              : store.imageToReplace(arrival.old.get(), shape, result.name);
 
     LiveSource::Images images = old != nullptr ? LiveSource::of(*old)->images() : LiveSource::Images();
     images.resize(result.layout.frames * result.layout.layers);
@@ -65,13 +65,14 @@ std::optional<Dataset> receive(const LiveArray& incoming, const LiveArrayPlan& p
             continue;
         }
         if (foreign)
-            foreign->copy(plan.stridedOf(incoming, arrival.from), arrival.room->onDevice(), plan.region);
+            foreign->copy(plan.stridedOf(incoming, arrival.from), arrival.destination->onDevice(),
+                          plan.region);
         else
-            context.backend().memory().upload(arrival.room->onDevice(), plan.region,
+            context.backend().memory().upload(arrival.destination->onDevice(), plan.region,
                                               [&](const Region& part, WritableBytes out) {
                                                   sent->read(arrival.from, part.within(plan.region), out);
                                               });
-        image = store.keep(arrival.room, arrival.old, engine);
+        image = store.keep(arrival.destination, arrival.old, engine);
     }
     result.source = std::make_shared<LiveSource>(result.name, std::move(images), result.layout.layers);
     return result;

@@ -31,7 +31,8 @@ void Image::wrote(const Region& region) {
 void Image::wroteAnew() {
     wrote(m_shape.region());
     m_host = {};
-    for (auto& [channel, bricks] : std::exchange(m_bricks, {})) m_spareBricks[channel] = std::move(bricks);
+    for (auto& [channel, macrocells] : std::exchange(m_macrocells, {}))
+        m_spareMacrocells[channel] = std::move(macrocells);
 }
 
 std::vector<Region> Image::transferSlabs() const {
@@ -68,24 +69,24 @@ HostBuffer Image::onHost(const Task& task) {
     return m_host;
 }
 
-const Storage& Image::bricks(int channel, const Rescale& rescale, const Task& task) {
-    if (!m_bricks.contains(channel)) {
+const Storage& Image::macrocells(int channel, const Rescale& rescale, const Task& task) {
+    if (!m_macrocells.contains(channel)) {
         const TimelineSubject subject(m_owner);
-        std::unique_ptr<Storage> found = std::move(m_spareBricks[channel]);
+        std::unique_ptr<Storage> found = std::move(m_spareMacrocells[channel]);
         if (!found)
-            found = m_backend->memory().allocate({brickCountsFor(m_shape.size), 2, ScalarType::Float32},
+            found = m_backend->memory().allocate({macrocellCountsFor(m_shape.size), 2, ScalarType::Float32},
                                                  "3D view's index");
         m_backend->drawing().findExtremes({m_device.get(), rescale}, channel, *found, task);
-        m_bricks[channel] = std::move(found);
+        m_macrocells[channel] = std::move(found);
     }
-    return *m_bricks[channel];
+    return *m_macrocells[channel];
 }
 
 bool Image::retreatToHost() {
     if (!m_host || !m_device || m_device->hostTexels()) return false;
     m_device.reset();
-    m_bricks.clear();
-    m_spareBricks.clear();
+    m_macrocells.clear();
+    m_spareMacrocells.clear();
     m_currentOnDevice.clear();
     return true;
 }
@@ -95,7 +96,7 @@ bool Image::recycle(Image& old) {
     if (m_device || lentOut || old.m_shape != m_shape || old.m_member || !old.m_device) return false;
     m_device = std::move(old.m_device);
     for (const Booking& booking : m_device->bookings()) m_ledger->rename(booking, m_owner);
-    m_spareBricks = std::exchange(old.m_bricks, {});
+    m_spareMacrocells = std::exchange(old.m_macrocells, {});
     old.m_currentOnDevice.clear();
     return true;
 }

@@ -43,8 +43,8 @@ public:
     /// whether it has.
     bool recycle(Image& old);
 
-    /// The extremes of a channel's bricks, by which rays skip space. The device copy must be current.
-    const Storage& bricks(int channel, const Rescale& rescale, const Task& task);
+    /// The extremes of a channel's macrocells, by which rays skip space. The device copy must be current.
+    const Storage& macrocells(int channel, const Rescale& rescale, const Task& task);
 
     /// The pieces in which the whole is copied.
     std::vector<Region> transferSlabs() const;
@@ -60,9 +60,9 @@ private:
     std::optional<TextureMember> m_member;
     std::unique_ptr<Storage> m_device;
     std::vector<Region> m_currentOnDevice;
-    std::map<int, std::unique_ptr<Storage>> m_bricks;
+    std::map<int, std::unique_ptr<Storage>> m_macrocells;
     /// The macrocells of the image whose storage this one has taken, to be filled again.
-    std::map<int, std::unique_ptr<Storage>> m_spareBricks;
+    std::map<int, std::unique_ptr<Storage>> m_spareMacrocells;
     /// Current whenever it exists.
     HostBuffer m_host;
 };

@@ -8,14 +8,14 @@ ReadyPicture::ReadyPicture(const VolumePicture& picture, Backend& backend, Resid
                            const Task& task)
     : resident(residency.whole(picture.image, task)), rayJob{resident.operand(), &picture.scene} {
     for (const RayLayer& layer : picture.scene.layers)
-        rayJob.bricks.push_back(&resident.image->bricks(layer.channel, resident.rescale, task));
+        rayJob.macrocells.push_back(&resident.image->macrocells(layer.channel, resident.rescale, task));
     const Rays& rays = picture.scene.rays;
     const double samplesOfRow = lengthOf((rays.high - rays.low).as<double>()) / rayStep * rays.width *
-                                static_cast<double>(rayJob.bricks.size());
+                                static_cast<double>(rayJob.macrocells.size());
     constexpr double tileRows = 8;
     const double tiles =
         std::ceil(static_cast<double>(backend.drawing().slabSamples()) / samplesOfRow / tileRows);
-    bands = splitAlong(Region::whole({rays.width, rays.height, 1}), 1, std::llround(tiles * tileRows));
+    slabs = splitAlong(Region::whole({rays.width, rays.height, 1}), 1, std::llround(tiles * tileRows));
 }
 
 DrawablePicture::DrawablePicture(VolumePicture wanted, DeviceContext& context, const Task& task,
@@ -39,8 +39,8 @@ std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture,
     const DrawablePicture drawable(picture, context, task, untilDone);
     const ReadyPicture ready(drawable.picture, backend, context.residency(), task);
     std::vector<Rgba> pixels;
-    task.forEach(ready.bands, [&](const Region& band) {
-        const std::span<const float> drawn = backend.drawing().cast(ready.rayJob, band);
+    task.forEach(ready.slabs, [&](const Region& slab) {
+        const std::span<const float> drawn = backend.drawing().cast(ready.rayJob, slab);
         for (std::size_t first = 0; first < drawn.size(); first += 4)
             pixels.push_back({drawn[first], drawn[first + 1], drawn[first + 2], drawn[first + 3]});
     });

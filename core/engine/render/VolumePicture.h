@@ -24,7 +24,7 @@ struct ReadyPicture {
     Resident resident;
     RayCastJob rayJob;
     /// Rows of pixels, few enough for the worker to stay responsive.
-    std::vector<Region> bands;
+    std::vector<Region> slabs;
 };
 
 /// What a picture shows in place of its image.

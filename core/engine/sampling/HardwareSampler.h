@@ -16,8 +16,8 @@ struct HardwareSample {
 /// one fetch.
 class HardwareSampler {
 public:
-    HardwareSampler(Backend& backend, Residency& residency, const MemoryBudget& room)
-        : m_backend(&backend), m_residency(&residency), m_budget(&room) {}
+    HardwareSampler(Backend& backend, Residency& residency, const MemoryBudget& budget)
+        : m_backend(&backend), m_residency(&residency), m_budget(&budget) {}
 
     /// Throws Error on a back end without a texture unit.
     HardwareSample sample(const ImageRequest& request, const SamplerState& asked, const Lookup& lookup,

@@ -26,10 +26,10 @@ Index3 reducedSize(const Index3& size, const Index3& block) {
 Index3 blockFor(DeviceContext& context, const ImageShape& shape, const Geometry& geometry) {
     constexpr std::int64_t longestSide = 8192;
     // The free memory changes from run to run, and a power of two hardly does.
-    const std::int64_t room =
+    const std::int64_t affordable =
         std::bit_floor<std::uint64_t>(std::min(context.budget().bytes(), hostBudget()) / 32 / shape.channels);
     const std::int64_t most = std::clamp<std::int64_t>(
-        room, 512, std::min<std::int64_t>(2 * context.backend().slabTexels(), 1 << 26));
+        affordable, 512, std::min<std::int64_t>(2 * context.backend().slabTexels(), 1 << 26));
     Index3 block = reducedSize(shape.size, {longestSide, longestSide, longestSide});
     while (reducedSize(shape.size, block).product() > most) {
         const auto length = [&](int axis) {

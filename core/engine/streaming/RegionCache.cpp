@@ -37,13 +37,13 @@ void readThroughCache(const ReadCache& cache, std::span<const Region> cells, con
     const std::int64_t texelBytes = std::ssize(out) / region.texels();
     for (const Region& cell : cells) {
         const auto bytes = static_cast<std::size_t>(cell.texels() * texelBytes);
-        ReadCache::Piece piece = cache.find(keyOf(cell));
-        if (!piece) {
-            piece = ReadCache::makePiece(cell.texels() * texelBytes);
-            make(cell, {piece.get(), bytes});
-            cache.keep(keyOf(cell), piece, cell.texels() * texelBytes);
+        ReadCache::Cell cached = cache.find(keyOf(cell));
+        if (!cached) {
+            cached = ReadCache::makeCell(cell.texels() * texelBytes);
+            make(cell, {cached.get(), bytes});
+            cache.keep(keyOf(cell), cached, cell.texels() * texelBytes);
         }
-        copyOverlap(cell, {piece.get(), bytes}, region, out);
+        copyOverlap(cell, {cached.get(), bytes}, region, out);
     }
 }
 

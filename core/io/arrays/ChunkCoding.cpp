@@ -93,7 +93,7 @@ void ChunkCoding::decode(Bytes stored, WritableBytes out, std::uint32_t skipped)
         taken.emplace_back(&m_steps[index], size);
         if (m_steps[index].encodedSize) size = m_steps[index].encodedSize(size);
     }
-    ReadCache::Piece held;
+    ReadCache::Cell held;
     for (; !taken.empty(); taken.pop_back()) {
         const auto [step, plainSize] = taken.back();
         if (step->verify) {
@@ -107,7 +107,7 @@ void ChunkCoding::decode(Bytes stored, WritableBytes out, std::uint32_t skipped)
         }
         const auto bytes = static_cast<std::int64_t>(plainSize);
         requireHostMemory(bytes, "each of its chunks must be decoded whole");
-        ReadCache::Piece plain = ReadCache::makePiece(bytes);
+        ReadCache::Cell plain = ReadCache::makeCell(bytes);
         step->decode(stored, {plain.get(), plainSize});
         held = std::move(plain);
         stored = {held.get(), plainSize};

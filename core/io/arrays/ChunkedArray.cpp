@@ -141,13 +141,13 @@ private:
         for (; !axes.empty() && axes.back().from == run && axes.back().to == run; axes.pop_back())
             run *= axes.back().length;
 
-        ReadCache::Piece chunk = m_cache.find(place);
+        ReadCache::Cell chunk = m_cache.find(place);
         if (!chunk && run == m_chunkBytes) {
             readChunk(place, {out, static_cast<std::size_t>(run)});
             return;
         }
         if (!chunk) {
-            chunk = ReadCache::makePiece(m_chunkBytes);
+            chunk = ReadCache::makeCell(m_chunkBytes);
             readChunk(place, {chunk.get(), static_cast<std::size_t>(m_chunkBytes)});
         }
         copyBox(axes, chunk.get() + skipped, out, run);
@@ -186,10 +186,10 @@ std::int64_t productOf(const Shape& shape) {
 
 Shape ChunkedArray::runsOf(const Shape& shape, ScalarType type) {
     Shape chunk(shape.size(), 1);
-    std::int64_t room = (1 << 20) / bytesOf(type);
-    for (std::size_t axis = shape.size(); axis-- > 0 && room > 1;
-         room /= std::max<std::int64_t>(shape[axis], 1))
-        chunk[axis] = std::clamp<std::int64_t>(shape[axis], 1, room);
+    std::int64_t scalarsLeft = (1 << 20) / bytesOf(type);
+    for (std::size_t axis = shape.size(); axis-- > 0 && scalarsLeft > 1;
+         scalarsLeft /= std::max<std::int64_t>(shape[axis], 1))
+        chunk[axis] = std::clamp<std::int64_t>(shape[axis], 1, scalarsLeft);
     return chunk;
 }
 

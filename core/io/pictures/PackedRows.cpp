@@ -90,14 +90,14 @@ Dataset unpackedPicture(const Index3& size, const RowUnpacker& unpacker, const P
             rows.bytes->decoded(task);
             const std::int64_t packedBytes = unpacker.rowBytes(size.x);
             const std::int64_t rowBytes = size.x * shape.texelBytes();
-            const std::int64_t bandRows = 1 + ((256 << 10) / rows.pitch);
-            tbb::parallel_for(std::int64_t{0}, size.y, bandRows, [&](std::int64_t first) {
+            const std::int64_t slabRows = 1 + ((256 << 10) / rows.pitch);
+            tbb::parallel_for(std::int64_t{0}, size.y, slabRows, [&](std::int64_t first) {
                 task.throwIfCancelled();
-                const std::int64_t end = std::min(first + bandRows, size.y);
-                std::vector<std::byte> band(((end - first - 1) * rows.pitch) + packedBytes);
-                rows.bytes->read(first * rows.pitch, band);
+                const std::int64_t end = std::min(first + slabRows, size.y);
+                std::vector<std::byte> slab(((end - first - 1) * rows.pitch) + packedBytes);
+                rows.bytes->read(first * rows.pitch, slab);
                 for (std::int64_t y = first; y < end; ++y)
-                    unpacker.unpack(std::span(band).subspan((y - first) * rows.pitch, packedBytes),
+                    unpacker.unpack(std::span(slab).subspan((y - first) * rows.pitch, packedBytes),
                                     out.subspan((rows.bottomUp ? size.y - 1 - y : y) * rowBytes, rowBytes));
             });
         }));

@@ -83,16 +83,16 @@ public:
     std::int64_t chunkBytes() const override { return m_blockBytes; }
 
 private:
-    ReadCache::Piece blockAt(std::int64_t index) const {
+    ReadCache::Cell blockAt(std::int64_t index) const {
         // Threads that want the same block wait for one of them, and no more are decoded at once than can be
         // kept.
         const std::int64_t locks =
             std::clamp<std::int64_t>(ReadCache::capacity() / m_blockBytes / 2, 1, std::ssize(m_decoding));
         const std::scoped_lock lock(m_decoding.at(index % locks));
-        ReadCache::Piece block = m_cache.find({index});
+        ReadCache::Cell block = m_cache.find({index});
         if (block) return block;
         const std::int64_t bytes = std::min(m_blockBytes, m_size - (index * m_blockBytes));
-        block = ReadCache::makePiece(bytes);
+        block = ReadCache::makeCell(bytes);
         m_decoder(index, {block.get(), static_cast<std::size_t>(bytes)});
         m_cache.keep({index}, block, bytes);
         return block;

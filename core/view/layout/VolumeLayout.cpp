@@ -124,7 +124,7 @@ VolumePicture pictureOf(const Item& item, const QSize& size, const Transform& pi
               .high = (rendering.cropHigh * texels).as<float>(),
               .mode = rendering.mode,
               .uneven = item.grid.axesAt(item.size()),
-              .outrunsBricks = finer != item.grid.crowding()};
+              .outrunsMacrocells = finer != item.grid.crowding()};
     rays.uneven.evenScale = rays.uneven.evenScale * finer.as<float>();
     for (int axis = 0; axis < 3 && rendering.hasPlanes(); ++axis) {
         const Cut cut = planeOf(item, axis).through(Transform::scaling(finer));

@@ -57,10 +57,10 @@ void paintMeasurements(PanePainter& painter, const Item& item, const Tile& tile)
 }
 
 void paintHandles(PanePainter& painter, const Item& item, const Tile& tile, const Measurement* selected,
-                  bool rotations) {
+                  bool canRotate) {
     if (item.view.framing.arrangement != Arrangement::Single) return;
     painter.setClipRect(painter.logical(tile.clip));
-    for (int index = 0; const QPointF& handle : rotations ? rotationHandles(item, tile) : QPolygonF())
+    for (int index = 0; const QPointF& handle : canRotate ? rotationHandles(item, tile) : QPolygonF())
         painter.paintHandle(handle, axisColours.at(index++ < 2 ? tile.axes.across : tile.axes.down));
     for (const QPointF& handle : selected != nullptr ? Figure(item, *selected, tile).handles : QPolygonF())
         painter.paintHandle(handle, measurementColour);

@@ -8,8 +8,8 @@ namespace texelscope {
 void paintMeasurements(PanePainter& painter, const Item& item, const Tile& tile);
 
 /// Paints the handles, which only a pane on screen has: those of any selected measurement, and with
-/// `rotations`, those of the crosshair.
+/// `canRotate`, those of the crosshair.
 void paintHandles(PanePainter& painter, const Item& item, const Tile& tile, const Measurement* selected,
-                  bool rotations);
+                  bool canRotate);
 
 }  // namespace texelscope

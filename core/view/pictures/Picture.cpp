@@ -44,7 +44,7 @@ ImageTarget imageTargetFor(const QSize& size, const QColor& background, DeviceCo
     return target;
 }
 
-void drawBand(ImageTarget& target, const Shading& shading, const PaneRequest& request, std::size_t tile,
+void drawSlab(ImageTarget& target, const Shading& shading, const PaneRequest& request, std::size_t tile,
               const Region& rows) {
     std::vector<std::vector<float>> planes;
     Patch patch;
@@ -79,7 +79,7 @@ void drawTiles(ImageTarget& target, const Item& item, const PaneRequest& request
         const std::int64_t rows =
             std::max((1 << 22) / (std::int64_t{part.width()} * tile.planes.count), std::int64_t{8});
         target.task.forEach(splitAlong(Region::whole({part.width(), part.height(), 1}), 1, rows),
-                            [&](const Region& band) { drawBand(target, shading, request, index, band); });
+                            [&](const Region& slab) { drawSlab(target, shading, request, index, slab); });
         for (std::size_t layer = 0; const auto& [id, canvas] : request.overlays) {
             const Overlay& overlay = item.view.overlays.at(layer++);
             QPainter painter(&target.image);

@@ -161,7 +161,7 @@ for name in 'median', 'erode', 'open': np.save(name, np.ones_like(a))
             }
     }
 
-    void aVolumeOfSeveralSlabsAndBandsHasNoSeams() {
+    void aVolumeOfSeveralSlabsHasNoSeams() {
         python(R"(
 from scipy import ndimage as n
 a = np.random.default_rng(10).integers(0, 256, (190, 330, 300), 'u1'); np.save('large', a)

@@ -143,7 +143,7 @@ private Q_SLOTS:
         QVERIFY(rig.backend.computed - before < rigTexels);
     }
 
-    void theLeastRecentlyUsedImageMakesRoom() {
+    void theLeastRecentlyUsedImageIsEvicted() {
         Rig rig;
         rig.allowImages(2);
         const ImageRequest second = imageOf(datasetOf(rigShape, ramp(rigTexels)));
@@ -166,7 +166,7 @@ private Q_SLOTS:
         QCOMPARE(rig.backend.uploaded - uploaded, rigTexels);
     }
 
-    void aLongStackNeedsRoomForTwoImages() {
+    void aLongStackNeedsMemoryForTwoImages() {
         Rig rig;
         const ImageRequest stack = rig.with({"gaussian", "gaussian", "gaussian", "gaussian"});
         rig.allowImages(1);

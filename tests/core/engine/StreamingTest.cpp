@@ -149,7 +149,7 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
         });
     }
 
-    void theReducedCopyFillsInTurnsAndIsKeptUntilItsFileChanges() {
+    void theReducedCopyFillsInIncrementsAndIsKeptUntilItsFileChanges() {
         const TightBudget tight(budget);
         const auto proxyOf = [&](double milliseconds) {
             const ImageRequest image = imageOf(opened("slope.npy"));

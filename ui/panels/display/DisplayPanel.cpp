@@ -34,7 +34,7 @@ DisplayPanel::DisplayPanel(Workbench& bench)
                            tr("Go through every texel, for an exact histogram and exact statistics"))),
       m_colourMap(
           choiceBox(tr("Colour map"), tr("The colours from the low end of the range to the high end"))),
-      m_channelDisplay(choiceBox(tr("Channel's colour"), tr("The chosen channel's colour in the composite"))),
+      m_channelColour(choiceBox(tr("Channel's colour"), tr("The chosen channel's colour in the composite"))),
       m_srgb(described(new QCheckBox(tr("sRGB")), tr("sRGB"),
                        tr("The values are linear light: encode them as sRGB for the screen (L)"))),
       m_checkerboard(described(new QCheckBox(tr("Alpha")), tr("Alpha"),
@@ -48,10 +48,10 @@ DisplayPanel::DisplayPanel(Workbench& bench)
                                        {tr("Yellow"), 0xffff00},
                                        {tr("Orange"), 0xff8000},
                                        {tr("White"), 0xffffff}})
-        m_channelDisplay->addItem(swatchOf(colour), name, colour);
-    m_channelDisplay->setIconSize({10, 10});
+        m_channelColour->addItem(swatchOf(colour), name, colour);
+    m_channelColour->setIconSize({10, 10});
     // The channel display takes the colour map's place, and would widen the dock while both are there.
-    m_channelDisplay->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_channelColour->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_exposure =
         new SliderField(bench.messages, tr("Exposure"), tr("Each stop halves the range (E, Shift+E)"),
                         SliderField::Scale::linear(10), [this](double stops) {
@@ -70,7 +70,7 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     addRow(*m_form, tr("Exposure"), m_exposure);
     addRow(*m_form, tr("Gamma"), m_gamma);
     addRow(*m_form, tr("Colours"),
-           row({{m_colourMap, 1}, {m_channelDisplay, 1}, {m_checkerboard, 1}, {m_srgb, 0}}));
+           row({{m_colourMap, 1}, {m_channelColour, 1}, {m_checkerboard, 1}, {m_srgb, 0}}));
     m_form->setVerticalSpacing(4);
     m_form->setContentsMargins(4, 0, 4, 0);
     auto* const column = new QVBoxLayout(this);
@@ -88,9 +88,9 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     connect(m_colourMap, &QComboBox::textActivated, this, [this](const QString& name) {
         editTone([&](ToneMapping& tone) { tone.colourMap = name.toStdString(); });
     });
-    connect(m_channelDisplay, &QComboBox::activated, this, [&] {
+    connect(m_channelColour, &QComboBox::activated, this, [&] {
         document.edit([this](ViewState& view) {
-            view.looks.at(view.channel.value()).colour = m_channelDisplay->currentData().toUInt();
+            view.looks.at(view.channel.value()).colour = m_channelColour->currentData().toUInt();
         });
     });
     connect(m_srgb, &QCheckBox::clicked, this,
@@ -126,12 +126,12 @@ void DisplayPanel::editTone(const std::function<void(ToneMapping&)>& change) con
 }
 
 void DisplayPanel::showChannelDisplay(const Item* item) {
-    m_channelDisplay->setVisible(item != nullptr && item->isBlended());
-    if (m_channelDisplay->isHidden()) return;
+    m_channelColour->setVisible(item != nullptr && item->isBlended());
+    if (m_channelColour->isHidden()) return;
     const std::uint32_t colour = item->view.looks.at(*item->view.channel).colour;
-    if (m_channelDisplay->findData(colour) < 0)
-        m_channelDisplay->addItem(swatchOf(colour), QColor(colour).name(), colour);
-    m_channelDisplay->setCurrentIndex(m_channelDisplay->findData(colour));
+    if (m_channelColour->findData(colour) < 0)
+        m_channelColour->addItem(swatchOf(colour), QColor(colour).name(), colour);
+    m_channelColour->setCurrentIndex(m_channelColour->findData(colour));
 }
 
 void DisplayPanel::showItem() {

@@ -34,7 +34,7 @@ private:
     QLabel* m_clipping;
     QPushButton* m_countAll;
     QComboBox* m_colourMap;
-    QComboBox* m_channelDisplay;
+    QComboBox* m_channelColour;
     QCheckBox* m_srgb;
     QCheckBox* m_checkerboard;
     ValueField* m_low = nullptr;

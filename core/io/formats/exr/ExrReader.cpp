@@ -105,9 +105,9 @@ void decodeExrLevel(Imf::MultiPartInputFile& parts, int part, int level, const I
     } else {
         Imf::InputPart lines(parts, part);
         lines.setFrameBuffer(frame);
-        task.forEach(splitAlong(shape.region(), 1, 1024), [&](const Region& band) {
-            lines.readPixels(corner.y + static_cast<int>(band.begin.y),
-                             corner.y + static_cast<int>(band.end.y) - 1);
+        task.forEach(splitAlong(shape.region(), 1, 1024), [&](const Region& slab) {
+            lines.readPixels(corner.y + static_cast<int>(slab.begin.y),
+                             corner.y + static_cast<int>(slab.end.y) - 1);
         });
     }
     for (std::size_t index = 0; index < channels.size(); ++index)

@@ -170,18 +170,18 @@ StoredArray niftiArray(const Header& header, const NiftiType& type, bool bigEndi
 
 /// Reads the extensions after the header, within `room` bytes. The list ends where no whole extension
 /// follows.
-std::vector<NiftiExtension> readExtensions(Stream& stream, std::int64_t room, bool bigEndian) {
+std::vector<NiftiExtension> readExtensions(Stream& stream, std::int64_t bytesLeft, bool bigEndian) {
     constexpr std::int64_t mostBytes = 256 << 20;
     std::vector<NiftiExtension> extensions;
     failureOf([&] {
-        room = std::min(room, mostBytes) - 4;
-        if (room <= 0 || stream.readText(4, "the extender").front() == 0) return;
+        bytesLeft = std::min(bytesLeft, mostBytes) - 4;
+        if (bytesLeft <= 0 || stream.readText(4, "the extender").front() == 0) return;
         std::array<std::int32_t, 2> head{};
         const WritableBytes headBytes = std::as_writable_bytes(std::span(head));
-        for (; room >= std::ssize(headBytes) && extensions.size() < 10'000; room -= head[0]) {
+        for (; bytesLeft >= std::ssize(headBytes) && extensions.size() < 10'000; bytesLeft -= head[0]) {
             stream.read(headBytes, "an extension");
             if (bigEndian) nifti_swap_4bytes(2, head.data());
-            if (head[0] < std::ssize(headBytes) || head[0] > room) return;
+            if (head[0] < std::ssize(headBytes) || head[0] > bytesLeft) return;
             extensions.push_back({head[1], stream.readText(head[0] - std::ssize(headBytes), "an extension")});
         }
     });
@@ -260,8 +260,8 @@ Dataset openNiftiAs(const SharedFile& file, int version) {
         dataset.componentAxes = rasComponents;
     if (isLabelIntent(header.intent_code) && dataset.storesValues() && type->channels == 1)
         dataset.kind = ValueKind::Labels;
-    const std::int64_t room = oneFile ? payload.skipBytes - std::int64_t{sizeof header} : INT64_MAX;
-    dataset.fileHeader = keptHeaderOf(dataset, header, readExtensions(*stream, room, bigEndian));
+    const std::int64_t bytesLeft = oneFile ? payload.skipBytes - std::int64_t{sizeof header} : INT64_MAX;
+    dataset.fileHeader = keptHeaderOf(dataset, header, readExtensions(*stream, bytesLeft, bigEndian));
     return dataset;
 }
 
