@@ -56,7 +56,7 @@ foreach(source ${sources})
 endforeach()
 
 if(TEST BlockDecoderTest.cpu)
-    # Its reference is Mesa, which leaks.
+    # The test's reference is Mesa, which leaks.
     set_tests_properties(BlockDecoderTest.cpu PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
 
@@ -76,7 +76,7 @@ if(TEXELSCOPE_CUDA)
 endif()
 
 if(TEXELSCOPE_PROGRAM)
-    # It needs the flags of the fuzz preset.
+    # The fuzz target needs the flags of the fuzz preset.
     add_executable(texelscope_fuzz EXCLUDE_FROM_ALL fuzz/Fuzz.cpp support/Fixtures.cpp support/Requests.cpp support/Seeds.cpp support/Textures.cpp)
     target_compile_definitions(texelscope_fuzz PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
     target_link_libraries(texelscope_fuzz PRIVATE texelscope_ui Qt6::Test -fsanitize=fuzzer)

@@ -10,7 +10,7 @@ std::vector<Region> slabsFor(const Backend& backend, const Operation& operation,
     Index3 slab = region.size();
     if (rowsOfX >= slab.y * slab.z) return {region};
     slab.y = std::min(std::max(rowsOfX / slab.z / tileRows * tileRows, tileRows), slab.y);
-    // A separable filter would do the planes around a thin slab again and again.
+    // A separable filter would filter the planes around a thin slab again and again.
     if (!std::holds_alternative<Convolution>(operation) && !std::holds_alternative<MinMaxFilter>(operation))
         slab.z = std::min(std::max<std::int64_t>(rowsOfX / slab.y, 4), slab.z);
     return splitIntoTiles(region, slab);

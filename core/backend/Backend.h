@@ -8,7 +8,7 @@
 namespace texelscope {
 
 struct BackendIdentity {
-    /// "cuda" or "cpu".
+    /// The back end's name: "cuda" or "cpu".
     std::string name;
     std::string processor;
     /// The GPU's index, or nothing for the CPU.
@@ -17,8 +17,8 @@ struct BackendIdentity {
     bool operator==(const BackendIdentity&) const = default;
 };
 
-/// All that differs between processors, by job. What to compute, and when, is the engine's business. A back
-/// end and its storage belong to the thread that made it.
+/// The interface to one kind of processor, with a part for each job. The engine decides what to compute, and
+/// when. A back end and its storage belong to the thread that made it.
 class Backend : public Interface {
 public:
     virtual BackendIdentity identity() const = 0;

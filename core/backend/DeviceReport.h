@@ -14,7 +14,7 @@ struct DeviceProperty {
     using Value = std::variant<bool, std::int64_t, std::string, std::vector<std::int64_t>>;
 
     std::string group;
-    /// Its name in JSON.
+    /// The entry's name in JSON.
     std::string key;
     std::string label;
     Value value;

@@ -20,11 +20,11 @@ struct Scene {
 struct RayCastJob {
     Operand image;
     const Scene* scene = nullptr;
-    /// For each layer, what `Backend::findExtremes` has made of its channel.
+    /// The macrocells of each layer's channel, as `findExtremes` has filled them.
     std::vector<const Storage*> macrocells;
 };
 
-/// Paths through two frames of a field of float32.
+/// A job that traces paths through two frames of a field of float32.
 struct Tracing {
     const Storage* field = nullptr;
     const Storage* next = nullptr;
@@ -74,21 +74,23 @@ public:
     /// How many samples of rays one launch should take, if none were skipped, for the worker to stay
     /// responsive.
     virtual std::int64_t slabSamples() const = 0;
-    /// Gives null on a back end without texture units.
+    /// Makes a texture that the hardware samples. Returns null on a back end without texture units.
     virtual std::unique_ptr<TextureUnit> makeTextureUnit(const TextureSpec& /*spec*/,
                                                          const std::string& /*owner*/) {
         return nullptr;
     }
 
-    /// The slice's pixels in host memory, top row first. They last until the next call.
+    /// Draws a slice, and returns its pixels in host memory, top row first. The pixels last until the next
+    /// call.
     virtual std::span<const float> draw(const Operand& image, const Slice& slice) = 0;
     /// Writes the extremes of each macrocell of a channel, as two floats.
     virtual void findExtremes(const Operand& image, int channel, Storage& macrocells, const Task& task) = 0;
-    /// Some rows of a scene's pixels in host memory, four floats each. They last until the next call.
+    /// Draws some rows of a scene, and returns their pixels in host memory, four floats each. The pixels last
+    /// until the next call.
     virtual std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) = 0;
     /// The paths' vertices in host memory, until the next call. The back end keeps one swarm of particles.
     virtual std::span<const PathVertex> trace(const Tracing& tracing) = 0;
-    /// Gives null on a back end that never has interop.
+    /// The back end's OpenGL interop, or null if it never has any.
     virtual Interop* interop() { return nullptr; }
 };
 

@@ -7,7 +7,7 @@
 
 namespace texelscope {
 
-/// What an operation is to read, and the region that it is to write.
+/// An operation's arguments: the images that it reads, and the region that it writes.
 struct OperationArgs {
     const Operand& in() const { return inputs.front(); }
 
@@ -46,14 +46,14 @@ struct OperationArgs {
     Region region;
     Storage* out = nullptr;
     Task task;
-    /// For an operation over frames: how many have been added to the result before this one.
+    /// The number of frames that an operation over frames has added to the result before this one.
     std::int64_t pass = 0;
 };
 
 /// Computes the operations of steps.
 class FilterBackend : public Interface {
 public:
-    /// Returns the milliseconds spent computing.
+    /// Applies an operation, and returns the milliseconds spent computing.
     virtual double apply(const Operation& operation, const OperationArgs& arguments) = 0;
     /// Compiles a user's kernel. Throws Error with what the compiler says, or with what is missing to run it.
     virtual void compile(const std::shared_ptr<const KernelSource>& source) = 0;

@@ -9,7 +9,7 @@ namespace texelscope {
 
 class Storage;
 
-/// What another process has exported of its GPU memory.
+/// The handle by which another process has exported GPU memory.
 struct ForeignHandle {
     std::array<std::byte, 64> memory{};
     /// The GPU's UUID.
@@ -21,11 +21,11 @@ struct Strided {
     std::int64_t offset = 0;
     Index3 strides;
     std::int64_t channelStride = 0;
-    /// They are the upper halves of the image's floats.
+    /// Whether the elements are bfloat16, the upper halves of the image's floats.
     bool isBfloat16 = false;
 };
 
-/// Another process's allocation, which is closed when this goes.
+/// Another process's allocation, which is closed when this object is destroyed.
 class ForeignMemory {
 public:
     ForeignMemory() = default;
@@ -34,7 +34,8 @@ public:
     virtual ~ForeignMemory() = default;
 
     virtual std::int64_t size() const = 0;
-    /// Returns once the texels are in the image. They must be aligned, and lie inside the allocation.
+    /// Copies texels into a region of an image, and waits for the copy. The texels must be aligned, and lie
+    /// inside the allocation.
     virtual void copy(const Strided& texels, Storage& image, const Region& region) = 0;
 };
 

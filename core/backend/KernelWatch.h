@@ -18,7 +18,7 @@ class KernelWatch {
 public:
     static constexpr std::chrono::seconds patience{2};
 
-    /// The GPU was lost to the kernel from this file.
+    /// A record of the kernel file that caused the GPU to be lost.
     struct Fault {
         std::filesystem::path path;
         std::string message;
@@ -26,17 +26,17 @@ public:
 
     static KernelWatch& instance();
 
-    /// Returns once the kernel from that file is no longer busy, or blames it once it is given up.
+    /// Waits until the kernel from `path` is no longer busy. Calls `blame` if the kernel is given up.
     void wait(const std::filesystem::path& path, const std::function<bool()>& isBusy);
 
-    /// Throws DeviceLost, and keeps the fault. The job that meets it may be one whose end nobody waits for,
-    /// and those after it cannot tell why they fail.
+    /// Records the fault, and throws DeviceLost. The record is needed because nobody may be waiting for the
+    /// job that meets the fault, and later jobs cannot tell why they fail.
     [[noreturn]] void blame(const std::filesystem::path& path, std::string_view cause);
     std::optional<Fault> takeFault();
 
-    /// The file of a kernel that has been waited for beyond the patience.
+    /// The file of a kernel that has run for longer than the time limit, if any.
     std::optional<std::filesystem::path> overdue() const;
-    /// Does nothing unless a kernel is overdue.
+    /// Abandons an overdue kernel. Does nothing if no kernel is overdue.
     void giveUp();
     bool hasGivenUp() const { return m_hasGivenUp; }
 

@@ -38,13 +38,13 @@ struct PoolUsage {
     std::int64_t budget = unlimited;
 };
 
-/// An entry in the ledger, which lasts as long as any copy of this.
+/// An entry in the ledger, which lasts as long as any copy of the booking.
 using Booking = std::shared_ptr<void>;
 
 /// Knows every allocation by its owner, and keeps them within budget. Safe to use from any thread.
 class Ledger : public std::enable_shared_from_this<Ledger> {
 public:
-    /// To be called before allocating. Throws OutOfMemory if the budget has no room.
+    /// Books an allocation, before it is made. Throws OutOfMemory if it would exceed the budget.
     [[nodiscard]] Booking book(Allocation allocation);
 
     /// Puts a booking under another name, for memory that has been handed on.
@@ -56,7 +56,7 @@ public:
     void setVeto(std::function<bool(const Allocation&)> veto);
     PoolUsage usage(MemoryPool pool) const;
 
-    /// Oldest first.
+    /// All the booked allocations, oldest first.
     std::vector<Allocation> allocations() const;
 
 private:

@@ -8,7 +8,7 @@ namespace texelscope {
 
 /// One image of a dataset that has several.
 struct TextureMember {
-    /// Of the dataset's source.
+    /// The version of the dataset's source.
     std::uint64_t version = 0;
     Layout layout;
     Subresource subresource;

@@ -22,7 +22,7 @@ namespace texelscope {
 struct KernelSource {
     std::filesystem::path path;
     std::string text;
-    /// The names that it declares, in order.
+    /// The names of the parameters that the file declares, in order.
     std::vector<std::string> parameters;
 };
 

@@ -17,7 +17,7 @@ public:
     /// The stored numbers of one channel at texels inside the image.
     virtual std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) = 0;
     virtual AnyMoments moments(const Storage& image, int channel, const Area& area) = 0;
-    /// One count for each of the binning's slots.
+    /// Counts a channel's values, with one count for each of the binning's slots.
     virtual std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
                                             const Binning& binning) = 0;
 };

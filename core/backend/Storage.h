@@ -22,11 +22,11 @@ public:
     explicit Storage(const ImageShape& shape) : m_shape(shape) {}
 
     const ImageShape& shape() const { return m_shape; }
-    /// The entries of its memory in the ledger.
+    /// The entries of the image's memory in the ledger.
     virtual std::vector<Booking> bookings() const = 0;
     /// The texels themselves, if the memory is the host's.
     virtual HostBuffer hostTexels() const { return {}; }
-    /// The address of those texels, without sharing their ownership, which threads would contend for.
+    /// The address of the host texels, without sharing their ownership, which threads would contend for.
     virtual std::byte* hostBytes() const { return nullptr; }
 
 private:

@@ -22,7 +22,8 @@ struct SamplerState {
     Coordinates coordinates = Coordinates::Texel;
     ReadMode read = ReadMode::Element;
     TextureMemory memory = TextureMemory::Array;
-    /// Counted from the image's own level, whose texels are also those of texel coordinates.
+    /// The level of detail, counted from the image's own level, whose texels are also those of texel
+    /// coordinates.
     double lod = 0;
     Interpolation mipFilter = Interpolation::Linear;
 
@@ -39,7 +40,7 @@ struct Lookup {
 
 /// A texture as a CUDA program would make it.
 struct TextureSpec {
-    /// Of one frame and layer. Unless it is in blocks, it has 1, 2 or 4 channels.
+    /// The layout of one frame and layer. Unless the texture is block-compressed, it has 1, 2 or 4 channels.
     Layout layout;
     TextureMemory memory = TextureMemory::Array;
     NativeBlocks blocks = NativeBlocks::None;
@@ -60,7 +61,7 @@ public:
     /// Takes one whole face of one level: its texels, or its blocks.
     virtual void write(const Subresource& subresource, Bytes bytes) = 0;
 
-    /// The state is one that the hardware allows for this texture.
+    /// Samples the texture. `state` must be one that the hardware allows for this texture.
     virtual std::array<double, 4> fetch(const SamplerState& state, const Real3& at) = 0;
 };
 

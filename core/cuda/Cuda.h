@@ -7,10 +7,11 @@
 
 namespace texelscope {
 
-/// Learning a GPU's free memory takes a context on it, which costs time and some of that memory.
+/// Whether to measure each GPU's free memory. Measuring needs a CUDA context, which costs time and some of
+/// that memory.
 enum class FreeMemory : std::uint8_t { Skip, Measure };
 
-/// Never fails: whatever is wrong is in the report.
+/// Describes the driver and the GPUs. Never fails: whatever is wrong is in the report.
 DeviceReport reportDevices(FreeMemory freeMemory);
 
 /// Takes the device for the calling thread. Throws DeviceError that says why it cannot.

@@ -7,8 +7,8 @@
 
 namespace texelscope::cuda {
 
-/// A GPU, taken by the thread that constructs this. It outlives everything made from it, and all of
-/// that throws WrongThread when used from another thread.
+/// A GPU, owned by the thread that constructs this object. The device outlives everything made from it, and
+/// all of those objects throw WrongThread when used from another thread.
 class Device {
 public:
     Device(int index, std::shared_ptr<Ledger> ledger);
@@ -53,7 +53,7 @@ public:
 
     void record(const Stream& stream);
 
-    /// Returns at once if it was never recorded.
+    /// Waits for the event. Returns at once if it was never recorded.
     void synchronise() const;
 
 private:

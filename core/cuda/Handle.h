@@ -9,7 +9,8 @@
 
 namespace texelscope::cuda {
 
-/// Throws OutOfMemory, DeviceLost or DeviceError. `doing` completes "CUDA failed while".
+/// Throws OutOfMemory, DeviceLost or DeviceError if `status` is a failure. `doing` completes "CUDA failed
+/// while".
 void check(cudaError_t status, std::string_view doing);
 
 /// Owns one of CUDA's handles.
@@ -23,15 +24,15 @@ public:
         return *this;
     }
     ~Handle() {
-        // Nothing can be done about a failure here, but it must not be blamed on the next launch.
-        // With a kernel that never ends, neither would this.
+        // Nothing can be done about a failure here, but it must not be blamed on the next launch. After a
+        // kernel that never ends, destroying the handle would block for ever.
         if (m_value != T{} && !KernelWatch::instance().hasGivenUp() && Destroy(m_value) != cudaSuccess)
             cudaGetLastError();
     }
 
     T get() const { return m_value; }
 
-    /// For the call that creates it.
+    /// The address into which a CUDA call writes the handle that it creates.
     T* receiver() { return &m_value; }
 
 private:

@@ -50,9 +50,9 @@ __device__ void forEachTexel(const Box& box, const Visitor& visit) {
 
 /// A launch as the timeline names it.
 struct Purpose {
-    /// Completes "CUDA failed while".
+    /// A phrase that completes "CUDA failed while".
     std::string_view doing;
-    /// The least that it must read and write.
+    /// The fewest bytes that the launch must read and write.
     std::int64_t bytes = 0;
 };
 

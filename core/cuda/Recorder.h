@@ -9,10 +9,10 @@
 namespace texelscope::cuda {
 
 struct LaunchShape {
-    /// For kernels that use `forEachTexel`: a thread for each texel, or fewer to stay within a limit of
-    /// blocks.
+    /// The launch shape for kernels that use `forEachTexel`: a thread for each texel, or fewer to stay within
+    /// a limit of blocks.
     static LaunchShape covering(const Index3& size);
-    /// A thread for each of `count` items.
+    /// The launch shape that has a thread for each of `count` items.
     static LaunchShape linear(std::int64_t count);
 
     dim3 grid;
@@ -29,16 +29,16 @@ public:
     Recorder& operator=(const Recorder&) = delete;
     ~Recorder();
 
-    /// The activity's name completes "CUDA failed while".
+    /// Records the work that `queue` submits. The activity's name completes "CUDA failed while".
     void record(Activity activity, const std::function<void()>& queue);
     void launch(Activity activity, const void* kernel, const LaunchShape& shape, void** arguments);
 
     /// How many blocks of a kernel the whole GPU runs at a time.
     int blocksAtOnce(const void* kernel, const LaunchShape& shape);
 
-    /// Takes what has finished. It never waits.
+    /// Puts the finished activities on the timeline, without waiting for the others.
     void collect();
-    /// The total of the kernels that have been collected.
+    /// The total time of the kernels that have been collected.
     double kernelMilliseconds() const { return m_kernelMilliseconds; }
 
 private:

@@ -16,19 +16,19 @@ inline constexpr std::array<std::string_view, 3> backendNames{"auto", "cuda", "c
 
 struct BackendChoice {
     BackendKind kind = BackendKind::Auto;
-    /// Only this GPU will do.
+    /// The index of the GPU to use. If it is given, no other GPU is taken.
     std::optional<int> device;
 };
 
 struct EngineOptions {
     BackendChoice backend;
-    /// By default nine tenths of the GPU's free memory.
+    /// The budget of GPU memory in bytes. The default is nine tenths of the GPU's free memory.
     std::optional<std::int64_t> gpuBudget;
 };
 
 DeviceReport describeDevices();
 
-/// The same with each GPU's free memory, which takes a moment for each.
+/// Describes the devices together with each GPU's free memory, which takes a moment for each.
 DeviceReport measureDevices();
 
 /// What a higher layer keeps on the worker thread to show the back end's results.
@@ -51,7 +51,7 @@ public:
     Backend& backend();
     Provider provider() { return Provider(*this); }
     HardwareSampler& hardware();
-    /// What the provider works with.
+    /// The components that the provider works with.
     Residency& residency();
     MemoryBudget& budget();
 
@@ -61,11 +61,11 @@ public:
 
     /// Sets the budget of the pool that the back end computes in. What is over it is evicted.
     void setBudget(std::int64_t bytes);
-    /// Gives up all that can be loaded or computed again.
+    /// Frees everything that can be loaded or computed again.
     void freeMemory();
     /// Frees all that has been made from a dataset.
     void forget(const std::shared_ptr<const Dataset>& dataset);
-    /// Frees the images that `unwanted` picks. This one may cut into another job.
+    /// Frees the images that `unwanted` picks. This overload may interrupt another job.
     void forget(const std::function<bool(const ImageRequest&)>& unwanted);
 
     /// Why no GPU was taken when one was wanted. Empty otherwise.

@@ -19,7 +19,7 @@ void Engine::post(JobTerms terms, Work work, Ending ended) {
                   [this, work = std::move(work), ended = std::move(ended)](const Task& task) {
                       ended(failureOf([&] {
                           task.throwIfCancelled();
-                          const TimelineSubject none({});  // It may run inside another job.
+                          const TimelineSubject none({});  // The job may run inside another job.
                           context().budget().shrinkingFor(
                               [&] { context().residency().withEviction([&] { work(context(), task); }); });
                       }));

@@ -7,13 +7,14 @@
 
 namespace texelscope {
 
-/// The way in to the worker thread, from any other. It starts opening the device at once.
+/// The interface through which other threads give work to the worker thread. An engine starts opening the
+/// device at once.
 class Engine {
 public:
-    /// If it runs out of memory it is run again: after evictions, and then with less room, so that it
-    /// streams.
+    /// The work of a job. If it runs out of memory it is run again: first after evictions, and then with a
+    /// smaller budget, so that it streams.
     using Work = std::function<void(DeviceContext&, const Task&)>;
-    /// Told on the worker thread how the work ended: null for success.
+    /// A callback that runs on the worker thread when the work ends, with its exception or null for success.
     using Ending = std::function<void(std::exception_ptr)>;
 
     explicit Engine(const EngineOptions& options = {});
@@ -22,10 +23,10 @@ public:
 
     void post(JobTerms terms, Work work, Ending ended);
 
-    /// Waits for the work, and throws what it does.
+    /// Runs work on the worker thread, waits for it, and rethrows its exception.
     void wait(JobTerms terms, Work work);
 
-    /// The same for work with a result.
+    /// Runs work on the worker thread, waits for it, and returns its result or rethrows its exception.
     template <class Call>
     auto call(const Call& work, const Task& task = {}, Priority priority = Priority::Background) {
         using Result = std::invoke_result_t<Call, DeviceContext&, const Task&>;
@@ -48,7 +49,7 @@ private:
 
     EngineOptions m_options;
     std::shared_ptr<Ledger> m_ledger = std::make_shared<Ledger>();
-    /// Touched only on the worker thread.
+    /// The device context, which only the worker thread touches.
     std::unique_ptr<DeviceContext> m_context;
     Worker m_worker{[this] { m_context.reset(); }};
 };

@@ -21,18 +21,18 @@ public:
                                  const std::optional<Region>& region = {}) const;
     /// The stored texels of a region, on the host.
     HostBuffer region(const ImageRequest& image, const Region& region, const Task& task) const;
-    /// Goes through a box of an image, in parts that are in the back end's memory.
+    /// Visits a box of an image, in bricks that are in the back end's memory.
     void forEachBrick(const ImageRequest& image, const Region& box, BrickIterator::Order order,
                       const Task& task, const BrickIterator::Visitor& visit) const;
-    /// A smaller likeness of an image, which is worked on for so many milliseconds. Gives nothing if the
+    /// A downsampled proxy of an image, which is refined for the given milliseconds. Gives nothing if the
     /// image itself can be held.
     std::optional<ProxyImage> preview(const ImageRequest& image, const Task& task, double milliseconds) const;
 
-    /// Makes images whole before they are needed, in order, as far as that evicts neither them nor `shown`.
-    /// Returns whether all are held.
+    /// Loads or computes whole images before they are needed, in order, as far as that evicts neither them
+    /// nor `shown`. Returns whether all are held.
     bool prefetch(const ImageRequest& shown, std::span<const ImageRequest> wanted, const Task& task) const;
-    /// Whether a region would have to wait for a large volume to be read, of which a few planes could be had
-    /// at once.
+    /// Whether a region must wait for a large volume to be read whole, although a few of its planes could be
+    /// read at once.
     bool isDelayed(const ImageRequest& image, const Region& region) const;
     /// The time that an image's own operation took when it was last computed whole. 0 if it never was.
     double millisecondsOf(const ImageRequest& image) const;

@@ -12,25 +12,26 @@
 
 namespace texelscope {
 
-/// Most urgent first.
+/// The urgency of a job, most urgent first.
 enum class Priority : std::uint8_t { View, Loading, Statistics, Background };
 
 struct JobTerms {
     Priority priority = Priority::Background;
     /// A job replaces a queued one with the same key, and cancels a running one. Empty for neither.
     std::string key;
-    /// Leaves that running job to finish, so that results keep coming while requests do.
+    /// Whether a running job with the same key is left to finish, so that results keep coming while requests
+    /// do.
     bool letsRunningFinish = false;
     Task task;
-    /// For so long it waits for a running job to end, and does not cut in.
+    /// How long the job waits for a running job to end before it interrupts that job.
     std::chrono::milliseconds patience{0};
 };
 
 /// One thread and its queue. A job's checkpoints run any more urgent jobs, on the same stack.
 class Worker {
 public:
-    /// It must not throw. A replaced job is destroyed without running; a cancelled one still runs, to find
-    /// that out.
+    /// The work of a job, which must not throw. A replaced job is destroyed without running; a cancelled one
+    /// still runs, to find that out.
     using Work = std::function<void(const Task&)>;
 
     /// `finish` is the last thing to run on the thread.

@@ -80,8 +80,9 @@ FileGroups groupsByPattern(const std::vector<fs::path>& files) {
     return groups;
 }
 
-/// For names such as z001_c1, whose numbers make a complete grid: a series along the number that has the most
-/// values, for each choice of the others. Returns nothing if the names count along only one dimension.
+/// Groups files with names such as z001_c1, whose numbers make a complete grid, into a series along the
+/// number that has the most values, for each choice of the others. Returns nothing if the names count along
+/// only one dimension.
 FileGroups seriesWithin(const std::vector<fs::path>& files) {
     std::vector<std::set<std::string>> values;
     for (const fs::path& path : files) {

@@ -32,11 +32,11 @@ struct OpenOptions {
     std::optional<std::string> unit;
     /// The columns and rows of a picture that is the slices of a volume, side by side.
     std::optional<Index3> tiles;
-    /// For a folder: the only files to open. Opening throws UnknownFormat unless they are one series.
+    /// The only files to open in a folder. Opening throws UnknownFormat unless they are one series.
     std::vector<std::filesystem::path> files;
-    /// For a folder: a file whose series is the only one to open.
+    /// A file whose series is the only one to open in a folder.
     std::optional<std::filesystem::path> seriesOf;
-    /// For a folder: whether its numbered files, or the chosen ones, are frames.
+    /// Whether a folder's numbered files, or the chosen ones, are frames.
     bool asFrames = false;
 };
 
@@ -66,7 +66,8 @@ struct Writer {
     std::function<Warnings(std::span<const Dataset>, Output&)> writeSeveral;
     /// Replaces `write`, for a format whose library wants a path. Nothing is at that path yet.
     std::function<Warnings(const Dataset&, const std::filesystem::path&, const Task&)> writeAt;
-    /// For a format that is a folder: whether a folder is in this format, and so may be replaced.
+    /// Whether a folder is in this format, and so may be replaced. Only formats that are folders have this
+    /// function.
     std::function<bool(const std::filesystem::path&)> isOwnFolder;
     /// Whether the format can hold a dataset's rescale and fill value. If so, the writer is given the stored
     /// numbers.
@@ -84,15 +85,14 @@ struct Writer {
     /// as `Output::dataFile`.
     std::function<std::optional<std::filesystem::path>(const std::filesystem::path&, bool compresses)>
         dataFile;
-    /// For a format that renames or splits datasets: the names under which the written file lists the given
-    /// datasets.
+    /// The names under which the written file lists the given datasets. Only formats that rename or split
+    /// datasets have this function.
     std::function<std::vector<std::string>(std::span<const Dataset>)> datasetNames;
     /// Lists what an existing file or folder of this format holds besides the given datasets, which are all
     /// that opening it yields.
     std::function<std::vector<std::string>(const std::filesystem::path&, std::span<const Dataset>)>
         furtherContent;
-    /// For a format whose channels each have a type: whether it can hold a dataset whose common type it
-    /// lacks.
+    /// Whether a format whose channels each have a type can hold a dataset whose common type it lacks.
     std::function<bool(const Dataset&)> holdsEachChannel;
 };
 

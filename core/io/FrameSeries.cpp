@@ -17,8 +17,7 @@ class FrameSource final : public Source {
 public:
     struct Series {
         std::vector<std::filesystem::path> files;
-        /// For each file, the stamps of all the files that its header names, taken when the series was
-        /// opened.
+        /// The stamps of all the files that each file's header names, taken when the series was opened.
         std::vector<std::map<std::filesystem::path, FileStamp>> stamps;
         OpenOptions options;
         /// The dataset's index among those of each file, and for each file the frame after its last.

@@ -29,7 +29,7 @@ struct Contents {
     /// not auxiliary, with ties broken alphabetically.
     std::size_t preferred() const;
 
-    /// For a folder of unrelated files, which has no main dataset: the names of its datasets, each with the
+    /// The names of the datasets in a folder of unrelated files, which has no main dataset, each with the
     /// files of a stack in brackets. The list is empty for any other contents.
     std::vector<std::string> unrelatedNames() const;
     /// The index of the dataset with this name. Throws BadData that lists the names if there is none.

@@ -14,7 +14,7 @@ struct Area {
     }
 
     constexpr bool isBox() const { return inverseRadii == Real3(); }
-    /// For a texel of the box.
+    /// Whether a texel, which must be inside the box, belongs to the area.
     constexpr bool contains(const Index3& texel) const {
         // The margin keeps a centre on the surface inside, however a processor rounds.
         const Real3 offset = (uneven.even(texel.as<double>() + Real3{0.5, 0.5, 0.5}) - centre) * inverseRadii;

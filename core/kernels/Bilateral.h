@@ -17,7 +17,7 @@ ALWAYS_INLINE Real halved(Real x) {
     } else if constexpr (std::is_same_v<Real, double>) {
         return exp2(-x);
     } else {
-        // Adding this leaves the nearest integer in a float's low bits.
+        // Adding this constant leaves the nearest integer in a float's low bits.
         constexpr float rounder = 0x1.8p23F;
         const Real shifted = rounder - (x < 126 ? x : 126);
         const Real t = ((rounder - shifted) - (x < 126 ? x : 126)) * std::numbers::ln2_v<float>;

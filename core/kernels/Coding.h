@@ -32,7 +32,7 @@ HOST_DEVICE inline std::uint64_t bitsOf(double number, const ScalarTraits& type)
                     : static_cast<std::uint64_t>(whole);
 }
 
-/// Between bits and values, for an operation that does arithmetic.
+/// Converts between bits and values, for an operation that does arithmetic.
 template <class Real>
 struct ValueCoding {
     using Value = Real;
@@ -50,7 +50,7 @@ struct ValueCoding {
         return isPlain ? static_cast<Real>(stored) : static_cast<Real>(rescale(static_cast<double>(stored)));
     }
 
-    /// A float is always for a result of float32.
+    /// Encodes a value as bits. A float is always for a result of float32.
     HOST_DEVICE auto encode(Real value) const {
         if constexpr (sizeof(Real) == 4)
             return sameBits<std::uint32_t>(value);
@@ -68,8 +68,8 @@ struct ValueCoding {
     ScalarTraits result;
 };
 
-/// Between bits and unsigned keys that are in the order of their values, with NaN above +Inf. Rank and
-/// morphology steps only compare, so on keys they are exact for every type.
+/// Converts between bits and unsigned keys that are in the order of their values, with NaN above +Inf. Rank
+/// and morphology steps only compare, so on keys they are exact for every type.
 template <class Key>
 class KeyCoding {
 public:

@@ -10,15 +10,16 @@ namespace texelscope {
 template <class Real>
 struct PlaneTerms {
     Real centre;
-    /// For Sobel, the plane's derivatives along x and y and its smoothed value. For Laplace, its second
-    /// derivatives along x and y.
+    /// The plane's derivatives along x and y and its smoothed value for Sobel, or its second derivatives
+    /// along x and y for Laplace.
     Vector3<Real> sums;
 };
 
 struct Derivative {
     enum class Kind : std::uint8_t { Sobel, Laplace };
 
-    /// `at(dx, dy)` reads the plane. Differences come first, so that a large mean costs no digits.
+    /// Sums one plane of the window. `at(dx, dy)` reads the plane. Differences come first, so that a large
+    /// mean costs no digits.
     template <class Real, class Values>
     ALWAYS_INLINE static PlaneTerms<Real> termsOf(Kind kind, const Values& at) {
         const Real centre = at(0, 0);
@@ -55,8 +56,8 @@ struct Derivative {
 
     constexpr bool isPadded() const { return border.mode == Address::Border && border.fill != 0; }
 
-    /// SciPy's Sobel differentiates and then smooths along z, y and x, and pads every one of these stages
-    /// with the fill value. This is what that adds to each derivative at the image's edges.
+    /// What the fill value adds to each derivative at the image's edges. SciPy's Sobel differentiates and
+    /// then smooths along z, y and x, and pads every one of these stages with the fill value.
     template <class Real>
     ALWAYS_INLINE Vector3<Real> paddingAt(const Int3& texel) const {
         const auto beyond = [&](int axis) {
@@ -93,7 +94,7 @@ struct Derivative {
         return kind == Kind::Sobel ? result / (64 >> (2 * (step.x + step.y + step.z))) : result;
     }
 
-    /// 3 along each axis, or 1 where it is left out.
+    /// The window, whose size is 3 along each axis, or 1 where it is left out.
     Window window;
     Border border;
     Kind kind = Kind::Sobel;

@@ -12,7 +12,8 @@ enum class DifferenceKind : std::uint8_t { Signed, Absolute, Relative };
 
 inline constexpr std::array<std::string_view, 3> differenceNames{"signed", "absolute", "relative"};
 
-/// 0 where the two are the same, even if both are NaN or one infinity. NaN where only one is NaN.
+/// The difference of a value from a reference. The result is 0 where the two are the same, even if both are
+/// NaN or one infinity, and NaN where only one is NaN.
 HOST_DEVICE inline double differenceOf(double value, double reference, DifferenceKind kind) {
     if (value == reference || (std::isnan(value) && std::isnan(reference))) return 0;
     const double difference = value - reference;

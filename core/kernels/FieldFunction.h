@@ -25,12 +25,12 @@ struct FieldFunction {
     }
 
     FieldQuantity quantity = FieldQuantity::Magnitude;
-    /// For derivatives.
+    /// The field's grid, which derivatives need.
     std::shared_ptr<const FieldGrid> grid;
 };
 
-/// In the plane it is a wheel of hues, with red towards +x. In space, red, green and blue are the three
-/// components, from -1 to 1. No vector is black.
+/// The colour of a vector's direction. In the plane the colours are a wheel of hues, with red towards +x. In
+/// space, red, green and blue are the three components, from -1 to 1. No vector is black.
 HOST_DEVICE inline Real3 colourOfDirection(const Real3& vector, int components) {
     const double length = std::sqrt(vector.dot(vector));
     if (length == 0) return {};
@@ -55,7 +55,7 @@ ALWAYS_INLINE Real3 changeAlong(int axis, const GridView& grid, const VectorAt& 
     return change;
 }
 
-/// The channels of the result. `vectorAt` gives 0 for a third component that there is not.
+/// The channels of the result. `vectorAt` gives 0 for a third component that the field lacks.
 template <class VectorAt>
 HOST_DEVICE Real3 fieldFunctionAt(FieldQuantity quantity, int components, const GridView& grid,
                                   const VectorAt& vectorAt, const Int3& texel) {

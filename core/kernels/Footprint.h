@@ -9,25 +9,26 @@ namespace texelscope {
 /// bricks, previews, cluster blocks and memory estimates follow from it.
 class Footprint {
 public:
-    /// In the order of how far they reach.
+    /// The kinds of footprint, in the order of how far they reach.
     enum class Kind : std::uint8_t { Point, Halo, Mapped, Axis, Frames, Whole };
 
-    /// The same texels. An input that has one texel along an axis is broadcast along it.
+    /// A footprint of the region's own texels. An input that has one texel along an axis is broadcast along
+    /// it.
     static Footprint point() { return {Kind::Point, Address::Clamp, broadcast}; }
-    /// The same texels in each frame of the input. The operation is applied once for each frame, onto one
-    /// result.
+    /// A footprint of the region's own texels in each frame of the input. The operation is applied once for
+    /// each frame, onto one result.
     static Footprint frames() { return {Kind::Frames, Address::Clamp, broadcast}; }
-    /// The same texels, with `before` more ahead of them and `after` more past them.
+    /// A footprint of the region's own texels, with `before` more ahead of them and `after` more past them.
     static Footprint halo(const Index3& before, const Index3& after, Address border) {
         return {Kind::Halo, border, [=](const Region& region, const Index3&) {
                     return Region{region.begin - before, region.end + after};
                 }};
     }
-    /// The box that a function gives for the region.
+    /// A footprint of the box that a function gives for the region.
     static Footprint mapped(const std::function<Region(const Region&)>& boxOf, Address border) {
         return {Kind::Mapped, border, [boxOf](const Region& region, const Index3&) { return boxOf(region); }};
     }
-    /// The whole length of one axis, through the same texels.
+    /// A footprint of the whole length of one axis, through the region's texels.
     static Footprint along(int axis) {
         return {Kind::Axis, Address::Clamp, [axis](Region region, const Index3& size) {
                     region.begin[axis] = 0;

@@ -12,7 +12,7 @@ struct Median {
     constexpr Region inputsOf(const Region& region) const { return window.inputsOf(region); }
     Footprint footprint() const { return window.footprint(border); }
 
-    /// 3 or 5 for a window that MedianColumn can take, and else 0.
+    /// The side of a window that MedianColumn can take, which is 3 or 5. 0 for any other window.
     constexpr int sideOfNetwork() const {
         return window.size == Int3{3, 3, 3} || window.size == Int3{5, 5, 5} ? window.size.x : 0;
     }
@@ -93,7 +93,7 @@ private:
     static constexpr std::size_t area = std::size_t{Side} * Side;
     using Plane = std::array<Key, area>;
 
-    /// `at(x, y)` counts from the window's corner.
+    /// Sorts one plane of the window. `at(x, y)` counts from the window's corner.
     template <class Keys>
     ALWAYS_INLINE static Plane sortedPlane(const Keys& at) {
         Plane plane;

@@ -12,7 +12,7 @@ namespace texelscope {
 /// out if their weights are negative.
 struct alignas(16) PathVertex {
     Float3 position;
-    /// The speed there. For a particle between steps, its age.
+    /// The speed at the vertex, or the age of a particle between steps.
     float weight = -1;
 };
 
@@ -25,14 +25,15 @@ struct Paths {
     bool operator==(const Paths&) const = default;
 
     int count = 0;
-    /// The box that they start in. They prefer places where the speed is at least `brisk`, and end where it
+    /// The box that paths start in. Paths prefer places where the speed is at least `brisk`, and end where it
     /// is under a tenth of that.
     Float3 seedLow;
     Float3 seedHigh;
     float brisk = 0;
     /// How many texels a streamline goes each way.
     int segments = 0;
-    /// For particles: the time of the step, and the next frame's share of the field at its start and its end.
+    /// The duration of the particles' step, and the blend fraction of the next frame at the step's start and
+    /// end.
     float duration = 0;
     float blendBefore = 0;
     float blendAfter = 0;
@@ -40,8 +41,7 @@ struct Paths {
     std::uint32_t tick = 0;
 };
 
-/// Runge and Kutta's step of the fourth order. `slopeAt` takes a position and the share of the step that is
-/// done.
+/// One fourth-order Runge-Kutta step. `slopeAt` takes a position and the fraction of the step that is done.
 template <class SlopeAt>
 ALWAYS_INLINE Float3 rungeKutta(const Float3& from, const Float3& first, float step, const SlopeAt& slopeAt) {
     const Float3 second = slopeAt(from + (first * (step / 2)), 0.5F);
@@ -54,7 +54,7 @@ template <class Field>
 struct PathTracer {
     static constexpr std::uint32_t lifetime = 240;
 
-    /// NaN is not.
+    /// Whether a position is inside the grid. A NaN position is not.
     constexpr bool isInside(const Float3& at) const {
         const Float3 room = grid.size.template as<float>() - at;
         return at.x >= 0 && at.y >= 0 && at.z >= 0 && room.x >= 0 && room.y >= 0 && room.z >= 0;
@@ -119,7 +119,7 @@ struct PathTracer {
         constexpr float tailSteps = 5;
         const std::uint32_t key = scrambled(index) + paths.tick;
         PathVertex particle = paths.tick == 0 ? PathVertex() : particles[index];
-        // They are born at random ages, so that they do not all end at once.
+        // Particles are born at random ages, so that they do not all end at once.
         if (particle.weight < 0)
             particle = {seed(key, 6), static_cast<float>(scrambled(key) % (lifetime / 2))};
         const Float3 vector = vectorAt(particle.position, 0);
@@ -136,7 +136,7 @@ struct PathTracer {
             lives ? PathVertex{grid.evenPosition(to), speed} : PathVertex();
     }
 
-    /// There are `threads` of these.
+    /// The number of threads, each of which calls `run` with its own index.
     constexpr int threads() const { return paths.areParticles() ? paths.count : 2 * paths.count; }
     ALWAYS_INLINE void run(int index, PathVertex* particles, PathVertex* vertices) const {
         if (paths.areParticles())

@@ -21,7 +21,7 @@ struct IntegerClamp {
 
     std::uint64_t low = 0;
     std::uint64_t high = ~std::uint64_t{0};
-    /// For a signed type only.
+    /// Whether to take the absolute value, which applies to a signed type only.
     bool dropsSign = false;
     Border border;
 };

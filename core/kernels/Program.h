@@ -10,7 +10,8 @@ namespace texelscope {
 // on many texels at once, so decoding it costs little, and no compiler is needed at run time.
 
 enum class Opcode : std::uint8_t {
-    /// These replace the accumulator: by a channel of an input, by an index, or by the operand.
+    /// The first three instructions replace the accumulator: by a channel of an input, by an index, or by the
+    /// operand.
     Load,
     Index,
     Take,
@@ -63,7 +64,7 @@ struct SlotOrConstant {
 
 struct Instruction {
     Opcode code = Opcode::Take;
-    /// The operand is on the left, and the accumulator on the right.
+    /// Whether the operand is on the left, and the accumulator on the right.
     bool isSwapped = false;
     /// The leaf of a Load, the axis of an Index, or the slot of a Store.
     int index = 0;
@@ -74,14 +75,14 @@ struct Instruction {
 /// What a Load reads.
 struct ProgramLeaf {
     int input = 0;
-    /// For each channel of the result, the input's channel.
+    /// The input's channel for each channel of the result.
     std::vector<int> channels;
 
     bool operator==(const ProgramLeaf&) const = default;
 };
 
 struct Program {
-    /// A block of GPU threads has room for so many slots in its shared memory.
+    /// The most slots that fit in the shared memory of a block of GPU threads.
     static constexpr int maxSlots = 24;
     /// The axes of an Index that follow x, y and z.
     static constexpr int channelAxis = 3;
@@ -97,7 +98,7 @@ struct Program {
     std::vector<ProgramLeaf> leaves;
     int slots = 0;
     bool usesDoubles = false;
-    /// The program only copies 64-bit integers, whose bits its doubles carry.
+    /// Whether the program only copies 64-bit integers, whose bits its doubles carry.
     bool movesBits = false;
     /// The indices of the result's first texel, and its frame.
     Int3 corner;

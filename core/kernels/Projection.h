@@ -74,7 +74,7 @@ struct Projection {
 
     ProjectionMode mode = ProjectionMode::Maximum;
     int axis = 2;
-    /// The doubles only carry the bits of 64-bit integers, whose extremes would otherwise be rounded.
+    /// Whether the doubles only carry the bits of 64-bit integers, whose extremes would otherwise be rounded.
     bool integerBits = false;
     bool isSigned = false;
 };

@@ -10,7 +10,7 @@ namespace texelscope {
 
 using Samples = std::array<float, strideSamples>;
 
-/// Of what is not NaN, so that `low > high` where all is.
+/// The least and the largest value that is not NaN. If all values are NaN, `low > high`.
 struct Extremes {
     float low;
     float high;
@@ -29,7 +29,7 @@ void visitMarch(RenderMode mode, const Visitor& visitor) {
         visitor.template operator()<RenderMode::Maximum>();
 }
 
-/// Its `t` counts texels.
+/// A line of sight, whose parameter `t` counts texels.
 struct Ray {
     ALWAYS_INLINE Ray(const Rays& rays, int column, int row) {
         const Float3 through =
@@ -53,7 +53,7 @@ struct Ray {
     }
 
     constexpr Float3 at(float t) const { return origin + (direction * t); }
-    /// Across the side of the box that it comes in by.
+    /// The normal of the side of the box by which the ray enters.
     constexpr Float3 sideNormal() const {
         return Vector3<bool>{enteringAxis == 0, enteringAxis == 1, enteringAxis == 2}.as<float>();
     }
@@ -65,17 +65,17 @@ struct Ray {
     float enter;
     float leave;
     int enteringAxis;
-    /// From 0 to 1.
+    /// The offset of the ray's samples, from 0 to 1.
     float jitter;
 };
 
-/// From one sample to the next.
+/// The part of a ray from one sample to the next.
 struct Segment {
     float begin;
     float end;
     float first;
     float last;
-    /// Within its stride.
+    /// The segment's index within its stride.
     int index;
 };
 
@@ -85,7 +85,8 @@ struct Sight {
     float t = 0;
 };
 
-/// Hands `visit` the segments of a ray, but for those in macrocells that `skips`, until it returns false.
+/// Hands `visit` the segments of a ray, except those in macrocells for which `skips` is true, until it
+/// returns false.
 template <class Volume, class Skips, class Visit>
 ALWAYS_INLINE void walk(const Volume& volume, const Ray& ray, float phase, const Skips& skips,
                         const Visit& visit) {
@@ -128,8 +129,8 @@ ALWAYS_INLINE Float3 gradientAt(const Volume& volume, const Float3& at) {
     return Float3{around[0] - around[1], around[2] - around[3], around[4] - around[5]} * 0.5F;
 }
 
-/// Blinn and Phong's model, for a lamp above and to the left of the eye, and a weaker one at the eye.
-/// `firmness` goes from a haze, which is lit evenly, to a surface.
+/// Shades a colour with the Blinn-Phong model, for a lamp above and to the left of the eye, and a weaker one
+/// at the eye. `firmness` goes from a haze, which is lit evenly, to a surface.
 ALWAYS_INLINE Rgba lit(const Rgba& colour, const Rays& rays, const Float3& gradient, float firmness) {
     constexpr Float3 towardsLamp{-0.45F, -0.6F, -0.66F};
     constexpr Float3 halfway{-0.247F, -0.329F, -0.911F};
@@ -154,7 +155,8 @@ ALWAYS_INLINE Rgba colourOf(const RayLayer& layer, float cell) {
     return layer.colours[cell > 0 ? static_cast<int>(std::min(cell, RayLayer::cells - 1.0F)) : 0];
 }
 
-/// Beyond the ends of the range all values look the same, so those end a ray, or need not be looked at.
+/// Projects the maximum or the minimum along a ray. Values beyond an end of the display range all look the
+/// same, so they either end the ray or can be skipped.
 template <class Volume>
 ALWAYS_INLINE Sight projectExtreme(const Volume& volume, const RayLayer& layer, const Ray& ray,
                                    bool highest) {
@@ -220,7 +222,7 @@ struct Compositor {
         const bool rises = segment.first < segment.last;
         const float low = rises ? segment.first : segment.last;
         const float high = rises ? segment.last : segment.first;
-        const bool isVisible = high >= firstVisible && low <= high;  // NaN is not.
+        const bool isVisible = high >= firstVisible && low <= high;  // NaN is not visible.
         if (!isVisible) return;
         const Rgba mean = transferBetween(*layer, low, high);
         if (mean.alpha <= 0) return;
@@ -252,7 +254,7 @@ struct Compositor {
     const RayLayer* layer;
     Ray ray;
     float firstVisible = layer->firstVisible;
-    /// Where the box cuts matter open, the first few texels are lit as that cut.
+    /// Where the box cuts through the visible volume, the first few texels are lit as that cut.
     float cutEnd = ray.enter;
     Sight sight{};
     float transmitted = 1;
@@ -308,8 +310,8 @@ ALWAYS_INLINE Sight findSurface(const Volume& volume, const Rays& rays, const Ra
     return {lit(colour, rays, gradientAt(volume, ray.at(t)) / layer.steepness, 1), t};
 }
 
-/// The nearest of the planes. They are clear where they are at the bottom of the range, or else the air
-/// around a scan would hide it.
+/// The nearest of the slice planes along a ray. Planes are transparent where they are at the bottom of the
+/// range, or else the air around a scan would hide it.
 template <class Volume>
 ALWAYS_INLINE Sight findPlane(const Volume& volume, const Rays& rays, const RayLayer& layer, const Ray& ray) {
     constexpr float leastCell = 4;

@@ -29,7 +29,8 @@ inline constexpr int strideSamples = 8;
 inline constexpr int macrocellSide = 8;
 inline constexpr int macrocellMargin = 3;
 
-/// It is never under two, so that it is stored as a volume.
+/// The number of macrocells along each axis. No count is under two, so that the macrocells are stored as a
+/// volume.
 constexpr Index3 macrocellCountsFor(const Index3& size) {
     Index3 counts;
     for (int axis = 0; axis < 3; ++axis)
@@ -41,7 +42,7 @@ constexpr Index3 macrocellCountsFor(const Index3& size) {
 struct RayLayer {
     static constexpr int cells = 256;
 
-    /// Between values and the cells of a table.
+    /// Converts between values and the cells of a table.
     struct Scale {
         constexpr float operator()(float value) const { return (value - low) * cellsPerUnit; }
         bool operator==(const Scale&) const = default;
@@ -53,18 +54,19 @@ struct RayLayer {
     bool operator==(const RayLayer&) const = default;
 
     int channel = 0;
-    /// For planes, and for projections.
+    /// The display range, for planes and projections.
     Scale range;
     Scale projected;
     std::array<Rgba, cells> colours{};
-    /// For compositing: the running sums of each cell's extinction, in alpha, and of its colour times that.
-    /// The first and the last cell go on for ever. Nothing below `firstVisible` can be seen.
+    /// The transfer function's table, for compositing. It holds the running sums of each cell's extinction,
+    /// in alpha, and of its colour times that. The first and the last cell go on for ever. Nothing below
+    /// `firstVisible` can be seen.
     Scale transfer;
     std::array<Rgba, cells + 1> sums{};
     float firstVisible = 0;
     /// A gradient of this much for each texel is lit half as a surface, and half as a haze.
     float steepness = 1;
-    /// For an isosurface.
+    /// The value at which an isosurface lies.
     float surface = 0;
     Rgba surfaceColour;
 };
@@ -97,11 +99,13 @@ struct Rays {
     /// Slices that stand in the volume.
     std::array<Plane, 3> planes{};
     int planeCount = 0;
-    /// A pixel is not a colour, but the position of what it shows, with an alpha of 0 if that is nothing.
+    /// Whether each pixel holds, in place of a colour, the position of what it shows, with an alpha of 0 if
+    /// that is nothing.
     bool findsHits = false;
-    /// The rays, the box and the planes are in even positions, which this takes to the image's own.
+    /// The map from even positions, which the rays, the box and the planes are in, to the image's own.
     UnevenAxes uneven;
-    /// A stride may pass more texels than a macrocell's margin holds, so no macrocell can be skipped.
+    /// Whether a stride may pass more texels than a macrocell's margin holds, so that no macrocell can be
+    /// skipped.
     bool outrunsMacrocells = false;
 };
 

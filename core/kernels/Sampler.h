@@ -29,7 +29,8 @@ struct Position {
     bool operator==(const Position&) const = default;
 };
 
-/// 1 for a row, 2 for a picture and 3 for a volume. As in CUDA, coordinates beyond those are ignored.
+/// The dimensions of an image: 1 for a row, 2 for a picture and 3 for a volume. As in CUDA, coordinates
+/// beyond those are ignored.
 template <class T>
 constexpr int dimensionsOf(const Vector3<T>& size) {
     if (size.z > 1) return 3;

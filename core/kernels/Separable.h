@@ -14,7 +14,8 @@ struct Convolution {
 
     Window window;
     Border border;
-    /// As many as the window is long. They sum to 1, and read the same backwards.
+    /// The weights along each axis, as many as the window is long. They sum to 1, and read the same
+    /// backwards.
     Vector3<std::vector<double>> weights;
 };
 

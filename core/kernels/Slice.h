@@ -20,20 +20,21 @@ struct Slice {
     Sampler sampler;
     /// The image's channel for each of a pixel's `lanes`, or -1 for a lane of zeros.
     std::array<int, 4> channels{};
-    /// 1 or 4.
+    /// The number of values in a pixel: 1 or 4.
     int lanes = 1;
-    /// Those of level 0. A small level still has edges along an axis that has shrunk to one texel.
+    /// The number of dimensions of level 0. A small level still has edges along an axis that has shrunk to
+    /// one texel.
     int dimensions = 1;
-    /// A slab is `depth` such grids, each a step of `through` beyond the last. Those of its samples that are
-    /// outside the image, or NaN, do not count.
+    /// A slab is `depth` grids of pixels, each a step of `through` beyond the last. Those of its samples that
+    /// are outside the image, or NaN, do not count.
     RenderMode projection = RenderMode::Slice;
     int depth = 1;
     Float3 through;
-    /// A pixel outside the image gets `absentBits`, as that of a slab always does.
+    /// Whether a pixel outside the image gets `absentBits`, as that of a slab always does.
     bool marksOutside = false;
-    /// A pixel is one sample, however many texels it covers.
+    /// Whether a pixel is one sample, however many texels it covers.
     bool isPointSampled = false;
-    /// The corner and the steps are in even positions, which this takes to the image's own.
+    /// The map from even positions, which the corner and the steps are in, to the image's own.
     UnevenAxes uneven;
 
     bool operator==(const Slice&) const = default;
@@ -52,7 +53,7 @@ HOST_DEVICE inline int samplesAlong(const Float3& step) {
     return static_cast<int>(std::fmin(std::fmax(std::ceil(texels - 1e-3F), 1.0F), most));
 }
 
-/// A spline on screen is cut off here, which leaves it within 0.5% of the range.
+/// The number of taps at which a spline on screen is cut off, which leaves it within 0.5% of the range.
 inline constexpr int splineTapsOnScreen = 8;
 
 /// A slice with what it needs of its image, ready for drawing.

@@ -7,7 +7,7 @@
 
 namespace texelscope {
 
-/// What becomes of the values along a line of sight.
+/// How the values along a line of sight are combined into a pixel.
 enum class RenderMode : std::uint8_t { Slice, Maximum, Minimum, Mean, Composite, Surface };
 inline constexpr std::array<std::string_view, 6> renderModeNames{"slice", "mip",       "minip",
                                                                  "mean",  "composite", "iso"};

@@ -12,7 +12,8 @@ namespace texelscope {
 /// A map from the indices of a result to those of its input. It is affine, but along the axes whose places
 /// are listed.
 struct IndexMap {
-    /// What keeps a point that is exactly between two texels, or on one, there in spite of rounding.
+    /// The tolerance that keeps a point that is exactly between two texels, or on one, there in spite of
+    /// rounding.
     static constexpr double slack = 1e-9;
 
     HOST_DEVICE double along(int axis, const Real3& texel) const {
@@ -53,12 +54,12 @@ struct IndexMap {
     /// The row of an axis that is left out is zero, and so is its offset.
     Vector3<Real3> rows;
     Real3 offset;
-    /// For boxes of the two images: where those begin. Folded into the offset, they would change its
-    /// rounding.
+    /// The corners of the stored boxes of the result and the input. Folded into the offset, they would change
+    /// its rounding.
     Real3 resultCorner;
     Real3 inputCorner;
-    /// For an axis whose texels are unevenly spaced, `places` has each index's place in the input, in rising
-    /// order, from `firstPlace` on. That is -1 for any other axis.
+    /// The place in the input of each index along an unevenly spaced axis, in rising order, from `firstPlace`
+    /// on. `firstPlace` is -1 for any other axis.
     const double* places = nullptr;
     Int3 firstPlace{-1, -1, -1};
 };

@@ -8,13 +8,13 @@ namespace texelscope {
 /// What lies beyond the edges of an operation's input.
 struct Border {
     Address mode = Address::Clamp;
-    /// A value, and not a stored number.
+    /// The fill, which is a value and not a stored number.
     double fill = 0;
 };
 
 /// The box of input that one texel of a result depends on.
 struct Window {
-    /// Where SciPy puts it: an even size has one more texel before its centre than after.
+    /// A window that is centred as in SciPy: an even size has one more texel before its centre than after.
     static constexpr Window centred(const Int3& size) { return {{size.x / 2, size.y / 2, size.z / 2}, size}; }
 
     /// The box that a region reads, which may reach beyond the image.

@@ -42,7 +42,7 @@ struct __nv_bfloat16;
 
 namespace texelscope {
 
-/// x varies fastest.
+/// The size of an array in texels. x varies fastest.
 struct Extent {
     template <class X, class Y = int, class Z = int>
     Extent(X width, Y height = 1, Z depth = 1)  // NOLINT(google-explicit-constructor)
@@ -53,11 +53,11 @@ struct Extent {
 };
 
 struct ShowOptions {
-    /// The array is taken after what is queued there.
+    /// The CUDA stream whose queued work finishes before the array is read.
     CUstream_st* stream = nullptr;
-    /// Interleaved. A type such as float4 brings its own.
+    /// The number of interleaved channels. A type such as float4 brings its own.
     int channels = 1;
-    /// In bytes. 0 for dense rows and planes.
+    /// The pitches of rows and planes, in bytes. 0 for dense rows and planes.
     std::size_t rowPitch = 0;
     std::size_t planePitch = 0;
     std::optional<std::array<double, 3>> spacing{};
@@ -65,11 +65,11 @@ struct ShowOptions {
     // NOLINTNEXTLINE(readability-redundant-member-init): without it, leaving this out is a warning.
     std::string over{};
     std::optional<bool> labels{};
-    /// The array replaces only the region from this x, y and z.
+    /// The x, y and z of the corner of a region. If they are given, the array replaces only that region.
     std::optional<std::array<std::int64_t, 3>> at{};
-    /// It is the next frame.
+    /// Whether the array is appended to the item as its next frame.
     bool append = false;
-    /// Throws ShowError, in place of one warning and a false result.
+    /// Whether a failure throws ShowError, in place of one warning and a false result.
     bool strict = false;
 };
 
@@ -148,7 +148,7 @@ inline std::string jsonString(const std::string& text) {
     return '"' + out.str() + '"';
 }
 
-/// A picture has no z, and one channel no axis.
+/// A JSON list with an entry for each axis. A picture has no z, and one channel no axis.
 template <class T>
 std::string jsonList(const Texels& texels, const ShowOptions& options, const std::array<T, 3>& along,
                      std::optional<T> ofChannels) {
@@ -185,7 +185,7 @@ inline std::string environment(const char* name, const std::string& otherwise) {
 /// One request and its answer.
 class Exchange {
 public:
-    /// A window that has not answered for so long is left alone for a minute.
+    /// How long to wait for an answer. A window that has not answered by then is left alone for a minute.
     static constexpr int patienceSeconds = 10;
 
     Exchange() = default;
@@ -314,7 +314,7 @@ inline bool isListening() {
     }
 }
 
-/// The window outlives this process, and is not interrupted with it.
+/// Starts the window, which outlives this process, and is not interrupted with it.
 inline void startWindow(int device) {
     if (isListening()) return;
     std::vector<std::string> words{environment("TEXELSCOPE_PROGRAM", "texelscope"),
@@ -341,7 +341,7 @@ inline void startWindow(int device) {
                     " to see why, or set TEXELSCOPE_PROGRAM.");
 }
 
-/// What there is one of in a process.
+/// The state that all calls in a process share.
 struct Shared {
     std::mutex mutex;
     bool hasTriedToStart = false;
@@ -388,7 +388,8 @@ namespace device {
 using detail::Texels;
 using Memory = std::unique_ptr<char, cudaError_t (*)(void*)>;
 
-/// The caller's next cudaGetLastError is not to see a failure of ours.
+/// Whether a CUDA call succeeded. A failure is cleared, so that the caller's next cudaGetLastError does not
+/// see it.
 inline bool succeeds(cudaError_t status) {
     if (status != cudaSuccess) cudaGetLastError();
     return status == cudaSuccess;
@@ -412,7 +413,7 @@ std::string hexadecimal(const T& value) {
     return '"' + out.str() + '"';
 }
 
-/// Asking for a GPU's properties takes as long as showing a volume.
+/// The UUID of a GPU. It is cached, since asking for a GPU's properties takes as long as showing a volume.
 inline std::string identityOf(int gpu) {
     thread_local std::pair<int, std::string> last{-1, ""};
     if (cudaDeviceProp properties{}; last.first != gpu) {
@@ -467,7 +468,7 @@ inline Texels copied(const Texels& texels, cudaArray_t array, char* to, cudaStre
     return detail::texelsOf(to, texels.type, texels.scalarBytes, texels.channels, texels.size);
 }
 
-/// By IPC, through a staging buffer if need be, or else through the host.
+/// Sends an array by IPC, through a staging buffer if need be, or else through the host.
 inline void send(const std::string& name, const Texels& texels, cudaArray_t array,
                  const ShowOptions& options) {
     require(cudaStreamSynchronize(options.stream));
@@ -500,7 +501,7 @@ inline bool showTexels(const std::string& name, const detail::Texels& texels, co
     });
 }
 
-/// An array knows its own type and size. Layers and faces come as slices.
+/// Shows a cudaArray, which knows its own type and size. Layers and faces come as slices.
 inline bool show(const std::string& name, cudaArray_t array, const ShowOptions& options = {}) {
     return detail::attempt(options, device::current(), [&] {
         cudaChannelFormatDesc format{};
@@ -540,7 +541,7 @@ bool show(const std::string& name, const T* data, Extent size, const ShowOptions
 }
 
 #ifdef CUDART_VERSION
-/// What cudaMalloc3D gives, as in show<float>("density", pitched, {nx, ny, nz}).
+/// Shows pitched memory from cudaMalloc3D, as in show<float>("density", pitched, {nx, ny, nz}).
 template <class T>
 bool show(const std::string& name, const cudaPitchedPtr& data, Extent size, ShowOptions options = {}) {
     options.rowPitch = data.pitch;

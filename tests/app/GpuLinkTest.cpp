@@ -6,7 +6,7 @@
 
 namespace texelscope::test {
 
-/// It needs a Python with PyTorch, CuPy and JAX.
+/// Tests the live link with arrays in GPU memory, and needs a Python with PyTorch, CuPy and JAX.
 class GpuLinkTest : public QObject {
     Q_OBJECT
 

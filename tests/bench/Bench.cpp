@@ -58,7 +58,7 @@ Graph chainOf(const ImageRequest& input, std::span<const std::string> steps) {
     return graph;
 }
 
-/// Each step by itself from array to array, as the filter command and the window report it.
+/// Times each step by itself from array to array, as the filter command and the window report it.
 std::vector<double> timeFilters(Engine& engine, const ImageRequest& input, std::span<const std::string> steps,
                                 int runs) {
     std::vector<double> times;
@@ -67,7 +67,7 @@ std::vector<double> timeFilters(Engine& engine, const ImageRequest& input, std::
     return times;
 }
 
-/// By the clock, until the statistics and a histogram over their range are on the host.
+/// Measures the wall time until the statistics and a histogram over their range are on the host.
 std::vector<double> timeStatistics(Engine& engine, const ImageRequest& image, int runs) {
     std::vector<double> times(runs);
     engine.call([&](DeviceContext& context, const Task& task) {
@@ -82,7 +82,7 @@ std::vector<double> timeStatistics(Engine& engine, const ImageRequest& image, in
     return times;
 }
 
-/// From the file's name until all of it is in the back end's memory.
+/// Times loading, from the file's name until all of it is in the back end's memory.
 std::vector<double> timeLoads(Engine& engine, const std::string& path, int runs) {
     std::vector<double> times(runs);
     for (double& time : times) {
@@ -103,7 +103,7 @@ std::vector<double> timeLoads(Engine& engine, const std::string& path, int runs)
 constexpr int frameWidth = 1920;
 constexpr int frameHeight = 1080;
 
-/// Each run takes another slice.
+/// Slices across an axis, a different one for each run.
 std::vector<Slice> slicesAcross(const Int3& size, int axis, int runs) {
     const int across = axis == 0 ? 1 : 0;
     const int down = axis == 2 ? 1 : 2;
@@ -116,7 +116,7 @@ std::vector<Slice> slicesAcross(const Int3& size, int axis, int runs) {
     return slices;
 }
 
-/// In colour, from the picture's whole width down to 16 pixels a texel, and panning all the while.
+/// Colour slices that zoom from the picture's whole width down to 16 pixels a texel, and pan all the while.
 std::vector<Slice> zoomingIn(const Int3& size, Interpolation interpolation, int runs) {
     const double widest = static_cast<double>(size.x) / frameWidth;
     std::vector<Slice> slices;
@@ -138,7 +138,7 @@ std::vector<Slice> zoomingIn(const Int3& size, Interpolation interpolation, int 
     return slices;
 }
 
-/// From this thread's request until it hears that the texture is complete and unmapped.
+/// Times frames, from this thread's request until it hears that the texture is complete and unmapped.
 template <class Frame>
 std::vector<double> timeFrames(Engine& engine, const ImageRequest& image, const std::vector<Frame>& frames) {
     QOffscreenSurface surface;
@@ -176,8 +176,8 @@ std::vector<double> timeSlices(Engine& engine, const ImageRequest& image, const 
     return timeFrames(engine, image, frames);
 }
 
-/// The window's first sight of the volume, going once around it. The zoom makes the longest side of the
-/// volume as long as the frame is high.
+/// Times the window's initial view of the volume, while the camera goes once around it. The zoom makes the
+/// longest side of the volume as long as the frame is high.
 std::vector<double> timeVolume(Engine& engine, const std::string& path, RenderMode mode,
                                const std::string& preset, int runs) {
     const Contents contents = openPath(path);
@@ -195,7 +195,7 @@ std::vector<double> timeVolume(Engine& engine, const std::string& path, RenderMo
     return timeFrames(engine, item.image(), frames);
 }
 
-/// Halfway between two frames, from all over the field.
+/// Times particles halfway between two frames, from all over the field.
 std::vector<double> timeParticles(Engine& engine, const std::string& path, int count, int runs) {
     const Contents contents = openPath(path);
     Item item = engine.call(

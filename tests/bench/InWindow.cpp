@@ -28,7 +28,8 @@ struct Stage {
 
     ShaderCanvas& volume() const { return window.views().canvas(volumePane); }
 
-    /// `isNew` is asked after each paint of the 3D view, or if there are none, after each picture for it.
+    /// Times the intervals between new pictures. `isNew` is asked after each paint of the 3D view, or if
+    /// there are none, after each picture for it.
     std::vector<double> timePictures(int runs, const std::function<bool()>& isNew) {
         std::vector<double> times;
         Stopwatch stopwatch;

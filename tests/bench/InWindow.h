@@ -7,28 +7,28 @@
 
 namespace texelscope {
 
-/// With the 3D view alone, whose camera moves 125 times a second, as a mouse would move it.
+/// Times orbiting with the 3D view alone, whose camera moves 125 times a second, as a mouse would move it.
 std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode, int runs);
 
-/// With all four panes as they first appear, as fast as it goes with no frame left out. Throws Error if a
-/// GPU's budget has let frames stay on it. Unless it `paints`, a frame counts once the textures of all panes
-/// hold it.
+/// Times playback with all four panes as they first appear, as fast as it goes with no frame left out. Throws
+/// Error if a GPU's budget has let frames stay on it. Unless it `paints`, a frame counts once the textures of
+/// all panes hold it.
 std::vector<double> timePlaying(Engine& engine, const std::string& path, bool paints, int runs);
 
-/// One pane painted again and again with nothing new in it: what the display alone allows.
+/// Times one pane painted again and again with nothing new in it: what the display alone allows.
 std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs);
 
 /// The longest that the GUI thread has left its event loop while a file was opened and measured, and then
 /// while it was filtered.
 std::vector<double> timeStalls(Engine& engine, const std::string& path, const Step& step);
 
-/// For a file of many datasets: the milliseconds until the window is quiet again, and the longest that it has
-/// left its event loop meanwhile. One such pair each for opening the file, moving the crosshair, showing
+/// Times a file of many datasets: the milliseconds until the window is quiet again, and the longest that it
+/// has left its event loop meanwhile. One such pair each for opening the file, moving the crosshair, showing
 /// another item, saving a workspace, opening that, closing all, and undoing that.
 std::vector<double> timeManyItems(Engine& engine, const std::string& path);
 
-/// From each call of `show` by a program, which prints the steady clock's seconds before it, until the window
-/// has swapped in a slice of that array.
+/// Measures the time from each call of `show` by a program, which prints the steady clock's seconds before
+/// it, until the window has swapped in a slice of that array.
 std::vector<double> timeFollowing(Engine& engine, const std::string& path, const QStringList& program,
                                   int runs);
 

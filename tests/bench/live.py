@@ -76,7 +76,7 @@ def time_link(programs: Path, folder: Path) -> None:
     print(f"from a showing to its slices on the screen: {median(times):.1f} ms, slowest {times[-1]:.1f}")
 
 
-# It prints the clock before each showing.
+# The program prints the clock before it shows each array.
 PRODUCER = """
 import time, texelscope, torch
 volume = torch.zeros(512, 512, 512, device="cuda")

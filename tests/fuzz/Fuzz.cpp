@@ -44,7 +44,7 @@ void parseAsEverythingTyped(const std::string& text) {
         });
 }
 
-/// One for each stored item, since short seeds mutate best.
+/// Writes one seed workspace for each stored item, since short seeds mutate best.
 void seedWorkspaces(const std::filesystem::path& corpus, const std::filesystem::path& scratch) {
     writeFile(scratch, resourceText("version-1.texelscope").toStdString());
     for (const StoredItem& item : readWorkspace(scratch).items)
@@ -130,7 +130,7 @@ private:
     const Format* m_format = nullptr;
     std::unique_ptr<Engine> m_engine;
     QTemporaryDir m_scratch;
-    /// An input then takes the same path every time.
+    /// Limits TBB to one thread, so that an input takes the same path every time.
     tbb::global_control m_alone{tbb::global_control::max_allowed_parallelism, 1};
 };
 

@@ -12,7 +12,8 @@ class Analysis : public QObject {
 public:
     struct StepFacts {
 
-        /// Nothing for an image that does not fit in memory, of which only parts are filtered.
+        /// The step's compute time, or nothing for an image that does not fit in memory, of which only parts
+        /// are filtered.
         std::optional<double> milliseconds;
         std::int64_t bytes = 0;
         /// Only found for a step with a parameter in the unit of its input.

@@ -25,7 +25,7 @@ public:
 
     explicit Hardware(Jobs& jobs);
 
-    /// Nothing until the worker has answered.
+    /// The back end in use and the device report, or nothing until the worker has answered.
     const std::optional<State>& state() const { return m_state; }
     bool isOnGpu() const { return m_state && m_state->inUse.device; }
 

@@ -38,7 +38,7 @@ public:
     std::optional<Measurement::Kind> tool() const { return m_tool; }
     void setTool(std::optional<Measurement::Kind> tool);
 
-    /// Null if there is none. It lasts until the next change.
+    /// The selected measurement, or null if there is none. The pointer lasts until the next change.
     const Measurement* selected() const;
     void select(int id);
 

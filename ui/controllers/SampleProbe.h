@@ -21,7 +21,7 @@ public:
         std::vector<int> channels;
         /// The exact sample is read as the hardware reads, so that the two can be compared.
         ExactSample exact;
-        /// Empty without a GPU, or for data that no texture can hold.
+        /// The texture unit's values. Empty without a GPU, or for data that no texture can hold.
         std::vector<Number> hardware;
         bool hasGpu = false;
         bool decodedCopy = false;

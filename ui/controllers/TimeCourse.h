@@ -23,7 +23,7 @@ public:
         CsvTable table() const;
 
         Question question;
-        /// For each channel, one for each frame.
+        /// Each channel's values, one for each frame.
         std::vector<std::vector<Number>> values;
     };
 

@@ -26,7 +26,7 @@ public:
 
     explicit VolumeRenderer(Jobs& jobs) : m_jobs(&jobs) {}
 
-    /// Nothing while the pane is out of sight.
+    /// Asks for a picture of an item's volume. `wanted` is nothing while the pane is out of sight.
     void request(int itemId, std::optional<VolumePicture> wanted);
     /// Draws again, although the request has not changed.
     void restart();

@@ -46,8 +46,8 @@ void showRow(QFormLayout& form, QWidget* field, bool shown);
 /// Side by side, each with its stretch factor.
 QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets);
 
-/// For a widget's events: takes Copy away from the window's own, and puts a text on the clipboard. Returns
-/// whether the event was that key.
+/// Handles Copy among a widget's events, in place of the window's own action, and puts a text on the
+/// clipboard. Returns whether the event was that key.
 bool copiesText(QEvent& event, const std::function<QString()>& text);
 
 /// Scrolls up and down only.

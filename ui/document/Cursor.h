@@ -11,7 +11,7 @@ class Cursor : public QObject {
 public:
     explicit Cursor(Document& document);
 
-    /// Nothing when the mouse is over no image.
+    /// Sets the image point under the mouse, which is nothing when the mouse is over no image.
     void hover(const std::optional<ImagePoint>& imagePoint);
     /// The image point under the mouse, or else the pinned one. There must be a current item.
     ImagePoint imagePoint() const;

@@ -33,7 +33,7 @@ public:
 
     /// Returns the item's new id.
     int add(Item item);
-    /// For items that refer to each other, and so need their ids before they are added.
+    /// Reserves an id, for items that refer to each other, and so need their ids before they are added.
     int newId() { return ++m_lastId; }
     /// Adds such items as they are: before a row, or else at the end.
     void insert(std::vector<Item> items, std::optional<int> row = {});

@@ -22,7 +22,7 @@ public:
         JobTerms terms;
         /// Told of a failure or a cancellation. Without it, failures go to the `failed` signal.
         std::function<void(const std::exception_ptr&)> onFailure;
-        /// For work that has begun before this job.
+        /// The time since the work began, if it began before this job.
         QElapsedTimer since;
         /// The user awaits a file from it, so quitting asks first.
         bool isExport = false;

@@ -18,7 +18,7 @@
 namespace texelscope {
 namespace {
 
-/// For each channel, the region's texels as text: their values, or the bits that are stored.
+/// Each channel's texels in the region, as text: their values, or the bits that are stored.
 std::vector<QStringList> textsOf(DeviceContext& context, const ImageRequest& image, const Region& region,
                                  const std::vector<int>& channels, bool hex, const Task& task) {
     const Dataset dataset = image.described();

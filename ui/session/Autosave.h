@@ -31,7 +31,7 @@ public:
     void saveNow();
     /// Writes the state to a file that outlasts this window, for the one that is to take over. Throws Error.
     std::filesystem::path saveForRestart() const;
-    /// For a process that must end without asking: leaves any unsaved work for the next window to offer.
+    /// Leaves any unsaved work for the next window to offer, when the process must end without asking.
     void leaveUnsavedWork();
 
 private:
@@ -43,7 +43,7 @@ private:
     Jobs* m_jobs;
     Messages* m_messages;
     QTimer m_delay;
-    /// Empty unless the window is saving its state.
+    /// The file that the state is saved in. Empty unless the window is saving its state.
     QString m_file;
     /// Tells other windows that this one is alive.
     std::optional<QLockFile> m_lock;

@@ -51,7 +51,8 @@ public:
     /// Closes items with no question and no undo. What the user closes goes through ClosedItems.
     void close(int id) { closeAll(std::array{id}, true); }
     void closeAll(std::span<const int> ids, bool showsNext);
-    /// For work that goes on after its item is closed, and so brings its images back into memory.
+    /// Releases an item's images if the item is closed. Work that goes on after the closing brings them back
+    /// into memory.
     void releaseIfClosed(const Item& item);
     const Starts& starts() const { return m_starts; }
 

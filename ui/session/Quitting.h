@@ -16,7 +16,7 @@ public:
     /// Whether there is nothing to ask or to wait for.
     bool isHarmless() const;
     void confirm(const Workspaces::Then& quit);
-    /// For a restart, which carries over all that a workspace can hold.
+    /// Confirms a restart, which carries over all that a workspace can hold.
     void confirmRestart(const Workspaces::Then& restart);
 
 private:

@@ -13,7 +13,7 @@ public:
     /// Many items may share one view.
     void set(int id, std::shared_ptr<const InitialView> view) { m_views[id] = std::move(view); }
     void erase(int id) { m_views.erase(id); }
-    /// Null for an item that awaits no view.
+    /// The initial view that an item awaits, or null if it awaits none.
     std::shared_ptr<const InitialView> find(int id) const;
 
     /// The view for `initialItem`, with the present nodes of the items that its steps read.

@@ -7,7 +7,7 @@
 namespace texelscope {
 namespace {
 
-/// Works on from `done` in blocks of `Count` vectors, whose results stay in registers.
+/// Combines the rows from index `done` in blocks of `Count` vectors, whose results stay in registers.
 template <class Vector, std::size_t Count, class T>
 ALWAYS_INLINE std::int64_t combineBlocks(std::span<const T* const> rows, const WeightFor<T>* weights,
                                          std::int64_t done, std::int64_t length, T* out) {

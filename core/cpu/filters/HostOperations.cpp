@@ -45,7 +45,7 @@ void computeByBricks(const Kind& operation, const Coding& coding, const Operatio
     });
 }
 
-/// Goes in the order of memory, so what a vector writes past the end of a row is overwritten by the next.
+/// Computes a row in memory order, so what a vector writes past the end of a row is overwritten by the next.
 template <bool InLanes, class Kind, class Value>
 WIDEST_VECTORS void computeRow(const Kind operation, const Brick<Value> in, const Brick<Value> out,
                                Int3 texel) {

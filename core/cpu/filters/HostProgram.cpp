@@ -37,7 +37,7 @@ struct RowMemory {
     void store(int slot, const Values& values) { slots[slot] = values; }
     void recall(int slot, Values& values) const { values = slots[slot]; }
 
-    /// For a type of integers, the program has made its values whole and brought them into range.
+    /// Stores the values. For an integer type, the program has already rounded and clamped them.
     void write(const Values& values) const {
         const ScalarRun run = ScalarRun::ofChannel(*job->out, channel, first, count);
         const ScalarType type = program->accessType(run.type);

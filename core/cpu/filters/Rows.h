@@ -11,7 +11,7 @@ namespace texelscope {
 struct ScalarRun {
     /// One channel of `count` texels of a row.
     static ScalarRun ofChannel(const Storage& image, int channel, const Index3& first, std::int64_t count);
-    /// All their channels.
+    /// All the channels of `count` texels of a row.
     static ScalarRun ofTexels(const Storage& image, const Index3& first, std::int64_t count);
 
     std::byte* first;
@@ -20,7 +20,8 @@ struct ScalarRun {
     std::int64_t count;
 };
 
-/// These exist for ValueCoding of float and double, and for KeyCoding of 32 and 64 bits.
+/// The functions that read and write runs are instantiated for ValueCoding of float and double, and for
+/// KeyCoding of 32 and 64 bits.
 template <class Coding>
 void readRun(const ScalarRun& run, const Coding& coding, typename Coding::Value* out);
 

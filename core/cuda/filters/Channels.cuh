@@ -69,7 +69,7 @@ struct ChannelWriter {
         offset = (index - part.firstChannel) * bytes;
     }
 
-    /// `InVolume` spares the test of the array's kind.
+    /// Writes one value. `InVolume` spares the test of the array's kind.
     template <bool InVolume = false, class Coding>
     __device__ void write(const Coding& coding, typename Coding::Value value, const Int3& texel) const {
         const auto bits = coding.encode(value);
@@ -115,7 +115,7 @@ struct ChannelJob {
     ChannelReader<Coding> in;
     ChannelWriter out;
     Box box;
-    /// What it reads and writes, if each texel is read once.
+    /// The bytes that the operation reads and writes, if each texel is read once.
     std::int64_t bytes;
 };
 

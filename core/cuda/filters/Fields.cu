@@ -29,7 +29,7 @@ struct FieldJob {
     int results;
     std::array<ChannelReader<ValueCoding<double>>, 3> in;
     std::array<ChannelWriter, 3> out;
-    /// One fetch gives all the components.
+    /// Whether one fetch gives all the components as floats.
     bool isFloats;
     Box box;
 };

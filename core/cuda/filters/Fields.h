@@ -4,7 +4,7 @@
 
 namespace texelscope::cuda {
 
-/// The kernels of vector fields. Its functions only queue their work.
+/// The kernels of vector fields. The member functions only queue their work.
 class Fields {
 public:
     explicit Fields(const Stream& stream)
@@ -14,7 +14,7 @@ public:
     void trace(const Tracing& tracing, PathVertex* vertices);
 
 private:
-    /// Over a copy of its lines on the device.
+    /// A view of a grid that points to a copy of its lines on the device.
     GridView viewOf(const std::shared_ptr<const FieldGrid>& grid);
 
     const Stream* m_stream;

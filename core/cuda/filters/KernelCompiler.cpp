@@ -78,7 +78,7 @@ extern "C" __global__ void texelscopeKernel(Sampler image, int3 begin, int3 end,
 }
 )cuda";
 
-/// It stays loaded.
+/// Loads the NVRTC library, which then stays loaded.
 void* nvrtcLibrary() {
     constexpr int major = CUDART_VERSION / 1000;
     // Any version will do, since the result is machine code.
@@ -99,7 +99,7 @@ void* nvrtcLibrary() {
 std::string compileKernel(const KernelSource& source, int capability) {
     void* const library = nvrtcLibrary();
 #define NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
-    // NVRTC opens its other half by name, and does not look where this program does.
+    // NVRTC opens its builtins library by name, and does not look where this program does.
     int major = 0;
     int minor = 0;
     NVRTC(nvrtcVersion)(&major, &minor);

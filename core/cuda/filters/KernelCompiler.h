@@ -7,7 +7,7 @@ namespace texelscope::cuda {
 /// The name of the kernel that calls the user's function.
 inline constexpr const char* userKernelName = "texelscopeKernel";
 
-/// What that kernel is given. It has the layout of the Sampler that the user's function sees.
+/// The argument of the generated kernel, with the layout of the Sampler that the user's function sees.
 struct UserSampler {
     /// A texture object for each four channels.
     const unsigned long long* parts = nullptr;

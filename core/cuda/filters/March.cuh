@@ -36,7 +36,7 @@ public:
     using Value = typename Coding::Value;
     static constexpr int rowsAtOnce = Threads / Width;
     static constexpr int fetches = divideRoundingUp(Height, rowsAtOnce);
-    /// Shared memory needs this many, of which the last are not used.
+    /// The rows that shared memory must hold, of which the last few are not used.
     static constexpr int rows = rowsAtOnce * fetches;
 
     __device__ PlaneFetcher(const MarchJob<Coding>& job, const Int3& first)
@@ -120,7 +120,8 @@ struct MarchShape {
     int radius;
 };
 
-/// Cutting z into runs gives more blocks, but each run must first read the planes before it.
+/// Chooses how many planes a block marches through. Cutting z into runs gives more blocks, but each run must
+/// first read the planes before it.
 inline int bestPlanesPerBlock(std::int64_t tiles, int depth, int radius, std::int64_t blocksAtOnce) {
     const auto cost = [&](int planes) {
         return divideRoundingUp(tiles * divideRoundingUp(depth, planes), blocksAtOnce) *

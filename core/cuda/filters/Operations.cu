@@ -31,7 +31,7 @@ __device__ void fetchColumn(const ChannelReader<Coding>& in, const Int3& first, 
     }
 }
 
-/// A thread takes a column along z.
+/// Fills a brick in shared memory. A thread takes a column along z.
 template <class Coding>
 __device__ void fillBrick(const ChannelReader<Coding>& in, const Brick<typename Coding::Value>& brick) {
     const int area = brick.size.x * brick.size.y;
@@ -47,7 +47,8 @@ __device__ void fillBrick(const ChannelReader<Coding>& in, const Brick<typename 
     }
 }
 
-/// A block reads all that its tile needs into shared memory. The tile's sides are powers of two.
+/// Applies an operation brick by brick: a block reads all that its tile needs into shared memory. The tile's
+/// sides are powers of two.
 template <class Kind, class Coding>
 __global__ void __launch_bounds__(brickThreads)
     brickKernel(const __grid_constant__ ChannelJob<Coding> job, const __grid_constant__ Kind operation,
@@ -95,7 +96,7 @@ struct DeviceDispatch {
         Index3 tile = size.z > 1 ? Index3{32, 16, 16} : Index3{64, 32, 1};
         for (int axis = 0; axis < 3; ++axis)
             while (tile[axis] >= 2 * size[axis]) tile[axis] /= 2;
-        // A warp's brick is a texel longer in some places than in others, which the smaller room allows for.
+        // A warp's brick is a texel longer in some places than in others, which the smaller limit allows for.
         const int slack = std::is_same_v<Kind, SplineWarp> ? 1 : 0;
         tile = tileWithin(sharedBytes / valueBytes * (6 - slack) / 6, tile, operation);
         const Real3 brick = (operation.inputsOf(Region::whole(tile)).size() + Index3{slack, slack, slack})

@@ -6,14 +6,14 @@
 
 namespace texelscope::cuda {
 
-/// The tuned kernels take a cube of a window in a volume of up to 32 bits. They return false for anything
-/// else.
+/// Runs a tuned kernel, if the window is a cube and the image a volume of up to 32 bits. Each overload
+/// returns false for anything else.
 bool march(const Convolution& convolution, const OperationArgs& job, const Stream& stream);
 bool march(const MinMaxFilter& extreme, const OperationArgs& job, const Stream& stream);
 bool march(const Median& median, const OperationArgs& job, const Stream& stream);
 bool march(const Derivative& derivative, const OperationArgs& job, const Stream& stream);
 
-/// The radius of a window that they might take, and else 0.
+/// The radius of a window that the tuned kernels might take, or 0 for any other window.
 inline int marchingRadius(const Window& window, const OperationArgs& job) {
     const int side = window.size.x;
     const bool fits = side % 2 == 1 && window == Window::centred({side, side, side});
@@ -21,7 +21,7 @@ inline int marchingRadius(const Window& window, const OperationArgs& job) {
     return fits && widest <= 4 ? side / 2 : 0;
 }
 
-/// One pass for each axis, through `scratch`, for any window.
+/// Applies a separable filter in one pass for each axis, through `scratch`, for any window.
 void applyInPasses(const Convolution& convolution, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream);
 void applyInPasses(const MinMaxFilter& extreme, const OperationArgs& job, DeviceBuffer& scratch,
@@ -31,7 +31,7 @@ void runProgram(const Program& program, const OperationArgs& job, DeviceBuffer& 
                 const Stream& stream);
 void project(const Projection& projection, const OperationArgs& job, const Stream& stream);
 
-/// Any operation but a user's kernel or a function of a field, by the quickest kernel that takes it.
+/// Applies any operation but a user's kernel or a function of a field, by the quickest kernel that takes it.
 void applyOnDevice(const Operation& operation, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream);
 

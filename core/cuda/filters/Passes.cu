@@ -16,7 +16,7 @@ using LineRun = std::array<Value, runLength>;
 /// The taps along one axis. Both tables are padded, so that they can be read in whole runs.
 struct AxisTaps {
     int count = 0;
-    /// Floats or doubles, as WeightFor says.
+    /// The weights: floats or doubles, as WeightFor says.
     const void* weights = nullptr;
     /// Where each input is, from the first that the region's first texel needs, or `beyondBorder`.
     const Quad<int>* places = nullptr;
@@ -83,13 +83,14 @@ struct RowTile {
           rows(static_cast<int>(std::min<std::size_t>((48 << 10) / (quadBytes * quads), 32))),
           bytes(quadBytes * quads * rows) {}
 
-    /// In a row of inputs. An odd number keeps neighbouring rows on different banks.
+    /// The number of quads in a row of inputs. An odd number keeps neighbouring rows on different banks.
     int quads;
     int rows;
     std::size_t bytes;
 };
 
-/// A warp fetches along a row, and a thread has a fetch in flight for each of its rows.
+/// Fetches a tile's rows. A warp fetches along a row, and a thread has a fetch in flight for each of its
+/// rows.
 template <class Coding>
 __device__ void fetchRows(const ChannelReader<Coding>& in, const int* places, int count, const Int3& corner,
                           int rows, typename Coding::Value* values, int pitch) {
@@ -113,7 +114,8 @@ __device__ void fetchRows(const ChannelReader<Coding>& in, const int* places, in
     }
 }
 
-/// A block brings its rows to shared memory, where neighbouring threads then take neighbouring rows.
+/// Filters along x. A block brings its rows to shared memory, where neighbouring threads then take
+/// neighbouring rows.
 template <class Coding>
 __global__ void passAlongX(const __grid_constant__ ChannelJob<Coding> job, AxisTaps taps, RowTile tile,
                            ScratchBox<typename Coding::Value> out) {
@@ -167,7 +169,7 @@ __device__ void loadAcrossRows(const Quad<int>* table, int wanted, const Value* 
     }
 }
 
-/// Without scratch memory in `out`, it writes the result's array.
+/// Filters along y or z. If `out` has no scratch memory, the kernel writes the result's array.
 template <class Coding, int Axis>
 __global__ void passAcrossRows(const __grid_constant__ ChannelJob<Coding> job, AxisTaps taps,
                                ScratchBox<typename Coding::Value> in,

@@ -16,9 +16,9 @@ constexpr int threadWords = 4;
 struct DeviceLeaf {
     /// The quick way to read an input whose rows are laid out as the result's.
     ScalarRows rows;
-    /// Otherwise a reader for each of the array's channels.
+    /// A reader for each of the array's channels, for an input that cannot be read as rows.
     std::array<ValueReader, 4> readers;
-    /// 1 along each axis, or 0 where the input is broadcast.
+    /// The input's step for each step of the result: 1 along each axis, or 0 where the input is broadcast.
     Int3 follows;
 };
 
@@ -27,7 +27,7 @@ struct ProgramJob {
     const DeviceLeaf* leaves = nullptr;
     ScalarRows out;
     ScalarTraits type;
-    /// Along x it counts scalars.
+    /// The box to compute, counted in scalars along x.
     Box box;
     /// A texel of the array has 2 to the power of this many scalars.
     int channelBits = 0;
@@ -128,7 +128,7 @@ public:
     }
 
 private:
-    /// A row past the end of the box repeats the last.
+    /// The position of a lane's scalar. A row past the end of the box repeats the last.
     __device__ Int3 placeOf(int lane) const {
         return {m_first.x + (lane % 4), min(rowOf(lane / 4), m_job->box.end.y - 1), m_first.z};
     }

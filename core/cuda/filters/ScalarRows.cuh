@@ -16,7 +16,7 @@ struct ScalarRows {
         : surface(part.surface.value().get()), kind(part.array->kind()), type(scalar),
           bytes(bytesOf(scalar)) {}
 
-    /// `at.x` counts scalars, and is a multiple of 4.
+    /// Reads a word from the surface. `at.x` counts scalars, and is a multiple of 4.
     template <class Word>
     __device__ Word read(const Int3& at) const {
         if (kind == ArrayKind::Volume) return surf3Dread<Word>(surface, at.x * bytes, at.y, at.z);
@@ -90,7 +90,7 @@ struct ScalarRows {
             write(static_cast<std::uint8_t>(bits), at);
     }
 
-    /// 0 for an image that cannot be read in this way.
+    /// The array's surface, or 0 for an image that cannot be read as rows of scalars.
     cudaSurfaceObject_t surface = 0;
     ArrayKind kind = ArrayKind::Volume;
     ScalarType type = ScalarType::Float32;

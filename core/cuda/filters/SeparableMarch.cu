@@ -41,7 +41,7 @@ struct WeightedTaps {
         return __fmaf_rn(weights[axis][distance], value, total);
     }
 
-    /// From the centre outwards.
+    /// The weights along each axis, from the centre outwards.
     std::array<std::array<float, mostRadius + 1>, 3> weights{};
 };
 

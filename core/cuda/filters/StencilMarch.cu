@@ -1,7 +1,7 @@
 #include "core/cuda/filters/March.cuh"
 #include "core/cuda/filters/Operations.h"
 
-// Planes take turns in two buffers of shared memory, so one barrier for each is enough.
+// Planes alternate between two buffers of shared memory, so one barrier for each is enough.
 
 namespace texelscope::cuda {
 namespace {

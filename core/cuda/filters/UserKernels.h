@@ -13,7 +13,7 @@ public:
 
     cudaLibrary_t libraryOf(const std::shared_ptr<const KernelSource>& source);
 
-    /// Waits for it. Throws DeviceLost if it faults or is given up.
+    /// Runs a user's kernel, and waits for it. Throws DeviceLost if it faults or is given up.
     void run(const UserKernel& kernel, const OperationArgs& job);
 
 private:
@@ -21,7 +21,7 @@ private:
 
     struct Loaded {
         std::weak_ptr<const KernelSource> source;
-        /// CUDA may read this until it unloads the library.
+        /// The machine code, which CUDA may read until it unloads the library.
         std::string code;
         Handle<cudaLibrary_t, cudaLibraryUnload> library;
     };

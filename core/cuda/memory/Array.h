@@ -8,8 +8,9 @@ namespace texelscope::cuda {
 /// Which of CUDA's functions fetch from an array.
 enum class ArrayKind : std::uint8_t { Row, Picture, Volume, Layered, Cube, LayeredCube };
 
-/// Each layer or face of these holds its own mips. A texture over one level's array would step from layer to
-/// layer as if it did not, so they are read as a whole, with normalised coordinates and a level of detail.
+/// Whether an array has layers or faces, each of which holds its own mips. A texture over one level's array
+/// would step from layer to layer as if it did not, so such arrays are read as a whole, with normalised
+/// coordinates and a level of detail.
 constexpr bool isStacked(ArrayKind kind) {
     return kind >= ArrayKind::Layered;
 }
@@ -23,10 +24,11 @@ public:
 
     static bool isWithinLimits(const Device& device, const TextureSpec& spec);
 
-    /// A volume has no layers. Throws BeyondDeviceLimits if any count is too large.
+    /// Allocates the array of a texture. A volume has no layers. Throws BeyondDeviceLimits if any count is
+    /// too large.
     Array(const Device& device, const TextureSpec& spec, const std::string& owner);
 
-    /// A single image, of 1, 2 or 4 channels. Only this kind can have a surface.
+    /// Allocates the array of a single image, of 1, 2 or 4 channels. Only this kind can have a surface.
     Array(const Device& device, const ImageShape& shape, const std::string& owner)
         : Array(device, TextureSpec{{shape}}, owner) {}
 
@@ -35,10 +37,11 @@ public:
     ArrayKind kind() const { return m_kind; }
     cudaArray_t get(std::int64_t level = 0) const;
 
-    /// All its levels.
+    /// The resource descriptor of the array with all its levels.
     cudaResourceDesc resource() const;
 
-    /// These queue copies between a region of one image and densely packed texels, or blocks.
+    /// `copyFrom` and `copyTo` queue copies between a region of one image and densely packed texels, or
+    /// blocks.
     void copyFrom(const BufferView& texels, const Subresource& image, const Region& region,
                   const Stream& stream) const;
     void copyTo(const BufferView& texels, const Subresource& image, const Region& region,
@@ -65,7 +68,7 @@ public:
 
     /// Reads one level's own numbers, unfiltered, at coordinates that clamp.
     Texture(const Array& array, std::int64_t level);
-    /// The same for a volume, at coordinates from 0 to 1, which alone can wrap and mirror.
+    /// Reads one level of a volume, unfiltered, at coordinates from 0 to 1, which alone can wrap and mirror.
     Texture(const Array& array, std::int64_t level, cudaTextureAddressMode beyond);
 
     cudaTextureObject_t get() const { return m_texture.get(); }

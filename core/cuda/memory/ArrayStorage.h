@@ -13,13 +13,14 @@ struct ChannelTexture {
     /// The channel's place in its array's texels.
     int lane = 0;
     ArrayKind kind = ArrayKind::Volume;
-    /// It is a volume's only channel, of up to 32 bits, so one fetch of one word gives it.
+    /// Whether the channel is a volume's only channel, of up to 32 bits, so one fetch of one word gives it.
     bool isPlain = false;
-    /// For a plain channel of 32 bits: its surface, from which one load takes four texels. Otherwise 0.
+    /// The surface of a plain channel of 32 bits, from which one load takes four texels. 0 for any other
+    /// channel.
     cudaSurfaceObject_t words = 0;
     int layer = 0;
     float level = 0;
-    /// For a stacked array: the coordinates or the direction of the image's corner, and the steps from one
+    /// The coordinates or the direction of the image's corner in a stacked array, and the steps from one
     /// texel to the next.
     Float3 corner;
     Float3 right;
@@ -39,7 +40,7 @@ public:
     struct Part {
         const Array* array;
         Texture texture;
-        /// Only for an image that has its arrays to itself.
+        /// The array's surface, which exists only for an image that has its arrays to itself.
         std::optional<Surface> surface;
         int firstChannel = 0;
         int channels = 0;
@@ -51,7 +52,7 @@ public:
 
     ArrayStorage(const ImageShape& shape, std::shared_ptr<const Arrays> arrays, const Subresource& place);
 
-    /// Storage is only ever given back to the back end that made it.
+    /// Downcasts storage. Storage is only ever given back to the back end that made it.
     static const ArrayStorage& of(const Storage& storage) {
         return dynamic_cast<const ArrayStorage&>(storage);
     }

@@ -13,10 +13,10 @@ public:
 
     std::int64_t size() const { return m_size; }
 
-    /// Throws unless the part lies inside.
+    /// A view of a range of the bytes. Throws unless the range lies inside this view.
     BufferView part(std::int64_t offset, std::int64_t size) const;
 
-    /// Only pinned memory may be touched by the host.
+    /// The memory as elements of T. Only pinned memory may be touched by the host.
     template <class T = std::byte>
     std::span<T> as() const {
         return {reinterpret_cast<T*>(m_data), m_size / sizeof(T)};
@@ -36,8 +36,9 @@ class Buffer {
 public:
     Buffer(const Stream& stream, std::string owner) : m_stream(&stream), m_owner(std::move(owner)) {}
 
-    /// Keeps the contents that fit. Only growing past the largest size so far allocates, and that
-    /// waits for the stream and invalidates earlier views. If it fails, nothing has changed.
+    /// Resizes the buffer, and keeps the contents that fit. Only growing past the largest size so far
+    /// allocates, and that waits for the stream and invalidates earlier views. If it fails, nothing has
+    /// changed.
     BufferView resize(std::int64_t size);
 
     BufferView view() const { return {m_block.memory.get(), m_size}; }

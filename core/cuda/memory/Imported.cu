@@ -14,7 +14,7 @@ struct Gathering {
     Index3 strides;
     std::int64_t channelStride;
     int channels;
-    /// Those of the array, which may be padded.
+    /// The number of channels of the array, which may be padded.
     int lanes;
 };
 
@@ -47,7 +47,8 @@ bool isDense(const Strided& texels, const ImageShape& shape, const Index3& size)
     return true;
 }
 
-/// The runtime has no such call, and the driver's library is never linked.
+/// Asks the driver for the size of an allocation. The runtime has no such call, and the driver's library is
+/// never linked.
 std::int64_t sizeOfAllocationAt(void* start) {
     int (*findRange)(void** base, std::size_t* size, void* inside) = nullptr;
     check(cudaGetDriverEntryPointByVersion("cuMemGetAddressRange", reinterpret_cast<void**>(&findRange),

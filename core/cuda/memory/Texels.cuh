@@ -12,7 +12,7 @@ __device__ auto laneOf(const Four& lanes, int lane) {
     return lane == 2 ? lanes.z : lanes.w;
 }
 
-/// `at.x` counts bytes.
+/// Writes a value to a surface. `at.x` counts bytes.
 template <class Value>
 __device__ void writeSurface(const Value& value, cudaSurfaceObject_t surface, ArrayKind kind,
                              const Int3& at) {

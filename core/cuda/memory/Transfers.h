@@ -20,7 +20,7 @@ private:
     };
 
     std::vector<Region> piecesOf(const Region& region, const ImageShape& shape) const;
-    /// The next slot, once the GPU is done with it, sized for a piece.
+    /// The next slot, once the GPU is done with it, sized for a slab.
     Slot& takeSlot(std::int64_t bytes);
 
     void copyIn(const BufferView& texels, const ArrayStorage& image, const Region& piece);
@@ -30,7 +30,7 @@ private:
     std::int64_t m_pieceBytes;
     std::array<Slot, 2> m_slots;
     std::size_t m_turn = 0;
-    /// For images whose arrays differ from the host's layout: a piece in each of the two.
+    /// Buffers for a slab in the host's layout and in the array's, for images in which the two differ.
     DeviceBuffer m_interleaved;
     DeviceBuffer m_oneArray;
 };

@@ -21,15 +21,16 @@ bool statesDirections(const Dataset& dataset) {
            dataset.geometry.direction != Geometry().direction;
 }
 
-/// A patient's world and that of a picture or a simulation have nothing in common but lengths.
+/// Whether directions can be compared between two datasets. A patient's coordinates and those of a picture or
+/// a simulation have only lengths in common.
 bool shareDirections(const Dataset& one, const Dataset& other) {
     if (one.geometry.oriented || other.geometry.oriented)
         return one.geometry.oriented == other.geometry.oriented;
     return statesDirections(one) && statesDirections(other);
 }
 
-/// Nothing if the axes of the two are not parallel. An axis of one texel leads nowhere, and pairs with any
-/// other such axis.
+/// Pairs a dataset's axes with a grid's. Returns nothing if they are not parallel. An axis of one texel has
+/// no direction, and pairs with any other such axis.
 std::optional<AxisOrder> axisOrderOf(const Dataset& dataset, const Dataset& grid) {
     const Index3& size = dataset.layout.image.size;
     const Index3& gridSize = grid.layout.image.size;
@@ -74,7 +75,8 @@ bool spacingsAgree(const Dataset& dataset, const Dataset& grid, const AxisOrder&
     return true;
 }
 
-/// With `broadcasts`, a shift along an axis of one texel does not count.
+/// Whether a dataset and a grid have the same origin. With `broadcasts`, a shift along an axis of one texel
+/// does not count.
 bool originsAgree(const Dataset& dataset, const Dataset& grid, const AxisOrder& order,
                   bool broadcasts = false) {
     const Index3 corner = order.sourceIndex({}, dataset.layout.image.size);

@@ -4,7 +4,7 @@
 
 namespace texelscope {
 
-/// How the texels of two datasets lie to each other in the world, by what both files state.
+/// How the grids of two datasets are related in world space, according to what both files state.
 enum class GridRelation : std::uint8_t {
     /// Equal indices are at equal positions.
     Same,
@@ -18,7 +18,7 @@ enum class GridRelation : std::uint8_t {
 inline constexpr std::array<std::string_view, 4> gridRelationNames{"same", "reordered", "different",
                                                                    "unknown"};
 
-/// For each axis of a grid: the axis of a dataset that runs along it, and whether that one runs backwards.
+/// The axis of a dataset that runs along each axis of a grid, and whether it runs backwards.
 struct AxisOrder {
     Index3 reordered(const Index3& size) const { return {size[source.x], size[source.y], size[source.z]}; }
     /// The dataset's index of a texel of the grid. `size` is the dataset's.
@@ -44,8 +44,8 @@ Dataset reorderedLike(const Dataset& dataset, const Dataset& grid);
 /// goes with any length and any place. Nothing if the two lie on different grids.
 std::optional<AxisOrder> broadcastOrderOf(const Dataset& dataset, const Dataset& grid);
 
-/// The description of a dataset whose axes are stored in another order. It stays where it is in the world.
-/// Its source is not changed.
+/// The description of a dataset whose axes are stored in another order. The dataset stays where it is in the
+/// world, and its source is not changed.
 Dataset describedInOrder(const Dataset& dataset, const AxisOrder& order);
 
 /// How far a texel lies from the first along an axis, in mean steps. That is its index unless the axis is

@@ -71,7 +71,7 @@ int ownAxisOf(const Dataset& component, int index) {
     return index;
 }
 
-/// For a staggered component, the index of the first of the two values around the field's first texel.
+/// The index of the first of a staggered component's two values around the field's first texel.
 std::optional<std::int64_t> staggerOf(const Dataset& component, const Dataset& field, int axis) {
     const std::int64_t more = component.layout.image.size[axis] - field.layout.image.size[axis];
     if (more != 0) return more > 0 ? 0 : -1;

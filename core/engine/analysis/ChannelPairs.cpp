@@ -8,7 +8,8 @@
 namespace texelscope {
 namespace {
 
-/// Numbers, "value" and the usual letters of a vector's components only say where a channel stands.
+/// Whether a dataset's channels have real names. Numbers, "value" and the usual letters of a vector's
+/// components only give a channel's position.
 bool namesChannels(const Dataset& dataset) {
     const std::vector<std::string>& names = dataset.channelNames;
     const auto onlyCounts = [&](const std::string& name) {
@@ -20,7 +21,7 @@ bool namesChannels(const Dataset& dataset) {
            std::set(names.begin(), names.end()).size() == names.size();
 }
 
-/// For each channel, the name of its group.
+/// The name of each channel's group.
 std::vector<std::string> groupNamesOf(const Dataset& dataset) {
     const std::vector<ChannelGroup> colours = channelGroups(dataset);
     std::vector<std::string> names = dataset.channelNames;
@@ -33,7 +34,8 @@ std::vector<std::string> groupNamesOf(const Dataset& dataset) {
     return names;
 }
 
-/// The colour of a render itself is first, then its layers' colours, and then all else.
+/// A group's place in the order of groups. The colour of a render itself is first, then its layers' colours,
+/// and then all else.
 int rankOf(const PairedGroup& group) {
     const bool isColour = group.name.find("RGB") != std::string::npos || group.name.starts_with('Y');
     if (!isColour) return 2;

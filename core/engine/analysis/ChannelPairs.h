@@ -12,13 +12,13 @@ struct ChannelPair {
 
 /// Channels that hold one quantity, such as a colour or a depth, and so share a peak.
 struct PairedGroup {
-    /// Empty if the group is all of a dataset's channels, and they have no name together.
+    /// The group's name. Empty if the group is all of a dataset's channels, and they have no name together.
     std::string name;
     std::vector<ChannelPair> channels;
 };
 
 struct ChannelPairing {
-    /// The main group is first.
+    /// The groups of paired channels, with the main group first.
     std::vector<PairedGroup> groups;
     /// The names of the channels that only one side has.
     std::vector<std::string> unpaired;

@@ -161,7 +161,7 @@ public:
     }
 
 private:
-    /// Returns whether the texel differs.
+    /// Adds a texel's errors to the sums, and returns whether the texel differs.
     bool addTexel(ErrorSums& sums, const PairedGroup& group, const Index3& at, double tolerance) const {
         double worst = 0;
         for (const ChannelPair& pair : group.channels) {

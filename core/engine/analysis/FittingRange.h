@@ -5,23 +5,23 @@
 namespace texelscope {
 
 struct FittingRange {
-    /// Never empty.
+    /// The display range, which is never empty.
     ValueRange range;
-    /// The values are a field on both sides of zero, and the range is centred on it.
+    /// Whether the values are a field on both sides of zero, and the range is centred on it.
     bool diverges = false;
 };
 
 /// The values between which a colour picture goes from black to white.
 ValueRange colourRange(ScalarType type);
 
-/// The part of an image that first impressions are taken from: all of it, or of one that does not fit in
+/// The part of an image that initial settings are estimated from: all of it, or of one that does not fit in
 /// memory, the middle of its middle plane.
 Region sampledRegion(DeviceContext& context, const ImageRequest& request);
 
-/// From the least finite value of the channels to the greatest.
+/// The range from the least finite value of the channels to the greatest.
 FittingRange fullRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                        const Task& task);
-/// The same within the sampled region.
+/// The range from the least finite value of the channels to the greatest, within `sampledRegion`.
 FittingRange sampledRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                           const Task& task);
 
@@ -33,15 +33,15 @@ std::vector<Int3> spreadTexels(const Region& region);
 std::vector<double> typicalValues(DeviceContext& context, const ImageRequest& request,
                                   std::span<const int> channels, const Task& task);
 
-/// Whether a channel names things: its numbers are whole, and mostly the same as their neighbours'.
+/// Whether a channel holds labels: its numbers are whole, and mostly the same as their neighbours'.
 bool holdsLabels(DeviceContext& context, const ImageRequest& request, int channel, const Task& task);
 
-/// From the 0.5th to the 99.5th percentile of the typical values.
+/// The range from the 0.5th to the 99.5th percentile of the typical values.
 FittingRange robustRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                          const Task& task);
 
-/// For the first sight of an image: the file's own window, a colour picture's full range, or else the robust
-/// one.
+/// The display range for an image's initial view: the file's own window, a colour picture's full range, or
+/// else the robust one.
 FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                         const Task& task);
 

@@ -6,7 +6,7 @@
 namespace texelscope {
 namespace {
 
-/// a, b, a², b² and ab.
+/// The terms that SSIM sums: a, b, a², b² and ab.
 using Products = std::array<double, 5>;
 
 /// Each entry becomes the sum of the window that starts at it. Those too near the end are left as they are.

@@ -60,7 +60,7 @@ StatisticsPass& StatisticsPass::advance(DeviceContext& context, const Task& task
             Area area = m_query.area.value_or(Area()).within(part.shifted(Index3() - corner));
             area.centre = area.centre - corner.as<double>();
             area.uneven.corner = corner.as<float>();
-            // Nothing is added until nothing can fail any more.
+            // The totals change only after everything that can fail has succeeded.
             std::vector<AnyMoments> moments = m_moments;
             std::vector<std::int64_t> counts = m_counts;
             for (std::size_t index = 0; index < moments.size(); ++index)

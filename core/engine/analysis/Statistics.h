@@ -5,7 +5,8 @@
 
 namespace texelscope {
 
-/// The extremes, mean and deviation cover finite values, and are NaN if there are none.
+/// The statistics of one channel. The extremes, mean and deviation cover finite values, and are NaN if there
+/// are none.
 struct ChannelStatistics {
     std::int64_t texels() const { return finite + nan + infinite; }
     /// Pools these statistics with those of more texels of the same type.
@@ -14,7 +15,7 @@ struct ChannelStatistics {
     Number minimum;
     Number maximum;
     double mean = 0;
-    /// Of the population.
+    /// The population standard deviation.
     double deviation = 0;
     std::int64_t nan = 0;
     std::int64_t infinite = 0;
@@ -24,30 +25,30 @@ struct ChannelStatistics {
 struct Histogram {
     ValueRange range;
     std::vector<std::int64_t> bins;
-    /// Infinities count here too.
+    /// The counts of values outside the range, which include infinities.
     std::int64_t below = 0;
     std::int64_t above = 0;
     std::int64_t nan = 0;
 
     std::int64_t total() const;
-    /// The other has the same range and as many bins.
+    /// Adds the counts of another histogram, which must have the same range and as many bins.
     void add(const Histogram& other);
-    /// The same counts in the bins that reach into a range, with neighbours merged until there are at most
+    /// A histogram of only the bins that reach into a range, with neighbours merged until there are at most
     /// `most`.
     Histogram narrowed(const ValueRange& wanted, int most) const;
 };
 
 /// The statistics of some channels, a histogram of them all together, or both, in one pass that can be made
-/// in turns.
+/// in increments.
 class StatisticsPass {
 public:
     struct Query {
         ImageRequest image;
         std::vector<int> channels;
-        /// By default the whole image.
+        /// The area to cover. The default is the whole image.
         std::optional<Area> area;
         bool wantsStatistics = true;
-        /// Without bins there is no histogram.
+        /// The histogram's range and number of bins. Without bins there is no histogram.
         ValueRange range;
         int bins = 0;
     };
@@ -57,7 +58,7 @@ public:
 
     StatisticsPass& advance(DeviceContext& context, const Task& task, double milliseconds = untilDone);
 
-    /// Of the texels, those that have been counted.
+    /// The fraction of the texels that have been counted.
     double fraction() const { return m_bricks.fraction(); }
     std::vector<ChannelStatistics> statistics() const;
     Histogram histogram() const;
@@ -66,7 +67,7 @@ private:
     Query m_query;
     BrickIterator m_bricks;
     std::vector<AnyMoments> m_moments;
-    /// By the slots of a Binning.
+    /// The count in each slot of a Binning.
     std::vector<std::int64_t> m_counts;
 };
 
@@ -79,7 +80,7 @@ Histogram histogram(DeviceContext& context, const ImageRequest& request, std::sp
                     const std::optional<Area>& area = {});
 
 /// At most `most` bins that cover a range of a dataset's values, and the range that they reach over. Each
-/// holds equally many stored integers, or else a histogram would grow a comb.
+/// holds equally many stored integers, or else the histogram would show a comb pattern.
 std::pair<ValueRange, int> evenBins(const Dataset& dataset, const ValueRange& range, int most);
 
 }  // namespace texelscope

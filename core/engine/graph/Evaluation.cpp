@@ -13,8 +13,8 @@ Evaluation Evaluation::onBricks(ImageRequest image, const Region& region) {
     Evaluation evaluation(std::move(image), region);
     const Region input = evaluation.brickOf(evaluation.inputsOf(0).front());
     Region& result = evaluation.m_resultBox = region;
-    // These operations read and write by the same indices. A spline's coefficients reach further than their
-    // input.
+    // Operations with such footprints read and write by the same indices. A spline's coefficients reach
+    // further than their input.
     if (const Footprint::Kind kind = evaluation.m_footprint.kind();
         kind == Footprint::Kind::Halo || kind == Footprint::Kind::Whole) {
         result.begin = input.begin;

@@ -11,13 +11,13 @@ class Residency;
 /// and bricks differ in nothing but the boxes that their storage stands for.
 class Evaluation {
 public:
-    /// For inputs and a result that are stored whole.
+    /// An evaluation with inputs and a result that are stored whole.
     Evaluation(ImageRequest image, const Region& region);
-    /// For inputs that are stored as the boxes of `brickOf`, and a result that is stored as `resultBox`. The
-    /// texels are the very same.
+    /// An evaluation with inputs that are stored as the boxes of `brickOf`, and a result that is stored as
+    /// `resultBox`. The texels equal those of the whole image bit for bit.
     static Evaluation onBricks(ImageRequest image, const Region& region);
 
-    /// 1, or for an operation over frames their number.
+    /// The number of passes: 1, or the number of frames for an operation over frames.
     std::int64_t passes() const;
     std::vector<ImageRequest> inputsOf(std::int64_t pass) const;
     Region brickOf(const ImageRequest& input) const {

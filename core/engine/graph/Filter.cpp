@@ -144,7 +144,8 @@ Step::Step(SharedFilter kind, const Step& like) : Step(std::move(kind)) {
         const Parameter& parameter = filter->parameters[index];
         const auto& theirs = like.filter->parameters;
         const auto same = std::ranges::find(theirs, parameter.key, &Parameter::key);
-        // One that was left alone follows its new initial value, and so does one that no longer fits.
+        // An argument that was left at its initial value follows its new initial value, and so does one that
+        // no longer fits.
         if (same != theirs.end() && like.argument(same->key) != same->initial)
             failureOf([&] {
                 arguments[index] = parseArgument(parameter, argumentText(*same, like.argument(same->key)));

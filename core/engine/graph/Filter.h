@@ -33,7 +33,8 @@ struct Filter {
     std::function<void(const Step&)> check;
     /// The user's CUDA function, for a filter that was made from a file.
     std::shared_ptr<const KernelSource> kernel;
-    /// For the filter that stands for the user's kernels in lists: makes the filter of one file.
+    /// Makes the filter of one kernel file. Only the filter that stands for the user's kernels in lists has
+    /// this function.
     std::function<std::shared_ptr<const Filter>(const std::filesystem::path&)> fromFile;
 };
 using SharedFilter = std::shared_ptr<const Filter>;
@@ -41,10 +42,10 @@ using SharedFilter = std::shared_ptr<const Filter>;
 /// The one list of filters, in the groups of a menu.
 const std::vector<std::vector<SharedFilter>>& filterGroups();
 
-/// Throws Error that lists the names.
+/// Finds a filter by its name. For an unknown name, throws Error that lists the known ones.
 SharedFilter filterNamed(std::string_view name);
 
-/// One for each of a filter's parameters, in their order.
+/// A step's arguments: one for each of a filter's parameters, in their order.
 using Arguments = std::vector<Argument>;
 
 /// A filter with its arguments, as one card in the window or one word on the command line.

@@ -62,8 +62,8 @@ private:
     }
 
     HostBuffer compute(Residency& residency, const ImageRequest& request, const Task& task) const {
-        // Writing a long series must not push out what is on screen, so each image's stages go again. Those
-        // that other images read too stay.
+        // Writing a long series must not push out what is on screen, so each image's stages are freed
+        // afterwards. Stages that other images read too stay.
         const std::vector<PlanStage> stages = planFor(request, request.shape().region());
         std::vector<ImageRequest> passing;
         for (const PlanStage& stage : stages) {
@@ -97,11 +97,11 @@ private:
     Engine* m_engine;
     Task m_task;
     SharedNode m_node;
-    /// Each image is computed at once, and read from the host's copy. Otherwise regions are streamed.
+    /// Whether each image is computed at once, and read from the host's copy. Otherwise regions are streamed.
     bool m_isKeptWhole;
 
     mutable std::mutex m_mutex;
-    /// By the key of the node.
+    /// The compute time of each node, by its key.
     mutable std::map<std::string, double> m_milliseconds;
     mutable std::set<std::pair<std::string, Subresource>> m_timed;
     /// The image that was read last.

@@ -13,10 +13,10 @@ struct Filtered {
     std::function<std::vector<double>()> milliseconds;
 };
 
-/// For parts, an image is not computed whole even if it would fit.
+/// How much of each image will be read. With `Parts`, an image is not computed whole even if it would fit.
 enum class Wanted : std::uint8_t { Everything, Parts };
 
-/// Makes that dataset. It must not be called on the worker thread either.
+/// Makes the dataset of a graph's result. Must not be called on the worker thread.
 Filtered filtered(Engine& engine, const Graph& graph, const Task& task = {},
                   Wanted wanted = Wanted::Everything);
 

@@ -59,7 +59,7 @@ bool canFuse(const Term& load, const Layout& result) {
     return !formula->usesIndices() || load.channels == loadTerm(load.input)->channels;
 }
 
-/// The value of such a node as it would be stored, for the channels that the term picks.
+/// The value of a fused node as it would be stored, for the channels that the term picks.
 SharedTerm inlined(const Term& load, bool inDoubles) {
     const Formula& formula = *load.input->definition().formula;
     const SharedTerm value = rewritten(inDoubles ? widened(formula) : formula.root, [&](Term term) {

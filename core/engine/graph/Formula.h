@@ -16,7 +16,7 @@ struct Term {
     double second = 0;
     /// The axis of an Index.
     int axis = 0;
-    /// For a Load: the node, and its channel for each channel of the result.
+    /// The node that a Load reads, and its channel for each channel of the result.
     SharedNode input;
     std::vector<int> channels;
 };
@@ -24,7 +24,7 @@ struct Term {
 SharedTerm constantTerm(double value);
 SharedTerm functionTerm(Opcode code, std::vector<SharedTerm> operands, double first = 0, double second = 0);
 SharedTerm loadTerm(SharedNode input, std::vector<int> channels);
-/// Each channel of a node, for the same channel of the result.
+/// A term that loads each channel of a node into the same channel of the result.
 SharedTerm loadTerm(const SharedNode& input);
 
 /// A term and all that it is made of, each once, with operands before the terms that use them.
@@ -32,12 +32,12 @@ std::vector<const Term*> termsOf(const SharedTerm& root);
 
 /// The value of each texel of a point step.
 struct Formula {
-    /// Whether it reads the index along any axis.
+    /// Whether the formula reads the index along any axis.
     bool usesIndices() const;
 
     SharedTerm root;
     bool usesDoubles = false;
-    /// The root only loads 64-bit integers, which are then copied and not converted.
+    /// Whether the root only loads 64-bit integers, which are then copied and not converted.
     bool movesBits = false;
 };
 

@@ -24,7 +24,7 @@ Step resolvedFor(Step step, const Dataset& input) {
     return step;
 }
 
-/// The step that does much the same to an image whose texels each stand for a block.
+/// The step with its lengths scaled for a downsampled image, whose texels each stand for a block.
 Step scaledTo(Step step, const Real3& block) {
     for (std::size_t index = 0; index < step.arguments.size() && block != Real3{1, 1, 1}; ++index) {
         const Parameter& parameter = step.filter->parameters[index];

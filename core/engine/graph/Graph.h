@@ -7,7 +7,7 @@ namespace texelscope {
 /// The nodes that a list of steps makes of its inputs.
 class Graph {
 public:
-    /// Throws Error if a step cannot take its inputs.
+    /// Builds the nodes of the steps. Throws Error if a step cannot take its inputs.
     Graph(SharedNode input, const Steps& steps = {}, NamedNodes otherInputs = {});
     Graph(std::shared_ptr<const Dataset> input, const Steps& steps = {}, NamedNodes otherInputs = {})
         : Graph(sourceNode(std::move(input)), steps, std::move(otherInputs)) {}
@@ -39,7 +39,7 @@ private:
     std::vector<AppliedStep> m_steps;
 };
 
-/// The node of one step's result. The step's `inputName` and `resultName` are the graph's business.
+/// The node of one step's result. The step's `inputName` and `resultName` are left to Graph.
 SharedNode applyStep(const Step& step, const SharedNode& input, const NamedNodes& named = {});
 
 /// The node that the same steps make if one of its sources is replaced by another dataset.

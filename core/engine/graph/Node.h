@@ -18,24 +18,25 @@ using Derivation = std::vector<std::string_view>;
 struct NodeDefinition {
     /// Names the result in the memory ledger and on the timeline, such as "Gaussian".
     std::string_view title;
-    /// All that the value depends on besides the inputs, as text. It goes into the node's key.
+    /// Everything that the value depends on besides the inputs, as text. The text goes into the node's key.
     std::string identity;
     Dataset description;
-    /// There is at least one.
+    /// The nodes that the operation reads. There is at least one.
     std::vector<SharedNode> inputs;
     /// Gives the operation that computes one image of the node.
     std::function<Operation(const Node&, const Subresource&)> operation;
     Derivation derivation;
-    /// For a point step: its value in terms of the inputs, which a later point step can take over.
+    /// A point step's value in terms of its inputs, which a later point step can fuse into its own.
     std::shared_ptr<const Formula> formula;
-    /// The point steps that this one has taken over, and so computes on the way.
+    /// The point steps that are fused into this node, and so are computed as part of it.
     std::vector<SharedNode> fused;
 };
 
 /// How a step was applied, so that a preview can apply it again to coarser images.
 struct Recipe {
     std::vector<SharedNode> operands;
-    /// Each texel of the new operands stands for `block` texels of the original ones.
+    /// Applies the step to other operands. Each texel of the new operands stands for `block` texels of the
+    /// original ones.
     std::function<SharedNode(const std::vector<SharedNode>& operands, const Real3& block)> apply;
 };
 
@@ -59,22 +60,22 @@ public:
     const std::vector<SharedNode>& inputs() const { return m_definition->inputs; }
     /// The dataset that the node's first inputs lead back to, as its file has it.
     const std::shared_ptr<const Dataset>& source() const { return m_sources.front(); }
-    /// Every dataset that the node is made from, starting with that one.
+    /// Every dataset that the node is made from, starting with `source()`.
     const std::vector<std::shared_ptr<const Dataset>>& sources() const { return m_sources; }
     bool uses(const Dataset& dataset) const;
 
-    /// Such as "head.nii › Gaussian".
+    /// The node's name for people, such as "head.nii › Gaussian".
     std::string label() const;
     const Derivation& derivation() const { return m_definition->derivation; }
     /// Whether the values are no longer the quantity that the source holds.
     bool isDerived() const { return !derivation().empty(); }
 
-    // The members from here on are not for a source.
+    // The members from here on must not be called on a source node.
 
     const NodeDefinition& definition() const { return *m_definition; }
     Operation operation(const Subresource& image) const { return m_definition->operation(*this, image); }
     Footprint::Kind footprintKind() const { return m_footprintKind; }
-    /// Null for a node inside a step of several stages.
+    /// The recipe that made the node, or null for a node inside a step of several stages.
     const Recipe* recipe() const { return m_recipe.get(); }
 
 private:

@@ -47,19 +47,19 @@ struct Parameter {
     std::string key;
     std::string label;
     std::string help;
-    /// Every argument holds the same alternative as this one, but that a length may be Lengths.
+    /// The initial argument. Every argument holds the same alternative, except that a length may be Lengths.
     Argument initial;
     ValueRange allowed;
     /// The part of `allowed` that a slider covers.
     std::optional<ValueRange> usual;
     Scale scale = Scale::Real;
     std::span<const std::string_view> choices;
-    /// For a parameter that only matters after a certain choice of the one before it.
+    /// The choice that the previous parameter must have for this parameter to matter, if any.
     std::optional<std::size_t> onlyAfter;
     Meaning meaning = Meaning::Plain;
 };
 
-/// Throws Error that says what is allowed.
+/// Parses a parameter's argument. For bad text, throws Error that says what is allowed.
 Argument parseArgument(const Parameter& parameter, std::string_view text);
 /// The text that `parseArgument` reads back.
 std::string argumentText(const Parameter& parameter, const Argument& argument);

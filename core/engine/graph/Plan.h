@@ -9,12 +9,12 @@ struct PlanStage {
     ImageRequest image;
     /// The part of the image that is needed.
     Region region;
-    /// The image is computed from its inputs, rather than read from a source or found in memory.
+    /// Whether the image is computed from its inputs, rather than read from a source or found in memory.
     bool isComputed = false;
-    /// The earlier stages that it reads. An operation over frames lists none, since it reads the frames in
-    /// turn.
+    /// The earlier stages that this stage reads. An operation over frames lists none, since it reads the
+    /// frames one by one.
     std::vector<std::size_t> inputs;
-    /// The last stage that reads it. For the result, that is its own.
+    /// The last stage that reads this stage's image. The result's stage names itself.
     std::size_t lastReader = 0;
 };
 

@@ -39,9 +39,9 @@ private:
         const Term* term = nullptr;
         int index = 0;
         std::vector<int> operands;
-        /// How often it has yet to be read.
+        /// How often the value has yet to be read.
         int uses = 0;
-        /// Sethi and Ullman's estimate of the slots that computing it takes.
+        /// Sethi and Ullman's estimate of the slots that computing the value takes.
         int need = 0;
         int slot = -1;
 

@@ -53,7 +53,7 @@ void takeSpacing(Geometry& geometry, std::string axes, const std::vector<double>
     geometry.spacingAssumed = false;
 }
 
-/// It covers the same space, whatever its size.
+/// Gives a dataset another's geometry, scaled so that it covers the same space whatever its size.
 void takeGeometry(Dataset& dataset, const Dataset& from) {
     const Real3 block = from.layout.image.size.as<double>() / dataset.layout.image.size.as<double>();
     dataset.geometry = from.geometry;

@@ -6,19 +6,19 @@
 
 namespace texelscope {
 
-/// What an array's elements are in the program that shows it.
+/// The element type of an array in the program that shows it.
 struct ElementType {
-    /// NumPy's name, or "bfloat16". Throws Error for any other.
+    /// Takes NumPy's name for a type, or "bfloat16". Throws Error for any other.
     explicit ElementType(std::string name);
 
-    /// A complex number has two.
+    /// The bytes of one scalar. A complex number has two scalars.
     int scalarBytes() const { return isBfloat16 ? 2 : bytesOf(stored); }
     int bytes() const { return scalarBytes() * (isComplex ? 2 : 1); }
 
     std::string name;
     bool isBfloat16;
     bool isComplex;
-    /// What holds them exactly.
+    /// The scalar type that holds the elements exactly.
     ScalarType stored;
 };
 
@@ -26,7 +26,7 @@ struct ElementType {
 struct LiveArray {
     struct OnDevice {
         ForeignHandle handle;
-        /// These count bytes.
+        /// The array's offset and strides in the allocation, in bytes.
         std::int64_t offset = 0;
         std::vector<std::int64_t> strides;
     };
@@ -34,24 +34,27 @@ struct LiveArray {
     std::string name;
     ElementType type{"uint8"};
     std::vector<std::int64_t> shape;
-    /// Without these, they are those of the item that it changes, or else a guess.
+    /// The letters of the axes. If empty, they are taken from the item that the array changes, or else
+    /// guessed.
     std::string axes;
     bool guessesChannelsFirst = false;
-    /// For x, y and z alone.
+    /// The spacing along x, y and z only.
     std::vector<double> spacing;
-    /// Where it goes in the item, if it is only a region.
+    /// The array's position in the item, if it replaces only a region.
     std::optional<std::vector<std::int64_t>> at;
     bool appends = false;
     /// The item to overlay, and whether as labels.
     std::string over;
     std::optional<bool> isLabels;
 
-    /// One of these has the texels. Those on the host are dense, and of the stored type.
+    /// The texels, which are in either `onDevice` or `onHost`. Texels on the host are dense, and of the
+    /// stored type.
     std::optional<OnDevice> onDevice;
     HostBuffer onHost;
 };
 
-/// What a showing makes of an item, and where its texels go. All of this is checked before any is touched.
+/// How a live array changes an item, and where its texels go. The whole plan is checked before any texel is
+/// touched.
 struct LiveArrayPlan {
     /// `old` is the item of that name, and `under` the one that it overlays. Either may be null. Throws
     /// BadData.
@@ -60,7 +63,7 @@ struct LiveArrayPlan {
     /// Where one image of the array is in the other process's memory.
     Strided stridedOf(const LiveArray& incoming, const Subresource& image) const;
 
-    /// It has no source yet.
+    /// The description of the item's next version, which has no source yet.
     Dataset result;
     StoredArray array;
     /// The array's own letters, slowest first.

@@ -29,7 +29,7 @@ HostBuffer LiveImage::inMemory() const {
 }
 
 void LiveImage::read(const Region& region, WritableBytes out) const {
-    // Whoever reads more than a texel reads the rest too, and must not get it from a later showing.
+    // Whoever reads more than a texel reads the rest too, and must not get it from a later live array.
     const auto ask = [&](DeviceContext& context, const Task&) {
         LiveStore& store = context.residency().live();
         if (region.texels() == 1 && store.download(*this, region, out)) return true;

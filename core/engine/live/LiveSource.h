@@ -8,8 +8,8 @@ namespace texelscope {
 
 class Engine;
 
-/// One image that a running program has shown. While it is in the back end's memory alone, the next showing
-/// may overwrite it. Once it has a copy on the host it never changes. Safe to use from any thread.
+/// One image that a running program has shown. While it is in the back end's memory alone, the next live
+/// array may overwrite it. Once it has a copy on the host it never changes. Safe to use from any thread.
 class LiveImage {
 public:
     LiveImage(Engine& engine, const ImageShape& shape) : m_engine(&engine), m_shape(shape) {}
@@ -17,14 +17,15 @@ public:
     LiveImage& operator=(const LiveImage&) = delete;
     ~LiveImage();
 
-    /// Without a copy on the host it asks the worker, which must then not be waiting for this thread.
+    /// Reads a region. Without a copy on the host, this asks the worker, which must then not be waiting for
+    /// this thread.
     void read(const Region& region, WritableBytes out) const;
     HostBuffer inMemory() const;
 
     bool isOnHost() const { return hostCopy().source != nullptr; }
     void setHostCopy(std::shared_ptr<const Source> source, const Subresource& place = {});
 
-    /// It was only on a GPU that has failed.
+    /// Whether the image's only copy was on a GPU that has failed.
     bool isLost() const { return m_isLost; }
     void markLost() { m_isLost = true; }
 
@@ -46,13 +47,13 @@ private:
 /// One version of an item that a running program shows. Versions share the images that they have in common.
 class LiveSource final : public Source {
 public:
-    /// Layers vary fastest.
+    /// The images of a version, with layers varying fastest.
     using Images = std::vector<std::shared_ptr<LiveImage>>;
 
     LiveSource(std::string name, Images images, std::int64_t layers)
         : m_name(std::move(name)), m_images(std::move(images)), m_layers(layers) {}
 
-    /// Null for any other dataset.
+    /// The live source of a dataset, or null if the dataset is not live.
     static const LiveSource* of(const Dataset& dataset) {
         return dynamic_cast<const LiveSource*>(dataset.source.get());
     }

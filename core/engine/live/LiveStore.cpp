@@ -60,7 +60,7 @@ bool LiveStore::download(const LiveImage& live, const Region& region, WritableBy
 void LiveStore::copyToHost(const LiveImage& live) {
     const std::shared_ptr<Image> image = imageOf(&live);
     if (!image || live.isOnHost()) return;
-    // A task of its own lets no showing cut in.
+    // A separate task keeps a new live array from interrupting the copy.
     m_kept.at(&live).live.lock()->setHostCopy(
         StoredArray::of(image->shape()).source(bytesInMemory(image->onHost({}))));
 }

@@ -18,38 +18,39 @@ public:
     LiveStore(Backend& backend, std::shared_ptr<Ledger> ledger)
         : m_backend(&backend), m_ledger(std::move(ledger)) {}
 
-    /// Null unless the request is for one of these images, without steps.
+    /// The back end's copy of a live image. Returns null unless the request is for one, without steps.
     std::shared_ptr<Image> find(const ImageRequest& request) const;
 
-    /// Memory for what is to replace an image, which may be null: its own if nothing is using that. Nothing
-    /// changes until `keep`.
+    /// Memory for the image that replaces `old`, which may be null. The old image's memory is reused if
+    /// nothing else is using it. Nothing changes until `keep`.
     std::shared_ptr<Image> imageToReplace(const LiveImage* old, const ImageShape& shape,
                                           const std::string& owner);
-    /// The same, holding the old image's texels.
+    /// Memory for a changed version of `old`, which starts with the old image's texels. Nothing changes until
+    /// `keep`.
     std::shared_ptr<Image> imageToChange(const LiveImage& old, const ImageShape& shape,
                                          const std::string& owner);
-    /// Takes that memory once it has been written.
+    /// Stores an image from `imageToReplace` or `imageToChange`, once it has been written.
     std::shared_ptr<LiveImage> keep(std::shared_ptr<Image> image, const std::shared_ptr<LiveImage>& old,
                                     Engine& engine);
 
-    /// Returns false if the image is not here.
+    /// Copies a region of a live image to `out`. Returns false if the store does not hold the image.
     bool download(const LiveImage& live, const Region& region, WritableBytes out);
     void copyToHost(const LiveImage& live);
-    /// All that the request reads.
+    /// Copies to the host every live image that a request reads.
     void copyToHost(const ImageRequest& request);
 
     /// Gives up the back end's copies of a version's images.
     void moveToHost(const LiveSource& source);
     /// Moves the oldest idle image to the host, and returns whether there was one.
     bool evictOne();
-    /// Moves all of them, and marks those that cannot be read as lost.
+    /// Moves all images to the host, and marks those that cannot be read as lost.
     void leaveBackend();
-    /// Frees those that no version has any more.
+    /// Frees the images that no version has any more.
     void sweep();
 
 private:
     struct Kept {
-        /// It also keeps the address from being used again.
+        /// The live image. The weak pointer also keeps its address from being used again.
         std::weak_ptr<LiveImage> live;
         std::shared_ptr<Image> image;
         std::uint64_t written = 0;

@@ -6,7 +6,8 @@
 namespace texelscope {
 namespace {
 
-/// Each takes an allocation of its own, so a larger batch is better off on the host.
+/// The most images that are taken by IPC. Each takes an allocation of its own, so a larger batch is better
+/// off on the host.
 constexpr std::size_t mostImagesByIpc = 1024;
 
 /// One image of the array, and what it replaces or changes.

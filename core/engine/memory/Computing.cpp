@@ -81,8 +81,8 @@ void Residency::addFrames(const PlanStage& stage, Image& image, const Task& task
         task.checkpoint(image.passesDone, evaluation.passes());
         const std::int64_t pass = std::min(image.passesDone, evaluation.passes() - 1);
         const ImageRequest frame = evaluation.inputsOf(pass).front();
-        // A long series must not push out all else, so a frame's images go again unless they were held
-        // before.
+        // A long series must not push out all else, so a frame's images are freed afterwards unless they were
+        // held before.
         std::vector<ImageRequest> passing;
         for (const PlanStage& part : planFor(frame, frame.shape().region()))
             if (part.image.node->layout().frames > 1 && !holds(part.image)) passing.push_back(part.image);
@@ -117,7 +117,7 @@ void Residency::noteEdit(std::span<const PlanStage> stages) {
             result.imageOf(*edit).subresource != entry.request.subresource ||
             std::ranges::count(nodes, other.key(), &Node::key) > 0)
             continue;
-        // Two results that are asked for in turn are both wanted.
+        // Two results that are asked for alternately are both wanted.
         if (entry.predecessor == result.node->key()) continue;
         entry.isSpent = true;
         if (Entry* const own = entryOf(result); own != nullptr && *edit == result.node)

@@ -33,7 +33,7 @@ public:
     /// Makes the device copy current from the host copy. Returns false if there is none.
     bool synchroniseDevice(const Task& task);
 
-    /// The device copy must be current, if the host copy is not.
+    /// Returns the host copy, which is downloaded if there is none. The device copy must then be current.
     HostBuffer onHost(const Task& task);
 
     /// Frees the device copy if the host copy can restore it. Returns whether that freed anything.
@@ -46,10 +46,10 @@ public:
     /// The extremes of a channel's macrocells, by which rays skip space. The device copy must be current.
     const Storage& macrocells(int channel, const Rescale& rescale, const Task& task);
 
-    /// The pieces in which the whole is copied.
+    /// The slabs in which the whole image is copied.
     std::vector<Region> transferSlabs() const;
 
-    /// For the result of an operation over frames: how many have been added to it.
+    /// The number of frames that an operation over frames has added to this image.
     std::int64_t passesDone = 0;
 
 private:
@@ -63,7 +63,7 @@ private:
     std::map<int, std::unique_ptr<Storage>> m_macrocells;
     /// The macrocells of the image whose storage this one has taken, to be filled again.
     std::map<int, std::unique_ptr<Storage>> m_spareMacrocells;
-    /// Current whenever it exists.
+    /// The host copy, which is current whenever it exists.
     HostBuffer m_host;
 };
 

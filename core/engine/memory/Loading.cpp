@@ -14,7 +14,8 @@ bool loadsByPlanes(const ImageRequest& request) {
            !source.inMemory(request.subresource);
 }
 
-/// More urgent jobs cut in meanwhile. It never leaves early, not even if the task is cancelled.
+/// Waits while `isBusy` holds, and runs more urgent jobs meanwhile. Never returns early, not even if the task
+/// is cancelled.
 void waitServing(const Task& task, const std::function<bool()>& isBusy) {
     while (isBusy()) {
         std::this_thread::sleep_for(std::chrono::microseconds(50));

@@ -9,7 +9,7 @@
 namespace texelscope {
 namespace {
 
-/// Views and scratch memory take the rest.
+/// The part of a budget that images may use. Views and scratch memory take the rest.
 std::int64_t withHeadroom(std::int64_t bytes) {
     return bytes + std::min<std::int64_t>(bytes / 3, 1 << 30);
 }

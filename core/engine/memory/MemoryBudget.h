@@ -21,19 +21,21 @@ public:
     /// Whether the image, and each that it is made from, can be whole in the back end's memory. If not it is
     /// about to be streamed, so a live one is copied to the host.
     bool fits(const ImageRequest& request) const;
-    /// For what cannot be done in parts. Throws BeyondBudget that names `doing`, unless the image fits.
+    /// Throws BeyondBudget that names `doing`, unless the image fits whole. Work that cannot be done in parts
+    /// calls this first.
     void require(const ImageRequest& request, std::string_view doing) const;
 
-    /// Takes note of what other programs have left.
+    /// Measures the memory that other programs have left, and takes it into account.
     MemoryAmounts measure();
-    /// Runs `work`. While it runs out of memory in spite of the estimates, counts on less and runs it again,
-    /// so that it streams more.
+    /// Runs `work`. While it runs out of memory in spite of the estimates, lowers the budget and runs it
+    /// again, so that it streams more.
     void shrinkingFor(const std::function<void()>& work);
-    /// Undoes that, because memory has been freed.
+    /// Restores the budget that `shrinkingFor` has lowered, once memory has been freed.
     void relax() { m_ceiling = PoolUsage::unlimited; }
 
 private:
-    /// The most that making the image takes at one time. Nothing if it is beyond the back end's limits.
+    /// The most memory that making the image takes at one time. Nothing if it is beyond the back end's
+    /// limits.
     std::optional<std::int64_t> peakOf(const ImageRequest& request) const;
 
     Backend* m_backend;

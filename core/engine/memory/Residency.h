@@ -18,14 +18,15 @@ public:
     LiveStore& live() { return m_live; }
 
     Resident whole(const ImageRequest& request, const Task& task);
-    /// Makes sure of one region only, where that is quicker than the whole.
+    /// Loads or computes only one region of an image, where that is quicker than the whole.
     Resident covering(const ImageRequest& request, const Region& region, const Task& task);
-    /// Makes images whole before they are needed, in order, as far as there is memory without evicting one of
-    /// them or `shown`. Their uploads go beside other work. Returns whether there was memory for all.
+    /// Loads or computes whole images before they are needed, in order, as far as there is memory without
+    /// evicting one of them or `shown`. Their uploads run asynchronously. Returns whether there was memory
+    /// for all.
     bool prefetch(const ImageRequest& shown, std::span<const ImageRequest> wanted, const Task& task);
 
-    /// Whether a region would have to wait for a large volume to be read, of which a few planes could be had
-    /// at once.
+    /// Whether a region must wait for a large volume to be read whole, although a few of its planes could be
+    /// read at once.
     bool isDelayed(const ImageRequest& request, const Region& region) const;
     bool holds(const ImageRequest& request) const;
     /// The time that an image's own operation took when it was last computed whole, or 0.
@@ -59,8 +60,8 @@ private:
         ImageRequest request;
         Resident resident;
         std::uint64_t lastUse = 0;
-        /// The image was only a stage of another, or has been edited since. It is still right, but the next
-        /// result may take its memory.
+        /// Whether the image was only a stage of another, or has been edited since. It is still right, but
+        /// the next result may take its memory.
         bool isSpent = false;
         /// The key of the earlier edit that this image has followed.
         std::string predecessor;
@@ -80,13 +81,13 @@ private:
     Resident find(const ImageRequest& request);
     bool evictOne(std::uint64_t unusedSince);
 
-    // Loading.cpp has those that read sources.
+    // Loading.cpp has the members that read sources.
     static void prepareToLoad(const ImageRequest& request, Image& image, const Task& task);
     void load(const ImageRequest& request, Image& image, const Region& region, const Task& task);
     void loadAsync(const ImageRequest& request, const Task& task);
     void recycleOldFrames(std::span<const PlanStage> stages, std::uint64_t unusedSince);
 
-    // Computing.cpp has those that run plans.
+    // Computing.cpp has the members that run plans.
     void compute(const ImageRequest& request, const Region& region, const Task& task);
     void computeStage(const PlanStage& stage, std::span<const Resident> inputs, Image& image,
                       const Task& task);
@@ -101,7 +102,7 @@ private:
     std::list<Entry> m_entries;
     std::list<std::pair<ImageRequest, Allocation>> m_evicted;
     std::uint64_t m_clock = 0;
-    /// Oldest first.
+    /// The images that have been computed, oldest first.
     std::deque<Computed> m_computed;
     /// The keys of the inputs of the step that was edited last. They are spared, since the next edit will
     /// need them too.

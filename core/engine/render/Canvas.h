@@ -21,7 +21,7 @@ struct Patch {
 struct Canvas {
     int width = 0;
     int height = 0;
-    /// For a cube map, its mip levels. 0 for a flat texture.
+    /// The number of mip levels of a cube map, or 0 for a flat texture.
     int cubeLevels = 0;
     std::vector<Patch> patches;
 

@@ -7,7 +7,7 @@
 namespace texelscope {
 namespace {
 
-/// Paths read floats, from an array that holds nothing else.
+/// Gives a field as plain floats. Paths read floats, from an array that holds nothing else.
 Resident asPlainFloats(DeviceContext& context, ImageRequest field, std::int64_t frame, const Task& task) {
     const Dataset& dataset = field.described();
     const Layout& layout = dataset.layout;
@@ -46,7 +46,8 @@ Speeds speedsOf(DeviceContext& context, const ImageRequest& field, const Task& t
     std::vector<double> inTexels;
     for (std::size_t index = 0; index < texels.size(); ++index) {
         speeds.push_back(lengthOf(vectors[index].as<double>()));
-        // Near a pole any wind goes through many texels, so this is as if all were in the middle.
+        // Near a pole any wind goes through many texels, so every vector is converted as if it were in the
+        // middle of the field.
         inTexels.push_back(
             lengthOf(grid.view().inTexels(shape.size.as<float>() / 2, vectors[index]).as<double>()));
     }

@@ -16,7 +16,7 @@ struct PathRequest {
 
 class DeviceContext;
 
-/// All that a back end needs to trace them, in its memory for as long as this lasts.
+/// Everything that a back end needs to trace paths, held in its memory for as long as this object lives.
 struct ReadyPaths {
     ReadyPaths(const PathRequest& request, DeviceContext& context, const Task& task);
 
@@ -25,7 +25,7 @@ struct ReadyPaths {
     Tracing tracing;
 };
 
-/// What nearly all of a field's vectors are shorter than, and the same for the texels that they go.
+/// The speed that nearly all of a field's vectors stay under, in the field's own unit and in texels.
 struct Speeds {
     bool operator==(const Speeds&) const = default;
 

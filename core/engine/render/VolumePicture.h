@@ -17,36 +17,37 @@ struct VolumePicture {
     UnevenGrid grid;
 };
 
-/// All that a back end needs to draw one, in its memory for as long as this lasts. It refers to the picture.
+/// Everything that a back end needs to draw a VolumePicture, held in its memory for as long as this object
+/// lives. The picture must outlive this object.
 struct ReadyPicture {
     ReadyPicture(const VolumePicture& picture, Backend& backend, Residency& residency, const Task& task);
 
     Resident resident;
     RayCastJob rayJob;
-    /// Rows of pixels, few enough for the worker to stay responsive.
+    /// Slabs of pixel rows, each small enough for the worker to stay responsive.
     std::vector<Region> slabs;
 };
 
-/// What a picture shows in place of its image.
+/// The downsampled copy that a picture shows in place of its image.
 struct Reduction {
     Index3 size;
-    /// How much of that has been read.
+    /// The fraction of the image that has been read into the copy.
     double fraction = 1;
 };
 
 /// A picture that can be drawn: of the image itself if that fits in memory, and otherwise of its reduced
 /// copy.
 struct DrawablePicture {
-    /// That copy is worked on for a turn.
+    /// Prepares a picture, and advances any reduced copy by one increment.
     DrawablePicture(VolumePicture wanted, DeviceContext& context, const Task& task, double milliseconds);
 
     VolumePicture picture;
-    /// From positions in the wanted image to those in this picture's.
+    /// The scale from positions in the wanted image to those in this picture's.
     Real3 scale{1, 1, 1};
     std::optional<Reduction> reduction;
 };
 
-/// Its pixels, top row first.
+/// Draws a picture, and returns its pixels, top row first.
 std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture, const Task& task);
 
 /// The position of what one pixel shows, if it shows anything.

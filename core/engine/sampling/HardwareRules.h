@@ -11,13 +11,14 @@ struct HardwarePlan {
     TextureSpec spec;
     /// The dataset's image that is the texture's first face and level.
     Subresource first;
-    /// The texels are not in the file's own format.
+    /// Whether the texels are a decoded copy, and not in the file's own format.
     bool decodedCopy = false;
-    /// For each setting that is ignored or forbidden: what happens instead, and why.
+    /// A note on each setting that is ignored or forbidden: what happens instead, and why.
     std::vector<std::string> notes;
 };
 
-/// Throws BeyondDeviceLimits for data that no texture can hold.
+/// Works out how the texture unit would sample an image. Throws BeyondDeviceLimits for data that no texture
+/// can hold.
 HardwarePlan planForHardware(const ImageRequest& image, const SamplerState& asked, bool byDirection);
 
 }  // namespace texelscope

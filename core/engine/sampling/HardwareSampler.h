@@ -7,19 +7,19 @@
 namespace texelscope {
 
 struct HardwareSample {
-    /// One for each channel. Elements have been through the dataset's rescale.
+    /// The sampled value of each channel. Elements have been through the dataset's rescale.
     std::vector<Number> values;
     HardwarePlan plan;
 };
 
-/// Asks the texture unit itself. It keeps the textures of its last request, so that moving the cursor costs
-/// one fetch.
+/// Samples images with the real texture unit. The sampler keeps the textures of its last request, so that
+/// moving the cursor costs one fetch.
 class HardwareSampler {
 public:
     HardwareSampler(Backend& backend, Residency& residency, const MemoryBudget& budget)
         : m_backend(&backend), m_residency(&residency), m_budget(&budget) {}
 
-    /// Throws Error on a back end without a texture unit.
+    /// Takes one sample. Throws Error on a back end without a texture unit.
     HardwareSample sample(const ImageRequest& request, const SamplerState& asked, const Lookup& lookup,
                           const Task& task);
 
@@ -37,7 +37,7 @@ private:
     const MemoryBudget* m_budget;
     ImageRequest m_first;
     TextureSpec m_spec;
-    /// One for every four channels.
+    /// One texture for every four channels.
     std::vector<std::unique_ptr<TextureUnit>> m_textures;
 };
 

@@ -11,15 +11,16 @@
 namespace texelscope {
 namespace {
 
-/// What lies beyond these weighs less than 1e-8.
+/// The taps of an exact spline. Texels beyond them weigh less than 1e-8.
 constexpr int exactSplineTaps = 30;
 
 using ExactTaps = Taps<double, exactSplineTaps>;
 
-/// By face, z, y and x. The border is one entry, whose indices are all `beyondBorder`.
+/// The weights of texels, by face, z, y and x. The border is one entry, whose indices are all `beyondBorder`.
 using Weights = std::map<std::array<int, 4>, double>;
 
-/// Texels that an address mode makes the same become one.
+/// The weights of a sample's texels along one axis. Taps that the address mode maps to the same texel are
+/// merged.
 std::map<int, double> weightsAlong(double coordinate, std::int64_t length, Address mode,
                                    Interpolation interpolation) {
     const auto reach = static_cast<double>(length);
@@ -50,8 +51,8 @@ Weights weightsAtPosition(const Real3& position, const Index3& size, int dimensi
     return weights;
 }
 
-/// A tap beyond an edge is taken from the next face. Beyond a corner there is no face, so the three that meet
-/// there share it.
+/// The weights of a cube map's texels for a direction. A tap beyond an edge is taken from the next face.
+/// Beyond a corner there is no face, so the three that meet there share it.
 Weights weightsInDirection(const Real3& direction, std::int64_t side, Interpolation interpolation) {
     const CubePoint point = cubePointOf(direction);
     const auto length = static_cast<double>(side);

@@ -4,18 +4,18 @@
 
 namespace texelscope {
 
-/// A texel's share in a sample.
+/// One texel's contribution to a sample.
 struct Contribution {
     Subresource subresource;
-    /// Nothing for the border.
+    /// The texel, or nothing for the border.
     std::optional<Int3> texel;
     double weight = 0;
-    /// One for each channel, as the read mode gives them.
+    /// The texel's value in each channel, as the read mode gives it.
     std::vector<Number> values;
 };
 
 struct ExactSample {
-    /// One for each channel. A sample of a single texel keeps all its digits.
+    /// The sampled value of each channel. A sample of a single texel keeps all its digits.
     std::vector<Number> values;
     std::vector<Contribution> contributions;
 };
@@ -27,8 +27,8 @@ bool canNormalise(ScalarType type);
 ExactSample sampleExactly(DeviceContext& context, const ImageRequest& request, const SamplerState& state,
                           const Lookup& lookup, const Task& task);
 
-/// The frames around a time, with their weights. It is in the file's own unit, and counts frames if the file
-/// has no times. Throws BadData if it is beyond them.
+/// The frames around a time, with their weights. The time is in the file's own unit, and counts frames if the
+/// file has no times. Throws BadData if it is beyond them.
 std::vector<std::pair<std::int64_t, double>> framesAt(const Dataset& dataset, double time);
 
 /// The levels that a state blends, with their weights.

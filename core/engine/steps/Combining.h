@@ -18,11 +18,12 @@ struct PairedImages {
     NamedNodes images;
 };
 
-/// Throws Error for an image on another grid, or with another number of frames, layers or faces.
+/// Pairs a step's inputs by position. Throws Error for an image on another grid, or with another number of
+/// frames, layers or faces.
 PairedImages pairByPosition(const std::vector<std::pair<std::string, SharedNode>>& images);
 
-/// For each channel of `leader`, the channel of `image` that goes with it: its only one, that of the same
-/// name, or that in the same place. Throws Error if their numbers differ.
+/// The channel of `image` that goes with each channel of `leader`: its only one, that of the same name, or
+/// that in the same place. Throws Error if their numbers differ.
 std::vector<int> channelsLike(const Dataset& image, const Dataset& leader, std::string_view name);
 
 }  // namespace texelscope

@@ -29,7 +29,7 @@ struct SimpleStep {
     /// that input.
     std::function<void(const Step&, Dataset&)> describe;
     std::function<Operation(const Step&, const StepSetting&)> operation;
-    /// The result is another quantity, which needs a display range of its own.
+    /// Whether the result is another quantity, which needs a display range of its own.
     bool isDerived = false;
 };
 
@@ -58,7 +58,7 @@ void describeAsDerived(const Step& step, Dataset& dataset);
 /// `describeAsFloats` and `describeAsDerived`, for nodes that have no step.
 void makeFloats(Dataset& dataset);
 void makeDerived(Dataset& dataset);
-/// Describes one channel that stands for no colour and no stain.
+/// Describes one channel that stands for no colour and has no channel display.
 void describeOneChannel(Dataset& dataset, std::string name);
 /// Describes level 0 alone.
 void dropCoarserLevels(Layout& layout);

@@ -33,10 +33,11 @@ struct Syntax {
     std::vector<Syntax> operands;
 };
 
-/// Throws ExpressionError.
+/// Parses an expression. Throws ExpressionError if it is malformed.
 Syntax parseExpression(std::string_view expression);
 
-/// The names in an expression that are not those of functions, each once. It takes any text.
+/// The names in an expression that are not those of functions, each once. The text need not be a valid
+/// expression.
 std::vector<std::string> namesIn(std::string_view expression);
 
 /// The words that every expression knows, for completion. A function's ends in its opening bracket.

@@ -21,7 +21,7 @@ enum class Result : std::uint8_t { LikeOperands, Product, Real, Boolean };
 struct Function {
     std::string_view name;
     Opcode code;
-    /// 0 stands for two or more.
+    /// The number of operands, where 0 stands for two or more.
     std::size_t operands;
     Result result;
 };

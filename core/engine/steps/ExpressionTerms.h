@@ -15,8 +15,8 @@ struct TypedTerm {
     SharedTerm term;
     Type type = Type::Real;
     Unit unit = Unit::None;
-    /// For an unsigned integer: the largest of its type, from which ~ subtracts. Otherwise -1, which serves a
-    /// signed one.
+    /// The largest value of an unsigned integer's type, from which ~ subtracts. For any other term it is -1,
+    /// which serves a signed integer.
     double allBits = -1;
 };
 

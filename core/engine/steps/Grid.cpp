@@ -96,7 +96,7 @@ void makeEven(Dataset& dataset, int axis) {
     dataset.coordinates.at(axis) = std::make_shared<const AxisCoordinates>(std::move(listed));
 }
 
-/// For each texel of an even grid over an uneven axis, its place among the axis's own texels.
+/// The place of each texel of an even grid among an uneven axis's own texels.
 std::vector<double> placesAlong(const Dataset& input, int axis, std::int64_t count) {
     const std::int64_t length = input.layout.image.size[axis];
     std::vector<double> places(count);
@@ -158,8 +158,8 @@ Real3 turnedAbout(int axis, double degrees, Real3 point) {
     return point;
 }
 
-/// A texel of the result is read from where the rotation would bring it from. A picture turns about its own
-/// axes.
+/// The index map of a rotation. A texel of the result is read from where the rotation would bring it from. A
+/// picture rotates about its own axes.
 IndexMap rotationMap(const Step& step, const StepSetting& setting) {
     const Vector3<Real3> direction =
         setting.inputSize.z > 1 ? setting.geometry.direction : Geometry().direction;

@@ -8,7 +8,7 @@
 namespace texelscope {
 namespace {
 
-/// From what stands between the brackets of PARAMETER(name, initial, low, high).
+/// Parses a parameter from what stands between the brackets of PARAMETER(name, initial, low, high).
 Parameter declaredParameter(std::string_view declaration) {
     const std::vector<std::string_view> words = splitAt(declaration, ",");
     if (words.size() != 4) throw BadData("it should be PARAMETER(name, initial, low, high).");

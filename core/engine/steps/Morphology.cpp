@@ -23,7 +23,7 @@ SimpleStep extremeStep(bool largest) {
     return {describeAsStored, std::bind_front(extremeOperation, largest)};
 }
 
-/// A closing if it `dilatesFirst`, and else an opening.
+/// Builds a closing if `dilatesFirst`, and else an opening.
 SharedNode buildPair(bool dilatesFirst, const Step& step, const SharedNode& input,
                      const NamedNodes& /*named*/) {
     Step first(filterNamed(dilatesFirst ? "dilate" : "erode"));

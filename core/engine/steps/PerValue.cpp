@@ -71,7 +71,7 @@ SharedTerm scaleTerm(const Step& step, const Dataset& /*input*/, const SharedTer
     return functionTerm(Opcode::Affine, {value}, step.number("gain"), step.number("offset"));
 }
 
-/// For integers, the bounds move inwards to whole numbers.
+/// The bounds that a step's arguments give. For integers, the bounds move inwards to whole numbers.
 ValueRange boundsOf(const Step& step, const Dataset& input) {
     const ValueRange given{step.number("low"), step.number("high")};
     return holdsPlainIntegers(input) ? ValueRange{std::ceil(given.low), std::floor(given.high)} : given;

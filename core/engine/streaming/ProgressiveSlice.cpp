@@ -153,7 +153,7 @@ void ProgressiveSlice::refine(DeviceContext& context, const Task& task, double m
         task.checkpoint(m_next, m_tiles.size());
         if (m_next < m_tiles.size()) drawNextTile(context, task);
     }
-    // Where many more turns are to come, the reduced copy is worth making.
+    // Where many more increments are to come, the reduced copy is worth making.
     constexpr double manyIncrements = 4;
     const double done = fraction() - std::exchange(m_fractionBefore, fraction());
     if (1 - fraction() > manyIncrements * done) approximateRest(context, task, milliseconds);

@@ -10,7 +10,8 @@ class DeviceContext;
 /// tile by tile.
 class ProgressiveSlice {
 public:
-    /// If the patch is zoomed out and `usesPyramid`, it is drawn from a smaller level.
+    /// Sets up the slice of a patch. If the patch is zoomed out and `usesPyramid`, it is drawn from a smaller
+    /// level.
     ProgressiveSlice(DeviceContext& context, const Patch& patch, bool usesPyramid);
 
     /// The slice of a patch: one that is known, or a new one that has begun. Null if the patch's image can be
@@ -21,19 +22,19 @@ public:
 
     const Patch& patch() const { return m_asked; }
     std::span<const float> pixels() const { return m_pixels; }
-    /// Of its tiles, those that are drawn from the image itself.
+    /// The fraction of the tiles that are drawn from the image itself.
     double fraction() const { return static_cast<double>(m_next) / static_cast<double>(m_tiles.size()); }
-    /// The smaller level that it is drawn from, if any.
+    /// The smaller level that the slice is drawn from, if any.
     std::optional<std::int64_t> level() const;
 
-    /// Does what takes only a moment.
+    /// Does the first part of the work, which takes only a moment.
     void begin(DeviceContext& context, const Task& task);
     void refine(DeviceContext& context, const Task& task, double milliseconds);
 
 private:
     void cutIntoTiles(DeviceContext& context, const Region& pixels);
     Patch patchOf(const Region& pixels) const;
-    /// What the tiles that are left have to read.
+    /// The bytes that the remaining tiles have to read.
     std::int64_t bytesLeft(DeviceContext& context) const;
     void drawNextTile(DeviceContext& context, const Task& task);
     void approximateRest(DeviceContext& context, const Task& task, double milliseconds);
@@ -43,7 +44,7 @@ private:
     std::vector<float> m_pixels;
     std::vector<Region> m_tiles;
     std::size_t m_next = 0;
-    /// At the end of the last turn.
+    /// The value of `fraction()` at the end of the last increment.
     double m_fractionBefore = 0;
 };
 

@@ -9,9 +9,9 @@ namespace texelscope {
 /// only.
 struct ProxyImage {
     ImageRequest approximation;
-    /// From positions in the other image to positions in this one.
+    /// The scale from positions in the original image to positions in the proxy.
     Real3 scale{1, 1, 1};
-    /// How much of it has been read.
+    /// The fraction of the original image that has been read.
     double fraction = 1;
 };
 
@@ -26,7 +26,7 @@ public:
     /// out, its own result is reduced. The copies are worked on for so many milliseconds.
     ProxyImage of(DeviceContext& context, const ImageRequest& request, const Task& task, double milliseconds);
 
-    /// Whether there is anything to see without further work.
+    /// Whether an image's proxy has anything to show without further work.
     bool hasBegun(const ImageRequest& request) const;
     void forget(DeviceContext& context, const std::function<bool(const ImageRequest&)>& unwanted);
 

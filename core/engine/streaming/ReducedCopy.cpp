@@ -21,8 +21,8 @@ Index3 reducedSize(const Index3& size, const Index3& block) {
     return Region::whole(size).rounded(block).end / block;
 }
 
-/// The blocks are as near to cubes in space as they can be. They do not depend on the type, so that two
-/// datasets that are compared get the same.
+/// Chooses the block of texels that one texel of the copy stands for. The blocks are as near to cubes in
+/// space as they can be. They do not depend on the type, so that two datasets that are compared get the same.
 Index3 blockFor(DeviceContext& context, const ImageShape& shape, const Geometry& geometry) {
     constexpr std::int64_t longestSide = 8192;
     // The free memory changes from run to run, and a power of two hardly does.
@@ -70,7 +70,7 @@ ReducedCopy::ReducedCopy(DeviceContext& context, ImageRequest original, const Ta
 
     m_binned = {blockMeansOf(image.node, m_block), image.subresource};
     const std::int64_t bytes = m_binned.shape().bytes();
-    // The CPU back end books it, once it computes in it.
+    // The CPU back end books this memory once it computes in it.
     m_texels =
         HostBuffer(bytes, context.budget().pool() == MemoryPool::Host
                               ? nullptr

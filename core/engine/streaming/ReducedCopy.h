@@ -7,7 +7,7 @@ namespace texelscope {
 
 class DeviceContext;
 
-/// A small likeness of an image that is too large to hold: a level of its file's pyramid, or else the means
+/// A downsampled copy of an image that is too large to hold: a level of its file's pyramid, or else the means
 /// of its blocks. The means are found in increments, coarsely at first, and those of a source are kept on
 /// disk.
 class ReducedCopy {
@@ -30,7 +30,8 @@ private:
     /// Takes the means of the next brick. Returns false if a job that cut in has done so.
     bool take(const Piece& brick, const std::function<HostBuffer(const Region&)>& meansOf, const Task& task);
     ImageRequest input() const { return m_binned.imageOf(m_binned.node->inputs().front()); }
-    /// Also shows its last texels in place of those that follow, until they are known.
+    /// Stores the means of a region, and repeats its last texels in place of those that follow, until those
+    /// are known.
     void place(const Region& region, const HostBuffer& means);
     void publish(DeviceContext& context);
     std::string keyOnDisk() const;

@@ -144,7 +144,7 @@ std::vector<Region> Streamer::halvesOf(const ImageRequest& request, const Region
         const int longest = dominantAxis(brick.size().as<double>());
         return splitAlong(brick, longest, divideRoundingUp<std::int64_t>(brick.size()[longest], 2));
     }
-    // Halving gains nothing any more, so the brick may take all the room that there is.
+    // Halving gains nothing any more, so the brick may take all the memory that there is.
     if (own > 3 * static_cast<double>(m_brickBytes))
         refuseToStream(request, std::llround(readsAnywhere ? 8 * own / 3 : 4 * own));
     return {};

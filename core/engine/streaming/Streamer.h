@@ -7,7 +7,7 @@
 
 namespace texelscope {
 
-/// The arrays of every GPU reach this far.
+/// The longest side of a brick, which the arrays of every GPU allow.
 inline constexpr std::int64_t longestBrickSide = 16384;
 
 /// Makes any region of an image without holding the whole. Each step takes bricks with their halos through
@@ -19,7 +19,7 @@ public:
     /// A streamer for any other thread, which then does the reading and leaves the worker the computing.
     Streamer(Engine& engine, std::int64_t brickBytes, const Task& task);
 
-    /// Throws BeyondBudget for a step that needs too much at once.
+    /// Computes a region of an image into `out`. Throws BeyondBudget for a step that needs too much at once.
     void read(const ImageRequest& request, const Region& region, WritableBytes out);
     HostBuffer read(const ImageRequest& request, const Region& region);
 
@@ -53,8 +53,8 @@ private:
     std::map<std::string, double> m_milliseconds;
     /// The keys of the nodes that some step has yet to read.
     std::multiset<std::string> m_awaited;
-    /// The bricks of those that were read last, newest first, so that an image that two steps read is not
-    /// computed twice.
+    /// The bricks of awaited nodes that were read last, newest first, so that an image that two steps read is
+    /// not computed twice.
     std::list<HostBrick> m_recent;
 };
 
@@ -65,7 +65,8 @@ Resident brickOf(DeviceContext& context, const ImageRequest& request, const Inde
 /// How many bytes of its files making a region of an image goes through, roughly.
 std::int64_t bytesReadFor(const ImageRequest& request, const Region& region);
 
-/// What `Source::chunkSize` is for a source: a box for which halos and chunks waste little.
+/// The chunk size of a computed image, like `Source::chunkSize` for a source: a box for which halos and
+/// chunks waste little.
 Index3 chunkSizeOf(const ImageRequest& request);
 
 }  // namespace texelscope

@@ -12,8 +12,8 @@ struct Variable {
     /// The variable's path: its groups and then its name, separated by slashes.
     std::string name;
     ChunkedArray array;
-    /// For each axis, the name of its dimension, which is also that of the variable with its coordinates. The
-    /// list is empty if the file names no dimensions.
+    /// The name of each axis's dimension, which is also that of the variable with its coordinates. The list
+    /// is empty if the file names no dimensions.
     std::vector<std::string> dimensions;
     Attributes attributes;
     /// The number that stands for "no value" unless `_FillValue` says otherwise.

@@ -18,7 +18,7 @@ struct Payload {
     /// The header's own file. Without `dataFiles`, the texels start at `offset` in it.
     SharedFile file;
     std::int64_t offset = 0;
-    /// Files that each hold an equal fraction of the texels, relative to the header.
+    /// Files that each hold an equal part of the texels, relative to the header.
     std::vector<std::filesystem::path> dataFiles;
 
     Compression compression = Compression::None;

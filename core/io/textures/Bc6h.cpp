@@ -7,8 +7,8 @@
 namespace texelscope {
 namespace {
 
-/// For each mode's number, its endpoints' bits in the order in which they are stored. A word is a channel, an
-/// endpoint from w to z, and one bit or the first and last of a run, in hexadecimal.
+/// Each mode's number, with its endpoints' bits in the order in which they are stored. A word is a channel,
+/// an endpoint from w to z, and one bit or the first and last of a run, in hexadecimal.
 constexpr std::array<std::pair<int, std::string_view>, 14> bc6hLayouts{{
     {0, "gy4 by4 bz4 rw09 gw09 bw09 rx04 gz4 gy03 gx04 bz0 gz03 bx04 bz1 by03 ry04 bz2 rz04 bz3"},
     {1, "gy5 gz45 rw06 bz01 by4 gw06 by5 bz2 gy4 bw06 bz3 bz54 rx05 gy03 gx05 gz03 bx05 by03 ry05 rz05"},

@@ -15,7 +15,7 @@ using DecodedBlock = std::array<DecodedTexel, 16>;
 
 struct BlockVariant {
     bool isSigned = false;
-    /// For BC1: whether black is opaque, and never transparent.
+    /// Whether BC1's black is opaque, and never transparent.
     bool opaque = false;
 };
 

@@ -68,7 +68,7 @@ std::vector<DescriptorSample> samplesOfFields(const std::vector<Field>& fields) 
         const bool isSigned = field.isSigned() || (field.kind == FieldKind::Float && field.bits >= 16);
         samples.push_back(sampleOf(field.offset, field.bits, channels.at(index), *field.kind, isSigned));
         if (field.kind != FieldKind::SharedExponent) continue;
-        // These are the specification's numbers for E5B9G9R9.
+        // The specification gives these numbers for E5B9G9R9.
         samples.back().upper = 8448;
         samples.push_back({27, 4, static_cast<std::uint8_t>(index | khronos::exponent), 0, 15, 31});
     }

@@ -45,8 +45,8 @@ std::string lookUp(const NameTable& table, std::uint32_t number, std::string_vie
 constexpr std::string_view astcSizes = "4x4 5x4 5x5 6x5 6x6 8x5 8x6 8x8 10x5 10x6 10x8 10x10 12x10 12x12";
 constexpr std::string_view astcVolumeSizes = "3x3x3 4x3x3 4x4x3 4x4x4 5x4x4 5x5x4 5x5x5 6x5x5 6x6x5 6x6x6";
 
-/// For a type that is a whole texel: its fields from the highest bits down, with 0 to 3 for the components'
-/// letters.
+/// Names a type that is a whole texel by its fields from the highest bits down, with 0 to 3 for the
+/// components' letters.
 std::string packedGlName(std::uint32_t type) {
     static const NameTable table = numberedNames(
         "=0x8032 {0}3{1}3{2}2_{4}_PACK8 {0}4{1}4{2}4{3}4_{4}_PACK16 {0}5{1}5{2}5{3}1_{4}_PACK16 "

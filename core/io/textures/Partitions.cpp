@@ -24,7 +24,7 @@ constexpr std::array<std::uint32_t, 64> threeSubsets{
     0xaa444444, 0x54a854a8, 0x95809580, 0x96969600, 0xa85454a8, 0x80959580, 0xaa141414, 0x96960000,
     0xaaaa1414, 0xa05050a0, 0xa0a5a5a0, 0x96000000, 0x40804080, 0xa9a8a9a8, 0xaaaaaa44, 0x2a4a5254};
 
-/// For each shape, the anchor of a subset as one hexadecimal digit.
+/// The anchor of a subset in each shape, as one hexadecimal digit.
 constexpr std::string_view secondOfTwo = "fffffffffffffffff282288f28228822ff6828ff28222ff66268ff22fffff22f";
 constexpr std::string_view secondOfThree = "33ff83ff88666533338f336a588685ff8f356a8ff3f5ffff3f55585a5a8dfc33";
 constexpr std::string_view thirdOfThree = "f883ff38fffffff8f8f3f8f83f6affa8f3faa89a6f8f3668f3ffffffffff3ff8";

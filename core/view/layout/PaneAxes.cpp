@@ -6,7 +6,7 @@
 namespace texelscope {
 namespace {
 
-/// For each world axis, the index axis that runs most nearly along it. No axis is taken twice, even at 45°.
+/// The index axis that runs most nearly along each world axis. No axis is taken twice, even at 45°.
 std::array<int, 3> axesAlongWorld(const Geometry& geometry) {
     const auto alignment = [&](const std::array<int, 3>& axes) {
         return std::abs(geometry.direction[axes[0]].x) + std::abs(geometry.direction[axes[1]].y) +

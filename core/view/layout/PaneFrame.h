@@ -6,8 +6,8 @@
 
 namespace texelscope {
 
-/// For each channel, the values of a tile's visible texels in storage order. The list is empty if the tile is
-/// not labelled.
+/// Each channel's values at a tile's visible texels in storage order. The list is empty if the tile is not
+/// labelled.
 using TileLabels = std::vector<std::vector<Number>>;
 
 struct PaneFrame {

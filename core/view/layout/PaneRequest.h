@@ -34,12 +34,12 @@ struct PaneRequest {
     std::vector<Canvas> canvases;
     /// The weight of the second level, if one is blended in.
     double blend = 0;
-    /// For each overlay, its item's id and its values.
+    /// Each overlay's item id and values.
     std::vector<std::pair<int, Canvas>> overlays;
     /// A field's vectors in the first tile, one for each square of `arrowSpacing` pixels.
     std::optional<Patch> arrows;
     int arrowSpacing = 0;
-    /// For each tile, its image if it is to be labelled.
+    /// Each tile's image, if the tile is to be labelled.
     std::vector<std::optional<ImageRequest>> labelled;
 };
 

@@ -11,7 +11,7 @@ struct OtherInput {
     std::string name;
     std::filesystem::path path;
     Opening opening;
-    /// Null until the file has been opened.
+    /// The input's node, which is null until the file has been opened.
     SharedNode node;
 };
 

@@ -25,7 +25,7 @@ struct Opening {
     std::optional<std::string> dataset;
     /// The selection's region is cut out. Its frame, layer, face and level are where the view starts.
     Selection selection;
-    /// For a field that is made of several files: its components, in place of the first two of these.
+    /// The components of a field that is made of several files, in place of `options` and `dataset`.
     std::vector<DatasetPlace> components;
 };
 

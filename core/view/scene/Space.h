@@ -32,7 +32,7 @@ Transform fractionsBetween(const Dataset& from, const Dataset& to);
 /// Whether the box around one dataset, along the other's axes, reaches into the other.
 bool meets(const Dataset& one, const Dataset& other);
 
-/// For each axis that a map leads to, the axis that it takes most nearly along that one.
+/// The axis that a map takes most nearly along each of the axes that it leads to.
 std::array<int, 3> axesUnder(const Transform& map);
 
 /// Measures in a dataset's own unit of length, and in texels where it has none.

@@ -55,10 +55,10 @@ struct Framing {
     Index3 crosshair;
     /// From that texel's corner to the point that is sampled, which may lie beyond the image.
     Real3 offset{0.5, 0.5, 0.5};
-    /// For the slices across x, y and z.
+    /// The cameras of the slices across x, y and z.
     Vector3<Camera> cameras;
-    /// For those of the three slices that are oblique: from fractions in the slice as it was, to where they
-    /// have been rotated.
+    /// The rotation of each slice that is oblique: from fractions in the unrotated slice to their rotated
+    /// positions.
     std::array<std::optional<Transform>, 3> rotations;
     Orbit orbit;
     /// The one pane that fills the window, if any does.

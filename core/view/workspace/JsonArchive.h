@@ -48,7 +48,7 @@ public:
         value = static_cast<Enum>(exchangeChoice(static_cast<std::size_t>(value), names));
     }
 
-    /// Null stands for none.
+    /// Reads or writes an optional value, with JSON's null for none.
     template <class T, class Describe>
     void optional(std::optional<T>& value, const Describe& describe) const {
         if (m_reads && !isMissing()) value = isNull() ? std::nullopt : std::optional<T>(std::in_place);

@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 6> compareModeKeys{"flip",   "wipe",     
 constexpr std::array<std::string_view, 3> fieldColourNames{"components", "magnitude", "direction"};
 constexpr std::array<std::string_view, 3> overlayStyleNames{"values", "labels", "outlines"};
 
-/// For positions and factors, which kernels take as floats and as 32-bit indices.
+/// The limit for positions and factors, which kernels take as floats and as 32-bit indices.
 constexpr double farthest = maxAxisLength;
 constexpr double faintest = 1 / farthest;
 

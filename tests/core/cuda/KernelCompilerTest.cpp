@@ -6,7 +6,7 @@
 
 namespace texelscope::test {
 
-/// NVRTC needs no GPU.
+/// Tests the compilation of users' kernels, for which NVRTC needs no GPU.
 class KernelCompilerTest : public QObject {
     Q_OBJECT
 

@@ -10,7 +10,7 @@ class SharedGpuTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    /// For the other process, which is this program again.
+    /// Holds GPU memory. The test runs this program again as the other process, which calls this function.
     void holdMemory() {
         if (qEnvironmentVariableIsEmpty("TEXELSCOPE_HOG")) return;
         std::size_t free = 0;

@@ -34,7 +34,8 @@ Values doublesOf(const std::vector<Number>& numbers) {
     return values;
 }
 
-/// How far the hardware is from a perfect sampler in the state that it says applied, as a share of the range.
+/// How far the hardware is from a perfect sampler in the state that it says applied, as a fraction of the
+/// range.
 double errorOf(DeviceContext& context, const ImageRequest& image, const SamplerState& asked, Lookup lookup,
                const ValueRange& range) {
     const HardwareSample sample = context.hardware().sample(image, asked, lookup, {});
@@ -46,8 +47,8 @@ double errorOf(DeviceContext& context, const ImageRequest& image, const SamplerS
     return largestDifference(doublesOf(sample.values), doublesOf(exact.values)) * unit / range.width();
 }
 
-/// Signed bytes are normalised with 16 bits. Weights move in steps of 1/256 along each axis, and between
-/// levels.
+/// The error that the hardware is allowed. Signed bytes are normalised with 16 bits. Weights move in steps of
+/// 1/256 along each axis, and between levels.
 double toleranceOf(const SamplerState& state) {
     return state.sampler.interpolation == Interpolation::Nearest && state.lod == 0 ? 2e-5 : 0.012;
 }

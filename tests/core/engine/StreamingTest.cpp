@@ -33,7 +33,7 @@ z, y, x = np.mgrid[:90, :110, :130]; np.save('slope', (x + 2 * y + 3 * z).astype
 )");
     }
 
-    // FilterTest holds the result in memory against SciPy's.
+    // FilterTest checks the result in memory against SciPy's.
     void bricksGiveTheSameBitsAsTheWhole_data() {
         QTest::addColumn<QString>("stack");
         for (const char* step :

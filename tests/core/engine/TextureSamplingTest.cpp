@@ -82,7 +82,7 @@ private Q_SLOTS:
             imageOf(textureOf({{{2, 2, 1}}, 1, 1, 6}, [](const Subresource& part, const Index3& at, int) {
                 return static_cast<double>((10 * part.face) + (2 * at.y) + at.x);
             }));
-        // Each points at the top right texel of its face, by table 8.19 of the specification.
+        // Each direction points at the top right texel of its face, by table 8.19 of the specification.
         for (int face = 0; const Real3& direction :
                            {Real3{2, 1, -1}, {-2, 1, 1}, {1, 2, -1}, {1, -2, 1}, {1, 1, 2}, {-1, 1, -2}})
             QCOMPARE(firstOf(cube, {}, {direction, true}), (10 * face++) + 1);

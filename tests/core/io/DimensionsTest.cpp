@@ -8,7 +8,8 @@ namespace texelscope::test {
 class DimensionsTest : public QObject {
     Q_OBJECT
 
-    /// Each variable is its dimensions, its values and its attributes.
+    /// Runs a script that writes files of variables. Each variable is given as its dimensions, its values and
+    /// its attributes.
     static void make(const QString& script) {
         python(R"(
 import netCDF4

@@ -92,7 +92,7 @@ np.save('below', a[:5, ::4, ::4]); np.save('after', a[0, ::4, ::4])
 
     void aFileThatChangesWhileOpenNeverGivesOtherValues() {
         QFETCH(const QString, name);
-        if (name.endsWith("nhdr")) return;  // Its texels are in the files of the next test.
+        if (name.endsWith("nhdr")) return;  // The next test covers this header's data files.
         namespace fs = std::filesystem;
         const ScopedHostBudget tight(budget);
         const Values expected = valuesOf(opened("all.npy"));

@@ -25,7 +25,7 @@ def ktx2(name, levels, vk, w, h, d=0, layers=0, faces=1, scheme=0, model=1, prim
 def words(kind, *numbers): return np.array(numbers, kind).tobytes()
 )";
 
-/// Runs a script that may call those writers, and returns what it prints.
+/// Runs a script that may call the writers in `textureWriters`, and returns what it prints.
 inline QString makeTextures(const QString& script) {
     return python(textureWriters + script);
 }

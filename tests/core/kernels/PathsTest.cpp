@@ -106,7 +106,7 @@ private Q_SLOTS:
             vectorsOf({5, 9, 2}, 3, ScalarType::Float32, [](const Real3&) { return Real3{0, 4, 0}; }));
         Paths step = from({2.5F, 1, 1}, 0);
         std::tie(step.duration, step.blendAfter) = std::pair(2.0F, 1.0F);
-        // It ends at x = 5, in a box from -0.5 to 19 that five even texels fill.
+        // The particle ends at x = 5, in a box from -0.5 to 19 that five even texels fill.
         QVERIFY(lengthOf(traced(engine, imageOf(field), step, &next).at(1).position.as<double>() -
                          Real3{5.5 / 19.5 * 5, 5, 1}) < 1e-5);
     }

@@ -66,7 +66,7 @@ private Q_SLOTS:
                          1) < 0.02);
     }
 
-    /// By Beer and Lambert's law, whatever the jitter and the angle of the samples.
+    /// The opacity follows the Beer-Lambert law, whatever the jitter and the angle of the samples.
     void aUniformBlockStopsLightByItsThickness() {
         Engine engine(engineOptions());
         Dataset block = fieldOf({30, 20, 10}, [](const Real3&) { return 7; });

@@ -10,7 +10,7 @@ namespace texelscope::test {
 class LinkTest : public QObject {
     Q_OBJECT
 
-    /// `refusal(array, …)` is why that cannot be shown.
+    /// Runs a script as a client, in which `refusal(array, …)` gives the reason why an array cannot be shown.
     static QString asClient(const QString& script) {
         return withPackage(R"(
 import functools, json, socket, struct, warnings

@@ -37,8 +37,7 @@ std::optional<std::chrono::microseconds> acquisitionOf(const FrameTags& tags) {
     return usual ? usual : ofBoth(dicomText(file, DCM_AcquisitionDateTime));
 }
 
-/// For each of a frame's DimensionIndexValues, whether it counts something other than places (PS3.3
-/// C.7.6.17).
+/// Whether each of a frame's DimensionIndexValues counts something other than places (PS3.3 C.7.6.17).
 std::vector<bool> dimensionsBesidesPosition(DcmItem& file) {
     std::vector<bool> kept;
     for (DcmItem* dimension : dicomItems(file, DCM_DimensionIndexSequence)) {

@@ -96,7 +96,7 @@ struct DicomSlice {
     double echoTime = 0;
 
     std::optional<Real3> position;
-    /// For a slice with no position: its place in the stack, if the file gives one.
+    /// The place in the stack of a slice with no position, if the file gives one.
     std::optional<double> rank;
     /// The directions along a row and down a column.
     std::optional<std::array<Real3, 2>> directions;

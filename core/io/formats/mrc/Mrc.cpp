@@ -38,7 +38,7 @@ public:
         return std::string(trimmed(m_text.substr(4 * (word - 1), letters), {" \0", 2}));
     }
 
-    /// For each stored axis, the world's axis that it runs along.
+    /// The world axis that each stored axis runs along.
     std::array<int, 3> axes() const {
         const std::array order{integer(17), integer(18), integer(19)};
         if (!std::ranges::is_permutation(order, std::array{1, 2, 3})) return {0, 1, 2};

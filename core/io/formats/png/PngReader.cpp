@@ -130,7 +130,7 @@ public:
         png_bytep profile = nullptr;
         if (png_uint_32 size = 0; png_get_iCCP(png, info, &name, nullptr, &profile, &size) != 0)
             addIccProfile(dataset, {reinterpret_cast<const char*>(profile), size});
-        // These three chunks overrule gAMA and cHRM.
+        // An sRGB, cICP or iCCP chunk overrules gAMA and cHRM.
         for (const std::string_view type : {std::string_view("PNG/sRGB"), {"PNG/cICP"}, iccProfileType})
             if (fieldOfType(dataset, type) != nullptr) {
                 dataset.encoding.linearLight = false;

@@ -92,7 +92,7 @@ std::optional<double> omeNumber(const pugi::xml_node& node, const std::string& n
     return toNumber<double>(trimmed(node.attribute(name.c_str()).value()));
 }
 
-/// For each index along one of "TheZ" and "TheT", the plane that is first along the other axes. Returns none
+/// The plane that is first along the other axes, for each index along one of "TheZ" and "TheT". Returns none
 /// unless each is listed with `attribute`.
 std::vector<pugi::xml_node> planesAlong(const pugi::xml_node& pixels, std::string_view axis,
                                         std::int64_t count, const std::string& attribute) {

@@ -27,7 +27,7 @@ class NiftiWritingTest : public QObject {
         std::shared_ptr<const Source> m_inner;
     };
 
-    /// Returns the warnings.
+    /// Writes a dataset, and returns the warnings.
     static QString written(const Dataset& dataset, const char* name,
                            const std::vector<std::string>& steps = {}) {
         Engine engine(engineOptions());
