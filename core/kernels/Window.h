@@ -8,13 +8,13 @@ namespace texelscope {
 /// What lies beyond the edges of an operation's input.
 struct Border {
     Address mode = Address::Clamp;
-    /// A value, and not a stored number.
+    /// The fill, which is a value and not a stored number.
     double fill = 0;
 };
 
 /// The box of input that one texel of a result depends on.
 struct Window {
-    /// Where SciPy puts it: an even size has one more texel before its centre than after.
+    /// A window that is centred as in SciPy: an even size has one more texel before its centre than after.
     static constexpr Window centred(const Int3& size) { return {{size.x / 2, size.y / 2, size.z / 2}, size}; }
 
     /// The box that a region reads, which may reach beyond the image.
@@ -56,14 +56,14 @@ struct Brick {
     Value fill{};
 };
 
-/// Halves a tile of the result until the brick that it needs has at most `room` texels, or until that no
+/// Halves a tile of the result until the brick that it needs has at most `maxTexels` texels, or until that no
 /// longer helps.
 template <class Operation>
-Index3 tileWithin(std::int64_t room, Index3 tile, const Operation& operation) {
+Index3 tileWithin(std::int64_t maxTexels, Index3 tile, const Operation& operation) {
     const auto needed = [&](const Index3& size) {
         return operation.inputsOf(Region::whole(size)).size().template as<double>().product();
     };
-    while (needed(tile) > static_cast<double>(room)) {
+    while (needed(tile) > static_cast<double>(maxTexels)) {
         int longest = tile.y > tile.z ? 1 : 2;
         if (tile.x > tile[longest]) longest = 0;
         Index3 smaller = tile;

@@ -113,6 +113,9 @@ void LinkService::answerFetch(const Envelope& request, const Connection& connect
                                   "an up-to-date texelscope package, can fetch what comes from a file.",
                                   name));
     if (!item.node) failAsNotOpen(name);
+    if (const std::scoped_lock lock(m_mutex); m_incomplete.contains(name))
+        throw BadData(
+            fmt::format("one of the filters of \"{}\" cannot run. Its card in the window says why.", name));
     namingFile(name,
                [&] { withholdingErrors(request, [&] { sendArray(item, *m_engine, connection, task); }); });
 }
@@ -184,9 +187,10 @@ LinkService::News LinkService::takeNews() {
     return std::exchange(m_news, std::nullopt).value_or(News());
 }
 
-void LinkService::setOpenItems(std::vector<ImageRequest> items) {
+void LinkService::setOpenItems(std::vector<ImageRequest> items, std::set<std::string> incomplete) {
     const std::scoped_lock lock(m_mutex);
     m_open.swap(items);
+    m_incomplete.swap(incomplete);
 }
 
 void LinkService::reopen(const std::shared_ptr<const Dataset>& dataset) {

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace texelscope {
 
@@ -37,8 +38,9 @@ public:
     void serve(const Connection& connection, const Task& task);
 
     News takeNews();
-    /// Tells the service which items the window has open, each with its filters.
-    void setOpenItems(std::vector<ImageRequest> items);
+    /// Tells the service which items the window has open, each with its filters. Those that are named as
+    /// `incomplete` have a step that cannot run, so they cannot be fetched.
+    void setOpenItems(std::vector<ImageRequest> items, std::set<std::string> incomplete = {});
     void close(const std::string& name);
     /// Undoes `close`, unless the name has been shown since.
     void reopen(const std::shared_ptr<const Dataset>& dataset);
@@ -63,6 +65,7 @@ private:
     mutable std::mutex m_mutex;
     std::map<std::string, std::shared_ptr<const Dataset>> m_latest;
     std::vector<ImageRequest> m_open;
+    std::set<std::string> m_incomplete;
     std::optional<News> m_news;
 };
 

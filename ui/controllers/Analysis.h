@@ -12,7 +12,8 @@ class Analysis : public QObject {
 public:
     struct StepFacts {
 
-        /// Nothing for an image that does not fit in memory, of which only parts are filtered.
+        /// The step's compute time, or nothing for an image that does not fit in memory, of which only parts
+        /// are filtered.
         std::optional<double> milliseconds;
         std::int64_t bytes = 0;
         /// Only found for a step with a parameter in the unit of its input.
@@ -94,7 +95,7 @@ private:
     /// Counting goes through an image that does not fit in memory.
     void countSummary(const ValueRange& range, bool mayWiden);
     void countClipping();
-    void count(const StatisticsPass::Question& question, const std::string& key,
+    void count(const StatisticsPass::Query& query, const std::string& key,
                const std::function<void(const Counts&)>& take);
 
     Document* m_document;

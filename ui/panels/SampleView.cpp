@@ -4,6 +4,7 @@
 #include <QVBoxLayout>
 
 #include "core/data/geometry/Cube.h"
+#include "core/kernels/Difference.h"
 #include "core/view/Wording.h"
 #include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"

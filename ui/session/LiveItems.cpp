@@ -154,9 +154,13 @@ void LiveItems::forgetRow(int row) {
 
 void LiveItems::publishItems() {
     std::vector<ImageRequest> items;
-    for (const Item& item : m_document->items())
-        if (!item.origin) items.emplace_back(item.graph.result());
-    m_service.setOpenItems(std::move(items));
+    std::set<std::string> incomplete;
+    for (const Item& item : m_document->items()) {
+        if (item.origin) continue;
+        items.emplace_back(item.graph.result());
+        if (!item.isComplete()) incomplete.insert(item.original->name);
+    }
+    m_service.setOpenItems(std::move(items), std::move(incomplete));
 }
 
 void LiveItems::markLosses() {

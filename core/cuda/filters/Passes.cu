@@ -16,7 +16,7 @@ using LineRun = std::array<Value, runLength>;
 /// The taps along one axis. Both tables are padded, so that they can be read in whole runs.
 struct AxisTaps {
     int count = 0;
-    /// Floats or doubles, as WeightFor says.
+    /// The weights: floats or doubles, as WeightFor says.
     const void* weights = nullptr;
     /// Where each input is, from the first that the region's first texel needs, or `beyondBorder`.
     const Quad<int>* places = nullptr;
@@ -83,13 +83,14 @@ struct RowTile {
           rows(static_cast<int>(std::min<std::size_t>((48 << 10) / (quadBytes * quads), 32))),
           bytes(quadBytes * quads * rows) {}
 
-    /// In a row of inputs. An odd number keeps neighbouring rows on different banks.
+    /// The number of quads in a row of inputs. An odd number keeps neighbouring rows on different banks.
     int quads;
     int rows;
     std::size_t bytes;
 };
 
-/// A warp fetches along a row, and a thread has a fetch in flight for each of its rows.
+/// Fetches a tile's rows. A warp fetches along a row, and a thread has a fetch in flight for each of its
+/// rows.
 template <class Coding>
 __device__ void fetchRows(const ChannelReader<Coding>& in, const int* places, int count, const Int3& corner,
                           int rows, typename Coding::Value* values, int pitch) {
@@ -113,7 +114,8 @@ __device__ void fetchRows(const ChannelReader<Coding>& in, const int* places, in
     }
 }
 
-/// A block brings its rows to shared memory, where neighbouring threads then take neighbouring rows.
+/// Filters along x. A block brings its rows to shared memory, where neighbouring threads then take
+/// neighbouring rows.
 template <class Coding>
 __global__ void passAlongX(const __grid_constant__ ChannelJob<Coding> job, AxisTaps taps, RowTile tile,
                            ScratchBox<typename Coding::Value> out) {
@@ -167,7 +169,7 @@ __device__ void loadAcrossRows(const Quad<int>* table, int wanted, const Value* 
     }
 }
 
-/// Without scratch memory in `out`, it writes the result's array.
+/// Filters along y or z. If `out` has no scratch memory, the kernel writes the result's array.
 template <class Coding, int Axis>
 __global__ void passAcrossRows(const __grid_constant__ ChannelJob<Coding> job, AxisTaps taps,
                                ScratchBox<typename Coding::Value> in,
@@ -250,23 +252,23 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
     const Region reach =
         reachOf(plan.window.inputsOf(job.region), job.in().storage->shape().size, plan.border.mode);
     const bool alongZ = plan.window.size.z > 1;
-    const auto boxesOf = [&](const Region& band, Value* memory) {
-        const ScratchBox<Value> first{memory, Box({{band.begin.x, reach.begin.y, reach.begin.z},
-                                                   {band.end.x, reach.end.y, reach.end.z}})};
+    const auto boxesOf = [&](const Region& slab, Value* memory) {
+        const ScratchBox<Value> first{memory, Box({{slab.begin.x, reach.begin.y, reach.begin.z},
+                                                   {slab.end.x, reach.end.y, reach.end.z}})};
         return std::pair(first,
                          ScratchBox<Value>{alongZ && memory != nullptr ? memory + first.count() : nullptr,
-                                           Box({{band.begin.x, band.begin.y, reach.begin.z},
-                                                {band.end.x, band.end.y, reach.end.z}})});
+                                           Box({{slab.begin.x, slab.begin.y, reach.begin.z},
+                                                {slab.end.x, slab.end.y, reach.end.z}})});
     };
     const std::int64_t width =
         std::max<std::int64_t>(usualBytes / (scalarBytes * reach.size().y * reach.size().z) / 32, 1) * 32;
     const RowTile tile(plan.window.size.x, sizeof(Quad<Value>));
-    const std::vector<Region> bands = splitAlong(job.region, 0, width);
+    const std::vector<Region> slabs = splitAlong(job.region, 0, width);
 
     std::vector<int> words;
     const auto offsets = appendTables<WeightFor<Value>>(words, plan, job, reach);
     const std::int64_t tableBytes = 4 * std::ssize(words);
-    const auto [widest, second] = boxesOf(bands.front(), nullptr);
+    const auto [widest, second] = boxesOf(slabs.front(), nullptr);
     scratch.resize(0);  // What it holds need not be kept.
     const BufferView memory =
         scratch.resize(tableBytes + (scalarBytes * (widest.count() + (alongZ ? second.count() : 0))));
@@ -278,9 +280,9 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
     };
 
     forEachChannel(job, plan.border, coding, [&](const ChannelJob<Coding>& channel) {
-        for (const Region& band : bands) {
-            const auto [afterX, afterY] = boxesOf(band, reinterpret_cast<Value*>(&memory.as()[tableBytes]));
-            const Int3 size = band.size().as<int>();
+        for (const Region& slab : slabs) {
+            const auto [afterX, afterY] = boxesOf(slab, reinterpret_cast<Value*>(&memory.as()[tableBytes]));
+            const Int3 size = slab.size().as<int>();
             const Int3 reached = reach.size().as<int>();
             const auto runs = [](int length) { return divideRoundingUp(length, runLength); };
             launch({"filtering along x",
@@ -295,9 +297,9 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
                    tapsAlong(1), afterX, afterY);
             if (alongZ)
                 launch({"filtering along z",
-                        (scalarBytes * afterY.count()) + (band.texels() * channel.out.bytes)},
+                        (scalarBytes * afterY.count()) + (slab.texels() * channel.out.bytes)},
                        passAcrossRows<Coding, 2>, passShape(size.x, runs(size.z), size.y), stream, channel,
-                       tapsAlong(2), afterY, {nullptr, Box(band)});
+                       tapsAlong(2), afterY, {nullptr, Box(slab)});
         }
     });
 }

@@ -1,5 +1,6 @@
 #include "core/engine/steps/Warping.h"
 
+#include "core/kernels/Sampler.h"
 #include <numbers>
 
 namespace texelscope {

@@ -46,8 +46,8 @@ Warnings lostInTexture(const Dataset& given, std::string_view container, const s
         hasChannelLetters(given, std::string_view("RGBA").substr(0, given.layout.image.channels));
     Warnings warnings = pictureLossWarnings(given, container, keeps);
     if (given.layout.frames > 1)
-        warnings.push_back(
-            {WarningKind::Converted, "A texture has no frames, so they were written as layers."});
+        warnings.emplace_back(Warning{WarningKind::Converted}).text =
+            "A texture has no frames, so they were written as layers.";
     if (!asStored && given.encoding.decoded && !given.encoding.name.empty() &&
         canonicalFormatName(given.encoding.name) != canonicalFormatName(written))
         warnings.push_back({WarningKind::Converted,

@@ -33,7 +33,7 @@ z, y, x = np.mgrid[:90, :110, :130]; np.save('slope', (x + 2 * y + 3 * z).astype
 )");
     }
 
-    // FilterTest holds the result in memory against SciPy's.
+    // FilterTest checks the result in memory against SciPy's.
     void bricksGiveTheSameBitsAsTheWhole_data() {
         QTest::addColumn<QString>("stack");
         for (const char* step :
@@ -149,7 +149,7 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
         });
     }
 
-    void theReducedCopyFillsInTurnsAndIsKeptUntilItsFileChanges() {
+    void theReducedCopyFillsInIncrementsAndIsKeptUntilItsFileChanges() {
         const TightBudget tight(budget);
         const auto proxyOf = [&](double milliseconds) {
             const ImageRequest image = imageOf(opened("slope.npy"));
