@@ -1,3 +1,4 @@
+#include "ui/style/Styling.h"
 #include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"
 
@@ -117,4 +118,3 @@ const bool windowTestRegistered = registerTest<WindowTest>(Runs::Once);
 }  // namespace texelscope::test
 
 #include "WindowTest.moc"
-#include "ui/style/Styling.h"

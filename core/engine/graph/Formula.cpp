@@ -1,6 +1,7 @@
 #include "core/engine/graph/Formula.h"
 #include "core/base/Errors.h"
 #include "core/engine/graph/ProgramCompiler.h"
+#include "core/kernels/ProgramMachine.h"
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <map>
@@ -26,6 +27,29 @@ SharedTerm rewritten(const SharedTerm& root, const std::function<SharedTerm(Term
 
 SharedTerm sharedTerm(Term term) {
     return std::make_shared<const Term>(std::move(term));
+}
+
+/// The memory of a program that has only constants, and so never uses it.
+struct NoMemory {
+    using Values = std::array<double, 1>;
+
+    static void load(int /*leaf*/, Values& /*values*/) {}
+    static void loadIndex(int /*axis*/, Values& /*values*/) {}
+    static void store(int /*slot*/, const Values& /*values*/) {}
+    static void recall(int /*slot*/, Values& /*values*/) {}
+};
+
+/// The value of a function of constants. It is found in double precision, as Python finds it before NumPy
+/// sees it.
+double foldedValueOf(const Term& term) {
+    Instruction function{
+        .code = term.code, .first = {.constant = term.first}, .second = {.constant = term.second}};
+    if (term.operands.size() > 1) function.first.constant = term.operands[1]->first;
+    if (term.operands.size() > 2) function.second.constant = term.operands[2]->first;
+    NoMemory memory;
+    return ProgramMachine<double, 1, NoMemory>(memory)
+        .run(std::array{Instruction{.first = {.constant = term.operands[0]->first}}, function})
+        .front();
 }
 
 bool rounds(Opcode code) {
@@ -120,7 +144,10 @@ SharedTerm constantTerm(double value) {
 }
 
 SharedTerm functionTerm(Opcode code, std::vector<SharedTerm> operands, double first, double second) {
-    return sharedTerm({code, std::move(operands), first, second});
+    Term term{code, std::move(operands), first, second};
+    const bool isConstant = std::ranges::all_of(
+        term.operands, [](const SharedTerm& operand) { return operand->code == Opcode::Take; });
+    return isConstant ? constantTerm(foldedValueOf(term)) : sharedTerm(std::move(term));
 }
 
 SharedTerm loadTerm(SharedNode input, std::vector<int> channels) {

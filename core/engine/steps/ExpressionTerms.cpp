@@ -177,9 +177,9 @@ private:
 
     static TypedTerm withSign(const Syntax& syntax, const TypedTerm& value) {
         if (syntax.text == "+") return value;
-        const bool isConstant = value.term->code == Opcode::Take;
-        return {isConstant ? constantTerm(-value.term->first) : functionTerm(Opcode::Negate, {value.term}),
-                std::max(value.type, TermType::Integer), value.unit};
+
+        return {functionTerm(Opcode::Negate, {value.term}), std::max(value.type, TermType::Integer),
+                value.unit};
     }
 
     static TypedTerm arithmetic(const Syntax& syntax, std::span<const TypedTerm> operands) {
