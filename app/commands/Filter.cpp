@@ -8,9 +8,7 @@ namespace texelscope {
 namespace {
 
 std::string helpFor(const Parameter& parameter) {
-    std::string initial = argumentText(parameter, parameter.initial);
-    if (initial.empty() && parameter.meaning == Parameter::Meaning::ImageName) initial = "NAME";
-    if (initial.empty()) initial = parameter.meaning == Parameter::Meaning::Channels ? "LIST" : "TEXT";
+    const std::string initial = argumentText(parameter, parameter.initial);
     const std::string choices =
         parameter.choices.empty() ? "" : fmt::format(": {}", fmt::join(parameter.choices, ", "));
     return fmt::format("    {:<21} {}{}\n", fmt::format("{}={}", parameter.key, initial), parameter.help,
@@ -21,7 +19,7 @@ std::string stepsHelp() {
     std::string help =
         "A step is NAME or NAME:KEY=VALUE,KEY=VALUE. Values for each axis are written 2x2x1, x first.\n"
         "A length may have a unit, as in sigma=1.5um or size=3x3x6um, and then follows the spacing.\n"
-        "Each key is shown with its default, or in capitals if it has none.\n";
+        "Each key is shown with its default.\n";
     std::string borderHelp;
     for (const auto& group : filterGroups())
         for (const SharedFilter& filter : group) {

@@ -162,7 +162,7 @@ np.save('anomaly', tas - np.nanmean(tas, 0, 'f8'))
 
     void theHelpExplainsNamesUnitsAndExpressions() {
         const QString help = texelscope("filter --help").out;
-        for (const char* part : {"as=NAME", "from=NAME", "like=NAME", "sigma=1.5um", "atan2"})
+        for (const char* part : {"as=NAME", "from=NAME", "like=input", "sigma=1.5um", "atan2"})
             VERIFY_CONTAINS(help, part);
     }
 };

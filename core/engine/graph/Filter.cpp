@@ -78,6 +78,8 @@ Step stepWith(SharedFilter filter, Assignments assignments) {
     for (const Parameter& parameter : filter->parameters) keys.emplace_back(parameter.key);
     keys.insert(keys.end(), {inputKey, resultKey});
     for (const auto& [key, value] : assignments) {
+        if (filter->parameters.empty() && std::ranges::count(keys, key) == 0)
+            throw Error("it has no parameters, but for from and as.");
         const std::size_t index = parseChoice(key, keys, "a parameter");
         if (index < step.arguments.size()) {
             step.arguments[index] = parseArgument(filter->parameters[index], value);

@@ -77,8 +77,13 @@ bool canFuse(const Term& load, const Layout& result) {
     Layout own = load.input->layout();
     const ScalarType type = own.image.type;
     own.image = {own.image.size, result.image.channels, result.image.type};
-    if (formula == nullptr || own != result || type == ScalarType::Float16 ||
-        (bytesOf(type) == 8 && !isFloat(type)))
+    if (formula == nullptr || own != result || (bytesOf(type) == 8 && !isFloat(type))) return false;
+    // A program cannot round to float16, so it takes over only what stays exact in that type.
+    const auto keepsHalves = [](const Term* term) {
+        return term->code == Opcode::Abs ||
+               (term->input && term->input->layout().image.type == ScalarType::Float16);
+    };
+    if (type == ScalarType::Float16 && !std::ranges::all_of(termsOf(formula->root), keepsHalves))
         return false;
     return !formula->usesIndices() || load.channels == loadTerm(load.input)->channels;
 }

@@ -1,8 +1,8 @@
 #include "core/engine/streaming/Streamer.h"
+#include "core/base/HostBudget.h"
 #include "core/base/Text.h"
 #include "core/base/Timeline.h"
 #include "core/data/sources/Pieces.h"
-#include "core/engine/graph/Plan.h"
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -20,20 +20,6 @@ bool isProjection(const Node& node) {
                                        ? "it may read any texel"
                                        : "each texel depends on too many others",
                                    formatBytes(bytes)));
-}
-
-/// The box of its first source that a region of an image is made from, if only the first input of each node
-/// counts.
-Region originOf(ImageRequest image, Region region) {
-    while (!image.node->isSource()) {
-        const ImageRequest input = image.imageOf(image.node->inputs().front());
-        region = footprintOf(image.node->operation(image.subresource))
-                     .brickOf(region, input.shape().size)
-                     .intersected(input.shape().region());
-        if (region.empty()) region = Region::texel({});
-        image = input;
-    }
-    return region;
 }
 
 }  // namespace
@@ -88,14 +74,28 @@ void Streamer::readProjection(const ImageRequest& request, const Region& region,
 }
 
 void Streamer::computeInBricks(const ImageRequest& request, const Region& region, WritableBytes out) {
+    // Bricks overlap by their halos, and along a chain of steps that waste would multiply. So computed inputs
+    // are made once for the whole region, if the host can hold them.
+    const Evaluation whole = Evaluation::onBricks(request, region);
+    const Footprint::Kind kind = request.node->footprintKind();
+    std::int64_t inputBytes = 0;
+    for (const ImageRequest& input : whole.inputsOf(0))
+        inputBytes += whole.brickOf(input).texels() * input.shape().texelBytes();
+    const bool readsOnce = (kind == Footprint::Kind::Point || kind == Footprint::Kind::Halo) &&
+                           !std::ranges::all_of(request.node->inputs(), &Node::isSource) &&
+                           inputBytes <= std::max<std::int64_t>(hostBudget() / 8, 32 << 20);
+    const std::vector<HostBrick> held =
+        readsOnce ? readInputs(whole, 0, std::bind_front(&Streamer::readInput, this))
+                  : std::vector<HostBrick>();
+    const auto readBrick = [&](const ImageRequest& input, const Region& box) {
+        return readsOnce ? readWrapping(input, box, held) : readInput(input, box);
+    };
+
     for (std::vector<Region> bricks{region}; !bricks.empty();) {
         const Region brick = bricks.back();
         const std::vector<Region> halves = halvesOf(request, brick);
         try {
-            if (halves.empty())
-                copyOverlap(brick,
-                            compute(request, brick, std::bind_front(&Streamer::readInput, this)).bytes(),
-                            region, out);
+            if (halves.empty()) copyOverlap(brick, compute(request, brick, readBrick).bytes(), region, out);
         } catch (const OutOfMemory&) {
             constexpr std::int64_t least = 4096;
             m_brickBytes /= 2;
@@ -151,20 +151,46 @@ std::vector<Region> Streamer::halvesOf(const ImageRequest& request, const Region
 }
 
 HostBuffer Streamer::readInput(const ImageRequest& input, const Region& box) {
-    const auto recent = std::ranges::find_if(
-        m_recent, [&](const HostBrick& brick) { return brick.image == input && brick.box.contains(box); });
-    if (recent != m_recent.end()) {
-        const HostBuffer texels(box.texels() * input.shape().texelBytes());
-        copyOverlap(recent->box, recent->texels.bytes(), box, texels.bytes());
-        return texels;
-    }
-    const HostBuffer texels = readWrapping(input, box);
+    const HostBuffer texels = readWrapping(input, box, {});
     if (m_awaited.contains(input.node->key())) m_recent.push_front({input, box, texels});
     if (constexpr std::size_t most = 3; m_recent.size() > most) m_recent.pop_back();
     return texels;
 }
 
-HostBuffer Streamer::readWrapping(const ImageRequest& request, const Region& box) {
+std::vector<Streamer::HostBrick> Streamer::readInputs(const Evaluation& evaluation, std::int64_t pass,
+                                                      const InputReader& readBrick) {
+    std::vector<HostBrick> bricks;
+    for (const ImageRequest& input : evaluation.inputsOf(pass))
+        bricks.push_back({input, evaluation.brickOf(input)});
+    // The input with the longest way from its source has the widest halo, so the others may find their texels
+    // in what it reads.
+    std::vector<HostBrick*> order(bricks.size());
+    std::ranges::transform(bricks, order.begin(), [](HostBrick& brick) { return &brick; });
+    if (order.size() > 1)
+        std::ranges::stable_sort(order, std::greater(), [](const HostBrick* brick) {
+            return topologicalOrder(brick->image.node).size();
+        });
+    for (const HostBrick* const brick : order) m_awaited.insert(brick->image.node->key());
+    for (HostBrick* const brick : order) {
+        m_awaited.erase(m_awaited.find(brick->image.node->key()));
+        brick->texels = readBrick(brick->image, brick->box);
+    }
+    return bricks;
+}
+
+HostBuffer Streamer::readWrapping(const ImageRequest& request, const Region& box,
+                                  std::span<const HostBrick> held) {
+    const auto copyOf = [&](const auto& bricks, const Region& part) {
+        for (const HostBrick& brick : bricks) {
+            if (brick.image != request || !brick.box.contains(part)) continue;
+            const HostBuffer texels(part.texels() * request.shape().texelBytes());
+            copyOverlap(brick.box, brick.texels.bytes(), part, texels.bytes());
+            return texels;
+        }
+        return HostBuffer();
+    };
+    if (const HostBuffer texels = copyOf(held, box)) return texels;
+    if (const HostBuffer texels = copyOf(m_recent, box)) return texels;
     const ImageShape shape = request.shape();
     if (shape.region().contains(box)) return read(request, box);
     const HostBuffer texels(box.texels() * shape.texelBytes());
@@ -180,7 +206,7 @@ HostBuffer Streamer::readWrapping(const ImageRequest& request, const Region& box
     for (const Region& copy : splitIntoSlabs(copies, 1)) {
         const Region image = shape.region().shifted(copy.begin * shape.size);
         const Region part = box.intersected(image);
-        copyOverlap(part, read(request, part.within(image)).bytes(), box, texels.bytes());
+        copyOverlap(part, readWrapping(request, part.within(image), held).bytes(), box, texels.bytes());
     }
     return texels;
 }
@@ -197,23 +223,7 @@ HostBuffer Streamer::compute(const ImageRequest& request, const Region& region,
     Resident result;
     const std::exception_ptr failure = failureOf([&] {
         for (std::int64_t pass = 0; pass < evaluation.passes(); ++pass) {
-            std::vector<HostBrick> bricks;
-            for (const ImageRequest& input : evaluation.inputsOf(pass))
-                bricks.push_back({input, evaluation.brickOf(input)});
-            // The input with the longest way from its source has the widest halo, so the others may find
-            // their texels in its.
-            std::vector<HostBrick*> order(bricks.size());
-            std::ranges::transform(bricks, order.begin(), [](HostBrick& brick) { return &brick; });
-            if (order.size() > 1)
-                std::ranges::stable_sort(order, std::greater(), [](const HostBrick* brick) {
-                    return topologicalOrder(brick->image.node).size();
-                });
-            for (const HostBrick* const brick : order) m_awaited.insert(brick->image.node->key());
-            for (HostBrick* const brick : order) {
-                m_awaited.erase(m_awaited.find(brick->image.node->key()));
-                brick->texels = readBrick(brick->image, brick->box);
-            }
-
+            const std::vector<HostBrick> bricks = readInputs(evaluation, pass, readBrick);
             m_onWorker(
                 [&](DeviceContext& context, const Task& task) {
                     std::vector<Resident> inputs(bricks.size());
@@ -251,32 +261,6 @@ Resident brickOf(DeviceContext& context, const ImageRequest& request, const Inde
         image->synchroniseDevice({});
     });
     return {image, dataset.rescale};
-}
-
-std::int64_t bytesReadFor(const ImageRequest& request, const Region& region) {
-    std::int64_t bytes = 0;
-    for (const PlanStage& stage : planFor(request, region)) {
-        const Node& node = *stage.image.node;
-        if (node.footprintKind() == Footprint::Kind::Frames)
-            bytes += node.inputs().front()->layout().frames *
-                     bytesReadFor(frameOfInput(stage.image, 0), stage.region);
-        if (!node.isSource()) continue;
-        const ImageShape shape = node.source()->layout.imageAt(stage.image.subresource.level);
-        bytes +=
-            stage.region.rounded(node.source()->source->chunkSize()).intersected(shape.region()).texels() *
-            shape.texelBytes();
-    }
-    return bytes;
-}
-
-Index3 chunkSizeOf(const ImageRequest& request) {
-    constexpr std::int64_t least = 64;
-    Index3 chunkSize = request.node->source()->source->chunkSize();
-    const Index3 reach = originOf(request, Region::texel(request.shape().size / 2)).size();
-    const bool looksAround = reach != Index3{1, 1, 1};
-    for (int axis = 0; axis < 3 && looksAround; ++axis)
-        chunkSize[axis] = std::max({chunkSize[axis], 8 * (reach[axis] - 1), least});
-    return chunkSize;
 }
 
 }  // namespace texelscope

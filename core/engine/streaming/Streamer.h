@@ -44,7 +44,10 @@ private:
     void computeInBricks(const ImageRequest& request, const Region& region, WritableBytes out);
     HostBuffer compute(const ImageRequest& request, const Region& region, const InputReader& readBrick);
     HostBuffer readInput(const ImageRequest& input, const Region& box);
-    HostBuffer readWrapping(const ImageRequest& request, const Region& box);
+    std::vector<HostBrick> readInputs(const Evaluation& evaluation, std::int64_t pass,
+                                      const InputReader& readBrick);
+    /// Reads a box that may wrap round the image's edges, from `held` or the recent bricks if they have it.
+    HostBuffer readWrapping(const ImageRequest& request, const Region& box, std::span<const HostBrick> held);
     void readProjection(const ImageRequest& request, const Region& region, WritableBytes out);
 
     std::function<void(const Engine::Work&, const Task&)> m_onWorker;

@@ -1,3 +1,4 @@
+#include "core/engine/graph/Graph.h"
 #include "tests/support/Driver.h"
 
 namespace texelscope::test {
@@ -133,4 +134,3 @@ const bool forwardedLinkTestRegistered = registerTest<ForwardedLinkTest>(Runs::O
 }  // namespace texelscope::test
 
 #include "ForwardedLinkTest.moc"
-#include "core/engine/graph/Graph.h"
