@@ -121,7 +121,7 @@ Command filterCommand() {
         "filter",
         "Run filter steps in order, and write the result",
         stepsHelp() + expressionsHelp() +
-            "\nExamples:\n  texelscope filter lung.mha smooth.nrrd gaussian:sigma=1.5\n"
+            "\nExample:\n  texelscope filter lung.mha smooth.nrrd gaussian:sigma=1.5\n"
             "  texelscope filter cells.tif clean.tif --with dark=dark.tif 'calc:expr=max(v-dark,0)'\n"
             "  texelscope filter tas.nc anomaly.nc project:axis=t,mode=mean,as=usual calc:expr=input-usual",
         call->withWritingOptions({{.name = "STEP",

@@ -103,8 +103,14 @@ SharedTerm inlined(const Term& load, bool inDoubles) {
 
 Formula withInputsFused(const Formula& formula, const Layout& result, std::vector<SharedNode>& fused) {
     Formula whole = formula;
+    // A result that another input is computed from has to be stored anyway.
+    std::set<std::string> stored;
+    for (const Term* const term : termsOf(formula.root))
+        if (term->input && !canFuse(*term, result))
+            for (const SharedNode& node : topologicalOrder(term->input)) stored.insert(node->key());
     const auto isFused = [&](const Term& term) {
-        return term.code == Opcode::Load && !formula.movesBits && canFuse(term, result);
+        return term.input && !formula.movesBits && canFuse(term, result) &&
+               !stored.contains(term.input->key());
     };
     for (const Term* const term : termsOf(formula.root)) {
         if (!isFused(*term)) continue;
@@ -121,7 +127,14 @@ Formula withInputsFused(const Formula& formula, const Layout& result, std::vecto
     return whole;
 }
 
-/// A value that a type of integers can hold.
+std::size_t computedInputsOf(const Formula& formula) {
+    std::set<std::string> keys;
+    for (const Term* const term : termsOf(formula.root))
+        if (term->input && !term->input->isSource()) keys.insert(term->input->key());
+    return keys.size();
+}
+
+/// A term's value, rounded into the range of a type of integers.
 SharedTerm quantised(const SharedTerm& term, const ScalarTraits& type) {
     const bool isWhole =
         (term->code >= Opcode::Less && term->code <= Opcode::NotEqual) || term->code == Opcode::IsNan;
@@ -190,8 +203,10 @@ SharedNode pointNode(std::string_view title, const SharedNode& primary, Dataset 
 
     std::vector<SharedNode> fused;
     std::optional<CompiledFormula> compiled;
+    // Fusing must not make the kernel hold many more results at once than the steps would one by one.
     if (const Formula whole = withInputsFused(formula, description.layout, fused);
-        termsOf(whole.root).size() <= mostFusedTerms) {
+        termsOf(whole.root).size() <= mostFusedTerms &&
+        computedInputsOf(whole) <= std::max<std::size_t>(computedInputsOf(formula), 2)) {
         compiled = compileFormula(whole, primary, Repeats::Kept);
         if (compiled) formula = whole;
     }
