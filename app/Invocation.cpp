@@ -324,7 +324,8 @@ SharedNode Invocation::judgedInput(const SharedNode& input, const Steps& steps, 
     const SharedNode labels = judgedAsLabels(
         input, [&](const SharedNode& candidate) { return Graph(candidate, steps, others).result(); });
     if (!labels) return input;
-    warn(file, {{WarningKind::Assumed, "Its values look like labels, so they are not blended. --kind quantity overrules that."}});
+    warn(file, {{WarningKind::Assumed,
+                 "Its values look like labels, so they are not blended. --kind quantity overrules that."}});
     return labels;
 }
 

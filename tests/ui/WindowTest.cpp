@@ -1,6 +1,6 @@
-#include "ui/style/Styling.h"
 #include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"
+#include "ui/style/Styling.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>

@@ -97,9 +97,9 @@ public:
                           .fileHeader = m_old != nullptr},
                          omitsSliceStep() ? std::vector<std::string>() : guessedStepOf(*m_dataset));
         if (listsTimes() && hasSpace() && m_hasFramesInSpace)
-            all.push_back(
-                {WarningKind::Lost, "The uneven times of the frames are listed in the header, but programs "
-                                    "that read only its space will find their mean step."});
+            all.push_back({WarningKind::Lost,
+                           "The uneven times of the frames are listed in the header, but programs "
+                           "that read only its space will find their mean step."});
         addOutdated(all, m_outdated);
         return all;
     }
