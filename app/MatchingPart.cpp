@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/engine/analysis/ChannelPairs.h"
 #include <algorithm>
 #include <cmath>
 
@@ -76,15 +77,24 @@ std::optional<Region> matchingRegion(const Dataset& other, const Dataset& input,
     return result;
 }
 
-/// The list that picks the partners of some channels. Channels pair by name if both inputs have the same
-/// names, and otherwise in order.
-std::string matchingChannels(const Dataset& other, const Dataset& input, const std::string& list) {
-    const std::vector<std::string>& names = other.channelNames;
+/// The list that picks the partners of some channels, as `diff` pairs them. Nothing if the inputs have no
+/// name in common and differ in their number of channels. Throws BadData if they share names, but not that of
+/// a chosen channel.
+std::optional<std::string> matchingChannels(const Dataset& other, const Dataset& input,
+                                            const std::string& list) {
+    std::map<int, int> partners;
+    const ChannelPairing pairing = pairChannels(other, input).value_or(ChannelPairing());
+    for (const PairedGroup& group : pairing.groups)
+        for (const auto& [own, theirs] : group.channels) partners[theirs] = own;
+    if (partners.empty() && other.layout.image.channels != input.layout.image.channels) return std::nullopt;
     std::vector<int> channels = channelsNamed(input, list);
-    if (names != input.channelNames && std::ranges::is_permutation(names, input.channelNames))
-        for (int& channel : channels)
-            channel =
-                static_cast<int>(std::ranges::find(names, input.channelNames.at(channel)) - names.begin());
+    for (int& channel : channels) {
+        if (partners.empty()) break;
+        if (!partners.contains(channel))
+            throw BadData(fmt::format("it has no channel {}, which --channels picks of the main input.",
+                                      input.channelNames.at(channel)));
+        channel = partners[channel];
+    }
     return fmt::format("{}", fmt::join(channels, ","));
 }
 
@@ -111,8 +121,10 @@ MatchingPart matchingPart(const Dataset& other, const Dataset& input, const Sele
     if (selection.face && hasAsMany("--face", "faces", own.faces, theirs.faces)) cut.face = selection.face;
     // Two pyramids may end at different levels. The steps refuse levels of different sizes.
     if (selection.level && *selection.level < own.levels) cut.level = selection.level;
-    if (selection.channels && hasAsMany("--channels", "channels", own.image.channels, theirs.image.channels))
+    if (selection.channels && own.image.channels > 1)
         cut.channels = matchingChannels(other, input, *selection.channels);
+    if (selection.channels && !cut.channels)
+        hasAsMany("--channels", "channels", own.image.channels, theirs.image.channels);
     if (!selection.region) return part;
 
     cut.region = matchingRegion(selected(other, {.level = cut.level}),

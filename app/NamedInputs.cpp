@@ -116,7 +116,8 @@ std::vector<NamedInput> NamedInputs::open(const MainInput& main) {
         if (std::exchange(entry.place, place) != place) entry.opened.clear();
         const Opened opened = openLike(entry, main);
         const Dataset& whole = *opened.dataset;
-        const MatchingPart matching = matchingPart(whole, *main.whole, main.selection);
+        const MatchingPart matching =
+            namingFile(whole.name, [&] { return matchingPart(whole, *main.whole, main.selection); });
 
         NamedInput input{entry.name,         placeOf(place).path, opened.options, whole.name,
                          matching.selection, opened.dataset,      whole.warnings};

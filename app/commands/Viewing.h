@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/Invocation.h"
-#include "core/view/scene/InitialView.h"
+#include "core/view/opening/InitialView.h"
 
 namespace texelscope {
 

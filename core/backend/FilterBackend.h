@@ -46,7 +46,7 @@ struct OperationArgs {
     Region region;
     Storage* out = nullptr;
     Task task;
-    /// The number of frames that an operation over frames has added to the result before this one.
+    /// How many passes of a projection have been added to the result before this one.
     std::int64_t pass = 0;
 };
 

@@ -9,6 +9,9 @@
 
 namespace texelscope {
 
+/// The default for a callback. A lambda as a default argument would confuse clang-tidy 19 about its callers.
+inline void doNothing() {}
+
 /// Connects long work with whoever waits for it. Copies share their progress and cancellation.
 class Task {
 public:

@@ -35,7 +35,7 @@ public:
     using Work = std::function<void(const Task&)>;
 
     /// `finish` is the last thing to run on the thread.
-    explicit Worker(std::function<void()> finish = [] {});
+    explicit Worker(std::function<void()> finish = doNothing);
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
 

@@ -26,11 +26,13 @@ struct BallFilter {
     HOST_DEVICE auto operator()(const Keys& at, const Int3& texel) const {
         auto best = at(texel);
         for (int z = -window.before.z; z <= window.before.z; ++z)
-            for (int y = -window.before.y; y <= window.before.y; ++y)
-                for (int reach = reachAt(y, z), x = -reach; x <= reach; ++x) {
+            for (int y = -window.before.y; y <= window.before.y; ++y) {
+                const int reach = reachAt(y, z);
+                for (int x = -reach; x <= reach; ++x) {
                     const decltype(best) key = at(texel + Int3{x, y, z});
                     best = largest ? greater(best, key) : lesser(best, key);
                 }
+            }
         return best;
     }
 

@@ -28,7 +28,8 @@ public:
     static Footprint mapped(const std::function<Region(const Region&)>& boxOf, Address border) {
         return {Kind::Mapped, border, [boxOf](const Region& region, const Index3&) { return boxOf(region); }};
     }
-    /// A footprint of the whole length of one axis, through the region's texels.
+    /// The footprint of the whole length of one axis. The operation may be applied to parts of that length in
+    /// turn, onto one result.
     static Footprint along(int axis) {
         return {Kind::Axis, Address::Clamp, [axis](Region region, const Index3& size) {
                     region.begin[axis] = 0;

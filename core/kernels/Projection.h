@@ -18,15 +18,20 @@ struct ProjectionState {
     double spread = 0;
 };
 
-/// Reduces the values along an axis or over the frames to one, and leaves out NaN.
+/// Gathers the values along an axis or over the frames into a state, and leaves out NaN. Each pass adds some
+/// planes or one frame, so the input is read once and in order.
 struct Projection {
     static constexpr int frameAxis = 3;
 
     Footprint footprint() const { return axis == frameAxis ? Footprint::frames() : Footprint::along(axis); }
 
+    /// The step from one value to the next within a pass, which is 0 over frames.
+    constexpr Int3 step() const { return {axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0}; }
+    /// How many values a pass adds to each state, from an input of that size.
+    constexpr std::int64_t lengthIn(const Index3& size) const { return axis == frameAxis ? 1 : size[axis]; }
+
     constexpr bool takesExtremes() const { return mode <= ProjectionMode::Minimum; }
-    /// How many members of the state the mode uses. Over frames, the result has so many channels for each of
-    /// the input's.
+    /// How many members of the state the mode uses. The result has so many channels for each of the input's.
     constexpr int stateChannels() const {
         if (mode == ProjectionMode::Deviation) return 3;
         return mode == ProjectionMode::Mean ? 2 : 1;
@@ -55,11 +60,6 @@ struct Projection {
             state.value += mode == ProjectionMode::Deviation ? distance / state.count : value;
             state.spread += distance * (value - state.value);
         }
-    }
-
-    HOST_DEVICE double resultOf(const ProjectionState& state) const {
-        if (mode == ProjectionMode::Deviation) return std::sqrt(state.spread / state.count);
-        return mode == ProjectionMode::Mean ? state.value / state.count : state.value;
     }
 
     HOST_DEVICE double extremeOf(double one, double other) const {

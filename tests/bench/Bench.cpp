@@ -6,7 +6,7 @@
 #include "core/engine/graph/Graph.h"
 #include "core/io/Open.h"
 #include "core/view/looks/PathLook.h"
-#include "core/view/scene/InitialView.h"
+#include "core/view/opening/InitialView.h"
 #include "tests/bench/InWindow.h"
 #include "ui/Application.h"
 

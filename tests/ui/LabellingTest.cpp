@@ -1,4 +1,4 @@
-#include "core/view/scene/InitialView.h"
+#include "core/view/opening/InitialView.h"
 #include "tests/support/Driver.h"
 
 #include <QTest>

@@ -154,22 +154,22 @@ void Analysis::follow() {
     if (!before || subject->itemId != before->itemId ||
         subject->image.node->key() != before->image.node->key())
         m_ranges->followSteps();
-    if (subject != before) {
-        m_jobs->compute(
-            {subject->image.node->isSource() ? tr("Measuring") : tr("Filtering"),
-             {.priority = Priority::Statistics, .key = "summary", .letsRunningFinish = m_hurried}},
-            [subject = *subject, earlier = m_summary ? m_summary->steps : std::vector<StepFacts>()](
-                DeviceContext& context, const Task& task) {
-                return summarise(context, subject, earlier, task);
-            },
-            [this](Summary summary) {
-                m_summary = std::move(summary);
-                if (m_summary->counted < 1 && m_countsAll) countSummary(reachAround(m_summary->robust), true);
-                Q_EMIT changed();
-            });
-    }
+    if (subject != before) findSummary();
     if (std::exchange(m_range, item->view.tone().range) != item->view.tone().range || subject != before)
         findClipping();
+}
+
+void Analysis::findSummary() {
+    m_jobs->compute(
+        {m_subject->image.node->isSource() ? tr("Measuring") : tr("Filtering"),
+         {.priority = Priority::Statistics, .key = "summary", .letsRunningFinish = m_hurried}},
+        [subject = *m_subject, earlier = m_summary ? m_summary->steps : std::vector<StepFacts>()](
+            DeviceContext& context, const Task& task) { return summarise(context, subject, earlier, task); },
+        [this](Summary summary) {
+            m_summary = std::move(summary);
+            if (m_summary->counted < 1 && m_countsAll) countSummary(reachAround(m_summary->robust), true);
+            Q_EMIT changed();
+        });
 }
 
 void Analysis::findClipping() {

@@ -91,6 +91,7 @@ private:
     static Summary summarise(DeviceContext& context, const Subject& subject,
                              const std::vector<StepFacts>& earlier, const Task& task);
     void follow();
+    void findSummary();
     void findClipping();
     /// Counting goes through an image that does not fit in memory.
     void countSummary(const ValueRange& range, bool mayWiden);

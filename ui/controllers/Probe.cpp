@@ -42,7 +42,7 @@ QString placeText(const Item& item, const Subresource& subresource, const Index3
 
 QString valuesText(DeviceContext& context, const ImageRequest& image, const std::vector<int>& channels,
                    const Index3& texel, const Task& task) {
-    const Dataset dataset = image.described();
+    const Dataset& dataset = image.described();
     QStringList values;
     for (const int channel : channels) {
         const QString value =

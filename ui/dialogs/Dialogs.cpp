@@ -3,7 +3,7 @@
 #include "core/base/Text.h"
 #include "core/data/TypedText.h"
 #include "core/view/Wording.h"
-#include "core/view/scene/Export.h"
+#include "core/view/export/Export.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/dialogs/RawDialog.h"

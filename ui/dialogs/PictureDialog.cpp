@@ -1,8 +1,8 @@
 #include "ui/dialogs/PictureDialog.h"
 
+#include "core/view/export/Export.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Annotations.h"
-#include "core/view/scene/Export.h"
 #include "ui/controls/Controls.h"
 #include "ui/dialogs/Dialogs.h"
 

@@ -94,7 +94,6 @@ void Actions::addSetting(QMenu& menu, const QString& text, const QString& key, b
 }
 
 void Actions::addFileMenu(ViewArea& views) {
-    // NOLINTNEXTLINE(misc-const-correctness): clang-tidy 19 misses that this is changed.
     QMenu& menu = addMenu(tr("&File"));
     m_open = add(menu, {tr("&Open…"), QKeySequence::Open, "folder2-open"},
                  [this] { askForFiles(*m_bench, m_window); });
@@ -112,7 +111,6 @@ void Actions::addFileMenu(ViewArea& views) {
     };
     connect(&menu, &QMenu::aboutToShow, this, listRecent);
     listRecent();
-    // NOLINTNEXTLINE(misc-const-correctness): clang-tidy 19 misses that this is changed.
     QMenu& demoMenu = *menu.addMenu(tr("Open &Demo"));
     for (const Demo& demo : demos())
         add(demoMenu, {qt(demo.title)}, [this, &demo] { m_bench->loader.open({demo.name}); });
@@ -147,7 +145,6 @@ void Actions::addWorkspaceActions(QMenu& menu) {
         [this] { m_bench->workspaces.save(); });
     add(menu, {tr("Save the Workspace &As…"), tr("Ctrl+Shift+S"), {}, anyItem},
         [this] { askWhereToSaveWorkspace(*m_bench, m_window, [] {}); });
-    // NOLINTNEXTLINE(misc-const-correctness): clang-tidy 19 misses that this is changed.
     Restorer& restorer = m_bench->restorer;
     const QList<QAction*> forAbsent{
         add(menu, {tr("Locate a M&issing File…")},

@@ -1,6 +1,6 @@
 #include "core/view/Wording.h"
 
-#include "core/view/scene/ShellCommand.h"
+#include "core/view/export/ShellCommand.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
 

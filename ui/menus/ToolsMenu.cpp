@@ -1,6 +1,6 @@
 #include "ui/menus/Menus.h"
 
-#include "core/view/scene/Export.h"
+#include "core/view/export/Export.h"
 #include "ui/dialogs/Dialogs.h"
 
 #include <QMenu>

@@ -21,7 +21,7 @@ namespace {
 /// Each channel's texels in the region, as text: their values, or the bits that are stored.
 std::vector<QStringList> textsOf(DeviceContext& context, const ImageRequest& image, const Region& region,
                                  const std::vector<int>& channels, bool hex, const Task& task) {
-    const Dataset dataset = image.described();
+    const Dataset& dataset = image.described();
     const ImageShape shape = image.shape();
     const HostBuffer texels = context.provider().region(image, region, task);
     std::vector<QStringList> texts;

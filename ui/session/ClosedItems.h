@@ -18,7 +18,7 @@ public:
 
     /// Asks first if the items have unsaved work, and calls `then` once they are closed. The ids are in the
     /// order of the list.
-    void close(const std::vector<int>& ids, const Workspaces::Then& then = [] {});
+    void close(const std::vector<int>& ids, const Workspaces::Then& then = doNothing);
 
     bool canReopen() const { return !m_closings.empty(); }
     /// Whether the last closing came after the last edit of the current item, and so is what Undo takes back.

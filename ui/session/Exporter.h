@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/scene/Export.h"
+#include "core/view/export/Export.h"
 #include "ui/session/Loader.h"
 #include "ui/session/Overwriting.h"
 

@@ -3,9 +3,9 @@
 #include "core/io/Open.h"
 #include "core/io/formats/raw/Raw.h"
 #include "core/view/Wording.h"
-#include "core/view/scene/InheritedView.h"
+#include "core/view/opening/InheritedView.h"
+#include "core/view/opening/Openings.h"
 #include "core/view/scene/ItemWork.h"
-#include "core/view/scene/Openings.h"
 #include "ui/session/Alternatives.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/view/scene/InitialView.h"
-#include "core/view/scene/Listing.h"
+#include "core/view/opening/InitialView.h"
+#include "core/view/opening/Listing.h"
 #include "ui/document/Document.h"
 #include "ui/document/Jobs.h"
 #include "ui/document/StackEditor.h"

@@ -22,9 +22,9 @@ public:
     bool isSaving() const { return m_isSaving; }
 
     /// Saves to `path()`, or else has the user asked for a name.
-    void save(const Then& then = [] {});
+    void save(const Then& then = doNothing);
     /// Asks before it replaces a file, unless that is just as this window last read or wrote it.
-    void saveAs(const std::filesystem::path& path, const Then& then = [] {});
+    void saveAs(const std::filesystem::path& path, const Then& then = doNothing);
     /// Replaces what is open from files.
     void open(const std::filesystem::path& path);
     /// Opens a state that the program has kept. Its work counts as unsaved, and its file is never saved to.

@@ -11,24 +11,7 @@ public:
     RowProjector(const Projection& projection, const OperationArgs& job)
         : m_projection(&projection), m_job(&job) {}
 
-    void projectAlongAxis(const Region& row, int channel) {
-        const int axis = m_projection->axis;
-        const std::int64_t length = m_job->in().storage->shape().size[axis];
-        m_states.resize(row.size().x);
-        if (axis == 0) {
-            read(m_job->in(), channel, row.begin, length);
-            m_states.front() = m_projection->begunWith(m_values.front());
-            for (const double value : std::span(m_values).subspan(1))
-                m_projection->add(m_states.front(), value);
-        } else {
-            for (Index3 first = row.begin; first[axis] < length; ++first[axis])
-                addRow(channel, first, first[axis] == 0);
-        }
-        write(channel, row.begin,
-              [this](const ProjectionState& state) { return m_projection->resultOf(state); });
-    }
-
-    void addFrame(const Region& row, int channel) {
+    void project(const Region& row, int channel) {
         constexpr std::array members{&ProjectionState::value, &ProjectionState::count,
                                      &ProjectionState::spread};
         const int count = m_projection->stateChannels();
@@ -37,7 +20,13 @@ public:
             read({m_job->out}, (channel * count) + member, row.begin, row.size().x);
             for (std::size_t x = 0; x < m_states.size(); ++x) m_states[x].*members.at(member) = m_values[x];
         }
-        addRow(channel, row.begin, m_job->pass == 0);
+        const std::int64_t length = m_projection->lengthIn(m_job->in().storage->shape().size);
+        if (m_projection->axis == 0)
+            addAlongRow(channel, row.begin, length);
+        else
+            for (std::int64_t index = 0; index < length; ++index)
+                addRow(channel, row.begin + (m_projection->step().as<std::int64_t>() * index),
+                       m_job->pass == 0 && index == 0);
         for (int member = 0; member < count; ++member)
             write((channel * count) + member, row.begin, std::mem_fn(members.at(member)));
     }
@@ -48,6 +37,14 @@ private:
         run.type = m_projection->accessType(run.type);
         m_values.resize(count);
         readRun(run, ValueCoding<double>(run.type, image.rescale, run.type), m_values.data());
+    }
+
+    void addAlongRow(int channel, const Index3& first, std::int64_t length) {
+        read(m_job->in(), channel, first, length);
+        const bool isFirst = m_job->pass == 0;
+        if (isFirst) m_states.front() = m_projection->begunWith(m_values.front());
+        for (const double value : std::span(m_values).subspan(isFirst ? 1 : 0))
+            m_projection->add(m_states.front(), value);
     }
 
     void addRow(int channel, const Index3& first, bool isFirst) {
@@ -83,12 +80,8 @@ void applyOnHost(const Projection& projection, const OperationArgs& job) {
         RowProjector projector(projection, job);
         for (const Region& row : std::span(rows).subspan(range.begin(), range.size())) {
             job.task.throwIfCancelled();
-            for (int channel = 0; channel < job.in().storage->shape().channels; ++channel) {
-                if (projection.axis == Projection::frameAxis)
-                    projector.addFrame(row, channel);
-                else
-                    projector.projectAlongAxis(row, channel);
-            }
+            for (int channel = 0; channel < job.in().storage->shape().channels; ++channel)
+                projector.project(row, channel);
         }
     });
 }

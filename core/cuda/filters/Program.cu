@@ -44,12 +44,12 @@ __device__ __noinline__ double scalarOf(const DeviceLeaf& leaf, Int3 at, int cha
 template <class Real>
 class ThreadMemory {
 public:
-    static constexpr int rows = threadWords * 4 / sizeof(Real);
+    static constexpr int rows = threadWords * sizeof(std::uint32_t) / sizeof(Real);
     static constexpr int lanes = 4 * rows;
     using Values = std::array<Real, lanes>;
 
     __device__ ThreadMemory(const ProgramJob& job, uint4* slots)
-        : m_job(&job), m_slots(slots + (threadIdx.y * quadsAcross) + threadIdx.x),
+        : m_job(&job), m_slots(slots + (threadIdx.x + (threadIdx.y * quadsAcross))),
           m_first{(job.box.begin.x & ~3) + (4 * static_cast<int>(linearThread())),
                   job.box.begin.y + static_cast<int>((blockIdx.y * blockDim.y * rows) + threadIdx.y),
                   job.box.begin.z + static_cast<int>(blockIdx.z)} {}
@@ -93,9 +93,8 @@ public:
             const int channel = m_job->firstChannel + (at.x & ((1 << m_job->channelBits) - 1));
             const int across = axis == 1 ? texel.y : texel.z;
             const int own = axis == 0 ? texel.x : channel;
-            values[lane] = axis == Program::frameAxis
-                               ? static_cast<Real>(m_job->frame)
-                               : static_cast<Real>(axis == 1 || axis == 2 ? across : own);
+            const int index = axis == 1 || axis == 2 ? across : own;
+            values[lane] = static_cast<Real>(axis == Program::frameAxis ? m_job->frame : index);
         }
     }
 
@@ -137,7 +136,8 @@ private:
         return m_first.x >= m_job->box.begin.x && m_first.x + 4 <= m_job->box.end.x;
     }
     __device__ uint4& wordOf(int slot, int word) const {
-        return m_slots[((slot * threadWords) + word) * quadsAcross * blockDim.y];
+        const unsigned int index = ((slot * threadWords) + word) * quadsAcross * blockDim.y;
+        return m_slots[index];
     }
 
     __device__ static void decode(const ValueCoding<double>& coding,

@@ -6,15 +6,6 @@ namespace {
 
 using ProjectionJob = ChannelJob<ValueCoding<double>>;
 
-__global__ void projectionKernel(const __grid_constant__ ProjectionJob job, Projection projection, Int3 step,
-                                 int length) {
-    forEachTexel(job.box, [&](const Int3& texel) {
-        ProjectionState state = projection.begunWith(job.in(texel));
-        for (int index = 1; index < length; ++index) projection.add(state, job.in(texel + (step * index)));
-        job.write(projection.resultOf(state), texel);
-    });
-}
-
 /// The channels that hold the members of a projection's state. A thread reads and writes only its own texel,
 /// in that order.
 struct StateChannels {
@@ -22,18 +13,19 @@ struct StateChannels {
     std::array<ChannelWriter, 3> writers;
 };
 
-__global__ void frameKernel(const __grid_constant__ ProjectionJob job,
-                            const __grid_constant__ StateChannels kept, Projection projection, bool isFirst) {
+__global__ void projectionKernel(const __grid_constant__ ProjectionJob job,
+                                 const __grid_constant__ StateChannels kept, Projection projection,
+                                 int length, bool isFirst) {
     const int members = projection.stateChannels();
     forEachTexel(job.box, [&](const Int3& texel) {
         ProjectionState state;
-        if (isFirst) {
+        if (isFirst)
             state = projection.begunWith(job.in(texel));
-        } else {
+        else
             state = {kept.readers[0](texel), members > 1 ? kept.readers[1](texel) : 0,
                      members > 2 ? kept.readers[2](texel) : 0};
-            projection.add(state, job.in(texel));
-        }
+        for (int index = isFirst ? 1 : 0; index < length; ++index)
+            projection.add(state, job.in(texel + (projection.step() * index)));
         kept.writers[0].write(job.in.coding, state.value, texel);
         if (members > 1) kept.writers[1].write(job.in.coding, state.count, texel);
         if (members > 2) kept.writers[2].write(job.in.coding, state.spread, texel);
@@ -50,23 +42,16 @@ void project(const Projection& projection, const OperationArgs& job, const Strea
         job.task.throwIfCancelled();
         const ProjectionJob own(job, channel, {},
                                 {projection.accessType(input.type), job.in().rescale, result});
-        if (projection.axis != Projection::frameAxis) {
-            Int3 step;
-            step[projection.axis] = 1;
-            const std::int64_t length = input.size[projection.axis];
-            launch({"projecting", job.region.texels() * length * bytesOf(input.type)}, projectionKernel,
-                   shape, stream, own, projection, step, static_cast<int>(length));
-            continue;
-        }
+        const std::int64_t length = projection.lengthIn(input.size);
         const int members = projection.stateChannels();
         const auto indexOf = [&](int member) { return (channel * members) + std::min(member, members - 1); };
         const auto reader = [&](int member) {
             return ValueReader(*job.out, indexOf(member), {}, {result, {}, result});
         };
         const auto writer = [&](int member) { return ChannelWriter(*job.out, indexOf(member)); };
-        launch({"adding a frame", own.bytes}, frameKernel, shape, stream, own,
-               {{reader(0), reader(1), reader(2)}, {writer(0), writer(1), writer(2)}}, projection,
-               job.pass == 0);
+        launch({"projecting", job.region.texels() * length * bytesOf(input.type)}, projectionKernel, shape,
+               stream, own, {{reader(0), reader(1), reader(2)}, {writer(0), writer(1), writer(2)}},
+               projection, static_cast<int>(length), job.pass == 0);
     }
 }
 

@@ -57,7 +57,7 @@ struct ScalarRows {
 
     __device__ QuadBits<std::uint64_t> readWide(const Int3& at) const {
         return sameBits<QuadBits<std::uint64_t>>(
-            std::array{read<uint4>(at), read<uint4>(at + Int3{2, 0, 0})});
+            std::array<uint4, 2>{read<uint4>(at), read<uint4>(at + Int3{2, 0, 0})});
     }
 
     /// Writes four scalars of up to 32 bits, of which float16 are given as their own bits.

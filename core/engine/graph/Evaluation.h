@@ -15,14 +15,13 @@ public:
     Evaluation(ImageRequest image, const Region& region);
     /// An evaluation with inputs that are stored as the boxes of `brickOf`, and a result that is stored as
     /// `resultBox`. The texels equal those of the whole image bit for bit.
-    static Evaluation onBricks(ImageRequest image, const Region& region);
+    /// A projection along an axis takes its input in passes of about `passBytes`.
+    static Evaluation onBricks(ImageRequest image, const Region& region, std::int64_t passBytes);
 
-    /// The number of passes: 1, or the number of frames for an operation over frames.
+    /// How many times the operation is applied. Only a projection has several passes.
     std::int64_t passes() const;
     std::vector<ImageRequest> inputsOf(std::int64_t pass) const;
-    Region brickOf(const ImageRequest& input) const {
-        return m_footprint.brickOf(m_region, input.shape().size);
-    }
+    Region brickOf(const ImageRequest& input, std::int64_t pass) const;
     /// The box that the result's storage stands for. It holds the region.
     const Region& resultBox() const { return m_resultBox; }
 
@@ -37,6 +36,8 @@ private:
     Operation m_operation;
     Footprint m_footprint;
     Region m_resultBox;
+    /// The part of the input that each pass of a projection along an axis reads. Empty if one pass reads all.
+    std::vector<Region> m_passBoxes;
 };
 
 }  // namespace texelscope

@@ -7,6 +7,7 @@
 
 #include "core/engine/steps/Expression.h"
 #include <algorithm>
+#include <cmath>
 
 namespace texelscope {
 namespace {
@@ -153,6 +154,11 @@ Step::Step(SharedFilter kind, const Step& like) : Step(std::move(kind)) {
                 arguments[index] = parseArgument(parameter, argumentText(*same, like.argument(same->key)));
             });
     }
+}
+
+double Step::number(std::string_view key) const {
+    const Argument& own = argument(key);
+    return std::holds_alternative<std::string>(own) ? std::nan("") : std::get<double>(own);
 }
 
 const Argument& Step::argument(std::string_view key) const {

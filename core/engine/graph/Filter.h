@@ -63,7 +63,7 @@ struct Step {
     std::string text() const;
     std::string textWithoutFile() const;
 
-    double number(std::string_view key) const { return std::get<double>(argument(key)); }
+    double number(std::string_view key) const;
     Real3 perAxis(std::string_view key) const { return std::get<Real3>(argument(key)); }
     std::size_t choice(std::string_view key) const { return std::get<std::size_t>(argument(key)); }
     const std::string& word(std::string_view key) const { return std::get<std::string>(argument(key)); }

@@ -86,6 +86,19 @@ const SharedNode& Graph::result() const {
     return m_steps.empty() ? m_inputs.find(firstInputName)->second : m_steps.back().result;
 }
 
+Warnings Graph::warnings() const {
+    Warnings all;
+    for (const auto& [input, made] : m_steps)
+        for (const Warning& warning : made->description().warnings) {
+            const auto hasIt = [&](const auto& source) {
+                return std::ranges::count(source->warnings, warning) > 0;
+            };
+            if (std::ranges::none_of(made->sources(), hasIt) && std::ranges::count(all, warning) == 0)
+                all.push_back(warning);
+        }
+    return all;
+}
+
 std::vector<double>
 Graph::millisecondsOfSteps(const std::function<double(const SharedNode&)>& millisecondsOf) const {
     // A node belongs to the first step that needs it. Those of the inputs belong to none.
@@ -116,7 +129,14 @@ SharedNode withSourceReplaced(const SharedNode& node, const Dataset& old,
 
 bool haveSameOperations(const SharedNode& one, const SharedNode& other) {
     const auto kindOf = [](const SharedNode& node) {
-        return node->isSource() ? std::variant_npos : node->operation({}).index();
+        std::vector<std::size_t> kind;
+        if (node->isSource()) return kind;
+        const Operation operation = node->operation({});
+        kind.push_back(operation.index());
+        if (const auto* const program = std::get_if<Program>(&operation))
+            for (const Instruction& instruction : program->instructions)
+                kind.push_back(static_cast<std::size_t>(instruction.code));
+        return kind;
     };
     return std::ranges::equal(topologicalOrder(one), topologicalOrder(other), {}, kindOf, kindOf);
 }

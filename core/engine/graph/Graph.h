@@ -23,6 +23,9 @@ public:
     /// The images that a further step could name.
     const NamedNodes& named() const { return m_named; }
 
+    /// What the steps have to say about their inputs.
+    Warnings warnings() const;
+
     /// Divides the compute times of the result's nodes among the steps. Steps that run as one kernel get
     /// equal parts of its time, and a step that the result does not need gets 0.
     std::vector<double>

@@ -70,6 +70,8 @@ Argument parseArgument(const Parameter& parameter, std::string_view text) {
     if (std::holds_alternative<std::size_t>(parameter.initial))
         return parseChoice(text, parameter.choices, parameter.key);
     if (std::holds_alternative<std::string>(parameter.initial)) return std::string(trimmed(text));
+    if (parameter.meaning == Parameter::Meaning::NumberOrNan && lowercased(trimmed(text)) == "nan")
+        return std::string("nan");
     if (std::holds_alternative<double>(parameter.initial))
         return requireAllowed(parameter, parseReal(text, parameter.key));
     if (const std::optional<Lengths> lengths =

@@ -32,6 +32,8 @@ struct Parameter {
 
     enum class Meaning : std::uint8_t {
         Plain,
+        /// A number, or the text "nan". NaN itself would not equal itself when steps are compared.
+        NumberOrNan,
         /// A length for each axis, in texels unless it has a unit.
         TexelLength,
         /// A length for each axis, in the data's unit unless it has another.

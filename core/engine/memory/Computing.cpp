@@ -14,10 +14,11 @@ bool outlastsItsReaders(const Node& node, const Node& result) {
 
 }  // namespace
 
-void Residency::compute(const ImageRequest& request, const Region& region, const Task& task) {
+std::pair<std::vector<PlanStage>, std::vector<Resident>>
+Residency::plan(const ImageRequest& request, const Region& region, const Task& task) {
     // What is at hand is held from the start, so that no earlier stage takes its memory.
     std::vector<Resident> atHand;
-    const std::vector<PlanStage> stages = planFor(
+    std::vector<PlanStage> stages = planFor(
         request, region, [&](const ImageRequest& image, const Region& needed) -> std::optional<Region> {
             if (const Entry* const entry = entryOf(image)) {
                 const Resident resident = entry->resident;
@@ -42,8 +43,12 @@ void Residency::compute(const ImageRequest& request, const Region& region, const
     for (std::size_t index = 0; index < stages.size(); ++index)
         if (!stages[index].isComputed && !stages[index].image.node->isSource())
             residents[index] = find(stages[index].image);
-    atHand.clear();
 
+    return {std::move(stages), std::move(residents)};
+}
+
+void Residency::compute(const ImageRequest& request, const Region& region, const Task& task) {
+    auto [stages, residents] = plan(request, region, task);
     for (std::size_t index = 0; index < stages.size(); ++index) {
         const PlanStage& stage = stages[index];
         if (stage.image.node->isSource()) residents[index] = covering(stage.image, stage.region, task);
@@ -51,6 +56,7 @@ void Residency::compute(const ImageRequest& request, const Region& region, const
         Image& image = *(residents[index] = find(stage.image)).image;
         if (!image.isAllocated()) recycleSpent(std::span(stages).subspan(index), image);
         std::vector<Resident> inputs;
+        inputs.reserve(stage.inputs.size());
         for (const std::size_t input : stage.inputs) inputs.push_back(residents[input]);
         computeStage(stage, inputs, image, task);
 

@@ -49,7 +49,7 @@ public:
     /// The slabs in which the whole image is copied.
     std::vector<Region> transferSlabs() const;
 
-    /// The number of frames that an operation over frames has added to this image.
+    /// How many passes have been added, if the image is a projection's.
     std::int64_t passesDone = 0;
 
 private:

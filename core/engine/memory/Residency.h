@@ -88,6 +88,9 @@ private:
     void recycleOldFrames(std::span<const PlanStage> stages, std::uint64_t unusedSince);
 
     // Computing.cpp has the members that run plans.
+    /// The stages that make a region, and the image of each stage that is at hand.
+    std::pair<std::vector<PlanStage>, std::vector<Resident>> plan(const ImageRequest& request,
+                                                                  const Region& region, const Task& task);
     void compute(const ImageRequest& request, const Region& region, const Task& task);
     void computeStage(const PlanStage& stage, std::span<const Resident> inputs, Image& image,
                       const Task& task);

@@ -55,6 +55,7 @@ TypedTerm termOfImage(const SharedNode& image, std::vector<int> channels) {
     if (holdsPlainIntegers(dataset) && type.kind == ScalarKind::Unsigned)
         value.allBits = std::ldexp(1, 8 * type.bytes) - 1;
     if (dataset.kind == ValueKind::Mask) value.type = TypedTerm::Type::Mask;
+    value.isLabels = dataset.kind == ValueKind::Labels && value.type == TypedTerm::Type::Integer;
     if (dataset.kind != ValueKind::Quantity) value.unit = TypedTerm::Unit::None;
     return value;
 }

@@ -60,7 +60,10 @@ SharedNode buildChannel(const Step& step, const SharedNode& input, const NamedNo
 
 PairedImages pairByPosition(const std::vector<std::pair<std::string, SharedNode>>& images) {
     const auto& [primaryName, primary] = *std::ranges::max_element(images, {}, [](const auto& image) {
-        return std::pair(image.second->layout().image.size.product(), image.second->layout().frames);
+        const Dataset& own = image.second->description();
+        return std::tuple(own.layout.image.size.product(), !own.geometry.originAssumed,
+                          !own.geometry.spacingAssumed, own.layout.frames, image.first == "v",
+                          image.first == firstInputName);
     });
     PairedImages paired{primary, primary->description()};
     Dataset& description = paired.description;
@@ -69,14 +72,12 @@ PairedImages pairByPosition(const std::vector<std::pair<std::string, SharedNode>
         if (!order) {
             const Index3& size = image->layout().image.size;
             const Index3& wanted = primary->layout().image.size;
-            throw Error(fmt::format("{0} and {1} lie on different grids: {2}. Bring one onto the other "
-                                    "first, as with the step regrid:from={3},like={4},as=aligned.",
-                                    name, primaryName,
-                                    size == wanted ? "their spacing, origin or direction differs"
-                                                   : fmt::format("one has {} texels, and the other {}",
-                                                                 formatSize(size), formatSize(wanted)),
-                                    name == "v" ? "NAME" : name,
-                                    primaryName == "v" ? firstInputName : primaryName));
+            const std::string cause = size == wanted ? "their spacing, origin or direction differs"
+                                                     : fmt::format("one has {} texels, and the other {}",
+                                                                   formatSize(size), formatSize(wanted));
+            throw Error(fmt::format("{} and {} lie on different grids: {}. Bring one onto the other first, "
+                                    "as with the steps regrid:from=other,like=input calc:expr=input-v.",
+                                    name, primaryName, cause));
         }
         const Dataset& own = (paired.images[name] = inAxisOrder(image, *order))->description();
         for (int axis = 0; axis < 3; ++axis)

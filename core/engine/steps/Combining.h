@@ -10,7 +10,8 @@ namespace texelscope {
 SharedNode inAxisOrder(const SharedNode& image, const AxisOrder& order);
 
 struct PairedImages {
-    /// The input whose grid the result has: the largest, or the first of those.
+    /// The input whose grid the result has: the largest. Of equally large inputs, one that states its
+    /// geometry comes first, and then the step's own.
     SharedNode primary;
     /// The primary's description, with every axis, frame, layer and face that any input has.
     Dataset description;

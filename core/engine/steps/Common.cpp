@@ -110,6 +110,9 @@ void makeDerived(Dataset& dataset) {
     dataset.encoding = {};
     dataset.window.reset();
     dataset.valueUnit.clear();
+    std::erase_if(dataset.metadata, [](const MetadataEntry& entry) {
+        return entry.key == "long_name" || entry.key == "standard_name";
+    });
     dataset.invertedGrey = false;
     for (ChannelDisplay& channelDisplay : dataset.channelDisplays) channelDisplay.window.reset();
 }

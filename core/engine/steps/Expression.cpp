@@ -9,7 +9,7 @@ namespace {
 /// A number, a name, an operator of two letters, or any other letter.
 const Pattern& tokenPattern() {
     static const Pattern pattern(
-        R"(((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|([A-Za-z_]\w*)|\*\*|//|[<>=!]=|&&|\|\||[\xc0-\xff][\x80-\xbf]*|\S)");
+        R"(((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?:np\.|numpy\.)?\K([A-Za-z_]\w*)|\*\*|//|[<>=!]=|&&|\|\||[\xc0-\xff][\x80-\xbf]*|\S)");
     return pattern;
 }
 
@@ -60,10 +60,11 @@ private:
 
     [[noreturn]] void failAtNext(std::string_view wanted) const {
         static const std::map<std::string_view, std::string_view> meant{
-            {"^", "**"}, {"=", "=="}, {"&&", "&"}, {"and", "&"}, {"||", "|"},
-            {"or", "|"}, {"!", "~"},  {"−", "-"},  {"×", "*"}};
+            {"=", "=="}, {"&&", "&"},  {"and", "&"}, {"||", "|"}, {"or", "|"},
+            {"!", "~"},  {"not", "~"}, {"−", "-"},   {"×", "*"}};
         if (const auto found = meant.find(peek()); found != meant.end())
             fail(fmt::format("write {} in place of {}.", found->second, peek()));
+        if (peek() == "^") fail("write ** for a power, or != for the exclusive or of two masks.");
         if (peek() == ",") fail(fmt::format("{} is needed here. Write decimals with a point.", wanted));
         fail(fmt::format("{} is {}.", wanted, peek().empty() ? "missing" : "needed here"));
     }
@@ -131,7 +132,7 @@ private:
             if (!number) fail("this number is beyond the range of float64.");
             return {Syntax::Kind::Number, take(), *number};
         }
-        if (peek().empty() || m_tokens[m_next][2].empty()) failAtNext("a value");
+        if (peek().empty() || peek() == "not" || m_tokens[m_next][2].empty()) failAtNext("a value");
         Syntax syntax{Syntax::Kind::Name, take()};
         if (skip("(")) {
             syntax.kind = Syntax::Kind::Call;

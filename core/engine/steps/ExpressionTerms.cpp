@@ -1,4 +1,5 @@
 #include "core/engine/steps/ExpressionTerms.h"
+#include "core/base/Text.h"
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <numbers>
@@ -62,15 +63,30 @@ constexpr std::array<Function, 13> binaryOperators{{
 /// The type and the unit of a function's result.
 TypedTerm typedAs(SharedTerm term, const Function& function, std::span<const TypedTerm> operands) {
     if (function.result == Result::Boolean) return {std::move(term), TermType::Boolean};
+    // As in NumPy, these keep truth values what they are.
+    const bool keepsTruth = function.code == Opcode::Multiply || function.code == Opcode::Minimum ||
+                            function.code == Opcode::Maximum || function.code == Opcode::Select;
+    if (const TermType widest = std::ranges::max(operands, {}, &TypedTerm::type).type;
+        keepsTruth && widest <= TermType::Mask)
+        return {std::move(term), widest};
     const bool isReal = (function.result == Result::Real && function.code != Opcode::Power) ||
                         std::ranges::count(operands, TermType::Real, &TypedTerm::type) > 0;
     TermUnit unit = std::ranges::max(operands, {}, &TypedTerm::unit).unit;
     const bool isScaled =
+        function.code == Opcode::Hypot ||
         (function.code == Opcode::Multiply && operands.front().unit != operands.back().unit) ||
         (function.code == Opcode::Divide && operands.back().unit == TermUnit::None);
     if (unit != TermUnit::None && function.result != Result::LikeOperands && !isScaled)
         unit = TermUnit::Other;
     return {std::move(term), isReal ? TermType::Real : TermType::Integer, unit};
+}
+
+/// The function that another of NumPy's names stands for.
+std::string_view ownNameOf(std::string_view name) {
+    static const std::map<std::string_view, std::string_view> aliases{
+        {"minimum", "min"}, {"maximum", "max"}, {"arctan2", "atan2"}};
+    const auto alias = aliases.find(name);
+    return alias != aliases.end() ? alias->second : name;
 }
 
 SharedTerm truthOf(const TypedTerm& value) {
@@ -112,7 +128,9 @@ private:
                             .code = Opcode::Index, .axis = static_cast<int>(index - indexNames.begin())}),
                         TermType::Integer};
             for (const auto& [name, value] : namedConstants)
-                if (name == syntax.text) return {constantTerm(value)};
+                if (name == lowercased(syntax.text)) return {constantTerm(value)};
+            if (syntax.text == "True" || syntax.text == "False")
+                return {constantTerm(syntax.text == "True" ? 1 : 0), TermType::Boolean};
         }
         fail(syntax, fmt::format("there is no image called \"{}\". The step's input is v, and others get "
                                  "names from --with or as=.",
@@ -120,7 +138,8 @@ private:
     }
 
     TypedTerm called(const Syntax& syntax, std::span<const TypedTerm> operands) const {
-        const auto* const found = std::ranges::find(expressionFunctions, syntax.text, &Function::name);
+        const auto* const found =
+            std::ranges::find(expressionFunctions, ownNameOf(syntax.text), &Function::name);
         if (found == expressionFunctions.end()) {
             std::vector<std::string_view> names(expressionFunctions.size());
             std::ranges::transform(expressionFunctions, names.begin(), &Function::name);
@@ -138,12 +157,8 @@ private:
                                    function.operands == 1 ? "" : "s"));
         std::vector<SharedTerm> terms(operands.size());
         std::ranges::transform(operands, terms.begin(), &TypedTerm::term);
-        if (function.code == Opcode::Select) {
-            TypedTerm chosen = typedAs(functionTerm(function.code, terms), function, operands.subspan(1));
-            if (operands[1].type == TermType::Boolean && operands[2].type == TermType::Boolean)
-                chosen.type = TermType::Boolean;
-            return chosen;
-        }
+        if (function.code == Opcode::Select)
+            return typedAs(functionTerm(function.code, terms), function, operands.subspan(1));
         if (terms.size() == 1) return typedAs(functionTerm(function.code, terms), function, operands);
         SharedTerm term = terms.front();
         for (std::size_t index = 1; index < terms.size(); ++index)
@@ -155,7 +170,8 @@ private:
     TypedTerm logic(const Syntax& syntax, std::span<const TypedTerm> operands) const {
         const TermType widest = std::ranges::max(operands, {}, &TypedTerm::type).type;
         if (widest == TermType::Real)
-            fail(syntax, fmt::format("{} takes masks or integers, and binds tighter than a comparison. Put "
+            fail(syntax, fmt::format("{} takes masks or integers but no floats or rescaled values, and binds "
+                                     "tighter than a comparison. Put "
                                      "each comparison in brackets, as in (v > 1) & (v < 5).",
                                      syntax.text));
         const TypedTerm& first = operands.front();
@@ -166,7 +182,12 @@ private:
                                          : functionTerm(isAnd ? Opcode::Minimum : Opcode::Maximum,
                                                         {truthOf(first), truthOf(last)}),
                     TermType::Boolean};
-        const auto bits = [](const TypedTerm& value) {
+        if (operands.size() == 1 && first.isLabels)
+            return {.term = functionTerm(Opcode::Equal, {first.term, constantTerm(0)}),
+                    .type = TermType::Boolean,
+                    .flippedBits = functionTerm(Opcode::Subtract, {constantTerm(first.allBits), first.term})};
+        const auto bits = [&](const TypedTerm& value) {
+            if (value.flippedBits && !first.isLabels && !last.isLabels) return value.flippedBits;
             return value.type == TermType::Mask ? truthOf(value) : value.term;
         };
         return {operands.size() == 1

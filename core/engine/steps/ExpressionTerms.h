@@ -18,6 +18,10 @@ struct TypedTerm {
     /// The largest value of an unsigned integer's type, from which ~ subtracts. For any other term it is -1,
     /// which serves a signed integer.
     double allBits = -1;
+    /// The term is an image of labels, or a mask that its file does not mark as one. `~` is then logical.
+    bool isLabels = false;
+    /// What `~` of such an image is to a number, as in `~flags & 4`.
+    SharedTerm flippedBits;
 };
 
 /// Gives the value of a name or of a channel, or nothing if there is no image of that name.

@@ -37,8 +37,9 @@ std::vector<Parameter> declaredParameters(std::string_view text) {
                 throw BadData(fmt::format("the name {} is the step's own. Choose another.", parameter.key));
             parameters.push_back(parameter);
         } catch (const BadData& error) {
-            throw BadData(
-                fmt::format("line {}: {}", std::count(text.data(), match[0].data(), '\n') + 1, error.what()));
+            throw BadData(fmt::format(
+                "line {}: {}", std::ranges::count(text.substr(0, match[0].data() - text.data()), '\n') + 1,
+                error.what()));
         }
     }
     return parameters;

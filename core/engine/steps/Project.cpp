@@ -1,6 +1,7 @@
 #include "core/data/sources/Conversion.h"
 #include "core/engine/graph/Formula.h"
 #include "core/engine/steps/Common.h"
+#include <fmt/format.h>
 #include <numeric>
 
 namespace texelscope {
@@ -32,6 +33,12 @@ bool makesAnotherQuantity(const Projection& projection) {
 
 void describeProjected(const Projection& projection, const Step& step, Dataset& dataset) {
     const Dataset input = dataset;
+    if ((projection.axis == Projection::frameAxis ? input.layout.frames
+                                                  : input.layout.image.size[projection.axis]) == 1)
+        dataset.warnings.push_back(
+            {WarningKind::Assumed,
+             fmt::format("project has only one value to take along {}, since that axis has length 1.",
+                         projectionAxisNames.at(projection.axis))});
     collapse(dataset, projection.axis);
     if (projection.takesExtremes() && input.rescale.isIdentity()) {
         describeAsStored(step, dataset);
@@ -43,7 +50,7 @@ void describeProjected(const Projection& projection, const Step& step, Dataset& 
     if (needsDoubles(input) || sumsIntegers) dataset.layout.image.type = ScalarType::Float64;
 }
 
-/// The value of a projection over frames, from the channels of its state.
+/// The value of a projection, from the channels of its state.
 SharedTerm resultOfState(const Projection& projection, const SharedNode& state) {
     const auto member = [&](int index) {
         std::vector<int> channels;
@@ -64,9 +71,9 @@ SharedNode buildProjection(const Step& step, const SharedNode& input, const Name
     SimpleStep made{std::bind_front(describeProjected, projection),
                     [projection](const Step&, const StepSetting&) { return projection; },
                     makesAnotherQuantity(projection)};
-    if (projection.axis != Projection::frameAxis || projection.takesExtremes()) return made(step, input);
+    if (projection.takesExtremes()) return made(step, input);
 
-    // Frames are added up one at a time, in channels of doubles.
+    // The values are added up in channels of doubles, from which a point step makes the result.
     Dataset description = input->description();
     describeProjected(projection, step, description);
     made.describe = [&](const Step&, Dataset& dataset) {

@@ -1,5 +1,7 @@
 #include "core/base/Errors.h"
 #include "core/data/geometry/Alignment.h"
+#include "core/data/sources/Conversion.h"
+#include "core/engine/graph/Formula.h"
 #include "core/engine/steps/Warping.h"
 #include <fmt/format.h>
 
@@ -37,6 +39,28 @@ Operation boundedWarp(const IndexMap& map, const Step& step, const StepSetting& 
     return Bounded<SplineWarp>{std::get<SplineWarp>(warp), map, setting.inputSize};
 }
 
+/// Whether any texel of a grid may lie inside the input.
+bool reachesInput(const IndexMap& map, const Dataset& grid, const Dataset& input) {
+    return !map.inputsOf(grid.layout.image.region(), 0, 1).intersected(input.layout.image.region()).empty();
+}
+
+bool canHold(const Dataset& dataset, double value) {
+    const ScalarTraits& type = traitsOf(dataset.layout.image.type);
+    if (type.kind == ScalarKind::Float) return true;
+    const double stored = (value - dataset.rescale.intercept) / dataset.rescale.slope;
+    const double count = std::ldexp(1, 8 * type.bytes);
+    const double lowest = type.kind == ScalarKind::Signed ? -count / 2 : 0;
+    return stored == std::rint(stored) && stored >= lowest && stored < lowest + count;
+}
+
+/// The values of an image as floats that hold each of them.
+SharedNode asExactFloats(const SharedNode& input) {
+    Dataset description = input->description();
+    makeFloats(description);
+    if (needsDoubles(input->description())) description.layout.image.type = ScalarType::Float64;
+    return pointNode("As Floats", input, std::move(description), input->derivation(), {loadTerm(input)});
+}
+
 SharedNode buildRegrid(const Step& step, const SharedNode& input, const NamedNodes& named) {
     const Dataset& grid = named.at(step.word("like"))->description();
     const Dataset& own = input->description();
@@ -51,7 +75,19 @@ SharedNode buildRegrid(const Step& step, const SharedNode& input, const NamedNod
                                     dataset->name, "xyz"[axis]));
         }
 
+    if (interpolationOf(step, own) == Interpolation::Nearest && !canHold(own, step.number("fill"))) {
+        Step nearest = step;
+        nearest.arguments.at(1) = static_cast<std::size_t>(Interpolation::Nearest);
+        return buildRegrid(nearest, asExactFloats(input), named);
+    }
+
+    const IndexMap map = mapBetween(grid, own);
     const auto describe = [&](const Step&, Dataset& dataset) {
+        if (!reachesInput(map, grid, own))
+            dataset.warnings.push_back(
+                {WarningKind::Assumed, fmt::format("{} lies wholly outside the grid of {}, so regrid gives "
+                                                   "only its fill. Compare their origins and units.",
+                                                   own.name, grid.name)});
         describeAsInterpolated(step, dataset);
         dropCoarserLevels(dataset.layout);
         dataset.layout.image.size = grid.layout.image.size;
@@ -59,8 +95,8 @@ SharedNode buildRegrid(const Step& step, const SharedNode& input, const NamedNod
         dataset.coordinates = grid.coordinates;
         dataset.layout.checkedBytes();
     };
-    return SimpleStep{describe, std::bind_front(boundedWarp, mapBetween(grid, own))}.over(
-        step, input, preparedForWarp(step, input, {}));
+    return SimpleStep{describe, std::bind_front(boundedWarp, map)}.over(step, input,
+                                                                        preparedForWarp(step, input, {}));
 }
 
 }  // namespace
@@ -77,9 +113,10 @@ Filter regridFilter() {
              interpolationParameter(),
              {.key = "fill",
               .label = "Fill",
-              .help = "The value where the input does not reach",
+              .help = "The value where the input does not reach, which may be nan",
               .initial = 0.0,
-              .allowed = {-1e38, 1e38}}},
+              .allowed = {-1e38, 1e38},
+              .meaning = Parameter::Meaning::NumberOrNan}},
             buildRegrid};
 }
 

@@ -1,6 +1,5 @@
 #include "core/engine/steps/Warping.h"
 
-#include "core/kernels/Sampler.h"
 #include <numbers>
 
 namespace texelscope {
@@ -47,12 +46,6 @@ Operation prefilterOperation(const Step& step, const StepSetting& setting) {
     return convolution;
 }
 
-Interpolation interpolationOf(const Step& step, const Dataset& input) {
-    if (const std::size_t choice = step.choice("interpolation"); choice != automaticInterpolation)
-        return static_cast<Interpolation>(choice);
-    return input.kind == ValueKind::Quantity ? Interpolation::Linear : Interpolation::Nearest;
-}
-
 template <class AnyWarp>
 Operation withPlaces(AnyWarp warp, std::vector<double> places) {
     if (places.empty()) return warp;
@@ -62,6 +55,12 @@ Operation withPlaces(AnyWarp warp, std::vector<double> places) {
 }
 
 }  // namespace
+
+Interpolation interpolationOf(const Step& step, const Dataset& input) {
+    if (const std::size_t choice = step.choice("interpolation"); choice != automaticInterpolation)
+        return static_cast<Interpolation>(choice);
+    return input.kind == ValueKind::Quantity ? Interpolation::Linear : Interpolation::Nearest;
+}
 
 Parameter interpolationParameter() {
     return {.key = "interpolation",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/steps/Common.h"
+#include "core/kernels/Sampler.h"
 
 // What the steps that read between texels share.
 
@@ -9,6 +10,8 @@ namespace texelscope {
 /// Adds the parameters `interpolation`, `border` and `fill`.
 std::vector<Parameter> withInterpolation(std::vector<Parameter> own);
 Parameter interpolationParameter();
+/// A step's choice, with auto settled by what the input's values stand for.
+Interpolation interpolationOf(const Step& step, const Dataset& input);
 
 /// Describes the input's own type for the nearest texel, and floats otherwise.
 void describeAsInterpolated(const Step& step, Dataset& dataset);

@@ -89,9 +89,8 @@ ProxyImage ProxyImages::of(DeviceContext& context, const ImageRequest& request, 
         if (node) return node;
         if (const Scaling scaling = scalingOf(image.node); scaling != Scaling::Impossible) {
             const Recipe& recipe = *image.node->recipe();
-            std::vector<SharedNode> operands;
-            for (const SharedNode& operand : recipe.operands)
-                operands.push_back(approximate(image.imageOf(operand)));
+            std::vector<SharedNode> operands = recipe.operands;
+            for (SharedNode& operand : operands) operand = approximate(image.imageOf(operand));
             if (scaling == Scaling::Skipped) return node = operands.front();
             // The reduced copies of two operands need not lie on one grid.
             const Real3 block = operands.front()->description().geometry.spacing /

@@ -24,15 +24,15 @@ bool isProjection(const Node& node) {
 
 }  // namespace
 
-Streamer::Streamer(DeviceContext& context, const Task& task)
+Streamer::Streamer(DeviceContext& context, Task task)
     : m_onWorker([&context](const Engine::Work& work, const Task& running) {
           context.residency().withEviction([&] { work(context, running); });
       }),
-      m_brickBytes(context.budget().brickBytes()), m_task(task) {}
+      m_brickBytes(context.budget().brickBytes()), m_task(std::move(task)) {}
 
-Streamer::Streamer(Engine& engine, std::int64_t brickBytes, const Task& task)
+Streamer::Streamer(Engine& engine, std::int64_t brickBytes, Task task)
     : m_onWorker([&engine](const Engine::Work& work, const Task& running) { engine.call(work, running); }),
-      m_brickBytes(brickBytes), m_task(task) {}
+      m_brickBytes(brickBytes), m_task(std::move(task)) {}
 
 HostBuffer Streamer::read(const ImageRequest& request, const Region& region) {
     if (!request.node->isSource() && !isProjection(*request.node) && halvesOf(request, region).empty())
@@ -62,12 +62,11 @@ void Streamer::readProjection(const ImageRequest& request, const Region& region,
     m_onWorker([&](DeviceContext& context, const Task&) { cache = context.regionCache().cacheOf(request); },
                m_task);
     const ImageShape shape = request.shape();
-    const Region input =
-        Evaluation(request, Region::texel({})).brickOf(request.imageOf(request.node->inputs().front()));
-    const std::int64_t most = std::min(m_brickBytes / 2 / input.texels(), ReadCache::capacity() / 8) /
-                              std::max(shape.texelBytes(), 4 * shape.channels);
-    const Index3 size = brickFor(shape.size, chunkSizeOf(request.imageOf(request.node->inputs().front())),
-                                 std::max<std::int64_t>(most, 1));
+    const ImageRequest input = request.imageOf(request.node->inputs().front());
+    const std::int64_t most = std::min(m_brickBytes, ReadCache::capacity() / 2) /
+                              std::max({shape.texelBytes(), input.shape().texelBytes(), 4 * shape.channels});
+    // Each cell takes a pass through the whole input, so cells are as large as can be, and of whole rows.
+    const Index3 size = splitIntoSlabs(shape.region(), std::max<std::int64_t>(most, 1)).front().size();
     readThroughCache(
         *cache, splitIntoTiles(region.rounded(size).intersected(shape.region()), size), region, out,
         [&](const Region& cell, WritableBytes texels) { computeInBricks(request, cell, texels); });
@@ -76,11 +75,11 @@ void Streamer::readProjection(const ImageRequest& request, const Region& region,
 void Streamer::computeInBricks(const ImageRequest& request, const Region& region, WritableBytes out) {
     // Bricks overlap by their halos, and along a chain of steps that waste would multiply. So computed inputs
     // are made once for the whole region, if the host can hold them.
-    const Evaluation whole = Evaluation::onBricks(request, region);
+    const Evaluation whole = Evaluation::onBricks(request, region, m_brickBytes);
     const Footprint::Kind kind = request.node->footprintKind();
     std::int64_t inputBytes = 0;
     for (const ImageRequest& input : whole.inputsOf(0))
-        inputBytes += whole.brickOf(input).texels() * input.shape().texelBytes();
+        inputBytes += whole.brickOf(input, 0).texels() * input.shape().texelBytes();
     const bool readsOnce = (kind == Footprint::Kind::Point || kind == Footprint::Kind::Halo) &&
                            !std::ranges::all_of(request.node->inputs(), &Node::isSource) &&
                            inputBytes <= std::max<std::int64_t>(hostBudget() / 8, 32 << 20);
@@ -116,7 +115,10 @@ std::vector<Region> Streamer::halvesOf(const ImageRequest& request, const Region
     for (const SharedNode& input : inputs) inputBytes += input->layout().image.texelBytes();
     // Scratch memory holds floats.
     const std::int64_t texelBytes = std::max({inputBytes, request.shape().texelBytes(), 4 * from.channels});
-    const auto sizeOf = [&](const Region& part) { return footprint.brickOf(part, from.size).size(); };
+    // A pass of a projection need not be thicker than its result.
+    const auto sizeOf = [&](const Region& part) {
+        return (isProjection(*request.node) ? part : footprint.brickOf(part, from.size)).size();
+    };
     const auto bytesOf = [&](const Region& part) {
         return std::max(sizeOf(part).as<double>().product(), static_cast<double>(part.texels())) *
                static_cast<double>(texelBytes);
@@ -151,7 +153,7 @@ std::vector<Region> Streamer::halvesOf(const ImageRequest& request, const Region
 }
 
 HostBuffer Streamer::readInput(const ImageRequest& input, const Region& box) {
-    const HostBuffer texels = readWrapping(input, box, {});
+    HostBuffer texels = readWrapping(input, box, {});
     if (m_awaited.contains(input.node->key())) m_recent.push_front({input, box, texels});
     if (constexpr std::size_t most = 3; m_recent.size() > most) m_recent.pop_back();
     return texels;
@@ -161,7 +163,7 @@ std::vector<Streamer::HostBrick> Streamer::readInputs(const Evaluation& evaluati
                                                       const InputReader& readBrick) {
     std::vector<HostBrick> bricks;
     for (const ImageRequest& input : evaluation.inputsOf(pass))
-        bricks.push_back({input, evaluation.brickOf(input)});
+        bricks.push_back({input, evaluation.brickOf(input, pass)});
     // The input with the longest way from its source has the widest halo, so the others may find their texels
     // in what it reads.
     std::vector<HostBrick*> order(bricks.size());
@@ -189,8 +191,8 @@ HostBuffer Streamer::readWrapping(const ImageRequest& request, const Region& box
         }
         return HostBuffer();
     };
-    if (const HostBuffer texels = copyOf(held, box)) return texels;
-    if (const HostBuffer texels = copyOf(m_recent, box)) return texels;
+    if (HostBuffer texels = copyOf(held, box)) return texels;
+    if (HostBuffer texels = copyOf(m_recent, box)) return texels;
     const ImageShape shape = request.shape();
     if (shape.region().contains(box)) return read(request, box);
     const HostBuffer texels(box.texels() * shape.texelBytes());
@@ -217,7 +219,7 @@ HostBuffer Streamer::apply(const ImageRequest& request, const Region& region, co
 
 HostBuffer Streamer::compute(const ImageRequest& request, const Region& region,
                              const InputReader& readBrick) {
-    const Evaluation evaluation = Evaluation::onBricks(request, region);
+    const Evaluation evaluation = Evaluation::onBricks(request, region, m_brickBytes);
     const HostBuffer texels(region.texels() * request.shape().texelBytes());
     // The result lasts from pass to pass, and only the worker may free it.
     Resident result;

@@ -15,9 +15,9 @@ inline constexpr std::int64_t longestBrickSide = 16384;
 class Streamer {
 public:
     /// A streamer for the worker thread.
-    Streamer(DeviceContext& context, const Task& task);
+    Streamer(DeviceContext& context, Task task);
     /// A streamer for any other thread, which then does the reading and leaves the worker the computing.
-    Streamer(Engine& engine, std::int64_t brickBytes, const Task& task);
+    Streamer(Engine& engine, std::int64_t brickBytes, Task task);
 
     /// Computes a region of an image into `out`. Throws BeyondBudget for a step that needs too much at once.
     void read(const ImageRequest& request, const Region& region, WritableBytes out);

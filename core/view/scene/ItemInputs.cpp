@@ -1,6 +1,6 @@
 #include "core/view/scene/ItemInputs.h"
 
-#include "core/view/scene/InitialView.h"
+#include "core/view/opening/InitialView.h"
 
 #include <fmt/format.h>
 

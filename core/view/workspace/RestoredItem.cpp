@@ -1,7 +1,7 @@
 #include "core/view/workspace/RestoredItem.h"
 
 #include "core/engine/steps/Filters.h"
-#include "core/view/scene/Listing.h"
+#include "core/view/opening/Listing.h"
 #include "core/view/workspace/Migration.h"
 
 #include "core/view/Wording.h"

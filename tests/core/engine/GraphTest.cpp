@@ -144,6 +144,38 @@ private Q_SLOTS:
             }
     }
 
+    void theInverseOfLabelsIsLogicalButForANumber() {
+        Dataset labels = datasetOf({{4, 1, 1}, 1, ScalarType::UInt8}, {0, 1, 4, 0});
+        labels.kind = ValueKind::Labels;
+        QCOMPARE(resultOf(labels, {"calc:expr=where(~v,7,0)"}), (Values{7, 0, 0, 7}));
+        QCOMPARE(resultOf(labels, {"calc:expr=~v|v"}), (Values{1, 1, 4, 1}));
+        QCOMPARE(resultOf(labels, {"calc:expr=~v&4"}), (Values{4, 4, 0, 4}));
+        QCOMPARE(resultOf(labels, {"calc:expr=~((v>0)*(v<2))"}), (Values{1, 0, 1, 1}));
+        QCOMPARE(resultOf(labels, {"calc:expr=np.maximum(v,1e40/1e40)*True"}), (Values{1, 1, 4, 1}));
+    }
+
+    void aResultKeepsTheGeometryThatOnlyOneInputStates() {
+        const Dataset bare = datasetOf({{4, 1, 1}, 1, ScalarType::UInt8}, {1, 2, 3, 4});
+        Dataset placed = datasetOf({{4, 1, 1}, 1, ScalarType::UInt8}, {1, 2, 3, 4});
+        placed.geometry = {
+            .spacing = {2, 2, 2}, .origin = {5, 6, 7}, .spacingAssumed = false, .originAssumed = false};
+        QCOMPARE(graphOf(bare, {"calc:expr=v*b"}, {{"b", placed}}).result()->description().geometry,
+                 placed.geometry);
+    }
+
+    void regridKeepsAFillThatTheTypeCannotHoldAndSaysIfThatIsAll() {
+        Dataset own = datasetOf({{3, 1, 1}, 1, ScalarType::UInt8}, {1, 2, 3});
+        Dataset grid = datasetOf({{3, 1, 1}, 1, ScalarType::UInt8}, {0, 0, 0});
+        own.geometry = {.spacingAssumed = false, .originAssumed = false};
+        grid.geometry = {.origin = {1, 0, 0}, .spacingAssumed = false, .originAssumed = false};
+        QCOMPARE(resultOf(own, {"regrid:like=g,interpolation=nearest,fill=-7"}, {{"g", grid}}),
+                 (Values{2, 3, -7}));
+        QVERIFY(std::isnan(resultOf(own, {"regrid:like=g,fill=nan"}, {{"g", grid}}).back()));
+        QVERIFY(graphOf(own, {"regrid:like=g"}, {{"g", grid}}).warnings().empty());
+        grid.geometry.origin.x = 100;
+        QCOMPARE(graphOf(own, {"regrid:like=g"}, {{"g", grid}}).warnings().size(), 1U);
+    }
+
     void thirtyStepsTakeLittleMoreMemoryThanThree() {
         const Dataset volume = datasetOf({{48, 48, 48}, 1, ScalarType::Float32}, ramp(48LL * 48 * 48));
         const auto peakOf = [&](int count) {

@@ -77,12 +77,10 @@ private Q_SLOTS:
     }
 
     void shuttingDownCancelsWhatIsRunning() {
-        // NOLINTBEGIN(misc-const-correctness): clang-tidy 19 misses that these three are changed.
         std::exception_ptr ending;
         std::latch started(1);
         {
             Worker worker;
-            // NOLINTEND(misc-const-correctness)
             worker.post({}, [&](const Task& task) {
                 started.count_down();
                 ending = failureOf([&] {

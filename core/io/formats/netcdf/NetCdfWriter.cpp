@@ -127,8 +127,9 @@ Attributes attributesToWrite(const Dataset& dataset, const std::vector<std::stri
                                {"add_offset", {}, {dataset.rescale.intercept}}});
     if (dataset.fill)
         all.push_back({"_FillValue", {}, {*dataset.fill}});
-    else if (!isFloat(type) &&
-             netCdfDefaultFill(type))  // Otherwise one of its numbers would mean "never written".
+    else if (isFloat(type))  // Readers then mask NaN as missing.
+        all.push_back({"_FillValue", {}, {std::nan("")}});
+    else if (netCdfDefaultFill(type))  // Otherwise one of its numbers would mean "never written".
         all.push_back({"valid_range", {}, {rangeOfType(type).low, rangeOfType(type).high}});
     if (dataset.layout.image.channels > 1)
         all.push_back({"channel_names", fmt::format("{}", fmt::join(dataset.channelNames, "\n"))});

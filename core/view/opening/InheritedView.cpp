@@ -1,4 +1,4 @@
-#include "core/view/scene/InheritedView.h"
+#include "core/view/opening/InheritedView.h"
 
 namespace texelscope {
 

@@ -1,10 +1,10 @@
-#include "core/view/scene/ShellCommand.h"
+#include "core/view/export/ShellCommand.h"
 
 #include "core/data/TypedText.h"
 #include "core/io/Folder.h"
 #include "core/view/Wording.h"
-#include "core/view/scene/Export.h"
-#include "core/view/scene/FlatSteps.h"
+#include "core/view/export/Export.h"
+#include "core/view/export/FlatSteps.h"
 
 #include <QRegularExpression>
 

@@ -1,8 +1,8 @@
-#include "core/view/scene/Listing.h"
+#include "core/view/opening/Listing.h"
 
 #include "core/data/sources/Combined.h"
 #include "core/io/Folder.h"
-#include "core/view/scene/InitialView.h"
+#include "core/view/opening/InitialView.h"
 
 #include <fmt/format.h>
 #include <set>

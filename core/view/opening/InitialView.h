@@ -43,7 +43,7 @@ Contents contentsOf(const std::filesystem::path& path, const Opening& opening);
 
 /// An item for one of a file's datasets, from its header alone.
 Item itemOf(const std::filesystem::path& path, const Opening& opening, const Contents& contents,
-            const Dataset& dataset);
+            const Dataset& stored);
 
 /// Reads the texels on the worker thread, and finds a range for them. What replaces a picture is read whole,
 /// so that it is known to be sound. Otherwise a plane of a large volume is enough.

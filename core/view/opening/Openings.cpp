@@ -1,4 +1,4 @@
-#include "core/view/scene/Openings.h"
+#include "core/view/opening/Openings.h"
 
 namespace texelscope {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/view/scene/Export.h"
+#include "core/view/export/Export.h"
 
 #include "core/view/Wording.h"
 

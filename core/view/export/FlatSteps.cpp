@@ -1,4 +1,4 @@
-#include "core/view/scene/FlatSteps.h"
+#include "core/view/export/FlatSteps.h"
 
 #include "core/view/scene/ImageNames.h"
 
@@ -39,7 +39,7 @@ private:
             m_flat.first = &item;
             return std::string(firstInputName);
         }
-        const std::string name = m_names.claim(item.graph.applied.empty() ? wish : wish + "_file");
+        std::string name = m_names.claim(item.graph.applied.empty() ? wish : wish + "_file");
         m_flat.others[name] = &item;
         return name;
     }

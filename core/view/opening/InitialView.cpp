@@ -1,4 +1,4 @@
-#include "core/view/scene/InitialView.h"
+#include "core/view/opening/InitialView.h"
 
 #include "core/data/TypedText.h"
 #include "core/data/sources/Combined.h"
@@ -119,10 +119,11 @@ Item initialItem(Item listed, const InitialView& view, DeviceContext& context, c
     if (!view.isInWindow) std::ignore = Graph(item.input, view.steps, std::move(named));
     for (const Step& step : view.steps)
         item.view.stack.push_back({step, true, view.isInWindow && step.filter->kernel != nullptr});
-    const Colouring before = item.view;
+    const Derivation derivation = item.view.derivation;
+    const std::size_t looks = item.view.looks.size();
     item.followStack();
     item.confineView();
-    if (item.view.derivation != before.derivation || item.view.looks.size() != before.looks.size()) {
+    if (item.view.derivation != derivation || item.view.looks.size() != looks) {
         item = withInitialLook(std::move(item), false, context, task);
         item.view.fittedRange = item.view.valueTone.range;
     }
