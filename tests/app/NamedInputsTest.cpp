@@ -1,3 +1,4 @@
+#include "core/io/Save.h"
 #include "tests/support/Commands.h"
 #include "tests/support/Reading.h"
 
@@ -81,6 +82,27 @@ np.save('anomaly', tas - np.nanmean(tas, 0, 'f8'))
             texelscope("filter a.npy out.npy calc:expr=v-b --with b=small.npy --region 3:8,2:,1:4 --force")
                 .errors,
             "--region has not cut it");
+    }
+
+    void chosenChannelsPairByName() {
+        const auto write = [](const char* file, const std::vector<std::string>& names, const Values& values) {
+            Dataset dataset = datasetOf({{2, 1, 1}, std::ssize(names), ScalarType::Float32}, values);
+            dataset.channelNames = names;
+            save(dataset, file, {});
+        };
+        write("main.exr", {"DAPI", "GFP"}, {10, 20, 30, 40});
+        write("other.exr", {"Cy5", "DAPI"}, {1, 2, 3, 4});
+        jsonFrom("filter main.exr out.npy calc:expr=v-b --with b=other.exr --channels DAPI --force");
+        QCOMPARE(valuesIn("out.npy"), (Values{8, 26}));
+        VERIFY_CONTAINS(refusalOf("filter main.exr no.npy calc:expr=v-b --with b=other.exr --channels GFP"),
+                        "no channel GFP");
+    }
+
+    void aMaskThatItsFileDoesNotMarkIsInvertedAsOne() {
+        jsonFrom("filter labels.nii mask.nii calc:expr=v>100");
+        jsonFrom("filter labels.nii outside.nii calc:expr=where(v>100,0,v)");
+        jsonFrom("filter labels.nii masked.nii calc:expr=where(~m,v,0) --with m=mask.nii");
+        QCOMPARE(valuesIn("masked.nii"), valuesIn("outside.nii"));
     }
 
     void aBadArgumentIsRefused() {
