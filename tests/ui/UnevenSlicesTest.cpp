@@ -124,6 +124,18 @@ print(inside.sum(), np.array([1, 1, 1, 2.5, 4, 4, 4])[n][inside].sum())
         QVERIFY(std::abs(volumeOf(driver.item(), region, count) - expected[1].toDouble()) < 0.01);
     }
 
+    void theSliderCountsSlices() {
+        Driver driver;
+        driver.drop({"series"});
+        auto& slider = driver.find<QSlider>("Slice along z");
+        for (const int slice : {5, 1, 4, 2, 6, 0}) {
+            slider.setValue(slice);
+            driver.settle();
+            QCOMPARE(driver.item().view.framing.crosshair.z, slice);
+            QCOMPARE(slider.value(), slice);
+        }
+    }
+
     void overlaysMeetUnevenSlicesInTheWorld() {
         Driver driver;
         driver.drop({"heights.nii"});

@@ -11,6 +11,8 @@ namespace texelscope {
 namespace {
 
 std::int64_t sliceIndexOf(const Item& item, int axis) {
+    // A depth goes by distance, and so is not the index of an unevenly spaced slice.
+    if (!rotationOf(item, axis)) return item.view.framing.crosshair[axis];
     return std::clamp<std::int64_t>(std::llround(std::floor(depthOf(item, axis))), 0, item.size()[axis] - 1);
 }
 
