@@ -88,7 +88,7 @@ void MainWindow::addPanels(const Actions& actions) {
     addPanel("display", tr("Display"), new DisplayPanel(bench), menu);
     QDockWidget* const filters =
         addPanel("filters", tr("Filters"),
-                 scrolling(new FiltersPanel(bench, actions.filterActions(), actions.exportAction())), menu);
+                 new FiltersPanel(bench, actions.filterActions(), actions.exportAction()), menu);
     addPanel("volume", tr("3D"), scrolling(new VolumePanel(bench)), menu);
     addPanel("field", tr("Field"), scrolling(new FieldPanel(bench)), menu);
     QDockWidget* const measure = addPanel("measure", tr("Measure"),

@@ -3,6 +3,8 @@
 #include "ui/controls/ExpressionField.h"
 #include "ui/panels/filters/StepCard.h"
 
+#include <QMenuBar>
+
 namespace texelscope::test {
 
 /// The ramp is 10 x, the offset is 3, and the series is x + 100 t over four frames.
@@ -54,14 +56,28 @@ class SeveralInputsTest : public QObject {
         driver.settle();
     }
 
-    static void pickInputOfLastCard(Driver& driver, const QString& choice) {
-        chooseOnLastCard(driver, "Input and Name");
+    static void pickOnLastCard(Driver& driver, const QString& name, const QString& choice) {
         for (QComboBox* const box : lastCard(driver).findChildren<QComboBox*>()) {
-            if (box->accessibleName() != "Input of the step") continue;
+            if (box->accessibleName() != name) continue;
             box->setCurrentIndex(box->findText(choice));
             Q_EMIT box->activated(box->currentIndex());
         }
         driver.settle();
+    }
+
+    static void pickInputOfLastCard(Driver& driver, const QString& choice) {
+        chooseOnLastCard(driver, "Input and Name");
+        pickOnLastCard(driver, "Input of the step", choice);
+    }
+
+    static QString faultOfExpression(const Driver& driver) {
+        for (const QLabel* const label : lastCard(driver).findChildren<QLabel*>())
+            if (label->accessibleName() == "Fault of the expression") return label->text();
+        return {};
+    }
+
+    static bool isWhollyInSight(const QWidget& widget) {
+        return widget.visibleRegion().boundingRect() == widget.rect();
     }
 
     static QString copiedCommand(Driver& driver) {
@@ -76,6 +92,10 @@ private Q_SLOTS:
 ramp = np.tile(np.arange(40, dtype='f4') * 10, (20, 30, 1))
 np.save('ramp', ramp)
 np.save('offset', np.full_like(ramp, 3))
+import nibabel as nb
+for name, values, step in (('fine', ramp, 1), ('coarse', ramp[::2, ::2, ::2] * 0, 2)):
+    image = nb.Nifti1Image(values.T, np.diag([step, step, step, 1]))
+    image.header.set_xyzt_units('mm'); image.header['descrip'] = 'private'; image.to_filename(name + '.nii')
 np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1))
 )");
     }
@@ -103,9 +123,7 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         QTest::keyClicks(&fieldOf(driver), "*2");
         QTRY_COMPARE(driver.label("Value"), "400");
         QTest::keyClicks(&fieldOf(driver), "+");
-        QTRY_VERIFY(std::ranges::any_of(lastCard(driver).findChildren<QLabel*>(), [](const QLabel* label) {
-            return label->accessibleName() == "Fault of the expression" && !label->text().isEmpty();
-        }));
+        QTRY_VERIFY(!faultOfExpression(driver).isEmpty());
         QCOMPARE(fieldOf(driver).text(), "v*2+");
         QCOMPARE(driver.label("Value"), "400");
         QTest::keyClicks(&fieldOf(driver), "1");
@@ -132,6 +150,86 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         QTRY_COMPARE(driver.label("Value"), "5");
     }
 
+    void halfANameIsNoFaultWhileItIsCompleted() {
+        Driver driver;
+        driver.drop({"ramp.npy", "offset.npy"});
+        add(driver, "calc");
+        fieldOf(driver).selectAll();
+        QTest::keyClicks(&fieldOf(driver), "v - off");
+        QTest::qWait(600);
+        QCOMPARE(faultOfExpression(driver), "");
+        fieldOf(driver).findChild<QCompleter*>()->popup()->hide();
+        QTRY_VERIFY(faultOfExpression(driver).startsWith("There is no image called \"off\"."));
+    }
+
+    void faultsAndWarningsSpeakOfTheWindow() {
+        Driver driver;
+        driver.drop({"fine.nii", "coarse.nii"});
+        calculate(driver, "v - nothing");
+        VERIFY_CONTAINS(faultOfExpression(driver), "offered as you type");
+        enter(driver, "v - coarse");
+        QVERIFY(faultOfExpression(driver).startsWith("coarse and v"));
+        QVERIFY(faultOfExpression(driver).endsWith("with a Regrid step."));
+        std::filesystem::remove("fine.nrrd");
+        driver.bench.exportCurrent("fine.nrrd");
+        driver.settle();
+        QTRY_VERIFY(driver.label("Message").endsWith("another format: descrip."));
+    }
+
+    void theMenusOfStepsFitALaptop() {
+        const Driver driver;
+        const QMenu* const steps = driver.find<QPushButton>("Add filter").menu();
+        QVERIFY(steps->sizeHint().height() < 400);
+        for (const QAction* const title : driver.window.menuBar()->actions())
+            QVERIFY2(QMenu::menuInAction(title)->sizeHint().height() < 740, qPrintable(title->text()));
+        // Every group but that of the user's kernel has a title.
+        QCOMPARE(steps->actions().size(), std::ssize(filterGroups()));
+    }
+
+    void aNewCardComesIntoSightReadyForTyping() {
+        Driver driver;
+        driver.window.resize(1366, 768);
+        driver.drop({"ramp.npy"});
+        for (int count = 0; count < 6; ++count) add(driver, "scale");
+        driver.choose("Calculate");
+        QTRY_VERIFY(isWhollyInSight(lastCard(driver)));
+        QVERIFY(isWhollyInSight(driver.find<QPushButton>("Add filter")));
+        QCOMPARE(driver.window.focusWidget(), &fieldOf(driver));
+        QCOMPARE(fieldOf(driver).selectedText(), "v");
+        enter(driver, "sqr(v)");
+        QTRY_VERIFY(isWhollyInSight(lastCard(driver)));
+    }
+
+    void aCardRegridsOntoAnotherItem() {
+        Driver driver;
+        driver.drop({"fine.nii", "coarse.nii"});
+        driver.choose("Regrid");
+        pickOnLastCard(driver, "Like", "coarse.nii");
+        QCOMPARE(driver.item().size(), (Index3{20, 15, 10}));
+        std::filesystem::remove("regridded.nii");
+        driver.bench.exportCurrent("regridded.nii");
+        driver.settle();
+        QCOMPARE(toDouble(opened("regridded.nii").valuesAt({}, {7, 1, 1}).front()), 140);
+    }
+
+    void aStepFollowsALiveItem() {
+        Driver driver;
+        driver.bench.live.listen();
+        driver.drop({"ramp.npy"});
+        const auto showDark = [&](int value) {
+            withPackage(
+                QString("texelscope.show(np.full((20, 30, 40), %1, 'f4'), 'dark', strict=True)").arg(value));
+            QTest::qWait(40);
+            driver.settle();
+            show(driver, "ramp.npy");
+        };
+        showDark(5);
+        calculate(driver, "v - dark");
+        QCOMPARE(driver.label("Value"), "195");
+        showDark(8);
+        QCOMPARE(driver.label("Value"), "192");
+    }
+
     void aPickedStepGetsANameThatItsReadersFollow() {
         Driver driver;
         driver.drop({"ramp.npy"});
@@ -153,6 +251,8 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         pickInputOfLastCard(driver, "ramp.npy");
         VERIFY_CONTAINS(driver.messages(), "cycle");
         QCOMPARE(driver.label("Value"), "3");
+        pickOnLastCard(driver, "Input of the step", "The original");
+        QCOMPARE(driver.messages(), "");
     }
 
     void aStepWaitsForAClosedItemUntilThatIsReopened() {
@@ -178,6 +278,7 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
             chooseOnLastCard(driver, "Open This Result as an Item");
             const int result = driver.item().id;
             QCOMPARE(driver.label("Value"), "197");
+            VERIFY_CONTAINS(driver.label("Origin of the item"), "step 1 of ramp.npy");
             add(driver, "scale:gain=2");
             show(driver, "ramp.npy");
             enter(driver, "v + offset");

@@ -53,7 +53,7 @@ private Q_SLOTS:
         if (how == "another tab") clickTab(driver, "3D");
         if (how == "a closed dock") dock->close();
         if (how == "scrolled away") {
-            auto* const area = qobject_cast<QScrollArea*>(dock->widget());
+            auto* const area = dock->findChild<QScrollArea*>();
             area->widget()->setMinimumHeight(3000);
             driver.settle();
             area->verticalScrollBar()->setValue(2000);

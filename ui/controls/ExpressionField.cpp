@@ -11,18 +11,24 @@
 #include <QKeyEvent>
 #include <QRegularExpression>
 #include <QStringListModel>
+#include <QStyledItemDelegate>
 #include <QTextCharFormat>
 
 namespace texelscope {
 namespace {
 
-/// A fault's message without the lines that quote the expression and point into it, as a terminal needs.
-QString causeOf(const ExpressionError& error) {
-    static const QRegularExpression pointer(R"(^\s*\^[\^~]*\s*$)");
-    QStringList lines = qt(error.what()).split('\n');
-    if (const qsizetype index = lines.indexOf(pointer); index > 0 && lines.size() > 2)
-        lines.remove(index - 1, 2);
-    return capitalised(lines.join(' ').trimmed());
+/// A fault's message without its start, which quotes the expression to show the place in a terminal.
+std::string_view causeOf(const ExpressionError& error, std::string_view expression) {
+    const std::string place = ExpressionError(expression, error.offset, error.length, {}).what();
+    const std::string_view message = error.what();
+    return message.starts_with(place) ? message.substr(place.size()) : message;
+}
+
+/// Capitalises a message, unless its first word is the name of an image.
+QString sentenceOf(std::string_view message, const std::vector<std::string>& names) {
+    const std::string_view first = message.substr(0, message.find(' '));
+    const bool isName = first == "v" || std::ranges::find(names, first) != names.end();
+    return isName ? qt(message) : capitalised(qt(message));
 }
 
 }  // namespace
@@ -34,6 +40,9 @@ ExpressionField::ExpressionField(const QString& name, const QString& tip, Take t
     describe(*this, name, tip);
     m_completer->setWidget(this);
     m_completer->setModelSorting(QCompleter::CaseSensitivelySortedModel);
+    m_completer->popup()->setObjectName("completions");
+    // The completer's own delegate ignores the style sheet.
+    m_completer->popup()->setItemDelegate(new QStyledItemDelegate(this));
     m_pause.setSingleShot(true);
     m_pause.setInterval(pauseMilliseconds);
     connect(&m_pause, &QTimer::timeout, this, &ExpressionField::apply);
@@ -126,12 +135,18 @@ void ExpressionField::apply() {
             std::min(lettersIn(error.offset), std::max<qsizetype>(expression.size() - 1, 0));
         underline(text().indexOf(expression) + start,
                   std::max<qsizetype>(lettersIn(error.offset + error.length) - start, 1));
-        fault = causeOf(error);
+        fault = sentenceOf(causeOf(error, bytes), m_listNames());
     } catch (const Error& error) {
-        fault = capitalised(qt(error.what()));
+        fault = sentenceOf(error.what(), m_listNames());
     }
     m_isApplying = false;
     m_isInRun = m_isInRun || m_inEffect != before;
+    if (!fault.isEmpty() && m_completer->popup()->isVisible()) {
+        // Half a name is no fault while its completions are on offer.
+        fault.clear();
+        underline(0, 0);
+        m_pause.start();
+    }
     Q_EMIT faultChanged(fault);
 }
 

@@ -51,8 +51,11 @@ void StackEditor::tryEdit(const std::function<void(Stack&)>& change, bool contin
 }
 
 void StackEditor::add(const Step& step) {
-    tryEdit([&](Stack& stack) { stack.push_back({step}); });
-    Q_EMIT added();
+    const StackEntry entry{step};
+    tryEdit([&](Stack& stack) { stack.push_back(entry); });
+    const Item* const item = m_document->current();
+    if (item != nullptr && std::ranges::count(item->view.stack, entry.id, &StackEntry::id) > 0)
+        Q_EMIT added();
 }
 
 void StackEditor::rewrite(const std::function<void(StackEntry&)>& change) {

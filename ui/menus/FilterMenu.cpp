@@ -40,17 +40,22 @@ void toggleWipe(Item& item) {
     comparing.mode = wipes ? CompareMode::Flip : CompareMode::Wipe;
 }
 
-}  // namespace
-
-FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window) {
-    QMenu& menu = actions.addMenu(Actions::tr("Fi&lter"));
-    auto* const steps = new QMenu(&window);
-    steps->setToolTipsVisible(true);
+/// Adds an action for each filter to `menu`, and returns a second menu of those alone. The groups are
+/// submenus, because one list of all filters is higher than a laptop's screen.
+QMenu* addSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget& window) {
+    // The titles follow the order of `filterGroups`. The filters of any further group get no submenu.
+    const QStringList titles{Actions::tr("&Smoothing"),    Actions::tr("&Morphology"),
+                             Actions::tr("&Edges"),        Actions::tr("&Intensity"),
+                             Actions::tr("Com&bining"),    Actions::tr("&Geometry"),
+                             Actions::tr("Vector &Fields")};
+    qsizetype index = 0;
     for (const std::vector<SharedFilter>& group : filterGroups()) {
+        QMenu* const holder = index < titles.size() ? menu.addMenu(titles[index++]) : &menu;
+        holder->setToolTipsVisible(holder != &menu);
         for (const SharedFilter& filter : group) {
             const bool needsFile = static_cast<bool>(filter->fromFile);
             QAction* const action = actions.add(
-                menu, {needsFile ? Actions::tr("Your Own Kernel…") : qt(filter->title), {}, {}, anyItem},
+                *holder, {needsFile ? Actions::tr("Your Own Kernel…") : qt(filter->title), {}, {}, anyItem},
                 [=, &bench, &window] {
                     if (needsFile)
                         askForKernel(bench, &window);
@@ -58,11 +63,20 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
                         bench.stacks.add(Step(filter));
                 });
             action->setToolTip(qt(filter->summary));
-            steps->addAction(action);
         }
-        steps->addAction(menu.addSeparator());
     }
+    auto* const steps = new QMenu(&window);
+    steps->setToolTipsVisible(true);
+    steps->addActions(menu.actions());
+    return steps;
+}
 
+}  // namespace
+
+FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window) {
+    QMenu& menu = actions.addMenu(Actions::tr("Fi&lter"));
+    QMenu* const steps = addSteps(actions, menu, bench, window);
+    menu.addSeparator();
     actions.addSwitch(menu,
                       {Actions::tr("Show the &Original\tHold O"),
                        {},

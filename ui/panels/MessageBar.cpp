@@ -4,12 +4,28 @@
 #include "ui/controls/Controls.h"
 
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QTimer>
 
 #include "ui/style/Styling.h"
 #include <span>
 
 namespace texelscope {
+
+QString withWindowAdvice(QString message) {
+    static const std::vector<std::pair<QRegularExpression, QString>> rewordings{
+        {QRegularExpression(R"(others get names from --with or as=\.)"),
+         MessageBar::tr("open items and earlier steps are offered as you type.")},
+        {QRegularExpression(R"(as with the step regrid:\S+)"), MessageBar::tr("with a Regrid step.")},
+        {QRegularExpression(R"(the step resample:spacing=(\S*\w)?)"),
+         MessageBar::tr("a Resample step with a spacing")},
+        {QRegularExpression("Give (it|that with) --spacing( and --unit)?"),
+         MessageBar::tr("Set that in the Info panel")},
+        {QRegularExpression("give --spacing to"), MessageBar::tr("set a spacing in the Info panel to")},
+        {QRegularExpression(R"( --keep-metadata copies what the format can hold\.)"), {}}};
+    for (const auto& [advice, reworded] : rewordings) message.replace(advice, reworded);
+    return message;
+}
 
 MessageBar::MessageBar(Messages& messages) : m_messages(&messages) {
     auto* const column = new QVBoxLayout(this);
@@ -44,7 +60,7 @@ QWidget* MessageBar::makeRow(const Message& message) {
         signs.at(static_cast<std::size_t>(message.severity)).pixmap({16, 16}, devicePixelRatio()));
     line->addWidget(sign);
 
-    QLabel* const text = paragraph(message.text.left(1000));
+    QLabel* const text = paragraph(withWindowAdvice(message.text).left(1000));
     text->setProperty("quiet", false);
     text->setAccessibleName(tr("Message"));
     text->setTextInteractionFlags(Qt::TextSelectableByMouse);

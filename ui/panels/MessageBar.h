@@ -7,6 +7,10 @@
 
 namespace texelscope {
 
+/// Rewords the advice in a message of the engine, which names options and steps as a command line has them,
+/// so that it names the window's controls.
+QString withWindowAdvice(QString message);
+
 /// The newest few messages, above the views. Dismissing one uncovers an older one.
 class MessageBar : public QWidget {
     Q_OBJECT

@@ -6,8 +6,24 @@
 #include "ui/style/Styling.h"
 
 #include <QPushButton>
+#include <QTimer>
 
 namespace texelscope {
+namespace {
+
+QString originText(const Item& item, const Document& document) {
+    const Item* const source = item.origin ? document.find(item.origin->itemId) : nullptr;
+    if (!item.origin || source == nullptr || !item.inputFault.empty())
+        return FiltersPanel::tr("This item is out of date. %1").arg(qt(item.inputFault));
+    const Stack& stack = source->view.stack;
+    const auto step = std::ranges::find(stack, item.origin->stepId, &StackEntry::id);
+    return FiltersPanel::tr("This item follows step %1 of %2. Its own steps come after that one.")
+        .arg(step - stack.begin() + 1)
+        .arg(qt(source->original->name));
+}
+
+}  // namespace
+
 FiltersPanel::FiltersPanel(Workbench& bench, const FilterActions& actions, QAction& exportAction)
     : m_bench(&bench), m_origin(described(paragraph(), tr("Origin of the item"), {})),
       m_cardColumn(new QVBoxLayout) {
@@ -15,22 +31,34 @@ FiltersPanel::FiltersPanel(Workbench& bench, const FilterActions& actions, QActi
                                 tr("Add a step after the others"));
     add->setMenu(actions.steps);
 
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 10, 10, 10);
+    QWidget* const buttons = row({{add, 1},
+                                  {toolButton(*actions.wipe, "layout-split"), 0},
+                                  {toolButton(*actions.copyCommand, "terminal"), 0},
+                                  {toolButton(exportAction, "box-arrow-up"), 0}});
+    buttons->layout()->setContentsMargins(10, 10, 10, 8);
+
+    // Only the cards scroll, so that the buttons stay in reach.
+    auto* const cards = new QWidget;
+    auto* const column = new QVBoxLayout(cards);
+    column->setContentsMargins(10, 0, 10, 10);
     column->setSpacing(8);
-    column->addWidget(row({{add, 1},
-                           {toolButton(*actions.wipe, "layout-split"), 0},
-                           {toolButton(*actions.copyCommand, "terminal"), 0},
-                           {toolButton(exportAction, "box-arrow-up"), 0}}));
     column->addWidget(m_origin);
     column->addLayout(m_cardColumn);
     column->addWidget(
         paragraph(tr("Filters change what you see and export, never the file. Hold O to see the original.")));
     column->addStretch(1);
+    auto* const whole = new QVBoxLayout(this);
+    whole->setContentsMargins({});
+    whole->setSpacing(0);
+    whole->addWidget(buttons);
+    whole->addWidget(scrolling(cards), 1);
 
     connect(&bench.document, &Document::changed, this, &FiltersPanel::showStack);
     connect(&bench.analysis, &Analysis::changed, this, &FiltersPanel::showStack);
     connect(&bench.kernels, &KernelFiles::changed, this, &FiltersPanel::showStack);
+    connect(&bench.stacks, &StackEditor::added, this, [this] {
+        if (!m_cards.empty()) QTimer::singleShot(0, m_cards.back(), &StepCard::introduce);
+    });
     showStack();
 }
 
@@ -50,9 +78,7 @@ void FiltersPanel::showStack() {
     }
     m_origin->setVisible(item != nullptr && item->origin);
     if (item == nullptr) return;
-    m_origin->setText(item->inputFault.empty()
-                          ? tr("This item follows a step of another item. Its own steps come after that one.")
-                          : tr("This item is out of date. %1").arg(qt(item->inputFault)));
+    if (item->origin) m_origin->setText(originText(*item, m_bench->document));
     // While a step is edited, the costs are those of the edit before.
     const auto& summary = m_bench->analysis.summary();
     const auto factsOf = [&](int stepId) -> const Analysis::StepFacts* {

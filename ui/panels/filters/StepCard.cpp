@@ -6,11 +6,14 @@
 #include "core/view/scene/ImageNames.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/ExpressionField.h"
+#include "ui/panels/MessageBar.h"
 #include "ui/panels/filters/ImagePicker.h"
 
 #include <QCheckBox>
+#include <QCoreApplication>
 #include <QMenu>
 #include <QRegularExpression>
+#include <QScrollArea>
 
 namespace texelscope {
 namespace {
@@ -51,8 +54,12 @@ StepCard::StepCard(Workbench& bench, std::size_t position, const StackEntry& ent
     m_cost->setFont(smallFont());
 
     QToolButton* const remove = iconButton("x-lg", tr("Remove the step"), tr("Remove this step"));
-    for (std::size_t index = 0; index < m_filter->parameters.size(); ++index)
-        m_fields.push_back(addField(index));
+    // An expression comes first on a card, although a command has it last.
+    m_fields.resize(m_filter->parameters.size());
+    for (const bool isExpression : {true, false})
+        for (std::size_t index = 0; index < m_fields.size(); ++index)
+            if ((m_filter->parameters[index].meaning == Parameter::Meaning::Expression) == isExpression)
+                m_fields[index] = addField(index);
     addInputAndName();
     QWidget* const buttons = row({{makeMenuButton(), 0}, {m_up, 0}, {m_down, 0}, {remove, 0}});
     buttons->layout()->setSpacing(0);
@@ -118,8 +125,9 @@ StepCard::Field StepCard::addExpressionField(std::size_t index) {
     m_form->addRow(fault);
     showRow(*m_form, fault, false);
     connect(field, &ExpressionField::faultChanged, this, [this, fault](const QString& message) {
-        fault->setText(message);
+        fault->setText(withWindowAdvice(message));
         showRow(*m_form, fault, !message.isEmpty());
+        if (!message.isEmpty()) QTimer::singleShot(0, this, &StepCard::scrollIntoSight);
     });
     return {field, [field](const Argument& argument, const Analysis::StepFacts*) {
                 field->showExpression(qt(std::get<std::string>(argument)));
@@ -138,6 +146,7 @@ void StepCard::addInputAndName() {
                                renameResult(stack, bindings, m_position, std::string(trimmed(text)));
                            });
                        });
+    m_name->setAlignment(Qt::AlignLeft);
     addRow(*m_form, tr("Input"), m_input);
     addRow(*m_form, tr("Name"), m_name);
 }
@@ -149,6 +158,7 @@ QToolButton* StepCard::makeMenuButton() {
     auto* const menu = new QMenu(button);
     m_showsInputAndName = menu->addAction(tr("Input and &Name"), this, [this] {
         showInputAndName(m_bench->document.current()->view.stack.at(m_position).step);
+        QTimer::singleShot(0, this, &StepCard::scrollIntoSight);
     });
     m_showsInputAndName->setCheckable(true);
     m_openResult = menu->addAction(tr("Open This Result as an &Item"), this,
@@ -174,8 +184,11 @@ void StepCard::editStep(const std::function<void(Step&)>& change, bool continues
 }
 
 void StepCard::tryEditStep(const std::function<void(Step&)>& change) {
-    if (const std::exception_ptr failure = failureOf([&] { editStep(change, false); }))
-        m_bench->messages.post({Severity::Error, textOf(failure)});
+    m_bench->messages.dismiss(std::exchange(m_refusal, {}));
+    if (const std::exception_ptr failure = failureOf([&] { editStep(change, false); })) {
+        m_refusal = textOf(failure);
+        m_bench->messages.post({Severity::Error, m_refusal});
+    }
 }
 
 void StepCard::setArgument(std::size_t index, const Argument& argument, bool continues) {
@@ -203,6 +216,25 @@ void StepCard::showEntry(const Item& item, const Analysis::StepFacts* facts) {
     showKernelFault(entry);
 }
 
+void StepCard::introduce() {
+    scrollIntoSight();
+    if (auto* const expression = findChild<ExpressionField*>()) {
+        expression->setFocus();
+        expression->selectAll();
+    }
+}
+
+void StepCard::scrollIntoSight() {
+    for (QWidget* outer = parentWidget(); outer != nullptr && isVisible(); outer = outer->parentWidget()) {
+        // A change of size reaches each layout through the one inside it.
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        if (auto* const area = qobject_cast<QScrollArea*>(outer)) {
+            area->ensureWidgetVisible(this, 0, 8);
+            return;
+        }
+    }
+}
+
 void StepCard::showInputAndName(const Step& step) {
     const bool isAsked = m_showsInputAndName->isChecked();
     const bool showsInput = isAsked || !step.inputName.empty();
@@ -216,7 +248,7 @@ void StepCard::showStepFault(const Item& item) {
     const std::optional<ItemGraph::Fault>& fault = item.graph.fault;
     QString text;
     if (fault && fault->stepId == m_stepId)
-        text = capitalised(textOf(fault->failure));
+        text = capitalised(withWindowAdvice(textOf(fault->failure)));
     else if (fault && item.view.stack.at(m_position).runs() && !item.graph.indexOf(m_stepId))
         text = tr("This step waits for an earlier one.");
     m_stepFault->setText(text);

@@ -28,6 +28,8 @@ public:
     }
     /// `facts` is null for a step that has not run.
     void showEntry(const Item& item, const Analysis::StepFacts* facts);
+    /// Brings a new card into sight, and lets the user type its expression if it has one.
+    void introduce();
 
 private:
     /// The control of one parameter.
@@ -45,6 +47,7 @@ private:
     /// Edits as `editStep` does, with a message in place of the exception.
     void tryEditStep(const std::function<void(Step&)>& change);
     void setArgument(std::size_t index, const Argument& argument, bool continues);
+    void scrollIntoSight();
     void showInputAndName(const Step& step);
     void showStepFault(const Item& item);
     void showKernelFault(const StackEntry& entry);
@@ -65,6 +68,8 @@ private:
     ValueField* m_name = nullptr;
     QAction* m_showsInputAndName = nullptr;
     QAction* m_openResult = nullptr;
+    /// The message of the last pick that was refused, which the next pick takes away.
+    QString m_refusal;
 };
 
 }  // namespace texelscope
