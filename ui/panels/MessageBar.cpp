@@ -16,7 +16,7 @@ QString withWindowAdvice(QString message) {
     static const std::vector<std::pair<QRegularExpression, QString>> rewordings{
         {QRegularExpression(R"(others get names from --with or as=\.)"),
          MessageBar::tr("open items and earlier steps are offered as you type.")},
-        {QRegularExpression(R"(as with the step regrid:\S+)"), MessageBar::tr("with a Regrid step.")},
+        {QRegularExpression(R"(as with the steps regrid:\S+ \S+)"), MessageBar::tr("with a Regrid step.")},
         {QRegularExpression(R"(the step resample:spacing=(\S*\w)?)"),
          MessageBar::tr("a Resample step with a spacing")},
         {QRegularExpression("Give (it|that with) --spacing( and --unit)?"),

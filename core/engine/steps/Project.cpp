@@ -68,9 +68,11 @@ SharedNode buildProjection(const Step& step, const SharedNode& input, const Name
                           static_cast<int>(step.choice("axis"))};
     projection.integerBits = projection.takesExtremes() && holdsWideIntegers(input->description());
     projection.isSigned = input->layout().image.type == ScalarType::Int64;
+    // The extremes lie at one end of the input's display range, so they get a range of their own.
+    const bool isDerived =
+        makesAnotherQuantity(projection) || (projection.takesExtremes() && !input->description().isColour);
     SimpleStep made{std::bind_front(describeProjected, projection),
-                    [projection](const Step&, const StepSetting&) { return projection; },
-                    makesAnotherQuantity(projection)};
+                    [projection](const Step&, const StepSetting&) { return projection; }, isDerived};
     if (projection.takesExtremes()) return made(step, input);
 
     // The values are added up in channels of doubles, from which a point step makes the result.

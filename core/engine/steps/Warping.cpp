@@ -64,7 +64,7 @@ Interpolation interpolationOf(const Step& step, const Dataset& input) {
 
 Parameter interpolationParameter() {
     return {.key = "interpolation",
-            .label = "Filter",
+            .label = "Interpolation",
             .help =
                 "How values between texels are found; auto is nearest for masks and labels, and else linear",
             .initial = automaticInterpolation,

@@ -35,6 +35,7 @@ QLabel* faultLabel(const QString& name) {
 }
 
 QString costText(const Analysis::StepFacts& facts) {
+    if (facts.milliseconds == 0) return StepCard::tr("not used by the result");
     return facts.milliseconds ? durationText(*facts.milliseconds) + " · " + qt(formatBytes(facts.bytes))
                               : StepCard::tr("only where it is seen");
 }
