@@ -7,9 +7,11 @@
 namespace texelscope::cuda {
 namespace {
 
-template <class T, SliceKind Kind>
+/// With `IsEven`, the compiler leaves the search through uneven slices out of the inner loop.
+template <class T, SliceKind Kind, bool IsEven = false>
 __global__ void sliceKernel(const __grid_constant__ std::array<ChannelTexture, 4> channels,
                             const __grid_constant__ SliceSampler sampler, Box pixels, PixelTarget target) {
+    if constexpr (IsEven) __builtin_assume(sampler.slice.uneven.centres == nullptr);
     const int lanes = sampler.slice.lanes;
     forEachTexel(pixels, [&](const Int3& pixel) {
         float4 values{};
@@ -39,8 +41,11 @@ void launchSlice(const Operand& image, const Slice& slice, const PixelTarget& ta
     SliceSampler sampler(slice, arrays.shape().size, image.rescale);
     uneven.upload(sampler.slice.uneven);
     visitFetched(arrays.shape().type, [&]<class T>() {
-        const std::array kernels{sliceKernel<T, SliceKind::Linear>, sliceKernel<T, SliceKind::Cubic>,
-                                 sliceKernel<T, SliceKind::Slab>};
+        const bool isEven = slice.uneven.isEven();
+        const std::array kernels{
+            isEven ? sliceKernel<T, SliceKind::Linear, true> : sliceKernel<T, SliceKind::Linear>,
+            isEven ? sliceKernel<T, SliceKind::Cubic, true> : sliceKernel<T, SliceKind::Cubic>,
+            sliceKernel<T, SliceKind::Slab>};
         launch({"drawing a slice", 4 * pixels.texels() * slice.lanes},
                kernels.at(static_cast<std::size_t>(sampler.kind())), LaunchShape::covering(pixels.size()),
                stream, channels, sampler, Box(pixels), target);

@@ -185,7 +185,7 @@ HostBuffer Streamer::readWrapping(const ImageRequest& request, const Region& box
     const auto copyOf = [&](const auto& bricks, const Region& part) {
         for (const HostBrick& brick : bricks) {
             if (brick.image != request || !brick.box.contains(part)) continue;
-            const HostBuffer texels(part.texels() * request.shape().texelBytes());
+            HostBuffer texels(part.texels() * request.shape().texelBytes());
             copyOverlap(brick.box, brick.texels.bytes(), part, texels.bytes());
             return texels;
         }
