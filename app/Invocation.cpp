@@ -4,6 +4,7 @@
 #include "app/Interruption.h"
 #include "core/base/Text.h"
 #include "core/engine/analysis/FittingRange.h"
+#include <tbb/info.h>
 
 namespace texelscope {
 
@@ -171,7 +172,7 @@ SharedNode Invocation::judgedAsLabels(const SharedNode& input,
     bool isLabels = false;
     failureOf([&] { isLabels = !haveSameOperations(ofQuantity, resultWith(labels)); });
     if (isLabels)
-        withEngine([&](Engine& worker) {
+        withEngine({}, [&](Engine& worker) {
             isLabels = worker.call([&](DeviceContext& context, const Task& task) {
                 return holdsLabels(context, ImageRequest(input), 0, task);
             });
@@ -225,8 +226,16 @@ void Invocation::requireOneImage() const {
             fmt::format("--{0}: this reads one {0}, so give its index and not all.", *pooled.begin()));
 }
 
-void Invocation::withEngine(const std::function<void(Engine&)>& work) {
-    if (!m_engine) m_engine = std::make_unique<Engine>(engine);
+void Invocation::withEngine(const Workload& workload, const std::function<void(Engine&)>& work) {
+    const auto inputsLeft = std::max<std::ptrdiff_t>(m_inputs.end() - std::ranges::find(m_inputs, file), 1);
+    const bool sparesGpu =
+        engine.backend.kind == BackendKind::Auto && !engine.backend.device && !engine.gpuBudget &&
+        !(workload * static_cast<double>(inputsLeft)).paysOnGpu(tbb::info::default_concurrency());
+    if (!m_engine || (m_sparesGpu && !sparesGpu)) {
+        m_engine.reset();
+        m_engine = std::make_unique<Engine>(sparesGpu ? EngineOptions{{BackendKind::Cpu}} : engine);
+        m_sparesGpu = sparesGpu;
+    }
     try {
         work(*m_engine);
     } catch (const OutOfMemory& error) {

@@ -8,6 +8,7 @@
 #include "core/engine/graph/Graph.h"
 #include "core/io/Open.h"
 
+#include "core/engine/Workload.h"
 #include <set>
 
 namespace texelscope {
@@ -66,9 +67,11 @@ public:
     Option kindOption();
     /// Throws Error if an option has said `all`, for a command that reads one image.
     void requireOneImage() const;
-    /// Runs `work` with an engine. If a GPU has no room even for bricks, and the user has not asked for a
+    /// Runs `work` with an engine, which takes a GPU only if the user has asked for one or the workload pays
+    /// for
+    /// starting it. If a GPU has no room even for bricks, and the user has not asked for a
     /// GPU, the work runs again on the CPU.
-    void withEngine(const std::function<void(Engine&)>& work);
+    void withEngine(const Workload& workload, const std::function<void(Engine&)>& work);
 
     std::filesystem::path file;
     bool json = false;
@@ -100,6 +103,8 @@ private:
     std::optional<ValueKind> m_kind;
     /// The engine is opened on first use, and kept from one input to the next.
     std::unique_ptr<Engine> m_engine;
+    /// Whether the engine is on the CPU only because no work has paid for a GPU yet.
+    bool m_sparesGpu = false;
     OpenOptions m_open;
     std::optional<ImageShape> m_rawShape;
     std::optional<std::int64_t> m_rawOffset;

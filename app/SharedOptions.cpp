@@ -94,7 +94,7 @@ Options Invocation::readingOptions() {
 
 Options Invocation::engineOptions() {
     return {
-        choiceOption("--backend", backendNames, "Where to compute; auto tries each GPU, then the CPU",
+        choiceOption("--backend", backendNames, "Where to compute; auto takes a GPU where that is quicker",
                      engine.backend.kind),
         {"--device", "N", "The GPU to use",
          [this](const std::string& text) {

@@ -165,7 +165,12 @@ struct BlocksInvocation : Invocation {
             requirePreparedFor(jobOf(graph));
             if (finishes) return finish(graph);
             Json result;
-            withEngine([&](Engine& worker) { result = write(worker, graph); });
+            // Every block makes the same choice of back end, so that none differs from its neighbours in
+            // rounding.
+            const auto blocks =
+                static_cast<double>(storeOf(graph.result()->description()).blocksOf(0, size).size());
+            withEngine(Workload::of(graph.result()) * (1 / blocks),
+                       [&](Engine& worker) { result = write(worker, graph); });
             return result;
         });
     }

@@ -66,9 +66,24 @@ void printGroups(const Comparison& found) {
     printTable(table);
 }
 
+Comparison compareOn(Engine& engine, const Dataset& own, const Dataset& reference,
+                     const ComparisonOptions& options) {
+    const ProgressBar progress("Comparing");
+    const std::array sides{std::make_shared<const Dataset>(own), std::make_shared<const Dataset>(reference)};
+    for (const auto& side : sides)
+        side->source->prepare(progress.task());  // Meanwhile the worker opens the GPU.
+    Comparison found = compare(engine, sourceNode(sides[0]), sourceNode(sides[1]), options, progress.task());
+    engine.call([&](DeviceContext& context, const Task&) {
+        for (const auto& side : sides) context.forget(side);
+    });
+    return found;
+}
+
 struct DiffInvocation : Invocation {
     std::filesystem::path reference;
     ComparisonOptions options;
+    /// The back end that measured the last pair.
+    std::string backend = "cpu";
 
     std::filesystem::path referenceFile() const {
         if (!each) return reference;
@@ -107,7 +122,12 @@ struct DiffInvocation : Invocation {
             options.byIndex ? *pair.reference : reorderedLike(*pair.reference, *pair.own), referenceFile());
         ComparisonOptions aligned = options;
         aligned.byIndex = true;
-        Comparison found = compare(own, other, aligned, ProgressBar("Comparing").task());
+        Comparison found;
+        withEngine(Workload::ofPass(own, 16) + Workload::ofPass(other, 2), [&](Engine& worker) {
+            found = compareOn(worker, own, other, aligned);
+            backend = worker.call(
+                [](DeviceContext& context, const Task&) { return context.backend().identity().name; });
+        });
         if (relationOf(*pair.own, *pair.reference) == GridRelation::Reordered)
             found.geometry = GridRelation::Reordered;
         for (GroupMeasures& group : found.groups)
@@ -142,6 +162,7 @@ struct DiffInvocation : Invocation {
         Json result = measuresJson(total);
         if (pairs.size() > 1) result["max_at"]["dataset"] = worst->name;
         result.update({{"geometry", gridRelationNames.at(static_cast<std::size_t>(total.geometry))},
+                       {"backend", backend},
                        {"groups", groups},
                        {"unpaired", total.unpaired}});
         return result;

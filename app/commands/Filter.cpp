@@ -95,7 +95,8 @@ struct FilterInvocation : WritingInvocation {
         const Dataset& chosen = chooseFrom(contents);
         const Graph graph = graphOf(steps, chosen);
         Json result;
-        withEngine([&](Engine& worker) { result = runOn(worker, graph, chosen, out); });
+        withEngine(Workload::of(graph.result()),
+                   [&](Engine& worker) { result = runOn(worker, graph, chosen, out); });
 
         std::vector<std::string> others;
         for (const Dataset& other : contents.datasets)

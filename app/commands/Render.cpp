@@ -7,6 +7,7 @@
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Picture.h"
 
+#include "core/base/HostBudget.h"
 #include <QGuiApplication>
 
 namespace texelscope {
@@ -63,13 +64,29 @@ struct RenderInvocation : ViewingInvocation {
                                                        *view.index, "xyz"[axis], length[axis] - 1));
     }
 
-    /// Gives the view's other inputs their nodes, and checks that the steps can run.
-    void prepareSteps(const Item& listed, const std::vector<NamedInput>& others) {
+    /// Gives the view's other inputs their nodes, checks that the steps can run, and returns their result.
+    SharedNode prepareSteps(const Item& listed, const std::vector<NamedInput>& others) {
         const SharedNode input = sourceNode(listed.original);
         const NamedNodes nodes = nodesOf(others, input, view.steps);
         for (OtherInput& other : view.others) other.node = nodes.at(other.name);
-        requireViewOf(
-            ImageRequest(input, listed.view.subresource).imageOf(Graph(input, view.steps, nodes).result()));
+        SharedNode result = Graph(input, view.steps, nodes).result();
+        requireViewOf(ImageRequest(input, listed.view.subresource).imageOf(result));
+        return result;
+    }
+
+    Workload workloadOf(const SharedNode& shown) const {
+        const Layout& layout = shown->layout();
+        // The steps and the search for a range go through one frame.
+        Workload workload = (Workload::of(shown) + Workload::ofPass(shown->description(), 3)) *
+                            (1 / static_cast<double>(layout.frames));
+        if (!view.castsRays()) return workload;
+        // Rays need the whole volume, which a GPU may have room for where the host's budget has none.
+        if (layout.image.bytes() > hostBudget() / 2) return Workload::needingGpu();
+        constexpr double secondsPerStep = 2e-9;
+        const auto [width, height] = size.value_or(std::pair(1024, 1024));
+        workload.coreSeconds +=
+            secondsPerStep * width * height * std::cbrt(layout.image.size.as<double>().product());
+        return workload;
     }
 
     /// Refuses a 3D view of a volume beyond the budget, unless --approximate is given. Rays cannot be
@@ -137,9 +154,9 @@ struct RenderInvocation : ViewingInvocation {
         std::vector<std::filesystem::path> inputs = otherInputs();
         std::ranges::copy(chosen.provenance->files, std::back_inserter(inputs));
         requireReplaceable(out, replaces, inputs);
-        prepareSteps(listed, others);
+        const SharedNode shown = prepareSteps(listed, others);
         Json result;
-        withEngine([&](Engine& worker) {
+        withEngine(workloadOf(shown), [&](Engine& worker) {
             const QImage image = draw(worker, listed);
             savePng(image, out);
             const std::string backend = worker.call(

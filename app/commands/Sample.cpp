@@ -100,7 +100,7 @@ struct SampleInvocation : Invocation {
             time ? namingFile(file.string(), [&] { return framesAt(image.described(), *time); })
                  : std::vector{std::pair(image.subresource.frame, 1.0)};
         Json result;
-        withEngine([&](Engine& worker) {
+        withEngine(hardware ? Workload::needingGpu() : Workload(), [&](Engine& worker) {
             std::vector<std::vector<Number>> values(lookups.size());
             HardwareSample last;
             worker.call([&](DeviceContext& context, const Task& task) {

@@ -77,7 +77,7 @@ struct StatsInvocation : Invocation {
         const auto covered =
             std::make_shared<const Dataset>(namingFile(file.string(), [&] { return selected(whole, part); }));
         StatsResult found;
-        withEngine([&](Engine& worker) { found = measure(worker, covered); });
+        withEngine(Workload::ofPass(*covered, 2), [&](Engine& worker) { found = measure(worker, covered); });
 
         Json channels = Json::array();
         Table table{{"channel", "min", "max", "mean", "std", "NaN", "Inf"}};

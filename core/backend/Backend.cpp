@@ -6,13 +6,18 @@ namespace texelscope {
 std::vector<Region> slabsFor(const Backend& backend, const Operation& operation, const Region& region,
                              std::int64_t channels) {
     constexpr std::int64_t tileRows = 32;
-    const std::int64_t rowsOfX = backend.slabTexels() / (costOf(operation) * channels * region.size().x);
+    const std::int64_t texels = backend.slabTexels() / (costOf(operation) * channels);
+    if (texels >= region.texels()) return {region};
     Index3 slab = region.size();
-    if (rowsOfX >= slab.y * slab.z) return {region};
-    slab.y = std::min(std::max(rowsOfX / slab.z / tileRows * tileRows, tileRows), slab.y);
+    const auto cut = [&](int axis, std::int64_t multiple) {
+        const std::int64_t length = texels / (slab.product() / slab[axis]);
+        slab[axis] = std::min(std::max(length / multiple * multiple, multiple), slab[axis]);
+    };
+    cut(1, tileRows);
     // A separable filter would filter the planes around a thin slab again and again.
     if (!std::holds_alternative<Convolution>(operation) && !std::holds_alternative<MinMaxFilter>(operation))
-        slab.z = std::min(std::max<std::int64_t>(rowsOfX / slab.y, 4), slab.z);
+        cut(2, 4);
+    cut(0, tileRows);
     return splitIntoTiles(region, slab);
 }
 

@@ -6,6 +6,28 @@ Footprint footprintOf(const Operation& operation) {
     return std::visit([](const auto& each) { return each.footprint(); }, operation);
 }
 
+double hostNanosecondsOf(const Operation& operation) {
+    return std::visit(
+        []<class Kind>(const Kind& each) -> double {
+            if constexpr (std::is_same_v<Kind, Convolution> || std::is_same_v<Kind, MinMaxFilter>) {
+                return 2 + (0.05 * (each.window.size.x + each.window.size.y + each.window.size.z));
+            } else if constexpr (std::is_same_v<Kind, Median>) {
+                return 2 + (each.window.size.product() * (each.sideOfNetwork() > 0 ? 0.25 : 2));
+            } else if constexpr (requires { each.window; }) {
+                return 3 + (each.window.size.product() * (std::is_same_v<Kind, BallFilter> ? 0.1 : 0.6));
+            } else if constexpr (std::is_same_v<Kind, BlockMean>) {
+                return 5 + (2.0 * each.block.product());
+            } else if constexpr (std::is_same_v<Kind, Program>) {
+                return 1 + (0.2 * static_cast<double>(each.instructions.size()));
+            } else if constexpr (std::is_base_of_v<SplineWarp, Kind>) {
+                return 80;
+            } else {
+                return std::is_same_v<Kind, UserKernel> ? HUGE_VAL : 15;
+            }
+        },
+        operation);
+}
+
 std::int64_t costOf(const Operation& operation) {
     return std::visit(
         []<class Kind>(const Kind& each) -> std::int64_t {
@@ -13,10 +35,11 @@ std::int64_t costOf(const Operation& operation) {
                 return 1 + ((each.window.size.x + each.window.size.y + each.window.size.z) / 128);
             } else if constexpr (std::is_same_v<Kind, Median>) {
                 return 1 + (each.window.size.product() / (each.sideOfNetwork() > 0 ? 100 : 8));
-            } else if constexpr (std::is_same_v<Kind, Bilateral> || std::is_same_v<Kind, BallFilter>) {
-                return 1 + (each.window.size.product() / 40);
+
             } else if constexpr (std::is_same_v<Kind, BlockMean>) {
                 return 1 + (each.block.product() / 4);
+            } else if constexpr (requires { each.window; }) {
+                return 2 + (each.window.size.product() / 40);
             } else {
                 return std::is_same_v<Kind, UserKernel> ? 16 : 2;
             }

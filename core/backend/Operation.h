@@ -59,4 +59,8 @@ Footprint footprintOf(const Operation& operation);
 /// The work for each texel of the result, where a small Gaussian is 1.
 std::int64_t costOf(const Operation& operation);
 
+/// About how long one core of the CPU back end takes for each scalar of the result. Infinite for what only a
+/// GPU can do.
+double hostNanosecondsOf(const Operation& operation);
+
 }  // namespace texelscope

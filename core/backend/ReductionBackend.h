@@ -4,12 +4,27 @@
 #include "core/data/Number.h"
 #include "core/kernels/Area.h"
 #include "core/kernels/Binning.h"
+#include "core/kernels/ErrorSums.h"
 #include "core/kernels/Moments.h"
+#include "core/kernels/Similarity.h"
 
 namespace texelscope {
 
 using AnyMoments = std::variant<Moments<std::int32_t>, Moments<std::uint32_t>, Moments<std::int64_t>,
                                 Moments<std::uint64_t>, Moments<float>, Moments<double>>;
+
+/// A region of two images of one size.
+struct ComparedRegion {
+    /// The bytes of one channel of both images in the region.
+    std::int64_t channelBytes() const {
+        return region.texels() *
+               (bytesOf(own.storage->shape().type) + bytesOf(reference.storage->shape().type));
+    }
+
+    Operand own;
+    Operand reference;
+    Region region;
+};
 
 /// Reads an image, and returns a few numbers.
 class ReductionBackend : public Interface {
@@ -20,6 +35,12 @@ public:
     /// Counts a channel's values, with one count for each of the binning's slots.
     virtual std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
                                             const Binning& binning) = 0;
+
+    virtual ErrorSums errors(const ComparedRegion& images, std::span<const ChannelPair> channels,
+                             const ErrorMetric& metric) = 0;
+    /// Sums the similarity of the windows that are centred in the region, all of which lie inside the images.
+    virtual SimilaritySum similarity(const ComparedRegion& images, const ChannelPair& channels,
+                                     const Similarity& similarity) = 0;
 };
 
 }  // namespace texelscope

@@ -36,6 +36,17 @@ __device__ inline unsigned int linearThread() {
     return (blockIdx.x * blockDim.x) + threadIdx.x;
 }
 
+__device__ inline Int3 blockIndex() {
+    return Vector3<unsigned int>{blockIdx.x, blockIdx.y, blockIdx.z}.as<int>();
+}
+
+/// The shared memory whose size a launch has asked for.
+template <class T>
+__device__ T* sharedMemory() {
+    extern __shared__ uint4 dynamicMemory[];  // NOLINT: dynamic shared memory has this form.
+    return reinterpret_cast<T*>(dynamicMemory);
+}
+
 template <class Visitor>
 __device__ void forEachTexel(const Box& box, const Visitor& visit) {
     const Int3 first =

@@ -66,6 +66,11 @@ void Recorder::record(Activity activity, const std::function<void()>& queue) {
 }
 
 int Recorder::blocksAtOnce(const void* kernel, const LaunchShape& shape) {
+    constexpr std::size_t unaskedBytes = 48 << 10;
+    if (shape.sharedBytes > unaskedBytes)
+        check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   static_cast<int>(m_properties->sharedMemPerBlockOptin)),
+              "loading a kernel");
     int blocks = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
               &blocks, kernel, static_cast<int>(shape.block.x * shape.block.y * shape.block.z),

@@ -33,7 +33,8 @@ public:
     void record(Activity activity, const std::function<void()>& queue);
     void launch(Activity activity, const void* kernel, const LaunchShape& shape, void** arguments);
 
-    /// How many blocks of a kernel the whole GPU runs at a time.
+    /// How many blocks of a kernel the whole GPU runs at a time. A kernel that wants much shared memory is
+    /// allowed it.
     int blocksAtOnce(const void* kernel, const LaunchShape& shape);
 
     /// Puts the finished activities on the timeline, without waiting for the others.

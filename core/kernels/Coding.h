@@ -32,6 +32,11 @@ HOST_DEVICE inline std::uint64_t bitsOf(double number, const ScalarTraits& type)
                     : static_cast<std::uint64_t>(whole);
 }
 
+/// Whether a float holds every number of a type.
+constexpr bool fitsFloats(ScalarType type) {
+    return bytesOf(type) <= (isFloat(type) ? 4 : 2);
+}
+
 /// Converts between bits and values, for an operation that does arithmetic.
 template <class Real>
 struct ValueCoding {
@@ -47,7 +52,11 @@ struct ValueCoding {
     }
     template <class Stored>
     HOST_DEVICE Real scaled(Stored stored) const {
-        return isPlain ? static_cast<Real>(stored) : static_cast<Real>(rescale(static_cast<double>(stored)));
+        if (isPlain) return static_cast<Real>(stored);
+#ifdef __CUDA_ARCH__
+        if (sizeof(Real) == 4 && scalesInFloats) return fmaf(static_cast<float>(stored), slope, intercept);
+#endif
+        return static_cast<Real>(rescale(static_cast<double>(stored)));
     }
 
     /// Encodes a value as bits. A float is always for a result of float32.
@@ -60,12 +69,18 @@ struct ValueCoding {
     Real fill(double value) const { return static_cast<Real>(value); }
 
     ValueCoding(ScalarType from, const Rescale& by, ScalarType to)
-        : kind(traitsOf(from).kind), isPlain(by.isIdentity()), rescale(by), result(traitsOf(to)) {}
+        : kind(traitsOf(from).kind), isPlain(by.isIdentity()), rescale(by), result(traitsOf(to)),
+          slope(static_cast<float>(by.slope)), intercept(static_cast<float>(by.intercept)),
+          scalesInFloats(fitsFloats(from) && slope == by.slope && intercept == by.intercept) {}
 
     ScalarKind kind;
     bool isPlain;
     Rescale rescale;
     ScalarTraits result;
+    float slope;
+    float intercept;
+    /// Whether a float's fused multiply-add gives the rescale exactly. Most GPUs are slow at doubles.
+    bool scalesInFloats;
 };
 
 /// Converts between bits and unsigned keys that are in the order of their values, with NaN above +Inf. Rank

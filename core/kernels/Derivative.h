@@ -2,7 +2,8 @@
 
 #include "core/kernels/Window.h"
 
-#include <cmath>
+#include "core/kernels/Coding.h"
+#include "core/kernels/Length.h"
 
 namespace texelscope {
 
@@ -44,14 +45,27 @@ struct Derivative {
         const Real x = back.sums.x + (2 * own.sums.x) + (front.sums.x + padding.x);
         const Real y = back.sums.y + (2 * own.sums.y) + (front.sums.y + padding.y);
         const Real z = (front.sums.z - back.sums.z) + (16 * (front.centre - back.centre)) + padding.z;
-        // No derivative takes the centre, but a NaN there must stay.
-        const Real squares = (x * x) + (y * y) + (z * z) + (0 * own.centre);
-        if (sizeof(Real) == 8 || (squares > Real(1e-30) && squares < Real(1e30))) return std::sqrt(squares);
-        // The squares have left a float's range.
-        const Real scale = squares < 1 ? Real(0x1p80) : Real(0x1p-80);
-        const Vector3<Real> scaled = Vector3<Real>{x, y, z} * scale;
-        return std::sqrt(scaled.dot(scaled) + (0 * own.centre)) *
-               (squares < 1 ? Real(0x1p-80) : Real(0x1p80));
+        return lengthOf(Vector3<Real>{x, y, z}, own.centre);
+    }
+
+    /// The result for a window of 3 × 3 × 1.
+    template <class Real>
+    ALWAYS_INLINE static Real resultInPlane(Kind kind, const PlaneTerms<Real>& own,
+                                            const Vector3<Real>& padding) {
+        if (kind == Kind::Laplace) return own.sums.x + own.sums.y;
+        return lengthOf(Vector3<Real>{own.sums.x + (padding.x / 4), own.sums.y + (padding.y / 4), 0},
+                        own.centre);
+    }
+
+    /// The length of a gradient. No derivative takes the centre, but a NaN there must stay.
+    template <class Real>
+    ALWAYS_INLINE static Real lengthOf(const Vector3<Real>& gradient, Real centre) {
+        return safeLengthOf(gradient) + (0 * centre);
+    }
+
+    /// Whether floats compute a type's derivatives as well as doubles, for a window with all of x and y.
+    constexpr bool suitsFloats(ScalarType type) const {
+        return fitsFloats(type) && window.size.x == 3 && window.size.y == 3;
     }
 
     constexpr bool isPadded() const { return border.mode == Address::Border && border.fill != 0; }
@@ -89,9 +103,9 @@ struct Derivative {
         };
         const PlaneTerms<double> own = plane(0);
         const Real3 padding = isPadded() ? paddingAt<double>(texel) : Real3();
-        const double result = step.z == 0 ? resultOf(kind, own, own, own, padding)
+        const double result = step.z == 0 ? resultInPlane(kind, own, padding)
                                           : resultOf(kind, plane(-1), own, plane(1), padding);
-        return kind == Kind::Sobel ? result / (64 >> (2 * (step.x + step.y + step.z))) : result;
+        return kind == Kind::Sobel ? result / (16 >> (2 * (step.x + step.y))) : result;
     }
 
     /// The window, whose size is 3 along each axis, or 1 where it is left out.

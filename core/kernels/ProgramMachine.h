@@ -90,10 +90,22 @@ private:
             static_cast<Real>(function(m_accumulator[lane], others[lane]));
     }
 
+    ALWAYS_INLINE void applyAffine(double gain, double offset) {
+#ifdef __CUDA_ARCH__
+        // Where floats hold both constants, one fused operation rounds as the doubles would.
+        const auto narrowGain = static_cast<Real>(gain);
+        const auto narrowOffset = static_cast<Real>(offset);
+        if (sizeof(Real) == 4 && narrowGain == gain && narrowOffset == offset) {
+            map([=](Real value) { return std::fma(value, narrowGain, narrowOffset); });
+            return;
+        }
+#endif
+        map([=](Real value) { return (value * gain) + offset; });
+    }
+
     ALWAYS_INLINE void applyUnary(const Instruction& instruction) {
         const Opcode code = instruction.code;
-        const double first = instruction.first.constant;
-        const double second = instruction.second.constant;
+
         constexpr bool isSingle = sizeof(Real) == 4;
         switch (code) {
         case Opcode::Negate: map([](Real value) { return -value; }); break;
@@ -102,9 +114,10 @@ private:
         case Opcode::Floor: map([](Real value) { return std::floor(value); }); break;
         case Opcode::IsNan: map([](Real value) { return std::isnan(value); }); break;
         case Opcode::RoundToFloat: map([](Real value) { return static_cast<float>(value); }); break;
-        case Opcode::Affine: map([=](Real value) { return (value * first) + second; }); break;
+        case Opcode::Affine: applyAffine(instruction.first.constant, instruction.second.constant); break;
         case Opcode::Quantise:
-            map([low = static_cast<Real>(first), high = static_cast<Real>(second)](Real value) {
+            map([low = static_cast<Real>(instruction.first.constant),
+                 high = static_cast<Real>(instruction.second.constant)](Real value) {
                 // Adding 0 drops the sign of a zero, as an integer would.
                 return std::isnan(value) ? 0 : std::rint(std::min(std::max(value, low), high)) + 0;
             });

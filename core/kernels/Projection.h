@@ -62,6 +62,18 @@ struct Projection {
         }
     }
 
+    /// The state of the values of two states together, by the update of Chan, Golub and LeVeque.
+    HOST_DEVICE ProjectionState merged(const ProjectionState& one, const ProjectionState& other) const {
+        if (takesExtremes()) return {extremeOf(one.value, other.value)};
+        const double count = one.count + other.count;
+        if (mode != ProjectionMode::Deviation) return {one.value + other.value, count};
+        if (one.count == 0 || other.count == 0) return one.count == 0 ? other : one;
+        const double gap = other.value - one.value;
+        const double fraction = other.count / count;
+        return {one.value + (gap * fraction), count,
+                one.spread + other.spread + (gap * gap * fraction * one.count)};
+    }
+
     HOST_DEVICE double extremeOf(double one, double other) const {
         const bool wantsLargest = mode == ProjectionMode::Maximum;
         if (!integerBits) return wantsLargest ? std::fmax(one, other) : std::fmin(one, other);

@@ -142,13 +142,18 @@ struct Warp {
             first[axis] = static_cast<int>(whole);
             fraction[axis] = place - whole > IndexMap::slack ? place - whole : 0;
         }
-        const auto blend = [](double weight, const auto& valueAt) -> double {
+        return blended([&](const Int3& offset) { return at(first + offset); }, fraction);
+    }
+
+    /// The value at a fraction of the way from `at({0, 0, 0})` to `at({1, 1, 1})`.
+    template <class Real, class Values>
+    ALWAYS_INLINE static Real blended(const Values& at, const Vector3<Real>& fraction) {
+        const auto blend = [](Real weight, const auto& valueAt) -> Real {
             return weight == 0 ? valueAt(0) : ((1 - weight) * valueAt(0)) + (weight * valueAt(1));
         };
         return blend(fraction.z, [&](int z) {
-            return blend(fraction.y, [&](int y) {
-                return blend(fraction.x, [&](int x) { return at(first + Int3{x, y, z}); });
-            });
+            return blend(fraction.y,
+                         [&](int y) { return blend(fraction.x, [&](int x) { return at(Int3{x, y, z}); }); });
         });
     }
 
@@ -170,17 +175,28 @@ struct SplineWarp {
     template <class Values>
     HOST_DEVICE auto operator()(const Values& at, const Int3& texel) const {
         using Real = std::remove_cvref_t<decltype(at(texel))>;
-        constexpr Real sixth = Real(1) / 6;
         Int3 first;
-        Vector3<std::array<Real, 4>> weights;
+        Vector3<Real> fraction;
         UNROLL
         for (int axis = 0; axis < 3; ++axis) {
             const double place = map.along(axis, texel.as<double>());
             const double whole = std::floor(place);
-            const auto t = static_cast<Real>(place - whole);
+            first[axis] = static_cast<int>(whole) - 1;
+            fraction[axis] = static_cast<Real>(place - whole);
+        }
+        return blended([&](const Int3& offset) { return at(first + offset); }, fraction);
+    }
+
+    /// The value at a fraction of the way from `at({1, 1, 1})` to `at({2, 2, 2})`.
+    template <class Real, class Values>
+    ALWAYS_INLINE Real blended(const Values& at, const Vector3<Real>& fraction) const {
+        constexpr Real sixth = Real(1) / 6;
+        Vector3<std::array<Real, 4>> weights;
+        UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            const Real t = fraction[axis];
             const Real rest = 1 - t;
             const auto inner = [](Real u) { return (Real(2) / 3) - (u * u * (1 - (u / 2))); };
-            first[axis] = static_cast<int>(whole) - 1;
             weights[axis] = {rest * rest * rest * sixth, inner(t), inner(rest), t * t * t * sixth};
             if (lengths[axis] == 1) weights[axis] = {0, 1, 0, 0};
         }
@@ -188,9 +204,8 @@ struct SplineWarp {
             return (by[0] * valueAt(0)) + (by[1] * valueAt(1)) + (by[2] * valueAt(2)) + (by[3] * valueAt(3));
         };
         const auto plane = [&](int z) {
-            return blend(weights.y, [&](int y) {
-                return blend(weights.x, [&](int x) { return at(first + Int3{x, y, z}); });
-            });
+            return blend(weights.y,
+                         [&](int y) { return blend(weights.x, [&](int x) { return at(Int3{x, y, z}); }); });
         };
         return lengths.z == 1 ? plane(1) : blend(weights.z, plane);
     }

@@ -17,6 +17,10 @@
 #include <QOffscreenSurface>
 #include <fmt/format.h>
 
+#include "core/engine/graph/Filtered.h"
+#include "core/io/Save.h"
+#include "core/io/formats/raw/Raw.h"
+#include <fstream>
 #include <numeric>
 
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
@@ -24,7 +28,8 @@
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
 // volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
 // stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items, chain STEP...,
-// peak STEP... (which prints bytes)
+// peak STEP... (which prints bytes), sweep (whose FILE has lines of a raw file, its shape, a step and perhaps
+// an output, between tabs)
 
 namespace texelscope {
 namespace {
@@ -64,6 +69,30 @@ std::vector<double> timeFilters(Engine& engine, const ImageRequest& input, std::
     std::vector<double> times;
     for (const std::string& step : steps)
         std::ranges::copy(timeChain(engine, chainOf(input, {&step, 1}), runs), std::back_inserter(times));
+    return times;
+}
+
+/// Times the step of each line of a list on that line's input, or if the line names an output, saves the
+/// result.
+std::vector<double> runSweep(Engine& engine, const std::string& list, int runs) {
+    std::vector<double> times;
+    QStringList opened;
+    std::optional<ImageRequest> input;
+    std::ifstream lines(list);
+    for (std::string line; std::getline(lines, line);) {
+        const QStringList words = QString::fromStdString(line).split('\t');
+        if (std::exchange(opened, words.first(2)) != words.first(2)) {
+            engine.call([](DeviceContext& context, const Task&) { context.freeMemory(); });
+            const OpenOptions options{.raw = RawLayout{parseRawShape(words.at(1).toStdString())}};
+            input = ImageRequest(std::make_shared<const Dataset>(
+                openPath(words.at(0).toStdString(), options).datasets.front()));
+        }
+        const Graph graph = chainOf(*input, std::array{words.at(2).toStdString()});
+        if (words.size() > 3)
+            save(filtered(engine, graph).dataset, words.at(3).toStdString(), {}, {});
+        else
+            std::ranges::copy(timeChain(engine, graph, runs), std::back_inserter(times));
+    }
     return times;
 }
 
@@ -215,6 +244,7 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
     Engine engine(
         {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))},
          .gpuBudget = words.at(4) == "play" ? std::optional(parseByteSize(words.at(5))) : std::nullopt});
+    if (words.at(4) == "sweep") return runSweep(engine, words[2], std::stoi(words.at(3)));
     if (words.at(4) == "items") return timeManyItems(engine, words[2]);
     const ImageRequest image{std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
     const int runs = std::stoi(words.at(3));

@@ -12,12 +12,14 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+from commands import time_commands
 from fields import time_fields, time_wind_text
 from filters import time_filters
 from graph import time_graph
 from large import time_large
 from live import time_link
 from loading import time_loading
+from sweep import time_sweep
 from volumes import time_volumes
 from writing import time_nifti_writing
 
@@ -31,6 +33,9 @@ class Bench:
     folder: Path
     chart: Path | None
     volume: str
+    cases: int
+    seed: int
+    worst: int
 
     def all_times(self, file: Path, runs: int, *operation: str) -> list[float]:
         command = [str(self.programs / "texelscope_bench"), self.backend, str(file), str(runs), *operation]
@@ -45,6 +50,12 @@ class Bench:
 
     def filters(self) -> None:
         time_filters(self.all_times, self.backend, self.folder, self.chart)
+
+    def sweep(self) -> None:
+        time_sweep(self.all_times, self.backend, self.folder, self.cases, self.seed, self.worst)
+
+    def commands(self) -> None:
+        time_commands(self.programs / "texelscope", self.backend, self.folder)
 
     def graph(self) -> None:
         time_graph(self.all_times, self.backend, self.folder)
@@ -151,13 +162,17 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
-    names += ["nifti", "items", "graph"]
+    names += ["nifti", "items", "graph", "sweep", "commands"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")
+    parser.add_argument("--cases", type=int, default=156, help="how many cases the sweep draws")
+    parser.add_argument("--seed", type=int, default=1, help="the seed of the sweep's draws")
+    parser.add_argument("--worst", type=int, default=10, help="how many of the sweep's worst cases to print")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options.programs, options.backend, Path(folder), options.chart, options.volume)
+        sweep = options.cases, options.seed, options.worst
+        bench = Bench(options.programs, options.backend, Path(folder), options.chart, options.volume, *sweep)
         for name in options.only or names:
             getattr(bench, name)()
 

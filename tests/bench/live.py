@@ -60,6 +60,8 @@ def time_link(programs: Path, folder: Path) -> None:
             print(f"95th percentile {times[94]:.2f}, slowest {times[-1]:.2f}")
     print(f"GPU memory of that window with 512 MiB of data: {taken()}")
     print(f"tensor.cpu(): {median(milliseconds(volume.cpu, 5)):.0f} ms")
+    pinned = torch.empty(volume.shape, pin_memory=True)
+    print(f"a copy into pinned memory: {median(milliseconds(lambda: pinned.copy_(volume), 10)):.1f} ms")
     stop_window()
 
     command = [

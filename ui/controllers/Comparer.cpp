@@ -1,7 +1,6 @@
 #include "ui/controllers/Comparer.h"
 
 #include "core/engine/analysis/FittingRange.h"
-#include "core/engine/graph/Filtered.h"
 #include "core/view/layout/PaneLayout.h"
 #include "core/view/looks/ColourMaps.h"
 
@@ -61,10 +60,7 @@ void Comparer::follow() {
 
     const auto measure = [&engine = m_jobs->engine(), pair = *pair](const Task& task) {
         const auto& [one, other] = pair;
-        // The measures read the reference on the host, where it is reordered exactly.
-
-        return compare(filtered(engine, Graph(one.node), task).dataset,
-                       filtered(engine, Graph(other.node), task).dataset, {}, task);
+        return compare(engine, one.node, other.node, {}, task);
     };
     m_jobs->read({tr("Comparing"), {.key = std::string(compareKey)}}, measure,
                  [this](const Comparison& result) {

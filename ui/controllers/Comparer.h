@@ -16,6 +16,9 @@ public:
     /// Over every image of the two, after their filters. Nothing until it has been measured.
     const std::optional<Comparison>& result() const { return m_result; }
 
+    /// Whether there is a pair whose result is yet to come.
+    bool isMeasuring() const { return m_pair && !m_result; }
+
     /// An error map starts with a range that reaches the largest error on screen.
     void setMode(CompareMode mode);
     void goToLargestError();

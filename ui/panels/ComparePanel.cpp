@@ -124,6 +124,13 @@ void ComparePanel::showItem() {
 
 void ComparePanel::showResult() {
     const auto& result = m_bench->comparer.result();
+    // While a slider is dragged, the last figures stay in their place, greyed, until the next arrive.
+    const bool isMeasuring = m_bench->comparer.isMeasuring();
+    const Item* const item = m_bench->document.current();
+    const std::pair pair =
+        item != nullptr ? std::pair(item->id, item->view.comparing.referenceId) : std::pair(0, 0);
+    m_measures->setEnabled(!isMeasuring);
+    if (std::exchange(m_measured, pair) == pair && isMeasuring) return;
     FactTable::Rows rows;
     if (result)
         for (const auto& [label, text] : factsAbout(*result, *m_bench->document.current()->dataset))

@@ -38,6 +38,8 @@ private:
     QSlider* m_wipe;
     QLabel* m_remark;
     FactTable* m_measures;
+    /// The item and the reference whose figures are shown.
+    std::pair<int, int> m_measured;
     QPushButton* m_jump;
     QWidget* m_exportError;
 };

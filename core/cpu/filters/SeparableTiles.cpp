@@ -17,6 +17,7 @@ struct SeparablePlan {
     Border border;
     Vector3<const WeightFor<typename Coding::Value>*> weights;
     Coding coding;
+    std::optional<double> sharpening;
 };
 
 template <class Coding>
@@ -40,7 +41,7 @@ public:
         const std::int64_t width = scalars(m_tile.size().x);
         std::vector<const Value*> planes(m_plan.window.size.z);
         std::vector<const Value*> rows(planes.size());
-        std::vector<Value> keys(sumsFloats ? 0 : width);
+        std::vector<Value> spare(width);
         for (std::int64_t z = m_tile.begin.z; z < m_tile.end.z; ++z) {
             for (std::int64_t tap = 0; tap < std::ssize(planes); ++tap)
                 planes[tap] = filteredPlane(texelAlong(2, z + tap - m_plan.window.before.z));
@@ -51,14 +52,28 @@ public:
                 const auto out = ScalarRun::ofTexels(*m_job.out, {m_tile.begin.x, m_tile.begin.y + row, z},
                                                      m_tile.size().x);
                 combineRows(rows, m_plan.weights.z, width,
-                            sumsFloats ? reinterpret_cast<Value*>(out.first) : keys.data());
-                if (!sumsFloats) writeRun(out, m_plan.coding, keys.data());
+                            sumsFloats ? reinterpret_cast<Value*>(out.first) : spare.data());
+                if constexpr (sumsFloats) {
+                    if (m_plan.sharpening)
+                        sharpenRow({m_tile.begin.x, m_tile.begin.y + row, z}, spare,
+                                   reinterpret_cast<Value*>(out.first));
+                } else {
+                    writeRun(out, m_plan.coding, spare.data());
+                }
             }
         }
     }
 
 private:
     static constexpr bool sumsFloats = std::is_floating_point_v<Value>;
+
+    void sharpenRow(const Index3& first, std::span<Value> values, Value* blurred) const {
+        readRun(ScalarRun::ofTexels(*m_job.in().storage, first, m_tile.size().x), m_plan.coding,
+                values.data());
+        const auto amount = static_cast<Value>(*m_plan.sharpening);
+        for (std::size_t index = 0; index < values.size(); ++index)
+            blurred[index] = sharpened(values[index], blurred[index], amount);
+    }
 
     std::int64_t scalars(std::int64_t texels) const { return texels * m_shape.channels; }
     int texelAlong(int axis, std::int64_t index) const {
@@ -160,7 +175,8 @@ void applyOnHost(const Convolution& convolution, const OperationArgs& job) {
         marchTiles<ValueCoding<Real>>({convolution.window,
                                        convolution.border,
                                        {weights.x.data(), weights.y.data(), weights.z.data()},
-                                       coding},
+                                       coding,
+                                       convolution.sharpening},
                                       job);
     });
 }

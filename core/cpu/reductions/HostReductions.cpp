@@ -1,6 +1,7 @@
 #include "core/base/Timeline.h"
 #include "core/cpu/CpuParts.h"
 #include "core/cpu/memory/HostTexels.h"
+#include "core/cpu/reductions/HostComparisons.h"
 #include <tbb/combinable.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_reduce.h>
@@ -73,6 +74,23 @@ public:
         perThread.combine_each(
             [&](const auto& counts) { std::ranges::transform(total, counts, total.begin(), std::plus()); });
         return total;
+    }
+
+    ErrorSums errors(const ComparedRegion& images, std::span<const ChannelPair> channels,
+                     const ErrorMetric& metric) override {
+        ErrorSums sums;
+        Timeline::timeOnHost(
+            {.name = "measuring errors", .bytes = images.channelBytes() * std::ssize(channels)},
+            [&] { sums = errorsOnHost(images, channels, metric); });
+        return sums;
+    }
+
+    SimilaritySum similarity(const ComparedRegion& images, const ChannelPair& channels,
+                             const Similarity& similarity) override {
+        SimilaritySum sum;
+        Timeline::timeOnHost({.name = "measuring similarity", .bytes = images.channelBytes()},
+                             [&] { sum = similarityOnHost(images, channels, similarity); });
+        return sum;
     }
 };
 

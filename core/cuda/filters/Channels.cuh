@@ -14,6 +14,28 @@ __device__ inline float centreOf(int index) {
     return static_cast<float>(index) + 0.5F;
 }
 
+/// Decodes several scalars, and tests the type once for all of them.
+template <class Coding, std::size_t Count>
+__device__ auto decodedEach(const Coding& coding, const std::array<std::uint32_t, Count>& bits) {
+    std::array<typename Coding::Value, Count> values{};
+    const auto each = [&](const auto& decode) {
+        UNROLL for (std::size_t index = 0; index < Count; ++index) values[index] = decode(bits[index]);
+        return values;
+    };
+    if constexpr (std::is_same_v<typename Coding::Value, float>) {
+        if (coding.isPlain && coding.kind == ScalarKind::Float)
+            return each([](std::uint32_t own) { return sameBits<float>(own); });
+        if (coding.isPlain && coding.kind == ScalarKind::Unsigned)
+            return each([](std::uint32_t own) { return static_cast<float>(own); });
+        if (coding.scalesInFloats && coding.kind != ScalarKind::Float)
+            return each([&](std::uint32_t own) {
+                return fmaf(static_cast<float>(static_cast<std::int32_t>(own)), coding.slope,
+                            coding.intercept);
+            });
+    }
+    return each([&](std::uint32_t own) { return coding.decode(own); });
+}
+
 /// One channel of an input, at any coordinates.
 template <class Coding>
 struct ChannelReader {

@@ -12,39 +12,50 @@ struct FieldJob {
           in{readerFor(job, 0), readerFor(job, 1), readerFor(job, components - 1)},
           out{ChannelWriter(*job.out, 0), ChannelWriter(*job.out, results / 2),
               ChannelWriter(*job.out, results - 1)},
-          isFloats(job.in().storage->shape().type == ScalarType::Float32 && job.in().rescale.isIdentity()),
-          box(job.region) {}
+          floats(job.values<float>()), box(job.region) {}
 
     static ChannelReader<ValueCoding<double>> readerFor(const OperationArgs& job, int channel) {
         return {*job.in().storage, channel, {}, job.values<double>()};
     }
 
-    __device__ Real3 operator()(const Int3& texel) const {
-        if (!isFloats) return {in[0](texel), in[1](texel), components > 2 ? in[2](texel) : 0};
-        const auto vector = ArrayTexels<float>{in[0].channel}.fetch<float4>(texel);
-        return {vector.x, vector.y, components > 2 ? vector.z : 0};
+    /// The vector at a texel. Floats are only for an input whose values they hold exactly.
+    template <class Real>
+    __device__ Vector3<Real> vectorAt(const Int3& texel) const {
+        if constexpr (sizeof(Real) == 8) {
+            return {in[0](texel), in[1](texel), components > 2 ? in[2](texel) : 0};
+        } else {
+            const auto bits = ArrayTexels<float>{in[0].channel}.fetch<uint4>(texel);
+            const auto [x, y, z] = decodedEach(floats, std::array{bits.x, bits.y, bits.z});
+            return {x, y, components > 2 ? z : 0};
+        }
     }
 
     int components;
     int results;
     std::array<ChannelReader<ValueCoding<double>>, 3> in;
     std::array<ChannelWriter, 3> out;
-    /// Whether one fetch gives all the components as floats.
-    bool isFloats;
+    ValueCoding<float> floats;
     Box box;
 };
 
+template <class Real>
 __global__ void fieldKernel(const __grid_constant__ FieldJob job, FieldQuantity quantity,
                             const __grid_constant__ GridView grid) {
     forEachTexel(job.box, [&](const Int3& texel) {
-        const Real3 result = fieldFunctionAt(quantity, job.components, grid, job, texel);
+        const Vector3<Real> result = fieldFunctionAt(
+            quantity, job.components, grid, [&](const Int3& at) { return job.vectorAt<Real>(at); }, texel);
+        if (sizeof(Real) == 4 && job.results == 3) {
+            const auto [x, y, z] = result.template as<float>();
+            job.out[0].store<false>(float4{x, y, z}, texel);
+            return;
+        }
         UNROLL
         for (int channel = 0; channel < 3; ++channel) {
             if (channel >= job.results) break;
             if (job.out[channel].bytes == 4)
                 job.out[channel].store<false>(static_cast<float>(result[channel]), texel);
             else
-                job.out[channel].store<false>(sameBits<uint2>(result[channel]), texel);
+                job.out[channel].store<false>(sameBits<uint2>(static_cast<double>(result[channel])), texel);
         }
     });
 }
@@ -86,10 +97,11 @@ GridView Fields::viewOf(const std::shared_ptr<const FieldGrid>& grid) {
 }
 
 void Fields::apply(const FieldFunction& function, const OperationArgs& job) {
+    const bool inFloats = fitsFloats(job.in().storage->shape().type) && job.in().rescale.isIdentity();
     launch({function.grid ? "differentiating vectors" : "mapping vectors",
             job.region.texels() * (job.in().storage->shape().texelBytes() + job.out->shape().texelBytes())},
-           fieldKernel, LaunchShape::covering(job.region.size()), *m_stream, FieldJob(job), function.quantity,
-           viewOf(function.grid));
+           inFloats ? fieldKernel<float> : fieldKernel<double>, LaunchShape::covering(job.region.size()),
+           *m_stream, FieldJob(job), function.quantity, viewOf(function.grid));
 }
 
 void Fields::trace(const Tracing& tracing, PathVertex* vertices) {

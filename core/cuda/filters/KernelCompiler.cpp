@@ -78,33 +78,50 @@ extern "C" __global__ void texelscopeKernel(Sampler image, int3 begin, int3 end,
 }
 )cuda";
 
-/// Loads the NVRTC library, which then stays loaded.
-void* nvrtcLibrary() {
-    constexpr int major = CUDART_VERSION / 1000;
-    // Any version will do, since the result is machine code.
-    void* library = nullptr;
-    for (const int version : {major, 13, 12})
-        if (library == nullptr) library = dlopen(fmt::format("libnvrtc.so.{}", version).c_str(), RTLD_LAZY);
-    if (library == nullptr)
-        throw Error(
-            fmt::format("A kernel of your own needs NVRTC, and libnvrtc.so.{0} was not found. Install the "
-                        "CUDA {0} toolkit, or run "
-                        "\"pip install '{1}=={0}.*'\", and put the library's folder in LD_LIBRARY_PATH.",
-                        major, major == 12 ? "nvidia-cuda-nvrtc-cu12" : "nvidia-cuda-nvrtc"));
-    return library;
+#define NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
+
+CompilerAbilities abilitiesOf(void* library) {
+    int major = 0;
+    int minor = 0;
+    int count = 0;
+    NVRTC(nvrtcVersion)(&major, &minor);
+    NVRTC(nvrtcGetNumSupportedArchs)(&count);
+    CompilerAbilities abilities{(1000 * major) + (10 * minor), std::vector<int>(count)};
+    NVRTC(nvrtcGetSupportedArchs)(abilities.capabilities.data());
+    // NVRTC opens its builtins library by name, and does not look where this program does.
+    dlopen(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor).c_str(), RTLD_LAZY);
+    return abilities;
+}
+
+/// The library of an NVRTC that suits a GPU, which then stays loaded, and the capability to compile for.
+std::pair<void*, int> compilerFor(const KernelTarget& target) {
+    std::vector<void*> libraries;
+    std::vector<CompilerAbilities> compilers;
+    std::string found;
+    for (const int major : {13, 12}) {
+        void* const library = dlopen(fmt::format("libnvrtc.so.{}", major).c_str(), RTLD_LAZY);
+        if (library == nullptr) continue;
+        libraries.push_back(library);
+        const int version = compilers.emplace_back(abilitiesOf(library)).version;
+        found = fmt::format("NVRTC {}.{} does not suit this GPU and its driver", version / 1000,
+                            version % 1000 / 10);
+    }
+    if (const std::optional<CompilerChoice> choice = chooseCompiler(compilers, target))
+        return {libraries[choice->compiler], choice->capability};
+    const int major = target.driverVersion < 13000 || target.capability < 75 ? 12 : 13;
+    throw Error(fmt::format("A kernel of your own needs NVRTC, and {0}. Install the CUDA {1} toolkit, or run "
+                            "\"pip install '{2}=={1}.*'\", and put the library's folder in LD_LIBRARY_PATH.",
+                            found.empty() ? fmt::format("libnvrtc.so.{} was not found", major) : found, major,
+                            major == 12 ? "nvidia-cuda-nvrtc-cu12" : "nvidia-cuda-nvrtc"));
 }
 
 }  // namespace
 
-std::string compileKernel(const KernelSource& source, int capability) {
-    void* const library = nvrtcLibrary();
-#define NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
-    // NVRTC opens its builtins library by name, and does not look where this program does.
-    int major = 0;
-    int minor = 0;
-    NVRTC(nvrtcVersion)(&major, &minor);
-    dlopen(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor).c_str(), RTLD_LAZY);
-
+std::string compileKernel(const KernelSource& source, const KernelTarget& target) {
+    void* library = nullptr;
+    int capability = 0;
+    std::tie(library, capability) = compilerFor(target);
+    const bool isMachineCode = capability == target.capability;
     std::string name = source.path.filename().string();
     std::ranges::replace_if(
         name, [](char letter) { return letter == '"' || letter == '\\' || letter == '\n'; }, '_');
@@ -116,9 +133,10 @@ std::string compileKernel(const KernelSource& source, int capability) {
     const std::shared_ptr<std::remove_pointer_t<nvrtcProgram>> program(
         created, [destroy = NVRTC(nvrtcDestroyProgram)](nvrtcProgram own) { destroy(&own); });
 
-    const std::string target = fmt::format("--gpu-architecture=sm_{}", capability);
+    const std::string architecture =
+        fmt::format("--gpu-architecture={}_{}", isMachineCode ? "sm" : "compute", capability);
     const std::string folder = "--include-path=" + source.path.parent_path().string();
-    const std::array options{target.c_str(), folder.c_str(), "--std=c++20",
+    const std::array options{architecture.c_str(), folder.c_str(), "--std=c++20",
                              "--device-as-default-execution-space", "--generate-line-info"};
     std::size_t size = 0;
     std::string result;
@@ -129,9 +147,9 @@ std::string compileKernel(const KernelSource& source, int capability) {
         throw Error(std::string(
             trimmed(std::string_view(result).substr(0, std::min(result.find('\0'), result.rfind("\n\n"))))));
     }
-    NVRTC(nvrtcGetCUBINSize)(created, &size);
+    (isMachineCode ? NVRTC(nvrtcGetCUBINSize) : NVRTC(nvrtcGetPTXSize))(created, &size);
     result.resize(size);
-    NVRTC(nvrtcGetCUBIN)(created, result.data());
+    (isMachineCode ? NVRTC(nvrtcGetCUBIN) : NVRTC(nvrtcGetPTX))(created, result.data());
     return result;
 #undef NVRTC
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backend/Operation.h"
+#include "core/cuda/filters/CompilerChoice.h"
 
 namespace texelscope::cuda {
 
@@ -20,8 +21,8 @@ struct UserSampler {
     float fill = 0;
 };
 
-/// Machine code for a compute capability, such as 90, by NVRTC. Throws Error with the compiler's messages, or
-/// with how to get the compiler.
-std::string compileKernel(const KernelSource& source, int capability);
+/// Code that the driver can load for a GPU, by NVRTC. Throws Error with the compiler's messages, or with how
+/// to get a compiler that suits.
+std::string compileKernel(const KernelSource& source, const KernelTarget& target);
 
 }  // namespace texelscope::cuda

@@ -1,12 +1,22 @@
 #pragma once
 
 #include "core/cuda/filters/Channels.cuh"
+#include "core/cuda/filters/Sliding.cuh"
 
 // The tuned kernels. A block takes a tile of x and y and marches it along z, so the volume is read and
 // written once. Each plane passes through shared memory, while the next plane's fetches are already in
 // flight.
 
 namespace texelscope::cuda {
+
+/// The radius of a cubic window over a plain volume, or 0 for anything else.
+inline int marchingRadius(const Window& window, const OperationArgs& job) {
+    const int side = window.size.x;
+    const bool isCube = side % 2 == 1 && window == Window::centred({side, side, side});
+    const bool isPlain =
+        job.in().storage->shape().channels == 1 && ArrayStorage::of(*job.in().storage).channel(0).isPlain;
+    return isCube && isPlain && bytesOf(job.out->shape().type) <= 4 ? side / 2 : 0;
+}
 
 template <class Coding>
 struct MarchJob : ChannelJob<Coding> {
@@ -17,8 +27,7 @@ struct MarchJob : ChannelJob<Coding> {
     }
     /// The first texel of this block's result.
     __device__ Int3 corner(int width, int height) const {
-        const Int3 block = Vector3<unsigned int>{blockIdx.x, blockIdx.y, blockIdx.z}.as<int>();
-        return this->box.begin + Int3{block.x * width, block.y * height, block.z * planesPerBlock};
+        return this->box.begin + (blockIndex() * Int3{width, height, planesPerBlock});
     }
     __device__ int endOf(const Int3& corner) const { return min(corner.z + planesPerBlock, this->box.end.z); }
 
@@ -29,8 +38,8 @@ struct MarchJob : ChannelJob<Coding> {
 };
 
 /// Brings planes of Width × Height inputs to shared memory. A thread has one column, and every few rows of
-/// it. Unless it takes `AnyLane`, the input must be plain.
-template <class Coding, int Width, int Height, int Threads, bool AnyLane>
+/// it.
+template <class Coding, int Width, int Height, int Threads>
 class PlaneFetcher {
 public:
     using Value = typename Coding::Value;
@@ -57,22 +66,10 @@ public:
         if (m_row >= rowsAtOnce) return;
         Value* const own = &plane[(m_row * Pitch) + m_column];
         constexpr std::ptrdiff_t stride = std::ptrdiff_t{rowsAtOnce} * Pitch;
-        const auto store = [&](const auto& decode) {
-            UNROLL
-            for (int index = 0; index < fetches; ++index) own[index * stride] = decode(m_bits[index]);
-        };
         const ChannelReader<Coding>& in = m_job->in;
-        const auto decodeAny = [&](std::uint32_t bits) { return in.coding.decode(bits); };
-        if constexpr (std::is_same_v<Value, float>) {
-            if (in.coding.isPlain && in.coding.kind == ScalarKind::Float)
-                store([](std::uint32_t bits) { return sameBits<float>(bits); });
-            else if (in.coding.isPlain && in.coding.kind == ScalarKind::Unsigned)
-                store([](std::uint32_t bits) { return static_cast<float>(bits); });
-            else
-                store(decodeAny);
-        } else {
-            store(decodeAny);
-        }
+        const std::array<Value, fetches> values = decodedEach(in.coding, m_bits);
+        UNROLL
+        for (int index = 0; index < fetches; ++index) own[index * stride] = values[index];
         if (in.mode == Address::Border) {
             const unsigned int beyond = isBeyond(m_z, in.size.z) ? ~0U : m_beyond;
             UNROLL
@@ -88,17 +85,10 @@ private:
 
     __device__ void fetch() {
         const float z = centreOf(m_z) * m_job->texelSize.z;
-        const auto fetchAll = [&](const auto& bitsAt) {
-            UNROLL
-            for (int index = 0; index < fetches; ++index)
-                m_bits[index] = bitsAt(m_y + (static_cast<float>(index * rowsAtOnce) * m_job->texelSize.y));
-        };
-        if (!AnyLane || m_job->in.channel.isPlain)
-            fetchAll([&](float y) { return tex3D<unsigned int>(m_job->texture, m_x, y, z); });
-        else
-            fetchAll([&](float y) {
-                return laneOf(tex3D<uint4>(m_job->texture, m_x, y, z), m_job->in.channel.lane);
-            });
+        UNROLL
+        for (int index = 0; index < fetches; ++index)
+            m_bits[index] = tex3D<unsigned int>(
+                m_job->texture, m_x, m_y + (static_cast<float>(index * rowsAtOnce) * m_job->texelSize.y), z);
     }
 
     const MarchJob<Coding>* m_job;
@@ -120,19 +110,6 @@ struct MarchShape {
     int radius;
 };
 
-/// Chooses how many planes a block marches through. Cutting z into runs gives more blocks, but each run must
-/// first read the planes before it.
-inline int bestPlanesPerBlock(std::int64_t tiles, int depth, int radius, std::int64_t blocksAtOnce) {
-    const auto cost = [&](int planes) {
-        return divideRoundingUp(tiles * divideRoundingUp(depth, planes), blocksAtOnce) *
-               (planes + (2 * radius));
-    };
-    int best = depth;
-    for (int runs = 2; runs <= std::min(depth, 64); ++runs)
-        if (cost(divideRoundingUp(depth, runs)) < cost(best)) best = divideRoundingUp(depth, runs);
-    return best;
-}
-
 template <class Coding, class... Rest>
 void launchMarch(std::string_view doing, void (*kernel)(MarchJob<Coding>, Rest...), const MarchShape& tile,
                  const Stream& stream, MarchJob<Coding> job, const std::type_identity_t<Rest>&... rest) {
@@ -140,8 +117,8 @@ void launchMarch(std::string_view doing, void (*kernel)(MarchJob<Coding>, Rest..
     LaunchShape shape{dim3(divideRoundingUp(size.x, tile.width), divideRoundingUp(size.y, tile.height)),
                       dim3(tile.threads)};
     job.planesPerBlock =
-        bestPlanesPerBlock(std::int64_t{shape.grid.x} * shape.grid.y, size.z, tile.radius,
-                           stream.recorder().blocksAtOnce(reinterpret_cast<const void*>(kernel), shape));
+        bestRunLength(std::int64_t{shape.grid.x} * shape.grid.y, size.z, 2 * tile.radius,
+                      stream.recorder().blocksAtOnce(reinterpret_cast<const void*>(kernel), shape));
     shape.grid.z = divideRoundingUp(size.z, job.planesPerBlock);
     launch({doing, job.bytes}, kernel, shape, stream, job, rest...);
 }

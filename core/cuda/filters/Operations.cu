@@ -13,38 +13,13 @@ __global__ void texelKernel(const __grid_constant__ ChannelJob<Coding> job,
 
 constexpr int brickThreads = 256;
 
-/// `count` texels of a plain channel along z, several fetches at a time.
-template <class Coding>
-__device__ void fetchColumn(const ChannelReader<Coding>& in, const Int3& first, int count,
-                            typename Coding::Value* values, int place, int stride) {
-    constexpr int batch = 8;
-    for (int z = 0; z < count; z += batch) {
-        std::array<std::uint32_t, batch> bits{};
-        UNROLL
-        for (int index = 0; index < batch; ++index)
-            if (z + index < count)
-                bits[index] =
-                    in.plainBits(centreOf(first.x), centreOf(first.y), centreOf(first.z + z + index));
-        UNROLL
-        for (int index = 0; index < batch; ++index)
-            if (z + index < count) values[place + ((z + index) * stride)] = in.coding.decode(bits[index]);
-    }
-}
-
-/// Fills a brick in shared memory. A thread takes a column along z.
+/// Fills a brick in shared memory.
 template <class Coding>
 __device__ void fillBrick(const ChannelReader<Coding>& in, const Brick<typename Coding::Value>& brick) {
-    const int area = brick.size.x * brick.size.y;
-    for (int place = static_cast<int>(threadIdx.x); place < area; place += brickThreads) {
-        const int x = addressed(brick.begin.x + (place % brick.size.x), in.size.x, in.mode);
-        const int y = addressed(brick.begin.y + (place / brick.size.x), in.size.y, in.mode);
-        const bool isQuick =
-            in.channel.isPlain && (x | y) >= 0 &&
-            (in.mode == Address::Clamp || (brick.begin.z >= 0 && brick.begin.z + brick.size.z <= in.size.z));
-        for (int z = 0; z < brick.size.z && !isQuick; ++z)
-            brick.values[place + (z * area)] = (x | y) < 0 ? in.fill : in({x, y, brick.begin.z + z});
-        if (isQuick) fetchColumn(in, {x, y, brick.begin.z}, brick.size.z, brick.values, place, area);
-    }
+    const Int3& size = brick.size;
+    for (auto place = static_cast<int>(threadIdx.x); place < size.product(); place += brickThreads)
+        brick.values[place] =
+            in(brick.begin + Int3{place % size.x, place / size.x % size.y, place / size.x / size.y});
 }
 
 /// Applies an operation brick by brick: a block reads all that its tile needs into shared memory. The tile's
@@ -53,14 +28,12 @@ template <class Kind, class Coding>
 __global__ void __launch_bounds__(brickThreads)
     brickKernel(const __grid_constant__ ChannelJob<Coding> job, const __grid_constant__ Kind operation,
                 Int3 tile) {
-    extern __shared__ std::uint64_t brickMemory[];  // NOLINT: dynamic shared memory has this form.
-    const Int3 block = Vector3<unsigned int>{blockIdx.x, blockIdx.y, blockIdx.z}.as<int>();
-    const Int3 corner = job.box.begin + Int3{block.x * tile.x, block.y * tile.y, block.z * tile.z};
+    const Int3 corner = job.box.begin + (blockIndex() * tile);
     const Int3 end{min(corner.x + tile.x, job.box.end.x), min(corner.y + tile.y, job.box.end.y),
                    min(corner.z + tile.z, job.box.end.z)};
     const Region inputs = operation.inputsOf({corner.as<std::int64_t>(), end.as<std::int64_t>()});
-    const Brick<typename Coding::Value> brick{reinterpret_cast<typename Coding::Value*>(brickMemory),
-                                              inputs.begin.as<int>(), inputs.size().as<int>()};
+    const Brick<typename Coding::Value> brick{sharedMemory<typename Coding::Value>(), inputs.begin.as<int>(),
+                                              inputs.size().as<int>()};
     fillBrick(job.in, brick);
     __syncthreads();
     const int rowBits = __ffs(tile.x) - 1;
@@ -96,11 +69,8 @@ struct DeviceDispatch {
         Index3 tile = size.z > 1 ? Index3{32, 16, 16} : Index3{64, 32, 1};
         for (int axis = 0; axis < 3; ++axis)
             while (tile[axis] >= 2 * size[axis]) tile[axis] /= 2;
-        // A warp's brick is a texel longer in some places than in others, which the smaller limit allows for.
-        const int slack = std::is_same_v<Kind, SplineWarp> ? 1 : 0;
-        tile = tileWithin(sharedBytes / valueBytes * (6 - slack) / 6, tile, operation);
-        const Real3 brick = (operation.inputsOf(Region::whole(tile)).size() + Index3{slack, slack, slack})
-                                .template as<double>();
+        tile = tileWithin(sharedBytes / valueBytes, tile, operation);
+        const Real3 brick = operation.inputsOf(Region::whole(tile)).size().template as<double>();
         if (brick.product() * valueBytes > sharedBytes || tile.product() < brickThreads / 2) {
             byTexels(doing, operation, coding);
             return;
@@ -115,31 +85,51 @@ struct DeviceDispatch {
     }
 
     void operator()(const Convolution& convolution) const {
-        if (!march(convolution, job, stream)) applyInPasses(convolution, job, scratch, stream);
+        if (!march(convolution, job, stream) && !applyInBands(convolution, job, scratch, stream))
+            applyInPasses(convolution, job, scratch, stream);
     }
     void operator()(const MinMaxFilter& extreme) const {
-        if (!march(extreme, job, stream)) applyInPasses(extreme, job, scratch, stream);
+        if (!march(extreme, job, stream) && !applyInBands(extreme, job, scratch, stream))
+            applyInPasses(extreme, job, scratch, stream);
     }
     void operator()(const Median& median) const {
-        if (!march(median, job, stream))
+        if (!march(median, job, stream) && !applyInTiles(median, job, stream) &&
+            !applyByRanks(median, job, stream))
             job.visitKeys(false, [&](const auto& coding) { byBricks("bisecting windows", median, coding); });
     }
     void operator()(const Derivative& derivative) const {
-        if (!march(derivative, job, stream)) byTexels("differentiating", derivative, job.values<double>());
+        if (!march(derivative, job, stream) && !applyInTiles(derivative, job, stream))
+            byTexels("differentiating", derivative, job.values<double>());
     }
     void operator()(const Bilateral& bilateral) const {
-        job.visitValues([&](const auto& coding) { byBricks("weighing neighbours", bilateral, coding); });
+        if (!applyInTiles(bilateral, job, stream))
+            job.visitValues([&](const auto& coding) { byBricks("weighing neighbours", bilateral, coding); });
     }
     void operator()(const BlockMean& mean) const { byTexels("averaging blocks", mean, job.stored()); }
     template <TexelOperation Kind>
-    void operator()(const Kind& operation) const {
+    void byTexels(const Kind& operation) const {
         job.visitCodingOf<Kind>([&](const auto& coding) { byTexels(Kind::activity, operation, coding); });
     }
+    template <TexelOperation Kind>
+    void operator()(const Kind& operation) const {
+        byTexels(operation);
+    }
     void operator()(const BallFilter& ball) const {
-        job.visitKeys(false, [&](const auto& coding) { byBricks("searching balls", ball, coding); });
+        if (!applyInTiles(ball, job, scratch, stream))
+            job.visitKeys(false, [&](const auto& coding) { byBricks("searching balls", ball, coding); });
+    }
+    void operator()(const NearestWarp& warp) const {
+        if (!warpInTiles<NearestWarp>(warp, nullptr, job, stream)) byTexels(warp);
+    }
+    void operator()(const Warp& warp) const {
+        if (!warpInTiles<Warp>(warp, nullptr, job, stream)) byTexels(warp);
     }
     void operator()(const SplineWarp& warp) const {
-        job.visitValues([&](const auto& coding) { byBricks("resampling a spline", warp, coding); });
+        if (!warpInTiles<SplineWarp>(warp, nullptr, job, stream)) byTexels(warp);
+    }
+    template <class AnyWarp>
+    void operator()(const Bounded<AnyWarp>& warp) const {
+        if (!warpInTiles<AnyWarp>(warp, &warp, job, stream)) byTexels(warp);
     }
     template <class AnyWarp>
     void operator()(const Listed<AnyWarp>& listed) const {
@@ -149,10 +139,7 @@ struct DeviceDispatch {
         AnyWarp warp = static_cast<const AnyWarp&>(listed);
         warp.map.places = scratch.view().as<double>().data();
         // The bricks of an uneven grid differ in size, so none is sure to fit in shared memory.
-        if constexpr (std::is_same_v<AnyWarp, SplineWarp>)
-            job.visitValues([&](const auto& coding) { byTexels("resampling a spline", warp, coding); });
-        else
-            (*this)(warp);
+        byTexels(warp);
     }
     void operator()(const IntegerClamp& clamp) const {
         byTexels("mapping values", clamp, KeyCoding<std::uint64_t>(job.out->shape().type, {}, false));
@@ -165,7 +152,9 @@ struct DeviceDispatch {
     }
 
     void operator()(const Program& program) const { runProgram(program, job, scratch, stream); }
-    void operator()(const Projection& projection) const { project(projection, job, stream); }
+    void operator()(const Projection& projection) const {
+        if (!projectByQuads(projection, job, stream)) project(projection, job, stream);
+    }
 
     void operator()(const LargestChannel& /*largest*/) const {
         const ImageShape& shape = job.in().storage->shape();

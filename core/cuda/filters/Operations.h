@@ -6,20 +6,51 @@
 
 namespace texelscope::cuda {
 
-/// Runs a tuned kernel, if the window is a cube and the image a volume of up to 32 bits. Each overload
-/// returns false for anything else.
+/// The coding of keys for an input of up to 32 bits.
+inline KeyCoding<std::uint32_t> narrowKeysOf(const OperationArgs& job, bool descending) {
+    return {job.out->shape().type, job.in().rescale, descending};
+}
+
+/// How to read the input of a derivative as floats. An intercept does not change a derivative, and would cost
+/// it digits.
+inline std::pair<ValueCoding<float>, Border> derivativeInputOf(const Derivative& derivative,
+                                                               const OperationArgs& job) {
+    const auto [slope, intercept] = job.in().rescale;
+    return {{job.in().storage->shape().type, {slope, 0}, ScalarType::Float32},
+            {derivative.border.mode, derivative.border.fill - intercept}};
+}
+
+// A function that returns a bool does nothing and returns false for a case that its kernel does not take.
+// None of those takes 64-bit scalars.
+
+/// Marches a small cubic window through a volume of one channel.
 bool march(const Convolution& convolution, const OperationArgs& job, const Stream& stream);
 bool march(const MinMaxFilter& extreme, const OperationArgs& job, const Stream& stream);
 bool march(const Median& median, const OperationArgs& job, const Stream& stream);
 bool march(const Derivative& derivative, const OperationArgs& job, const Stream& stream);
 
-/// The radius of a window that the tuned kernels might take, or 0 for any other window.
-inline int marchingRadius(const Window& window, const OperationArgs& job) {
-    const int side = window.size.x;
-    const bool fits = side % 2 == 1 && window == Window::centred({side, side, side});
-    const int widest = std::max(bytesOf(job.in().storage->shape().type), bytesOf(job.out->shape().type));
-    return fits && widest <= 4 ? side / 2 : 0;
-}
+/// Applies a separable filter of up to 129 taps along each axis, to all channels at once.
+bool applyInBands(const Convolution& convolution, const OperationArgs& job, DeviceBuffer& scratch,
+                  const Stream& stream);
+bool applyInBands(const MinMaxFilter& extreme, const OperationArgs& job, DeviceBuffer& scratch,
+                  const Stream& stream);
+
+/// Applies an operation to all channels at once, if a tile's inputs fit in shared memory. A median must also
+/// fit a selection network.
+bool applyInTiles(const Derivative& derivative, const OperationArgs& job, const Stream& stream);
+bool applyInTiles(const Bilateral& bilateral, const OperationArgs& job, const Stream& stream);
+bool applyInTiles(const Median& median, const OperationArgs& job, const Stream& stream);
+bool applyInTiles(const BallFilter& ball, const OperationArgs& job, DeviceBuffer& scratch,
+                  const Stream& stream);
+/// `bounded` is the same warp if it has bounds, and else null.
+template <class AnyWarp>
+bool warpInTiles(const AnyWarp& warp, const Bounded<AnyWarp>* bounded, const OperationArgs& job,
+                 const Stream& stream);
+
+/// Finds medians of up to about 4,000 texels by sorting bricks.
+bool applyByRanks(const Median& median, const OperationArgs& job, const Stream& stream);
+/// Makes the first pass of a projection along an axis.
+bool projectByQuads(const Projection& projection, const OperationArgs& job, const Stream& stream);
 
 /// Applies a separable filter in one pass for each axis, through `scratch`, for any window.
 void applyInPasses(const Convolution& convolution, const OperationArgs& job, DeviceBuffer& scratch,

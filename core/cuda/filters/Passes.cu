@@ -20,6 +20,9 @@ struct AxisTaps {
     const void* weights = nullptr;
     /// Where each input is, from the first that the region's first texel needs, or `beyondBorder`.
     const Quad<int>* places = nullptr;
+    /// Whether the last pass sharpens, and by how much.
+    bool sharpens = false;
+    double amount = 0;
 };
 
 /// A run of results: weighted sums of floats, or the least of keys. `loadRun(from, wanted, out)` gives a run
@@ -120,16 +123,16 @@ template <class Coding>
 __global__ void passAlongX(const __grid_constant__ ChannelJob<Coding> job, AxisTaps taps, RowTile tile,
                            ScratchBox<typename Coding::Value> out) {
     using Value = typename Coding::Value;
-    extern __shared__ uint4 rowMemory[];  // NOLINT: dynamic shared memory has this form.
+
     const Int3 block = Vector3<unsigned int>{blockIdx.y, blockIdx.x, blockIdx.z}.as<int>();
     const Int3 corner = out.box.begin + Int3{block.x * RowTile::width, block.y * tile.rows, block.z};
     const int rows = min(tile.rows, out.box.end.y - corner.y);
     fetchRows(job.in, reinterpret_cast<const int*>(taps.places) + (corner.x - job.box.begin.x),
               min(RowTile::width, out.box.end.x - corner.x) + taps.count - 1, corner, rows,
-              reinterpret_cast<Value*>(rowMemory), 4 * tile.quads);
+              sharedMemory<Value>(), 4 * tile.quads);
     __syncthreads();
 
-    auto* const quads = reinterpret_cast<Quad<Value>*>(rowMemory);
+    auto* const quads = sharedMemory<Quad<Value>>();
     const int row = static_cast<int>(threadIdx.x);
     Quad<Value>* const line = quads + (row * tile.quads) + (threadIdx.y * runLength / 4);
     LineRun<Value> results{};
@@ -196,7 +199,13 @@ __global__ void passAcrossRows(const __grid_constant__ ChannelJob<Coding> job, A
         if (Axis == 1 && out.values != nullptr)
             writeAll([&, first = &out(texel)](Value value, int index) { first[index * stride] = value; });
         else
-            writeAll([&](Value value, int) { job.template write<Axis == 2>(value, texel); });
+            writeAll([&](Value value, int) {
+                if constexpr (std::is_floating_point_v<Value>) {
+                    if (taps.sharpens)
+                        value = sharpened(job.in(texel), value, static_cast<Value>(taps.amount));
+                }
+                job.template write<Axis == 2>(value, texel);
+            });
     });
 }
 
@@ -211,6 +220,7 @@ struct PassPlan {
     Window window;
     Border border;
     Vector3<std::span<const double>> weights;
+    std::optional<double> sharpening;
 };
 
 /// Appends the weights and the places of each axis, and returns where they begin.
@@ -276,7 +286,8 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
     const auto tapsAlong = [&](int axis) {
         const int* const tables = memory.as<int>().data();
         return AxisTaps{plan.window.size[axis], tables + offsets[axis][0],
-                        reinterpret_cast<const Quad<int>*>(tables + offsets[axis][1])};
+                        reinterpret_cast<const Quad<int>*>(tables + offsets[axis][1]),
+                        plan.sharpening.has_value(), plan.sharpening.value_or(0)};
     };
 
     forEachChannel(job, plan.border, coding, [&](const ChannelJob<Coding>& channel) {
@@ -309,7 +320,7 @@ void runPasses(const PassPlan& plan, const Coding& coding, const OperationArgs& 
 void applyInPasses(const Convolution& convolution, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream) {
     const auto& [x, y, z] = convolution.weights;
-    const PassPlan plan{convolution.window, convolution.border, {x, y, z}};
+    const PassPlan plan{convolution.window, convolution.border, {x, y, z}, convolution.sharpening};
     job.visitValues([&](const auto& coding) { runPasses(plan, coding, job, scratch, stream); });
 }
 

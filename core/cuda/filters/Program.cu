@@ -20,6 +20,12 @@ struct DeviceLeaf {
     std::array<ValueReader, 4> readers;
     /// The input's step for each step of the result: 1 along each axis, or 0 where the input is broadcast.
     Int3 follows;
+    /// Whether a quad's scalars come in another order than the result's, and which of them each lane then
+    /// takes.
+    bool isShuffled = false;
+    std::array<int, 4> order{};
+    /// Whether the input is a picture or a volume whose scalars have up to 32 bits.
+    bool isSimple = false;
 };
 
 struct ProgramJob {
@@ -59,9 +65,8 @@ public:
     __device__ void load(int index, Values& values) const {
         const DeviceLeaf& leaf = m_job->leaves[index];
         const ScalarRows source = leaf.rows;
-        if (source.surface == 0 || !hasWholeQuads()) {
-            UNROLL for (int lane = 0; lane < lanes; ++lane) values[lane] =
-                static_cast<Real>(scalarOf(leaf, placeOf(lane), m_job->channelBits));
+        if (!source.movesQuads || !hasWholeQuads()) {
+            gather(leaf, values);
             return;
         }
         const Int3 follows{1, leaf.follows.y, leaf.follows.z};
@@ -82,6 +87,12 @@ public:
         UNROLL for (int row = 0; row < rows; ++row) {
             const QuadBits<std::uint32_t> quad = source.unpacked(words[row]);
             UNROLL for (int lane = 0; lane < 4; ++lane) bits[(4 * row) + lane] = quad[lane];
+        }
+        if (leaf.isShuffled) {
+            const std::array<int, 4> order = leaf.order;
+            const auto quads = sameBits<std::array<uint4, rows>>(bits);
+            UNROLL for (int lane = 0; lane < lanes; ++lane) bits[lane] =
+                laneOf(quads[lane / 4], order[lane % 4]);
         }
         decode(coding, bits, values);
     }
@@ -140,13 +151,43 @@ private:
         return m_slots[index];
     }
 
+    /// Reads a leaf with a fetch for each scalar.
+    __device__ void gather(const DeviceLeaf& leaf, Values& values) const {
+        const int channelBits = m_job->channelBits;
+        if (!leaf.isSimple) {
+            UNROLL for (int lane = 0; lane < lanes; ++lane) values[lane] =
+                static_cast<Real>(scalarOf(leaf, placeOf(lane), channelBits));
+            return;
+        }
+        std::array<std::uint32_t, lanes> bits{};
+        UNROLL for (int lane = 0; lane < 4; ++lane) {
+            const ChannelTexture& channel = leaf.readers[lane & ((1 << channelBits) - 1)].channel;
+            std::array<uint4, rows> texels{};
+            UNROLL for (int row = 0; row < rows; ++row) {
+                const Int3 at = placeOf((4 * row) + lane);
+                const auto [x, y, z] = Int3{at.x >> channelBits, at.y, at.z} * leaf.follows;
+                texels[row] = channel.kind == ArrayKind::Volume
+                                  ? tex3D<uint4>(channel.texture, centreOf(x), centreOf(y), centreOf(z))
+                                  : tex2D<uint4>(channel.texture, centreOf(x), centreOf(y));
+            }
+            UNROLL for (int row = 0; row < rows; ++row) bits[(4 * row) + lane] =
+                laneOf(texels[row], channel.lane);
+        }
+        decode(leaf.readers[0].coding, bits, values);
+    }
+
     __device__ static void decode(const ValueCoding<double>& coding,
                                   const std::array<std::uint32_t, lanes>& bits, Values& values) {
         const auto each = [&](const auto& valueOf) {
             UNROLL for (int lane = 0; lane < lanes; ++lane) values[lane] =
                 static_cast<Real>(valueOf(bits[lane]));
         };
-        if (!coding.isPlain)
+        if (!coding.isPlain && sizeof(Real) == 4 && coding.scalesInFloats && coding.kind != ScalarKind::Float)
+            each([&](std::uint32_t own) {
+                return fmaf(static_cast<float>(static_cast<std::int32_t>(own)), coding.slope,
+                            coding.intercept);
+            });
+        else if (!coding.isPlain)
             each([&](std::uint32_t own) { return coding.decode(own); });
         else if (coding.kind == ScalarKind::Float)
             each([](std::uint32_t own) { return sameBits<float>(own); });
@@ -163,7 +204,7 @@ private:
             if (rowOf(row) >= box.end.y) return;
             QuadBits<Bits> bits{};
             UNROLL for (int lane = 0; lane < 4; ++lane) bits[lane] = encode(values[(4 * row) + lane]);
-            if (hasWholeQuads()) {
+            if (m_job->out.movesQuads && hasWholeQuads()) {
                 m_job->out.writeQuad(bits, placeOf(4 * row));
                 continue;
             }
@@ -180,8 +221,8 @@ private:
 
 template <class Real>
 __global__ void __launch_bounds__(8 * quadsAcross) programKernel(const __grid_constant__ ProgramJob job) {
-    extern __shared__ uint4 programSlots[];  // NOLINT: dynamic shared memory has this form.
-    ThreadMemory<Real> memory(job, programSlots);
+
+    ThreadMemory<Real> memory(job, sharedMemory<uint4>());
     if (!memory.hasWork()) return;
     ProgramMachine<Real, ThreadMemory<Real>::lanes, ThreadMemory<Real>> machine(memory);
     memory.write(machine.run(job.instructions));
@@ -200,13 +241,22 @@ DeviceLeaf deviceLeafOf(const Program& program, const ProgramLeaf& leaf, const O
     };
 
     const ArrayStorage::Part& part = ArrayStorage::of(*input.storage).partOf(channelOf(0));
-    bool isAlike = part.surface && part.texel().channels == result.texel().channels &&
-                   shape.size.x == job.out->shape().size.x;
-    for (int index = 0; index < result.channels; ++index)
-        isAlike = isAlike && channelOf(index) == part.firstChannel + index;
-    return {isAlike ? ScalarRows(part, type) : ScalarRows(),
-            {reader(0), reader(1), reader(2), reader(3)},
-            {shape.size.x > 1 ? 1 : 0, shape.size.y > 1 ? 1 : 0, shape.size.z > 1 ? 1 : 0}};
+    const auto channels = static_cast<int>(result.texel().channels);
+    const ArrayKind kind = part.array->kind();
+    DeviceLeaf made{.readers = {reader(0), reader(1), reader(2), reader(3)},
+                    .follows = {shape.size.x > 1 ? 1 : 0, shape.size.y > 1 ? 1 : 0, shape.size.z > 1 ? 1 : 0},
+                    .isSimple =
+                        bytesOf(type) <= 4 && (kind == ArrayKind::Volume || kind == ArrayKind::Picture)};
+    bool isAlike = part.texel().channels == channels && shape.size.x == job.out->shape().size.x;
+    for (int lane = 0; lane < 4; ++lane) {
+        const int own = lane % channels;
+        const int source = own < result.channels ? channelOf(own) - part.firstChannel : own;
+        isAlike = isAlike && source >= 0 && source < channels && (source == own || bytesOf(type) <= 4);
+        made.isShuffled = made.isShuffled || source != own;
+        made.order.at(lane) = lane - own + source;
+    }
+    if (isAlike) made.rows = ScalarRows(part, type);
+    return made;
 }
 
 LaunchShape shapeFor(const Program& program, const Box& box) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cuda/filters/Channels.cuh"
+#include "core/cuda/memory/QuadAccess.h"
 
 namespace texelscope::cuda {
 
@@ -13,8 +14,10 @@ using QuadBits = std::array<Bits, 4>;
 struct ScalarRows {
     ScalarRows() = default;
     ScalarRows(const ArrayStorage::Part& part, ScalarType scalar)
-        : surface(part.surface.value().get()), kind(part.array->kind()), type(scalar),
-          bytes(bytesOf(scalar)) {}
+        : surface(part.surface ? part.surface->get() : 0), kind(part.array->kind()), type(scalar),
+          bytes(bytesOf(scalar)),
+          signBit(traitsOf(scalar).kind == ScalarKind::Signed && bytes < 4 ? 1U << ((8 * bytes) - 1) : 0),
+          movesQuads(surface != 0 && surfacesMoveQuads()) {}
 
     /// Reads a word from the surface. `at.x` counts scalars, and is a multiple of 4.
     template <class Word>
@@ -40,17 +43,15 @@ struct ScalarRows {
     __device__ QuadBits<std::uint32_t> unpacked(const uint4& words) const {
         QuadBits<std::uint32_t> bits{words.x, words.y, words.z, words.w};
         if (bytes == 4) return bits;
-        UNROLL for (int index = 0; index < 4; ++index) {
-            const std::uint32_t own = bytes == 1
-                                          ? (words.x >> (8 * index)) & 0xffU
-                                          : ((index < 2 ? words.x : words.y) >> (16 * (index % 2))) & 0xffffU;
-            bits[index] = own;
-            if (type == ScalarType::Int8)
-                bits[index] = static_cast<std::uint32_t>(static_cast<int>(own << 24U) >> 24);
-            if (type == ScalarType::Int16)
-                bits[index] = static_cast<std::uint32_t>(static_cast<int>(own << 16U) >> 16);
-            if (type == ScalarType::Float16)
-                bits[index] = sameBits<std::uint32_t>(__half2float(__ushort_as_half(own)));
+        const unsigned int width = 8 * bytes;
+        const std::uint32_t mask = (1U << width) - 1;
+        const std::uint32_t second = bytes == 1 ? words.x >> 16U : words.y;
+        bits = {words.x & mask, (words.x >> width) & mask, second & mask, (second >> width) & mask};
+        if (type == ScalarType::Float16) {
+            UNROLL for (std::uint32_t& own : bits) own =
+                sameBits<std::uint32_t>(__half2float(__ushort_as_half(own)));
+        } else if (signBit != 0) {
+            UNROLL for (std::uint32_t& own : bits) own = (own ^ signBit) - signBit;
         }
         return bits;
     }
@@ -90,11 +91,14 @@ struct ScalarRows {
             write(static_cast<std::uint8_t>(bits), at);
     }
 
-    /// The array's surface, or 0 for an image that cannot be read as rows of scalars.
     cudaSurfaceObject_t surface = 0;
     ArrayKind kind = ArrayKind::Volume;
     ScalarType type = ScalarType::Float32;
     int bytes = 4;
+    /// The sign bit of an integer that is narrower than 32 bits, and 0 for any other type.
+    std::uint32_t signBit = 0;
+    /// Whether the array has a surface, and that may be accessed four scalars at a time.
+    bool movesQuads = false;
 };
 
 }  // namespace texelscope::cuda

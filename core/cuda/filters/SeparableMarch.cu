@@ -7,10 +7,12 @@
 namespace texelscope::cuda {
 namespace {
 
+/// Beyond this radius, the running totals of 512 threads would not fit a multiprocessor's registers.
+constexpr int mostRadius = 8;
+
 template <int Radius>
 struct Tiling {
-    /// Beyond a radius of 8, the running totals of 512 threads would not fit a multiprocessor's registers.
-    static constexpr int width = Radius <= 8 ? 64 : 32;
+    static constexpr int width = 64;
     static constexpr int threadRows = 8;
     static constexpr int threads = width * threadRows;
     /// How many rows a thread carries. Each costs 2 × Radius registers for its running totals.
@@ -30,7 +32,6 @@ struct Tiling {
 
 struct WeightedTaps {
     using Coding = ValueCoding<float>;
-    static constexpr int mostRadius = 16;
 
     // The intrinsics say which product is rounded. Left to the compiler, that varies with a texel's place in
     // its tile, and a volume filtered in bricks would differ from the whole in its last bits.
@@ -45,9 +46,12 @@ struct WeightedTaps {
     std::array<std::array<float, mostRadius + 1>, 3> weights{};
 };
 
+struct SharpeningTaps : WeightedTaps {
+    float amount = 0;
+};
+
 struct LeastTaps {
     using Coding = KeyCoding<std::uint32_t>;
-    static constexpr int mostRadius = 4;
 
     __device__ static std::uint32_t start(int /*axis*/, int /*distance*/, std::uint32_t key) { return key; }
     __device__ static std::uint32_t add(int /*axis*/, int /*distance*/, std::uint32_t key,
@@ -94,11 +98,11 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
                     const __grid_constant__ Taps taps) {
     using Tile = Tiling<Radius>;
     using Value = typename Taps::Coding::Value;
-    using Fetcher =
-        PlaneFetcher<typename Taps::Coding, Tile::inputWidth, Tile::inputHeight, Tile::threads, false>;
+    using Fetcher = PlaneFetcher<typename Taps::Coding, Tile::inputWidth, Tile::inputHeight, Tile::threads>;
     __shared__ std::array<std::array<Quad<Value>, Tile::inputQuads>, Fetcher::rows> input;
     __shared__ std::array<std::array<Quad<Value>, Tile::middleQuads>, Tile::inputHeight> middle;
 
+    constexpr bool sharpens = std::is_same_v<Taps, SharpeningTaps>;
     const int thread = static_cast<int>(threadIdx.x);
     const Int3 corner = job.corner(Tile::width, Tile::height);
     const int runRow = thread % Tile::inputHeight;
@@ -111,6 +115,12 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
     Fetcher fetcher(job, corner - Int3{Radius, Radius, Radius});
     for (int z = corner.z - (2 * Radius), end = job.endOf(corner); z < end; ++z) {
         fetcher.template advance<4 * Tile::inputQuads>(reinterpret_cast<Value*>(&input));
+        // The values to sharpen were read a few planes ago, so they come from the cache.
+        std::array<std::uint32_t, Tile::carried> centreBits{};
+        if constexpr (sharpens) {
+            UNROLL for (int row = 0; row < Tile::carried; ++row) centreBits[row] = job.in.plainBits(
+                centreOf(corner.x + column), centreOf(corner.y + firstRow + row), centreOf(z));
+        }
         __syncthreads();
         if (runQuad < Tile::width / 4)
             filterRun<Radius>(taps, &input[runRow][runQuad], &middle[runRow][runQuad]);
@@ -120,17 +130,19 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
         UNROLL
         for (int row = 0; row < Tile::carried + (2 * Radius); ++row)
             values[row] = reinterpret_cast<const Value*>(&middle[firstRow + row])[column];
+        [[maybe_unused]] const auto centres = decodedEach(job.in.coding, centreBits);
         UNROLL
         for (int row = 0; row < Tile::carried; ++row) {
-            const Value result =
+            Value result =
                 advanceTotals<Radius>(taps, combined<Radius>(taps, 1, &values[row]), totals[row].data());
+            if constexpr (sharpens) result = sharpened(centres[row], result, taps.amount);
             if (row < rowsToWrite && z >= corner.z)
                 job.template write<true>(result, {corner.x + column, corner.y + firstRow + row, z});
         }
     }
 }
 
-template <class Taps, int Radius = Taps::mostRadius>
+template <class Taps, int Radius = mostRadius>
 void launchAtRadius(int radius, const Taps& taps, const MarchJob<typename Taps::Coding>& job,
                     const Stream& stream) {
     using Tile = Tiling<Radius>;
@@ -141,28 +153,29 @@ void launchAtRadius(int radius, const Taps& taps, const MarchJob<typename Taps::
         launchAtRadius<Taps, Radius - 1>(radius, taps, job, stream);
 }
 
-bool isPlain(const OperationArgs& job) {
-    return job.in().storage->shape().channels == 1 && ArrayStorage::of(*job.in().storage).channel(0).isPlain;
-}
-
 }  // namespace
 
 bool march(const Convolution& convolution, const OperationArgs& job, const Stream& stream) {
     const int radius = marchingRadius(convolution.window, job);
-    if (radius == 0 || radius > WeightedTaps::mostRadius || !isPlain(job)) return false;
+    if (radius == 0 || radius > mostRadius) return false;
     WeightedTaps taps;
     for (int axis = 0; axis < 3; ++axis)
         std::copy_n(convolution.weights[axis].begin() + radius, radius + 1, taps.weights.at(axis).begin());
-    forEachChannel<MarchJob>(job, convolution.border, job.values<float>(),
-                             [&](const auto& channel) { launchAtRadius(radius, taps, channel, stream); });
+    forEachChannel<MarchJob>(job, convolution.border, job.values<float>(), [&](const auto& channel) {
+        if (convolution.sharpening)
+            launchAtRadius(radius, SharpeningTaps{taps, static_cast<float>(*convolution.sharpening)}, channel,
+                           stream);
+        else
+            launchAtRadius(radius, taps, channel, stream);
+    });
     return true;
 }
 
 bool march(const MinMaxFilter& extreme, const OperationArgs& job, const Stream& stream) {
     const int radius = marchingRadius(extreme.window, job);
-    if (radius == 0 || radius > LeastTaps::mostRadius || !isPlain(job)) return false;
+    if (radius == 0 || radius > mostRadius) return false;
     forEachChannel<MarchJob>(
-        job, extreme.border, LeastTaps::Coding(job.out->shape().type, job.in().rescale, extreme.largest),
+        job, extreme.border, narrowKeysOf(job, extreme.largest),
         [&](const auto& channel) { launchAtRadius(radius, LeastTaps(), channel, stream); });
     return true;
 }

@@ -16,7 +16,7 @@ __global__ void __launch_bounds__(derivativeTile.threads)
     constexpr int width = derivativeTile.width;
     constexpr int pitch = width + 2;
     using Fetcher =
-        PlaneFetcher<ValueCoding<float>, pitch, derivativeTile.height + 2, derivativeTile.threads, true>;
+        PlaneFetcher<ValueCoding<float>, pitch, derivativeTile.height + 2, derivativeTile.threads>;
     __shared__ std::array<std::array<float, std::size_t{pitch} * Fetcher::rows>, 2> planes;
 
     const Int3 corner = job.corner(width, derivativeTile.height);
@@ -56,8 +56,8 @@ template <int Side>
 __global__ void __launch_bounds__(medianWidth* medianHeight)
     medianKernel(const __grid_constant__ MarchJob<KeyCoding<std::uint32_t>> job) {
     constexpr int pitch = medianWidth + Side - 1;
-    using Fetcher = PlaneFetcher<KeyCoding<std::uint32_t>, pitch, medianHeight + Side - 1,
-                                 medianWidth * medianHeight, true>;
+    using Fetcher =
+        PlaneFetcher<KeyCoding<std::uint32_t>, pitch, medianHeight + Side - 1, medianWidth * medianHeight>;
     __shared__ std::array<std::array<std::uint32_t, std::size_t{pitch} * Fetcher::rows>, 2> planes;
 
     const Int3 corner = job.corner(medianWidth, medianHeight);
@@ -85,11 +85,10 @@ __global__ void __launch_bounds__(medianWidth* medianHeight)
 }  // namespace
 
 bool march(const Derivative& derivative, const OperationArgs& job, const Stream& stream) {
-    const ScalarType type = job.in().storage->shape().type;
-    if (marchingRadius(derivative.window, job) == 0 || (!isFloat(type) && bytesOf(type) > 2)) return false;
-    // An intercept does not change a derivative, and would cost it digits.
-    const ValueCoding<float> coding(type, {job.in().rescale.slope, 0}, ScalarType::Float32);
-    const Border border{derivative.border.mode, derivative.border.fill - job.in().rescale.intercept};
+    if (marchingRadius(derivative.window, job) == 0 ||
+        !derivative.suitsFloats(job.in().storage->shape().type))
+        return false;
+    const auto [coding, border] = derivativeInputOf(derivative, job);
     auto kernel = derivativeKernel<Derivative::Kind::Laplace>;
     if (derivative.kind == Derivative::Kind::Sobel)
         kernel = derivative.isPadded() ? derivativeKernel<Derivative::Kind::Sobel, true>
@@ -103,12 +102,10 @@ bool march(const Derivative& derivative, const OperationArgs& job, const Stream&
 bool march(const Median& median, const OperationArgs& job, const Stream& stream) {
     const int side = median.sideOfNetwork();
     if (side == 0 || marchingRadius(median.window, job) == 0) return false;
-    forEachChannel<MarchJob>(
-        job, median.border, KeyCoding<std::uint32_t>(job.out->shape().type, job.in().rescale, false),
-        [&](const auto& channel) {
-            launchMarch("sorting windows", side == 3 ? medianKernel<3> : medianKernel<5>,
-                        {medianWidth, medianHeight, medianWidth * medianHeight, side / 2}, stream, channel);
-        });
+    forEachChannel<MarchJob>(job, median.border, narrowKeysOf(job, false), [&](const auto& channel) {
+        launchMarch("sorting windows", side == 3 ? medianKernel<3> : medianKernel<5>,
+                    {medianWidth, medianHeight, medianWidth * medianHeight, side / 2}, stream, channel);
+    });
     return true;
 }
 

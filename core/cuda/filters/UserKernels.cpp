@@ -10,7 +10,9 @@ cudaLibrary_t UserKernels::libraryOf(const std::shared_ptr<const KernelSource>& 
     for (const Loaded& loaded : m_loaded)
         if (loaded.source.lock() == source) return loaded.library.get();
     const cudaDeviceProp& device = m_stream->device().properties();
-    Loaded loaded{source, compileKernel(*source, (10 * device.major) + device.minor)};
+    KernelTarget target{(10 * device.major) + device.minor};
+    check(cudaDriverGetVersion(&target.driverVersion), "asking for the driver's version");
+    Loaded loaded{source, compileKernel(*source, target)};
     check(cudaLibraryLoadData(loaded.library.receiver(), loaded.code.data(), nullptr, nullptr, 0, nullptr,
                               nullptr, 0),
           "loading your kernel");

@@ -1,4 +1,5 @@
 #include "core/cuda/CudaParts.h"
+#include "core/cuda/reductions/Comparisons.h"
 #include "core/cuda/reductions/Measurements.h"
 
 namespace texelscope::cuda {
@@ -6,7 +7,7 @@ namespace {
 
 class DeviceReductions final : public ReductionBackend {
 public:
-    explicit DeviceReductions(const Stream& stream) : m_measurements(stream) {}
+    explicit DeviceReductions(const Stream& stream) : m_measurements(stream), m_comparisons(stream) {}
 
     std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) override {
         return m_measurements.gather(ArrayStorage::of(image), channel, texels);
@@ -19,8 +20,18 @@ public:
         return m_measurements.count(ArrayStorage::of(image), channel, area, binning);
     }
 
+    ErrorSums errors(const ComparedRegion& images, std::span<const ChannelPair> channels,
+                     const ErrorMetric& metric) override {
+        return m_comparisons.errors(images, channels, metric);
+    }
+    SimilaritySum similarity(const ComparedRegion& images, const ChannelPair& channels,
+                             const Similarity& similarity) override {
+        return m_comparisons.similarity(images, channels, similarity);
+    }
+
 private:
     Measurements m_measurements;
+    Comparisons m_comparisons;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <cub/block/block_reduce.cuh>
 
+#include "core/cuda/memory/QuadAccess.h"
 #include <numeric>
 
 namespace texelscope::cuda {
@@ -135,6 +136,13 @@ __global__ void countKernel(ArrayTexels<T> texels, Area area, Binning binning, u
 }
 
 template <class T>
+ArrayTexels<T> scannedTexels(const ArrayStorage& image, int channel) {
+    ChannelTexture texture = image.channel(channel);
+    if (texture.words != 0 && !surfacesMoveQuads()) texture.words = 0;
+    return {texture};
+}
+
+template <class T>
 std::int64_t bytesFor(std::int64_t count) {
     return count * static_cast<std::int64_t>(sizeof(T));
 }
@@ -172,7 +180,7 @@ AnyMoments Measurements::moments(const ArrayStorage& image, int channel, Area ar
         const LaunchShape shape = scanShape(kernel, area.box, *m_stream);
         const BufferView perBlock = m_onDevice.resize(bytesFor<Moments<T>>(shape.grid.x));
         launch({"computing statistics", area.box.texels() * bytesOf(image.shape().type)}, kernel, shape,
-               *m_stream, {image.channel(channel)}, area, perBlock.as<Moments<T>>().data());
+               *m_stream, scannedTexels<T>(image, channel), area, perBlock.as<Moments<T>>().data());
         const std::span<Moments<T>> parts = fetched(perBlock).template as<Moments<T>>();
         return std::accumulate(parts.begin(), parts.end(), Moments<T>());
     });
@@ -186,8 +194,8 @@ std::vector<std::int64_t> Measurements::count(const ArrayStorage& image, int cha
     visitFetched(image.shape().type, [&]<class T>() {
         const auto kernel = area.isBox() ? countKernel<T, true> : countKernel<T, false>;
         launch({"computing the histogram", area.box.texels() * bytesOf(image.shape().type)}, kernel,
-               scanShape(kernel, area.box, *m_stream), *m_stream, {image.channel(channel)}, area, binning,
-               totals.as<unsigned long long>().data());
+               scanShape(kernel, area.box, *m_stream), *m_stream, scannedTexels<T>(image, channel), area,
+               binning, totals.as<unsigned long long>().data());
     });
     const std::span<std::int64_t> counts = fetched(totals).as<std::int64_t>();
     return {counts.begin(), counts.end()};

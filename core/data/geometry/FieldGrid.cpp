@@ -134,12 +134,15 @@ void FieldGrid::addLines(const std::vector<double>& distances, const std::vector
         // Between equal steps the middle texel has no weight, and rounding must not give it one.
         if (std::abs(after - before) < 1e-12 * after) line.weights.y = 0;
         if (before + after > 0) line.texelsPerUnit = static_cast<float>(1 / (after > 0 ? after : before));
+        line.narrow.weights = line.weights.as<float>();
         if (latitudes.empty()) continue;
         const double angle = latitudes[index] * radiansPerDegree;
         line.roughCosine = static_cast<float>(std::cos(angle));
         // East and north have no meaning at a pole.
         line.cosine = std::abs(latitudes[index]) < 89.9999 ? std::cos(angle) : std::nan("");
         line.curvature = std::sin(angle) / line.cosine / earthRadius;
+        line.narrow.cosine = static_cast<float>(line.cosine);
+        line.narrow.curvature = static_cast<float>(line.curvature);
     }
 }
 

@@ -11,13 +11,27 @@ bool canBeField(const Dataset& dataset);
 /// channels, a complex number or the like.
 bool isField(const Dataset& dataset);
 
-/// The grid data that kernels need for one index along one axis.
-struct GridLine {
+/// What derivatives need to know of one index along one axis.
+template <class Real>
+struct LineMetrics {
     /// The finite-difference weights of the previous, this and the next texel, as in NumPy's gradient.
-    Real3 weights;
+    Vector3<Real> weights;
     /// On a latitude axis: the cosine of the latitude, and its tangent divided by the Earth's radius.
-    double cosine = 1;
-    double curvature = 0;
+    Real cosine = 1;
+    Real curvature = 0;
+};
+
+/// The grid data that kernels need for one index along one axis.
+struct GridLine : LineMetrics<double> {
+    template <class Real>
+    constexpr const LineMetrics<Real>& in() const {
+        if constexpr (sizeof(Real) == 4)
+            return narrow;
+        else
+            return *this;
+    }
+
+    LineMetrics<float> narrow;
     /// The reciprocal of the distance from this texel to the next.
     float texelsPerUnit = 0;
     float roughCosine = 1;

@@ -1,14 +1,9 @@
 #pragma once
 
 #include "core/data/Dataset.h"
+#include "core/kernels/ErrorSums.h"
 
 namespace texelscope {
-
-/// A channel of one dataset, and its partner in a reference.
-struct ChannelPair {
-    int own = 0;
-    int reference = 0;
-};
 
 /// Channels that hold one quantity, such as a colour or a depth, and so share a peak.
 struct PairedGroup {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/geometry/Alignment.h"
+#include "core/engine/Engine.h"
 #include "core/engine/analysis/NonFinite.h"
 
 namespace texelscope {
@@ -54,10 +55,10 @@ struct Comparison : ErrorMeasures {
 /// Empty if they can.
 std::string shapeMismatch(const Dataset& one, const Dataset& other);
 
-/// Compares every image with the reference's, in double precision, on the host's cores. Texels pair by
+/// Compares every image with the reference's, in double precision, on the back end. Texels pair by
 /// position, and channels by name. Throws Error if the shapes differ.
-Comparison compare(const Dataset& one, const Dataset& reference, const ComparisonOptions& options,
-                   const Task& task);
+Comparison compare(Engine& engine, const SharedNode& one, const SharedNode& reference,
+                   const ComparisonOptions& options, const Task& task);
 /// The comparison of a dataset that has no partner.
 Comparison comparisonWithNothing(const Dataset& dataset);
 

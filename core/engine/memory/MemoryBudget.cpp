@@ -61,6 +61,15 @@ bool MemoryBudget::fits(const ImageRequest& request) const {
     return false;
 }
 
+bool MemoryBudget::fitTogether(const ImageRequest& first, const ImageRequest& second) const {
+    const std::optional<std::int64_t> one = peakOf(first);
+    const std::optional<std::int64_t> other = peakOf(second);
+    if (one && other && withHeadroom(*one + *other) <= bytes()) return true;
+    m_live->copyToHost(first);
+    m_live->copyToHost(second);
+    return false;
+}
+
 void MemoryBudget::require(const ImageRequest& request, std::string_view doing) const {
     if (fits(request)) return;
     const std::optional<std::int64_t> peak = peakOf(request);

@@ -21,6 +21,8 @@ public:
     /// Whether the image, and each that it is made from, can be whole in the back end's memory. If not it is
     /// about to be streamed, so a live one is copied to the host.
     bool fits(const ImageRequest& request) const;
+    /// Whether two images can be made and then held at the same time.
+    bool fitTogether(const ImageRequest& first, const ImageRequest& second) const;
     /// Throws BeyondBudget that names `doing`, unless the image fits whole. Work that cannot be done in parts
     /// calls this first.
     void require(const ImageRequest& request, std::string_view doing) const;

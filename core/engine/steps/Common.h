@@ -41,10 +41,14 @@ std::vector<Parameter> withBorder(std::vector<Parameter> own);
 Border borderOf(const Step& step);
 
 Parameter sigmaParameter(double most);
+/// The parameter `size`, which may be from 1 to `most`, and whose slider ends at `usual`.
 Parameter sizeParameter(double initial, double most, double usual);
 
 /// A window of these sides, but for the axes along which the image has one texel.
 Window windowOf(const Real3& sides, const StepSetting& setting);
+
+/// SciPy's Gaussian for a step's `sigma` and border, with truncate = 4.
+Convolution gaussianOf(const Step& step, const StepSetting& setting);
 
 /// The type of a result of arithmetic: float64 where float32 would lose the dataset's digits.
 ScalarType floatTypeFor(const Dataset& dataset);

@@ -1,6 +1,3 @@
-#include "core/data/sources/Conversion.h"
-#include "core/engine/graph/Formula.h"
-#include "core/engine/graph/Graph.h"
 #include "core/engine/steps/Common.h"
 
 namespace texelscope {
@@ -15,15 +12,10 @@ Filter derivativeFilter(Filter filter, Derivative::Kind kind) {
     return filter;
 }
 
-SharedNode buildUnsharp(const Step& step, const SharedNode& input, const NamedNodes& /*named*/) {
-    const SharedTerm value = loadTerm(input);
-    const SharedTerm detail = functionTerm(
-        Opcode::Subtract, {value, loadTerm(applyStep(Step(filterNamed("gaussian"), step), input))});
-    const SharedTerm added = functionTerm(Opcode::Multiply, {detail, constantTerm(step.number("amount"))});
-    Dataset description = input->description();
-    describeAsFloats(step, description);
-    return pointNode(step.filter->title, input, std::move(description), input->derivation(),
-                     {functionTerm(Opcode::Add, {value, added}), needsDoubles(input->description())});
+Operation unsharpOperation(const Step& step, const StepSetting& setting) {
+    Convolution convolution = gaussianOf(step, setting);
+    convolution.sharpening = step.number("amount");
+    return convolution;
 }
 
 }  // namespace
@@ -40,7 +32,7 @@ std::vector<Filter> edgeFilters() {
          .parameters = withBorder(
              {sigmaParameter(128),
               {"amount", "Amount", "How much of it is added", 1.0, {-100, 100}, ValueRange{0, 5}}}),
-         .build = buildUnsharp},
+         .build = SimpleStep{describeAsFloats, unsharpOperation}},
     };
 }
 

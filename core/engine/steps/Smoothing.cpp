@@ -6,21 +6,6 @@
 namespace texelscope {
 namespace {
 
-/// SciPy's Gaussian, with truncate = 4.
-Operation gaussianOperation(const Step& step, const StepSetting& setting) {
-    const Real3 sigma = step.perAxis("sigma");
-    const auto side = [](double each) { return (2 * std::floor((4 * each) + 0.5)) + 1; };
-    Convolution convolution{windowOf({side(sigma.x), side(sigma.y), side(sigma.z)}, setting), borderOf(step)};
-    for (int axis = 0; axis < 3; ++axis) {
-        std::vector<double> curve;
-        for (int tap = -convolution.window.before[axis]; tap <= convolution.window.before[axis]; ++tap)
-            curve.push_back(tap == 0 ? 1 : std::exp(-0.5 * tap * tap / (sigma[axis] * sigma[axis])));
-        const double sum = std::reduce(curve.begin(), curve.end());
-        for (const double height : curve) convolution.weights[axis].push_back(height / sum);
-    }
-    return convolution;
-}
-
 Operation boxOperation(const Step& step, const StepSetting& setting) {
     Convolution convolution{windowOf(step.perAxis("size"), setting), borderOf(step)};
     for (int axis = 0; axis < 3; ++axis)
@@ -45,10 +30,24 @@ Operation bilateralOperation(const Step& step, const StepSetting& setting) {
 
 }  // namespace
 
+Convolution gaussianOf(const Step& step, const StepSetting& setting) {
+    const Real3 sigma = step.perAxis("sigma");
+    const auto side = [](double each) { return (2 * std::floor((4 * each) + 0.5)) + 1; };
+    Convolution convolution{windowOf({side(sigma.x), side(sigma.y), side(sigma.z)}, setting), borderOf(step)};
+    for (int axis = 0; axis < 3; ++axis) {
+        std::vector<double> curve;
+        for (int tap = -convolution.window.before[axis]; tap <= convolution.window.before[axis]; ++tap)
+            curve.push_back(tap == 0 ? 1 : std::exp(-0.5 * tap * tap / (sigma[axis] * sigma[axis])));
+        const double sum = std::reduce(curve.begin(), curve.end());
+        for (const double height : curve) convolution.weights[axis].push_back(height / sum);
+    }
+    return convolution;
+}
+
 std::vector<Filter> smoothingFilters() {
     return {
         {"gaussian", "Gaussian", "Blurs with a Gaussian, cut off at 4 sigma",
-         withBorder({sigmaParameter(128)}), SimpleStep{describeAsFloats, gaussianOperation}},
+         withBorder({sigmaParameter(128)}), SimpleStep{describeAsFloats, gaussianOf}},
         {"box", "Box", "Takes the mean of a box", withBorder({sizeParameter(5, 1025, 31)}),
          SimpleStep{describeAsFloats, boxOperation}},
         {"median", "Median", "Takes the median of a box, which removes specks and keeps edges",

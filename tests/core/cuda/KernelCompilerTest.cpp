@@ -12,7 +12,7 @@ class KernelCompilerTest : public QObject {
 
     static QString complaintAbout(std::string_view text) {
         writeFile("my.cu", text);
-        return errorFrom([] { cuda::compileKernel(*kernelFilterFrom("my.cu")->kernel, 90); });
+        return errorFrom([] { cuda::compileKernel(*kernelFilterFrom("my.cu")->kernel, {90, 13000}); });
     }
 
 private Q_SLOTS:
@@ -24,6 +24,27 @@ private Q_SLOTS:
             QVERIFY(file.open(QIODevice::ReadOnly));
             QCOMPARE(complaintAbout(file.readAll().toStdString()), "");
         }
+    }
+
+    void theCompilerSuitsTheGpuAndItsDriver() {
+        const std::vector<cuda::CompilerAbilities> compilers{{13000, {75, 90, 120}}, {12040, {50, 75, 90}}};
+        const auto chosen = [](std::span<const cuda::CompilerAbilities> among,
+                               const cuda::KernelTarget& target) {
+            const auto choice = cuda::chooseCompiler(among, target);
+            return choice ? std::pair(among[choice->compiler].version, choice->capability) : std::pair(0, 0);
+        };
+        QCOMPARE(chosen(compilers, {90, 13000}), std::pair(13000, 90));
+        QCOMPARE(chosen(compilers, {90, 12020}), std::pair(12040, 90));
+        QCOMPARE(chosen(compilers, {120, 12080}), std::pair(12040, 90));
+        QCOMPARE(chosen(compilers, {120, 12020}), std::pair(0, 0));
+        QCOMPARE(chosen(std::span(compilers).first(1), {90, 12080}), std::pair(0, 0));
+    }
+
+    void aGpuThatIsNewerThanTheCompilerGetsPtx() {
+        writeFile("my.cu", "__device__ float texel(int3 at, const Sampler& image) { return image(at); }");
+        VERIFY_CONTAINS(
+            QString::fromStdString(cuda::compileKernel(*kernelFilterFrom("my.cu")->kernel, {990, 99000})),
+            ".entry texelscopeKernel");
     }
 
     void anErrorHasItsLineNumberEvenInAFileFromWindows() {

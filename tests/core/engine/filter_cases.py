@@ -137,6 +137,32 @@ def neighbourhoods():
     case("bilateral", (3, 4, 5, 1), "f4", (4, 4, 4), "mirror")
 
 
+def uneven_windows():
+    """Images of several tiles and bands, with every count of channels, for windows that take every kernel."""
+    settings = zip(itertools.cycle(MODES), itertools.cycle(["f4", "u1", "i2", "f2", "u4"]), itertools.cycle([1, 4, 2, 3, 1, 6, 2]))
+
+    def varied(name, sides, amount):
+        border, kind, channels = next(settings)
+        case(name, (*sides, channels), kind, amount, border)
+
+    flat = [(3, 1), (5, 1), (8, 1), (15, 1), (21, 1), (1, 3), (2, 2), (3, 3), (2, 3), (4, 4), (5, 3), (5, 5), (9, 3)]
+    for x, y in [*flat, (7, 7), (6, 7), (1, 33), (9, 9), (16, 11), (33, 33)]:
+        varied("median", (1, 45, 70), (x, y, 1))
+    for amount in (1, 1, 3), (3, 1, 3), (3, 3, 3), (2, 2, 2), (5, 3, 3), (5, 5, 3), (5, 5, 5), (7, 7, 7), (12, 13, 9):
+        varied("median", (13, 22, 37), amount)
+    for amount in (2, 1, 1), (1, 17, 1), (16, 33, 1), (34, 2, 1), (3, 129, 1), (129, 3, 1), (130, 131, 1):
+        varied("box", (1, 150, 275), amount)
+        varied("dilate", (2, 150, 141), amount)
+    for amount in (1, 1, 2), (3, 3, 3), (4, 7, 17), (2, 3, 33), (1, 2, 70), *((side,) * 3 for side in (11, 13, 15, 17)):
+        varied("box", (70, 37, 45), amount)
+        case("erode", (70, 37, 45, 1), "f4", amount, "mirror")
+    for amount in (2, 2, 0), (1, 3, 0.5), (33, 1, 0), *((radius / 4,) * 3 for radius in range(1, 10)):
+        varied("unsharp", (9, 70, 141), amount)
+        case("unsharp", (9, 40, 70, 1), "u2", amount, "border")
+    for name, sides in itertools.product(["sobel", "laplace", "bilateral"], [(1, 70, 141), (9, 37, 45)] * 2):
+        varied(name, sides, (1, 0.6, 0.3))
+
+
 def warps():
     for interpolation, border in itertools.product(ORDERS, MODES):
         for shape, angles in ((19, 23, 37, 1), (10, -20, 33)), ((1, 37, 70, 3), (0, 0, 100)):
@@ -148,6 +174,11 @@ def warps():
         case("resample", (5, 9, 11, 2), kind, (17, 13, 4), "mirror", "nearest")
     for border in MODES:
         case("rotate", (9, 13, 37, 1), "f8", (10, -20, 33), border, "cubic")
+    for index, (interpolation, channels) in enumerate(itertools.product(ORDERS, (1, 2, 4, 5))):
+        border = list(MODES)[index % 4]
+        case("rotate", (5, 70, 141, channels), "u1", (0, 0, 31), border, interpolation)
+        case("rotate", (21, 37, 45, channels), "f2", (90, -90, 180), border, interpolation)
+        case("resample", (1, 150, 275, channels), "u2", ((29, 600)[index % 2], 40, 1), border, interpolation)
     case("resample", (99, 99, 99, 1), "u1", (3, 3, 3), "clamp", "cubic")
 
 
@@ -170,5 +201,6 @@ def values():
 
 
 neighbourhoods()
+uneven_windows()
 warps()
 values()
