@@ -11,6 +11,10 @@ target_link_libraries(texelscope_data PUBLIC Imath::Imath)
 add_layer(kernels ABOVE data)
 add_layer(backend ABOVE kernels)
 add_layer(cpu ABOVE backend)
+# A texel may be blended by the code for edges in a brick and by that for the inside in the whole, and must round alike.
+# Without traps, the places of a run are found in vectors.
+set_source_files_properties(cpu/filters/HostWarps.cpp PROPERTIES
+    COMPILE_OPTIONS "-ffp-contract=off;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 
 if(TEXELSCOPE_CUDA)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)

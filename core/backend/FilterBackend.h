@@ -15,6 +15,14 @@ struct OperationArgs {
     ValueCoding<Real> values() const {
         return {in().storage->shape().type, in().rescale, out->shape().type};
     }
+    /// The coding of floats and the border for an operation that only takes differences. An intercept does
+    /// not change
+    /// those, and would cost them digits.
+    std::pair<ValueCoding<float>, Border> withoutIntercept(const Border& border) const {
+        const auto [slope, intercept] = in().rescale;
+        return {{in().storage->shape().type, {slope, 0}, ScalarType::Float32},
+                {border.mode, border.fill - intercept}};
+    }
     /// The coding of stored numbers, for a result that keeps the input's type and rescale.
     ValueCoding<double> stored() const { return {out->shape().type, {}, out->shape().type}; }
 

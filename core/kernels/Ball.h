@@ -3,6 +3,7 @@
 #include "core/kernels/SortingNetworks.h"
 #include "core/kernels/Window.h"
 #include <cmath>
+#include <vector>
 
 namespace texelscope {
 
@@ -20,6 +21,17 @@ struct BallFilter {
         // A texel that lies exactly on the surface is inside, in spite of rounding.
         const double rest = 1 + 1e-12 - squared(y, radius.y) - squared(z, radius.z);
         return rest < 0 ? -1 : static_cast<int>(radius.x * std::sqrt(rest));
+    }
+
+    /// The offsets of all the texels in the ellipsoid.
+    std::vector<Int3> offsets() const {
+        std::vector<Int3> inside;
+        Window{{0, window.before.y, window.before.z}, {1, window.size.y, window.size.z}}.forEach(
+            [&](const Int3& row) {
+                const int reach = reachAt(row.y, row.z);
+                for (int x = -reach; x <= reach; ++x) inside.push_back({x, row.y, row.z});
+            });
+        return inside;
     }
 
     template <class Keys>

@@ -33,10 +33,10 @@ struct LargestChannel {
     template <class ValueOf>
     HOST_DEVICE static int among(int channels, const ValueOf& valueOf) {
         int best = 0;
-        double largest = valueOf(0);
-        for (int channel = 1; channel < channels && !std::isnan(largest); ++channel) {
-            const double value = valueOf(channel);
-            if (value <= largest) continue;
+        auto largest = valueOf(0);
+        for (int channel = 1; channel < channels; ++channel) {
+            const auto value = valueOf(channel);
+            if (value <= largest || std::isnan(largest)) continue;
             best = channel;
             largest = value;
         }

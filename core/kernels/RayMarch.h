@@ -94,19 +94,21 @@ ALWAYS_INLINE void walk(const Volume& volume, const Ray& ray, float phase, const
     const auto inside = [&](float t) { return std::min(std::max(t, ray.enter), ray.leave); };
     const float start = (std::floor((ray.enter / rayStep) - phase) + phase) * rayStep;
     const auto strides = static_cast<int>(std::ceil((ray.leave - start) / stride));
-    bool follows = false;
+    int sinceSkip = 0;
     Segment segment{};
     for (int index = 0; index < strides; ++index) {
         const float from = start + (static_cast<float>(index) * stride);
-        if (skips(volume.extremesAt(ray.at(from + (stride / 2))))) {
-            follows = false;
+        // Where nothing could be skipped for a long way, as in noise, looking for it is worth less.
+        const bool looks = sinceSkip < 24 || index % 4 == 0;
+        if (looks && skips(volume.extremesAt(ray.at(from + (stride / 2))))) {
+            sinceSkip = 0;
             continue;
         }
-        if (!follows) {
+        if (sinceSkip++ == 0) {
             segment.end = inside(from);
             segment.last = volume.template sample<1>([&](int) { return ray.at(segment.end); })[0];
         }
-        follows = true;
+
         const auto placeOf = [&](int sample) {
             return std::min(from + (static_cast<float>(sample + 1) * rayStep), ray.leave);
         };

@@ -17,12 +17,18 @@ struct IndexMap {
     static constexpr double slack = 1e-9;
 
     HOST_DEVICE double along(int axis, const Real3& texel) const {
+        if (firstPlace[axis] < 0) return affineAlong(axis, texel);
+        return inInput(axis, places[firstPlace[axis] + static_cast<int>(texel[axis] + resultCorner[axis])]);
+    }
+    /// The place along an axis whose places are not listed.
+    constexpr double affineAlong(int axis, const Real3& texel) const {
+        return inInput(axis, rows[axis].dot(texel + resultCorner));
+    }
+    constexpr double inInput(int axis, double place) const {
         constexpr double far = 1 << 29;
-        const double place =
-            firstPlace[axis] < 0
-                ? rows[axis].dot(texel + resultCorner)
-                : places[firstPlace[axis] + static_cast<int>(texel[axis] + resultCorner[axis])];
-        return std::fmin(std::fmax(place + offset[axis], -far), far) - inputCorner[axis];
+        const double moved = place + offset[axis];
+        const double above = moved > -far ? moved : -far;
+        return (above < far ? above : far) - inputCorner[axis];
     }
 
     /// The texels from `before` ahead of each mapped point's floor to `after` past it.
@@ -70,10 +76,17 @@ struct Listed : AnyWarp {
     std::shared_ptr<const std::vector<double>> places;
 };
 
+/// The box of an input's texels, as a result's texels map to it.
+struct WarpBounds {
+    /// Maps to the indices of the whole input, without a spline's margin.
+    IndexMap toInput;
+    Index3 inputSize;
+};
+
 /// A warp that gives the border's fill wherever it maps beyond the outer faces of the input's texels, as
 /// ITK's resampling does. Up to there, the border's mode applies.
 template <class AnyWarp>
-struct Bounded : AnyWarp {
+struct Bounded : AnyWarp, WarpBounds {
     void moveTo(const Region& input, const Region& result) {
         AnyWarp::moveTo(input, result);
         toInput.resultCorner = result.begin.as<double>();
@@ -88,11 +101,16 @@ struct Bounded : AnyWarp {
         }
         return isInside ? AnyWarp::operator()(at, texel) : at.fill;
     }
-
-    /// Maps to the indices of the whole input, without a spline's margin.
-    IndexMap toInput;
-    Index3 inputSize;
 };
+
+/// The bounds of any warp, or null if it has none.
+template <class AnyWarp>
+const WarpBounds* boundsOf(const AnyWarp& warp) {
+    if constexpr (std::is_base_of_v<WarpBounds, AnyWarp>)
+        return &warp;
+    else
+        return nullptr;
+}
 
 /// Takes the nearest texel as it is stored, so it is exact for every type.
 struct NearestWarp {
@@ -184,12 +202,12 @@ struct SplineWarp {
             first[axis] = static_cast<int>(whole) - 1;
             fraction[axis] = static_cast<Real>(place - whole);
         }
-        return blended([&](const Int3& offset) { return at(first + offset); }, fraction);
+        return blended([&](const Int3& offset) { return at(first + offset); }, weightsAt(fraction));
     }
 
-    /// The value at a fraction of the way from `at({1, 1, 1})` to `at({2, 2, 2})`.
-    template <class Real, class Values>
-    ALWAYS_INLINE Real blended(const Values& at, const Vector3<Real>& fraction) const {
+    /// The weights of the four taps along each axis, at a fraction of the way from the second to the third.
+    template <class Real>
+    ALWAYS_INLINE Vector3<std::array<Real, 4>> weightsAt(const Vector3<Real>& fraction) const {
         constexpr Real sixth = Real(1) / 6;
         Vector3<std::array<Real, 4>> weights;
         UNROLL
@@ -200,6 +218,11 @@ struct SplineWarp {
             weights[axis] = {rest * rest * rest * sixth, inner(t), inner(rest), t * t * t * sixth};
             if (lengths[axis] == 1) weights[axis] = {0, 1, 0, 0};
         }
+        return weights;
+    }
+
+    template <class Real, class Values>
+    ALWAYS_INLINE Real blended(const Values& at, const Vector3<std::array<Real, 4>>& weights) const {
         const auto blend = [](const std::array<Real, 4>& by, const auto& valueAt) -> Real {
             return (by[0] * valueAt(0)) + (by[1] * valueAt(1)) + (by[2] * valueAt(2)) + (by[3] * valueAt(3));
         };

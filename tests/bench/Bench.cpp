@@ -17,6 +17,7 @@
 #include <QOffscreenSurface>
 #include <fmt/format.h>
 
+#include "core/base/Timeline.h"
 #include "core/engine/graph/Filtered.h"
 #include "core/io/Save.h"
 #include "core/io/formats/raw/Raw.h"
@@ -26,7 +27,7 @@
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
-// volume MODE [PRESET], particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
+// volume MODE [PRESET], rays, particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
 // stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items, chain STEP...,
 // peak STEP... (which prints bytes), sweep (whose FILE has lines of a raw file, its shape, a step and perhaps
 // an output, between tabs)
@@ -224,6 +225,16 @@ std::vector<double> timeVolume(Engine& engine, const std::string& path, RenderMo
     return timeFrames(engine, item.image(), frames);
 }
 
+/// The times of the ray kernels alone, by the back end's own clock, in a maximum projection's orbit.
+std::vector<double> timeRayKernels(Engine& engine, const std::string& path, int runs) {
+    timeVolume(engine, path, RenderMode::Maximum, "", runs);
+    std::uint64_t seen = 0;
+    std::vector<double> times;
+    for (const Activity& activity : Timeline::instance().since(seen))
+        if (activity.name == "drawing the volume") times.push_back(activity.milliseconds);
+    return times;
+}
+
 /// Times particles halfway between two frames, from all over the field.
 std::vector<double> timeParticles(Engine& engine, const std::string& path, int count, int runs) {
     const Contents contents = openPath(path);
@@ -253,6 +264,7 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
     if (words.at(4) == "stalls") return timeStalls(engine, words[2], Step::parse(words.at(6)));
     if (words.at(4) == "follow")
         return timeFollowing(engine, words[2], QCoreApplication::arguments().mid(5), runs);
+    if (words.at(4) == "rays") return timeRayKernels(engine, words[2], runs);
     if (words.at(4) == "swap") return timeSwaps(engine, words[2], runs);
     if (words.at(4) == "particles") return timeParticles(engine, words[2], std::stoi(words.at(5)), runs);
     if (words.at(4) == "volume" || words.at(4) == "orbit") {

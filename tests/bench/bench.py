@@ -70,7 +70,7 @@ class Bench:
         path.unlink()
 
     def volumes(self) -> None:
-        time_volumes(self.times, self.programs / "texelscope", self.backend, self.folder, self.volume)
+        time_volumes(self.all_times, self.programs / "texelscope", self.backend, self.folder, self.volume)
 
     def fields(self) -> None:
         time_fields(self.times, self.backend, self.folder)

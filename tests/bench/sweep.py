@@ -121,7 +121,7 @@ def race_on_gpu(case: Case, folder: Path) -> tuple[str, float, float]:
     from cupyx.profiler import benchmark
 
     def time(work: Callable[[], Any], runs: int) -> float:
-        return float(np.median(benchmark(work, n_repeat=runs, n_warmup=0).gpu_times)) * 1000
+        return float(np.median(benchmark(work, n_repeat=runs, n_warmup=0, name=case.step).gpu_times)) * 1000
 
     array = on_device(folder, case.type)[: math.prod(case.shape)]
     times = {}

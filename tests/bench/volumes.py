@@ -68,9 +68,13 @@ def time_plain_marcher(values: np.ndarray, extent: list[float]) -> float:
     return float(median(times[2:]))
 
 
-def time_volumes(times: Callable[..., list[float]], program: Path, backend: str, folder: Path, source: str) -> None:
+def time_volumes(all_times: Callable[..., list[float]], program: Path, backend: str, folder: Path, source: str) -> None:
     side = 512 if backend == "cuda" else 256
     scan, noise, values = folder / "scan.nrrd", folder / "noise.npy", folder / "values.npy"
+
+    def times(path: Path, runs: int, *operation: str) -> list[float]:
+        """Two runs warm up."""
+        return all_times(path, runs + 2, *operation)[2:]
 
     def run(*arguments: object) -> bytes:
         return subprocess.run(
@@ -92,4 +96,6 @@ def time_volumes(times: Callable[..., list[float]], program: Path, backend: str,
         if backend == "cuda":
             run("convert", path, values, "--force")
             extent = [side * step for step in json.loads(run("info", path, "--json"))["spacing"]]
+            launches = np.reshape(all_times(path, FRAMES, "rays"), (FRAMES, -1))
+            print(f"  mip, the kernel alone: {np.median(launches.sum(1)):.2f} ms")
             print(f"  plain marcher, mip: {time_plain_marcher(np.load(values), extent):.2f} ms")

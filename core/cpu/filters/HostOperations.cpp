@@ -151,7 +151,10 @@ struct HostDispatch {
     void operator()(const Convolution& convolution) const { applyOnHost(convolution, job); }
     void operator()(const MinMaxFilter& extreme) const { applyOnHost(extreme, job); }
     void operator()(const Derivative& derivative) const {
-        computeByTexels<false>(derivative, job.values<double>(), job);
+        if (derivative.suitsFloats(job.in().storage->shape().type))
+            differentiateInFloats(derivative, job);
+        else
+            computeByTexels<false>(derivative, job.values<double>(), job);
     }
     void operator()(const Bilateral& bilateral) const {
         job.visitValues([&]<class Real>(const ValueCoding<Real>& coding) {
@@ -161,11 +164,13 @@ struct HostDispatch {
     void operator()(const BlockMean& mean) const { computeByTexels<false>(mean, job.stored(), job); }
     template <TexelOperation Kind>
     void operator()(const Kind& operation) const {
-        job.visitCodingOf<Kind>([&](const auto& coding) { computeByTexels<false>(operation, coding, job); });
+        if constexpr (requires { operation.map; })
+            warpOnHost(operation, boundsOf(operation), job);
+        else
+            job.visitCodingOf<Kind>(
+                [&](const auto& coding) { computeByTexels<false>(operation, coding, job); });
     }
-    void operator()(const BallFilter& ball) const {
-        job.visitKeys(false, [&](const auto& coding) { computeByTexels<true>(ball, coding, job); });
-    }
+    void operator()(const BallFilter& ball) const { applyOnHost(ball, job); }
     void operator()(const IntegerClamp& clamp) const {
         computeByTexels<false>(clamp, KeyCoding<std::uint64_t>(job.out->shape().type, {}, false), job);
     }

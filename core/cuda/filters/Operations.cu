@@ -105,7 +105,9 @@ struct DeviceDispatch {
         if (!applyInTiles(bilateral, job, stream))
             job.visitValues([&](const auto& coding) { byBricks("weighing neighbours", bilateral, coding); });
     }
-    void operator()(const BlockMean& mean) const { byTexels("averaging blocks", mean, job.stored()); }
+    void operator()(const BlockMean& mean) const {
+        if (!applyInTiles(mean, job, stream)) byTexels("averaging blocks", mean, job.stored());
+    }
     template <TexelOperation Kind>
     void byTexels(const Kind& operation) const {
         job.visitCodingOf<Kind>([&](const auto& coding) { byTexels(Kind::activity, operation, coding); });
@@ -157,6 +159,7 @@ struct DeviceDispatch {
     }
 
     void operator()(const LargestChannel& /*largest*/) const {
+        if (findLargestByQuads(job, stream)) return;
         const ImageShape& shape = job.in().storage->shape();
         std::vector<ValueReader> channels;
         channels.reserve(shape.channels);

@@ -11,15 +11,6 @@ inline KeyCoding<std::uint32_t> narrowKeysOf(const OperationArgs& job, bool desc
     return {job.out->shape().type, job.in().rescale, descending};
 }
 
-/// How to read the input of a derivative as floats. An intercept does not change a derivative, and would cost
-/// it digits.
-inline std::pair<ValueCoding<float>, Border> derivativeInputOf(const Derivative& derivative,
-                                                               const OperationArgs& job) {
-    const auto [slope, intercept] = job.in().rescale;
-    return {{job.in().storage->shape().type, {slope, 0}, ScalarType::Float32},
-            {derivative.border.mode, derivative.border.fill - intercept}};
-}
-
 // A function that returns a bool does nothing and returns false for a case that its kernel does not take.
 // None of those takes 64-bit scalars.
 
@@ -39,16 +30,19 @@ bool applyInBands(const MinMaxFilter& extreme, const OperationArgs& job, DeviceB
 /// fit a selection network.
 bool applyInTiles(const Derivative& derivative, const OperationArgs& job, const Stream& stream);
 bool applyInTiles(const Bilateral& bilateral, const OperationArgs& job, const Stream& stream);
+bool applyInTiles(const BlockMean& mean, const OperationArgs& job, const Stream& stream);
 bool applyInTiles(const Median& median, const OperationArgs& job, const Stream& stream);
 bool applyInTiles(const BallFilter& ball, const OperationArgs& job, DeviceBuffer& scratch,
                   const Stream& stream);
-/// `bounded` is the same warp if it has bounds, and else null.
+/// `bounds` is null for a warp that has none.
 template <class AnyWarp>
-bool warpInTiles(const AnyWarp& warp, const Bounded<AnyWarp>* bounded, const OperationArgs& job,
+bool warpInTiles(const AnyWarp& warp, const WarpBounds* bounds, const OperationArgs& job,
                  const Stream& stream);
 
 /// Finds medians of up to about 4,000 texels by sorting bricks.
 bool applyByRanks(const Median& median, const OperationArgs& job, const Stream& stream);
+/// Finds the largest of two to four channels.
+bool findLargestByQuads(const OperationArgs& job, const Stream& stream);
 /// Makes the first pass of a projection along an axis.
 bool projectByQuads(const Projection& projection, const OperationArgs& job, const Stream& stream);
 

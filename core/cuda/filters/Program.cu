@@ -28,9 +28,25 @@ struct DeviceLeaf {
     bool isSimple = false;
 };
 
+/// A program in global memory.
+struct StoredCode {
+    constexpr std::span<const Instruction> instructions() const { return listed; }
+
+    std::span<const Instruction> listed;
+    const DeviceLeaf* leaves;
+};
+
+/// A short program as a kernel's argument. All threads of a warp decode it together, and wait for no memory.
+struct ShortCode {
+    constexpr std::span<const Instruction> instructions() const { return {listed.data(), count}; }
+
+    std::array<Instruction, 32> listed;
+    std::size_t count;
+    std::array<DeviceLeaf, 3> leaves;
+};
+
 struct ProgramJob {
-    std::span<const Instruction> instructions;
-    const DeviceLeaf* leaves = nullptr;
+
     ScalarRows out;
     ScalarTraits type;
     /// The box to compute, counted in scalars along x.
@@ -54,8 +70,8 @@ public:
     static constexpr int lanes = 4 * rows;
     using Values = std::array<Real, lanes>;
 
-    __device__ ThreadMemory(const ProgramJob& job, uint4* slots)
-        : m_job(&job), m_slots(slots + (threadIdx.x + (threadIdx.y * quadsAcross))),
+    __device__ ThreadMemory(const ProgramJob& job, const DeviceLeaf* leaves, uint4* slots)
+        : m_job(&job), m_leaves(leaves), m_slots(slots + (threadIdx.x + (threadIdx.y * quadsAcross))),
           m_first{(job.box.begin.x & ~3) + (4 * static_cast<int>(linearThread())),
                   job.box.begin.y + static_cast<int>((blockIdx.y * blockDim.y * rows) + threadIdx.y),
                   job.box.begin.z + static_cast<int>(blockIdx.z)} {}
@@ -63,31 +79,24 @@ public:
     __device__ bool hasWork() const { return m_first.x < m_job->box.end.x && m_first.y < m_job->box.end.y; }
 
     __device__ void load(int index, Values& values) const {
-        const DeviceLeaf& leaf = m_job->leaves[index];
+        const DeviceLeaf& leaf = m_leaves[index];
         const ScalarRows source = leaf.rows;
         if (!source.movesQuads || !hasWholeQuads()) {
             gather(leaf, values);
             return;
         }
-        const Int3 follows{1, leaf.follows.y, leaf.follows.z};
+        const auto placeOfRow = [&](int row) {
+            return placeOf(4 * row) * Int3{1, leaf.follows.y, leaf.follows.z};
+        };
         const ValueCoding<double>& coding = leaf.readers[0].coding;
         if (sizeof(Real) == 8 && source.bytes == 8) {
-            UNROLL for (int row = 0; row < rows; ++row) {
-                const QuadBits<std::uint64_t> bits = source.readWide(placeOf(4 * row) * follows);
-                UNROLL for (int lane = 0; lane < 4; ++lane) values[(4 * row) + lane] =
-                    static_cast<Real>(coding.decode(bits[lane]));
-            }
+            const auto bits = sameBits<std::array<std::uint64_t, lanes>>(source.readEach<uint4, 2 * rows>(
+                2 * rows, [&](int index) { return placeOfRow(index / 2) + Int3{2 * (index % 2), 0, 0}; }, 8));
+            UNROLL for (int lane = 0; lane < lanes; ++lane) values[lane] =
+                static_cast<Real>(coding.decode(bits[lane]));
             return;
         }
-        // All the reads are under way before the first is awaited.
-        std::array<uint4, rows> words{};
-        UNROLL for (int row = 0; row < rows; ++row) words[row] =
-            source.readPacked(placeOf(4 * row) * follows);
-        std::array<std::uint32_t, lanes> bits{};
-        UNROLL for (int row = 0; row < rows; ++row) {
-            const QuadBits<std::uint32_t> quad = source.unpacked(words[row]);
-            UNROLL for (int lane = 0; lane < 4; ++lane) bits[(4 * row) + lane] = quad[lane];
-        }
+        std::array<std::uint32_t, lanes> bits = readBits(source, placeOfRow);
         if (leaf.isShuffled) {
             const std::array<int, 4> order = leaf.order;
             const auto quads = sameBits<std::array<uint4, rows>>(bits);
@@ -123,18 +132,9 @@ public:
     __device__ void write(const Values& values) const {
         const ScalarTraits& type = m_job->type;
         if (sizeof(Real) == 8 && type.bytes == 8)
-            writeAs<std::uint64_t>(values, [&](Real value) { return bitsOf(value, type); });
-        else if (type.type == ScalarType::Float32)
-            writeAs<std::uint32_t>(
-                values, [](Real value) { return sameBits<std::uint32_t>(static_cast<float>(value)); });
+            writeAs(bitsBy(values, [&](Real value) { return bitsOf(value, type); }));
         else
-            writeAs<std::uint32_t>(values, [&](Real value) -> std::uint32_t {
-                if (type.kind == ScalarKind::Float)
-                    return __half_as_ushort(__float2half_rn(static_cast<float>(value)));
-                // The program has made the value whole, and brought it into range.
-                return type.kind == ScalarKind::Signed ? static_cast<std::int32_t>(value)
-                                                       : static_cast<std::uint32_t>(value);
-            });
+            writeAs(narrowBitsOf(values));
     }
 
 private:
@@ -149,6 +149,30 @@ private:
     __device__ uint4& wordOf(int slot, int word) const {
         const unsigned int index = ((slot * threadWords) + word) * quadsAcross * blockDim.y;
         return m_slots[index];
+    }
+
+    /// Reads a quad of each row, as the bits of the type that a texture unit widens them to.
+    template <class PlaceOf>
+    __device__ static std::array<std::uint32_t, lanes> readBits(const ScalarRows& source,
+                                                                const PlaceOf& placeOfRow) {
+        std::array<QuadBits<std::uint32_t>, rows> quads{};
+        const auto unpack = [&](const auto& words) {
+            UNROLL for (int row = 0; row < rows; ++row) quads[row] = unpacked(words[row]);
+        };
+        if (source.bytes == 4)
+            unpack(source.readEach<uint4, rows>(rows, placeOfRow));
+        else if (source.bytes == 2)
+            unpack(source.readEach<uint2, rows>(rows, placeOfRow));
+        else
+            unpack(source.readEach<unsigned int, rows>(rows, placeOfRow));
+        auto bits = sameBits<std::array<std::uint32_t, lanes>>(quads);
+        if (source.type == ScalarType::Float16) {
+            UNROLL for (std::uint32_t& own : bits) own =
+                sameBits<std::uint32_t>(__half2float(__ushort_as_half(own)));
+        } else if (source.signBit != 0) {
+            UNROLL for (std::uint32_t& own : bits) own = (own ^ source.signBit) - source.signBit;
+        }
+        return bits;
     }
 
     /// Reads a leaf with a fetch for each scalar.
@@ -197,35 +221,79 @@ private:
             each([](std::uint32_t own) { return own; });
     }
 
-    template <class Bits, class Encode>
-    __device__ void writeAs(const Values& values, const Encode& encode) const {
+    template <class Encode>
+    __device__ static auto bitsBy(const Values& values, const Encode& encode) {
+        std::array<QuadBits<decltype(encode(Real()))>, rows> bits{};
+        UNROLL for (int lane = 0; lane < lanes; ++lane) bits[lane / 4][lane % 4] = encode(values[lane]);
+        return bits;
+    }
+
+    /// For a type of integers, the program has made the values whole, and brought them into range.
+    __device__ auto narrowBitsOf(const Values& values) const {
+        const ScalarTraits& type = m_job->type;
+        if (type.type == ScalarType::Float32)
+            return bitsBy(values,
+                          [](Real value) { return sameBits<std::uint32_t>(static_cast<float>(value)); });
+        if (type.kind == ScalarKind::Float)
+            return bitsBy(values, [](Real value) {
+                return std::uint32_t{__half_as_ushort(__float2half_rn(static_cast<float>(value)))};
+            });
+        // Adding this constant leaves an integer in the low bits, and is quicker than a conversion.
+        if constexpr (sizeof(Real) == 4)
+            return bitsBy(values, [](float value) { return sameBits<std::uint32_t>(value + 0x1.8p23F); });
+        else
+            return bitsBy(values, [](double value) {
+                return static_cast<std::uint32_t>(sameBits<std::uint64_t>(value + 0x1.8p52));
+            });
+    }
+
+    template <class Bits>
+    __device__ void writeAs(const std::array<QuadBits<Bits>, rows>& bits) const {
         const Box& box = m_job->box;
-        UNROLL for (int row = 0; row < rows; ++row) {
-            if (rowOf(row) >= box.end.y) return;
-            QuadBits<Bits> bits{};
-            UNROLL for (int lane = 0; lane < 4; ++lane) bits[lane] = encode(values[(4 * row) + lane]);
-            if (m_job->out.movesQuads && hasWholeQuads()) {
-                m_job->out.writeQuad(bits, placeOf(4 * row));
-                continue;
-            }
-            UNROLL for (int lane = 0; lane < 4; ++lane) if (const Int3 at = placeOf((4 * row) + lane);
-                                                            at.x >= box.begin.x && at.x < box.end.x)
-                m_job->out.writeScalar(bits[lane], at);
-        }
+        const ScalarRows& out = m_job->out;
+        const auto writeRows = [&](const auto& writeRow) {
+            UNROLL for (int row = 0; row < rows; ++row) if (rowOf(row) < box.end.y)
+                writeRow(bits[row], Int3{m_first.x, rowOf(row), m_first.z});
+        };
+        if (!out.movesQuads || !hasWholeQuads())
+            writeRows([&](const QuadBits<Bits>& quad, const Int3& at) {
+                UNROLL for (int lane = 0; lane < 4;
+                            ++lane) if (at.x + lane >= box.begin.x && at.x + lane < box.end.x)
+                    out.writeScalar(quad[lane], at + Int3{lane, 0, 0});
+            });
+        else if constexpr (sizeof(Bits) == 8)
+            writeRows([&](const QuadBits<Bits>& quad, const Int3& at) {
+                const auto [first, second] = sameBits<std::array<uint4, 2>>(quad);
+                out.writeQuad(first, at, 8);
+                out.writeQuad(second, at + Int3{2, 0, 0}, 8);
+            });
+        else if (out.bytes == 4)
+            writeRows([&](const QuadBits<Bits>& quad, const Int3& at) {
+                out.writeQuad(sameBits<uint4>(quad), at);
+            });
+        else if (out.bytes == 2)
+            writeRows(
+                [&](const QuadBits<Bits>& quad, const Int3& at) { out.writeQuad(packedShorts(quad), at); });
+        else
+            writeRows(
+                [&](const QuadBits<Bits>& quad, const Int3& at) { out.writeQuad(packedBytes(quad), at); });
     }
 
     const ProgramJob* m_job;
+    const DeviceLeaf* m_leaves;
     uint4* m_slots;
     Int3 m_first;
 };
 
-template <class Real>
-__global__ void __launch_bounds__(8 * quadsAcross) programKernel(const __grid_constant__ ProgramJob job) {
+template <class Real, class Code>
+__global__ void __launch_bounds__(8 * quadsAcross, 8)
+    programKernel(const __grid_constant__ ProgramJob job, const __grid_constant__ Code code) {
 
-    ThreadMemory<Real> memory(job, sharedMemory<uint4>());
+    using Memory = ThreadMemory<Real>;
+    Memory memory(job, &code.leaves[0], sharedMemory<uint4>());
     if (!memory.hasWork()) return;
-    ProgramMachine<Real, ThreadMemory<Real>::lanes, ThreadMemory<Real>> machine(memory);
-    memory.write(machine.run(job.instructions));
+    ProgramMachine<Real, Memory::lanes, Memory> machine(memory);
+    memory.write(machine.run(code.instructions()));
 }
 
 DeviceLeaf deviceLeafOf(const Program& program, const ProgramLeaf& leaf, const OperationArgs& job,
@@ -271,22 +339,34 @@ LaunchShape shapeFor(const Program& program, const Box& box) {
 }
 
 template <class T>
-std::span<const T> uploaded(std::vector<T> items, const BufferView& buffer, std::int64_t offset,
-                            const Stream& stream) {
-    const BufferView onHost(items.data(), std::ssize(std::as_bytes(std::span(items))));
-    const BufferView onDevice = buffer.part(offset, onHost.size());
-    copyAsync(onHost, onDevice, stream);
-    return onDevice.as<T>();
+std::int64_t byteCountOf(const std::vector<T>& items) {
+    return std::ssize(std::as_bytes(std::span(items)));
+}
+
+StoredCode storedCodeOf(std::vector<Instruction> instructions, std::vector<DeviceLeaf> leaves,
+                        DeviceBuffer& scratch, const Stream& stream) {
+    const BufferView buffer = scratch.resize(byteCountOf(instructions) + byteCountOf(leaves));
+    const BufferView first = buffer.part(0, byteCountOf(instructions));
+    const BufferView second = buffer.part(first.size(), byteCountOf(leaves));
+    copyAsync({instructions.data(), first.size()}, first, stream);
+    copyAsync({leaves.data(), second.size()}, second, stream);
+    return {first.as<Instruction>(), second.as<DeviceLeaf>().data()};
+}
+
+/// Nothing for a program that is too long, or that computes in doubles.
+std::optional<ShortCode> shortCodeOf(const Program& program, const std::vector<DeviceLeaf>& leaves) {
+    if (program.usesDoubles || leaves.empty()) return std::nullopt;
+    ShortCode code{{}, program.instructions.size(), {leaves[0], leaves[0], leaves[0]}};
+    if (code.count > code.listed.size() || leaves.size() > code.leaves.size()) return std::nullopt;
+    std::ranges::copy(program.instructions, code.listed.begin());
+    std::ranges::copy(leaves, code.leaves.begin());
+    return code;
 }
 
 }  // namespace
 
 void runProgram(const Program& program, const OperationArgs& job, DeviceBuffer& scratch,
                 const Stream& stream) {
-    const std::int64_t codeBytes = std::ssize(std::as_bytes(std::span(program.instructions)));
-    const BufferView buffer =
-        scratch.resize(codeBytes + static_cast<std::int64_t>(program.leaves.size() * sizeof(DeviceLeaf)));
-    const std::span<const Instruction> instructions = uploaded(program.instructions, buffer, 0, stream);
     const ScalarType type = program.accessType(job.out->shape().type);
     for (const ArrayStorage::Part& part : ArrayStorage::of(*job.out).parts()) {
         job.task.throwIfCancelled();
@@ -297,13 +377,21 @@ void runProgram(const Program& program, const OperationArgs& job, DeviceBuffer& 
             scalarBytes += bytesOf(job.inputs[leaf.input].storage->shape().type);
         }
         const Index3 scalars{part.texel().channels, 1, 1};
-        const Box box({job.region.begin * scalars, job.region.end * scalars});
-        launch({"mapping values", job.region.texels() * part.channels * scalarBytes},
-               program.usesDoubles ? programKernel<double> : programKernel<float>, shapeFor(program, box),
-               stream,
-               {instructions, uploaded(leaves, buffer, codeBytes, stream).data(), ScalarRows(part, type),
-                traitsOf(type), box, std::countr_zero(static_cast<std::uint64_t>(scalars.x)),
-                part.firstChannel, program.corner, static_cast<double>(program.frame)});
+        const ProgramJob own{ScalarRows(part, type),
+                             traitsOf(type),
+                             Box({job.region.begin * scalars, job.region.end * scalars}),
+                             std::countr_zero(static_cast<std::uint64_t>(scalars.x)),
+                             part.firstChannel,
+                             program.corner,
+                             static_cast<double>(program.frame)};
+        const Purpose purpose{"mapping values", job.region.texels() * part.channels * scalarBytes};
+        if (const std::optional<ShortCode> code = shortCodeOf(program, leaves))
+            launch(purpose, programKernel<float, ShortCode>, shapeFor(program, own.box), stream, own, *code);
+        else
+            launch(purpose,
+                   program.usesDoubles ? programKernel<double, StoredCode> : programKernel<float, StoredCode>,
+                   shapeFor(program, own.box), stream, own,
+                   storedCodeOf(program.instructions, leaves, scratch, stream));
     }
 }
 

@@ -1,5 +1,5 @@
 #include "core/cuda/filters/Operations.h"
-#include "core/cuda/filters/Quads.cuh"
+#include "core/cuda/filters/QuadReader.cuh"
 
 namespace texelscope::cuda {
 namespace {
@@ -37,26 +37,35 @@ struct SumGatherer {
     int count = 0;
 };
 
-/// Sums the distances from the first value, and their squares.
+/// Sums the distances from the first value, and their squares: as integers for values that are whole, and
+/// else as doubles.
+template <bool IsWhole>
 struct SpreadGatherer {
+    using Number = std::conditional_t<IsWhole, int, double>;
+    using Sum = std::conditional_t<IsWhole, std::int64_t, double>;
+
     __device__ void add(float value, float /*sign*/) {
         if (isnan(value)) return;
-        if (count++ == 0) first = value;
-        const double distance = value - first;
+        // Adding this constant leaves an integer in the low bits, and is quicker than a conversion.
+        constexpr float shifter = 0x1.8p23F;
+        const Number number =
+            IsWhole ? Number(sameBits<int>(value + shifter) - sameBits<int>(float{shifter})) : Number(value);
+        if (count++ == 0) first = number;
+        const Sum distance = number - first;
         sum += distance;
         squares += distance * distance;
     }
     __device__ ProjectionState state(float /*sign*/) const {
         if (count == 0) return {};
-        const double shift = sum / count;
-        const double spread = squares - (sum * shift);
+        const double shift = static_cast<double>(sum) / count;
+        const double spread = static_cast<double>(squares) - (static_cast<double>(sum) * shift);
         return {first + shift, static_cast<double>(count), spread < 0 ? 0 : spread};
     }
     __device__ static bool hasOverflowed() { return false; }
 
-    double first = 0;
-    double sum = 0;
-    double squares = 0;
+    Number first = 0;
+    Sum sum = 0;
+    Sum squares = 0;
     int count = 0;
 };
 
@@ -76,7 +85,7 @@ struct QuadProjection {
 __device__ __noinline__ ProjectionState gatheredInDoubles(const QuadProjection& job, Int3 at, Int3 step,
                                                           int steps, int lane) {
     ProjectionState state;
-    for (; steps > 0; --steps, at = at + step) job.projection.add(state, laneOf(job.in.gathered(at), lane));
+    for (; steps > 0; --steps, at = at + step) job.projection.add(state, laneOf(job.in.anyQuad(at), lane));
     return state;
 }
 
@@ -90,16 +99,13 @@ __device__ void gatherLines(const QuadProjection& job, const Int3& first, const 
     const int steps = isInside ? divideRoundingUp(job.box.end[axis] - first[axis], step[axis]) : 0;
     Four<Gatherer> lines{};
     for (int done = 0; done < steps; done += batch) {
-        std::array<uint4, batch> words{};
-        std::array<bool, batch> isDirect{};
-        UNROLL for (int slot = 0; slot < batch; ++slot) isDirect[slot] =
-            done + slot < steps && job.in.request(first + (step * (done + slot)), words[slot]);
-        UNROLL for (int slot = 0; slot < batch; ++slot) {
-            if (done + slot >= steps) break;
-            const Four<float> values =
-                isDirect[slot] ? job.in.decoded(words[slot])
-                               : sameBits<Four<float>>(job.in.gathered(first + (step * (done + slot))));
-            UNROLL for (int lane = 0; lane < 4; ++lane) lines[lane].add(values[lane], sign);
+        const int count = min(steps - done, batch);
+        std::array<Four<float>, batch> quads{};
+        job.in.loadAnyQuads<batch>(first + (step * done), step, count,
+                                   [&](int index, const Four<float>& quad) { quads[index] = quad; });
+        UNROLL for (int index = 0; index < batch; ++index) {
+            if (index >= count) break;
+            UNROLL for (int lane = 0; lane < 4; ++lane) lines[lane].add(quads[index][lane], sign);
         }
     }
     UNROLL for (int lane = 0; lane < 4; ++lane) states[lane] =
@@ -147,10 +153,17 @@ __global__ void __launch_bounds__(tileThreads, 3)
     }
 }
 
-Int3 threadsFor(int axis, int length) {
+/// Shares an axis among as few threads as fill the GPU, since merging their parts is slow.
+Int3 threadsFor(int axis, const Int3& size) {
+    constexpr std::int64_t busyThreads = 1 << 17;
     if (axis == 0) return {8, 32, 1};
-    if (length < 64) return axis == 1 ? Int3{128, 2, 1} : Int3{16, 16, 1};
-    return axis == 1 ? Int3{8, 32, 1} : Int3{16, 4, 4};
+    const std::int64_t lines = size.as<std::int64_t>().product() / size[axis] / 4;
+    int parts = axis == 1 ? 2 : 1;
+    while (parts < (axis == 1 ? 32 : 8) && lines * parts < busyThreads && 16 * parts < size[axis]) parts *= 2;
+    if (axis == 2) return {16, 16 / parts, parts};
+    const int across = std::min(tileThreads / parts,
+                                static_cast<int>(std::bit_ceil(divideRoundingUp<unsigned int>(size.x, 4))));
+    return {across, parts, tileThreads / parts / across};
 }
 
 /// Whether floats hold every value of an input exactly.
@@ -159,7 +172,7 @@ bool hasFloatValues(const Operand& input) {
     const auto [slope, intercept] = input.rescale;
     return fitsFloats(type) && slope == 1 &&
            (intercept == 0 ||
-            (!isFloat(type) && intercept == std::rint(intercept) && std::abs(intercept) < 0x1p23));
+            (!isFloat(type) && intercept == std::rint(intercept) && std::abs(intercept) < 0x1p21));
 }
 
 template <std::size_t... Index>
@@ -183,13 +196,16 @@ bool projectByQuads(const Projection& projection, const OperationArgs& job, cons
     read.end[projection.axis] = input.shape().size[projection.axis];
     auto kernel = projection.takesExtremes() ? quadProjectionKernel<ExtremeGatherer>
                                              : quadProjectionKernel<SumGatherer>;
-    if (projection.mode == ProjectionMode::Deviation) kernel = quadProjectionKernel<SpreadGatherer>;
-    const Int3 threads = threadsFor(projection.axis, static_cast<int>(read.end[projection.axis]));
+    if (projection.mode == ProjectionMode::Deviation)
+        kernel = isFloat(input.shape().type) ? quadProjectionKernel<SpreadGatherer<false>>
+                                             : quadProjectionKernel<SpreadGatherer<true>>;
+
     for (const ArrayStorage::Part& part : ArrayStorage::of(input).parts()) {
         job.task.throwIfCancelled();
         const Index3 scalars{part.texel().channels, 1, 1};
         const Box box({read.begin * scalars, read.end * scalars});
         Int3 size = box.end - Int3{box.begin.x & ~3, box.begin.y, box.begin.z};
+        const Int3 threads = threadsFor(projection.axis, size);
         size[projection.axis] = 1;
         // The scalars of a row's last quad that lie beyond the image are NaN, and so are left out.
         launch({"projecting", read.texels() * part.channels * bytesOf(input.shape().type)}, kernel,

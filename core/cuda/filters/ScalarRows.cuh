@@ -9,6 +9,24 @@ namespace texelscope::cuda {
 template <class Bits>
 using QuadBits = std::array<Bits, 4>;
 
+/// The low halves or the low bytes of four scalars, side by side.
+__device__ inline uint2 packedShorts(const QuadBits<std::uint32_t>& bits) {
+    return {__byte_perm(bits[0], bits[1], 0x5410), __byte_perm(bits[2], bits[3], 0x5410)};
+}
+__device__ inline std::uint32_t packedBytes(const QuadBits<std::uint32_t>& bits) {
+    return __byte_perm(__byte_perm(bits[0], bits[1], 0x40), __byte_perm(bits[2], bits[3], 0x40), 0x5410);
+}
+
+__device__ inline QuadBits<std::uint32_t> unpacked(const uint4& word) {
+    return {word.x, word.y, word.z, word.w};
+}
+__device__ inline QuadBits<std::uint32_t> unpacked(const uint2& word) {
+    return {word.x & 0xffffU, word.x >> 16U, word.y & 0xffffU, word.y >> 16U};
+}
+__device__ inline QuadBits<std::uint32_t> unpacked(std::uint32_t word) {
+    return {word & 0xffU, __byte_perm(word, 0, 0x4441), __byte_perm(word, 0, 0x4442), word >> 24U};
+}
+
 /// One array of an image as rows of scalars, with the channels of a texel side by side. One access to its
 /// surface moves four scalars.
 struct ScalarRows {
@@ -17,78 +35,46 @@ struct ScalarRows {
         : surface(part.surface ? part.surface->get() : 0), kind(part.array->kind()), type(scalar),
           bytes(bytesOf(scalar)),
           signBit(traitsOf(scalar).kind == ScalarKind::Signed && bytes < 4 ? 1U << ((8 * bytes) - 1) : 0),
-          movesQuads(surface != 0 && surfacesMoveQuads()) {}
+          movesQuads(surface != 0 && kind != ArrayKind::Row && surfacesMoveQuads()) {}
 
-    /// Reads a word from the surface. `at.x` counts scalars, and is a multiple of 4.
-    template <class Word>
-    __device__ Word read(const Int3& at) const {
-        if (kind == ArrayKind::Volume) return surf3Dread<Word>(surface, at.x * bytes, at.y, at.z);
-        return kind == ArrayKind::Picture ? surf2Dread<Word>(surface, at.x * bytes, at.y)
-                                          : surf1Dread<Word>(surface, at.x * bytes);
-    }
-
-    template <class Word>
-    __device__ void write(const Word& word, const Int3& at) const {
-        writeSurface(word, surface, kind, {at.x * bytes, at.y, at.z});
-    }
-
-    /// Reads the words that hold four scalars of up to 32 bits.
-    __device__ uint4 readPacked(const Int3& at) const {
-        if (bytes == 4) return read<uint4>(at);
-        if (bytes == 1) return {read<unsigned int>(at)};
-        const auto words = read<uint2>(at);
-        return {words.x, words.y};
-    }
-
-    __device__ QuadBits<std::uint32_t> unpacked(const uint4& words) const {
-        QuadBits<std::uint32_t> bits{words.x, words.y, words.z, words.w};
-        if (bytes == 4) return bits;
-        const unsigned int width = 8 * bytes;
-        const std::uint32_t mask = (1U << width) - 1;
-        const std::uint32_t second = bytes == 1 ? words.x >> 16U : words.y;
-        bits = {words.x & mask, (words.x >> width) & mask, second & mask, (second >> width) & mask};
-        if (type == ScalarType::Float16) {
-            UNROLL for (std::uint32_t& own : bits) own =
-                sameBits<std::uint32_t>(__half2float(__ushort_as_half(own)));
-        } else if (signBit != 0) {
-            UNROLL for (std::uint32_t& own : bits) own = (own ^ signBit) - signBit;
-        }
-        return bits;
-    }
-
-    __device__ QuadBits<std::uint64_t> readWide(const Int3& at) const {
-        return sameBits<QuadBits<std::uint64_t>>(
-            std::array<uint4, 2>{read<uint4>(at), read<uint4>(at + Int3{2, 0, 0})});
-    }
-
-    /// Writes four scalars of up to 32 bits, of which float16 are given as their own bits.
-    __device__ void writeQuad(const QuadBits<std::uint32_t>& bits, const Int3& at) const {
-        const auto pair = [](std::uint32_t low, std::uint32_t high, unsigned int width) {
-            return (low & ((1U << width) - 1)) | (high << width);
+    /// Reads the first `count` of some words, of which there is at least one. `placeOf(index)` counts scalars
+    /// along x. The test of the array's kind comes first, or else each read would wait for the one before it.
+    template <class Word, int Most, class PlaceOf>
+    __device__ std::array<Word, Most> readEach(int count, const PlaceOf& placeOf,
+                                               int scalarBytes = sizeof(Word) / 4) const {
+        std::array<Word, Most> words{};
+        const auto readAll = [&](const auto& wordAt) {
+            UNROLL for (int index = 0; index < Most; ++index) if (index == 0 || index < count) words[index] =
+                wordAt(placeOf(index));
         };
-        if (bytes == 4)
-            write(uint4{bits[0], bits[1], bits[2], bits[3]}, at);
-        else if (bytes == 2)
-            write(uint2{pair(bits[0], bits[1], 16), pair(bits[2], bits[3], 16)}, at);
+        if (kind == ArrayKind::Volume)
+            readAll(
+                [&](const Int3& at) { return surf3Dread<Word>(surface, at.x * scalarBytes, at.y, at.z); });
         else
-            write(pair(pair(bits[0], bits[1], 8), pair(bits[2], bits[3], 8), 16), at);
+            readAll([&](const Int3& at) { return surf2Dread<Word>(surface, at.x * scalarBytes, at.y); });
+        return words;
     }
 
-    __device__ void writeQuad(const QuadBits<std::uint64_t>& bits, const Int3& at) const {
-        const auto halves = sameBits<std::array<uint4, 2>>(bits);
-        write(halves[0], at);
-        write(halves[1], at + Int3{2, 0, 0});
+    template <class Word>
+    __device__ void writeQuad(const Word& word, const Int3& at, int scalarBytes = sizeof(Word) / 4) const {
+        if (kind == ArrayKind::Volume)
+            surf3Dwrite(word, surface, at.x * scalarBytes, at.y, at.z);
+        else
+            surf2Dwrite(word, surface, at.x * scalarBytes, at.y);
     }
 
     __device__ __noinline__ void writeScalar(std::uint64_t bits, Int3 at) const {
+        const auto write = [&](const auto& word) {
+            writeSurface(word, surface, kind, {at.x * bytes, at.y, at.z});
+        };
         if (bytes == 8)
-            write(sameBits<uint2>(bits), at);
+            write(sameBits<uint2>(bits));
         else if (bytes == 4)
-            write(static_cast<std::uint32_t>(bits), at);
+            write(static_cast<std::uint32_t>(bits));
         else if (bytes == 2)
-            write(static_cast<std::uint16_t>(bits), at);
+            write(static_cast<std::uint16_t>(bits));
         else
-            write(static_cast<std::uint8_t>(bits), at);
+            write(static_cast<std::uint8_t>(bits));
     }
 
     cudaSurfaceObject_t surface = 0;

@@ -1,5 +1,6 @@
 #include "core/cuda/filters/Operations.h"
-#include "core/cuda/filters/Quads.cuh"
+#include "core/cuda/filters/QuadJob.cuh"
+#include "core/cuda/filters/SharedBox.cuh"
 #include "core/cuda/filters/Sliding.cuh"
 
 namespace texelscope::cuda {
@@ -7,14 +8,12 @@ namespace {
 
 // A block marches a strip of 128 scalars along y, in bands of 32 rows. Each band is filtered along x into a
 // ring in shared memory, from which the filter along y reads. A window that is deep is first filtered along
-// z, by the same kind of march, into scratch memory.
+// z, in registers, into scratch memory.
 
 constexpr int stripWidth = 128;
 constexpr int bandRows = 32;
 constexpr int stripRun = 16;
-/// A march along z takes its strip as four rows of 32 scalars, which each start on another bank.
-constexpr int deepRowPitch = 33;
-constexpr int ringPitch = (4 * deepRowPitch) + 1;
+constexpr int ringPitch = stripWidth + 1;
 constexpr int mostBandTaps = 129;
 
 template <class Value>
@@ -30,20 +29,25 @@ struct BandTaps {
     std::array<float, mostBandTaps> weights{};
 };
 
-/// Gives `slide` a visitor that gathers weighted sums of floats, or the least of keys.
+/// What a total starts from: a weighted sum of floats, or the least of keys.
+template <class Value>
+constexpr Value noTotal = std::is_integral_v<Value> ? Value(-1) : 0;
+
+__device__ float withTap(float total, float value, float weight) {
+    return __fmaf_rn(weight, value, total);
+}
+__device__ std::uint32_t withTap(std::uint32_t total, std::uint32_t value, float /*weight*/) {
+    return min(total, value);
+}
+
+/// Gives `slide` a visitor that gathers the totals of a run.
 template <class Value, class Slide>
 __device__ StripRun<Value> filteredRun(const BandTaps& taps, const Slide& slideWith) {
     StripRun<Value> results{};
-    if constexpr (std::is_integral_v<Value>) {
-        UNROLL for (Value& result : results) result = ~Value{0};
-    }
+    UNROLL for (Value& result : results) result = noTotal<Value>;
     slideWith([&](int tap, const auto& inputOf) {
-        UNROLL for (int index = 0; index < stripRun; ++index) {
-            if constexpr (std::is_integral_v<Value>)
-                results[index] = min(results[index], inputOf(index));
-            else
-                results[index] = __fmaf_rn(taps.weights[tap], inputOf(index), results[index]);
-        }
+        UNROLL for (int index = 0; index < stripRun; ++index) results[index] =
+            withTap(results[index], inputOf(index), taps.weights[tap]);
     });
     return results;
 }
@@ -61,17 +65,8 @@ __device__ StripRun<Value> filteredInRing(const BandTaps& taps, const Value* col
     });
 }
 
-/// Calls `visit(done, from, count)` for each band of a march over `length` results. The band brings `count`
-/// inputs from `from` on, and completes the results from `done` on, which is negative at first.
-template <class Visitor>
-__device__ void forEachBand(const BandTaps& taps, int length, const Visitor& visit) {
-    for (int done = -roundedUp(taps.halo(), bandRows); done < length; done += bandRows) {
-        const int from = max(done + taps.halo(), 0);
-        visit(done, from, min(done + bandRows, length) + taps.halo() - from);
-    }
-}
-
-/// A box of scalars that have been filtered along z. It holds the border too, so reading needs no addressing.
+/// A box of scalars that have been filtered along z. It holds the border's rows too, so only x needs
+/// addressing.
 template <class Scalar>
 struct DeepResults {
     using Value = Scalar;
@@ -80,58 +75,104 @@ struct DeepResults {
         const Int3 own = place - begin;
         return values + ((((std::int64_t{own.z} * size.y) + own.y) * size.x) + own.x);
     }
-    __device__ bool request(const Int3& place, uint4& words) const {
-        words = *reinterpret_cast<const uint4*>(at({min(place.x, begin.x + size.x - 4), place.y, place.z}));
-        return true;
+    __device__ static bool address(Int3& /*at*/) { return true; }
+
+    template <int Most, class Take>
+    __device__ void loadQuads(const Int3& first, const Int3& step, int count, const Take& take) const {
+        const Value* const row = at(first);
+        std::array<uint4, Most> words{};
+        UNROLL for (int index = 0; index < Most; ++index) if (index < count) words[index] =
+            __ldg(reinterpret_cast<const uint4*>(&row[index * step.x]));
+        UNROLL for (int index = 0; index < Most; ++index) if (index < count)
+            take(index, sameBits<Four<Value>>(words[index]));
     }
-    __device__ static Four<Value> decoded(const uint4& words) { return sameBits<Four<Value>>(words); }
-    __device__ Quad<Value> gathered(const Int3& place) const {
-        return *reinterpret_cast<const Quad<Value>*>(at(place));
+
+    __device__ __noinline__ Quad<Value> anyQuad(Int3 place) const {
+        const Value* const row = at({begin.x, place.y, place.z});
+        Four<Value> quad{};
+        UNROLL for (int lane = 0; lane < 4; ++lane) {
+            const int x = addressed((place.x + lane) >> channelBits, imageWidth, mode);
+            // A scalar that the box does not hold is one that no result needs.
+            const int own = min(
+                max((x * (1 << channelBits)) + (lane & ((1 << channelBits) - 1)) - begin.x, 0), size.x - 1);
+            quad[lane] = x == beyondBorder ? fill : row[own];
+        }
+        return sameBits<Quad<Value>>(quad);
     }
 
     Value* values;
     Int3 begin;
     Int3 size;
+    int2 direct;
+    int2 varying;
+    int imageWidth;
+    int channelBits;
+    Address mode;
+    Value fill;
 };
 
-template <class Coding>
-__global__ void __launch_bounds__(tileThreads, 4)
+/// A thread filters one quad along z, for a run of planes whose totals it keeps in registers.
+template <class Coding, int Run>
+__global__ void __launch_bounds__(tileThreads, Run > 8 ? 2 : 3)
     deepKernel(const __grid_constant__ QuadReader<Coding> in, const __grid_constant__ BandTaps taps,
-               const __grid_constant__ DeepResults<typename Coding::Value> out, int planesPerBlock) {
+               const __grid_constant__ DeepResults<typename Coding::Value> out) {
     using Value = typename Coding::Value;
-    auto* const ring = sharedMemory<Value>();
-    const Int3 corner = out.begin + (blockIndex() * Int3{32, 4, planesPerBlock});
-    const int length = min(planesPerBlock, out.begin.z + out.size.z - corner.z);
+    constexpr int batch = 4;
     const auto thread = static_cast<int>(threadIdx.x);
-    const Int3 own{thread % 32, thread / 32 % 4, thread / stripWidth * stripRun};
-    const std::int64_t planePitch = std::int64_t{out.size.x} * out.size.y;
-    const int ringRows = taps.ringRows();
-    forEachBand(taps, length, [&](int done, int from, int count) {
-        loadBox(in, corner + Int3{0, 0, from - taps.before}, {32, 4}, 4 * count, ring,
-                [&, start = from % ringRows](const Int3& offset) {
-                    const int row = start + offset.z;
-                    return ((row < ringRows ? row : row - ringRows) * ringPitch) + (offset.y * deepRowPitch) +
-                           offset.x;
-                });
-        if (done < 0) return;
-        __syncthreads();
-        if (const int first = done + own.z; first < length) {
-            const StripRun<Value> results =
-                filteredInRing(taps, &ring[(own.y * deepRowPitch) + own.x], first);
-            Value* result = out.at(corner + own + Int3{0, 0, done});
-            UNROLL for (int index = 0; index < stripRun;
-                        ++index, result += planePitch) if (first + index < length)* result = results[index];
-        }
-        __syncthreads();
-    });
+    // Blocks that share planes of the input run together, so that the cache serves all but the first.
+    const Int3 block = blockIndex();
+    const Int3 own{(64 * block.y) + (thread & 60), (16 * block.z) + (4 * (thread >> 6)) + (thread & 3),
+                   Run * block.x};
+    if (own.x >= out.size.x || own.y >= out.size.y) return;
+    const int length = min(Run, out.size.z - own.z);
+    std::array<Four<Value>, Run> totals{};
+    UNROLL for (Four<Value>& total : totals)
+        total = {noTotal<Value>, noTotal<Value>, noTotal<Value>, noTotal<Value>};
+
+    Int3 row = out.begin + Int3{own.x, own.y, 0};
+    row.y = addressed(row.y, in.size.y, in.mode);
+    row.z += own.z - taps.before;
+    for (int done = 0; done < length + taps.halo();) {
+        Int3 at = row + Int3{0, 0, done};
+        // A batch ends at an edge. Beyond one, it repeats a plane or the fill, or else has a single plane.
+        const bool isInside = at.z >= 0 && at.z < in.size.z;
+        int count = min(batch, length + taps.halo() - done);
+        if (at.z < in.size.z) count = min(count, (isInside ? in.size.z : 0) - at.z);
+        if (!isInside && (in.mode == Address::Wrap || in.mode == Address::Mirror)) count = 1;
+        at.z = addressed(at.z, in.size.z, in.mode);
+        std::array<Four<Value>, batch> quads{};
+        in.template loadAnyQuads<batch>(at, {0, 0, isInside ? 1 : 0}, count,
+                                        [&](int index, const Four<Value>& quad) { quads[index] = quad; });
+        const auto addBatch = [&](const auto& isTap) {
+            UNROLL for (int index = 0; index < batch; ++index) {
+                UNROLL for (int plane = 0; plane < Run; ++plane) {
+                    const int tap = done + index - plane;
+                    if (!isTap(index, tap)) continue;
+                    UNROLL for (int lane = 0; lane < 4; ++lane) totals[plane][lane] =
+                        withTap(totals[plane][lane], quads[index][lane], taps.weights[tap]);
+                }
+            }
+        };
+        if (Run > 8 && count == batch && done >= Run - 1 && done + batch <= taps.count)
+            addBatch([](int, int) { return true; });
+        else
+            addBatch([&](int index, int tap) {
+                return static_cast<unsigned int>(tap) <
+                       static_cast<unsigned int>(index < count ? taps.count : 0);
+            });
+        done += count;
+    }
+    Value* result = out.at(out.begin + own);
+    UNROLL for (int plane = 0; plane < Run;
+                ++plane, result += std::int64_t{out.size.x} * out.size.y) if (plane < length) *
+        reinterpret_cast<uint4*>(result) = sameBits<uint4>(totals[plane]);
 }
 
 /// What the march along y needs besides its input and its result.
 struct StripPlan {
     StripPlan(const BandTaps& x, const BandTaps& y, int channelBits)
         : alongX(x), alongY(y), margin(roundedUp(x.before << channelBits, 4)),
-          width(margin + stripWidth + roundedUp((x.halo() - x.before) << channelBits, 4)),
-          band(width, bandRows) {}
+          width(margin + stripWidth + roundedUp((x.halo() - x.before) << channelBits, 4)) {}
 
     std::size_t sharedBytes() const {
         return sizeof(float) * ((bandRows * (width + 1)) + (alongY.ringRows() * ringPitch));
@@ -142,7 +183,7 @@ struct StripPlan {
     /// The scalars of a band's row that lie before the strip, and all of them.
     int margin;
     int width;
-    QuadBox band;
+
     int rowsPerBlock = 0;
     bool sharpens = false;
     float amount = 0;
@@ -151,19 +192,22 @@ struct StripPlan {
 template <class Coding>
 __device__ void writeRun(const QuadJob<Coding>& job, const StripPlan& plan,
                          const StripRun<typename Coding::Value>& results, const Int3& top) {
-    UNROLL for (int row = 0; row < stripRun; row += 4) {
-        const Int3 at = job.out.quadOfColumn(top + Int3{0, row, 0});
-        auto quad =
-            rowOfColumns(std::array{results[row], results[row + 1], results[row + 2], results[row + 3]});
-        if constexpr (std::is_same_v<typename Coding::Value, float>) {
-            if (plan.sharpens) {
-                const Four<float> values = job.in(at);
-                UNROLL for (int lane = 0; lane < 4; ++lane) quad[lane] =
-                    sharpened(values[lane], quad[lane], plan.amount);
-            }
-        }
-        job.out.write(quad, at);
+    using Value = typename Coding::Value;
+    constexpr int count = stripRun / 4;
+    const Int3 first = job.out.quadOfColumn(top);
+    std::array<Four<Value>, count> quads{};
+    UNROLL for (int row = 0; row < stripRun; row += 4) quads[row / 4] =
+        rowOfColumns(std::array{results[row], results[row + 1], results[row + 2], results[row + 3]});
+    if constexpr (std::is_same_v<Value, float>) {
+        if (plan.sharpens && first.x < job.out.box.end.x)
+            job.in.template loadAnyQuads<count>(
+                first, {0, 4, 0}, count, [&](int index, const Four<float>& values) {
+                    UNROLL for (int lane = 0; lane < 4; ++lane) quads[index][lane] =
+                        sharpened(values[lane], quads[index][lane], plan.amount);
+                });
     }
+    UNROLL for (int index = 0; index < count; ++index)
+        job.out.write(quads[index], first + Int3{0, 4 * index, 0});
 }
 
 template <class Coding, class Reader>
@@ -183,9 +227,16 @@ __global__ void __launch_bounds__(tileThreads, 4)
     const int runStart = ((thread / 32 & -stride) * stripRun) + (thread / 32 & (stride - 1));
     const int column = thread % stripWidth;
 
-    forEachBand(plan.alongY, length, [&](int done, int from, int count) {
-        loadBox(in, corner + Int3{-plan.margin, from - plan.alongY.before, 0}, plan.band, count, band,
-                [&](const Int3& offset) { return (offset.y * pitch) + offset.x; });
+    const int width = min(plan.width, roundedUp(job.out.box.end.x - corner.x, 4) + plan.width - stripWidth);
+    const int halo = plan.alongY.halo();
+
+    // Each band brings `count` rows of inputs, and completes the results from `done` on, which is negative at
+    // first.
+    for (int done = -roundedUp(halo, bandRows); done < length; done += bandRows) {
+        const int from = max(done + halo, 0);
+        const int count = min(done + bandRows, length) + halo - from;
+        loadBox(in, corner + Int3{-plan.margin, from - plan.alongY.before, 0},
+                {band, pitch, 0, SmallDivisor(bandRows), width, count});
         __syncthreads();
         if (lane < count) {
             const StripRun<Value> results = filteredRun<Value>(plan.alongX, [&](const auto& visit) {
@@ -201,17 +252,7 @@ __global__ void __launch_bounds__(tileThreads, 4)
         if (const int first = done + (thread / stripWidth * stripRun); done >= 0 && first < length)
             writeRun(job, plan, filteredInRing(plan.alongY, &ring[column], first),
                      corner + Int3{column, first, 0});
-    });
-}
-
-/// The length that each block of a kernel marches, which is whole bands.
-template <class Kernel>
-int marchLength(Kernel kernel, const LaunchShape& shape, int length, const BandTaps& taps,
-                const Stream& stream) {
-    const std::int64_t tiles = std::int64_t{shape.grid.x} * shape.grid.y * shape.grid.z;
-    return bandRows *
-           bestRunLength(tiles, divideRoundingUp(length, bandRows), divideRoundingUp(taps.halo(), bandRows),
-                         stream.recorder().blocksAtOnce(reinterpret_cast<const void*>(kernel), shape));
+    }
 }
 
 template <class Coding, class Reader>
@@ -220,13 +261,13 @@ void marchStrips(const Reader& in, const QuadJob<Coding>& job, StripPlan plan, c
     const auto kernel = stripKernel<Coding, Reader>;
     LaunchShape shape{dim3(divideRoundingUp(size.x, stripWidth), 1, size.z), dim3(tileThreads),
                       plan.sharedBytes()};
-    plan.rowsPerBlock = marchLength(kernel, shape, size.y, plan.alongY, stream);
+    plan.rowsPerBlock =
+        bandRows *
+        bestRunLength(std::int64_t{shape.grid.x} * shape.grid.z, divideRoundingUp(size.y, bandRows),
+                      divideRoundingUp(plan.alongY.halo(), bandRows),
+                      stream.recorder().blocksAtOnce(reinterpret_cast<const void*>(kernel), shape));
     shape.grid.y = divideRoundingUp(size.y, plan.rowsPerBlock);
     launch({"filtering along x and y", job.bytes}, kernel, shape, stream, in, job, plan);
-}
-
-std::size_t ringBytesOf(const BandTaps& taps) {
-    return sizeof(float) * taps.ringRows() * ringPitch;
 }
 
 /// Filters along z and then in each plane, in slabs whose scratch memory stays near 128 MiB.
@@ -237,7 +278,14 @@ void marchSlabs(const QuadJob<Coding>& job, const StripPlan& plan, const BandTap
     constexpr std::int64_t usualScalars = 32 << 20;
     const Region whole{job.out.box.begin.template as<std::int64_t>(),
                        job.out.box.end.template as<std::int64_t>()};
-    const int width = roundedUp(job.out.size().x + plan.width - stripWidth, 32);
+    const QuadReader<Coding>& in = job.in;
+    const Window across{{plan.alongX.before, 0, 0}, {plan.alongX.count, 1, 1}};
+    const Index3 scalars{1 << in.channelBits, 1, 1};
+    const Region reach = reachOf(across.inputsOf({whole.begin / scalars, whole.end / scalars}),
+                                 in.size.template as<std::int64_t>(), in.mode);
+    const int begin = static_cast<int>(reach.begin.x * scalars.x) & ~3;
+    const int end = static_cast<int>(reach.end.x * scalars.x);
+    const int width = roundedUp(end - begin, 8);
     const auto evenly = [](std::int64_t length, std::int64_t most) {
         return std::min(divideRoundingUp<std::int64_t>(
                             divideRoundingUp(length, divideRoundingUp(length, most)), bandRows) *
@@ -250,18 +298,26 @@ void marchSlabs(const QuadJob<Coding>& job, const StripPlan& plan, const BandTap
     slab.y = evenly(slab.y, std::max<std::int64_t>(usualScalars / (width * slab.z), bandRows));
     for (const Region& part : splitIntoTiles(whole, slab)) {
         QuadJob<Coding> own = job;
-        own.out.box = Box(part);
+        own.out = {job.out.rows, Box(part), job.out.coding};
         own.bytes = job.bytes / whole.size().y * part.size().y / whole.size().z * part.size().z;
-        const Int3 size{width, roundedUp(own.out.size().y + plan.alongY.halo(), 4), own.out.size().z};
+        const Int3 size{width, own.out.size().y + plan.alongY.halo(), own.out.size().z};
         scratch.resize(0);  // What it holds need not be kept.
         const DeepResults<Value> deep{
             scratch.resize(4 * size.as<std::int64_t>().product()).template as<Value>().data(),
-            own.out.origin() - Int3{plan.margin, plan.alongY.before, 0}, size};
-        LaunchShape shape{dim3(size.x / 32, size.y / 4), dim3(tileThreads), ringBytesOf(alongZ)};
-        const int planes = marchLength(deepKernel<Coding>, shape, size.z, alongZ, stream);
-        shape.grid.z = divideRoundingUp(size.z, planes);
-        launch({"filtering along z", own.bytes}, deepKernel<Coding>, shape, stream, job.in, alongZ, deep,
-               planes);
+            {begin, own.out.box.begin.y - plan.alongY.before, own.out.box.begin.z},
+            size,
+            {begin, end & ~3},
+            in.varying,
+            in.size.x,
+            in.channelBits,
+            in.mode,
+            in.fill};
+        const int run = size.z > 8 && alongZ.count > 9 ? 16 : 8;
+        launch(
+            {"filtering along z", own.bytes}, run == 8 ? deepKernel<Coding, 8> : deepKernel<Coding, 16>,
+            {dim3(divideRoundingUp(size.z, run), divideRoundingUp(size.x, 64), divideRoundingUp(size.y, 16)),
+             dim3(tileThreads)},
+            stream, in, alongZ, deep);
         marchStrips(deep, own, plan, stream);
     }
 }
@@ -278,8 +334,8 @@ bool marchBands(const Convolution& filter, const Coding& coding, const Operation
         std::ranges::copy(filter.weights[axis], taps[axis].weights.begin());
     }
     const std::vector<QuadJob<Coding>> arrays = quadJobsOf(job, filter.border, coding);
-    if (std::max(StripPlan(taps.x, taps.y, arrays.front().in.channelBits).sharedBytes(),
-                 ringBytesOf(taps.z)) > stream.device().properties().sharedMemPerBlockOptin)
+    if (StripPlan(taps.x, taps.y, arrays.front().in.channelBits).sharedBytes() >
+        stream.device().properties().sharedMemPerBlockOptin)
         return false;
     for (const QuadJob<Coding>& array : arrays) {
         job.task.throwIfCancelled();

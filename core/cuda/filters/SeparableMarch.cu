@@ -7,12 +7,10 @@
 namespace texelscope::cuda {
 namespace {
 
-/// Beyond this radius, the running totals of 512 threads would not fit a multiprocessor's registers.
-constexpr int mostRadius = 8;
-
 template <int Radius>
 struct Tiling {
-    static constexpr int width = 64;
+    /// Beyond a radius of 8, the running totals of 512 threads would not fit a multiprocessor's registers.
+    static constexpr int width = Radius <= 8 ? 64 : 32;
     static constexpr int threadRows = 8;
     static constexpr int threads = width * threadRows;
     /// How many rows a thread carries. Each costs 2 × Radius registers for its running totals.
@@ -32,6 +30,7 @@ struct Tiling {
 
 struct WeightedTaps {
     using Coding = ValueCoding<float>;
+    static constexpr int mostRadius = 16;
 
     // The intrinsics say which product is rounded. Left to the compiler, that varies with a texel's place in
     // its tile, and a volume filtered in bricks would differ from the whole in its last bits.
@@ -44,20 +43,37 @@ struct WeightedTaps {
 
     /// The weights along each axis, from the centre outwards.
     std::array<std::array<float, mostRadius + 1>, 3> weights{};
+    /// The radius along z, which may be less than the others. Beyond it the weights are 0.
+    int depthRadius = 0;
+    /// An unsharp mask is the blur times minus its amount, which is in the weights, plus this times the
+    /// value.
+    bool sharpens = false;
+    float ofValue = 0;
 };
 
-struct SharpeningTaps : WeightedTaps {
-    float amount = 0;
+/// Adds a value that is not finite, which a weight of 0 must not spread.
+struct CarefulTaps {
+    __device__ float start(int axis, int distance, float value) const {
+        return add(axis, distance, value, 0);
+    }
+    __device__ float add(int axis, int distance, float value, float total) const {
+        return taps->add(axis, distance, distance <= taps->depthRadius ? value : 0, total);
+    }
+
+    const WeightedTaps* taps;
 };
 
 struct LeastTaps {
     using Coding = KeyCoding<std::uint32_t>;
+    static constexpr int mostRadius = 8;
 
     __device__ static std::uint32_t start(int /*axis*/, int /*distance*/, std::uint32_t key) { return key; }
     __device__ static std::uint32_t add(int /*axis*/, int /*distance*/, std::uint32_t key,
                                         std::uint32_t least) {
         return min(key, least);
     }
+
+    int depthRadius = 0;
 };
 
 template <int Radius, class Taps, class Value>
@@ -92,6 +108,22 @@ __device__ Value advanceTotals(const Taps& taps, Value value, Value* totals) {
     return complete;
 }
 
+/// Takes one plane's values of a column into their totals, and returns the results that this completes.
+template <int Radius, class Taps, class Value, class Totals>
+__device__ Four<Value> advanceColumn(const Taps& taps, const Four<Value>& values, Totals& totals) {
+    const auto advanceAll = [&](const auto& by) {
+        Four<Value> results{};
+        UNROLL for (int row = 0; row < 4; ++row) results[row] =
+            advanceTotals<Radius>(by, values[row], totals[row].data());
+        return results;
+    };
+    if constexpr (std::is_same_v<Taps, WeightedTaps>) {
+        if (taps.depthRadius < Radius && !isfinite((values[0] + values[1]) + (values[2] + values[3])))
+            return advanceAll(CarefulTaps{&taps});
+    }
+    return advanceAll(taps);
+}
+
 template <class Taps, int Radius>
 __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
     separableKernel(const __grid_constant__ MarchJob<typename Taps::Coding> job,
@@ -102,47 +134,45 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
     __shared__ std::array<std::array<Quad<Value>, Tile::inputQuads>, Fetcher::rows> input;
     __shared__ std::array<std::array<Quad<Value>, Tile::middleQuads>, Tile::inputHeight> middle;
 
-    constexpr bool sharpens = std::is_same_v<Taps, SharpeningTaps>;
     const int thread = static_cast<int>(threadIdx.x);
     const Int3 corner = job.corner(Tile::width, Tile::height);
     const int runRow = thread % Tile::inputHeight;
     const int runQuad = thread / Tile::inputHeight * (Tile::run / 4);
     const int column = thread % Tile::width;
     const int firstRow = thread / Tile::width * Tile::carried;
-    const int rowsToWrite = corner.x + column < job.box.end.x ? job.box.end.y - corner.y - firstRow : 0;
+
     std::array<std::array<Value, std::size_t{2} * Radius>, Tile::carried> totals{};
 
-    Fetcher fetcher(job, corner - Int3{Radius, Radius, Radius});
-    for (int z = corner.z - (2 * Radius), end = job.endOf(corner); z < end; ++z) {
+    Fetcher fetcher(job, corner - Int3{Radius, Radius, taps.depthRadius});
+    for (int z = corner.z - Radius - taps.depthRadius, end = job.endOf(corner); z < end; ++z) {
         fetcher.template advance<4 * Tile::inputQuads>(reinterpret_cast<Value*>(&input));
-        // The values to sharpen were read a few planes ago, so they come from the cache.
-        std::array<std::uint32_t, Tile::carried> centreBits{};
-        if constexpr (sharpens) {
-            UNROLL for (int row = 0; row < Tile::carried; ++row) centreBits[row] = job.in.plainBits(
-                centreOf(corner.x + column), centreOf(corner.y + firstRow + row), centreOf(z));
-        }
         __syncthreads();
         if (runQuad < Tile::width / 4)
             filterRun<Radius>(taps, &input[runRow][runQuad], &middle[runRow][runQuad]);
+        if constexpr (std::is_same_v<Taps, WeightedTaps>) {
+            if (taps.sharpens) {
+                UNROLL for (int row = 0; row < Tile::carried; ++row) {
+                    const float value =
+                        reinterpret_cast<const float*>(&input[firstRow + row + Radius])[column + Radius];
+                    totals[row][Radius] = __fmaf_rn(taps.ofValue, value, totals[row][Radius]);
+                }
+            }
+        }
         __syncthreads();
 
         std::array<Value, Tile::carried + (2 * Radius)> values;
         UNROLL
         for (int row = 0; row < Tile::carried + (2 * Radius); ++row)
             values[row] = reinterpret_cast<const Value*>(&middle[firstRow + row])[column];
-        [[maybe_unused]] const auto centres = decodedEach(job.in.coding, centreBits);
-        UNROLL
-        for (int row = 0; row < Tile::carried; ++row) {
-            Value result =
-                advanceTotals<Radius>(taps, combined<Radius>(taps, 1, &values[row]), totals[row].data());
-            if constexpr (sharpens) result = sharpened(centres[row], result, taps.amount);
-            if (row < rowsToWrite && z >= corner.z)
-                job.template write<true>(result, {corner.x + column, corner.y + firstRow + row, z});
-        }
+        Four<Value> ofPlane{};
+        UNROLL for (int row = 0; row < Tile::carried; ++row) ofPlane[row] =
+            combined<Radius>(taps, 1, &values[row]);
+        const Four<Value> results = advanceColumn<Radius>(taps, ofPlane, totals);
+        if (z >= corner.z) job.quads.writeColumn(results, {corner.x + column, corner.y + firstRow, z});
     }
 }
 
-template <class Taps, int Radius = mostRadius>
+template <class Taps, int Radius = Taps::mostRadius>
 void launchAtRadius(int radius, const Taps& taps, const MarchJob<typename Taps::Coding>& job,
                     const Stream& stream) {
     using Tile = Tiling<Radius>;
@@ -156,27 +186,33 @@ void launchAtRadius(int radius, const Taps& taps, const MarchJob<typename Taps::
 }  // namespace
 
 bool march(const Convolution& convolution, const OperationArgs& job, const Stream& stream) {
-    const int radius = marchingRadius(convolution.window, job);
-    if (radius == 0 || radius > mostRadius) return false;
-    WeightedTaps taps;
+    const Window& window = convolution.window;
+    const int radius = marchingRadius(
+        {{window.before.x, window.before.y, window.before.x}, {window.size.x, window.size.y, window.size.x}},
+        job);
+    const int depthRadius = window.before.z;
+    if (radius > WeightedTaps::mostRadius || depthRadius == 0 || depthRadius > radius ||
+        window.size.z != (2 * depthRadius) + 1)
+        return false;
+    const double amount = convolution.sharpening.value_or(-1);
+    WeightedTaps taps{.depthRadius = depthRadius,
+                      .sharpens = convolution.sharpening.has_value(),
+                      .ofValue = static_cast<float>(1 + amount)};
     for (int axis = 0; axis < 3; ++axis)
-        std::copy_n(convolution.weights[axis].begin() + radius, radius + 1, taps.weights.at(axis).begin());
-    forEachChannel<MarchJob>(job, convolution.border, job.values<float>(), [&](const auto& channel) {
-        if (convolution.sharpening)
-            launchAtRadius(radius, SharpeningTaps{taps, static_cast<float>(*convolution.sharpening)}, channel,
-                           stream);
-        else
-            launchAtRadius(radius, taps, channel, stream);
-    });
+        for (int distance = 0; distance <= window.before[axis]; ++distance)
+            taps.weights.at(axis).at(distance) = static_cast<float>(
+                convolution.weights[axis][window.before[axis] + distance] * (axis == 2 ? -amount : 1));
+    forEachChannel<MarchJob>(job, convolution.border, job.values<float>(),
+                             [&](const auto& channel) { launchAtRadius(radius, taps, channel, stream); });
     return true;
 }
 
 bool march(const MinMaxFilter& extreme, const OperationArgs& job, const Stream& stream) {
     const int radius = marchingRadius(extreme.window, job);
-    if (radius == 0 || radius > mostRadius) return false;
+    if (radius == 0 || radius > LeastTaps::mostRadius) return false;
     forEachChannel<MarchJob>(
         job, extreme.border, narrowKeysOf(job, extreme.largest),
-        [&](const auto& channel) { launchAtRadius(radius, LeastTaps(), channel, stream); });
+        [&](const auto& channel) { launchAtRadius(radius, LeastTaps{radius}, channel, stream); });
     return true;
 }
 

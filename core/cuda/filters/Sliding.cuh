@@ -9,15 +9,31 @@ namespace texelscope::cuda {
 /// gives the start of the chunk after one. `visit(tap, inputOf)` is called in the order of the taps.
 template <int Run, class Value, class Next, class Visitor>
 __device__ void slide(const Value* chunk, int stride, int taps, const Next& next, const Visitor& visit) {
-    std::array<Value, Run> window{};
-    UNROLL for (int index = 0; index < Run; ++index) window[index] =
-        chunk[static_cast<std::ptrdiff_t>(index * stride)];
+    constexpr int group = 4;
+    std::array<Value, std::size_t{2} * Run> window{};
+    const auto load = [&](int index) {
+        window[Run + index] = chunk[static_cast<std::ptrdiff_t>(index * stride)];
+    };
+    UNROLL for (int index = 0; index < Run; ++index) load(index);
     for (int done = 0;; done += Run) {
+        UNROLL for (int index = 0; index < Run; ++index) window[index] = window[Run + index];
         chunk = next(chunk);
-        UNROLL for (int tap = 0; tap < Run; ++tap) {
-            visit(done + tap, [&](int result) { return window[(tap + result) % Run]; });
-            if (tap + 1 == taps - done) return;
-            window[tap] = chunk[static_cast<std::ptrdiff_t>(tap * stride)];
+        const auto take = [&](int tap) {
+            visit(done + tap, [&](int result) { return window[tap + result]; });
+        };
+        // Whole groups of taps have no branches, so their loads and their arithmetic overlap.
+        UNROLL for (int first = 0; first < Run; first += group) {
+            if (taps - done <= first + group) {
+                UNROLL for (int tap = first; tap < first + group; ++tap) {
+                    take(tap);
+                    if (tap + 1 == first + group || tap + 1 == taps - done) return;
+                    load(tap);
+                }
+            }
+            UNROLL for (int tap = first; tap < first + group; ++tap) {
+                take(tap);
+                load(tap);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/cuda/filters/Quads.cuh"
+#include "core/cuda/filters/QuadJob.cuh"
+#include "core/cuda/filters/SharedBox.cuh"
 #include <optional>
 
 namespace texelscope::cuda {
@@ -24,7 +25,7 @@ struct BrickView {
 /// The sizes of a tile and of its brick, in scalars.
 struct TileLayout {
     constexpr TileLayout(const Int3& tileSize, const Int3& brickSize)
-        : tile(tileSize), brick(brickSize), quads(brick.x, brick.y), pitch(brick.x + 1),
+        : tile(tileSize), brick(brickSize), rowsOfPlane(brick.y), pitch(brick.x + 1),
           planePitch((pitch * brick.y) | 1) {}
 
     /// The brick's length in shared memory. A kernel may use two more values after it.
@@ -41,29 +42,37 @@ struct TileLayout {
     /// Loads the block's brick, and waits for all its threads.
     template <class Reader>
     __device__ void load(const Reader& in, const Int3& first) const {
-        loadBox(in, first, quads, brick.y * brick.z, sharedMemory<typename Reader::Value>(),
-                [this](const Int3& offset) { return placeOf(offset); });
+        loadBox(in, first,
+                {sharedMemory<typename Reader::Value>(), pitch, planePitch, rowsOfPlane, brick.x,
+                 brick.y * brick.z});
         __syncthreads();
     }
 
     /// Writes `columnAt(offset)` for each of this thread's columns in the tile at `corner`.
     template <class Writer, class ColumnAt>
     __device__ void write(const Writer& out, const Int3& corner, const ColumnAt& columnAt) const {
+        const int x = column();
+        if (corner.x + (x & ~31) >= out.box.end.x) return;
         const int rowBits = __ffs(tile.x) - 1;
-        const int planeBits = __ffs(tile.x * tile.y) - 3;
-        for (auto index = static_cast<int>(threadIdx.x); index < tile.product() / 4; index += tileThreads) {
-            const Int3 offset{index & (tile.x - 1), (4 * (index >> rowBits)) & (tile.y - 1),
-                              index >> planeBits};
-            const Int3 top = corner + offset;
-            if (corner.x + (offset.x & ~31) < out.box.end.x && top.y < out.box.end.y && top.z < out.box.end.z)
-                out.writeColumn(columnAt(offset), top);
+        const int planeBits = __ffs(tile.y) - 1;
+        const int rows = min(tile.z, out.box.end.z - corner.z) << planeBits;
+        // A warp lies in one plane, and is left out only as a whole.
+        const int withinWarp = 4 * ((static_cast<int>(threadIdx.x) & 31) >> rowBits);
+        for (int row = 4 * (static_cast<int>(threadIdx.x) >> rowBits); row < rows;
+             row += (4 * tileThreads) >> rowBits) {
+            const Int3 offset{x, row & (tile.y - 1), row >> planeBits};
+            if (corner.y + offset.y - withinWarp < out.box.end.y)
+                out.writeColumn(columnAt(offset), corner + offset);
         }
     }
+
+    /// The offset along x of all this thread's columns.
+    __device__ int column() const { return static_cast<int>(threadIdx.x) & (tile.x - 1); }
 
     /// The tile's sides are powers of two.
     Int3 tile;
     Int3 brick;
-    QuadBox quads;
+    SmallDivisor rowsOfPlane;
     /// Odd pitches keep neighbouring rows and planes on different banks.
     int pitch;
     int planePitch;
@@ -75,21 +84,24 @@ template <class BrickOf>
 std::optional<TileLayout> bestTileLayout(const Int3& size, double work, const Stream& stream,
                                          const BrickOf& brickOf) {
     constexpr double blockCost = 2000;
+    constexpr double rowCost = 16;
     constexpr double usualBytes = 48 << 10;
     const double mostBytes = std::min<double>(stream.device().properties().sharedMemPerBlockOptin, 112 << 10);
     std::optional<TileLayout> best;
     double leastCost = HUGE_VAL;
-    Window{{}, {4, 5, 5}}.forEach([&](const Int3& doublings) {
-        const Int3 tile{32 << doublings.x, 4 << doublings.y, 1 << doublings.z};
+    Window{{}, {6, 5, 5}}.forEach([&](const Int3& doublings) {
+        const Int3 tile{8 << doublings.x, 4 << doublings.y, 1 << doublings.z};
         const Int3 brick = brickOf(tile);
         const double bytes = 4 * (((((brick.x + 1.0) * brick.y) + 1) * brick.z) + 2);
-        if (bytes > mostBytes || tile.product() > 8192) return;
+        if (bytes > mostBytes || tile.product() > 8192 || tile.x * tile.y < 4 * 32) return;
         const Real3 tiles = Int3{divideRoundingUp(size.x, tile.x), divideRoundingUp(size.y, tile.y),
                                  divideRoundingUp(size.z, tile.z)}
                                 .as<double>();
-        // A large brick leaves room for few blocks, whose loading and computing then overlap less.
-        const double cost = tiles.product() * (bytes > usualBytes ? 1.5 : 1) *
-                            (blockCost + (bytes / 4) + (work * std::max(tile.product(), 4 * tileThreads)));
+        // A large brick leaves room for few blocks, whose loading and computing then overlap less. A narrow
+        // tile reads its banks less evenly.
+        const double cost = tiles.product() * (bytes > usualBytes ? 1.5 : 1) * (tile.x < 32 ? 1.1 : 1) *
+                            (blockCost + (bytes / 4) + (rowCost * brick.y * brick.z) +
+                             (work * std::max(tile.product(), 4 * tileThreads)));
         if (cost >= leastCost) return;
         leastCost = cost;
         best = TileLayout(tile, brick);

@@ -64,7 +64,7 @@ struct WarpPlan {
     Vector3<FixedRow> rows;
     /// How many taps lie before a place's floor.
     Int3 before;
-    /// Whether each texel reads one plane.
+    /// Whether each plane of the result reads one plane.
     bool isPlanar = false;
     /// Whether texels that `bounds` maps beyond `inputSize` get the fill.
     bool isBounded = false;
@@ -72,17 +72,14 @@ struct WarpPlan {
     Index3 inputSize;
 };
 
+template <bool IsPlanar>
 __device__ std::uint32_t sampleOf(const NearestWarp& /*warp*/, const BrickView<std::uint32_t>& at,
                                   const Float3& /*fraction*/) {
     return at({});
 }
 
-__device__ __noinline__ float carefulSampleOf(BrickView<float> at, Float3 fraction) {
-    return Warp::blended(at, fraction);
-}
-
-/// The quick form keeps a constant exact. Only the careful form keeps infinities, and leaves out a NaN of
-/// weight 0.
+/// A blend that keeps a constant exact. It does not keep infinities, nor leave out a NaN of weight 0.
+template <bool IsPlanar>
 __device__ float sampleOf(const Warp& /*warp*/, const BrickView<float>& at, const Float3& fraction) {
     const auto blend = [](float weight, float first, float second) {
         return fmaf(weight, second - first, first);
@@ -92,15 +89,51 @@ __device__ float sampleOf(const Warp& /*warp*/, const BrickView<float>& at, cons
                      blend(fraction.x, at({0, 1, z}), at({1, 1, z})));
     };
     float value = plane(0);
-    if (at.strides.z != 0) value = blend(fraction.z, value, plane(1));
-    return isfinite(value) ? value : carefulSampleOf(at, fraction);
+    if constexpr (!IsPlanar) value = blend(fraction.z, value, plane(1));
+    return value;
 }
 
+template <bool IsPlanar>
 __device__ float sampleOf(const SplineWarp& warp, const BrickView<float>& at, const Float3& fraction) {
-    return warp.blended(at, fraction);
+    return warp.blended(at, warp.weightsAt(fraction));
 }
 
-template <class AnyWarp, class Coding>
+/// The places of a column's texels within a brick.
+template <class Value, bool IsPlanar>
+struct WarpedColumn {
+    /// The view from a row's first tap, and the fraction of its place.
+    __device__ std::pair<BrickView<Value>, Float3> at(int row) const {
+        Int3 whole;
+        Float3 fraction;
+        UNROLL for (int axis = 0; axis < 3; ++axis) {
+            const bool moves = axis < 2 || !IsPlanar;
+            const std::uint64_t place =
+                top[axis] + (moves ? row * static_cast<std::uint64_t>(plan->rows[axis].steps.y) : 0);
+            whole[axis] = static_cast<int>(place >> fractionBits);
+            fraction[axis] = sameBits<float>(fractionBitsOf(place) | sameBits<std::uint32_t>(1.0F)) - 1;
+        }
+        BrickView<Value> view = brick.moved(whole);
+        if (IsPlanar) view.strides.z = 0;
+        return {view, fraction};
+    }
+
+    const WarpPlan* plan;
+    BrickView<Value> brick;
+    Vector3<std::uint64_t> top;
+};
+
+/// Blends again, with care, those of a column's results that are not finite.
+template <bool IsPlanar>
+__device__ void mendColumn(const WarpedColumn<float, IsPlanar>& column, Four<float>& results) {
+    if (isfinite((results[0] + results[1]) + (results[2] + results[3]))) return;
+    _Pragma("unroll 1") for (int row = 0; row < 4; ++row) {
+        const auto [view, fraction] = column.at(row);
+        const float result = isfinite(results[0]) ? results[0] : Warp::blended(view, fraction);
+        results = {results[1], results[2], results[3], result};
+    }
+}
+
+template <class AnyWarp, class Coding, bool IsPlanar>
 __global__ void __launch_bounds__(tileThreads, 4)
     warpKernel(const __grid_constant__ QuadJob<Coding> job, const __grid_constant__ TileLayout layout,
                const __grid_constant__ WarpPlan plan, const __grid_constant__ AnyWarp warp) {
@@ -125,29 +158,24 @@ __global__ void __launch_bounds__(tileThreads, 4)
     }
     layout.load(job.in, {first.x * (1 << bits), first.y, first.z});
 
-    const Int3 strides = layout.strides(bits);
+    const BrickView<Value> brick{sharedMemory<Value>(), layout.column() & ((1 << bits) - 1),
+                                 layout.strides(bits)};
+    const int x = layout.column() >> bits;
+    const auto moved = [&](int axis, int along, int steps) {
+        return static_cast<std::uint64_t>(plan.rows[axis].steps[along]) * static_cast<std::uint32_t>(steps);
+    };
+    UNROLL for (int axis = 0; axis < 3; ++axis) start[axis] += moved(axis, 0, x);
     layout.write(job.out, corner, [&](const Int3& offset) {
-        const Int3 top{offset.x >> bits, offset.y, offset.z};
-        Vector3<std::uint64_t> place;
-        UNROLL for (int axis = 0; axis < 3; ++axis) place[axis] =
-            start[axis] +
-            plan.rows[axis].steps.as<std::uint64_t>().dot(top.as<std::uint32_t>().as<std::uint64_t>());
+        const Int3 top{x, offset.y, offset.z};
+        WarpedColumn<Value, IsPlanar> column{&plan, brick};
+        UNROLL for (int axis = 0; axis < 3; ++axis) column.top[axis] =
+            start[axis] + moved(axis, 2, top.z) + (axis == 2 && IsPlanar ? 0 : moved(axis, 1, top.y));
         Four<Value> results{};
-        UNROLL for (Value& result : results) {
-            Int3 whole;
-            Float3 fraction;
-            UNROLL for (int axis = 0; axis < 3; ++axis) {
-                whole[axis] = static_cast<int>(place[axis] >> fractionBits);
-                fraction[axis] =
-                    sameBits<float>(fractionBitsOf(place[axis]) | sameBits<std::uint32_t>(1.0F)) - 1;
-                place[axis] += static_cast<std::uint64_t>(plan.rows[axis].steps.y);
-            }
-            result = sampleOf(warp,
-                              BrickView<Value>{sharedMemory<Value>(),
-                                               whole.dot(strides) + (offset.x & (strides.x - 1)),
-                                               {strides.x, strides.y, plan.isPlanar ? 0 : strides.z}},
-                              fraction);
+        UNROLL for (int row = 0; row < 4; ++row) {
+            const auto [view, fraction] = column.at(row);
+            results[row] = sampleOf<IsPlanar>(warp, view, fraction);
         }
+        if constexpr (std::is_same_v<AnyWarp, Warp>) mendColumn(column, results);
         if (crossesBounds) {
             UNROLL for (int row = 0; row < 4; ++row) if (!plan.isInside(cornerTexel + top + Int3{0, row, 0}))
                 results[row] = job.in.fill;
@@ -197,7 +225,8 @@ bool runWarp(const AnyWarp& warp, WarpPlan plan, Int3 taps, const Coding& coding
         WarpPlan own = plan;
         own.rows = over(plan.rows, layout->tile);
         own.bounds = over(plan.bounds, layout->tile);
-        launch({AnyWarp::activity, array.bytes}, warpKernel<AnyWarp, Coding>,
+        launch({AnyWarp::activity, array.bytes},
+               plan.isPlanar ? warpKernel<AnyWarp, Coding, true> : warpKernel<AnyWarp, Coding, false>,
                layout->covering(array.out.size()), stream, array, *layout, own, warp);
     }
     return true;
@@ -210,21 +239,23 @@ Vector3<FixedRow> fixedRowsOf(const IndexMap& map, double shift) {
 }  // namespace
 
 template <class AnyWarp>
-bool warpInTiles(const AnyWarp& warp, const Bounded<AnyWarp>* bounded, const OperationArgs& job,
+bool warpInTiles(const AnyWarp& warp, const WarpBounds* bounds, const OperationArgs& job,
                  const Stream& stream) {
     if (!hasNarrowScalars(job) || !staysNear(warp.map, job.region) ||
-        (bounded != nullptr && !staysNear(bounded->toInput, job.region)))
+        (bounds != nullptr && !staysNear(bounds->toInput, job.region)))
         return false;
     WarpPlan plan{fixedRowsOf(warp.map, std::is_same_v<AnyWarp, NearestWarp> ? 0.5 : 0)};
-    if (bounded != nullptr) {
+    if (bounds != nullptr) {
         plan.isBounded = true;
-        plan.bounds = fixedRowsOf(bounded->toInput, 0.5);
-        plan.inputSize = bounded->inputSize;
+        plan.bounds = fixedRowsOf(bounds->toInput, 0.5);
+        plan.inputSize = bounds->inputSize;
     }
+    [[maybe_unused]] const bool keepsPlanes = plan.rows.z.steps.x == 0 && plan.rows.z.steps.y == 0;
     if constexpr (std::is_same_v<AnyWarp, NearestWarp>) {
+        plan.isPlanar = keepsPlanes;
         return runWarp(warp, plan, {1, 1, 1}, narrowKeysOf(job, false), job, stream);
     } else if constexpr (std::is_same_v<AnyWarp, Warp>) {
-        plan.isPlanar = plan.rows.z.hasWholeSteps() &&
+        plan.isPlanar = keepsPlanes && plan.rows.z.hasWholeSteps() &&
                         fractionBitsOf(static_cast<std::uint64_t>(plan.rows.z.offset)) == 0;
         return runWarp(warp, plan, {2, 2, 2}, job.values<float>(), job, stream);
     } else {
@@ -234,9 +265,8 @@ bool warpInTiles(const AnyWarp& warp, const Bounded<AnyWarp>* bounded, const Ope
     }
 }
 
-template bool warpInTiles(const NearestWarp&, const Bounded<NearestWarp>*, const OperationArgs&,
-                          const Stream&);
-template bool warpInTiles(const Warp&, const Bounded<Warp>*, const OperationArgs&, const Stream&);
-template bool warpInTiles(const SplineWarp&, const Bounded<SplineWarp>*, const OperationArgs&, const Stream&);
+template bool warpInTiles(const NearestWarp&, const WarpBounds*, const OperationArgs&, const Stream&);
+template bool warpInTiles(const Warp&, const WarpBounds*, const OperationArgs&, const Stream&);
+template bool warpInTiles(const SplineWarp&, const WarpBounds*, const OperationArgs&, const Stream&);
 
 }  // namespace texelscope::cuda

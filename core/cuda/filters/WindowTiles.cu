@@ -117,7 +117,7 @@ struct BilateralWorker {
 
 template <Derivative::Kind Kind, bool IsDeep>
 bool differentiate(const Derivative& derivative, const OperationArgs& job, const Stream& stream) {
-    const auto [coding, border] = derivativeInputOf(derivative, job);
+    const auto [coding, border] = job.withoutIntercept(derivative.border);
     return runWindowKernel(
         "differentiating", derivative.window, border, coding, job, stream,
         [&](const TileLayout&, const Int3&) { return DerivativeWorker<Kind, IsDeep>{derivative}; });
@@ -144,10 +144,7 @@ bool applyInTiles(const BallFilter& ball, const OperationArgs& job, DeviceBuffer
                   const Stream& stream) {
     const auto workerFor = [&](const TileLayout&, const Int3& strides) {
         std::vector<int> offsets;
-        ball.window.forEach([&](const Int3& offset) {
-            if (std::abs(offset.x) <= ball.reachAt(offset.y, offset.z))
-                offsets.push_back(offset.dot(strides));
-        });
+        for (const Int3& offset : ball.offsets()) offsets.push_back(offset.dot(strides));
         // The centre pads the list to whole quads.
         offsets.resize(divideRoundingUp<std::size_t>(offsets.size(), 4) * 4);
         const BufferView onHost(offsets.data(), std::ssize(std::as_bytes(std::span(offsets))));

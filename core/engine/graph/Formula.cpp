@@ -134,14 +134,45 @@ std::size_t computedInputsOf(const Formula& formula) {
     return keys.size();
 }
 
-/// A term's value, rounded into the range of a type of integers.
-SharedTerm quantised(const SharedTerm& term, const ScalarTraits& type) {
-    const bool isWhole =
-        (term->code >= Opcode::Less && term->code <= Opcode::NotEqual) || term->code == Opcode::IsNan;
-    if (type.kind == ScalarKind::Float || isWhole) return term;
+ValueRange rangeOfIntegers(const ScalarTraits& type) {
     const double count = std::ldexp(1, 8 * type.bytes);
     const double lowest = type.kind == ScalarKind::Signed ? -count / 2 : 0;
-    return functionTerm(Opcode::Quantise, {term}, lowest, lowest + count - 1);
+    return {lowest, lowest + count - 1};
+}
+
+/// Bounds for a term that is sure to be a whole number or infinite, and never -0. Nothing for any other, or
+/// if that lies deeper than `depth`.
+std::optional<ValueRange> wholeBoundsOf(const Term& term, int depth = 4) {
+    using enum Opcode;
+    if (depth == 0) return std::nullopt;
+    if ((term.code >= Less && term.code <= NotEqual) || term.code == IsNan) return ValueRange{0, 1};
+    if (term.code == Take && term.first == std::rint(term.first) &&
+        (term.first != 0 || !std::signbit(term.first)))
+        return ValueRange{term.first, term.first};
+    if (term.code == Load && !isFloat(term.input->description().valueType()))
+        return rangeOfIntegers(traitsOf(term.input->description().valueType()));
+    if (term.code != Abs && term.code != Minimum && term.code != Maximum && term.code != Multiply)
+        return std::nullopt;
+    const std::optional<ValueRange> one = wholeBoundsOf(*term.operands.front(), depth - 1);
+    const std::optional<ValueRange> other = wholeBoundsOf(*term.operands.back(), depth - 1);
+    if (!one || !other) return std::nullopt;
+    if (term.code == Abs) return ValueRange{0, std::max(-one->low, one->high)};
+    if (term.code == Minimum)
+        return ValueRange{std::min(one->low, other->low), std::min(one->high, other->high)};
+    if (term.code == Maximum)
+        return ValueRange{std::max(one->low, other->low), std::max(one->high, other->high)};
+    const bool isPlainProduct = one->low >= 0 && other->low >= 0 && std::isfinite(one->high * other->high);
+    return isPlainProduct ? std::optional(ValueRange{0, one->high * other->high}) : std::nullopt;
+}
+
+/// A term's value, rounded into the range of a type of integers.
+SharedTerm quantised(const SharedTerm& term, const ScalarTraits& type) {
+    if (type.kind == ScalarKind::Float) return term;
+    const auto [low, high] = rangeOfIntegers(type);
+    const std::optional<ValueRange> bounds = wholeBoundsOf(*term);
+    return bounds && bounds->low >= low && bounds->high <= high
+               ? term
+               : functionTerm(Opcode::Quantise, {term}, low, high);
 }
 
 std::string identityOf(const Program& program, const Layout& layout) {

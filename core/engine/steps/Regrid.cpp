@@ -33,10 +33,10 @@ IndexMap mapBetween(const Dataset& grid, const Dataset& input) {
 Operation boundedWarp(const IndexMap& map, const Step& step, const StepSetting& setting) {
     const Operation warp = warpBy(map, step, setting, {Address::Clamp, step.number("fill")});
     if (const auto* const nearest = std::get_if<NearestWarp>(&warp))
-        return Bounded<NearestWarp>{*nearest, map, setting.inputSize};
+        return Bounded<NearestWarp>{*nearest, {map, setting.inputSize}};
     if (const auto* const linear = std::get_if<Warp>(&warp))
-        return Bounded<Warp>{*linear, map, setting.inputSize};
-    return Bounded<SplineWarp>{std::get<SplineWarp>(warp), map, setting.inputSize};
+        return Bounded<Warp>{*linear, {map, setting.inputSize}};
+    return Bounded<SplineWarp>{std::get<SplineWarp>(warp), {map, setting.inputSize}};
 }
 
 /// Whether any texel of a grid may lie inside the input.
