@@ -12,15 +12,17 @@ double hostNanosecondsOf(const Operation& operation) {
             if constexpr (std::is_same_v<Kind, Convolution> || std::is_same_v<Kind, MinMaxFilter>) {
                 return 2 + (0.05 * (each.window.size.x + each.window.size.y + each.window.size.z));
             } else if constexpr (std::is_same_v<Kind, Median>) {
-                return 2 + (each.window.size.product() * (each.sideOfNetwork() > 0 ? 0.25 : 2));
+                return 2 + (each.window.size.product() * (each.sideOfNetwork() > 0 ? 0.25 : 3));
             } else if constexpr (requires { each.window; }) {
-                return 3 + (each.window.size.product() * (std::is_same_v<Kind, BallFilter> ? 0.1 : 0.6));
+                return 3 + (each.window.size.product() * (std::is_same_v<Kind, Bilateral> ? 0.6 : 0.1));
             } else if constexpr (std::is_same_v<Kind, BlockMean>) {
                 return 5 + (2.0 * each.block.product());
             } else if constexpr (std::is_same_v<Kind, Program>) {
                 return 1 + (0.2 * static_cast<double>(each.instructions.size()));
             } else if constexpr (std::is_base_of_v<SplineWarp, Kind>) {
-                return 80;
+                return each.lengths.z > 1 ? 80 : 25;
+            } else if constexpr (std::is_base_of_v<NearestWarp, Kind> || std::is_same_v<Kind, Projection>) {
+                return 4;
             } else {
                 return std::is_same_v<Kind, UserKernel> ? HUGE_VAL : 15;
             }

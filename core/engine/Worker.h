@@ -13,7 +13,7 @@
 namespace texelscope {
 
 /// The urgency of a job, most urgent first.
-enum class Priority : std::uint8_t { View, Loading, Statistics, Background };
+enum class Priority : std::uint8_t { View, Loading, Statistics, Prefetch, Background };
 
 struct JobTerms {
     Priority priority = Priority::Background;

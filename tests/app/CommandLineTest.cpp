@@ -154,8 +154,18 @@ print(np.allclose(np.load('smooth.npy'), g(g(np.load('série 1.npy').astype('f8'
                 device["memory_free"].toDouble() <= device["memory_total"].toDouble());
     }
 
+    void autoStartsTheGpuOnlyForWorkThatPaysForIt() {
+        for (const QString command : {"stats two.npz", "diff two.npz two.npz",
+                                      "filter long.npy light.npy gaussian", "render two.npz light.png"})
+            QCOMPARE(jsonFrom(command + " --backend auto")["backend"], "cpu");
+        if (!onGpu()) return;
+        python("np.save('heavy', np.random.default_rng(1).random((256, 256, 256), 'f4'))");
+        QCOMPARE(jsonFrom("filter heavy.npy ranked.npy median:size=11 --backend auto")["backend"], "cuda");
+    }
+
     void whatTheGpuCannotTakeGoesToTheCpuUnlessCudaWasAskedFor() {
-        QCOMPARE(jsonFrom("stats long.npy --backend auto")["backend"], onGpu() ? "cuda" : "cpu");
+        QCOMPARE(jsonFrom("stats long.npy --backend auto --gpu-memory 1G")["backend"],
+                 onGpu() ? "cuda" : "cpu");
         QCOMPARE(jsonFrom("stats two.npz --backend auto --gpu-memory 100")["backend"], "cpu");
         VERIFY_CONTAINS(refusalOf("stats two.npz --backend cuda --device 99"), "CUDA cannot be used");
     }

@@ -23,6 +23,7 @@
 #include "core/io/formats/raw/Raw.h"
 #include <fstream>
 #include <numeric>
+#include <thread>
 
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
@@ -41,6 +42,8 @@ std::vector<double> timeChain(Engine& engine, const Graph& graph, int runs) {
     for (double& time : times)
         time = engine.call([&](DeviceContext& context, const Task& task) {
             context.residency().forget([](const ImageRequest& held) { return !held.node->isSource(); });
+            // A driver clears freed memory in the background, which would take bandwidth from the step.
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
             context.provider().whole(ImageRequest(graph.result()), task, "the benchmark");
             const std::vector<double> ofSteps = graph.millisecondsOfSteps([&](const SharedNode& node) {
                 return context.provider().millisecondsOf(ImageRequest(node));

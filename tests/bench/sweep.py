@@ -97,7 +97,9 @@ def check_cases(timer: Timer, backend: str, folder: Path, cases: list[Case]) -> 
     with multiprocessing.get_context("spawn").Pool() as pool:
         work = [(case, folder, output, backend) for case, output in zip(small, outputs, strict=True)]
         wrong = [text for text in pool.starmap(mismatch, work, 1) if text]
-    print(f"{len(small) - len(wrong)} of {len(small)} cases equal SciPy on a small image.", *wrong, sep="\n", flush=True)
+    print(
+        f"{len(small) - len(wrong)} of {len(small)} cases equal SciPy on a small image.", *wrong, sep="\n", flush=True
+    )
     if wrong:
         raise SystemExit(1)
 

@@ -20,7 +20,7 @@ class Case:
 
     def data(self) -> str:
         depth, height, width, channels = self.shape
-        sides = "×".join(str(side) for side in (width, height, depth) if side > 1)
+        sides = "\N{MULTIPLICATION SIGN}".join(str(side) for side in (width, height, depth) if side > 1)
         return f"{sides} `{self.type}`" + (f", {channels} channels" if channels > 1 else "")
 
     def small(self) -> "Case":

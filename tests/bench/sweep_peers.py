@@ -73,10 +73,14 @@ class Peer:
             sides = [round(side / float(self.arguments["spacing"])) for side in self.sides]
             factors = [new / old for new, old in zip(sides, self.sides, strict=True)]
             return self.by_channel(
-                lambda array, **rest: self.ndimage.zoom(array, factors, order=order, grid_mode=True, **rest), kind, sides
+                lambda array, **rest: self.ndimage.zoom(array, factors, order=order, grid_mode=True, **rest),
+                kind,
+                sides,
             )
         angles = [float(self.arguments.get(axis, 0)) for axis in "xyz"]
-        matrix = Rotation.from_euler("xyz", angles, degrees=True).as_matrix().T[::-1, ::-1][np.ix_(self.axes, self.axes)]
+        matrix = (
+            Rotation.from_euler("xyz", angles, degrees=True).as_matrix().T[::-1, ::-1][np.ix_(self.axes, self.axes)]
+        )
         centre = (np.array(self.sides) - 1) / 2
         affine = self.xp.asarray(np.column_stack([matrix, centre - matrix @ centre]))
         return self.by_channel(

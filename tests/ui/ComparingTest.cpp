@@ -79,6 +79,19 @@ np.save('far', a * 1.234567e20); np.save('near', a * 1.1e20)
         QVERIFY(!driver.table("Differences").contains("Differing\t1 of"));
     }
 
+    void theFiguresKeepTheirPlaceWhileAStepIsEdited() {
+        Driver driver;
+        openPair(driver, "before.npy", "after.npy");
+        const auto& table = driver.find<QTreeWidget>("Differences");
+        const QString before = driver.table("Differences");
+        driver.bench.stacks.add(Step::parse("scale:gain=2"));
+        QVERIFY(table.isVisible() && !table.isEnabled());
+        QCOMPARE(driver.table("Differences"), before);
+        driver.settle();
+        QVERIFY(table.isEnabled());
+        VERIFY_CONTAINS(driver.table("Differences"), "Differing\t503 of 504 texels\nLargest error\t1227");
+    }
+
     void measuresThatWrapAreNotCutOff() {
         Driver driver;
         openPair(driver, "far.npy", "near.npy");

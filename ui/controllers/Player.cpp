@@ -101,7 +101,7 @@ void Player::prefetch(const ImageRequest& shown) {
         }
         return true;
     };
-    m_jobs->compute({.terms = {Priority::Statistics, std::string(prefetchKey), true}}, load, [](bool) {});
+    m_jobs->compute({.terms = {Priority::Prefetch, std::string(prefetchKey), true}}, load, [](bool) {});
 }
 
 }  // namespace texelscope

@@ -164,7 +164,7 @@ struct HostDispatch {
     void operator()(const BlockMean& mean) const { computeByTexels<false>(mean, job.stored(), job); }
     template <TexelOperation Kind>
     void operator()(const Kind& operation) const {
-        if constexpr (requires { operation.map; })
+        if constexpr (requires { warpOnHost(operation, nullptr, job); })
             warpOnHost(operation, boundsOf(operation), job);
         else
             job.visitCodingOf<Kind>(

@@ -84,6 +84,16 @@ template <class Word>
 WIDEST_VECTORS void copyNearest(const IndexMap& map, const TexelFinder input, const WarpedRun run) {
     const RunPlaces places(map, run.first, run.count, IndexMap::slack + 0.5);
     const std::size_t words = run.fill.size() / sizeof(Word);
+    // The places of a run rise or fall steadily, so it lies inside if its ends do.
+    const auto isInside = [&](int index) {
+        return input.holds(places.floorOf(index), places.floorOf(index));
+    };
+    if (words == 1 && isInside(0) && isInside(run.count - 1)) {
+        for (int index = 0; index < run.count; ++index)
+            storeScalar(run.out, index,
+                        loadScalar<Word>(input.first + input.offsetOf(places.floorOf(index)), 0));
+        return;
+    }
     for (int index = 0; index < run.count; ++index) {
         const std::byte* const texel = input.anywhere(places.floorOf(index));
         const std::byte* const from = texel != nullptr ? texel : run.fill.data();

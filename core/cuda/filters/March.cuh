@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/cuda/filters/Channels.cuh"
-#include "core/cuda/filters/QuadWriter.cuh"
 #include "core/cuda/filters/Sliding.cuh"
 
 // The tuned kernels. A block takes a tile of x and y and marches it along z, so the volume is read and
@@ -23,18 +22,16 @@ template <class Coding>
 struct MarchJob : ChannelJob<Coding> {
     MarchJob(const OperationArgs& job, int channel, const Border& border, const Coding& coding)
         : ChannelJob<Coding>(job, channel, border, coding),
-          quads(ScalarRows(ArrayStorage::of(*job.out).parts().front(), job.out->shape().type), this->box,
-                coding),
+
           texture(ArrayStorage::of(*job.in().storage).endlessTexture(channel, border.mode)) {
         for (int axis = 0; axis < 3; ++axis) texelSize[axis] = 1 / static_cast<float>(this->in.size[axis]);
     }
     /// The first texel of this block's result.
     __device__ Int3 corner(int width, int height) const {
-        return quads.origin() + (blockIndex() * Int3{width, height, planesPerBlock});
+        return this->box.begin + (blockIndex() * Int3{width, height, planesPerBlock});
     }
     __device__ int endOf(const Int3& corner) const { return min(corner.z + planesPerBlock, this->box.end.z); }
 
-    QuadWriter<Coding> quads;
     /// The texture unit does the addressing, which in the kernel would cost a register for each fetch.
     cudaTextureObject_t texture;
     Float3 texelSize;
@@ -117,7 +114,7 @@ struct MarchShape {
 template <class Coding, class... Rest>
 void launchMarch(std::string_view doing, void (*kernel)(MarchJob<Coding>, Rest...), const MarchShape& tile,
                  const Stream& stream, MarchJob<Coding> job, const std::type_identity_t<Rest>&... rest) {
-    const Int3 size = job.quads.size();
+    const Int3 size = job.box.end - job.box.begin;
     LaunchShape shape{dim3(divideRoundingUp(size.x, tile.width), divideRoundingUp(size.y, tile.height)),
                       dim3(tile.threads)};
     job.planesPerBlock =

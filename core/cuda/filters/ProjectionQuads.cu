@@ -155,7 +155,7 @@ __global__ void __launch_bounds__(tileThreads, 3)
 
 /// Shares an axis among as few threads as fill the GPU, since merging their parts is slow.
 Int3 threadsFor(int axis, const Int3& size) {
-    constexpr std::int64_t busyThreads = 1 << 17;
+    constexpr std::int64_t busyThreads = 1 << 18;
     if (axis == 0) return {8, 32, 1};
     const std::int64_t lines = size.as<std::int64_t>().product() / size[axis] / 4;
     int parts = axis == 1 ? 2 : 1;

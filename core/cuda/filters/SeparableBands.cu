@@ -26,7 +26,7 @@ struct BandTaps {
 
     int before = 0;
     int count = 1;
-    std::array<float, mostBandTaps> weights{};
+    alignas(16) std::array<float, mostBandTaps> weights{};
 };
 
 /// What a total starts from: a weighted sum of floats, or the least of keys.
@@ -65,8 +65,7 @@ __device__ StripRun<Value> filteredInRing(const BandTaps& taps, const Value* col
     });
 }
 
-/// A box of scalars that have been filtered along z. It holds the border's rows too, so only x needs
-/// addressing.
+/// A box of scalars that have been filtered along z. Rows that wrap round are stored again in their places.
 template <class Scalar>
 struct DeepResults {
     using Value = Scalar;
@@ -75,7 +74,10 @@ struct DeepResults {
         const Int3 own = place - begin;
         return values + ((((std::int64_t{own.z} * size.y) + own.y) * size.x) + own.x);
     }
-    __device__ static bool address(Int3& /*at*/) { return true; }
+    __device__ bool address(Int3& place) const {
+        if (mode != Address::Wrap) place.y = addressed(place.y, imageSize.y, mode);
+        return mode != Address::Border || place.y != beyondBorder;
+    }
 
     template <int Most, class Take>
     __device__ void loadQuads(const Int3& first, const Int3& step, int count, const Take& take) const {
@@ -88,10 +90,11 @@ struct DeepResults {
     }
 
     __device__ __noinline__ Quad<Value> anyQuad(Int3 place) const {
+        if (!address(place)) return {fill, fill, fill, fill};
         const Value* const row = at({begin.x, place.y, place.z});
         Four<Value> quad{};
         UNROLL for (int lane = 0; lane < 4; ++lane) {
-            const int x = addressed((place.x + lane) >> channelBits, imageWidth, mode);
+            const int x = addressed((place.x + lane) >> channelBits, imageSize.x, mode);
             // A scalar that the box does not hold is one that no result needs.
             const int own = min(
                 max((x * (1 << channelBits)) + (lane & ((1 << channelBits) - 1)) - begin.x, 0), size.x - 1);
@@ -105,7 +108,7 @@ struct DeepResults {
     Int3 size;
     int2 direct;
     int2 varying;
-    int imageWidth;
+    Int3 imageSize;
     int channelBits;
     Address mode;
     Value fill;
@@ -270,12 +273,12 @@ void marchStrips(const Reader& in, const QuadJob<Coding>& job, StripPlan plan, c
     launch({"filtering along x and y", job.bytes}, kernel, shape, stream, in, job, plan);
 }
 
-/// Filters along z and then in each plane, in slabs whose scratch memory stays near 128 MiB.
+/// Filters along z and then in each plane, in slabs whose scratch memory stays near 256 MiB.
 template <class Coding>
 void marchSlabs(const QuadJob<Coding>& job, const StripPlan& plan, const BandTaps& alongZ,
                 DeviceBuffer& scratch, const Stream& stream) {
     using Value = typename Coding::Value;
-    constexpr std::int64_t usualScalars = 32 << 20;
+    constexpr std::int64_t usualScalars = 64 << 20;
     const Region whole{job.out.box.begin.template as<std::int64_t>(),
                        job.out.box.end.template as<std::int64_t>()};
     const QuadReader<Coding>& in = job.in;
@@ -300,15 +303,17 @@ void marchSlabs(const QuadJob<Coding>& job, const StripPlan& plan, const BandTap
         QuadJob<Coding> own = job;
         own.out = {job.out.rows, Box(part), job.out.coding};
         own.bytes = job.bytes / whole.size().y * part.size().y / whole.size().z * part.size().z;
-        const Int3 size{width, own.out.size().y + plan.alongY.halo(), own.out.size().z};
+        Region rows = Window{{0, plan.alongY.before, 0}, {1, plan.alongY.count, 1}}.inputsOf(part);
+        if (in.mode != Address::Wrap) rows = reachOf(rows, in.size.template as<std::int64_t>(), in.mode);
+        const Int3 size{width, static_cast<int>(rows.size().y), own.out.size().z};
         scratch.resize(0);  // What it holds need not be kept.
         const DeepResults<Value> deep{
             scratch.resize(4 * size.as<std::int64_t>().product()).template as<Value>().data(),
-            {begin, own.out.box.begin.y - plan.alongY.before, own.out.box.begin.z},
+            {begin, static_cast<int>(rows.begin.y), own.out.box.begin.z},
             size,
             {begin, end & ~3},
             in.varying,
-            in.size.x,
+            in.size,
             in.channelBits,
             in.mode,
             in.fill};

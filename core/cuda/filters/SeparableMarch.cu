@@ -1,5 +1,6 @@
 #include "core/cuda/filters/March.cuh"
 #include "core/cuda/filters/Operations.h"
+#include "core/cuda/filters/Quads.cuh"
 
 // A plane is filtered in shared memory along x and then y. The result goes into the running totals of every
 // output plane that it touches, which live in registers.
@@ -31,6 +32,7 @@ struct Tiling {
 struct WeightedTaps {
     using Coding = ValueCoding<float>;
     static constexpr int mostRadius = 16;
+    static constexpr int depthFor(int radius) { return radius; }
 
     // The intrinsics say which product is rounded. Left to the compiler, that varies with a texel's place in
     // its tile, and a volume filtered in bricks would differ from the whole in its last bits.
@@ -43,37 +45,43 @@ struct WeightedTaps {
 
     /// The weights along each axis, from the centre outwards.
     std::array<std::array<float, mostRadius + 1>, 3> weights{};
-    /// The radius along z, which may be less than the others. Beyond it the weights are 0.
-    int depthRadius = 0;
-    /// An unsharp mask is the blur times minus its amount, which is in the weights, plus this times the
+};
+
+/// Weights that may reach less far along z than the kernel's totals do, and that may sharpen.
+template <bool IsShallow>
+struct FlexibleTaps : WeightedTaps {
+    static constexpr int mostRadius = 8;
+    static constexpr int depthFor(int radius) { return IsShallow ? (radius + 1) / 2 : radius; }
+
+    // A weight of 0 must not spread a NaN, so beyond the window the value is 0 too.
+    __device__ float masked(int axis, int distance, float value) const {
+        return axis == 2 && distance > 1 ? sameBits<float>(sameBits<std::uint32_t>(value) & masks[distance])
+                                         : value;
+    }
+    __device__ float start(int axis, int distance, float value) const {
+        return WeightedTaps::start(axis, distance, masked(axis, distance, value));
+    }
+    __device__ float add(int axis, int distance, float value, float total) const {
+        return WeightedTaps::add(axis, distance, masked(axis, distance, value), total);
+    }
+
+    std::array<std::uint32_t, mostRadius + 1> masks{};
+    /// An unsharp mask is the blur times minus its amount, which is in the weights, plus `ofValue` times the
     /// value.
     bool sharpens = false;
     float ofValue = 0;
 };
 
-/// Adds a value that is not finite, which a weight of 0 must not spread.
-struct CarefulTaps {
-    __device__ float start(int axis, int distance, float value) const {
-        return add(axis, distance, value, 0);
-    }
-    __device__ float add(int axis, int distance, float value, float total) const {
-        return taps->add(axis, distance, distance <= taps->depthRadius ? value : 0, total);
-    }
-
-    const WeightedTaps* taps;
-};
-
 struct LeastTaps {
     using Coding = KeyCoding<std::uint32_t>;
     static constexpr int mostRadius = 8;
+    static constexpr int depthFor(int radius) { return radius; }
 
     __device__ static std::uint32_t start(int /*axis*/, int /*distance*/, std::uint32_t key) { return key; }
     __device__ static std::uint32_t add(int /*axis*/, int /*distance*/, std::uint32_t key,
                                         std::uint32_t least) {
         return min(key, least);
     }
-
-    int depthRadius = 0;
 };
 
 template <int Radius, class Taps, class Value>
@@ -108,20 +116,14 @@ __device__ Value advanceTotals(const Taps& taps, Value value, Value* totals) {
     return complete;
 }
 
-/// Takes one plane's values of a column into their totals, and returns the results that this completes.
-template <int Radius, class Taps, class Value, class Totals>
-__device__ Four<Value> advanceColumn(const Taps& taps, const Four<Value>& values, Totals& totals) {
-    const auto advanceAll = [&](const auto& by) {
-        Four<Value> results{};
-        UNROLL for (int row = 0; row < 4; ++row) results[row] =
-            advanceTotals<Radius>(by, values[row], totals[row].data());
-        return results;
-    };
-    if constexpr (std::is_same_v<Taps, WeightedTaps>) {
-        if (taps.depthRadius < Radius && !isfinite((values[0] + values[1]) + (values[2] + values[3])))
-            return advanceAll(CarefulTaps{&taps});
+/// For an unsharp mask, adds a column of a plane's inputs to the totals of that plane.
+template <int Depth, class Taps, class Row, class Totals>
+__device__ void addCentres(const Taps& taps, const Row* rows, int column, Totals& totals) {
+    if constexpr (requires { taps.sharpens; }) {
+        if (!taps.sharpens) return;
+        UNROLL for (int row = 0; row < 4; ++row) totals[row][Depth] =
+            __fmaf_rn(taps.ofValue, reinterpret_cast<const float*>(&rows[row])[column], totals[row][Depth]);
     }
-    return advanceAll(taps);
 }
 
 template <class Taps, int Radius>
@@ -141,34 +143,46 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
     const int column = thread % Tile::width;
     const int firstRow = thread / Tile::width * Tile::carried;
 
-    std::array<std::array<Value, std::size_t{2} * Radius>, Tile::carried> totals{};
+    constexpr int depth = Taps::depthFor(Radius);
+    std::array<std::array<Value, std::size_t{2} * depth>, Tile::carried> totals{};
 
-    Fetcher fetcher(job, corner - Int3{Radius, Radius, taps.depthRadius});
-    for (int z = corner.z - Radius - taps.depthRadius, end = job.endOf(corner); z < end; ++z) {
-        fetcher.template advance<4 * Tile::inputQuads>(reinterpret_cast<Value*>(&input));
-        __syncthreads();
-        if (runQuad < Tile::width / 4)
-            filterRun<Radius>(taps, &input[runRow][runQuad], &middle[runRow][runQuad]);
-        if constexpr (std::is_same_v<Taps, WeightedTaps>) {
-            if (taps.sharpens) {
-                UNROLL for (int row = 0; row < Tile::carried; ++row) {
-                    const float value =
-                        reinterpret_cast<const float*>(&input[firstRow + row + Radius])[column + Radius];
-                    totals[row][Radius] = __fmaf_rn(taps.ofValue, value, totals[row][Radius]);
-                }
+    const int rowsToWrite = corner.x + column < job.box.end.x ? job.box.end.y - corner.y - firstRow : 0;
+
+    int plane = corner.z - depth;
+    Four<Value> ofPlane{};
+    const auto advanceRow = [&](int row) {
+        const Value result = advanceTotals<depth>(taps, ofPlane[row], totals[row].data());
+        if (row < rowsToWrite && plane - depth >= corner.z)
+            job.template write<true>(result, {corner.x + column, corner.y + firstRow + row, plane - depth});
+    };
+
+    // Beyond a clamped edge the planes are all alike. Each round filters some planes and then repeats the
+    // last, which spares a thin stack most of its work.
+    const bool clamps = job.in.mode == Address::Clamp;
+    Fetcher fetcher(job, {corner.x - Radius, corner.y - Radius, clamps ? max(plane, -1) : plane});
+    for (const int end = job.endOf(corner) + depth; plane < end;) {
+        const bool leads = clamps && plane < -1;
+        const int filteredEnd = clamps ? min(end, job.in.size.z) : end;
+        for (const int last = leads ? plane + 1 : filteredEnd; plane < last; ++plane) {
+            fetcher.template advance<4 * Tile::inputQuads>(reinterpret_cast<Value*>(&input));
+            __syncthreads();
+            if (runQuad < Tile::width / 4)
+                filterRun<Radius>(taps, &input[runRow][runQuad], &middle[runRow][runQuad]);
+            addCentres<depth>(taps, &input[firstRow + Radius], column + Radius, totals);
+            __syncthreads();
+
+            std::array<Value, Tile::carried + (2 * Radius)> values;
+            UNROLL
+            for (int row = 0; row < Tile::carried + (2 * Radius); ++row)
+                values[row] = reinterpret_cast<const Value*>(&middle[firstRow + row])[column];
+            UNROLL for (int row = 0; row < Tile::carried; ++row) {
+                ofPlane[row] = combined<Radius>(taps, 1, &values[row]);
+                advanceRow(row);
             }
         }
-        __syncthreads();
-
-        std::array<Value, Tile::carried + (2 * Radius)> values;
-        UNROLL
-        for (int row = 0; row < Tile::carried + (2 * Radius); ++row)
-            values[row] = reinterpret_cast<const Value*>(&middle[firstRow + row])[column];
-        Four<Value> ofPlane{};
-        UNROLL for (int row = 0; row < Tile::carried; ++row) ofPlane[row] =
-            combined<Radius>(taps, 1, &values[row]);
-        const Four<Value> results = advanceColumn<Radius>(taps, ofPlane, totals);
-        if (z >= corner.z) job.quads.writeColumn(results, {corner.x + column, corner.y + firstRow, z});
+        _Pragma("unroll 1") for (; plane < (leads ? 0 : end); ++plane) {
+            UNROLL for (int row = 0; row < Tile::carried; ++row) advanceRow(row);
+        }
     }
 }
 
@@ -178,9 +192,29 @@ void launchAtRadius(int radius, const Taps& taps, const MarchJob<typename Taps::
     using Tile = Tiling<Radius>;
     if (radius == Radius)
         launchMarch("filtering along all axes", separableKernel<Taps, Radius>,
-                    {Tile::width, Tile::height, Tile::threads, Radius}, stream, job, taps);
+                    {Tile::width, Tile::height, Tile::threads, Taps::depthFor(Radius)}, stream, job, taps);
     else if constexpr (Radius > 1)
         launchAtRadius<Taps, Radius - 1>(radius, taps, job, stream);
+}
+
+template <class Taps>
+bool marchWith(const Taps& taps, int radius, const Border& border, const typename Taps::Coding& coding,
+               const OperationArgs& job, const Stream& stream) {
+    if (radius == 0 || radius > Taps::mostRadius) return false;
+    forEachChannel<MarchJob>(job, border, coding,
+                             [&](const auto& channel) { launchAtRadius(radius, taps, channel, stream); });
+    return true;
+}
+
+template <bool IsShallow>
+FlexibleTaps<IsShallow> flexibleTapsOf(const WeightedTaps& weights, const Convolution& convolution) {
+    FlexibleTaps<IsShallow> taps{weights,
+                                 {},
+                                 convolution.sharpening.has_value(),
+                                 static_cast<float>(1 + convolution.sharpening.value_or(0))};
+    for (int distance = 0; distance < std::ssize(taps.masks); ++distance)
+        taps.masks.at(distance) = distance <= convolution.window.before.z ? ~0U : 0;
+    return taps;
 }
 
 }  // namespace
@@ -190,30 +224,26 @@ bool march(const Convolution& convolution, const OperationArgs& job, const Strea
     const int radius = marchingRadius(
         {{window.before.x, window.before.y, window.before.x}, {window.size.x, window.size.y, window.size.x}},
         job);
-    const int depthRadius = window.before.z;
-    if (radius > WeightedTaps::mostRadius || depthRadius == 0 || depthRadius > radius ||
-        window.size.z != (2 * depthRadius) + 1)
+    const int depth = window.before.z;
+    if (radius > WeightedTaps::mostRadius || depth == 0 || depth > radius || window.size.z != (2 * depth) + 1)
         return false;
-    const double amount = convolution.sharpening.value_or(-1);
-    WeightedTaps taps{.depthRadius = depthRadius,
-                      .sharpens = convolution.sharpening.has_value(),
-                      .ofValue = static_cast<float>(1 + amount)};
+    const double factorAlongZ = -convolution.sharpening.value_or(-1);
+    WeightedTaps taps;
     for (int axis = 0; axis < 3; ++axis)
         for (int distance = 0; distance <= window.before[axis]; ++distance)
             taps.weights.at(axis).at(distance) = static_cast<float>(
-                convolution.weights[axis][window.before[axis] + distance] * (axis == 2 ? -amount : 1));
-    forEachChannel<MarchJob>(job, convolution.border, job.values<float>(),
-                             [&](const auto& channel) { launchAtRadius(radius, taps, channel, stream); });
-    return true;
+                convolution.weights[axis][window.before[axis] + distance] * (axis == 2 ? factorAlongZ : 1));
+    const auto run = [&](const auto& own) {
+        return marchWith(own, radius, convolution.border, job.values<float>(), job, stream);
+    };
+    if (depth == radius && !convolution.sharpening) return run(taps);
+    return depth <= FlexibleTaps<true>::depthFor(radius) ? run(flexibleTapsOf<true>(taps, convolution))
+                                                         : run(flexibleTapsOf<false>(taps, convolution));
 }
 
 bool march(const MinMaxFilter& extreme, const OperationArgs& job, const Stream& stream) {
-    const int radius = marchingRadius(extreme.window, job);
-    if (radius == 0 || radius > LeastTaps::mostRadius) return false;
-    forEachChannel<MarchJob>(
-        job, extreme.border, narrowKeysOf(job, extreme.largest),
-        [&](const auto& channel) { launchAtRadius(radius, LeastTaps{radius}, channel, stream); });
-    return true;
+    return marchWith(LeastTaps(), marchingRadius(extreme.window, job), extreme.border,
+                     narrowKeysOf(job, extreme.largest), job, stream);
 }
 
 }  // namespace texelscope::cuda

@@ -10,7 +10,7 @@ constexpr int derivativeRows = 4;
 constexpr MarchShape derivativeTile{64, 4 * derivativeRows, 256, 1};
 
 template <Derivative::Kind Kind, bool IsPadded = false>
-__global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 4)
+__global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 3)
     derivativeKernel(const __grid_constant__ MarchJob<ValueCoding<float>> job,
                      const __grid_constant__ Derivative derivative) {
     constexpr int width = derivativeTile.width;
@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 4)
     const Int3 corner = job.corner(width, derivativeTile.height);
     const int column = static_cast<int>(threadIdx.x) % width;
     const int firstRow = static_cast<int>(threadIdx.x) / width * derivativeRows;
-
+    const int rowsToWrite = corner.x + column < job.box.end.x ? job.box.end.y - corner.y - firstRow : 0;
     std::array<PlaneTerms<float>, derivativeRows> back{};
     std::array<PlaneTerms<float>, derivativeRows> own{};
 
@@ -37,14 +37,13 @@ __global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 4)
             front[row] = Derivative::termsOf<float>(Kind, [&](int x, int y) {
                 return plane[((firstRow + row + y + 1) * pitch) + column + x + 1];
             });
-        Four<float> results{};
         UNROLL
         for (int row = 0; row < derivativeRows; ++row) {
             const Int3 texel{corner.x + column, corner.y + firstRow + row, z};
             const Float3 padding = IsPadded ? derivative.paddingAt<float>(texel) : Float3();
-            results[row] = Derivative::resultOf(Kind, back[row], own[row], front[row], padding);
+            if (row < rowsToWrite && z >= corner.z)
+                job.write<true>(Derivative::resultOf(Kind, back[row], own[row], front[row], padding), texel);
         }
-        if (z >= corner.z) job.quads.writeColumn(results, {corner.x + column, corner.y + firstRow, z});
         back = own;
         own = front;
     }
@@ -65,7 +64,7 @@ __global__ void __launch_bounds__(medianWidth* medianHeight)
     const Int3 own{static_cast<int>(threadIdx.x) % medianWidth, static_cast<int>(threadIdx.x) / medianWidth,
                    0};
     Int3 texel = corner + own;
-    const bool writes = texel.x >= job.box.begin.x && texel.x < job.box.end.x && texel.y < job.box.end.y;
+    const bool writes = texel.x < job.box.end.x && texel.y < job.box.end.y;
 
     Fetcher fetcher(job, corner - Int3{Side / 2, Side / 2, Side / 2});
     int turn = 0;

@@ -85,8 +85,10 @@ std::optional<TileLayout> bestTileLayout(const Int3& size, double work, const St
                                          const BrickOf& brickOf) {
     constexpr double blockCost = 2000;
     constexpr double rowCost = 16;
-    constexpr double usualBytes = 48 << 10;
-    const double mostBytes = std::min<double>(stream.device().properties().sharedMemPerBlockOptin, 112 << 10);
+    // With few blocks on a multiprocessor, their loading and their computing overlap less.
+    constexpr std::array slowdownByBlocks{2.0, 2.0, 1.5, 1.15, 1.0};
+    const cudaDeviceProp& device = stream.device().properties();
+    const double mostBytes = std::min<double>(device.sharedMemPerBlockOptin, 112 << 10);
     std::optional<TileLayout> best;
     double leastCost = HUGE_VAL;
     Window{{}, {6, 5, 5}}.forEach([&](const Int3& doublings) {
@@ -97,9 +99,11 @@ std::optional<TileLayout> bestTileLayout(const Int3& size, double work, const St
         const Real3 tiles = Int3{divideRoundingUp(size.x, tile.x), divideRoundingUp(size.y, tile.y),
                                  divideRoundingUp(size.z, tile.z)}
                                 .as<double>();
-        // A large brick leaves room for few blocks, whose loading and computing then overlap less. A narrow
-        // tile reads its banks less evenly.
-        const double cost = tiles.product() * (bytes > usualBytes ? 1.5 : 1) * (tile.x < 32 ? 1.1 : 1) *
+        const double blocks = static_cast<double>(device.sharedMemPerMultiprocessor) /
+                              (bytes + static_cast<double>(device.reservedSharedMemPerBlock));
+        // A narrow tile reads its banks less evenly.
+        const double cost = tiles.product() * slowdownByBlocks.at(std::min(static_cast<int>(blocks), 4)) *
+                            (tile.x < 32 ? 1.1 : 1) *
                             (blockCost + (bytes / 4) + (rowCost * brick.y * brick.z) +
                              (work * std::max(tile.product(), 4 * tileThreads)));
         if (cost >= leastCost) return;

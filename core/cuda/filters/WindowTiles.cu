@@ -57,7 +57,7 @@ __device__ float quickExp2(float x) {
 }
 
 struct BilateralWorker {
-    static constexpr int blocks = 2;
+    static constexpr int blocks = 3;
 
     explicit BilateralWorker(const Bilateral& own)
         : bilateral(own), perSquare(own.perSquare.as<float>()), perValue(static_cast<float>(own.perValue)) {

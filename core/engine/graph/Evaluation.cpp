@@ -77,12 +77,14 @@ double Evaluation::run(Residency& residency, std::span<const Resident> inputs, I
         const std::int64_t depth = m_footprint.kind() == Footprint::Kind::Axis
                                        ? brickOf(inputsOf(0).front(), 0).texels() / m_region.texels()
                                        : 1;
-        task.forEach(slabsFor(backend, m_operation, region, result.shape().channels * depth),
-                     [&](const Region& slab) {
-                         if (result.isCurrent(slab)) return;
-                         milliseconds += apply(slab, task);
-                         result.wrote(slab);
-                     });
+        task.forEach(
+            slabsFor(backend, m_operation, region,
+                     (depth > 1 ? inputs.front().image->shape().channels : result.shape().channels) * depth),
+            [&](const Region& slab) {
+                if (result.isCurrent(slab)) return;
+                milliseconds += apply(slab, task);
+                result.wrote(slab);
+            });
     }
     result.wrote(region);
     return milliseconds;

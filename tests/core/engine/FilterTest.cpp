@@ -44,13 +44,14 @@ from scipy import ndimage as n
 a = np.ones((20, 30, 40)); a[10, 13, 20] = np.nan
 np.save('holes', a.astype('f4')); hole = np.isnan(a)
 np.save('sobel', n.generic_gradient_magnitude(a, n.sobel)); np.save('laplace', n.laplace(a))
-for name, size in ('gaussian:sigma=0.7', 7), ('gaussian:sigma=0.5x0.3x0', (1, 3, 5)), ('box', 5), ('unsharp', 17), ('bilateral', 13), ('dilate', 3), ('close', 1), ('rotate', 1):
+for name, size in ('gaussian:sigma=0.7', 7), ('gaussian:sigma=0.5x0.3x0', (1, 3, 5)), ('gaussian:sigma=1.5x1.5x0.5', (5, 13, 13)), ('unsharp:sigma=1x1x0.7', (7, 9, 9)), ('box', 5), ('unsharp', 17), ('bilateral', 13), ('dilate', 3), ('close', 1), ('rotate', 1):
     np.save(name + '.npy', np.where(n.maximum_filter(hole, size), np.nan, 1))
 for name in 'median', 'erode', 'open': np.save(name, np.ones_like(a))
 )");
         for (const std::string step :
-             {"sobel", "laplace", "gaussian:sigma=0.7", "gaussian:sigma=0.5x0.3x0", "box", "unsharp",
-              "bilateral", "dilate", "close", "rotate", "median", "erode", "open"})
+             {"sobel", "laplace", "gaussian:sigma=0.7", "gaussian:sigma=0.5x0.3x0",
+              "gaussian:sigma=1.5x1.5x0.5", "unsharp:sigma=1x1x0.7", "box", "unsharp", "bilateral", "dilate",
+              "close", "rotate", "median", "erode", "open"})
             QVERIFY2(largestDifference(valuesOf(resultOf(opened("holes.npy"), {step})),
                                        valuesOf(opened(step + ".npy"))) < 1e-5,
                      step.c_str());
@@ -120,8 +121,10 @@ for name in 'median', 'erode', 'open': np.save(name, np.ones_like(a))
 
     void aRegionAloneEqualsThatPartOfTheWhole() {
         python("np.save('noise', np.random.default_rng(9).random((40, 50, 90), 'f4'))");
-        for (const std::string name : {"gaussian:", "box:size=4x2x6,", "median:", "median:size=2,", "close:",
-                                       "sobel:", "rotate:x=50,z=20,", "rotate:y=30,interpolation=cubic,"})
+        for (const std::string name :
+             {"gaussian:", "unsharp:sigma=2x2x1,", "unsharp:sigma=1x2x0,", "median:size=6,",
+              "erode:size=5,shape=ball,", "box:size=4x2x6,", "median:", "median:size=2,",
+              "close:", "sobel:", "rotate:x=50,z=20,", "rotate:y=30,interpolation=cubic,"})
             for (const std::string_view border : addressNames) {
                 const std::string text = fmt::format("{}border={}", name, border);
                 const ImageRequest image = imageOf(opened("noise.npy"), {text});
@@ -176,6 +179,29 @@ np.save('median', n.median_filter(a[:, :, :3], 3, mode='nearest')[:, :, 1:2])
         QCOMPARE(
             largestDifference(partOf("median", {{1, 0, 0}, {2, 330, 190}}), valuesOf(opened("median.npy"))),
             0);
+    }
+
+    void aHeavyOperationIsCutIntoSlabsWithinTheBudget() {
+        const Region region = Region::whole({16384, 4096, 64});
+        const Operation median = Median{Window::centred({13, 13, 13})};
+        m_engine.call([&](DeviceContext& context, const Task&) {
+            std::int64_t texels = 0;
+            std::int64_t largest = 0;
+            for (const Region& slab : slabsFor(context.backend(), median, region, 1)) {
+                texels += slab.texels();
+                largest = std::max(largest, slab.texels());
+            }
+            QCOMPARE(texels, region.texels());
+            QVERIFY(largest * costOf(median) <= context.backend().slabTexels());
+        });
+    }
+
+    void aBilateralFilterHoldsForAnyRangeAndOffset() {
+        Values steps(48, 1e6);
+        for (std::size_t index = 0; index < steps.size(); ++index) steps[index] += index % 8 < 4 ? 0 : 64;
+        const Dataset edge = datasetOf({{8, 6, 1}, 1, ScalarType::Float32}, steps);
+        for (const char* step : {"bilateral:range=1e-30", "bilateral:range=0.003", "bilateral:range=3"})
+            QCOMPARE(largestDifference(valuesOf(resultOf(edge, {step})), steps), 0);
     }
 
     void aStepIsWrittenAsItIsRead() {

@@ -71,14 +71,14 @@ def floats_for(kind):
     return "f8" if kind == "f8" else "f4"
 
 
-def emit(step, a, expected, exact):
+def emit(step, a, expected, exact, tolerance=None):
     number = next(numbers)
     np.save(f"{number}-in", a)
     np.save(f"{number}-out", expected)
     spread = max(np.ptp(a.astype("f8")), np.ptp(expected.astype("f8")), 100)
     # SciPy's own spline is good to 1e-7 beside a clamped or filled edge.
     precision = 1e-5 if expected.dtype != "f8" or "cubic" in step else 1e-12
-    print(f"{number} {a.shape} {a.dtype};{step};{0 if exact else precision * spread}")
+    print(f"{number} {a.shape} {a.dtype};{step};{0 if exact else tolerance or precision * spread}")
 
 
 def case(name, shape, kind, amount=(1, 1, 1), border="clamp", interpolation="linear"):
@@ -139,7 +139,9 @@ def neighbourhoods():
 
 def uneven_windows():
     """Images of several tiles and bands, with every count of channels, for windows that take every kernel."""
-    settings = zip(itertools.cycle(MODES), itertools.cycle(["f4", "u1", "i2", "f2", "u4"]), itertools.cycle([1, 4, 2, 3, 1, 6, 2]))
+    settings = zip(
+        itertools.cycle(MODES), itertools.cycle(["f4", "u1", "i2", "f2", "u4"]), itertools.cycle([1, 4, 2, 3, 1, 6, 2])
+    )
 
     def varied(name, sides, amount):
         border, kind, channels = next(settings)
@@ -159,6 +161,11 @@ def uneven_windows():
     for amount in (2, 2, 0), (1, 3, 0.5), (33, 1, 0), *((radius / 4,) * 3 for radius in range(1, 10)):
         varied("unsharp", (9, 70, 141), amount)
         case("unsharp", (9, 40, 70, 1), "u2", amount, "border")
+    for (radius, depth), name in itertools.product(
+        [(2, 1), (5, 2), (5, 4), (8, 1), (8, 4), (8, 7)], ["gaussian", "unsharp"]
+    ):
+        for planes, border in (3, "clamp"), (40, "clamp"), (12, "border"):
+            case(name, (planes, 35, 67, 1), "f4", (radius / 4, radius / 4, depth / 4), border)
     for name, sides in itertools.product(["sobel", "laplace", "bilateral"], [(1, 70, 141), (9, 37, 45)] * 2):
         varied(name, sides, (1, 0.6, 0.3))
 
@@ -182,6 +189,17 @@ def warps():
     case("resample", (99, 99, 99, 1), "u1", (3, 3, 3), "clamp", "cubic")
 
 
+def binned(a, size):
+    sums, counts = a.astype("f8"), np.ones(a.shape)
+    for axis, side in enumerate(size[::-1]):
+        sums, counts = (np.add.reduceat(each, range(0, a.shape[axis], side), axis) for each in (sums, counts))
+    is_whole = a.dtype.kind != "f"
+    means = np.rint(sums / counts) if is_whole else sums / counts
+    # A mean that lies between two halves may round to either.
+    tolerance = 2**-5 if a.dtype == "f2" else None
+    emit("bin:size={}x{}x{}".format(*size), a, means.astype(a.dtype), is_whole, tolerance)
+
+
 def values():
     for index, kind in enumerate(KINDS):
         a = data((3 if index % 2 else 1, 7, 10, 1 + index % 5), kind)
@@ -193,11 +211,10 @@ def values():
         with np.errstate(all="ignore"):
             emit("log", a, np.log(v).astype(floats_for(kind)), False)
         emit("argmax", a, v.argmax(3)[..., None].astype("u1"), True)
-        sums, counts = v, np.ones_like(v)
-        for axis, side in enumerate((2, 4, 2)):
-            sums, counts = (np.add.reduceat(each, range(0, a.shape[axis], side), axis) for each in (sums, counts))
-        means = sums / counts if kind[0] == "f" else np.rint(sums / counts)
-        emit("bin:size=2x4x2", a, means.astype(kind), kind[0] != "f")
+        binned(a, (2, 4, 2))
+        wide = data((9, 41, 150, 2 + index % 3), kind)
+        emit("argmax", wide, wide.argmax(3)[..., None].astype("u1"), True)
+        binned(wide, [(2, 2, 2), (3, 5, 1), (6, 6, 6), (7, 8, 4)][index % 4])
 
 
 neighbourhoods()
