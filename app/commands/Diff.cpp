@@ -123,7 +123,7 @@ struct DiffInvocation : Invocation {
         ComparisonOptions aligned = options;
         aligned.byIndex = true;
         Comparison found;
-        withEngine(Workload::ofPass(own, 16) + Workload::ofPass(other, 2), [&](Engine& worker) {
+        withEngine(Workload::ofPass(own, 24) + Workload::ofPass(other, 2), [&](Engine& worker) {
             found = compareOn(worker, own, other, aligned);
             backend = worker.call(
                 [](DeviceContext& context, const Task&) { return context.backend().identity().name; });

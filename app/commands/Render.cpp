@@ -82,7 +82,8 @@ struct RenderInvocation : ViewingInvocation {
         if (!view.castsRays()) return workload;
         // Rays need the whole volume, which a GPU may have room for where the host's budget has none.
         if (layout.image.bytes() > hostBudget() / 2) return Workload::needingGpu();
-        constexpr double secondsPerStep = 2e-9;
+        // A mean skips nothing. The other modes skip most of a scan, which is not known before it is read.
+        const double secondsPerStep = view.mode == RenderMode::Mean ? 10e-9 : 3e-9;
         const auto [width, height] = size.value_or(std::pair(1024, 1024));
         workload.coreSeconds +=
             secondsPerStep * width * height * std::cbrt(layout.image.size.as<double>().product());

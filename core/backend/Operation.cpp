@@ -10,21 +10,21 @@ double hostNanosecondsOf(const Operation& operation) {
     return std::visit(
         []<class Kind>(const Kind& each) -> double {
             if constexpr (std::is_same_v<Kind, Convolution> || std::is_same_v<Kind, MinMaxFilter>) {
-                return 2 + (0.05 * (each.window.size.x + each.window.size.y + each.window.size.z));
+                return 3 + (0.19 * (each.window.size.x + each.window.size.y + each.window.size.z));
             } else if constexpr (std::is_same_v<Kind, Median>) {
-                return 2 + (each.window.size.product() * (each.sideOfNetwork() > 0 ? 0.25 : 3));
+                return each.window.size.product() * (each.sideOfNetwork() > 0 ? 0.85 : 2.5);
             } else if constexpr (requires { each.window; }) {
-                return 3 + (each.window.size.product() * (std::is_same_v<Kind, Bilateral> ? 0.6 : 0.1));
+                return 8 + (each.window.size.product() * (std::is_same_v<Kind, Bilateral> ? 0.8 : 0.05));
             } else if constexpr (std::is_same_v<Kind, BlockMean>) {
-                return 5 + (2.0 * each.block.product());
+                return 5 + (7.0 * each.block.product());
             } else if constexpr (std::is_same_v<Kind, Program>) {
-                return 1 + (0.2 * static_cast<double>(each.instructions.size()));
+                return 5 + (0.5 * static_cast<double>(each.instructions.size()));
             } else if constexpr (std::is_base_of_v<SplineWarp, Kind>) {
-                return each.lengths.z > 1 ? 80 : 25;
+                return each.lengths.z > 1 ? 105 : 48;
             } else if constexpr (std::is_base_of_v<NearestWarp, Kind> || std::is_same_v<Kind, Projection>) {
-                return 4;
+                return 10;
             } else {
-                return std::is_same_v<Kind, UserKernel> ? HUGE_VAL : 15;
+                return std::is_same_v<Kind, UserKernel> ? HUGE_VAL : 30;
             }
         },
         operation);
@@ -37,7 +37,6 @@ std::int64_t costOf(const Operation& operation) {
                 return 1 + ((each.window.size.x + each.window.size.y + each.window.size.z) / 128);
             } else if constexpr (std::is_same_v<Kind, Median>) {
                 return 1 + (each.window.size.product() / (each.sideOfNetwork() > 0 ? 100 : 8));
-
             } else if constexpr (std::is_same_v<Kind, BlockMean>) {
                 return 1 + (each.block.product() / 4);
             } else if constexpr (requires { each.window; }) {

@@ -1,6 +1,8 @@
 #include "core/cpu/CpuBackend.h"
 #include "core/cpu/CpuParts.h"
 
+#include <tbb/info.h>
+
 namespace texelscope {
 namespace {
 
@@ -9,7 +11,9 @@ public:
     explicit CpuBackend(std::shared_ptr<Ledger> ledger) : m_memory(makeHostMemory(std::move(ledger))) {}
 
     BackendIdentity identity() const override { return {.name = "cpu", .processor = processorName()}; }
-    std::int64_t slabTexels() const override { return 1 << 23; }
+    std::int64_t slabTexels() const override {
+        return std::int64_t{std::max(tbb::info::default_concurrency(), 2)} << 22;
+    }
 
     MemoryBackend& memory() override { return *m_memory; }
     FilterBackend& filters() override { return *m_filters; }

@@ -29,8 +29,8 @@ Workload Workload::ofPass(const Dataset& dataset, double nanoseconds) {
 
 bool Workload::paysOnGpu(int cores) const {
     // Creating and destroying a CUDA context takes about this long, whatever the GPU.
-    constexpr double startSeconds = 0.35;
-    constexpr double bytesPerSecond = 10e9;
+    constexpr double startSeconds = 0.3;
+    constexpr double bytesPerSecond = 20e9;
     return coreSeconds / cores > startSeconds + (bytes / bytesPerSecond);
 }
 

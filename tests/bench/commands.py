@@ -38,6 +38,7 @@ def time_commands(program: Path, backend: str, folder: Path) -> None:
         "filter small.npy out.npy median:size=5 --force",
         "filter small.npy out.npy bilateral:sigma=1,range=0.2 --force",
         "filter small.npy out.npy median:size=7 --force",
+        "render demo:phantom out.png --view 3d --force",
         "render small.npy out.png --view 3d --force",
     ]
     choices = ["cpu", "cuda", "auto"] if backend == "cuda" else ["cpu"]

@@ -86,7 +86,7 @@ WIDEST_VECTORS void differentiateRow(const Derivative& derivative, const Index3 
             if (Kind == Derivative::Kind::Sobel && isPadded)
                 padding =
                     derivative.paddingAt<float>(texel + Int3{static_cast<int>((x + lane) / strides.x), 0, 0});
-            results.data()[x + lane] =
+            *(results.data() + x + lane) =
                 IsDeep ? Derivative::resultOf(Kind, termsOf(0), termsOf(1), termsOf(2), padding)
                        : Derivative::resultInPlane(Kind, termsOf(1), padding);
         }

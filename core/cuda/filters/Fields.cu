@@ -25,7 +25,7 @@ struct FieldJob {
             return {in[0](texel), in[1](texel), components > 2 ? in[2](texel) : 0};
         } else {
             const auto bits = ArrayTexels<float>{in[0].channel}.fetch<uint4>(texel);
-            const auto [x, y, z] = decodedEach(floats, std::array{bits.x, bits.y, bits.z});
+            const auto [x, y, z] = decodedEach(floats, std::array<std::uint32_t, 3>{bits.x, bits.y, bits.z});
             return {x, y, components > 2 ? z : 0};
         }
     }

@@ -47,7 +47,7 @@ __device__ std::uint32_t transposedBits(std::uint32_t bits) {
 /// The index of the bit that has `rank` bits before it, among those that three rows all have.
 __device__ int findCommonBit(const uint4* x, const uint4* y, const uint4* z, int rank) {
     for (int index = 0;; ++index) {
-        const auto [a, b, c] = std::array{x[index], y[index], z[index]};
+        const auto [a, b, c] = std::array<uint4, 3>{x[index], y[index], z[index]};
         const Four<std::uint32_t> words{a.x & b.x & c.x, a.y & b.y & c.y, a.z & b.z & c.z, a.w & b.w & c.w};
         const int count = __popc(words[0]) + __popc(words[1]) + __popc(words[2]) + __popc(words[3]);
         if (rank >= count) {

@@ -146,7 +146,7 @@ __global__ void __launch_bounds__(tileThreads, 3)
             state = projection.merged(state, states[(offset + (step * part)).dot(strides)]);
         const Int3 texel{at.x >> bits, at.y, at.z};
         const int members = projection.stateChannels();
-        const ChannelWriter* const writers = &job.writers[static_cast<std::size_t>(3 * channel)];
+        const ChannelWriter* const writers = &job.writers[std::size_t{3} * channel];
         writers[0].write(job.coding, state.value, texel);
         if (members > 1) writers[1].write(job.coding, state.count, texel);
         if (members > 2) writers[2].write(job.coding, state.spread, texel);

@@ -162,7 +162,7 @@ private:
         const auto widened = [](unsigned int pair) {
             return __half22float2(__halves2half2(__ushort_as_half(pair), __ushort_as_half(pair >> 16U)));
         };
-        return ofWords(sameBits<uint4>(std::array{widened(word.x), widened(word.y)}));
+        return ofWords(sameBits<uint4>(std::array<float2, 2>{widened(word.x), widened(word.y)}));
     }
     __device__ Four<Value> ofShorts(const uint2& word) const {
         return ofCounts(

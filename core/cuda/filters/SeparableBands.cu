@@ -84,7 +84,7 @@ struct DeepResults {
         const Value* const row = at(first);
         std::array<uint4, Most> words{};
         UNROLL for (int index = 0; index < Most; ++index) if (index < count) words[index] =
-            __ldg(reinterpret_cast<const uint4*>(&row[index * step.x]));
+            __ldg(reinterpret_cast<const uint4*>(&row[std::ptrdiff_t{index} * step.x]));
         UNROLL for (int index = 0; index < Most; ++index) if (index < count)
             take(index, sameBits<Four<Value>>(words[index]));
     }
@@ -114,6 +114,29 @@ struct DeepResults {
     Value fill;
 };
 
+/// How many planes from `z` on a thread loads at once. A batch ends at an edge. Beyond one, it repeats a
+/// plane or the fill, or else has a single plane.
+__device__ int planesInBatch(int z, int most, int depth, Address mode) {
+    const bool isInside = z >= 0 && z < depth;
+    const int count = z < depth ? min(most, (isInside ? depth : 0) - z) : most;
+    return !isInside && (mode == Address::Wrap || mode == Address::Mirror) ? 1 : count;
+}
+
+/// Adds a batch of planes, the first of which is tap `done` of the first total, to the totals for which
+/// `isTap` holds.
+template <class Quads, class Totals, class IsTap>
+__device__ void addPlanes(const Quads& quads, const BandTaps& taps, int done, Totals& totals,
+                          const IsTap& isTap) {
+    UNROLL for (int index = 0; index < static_cast<int>(quads.size()); ++index) {
+        UNROLL for (int plane = 0; plane < static_cast<int>(totals.size()); ++plane) {
+            const int tap = done + index - plane;
+            if (!isTap(index, tap)) continue;
+            UNROLL for (int lane = 0; lane < 4; ++lane) totals[plane][lane] =
+                withTap(totals[plane][lane], quads[index][lane], taps.weights[tap]);
+        }
+    }
+}
+
 /// A thread filters one quad along z, for a run of planes whose totals it keeps in registers.
 template <class Coding, int Run>
 __global__ void __launch_bounds__(tileThreads, Run > 8 ? 2 : 3)
@@ -137,38 +160,26 @@ __global__ void __launch_bounds__(tileThreads, Run > 8 ? 2 : 3)
     row.z += own.z - taps.before;
     for (int done = 0; done < length + taps.halo();) {
         Int3 at = row + Int3{0, 0, done};
-        // A batch ends at an edge. Beyond one, it repeats a plane or the fill, or else has a single plane.
         const bool isInside = at.z >= 0 && at.z < in.size.z;
-        int count = min(batch, length + taps.halo() - done);
-        if (at.z < in.size.z) count = min(count, (isInside ? in.size.z : 0) - at.z);
-        if (!isInside && (in.mode == Address::Wrap || in.mode == Address::Mirror)) count = 1;
+        const int count = planesInBatch(at.z, min(batch, length + taps.halo() - done), in.size.z, in.mode);
         at.z = addressed(at.z, in.size.z, in.mode);
         std::array<Four<Value>, batch> quads{};
         in.template loadAnyQuads<batch>(at, {0, 0, isInside ? 1 : 0}, count,
                                         [&](int index, const Four<Value>& quad) { quads[index] = quad; });
-        const auto addBatch = [&](const auto& isTap) {
-            UNROLL for (int index = 0; index < batch; ++index) {
-                UNROLL for (int plane = 0; plane < Run; ++plane) {
-                    const int tap = done + index - plane;
-                    if (!isTap(index, tap)) continue;
-                    UNROLL for (int lane = 0; lane < 4; ++lane) totals[plane][lane] =
-                        withTap(totals[plane][lane], quads[index][lane], taps.weights[tap]);
-                }
-            }
-        };
         if (Run > 8 && count == batch && done >= Run - 1 && done + batch <= taps.count)
-            addBatch([](int, int) { return true; });
+            addPlanes(quads, taps, done, totals, [](int, int) { return true; });
         else
-            addBatch([&](int index, int tap) {
+            addPlanes(quads, taps, done, totals, [&](int index, int tap) {
                 return static_cast<unsigned int>(tap) <
                        static_cast<unsigned int>(index < count ? taps.count : 0);
             });
         done += count;
     }
     Value* result = out.at(out.begin + own);
-    UNROLL for (int plane = 0; plane < Run;
-                ++plane, result += std::int64_t{out.size.x} * out.size.y) if (plane < length) *
-        reinterpret_cast<uint4*>(result) = sameBits<uint4>(totals[plane]);
+    UNROLL for (int plane = 0; plane < Run; ++plane) {
+        if (plane < length) *reinterpret_cast<uint4*>(result) = sameBits<uint4>(totals[plane]);
+        result += std::int64_t{out.size.x} * out.size.y;
+    }
 }
 
 /// What the march along y needs besides its input and its result.
@@ -200,7 +211,7 @@ __device__ void writeRun(const QuadJob<Coding>& job, const StripPlan& plan,
     const Int3 first = job.out.quadOfColumn(top);
     std::array<Four<Value>, count> quads{};
     UNROLL for (int row = 0; row < stripRun; row += 4) quads[row / 4] =
-        rowOfColumns(std::array{results[row], results[row + 1], results[row + 2], results[row + 3]});
+        rowOfColumns(Four<Value>{results[row], results[row + 1], results[row + 2], results[row + 3]});
     if constexpr (std::is_same_v<Value, float>) {
         if (plan.sharpens && first.x < job.out.box.end.x)
             job.in.template loadAnyQuads<count>(

@@ -47,11 +47,15 @@ struct WeightedTaps {
     std::array<std::array<float, mostRadius + 1>, 3> weights{};
 };
 
+/// Weights that reach half as far along z, as those for a stack of thick slices often do.
+struct ShallowTaps : WeightedTaps {
+    static constexpr int mostRadius = 8;
+    static constexpr int depthFor(int radius) { return (radius + 1) / 2; }
+};
+
 /// Weights that may reach less far along z than the kernel's totals do, and that may sharpen.
-template <bool IsShallow>
 struct FlexibleTaps : WeightedTaps {
     static constexpr int mostRadius = 8;
-    static constexpr int depthFor(int radius) { return IsShallow ? (radius + 1) / 2 : radius; }
 
     // A weight of 0 must not spread a NaN, so beyond the window the value is 0 too.
     __device__ float masked(int axis, int distance, float value) const {
@@ -92,16 +96,18 @@ __device__ Value combined(const Taps& taps, int axis, const Value* values) {
     return total;
 }
 
+/// Filters the run of a row that begins at the quad `first`, unless that lies beyond the tile.
 template <int Radius, class Taps, class Value>
-__device__ void filterRun(const Taps& taps, const Quad<Value>* in, Quad<Value>* out) {
+__device__ void filterRun(const Taps& taps, const Quad<Value>* in, Quad<Value>* out, int first) {
     using Tile = Tiling<Radius>;
+    if (first >= Tile::width / 4) return;
     std::array<Value, std::size_t{4} * Tile::runQuads> values;
     UNROLL
-    for (int quad = 0; quad < Tile::runQuads; ++quad) in[quad].copyTo(&values[4 * quad]);
+    for (int quad = 0; quad < Tile::runQuads; ++quad) in[first + quad].copyTo(&values[4 * quad]);
     UNROLL
     for (int quad = 0; quad < Tile::run / 4; ++quad) {
         const auto at = [&](int index) { return combined<Radius>(taps, 0, &values[(4 * quad) + index]); };
-        out[quad] = {at(0), at(1), at(2), at(3)};
+        out[first + quad] = {at(0), at(1), at(2), at(3)};
     }
 }
 
@@ -124,6 +130,15 @@ __device__ void addCentres(const Taps& taps, const Row* rows, int column, Totals
         UNROLL for (int row = 0; row < 4; ++row) totals[row][Depth] =
             __fmaf_rn(taps.ofValue, reinterpret_cast<const float*>(&rows[row])[column], totals[row][Depth]);
     }
+}
+
+/// One column of some rows in shared memory.
+template <class Value, int Count, class Row>
+__device__ std::array<Value, Count> columnOf(const Row* rows, int column) {
+    std::array<Value, Count> values;
+    UNROLL for (int row = 0; row < Count; ++row) values[row] =
+        reinterpret_cast<const Value*>(&rows[row])[column];
+    return values;
 }
 
 template <class Taps, int Radius>
@@ -166,15 +181,11 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
         for (const int last = leads ? plane + 1 : filteredEnd; plane < last; ++plane) {
             fetcher.template advance<4 * Tile::inputQuads>(reinterpret_cast<Value*>(&input));
             __syncthreads();
-            if (runQuad < Tile::width / 4)
-                filterRun<Radius>(taps, &input[runRow][runQuad], &middle[runRow][runQuad]);
+            filterRun<Radius>(taps, input[runRow].data(), middle[runRow].data(), runQuad);
             addCentres<depth>(taps, &input[firstRow + Radius], column + Radius, totals);
             __syncthreads();
 
-            std::array<Value, Tile::carried + (2 * Radius)> values;
-            UNROLL
-            for (int row = 0; row < Tile::carried + (2 * Radius); ++row)
-                values[row] = reinterpret_cast<const Value*>(&middle[firstRow + row])[column];
+            const auto values = columnOf<Value, Tile::carried + (2 * Radius)>(&middle[firstRow], column);
             UNROLL for (int row = 0; row < Tile::carried; ++row) {
                 ofPlane[row] = combined<Radius>(taps, 1, &values[row]);
                 advanceRow(row);
@@ -206,12 +217,11 @@ bool marchWith(const Taps& taps, int radius, const Border& border, const typenam
     return true;
 }
 
-template <bool IsShallow>
-FlexibleTaps<IsShallow> flexibleTapsOf(const WeightedTaps& weights, const Convolution& convolution) {
-    FlexibleTaps<IsShallow> taps{weights,
-                                 {},
-                                 convolution.sharpening.has_value(),
-                                 static_cast<float>(1 + convolution.sharpening.value_or(0))};
+FlexibleTaps flexibleTapsOf(const WeightedTaps& weights, const Convolution& convolution) {
+    FlexibleTaps taps{weights,
+                      {},
+                      convolution.sharpening.has_value(),
+                      static_cast<float>(1 + convolution.sharpening.value_or(0))};
     for (int distance = 0; distance < std::ssize(taps.masks); ++distance)
         taps.masks.at(distance) = distance <= convolution.window.before.z ? ~0U : 0;
     return taps;
@@ -237,8 +247,8 @@ bool march(const Convolution& convolution, const OperationArgs& job, const Strea
         return marchWith(own, radius, convolution.border, job.values<float>(), job, stream);
     };
     if (depth == radius && !convolution.sharpening) return run(taps);
-    return depth <= FlexibleTaps<true>::depthFor(radius) ? run(flexibleTapsOf<true>(taps, convolution))
-                                                         : run(flexibleTapsOf<false>(taps, convolution));
+    if (depth == ShallowTaps::depthFor(radius) && !convolution.sharpening) return run(ShallowTaps{taps});
+    return run(flexibleTapsOf(taps, convolution));
 }
 
 bool march(const MinMaxFilter& extreme, const OperationArgs& job, const Stream& stream) {

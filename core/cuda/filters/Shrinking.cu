@@ -23,6 +23,20 @@ __device__ __noinline__ float carefulMeanOf(BrickView<float> at, Int3 block, boo
     return static_cast<float>(isWhole ? rint(mean) : mean);
 }
 
+/// The sums of four blocks that follow each other along y, each about a value of its own.
+__device__ Four<float> sumsOfBlocks(const BrickView<float>& top, const Int3& block,
+                                    const Four<float>& about) {
+    Four<float> sums{};
+    for (int z = 0; z < block.z; ++z)
+        for (int y = 0; y < block.y; ++y) {
+            _Pragma("unroll 2") for (int x = 0; x < block.x; ++x) {
+                UNROLL for (int row = 0; row < 4; ++row) sums[row] +=
+                    top.moved({0, row * block.y, 0})({x, y, z}) - about[row];
+            }
+        }
+    return sums;
+}
+
 __global__ void __launch_bounds__(tileThreads, 4)
     binKernel(const __grid_constant__ BinJob job, const __grid_constant__ TileLayout layout) {
     const int bits = job.in.channelBits;
@@ -35,15 +49,8 @@ __global__ void __launch_bounds__(tileThreads, 4)
         const auto viewOf = [&](int row) { return top.moved({0, row * job.block.y, 0}); };
         // Floats are summed about their first, which keeps a constant exact.
         Four<float> firsts{};
-        Four<float> sums{};
         UNROLL for (int row = 0; row < 4; ++row) firsts[row] = job.isWhole ? 0 : viewOf(row)({});
-        for (int z = 0; z < job.block.z; ++z)
-            for (int y = 0; y < job.block.y; ++y) {
-                _Pragma("unroll 2") for (int x = 0; x < job.block.x; ++x) {
-                    UNROLL for (int row = 0; row < 4; ++row) sums[row] +=
-                        viewOf(row)({x, y, z}) - firsts[row];
-                }
-            }
+        const Four<float> sums = sumsOfBlocks(top, job.block, firsts);
         const Int3 texel{(corner.x + offset.x) >> bits, corner.y + offset.y, corner.z + offset.z};
         const Int3 left = job.in.size - (texel * job.block);
         Four<std::uint32_t> keys{};

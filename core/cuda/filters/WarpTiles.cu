@@ -88,9 +88,7 @@ __device__ float sampleOf(const Warp& /*warp*/, const BrickView<float>& at, cons
         return blend(fraction.y, blend(fraction.x, at({0, 0, z}), at({1, 0, z})),
                      blend(fraction.x, at({0, 1, z}), at({1, 1, z})));
     };
-    float value = plane(0);
-    if constexpr (!IsPlanar) value = blend(fraction.z, value, plane(1));
-    return value;
+    return IsPlanar ? plane(0) : blend(fraction.z, plane(0), plane(1));
 }
 
 template <bool IsPlanar>
@@ -131,6 +129,11 @@ __device__ void mendColumn(const WarpedColumn<float, IsPlanar>& column, Four<flo
         const float result = isfinite(results[0]) ? results[0] : Warp::blended(view, fraction);
         results = {results[1], results[2], results[3], result};
     }
+}
+
+template <class Value>
+__device__ void fillBeyondBounds(const WarpPlan& plan, const Int3& top, Value fill, Four<Value>& column) {
+    UNROLL for (int row = 0; row < 4; ++row) if (!plan.isInside(top + Int3{0, row, 0})) column[row] = fill;
 }
 
 template <class AnyWarp, class Coding, bool IsPlanar>
@@ -176,10 +179,7 @@ __global__ void __launch_bounds__(tileThreads, 4)
             results[row] = sampleOf<IsPlanar>(warp, view, fraction);
         }
         if constexpr (std::is_same_v<AnyWarp, Warp>) mendColumn(column, results);
-        if (crossesBounds) {
-            UNROLL for (int row = 0; row < 4; ++row) if (!plan.isInside(cornerTexel + top + Int3{0, row, 0}))
-                results[row] = job.in.fill;
-        }
+        if (crossesBounds) fillBeyondBounds(plan, cornerTexel + top, job.in.fill, results);
         return results;
     });
 }

@@ -47,12 +47,10 @@ struct ListedWorker {
     std::span<const int4> offsets;
 };
 
-/// 2 to the power of `x` in one instruction. What would be subnormal is 0.
+/// 2 to the power of `x` in one instruction. What would be subnormal is 0, which no intrinsic offers.
 __device__ float quickExp2(float x) {
-    float power = 0;
-    asm("ex2.approx.ftz.f32 %0, %1;"
-        : "=f"(power)
-        : "f"(x));  // NOLINT: no intrinsic leaves out the subnormals.
+    float power = 0;  // NOLINT(misc-const-correctness): the assembly writes it.
+    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x));
     return power;
 }
 
