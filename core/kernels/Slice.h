@@ -76,7 +76,8 @@ struct SliceSampler {
                                                                                          : SliceKind::Linear;
     }
 
-    template <SliceKind Kind, class Texels>
+    /// `IsEven` promises even slices, and leaves the search through uneven ones out of the inner loop.
+    template <SliceKind Kind, bool IsEven = false, class Texels>
     HOST_DEVICE float pixel(const Texels& texels, int lane, int column, int row) const {
         if (slice.channels[lane] < 0) return 0;
         const auto border = static_cast<float>(slice.sampler.borderOf(slice.channels[lane]));
@@ -84,7 +85,8 @@ struct SliceSampler {
         const auto sample = [&](const Float3& offset) {
             return sampleAt<(Kind == SliceKind::Cubic ? splineTapsOnScreen : 2)>(
                 valueAt, size, slice.dimensions, slice.sampler, border,
-                Position<float>{slice.corner.base, slice.uneven.isEven() ? offset : storedOffset(offset)});
+                Position<float>{slice.corner.base,
+                                IsEven || slice.uneven.isEven() ? offset : storedOffset(offset)});
         };
         const auto offsetOf = [&](float right, float below) {
             return slice.corner.offset + (slice.right * (static_cast<float>(column) + right)) +

@@ -7,18 +7,16 @@
 namespace texelscope::cuda {
 namespace {
 
-/// With `IsEven`, the compiler leaves the search through uneven slices out of the inner loop.
 template <class T, SliceKind Kind, bool IsEven = false>
 __global__ void sliceKernel(const __grid_constant__ std::array<ChannelTexture, 4> channels,
                             const __grid_constant__ SliceSampler sampler, Box pixels, PixelTarget target) {
-    if constexpr (IsEven) __builtin_assume(sampler.slice.uneven.centres == nullptr);
     const int lanes = sampler.slice.lanes;
     forEachTexel(pixels, [&](const Int3& pixel) {
         float4 values{};
 #pragma unroll 1
         for (int lane = lanes - 1; lane >= 0; --lane)
-            values = {sampler.pixel<Kind>(ArrayTexels<T>{channels[lane]}, lane, pixel.x, pixel.y), values.x,
-                      values.y, values.z};
+            values = {sampler.pixel<Kind, IsEven>(ArrayTexels<T>{channels[lane]}, lane, pixel.x, pixel.y),
+                      values.x, values.y, values.z};
         const Int3 place{(target.corner.x + pixel.x) * lanes * 4, target.corner.y + pixel.y, 0};
         if (target.pixels == nullptr && lanes == 1)
             writeSurface(values.x, target.surface, ArrayKind::Picture, place);
