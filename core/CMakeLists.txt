@@ -11,7 +11,7 @@ target_link_libraries(texelscope_data PUBLIC Imath::Imath)
 add_layer(kernels ABOVE data)
 add_layer(backend ABOVE kernels)
 add_layer(cpu ABOVE backend)
-# A texel may be blended by the code for edges in a brick and by that for the inside in the whole, and must round alike.
+# A texel may be blended by the code for borders in a brick and by the plain code in the whole, and must round alike.
 # Without traps, the places of a run are found in vectors.
 set_source_files_properties(cpu/filters/HostWarps.cpp PROPERTIES
     COMPILE_OPTIONS "-ffp-contract=off;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)

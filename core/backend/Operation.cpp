@@ -20,9 +20,11 @@ double hostNanosecondsOf(const Operation& operation) {
             } else if constexpr (std::is_same_v<Kind, Program>) {
                 return 5 + (0.5 * static_cast<double>(each.instructions.size()));
             } else if constexpr (std::is_base_of_v<SplineWarp, Kind>) {
-                return each.lengths.z > 1 ? 105 : 48;
+                return each.lengths.z > 1 ? 45 : 20;
+            } else if constexpr (std::is_base_of_v<Warp, Kind>) {
+                return 17;
             } else if constexpr (std::is_base_of_v<NearestWarp, Kind> || std::is_same_v<Kind, Projection>) {
-                return 10;
+                return 8;
             } else {
                 return std::is_same_v<Kind, UserKernel> ? HUGE_VAL : 30;
             }

@@ -205,17 +205,21 @@ struct SplineWarp {
         return blended([&](const Int3& offset) { return at(first + offset); }, weightsAt(fraction));
     }
 
-    /// The weights of the four taps along each axis, at a fraction of the way from the second to the third.
+    /// The weights of four taps, at a fraction `t` of the way from the second to the third.
+    template <class Real>
+    ALWAYS_INLINE static std::array<Real, 4> weightsOf(Real t) {
+        constexpr Real sixth = Real(1) / 6;
+        const Real rest = 1 - t;
+        const auto inner = [](Real u) { return (Real(2) / 3) - (u * u * (1 - (u / 2))); };
+        return {rest * rest * rest * sixth, inner(t), inner(rest), t * t * t * sixth};
+    }
+
     template <class Real>
     ALWAYS_INLINE Vector3<std::array<Real, 4>> weightsAt(const Vector3<Real>& fraction) const {
-        constexpr Real sixth = Real(1) / 6;
         Vector3<std::array<Real, 4>> weights;
         UNROLL
         for (int axis = 0; axis < 3; ++axis) {
-            const Real t = fraction[axis];
-            const Real rest = 1 - t;
-            const auto inner = [](Real u) { return (Real(2) / 3) - (u * u * (1 - (u / 2))); };
-            weights[axis] = {rest * rest * rest * sixth, inner(t), inner(rest), t * t * t * sixth};
+            weights[axis] = weightsOf(fraction[axis]);
             if (lengths[axis] == 1) weights[axis] = {0, 1, 0, 0};
         }
         return weights;
