@@ -49,6 +49,7 @@ Command statsCommand();
 Command probeCommand();
 Command sampleCommand();
 Command filterCommand();
+Command measureCommand();
 Command blocksCommand();
 Command convertCommand();
 Command diffCommand();

@@ -17,15 +17,16 @@ OpenOptions Invocation::openOptions() const {
     return options;
 }
 
-void Invocation::run(const std::function<Json()>& work) {
+void Invocation::run(const std::function<Json()>& work, const std::function<void()>& afterAll) {
     // The engine must be destroyed before the program ends, whatever is thrown.
     const std::exception_ptr failure = failureOf([&] {
-        if (each || m_inputs.size() > 1) {
-            runOnEach(work);
+        if (isBatch()) {
+            runOnEach(work, afterAll);
             return;
         }
         file = m_inputs.front();
         const Json result = runOnce(work);
+        afterAll();
         if (json) printJson(result);
     });
     m_engine.reset();
@@ -40,7 +41,7 @@ Json Invocation::runOnce(const std::function<Json()>& work) {
     return result;
 }
 
-void Invocation::runOnEach(const std::function<Json()>& work) {
+void Invocation::runOnEach(const std::function<Json()>& work, const std::function<void()>& afterAll) {
     if (each)
         for (const std::filesystem::path& given : std::exchange(m_inputs, {}))
             std::ranges::copy(inputsIn(given, m_rawShape.has_value()), std::back_inserter(m_inputs));
@@ -70,6 +71,7 @@ void Invocation::runOnEach(const std::function<Json()>& work) {
                 });
             });
     }
+    afterAll();
     if (json) printJson({{"files", results}, {"warnings", warnings}});
     if (hasFailed) throw FailureReported();
 }
@@ -97,10 +99,12 @@ std::filesystem::path Invocation::outputFor(const std::filesystem::path& pattern
 std::vector<std::filesystem::path> Invocation::otherInputs() const {
     std::vector<std::filesystem::path> others = m_inputs;
     std::erase(others, file);
-    std::ranges::copy(m_named.files(), std::back_inserter(others));
-    if (each)
-        for (const std::filesystem::path& input : m_inputs)
-            std::ranges::copy(m_named.namesakesOf(input), std::back_inserter(others));
+    for (const NamedInputs* const named : {&m_named, &m_values}) {
+        std::ranges::copy(named->files(), std::back_inserter(others));
+        if (each)
+            for (const std::filesystem::path& input : m_inputs)
+                std::ranges::copy(named->namesakesOf(input), std::back_inserter(others));
+    }
     return others;
 }
 
@@ -147,13 +151,25 @@ Dataset Invocation::partOf(const Dataset& whole) const {
 }
 
 std::vector<NamedInput> Invocation::openNamedInputs(const Dataset& whole, const Selection& cut) {
+    return openBeside(m_named, whole, cut);
+}
+
+SharedNode Invocation::openValues(const Dataset& whole) {
+    // The channels that --channels picks are those of the labels.
+    Selection cut = selection;
+    cut.channels.reset();
+    return m_values.empty() ? nullptr : sourceNode(openBeside(m_values, whole, cut).front().part);
+}
+
+std::vector<NamedInput> Invocation::openBeside(NamedInputs& named, const Dataset& whole,
+                                               const Selection& cut) {
     const auto reopen = [&](const OpenOptions& options) {
         Contents contents = openPath(file, options);
         if (dataset) contents.addFieldNamed(*dataset);
         return contents.datasets[contents.indexOf(whole.name)];
     };
     std::vector<NamedInput> inputs = namingFile(file.string(), [&] {
-        return m_named.open({each ? std::optional(file) : std::nullopt, openOptions(), &whole, cut, reopen});
+        return named.open({each ? std::optional(file) : std::nullopt, openOptions(), &whole, cut, reopen});
     });
     for (const NamedInput& input : inputs) warn(input.path, input.warnings);
     return inputs;

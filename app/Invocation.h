@@ -25,19 +25,23 @@ public:
     Option fileArgument(std::string name = "FILE", bool repeats = false);
     Option eachOption();
     Option withOption();
+    Option valuesOption();
 
     /// Runs `work` for the input, or for each of several with `file` set to it. `work` prints its tables
     /// unless `json` is set, and returns its JSON, which is printed with the warnings. Throws FailureReported
-    /// if one of several inputs has failed, and DifferenceFound after `noteDifference`.
-    void run(const std::function<Json()>& work);
+    /// if one of several inputs has failed, and DifferenceFound after `noteDifference`. `afterAll` runs once
+    /// every input has been tried, before the JSON is printed.
+    void run(const std::function<Json()>& work, const std::function<void()>& afterAll = doNothing);
     /// Prints warnings about a file, and keeps them for the JSON.
     void warn(const std::filesystem::path& about, const Warnings& warnings);
     void noteDifference() { m_differs = true; }
+    /// Whether this run has several inputs, or could have.
+    bool isBatch() const { return each || m_inputs.size() > 1; }
     /// The output path for the current input, which with --each has {name} replaced. Throws Error if an
     /// earlier input has had the same path.
     std::filesystem::path outputFor(const std::filesystem::path& pattern);
     /// The files that no output may replace: every input of this run but the one that is being worked on, and
-    /// those of --with.
+    /// those of --with and --values.
     std::vector<std::filesystem::path> otherInputs() const;
 
     /// The options for opening the main input. Throws Error if they contradict each other.
@@ -56,6 +60,8 @@ public:
     Dataset openPart() { return partOf(chooseFrom(openContents())); }
     /// Opens the files of --with, each cut as `cut` cuts the main input, and gives their warnings.
     std::vector<NamedInput> openNamedInputs(const Dataset& whole, const Selection& cut);
+    /// Opens the file of --values, cut as the main input is. Null without that option.
+    SharedNode openValues(const Dataset& whole);
     bool hasNamedInputs() const { return !m_named.empty(); }
     /// The nodes of the inputs of --with, with labels told from quantities wherever that matters to the
     /// steps.
@@ -87,8 +93,9 @@ private:
     Options selectionOptions();
     Options readingOptions();
     Options engineOptions();
+    std::vector<NamedInput> openBeside(NamedInputs& named, const Dataset& whole, const Selection& cut);
     Json runOnce(const std::function<Json()>& work);
-    void runOnEach(const std::function<Json()>& work);
+    void runOnEach(const std::function<Json()>& work, const std::function<void()>& afterAll);
     /// A copy of an input that is marked as labels, if its values look like labels and `resultWith` computes
     /// otherwise for labels. Null in any other case.
     SharedNode judgedAsLabels(const SharedNode& input,
@@ -97,6 +104,7 @@ private:
 
     std::vector<std::filesystem::path> m_inputs;
     NamedInputs m_named;
+    NamedInputs m_values;
     std::set<std::filesystem::path> m_outputs;
     Warnings m_warnings;
     bool m_differs = false;

@@ -16,13 +16,11 @@ Options Invocation::withSharedOptions(Options own) {
 }
 
 Option Invocation::fileArgument(std::string name, bool repeats) {
-    return {
-        .name = std::move(name),
-        .help =
-            "A file; a folder of DICOM, of numbered slices or of Zarr; demo:phantom, demo:cube or demo:wind",
-        .take = [this](const std::string& text) { m_inputs.emplace_back(text); },
-        .required = true,
-        .repeats = repeats};
+    return {.name = std::move(name),
+            .help = "A file; a folder of DICOM, of numbered slices or of Zarr; a demo, such as demo:phantom",
+            .take = [this](const std::string& text) { m_inputs.emplace_back(text); },
+            .required = true,
+            .repeats = repeats};
 }
 
 Option Invocation::eachOption() {
@@ -37,6 +35,12 @@ Option Invocation::withOption() {
             .help = "Another image, which steps read by this name. Repeat it for more",
             .take = [this](const std::string& text) { m_named.add(text); },
             .repeats = true};
+}
+
+Option Invocation::valuesOption() {
+    return {"--values", "FILE[#DATASET]",
+            "The image whose values are measured. By default, with steps, the input itself",
+            [this](const std::string& text) { m_values.add("values=" + text); }};
 }
 
 Options Invocation::selectionOptions() {

@@ -22,7 +22,9 @@
 #include "ui/panels/filters/FiltersPanel.h"
 #include "ui/views/Welcome.h"
 
+#include "core/view/scene/ItemObjects.h"
 #include "ui/dialogs/Dialogs.h"
+#include "ui/panels/objects/ObjectsPanel.h"
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QMenu>
@@ -77,6 +79,9 @@ MainWindow::MainWindow(Workbench& bench)
         resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
     resetLayout();
     restoreState(bench.preferences.value("layout").toByteArray(), layoutVersion);
+    // The side docks keep their height beside the table, whatever a stored layout says of the corners.
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     showItem();
     showTitle();
 }
@@ -109,6 +114,13 @@ void MainWindow::addPanels(const Actions& actions) {
     auto* const timeline = new TimelinePanel;
     connect(addPanel("timeline", tr("Timeline"), timeline, menu), &QDockWidget::visibilityChanged, timeline,
             &TimelinePanel::setWanted);
+    QDockWidget* const objects = addPanel("objects", tr("Objects"),
+                                          new ObjectsPanel(bench, *actions.filterActions().copyMeasureCommand,
+                                                           *actions.filterActions().exportObjects),
+                                          menu);
+    connect(objects, &QDockWidget::visibilityChanged, &bench.objects, &ObjectFinder::setWanted);
+    connect(objects->toggleViewAction(), &QAction::triggered, this,
+            [this](bool shown) { m_offersObjects = shown; });
     menu.addSeparator();
     menu.addAction(tr("&Free Up Memory"), &bench.hardware, &Hardware::freeMemory);
     menu.addAction(tr("&Reset Layout"), this, &MainWindow::resetLayout);
@@ -155,6 +167,10 @@ void MainWindow::resetLayout() {
             {"display", "filters", "volume", "field", "measure", "sampler", "compare"}, 16);
     resizeDocks({m_docks["open"], m_docks["display"]},
                 {20 * fontMetrics().height(), 23 * fontMetrics().height()}, Qt::Horizontal);
+    m_docks["objects"]->setFloating(false);
+    addDockWidget(Qt::BottomDockWidgetArea, m_docks["objects"]);
+    m_offersObjects = true;
+    showObjects();
     hideTitlesOfTabs();
 }
 
@@ -183,6 +199,16 @@ void MainWindow::showItem() {
     const bool wasEmpty = m_pages->currentWidget() != m_views;
     m_pages->setCurrentIndex(item != nullptr ? 1 : 0);
     if (wasEmpty && item != nullptr) m_views->focusMainPane();
+    showObjects();
+}
+
+/// The table is there while the current item has objects.
+void MainWindow::showObjects() {
+    QDockWidget* const dock = m_docks["objects"];
+    const Item* const item = m_bench->document.current();
+    const bool applies = item != nullptr && hasObjects(*item);
+    dock->toggleViewAction()->setEnabled(applies);
+    dock->setVisible(applies && m_offersObjects);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -31,12 +31,15 @@ private:
     void resetLayout();
     void hideTitlesOfTabs();
     void showItem();
+    void showObjects();
     void showTitle();
 
     Workbench* m_bench;
     ViewArea* m_views;
     QStackedWidget* m_pages;
     std::map<QString, QDockWidget*> m_docks;
+    /// Whether the table of objects appears by itself, which it does until the user closes it.
+    bool m_offersObjects = true;
     bool m_mayClose = false;
 };
 

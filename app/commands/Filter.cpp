@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/engine/graph/Filtered.h"
 #include "core/engine/steps/Expression.h"
+#include "core/engine/steps/Threshold.h"
 
 namespace texelscope {
 namespace {
@@ -54,6 +55,21 @@ std::string expressionsHelp() {
         maxExpressionLength);
 }
 
+/// The level of each channel, for one image after another. Empty for a step that finds none, or is not
+/// needed.
+std::vector<Number> levelsFoundBy(Engine& engine, const Graph& graph, std::size_t step) {
+    const SharedNode node = levelsOf(graph.inputOf(step), graph.resultOf(step));
+    std::vector<Number> levels;
+    if (!node || std::ranges::count(topologicalOrder(graph.result()), node->key(), &Node::key) == 0)
+        return levels;
+    for (const Subresource& image : node->layout().subresources())
+        std::ranges::copy(engine.call([&](DeviceContext& context, const Task& task) {
+            return levelsIn(context, {node, image}, task);
+        }),
+                          std::back_inserter(levels));
+    return levels;
+}
+
 struct FilterInvocation : WritingInvocation {
     std::vector<std::string> typed;
     Steps steps;
@@ -83,7 +99,15 @@ struct FilterInvocation : WritingInvocation {
         for (const double milliseconds : result.milliseconds()) {
             const std::string& step = typed.at(table.size());
             times.push_back({{"step", step}, {"milliseconds", milliseconds}});
+            const std::vector<Number> levels = levelsFoundBy(worker, graph, table.size());
             table.push_back({step, fmt::format("{:.2f} ms", milliseconds), backend.processor});
+            for (const Number& level : levels) times.back()["levels"].push_back(toJson(level));
+            if (const std::size_t shown = std::min<std::size_t>(levels.size(), 4); shown > 0) {
+                std::vector<std::string> texts(shown);
+                std::ranges::transform(std::span(levels).first(shown), texts.begin(), toText);
+                table.back().push_back(
+                    fmt::format("at {}{}", fmt::join(texts, ", "), shown < levels.size() ? ", …" : ""));
+            }
         }
         if (!json) printTable(table);
         return {{"backend", backend.name}, {"steps", times}};

@@ -2,12 +2,18 @@
 
 namespace texelscope {
 
+double applyOn(Backend& backend, const Operation& operation, const OperationArgs& arguments) {
+    const auto* const objects = std::get_if<ObjectOperation>(&operation);
+    return objects != nullptr ? backend.objects().apply(*objects, arguments)
+                              : backend.filters().apply(operation, arguments);
+}
+
 // The cuts go across y first, because the kernels march along z and want it long.
 std::vector<Region> slabsFor(const Backend& backend, const Operation& operation, const Region& region,
                              std::int64_t channels) {
     constexpr std::int64_t tileRows = 32;
     const std::int64_t texels = backend.slabTexels() / (costOf(operation) * channels);
-    if (texels >= region.texels()) return {region};
+    if (texels >= region.texels() || algorithmIn(operation) != nullptr) return {region};
     Index3 slab = region.size();
     const auto cut = [&](int axis, std::int64_t multiple) {
         const std::int64_t length = texels / (slab.product() / slab[axis]);

@@ -3,6 +3,7 @@
 #include "core/backend/DrawingBackend.h"
 #include "core/backend/FilterBackend.h"
 #include "core/backend/MemoryBackend.h"
+#include "core/backend/ObjectBackend.h"
 #include "core/backend/ReductionBackend.h"
 
 namespace texelscope {
@@ -28,8 +29,13 @@ public:
     virtual MemoryBackend& memory() = 0;
     virtual FilterBackend& filters() = 0;
     virtual ReductionBackend& reductions() = 0;
+    virtual ObjectBackend& objects() = 0;
     virtual DrawingBackend& drawing() = 0;
 };
+
+/// Gives an operation to the part of a back end that computes it, and returns the milliseconds spent
+/// computing.
+double applyOn(Backend& backend, const Operation& operation, const OperationArgs& arguments);
 
 /// The slabs in which to apply an operation to a region, for the worker to stay responsive.
 std::vector<Region> slabsFor(const Backend& backend, const Operation& operation, const Region& region,

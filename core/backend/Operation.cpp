@@ -6,6 +6,11 @@ Footprint footprintOf(const Operation& operation) {
     return std::visit([](const auto& each) { return each.footprint(); }, operation);
 }
 
+const ObjectOperation* algorithmIn(const Operation& operation) {
+    const auto* const objects = std::get_if<ObjectOperation>(&operation);
+    return objects != nullptr && objects->isAlgorithm() ? objects : nullptr;
+}
+
 double hostNanosecondsOf(const Operation& operation) {
     return std::visit(
         []<class Kind>(const Kind& each) -> double {
@@ -19,6 +24,10 @@ double hostNanosecondsOf(const Operation& operation) {
                 return 5 + (7.0 * each.block.product());
             } else if constexpr (std::is_same_v<Kind, Program>) {
                 return 5 + (0.5 * static_cast<double>(each.instructions.size()));
+            } else if constexpr (std::is_same_v<Kind, ObjectOperation>) {
+                const bool floods =
+                    std::holds_alternative<Maxima>(each.kind) || std::holds_alternative<Watershed>(each.kind);
+                return floods ? 25 : 5;
             } else if constexpr (std::is_base_of_v<SplineWarp, Kind>) {
                 return each.lengths.z > 1 ? 45 : 20;
             } else if constexpr (std::is_base_of_v<Warp, Kind>) {
@@ -44,7 +53,7 @@ std::int64_t costOf(const Operation& operation) {
             } else if constexpr (requires { each.window; }) {
                 return 2 + (each.window.size.product() / 40);
             } else {
-                return std::is_same_v<Kind, UserKernel> ? 16 : 2;
+                return std::is_same_v<Kind, UserKernel> || std::is_same_v<Kind, ObjectOperation> ? 16 : 2;
             }
         },
         operation);

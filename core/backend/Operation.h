@@ -10,6 +10,7 @@
 
 #include "core/kernels/Ball.h"
 #include "core/kernels/BlockMean.h"
+#include "core/kernels/ObjectOperation.h"
 #include "core/kernels/Program.h"
 #include "core/kernels/Projection.h"
 #include <filesystem>
@@ -42,7 +43,7 @@ using Operation =
     std::variant<Convolution, MinMaxFilter, BallFilter, Median, Derivative, Bilateral, Program, IntegerClamp,
                  LargestChannel, Projection, BlockMean, NearestWarp, Warp, SplineWarp, Listed<NearestWarp>,
                  Listed<Warp>, Listed<SplineWarp>, Bounded<NearestWarp>, Bounded<Warp>, Bounded<SplineWarp>,
-                 FieldFunction, UserKernel>;
+                 FieldFunction, UserKernel, ObjectOperation>;
 
 /// An operation that needs no code in a back end: each runs `operation(at, texel)` for every texel and
 /// channel.
@@ -55,6 +56,9 @@ concept TexelOperation = requires(const Kind& operation) {
 };
 
 Footprint footprintOf(const Operation& operation);
+
+/// The operation as an algorithm, which computes a whole image at once. Null for any other.
+const ObjectOperation* algorithmIn(const Operation& operation);
 
 /// The work for each texel of the result, where a small Gaussian is 1.
 std::int64_t costOf(const Operation& operation);

@@ -4,6 +4,6 @@
 
 namespace texelscope {
 
-std::unique_ptr<Backend> makeCpuBackend(std::shared_ptr<Ledger> ledger);
+std::unique_ptr<Backend> makeCpuBackend(const std::shared_ptr<Ledger>& ledger);
 
 }  // namespace texelscope

@@ -9,6 +9,7 @@ namespace texelscope {
 std::unique_ptr<MemoryBackend> makeHostMemory(std::shared_ptr<Ledger> ledger);
 std::unique_ptr<FilterBackend> makeHostFilters();
 std::unique_ptr<ReductionBackend> makeHostReductions();
+std::unique_ptr<ObjectBackend> makeHostObjects(std::shared_ptr<Ledger> ledger, ReductionBackend& reductions);
 std::unique_ptr<DrawingBackend> makeHostDrawing();
 
 }  // namespace texelscope

@@ -6,7 +6,8 @@ namespace {
 
 class CudaBackend final : public Backend {
 public:
-    CudaBackend(int device, std::shared_ptr<Ledger> ledger) : m_device(device, std::move(ledger)) {}
+    CudaBackend(int device, const std::shared_ptr<Ledger>& ledger)
+        : m_device(device, ledger), m_objects(cuda::makeDeviceObjects(m_stream, ledger, *m_reductions)) {}
 
     BackendIdentity identity() const override {
         return {"cuda", m_device.properties().name, m_device.index()};
@@ -18,6 +19,7 @@ public:
     MemoryBackend& memory() override { return *m_memory; }
     FilterBackend& filters() override { return *m_filters; }
     ReductionBackend& reductions() override { return *m_reductions; }
+    ObjectBackend& objects() override { return *m_objects; }
     DrawingBackend& drawing() override { return *m_drawing; }
 
 private:
@@ -26,6 +28,7 @@ private:
     std::unique_ptr<MemoryBackend> m_memory = cuda::makeDeviceMemory(m_stream);
     std::unique_ptr<FilterBackend> m_filters = cuda::makeDeviceFilters(m_stream);
     std::unique_ptr<ReductionBackend> m_reductions = cuda::makeDeviceReductions(m_stream);
+    std::unique_ptr<ObjectBackend> m_objects;
     std::unique_ptr<DrawingBackend> m_drawing = cuda::makeDeviceDrawing(m_stream);
 };
 

@@ -10,6 +10,8 @@ namespace texelscope::cuda {
 std::unique_ptr<MemoryBackend> makeDeviceMemory(const Stream& stream);
 std::unique_ptr<FilterBackend> makeDeviceFilters(const Stream& stream);
 std::unique_ptr<ReductionBackend> makeDeviceReductions(const Stream& stream);
+std::unique_ptr<ObjectBackend> makeDeviceObjects(const Stream& stream, std::shared_ptr<Ledger> ledger,
+                                                 ReductionBackend& reductions);
 std::unique_ptr<DrawingBackend> makeDeviceDrawing(const Stream& stream);
 
 }  // namespace texelscope::cuda

@@ -71,6 +71,11 @@ ProxyImages& DeviceContext::proxies() {
     return m_proxies;
 }
 
+Surveys& DeviceContext::surveys() {
+    m_thread.require();
+    return m_surveys;
+}
+
 void DeviceContext::setBudget(std::int64_t bytes) {
     const MemoryPool pool = budget().pool();
     if (pool == MemoryPool::Device)
@@ -98,6 +103,7 @@ void DeviceContext::forget(const std::shared_ptr<const Dataset>& dataset) {
 void DeviceContext::forget(const std::function<bool(const ImageRequest&)>& unwanted) {
     residency().forget(unwanted);
     m_regionCache.forget(unwanted);
+    m_surveys.forget(unwanted);
     m_proxies.forget(*this, unwanted);
 }
 

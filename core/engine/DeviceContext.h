@@ -7,6 +7,7 @@
 #include "core/engine/sampling/HardwareSampler.h"
 #include "core/engine/streaming/ProxyImages.h"
 #include "core/engine/streaming/RegionCache.h"
+#include "core/engine/surveys/Surveys.h"
 
 namespace texelscope {
 
@@ -57,6 +58,7 @@ public:
 
     RegionCache& regionCache();
     ProxyImages& proxies();
+    Surveys& surveys();
     const std::shared_ptr<Ledger>& ledger() const { return m_ledger; }
 
     /// Sets the budget of the pool that the back end computes in. What is over it is evicted.
@@ -89,6 +91,7 @@ private:
     std::unique_ptr<MemoryBudget> m_budget;
     RegionCache m_regionCache;
     ProxyImages m_proxies;
+    Surveys m_surveys;
     std::unique_ptr<Display> m_display;
 };
 

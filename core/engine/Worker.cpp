@@ -28,7 +28,10 @@ void Worker::post(JobTerms terms, Work work) {
         if (!terms.key.empty()) {
             const auto queued =
                 std::ranges::find(m_queue, terms.key, [](const Job& job) { return job.terms.key; });
-            if (queued != m_queue.end()) replaced.splice(replaced.end(), m_queue, queued);
+            if (queued != m_queue.end()) {
+                if (terms.due) terms.due = std::min(*terms.due, queued->terms.due.value_or(*terms.due));
+                replaced.splice(replaced.end(), m_queue, queued);
+            }
             for (const JobTerms* running : m_running)
                 if (running->key == terms.key && !terms.letsRunningFinish) running->task.cancel();
         }
@@ -50,12 +53,15 @@ void Worker::runUntilStopped() {
 bool Worker::runNext(const JobTerms* interrupted) {
     std::unique_lock lock(m_mutex);
     const auto now = std::chrono::steady_clock::now();
+    const auto isDue = [&](const JobTerms& terms) { return terms.due && *terms.due <= now; };
+    if (interrupted != nullptr && isDue(*interrupted)) return false;
     const auto mustWait = [&](const Job& job) {
         return interrupted != nullptr &&
                (job.terms.priority >= interrupted->priority || now < job.posted + job.terms.patience);
     };
-    const auto next = std::ranges::min_element(
-        m_queue, {}, [&](const Job& job) { return std::pair(mustWait(job), job.terms.priority); });
+    const auto next = std::ranges::min_element(m_queue, {}, [&](const Job& job) {
+        return std::tuple(mustWait(job), !isDue(job.terms), job.terms.priority);
+    });
     if (next == m_queue.end() || mustWait(*next)) return false;
     const Job job = std::move(*next);
     m_queue.erase(next);

@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -25,6 +26,9 @@ struct JobTerms {
     Task task;
     /// How long the job waits for a running job to end before it interrupts that job.
     std::chrono::milliseconds patience{0};
+    /// When a quick job becomes as urgent as any, so that it keeps up with a drag that would otherwise always
+    /// come first. A job that replaces another takes over its earlier time.
+    std::optional<std::chrono::steady_clock::time_point> due;
 };
 
 /// One thread and its queue. A job's checkpoints run any more urgent jobs, on the same stack.

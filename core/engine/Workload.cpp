@@ -15,9 +15,9 @@ Workload Workload::of(const SharedNode& node) {
         if (own->isSource() || own == node) total = total + ofPass(own->description(), 0);
         if (own->isSource()) continue;
         const Footprint::Kind kind = own->footprintKind();
-        const bool isProjection = kind == Footprint::Kind::Axis || kind == Footprint::Kind::Frames;
+        const bool readsMore = kind >= Footprint::Kind::Axis;
         total.coreSeconds += 1e-9 * hostNanosecondsOf(own->operation({})) *
-                             scalarsOf((isProjection ? own->inputs().front() : own)->layout());
+                             scalarsOf((readsMore ? own->inputs().front() : own)->layout());
     }
     return total;
 }

@@ -12,6 +12,7 @@
 
 #include <fmt/format.h>
 
+#include "core/io/demos/DemoCells.h"
 #include <algorithm>
 #include <array>
 #include <map>
@@ -142,6 +143,7 @@ std::shared_ptr<const Provenance> provenanceOf(const Contents& contents, const O
 
 std::span<const Demo> demos() {
     static constexpr std::array table{Demo{"demo:phantom", "CT head phantom", makePhantom},
+                                      Demo{"demo:cells", "Cell nuclei", makeDemoCells},
                                       Demo{"demo:cube", "HDR cube map", makeDemoCube},
                                       Demo{"demo:wind", "Tornado", makeDemoWind}};
     return table;

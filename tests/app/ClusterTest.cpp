@@ -55,6 +55,24 @@ print(sum(report.written.values()) > 2, abs(zarr.open('graph.zarr')['0'][:].sque
                  "True True");
     }
 
+    void objectsAreJoinedAcrossBlocksAndMeasured() {
+        const QString steps = "threshold:method=otsu label objects:min=3";
+        python("from scipy import ndimage; np.save('foam', "
+               "ndimage.gaussian_filter(np.random.default_rng(3).random((70, 140, 90), 'f4'), 1) ** 20)");
+        jsonFrom("filter foam.npy labels.zarr " + steps);
+        jsonFrom("measure foam.npy --csv one.csv --filter " + steps.split(' ').join(" --filter "));
+        QCOMPARE(onCluster(QString(R"(
+steps = '%1'.split()
+filtering = texelscope.cluster.filter('foam.npy', 'shared.zarr', steps, client, block=(128, 64, 64))
+measuring = texelscope.cluster.measure('foam.npy', 'shared.csv', steps, client, block=(50, 128, 64))
+print(sum(filtering.written.values()) > 9, sum(measuring.written.values()) > 9, list(Path().glob('shared.*.partial'))))")
+                               .arg(steps)),
+                 "True True []");
+        QCOMPARE(runProgram("diff", {"-r", "labels.zarr", "shared.zarr"}).status, 0);
+        QVERIFY(std::ranges::count(readFile("one.csv"), '\n') > 100 &&
+                readFile("one.csv") == readFile("shared.csv"));
+    }
+
     void anInterruptedRunGoesOnWhereItStopped() {
         QCOMPARE(onCluster(R"(
 def interrupted(steps):

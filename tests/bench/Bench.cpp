@@ -2,6 +2,7 @@
 #include "core/data/TypedText.h"
 #include "core/engine/Engine.h"
 #include "core/engine/Provider.h"
+#include "core/engine/analysis/ObjectTable.h"
 #include "core/engine/analysis/Statistics.h"
 #include "core/engine/graph/Graph.h"
 #include "core/io/Open.h"
@@ -30,6 +31,7 @@
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
 // volume MODE [PRESET], rays, particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
 // stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items, chain STEP...,
+// measure VALUES, flood SEEDS MASK, drag LEVEL REACH,
 // peak STEP... (which prints bytes), sweep (whose FILE has lines of a raw file, its shape, a step and perhaps
 // an output, between tabs)
 
@@ -109,6 +111,23 @@ std::vector<double> timeStatistics(Engine& engine, const ImageRequest& image, in
             const ChannelStatistics found = statistics(context, image, 0, task);
             histogram(context, image, std::array{0}, {toDouble(found.minimum), toDouble(found.maximum)}, 256,
                       task);
+            time = stopwatch.milliseconds();
+        }
+    });
+    return times;
+}
+
+SharedNode nodeOfFile(const std::string& path) {
+    return sourceNode(std::make_shared<const Dataset>(openPath(path).datasets.front()));
+}
+
+/// Measures the wall time until the table is on the host.
+std::vector<double> timeMeasuring(Engine& engine, const MeasuredImages& images, int runs) {
+    std::vector<double> times(runs);
+    engine.call([&](DeviceContext& context, const Task& task) {
+        for (double& time : times) {
+            const Stopwatch stopwatch;
+            ObjectTable::of(context, images, task);
             time = stopwatch.milliseconds();
         }
     });
@@ -260,7 +279,7 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
          .gpuBudget = words.at(4) == "play" ? std::optional(parseByteSize(words.at(5))) : std::nullopt});
     if (words.at(4) == "sweep") return runSweep(engine, words[2], std::stoi(words.at(3)));
     if (words.at(4) == "items") return timeManyItems(engine, words[2]);
-    const ImageRequest image{std::make_shared<const Dataset>(openPath(words.at(2)).datasets.front())};
+    const ImageRequest image{nodeOfFile(words.at(2))};
     const int runs = std::stoi(words.at(3));
     if (words.at(4) == "load") return timeLoads(engine, words.at(2), runs);
     if (words.at(4) == "play") return timePlaying(engine, words[2], words.at(6) == "painted", runs);
@@ -285,6 +304,16 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
             zoomingIn(size,
                       static_cast<Interpolation>(parseChoice(words.at(5), interpolationNames, "the filter")),
                       runs));
+    if (words.at(4) == "drag")
+        return timeLevelDrag(engine, words[2], std::stod(words.at(5)), std::stod(words.at(6)), runs);
+    if (words.at(4) == "measure")
+        return timeMeasuring(engine, MeasuredImages::of(image.node, nodeOfFile(words.at(5)), {}), runs);
+    if (words.at(4) == "flood")
+        return timeChain(engine,
+                         {image.node,
+                          {Step::parse("watershed:seeds=s,mask=m")},
+                          {{"s", nodeOfFile(words.at(5))}, {"m", nodeOfFile(words.at(6))}}},
+                         runs);
     if (words.at(4) == "statistics") return timeStatistics(engine, image, runs);
     const std::span steps = std::span(words).subspan(5);
     if (words.at(4) == "chain") return timeChain(engine, chainOf(image, steps), runs);

@@ -7,6 +7,7 @@
 
 #include <QTemporaryDir>
 
+#include "core/engine/steps/Threshold.h"
 #include <QCoreApplication>
 #include <QProcess>
 
@@ -28,9 +29,9 @@ struct Stage {
 
     ShaderCanvas& volume() const { return window.views().canvas(volumePane); }
 
-    /// Times the intervals between new pictures. `isNew` is asked after each paint of the 3D view, or if
-    /// there are none, after each picture for it.
-    std::vector<double> timePictures(int runs, const std::function<bool()>& isNew) {
+    /// Times the intervals between new pictures. `isNew` is asked after each paint of a pane, or if there are
+    /// none, after each picture for the 3D view.
+    std::vector<double> timePictures(int runs, const std::function<bool()>& isNew, int pane = volumePane) {
         std::vector<double> times;
         Stopwatch stopwatch;
         QEventLoop loop;
@@ -39,7 +40,7 @@ struct Stage {
             if (std::ssize(times) == runs) loop.quit();
         };
         if (window.updatesEnabled())
-            QObject::connect(&volume(), &QOpenGLWidget::frameSwapped, &loop, count);
+            QObject::connect(&window.views().canvas(pane), &QOpenGLWidget::frameSwapped, &loop, count);
         else
             QObject::connect(&bench.volumeRenderer, &VolumeRenderer::rendered, &loop, count);
         QObject::connect(&bench.messages, &Messages::changed, &loop, &QEventLoop::quit);
@@ -64,6 +65,32 @@ std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMod
     QObject::connect(&stage.bench.volumeRenderer, &VolumeRenderer::rendered, &mouse, [&] { isNew = true; });
     mouse.start(8);
     return stage.timePictures(runs, [&] { return std::exchange(isNew, false); });
+}
+
+std::vector<double> timeLevelDrag(Engine& engine, const std::string& path, double level, double reach,
+                                  int runs) {
+    Stage stage(engine, path,
+                {.steps = {Step::parse("gaussian:sigma=3,border=mirror"),
+                           Step::parse(fmt::format("threshold:low={}", level)), Step::parse("label")}});
+    Workbench& bench = stage.bench;
+    QTimer mouse;
+    QObject::connect(&mouse, &QTimer::timeout, &mouse, [&, moves = 0]() mutable {
+        const ThresholdArguments moved{.bounds = {level + (reach * std::sin(++moves / 40.0)), HUGE_VAL}};
+        bench.stacks.edit([&](Stack& stack) { moved.putInto(stack.at(1).step); }, true);
+    });
+    mouse.start(8);
+    std::shared_ptr<const ObjectListing> table;
+    ImageRequest labels;
+    return stage.timePictures(
+        runs,
+        [&] {
+            const ImageRequest& shown =
+                bench.renderer.frame(2)->request.overlays.at(0).second.patches.front().image;
+            if (bench.objects.listing() == table || shown == labels) return false;
+            std::tie(table, labels) = std::tie(bench.objects.listing(), shown);
+            return true;
+        },
+        2);
 }
 
 std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs) {

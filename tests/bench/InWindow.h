@@ -15,6 +15,11 @@ std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMod
 /// all panes hold it.
 std::vector<double> timePlaying(Engine& engine, const std::string& path, bool paints, int runs);
 
+/// Times dragging the level of a threshold between a Gaussian and labelling, 125 times a second, to and fro
+/// by `reach`. A picture counts once both the slices and the table of objects are new.
+std::vector<double> timeLevelDrag(Engine& engine, const std::string& path, double level, double reach,
+                                  int runs);
+
 /// Times one pane painted again and again with nothing new in it: what the display alone allows.
 std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs);
 

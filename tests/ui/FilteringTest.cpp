@@ -69,6 +69,8 @@ np.save('scores', np.broadcast_to(np.float32([1, 5, 9, 2]), (6, 8, 10, 4)))
         driver.drop({"ramp.npy"});
         driver.bench.document.edit([](ViewState& view) { view.valueTone.range = {0, 1000}; });
         driver.choose("Threshold");
+        driver.pick("Method", "Manual");
+        driver.pick("Style of the objects", "Alone");
         auto& slider = driver.find<QSlider>("Low slider");
         slider.setValue(slider.maximum());
         driver.settle();

@@ -2,6 +2,7 @@
 
 #include "core/engine/analysis/FittingRange.h"
 #include "core/engine/live/LiveSource.h"
+#include "core/engine/steps/Threshold.h"
 
 namespace texelscope {
 namespace {
@@ -36,17 +37,28 @@ ImageRequest imageBeside(const ImageRequest& shown, const SharedNode& node) {
     return node->layout().contains(image.subresource) ? image : ImageRequest(node);
 }
 
-/// Finds the range of a step's input, or keeps an earlier one, since intermediate results are not held.
-ValueRange inputRangeOf(DeviceContext& context, const ImageRequest& input,
-                        const std::vector<Analysis::StepFacts>& earlier, const Task& task) {
-    for (const Analysis::StepFacts& facts : earlier)
-        if (facts.inputRange && facts.inputKey == input.node->key()) return *facts.inputRange;
+/// Finds the range and any histogram of a step's input, or keeps earlier ones, since intermediate results are
+/// not held.
+void describeInput(Analysis::StepFacts& facts, DeviceContext& context, const ImageRequest& input,
+                   bool wantsHistogram, const std::vector<Analysis::StepFacts>& earlier, const Task& task) {
+    facts.hasWholeValues = !isFloat(input.described().valueType());
+    for (const Analysis::StepFacts& known : earlier) {
+        if (!known.inputRange || known.inputKey != facts.inputKey || known.inputImage != facts.inputImage ||
+            known.stepId != facts.stepId)
+            continue;
+        std::tie(facts.inputRange, facts.inputHistogram) = std::tie(known.inputRange, known.inputHistogram);
+        return;
+    }
     std::vector<int> channels(input.shape().channels);
     std::iota(channels.begin(), channels.end(), 0);
-    return sampledRange(context, input, channels, task).range;
+    const ValueRange range = facts.inputRange.emplace(sampledRange(context, input, channels, task).range);
+    if (!wantsHistogram) return;
+    const auto [binned, bins] = evenBins(input.described(), range, shownBins);
+    facts.inputHistogram =
+        histogram(context, input, channels, binned, bins, task, Area{sampledRegion(context, input)});
 }
 
-std::vector<Analysis::StepFacts> factsOfSteps(DeviceContext& context, const ImageRequest& image,
+std::vector<Analysis::StepFacts> factsOfSteps(DeviceContext& context, const ImageRequest& image, int channel,
                                               const ItemGraph& graph,
                                               const std::vector<Analysis::StepFacts>& earlier,
                                               const Task& task) {
@@ -64,10 +76,16 @@ std::vector<Analysis::StepFacts> factsOfSteps(DeviceContext& context, const Imag
         Analysis::StepFacts& facts = steps.emplace_back();
         facts.stepId = graph.applied[index].id;
         facts.inputKey = input.node->key();
+        facts.inputImage = input.subresource;
         facts.bytes = imageBeside(image, graph.nodes->resultOf(index)).shape().bytes();
         if (isHeld) facts.milliseconds = milliseconds.at(index);
-        if (std::ranges::any_of(graph.applied[index].step.filter->parameters, needsRange))
-            facts.inputRange = inputRangeOf(context, input, earlier, task);
+        const Step& step = graph.applied[index].step;
+        if (std::ranges::any_of(step.filter->parameters, needsRange))
+            describeInput(facts, context, input, ThresholdArguments::of(step).has_value(), earlier, task);
+        if (const SharedNode levels = isHeld ? levelsOf(input.node, graph.nodes->resultOf(index)) : nullptr) {
+            const std::vector<Number> found = levelsIn(context, imageBeside(image, levels), task);
+            facts.level = found.at(std::min<std::size_t>(channel, found.size() - 1));
+        }
     }
     return steps;
 }
@@ -91,7 +109,7 @@ Analysis::Summary Analysis::summarise(DeviceContext& context, const Subject& sub
     const ImageRequest& image = subject.image;
     const std::vector<int>& channels = subject.channels;
     Summary summary{channels};
-    summary.steps = factsOfSteps(context, image, subject.graph, earlier, task);
+    summary.steps = factsOfSteps(context, image, channels.front(), subject.graph, earlier, task);
     const Area area{sampledRegion(context, image)};
     summary.counted = area.box == image.shape().region() ? 1 : 0;
     summary.statistics = StatisticsPass(context, {image, channels, area}).advance(context, task).statistics();

@@ -18,8 +18,14 @@ public:
         std::int64_t bytes = 0;
         /// Only found for a step with a parameter in the unit of its input.
         std::optional<ValueRange> inputRange;
-        /// The key of the node that `inputRange` was found in.
+        /// Only found for a threshold, which also has a level if it has a method and the image fits in
+        /// memory.
+        Histogram inputHistogram;
+        std::optional<Number> level;
+        bool hasWholeValues = false;
+        /// The key of the node that `inputRange` was found in, and which of its images that was.
         std::string inputKey;
+        Subresource inputImage;
         int stepId = 0;
     };
 

@@ -42,7 +42,11 @@ void VolumeRenderer::request(int itemId, std::optional<VolumePicture> wanted) {
     if (wanted == m_wanted && itemId == m_itemId) return;
     const bool goesOn = std::exchange(m_itemId, itemId) == itemId && wanted && m_wanted;
     if (!goesOn) m_frame.reset();
-    if (!goesOn || differInSteps(*wanted->image.node, *m_wanted->image.node)) m_jobs->abandon(movingKey);
+    // A picture of older steps that is nearly done is still shown, so that the view follows a slider.
+    constexpr std::int64_t patienceMilliseconds = 150;
+    if (!goesOn || (differInSteps(*wanted->image.node, *m_wanted->image.node) &&
+                    m_jobs->millisecondsOf(movingKey) > patienceMilliseconds))
+        m_jobs->abandon(movingKey);
     if (!goesOn || wanted->image != m_wanted->image) {
         m_jobs->abandon(reducingKey);
         m_isReducing = false;

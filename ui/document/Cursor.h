@@ -19,6 +19,8 @@ public:
 Q_SIGNALS:
     /// The cursor has moved, or what is under it may have changed.
     void changed();
+    /// A click in a slice has moved the crosshair. With Ctrl, it `adds` to a selection.
+    void clicked(bool adds);
 
 private:
     Document* m_document;

@@ -11,6 +11,14 @@
 
 namespace texelscope {
 
+/// The time at which a job should be due, if the last one of its kind was quick enough to keep up with a
+/// drag.
+inline std::optional<std::chrono::steady_clock::time_point> dueInDrag(double lastMilliseconds) {
+    constexpr double quickMilliseconds = 150;
+    if (lastMilliseconds > quickMilliseconds) return std::nullopt;
+    return std::chrono::steady_clock::now() + std::chrono::milliseconds(10);
+}
+
 /// Sends work off the GUI thread and brings its results back, dropping those that a newer job has made stale.
 class Jobs : public QObject {
     Q_OBJECT

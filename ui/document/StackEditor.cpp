@@ -50,11 +50,12 @@ void StackEditor::tryEdit(const std::function<void(Stack&)>& change, bool contin
         m_messages->post({Severity::Error, textOf(failure)});
 }
 
-void StackEditor::add(const Step& step) {
-    const StackEntry entry{step};
-    tryEdit([&](Stack& stack) { stack.push_back(entry); });
+void StackEditor::addAll(const Steps& steps) {
+    Stack entries;
+    for (const Step& step : steps) entries.push_back({step});
+    tryEdit([&](Stack& stack) { stack.insert(stack.end(), entries.begin(), entries.end()); });
     const Item* const item = m_document->current();
-    if (item != nullptr && std::ranges::count(item->view.stack, entry.id, &StackEntry::id) > 0)
+    if (item != nullptr && std::ranges::count(item->view.stack, entries.back().id, &StackEntry::id) > 0)
         Q_EMIT added();
 }
 

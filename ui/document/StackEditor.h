@@ -20,7 +20,9 @@ public:
     void editWithBindings(const std::function<void(Stack&, Bindings&)>& change, bool continues = false);
     /// Edits as `edit` does, with a message in place of the exception.
     void tryEdit(const std::function<void(Stack&)>& change, bool continues = false);
-    void add(const Step& step);
+    void add(const Step& step) { addAll({step}); }
+    /// Adds steps after the others, as one edit.
+    void addAll(const Steps& steps);
 
     /// Changes every entry of every item, in its history too.
     void rewrite(const std::function<void(StackEntry&)>& change);

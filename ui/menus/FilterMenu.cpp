@@ -4,6 +4,10 @@
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
 
+#include "core/engine/analysis/CountingSteps.h"
+#include "core/engine/analysis/ObjectCsv.h"
+#include "core/engine/steps/Threshold.h"
+#include "core/view/scene/ItemObjects.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QMenu>
@@ -15,7 +19,15 @@ bool isFiltered(const Item& item) {
     return !runningSteps(item.view.stack).empty();
 }
 
-void copyAsCommand(Workbench& bench) {
+/// Whether an item's steps have labelled objects, which are there to be measured.
+bool countsObjects(const Item& item) {
+    return hasObjects(item) && item.graph.result()->description().kind == ValueKind::Labels &&
+           std::ranges::any_of(topologicalOrder(item.graph.result()), [](const SharedNode& node) {
+               return !node->isSource() && algorithmIn(node->operation({})) != nullptr;
+           });
+}
+
+void copyAsCommand(Workbench& bench, bool measures) {
     const Item& item = *bench.document.current();
     const auto refuse = [&bench, name = qt(item.original->name)](const std::exception_ptr& failure) {
         if (!isA<Cancelled>(failure))
@@ -24,13 +36,69 @@ void copyAsCommand(Workbench& bench) {
     };
     bench.jobs.read(
         {.label = Actions::tr("Checking the command"), .onFailure = refuse},
-        [id = item.id, items = itemsBehind({item.id}, bench.document.finder())](const Task&) {
-            return qt(filterCommandFor(id, items));
+        [measures, id = item.id,
+         items = itemsBehind({item.id, item.view.objects.valuesId}, bench.document.finder())](const Task&) {
+            return qt(measures ? measureCommandFor(id, items) : filterCommandFor(id, items));
         },
         [&bench](const QString& command) {
             QApplication::clipboard()->setText(command);
             bench.messages.post({Severity::Notice, Actions::tr("Copied: %1").arg(command)});
         });
+}
+
+void countObjects(Workbench& bench) {
+    const Item& item = *bench.document.current();
+    bench.jobs.compute(
+        {Actions::tr("Sizing up the objects"), {Priority::Statistics, "counting steps"}},
+        [image = item.shownImage().imageOf(item.graph.result()),
+         channel = item.view.channel](DeviceContext& context, const Task& task) {
+            return countingStepsFor(context, image, channel, task);
+        },
+        [&bench, id = item.id, before = item.view.stack](const Steps& steps) {
+            const Item* const now = bench.document.current();
+            if (now == nullptr || now->id != id || now->view.stack != before) return;
+            bench.stacks.addAll(steps);
+            if (std::ranges::none_of(steps,
+                                     [](const Step& step) { return step.filter == filterNamed("split"); }))
+                bench.messages.post(
+                    {Severity::Notice,
+                     Actions::tr("%1 is too large to be split in memory, so objects that touch count as one.")
+                         .arg(qt(now->original->name))});
+        });
+}
+
+void exportObjects(Workbench& bench, QWidget& window) {
+    const Item& item = *bench.document.current();
+    const std::shared_ptr<const ObjectListing> listing =
+        bench.objects.isCurrent() ? bench.objects.listing() : nullptr;
+    // A table that is out of date or out of sight is measured for the file.
+    const Item* const values = bench.document.find(item.view.objects.valuesId);
+    const auto write = [&engine = bench.jobs.engine(), listing, labels = labelsOf(item),
+                        under = values != nullptr ? values->graph.result() : imageUnder(item),
+                        frame = item.view.subresource.frame](const std::filesystem::path& path,
+                                                             const Task& task) {
+        const auto measure = [&](DeviceContext& context, const Task& running) {
+            return std::make_shared<const ObjectTable>(ObjectTable::of(
+                context, MeasuredImages::of(labels.node, under, labels.subresource), running));
+        };
+        writeObjects(std::array{ObjectRows{{},
+                                           frame,
+                                           listing ? listing->table : engine.call(measure, task),
+                                           listing ? listing->order : nullptr}},
+                     path, task);
+        return Warnings();
+    };
+    askForFileToSave(bench, &window, Actions::tr("Export the Objects"), fileStemOf(item) + "-objects", "csv",
+                     [&bench, write](const std::filesystem::path& path) {
+                         bench.exporter.exportFile(path, std::bind_front(write, path));
+                     });
+}
+
+/// A step as the window adds it. A threshold that passed everything would leave nothing to see.
+Step firstStepOf(const SharedFilter& filter) {
+    Step step(filter);
+    if (ThresholdArguments::of(step)) ThresholdArguments{LevelMethod::Otsu}.putInto(step);
+    return step;
 }
 
 void toggleWipe(Item& item) {
@@ -44,10 +112,10 @@ void toggleWipe(Item& item) {
 /// submenus, because one list of all filters is higher than a laptop's screen.
 QMenu* addSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget& window) {
     // The titles follow the order of `filterGroups`. The filters of any further group get no submenu.
-    const QStringList titles{Actions::tr("&Smoothing"),    Actions::tr("&Morphology"),
-                             Actions::tr("&Edges"),        Actions::tr("&Intensity"),
-                             Actions::tr("Com&bining"),    Actions::tr("&Geometry"),
-                             Actions::tr("Vector &Fields")};
+    const QStringList titles{Actions::tr("&Smoothing"), Actions::tr("&Morphology"),
+                             Actions::tr("&Edges"),     Actions::tr("&Intensity"),
+                             Actions::tr("Ob&jects"),   Actions::tr("Com&bining"),
+                             Actions::tr("&Geometry"),  Actions::tr("Vector &Fields")};
     qsizetype index = 0;
     for (const std::vector<SharedFilter>& group : filterGroups()) {
         QMenu* const holder = index < titles.size() ? menu.addMenu(titles[index++]) : &menu;
@@ -60,7 +128,7 @@ QMenu* addSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget& window
                     if (needsFile)
                         askForKernel(bench, &window);
                     else
-                        bench.stacks.add(Step(filter));
+                        bench.stacks.add(firstStepOf(filter));
                 });
             action->setToolTip(qt(filter->summary));
         }
@@ -76,6 +144,15 @@ QMenu* addSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget& window
 FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window) {
     QMenu& menu = actions.addMenu(Actions::tr("Fi&lter"));
     QMenu* const steps = addSteps(actions, menu, bench, window);
+    QAction* const count = actions.add(menu,
+                                       {Actions::tr("Cou&nt Objects"),
+                                        Actions::tr("Ctrl+Shift+N"),
+                                        {},
+                                        [](const Item& item) { return item.isComplete(); }},
+                                       [&bench] { countObjects(bench); });
+    count->setToolTip(
+        Actions::tr("Add steps that smooth, threshold, split touching objects and drop the small ones"));
+    steps->addAction(count);
     menu.addSeparator();
     actions.addSwitch(menu,
                       {Actions::tr("Show the &Original\tHold O"),
@@ -100,7 +177,20 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
                      Actions::tr("Ctrl+Shift+C"),
                      {},
                      [](const Item& item) { return isFiltered(item) || item.origin; }},
-                    [&bench] { copyAsCommand(bench); })};
+                    [&bench] { copyAsCommand(bench, countsObjects(*bench.document.current())); }),
+        actions.add(menu, {Actions::tr("Copy the Measure Comman&d"), {}, {}, hasObjects},
+                    [&bench] { copyAsCommand(bench, true); }),
+        actions.add(menu,
+                    {Actions::tr("Export the O&bjects as CSV…"),
+                     {},
+                     {},
+                     [](const Item& item) { return hasObjects(item) && item.isComplete(); }},
+                    [&bench, &window] { exportObjects(bench, window); })};
+    actions.showWhile(made.copyMeasureCommand, hasObjects);
+    actions.showWhile(made.exportObjects, hasObjects);
+    actions.showWhile(actions.add(menu, {Actions::tr("Copy the Filter Co&mmand"), {}, {}, countsObjects},
+                                  [&bench] { copyAsCommand(bench, false); }),
+                      countsObjects);
     actions.add(menu,
                 {Actions::tr("Open the Result as an &Item"),
                  {},

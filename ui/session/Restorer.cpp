@@ -55,6 +55,8 @@ void Restorer::renumber(std::vector<RestoredItem>& restoredItems, int& current) 
     };
     const auto renewIn = [&](ViewState& view) {
         renew(view.comparing.referenceId);
+        renew(view.objects.valuesId);
+        renew(view.objects.wholeId);
         for (Overlay& overlay : view.overlays) renew(overlay.itemId);
     };
     renew(current);

@@ -15,6 +15,7 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
         volumeRenderer.restart();
         flow.restart();
         analysis.restart();
+        objects.restart();
         sampleProbe.restart();
         loader.retry();
     });

@@ -7,6 +7,7 @@
 #include "ui/controllers/Hardware.h"
 #include "ui/controllers/KernelFiles.h"
 #include "ui/controllers/Measurer.h"
+#include "ui/controllers/ObjectFinder.h"
 #include "ui/controllers/Probe.h"
 #include "ui/controllers/Recovery.h"
 #include "ui/controllers/Renderer.h"
@@ -55,6 +56,7 @@ struct Workbench {
     Comparer comparer{document, jobs};
     Cursor cursor{document};
     Probe probe{document, cursor, jobs};
+    ObjectFinder objects{document, cursor, jobs};
     SampleProbe sampleProbe{document, cursor, jobs};
     Player player{document, jobs};
     Flow flow{document, player, hardware, jobs};

@@ -3,6 +3,7 @@
 #include "core/view/layout/Figure.h"
 #include "core/view/layout/Planes.h"
 
+#include "core/view/scene/ItemObjects.h"
 #include <QApplication>
 #include <QMouseEvent>
 
@@ -78,9 +79,10 @@ void PaneGestures::move(const QMouseEvent& event) {
     case Drag::Turn: rotate(last, pixel); break;
     case Drag::Pan: pan(pixel, pixel - last); break;
     case Drag::Window:
-        m_bench->document.edit([&](ViewState& view) {
-            view.tone().range =
-                draggedRange(view.tone().range, (pixel - last) / m_canvas->devicePixelRatio());
+        m_bench->document.editItem([&](Item& item) {
+            editDrawnTone(item, [&](ToneMapping& tone) {
+                tone.range = draggedRange(tone.range, (pixel - last) / m_canvas->devicePixelRatio());
+            });
         });
         break;
     case Drag::Wipe:
@@ -105,8 +107,10 @@ void PaneGestures::release(const QMouseEvent& event) {
     const Drag drag = std::exchange(m_drag, Drag::None);
     if (event.button() != Qt::LeftButton || m_spaceHeld) return;
     if (drag == Drag::None) m_measuring->release(pointerAt(pixel));
-    if (drag == Drag::Pan && (pixel - m_pressed).manhattanLength() < QApplication::startDragDistance())
-        pick(pixel);
+    if ((pixel - m_pressed).manhattanLength() >= QApplication::startDragDistance()) return;
+    if (drag == Drag::Pan) pick(pixel);
+    if (drag == Drag::Pan || drag == Drag::Crosshair)
+        Q_EMIT m_bench->cursor.clicked(event.modifiers().testFlag(Qt::ControlModifier));
 }
 
 /// Handles a double-click, which goes from a sheet to the image that the first click picked, or from three

@@ -3,6 +3,7 @@
 #include "core/view/looks/Shading.h"
 #include "core/view/pictures/Annotations.h"
 #include "core/view/pictures/FigurePainting.h"
+#include "core/view/scene/ItemObjects.h"
 
 namespace texelscope {
 namespace {
@@ -38,7 +39,7 @@ std::optional<std::int64_t> SliceCanvas::newestFrame() const {
 void SliceCanvas::paintPicture() {
     const PaneFrame* const shown = frame();
     if (shown->textures.empty()) return;
-    const Item& item = *bench().document.current();
+    const Item item = drawnItem(*bench().document.current());
     m_program = &use("slice");
     setSources(shown->request);
     if (shown->request.isPanorama())

@@ -4,6 +4,7 @@
 #include "core/view/pictures/TexelLabels.h"
 #include "ui/controls/IndexSlider.h"
 
+#include "core/view/scene/ItemObjects.h"
 #include <QVBoxLayout>
 
 namespace texelscope {
@@ -42,7 +43,8 @@ SlicePane::SlicePane(Workbench& bench, MeasureGestures& measuring, int axis)
 }
 
 PaneRequest SlicePane::requestFor(const Item& item) const {
-    return {item, m_canvas->layoutOf(item), roomForLabels(item), devicePixelRatio()};
+    const Item drawn = drawnItem(item);
+    return {drawn, m_canvas->layoutOf(item), roomForLabels(drawn), devicePixelRatio()};
 }
 
 void SlicePane::showItem(const Item& item) {

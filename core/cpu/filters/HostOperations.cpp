@@ -176,6 +176,10 @@ struct HostDispatch {
     }
     void operator()(const UserKernel& /*kernel*/) const { refuseUserKernel(); }
 
+    void operator()(const ObjectOperation& /*objects*/) const {
+        throw std::logic_error("The back end has another part for objects.");
+    }
+
     void operator()(const Median& median) const {
         job.visitKeys(false, [&]<class Key>(const KeyCoding<Key>& coding) {
             if constexpr (sizeof(Key) == 4) {

@@ -23,6 +23,7 @@ public:
     template <class Visitor>
     void forEach(const Area& area, Visitor&& visit) const {
         const Region& region = area.box;
+        const bool isBox = area.isBox();
         for (std::int64_t z = region.begin.z; z < region.end.z; ++z)
             for (std::int64_t y = region.begin.y; y < region.end.y; ++y) {
                 const std::int64_t row = m_whole.offsetOf({0, y, z});
@@ -30,7 +31,9 @@ public:
                 std::int64_t end = region.end.x;
                 while (begin < end && !area.contains({begin, y, z})) ++begin;
                 while (begin < end && !area.contains({end - 1, y, z})) --end;
-                for (std::int64_t x = begin; x < end; ++x) visit(at(row + x));
+                for (std::int64_t x = begin; x < end; ++x)
+                    if (const Fetched value = at(row + x); isBox || area.takes(static_cast<double>(value)))
+                        visit(value);
             }
     }
 

@@ -148,7 +148,8 @@ struct DeviceDispatch {
     }
     template <class Kind>
     void operator()(const Kind& /*operation*/) const
-        requires std::is_same_v<Kind, UserKernel> || std::is_same_v<Kind, FieldFunction>
+        requires std::is_same_v<Kind, UserKernel> || std::is_same_v<Kind, FieldFunction> ||
+                 std::is_same_v<Kind, ObjectOperation>
     {
         throw DeviceError("This operation has a launcher of its own.");
     }

@@ -56,7 +56,8 @@ void runProgram(const Program& program, const OperationArgs& job, DeviceBuffer& 
                 const Stream& stream);
 void project(const Projection& projection, const OperationArgs& job, const Stream& stream);
 
-/// Applies any operation but a user's kernel or a function of a field, by the quickest kernel that takes it.
+/// Applies any operation but a user's kernel, a function of a field or one on objects, by the quickest kernel
+/// that takes it.
 void applyOnDevice(const Operation& operation, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream);
 

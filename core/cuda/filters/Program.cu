@@ -9,7 +9,7 @@ namespace {
 // One launch computes one array of the result, with all its channels. A thread takes four scalars in each of
 // some rows.
 
-constexpr int quadsAcross = 16;
+constexpr int programThreads = 128;
 /// The 16-byte words that a thread's accumulator, or one of its slots, takes.
 constexpr int threadWords = 4;
 
@@ -24,7 +24,12 @@ struct DeviceLeaf {
     /// takes.
     bool isShuffled = false;
     std::array<int, 4> order{};
-    /// Whether the input is a picture or a volume whose scalars have up to 32 bits.
+    /// The bytes of the input's texel, if the result's array has one channel and that is picked from a texel
+    /// of 4 or 8 bytes, and the first bit of that channel.
+    int pickedBytes = 0;
+    int pickedBit = 0;
+    /// Whether the input is a picture or a volume, and the program computes in numbers as wide as its
+    /// scalars.
     bool isSimple = false;
 };
 
@@ -71,7 +76,7 @@ public:
     using Values = std::array<Real, lanes>;
 
     __device__ ThreadMemory(const ProgramJob& job, const DeviceLeaf* leaves, uint4* slots)
-        : m_job(&job), m_leaves(leaves), m_slots(slots + (threadIdx.x + (threadIdx.y * quadsAcross))),
+        : m_job(&job), m_leaves(leaves), m_slots(slots + (threadIdx.x + (threadIdx.y * blockDim.x))),
           m_first{(job.box.begin.x & ~3) + (4 * static_cast<int>(linearThread())),
                   job.box.begin.y + static_cast<int>((blockIdx.y * blockDim.y * rows) + threadIdx.y),
                   job.box.begin.z + static_cast<int>(blockIdx.z)} {}
@@ -96,7 +101,8 @@ public:
                 static_cast<Real>(coding.decode(bits[lane]));
             return;
         }
-        std::array<std::uint32_t, lanes> bits = readBits(source, placeOfRow);
+        std::array<std::uint32_t, lanes> bits = widened(
+            source, leaf.pickedBytes > 0 ? pickedBits(leaf, placeOfRow) : readBits(source, placeOfRow));
         if (leaf.isShuffled) {
             const std::array<int, 4> order = leaf.order;
             const auto quads = sameBits<std::array<uint4, rows>>(bits);
@@ -147,11 +153,11 @@ private:
         return m_first.x >= m_job->box.begin.x && m_first.x + 4 <= m_job->box.end.x;
     }
     __device__ uint4& wordOf(int slot, int word) const {
-        const unsigned int index = ((slot * threadWords) + word) * quadsAcross * blockDim.y;
+        const unsigned int index = ((slot * threadWords) + word) * blockDim.x * blockDim.y;
         return m_slots[index];
     }
 
-    /// Reads a quad of each row, as the bits of the type that a texture unit widens them to.
+    /// Reads a quad of each row.
     template <class PlaceOf>
     __device__ static std::array<std::uint32_t, lanes> readBits(const ScalarRows& source,
                                                                 const PlaceOf& placeOfRow) {
@@ -165,7 +171,30 @@ private:
             unpack(source.readEach<uint2, rows>(rows, placeOfRow));
         else
             unpack(source.readEach<unsigned int, rows>(rows, placeOfRow));
-        auto bits = sameBits<std::array<std::uint32_t, lanes>>(quads);
+        return sameBits<std::array<std::uint32_t, lanes>>(quads);
+    }
+
+    /// Reads four whole texels of each row, and keeps one channel of them.
+    template <class PlaceOf>
+    __device__ static std::array<std::uint32_t, lanes> pickedBits(const DeviceLeaf& leaf,
+                                                                  const PlaceOf& placeOfRow) {
+        std::array<std::uint32_t, lanes> bits{};
+        if (leaf.pickedBytes == 4) {
+            bits = sameBits<decltype(bits)>(leaf.rows.readEach<uint4, rows>(rows, placeOfRow));
+        } else {
+            const auto texels = sameBits<std::array<uint2, lanes>>(leaf.rows.readEach<uint4, 2 * rows>(
+                2 * rows, [&](int index) { return placeOfRow(index / 2) + Int3{2 * (index % 2), 0, 0}; }, 8));
+            UNROLL for (int lane = 0; lane < lanes; ++lane) bits[lane] =
+                leaf.pickedBit < 32 ? texels[lane].x : texels[lane].y;
+        }
+        const std::uint32_t mask = ~0U >> (32 - (8 * leaf.rows.bytes));
+        UNROLL for (std::uint32_t& own : bits) own = (own >> (leaf.pickedBit % 32)) & mask;
+        return bits;
+    }
+
+    /// The bits of the type that a texture unit widens scalars to.
+    __device__ static std::array<std::uint32_t, lanes> widened(const ScalarRows& source,
+                                                               std::array<std::uint32_t, lanes> bits) {
         if (source.type == ScalarType::Float16) {
             UNROLL for (std::uint32_t& own : bits) own =
                 sameBits<std::uint32_t>(__half2float(__ushort_as_half(own)));
@@ -184,6 +213,8 @@ private:
             return;
         }
         std::array<std::uint32_t, lanes> bits{};
+        std::array<std::uint32_t, lanes> highBits{};
+        const bool isWide = sizeof(Real) == 8 && leaf.readers[0].isWide;
         UNROLL for (int lane = 0; lane < 4; ++lane) {
             const ChannelTexture& channel = leaf.readers[lane & ((1 << channelBits) - 1)].channel;
             std::array<uint4, rows> texels{};
@@ -194,10 +225,20 @@ private:
                                   ? tex3D<uint4>(channel.texture, centreOf(x), centreOf(y), centreOf(z))
                                   : tex2D<uint4>(channel.texture, centreOf(x), centreOf(y));
             }
-            UNROLL for (int row = 0; row < rows; ++row) bits[(4 * row) + lane] =
-                laneOf(texels[row], channel.lane);
+            UNROLL for (int row = 0; row < rows; ++row) {
+                bits[(4 * row) + lane] = laneOf(texels[row], isWide ? 2 * channel.lane : channel.lane);
+                highBits[(4 * row) + lane] = channel.lane == 0 ? texels[row].y : texels[row].w;
+            }
         }
-        decode(leaf.readers[0].coding, bits, values);
+        const ValueCoding<double>& coding = leaf.readers[0].coding;
+        if constexpr (sizeof(Real) == 8) {
+            if (isWide) {
+                UNROLL for (int lane = 0; lane < lanes; ++lane) values[lane] =
+                    coding.decode(sameBits<std::uint64_t>(uint2{bits[lane], highBits[lane]}));
+                return;
+            }
+        }
+        decode(coding, bits, values);
     }
 
     __device__ static void decode(const ValueCoding<double>& coding,
@@ -286,7 +327,7 @@ private:
 };
 
 template <class Real, class Code>
-__global__ void __launch_bounds__(8 * quadsAcross, 8)
+__global__ void __launch_bounds__(programThreads, 8)
     programKernel(const __grid_constant__ ProgramJob job, const __grid_constant__ Code code) {
 
     using Memory = ThreadMemory<Real>;
@@ -313,8 +354,8 @@ DeviceLeaf deviceLeafOf(const Program& program, const ProgramLeaf& leaf, const O
     const ArrayKind kind = part.array->kind();
     DeviceLeaf made{.readers = {reader(0), reader(1), reader(2), reader(3)},
                     .follows = {shape.size.x > 1 ? 1 : 0, shape.size.y > 1 ? 1 : 0, shape.size.z > 1 ? 1 : 0},
-                    .isSimple =
-                        bytesOf(type) <= 4 && (kind == ArrayKind::Volume || kind == ArrayKind::Picture)};
+                    .isSimple = (bytesOf(type) <= 4 || program.usesDoubles) &&
+                                (kind == ArrayKind::Volume || kind == ArrayKind::Picture)};
     bool isAlike = part.texel().channels == channels && shape.size.x == job.out->shape().size.x;
     for (int lane = 0; lane < 4; ++lane) {
         const int own = lane % channels;
@@ -323,19 +364,31 @@ DeviceLeaf deviceLeafOf(const Program& program, const ProgramLeaf& leaf, const O
         made.isShuffled = made.isShuffled || source != own;
         made.order.at(lane) = lane - own + source;
     }
-    if (isAlike) made.rows = ScalarRows(part, type);
+    if (const std::int64_t bytes = part.texel().texelBytes(); channels == 1 && part.texel().channels > 1 &&
+                                                              (bytes == 4 || bytes == 8) &&
+                                                              shape.size.x == job.out->shape().size.x) {
+        made.isShuffled = false;
+        made.pickedBytes = static_cast<int>(bytes);
+        made.pickedBit = 8 * bytesOf(type) * (channelOf(0) - part.firstChannel);
+    }
+    if (isAlike || made.pickedBytes > 0) made.rows = ScalarRows(part, type);
     return made;
 }
 
 LaunchShape shapeFor(const Program& program, const Box& box) {
     constexpr int sharedBytes = 48 << 10;
-    const int rowBytes = program.slots * quadsAcross * threadWords * static_cast<int>(sizeof(uint4));
-    int down = 8;
-    while (down * rowBytes > sharedBytes) down /= 2;
+
+    const int threadBytes = program.slots * threadWords * static_cast<int>(sizeof(uint4));
+    int threads = programThreads;
+    while (threads * threadBytes > sharedBytes) threads /= 2;
     const int rows = program.usesDoubles ? ThreadMemory<double>::rows : ThreadMemory<float>::rows;
     const Int3 size = box.end - Int3{box.begin.x & ~3, box.begin.y, box.begin.z};
-    return {dim3(divideRoundingUp(size.x, 4 * quadsAcross), divideRoundingUp(size.y, down * rows), size.z),
-            dim3(quadsAcross, down), static_cast<std::size_t>(down * rowBytes)};
+    // Narrow blocks suit an array's tiles best, if there are rows to fill them.
+    int down = threads / 4;
+    while (down > 1 && down * rows >= 2 * size.y) down /= 2;
+    const int across = threads / down;
+    return {dim3(divideRoundingUp(size.x, 4 * across), divideRoundingUp(size.y, down * rows), size.z),
+            dim3(across, down), static_cast<std::size_t>(threads * threadBytes)};
 }
 
 template <class T>

@@ -92,7 +92,7 @@ __device__ __noinline__ ProjectionState gatheredInDoubles(const QuadProjection& 
 template <class Gatherer>
 __device__ void gatherLines(const QuadProjection& job, const Int3& first, const Int3& step,
                             ProjectionState* states) {
-    constexpr int batch = 4;
+    constexpr int batch = 8;
     const int axis = job.projection.axis;
     const float sign = job.projection.mode == ProjectionMode::Minimum ? -1 : 1;
     const bool isInside = first.x < job.box.end.x && first.y < job.box.end.y && first.z < job.box.end.z;
@@ -100,13 +100,9 @@ __device__ void gatherLines(const QuadProjection& job, const Int3& first, const 
     Four<Gatherer> lines{};
     for (int done = 0; done < steps; done += batch) {
         const int count = min(steps - done, batch);
-        std::array<Four<float>, batch> quads{};
-        job.in.loadAnyQuads<batch>(first + (step * done), step, count,
-                                   [&](int index, const Four<float>& quad) { quads[index] = quad; });
-        UNROLL for (int index = 0; index < batch; ++index) {
-            if (index >= count) break;
-            UNROLL for (int lane = 0; lane < 4; ++lane) lines[lane].add(quads[index][lane], sign);
-        }
+        job.in.loadAnyQuads<batch>(first + (step * done), step, count, [&](int, const Four<float>& quad) {
+            UNROLL for (int lane = 0; lane < 4; ++lane) lines[lane].add(quad[lane], sign);
+        });
     }
     UNROLL for (int lane = 0; lane < 4; ++lane) states[lane] =
         lines[lane].hasOverflowed() ? gatheredInDoubles(job, first, step, steps, lane)
@@ -156,6 +152,7 @@ __global__ void __launch_bounds__(tileThreads, 3)
 /// Shares an axis among as few threads as fill the GPU, since merging their parts is slow.
 Int3 threadsFor(int axis, const Int3& size) {
     constexpr std::int64_t busyThreads = 1 << 18;
+
     if (axis == 0) return {8, 32, 1};
     const std::int64_t lines = size.as<std::int64_t>().product() / size[axis] / 4;
     int parts = axis == 1 ? 2 : 1;

@@ -94,7 +94,8 @@ __device__ void forEachValueIn(const ArrayTexels<T>& texels, const Area& area, c
         forEachValue(texels, box, visit);
     else
         forEachPatch(box, 32, scanThreads / 32, 1, [&](const Int3& texel) {
-            if (texel.y < box.end.y && area.contains(texel.as<std::int64_t>())) visit(texels(texel));
+            if (texel.y >= box.end.y || !area.contains(texel.as<std::int64_t>())) return;
+            if (const T value = texels(texel); area.takes(static_cast<double>(value))) visit(value);
         });
 }
 
@@ -133,6 +134,32 @@ __global__ void countKernel(ArrayTexels<T> texels, Area area, Binning binning, u
     __syncthreads();
     for (int slot = thread; slot < binning.slotCount(); slot += scanThreads)
         if (counts[slot] > 0) atomicAdd(&totals[slot], counts[slot]);
+}
+
+/// Counts more slots than shared memory has counters. The first slot that a block meets takes a counter, and
+/// the others that would share it are counted in global memory.
+template <class T>
+__global__ void wideCountKernel(ArrayTexels<T> texels, Area area, Binning binning,
+                                unsigned long long* totals) {
+    constexpr int counters = Binning::maxBins;
+    __shared__ std::array<unsigned int, counters> counts;
+    __shared__ std::array<int, counters> owners;
+    const int thread = static_cast<int>(threadIdx.x);
+    for (int counter = thread; counter < counters; counter += scanThreads) {
+        counts[counter] = 0;
+        owners[counter] = -1;
+    }
+    __syncthreads();
+    forEachValueIn<false>(texels, area, [&](T value) {
+        const int slot = binning.slotOf(static_cast<double>(value));
+        if (const int owner = atomicCAS(&owners[slot % counters], -1, slot); owner == -1 || owner == slot)
+            atomicAdd(&counts[slot % counters], 1U);
+        else
+            atomicAdd(&totals[slot], 1ULL);
+    });
+    __syncthreads();
+    for (int counter = thread; counter < counters; counter += scanThreads)
+        if (counts[counter] > 0) atomicAdd(&totals[owners[counter]], counts[counter]);
 }
 
 template <class T>
@@ -192,7 +219,8 @@ std::vector<std::int64_t> Measurements::count(const ArrayStorage& image, int cha
     const BufferView totals = m_onDevice.resize(bytesFor<std::int64_t>(binning.slotCount()));
     check(cudaMemsetAsync(totals.as().data(), 0, totals.size(), m_stream->get()), "clearing the histogram");
     visitFetched(image.shape().type, [&]<class T>() {
-        const auto kernel = area.isBox() ? countKernel<T, true> : countKernel<T, false>;
+        auto kernel = area.isBox() ? countKernel<T, true> : countKernel<T, false>;
+        if (binning.belowSlot() > Binning::maxBins) kernel = wideCountKernel<T>;
         launch({"computing the histogram", area.box.texels() * bytesOf(image.shape().type)}, kernel,
                scanShape(kernel, area.box, *m_stream), *m_stream, scannedTexels<T>(image, channel), area,
                binning, totals.as<unsigned long long>().data());

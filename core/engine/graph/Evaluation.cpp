@@ -62,7 +62,7 @@ double Evaluation::run(Residency& residency, std::span<const Resident> inputs, I
         return residency.withEviction([&] {
             OperationArgs arguments{{}, slab, &result.onDevice(), running, pass};
             for (const Resident& input : inputs) arguments.inputs.push_back(input.operand());
-            return backend.filters().apply(m_operation, arguments);
+            return applyOn(backend, m_operation, arguments);
         });
     };
     const Region region = m_region.within(m_resultBox);

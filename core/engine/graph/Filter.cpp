@@ -116,6 +116,7 @@ const std::vector<std::vector<SharedFilter>>& filterGroups() {
                                                  morphologyFilters(),
                                                  edgeFilters(),
                                                  valueFilters(),
+                                                 objectFilters(),
                                                  combiningFilters(),
                                                  gridFilters(),
                                                  fieldFilters(),

@@ -63,13 +63,14 @@ private:
 
     HostBuffer compute(Residency& residency, const ImageRequest& request, const Task& task) const {
         // Writing a long series must not push out what is on screen, so each image's stages are freed
-        // afterwards. Stages that other images read too stay.
+        // afterwards. Stages that other images read too stay, and so do the single texels that hold levels.
         const std::vector<PlanStage> stages = planFor(request, request.shape().region());
         std::vector<ImageRequest> passing;
         for (const PlanStage& stage : stages) {
             const Layout& own = stage.image.node->layout();
             const Layout& all = m_node->layout();
-            if (own.frames == all.frames && own.layers == all.layers && own.faces == all.faces)
+            if (own.frames == all.frames && own.layers == all.layers && own.faces == all.faces &&
+                own.image.size.product() > 1)
                 passing.push_back(stage.image);
         }
         if (std::ranges::any_of(passing, [&](const ImageRequest& image) { return residency.holds(image); }))

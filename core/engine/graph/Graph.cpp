@@ -28,6 +28,8 @@ Step resolvedFor(Step step, const Dataset& input) {
 Step scaledTo(Step step, const Real3& block) {
     for (std::size_t index = 0; index < step.arguments.size() && block != Real3{1, 1, 1}; ++index) {
         const Parameter& parameter = step.filter->parameters[index];
+        if (parameter.meaning == Parameter::Meaning::TexelCount)
+            std::get<double>(step.arguments[index]) /= block.product();
         for (int axis = 0; axis < 3 && parameter.meaning == Parameter::Meaning::TexelLength; ++axis) {
             double& length = std::get<Real3>(step.arguments[index])[axis];
             length /= block[axis];
@@ -49,7 +51,14 @@ SharedNode rebuilt(const SharedNode& node, const Dataset& old, std::map<std::str
 
 SharedNode applyStep(const Step& step, const SharedNode& input, const NamedNodes& named) {
     for (const Parameter& parameter : step.filter->parameters)
-        if (parameter.meaning == Parameter::Meaning::ImageName) nodeNamed(named, step.word(parameter.key));
+        if (parameter.meaning == Parameter::Meaning::ImageName) {
+            const std::string& name = step.word(parameter.key);
+            if (!name.empty())
+                nodeNamed(named, name);
+            else if (!parameter.isOptional)
+                throw Error(fmt::format("{} needs {}=NAME, which names an image from --with or as=.",
+                                        step.filter->name, parameter.key));
+        }
     Step resolved = resolvedFor(step, input->description());
     std::vector<std::string> names = resolved.namesRead();
     std::erase_if(names, [&](const std::string& name) { return !named.contains(name); });

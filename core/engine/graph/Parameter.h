@@ -2,6 +2,7 @@
 
 #include "core/base/Vector3.h"
 #include "core/data/Values.h"
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,6 +20,8 @@ struct Lengths {
 
 /// One number, one for each axis, the index of a choice, text, or lengths with a unit.
 using Argument = std::variant<double, Real3, std::size_t, std::string, Lengths>;
+
+struct Step;
 
 struct Parameter {
     enum class Scale : std::uint8_t {
@@ -38,7 +41,9 @@ struct Parameter {
         TexelLength,
         /// A length for each axis, in the data's unit unless it has another.
         WorldLength,
-        /// The name of another input.
+        /// A number of texels.
+        TexelCount,
+        /// The name of another input. It is empty for none, which only an optional input may be.
         ImageName,
         /// An expression, which may name other inputs.
         Expression,
@@ -56,9 +61,10 @@ struct Parameter {
     std::optional<ValueRange> usual;
     Scale scale = Scale::Real;
     std::span<const std::string_view> choices;
-    /// The choice that the previous parameter must have for this parameter to matter, if any.
-    std::optional<std::size_t> onlyAfter;
+    /// Whether the parameter matters, given the step's other arguments. Without a test it always does.
+    std::function<bool(const Step&)> matters;
     Meaning meaning = Meaning::Plain;
+    bool isOptional = false;
 };
 
 /// Parses a parameter's argument. For bad text, throws Error that says what is allowed.

@@ -7,7 +7,8 @@ namespace {
 /// other frames will read it too.
 bool outlastsItsReaders(const Node& node, const Node& result) {
     const auto imagesOf = [](const Layout& layout) { return layout.frames * layout.layers * layout.faces; };
-    return node.isSource() || node.footprintKind() == Footprint::Kind::Axis ||
+    return node.isSource() || node.layout().image.size.product() == 1 ||
+           node.footprintKind() == Footprint::Kind::Axis ||
            imagesOf(node.layout()) < imagesOf(result.layout()) ||
            node.footprintKind() == Footprint::Kind::Frames;
 }

@@ -21,6 +21,18 @@ std::string_view remedyFor(MemoryPool pool) {
                : "Crop or bin the data, or raise the budget with --host-memory.";
 }
 
+/// The scratch memory of an image's own operation. Nothing if it is an algorithm that the image is too large
+/// for.
+std::optional<std::int64_t> scratchFor(const ImageRequest& image) {
+    if (image.node->footprintKind() != Footprint::Kind::Whole) return 0;
+    const Operation operation = image.node->operation(image.subresource);
+    const ObjectOperation* const algorithm = algorithmIn(operation);
+    if (algorithm == nullptr) return 0;
+    const ImageRequest input = image.imageOf(image.node->inputs().front());
+    if (!suitsAlgorithms(input.shape().size)) return std::nullopt;
+    return scratchBytesOf(*algorithm, input.shape(), input.described().rescale);
+}
+
 }  // namespace
 
 MemoryBudget::MemoryBudget(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger)
@@ -46,9 +58,10 @@ std::optional<std::int64_t> MemoryBudget::peakOf(const ImageRequest& request) co
         const std::optional<std::int64_t> own = m_backend->memory().bytesToHold(image.shape());
         const std::optional<std::int64_t> ofFrame =
             image.node->footprintKind() == Footprint::Kind::Frames ? peakOf(frameOfInput(image, 0)) : 0;
-        if (!own || !ofFrame) return std::nullopt;
+        const std::optional<std::int64_t> scratch = scratchFor(image);
+        if (!own || !ofFrame || !scratch) return std::nullopt;
         freedAfter[stages[index].lastReader] += *own;
-        most = std::max(most, held + *own + *ofFrame);
+        most = std::max(most, held + *own + *ofFrame + *scratch);
         held += *own - freedAfter[index];
     }
     return most;

@@ -68,6 +68,7 @@ void Residency::evictAllIdle() {
 }
 
 bool Residency::evictOne(std::uint64_t unusedSince) {
+    if (m_backend->objects().releaseScratch()) return true;
     const auto isSpared = [&](const Entry& entry) { return !entry.isIdle() || entry.lastUse > unusedSince; };
     // What is left only on the host goes last, since it is usually the device that is full.
     const auto oldest = std::ranges::min_element(m_entries, {}, [&](const Entry& entry) {

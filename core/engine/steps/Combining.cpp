@@ -24,19 +24,12 @@ void stretch(Dataset& description, const Dataset& other, int axis) {
     geometry.origin = geometry.origin + (geometry.direction[axis] * shift[axis]);
 }
 
-void takeSeries(Dataset& description, const Dataset& other, const std::string& name) {
-    if (description.layout.frames == 1 && other.layout.frames > 1)
-        std::tie(description.frameTimes, description.timeUnit, description.calendar) =
-            std::tie(other.frameTimes, other.timeUnit, other.calendar);
-    for (const auto& [count, noun] :
-         {std::pair(&Layout::frames, "frames"), {&Layout::layers, "layers"}, {&Layout::faces, "faces"}}) {
-        std::int64_t& own = description.layout.*count;
-        const std::int64_t theirs = other.layout.*count;
-        if (own != theirs && own > 1 && theirs > 1)
-            throw Error(fmt::format("{} has {} {}, and another input has {}. They need as many, or one.",
-                                    name, theirs, noun, own));
-        own = std::max(own, theirs);
-    }
+std::string differenceOfGrids(const Node& one, const Node& other) {
+    const Index3& size = one.layout().image.size;
+    const Index3& wanted = other.layout().image.size;
+    return size == wanted
+               ? "their spacing, origin or direction differs"
+               : fmt::format("one has {} texels, and the other {}", formatSize(size), formatSize(wanted));
 }
 
 bool hasLevelsOf(const Layout& own, const Layout& result) {
@@ -58,6 +51,21 @@ SharedNode buildChannel(const Step& step, const SharedNode& input, const NamedNo
 
 }  // namespace
 
+void takeSeries(Dataset& description, const Dataset& other, const std::string& name) {
+    if (description.layout.frames == 1 && other.layout.frames > 1)
+        std::tie(description.frameTimes, description.timeUnit, description.calendar) =
+            std::tie(other.frameTimes, other.timeUnit, other.calendar);
+    for (const auto& [count, noun] :
+         {std::pair(&Layout::frames, "frames"), {&Layout::layers, "layers"}, {&Layout::faces, "faces"}}) {
+        std::int64_t& own = description.layout.*count;
+        const std::int64_t theirs = other.layout.*count;
+        if (own != theirs && own > 1 && theirs > 1)
+            throw Error(fmt::format("{} has {} {}, and another input has {}. They need as many, or one.",
+                                    name, theirs, noun, own));
+        own = std::max(own, theirs);
+    }
+}
+
 PairedImages pairByPosition(const std::vector<std::pair<std::string, SharedNode>>& images) {
     const auto& [primaryName, primary] = *std::ranges::max_element(images, {}, [](const auto& image) {
         const Dataset& own = image.second->description();
@@ -70,14 +78,9 @@ PairedImages pairByPosition(const std::vector<std::pair<std::string, SharedNode>
     for (const auto& [name, image] : images) {
         const std::optional<AxisOrder> order = broadcastOrderOf(image->description(), description);
         if (!order) {
-            const Index3& size = image->layout().image.size;
-            const Index3& wanted = primary->layout().image.size;
-            const std::string cause = size == wanted ? "their spacing, origin or direction differs"
-                                                     : fmt::format("one has {} texels, and the other {}",
-                                                                   formatSize(size), formatSize(wanted));
             throw Error(fmt::format("{} and {} lie on different grids: {}. Bring one onto the other first, "
                                     "as with the steps regrid:from=other,like=input calc:expr=input-v.",
-                                    name, primaryName, cause));
+                                    name, primaryName, differenceOfGrids(*image, *primary)));
         }
         const Dataset& own = (paired.images[name] = inAxisOrder(image, *order))->description();
         for (int axis = 0; axis < 3; ++axis)
@@ -91,6 +94,33 @@ PairedImages pairByPosition(const std::vector<std::pair<std::string, SharedNode>
         dropCoarserLevels(description.layout);
     description.layout.checkedBytes();
     return paired;
+}
+
+SharedNode fittedTo(const std::pair<std::string, SharedNode>& grid,
+                    const std::pair<std::string, SharedNode>& image) {
+    const Dataset& wanted = grid.second->description();
+    Dataset series = wanted;
+    takeSeries(series, image.second->description(), image.first);
+    const std::optional<AxisOrder> order = broadcastOrderOf(image.second->description(), wanted);
+    if (!order)
+        throw Error(fmt::format(
+            "{} and {} lie on different grids: {}. Bring one onto the other with the step regrid.",
+            image.first, grid.first, differenceOfGrids(*image.second, *grid.second)));
+    SharedNode ordered = inAxisOrder(image.second, *order);
+    const Index3& size = wanted.layout.image.size;
+    const Dataset& own = ordered->description();
+    if (own.layout.image.size == size) return ordered;
+    if (!Region::whole(size).contains(own.layout.image.region()))
+        throw Error(fmt::format("{} would have to shrink from {} texels to the {} of {}.", image.first,
+                                formatSize(own.layout.image.size), formatSize(size), grid.first));
+    Dataset description = own;
+    dropCoarserLevels(description.layout);
+    std::tie(description.layout.image.size, description.geometry, description.coordinates) =
+        std::tie(size, wanted.geometry, wanted.coordinates);
+    description.layout.image.type = own.valueType();
+    description.rescale = {};
+    return pointNode("Repeat", ordered, std::move(description), ordered->derivation(),
+                     {loadTerm(ordered), needsDoubles(own), holdsWideIntegers(own)});
 }
 
 std::vector<int> channelsLike(const Dataset& image, const Dataset& leader, std::string_view name) {

@@ -1,4 +1,6 @@
 #include "core/engine/steps/Common.h"
+#include "core/base/Errors.h"
+#include <fmt/format.h>
 
 namespace texelscope {
 
@@ -38,7 +40,7 @@ std::vector<Parameter> withBorder(std::vector<Parameter> own) {
                    .help = "The value beyond the edges, with border=border",
                    .initial = 0.0,
                    .allowed = {-1e38, 1e38},
-                   .onlyAfter = static_cast<std::size_t>(Address::Border)});
+                   .matters = [](const Step& step) { return borderOf(step).mode == Address::Border; }});
     return own;
 }
 
@@ -65,6 +67,18 @@ Parameter sizeParameter(double initial, double most, double usual) {
             .usual = ValueRange{1, usual},
             .scale = Parameter::Scale::Whole,
             .meaning = Parameter::Meaning::TexelLength};
+}
+
+std::vector<Parameter> boundParameters() {
+    constexpr double endless = std::numeric_limits<double>::infinity();
+    return {{"low", "Low", "The lower end", -endless, {-endless, endless}, {}, Parameter::Scale::Value},
+            {"high", "High", "The upper end", endless, {-endless, endless}, {}, Parameter::Scale::Value}};
+}
+
+void requireBoundsInOrder(const Step& step) {
+    if (step.number("low") > step.number("high"))
+        throw Error(fmt::format("low is {}, and should be at most high, which is {}.", step.number("low"),
+                                step.number("high")));
 }
 
 Window windowOf(const Real3& sides, const StepSetting& setting) {
@@ -115,6 +129,12 @@ void makeDerived(Dataset& dataset) {
     });
     dataset.invertedGrey = false;
     for (ChannelDisplay& channelDisplay : dataset.channelDisplays) channelDisplay.window.reset();
+}
+
+void describeAsMask(const Step& /*step*/, Dataset& dataset) {
+    makeDerived(dataset);
+    dataset.layout.image.type = ScalarType::UInt8;
+    dataset.kind = ValueKind::Mask;
 }
 
 void describeOneChannel(Dataset& dataset, std::string name) {

@@ -44,6 +44,10 @@ Parameter sigmaParameter(double most);
 /// The parameter `size`, which may be from 1 to `most`, and whose slider ends at `usual`.
 Parameter sizeParameter(double initial, double most, double usual);
 
+/// The parameters `low` and `high`, and the check of their arguments.
+std::vector<Parameter> boundParameters();
+void requireBoundsInOrder(const Step& step);
+
 /// A window of these sides, but for the axes along which the image has one texel.
 Window windowOf(const Real3& sides, const StepSetting& setting);
 
@@ -59,6 +63,7 @@ void describeAsFloats(const Step& step, Dataset& dataset);
 void describeAsStored(const Step& step, Dataset& dataset);
 /// Describes another quantity, as floats.
 void describeAsDerived(const Step& step, Dataset& dataset);
+void describeAsMask(const Step& step, Dataset& dataset);
 /// `describeAsFloats` and `describeAsDerived`, for nodes that have no step.
 void makeFloats(Dataset& dataset);
 void makeDerived(Dataset& dataset);

@@ -9,6 +9,7 @@ std::vector<Filter> smoothingFilters();
 std::vector<Filter> morphologyFilters();
 std::vector<Filter> edgeFilters();
 std::vector<Filter> valueFilters();
+std::vector<Filter> objectFilters();
 std::vector<Filter> combiningFilters();
 std::vector<Filter> gridFilters();
 std::vector<Filter> fieldFilters();
@@ -32,6 +33,10 @@ SharedNode errorOf(const SharedNode& image, const SharedNode& reference, Differe
 SharedNode asFloat32(const SharedNode& image);
 /// The mean of each block of an image, whatever its values stand for.
 SharedNode blockMeansOf(const SharedNode& image, const Index3& block);
+/// A float for each label of an image that is in a list, and NaN elsewhere. `identity` must tell the list
+/// from any other.
+SharedNode lookedUp(std::string_view title, const SharedNode& labels, std::vector<LookUp::Entry> entries,
+                    const std::string& identity);
 /// An image with its axes in the order and direction of a grid's. Unless they differ only in that, it is the
 /// image itself.
 SharedNode reorderedLike(const SharedNode& image, const Dataset& grid);

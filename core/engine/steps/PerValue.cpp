@@ -2,6 +2,7 @@
 #include "core/data/sources/Conversion.h"
 #include "core/engine/graph/Formula.h"
 #include "core/engine/steps/Common.h"
+#include "core/engine/steps/Threshold.h"
 #include "core/kernels/Coding.h"
 #include <fmt/format.h>
 
@@ -31,40 +32,6 @@ struct PointStep {
 auto functionOfValue(Opcode code) {
     return
         [code](const Step&, const Dataset&, const SharedTerm& value) { return functionTerm(code, {value}); };
-}
-
-Filter boundedFilter(Filter filter, PointStep build) {
-    constexpr double endless = std::numeric_limits<double>::infinity();
-    filter.parameters = {
-        {"low", "Low", "The lower end", -endless, {-endless, endless}, {}, Parameter::Scale::Value},
-        {"high", "High", "The upper end", endless, {-endless, endless}, {}, Parameter::Scale::Value}};
-    filter.check = [](const Step& step) {
-        if (step.number("low") > step.number("high"))
-            throw Error(fmt::format("low is {}, and should be at most high, which is {}.", step.number("low"),
-                                    step.number("high")));
-    };
-    filter.build = std::move(build);
-    return filter;
-}
-
-void describeAsMask(const Step& step, Dataset& dataset) {
-    describeAsDerived(step, dataset);
-    dataset.layout.image.type = ScalarType::UInt8;
-    dataset.kind = ValueKind::Mask;
-}
-
-SharedTerm thresholdTerm(const Step& step, const Dataset& input, const SharedTerm& value) {
-    // For a comparison of floats, each end moves inwards to a float, so that the same values pass.
-    const auto end = [&](double exact, float inwards) {
-        if (needsDoubles(input)) return constantTerm(exact);
-        const auto nearest = static_cast<float>(exact);
-        const bool isOutside = inwards > 0 ? nearest < exact : nearest > exact;
-        return constantTerm(isOutside ? std::nextafter(nearest, inwards) : nearest);
-    };
-    constexpr float endless = std::numeric_limits<float>::infinity();
-    return functionTerm(Opcode::Multiply,
-                        {functionTerm(Opcode::LessOrEqual, {end(step.number("low"), endless), value}),
-                         functionTerm(Opcode::LessOrEqual, {value, end(step.number("high"), -endless)})});
 }
 
 SharedTerm scaleTerm(const Step& step, const Dataset& /*input*/, const SharedTerm& value) {
@@ -127,16 +94,15 @@ void describeAsChannelIndex(const Step& step, Dataset& dataset) {
 
 std::vector<Filter> valueFilters() {
     return {
-        boundedFilter({"threshold", "Threshold", "A mask that is 1 from low to high, ends included"},
-                      {describeAsMask, thresholdTerm}),
+        thresholdFilter(),
         {"scale",
          "Scale",
          "Multiplies each value, and then adds to it",
          {{"gain", "Gain", "The factor", 1.0, {-1e300, 1e300}, ValueRange{0, 4}},
           {"offset", "Offset", "What is added", 0.0, {-1e300, 1e300}}},
          PointStep{describeAsDerived, scaleTerm}},
-        boundedFilter({"clamp", "Clamp", "Keeps values from low to high"},
-                      {describeClamped, clampTerm, clampWideIntegers, false}),
+        {"clamp", "Clamp", "Keeps values from low to high", boundParameters(),
+         PointStep{describeClamped, clampTerm, clampWideIntegers, false}, requireBoundsInOrder},
         {"abs",
          "Absolute Value",
          "Drops the sign of each value",

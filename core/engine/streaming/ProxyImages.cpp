@@ -54,7 +54,7 @@ std::optional<ProxyImage> levelFor(const ImageRequest& request, std::span<const 
     for (; !source->isSource(); source = source->recipe()->operands.front()) {
         const Scaling scaling = scalingOf(source);
         if (scaling == Scaling::Impossible || source->recipe()->operands.size() > 1 ||
-            source->footprintKind() == Footprint::Kind::Whole)
+            source->footprintKind() == Footprint::Kind::Whole || source->inputs().size() > 1)
             return std::nullopt;
         if (scaling == Scaling::Skipped) continue;
         if (source->layout().image.size != source->recipe()->operands.front()->layout().image.size)

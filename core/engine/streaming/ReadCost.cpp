@@ -9,9 +9,12 @@ namespace {
 Region originOf(ImageRequest image, Region region) {
     while (!image.node->isSource()) {
         const ImageRequest input = image.imageOf(image.node->inputs().front());
-        region = footprintOf(image.node->operation(image.subresource))
-                     .brickOf(region, input.shape().size)
-                     .intersected(input.shape().region());
+        // Once an algorithm has seen its whole input, a region needs no other.
+        if (const Operation operation = image.node->operation(image.subresource);
+            algorithmIn(operation) == nullptr)
+            region = footprintOf(operation)
+                         .brickOf(region, input.shape().size)
+                         .intersected(input.shape().region());
         if (region.empty()) region = Region::texel({});
         image = input;
     }

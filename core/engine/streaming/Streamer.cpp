@@ -1,5 +1,6 @@
 #include "core/engine/streaming/Streamer.h"
 #include "core/base/HostBudget.h"
+#include "core/base/Stopwatch.h"
 #include "core/base/Text.h"
 #include "core/base/Timeline.h"
 #include "core/data/sources/Pieces.h"
@@ -10,6 +11,11 @@ namespace {
 
 bool isProjection(const Node& node) {
     return node.footprintKind() == Footprint::Kind::Axis || node.footprintKind() == Footprint::Kind::Frames;
+}
+
+bool isAlgorithm(const ImageRequest& request) {
+    return request.node->footprintKind() == Footprint::Kind::Whole &&
+           algorithmIn(request.node->operation(request.subresource)) != nullptr;
 }
 
 [[noreturn]] void refuseToStream(const ImageRequest& request, std::int64_t bytes) {
@@ -35,7 +41,8 @@ Streamer::Streamer(Engine& engine, std::int64_t brickBytes, Task task)
       m_brickBytes(brickBytes), m_task(std::move(task)) {}
 
 HostBuffer Streamer::read(const ImageRequest& request, const Region& region) {
-    if (!request.node->isSource() && !isProjection(*request.node) && halvesOf(request, region).empty())
+    if (!request.node->isSource() && !isProjection(*request.node) && !isAlgorithm(request) &&
+        halvesOf(request, region).empty())
         return compute(request, region, std::bind_front(&Streamer::readInput, this));
     const HostBuffer texels(region.texels() * request.shape().texelBytes());
     read(request, region, texels.bytes());
@@ -48,11 +55,32 @@ void Streamer::read(const ImageRequest& request, const Region& region, WritableB
         constexpr std::int64_t worthAThread = 1 << 20;
         const auto work = [&] { request.described().source->read(request.subresource, region, out); };
         bytesReadFor(request, region) < worthAThread ? work() : runAsync(m_task, work);
+    } else if (isAlgorithm(request)) {
+        readAlgorithm(request, region, out);
     } else if (isProjection(*request.node)) {
         readProjection(request, region, out);
     } else {
         computeInBricks(request, region, out);
     }
+}
+
+/// An algorithm that has no survey needs its whole image in memory.
+void Streamer::readAlgorithm(const ImageRequest& request, const Region& region, WritableBytes out) {
+    const std::unique_ptr<NodeSurvey> survey = NodeSurvey::of(request);
+    m_onWorker(
+        [&](DeviceContext& context, const Task& task) {
+            const Stopwatch stopwatch;
+            if (survey) {
+                survey->read(context, *context.surveys().of(context, request, *survey, task), region, out,
+                             task.quietly());
+            } else {
+                const Resident whole = context.provider().whole(
+                    request, task.quietly(), fmt::format("The step {}", request.node->definition().title));
+                context.backend().memory().download(whole.storage(), region, out);
+            }
+            m_milliseconds[request.node->key()] += stopwatch.milliseconds();
+        },
+        m_task);
 }
 
 /// A projection reads much to make little, and every brick along its axis reads it again. So it goes through

@@ -48,6 +48,7 @@ private:
                                       const InputReader& readBrick);
     /// Reads a box that may wrap round the image's edges, from `held` or the recent bricks if they have it.
     HostBuffer readWrapping(const ImageRequest& request, const Region& box, std::span<const HostBrick> held);
+    void readAlgorithm(const ImageRequest& request, const Region& region, WritableBytes out);
     void readProjection(const ImageRequest& request, const Region& region, WritableBytes out);
 
     std::function<void(const Engine::Work&, const Task&)> m_onWorker;

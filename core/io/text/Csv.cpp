@@ -4,6 +4,7 @@
 #include "core/io/store/Output.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
 
 namespace texelscope {
 namespace {
@@ -26,12 +27,24 @@ std::string fieldOf(const CsvCell& cell) {
 }  // namespace
 
 void writeCsv(const CsvTable& table, const std::filesystem::path& path) {
+    writeCsv(table.size(), [&](std::size_t row) { return table[row]; }, path, {});
+}
+
+void writeCsv(std::size_t rows, const std::function<std::vector<CsvCell>(std::size_t)>& rowAt,
+              const std::filesystem::path& path, const Task& task) {
+    constexpr std::size_t batch = 4096;
     namingFile(path.string(), [&] {
         Output output(path);
-        for (const std::vector<CsvCell>& row : table) {
-            std::vector<std::string> fields(row.size());
-            std::ranges::transform(row, fields.begin(), fieldOf);
-            output.write(fmt::format("{}\r\n", fmt::join(fields, ",")));
+        for (std::size_t first = 0; first < rows; first += batch) {
+            task.report(first, rows);
+            std::vector<std::string> lines(std::min(batch, rows - first));
+            tbb::parallel_for(std::size_t{0}, lines.size(), [&](std::size_t line) {
+                const std::vector<CsvCell> row = rowAt(first + line);
+                std::vector<std::string> fields(row.size());
+                std::ranges::transform(row, fields.begin(), fieldOf);
+                lines[line] = fmt::format("{}\r\n", fmt::join(fields, ","));
+            });
+            for (const std::string& line : lines) output.write(line);
         }
         output.commit();
     });

@@ -148,7 +148,8 @@ bool isKindOverruled(const Item& item) {
     return item.view.holdsLabels && item.view.holdsLabels != item.looksLikeLabels;
 }
 
-std::string withFlagFor(const std::string& name, const Item& other) {
+/// FILE or FILE#DATASET, for an input beside the first.
+std::string placeWordFor(const Item& other) {
     try {
         requireOneFile(other);
         const fs::path path = commandPathOf(other);
@@ -159,7 +160,7 @@ std::string withFlagFor(const std::string& name, const Item& other) {
         if (path.string().find('#') != std::string::npos)
             throw BadData("its path has a #, which a command takes for the start of a dataset's name.");
         const std::optional<std::string> dataset = datasetWordFor(other, path);
-        return fmt::format("--with={}={}{}", name, path.string(), dataset ? '#' + *dataset : "");
+        return path.string() + (dataset ? '#' + *dataset : "");
     } catch (const BadData& error) {
         throw BadData(fmt::format("it reads {}, but {}", other.original->name, error.what()));
     }
@@ -185,25 +186,53 @@ void requireKindsNotToMatter(const FlatSteps& flat) {
     }
 }
 
-}  // namespace
-
-std::string filterCommandFor(int id, const ItemCopies& items) {
-    // The choices refuse an item that is incomplete.
-    const std::string target = ExportChoices(items.at(id)).fileName;
-    const FlatSteps flat = flatStepsOf(id, items);
+/// The line of a command that applies steps. `words` are its own, which follow the input.
+std::string commandFor(const std::string& command, const FlatSteps& flat, std::vector<std::string> words) {
     const Item& first = *flat.first;
     requireOneFile(first);
     const fs::path path = commandPathOf(first);
-    std::vector<std::string> words{"texelscope", "filter", path.string(),
-                                   target.starts_with('-') ? "./" + target : target};
-    std::ranges::transform(flat.steps, std::back_inserter(words), checkedTextOf);
-    for (const auto& [name, other] : flat.others) words.push_back(withFlagFor(name, *other));
+    words.insert(words.begin(), {"texelscope", command, path.string()});
+    for (const auto& [name, other] : flat.others)
+        words.push_back(fmt::format("--with={}={}", name, placeWordFor(*other)));
     requireKindsNotToMatter(flat);
     std::ranges::copy(openingFlags(first.opening, datasetWordFor(first, path)), std::back_inserter(words));
     if (isKindOverruled(first))
         words.emplace_back(first.view.holdsLabels == true ? "--kind=labels" : "--kind=quantity");
     std::ranges::transform(words, words.begin(), quotedForShell);
     return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string targetWordFor(const std::string& name) {
+    return name.starts_with('-') ? "./" + name : name;
+}
+
+}  // namespace
+
+std::string filterCommandFor(int id, const ItemCopies& items) {
+    // The choices refuse an item that is incomplete.
+    std::vector words{targetWordFor(ExportChoices(items.at(id)).fileName)};
+    const FlatSteps flat = flatStepsOf(id, items);
+    std::ranges::transform(flat.steps, std::back_inserter(words), checkedTextOf);
+    return commandFor("filter", flat, words);
+}
+
+std::string measureCommandFor(int id, const ItemCopies& items) {
+    const Item& item = items.at(id);
+    item.requireComplete();
+    const FlatSteps flat = flatStepsOf(id, items);
+    std::vector<std::string> words{"--csv", targetWordFor(fileStemOf(item).toStdString() + "-objects.csv")};
+    for (const Step& step : flat.steps) words.insert(words.end(), {"--filter", checkedTextOf(step)});
+    if (item.graph.result()->layout().image.channels > 1)
+        words.insert(words.end(),
+                     {"--filter", fmt::format("channel:index={}", item.view.channel.value_or(0))});
+    if (const auto values = items.find(item.view.objects.valuesId); values != items.end()) {
+        if (!values->second.graph.result()->isSource())
+            throw BadData(fmt::format("its values are those of {} after steps, and a command reads them from "
+                                      "a file. Export that item first.",
+                                      values->second.original->name));
+        words.insert(words.end(), {"--values", placeWordFor(values->second)});
+    }
+    return commandFor("measure", flat, words);
 }
 
 }  // namespace texelscope

@@ -9,5 +9,7 @@ namespace texelscope {
 /// does.
 /// `items` has the item of the id, and all that it is made from.
 std::string filterCommandFor(int id, const ItemCopies& items);
+/// The line that writes the table of an item's objects. `items` must also have the item of their values.
+std::string measureCommandFor(int id, const ItemCopies& items);
 
 }  // namespace texelscope

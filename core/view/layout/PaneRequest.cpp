@@ -78,7 +78,7 @@ void addPatch(Canvas& canvas, const Tile& tile, Patch patch) {
 }
 
 Canvas overlayCanvasOf(const Item& item, const std::vector<Tile>& tiles, const Overlay& overlay) {
-    const bool isLabels = overlay.style != Overlay::Style::Values;
+    const bool isLabels = overlay.style != Overlay::Style::Values || overlay.itemId < 0;
     const Transform fractions = fractionsBetween(*item.dataset, *overlay.dataset);
     Canvas canvas;
     for (Tile tile : tiles) {
@@ -87,6 +87,7 @@ Canvas overlayCanvasOf(const Item& item, const std::vector<Tile>& tiles, const O
         Slice& slice = patch.slice;
         slice.channels = {overlay.channel};
         slice.marksOutside = true;
+        // The overlays of an item's own objects hold one value for each, which must not be blended.
         slice.isPointSampled = isLabels;
         if (!isLabels) slice.sampler.interpolation = item.view.sampling.sampler.interpolation;
         addPatch(canvas, tile, std::move(patch));

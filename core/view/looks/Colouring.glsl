@@ -66,6 +66,7 @@ struct OverlaySettings {
     bool hidesLow;  // Values up to the low end of the range are transparent.
     bool isLabels;
     int outline;  // The width of a label's outline in pixels, or 0 to fill labels.
+    Mark ofAll;   // One colour for every label.
 };
 
 struct PathSettings {
@@ -290,7 +291,7 @@ PURE Pixel overlayPixel(IN(OverlaySettings) settings, float value, vec4 around) 
     }
     if (value == 0.0) return clearPixel();
     if (settings.outline > 0 && isSurrounded(value, around)) return clearPixel();
-    return opaquePixel(labelColour(value));
+    return opaquePixel(settings.ofAll.isOn ? settings.ofAll.colour : labelColour(value));
 }
 
 // ---- Paths ----

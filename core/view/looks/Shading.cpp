@@ -89,7 +89,8 @@ glsl::OverlaySettings overlaySettingsOf(const Overlay& overlay, double pixelRati
     return {.range = glslRange(overlay.tone.range),
             .hidesLow = overlay.hidesLow,
             .isLabels = overlay.style != Overlay::Style::Values,
-            .outline = overlay.style == Overlay::Style::Outlines ? qRound(2 * pixelRatio) : 0};
+            .outline = overlay.style == Overlay::Style::Outlines ? qRound(2 * pixelRatio) : 0,
+            .ofAll = {overlay.colour.has_value(), glslColour(overlay.colour.value_or(0)) / 255.0}};
 }
 
 glsl::PathSettings pathSettingsOf(const Item& item, const Paths& paths, bool inVolume) {
@@ -183,6 +184,7 @@ Uniforms overlayUniforms(const Overlay& overlay, double pixelRatio) {
     list.add("settings.hidesLow", settings.hidesLow);
     list.add("settings.isLabels", settings.isLabels);
     list.add("settings.outline", settings.outline);
+    list.add("settings.ofAll", settings.ofAll);
     list.add("opacity", overlay.opacity);
     return std::move(list.uniforms);
 }

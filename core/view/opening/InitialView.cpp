@@ -117,6 +117,8 @@ Item initialItem(Item listed, const InitialView& view, DeviceContext& context, c
     }
     // A card would only show the fault, which a command must throw.
     if (!view.isInWindow) std::ignore = Graph(item.input, view.steps, std::move(named));
+    // A command draws the result of its steps, and nothing else.
+    if (!view.isInWindow) item.view.objects.style = ObjectsView::Style::Alone;
     for (const Step& step : view.steps)
         item.view.stack.push_back({step, true, view.isInWindow && step.filter->kernel != nullptr});
     const Derivation derivation = item.view.derivation;

@@ -9,6 +9,7 @@
 #include "core/view/pictures/FigurePainting.h"
 #include "core/view/pictures/Guides.h"
 #include "core/view/pictures/TexelLabels.h"
+#include "core/view/scene/ItemObjects.h"
 
 namespace texelscope {
 namespace {
@@ -77,6 +78,7 @@ QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Ti
     if (item.shown != item.filteredNode())
         parts << (view.field.colour == FieldView::Colour::Magnitude ? QObject::tr("magnitude")
                                                                     : QObject::tr("direction"));
+    if (columnToneOf(item)) parts << QObject::tr("coloured by %1").arg(qt(view.objects.colourColumn));
     if (!item.isComplete()) parts << QObject::tr("incomplete");
     if (view.showsOriginal && !runningSteps(view.stack).empty()) parts << QObject::tr("original");
     if (view.comparing.showsError() || (view.comparing.reference && view.comparing.flipped))
@@ -181,7 +183,8 @@ void paintColourBar(PanePainter& painter, const ToneMapping& tone) {
 void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& layout, const PaneFrame& frame,
                     const NonFiniteKinds& present) {
     const Arrangement arrangement = item.view.framing.arrangement;
-    paintTexels(painter, frame.request.toneOf(item, false), frame);
+    const Item drawn = drawnItem(item);
+    paintTexels(painter, frame.request.toneOf(drawn, false), frame);
     painter.setFont(smallFont());
     paintGuides(painter, item, layout, frame.request.tiles);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -202,7 +205,10 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
         paintLetters(painter, evenGeometry(*item.dataset), layout.currentTile(), title);
     if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
         paintScaleBar(painter, item, layout.currentTile());
-    if (item.usesColourMap()) paintColourBar(painter, item.view.tone());
+    if (const std::optional<ToneMapping> ofColumn = columnToneOf(item))
+        paintColourBar(painter, *ofColumn);
+    else if (drawn.usesColourMap())
+        paintColourBar(painter, drawn.view.tone());
 }
 
 }  // namespace texelscope

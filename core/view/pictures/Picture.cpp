@@ -9,6 +9,7 @@
 #include "core/view/pictures/TexelLabels.h"
 #include "core/view/pictures/VolumeAnnotations.h"
 
+#include "core/view/scene/ItemObjects.h"
 #include <QBuffer>
 #include <tbb/parallel_for.h>
 
@@ -192,10 +193,11 @@ Picture::Picture(Shot shot, DeviceContext& context, const Task& task) : m_shot(s
         drawRays(target, drawable.picture, m_shot.background);
         drawPaths(target, item, {item, {item, m_shot.size}, m_shot.size}, ratio);
     } else {
-        const PaneRequest request(item, layout(),
-                                  m_shot.annotationScale ? roomForLabels(item) : QSizeF(1e9, 1e9), ratio);
-        if (request.isPanorama()) drawPanorama(target, item, request, layout());
-        drawTiles(target, item, request, ratio);
+        const Item drawn = drawnItem(item);
+        const PaneRequest request(drawn, layout(),
+                                  m_shot.annotationScale ? roomForLabels(drawn) : QSizeF(1e9, 1e9), ratio);
+        if (request.isPanorama()) drawPanorama(target, drawn, request, layout());
+        drawTiles(target, drawn, request, ratio);
         if (!request.tiles.empty()) drawPaths(target, item, {item, request.tiles.front()}, ratio);
         m_frame = annotatedFrameOf(request, context, task);
     }

@@ -151,6 +151,7 @@ void Item::keepWorkOf(const ViewState& earlier) {
     view.stack = earlier.stack;
     view.bindings = earlier.bindings;
     view.overlays = earlier.overlays;
+    view.objects = earlier.objects;
     view.measurements = earlier.measurements;
     view.comparing = earlier.comparing;
 }

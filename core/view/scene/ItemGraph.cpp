@@ -11,6 +11,10 @@ namespace {
 
 /// Why an image that a step reads is missing for now. Empty if none is.
 std::string missingInputOf(const Step& step, const Stack& stack, const InputNodes& others) {
+    for (const Parameter& parameter : step.filter->parameters)
+        if (parameter.meaning == Parameter::Meaning::ImageName && !parameter.isOptional &&
+            step.word(parameter.key).empty())
+            return fmt::format("Choose an image for {}.", parameter.label);
     for (const std::string& name : step.namesRead()) {
         const auto maker = std::ranges::find_if(
             stack, [&](const StackEntry& entry) { return entry.step.resultName == name; });

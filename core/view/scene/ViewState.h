@@ -127,12 +127,37 @@ struct Overlay {
     ToneMapping tone;
     /// Values up to the low end of the range are clear.
     bool hidesLow = true;
+    /// One colour for all labels, as 0xRRGGBB. Without it, each label has its own.
+    std::optional<std::uint32_t> colour;
     /// The overlaid item's description, grid, image and channel, after its filters. The document keeps them
     /// up to date.
     std::shared_ptr<const Dataset> dataset;
     UnevenGrid grid;
     std::optional<ImageRequest> image;
     int channel = 0;
+};
+
+/// How the objects of a mask or of labels are shown and measured.
+struct ObjectsView {
+    /// How objects that steps have found are laid over the image that they were found in.
+    enum class Style : std::uint8_t { Tint, Outlines, Alone };
+
+    bool operator==(const ObjectsView&) const = default;
+
+    Style style = Style::Tint;
+    double opacity = 0.45;
+    /// The item whose values are measured, or 0 for the image that the objects were found in, if there is
+    /// one.
+    int valuesId = 0;
+    /// The mask that the objects' volume is given as a share of, or 0 for the whole image.
+    int wholeId = 0;
+    /// The name of the table's column that the objects are coloured by, if any.
+    std::string colourColumn;
+    /// Images of that column with their range, and of the selected objects. The window's table keeps them up
+    /// to date.
+    std::optional<ImageRequest> colours;
+    ValueRange colourRange;
+    std::optional<ImageRequest> selected;
 };
 
 /// The kinds of value that get a colour of their own.
@@ -202,6 +227,7 @@ struct ViewState : Colouring {
     Rendering rendering;
     FieldView field;
     std::vector<Overlay> overlays;
+    ObjectsView objects;
     Measurements measurements;
     /// Whether the window takes the file's values for labels. Nothing if the file says what they are.
     std::optional<bool> holdsLabels;

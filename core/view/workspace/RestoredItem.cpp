@@ -110,6 +110,7 @@ StoredItem storedOf(const Item& item) {
 
 ViewState withoutData(ViewState view) {
     view.comparing.reference.reset();
+    view.objects.colours = view.objects.selected = std::nullopt;
     for (Overlay& overlay : view.overlays) {
         overlay.dataset.reset();
         overlay.grid = {};

@@ -15,6 +15,8 @@ constexpr std::array<std::string_view, 6> compareModeKeys{"flip",   "wipe",     
 constexpr std::array<std::string_view, 3> fieldColourNames{"components", "magnitude", "direction"};
 constexpr std::array<std::string_view, 3> overlayStyleNames{"values", "labels", "outlines"};
 
+constexpr std::array<std::string_view, 3> objectStyleNames{"tint", "outlines", "alone"};
+
 /// The limit for positions and factors, which kernels take as floats and as 32-bit indices.
 constexpr double farthest = maxAxisLength;
 constexpr double faintest = 1 / farthest;
@@ -178,6 +180,14 @@ void describeOverlay(const JsonArchive& place, Overlay& overlay) {
     place["hides_low"].flag(overlay.hidesLow);
 }
 
+void describeObjects(const JsonArchive& place, ObjectsView& objects) {
+    place["style"].choice(objects.style, objectStyleNames);
+    place["opacity"].number(objects.opacity, 0, 1);
+    describeId(place["values"], objects.valuesId);
+    describeId(place["share_of"], objects.wholeId);
+    place["color_by"].text(objects.colourColumn);
+}
+
 void describeMeasurements(const JsonArchive& place, Measurements& measurements) {
     std::set<int> ids{0};
     place.list(measurements, [&](const JsonArchive& entry, Measurement& measurement) {
@@ -238,6 +248,7 @@ void describeView(const JsonArchive& place, ViewState& view) {
     describeRendering(place["volume"], view.rendering);
     describeField(place["field"], view.field);
     place["overlays"].list(view.overlays, describeOverlay);
+    describeObjects(place["objects"], view.objects);
     describeMeasurements(place["measurements"], view.measurements);
     place["labels"].optional(view.holdsLabels, std::mem_fn(&JsonArchive::flag));
 }

@@ -1,4 +1,4 @@
-"""Filtering data that is too large for one machine, on a Dask cluster."""
+"""Filtering and measuring data that is too large for one machine, on a Dask cluster."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from texelscope._program import run_command
 if TYPE_CHECKING:
     from distributed import Client
 
-__all__ = ["Report", "filter"]
+__all__ = ["Report", "filter", "measure"]
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,45 @@ def filter(
     source, target = Path(source).resolve(), Path(target).resolve()
     if target.exists() and not (overwrite and _is_store(target)):
         raise FileExistsError(f"{target} exists. Only a Zarr store is replaced, and only with overwrite=True.")
+    return _run(source, target, steps, client, block, [*_input_options(inputs or {}, channels), *options], overwrite)
+
+
+def measure(
+    source: str | os.PathLike[str],
+    target: str | os.PathLike[str],
+    steps: str | Sequence[str],
+    client: Client,
+    *,
+    values: str | os.PathLike[str] | None = None,
+    inputs: Mapping[str, str | os.PathLike[str]] | None = None,
+    channels: str | int | Sequence[str | int] | None = None,
+    block: tuple[int, int, int] = (1024, 1024, 256),
+    options: Sequence[str] = (),
+    overwrite: bool = False,
+) -> Report:
+    """Measures the objects of `source` after any steps, and writes the CSV file that `texelscope measure` would.
+
+    `values` is the image whose values are measured, as `--values` takes it. All else is as for `filter`.
+    """
+    source, target = Path(source).resolve(), Path(target).resolve()
+    if target.exists() and not overwrite:
+        raise FileExistsError(f"{target} exists. It is only replaced with overwrite=True.")
+    own = ["--measure", *([] if values is None else [f"--values={_absolute(values)}"])]
+    options = [*own, *_input_options(inputs or {}, channels), *options]
+    return _run(source, target, steps, client, block, options, overwrite)
+
+
+def _run(
+    source: Path,
+    target: Path,
+    steps: str | Sequence[str],
+    client: Client,
+    block: tuple[int, int, int],
+    options: Sequence[str],
+    overwrite: bool,
+) -> Report:
     work = target.with_name(target.name + ".partial")
     stack = [steps] if isinstance(steps, str) else list(steps)
-    options = [*_input_options(inputs or {}, channels), *options]
     arguments = ["--block", "x".join(map(str, block)), *options, "--", str(source), str(work / "store"), *stack]
     placing = ["--target", str(target), *["--force"] * overwrite]
 
@@ -80,15 +116,16 @@ def filter(
 def _input_options(
     inputs: Mapping[str, str | os.PathLike[str]], channels: str | int | Sequence[str | int] | None
 ) -> list[str]:
-    options = []
-    for name, place in inputs.items():
-        # Workers have other working folders. The text is not normalised, since a dataset's name may hold slashes.
-        folder = "" if Path(place).is_absolute() else f"{Path.cwd()}/"
-        options.append(f"--with={name}={folder}{os.fspath(place)}")
+    options = [f"--with={name}={_absolute(place)}" for name, place in inputs.items()]
     if channels is not None:
         picked = [channels] if isinstance(channels, (str, int)) else channels
         options += ["--channels", ",".join(map(str, picked))]
     return options
+
+
+def _absolute(place: str | os.PathLike[str]) -> str:
+    """Workers have other working folders. The text is not normalised, since a dataset's name may hold slashes."""
+    return os.fspath(place) if Path(place).is_absolute() else f"{Path.cwd()}/{os.fspath(place)}"
 
 
 def _is_store(folder: Path) -> bool:
@@ -100,7 +137,7 @@ def _receipt(work: Path, index: int) -> Path:
 
 
 def _plan(work: Path, arguments: Sequence[str]) -> list[int]:
-    """The number of blocks in each level. What another job has left is thrown away."""
+    """The number of blocks in each stage. What another job has left is thrown away."""
     plan = run_command("blocks", ["--plan", *arguments])
     # The job's name changes with the options, with any file that is read, and with the text of a kernel.
     started = work / plan["job"]

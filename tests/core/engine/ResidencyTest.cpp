@@ -14,6 +14,7 @@ public:
     MemoryBackend& memory() override { return *this; }
     FilterBackend& filters() override { return *this; }
     ReductionBackend& reductions() override { return m_cpu->reductions(); }
+    ObjectBackend& objects() override { return m_cpu->objects(); }
     DrawingBackend& drawing() override { return m_cpu->drawing(); }
 
     MemoryAmounts amounts() const override { return m_cpu->memory().amounts(); }

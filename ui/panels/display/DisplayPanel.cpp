@@ -8,6 +8,7 @@
 #include "ui/panels/display/ChannelList.h"
 #include "ui/panels/display/HistogramView.h"
 
+#include "core/view/scene/ItemObjects.h"
 #include <QCheckBox>
 #include <QPushButton>
 #include <QSlider>
@@ -63,6 +64,7 @@ DisplayPanel::DisplayPanel(Workbench& bench)
          [](double gamma) { return gammaStepsPerOctave * std::log2(gamma); }},
         [this](double gamma) { editTone([&](ToneMapping& tone) { tone.gamma = gamma; }); });
 
+    addRow(*m_form, tr("Objects"), m_objectsRow = makeObjectsRow());
     addRow(*m_form, tr("Range"), makeRangeRow());
     addRow(*m_form, tr("Clipped"), row({{m_clipping, 1}, {m_countAll, 0}}));
     m_countAll->hide();
@@ -80,7 +82,7 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     auto* const controls = new QWidget;
     controls->setLayout(m_form);
     controls->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    column->addWidget(new HistogramView(bench));
+    column->addWidget(m_histogram = new HistogramView(bench));
     column->addWidget(new ChannelList(bench.document));
     column->addWidget(controls);
 
@@ -100,6 +102,33 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     connect(&document, &Document::changed, this, &DisplayPanel::showItem);
     connect(&bench.analysis, &Analysis::changed, this, &DisplayPanel::showClipping);
     showItem();
+}
+
+QWidget* DisplayPanel::makeObjectsRow() {
+    m_objectStyle = choiceBox(tr("Style of the objects"),
+                              tr("How the objects are laid over the image that they were found in"));
+    m_objectStyle->addItems({tr("Tint"), tr("Outlines"), tr("Alone")});
+    m_objectOpacity = described(new QSlider(Qt::Horizontal), tr("Opacity of the objects"),
+                                tr("How strongly the objects tint the image"));
+    m_objectOpacity->setRange(5, 100);
+    connect(m_objectStyle, &QComboBox::activated, this, [this](int style) {
+        m_bench->document.edit(
+            [&](ViewState& view) { view.objects.style = static_cast<ObjectsView::Style>(style); });
+    });
+    connect(m_objectOpacity, &QSlider::valueChanged, this, [this](int percent) {
+        m_bench->document.edit([&](ViewState& view) { view.objects.opacity = percent / 100.0; });
+    });
+    return row({{m_objectStyle, 1}, {m_objectOpacity, 1}});
+}
+
+void DisplayPanel::showObjects(const Item* item) {
+    const bool hasImage = item != nullptr && !item->view.showsOriginal && imageUnder(*item);
+    showRow(*m_form, m_objectsRow, hasImage);
+    if (!hasImage) return;
+    m_objectStyle->setCurrentIndex(static_cast<int>(item->view.objects.style));
+    const QSignalBlocker blocker(m_objectOpacity);
+    m_objectOpacity->setValue(qRound(100 * item->view.objects.opacity));
+    m_objectOpacity->setEnabled(item->view.objects.style == ObjectsView::Style::Tint);
 }
 
 QWidget* DisplayPanel::makeRangeRow() {
@@ -122,7 +151,7 @@ QWidget* DisplayPanel::makeRangeRow() {
 }
 
 void DisplayPanel::editTone(const std::function<void(ToneMapping&)>& change) const {
-    m_bench->document.edit([&](ViewState& view) { change(view.tone()); });
+    m_bench->document.editItem([&](Item& item) { editDrawnTone(item, change); });
 }
 
 void DisplayPanel::showChannelDisplay(const Item* item) {
@@ -135,11 +164,18 @@ void DisplayPanel::showChannelDisplay(const Item* item) {
 }
 
 void DisplayPanel::showItem() {
-    const Item* const item = m_bench->document.current();
-    showChannelDisplay(item);
+    const Item* item = m_bench->document.current();
+    showObjects(item);
+    // Under objects, the controls are those of their image.
+    const bool isUnder = item != nullptr && isTinted(*item);
+    const std::optional<Item> drawn = isUnder ? std::optional(drawnItem(*item)) : std::nullopt;
+    showChannelDisplay(isUnder ? nullptr : item);
+    if (drawn) item = &*drawn;
+    m_histogram->setVisible(!isUnder);
+    showRow(*m_form, m_clipping->parentWidget(), !isUnder);
     setEnabled(item != nullptr);
     m_colourMap->setVisible(item == nullptr || item->usesColourMap());
-    m_checkerboard->setVisible(item != nullptr && item->hasAlpha());
+    m_checkerboard->setVisible(item != nullptr && !isUnder && item->hasAlpha());
     m_checkerboard->setChecked(item != nullptr && item->view.checkerboard);
 
     const ToneMapping tone = item != nullptr ? item->view.tone() : ToneMapping();

@@ -6,6 +6,7 @@
 
 class QCheckBox;
 class QComboBox;
+class QSlider;
 class QFormLayout;
 class QLabel;
 class QPushButton;
@@ -23,6 +24,8 @@ public:
     explicit DisplayPanel(Workbench& bench);
 
 private:
+    QWidget* makeObjectsRow();
+    void showObjects(const Item* item);
     QWidget* makeRangeRow();
     void editTone(const std::function<void(ToneMapping&)>& change) const;
     void showChannelDisplay(const Item* item);
@@ -37,6 +40,10 @@ private:
     QComboBox* m_channelColour;
     QCheckBox* m_srgb;
     QCheckBox* m_checkerboard;
+    QWidget* m_histogram = nullptr;
+    QWidget* m_objectsRow = nullptr;
+    QComboBox* m_objectStyle = nullptr;
+    QSlider* m_objectOpacity = nullptr;
     ValueField* m_low = nullptr;
     ValueField* m_high = nullptr;
     SliderField* m_exposure = nullptr;

@@ -13,6 +13,8 @@ struct FilterActions {
     QMenu* steps = nullptr;
     QAction* wipe = nullptr;
     QAction* copyCommand = nullptr;
+    QAction* copyMeasureCommand = nullptr;
+    QAction* exportObjects = nullptr;
 };
 
 /// The current item's filter steps, which never change its file.

@@ -12,7 +12,7 @@ namespace texelscope {
 namespace {
 
 // A choice above 0 is an item's id. The steps count down from `firstStepChoice`.
-constexpr int previousChoice = 0;
+constexpr int unnamedChoice = 0;
 constexpr int originalChoice = -1;
 constexpr int missingChoice = -2;
 constexpr int firstStepChoice = -3;
@@ -27,9 +27,9 @@ std::size_t stepOfChoice(int choice) {
 
 }  // namespace
 
-ImagePicker::ImagePicker(const Document& document, std::size_t position, bool offersPrevious,
-                         const QString& name, const QString& tip, Take take)
-    : m_document(&document), m_position(position), m_offersPrevious(offersPrevious),
+ImagePicker::ImagePicker(const Document& document, std::size_t position, QString unnamed, const QString& name,
+                         const QString& tip, Take take)
+    : m_document(&document), m_position(position), m_unnamed(std::move(unnamed)),
       m_box(choiceBox(name, tip)) {
     auto* const line = new QHBoxLayout(this);
     line->setContentsMargins({});
@@ -46,7 +46,7 @@ void ImagePicker::showName(const std::string& name) {
     const int chosen = choiceNamed(name);
     std::vector<int> choices;
     if (chosen == missingChoice) choices.push_back(missingChoice);
-    if (m_offersPrevious) choices.push_back(previousChoice);
+    if (!m_unnamed.isEmpty() || name.empty()) choices.push_back(unnamedChoice);
     choices.push_back(originalChoice);
     for (std::size_t position = 0; position < m_position; ++position)
         choices.push_back(choiceOfStep(position));
@@ -58,7 +58,7 @@ void ImagePicker::showName(const std::string& name) {
 }
 
 int ImagePicker::choiceNamed(const std::string& name) const {
-    if (name.empty()) return previousChoice;
+    if (name.empty()) return unnamedChoice;
     if (name == firstInputName) return originalChoice;
     const Item& item = *m_document->current();
     for (std::size_t position = 0; position < m_position; ++position)
@@ -70,7 +70,7 @@ int ImagePicker::choiceNamed(const std::string& name) const {
 }
 
 QString ImagePicker::textOfChoice(int choice) const {
-    if (choice == previousChoice) return tr("The previous result");
+    if (choice == unnamedChoice) return m_unnamed.isEmpty() ? tr("Choose an image") : m_unnamed;
     if (choice == originalChoice) return tr("The original");
     if (choice == missingChoice) return tr("%1 (missing)").arg(qt(m_name));
     // The box may ask between a change of the document and the next `showName`.
@@ -86,7 +86,7 @@ QString ImagePicker::textOfChoice(int choice) const {
 }
 
 std::string ImagePicker::nameOfChoice(int choice) const {
-    if (choice == previousChoice) return {};
+    if (choice == unnamedChoice) return {};
     if (choice == originalChoice) return std::string(firstInputName);
     if (choice == missingChoice) return m_name;
     const ImageNames names(*m_document->current(), m_position, m_document->items());

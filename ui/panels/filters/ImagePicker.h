@@ -13,11 +13,12 @@ class ImagePicker : public QWidget {
     Q_OBJECT
 
 public:
-    /// Gets the image's name, which is empty for the previous result.
+    /// Gets the image's name, which is empty for the previous result or for none.
     using Take = std::function<void(const std::string&)>;
 
-    /// `position` is that of the step in the stack. Only the step's main input `offersPrevious`.
-    ImagePicker(const Document& document, std::size_t position, bool offersPrevious, const QString& name,
+    /// `position` is that of the step in the stack. `unnamed` is the text of the choice that has no name.
+    /// Without a text, that choice is only listed until another is made.
+    ImagePicker(const Document& document, std::size_t position, QString unnamed, const QString& name,
                 const QString& tip, Take take);
 
     void showName(const std::string& name);
@@ -29,7 +30,7 @@ private:
 
     const Document* m_document;
     std::size_t m_position;
-    bool m_offersPrevious;
+    QString m_unnamed;
     QComboBox* m_box;
     std::string m_name;
 };

@@ -9,6 +9,7 @@
 #include "ui/panels/MessageBar.h"
 #include "ui/panels/filters/ImagePicker.h"
 
+#include "ui/panels/filters/LevelHistogram.h"
 #include <QCheckBox>
 #include <QCoreApplication>
 #include <QMenu>
@@ -55,6 +56,13 @@ StepCard::StepCard(Workbench& bench, std::size_t position, const StackEntry& ent
     m_cost->setFont(smallFont());
 
     QToolButton* const remove = iconButton("x-lg", tr("Remove the step"), tr("Remove this step"));
+    if (ThresholdArguments::of(entry.step)) {
+        m_form->addRow(
+            m_levels = new LevelHistogram([this](const ThresholdArguments& arguments, bool continues) {
+                m_bench->stacks.tryEdit([&](Stack& stack) { arguments.putInto(stack.at(m_position).step); },
+                                        continues);
+            }));
+    }
     // An expression comes first on a card, although a command has it last.
     m_fields.resize(m_filter->parameters.size());
     for (const bool isExpression : {true, false})
@@ -94,8 +102,8 @@ StepCard::Field StepCard::addField(std::size_t index) {
     const QString label = qt(parameter.label);
     if (parameter.meaning == Parameter::Meaning::ImageName) {
         auto* const picker =
-            new ImagePicker(m_bench->document, m_position, false, label, qt(parameter.help),
-                            [this, index](const std::string& name) {
+            new ImagePicker(m_bench->document, m_position, parameter.isOptional ? tr("None") : "", label,
+                            qt(parameter.help), [this, index](const std::string& name) {
                                 tryEditStep([&](Step& step) { step.arguments.at(index) = name; });
                             });
         addRow(*m_form, label, picker);
@@ -136,9 +144,11 @@ StepCard::Field StepCard::addExpressionField(std::size_t index) {
 }
 
 void StepCard::addInputAndName() {
-    m_input = new ImagePicker(
-        m_bench->document, m_position, true, tr("Input of the step"), tr("The image that this step works on"),
-        [this](const std::string& name) { tryEditStep([&](Step& step) { step.inputName = name; }); });
+    m_input =
+        new ImagePicker(m_bench->document, m_position, tr("The previous result"), tr("Input of the step"),
+                        tr("The image that this step works on"), [this](const std::string& name) {
+                            tryEditStep([&](Step& step) { step.inputName = name; });
+                        });
     m_name =
         new ValueField(m_bench->messages, tr("Name of the result"),
                        tr("Later steps can read the result by this name"), [this](const std::string& text) {
@@ -194,8 +204,13 @@ void StepCard::tryEditStep(const std::function<void(Step&)>& change) {
 
 void StepCard::setArgument(std::size_t index, const Argument& argument, bool continues) {
     if (isHidden()) return;
-    m_bench->stacks.edit([&](Stack& stack) { stack.at(m_position).step.arguments.at(index) = argument; },
-                         continues);
+    m_bench->stacks.edit(
+        [&](Stack& stack) {
+            Step& step = stack.at(m_position).step;
+            step.arguments.at(index) = argument;
+            if (m_levels != nullptr) m_levels->reconcile(step);
+        },
+        continues);
 }
 
 void StepCard::showEntry(const Item& item, const Analysis::StepFacts* facts) {
@@ -209,9 +224,10 @@ void StepCard::showEntry(const Item& item, const Analysis::StepFacts* facts) {
     const Arguments& arguments = entry.step.arguments;
     for (std::size_t index = 0; index < m_fields.size(); ++index) {
         m_fields[index].show(arguments[index], facts);
-        const std::optional<std::size_t>& onlyAfter = m_filter->parameters[index].onlyAfter;
-        showRow(*m_form, m_fields[index].widget, !onlyAfter || arguments[index - 1] == Argument(*onlyAfter));
+        const auto& matters = m_filter->parameters[index].matters;
+        showRow(*m_form, m_fields[index].widget, !matters || matters(entry.step));
     }
+    if (m_levels != nullptr) m_levels->showStep(entry.step, facts);
     showInputAndName(entry.step);
     showStepFault(item);
     showKernelFault(entry);

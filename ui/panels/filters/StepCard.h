@@ -14,6 +14,7 @@ class QToolButton;
 namespace texelscope {
 
 class ImagePicker;
+class LevelHistogram;
 
 /// The controls of one step of the current item's stack, made from its filter's parameters.
 class StepCard : public QFrame {
@@ -64,6 +65,8 @@ private:
     QToolButton* m_down;
     QFormLayout* m_form;
     std::vector<Field> m_fields;
+    /// Only a threshold has this.
+    LevelHistogram* m_levels = nullptr;
     ImagePicker* m_input = nullptr;
     ValueField* m_name = nullptr;
     QAction* m_showsInputAndName = nullptr;
