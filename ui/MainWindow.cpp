@@ -177,7 +177,9 @@ void MainWindow::resetLayout() {
 /// A tab already says what a title would.
 void MainWindow::hideTitlesOfTabs() {
     for (const auto& [name, dock] : m_docks) {
-        const bool tabbed = std::ranges::any_of(tabifiedDockWidgets(dock),
+        // The totals of the objects are their title.
+        const bool tabbed = (name == "objects" && !dock->isFloating()) ||
+                            std::ranges::any_of(tabifiedDockWidgets(dock),
                                                 [](const QDockWidget* other) { return !other->isHidden(); });
         auto* const caption = qobject_cast<QLabel*>(dock->titleBarWidget());
         caption->setText(tabbed ? "" : dock->windowTitle());

@@ -72,6 +72,17 @@ print(len(objects) > 30))")
             QVERIFY2(jsonFrom(line + rest)["objects"].toArray() == whole, qPrintable(rest));
     }
 
+    void labelsBeyondWhatAFloatCountsAreAllDifferent() {
+        python("np.save('board', np.indices((4100, 8192), 'i2').sum(0, 'u1') % 2)");
+        for (const QString budget : {"", " --host-memory 64M --gpu-memory 64M"}) {
+            QCOMPARE(texelscope("filter board.npy many.npy label --force" + budget).status, 0);
+            QCOMPARE(python(R"(
+board, found = np.load('board.npy'), np.load('many.npy').squeeze()
+print(found.max() > 2 ** 24, np.array_equal(found, board.cumsum(dtype='u4').reshape(board.shape) * board)))"),
+                     "True True");
+        }
+    }
+
     void aMaskIsOneObjectInEveryFrame() {
         QCOMPARE(withObjects("series.npy --axes tzyxc --spacing 2x3x5",
                              "print([(o['label'], o['frame'], o['count'], o['volume'], o['touches_edge'], "

@@ -86,7 +86,9 @@ def peer_times(backend: str, step: str, mask: np.ndarray, values: np.ndarray, fo
     if backend == "cuda":
         import cupy
 
-        return {name: on_gpu(work, 3) for name, work in gpu_peers(step, cupy.asarray(mask), cupy.asarray(values)).items()}
+        return {
+            name: on_gpu(work, 3) for name, work in gpu_peers(step, cupy.asarray(mask), cupy.asarray(values)).items()
+        }
     runs = 1 if step == "watershed" else 5
     return {name: median(on_cpu(work) for _ in range(runs)) for name, work in cpu_peers(step, mask, folder).items()}
 

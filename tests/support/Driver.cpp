@@ -92,6 +92,12 @@ void Driver::overlay(const QString& item) {
     choose(item);
 }
 
+void Driver::closePanel(const QString& dock) {
+    QAction* const action = window.findChild<QDockWidget*>(dock)->toggleViewAction();
+    if (action->isChecked()) action->trigger();
+    settle();
+}
+
 void Driver::raise(const QString& dock) {
     window.findChild<QDockWidget*>(dock)->raise();
     settle();

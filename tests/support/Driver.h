@@ -27,6 +27,7 @@ public:
     void overlay(const QString& item);
     /// Brings a panel's tab to the front.
     void raise(const QString& dock);
+    void closePanel(const QString& dock);
 
     /// By its accessible name, in any open window.
     template <class Widget>

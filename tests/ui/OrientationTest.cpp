@@ -34,6 +34,7 @@ for n, (order, flips) in enumerate(itertools.product(itertools.permutations(rang
         Driver driver;
         for (int storage = 0; storage < 48; ++storage) {
             driver.drop({QString("%1.nii").arg(storage)});
+            driver.closePanel("objects");
             QVERIFY(driver.label("Position").endsWith("(-2.0, -6.0, 12.0) mm"));
             const auto [axial, coronal, sagittal] = PaneAxes::paneOrder(driver.item().dataset->geometry);
             QCOMPARE(

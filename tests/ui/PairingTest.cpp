@@ -8,6 +8,8 @@ namespace texelscope::test {
 class PairingTest : public QObject {
     Q_OBJECT
 
+    /// Three tests share these out. Each takes every third, which has every permutation and every set of
+    /// flips.
     static constexpr int storageOrders = 48;
     static constexpr Index3 changedTexel{1, 2, 7};
     static constexpr Index3 otherTexel{4, 1, 7};
@@ -65,7 +67,7 @@ Image.fromarray(np.dstack([ramp] * 3)).save('picture.png')
         Driver driver;
         driver.drop({"scan.nii"});
         driver.raise("compare");
-        for (int storage = 0; storage < storageOrders; ++storage) {
+        for (int storage = 1; storage < storageOrders; storage += 3) {
             const QString name = QString("%1.nii").arg(storage);
             driver.drop({name});
             showScan(driver);
@@ -131,7 +133,7 @@ Image.fromarray(np.dstack([ramp] * 3)).save('picture.png')
     void linkedItemsInAnyAxisOrderLookAtOnePlace() {
         Driver driver;
         driver.drop({"scan.nii"});
-        for (int storage = 0; storage < storageOrders; ++storage) {
+        for (int storage = 2; storage < storageOrders; storage += 3) {
             moveCrosshair(driver, otherTexel);
             driver.bench.document.edit([&](ViewState& view) {
                 view.framing.cameras = {{{0.5, -1}, 20}, {{1, 2}, 30}, {{-1.5, 0.25}, 50}};
@@ -155,7 +157,7 @@ Image.fromarray(np.dstack([ramp] * 3)).save('picture.png')
         Driver driver;
         driver.drop({"scan.nii"});
         std::vector<QColor> plain;
-        for (int storage = 0; storage < storageOrders; ++storage) {
+        for (int storage = 0; storage < storageOrders; storage += 3) {
             const QString name = QString("%1.nii").arg(storage);
             driver.drop({name});
             showScan(driver);

@@ -73,6 +73,7 @@ image = nb.Nifti1Image(heights, np.diag([-1, -1, 0.5, 1])); image.header.set_xyz
     void anObliqueSliceIsFlatInTheWorld() {
         Driver driver;
         driver.drop({"series"});
+        driver.closePanel("objects");
         driver.bench.document.editItem([](Item& item) {
             item.pin(imagePointOf(Subresource(), {8, 8, 4}));
             rotateCrosshair(item, 0, {8.5, 12.5, 4.5}, {8.5, 12.5, 5.5});
@@ -165,6 +166,7 @@ print(inside.sum(), np.array([1, 1, 1, 2.5, 4, 4, 4])[n][inside].sum())
     void the3dViewHasTheSlicesAtTheirPositions() {
         Driver driver;
         driver.drop({"series"});
+        driver.closePanel("objects");
         driver.bench.document.edit([](ViewState& view) {
             view.framing.orbit = {.yaw = 0, .pitch = 0, .isPerspective = false};
             view.rendering.mode = RenderMode::Maximum;

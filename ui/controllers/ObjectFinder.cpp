@@ -21,6 +21,16 @@ ObjectFinder::ObjectFinder(Document& document, Cursor& cursor, Jobs& jobs)
     : m_document(&document), m_jobs(&jobs) {
     connect(&document, &Document::changed, this, &ObjectFinder::follow);
     connect(&cursor, &Cursor::clicked, this, &ObjectFinder::pickAtCrosshair);
+    m_lull.setSingleShot(true);
+    m_lull.setInterval(80);
+    connect(&m_lull, &QTimer::timeout, this, [this] {
+        if (std::exchange(m_quickEdits, 0) >= busyEdits) Q_EMIT busyChanged();
+    });
+}
+
+void ObjectFinder::noteEdit() {
+    m_lull.start();
+    if (++m_quickEdits == busyEdits) Q_EMIT busyChanged();
 }
 
 void ObjectFinder::setWanted(bool wanted) {
@@ -71,6 +81,7 @@ void ObjectFinder::follow() {
         m_selectedCount = 0;
     }
     if (subject && subject != before) measure(*subject, isSameItem);
+    if (isSameItem && subject != before) noteEdit();
     if (hasOtherFault || subject != before) Q_EMIT changed();
     if (subject)
         choose([&](ListingChoice& choice) { choice.colourColumn = item->view.objects.colourColumn; });

@@ -3,6 +3,7 @@
 #include "ui/controllers/ObjectListing.h"
 #include "ui/document/Cursor.h"
 #include "ui/document/Jobs.h"
+#include <QTimer>
 
 namespace texelscope {
 
@@ -31,16 +32,21 @@ public:
 
     /// Objects are only measured while their table is in sight, or colours them.
     void setWanted(bool wanted);
+    /// Whether the labels keep changing, as they do while a slider is dragged.
+    bool isBusy() const { return m_quickEdits >= busyEdits; }
     /// Measures again, although the images are the same.
     void restart();
 
 Q_SIGNALS:
     void changed();
     void selectionChanged();
+    void busyChanged();
     /// The user has clicked on an object in a view.
     void picked(std::size_t row);
 
 private:
+    static constexpr int busyEdits = 6;
+
     struct Subject {
         bool operator==(const Subject&) const = default;
 
@@ -52,6 +58,7 @@ private:
 
     std::optional<Subject> subjectOf(const Item& item, QString& fault) const;
     void follow();
+    void noteEdit();
     void measure(const Subject& subject, bool letsRunningFinish);
     void list(const MeasuredImages& images, const std::shared_ptr<const ObjectTable>& table,
               std::optional<double> share);
@@ -61,6 +68,10 @@ private:
     Document* m_document;
     Jobs* m_jobs;
     bool m_wanted = false;
+    /// Runs for a moment after each change of the labels.
+    QTimer m_lull;
+    int m_quickEdits = 0;
+
     std::optional<Subject> m_subject;
     /// How long the last table took to measure.
     double m_milliseconds = 0;

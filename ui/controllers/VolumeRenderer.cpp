@@ -52,11 +52,17 @@ void VolumeRenderer::request(int itemId, std::optional<VolumePicture> wanted) {
         m_isReducing = false;
     }
     m_wanted = std::move(wanted);
-    restart();
+    constexpr int calmMilliseconds = 250;
+    if (!goesOn || !m_isHurried || m_sinceRestart.elapsed() >= calmMilliseconds) restart();
+}
+
+void VolumeRenderer::setHurried(bool hurried) {
+    if (std::exchange(m_isHurried, hurried) && !hurried) restart();
 }
 
 void VolumeRenderer::restart() {
     m_jobs->abandon(restingKey);
+    m_sinceRestart.start();
     if (!m_wanted) return;
     const double detail = std::max(std::sqrt(momentMilliseconds / m_fullMilliseconds), 1.0 / 16);
     post(detail > 0.8 ? 1 : detail, {Priority::Loading, std::string(movingKey), true});

@@ -30,6 +30,8 @@ public:
     void request(int itemId, std::optional<VolumePicture> wanted);
     /// Draws again, although the request has not changed.
     void restart();
+    /// While slices and a table follow a slider, the view is drawn only a few times a second.
+    void setHurried(bool hurried);
     /// A full picture that follows a coarse one does not count.
     bool isDrawing() const;
 
@@ -52,6 +54,8 @@ private:
     std::optional<VolumePicture> m_wanted;
     std::optional<Frame> m_frame;
     /// The reduction has been started for the wanted image, even if the user has cancelled it.
+    bool m_isHurried = false;
+    QElapsedTimer m_sinceRestart;
     bool m_isReducing = false;
     /// What the last frame would have taken with all its pixels. At first, enough to start coarsely.
     double m_fullMilliseconds = 400;

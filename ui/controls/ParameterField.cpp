@@ -94,6 +94,12 @@ void ParameterField::showArgument(const Argument& argument) {
     m_slider->setEnabled(perAxis != nullptr || std::holds_alternative<double>(argument));
     if (perAxis == nullptr && !std::holds_alternative<double>(argument)) return;
     const double value = perAxis != nullptr ? perAxis->x : std::get<double>(argument);
+    // What is usual depends on the data, so a slider makes room for a value that lies beyond it.
+    if (const double steps = (value / m_step) - m_firstStep;
+        m_parameter.usual && value > 0 && !m_slider->isSliderDown() &&
+        (steps < -0.01 || steps > m_slider->maximum() + 0.01))
+        setSliderRange({std::max(std::min(m_parameter.usual->low, value / 4), m_parameter.allowed.low),
+                        std::min(4 * value, m_parameter.allowed.high)});
     const QSignalBlocker blocker(m_slider);
     m_slider->setValue(qRound(std::clamp<double>((value / m_step) - m_firstStep, 0, m_slider->maximum())));
 }

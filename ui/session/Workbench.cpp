@@ -19,9 +19,15 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
         sampleProbe.restart();
         loader.retry();
     });
-    const auto hurry = [this] { analysis.setHurried(player.isPlaying() || live.isBusy()); };
+    const auto hurry = [this] {
+        analysis.setHurried(player.isPlaying() || live.isBusy() || objects.isBusy());
+    };
     QObject::connect(&player, &Player::changed, &jobs, hurry);
     QObject::connect(&live, &LiveItems::busyChanged, &jobs, hurry);
+    QObject::connect(&objects, &ObjectFinder::busyChanged, &jobs, [this, hurry] {
+        hurry();
+        volumeRenderer.setHurried(objects.isBusy());
+    });
     QObject::connect(&watcher, &Watcher::itemsChanged, &refresher, &Refresher::refresh);
     QObject::connect(&loader, &Loader::closingAsked, &closed, &ClosedItems::close);
     const auto remember = [this](const std::filesystem::path& path) {

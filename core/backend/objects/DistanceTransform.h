@@ -5,7 +5,7 @@
 namespace texelscope {
 
 // Squared distances are found along x from the mask's bits, and then along y and z. There each texel first
-// looks at its neighbours, until they are further than its best distance. A column in which that takes too
+// looks at its neighbours, until they are further than its best distance. A column in which that may take
 // long is swept as the lower envelope of parabolas instead, after Felzenszwalb and Huttenlocher. The squares
 // count in the finest spacing.
 
@@ -87,9 +87,9 @@ struct ColumnPass {
         return (texel[3 - axis] * mask.rowWords) + (texel.x / 32);
     }
 
-    /// Looks along the column from one texel, or flags the column if the background is too far for that.
+    /// Looks along the column from one texel, or flags the column if the background may be too far for that.
     ON_EXECUTOR void search(std::uint32_t rank, Place place) const {
-        constexpr int farthest = 24;
+        constexpr float farthest = 24;
         const Int3 texel = mask.texelAt(place);
         const int site = texel[axis];
         const Shared<std::uint32_t> flags(sweptColumns[flagsOf(texel)]);
@@ -103,14 +103,14 @@ struct ColumnPass {
             return other < 0 || other >= length ? INFINITY : std::abs(metric.between(site, other));
         };
         float best = squares[rank];
+        if (((flags.load() >> (place % 32)) & 1U) != 0) return;
+        if (best > farthest * farthest * metric.step * metric.step) {
+            flags.setBits(1U << (place % 32));
+            shared(*hasSweeps).raise(1);
+            return;
+        }
         for (int step = 1;; ++step) {
             if (const float gap = std::min(gapTo(site - step), gapTo(site + step)); gap * gap >= best) break;
-            if (step == 4 && ((flags.load() >> (place % 32)) & 1U) != 0) return;
-            if (step > farthest) {
-                flags.setBits(1U << (place % 32));
-                shared(*hasSweeps).raise(1);
-                return;
-            }
             best = std::min({best, squareAt(site - step), squareAt(site + step)});
         }
         results[rank] = best;
@@ -215,6 +215,13 @@ void findColumnDistances(Executor& executor, ColumnPass pass, const Place* place
     const Scratch<std::uint32_t> flags = executor.template zeros<std::uint32_t>(words + 1);
     pass.sweptColumns = flags.get();
     pass.hasSweeps = flags.get() + words;
+    // Where the mask is most of the image, most columns would be flagged.
+    if (pass.mask.count > pass.mask.size.as<std::int64_t>().product() / 2) {
+        executor.forEach("flagging columns", words,
+                         [=] ON_EXECUTOR(std::uint32_t word) { pass.sweptColumns[word] = ~0U; });
+        sweepColumns(executor, pass);
+        return;
+    }
     executor.forEach("searching columns", pass.mask.count,
                      [=] ON_EXECUTOR(std::uint32_t rank) { pass.search(rank, places[rank]); });
     if (executor.fetched(pass.hasSweeps) != 0) sweepColumns(executor, pass);

@@ -136,8 +136,7 @@ struct FoundObjects {
 
 template <class Executor>
 FoundObjects<Executor> findObjects(Executor& executor, const MeasuredBrick& brick) {
-    FoundObjects<Executor> found{{executor, brick.labels},
-                                 patchesOf(executor, maskOf(executor, brick.labels))};
+    FoundObjects<Executor> found{{executor, brick.labels}, labelledPatchesOf(executor, brick.labels)};
     found.index = indexOfObjects(executor, found.patches.view, found.labelAt);
     const ObjectIndex index = found.index.view;
     found.shapes = executor.template allocate<ShapeSums>(index.rowCount);

@@ -31,6 +31,8 @@ struct Patches {
     std::uint32_t down = divideRoundingUp(mask.size.y, 8);
     std::uint32_t depth = std::min(mask.size.z, 8);
     const std::uint32_t* listed = nullptr;
+    /// The label of each listed patch whose texels all have the same one, and 0 for any other.
+    const std::uint64_t* labels = nullptr;
     std::uint32_t count = 0;
 };
 
@@ -68,17 +70,19 @@ void gatherObjects(Executor& executor, std::string_view doing, const Patches& pa
         for (std::uint32_t patch = index * length; patch < std::min((index + 1) * length, patches.count);
              ++patch) {
             const Int3 corner = patches.cornerOf(patches.listed[patch]);
+            const std::uint64_t common = patches.labels[patch];
             // A patch's labels are taken in turn, so that the threads of a warp hand over their sums
             // together.
             for (std::uint64_t bits = patches.bitsAt(corner); bits != 0;) {
-                const std::uint64_t label = labelAt(Patches::texelOf(corner, lowestBit(bits)));
+                const std::uint64_t label =
+                    common != 0 ? common : labelAt(Patches::texelOf(corner, lowestBit(bits)));
                 if (label != current) {
                     if (current != 0) own.end();
                     if ((current = label) != 0) own.begin(label);
                 }
                 forEachBit(bits, [&](int bit) {
                     const Int3 texel = Patches::texelOf(corner, bit);
-                    if (labelAt(texel) != label) return;
+                    if (common == 0 && labelAt(texel) != label) return;
                     bits &= ~(std::uint64_t{1} << bit);
                     if (label != 0) own.add(texel);
                 });
@@ -125,26 +129,38 @@ struct LabelClaims {
     std::uint32_t* overflows;
 };
 
+/// The patches of an image of labels. Throws BadData if its values are no labels.
 template <class Executor>
-void requireLabels(Executor& executor, const Patches& patches, const LabelReader<Executor>& labelAt) {
-    if (labelAt.holdsIntegers) return;
+Owned<Patches> labelledPatchesOf(Executor& executor, const ChannelOperand& image) {
+    Owned<Patches> result = patchesOf(executor, maskOf(executor, image));
+    const Patches patches = result.view;
+    const LabelReader<Executor> labelAt(executor, image);
+    std::uint64_t* const labels = result.keep(executor.template allocate<std::uint64_t>(patches.count));
     const Scratch<std::uint32_t> flag = executor.template zeros<std::uint32_t>(1);
     std::uint32_t* const hasFractions = flag.get();
-    executor.forEach("checking labels", patches.count, [=] ON_EXECUTOR(std::uint32_t patch) {
+    executor.forEach("comparing labels", patches.count, [=] ON_EXECUTOR(std::uint32_t patch) {
         const Int3 corner = patches.cornerOf(patches.listed[patch]);
+        std::uint64_t inAll = ~std::uint64_t{0};
+        std::uint64_t inAny = 0;
         forEachBit(patches.bitsAt(corner), [&](int bit) {
+            const std::uint64_t label = labelAt(Patches::texelOf(corner, bit));
+            inAll &= label;
+            inAny |= label;
             if (!labelAt.isLabel(Patches::texelOf(corner, bit))) shared(*hasFractions).raise(1);
         });
+        labels[patch] = inAll == inAny ? inAll : 0;
     });
-    if (executor.fetched(hasFractions) != 0)
+    if (!labelAt.holdsIntegers && executor.fetched(hasFractions) != 0)
         throw BadData("the values are not all whole numbers, so they are no labels. Put the steps threshold "
                       "and label first.");
+    result.view.labels = labels;
+    return result;
 }
 
 template <class Executor>
 Owned<ObjectIndex> indexOfObjects(Executor& executor, const Patches& patches,
                                   const LabelReader<Executor>& labelAt) {
-    requireLabels(executor, patches, labelAt);
+
     for (std::int64_t slots = std::bit_ceil(std::max(patches.count / 2, 64U)); slots <= std::int64_t{1} << 31;
          slots *= 4) {
         Owned<ObjectIndex> result{{static_cast<std::uint32_t>(slots)}};

@@ -216,7 +216,7 @@ std::vector<Filter> objectFilters() {
          buildLabel},
         {"split", "Split", "Labels a mask, and cuts touching objects apart at their necks",
          peakParameters("How much narrower a neck must be than the object, as a radius in the data's unit",
-                        ValueRange{0, 10}),
+                        ValueRange{0.1, 5}),
          buildSplit, requireHeight},
         {"objects",
          "Keep Objects",

@@ -48,7 +48,7 @@ std::vector<Nucleus> scatteredNuclei() {
             const auto reachOf = [&](const Nucleus& nucleus) {
                 return nucleus.radius / lengthOf(nucleus.toBall.step(direction));
             };
-            own.centre = partner->centre + (direction * (0.95 * (reachOf(own) + reachOf(*partner))));
+            own.centre = partner->centre + (direction * (reachOf(own) + reachOf(*partner)));
         }
         const auto isClearOf = [&](const Nucleus& other) {
             return &other == partner ||

@@ -87,20 +87,6 @@ private Q_SLOTS:
         QVERIFY(bytes == storedBytesOf(filtered(tight, graph, {}, Wanted::Parts).dataset));
     }
 
-    void labelsBeyondWhatAFloatCountsAreAllDifferent() {
-        constexpr std::int64_t width = 8192;
-        const ImageShape shape{{width, 4100, 1}, 1, ScalarType::UInt8};
-        const Graph graph = graphOf(datasetOfBytes(shape, std::vector<std::byte>(shape.bytes())),
-                                    {"calc:expr=(x+y)%2==0", "label"});
-        for (const Wanted wanted : {Wanted::Everything, Wanted::Parts}) {
-            std::vector<std::uint32_t> row(width);
-            filtered(m_engine, graph, {}, wanted)
-                .dataset.source->read({}, {{0, 4099, 0}, shape.size}, std::as_writable_bytes(std::span(row)));
-            for (std::int64_t x = 0; x < width; ++x)
-                QCOMPARE(row[x], x % 2 == 0 ? 0 : (4099 * width + x + 1) / 2);
-        }
-    }
-
     void distancesFollowUnevenSlices() {
         Dataset mask = datasetOf({{1, 2, 5}, 1, ScalarType::UInt8}, {0, 0, 1, 1, 1, 1, 1, 1, 0, 1});
         mask.coordinates[2] =

@@ -53,6 +53,17 @@ private Q_SLOTS:
         QCOMPARE(worker.finish(), "]vwsb");
     }
 
+    void aJobThatIsDueWaitsForNoViewAndKeepsItsTimeWhenReplaced() {
+        const auto now = std::chrono::steady_clock::now();
+        HeldWorker worker;
+        worker.post({.priority = Priority::Statistics, .due = now + std::chrono::hours(1)}, 'l');
+        worker.post({.priority = Priority::Statistics, .key = "table", .due = now}, '1');
+        worker.post({.priority = Priority::Statistics, .key = "table", .due = now + std::chrono::hours(1)},
+                    '2');
+        worker.post({Priority::View}, 'v');
+        QVERIFY(worker.finish().ends_with("2vl"));
+    }
+
     void aNewerRequestReplacesAQueuedOne() {
         HeldWorker worker;
         worker.post({.key = "left"}, '1');

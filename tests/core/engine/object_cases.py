@@ -1,4 +1,4 @@
-"""Writes the inputs of the steps on masks and labels with the answers of SciPy and scikit-image, and prints a row for each."""
+"""Writes inputs for the steps on objects, with the answers of SciPy and scikit-image, and prints a row for each."""
 
 import itertools
 import json
@@ -14,7 +14,7 @@ numbers = itertools.count()
 def saved(array):
     """Arrays are z, y, x, and perhaps channels."""
     path = f"{next(numbers)}.npy"
-    np.save(path, array.reshape(array.shape[:3] + (-1,)))
+    np.save(path, array.reshape(*array.shape[:3], -1))
     return path
 
 
@@ -68,6 +68,7 @@ masks = {
     "full": np.ones((3, 5, 32), "f8"),
     "one zero": np.pad(np.zeros((1, 1, 1), "u2"), ((7, 2), (30, 11), (3, 150)), constant_values=9),
     "few zeros": (random.random((70, 75, 40)) > 0.0002).astype("u1"),
+    "rods": np.broadcast_to(random.random((30, 20, 1)) < 0.3, (30, 20, 90)) & (random.random((30, 20, 90)) > 0.02),
     "NaN": np.where(random.random((5, 20, 31)) < 0.3, np.nan, 0).astype("f4"),
     "tiny": np.where(random.random((4, 11, 40)) < 0.4, 1e-300, 0),
     "row": (random.random((1, 1, 300)) < 0.7).astype("u8") << np.uint64(40),
@@ -97,7 +98,9 @@ for type_, numbered in [
     labels = numbered.astype(type_)
     middling = labels * ((counts >= 8) & (counts <= 300))[pieces] + np.zeros((), type_)
     case(f"objects by size in {type_}", "objects:min=8,max=300", labels, middling, streams=True)
-    case(f"inner objects in {type_}", "objects:edge=drop", labels, np.where(inner, labels, labels - labels), streams=True)
+    case(
+        f"inner objects in {type_}", "objects:edge=drop", labels, np.where(inner, labels, labels - labels), streams=True
+    )
 case("label and objects", "label objects:min=20", masks["blobs"], pieces * (counts >= 20)[pieces], streams=True)
 
 cells = smooth((12, 50, 61), 2) ** 3 + 0.2 * random.normal(size=(12, 50, 61))
@@ -129,7 +132,12 @@ for name, image, height in [
     ("a flat image", masks["full"], 1),
     ("too great a height", hills, 100),
 ]:
-    case(f"maxima of {name}", f"maxima:height={height}", image, maxima(image.astype("f8") if height == 2.5 else image, height))
+    case(
+        f"maxima of {name}",
+        f"maxima:height={height}",
+        image,
+        maxima(image.astype("f8") if height == 2.5 else image, height),
+    )
 gaps = random.random(hills.shape) < 0.1
 case("maxima with NaN", "maxima", np.where(gaps, np.nan, hills), maxima(np.where(gaps, hills[~gaps].min(), hills), 1))
 twins = np.array([[[0, 5, 4.5, 5, 0, 3, 0, 0.5, 0]]])
@@ -143,7 +151,13 @@ for name, image, count, type_ in [
     seeds = np.zeros(image.shape, type_)
     seeds.flat[random.choice(image.size, count, replace=False)] = np.arange(count) + 1
     within = smooth(image.shape, 3) > -0.5
-    case(f"watershed of {name}", "watershed:seeds=s", image, segmentation.watershed(image, seeds).astype(type_), {"s": seeds})
+    case(
+        f"watershed of {name}",
+        "watershed:seeds=s",
+        image,
+        segmentation.watershed(image, seeds).astype(type_),
+        {"s": seeds},
+    )
     expected = segmentation.watershed(image, seeds, mask=within).astype(type_)
     case(f"masked watershed of {name}", "watershed:seeds=s,mask=m", image, expected, {"s": seeds, "m": within})
 ends = np.zeros((1, 9, 40), "u1")
@@ -153,13 +167,22 @@ start = 0 * spiral(97)
 start[0, 0, 0] = 5
 case("a plateau winds", "watershed:seeds=s,mask=m", 0 * start, 5 * spiral(97), {"s": start, "m": spiral(97)})
 walled = np.array([[[1, 2, np.nan, 1, 0, 3]]], "f4")
-case("NaN floods last", "watershed:seeds=s", walled, np.full(walled.shape, 7, "u1"), {"s": (walled == 0).astype("u1") * 7})
+case(
+    "NaN floods last",
+    "watershed:seeds=s",
+    walled,
+    np.full(walled.shape, 7, "u1"),
+    {"s": (walled == 0).astype("u1") * 7},
+)
 
 places = np.indices((24, 60, 80)).T
 balls = np.zeros((24, 60, 80), bool)
 for centre in random.random((16, 3)) * balls.shape:
     balls |= (np.linalg.norm((places - centre) * (1.3, 1, 0.9), axis=-1) < random.uniform(5, 9)).T
-for name, mask, height in [("balls", balls, 1), ("balls and specks", balls | (random.random(balls.shape) < 0.002), 1.5)]:
+for name, mask, height in [
+    ("balls", balls, 1),
+    ("balls and specks", balls | (random.random(balls.shape) < 0.002), 1.5),
+]:
     depth = distance(mask, (0.9, 1, 1.3))
     seeds = label(maxima(depth, height), 3)
     flooded = segmentation.watershed(-depth, seeds, mask=mask)

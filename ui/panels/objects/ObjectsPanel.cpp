@@ -72,7 +72,7 @@ ObjectsPanel::ObjectsPanel(Workbench& bench, QAction& copyCommand, QAction& expo
     m_selected->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_whole->setFixedWidth(7 * fontMetrics().height());
     auto* const grid = new QGridLayout(this);
-    grid->setContentsMargins(10, 2, 10, 8);
+    grid->setContentsMargins(10, 4, 10, 8);
     grid->setHorizontalSpacing(12);
     grid->setVerticalSpacing(4);
     grid->addWidget(row({{m_totals, 0},
