@@ -199,6 +199,7 @@ struct BlocksInvocation : Invocation {
         requireTargetReplaceable(graph);
         const SharedSurveys surveys = surveysOf(graph);
         std::vector<ObjectRows> tables;
+        tables.reserve(images.frames());
         for (std::int64_t frame = 0; frame < images.frames(); ++frame)
             tables.push_back({.frame = frame + selection.frame.value_or(0),
                               .table = std::make_shared<const ObjectTable>(

@@ -79,6 +79,7 @@ struct MeasureInvocation : Invocation {
         const ProgressBar progress("Measuring");
         const CancelOnSignal interruption(progress.task());
         std::vector<ObjectRows> tables;
+        tables.reserve(images.frames());
         for (std::int64_t frame = 0; frame < images.frames(); ++frame)
             tables.push_back({isBatch() && !writesEach() ? file.string() : "",
                               frame + selection.frame.value_or(0),

@@ -1,6 +1,19 @@
 #include "core/backend/Operation.h"
 
 namespace texelscope {
+namespace {
+
+double nanosecondsOfObjects(const ObjectOperation& operation) {
+    const bool floods =
+        std::holds_alternative<Maxima>(operation.kind) || std::holds_alternative<Watershed>(operation.kind);
+    return floods ? 25 : 5;
+}
+
+double nanosecondsOfSpline(const SplineWarp& warp) {
+    return warp.lengths.z > 1 ? 45 : 20;
+}
+
+}  // namespace
 
 Footprint footprintOf(const Operation& operation) {
     return std::visit([](const auto& each) { return each.footprint(); }, operation);
@@ -25,11 +38,9 @@ double hostNanosecondsOf(const Operation& operation) {
             } else if constexpr (std::is_same_v<Kind, Program>) {
                 return 5 + (0.5 * static_cast<double>(each.instructions.size()));
             } else if constexpr (std::is_same_v<Kind, ObjectOperation>) {
-                const bool floods =
-                    std::holds_alternative<Maxima>(each.kind) || std::holds_alternative<Watershed>(each.kind);
-                return floods ? 25 : 5;
+                return nanosecondsOfObjects(each);
             } else if constexpr (std::is_base_of_v<SplineWarp, Kind>) {
-                return each.lengths.z > 1 ? 45 : 20;
+                return nanosecondsOfSpline(each);
             } else if constexpr (std::is_base_of_v<Warp, Kind>) {
                 return 17;
             } else if constexpr (std::is_base_of_v<NearestWarp, Kind> || std::is_same_v<Kind, Projection>) {

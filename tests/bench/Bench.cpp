@@ -272,6 +272,24 @@ std::vector<double> timeParticles(Engine& engine, const std::string& path, int c
     return timeFrames(engine, item.fieldImage(), steps);
 }
 
+/// The benchmarks of work on an image that draw nothing.
+std::vector<double> runOnImage(Engine& engine, const ImageRequest& image,
+                               const std::vector<std::string>& words, int runs) {
+    if (words.at(4) == "measure")
+        return timeMeasuring(engine, MeasuredImages::of(image.node, nodeOfFile(words.at(5)), {}), runs);
+    if (words.at(4) == "flood")
+        return timeChain(engine,
+                         {image.node,
+                          {Step::parse("watershed:seeds=s,mask=m")},
+                          {{"s", nodeOfFile(words.at(5))}, {"m", nodeOfFile(words.at(6))}}},
+                         runs);
+    if (words.at(4) == "statistics") return timeStatistics(engine, image, runs);
+    const std::span steps = std::span(words).subspan(5);
+    if (words.at(4) == "chain") return timeChain(engine, chainOf(image, steps), runs);
+    if (words.at(4) == "peak") return {peakOfChain(engine, chainOf(image, steps))};
+    return timeFilters(engine, image, steps, runs);
+}
+
 std::vector<double> runBench(const std::vector<std::string>& words) {
     if (words.at(4) == "stalls") setHostBudget(parseByteSize(words.at(5)));
     Engine engine(
@@ -306,19 +324,7 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
                       runs));
     if (words.at(4) == "drag")
         return timeLevelDrag(engine, words[2], std::stod(words.at(5)), std::stod(words.at(6)), runs);
-    if (words.at(4) == "measure")
-        return timeMeasuring(engine, MeasuredImages::of(image.node, nodeOfFile(words.at(5)), {}), runs);
-    if (words.at(4) == "flood")
-        return timeChain(engine,
-                         {image.node,
-                          {Step::parse("watershed:seeds=s,mask=m")},
-                          {{"s", nodeOfFile(words.at(5))}, {"m", nodeOfFile(words.at(6))}}},
-                         runs);
-    if (words.at(4) == "statistics") return timeStatistics(engine, image, runs);
-    const std::span steps = std::span(words).subspan(5);
-    if (words.at(4) == "chain") return timeChain(engine, chainOf(image, steps), runs);
-    if (words.at(4) == "peak") return {peakOfChain(engine, chainOf(image, steps))};
-    return timeFilters(engine, image, steps, runs);
+    return runOnImage(engine, image, words, runs);
 }
 
 }  // namespace

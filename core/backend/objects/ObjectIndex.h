@@ -57,6 +57,29 @@ Owned<Patches> patchesOf(Executor& executor, const Owned<BitMask>& mask) {
     return result;
 }
 
+/// Takes a listed patch's labels in turn, so that the threads of a warp hand over their sums together.
+/// `current` is the label that the gatherer has begun, or 0.
+template <class Labels, class Gatherer>
+ON_EXECUTOR void gatherPatch(const Patches& patches, std::uint32_t patch, const Labels& labelAt,
+                             Gatherer& gatherer, std::uint64_t& current) {
+    const Int3 corner = patches.cornerOf(patches.listed[patch]);
+    const std::uint64_t common = patches.labels[patch];
+    for (std::uint64_t bits = patches.bitsAt(corner); bits != 0;) {
+        const std::uint64_t label = common != 0 ? common : labelAt(Patches::texelOf(corner, lowestBit(bits)));
+        if (label != current) {
+            if (current != 0) gatherer.end();
+            current = label;
+            if (label != 0) gatherer.begin(label);
+        }
+        forEachBit(bits, [&](int bit) {
+            const Int3 texel = Patches::texelOf(corner, bit);
+            if (common == 0 && labelAt(texel) != label) return;
+            bits &= ~(std::uint64_t{1} << bit);
+            if (label != 0) gatherer.add(texel);
+        });
+    }
+}
+
 /// Goes through the labelled texels. Each step has a copy of the gatherer, which gets `begin(label)`,
 /// `add(texel)` and `end()` for each stretch of texels with one label.
 template <class Executor, class Gatherer>
@@ -68,26 +91,8 @@ void gatherObjects(Executor& executor, std::string_view doing, const Patches& pa
         Gatherer own = gatherer;
         std::uint64_t current = 0;
         for (std::uint32_t patch = index * length; patch < std::min((index + 1) * length, patches.count);
-             ++patch) {
-            const Int3 corner = patches.cornerOf(patches.listed[patch]);
-            const std::uint64_t common = patches.labels[patch];
-            // A patch's labels are taken in turn, so that the threads of a warp hand over their sums
-            // together.
-            for (std::uint64_t bits = patches.bitsAt(corner); bits != 0;) {
-                const std::uint64_t label =
-                    common != 0 ? common : labelAt(Patches::texelOf(corner, lowestBit(bits)));
-                if (label != current) {
-                    if (current != 0) own.end();
-                    if ((current = label) != 0) own.begin(label);
-                }
-                forEachBit(bits, [&](int bit) {
-                    const Int3 texel = Patches::texelOf(corner, bit);
-                    if (common == 0 && labelAt(texel) != label) return;
-                    bits &= ~(std::uint64_t{1} << bit);
-                    if (label != 0) own.add(texel);
-                });
-            }
-        }
+             ++patch)
+            gatherPatch(patches, patch, labelAt, own, current);
         if (current != 0) own.end();
     });
 }
@@ -160,7 +165,6 @@ Owned<Patches> labelledPatchesOf(Executor& executor, const ChannelOperand& image
 template <class Executor>
 Owned<ObjectIndex> indexOfObjects(Executor& executor, const Patches& patches,
                                   const LabelReader<Executor>& labelAt) {
-
     for (std::int64_t slots = std::bit_ceil(std::max(patches.count / 2, 64U)); slots <= std::int64_t{1} << 31;
          slots *= 4) {
         Owned<ObjectIndex> result{{static_cast<std::uint32_t>(slots)}};

@@ -87,8 +87,10 @@ double typicalRadiusOf(const ObjectTable& pieces, double least) {
     for (std::size_t row = 0; row < radii.size(); ++row)
         total += std::pow(radii[row] = pieces.valuesOf(row, 0).maximum, 2);
     std::ranges::sort(radii);
-    for (double sum = 0; const double radius : radii)
-        if ((sum += radius * radius) >= total / 2) return std::max(radius, least);
+    for (double sum = 0; const double radius : radii) {
+        sum += radius * radius;
+        if (sum >= total / 2) return std::max(radius, least);
+    }
     return least;
 }
 

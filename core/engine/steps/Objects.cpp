@@ -53,10 +53,12 @@ struct AlgorithmStage {
         for (int axis = 0; axis < 3; ++axis) {
             if (!grid.isUneven(axis)) continue;
             operation.spacing[axis] = evenGeometry(own).spacing[axis];
-            for (Real3 centre{0.5, 0.5, 0.5}; centre[axis] < static_cast<double>(own.layout.image.size[axis]);
-                 ++centre[axis])
+            for (std::int64_t index = 0; index < own.layout.image.size[axis]; ++index) {
+                Real3 centre{0.5, 0.5, 0.5};
+                centre[axis] += static_cast<double>(index);
                 operation.places.at(axis).push_back(grid.even(centre, own.layout.image.size)[axis] *
                                                     operation.spacing[axis]);
+            }
         }
         return (*this)("distance", {operation}, {input}, ValueKind::Quantity, ScalarType::Float32);
     }
@@ -189,16 +191,16 @@ void requireCountsInOrder(const Step& step) {
 SharedNode lookedUp(std::string_view title, const SharedNode& labels, std::vector<LookUp::Entry> entries,
                     const std::string& identity) {
     std::ranges::sort(entries, {}, &LookUp::Entry::label);
-    const ObjectOperation operation{
-        LookUp{std::make_shared<const std::vector<LookUp::Entry>>(std::move(entries))}};
+    const LookUp table{std::make_shared<const std::vector<LookUp::Entry>>(std::move(entries))};
     Dataset description = labels->description();
     makeDerived(description);
     description.layout.image.type = ScalarType::Float32;
-    return computedNode({.title = title,
-                         .identity = identity,
-                         .description = std::move(description),
-                         .inputs = {labels},
-                         .operation = [operation](const Node&, const Subresource&) { return operation; }});
+    return computedNode(
+        {.title = title,
+         .identity = identity,
+         .description = std::move(description),
+         .inputs = {labels},
+         .operation = [table](const Node&, const Subresource&) { return ObjectOperation{table}; }});
 }
 
 std::vector<Filter> objectFilters() {

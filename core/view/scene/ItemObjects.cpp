@@ -89,7 +89,7 @@ ImageRequest labelsOf(const Item& item) {
 }
 
 SharedNode imageUnder(const Item& item) {
-    SharedNode image = hasObjects(item) ? imageUnderObjects(*item.graph.nodes) : nullptr;
+    const SharedNode image = hasObjects(item) ? imageUnderObjects(*item.graph.nodes) : nullptr;
     return image && image->description().kind == ValueKind::Quantity ? image : nullptr;
 }
 

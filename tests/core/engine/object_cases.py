@@ -108,7 +108,8 @@ for method, type_ in itertools.product(["otsu", "triangle", "li"], ["u1", "u2", 
     top = {"u1": 250, "u2": 60000, "i2": 3000, "whole f4": 200}.get(type_, 1.7)
     image = (cells - cells.min()) / np.ptp(cells) * top - (1000 if type_ == "i2" else 0)
     image = (image.round() if top > 2 else image).astype(type_[-2:])
-    level = getattr(filters, f"threshold_{method}")(image)
+    # Li's level divides by a difference of logarithms, which has only five good digits in single precision.
+    level = getattr(filters, f"threshold_{method}")(image.astype("f8") if method == "li" and "f4" in type_ else image)
     step = f"threshold:method={method}"
     case(f"{method} of {type_}", step, image, (image > level).astype("u1"), level=float(level), streams=True)
 holed = np.where(random.random(cells.shape) < 0.1, np.nan, cells)
