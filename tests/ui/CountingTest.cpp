@@ -1,8 +1,11 @@
+#include "core/view/looks/Theme.h"
+#include "tests/support/Budgets.h"
 #include "tests/support/Driver.h"
 #include "ui/panels/filters/LevelHistogram.h"
 #include "ui/panels/objects/ObjectPlot.h"
 
 #include <QAbstractItemModelTester>
+#include <QScreen>
 
 namespace texelscope::test {
 
@@ -87,7 +90,10 @@ np.save('ramp', np.indices(a.shape)[1].astype('f4')); np.save('left', np.indices
         QTest::mouseClick(&driver.canvas(2), Qt::LeftButton, {}, driver.pointOf({10, 20, 0}));
         driver.settle();
         QCOMPARE(driver.bench.objects.selected(), std::vector({false, true, false}));
-        QVERIFY(table.model()->index(2, 0).data(Qt::BackgroundRole).isValid());
+        const QPoint inThirdCell = table.visualRect(table.model()->index(2, 2)).topLeft() + QPoint(1, 1);
+        const QPoint inWindow = table.viewport()->mapTo(&driver.window, inThirdCell);
+        QTRY_COMPARE(driver.window.screen()->grabWindow(driver.window.winId()).toImage().pixelColor(inWindow),
+                     theme().selection);
     }
 
     void thePlotSelectsAndAColumnColours() {
@@ -141,6 +147,17 @@ np.save('ramp', np.indices(a.shape)[1].astype('f4')); np.save('left', np.indices
                  qPrintable(driver.label("Totals of the objects")));
         driver.press(QKeySequence::Undo);
         QVERIFY(driver.item().view.stack.empty());
+    }
+
+    void anImageBeyondTheBudgetHasItsLevelAndItsTable() {
+        python("np.save('large', np.tile(np.load('squares.npy'), (64, 8, 8)).astype('u2'))");
+        const TightBudget tight(8 << 20);
+        Driver driver(tight.options);
+        driver.drop({"large.npy"});
+        driver.choose("Threshold");
+        QCOMPARE(toDouble(driver.bench.analysis.summary()->steps.at(0).level.value_or(0.0)), 21);
+        driver.choose("Label");
+        VERIFY_CONTAINS(driver.label("Totals of the objects"), "192 objects · 622,592 texels");
     }
 
     void aWatershedWaitsForItsSeeds() {

@@ -82,7 +82,7 @@ std::vector<Analysis::StepFacts> factsOfSteps(DeviceContext& context, const Imag
         const Step& step = graph.applied[index].step;
         if (std::ranges::any_of(step.filter->parameters, needsRange))
             describeInput(facts, context, input, ThresholdArguments::of(step).has_value(), earlier, task);
-        if (const SharedNode levels = isHeld ? levelsOf(input.node, graph.nodes->resultOf(index)) : nullptr) {
+        if (const SharedNode levels = levelsOf(input.node, graph.nodes->resultOf(index))) {
             const std::vector<Number> found = levelsIn(context, imageBeside(image, levels), task);
             facts.level = found.at(std::min<std::size_t>(channel, found.size() - 1));
         }

@@ -40,7 +40,7 @@ constexpr std::int64_t parabolaBytesFor(const Index3& size) {
 }
 
 /// The lower envelope of one column's parabolas. Its stack is interleaved with those of 31 other columns.
-class Envelope {
+class LowerEnvelope {
 public:
     /// Adds a parabola after the others.
     ON_EXECUTOR void add(const Parabola& next, const AxisMetric& metric, Parabola* stack) {
@@ -123,7 +123,7 @@ struct ColumnPass {
         const std::uint32_t own = ((Lanes == 32 ? ~0U : 1U) << (first.x % 32)) & sweptColumns[flagsOf(first)];
         if (own == 0) return;
         std::uint32_t word = mask.wordOf(first);
-        std::array<Envelope, Lanes> envelopes{};
+        std::array<LowerEnvelope, Lanes> envelopes{};
         std::uint32_t before = 0;
         std::uint32_t bits = mask.words[word] & own;
         for (int site = 0; site < length; ++site, word += stride()) {

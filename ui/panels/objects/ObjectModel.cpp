@@ -8,10 +8,6 @@ namespace texelscope {
 ObjectModel::ObjectModel(ObjectFinder& finder, QObject* parent)
     : QAbstractTableModel(parent), m_finder(&finder) {
     connect(&finder, &ObjectFinder::changed, this, &ObjectModel::follow);
-    connect(&finder, &ObjectFinder::selectionChanged, this, [this] {
-        // A view repaints as a whole for any range of several cells, but first looks at each of them.
-        if (rowCount() > 0) Q_EMIT dataChanged(index(0, 0), index(0, 1), {Qt::BackgroundRole});
-    });
 }
 
 void ObjectModel::follow() {

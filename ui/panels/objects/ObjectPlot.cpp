@@ -119,10 +119,14 @@ void ObjectPlot::paintAxes(QPainter& painter, const ObjectListing& listing) cons
     const auto textOfEnd = [](double end, const ValueRange& range) {
         return textWithin(end, 10 * range.width());
     };
-    label(Qt::AlignLeft | Qt::AlignTop,
-          listing.up ? textOfEnd(listing.up->range.high, listing.up->range) : QString::number(m_tallest));
-    if (listing.up)
+    if (listing.up) {
+        label(Qt::AlignLeft | Qt::AlignTop, textOfEnd(listing.up->range.high, listing.up->range));
         label(Qt::AlignLeft | Qt::AlignBottom, textOfEnd(listing.up->range.low, listing.up->range));
+    } else {
+        // Small objects are the most common, so the tallest bars tend to be on the left.
+        label(Qt::AlignRight | Qt::AlignTop,
+              QLocale(QLocale::English).toString(static_cast<qlonglong>(m_tallest)));
+    }
     const ValueRange& range = listing.across.range;
     painter.drawText(rect(), Qt::AlignLeft | Qt::AlignBottom, textOfEnd(range.low, range));
     painter.drawText(rect(), Qt::AlignRight | Qt::AlignBottom, textOfEnd(range.high, range));

@@ -26,6 +26,8 @@ ObjectRowsView::ObjectRowsView(ObjectFinder& finder, Messages& messages)
         m_model->sort(column, isSorted && !choice.descends ? Qt::DescendingOrder : Qt::AscendingOrder);
     });
     connect(m_model, &QAbstractItemModel::modelReset, this, &ObjectRowsView::fitColumns);
+    // A model's dataChanged would have the view look at each of a million rows.
+    connect(&finder, &ObjectFinder::selectionChanged, viewport(), qOverload<>(&QWidget::update));
     connect(&finder, &ObjectFinder::picked, this,
             [this](std::size_t row) { reveal(m_anchor = m_model->rowOfTableRow(row)); });
 }
