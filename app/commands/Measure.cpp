@@ -60,8 +60,9 @@ void printObjects(const ObjectTable& objects) {
 
 std::string totalsOf(const ObjectTable& table) {
     const double total = table.totalVolume();
+    const std::string volume = total < 1e7 ? toRoundedText(total, 7) : fmt::format("{:.0f}", total);
     return fmt::format("{} object{}, {} in all, {}% of the image", table.rows(), table.rows() == 1 ? "" : "s",
-                       trimmed(toRoundedText(total, 7) + ' ' + table.volumeUnit()),
+                       trimmed(volume + ' ' + table.volumeUnit()),
                        toRoundedText(100 * total / table.imageVolume(), 4));
 }
 

@@ -48,7 +48,8 @@ Imath::M33d covarianceOf(const ShapeSums& shape) {
 MeasuredImages MeasuredImages::of(const SharedNode& labels, const SharedNode& values,
                                   const Subresource& image) {
     if (const std::int64_t channels = labels->layout().image.channels; channels > 1)
-        throw Error(fmt::format("the labels have {} channels, and need one. Pick it with the step channel.",
+        throw Error(fmt::format("the labels have {} channels, and need one. Pick it with the step channel, "
+                                "or number their colours with calc:expr=v[0]+256*v[1]+65536*v[2].",
                                 channels));
     const ImageRequest wanted(labels, image);
     if (!values) return {wanted.imageOf(labels)};
