@@ -12,24 +12,7 @@
 namespace texelscope {
 namespace {
 
-struct Place {
-    std::filesystem::path path;
-    std::optional<std::string> dataset;
-};
-
-/// Reads FILE or FILE#DATASET. Both may hold a #, so the file is the longest start of the text that exists.
-Place placeOf(const std::string& text) {
-    std::error_code ignored;
-    if (std::filesystem::exists(text, ignored)) return {text};
-    for (std::size_t mark = text.rfind('#'); mark != std::string::npos && mark > 0;
-         mark = text.rfind('#', mark - 1))
-        if (const std::string file = text.substr(0, mark);
-            file.starts_with("demo:") || std::filesystem::exists(file, ignored))
-            return {file, text.substr(mark + 1)};
-    return {text};
-}
-
-Dataset datasetAt(const Place& place, const OpenOptions& options) {
+Dataset datasetAt(const FilePlace& place, const OpenOptions& options) {
     Contents contents = openPath(place.path, options);
     return namingFile(place.path.string(), [&] {
         if (place.dataset) {
@@ -57,6 +40,17 @@ bool cutsAnything(const Selection& selection) {
 
 }  // namespace
 
+FilePlace filePlaceOf(const std::string& text) {
+    std::error_code ignored;
+    if (std::filesystem::exists(text, ignored)) return {text};
+    for (std::size_t mark = text.rfind('#'); mark != std::string::npos && mark > 0;
+         mark = text.rfind('#', mark - 1))
+        if (const std::string file = text.substr(0, mark);
+            file.starts_with("demo:") || std::filesystem::exists(file, ignored))
+            return {file, text.substr(mark + 1)};
+    return {text};
+}
+
 void NamedInputs::add(const std::string& argument) {
     const std::size_t equals = argument.find('=');
     if (equals == std::string::npos || equals + 1 == argument.size())
@@ -73,7 +67,7 @@ NamedInputs::Opened NamedInputs::openWith(Entry& entry, const OpenOptions& optio
         found != entry.opened.end())
         return *found;
     entry.opened.push_back(
-        {options, std::make_shared<const Dataset>(datasetAt(placeOf(entry.place), options))});
+        {options, std::make_shared<const Dataset>(datasetAt(filePlaceOf(entry.place), options))});
     return entry.opened.back();
 }
 
@@ -82,7 +76,7 @@ NamedInputs::Opened NamedInputs::openWith(Entry& entry, const OpenOptions& optio
 NamedInputs::Opened NamedInputs::openLike(Entry& entry, const MainInput& main) {
     const OpenOptions& given = main.options;
     std::error_code ignored;
-    OpenOptions options{.asFrames = given.asFrames && is_directory(placeOf(entry.place).path, ignored)};
+    OpenOptions options{.asFrames = given.asFrames && is_directory(filePlaceOf(entry.place).path, ignored)};
     Opened opened;
     try {
         opened = openWith(entry, options);
@@ -119,8 +113,8 @@ std::vector<NamedInput> NamedInputs::open(const MainInput& main) {
         const MatchingPart matching =
             namingFile(whole.name, [&] { return matchingPart(whole, *main.whole, main.selection); });
 
-        NamedInput input{entry.name,         placeOf(place).path, opened.options, whole.name,
-                         matching.selection, opened.dataset,      whole.warnings};
+        NamedInput input{entry.name,         filePlaceOf(place).path, opened.options, whole.name,
+                         matching.selection, opened.dataset,          whole.warnings};
         if (cutsAnything(input.selection))
             input.part = std::make_shared<const Dataset>(
                 namingFile(input.path.string(), [&] { return selected(whole, input.selection); }));
@@ -143,7 +137,7 @@ std::vector<std::filesystem::path> NamedInputs::namesakesOf(const std::filesyste
     std::vector<std::filesystem::path> paths;
     for (const Entry& entry : m_entries)
         if (const std::string place = namedAfter(entry.pattern, input).string(); place != entry.pattern)
-            paths.push_back(placeOf(place).path);
+            paths.push_back(filePlaceOf(place).path);
     return paths;
 }
 

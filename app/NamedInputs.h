@@ -7,6 +7,14 @@
 
 namespace texelscope {
 
+struct FilePlace {
+    std::filesystem::path path;
+    std::optional<std::string> dataset;
+};
+
+/// Reads FILE or FILE#DATASET. Both may hold a #, so the file is the longest start of the text that exists.
+FilePlace filePlaceOf(const std::string& text);
+
 /// An image that --with has named, cut to go with the main input.
 struct NamedInput {
     std::string name;

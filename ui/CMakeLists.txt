@@ -16,7 +16,8 @@ qt_add_resources(texelscope_ui colouring PREFIX /shaders BASE ${looks} FILES ${l
 # Icons come from the system's packages. The style sheet needs icons in a colour that suits both themes.
 set(taken ${CMAKE_CURRENT_BINARY_DIR}/taken)
 set(files)
-foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up broadcast camera check2
+foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up broadcast brush camera check2
+        eraser eye-fill eye-slash eyedropper layout-three-columns paint-bucket search union
         chevron-down chevron-up circle circle-half cursor dash-circle exclamation-diamond exclamation-octagon-fill
         exclamation-triangle-fill folder2-open grid grid-3x3 grid-3x3-gap image info-circle-fill layout-split pause-fill
         play-fill plus-lg repeat rulers save skip-end-fill skip-start-fill square terminal three-dots trash triangle x-lg)

@@ -9,7 +9,6 @@
 #include "ui/panels/ComparePanel.h"
 #include "ui/panels/InfoPanel.h"
 #include "ui/panels/MessageBar.h"
-#include "ui/panels/OpenPanel.h"
 #include "ui/panels/SamplerPanel.h"
 #include "ui/panels/StatusLine.h"
 #include "ui/panels/TexelsPanel.h"
@@ -24,6 +23,7 @@
 
 #include "core/view/scene/ItemObjects.h"
 #include "ui/dialogs/Dialogs.h"
+#include "ui/panels/layers/LayersPanel.h"
 #include "ui/panels/objects/ObjectsPanel.h"
 #include <QDockWidget>
 #include <QDropEvent>
@@ -36,7 +36,7 @@ namespace texelscope {
 namespace {
 
 /// A stored layout of another version is ignored.
-constexpr int layoutVersion = 2;
+constexpr int layoutVersion = 3;
 
 }  // namespace
 
@@ -46,17 +46,22 @@ MainWindow::MainWindow(Workbench& bench)
     setDockOptions(AllowTabbedDocks | GroupedDragging);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
 
-    auto* const welcome = new Welcome(bench);
+    auto* const welcome = new Welcome(bench.preferences, bench.loader);
     m_pages->addWidget(welcome);
     m_pages->addWidget(m_views);
     auto* const centre = new QWidget;
-    auto* const column = new QVBoxLayout(centre);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(new MessageBar(bench.messages));
-    column->addWidget(m_pages, 1);
+    auto* const stacked = new QGridLayout(centre);
+    stacked->setContentsMargins({});
+    stacked->addWidget(m_pages, 0, 0);
+    // Messages float over the views, and so never resize them.
+    auto* const floating = new QVBoxLayout;
+    floating->setContentsMargins(36, 34, 36, 0);
+    floating->addWidget(new MessageBar(bench.messages));
+    floating->addStretch(1);
+    stacked->addLayout(floating, 0, 0);
     setCentralWidget(centre);
-    setStatusBar(new StatusLine(bench));
+    setStatusBar(new StatusLine(bench.document, bench.renderer, bench.volumeRenderer, bench.hardware,
+                                bench.probe, bench.jobs));
 
     const auto* const actions = new Actions(bench, *this, *m_views);
     addPanels(*actions);
@@ -64,8 +69,9 @@ MainWindow::MainWindow(Workbench& bench)
         if (m_views->isVisible()) m_views->focusMainPane();
     });
     connect(welcome, &Welcome::openAsked, &actions->openAction(), &QAction::trigger);
-    connect(&bench.loader, &Loader::needsRawLayout, this,
-            [this](const std::filesystem::path& path) { (new RawDialog(*m_bench, path, this))->open(); });
+    connect(&bench.loader, &Loader::needsRawLayout, this, [this](const std::filesystem::path& path) {
+        (new RawDialog(m_bench->loader, m_bench->jobs, path, this))->open();
+    });
     connect(&bench.restorer, &Restorer::needsLocating, this,
             [this](const std::filesystem::path& wanted) { askToLocate(*m_bench, this, wanted); });
     connect(&bench.workspaces, &Workspaces::needsName, this,
@@ -89,23 +95,37 @@ MainWindow::MainWindow(Workbench& bench)
 void MainWindow::addPanels(const Actions& actions) {
     Workbench& bench = *m_bench;
     QMenu& menu = actions.windowMenu();
-    addPanel("open", tr("Open"), new OpenPanel(bench), menu);
-    addPanel("display", tr("Display"), new DisplayPanel(bench), menu);
-    QDockWidget* const filters =
-        addPanel("filters", tr("Filters"),
-                 new FiltersPanel(bench, actions.filterActions(), actions.exportAction()), menu);
+    auto* const layers = new LayersPanel(bench.document, bench.loader, bench.layers, bench.closed,
+                                         bench.thumbnails, bench.messages, actions.layerMenu());
+    addPanel("layers", tr("Layers"), layers, menu);
+    connect(layers, &LayersPanel::neededHeightChanged, this, &MainWindow::fitLayers, Qt::QueuedConnection);
+    addPanel("display", tr("Display"), new DisplayPanel(bench.document, bench.analysis, bench.messages),
+             menu);
+    QDockWidget* const filters = addPanel(
+        "filters", tr("Filters"),
+        new FiltersPanel(bench.document, bench.stacks, bench.kernels, bench.recovery, bench.loader,
+                         bench.analysis, bench.messages, actions.filterActions(), actions.exportAction()),
+        menu);
     addPanel("volume", tr("3D"), scrolling(new VolumePanel(bench)), menu);
-    addPanel("field", tr("Field"), scrolling(new FieldPanel(bench)), menu);
-    QDockWidget* const measure = addPanel("measure", tr("Measure"),
-                                          scrolling(new MeasurePanel(bench, actions.measureActions())), menu);
-    const QDockWidget* const sampler =
-        addPanel("sampler", tr("Sampler"), scrolling(new SamplerPanel(bench)), menu);
+    addPanel("field", tr("Field"),
+             scrolling(new FieldPanel(bench.document, bench.hardware, bench.measurer, bench.loader,
+                                      bench.flow, bench.messages)),
+             menu);
+    QDockWidget* const measure =
+        addPanel("measure", tr("Measure"),
+                 scrolling(new MeasurePanel(bench.document, bench.measurer, bench.timeCourse, bench.messages,
+                                            actions.measureActions())),
+                 menu);
+    const QDockWidget* const sampler = addPanel(
+        "sampler", tr("Sampler"),
+        scrolling(new SamplerPanel(bench.document, bench.cursor, bench.sampleProbe, bench.messages)), menu);
     connect(addPanel("compare", tr("Compare"),
-                     scrolling(new ComparePanel(bench, actions.overlayMenu(), actions.exportErrorAction())),
+                     scrolling(new ComparePanel(bench.document, bench.comparer, actions.exportErrorAction())),
                      menu),
             &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
-    addPanel("info", tr("Info"), new InfoPanel(bench), menu);
-    auto* const texels = new TexelsPanel(bench);
+    addPanel("info", tr("Info"), new InfoPanel(bench.document, bench.loader, bench.analysis, bench.messages),
+             menu);
+    auto* const texels = new TexelsPanel(bench.document, bench.cursor, bench.jobs);
     connect(addPanel("texels", tr("Texels"), texels, menu), &QDockWidget::visibilityChanged, texels,
             &TexelsPanel::setWanted);
     connect(sampler, &QDockWidget::visibilityChanged, &bench.sampleProbe, &SampleProbe::setWanted);
@@ -114,13 +134,13 @@ void MainWindow::addPanels(const Actions& actions) {
     auto* const timeline = new TimelinePanel;
     connect(addPanel("timeline", tr("Timeline"), timeline, menu), &QDockWidget::visibilityChanged, timeline,
             &TimelinePanel::setWanted);
-    QDockWidget* const objects = addPanel("objects", tr("Objects"),
-                                          new ObjectsPanel(bench, *actions.filterActions().copyMeasureCommand,
-                                                           *actions.filterActions().exportObjects),
-                                          menu);
+    QDockWidget* const objects = addPanel(
+        "objects", tr("Objects"),
+        new ObjectsPanel(bench.document, bench.stacks, bench.objects, bench.messages,
+                         *actions.filterActions().copyMeasureCommand, *actions.filterActions().exportObjects),
+        menu);
     connect(objects, &QDockWidget::visibilityChanged, &bench.objects, &ObjectFinder::setWanted);
-    connect(objects->toggleViewAction(), &QAction::triggered, this,
-            [this](bool shown) { m_offersObjects = shown; });
+
     menu.addSeparator();
     menu.addAction(tr("&Free Up Memory"), &bench.hardware, &Hardware::freeMemory);
     menu.addAction(tr("&Reset Layout"), this, &MainWindow::resetLayout);
@@ -141,6 +161,8 @@ QDockWidget* MainWindow::addPanel(const QString& name, const QString& title, QWi
     dock->setTitleBarWidget(caption);
     menu.addAction(dock->toggleViewAction());
     connect(dock->toggleViewAction(), &QAction::triggered, dock, &QWidget::raise);
+    connect(dock->toggleViewAction(), &QAction::triggered, this,
+            [this, name](bool shown) { m_isDismissed[name] = !shown; });
     connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::hideTitlesOfTabs, Qt::QueuedConnection);
     connect(dock, &QDockWidget::dockLocationChanged, this, &MainWindow::hideTitlesOfTabs,
             Qt::QueuedConnection);
@@ -162,15 +184,16 @@ void MainWindow::resetLayout() {
                     {topLines * fontMetrics().height(), height() - ((topLines + 6) * fontMetrics().height())},
                     Qt::Vertical);
     };
-    arrange(Qt::LeftDockWidgetArea, {"open", "memory", "device", "timeline", "texels", "info"}, 15);
+    arrange(Qt::LeftDockWidgetArea, {"layers", "memory", "device", "timeline", "texels", "info"}, 15);
     arrange(Qt::RightDockWidgetArea,
             {"display", "filters", "volume", "field", "measure", "sampler", "compare"}, 16);
-    resizeDocks({m_docks["open"], m_docks["display"]},
+    resizeDocks({m_docks["layers"], m_docks["display"]},
                 {20 * fontMetrics().height(), 23 * fontMetrics().height()}, Qt::Horizontal);
     m_docks["objects"]->setFloating(false);
     addDockWidget(Qt::BottomDockWidgetArea, m_docks["objects"]);
-    m_offersObjects = true;
-    showObjects();
+    m_isDismissed.clear();
+    showOccasionalPanels();
+    fitLayers();
     hideTitlesOfTabs();
 }
 
@@ -201,16 +224,31 @@ void MainWindow::showItem() {
     const bool wasEmpty = m_pages->currentWidget() != m_views;
     m_pages->setCurrentIndex(item != nullptr ? 1 : 0);
     if (wasEmpty && item != nullptr) m_views->focusMainPane();
-    showObjects();
+    showOccasionalPanels();
 }
 
-/// The table is there while the current item has objects.
-void MainWindow::showObjects() {
-    QDockWidget* const dock = m_docks["objects"];
-    const Item* const item = m_bench->document.current();
-    const bool applies = item != nullptr && hasObjects(*item);
-    dock->toggleViewAction()->setEnabled(applies);
-    dock->setVisible(applies && m_offersObjects);
+/// Some panels are there only while they apply to the current item.
+void MainWindow::showOccasionalPanels() {
+    const Document& document = m_bench->document;
+    const Item* const item = document.current();
+    const auto show = [&](const QString& name, const std::function<bool()>& applies) {
+        const bool isOffered = item != nullptr && applies();
+        m_docks[name]->toggleViewAction()->setEnabled(isOffered);
+        if (const bool isShown = isOffered && !m_isDismissed[name]; m_docks[name]->isHidden() == isShown)
+            m_docks[name]->setVisible(isShown);
+    };
+    show("objects", [&] { return listedItemOf(*item) != nullptr; });
+    show("volume", [&] { return item->isVolume(); });
+    show("field", [&] { return FieldPanel::appliesTo(*item, document); });
+    show("compare", [&] { return document.rowCount() > 1 || !item->work.stack.empty(); });
+}
+
+/// The list of items gets the height that it needs, up to a little over half of the window's.
+void MainWindow::fitLayers() {
+    QDockWidget* const dock = m_docks["layers"];
+    const int needed = qobject_cast<LayersPanel*>(dock->widget())->neededHeight() +
+                       dock->titleBarWidget()->sizeHint().height();
+    resizeDocks({dock}, {std::min(needed, height() * 11 / 20)}, Qt::Vertical);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

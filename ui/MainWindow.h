@@ -31,15 +31,16 @@ private:
     void resetLayout();
     void hideTitlesOfTabs();
     void showItem();
-    void showObjects();
+    void showOccasionalPanels();
+    void fitLayers();
     void showTitle();
 
     Workbench* m_bench;
     ViewArea* m_views;
     QStackedWidget* m_pages;
     std::map<QString, QDockWidget*> m_docks;
-    /// Whether the table of objects appears by itself, which it does until the user closes it.
-    bool m_offersObjects = true;
+    /// The panels that the user has closed, which no longer appear by themselves.
+    std::map<QString, bool> m_isDismissed;
     bool m_mayClose = false;
 };
 

@@ -8,6 +8,9 @@
 #include "core/view/pictures/Picture.h"
 
 #include "core/base/HostBudget.h"
+#include "core/view/opening/InitialLayer.h"
+#include "core/view/opening/Listing.h"
+#include "core/view/scene/Space.h"
 #include <QGuiApplication>
 
 namespace texelscope {
@@ -106,14 +109,22 @@ struct RenderInvocation : ViewingInvocation {
                      "The picture is approximate: it shows a reduced copy of the volume."}});
     }
 
-    QImage draw(Engine& worker, const Item& listed) {
+    QImage draw(Engine& worker, const Item& listed, const std::vector<Item>& overlays) {
         const ProgressBar progress("Rendering");
         listed.dataset->source->prepare(progress.task());
-        const Item item =
-            worker.call([&](DeviceContext& context,
-                            const Task& task) { return initialItem(listed, view, context, task); },
-                        progress.task());
+        for (const Item& over : overlays) over.dataset->source->prepare(progress.task());
+        const Item item = worker.call(
+            [&](DeviceContext& context, const Task& task) {
+                return withLayers(initialItem(listed, view, context, task), overlays, context, task);
+            },
+            progress.task());
         settleApproximation(worker, item.image(), progress.task());
+        for (const auto& [id, over] : item.layerItems) {
+            settleApproximation(worker, over->image(), progress.task());
+            if (!meets(*over->dataset, *item.dataset))
+                warn(over->path, {{WarningKind::Irregular,
+                                   fmt::format("It lies wholly outside {}.", item.dataset->name)}});
+        }
         if (!size && view.pane != volumePane)
             return worker.call(std::bind_front(pictureInIndexOrder, item, *view.pane, view.castsRays()),
                                progress.task());
@@ -154,11 +165,18 @@ struct RenderInvocation : ViewingInvocation {
         const std::vector<NamedInput> others = openOthers(chosen);
         std::vector<std::filesystem::path> inputs = otherInputs();
         std::ranges::copy(chosen.provenance->files, std::back_inserter(inputs));
+        std::vector<Item> overlays;
+        for (const OtherInput& overlay : view.overlays) {
+            const Listing listing = listingOf(overlay.path, overlay.opening);
+            if (listing.failure) std::rethrow_exception(listing.failure);
+            overlays.push_back(listing.items[listing.preferred]);
+            std::ranges::copy(overlays.back().files, std::back_inserter(inputs));
+        }
         requireReplaceable(out, replaces, inputs);
         const SharedNode shown = prepareSteps(listed, others);
         Json result;
         withEngine(workloadOf(shown), [&](Engine& worker) {
-            const QImage image = draw(worker, listed);
+            const QImage image = draw(worker, listed, overlays);
             savePng(image, out);
             const std::string backend = worker.call(
                 [](DeviceContext& context, const Task&) { return context.backend().identity().name; });

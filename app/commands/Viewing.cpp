@@ -82,6 +82,15 @@ Options ViewingInvocation::withViewingOptions(Options more) {
          .help = "A filter step, as in the filter command. Repeat it for more",
          .take = [this](const std::string& text) { view.steps.push_back(Step::parse(text)); },
          .repeats = true},
+        {.name = "--overlay",
+         .placeholder = "FILE",
+         .help = "An image, a mask or labels to lay over the first file. Repeat it for more",
+         .take =
+             [this](const std::string& text) {
+                 const auto [path, name] = filePlaceOf(text);
+                 view.overlays.push_back({.path = path, .opening = {.dataset = name}});
+             },
+         .repeats = true},
         withOption(),
     };
     more.insert(more.end(), own.begin(), own.end());

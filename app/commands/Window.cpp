@@ -52,6 +52,11 @@ struct WindowInvocation : ViewingInvocation {
     void open() {
         requireOneImage();
         if (hasNamedInputs()) settleOthers();
+        if (!view.overlays.empty() && launch.paths.empty())
+            throw Error("--overlay needs a FILE to lie over.");
+        for (const OtherInput& overlay : view.overlays)
+            if (launch.screenshot)
+                requireReplaceable(*launch.screenshot, launch.replaceScreenshot, {&overlay.path, 1});
         // The socket is taken first, so that of several starts at once only one becomes a window.
         if (!launch.screenshot) failureOf([&] { launch.socket = ListeningSocket::claim(linkSocketPath()); });
         if (!launch.socket && !hasOptions && handOver(linkSocketPath(), launch.paths)) return;

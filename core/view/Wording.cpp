@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QTextDocument>
 
+#include "core/data/geometry/Coordinates.h"
 #include <cmath>
 
 namespace texelscope {
@@ -68,6 +69,16 @@ QString durationText(double milliseconds) {
     if (milliseconds >= 1000) return QString::number(milliseconds / 1000, 'f', 1) + " s";
     if (milliseconds >= 10) return QString::number(milliseconds, 'f', 0) + " ms";
     return QString::number(milliseconds, 'f', milliseconds < 0.1 ? 2 : 1) + " ms";
+}
+
+std::pair<double, std::string> inFittingUnit(double volume, std::string unit, int dimensions) {
+    for (const std::string_view larger : {"nm", "µm", "mm", "m", "km"}) {
+        const double ratio = std::pow(lengthRatio(unit, larger), dimensions);
+        if (ratio >= 1 || volume < 1e6 || volume * ratio < 1e-3) continue;
+        volume *= ratio;
+        unit = larger;
+    }
+    return {volume, unit};
 }
 
 QString textWithin(double value, double width) {

@@ -43,6 +43,9 @@ QString percentText(double fraction);
 /// a sample.
 QString coverageText(double fraction);
 
+/// An area or a volume and its unit of length, in a larger metric unit if it would otherwise pass a million.
+std::pair<double, std::string> inFittingUnit(double volume, std::string unit, int dimensions);
+
 /// A value with as many digits as tell it apart within a range of `width`.
 QString textWithin(double value, double width);
 

@@ -16,6 +16,9 @@ uniform uint absentBits;  // The bits of a pixel that is outside the image.
 uniform SliceSettings settings;
 uniform sampler2D colourMap;
 uniform float checkSize;
+// A layer keeps its alpha, and is blended with what is under it. The lowest image fades to black.
+uniform bool isLayer;
+uniform float opacity;
 
 // A composite's channels, of which the second four are in the second texture.
 uniform int channelDisplayCount;
@@ -32,7 +35,8 @@ vec4 valuesAt(vec2 pixel) {
 Pixel shade(vec2 pixel) {
     vec4 first = valuesAt(pixel);
     ivec2 square = ivec2(pixel / checkSize);
-    if (channelDisplayCount == 0) return slicePixel(settings, first, checkerboardGrey(square.x, square.y));
+    if (channelDisplayCount == 0) 
+        return slicePixel(settings, first, isLayer ? noBackground : checkerboardGrey(square.x, square.y));
 
     vec4 second = channelDisplayCount > 4 ? texelFetch(coarser, ivec2(pixel), 0) : vec4(0.0);
     Pixel sum = clearPixel();
@@ -44,5 +48,7 @@ Pixel shade(vec2 pixel) {
 void main() {
     vec2 pixel = vec2(gl_FragCoord.x, paneHeight - gl_FragCoord.y);
     if (!isPanorama && floatBitsToUint(texelFetch(values, ivec2(pixel), 0).r) == absentBits) discard;
-    colour = vec4(colourOf(shade(pixel), colourMap), 1.0);
+    Pixel shaded = shade(pixel);
+    float weight = opacity * shaded.alpha;
+    colour = vec4(weight * colourOf(shaded, colourMap), isLayer ? weight : 1.0);
 }

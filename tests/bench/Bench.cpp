@@ -31,7 +31,7 @@
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
 // volume MODE [PRESET], rays, particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
 // stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items, chain STEP...,
-// measure VALUES, flood SEEDS MASK, drag LEVEL REACH,
+// measure VALUES, flood SEEDS MASK, drag LEVEL REACH, strokes DIAMETER flat|round,
 // peak STEP... (which prints bytes), sweep (whose FILE has lines of a raw file, its shape, a step and perhaps
 // an output, between tabs)
 
@@ -305,6 +305,8 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
     if (words.at(4) == "follow")
         return timeFollowing(engine, words[2], QCoreApplication::arguments().mid(5), runs);
     if (words.at(4) == "rays") return timeRayKernels(engine, words[2], runs);
+    if (words.at(4) == "strokes")
+        return timeStrokes(engine, words[2], std::stod(words.at(5)), words.at(6) == "round", runs);
     if (words.at(4) == "swap") return timeSwaps(engine, words[2], runs);
     if (words.at(4) == "particles") return timeParticles(engine, words[2], std::stoi(words.at(5)), runs);
     if (words.at(4) == "volume" || words.at(4) == "orbit") {

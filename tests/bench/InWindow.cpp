@@ -27,6 +27,7 @@ struct Stage {
         }
     }
 
+    const PaneFrame* slice() const { return window.views().pane(2).canvas().frame(); }
     ShaderCanvas& volume() const { return window.views().canvas(volumePane); }
 
     /// Times the intervals between new pictures. `isNew` is asked after each paint of a pane, or if there are
@@ -84,13 +85,46 @@ std::vector<double> timeLevelDrag(Engine& engine, const std::string& path, doubl
     return stage.timePictures(
         runs,
         [&] {
-            const ImageRequest& shown =
-                bench.renderer.frame(2)->request.overlays.at(0).second.patches.front().image;
+            const ImageRequest& shown = stage.slice()->request.layers.at(0).second.patches.front().image;
             if (bench.objects.listing() == table || shown == labels) return false;
             std::tie(table, labels) = std::tie(bench.objects.listing(), shown);
             return true;
         },
         2);
+}
+
+std::vector<double> timeStrokes(Engine& engine, const std::string& path, double diameter, bool isRound,
+                                int runs) {
+    Stage stage(engine, path, {});
+    Workbench& bench = stage.bench;
+    SliceCanvas& canvas = stage.window.views().pane(2).canvas();
+    bench.painter.setTool(LabelPainter::Tool::Brush);
+    if (!bench.painter.tool()) throw Error("The file does not hold labels.");
+    bench.painter.editSettings([&](LabelPainter::Settings& settings) { settings = {7, diameter, isRound}; });
+    const Tile tile = canvas.layoutOf(*bench.document.current()).currentTile();
+    const auto pixelOf = [&](int move) {
+        const double angle = move * 6.0 / runs;
+        return tile.image.center() + (QPointF(std::cos(angle), std::sin(angle)) * tile.image.width() * 0.4);
+    };
+    std::vector<double> times;
+    QEventLoop loop;
+    SharedNode before;
+    QObject::connect(&canvas, &QOpenGLWidget::frameSwapped, &loop, [&] {
+        if (stage.slice()->request.canvases.front().patches.front().image.node != before) loop.quit();
+    });
+    QObject::connect(&bench.messages, &Messages::changed, &loop, &QEventLoop::quit);
+    for (int move = 0; move < runs && bench.messages.all().empty(); ++move) {
+        before = bench.document.current()->shown;
+        const Stopwatch stopwatch;
+        if (move == 0)
+            bench.painter.press(tile, pixelOf(move));
+        else
+            bench.painter.move(tile, pixelOf(move));
+        loop.exec();
+        times.push_back(stopwatch.milliseconds());
+    }
+    if (!bench.messages.all().empty()) throw Error(bench.messages.all().front().text.toStdString());
+    return times;
 }
 
 std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs) {
@@ -170,7 +204,7 @@ std::vector<double> timeFollowing(Engine& engine, const std::string& path, const
     QEventLoop loop;
     QObject::connect(&producer, &QProcess::finished, &loop, &QEventLoop::quit);
     QObject::connect(&stage.window.views().canvas(2), &QOpenGLWidget::frameSwapped, &loop, [&] {
-        const PaneFrame* const frame = stage.bench.renderer.frame(2);
+        const PaneFrame* const frame = stage.slice();
         if (frame == nullptr) return;
         const auto shown = frame->request.canvases.front().patches.front().image.node->source();
         if (std::exchange(painted, shown) == shown) return;

@@ -20,6 +20,11 @@ std::vector<double> timePlaying(Engine& engine, const std::string& path, bool pa
 std::vector<double> timeLevelDrag(Engine& engine, const std::string& path, double level, double reach,
                                   int runs);
 
+/// Times each move of a brush on an image of labels, until the window has swapped in the slice with it. The
+/// next move follows at once, while the other panes and the table of objects are still catching up.
+std::vector<double> timeStrokes(Engine& engine, const std::string& path, double diameter, bool isRound,
+                                int runs);
+
 /// Times one pane painted again and again with nothing new in it: what the display alone allows.
 std::vector<double> timeSwaps(Engine& engine, const std::string& path, int runs);
 

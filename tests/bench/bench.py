@@ -20,6 +20,7 @@ from large import time_large
 from live import time_link
 from loading import time_loading
 from objects import time_objects
+from painting import time_painting
 from sweep import time_sweep
 from volumes import time_volumes
 from writing import time_nifti_writing
@@ -157,6 +158,9 @@ class Bench:
     def loading(self) -> None:
         time_loading(self.programs, self.backend, self.folder)
 
+    def painting(self) -> None:
+        time_painting(self.all_times, self.backend, self.folder)
+
     def nifti(self) -> None:
         time_nifti_writing(self.programs / "texelscope", self.folder)
 
@@ -166,7 +170,7 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
-    names += ["nifti", "items", "graph", "sweep", "commands", "objects"]
+    names += ["nifti", "items", "graph", "sweep", "commands", "objects", "painting"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")

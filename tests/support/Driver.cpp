@@ -88,8 +88,14 @@ void Driver::answerDialog(const QString& name) {
 }
 
 void Driver::overlay(const QString& item) {
-    Q_EMIT find<QPushButton>("Add overlay").menu()->aboutToShow();
-    choose(item);
+    Q_EMIT window.findChild<QMenu*>("otherItems")->aboutToShow();
+    for (QAction* const action : window.findChild<QMenu*>("otherItems")->actions()) {
+        if (action->text().remove('&') != item) continue;
+        action->trigger();
+        settle();
+        return;
+    }
+    throw std::runtime_error("no item to lay over is called " + item.toStdString());
 }
 
 void Driver::closePanel(const QString& dock) {

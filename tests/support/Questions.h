@@ -38,7 +38,7 @@ inline QStringList itemNamesOf(const Driver& driver) {
 /// Draws a ruler across the picture, or the z slice, as a user does.
 inline void drawRuler(Driver& driver) {
     const std::int64_t z = driver.item().view.framing.crosshair.z;
-    const auto row = std::ssize(driver.item().view.measurements) + 1;
+    const auto row = std::ssize(driver.item().work.measurements) + 1;
     driver.press(Qt::Key_U);
     driver.drag(driver.canvas(2), Qt::LeftButton, driver.pointOf({1, row, z}), driver.pointOf({6, row, z}));
     driver.press(Qt::Key_V);

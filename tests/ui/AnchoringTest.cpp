@@ -60,7 +60,7 @@ class AnchoringTest : public QObject {
 
     static void verifyPlaced(Driver& driver) {
         const Item& item = driver.item();
-        driver.bench.measurer.select(item.view.measurements.at(1).id);
+        driver.bench.measurer.select(item.work.measurements.at(1).id);
         driver.leave();
         QCOMPARE(driver.label("Value"), "523");
         VERIFY_CONTAINS(listOf(driver), "Ruler 1\t12 mm");
@@ -131,7 +131,7 @@ private Q_SLOTS:
                 driver.drop({name});
                 const Item& item = driver.item();
                 QCOMPARE(listOf(driver), "Box 1\t4 × 4 × 9 mm\nAngle 1\t90.0°\n");
-                QCOMPARE(areaOf(item, item.view.measurements.front()).box, (Region{{2, 2, 0}, {6, 4, 3}}));
+                QCOMPARE(areaOf(item, item.work.measurements.front()).box, (Region{{2, 2, 0}, {6, 4, 3}}));
                 QCOMPARE(item.view.framing.crosshair, (Index3{3, 2, 1}));
                 QCOMPARE(cropBoxOf(item), (Region{{1, 0, 0}, {10, 7, slices}}));
                 writeWorkspace(driver.bench.workspaces.snapshot(), "second.texelscope");
@@ -147,7 +147,7 @@ private Q_SLOTS:
         QCOMPARE(listOf(driver), "Ruler 1\t12 mm\nBox 1\toutside the image\n");
         QCOMPARE(driver.table("Statistics of the region"), "");
         const std::vector<float>& profile =
-            driver.bench.measurer.readingOf(driver.item().view.measurements.front())->profiles.front();
+            driver.bench.measurer.readingOf(driver.item().work.measurements.front())->profiles.front();
         QCOMPARE(profile.front(), 412);
         QVERIFY(std::isnan(profile.back()));
     }

@@ -50,7 +50,7 @@ np.save('ramp', np.indices(a.shape)[1].astype('f4')); np.save('left', np.indices
         driver.drop({"squares.npy"});
         const QColor ground = driver.colourOf({55, 15, 0});
         driver.choose("Threshold");
-        QCOMPARE(driver.item().view.stack.back().step.text(), "threshold:method=otsu");
+        QCOMPARE(driver.item().work.stack.back().step.text(), "threshold:method=otsu");
         QCOMPARE(driver.colourOf({55, 15, 0}), ground);
         QVERIFY(!isGrey(driver.colourOf({12, 16, 0})));
         QCOMPARE(driver.label("Totals of the objects"), "The mask · 152 texels · 5.938% of");
@@ -58,11 +58,11 @@ np.save('ramp', np.indices(a.shape)[1].astype('f4')); np.save('left', np.indices
         auto& histogram = driver.find<LevelHistogram>("Histogram of the input");
         driver.drag(histogram, Qt::LeftButton, {qRound(histogram.xOf(100)), 20},
                     {qRound(histogram.xOf(190)), 20});
-        QVERIFY(std::abs(driver.item().view.stack.back().step.number("low") - 190) <= 1);
+        QVERIFY(std::abs(driver.item().work.stack.back().step.number("low") - 190) <= 1);
         QVERIFY(isGrey(driver.colourOf({12, 16, 0})) && !isGrey(driver.colourOf({46, 28, 0})));
         driver.press(QKeySequence::Undo);
         driver.pick("Method", "Manual");
-        QCOMPARE(driver.item().view.stack.back().step.text(), "threshold:low=22");
+        QCOMPARE(driver.item().work.stack.back().step.text(), "threshold:low=22");
         driver.pick("Style of the objects", "Alone");
         QCOMPARE(driver.colourOf({12, 16, 0}), QColor(Qt::white));
     }
@@ -146,7 +146,7 @@ np.save('ramp', np.indices(a.shape)[1].astype('f4')); np.save('left', np.indices
         QVERIFY2(driver.label("Totals of the objects").startsWith("120 objects"),
                  qPrintable(driver.label("Totals of the objects")));
         driver.press(QKeySequence::Undo);
-        QVERIFY(driver.item().view.stack.empty());
+        QVERIFY(driver.item().work.stack.empty());
     }
 
     void anImageBeyondTheBudgetHasItsLevelAndItsTable() {

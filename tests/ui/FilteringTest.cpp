@@ -7,7 +7,7 @@ class FilteringTest : public QObject {
 
     static QString stackOf(const Driver& driver) {
         QStringList steps;
-        for (const Step& step : runningSteps(driver.item().view.stack))
+        for (const Step& step : runningSteps(driver.item().work.stack))
             steps << QString::fromStdString(step.text());
         return steps.join(' ');
     }
@@ -44,11 +44,11 @@ np.save('scores', np.broadcast_to(np.float32([1, 5, 9, 2]), (6, 8, 10, 4)))
             driver.choose("Undo");
             QCOMPARE(driver.label("Value"), value);
         }
-        QVERIFY(!driver.bench.history.canUndo(driver.item()));
+        QVERIFY(!driver.bench.history.canUndo());
         driver.press(QKeySequence("Ctrl+Shift+Z"));
         QCOMPARE(stackOf(driver), "scale");
         driver.choose("Sobel");
-        QVERIFY(!driver.bench.history.canRedo(driver.item()));
+        QVERIFY(!driver.bench.history.canRedo());
     }
 
     void aDragIsUndoneAsAWhole() {

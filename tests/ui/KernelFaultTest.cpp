@@ -40,7 +40,7 @@ class KernelFaultTest : public QObject {
         QTRY_VERIFY(!driver.bench.hardware.state()->inUse.device);
         driver.settle();
         VERIFY_CONTAINS(driver.messages(), "That step is switched off");
-        QVERIFY(!driver.item().view.stack.back().enabled);
+        QVERIFY(!driver.item().work.stack.back().enabled);
         QCOMPARE(driver.label("Value"), "15");
         QVERIFY(driver.bench.recovery.hasLost(absolute(std::filesystem::path("bad.cu"))));
         const QSignalSpy asked(&driver.bench.recovery, &Recovery::restartAsked);
@@ -64,7 +64,7 @@ private Q_SLOTS:
         if (ranApart()) return;
         Driver driver;
         start(driver, "__trap();");
-        const ImageRequest image(driver.item().original, {}, {driver.item().view.stack.back().step});
+        const ImageRequest image(driver.item().original, {}, {driver.item().work.stack.back().step});
         QVERIFY_THROWS_EXCEPTION(DeviceLost,
                                  driver.engine.call([&](DeviceContext& context, const Task& task) {
                                      context.provider().hold(image, task);

@@ -49,8 +49,8 @@ np.save('scan', (x + 8 * y + 64 * z).astype('i2'))
         driver.overlay("speckles.npy");
         for (const auto& [style, kind] : {std::pair("Labels", ValueKind::Labels),
                                           {"Values", ValueKind::Quantity},
-                                          {"Outlines of labels", ValueKind::Labels}}) {
-            driver.pick("Style of the overlay", style);
+                                          {"Outlines", ValueKind::Labels}}) {
+            driver.pick("Style of the layer", style);
             QCOMPARE(driver.bench.document.find(speckles)->original->kind, kind);
         }
         driver.bench.loader.show(speckles);
@@ -79,7 +79,7 @@ np.save('scan', (x + 8 * y + 64 * z).astype('i2'))
         driver.drop({"scan.npy"});
         driver.raise("compare");
         driver.overlay("stated");
-        QCOMPARE(driver.item().view.overlays.at(0).style, Overlay::Style::Labels);
+        QCOMPARE(driver.item().view.layers.at(0).style, Layer::Style::Labels);
     }
 };
 

@@ -51,8 +51,8 @@ with tifffile.TiffWriter('pyramid.tif') as file:
         QCOMPARE(driver.messages(), "");
         QCOMPARE(driver.label("Value"), "800");
         for (int axis = 0; axis < 3; ++axis) {
-            QVERIFY(!driver.bench.renderer.frame(axis)->progressiveSlices.empty());
-            QCOMPARE(driver.bench.renderer.frame(axis)->exactFraction, 1);
+            QVERIFY(!driver.bench.renderer.frame(driver.item().id, axis)->progressiveSlices.empty());
+            QCOMPARE(driver.bench.renderer.frame(driver.item().id, axis)->exactFraction, 1);
             const ValueRange range = driver.item().view.tone().range;
             QVERIFY(std::abs(driver
                                  .colourOf({200 + (axis != 0 ? 30 : 0), 150 + (axis != 1 ? 20 : 0),
@@ -84,10 +84,10 @@ with tifffile.TiffWriter('pyramid.tif') as file:
         const TightBudget tight(budget);
         Driver driver(tight.options);
         driver.drop({"pyramid.tif"});
-        QCOMPARE(driver.bench.renderer.frame(2)->smallerLevel, 2);
+        QCOMPARE(driver.bench.renderer.frame(driver.item().id, 2)->smallerLevel, 2);
         QCOMPARE(driver.label("Value"), "3000");
         driver.press(QKeySequence("Ctrl+0"));
-        QVERIFY(!driver.bench.renderer.frame(2)->smallerLevel);
+        QVERIFY(!driver.bench.renderer.frame(driver.item().id, 2)->smallerLevel);
     }
 
     void aSmallerBudgetEvictsTheOldestAndThePanelSaysSo() {

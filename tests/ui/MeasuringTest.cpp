@@ -149,18 +149,18 @@ print(a.size, a.min(), a.max(), a.std())
         driver.type("Name", "<b>liver</b>");
         driver.bench.stacks.add(Step::parse("abs"));
         driver.choose("Delete the Measurement");
-        QVERIFY(driver.item().view.measurements.empty());
+        QVERIFY(driver.item().work.measurements.empty());
         driver.choose("Undo");
         VERIFY_CONTAINS(driver.table("Measurements"), "<b>liver</b>");
         for (int undone = 0; undone < 4; ++undone) driver.choose("Undo");
-        QVERIFY(driver.item().view.stack.empty());
+        QVERIFY(driver.item().work.stack.empty());
         QCOMPARE(driver.table("Measurements"), "Box 1\t20 × 20 × 21 mm\n");
         QCOMPARE(boxOf(driver).begin, (Index3{10, 5, 7}));
 
         driver.press(QKeySequence("Shift+U"));
         dragBetween(driver, {40, 5, 10}, {50, 5, 10});
         driver.press(Qt::Key_Escape);
-        QCOMPARE(driver.item().view.measurements.size(), 1);
+        QCOMPARE(driver.item().work.measurements.size(), 1);
     }
 
     void noNameInTheCsvIsAFormula() {

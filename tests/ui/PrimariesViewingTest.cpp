@@ -22,7 +22,7 @@ private Q_SLOTS:
 
         Driver driver;
         driver.drop({"xyz.exr"});
-        const PaneRequest request(driver.item(), 2, {});
+        const PaneRequest request(driver.item(), 2);
         const QColor exported = shadingOf(driver.item(), request, false)({0.4124F, 0.2126F, 0.0193F, 1});
         for (const QColor& seen : {driver.colourOf({10, 10, 0}), exported})
             QVERIFY2(seen.red() >= 254 && seen.green() <= 1 && seen.blue() <= 1, qPrintable(seen.name()));

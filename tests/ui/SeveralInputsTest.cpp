@@ -112,7 +112,7 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         QCOMPARE(driver.label("Value"), "170");
         driver.choose("Undo");
         QCOMPARE(driver.label("Value"), "200");
-        QVERIFY(driver.item().view.bindings.empty());
+        QVERIFY(driver.item().work.bindings.empty());
     }
 
     void aWrongExpressionKeepsTheLastResultAndARunOfTypingIsOneEdit() {
@@ -238,7 +238,7 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         pickInputOfLastCard(driver, "Step 1: Scale");
         QCOMPARE(driver.label("Value"), "1200");
         driver.type("Name of the result", "twice");
-        QCOMPARE(driver.item().view.stack.back().step.inputName, "twice");
+        QCOMPARE(driver.item().work.stack.back().step.inputName, "twice");
         QCOMPARE(driver.label("Value"), "1200");
     }
 
@@ -262,7 +262,7 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         driver.bench.closed.close({idOf(driver, "offset.npy")});
         driver.settle();
         VERIFY_CONTAINS(driver.label("Fault of the step"), "offset is missing");
-        QVERIFY(driver.item().view.stack.back().enabled);
+        QVERIFY(driver.item().work.stack.back().enabled);
         driver.bench.exportCurrent("never.nrrd");
         driver.settle();
         QVERIFY(!std::filesystem::exists("never.nrrd"));

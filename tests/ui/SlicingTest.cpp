@@ -130,22 +130,22 @@ nrrd('far', labels, (1, 1, 1), (500, 0, 0))
         QCOMPARE(driver.label("Value"), "0");
         QCOMPARE(driver.label("Overlaid values"), "labels.nrrd  200");
 
-        driver.pick("Style of the overlay", "Outlines of labels");
+        driver.pick("Style of the layer", "Outlines");
         QCOMPARE(driver.colourOf({35, 15, 10}), QColor(Qt::black));
         const QPoint edge = (driver.pointOf({39, 15, 10}) + driver.pointOf({40, 15, 10})) / 2;
         QCOMPARE(driver.colourAt(edge - QPoint(2, 0)).value(), 255);
         driver.overlay("far.nrrd");
         VERIFY_CONTAINS(driver.messages(), "far.nrrd lies wholly outside black.nrrd");
-        driver.bench.loader.close(driver.item().view.overlays.front().itemId);
-        QCOMPARE(driver.item().view.overlays.size(), 1);
+        driver.bench.loader.close(driver.item().view.layers.front().itemId);
+        QCOMPARE(driver.item().view.layers.size(), 1);
     }
 
     void anOverlayOfValuesHasItsOwnColoursAndOpacity() {
         Driver driver;
         driver.drop({"black.nrrd", "ramp.nrrd"});
         driver.overlay("ramp.nrrd");
-        driver.pick("Colour map of the overlay", "gray_r");
-        driver.type("Range of the overlay", "299.5:555.5");
+        driver.pick("Colour map of the layer", "gray_r");
+        driver.type("Range of the layer", "299.5:555.5");
         driver.type("Opacity", "0.25");
         QCOMPARE(driver.colourOf({40, 20, 10}).red(), qRound((255 - (80 + 120 + 150 - 300)) * 0.25));
         QCOMPARE(driver.colourOf({5, 5, 10}).red(), 0);

@@ -58,7 +58,7 @@ private Q_SLOTS:
         std::vector<int> panesDrawn;
         connect(&driver.bench.renderer, &Renderer::rendered, this, [&] {
             panesDrawn.push_back(static_cast<int>(std::ranges::count_if(std::array{0, 1, 2}, [&](int axis) {
-                return driver.bench.renderer.frame(axis) != nullptr;
+                return driver.bench.renderer.frame(driver.item().id, axis) != nullptr;
             })));
         });
         driver.drop({"large.npy"});

@@ -61,7 +61,7 @@ private Q_SLOTS:
         driver.press(Qt::Key_1);
         QCOMPARE(driver.item().dataset->name, "first.npy");
         driver.press(Qt::Key_2);
-        QCOMPARE(driver.item().view.stack.at(0).step.text(), "scale:gain=40");
+        QCOMPARE(driver.item().work.stack.at(0).step.text(), "scale:gain=40");
         QCOMPARE(driver.messages(), "");
     }
 

@@ -151,9 +151,9 @@ print(inside.sum(), np.array([1, 1, 1, 2.5, 4, 4, 4])[n][inside].sum())
         driver.settle();
         driver.overlay(series);
         driver.bench.document.edit([](ViewState& view) {
-            view.overlays.front().style = Overlay::Style::Values;
-            view.overlays.front().opacity = 1;
-            view.overlays.front().tone = {{0, 255}};
+            view.layers.front().style = Layer::Style::Values;
+            view.layers.front().opacity = 1;
+            view.layers.front().tone = {{0, 255}};
         });
         driver.settle();
         for (const auto& [plane, grey] : {std::pair(2, 60), {9, 120}, {11, 150}, {19, 180}}) {

@@ -39,6 +39,50 @@ private Q_SLOTS:
         driver.press({"Ctrl+W"});
     }
 
+    void panelsAndToolsAreThereOnlyWhereTheyApply() {
+        python("np.save('flat', np.random.default_rng(0).random((6, 7)))");
+        Driver driver;
+        const auto isThere = [&](const char* dock) {
+            return !driver.window.findChild<QDockWidget*>(dock)->isHidden();
+        };
+        const auto hasTool = [&](const QString& name) {
+            return !failureOf([&] { driver.find<QToolButton>(name); });
+        };
+        driver.drop({"flat.npy"});
+        QVERIFY(!isThere("volume") && !isThere("field") && !isThere("compare") && isThere("filters"));
+        QVERIFY(!hasTool("Three Slices and 3D") && !hasTool("Eraser") && hasTool("Brush"));
+        driver.drop({"series.npy"});
+        QVERIFY(isThere("volume") && isThere("compare") && hasTool("Three Slices and 3D"));
+    }
+
+    void typingFindsAStepAndAnItem() {
+        Driver driver;
+        driver.drop({"series.npy"});
+        driver.bench.loader.open({"demo:cube"});
+        driver.settle();
+        for (const char* letters : {"seri", "gaus"}) {
+            driver.choose("Find an Action…");
+            driver.type("Find an action", letters);
+        }
+        QCOMPARE(driver.item().dataset->name, "series.npy");
+        QCOMPARE(driver.item().work.stack.at(0).step.filter->name, "gaussian");
+    }
+
+    void messagesOfOneKindFoldAndLeaveTheViewsTheirSize() {
+        python("for n in 'abcde': open(n + '.npy', 'wb').write(open('series.npy', 'rb').read()[:200])");
+        Driver driver;
+        driver.drop({"series.npy"});
+        const QSize size = driver.canvas(2).size();
+        driver.drop({"a.npy", "b.npy", "c.npy", "d.npy", "e.npy"});
+        QVERIFY(driver.messages().startsWith(QDir().absoluteFilePath("e.npy")) &&
+                !driver.messages().contains('\n'));
+        QCOMPARE(driver.canvas(2).size(), size);
+        driver.find<QPushButton>("and 4 more").click();
+        QCOMPARE(driver.find<QPlainTextEdit>("Folded messages").blockCount(), 5);
+        driver.find<QToolButton>("Dismiss").click();
+        QVERIFY(driver.bench.messages.all().empty());
+    }
+
     void aNewPictureAloneRepaintsItsAnnotations() {
         struct PaintCounter : QObject {
             bool eventFilter(QObject* /*watched*/, QEvent* event) override {

@@ -152,7 +152,7 @@ void Analysis::follow() {
     const std::optional<Subject> subject =
         item != nullptr ? std::optional(Subject{item->image(), item->rangedChannels(), item->showsAllFaces(),
                                                 item->view.derivation, item->id,
-                                                item->view.showsOriginal ? ItemGraph() : item->graph})
+                                                item->showsOriginal ? ItemGraph() : item->graph})
                         : std::nullopt;
     const std::optional<Subject> before = std::exchange(m_subject, subject);
     if (!subject || !before || subject->itemId != before->itemId ||

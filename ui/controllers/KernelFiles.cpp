@@ -39,7 +39,7 @@ void KernelFiles::follow() {
     FileWatch::Files files;
     FileWatch::Files due;
     for (const Item& item : m_document->items())
-        for (const StackEntry& entry : item.view.stack) {
+        for (const StackEntry& entry : item.work.stack) {
             // A kernel from a workspace is not even compiled until it is switched on.
             if (!entry.step.filter->kernel || (entry.awaitsCompiler && !entry.enabled &&
                                                !m_filters.contains(entry.step.filter->kernel->path)))

@@ -100,8 +100,8 @@ void Measurer::setTool(std::optional<Measurement::Kind> tool) {
 const Measurement* Measurer::selected() const {
     const Item* const item = m_document->current();
     if (item == nullptr) return nullptr;
-    const auto found = std::ranges::find(item->view.measurements, m_selected, &Measurement::id);
-    return found != item->view.measurements.end() ? &*found : nullptr;
+    const auto found = std::ranges::find(item->work.measurements, m_selected, &Measurement::id);
+    return found != item->work.measurements.end() ? &*found : nullptr;
 }
 
 void Measurer::select(int id) {
@@ -112,17 +112,17 @@ void Measurer::add(Measurement::Kind kind, const std::vector<Real3>& fractions, 
     const QString noun = !purpose.isEmpty()
                              ? purpose
                              : capitalised(qt(measurementKindNames.at(static_cast<std::size_t>(kind))));
-    for (const Measurement& other : m_document->current()->view.measurements)
+    for (const Measurement& other : m_document->current()->work.measurements)
         m_lastId = std::max(m_lastId, other.id);
     m_selected = ++m_lastId;
     m_history->edit(
-        [&](ViewState& view) {
+        [&](Work& work) {
             QString name;
             for (int number = 1;
-                 name.isEmpty() || std::ranges::count(view.measurements, name, &Measurement::name) > 0;
+                 name.isEmpty() || std::ranges::count(work.measurements, name, &Measurement::name) > 0;
                  ++number)
                 name = QString("%1 %2").arg(noun).arg(number);
-            view.measurements.push_back(
+            work.measurements.push_back(
                 {m_selected, kind, name, pointsAt(*m_document->current(), fractions)});
         },
         false);
@@ -131,8 +131,8 @@ void Measurer::add(Measurement::Kind kind, const std::vector<Real3>& fractions, 
 
 void Measurer::edit(const std::function<void(Measurement&)>& change, bool continues) {
     m_history->edit(
-        [&](ViewState& view) {
-            for (Measurement& measurement : view.measurements)
+        [&](Work& work) {
+            for (Measurement& measurement : work.measurements)
                 if (measurement.id == m_selected) change(measurement);
         },
         continues);
@@ -140,8 +140,8 @@ void Measurer::edit(const std::function<void(Measurement&)>& change, bool contin
 
 void Measurer::removeSelected() {
     m_history->edit(
-        [this](ViewState& view) {
-            std::erase_if(view.measurements,
+        [this](Work& work) {
+            std::erase_if(work.measurements,
                           [this](const Measurement& each) { return each.id == m_selected; });
         },
         false);
@@ -154,7 +154,7 @@ const Measurer::Reading* Measurer::readingOf(const Measurement& measurement) con
 
 Measurer::Questions Measurer::questionsOf(const Item& item) {
     Questions questions;
-    for (const Measurement& measurement : item.view.measurements) {
+    for (const Measurement& measurement : item.work.measurements) {
         if (measurement.kind == Measurement::Kind::Angle ||
             (measurement.isRegion() && liesOutside(item, measurement)))
             continue;
@@ -209,7 +209,7 @@ void Measurer::tabulateAll(const std::function<void(const CsvTable&)>& take) {
                         CsvTable table{{"name", "kind", "points", "unit", "length", "degrees", "count",
                                         item.isVolume() ? "volume" : "area", "channel", "min", "max", "mean",
                                         "std", "nan", "inf"}};
-                        for (const Measurement& measurement : item.view.measurements)
+                        for (const Measurement& measurement : item.work.measurements)
                             addRows(table, item, measurement,
                                     measurement.isRegion() && readings.contains(measurement.id)
                                         ? &readings.at(measurement.id)

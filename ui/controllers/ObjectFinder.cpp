@@ -4,6 +4,7 @@
 #include "core/engine/sampling/ExactTexels.h"
 #include "core/view/layout/PaneLayout.h"
 #include "core/view/scene/ItemObjects.h"
+#include "core/view/scene/LabelLayers.h"
 
 namespace texelscope {
 namespace {
@@ -45,8 +46,9 @@ void ObjectFinder::restart() {
 
 std::optional<ObjectFinder::Subject> ObjectFinder::subjectOf(const Item& item, QString& fault) const {
     const ObjectsView& view = item.view.objects;
-    if (!item.ready || !hasObjects(item) || (!m_wanted && view.colourColumn.empty())) return std::nullopt;
-    const ImageRequest labels = labelsOf(item);
+    const Item* const listed = listedItemOf(item);
+    if (!item.ready || listed == nullptr || (!m_wanted && view.colourColumn.empty())) return std::nullopt;
+    const ImageRequest labels = labelsOf(*listed);
     Subject subject{item.id, {labels}};
     const auto tryTo = [&](const auto& work) {
         if (const std::exception_ptr failure = failureOf(work)) fault = capitalised(textOf(failure));
@@ -54,7 +56,7 @@ std::optional<ObjectFinder::Subject> ObjectFinder::subjectOf(const Item& item, Q
     const Item* const values = m_document->find(view.valuesId);
     tryTo([&] {
         subject.images = MeasuredImages::of(
-            labels.node, values != nullptr ? values->graph.result() : imageUnder(item), labels.subresource);
+            labels.node, values != nullptr ? values->graph.result() : valuesUnder(item), listedImageOf(item));
     });
     if (const Item* const whole = m_document->find(view.wholeId); whole != nullptr)
         tryTo([&] {
@@ -67,7 +69,7 @@ std::optional<ObjectFinder::Subject> ObjectFinder::subjectOf(const Item& item, Q
 void ObjectFinder::follow() {
     const Item* const item = m_document->current();
     // The original is only shown for a moment.
-    if (item != nullptr && item->view.showsOriginal && m_subject && m_subject->itemId == item->id) return;
+    if (item != nullptr && item->showsOriginal && m_subject && m_subject->itemId == item->id) return;
     QString fault;
     const std::optional<Subject> subject = item != nullptr ? subjectOf(*item, fault) : std::nullopt;
     const std::optional<Subject> before = std::exchange(m_subject, subject);
@@ -178,17 +180,27 @@ void ObjectFinder::select(const std::function<bool(std::size_t)>& isSelected) {
 void ObjectFinder::goTo(std::size_t row) {
     if (!m_listing) return;
     const Index3 texel = (m_listing->table->centroidOf(row) + Real3{0.5, 0.5, 0.5}).as<std::int64_t>();
-    m_document->editItem(
-        [&](Item& item) { texelscope::goTo(item, imagePointOf(item.view.subresource, texel)); });
+    const Dataset& labels = m_listing->images.labels.described();
+    const Index3 size = m_listing->images.labels.shape().size;
+    const Real3 fraction =
+        UnevenGrid(labels).even(imagePointOf({}, texel).position, size) / size.as<double>();
+    m_document->editItem([&](Item& item) {
+        const Real3 position = item.positionOf(fractionsBetween(labels, *item.dataset)(fraction));
+        texelscope::goTo(item, imagePointOf(item.view.subresource, position.as<std::int64_t>()));
+    });
 }
 
 void ObjectFinder::pickAtCrosshair(bool adds) {
     const Item* const item = m_document->current();
-    if (!isCurrent() || item->view.showsOriginal) return;
+    if (!isCurrent() || item->showsOriginal) return;
+    const std::optional<Index3> under =
+        texelUnder(*item, item->fractionOf(imagePointOf({}, item->view.framing.crosshair).position),
+                   m_listing->images.labels);
+    if (!under) return;
     m_jobs->compute(
         {.terms = {Priority::View, "picking an object"}},
-        [labels = m_listing->images.labels,
-         texel = item->view.framing.crosshair.as<int>()](DeviceContext& context, const Task& task) {
+        [labels = m_listing->images.labels, texel = under->as<int>()](DeviceContext& context,
+                                                                      const Task& task) {
             return valuesAt(context, labels, 0, std::array{texel}, task).front();
         },
         [this, adds, table = m_listing->table](const Number& label) {

@@ -7,7 +7,7 @@
 
 namespace texelscope {
 
-/// Keeps the table of the current item's objects up to date, and which of them are selected.
+/// Keeps the table of the objects on screen up to date, and which of them are selected.
 class ObjectFinder : public QObject {
     Q_OBJECT
 

@@ -7,6 +7,8 @@
 #include "core/engine/analysis/Description.h"
 #include "core/engine/sampling/ExactTexels.h"
 #include "core/view/Wording.h"
+#include "core/view/scene/LabelLayers.h"
+#include "core/view/scene/Pairing.h"
 #include "core/view/scene/Space.h"
 
 namespace texelscope {
@@ -60,7 +62,7 @@ Probe::Probe(Document& document, Cursor& cursor, Jobs& jobs)
     connect(&cursor, &Cursor::changed, this, &Probe::follow);
 }
 
-std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const ImagePoint& imagePoint) {
+std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const ImagePoint& imagePoint) const {
     std::vector<Overlaid> found;
     if (item.field && item.view.field.colour != FieldView::Colour::Components) {
         ImageRequest vectors = item.fieldImage();
@@ -68,18 +70,23 @@ std::vector<Probe::Overlaid> Probe::overlaidAt(const Item& item, const ImagePoin
         found.push_back({{}, vectors, item.components(), *item.texelAt(imagePoint)});
     }
     const Index3 size = item.sizeAt(imagePoint.subresource.level);
-    for (const Overlay& overlay : item.view.overlays) {
-        const Real3 fraction = fractionsBetween(*item.dataset, *overlay.dataset)(
-            item.grid.even(imagePoint.position, size) / size.as<double>());
-        Overlaid& line = found.emplace_back(Overlaid{qt(overlay.dataset->name).simplified(), *overlay.image});
-        if (std::min({fraction.x, fraction.y, fraction.z}) < 0 ||
-            std::max({fraction.x, fraction.y, fraction.z}) >= 1)
-            continue;
-        line.channels = {overlay.channel};
-        const Index3 own = overlay.image->shape().size;
-        line.texel = overlay.grid.stored(fraction * own.as<double>(), own).as<std::int64_t>();
-        for (int axis = 0; axis < 3; ++axis) line.texel[axis] = std::min(line.texel[axis], own[axis] - 1);
+    const Real3 fraction = item.grid.even(imagePoint.position, size) / size.as<double>();
+    const auto add = [&](const Item& other, const Transform& map, std::vector<int> channels) {
+        const std::optional<Index3> texel = texelAtFraction(other.shownImage(), map(fraction));
+        if (!texel) channels.clear();
+        found.push_back({qt(other.dataset->name).simplified(), other.shownImage(), std::move(channels),
+                         texel.value_or(Index3())});
+    };
+    for (const Layer& layer : item.view.layers) {
+        const Item& over = *item.layerItems.at(layer.itemId);
+        if (layer.isVisible)
+            add(over, fractionsBetween(*item.dataset, *over.dataset),
+                layer.style == Layer::Style::Colours ? over.listedChannels()
+                                                     : std::vector{over.shownChannels().front()});
     }
+    for (const int id : m_document->onScreen())
+        if (const Item& other = *m_document->find(id); id != item.id)
+            add(other, linkBetween(*item.dataset, *other.dataset), other.listedChannels());
     return found;
 }
 

@@ -20,7 +20,8 @@ Q_SIGNALS:
     void changed();
 
 private:
-    /// A texel of an overlay, or of the field whose magnitude or direction is shown.
+    /// A texel of a layer, of an item beside the current one, or of the field whose magnitude or direction is
+    /// shown.
     struct Overlaid {
         QString name;
         ImageRequest image;
@@ -43,7 +44,7 @@ private:
         bool operator==(const Question&) const = default;
     };
 
-    static std::vector<Overlaid> overlaidAt(const Item& item, const ImagePoint& imagePoint);
+    std::vector<Overlaid> overlaidAt(const Item& item, const ImagePoint& imagePoint) const;
     void follow();
     void answer(QString place, QString values);
 

@@ -23,7 +23,7 @@ bool showOtherSteps(const PaneRequest& one, const PaneRequest& other) {
 
 std::vector<Canvas> canvasesOf(const PaneRequest& request) {
     std::vector<Canvas> canvases = request.canvases;
-    for (const auto& [id, canvas] : request.overlays) canvases.push_back(canvas);
+    for (const auto& [id, canvas] : request.layers) canvases.push_back(canvas);
     return canvases;
 }
 
@@ -48,7 +48,7 @@ void Renderer::request(std::vector<PaneRequest> wanted) {
     if (!sameItem)
         for (const std::string_view key : {viewsKey, restKey, refiningKey}) m_jobs->abandon(key);
     if (!sameItem) m_refined.clear();
-    if (m_wanted.empty()) m_frames = {};
+    if (m_wanted.empty()) m_frames.clear();
     if (isOverdue) m_jobs->abandon(viewsKey);
     post(outOfDate(), sameItem);
 }
@@ -62,15 +62,15 @@ bool Renderer::isDrawing() const {
     return m_jobs->isRunning(viewsKey);
 }
 
-const PaneFrame* Renderer::frame(int axis) const {
-    const std::optional<PaneFrame>& frame = m_frames.at(axis);
-    return frame ? &*frame : nullptr;
+const PaneFrame* Renderer::frame(int itemId, int axis) const {
+    const auto found = m_frames.find({itemId, axis});
+    return found != m_frames.end() ? &found->second : nullptr;
 }
 
 std::vector<PaneRequest> Renderer::outOfDate() const {
     std::vector<PaneRequest> requests = m_wanted;
     std::erase_if(requests, [this](const PaneRequest& request) {
-        const PaneFrame* const shown = frame(request.axis);
+        const PaneFrame* const shown = frameFor(request);
         return shown != nullptr && shown->request == request;
     });
     return requests;
@@ -87,10 +87,12 @@ void Renderer::post(std::vector<PaneRequest> requests, bool letsRunningFinish) {
 
 void Renderer::take(Batch batch) {
     for (PaneFrame& frame : batch.frames) {
-        for (std::optional<PaneFrame>& old : m_frames)
-            if (old && old->request.itemId != frame.request.itemId) old.reset();
-        m_frames.at(frame.request.axis) = std::move(frame);
+        const std::pair key(frame.request.itemId, frame.request.axis);
+        m_frames.insert_or_assign(key, std::move(frame));
     }
+    std::erase_if(m_frames, [this](const auto& entry) {
+        return std::ranges::count(m_wanted, entry.first.first, &PaneRequest::itemId) == 0;
+    });
     if (!batch.frames.empty()) m_report = std::move(batch.report);
     Q_EMIT rendered();
     refine();
@@ -110,7 +112,7 @@ void Renderer::take(Batch batch) {
 Renderer::ProgressiveSlices Renderer::progressiveSlices() const {
     ProgressiveSlices all;
     for (const PaneRequest& request : m_wanted)
-        if (const PaneFrame* const shown = frame(request.axis))
+        if (const PaneFrame* const shown = frameFor(request))
             all.insert(all.end(), shown->progressiveSlices.begin(), shown->progressiveSlices.end());
     return all;
 }
@@ -118,7 +120,7 @@ Renderer::ProgressiveSlices Renderer::progressiveSlices() const {
 void Renderer::refine() {
     if (std::exchange(m_refined, progressiveSlices()) == m_refined) return;
     const auto isRough = [this](const PaneRequest& request) {
-        return frame(request.axis) != nullptr && frame(request.axis)->exactFraction < 1;
+        return frameFor(request) != nullptr && frameFor(request)->exactFraction < 1;
     };
     m_jobs->abandon(refiningKey);
     if (std::ranges::none_of(m_wanted, isRough)) return;
@@ -161,7 +163,7 @@ Renderer::Batch Renderer::draw(DeviceContext& context, std::vector<PaneRequest> 
     std::map<const Patch*, std::span<const float>> progressivePixels;
     for (auto canvas = canvases.cbegin(); const PaneRequest& request : requests) {
         PaneFrame& frame = batch.frames.emplace_back(annotatedFrameOf(request, context, task));
-        for (const auto end = canvas + std::ssize(request.canvases) + std::ssize(request.overlays);
+        for (const auto end = canvas + std::ssize(request.canvases) + std::ssize(request.layers);
              canvas != end; ++canvas)
             for (const Patch& patch : canvas->patches) {
                 std::shared_ptr<ProgressiveSlice> slice = ProgressiveSlice::of(context, patch, known, task);
@@ -176,10 +178,10 @@ Renderer::Batch Renderer::draw(DeviceContext& context, std::vector<PaneRequest> 
                                                               canvases, task, progressivePixels);
     batch.report = {shown.path, shown.whyCopy, stopwatch.milliseconds()};
     for (auto texture = shown.textures.begin(); PaneFrame & frame : batch.frames) {
-        const auto overlays = texture + std::ssize(frame.request.canvases);
-        const auto end = overlays + std::ssize(frame.request.overlays);
-        frame.textures.assign(texture, overlays);
-        frame.overlays.assign(overlays, end);
+        const auto layers = texture + std::ssize(frame.request.canvases);
+        const auto end = layers + std::ssize(frame.request.layers);
+        frame.textures.assign(texture, layers);
+        frame.layers.assign(layers, end);
         texture = end;
     }
     return batch;

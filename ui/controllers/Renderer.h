@@ -28,8 +28,8 @@ public:
     void restart();
     bool isDrawing() const;
 
-    /// The newest frame of the slice across an axis. Null if there is none of the current item.
-    const PaneFrame* frame(int axis) const;
+    /// The newest frame of an item's slice across an axis. Null if there is none.
+    const PaneFrame* frame(int itemId, int axis) const;
     const std::optional<Report>& report() const { return m_report; }
     bool isInUse() const { return !m_wanted.empty(); }
 
@@ -48,6 +48,9 @@ private:
 
     static Batch draw(DeviceContext& context, std::vector<PaneRequest> requests,
                       const ProgressiveSlices& known, const Task& task);
+    const PaneFrame* frameFor(const PaneRequest& request) const {
+        return frame(request.itemId, request.axis);
+    }
     ProgressiveSlices progressiveSlices() const;
     /// Has the worker make them exact, and shows them on the way.
     void refine();
@@ -58,7 +61,8 @@ private:
     Jobs* m_jobs;
     QOffscreenSurface m_surface;
     std::vector<PaneRequest> m_wanted;
-    std::array<std::optional<PaneFrame>, 3> m_frames;
+    /// By the id of the item and the axis.
+    std::map<std::pair<int, int>, PaneFrame> m_frames;
     std::optional<Report> m_report;
     /// The progressive slices that the worker was last set to refine, even if the user has cancelled that.
     ProgressiveSlices m_refined;

@@ -95,6 +95,14 @@ void showColourMap(QComboBox& box, const std::string& name) {
     box.setCurrentText(qt(name));
 }
 
+QIcon swatchOf(QRgb colour) {
+    QPixmap square(40, 40);
+    square.fill(colour);
+    QIcon swatch(square);
+    swatch.addPixmap(square, QIcon::Selected);
+    return swatch;
+}
+
 QFormLayout* form() {
     auto* const layout = new QFormLayout;
     layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);

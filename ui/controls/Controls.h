@@ -38,6 +38,9 @@ bool setChoices(QComboBox& box, const Choices& choices);
 /// Makes a box offer the usual colour maps, and show one of any.
 void showColourMap(QComboBox& box, const std::string& name);
 
+/// A square of one colour.
+QIcon swatchOf(QRgb colour);
+
 QFormLayout* form();
 void addRow(QFormLayout& form, const QString& label, QWidget* field);
 

@@ -8,7 +8,10 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QRegularExpression>
 #include <QStyledItemDelegate>
+#include <map>
+#include <numeric>
 
 namespace texelscope {
 namespace {
@@ -45,6 +48,18 @@ private:
     FactTable* m_table;
 };
 
+/// What a cell is sorted by: the size, the duration or the number that it starts with, and then its text.
+std::pair<double, QString> sortKeyOf(const QString& cell) {
+    static const QRegularExpression amount(R"(^(-?[\d.]+(?:e[-+]?\d+)?) ?(\S*))");
+    static const std::map<QString, double> units{{"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
+                                                 {"TiB", 0x1p40}, {"µs", 1e-6},    {"ms", 1e-3}};
+    const QRegularExpressionMatch match = amount.match(cell);
+    const auto unit = units.find(match.captured(2));
+    return {match.hasMatch() ? match.captured(1).toDouble() * (unit != units.end() ? unit->second : 1)
+                             : -HUGE_VAL,
+            cell.toLower()};
+}
+
 }  // namespace
 
 FactTable::FactTable(const QString& name, std::vector<int> weights) : m_weights(std::move(weights)) {
@@ -59,6 +74,7 @@ FactTable::FactTable(const QString& name, std::vector<int> weights) : m_weights(
     setItemDelegate(new FactDelegate(this));
     header()->setSectionResizeMode(QHeaderView::Fixed);
     header()->setSectionsMovable(false);
+    header()->setSortIndicator(-1, Qt::AscendingOrder);
     header()->setStretchLastSection(false);  // Its width would lag behind a resize, and so the rows' heights.
 }
 
@@ -66,6 +82,9 @@ void FactTable::setColumns(const QStringList& names, int firstOfNumbers) {
     setHeaderLabels(names);
     setHeaderHidden(false);
     header()->setMinimumSectionSize(1);
+    header()->setSectionsClickable(true);
+    header()->setSortIndicatorClearable(true);
+    connect(header(), &QHeaderView::sortIndicatorChanged, this, &FactTable::showRows);
     for (int column = firstOfNumbers; column < names.size(); ++column)
         headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
 }
@@ -85,7 +104,30 @@ void FactTable::layOutRows() {
 }
 
 void FactTable::setRows(const Rows& rows) {
-    if (std::exchange(m_rows, rows) == rows) return;
+    if (std::exchange(m_rows, rows) != rows) showRows();
+}
+
+int FactTable::shownRowOf(int listedRow) const {
+    return static_cast<int>(std::ranges::find(m_order, listedRow) - m_order.begin());
+}
+
+void FactTable::showRows() {
+    const int sorted = header()->sortIndicatorSection();
+    header()->setSortIndicatorShown(sorted >= 0);
+    m_order.resize(m_rows.size());
+    std::iota(m_order.begin(), m_order.end(), 0);
+    // Rows are sorted only among those under one heading.
+    const auto isHeading = [this](int row) { return m_rows[row].size() == 1; };
+    for (auto first = m_order.begin(); sorted >= 0 && first != m_order.end();) {
+        first = std::find_if_not(first, m_order.end(), isHeading);
+        const auto last = std::find_if(first, m_order.end(), isHeading);
+        std::ranges::stable_sort(first, last, {},
+                                 [&](int row) { return sortKeyOf(m_rows[row].value(sorted)); });
+        if (header()->sortIndicatorOrder() == Qt::DescendingOrder) std::reverse(first, last);
+        first = last;
+    }
+    Rows rows;
+    for (const int row : m_order) rows << m_rows[row];
     while (topLevelItemCount() > rows.size()) delete takeTopLevelItem(topLevelItemCount() - 1);
     for (int index = 0; index < rows.size(); ++index) {
         QTreeWidgetItem* const item =
@@ -105,7 +147,7 @@ QString FactTable::selectedText() const {
     const bool all = selectedItems().isEmpty();
     for (int index = 0; index < topLevelItemCount(); ++index)
         if (all || topLevelItem(index)->isSelected())
-            text += QStringList(m_rows[index])
+            text += QStringList(m_rows[listedRowOf(index)])
                         .replaceInStrings("\t", " ")
                         .replaceInStrings("\n", " ")
                         .join('\t') +

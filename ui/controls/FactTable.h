@@ -15,12 +15,19 @@ public:
     /// `weights` are the columns' parts of the width.
     FactTable(const QString& name, std::vector<int> weights);
 
-    /// Shows a header. The columns of numbers, which are the last, go to the right.
+    /// Shows a header, a click on which sorts the rows. The columns of numbers, which are the last, go to the
+    /// right.
     void setColumns(const QStringList& names, int firstOfNumbers = 1);
     /// Makes the table as tall as its rows, for a panel that scrolls as a whole.
     void growWithRows();
     /// Keeps the selection and the scroll position.
     void setRows(const Rows& rows);
+
+    /// Convert between a row's place in the list that was set, and its place on screen.
+    int listedRowOf(int shownRow) const {
+        return shownRow >= 0 && shownRow < std::ssize(m_order) ? m_order[shownRow] : 0;
+    }
+    int shownRowOf(int listedRow) const;
 
     /// The selected rows, or all if none is selected, with tabs between the cells.
     QString selectedText() const;
@@ -34,8 +41,10 @@ protected:
 
 private:
     void layOutRows();
+    void showRows();
     std::vector<int> m_weights;
     Rows m_rows;
+    std::vector<int> m_order;
 };
 
 }  // namespace texelscope

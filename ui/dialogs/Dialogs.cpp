@@ -93,7 +93,9 @@ void askForRawFile(Workbench& bench, QWidget* parent) {
         fileDialog(bench, parent, QObject::tr("Open raw data"), QFileDialog::ExistingFile);
     QObject::connect(
         dialog, &QFileDialog::fileSelected, parent,
-        [&bench, parent](const QString& name) { (new RawDialog(bench, stdPath(name), parent))->open(); },
+        [&bench, parent](const QString& name) {
+            (new RawDialog(bench.loader, bench.jobs, stdPath(name), parent))->open();
+        },
         Qt::QueuedConnection);
     dialog->open();
 }
@@ -111,13 +113,12 @@ void askForKernel(Workbench& bench, QWidget* parent) {
     dialog->open();
 }
 
-void askWhereToExport(Workbench& bench, QWidget* parent, ExportSubject subject) {
-    if (const std::exception_ptr failure =
-            failureOf([&] { exportedNodeOf(*bench.document.current(), subject); })) {
+void askWhereToExport(Workbench& bench, QWidget* parent, const Item& exported, ExportSubject subject) {
+    if (const std::exception_ptr failure = failureOf([&] { exportedNodeOf(exported, subject); })) {
         bench.messages.post({Severity::Error, textOf(failure)});
         return;
     }
-    const ExportChoices choices(*bench.document.current(), subject);
+    const ExportChoices choices(exported, subject);
     QStringList filters;
     QStringList extensions;
     for (const Format* const format : choices.formats) {
@@ -134,7 +135,7 @@ void askWhereToExport(Workbench& bench, QWidget* parent, ExportSubject subject) 
     });
     // A running program, or another start of this one, may put a different item on screen meanwhile.
     QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
-                     [&bench, subject, id = bench.document.current()->id](const QString& name) {
+                     [&bench, subject, id = exported.id](const QString& name) {
                          if (const Item* const item = bench.document.find(id))
                              bench.exporter.exportItem(*item, stdPath(name), subject);
                      });
@@ -244,6 +245,7 @@ void showKeys(const QList<QAction*>& actions, QWidget* parent) {
         {QObject::tr("Click, drag"),
          QObject::tr("Move the crosshair. In a picture a drag pans, and in a panorama it looks around")},
         {QObject::tr("Click, drag in 3D"), QObject::tr("Move the crosshair to a surface; orbit")},
+        {QObject::tr("Ctrl+click"), QObject::tr("Add an object to the selection, with any tool in hand")},
         {QObject::tr("Shift+drag"), QObject::tr("Turn the crosshair, as its handles do. In 3D, pan")},
         {QObject::tr("Wheel"), QObject::tr("Next slice. In a picture and in 3D, zoom")},
         {QObject::tr("Ctrl+wheel"), QObject::tr("Zoom at the cursor")},

@@ -16,8 +16,9 @@ void askForRawFile(Workbench& bench, QWidget* parent);
 /// Asks for a kernel's file, starting in the folder of the installed examples.
 void askForKernel(Workbench& bench, QWidget* parent);
 
-/// Offers the formats that can hold the current item, or its error map.
-void askWhereToExport(Workbench& bench, QWidget* parent, ExportSubject subject = ExportSubject::Result);
+/// Offers the formats that can hold an item, or its error map.
+void askWhereToExport(Workbench& bench, QWidget* parent, const Item& exported,
+                      ExportSubject subject = ExportSubject::Result);
 
 /// Asks where to save a file of one kind, and suggests `stem` as its name.
 void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, const QString& stem,

@@ -48,8 +48,8 @@ QImage middleSliceOf(const Dataset& dataset) {
 
 }  // namespace
 
-RawDialog::RawDialog(Workbench& bench, std::filesystem::path path, QWidget* parent)
-    : QDialog(parent), m_bench(&bench), m_path(std::move(path)),
+RawDialog::RawDialog(Loader& loader, Jobs& jobs, std::filesystem::path path, QWidget* parent)
+    : QDialog(parent), m_loader(&loader), m_jobs(&jobs), m_path(std::move(path)),
       m_type(choiceBox(tr("Type"), tr("The type of each number"))),
       m_byteOrder(choiceBox(tr("Byte order"), tr("If the preview is noise, try the other one"))),
       m_offset(
@@ -72,7 +72,7 @@ RawDialog::RawDialog(Workbench& bench, std::filesystem::path path, QWidget* pare
     m_open->setDefault(true);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(this, &QDialog::accepted, this, [this] { m_bench->loader.open({m_path}, {options()}); });
+    connect(this, &QDialog::accepted, this, [this] { m_loader->open({m_path}, {options()}); });
 
     auto* const grid = new QGridLayout(this);
     grid->setContentsMargins(14, 14, 14, 14);
@@ -144,7 +144,7 @@ void RawDialog::preview() {
     };
     OpenOptions chosen;
     if (const std::exception_ptr failure = failureOf([&] { chosen = options(); })) {
-        m_bench->jobs.abandon(key);
+        m_jobs->abandon(key);
         refuse(failure);
         return;
     }
@@ -154,10 +154,10 @@ void RawDialog::preview() {
                                                      ? tr("This accounts for the whole file.")
                                                      : qt(dataset.warnings.front().text));
     };
-    m_bench->jobs.read({tr("Reading the preview"), {.key = key}, refuse}, look,
-                       [dialog](const std::pair<QImage, QString>& seen) {
-                           if (dialog) dialog->showPreview(seen.first, seen.second);
-                       });
+    m_jobs->read({tr("Reading the preview"), {.key = key}, refuse}, look,
+                 [dialog](const std::pair<QImage, QString>& seen) {
+                     if (dialog) dialog->showPreview(seen.first, seen.second);
+                 });
 }
 
 void RawDialog::showPreview(const QImage& picture, const QString& remark) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/session/Workbench.h"
+#include "ui/document/Jobs.h"
+#include "ui/session/Loader.h"
 
 #include <QDialog>
 
@@ -17,7 +18,7 @@ class RawDialog : public QDialog {
     Q_OBJECT
 
 public:
-    RawDialog(Workbench& bench, std::filesystem::path path, QWidget* parent);
+    RawDialog(Loader& loader, Jobs& jobs, std::filesystem::path path, QWidget* parent);
 
 private:
     QLayout* makeFields(const ImageShape& guess);
@@ -28,7 +29,8 @@ private:
     void preview();
     void showPreview(const QImage& picture, const QString& remark);
 
-    Workbench* m_bench;
+    Loader* m_loader;
+    Jobs* m_jobs;
     std::filesystem::path m_path;
     QComboBox* m_type;
     QComboBox* m_byteOrder;

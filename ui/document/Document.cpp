@@ -6,6 +6,7 @@
 #include "core/view/scene/Pairing.h"
 #include "core/view/scene/ViewAnchor.h"
 
+#include "core/view/scene/Scene.h"
 #include "ui/style/Styling.h"
 #include <set>
 
@@ -19,6 +20,7 @@ void shareRange(const ToneMapping& from, ToneMapping& to) {
 
 QString provenanceText(const Item& item) {
     if (item.origin) return Document::tr("Follows a step of another item");
+    if (item.isBlank) return Document::tr("Painted labels, which the workspace keeps");
     return item.isLive() ? Document::tr("Shown by a running program") : qtPath(item.path);
 }
 
@@ -42,7 +44,7 @@ int Document::rowCount(const QModelIndex& parent) const {
 QVariant Document::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const Item& item = m_items.at(index.row());
-    QString summary = qt(summaryOf(item.original->layout));
+    QString summary = qt(summaryOf((item.origin ? item.original : item.input->source())->layout));
     if (!item.isComplete()) summary = tr("Incomplete: see its filters");
     if (item.isLost()) summary = tr("Lost with the GPU");
     switch (role) {
@@ -152,6 +154,20 @@ void Document::remove(std::span<const int> ids) {
         indexFrom(first);
         endRemoveRows();
     }
+    setSideBySide(m_sideBySide);
+}
+
+void Document::moveBefore(int id, int nextId) {
+    const int from = rowOf(id);
+    const int to = nextId == 0 ? rowCount() : rowOf(nextId);
+    if (from < 0 || to < 0 || !beginMoveRows({}, from, from, {}, to)) return;
+    const auto rows = m_items.begin();
+    if (from < to)
+        std::rotate(rows + from, rows + from + 1, rows + to);
+    else
+        std::rotate(rows + to, rows + from, rows + from + 1);
+    indexFrom(std::min(from, to));
+    endMoveRows();
     announce();
 }
 
@@ -164,10 +180,25 @@ void Document::edit(const std::function<void(ViewState&)>& change) {
     editItem([&](Item& item) { change(item.view); });
 }
 
-void Document::editItem(const std::function<void(Item&)>& change) {
-    if (current() == nullptr) return;
-    Item& item = m_items[rowOf(m_current)];
+void Document::setSideBySide(std::vector<int> ids) {
+    std::erase_if(ids, [this](int id) { return find(id) == nullptr || !find(id)->ready; });
+    ids.resize(ids.size() > 1 ? std::min(ids.size(), mostSideBySide) : 0);
+    m_sideBySide = std::move(ids);
+    if (current() != nullptr) leadLinked(*current(), true);
+    announce();
+}
+
+std::vector<int> Document::onScreen() const {
+    if (current() == nullptr) return {};
+    return std::ranges::count(m_sideBySide, m_current) > 0 ? m_sideBySide : std::vector{m_current};
+}
+
+void Document::editItem(int id, const std::function<void(Item&)>& change) {
+    if (find(id) == nullptr) return;
+    Item& item = m_items[rowOf(id)];
     const ViewState before = item.view;
+    const Work work = item.work;
+    const bool showedOriginal = item.showsOriginal;
     const bool wasComplete = item.isComplete();
     change(item);
     item.confineView();
@@ -176,30 +207,38 @@ void Document::editItem(const std::function<void(Item&)>& change) {
         if (const double width = (item.view.*tone).range.width(); !std::isnormal(width) || width < 0)
             shareRange(before.*tone, item.view.*tone);
     item.keepLooksInStep(before);
-    if (item.view == before) return;
-    if (item.view.stack != before.stack || item.view.bindings != before.bindings ||
-        item.view.showsOriginal != before.showsOriginal || item.view.field.colour != before.field.colour ||
+    const bool needsNodes =
+        std::tie(item.work.stack, item.work.bindings, item.work.painting, item.showsOriginal) !=
+        std::tie(work.stack, work.bindings, work.painting, showedOriginal);
+    if (!needsNodes && item.view == before && item.work == work) return;
+    if (needsNodes || item.view.field.colour != before.field.colour ||
         item.view.field.exaggeration != before.field.exaggeration)
         followSteps(item, finder());
 
-    if (item.isComplete() != wasComplete) Q_EMIT dataChanged(index(rowOf(item.id)), index(rowOf(item.id)));
+    if (item.isComplete() != wasComplete) Q_EMIT dataChanged(index(rowOf(id)), index(rowOf(id)));
+    // A layer may be edited while it is not on screen by itself, and so has no view that others should
+    // follow.
+    if (id == m_current)
+        leadLinked(item, item.view.framing != before.framing || item.view.subresource != before.subresource);
+    announce();
+}
+
+void Document::leadLinked(const Item& item, bool hasMoved) {
     for (Item& other : m_items) {
         if (!areLinked(item, other)) continue;
         if (other.dataset->layout.contains(item.view.subresource))
             other.view.subresource = item.view.subresource;
-        if (item.view.framing != before.framing || item.view.subresource != before.subresource)
-            frameLike(other, item);
+        if (hasMoved) frameLike(other, item);
         other.confineView();
         if (other.rangeGroup == item.rangeGroup && showOwnValues(item, other))
             shareRange(item.view.valueTone, other.view.valueTone);
     }
-    announce();
 }
 
 void Document::editEveryStack(const std::function<void(Stack&)>& change) {
     for (Item& item : m_items) {
-        if (item.view.stack.empty()) continue;
-        change(item.view.stack);
+        if (item.work.stack.empty()) continue;
+        change(item.work.stack);
         followSteps(item, finder());
     }
     announce();
@@ -233,31 +272,19 @@ void Document::followInputs() {
 
 void Document::announce() {
     followInputs();
+    const FindItem findItem = finder();
     for (Item& item : m_items) {
         item.neurological = m_neurological;
-        followOverlays(item);
+        followLayers(item, findItem);
         followReference(item, find(item.view.comparing.referenceId));
     }
     Q_EMIT changed();
 }
 
-void Document::followOverlays(Item& item) const {
-    std::erase_if(item.view.overlays,
-                  [this](const Overlay& overlay) { return find(overlay.itemId) == nullptr; });
-    for (Overlay& overlay : item.view.overlays) {
-        const Item& over = *find(overlay.itemId);
-        Subresource place = over.view.subresource;
-        if (over.dataset->layout.frames == item.dataset->layout.frames)
-            place.frame = item.view.subresource.frame;
-        overlay.dataset = over.dataset;
-        overlay.grid = over.grid;
-        overlay.image = ImageRequest(over.shown, place);
-        overlay.channel = over.shownChannels().front();
-    }
-}
-
 bool Document::areLinked(const Item& one, const Item& other) const {
-    return m_linking && one.id != other.id && one.ready && other.ready && areOfOneSize(one, other);
+    if (one.id == other.id || !one.ready || !other.ready) return false;
+    const auto isBeside = [this](const Item& item) { return std::ranges::count(m_sideBySide, item.id) > 0; };
+    return (isBeside(one) && isBeside(other)) || (m_linking && areOfOneSize(one, other));
 }
 
 }  // namespace texelscope

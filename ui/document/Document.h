@@ -44,14 +44,26 @@ public:
     void replaceAll(std::vector<Item> items);
 
     void remove(std::span<const int> ids);
+    /// Moves an item in the list to before another, or with the id 0, to the end.
+    void moveBefore(int id, int nextId);
 
     /// The item must be ready.
     void setCurrent(int id);
 
+    /// The most items that the views show side by side.
+    static constexpr std::size_t mostSideBySide = 16;
+    /// The items that are shown side by side whenever one of them is current. They must be ready.
+    const std::vector<int>& sideBySide() const { return m_sideBySide; }
+    void setSideBySide(std::vector<int> ids);
+    /// The items on screen: those that are side by side, or else the current one, if there is one.
+    std::vector<int> onScreen() const;
+
     /// Changes the view of the current item, if there is one, and of those linked to it.
     void edit(const std::function<void(ViewState&)>& change);
-    /// Edits as `edit` does, for a change that needs to know the item. It must change nothing but the view.
-    void editItem(const std::function<void(Item&)>& change);
+    /// Edits as `edit` does, for a change that needs to know the item. It may change the view, the work, and
+    /// whether the original is shown.
+    void editItem(const std::function<void(Item&)>& change) { editItem(m_current, change); }
+    void editItem(int id, const std::function<void(Item&)>& change);
     /// Changes the filter stack of every item.
     void editEveryStack(const std::function<void(Stack&)>& change);
 
@@ -67,18 +79,19 @@ Q_SIGNALS:
 private:
     void put(int row, Item item);
     void indexFrom(int row);
-    /// Brings every item's copy of its reference, its overlays and the settings up to date, and tells of the
+    /// Brings every item's copy of its reference, its layers and the settings up to date, and tells of the
     /// change.
     void announce();
     /// Passes changes on to the items that read others, each after those that it reads.
     void followInputs();
-    void followOverlays(Item& item) const;
+    void leadLinked(const Item& item, bool hasMoved);
     bool areLinked(const Item& one, const Item& other) const;
 
     std::vector<Item> m_items;
     /// By id.
     std::unordered_map<int, int> m_rows;
     int m_current = 0;
+    std::vector<int> m_sideBySide;
     int m_lastId = 0;
     bool m_linking = true;
     bool m_neurological = false;

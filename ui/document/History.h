@@ -1,62 +1,71 @@
 #pragma once
 
 #include "ui/document/Document.h"
+#include <QUndoStack>
 
 namespace texelscope {
 
-/// Each item's earlier filter stacks, with the items that they read, and its earlier measurements.
+/// The window's one undo stack. It holds the edits of any item's work, those of which layers a scene has, and
+/// the closing of items. An entry that can no longer apply, because its item is gone for good, is passed
+/// over.
 class History : public QObject {
     Q_OBJECT
 
-    struct State {
-        Stack stack;
-        Bindings bindings;
-        Measurements measurements;
-        /// When the item left this state, on the clock of `tick`.
-        std::uint64_t time = 0;
-    };
-    struct Record {
-        std::vector<State> past;
-        std::vector<State> future;
-    };
-
 public:
-    using Records = std::map<int, Record>;
+    /// An edit of an item's work.
+    struct Edit {
+        int itemId = 0;
+        /// The item that was on screen, which is shown again when the edit is undone.
+        int sceneId = 0;
+        /// The edit goes on from the last one of that item, as a drag does, and is undone with it.
+        bool continues = false;
+    };
 
     explicit History(Document& document);
 
-    /// Changes those of the current item. A change that `continues` the one before, as a drag does, is undone
-    /// with it.
-    void edit(const std::function<void(ViewState&)>& change, bool continues);
+    /// Changes an item's work. Returns whether that has changed anything.
+    bool edit(const Edit& edit, const std::function<void(Work&)>& change);
+    /// Changes the current item's work.
+    void edit(const std::function<void(Work&)>& change, bool continues);
+    /// Adds, removes or reorders a scene's layers. Undoing that leaves the looks of the layers as they are by
+    /// then.
+    void editLayers(int sceneId, const std::function<void(Layers&)>& change);
+    /// Adds a closing, which `reopen` undoes for as long as `closing` exists. It cannot be redone.
+    void addClosing(const std::weak_ptr<const void>& closing, const std::function<void()>& reopen);
 
-    bool canUndo(const Item& item) const { return !recordOf(item).past.empty(); }
-    bool canRedo(const Item& item) const { return !recordOf(item).future.empty(); }
-    void undo() { travel(&Record::past, &Record::future); }
-    void redo() { travel(&Record::future, &Record::past); }
-    /// Undoes the last change for good.
+    bool canUndo() const;
+    bool canRedo() const;
+    void undo();
+    void redo();
+    /// Undoes the last edit for good.
     void retract();
+    /// While items are being reopened, undoing waits for them.
+    void setWaiting(bool isWaiting);
 
     /// Changes every stack of every item, past, present and future.
     void rewriteStacks(const std::function<void(Stack&)>& change);
+    /// Drops an item's painting, past, present and future, once its file holds that.
+    void forgetPainting(int id);
 
-    /// A time that is later than every change so far.
-    std::uint64_t tick() { return ++m_clock; }
-    /// The time of the change that `undo` would take back, or 0.
-    std::uint64_t lastChangeOf(const Item& item) const {
-        return canUndo(item) ? recordOf(item).past.back().time : 0;
-    }
-
-    /// `extract` and `merge` carry the records of items across their closing.
-    Records extract(std::span<const int> ids);
-    void merge(Records records) { m_records.merge(records); }
+Q_SIGNALS:
+    void changed();
+    /// An edit that was made with this item on screen has been undone or redone.
+    void travelled(int sceneId);
 
 private:
-    const Record& recordOf(const Item& item) const;
-    void travel(std::vector<State> Record::* from, std::vector<State> Record::* to);
+    class Entry;
+    class WorkEntry;
+    class LayersEntry;
+    class ClosingEntry;
+
+    const Entry& entryAt(int index) const;
+    /// Changes the work that the entries hold: for one item, or with the id 0, for all.
+    void rewrite(int id, const std::function<void(Work&)>& change);
 
     Document* m_document;
-    Records m_records;
-    std::uint64_t m_clock = 0;
+    QUndoStack m_stack;
+    bool m_isWaiting = false;
+    int m_waitingUndos = 0;
 };
 
 }  // namespace texelscope

@@ -2,6 +2,12 @@
 
 namespace texelscope {
 
+Message messageOf(const Warning& warning, const std::string& datasetName) {
+    return {.severity = Severity::Warning,
+            .text = QString::fromStdString(datasetName + ": " + warning.text),
+            .kind = QString("warning %1").arg(static_cast<int>(warning.kind))};
+}
+
 QString shortList(const QStringList& lines) {
     constexpr qsizetype most = 6;
     QStringList shown = lines.mid(0, lines.size() > most ? most - 1 : most);
@@ -11,7 +17,7 @@ QString shortList(const QStringList& lines) {
 
 void Messages::post(Message message) {
     std::erase_if(m_messages, [&](const Message& old) {
-        return old.text == message.text || old.severity == Severity::Notice;
+        return old.text == message.text || (old.severity == Severity::Notice && !old.lingers);
     });
     constexpr std::size_t most = 100;
     if (m_messages.size() == most) m_messages.erase(m_messages.begin());

@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include "core/base/Warning.h"
 #include <functional>
 
 namespace texelscope {
@@ -17,7 +18,14 @@ struct Message {
     /// A second button.
     QString alternativeLabel;
     std::function<void()> alternative;
+    /// Many messages of one kind fold into one with a count. A message without a kind stands alone.
+    QString kind;
+    /// The message is a notice that outlasts later messages, since it offers something worth thinking over.
+    bool lingers = false;
 };
+
+/// The message for a warning about a dataset.
+Message messageOf(const Warning& warning, const std::string& datasetName);
 
 /// What the user is asked before something is lost. Cancelling is always an answer too, and does nothing.
 struct Question {

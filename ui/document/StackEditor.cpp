@@ -12,7 +12,7 @@ void StackEditor::edit(const std::function<void(Stack&)>& change, bool continues
 
 void StackEditor::editWithBindings(const std::function<void(Stack&, Bindings&)>& change, bool continues) {
     if (m_document->current() == nullptr) return;
-    const ViewState& before = m_document->current()->view;
+    const Work& before = m_document->current()->work;
     Stack stack = before.stack;
     Bindings bindings = before.bindings;
     change(stack, bindings);
@@ -21,7 +21,7 @@ void StackEditor::editWithBindings(const std::function<void(Stack&, Bindings&)>&
         if (entry.step.filter->check) entry.step.filter->check(entry.step);
     for (const auto& [name, id] : bindingsInUse(stack, bindings)) Q_EMIT aboutToRead(id);
     requireSound(*m_document->current(), stack, bindings);
-    m_history->edit([&](ViewState& view) { std::tie(view.stack, view.bindings) = std::tie(stack, bindings); },
+    m_history->edit([&](Work& work) { std::tie(work.stack, work.bindings) = std::tie(stack, bindings); },
                     continues);
 }
 
@@ -35,13 +35,13 @@ void StackEditor::requireSound(const Item& item, const Stack& stack, const Bindi
                                     find(id)->original->name));
 
     Item edited = item;
-    std::tie(edited.view.stack, edited.view.bindings) = std::tie(stack, bindings);
+    std::tie(edited.work.stack, edited.work.bindings) = std::tie(stack, bindings);
     takeInputs(edited, find);
     const std::optional<ItemGraph::Fault> fault = ItemGraph(item.input, stack, edited.otherInputs).fault;
     if (!fault || fault->awaitsInput) return;
     const auto entry = std::ranges::find(stack, fault->stepId, &StackEntry::id);
     const bool wasBroken =
-        !item.graph.indexOf(fault->stepId) && std::ranges::count(item.view.stack, *entry) > 0;
+        !item.graph.indexOf(fault->stepId) && std::ranges::count(item.work.stack, *entry) > 0;
     if (!wasBroken) std::rethrow_exception(fault->failure);
 }
 
@@ -55,7 +55,7 @@ void StackEditor::addAll(const Steps& steps) {
     for (const Step& step : steps) entries.push_back({step});
     tryEdit([&](Stack& stack) { stack.insert(stack.end(), entries.begin(), entries.end()); });
     const Item* const item = m_document->current();
-    if (item != nullptr && std::ranges::count(item->view.stack, entries.back().id, &StackEntry::id) > 0)
+    if (item != nullptr && std::ranges::count(item->work.stack, entries.back().id, &StackEntry::id) > 0)
         Q_EMIT added();
 }
 

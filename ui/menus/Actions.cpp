@@ -8,6 +8,7 @@
 #include "ui/dialogs/PictureDialog.h"
 #include "ui/menus/Menus.h"
 
+#include "ui/dialogs/CommandPalette.h"
 #include "ui/panels/MetadataTree.h"
 #include "ui/panels/TexelsPanel.h"
 #include "ui/style/Styling.h"
@@ -18,6 +19,7 @@
 #include <QMenuBar>
 #include <QShortcut>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace texelscope {
 
@@ -26,20 +28,29 @@ Actions::Actions(Workbench& bench, QMainWindow& window, ViewArea& views)
     m_tools->setObjectName("tools");
     m_tools->setMovable(false);
     m_tools->setIconSize({16, 16});
-    addFileMenu(views);
-    addEditMenu(views);
-    m_overlayMenu = &addViewMenu(*this, bench, views);
-    addVolumeMenu(*this);
-    addColourMenu(*this, bench);
-    addGoMenu(*this, bench, views);
-    m_filterActions = addFilterMenu(*this, bench, window);
-    m_measureActions = addToolsMenu(*this, bench, window);
+    addFileMenu(addMenu(tr("&File")), views);
+    addEditMenu(addMenu(tr("&Edit")), views);
+    QMenu& view = addMenu(tr("&View"));
+    m_layerMenu = &addMenu(tr("&Layer"));
+    m_filterActions = addFilterMenu(*this, addMenu(tr("F&ilter")), bench, window);
+    addLayouts(*this, view, bench, views);
+    QMenu& tools = addMenu(tr("&Tools"));
+    addMeasuringTools(*this, tools, bench);
+    QWidget* const paintBar = addPaintingTools(*this, tools, bench, views);
+    m_measureActions = addMeasuring(*this, tools, bench, window);
+    addViewMenu(*this, view, bench, views);
+    addLayerMenu(*this, *m_layerMenu, bench, window);
+    QAction* const paintSettings = m_tools->addWidget(paintBar);
+    showWhile(paintSettings, [&bench](const Item&) { return bench.painter.tool().has_value(); });
     m_windowMenu = &addMenu(tr("&Window"));
     addHelpMenu();
     // The measurer passes on every change of the document, once it has followed it.
     connect(&bench.measurer, &Measurer::changed, this, &Actions::refresh);
     connect(&bench.closed, &ClosedItems::changed, this, &Actions::refresh);
     connect(&bench.player, &Player::changed, this, &Actions::refresh);
+    connect(&bench.history, &History::changed, this, &Actions::refresh);
+    connect(&bench.painter, &LabelPainter::changed, this, &Actions::refresh);
+    connect(&bench.objects, &ObjectFinder::changed, this, &Actions::refresh);
     refresh();
 }
 
@@ -60,11 +71,20 @@ QAction* Actions::add(QMenu& menu, const Spec& spec, const std::function<void()>
     if (!spec.icon.isEmpty()) {
         action->setIcon(icon(spec.icon));
         action->setIconVisibleInMenu(false);
-        m_tools->addAction(action);
-        m_tools->widgetForAction(action)->setAccessibleName(name);
+        addTool(*action, spec.suitsToolBar);
     }
     follow(action, spec);
     return action;
+}
+
+QToolButton& Actions::addTool(QAction& action, const ItemTest& suits) {
+    auto* const button = new QToolButton;
+    button->setDefaultAction(&action);
+    button->setIconSize(m_tools->iconSize());
+    button->setFocusPolicy(Qt::NoFocus);
+    button->setAccessibleName(action.iconText().remove(u'…'));
+    m_buttons[m_tools->addWidget(button)] = {&action, suits};
+    return *button;
 }
 
 QAction* Actions::addEdit(QMenu& menu, const Spec& spec, const std::function<void(Item&)>& change) {
@@ -93,8 +113,7 @@ void Actions::addSetting(QMenu& menu, const QString& text, const QString& key, b
     });
 }
 
-void Actions::addFileMenu(ViewArea& views) {
-    QMenu& menu = addMenu(tr("&File"));
+void Actions::addFileMenu(QMenu& menu, ViewArea& views) {
     m_open = add(menu, {tr("&Open…"), QKeySequence::Open, "folder2-open"},
                  [this] { askForFiles(*m_bench, m_window); });
     add(menu, {tr("Open &Folder…"), tr("Ctrl+Shift+O")}, [this] { askForFolder(*m_bench, m_window); });
@@ -121,13 +140,16 @@ void Actions::addFileMenu(ViewArea& views) {
     add(menu, {tr("Re&load"), Qt::Key_F5, {}, [](const Item& item) { return item.hasFile(); }},
         [this] { m_bench->loader.reload(); });
     m_export = add(menu, {tr("&Export…"), tr("Ctrl+E"), "box-arrow-up", anyItem},
-                   [this] { askWhereToExport(*m_bench, m_window); });
-    m_exportError = add(menu,
-                        {tr("Export the Error Map…"),
-                         {},
-                         {},
-                         [](const Item& item) { return item.compared.error != nullptr; }},
-                        [this] { askWhereToExport(*m_bench, m_window, ExportSubject::ErrorMap); });
+                   [this] { askWhereToExport(*m_bench, m_window, *m_bench->document.current()); });
+    m_exportError =
+        add(menu,
+            {tr("Export the Error Map…"),
+             {},
+             {},
+             [](const Item& item) { return item.compared.error != nullptr; }},
+            [this] {
+                askWhereToExport(*m_bench, m_window, *m_bench->document.current(), ExportSubject::ErrorMap);
+            });
     add(menu, {tr("Export a &Picture…"), tr("Ctrl+Shift+E"), "camera", anyItem},
         [this, &views] { (new PictureDialog(*m_bench, views))->open(); });
     add(menu, {tr("&Close"), tr("Ctrl+W"), {}, anyItem},
@@ -158,17 +180,9 @@ void Actions::addWorkspaceActions(QMenu& menu) {
     });
 }
 
-void Actions::addEditMenu(ViewArea& views) {
-    QMenu& menu = addMenu(tr("&Edit"));
-    History& history = m_bench->history;
-    m_undo = add(menu, {tr("&Undo"), tr("Ctrl+Z")}, [&history, &closed = m_bench->closed] {
-        if (closed.isLatestChange())
-            closed.reopen();
-        else
-            history.undo();
-    });
-    add(menu, {tr("R&edo"), tr("Ctrl+Shift+Z"), {}, std::bind_front(&History::canRedo, &history)},
-        [&] { history.redo(); });
+void Actions::addEditMenu(QMenu& menu, ViewArea& views) {
+    m_undo = add(menu, {tr("&Undo"), tr("Ctrl+Z")}, [this] { m_bench->history.undo(); });
+    m_redo = add(menu, {tr("R&edo"), tr("Ctrl+Shift+Z")}, [this] { m_bench->history.redo(); });
     menu.addSeparator();
     add(menu, {tr("&Copy"), QKeySequence::Copy}, [this] { copyFocused(); });
     add(menu, {tr("Copy the &View"), tr("Ctrl+Shift+V"), {}, anyItem}, [this, &views] {
@@ -179,6 +193,7 @@ void Actions::addEditMenu(ViewArea& views) {
     add(menu, {tr("&Dismiss Messages and the Tool"), Qt::Key_Escape}, [this] {
         m_bench->messages.clear();
         m_bench->measurer.setTool(std::nullopt);
+        m_bench->painter.setTool(std::nullopt);
     });
     menu.addSeparator();
     addSetting(menu, tr("&Link Items of One Size"), "linking", true,
@@ -194,6 +209,8 @@ void Actions::addEditMenu(ViewArea& views) {
 
 void Actions::addHelpMenu() {
     QMenu& menu = addMenu(tr("&Help"));
+    add(menu, {tr("&Find an Action…"), tr("Ctrl+K")},
+        [this] { (new CommandPalette(*m_window, m_bench->document, m_bench->loader))->show(); });
     add(menu, {tr("Mouse and &Keys"), Qt::Key_F1}, [this] {
         QList<QAction*> actions;
         for (const auto& entry : m_actions) actions << entry.first;
@@ -219,12 +236,30 @@ void Actions::refresh() {
     const Item* const item = m_bench->document.current();
     m_closeAll->setEnabled(m_bench->document.rowCount() > 0);
     m_reopen->setEnabled(m_bench->closed.canReopen());
-    m_undo->setEnabled(m_reopen->isEnabled() || (item != nullptr && m_bench->history.canUndo(*item)));
+    m_undo->setEnabled(m_bench->history.canUndo());
+    m_redo->setEnabled(m_bench->history.canRedo());
     for (const auto& [action, test] : m_occasional) action->setVisible(item != nullptr && test(*item));
     for (const auto& [action, spec] : m_actions) {
         if (spec.enabled) action->setEnabled(item != nullptr && spec.enabled(*item));
         if (spec.checked) action->setChecked(item != nullptr && spec.checked(*item));
     }
+    showTools(item);
+}
+
+/// Shows the buttons that apply, and a separator between each two groups that have any.
+void Actions::showTools(const Item* item) {
+    QAction* separator = nullptr;
+    std::set<QAction*> shown;
+    for (QAction* const place : m_tools->actions()) {
+        if (place->isSeparator() && !shown.empty()) separator = place;
+        const auto button = m_buttons.find(place);
+        if (button == m_buttons.end()) continue;
+        const auto& [action, suits] = button->second;
+        if (action->isEnabled() && (!suits || (item != nullptr && suits(*item))))
+            shown.insert({place, separator});
+    }
+    for (QAction* const place : m_tools->actions())
+        if (place->isSeparator() || m_buttons.contains(place)) place->setVisible(shown.contains(place));
 }
 
 }  // namespace texelscope

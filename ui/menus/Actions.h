@@ -9,6 +9,7 @@
 
 class QMainWindow;
 class QMenu;
+class QToolButton;
 
 namespace texelscope {
 
@@ -22,11 +23,13 @@ public:
     struct Spec {
         QString text;
         QKeySequence key;
-        /// With an icon, the action is also in the tool bar.
+        /// With an icon, the action is also in the tool bar while it is enabled.
         QString icon;
         /// Without this test, the action needs no item.
         ItemTest enabled;
         ItemTest checked;
+        /// The tool bar has the action only while this holds too.
+        ItemTest suitsToolBar;
     };
 
     Actions(Workbench& bench, QMainWindow& window, ViewArea& views);
@@ -36,11 +39,13 @@ public:
     QAction& exportErrorAction() const { return *m_exportError; }
     const FilterActions& filterActions() const { return m_filterActions; }
     const MeasureActions& measureActions() const { return m_measureActions; }
-    QMenu& overlayMenu() const { return *m_overlayMenu; }
+    QMenu& layerMenu() const { return *m_layerMenu; }
     QMenu& windowMenu() const { return *m_windowMenu; }
     QToolBar& tools() const { return *m_tools; }
 
-    QMenu& addMenu(const QString& title);
+    /// Adds a button for an action to the tool bar, which is there while the action is enabled and `suits`
+    /// the item.
+    QToolButton& addTool(QAction& action, const ItemTest& suits = {});
     QAction* add(QMenu& menu, const Spec& spec, const std::function<void()>& act);
     QAction* addEdit(QMenu& menu, const Spec& spec, const std::function<void(Item&)>& change);
     /// An action that shows one flag of the view, and toggles it.
@@ -52,11 +57,13 @@ public:
 private:
     void addSetting(QMenu& menu, const QString& text, const QString& key, bool initial,
                     const std::function<void(bool)>& apply);
-    void addFileMenu(ViewArea& views);
+    void addFileMenu(QMenu& menu, ViewArea& views);
     void addWorkspaceActions(QMenu& menu);
-    void addEditMenu(ViewArea& views);
+    void addEditMenu(QMenu& menu, ViewArea& views);
     void addHelpMenu();
+    QMenu& addMenu(const QString& title);
     void copyFocused() const;
+    void showTools(const Item* item);
     void refresh();
 
     Workbench* m_bench;
@@ -68,12 +75,15 @@ private:
     QAction* m_closeAll = nullptr;
     QAction* m_reopen = nullptr;
     QAction* m_undo = nullptr;
+    QAction* m_redo = nullptr;
     FilterActions m_filterActions;
     MeasureActions m_measureActions;
-    QMenu* m_overlayMenu = nullptr;
+    QMenu* m_layerMenu = nullptr;
     QMenu* m_windowMenu = nullptr;
     std::vector<std::pair<QAction*, Spec>> m_actions;
     std::vector<std::pair<QAction*, ItemTest>> m_occasional;
+    /// The action of each button and the items that it suits, by its place in the tool bar.
+    std::map<QAction*, std::pair<QAction*, ItemTest>> m_buttons;
 };
 
 inline bool anyItem(const Item& /*item*/) {

@@ -16,9 +16,12 @@ std::optional<int> channelFor(const Item& item, int key) {
     return key < std::ssize(group.colour) ? std::optional(group.colour[key]) : std::nullopt;
 }
 
+bool hasFloats(const Item& item) {
+    return isFloat(item.dataset->layout.image.type);
+}
+
 void addChannels(Actions& actions, QMenu& menu) {
-    const auto hasChannels = [](const Item& item) { return item.dataset->layout.image.channels > 1; };
-    actions.showWhile(actions.tools().addSeparator(), hasChannels);
+    actions.tools().addSeparator();
     const std::array names{Actions::tr("Red, or the First Channel"), Actions::tr("Green, or the Second"),
                            Actions::tr("Blue, or the Third"), Actions::tr("Alpha, or the Fourth")};
     for (int key = 0; key < 4; ++key) {
@@ -35,13 +38,10 @@ void addChannels(Actions& actions, QMenu& menu) {
             item.showAlone(isAlone(item) ? std::nullopt : channelFor(item, key));
         });
 
-        // A tool of its own, because hiding an action would also take it from its menu.
-        QAction* const tool = actions.tools().addAction(letter, action, &QAction::trigger);
-        tool->setCheckable(true);
-        tool->setToolTip(Actions::tr("%1, alone (%2)").arg(names.at(key), letter));
-        actions.tools().widgetForAction(tool)->setAccessibleName(names.at(key));
-        actions.follow(tool, spec);
-        actions.showWhile(tool, hasChannels);
+        action->setIconText(letter);
+        action->setToolTip(Actions::tr("%1, alone (%2)").arg(names.at(key), letter));
+        actions.addTool(*action, [](const Item& item) { return !item.groups.empty(); })
+            .setAccessibleName(names.at(key));
     }
 }
 
@@ -66,8 +66,7 @@ void addCtWindows(Actions& actions, QMenu& menu) {
 
 }  // namespace
 
-void addColourMenu(Actions& actions, Workbench& bench) {
-    QMenu& menu = actions.addMenu(Actions::tr("&Colour"));
+void addColourMenu(Actions& actions, QMenu& menu, Workbench& bench) {
     actions.tools().addSeparator();
     actions.add(menu, {Actions::tr("&Automatic Range"), Qt::Key_W, "circle-half", anyItem},
                 [&bench] { bench.ranges.fit(); });
@@ -94,8 +93,14 @@ void addColourMenu(Actions& actions, Workbench& bench) {
     for (const auto& [spec, mark] :
          {std::pair(Actions::Spec{Actions::tr("Mark &NaN")}, &Marks::nan),
           {{Actions::tr("Mark &Infinities")}, &Marks::infinite},
-          {{Actions::tr("Mark Ne&gative Values"), Actions::tr("Shift+N"), "dash-circle"}, &Marks::negative},
-          {{Actions::tr("Mark &Clipped Values"), Actions::tr("Shift+C"), "exclamation-diamond"},
+          {{Actions::tr("Mark Ne&gative Values"), Actions::tr("Shift+N"), "dash-circle", {}, {}, hasFloats},
+           &Marks::negative},
+          {{Actions::tr("Mark &Clipped Values"),
+            Actions::tr("Shift+C"),
+            "exclamation-diamond",
+            {},
+            {},
+            hasFloats},
            &Marks::clipped}})
         actions.addSwitch(menu, spec, [mark = mark](ViewState& view) -> bool& { return view.marks.*mark; });
     menu.addSeparator();

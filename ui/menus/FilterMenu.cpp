@@ -16,7 +16,11 @@ namespace texelscope {
 namespace {
 
 bool isFiltered(const Item& item) {
-    return !runningSteps(item.view.stack).empty();
+    return !runningSteps(item.work.stack).empty();
+}
+
+bool listsObjects(const Item& item) {
+    return listedItemOf(item) != nullptr;
 }
 
 /// Whether an item's steps have labelled objects, which are there to be measured.
@@ -28,7 +32,12 @@ bool countsObjects(const Item& item) {
 }
 
 void copyAsCommand(Workbench& bench, bool measures) {
-    const Item& item = *bench.document.current();
+    const Item& scene = *bench.document.current();
+    const Item& item = measures ? *listedItemOf(scene) : scene;
+    const int valuesId =
+        scene.view.objects.valuesId != 0 || &item == &scene ? scene.view.objects.valuesId : scene.id;
+    ItemCopies items = itemsBehind({item.id, valuesId}, bench.document.finder());
+    items.at(item.id).view.objects.valuesId = valuesId;
     const auto refuse = [&bench, name = qt(item.original->name)](const std::exception_ptr& failure) {
         if (!isA<Cancelled>(failure))
             bench.messages.post({Severity::Error,
@@ -36,8 +45,7 @@ void copyAsCommand(Workbench& bench, bool measures) {
     };
     bench.jobs.read(
         {.label = Actions::tr("Checking the command"), .onFailure = refuse},
-        [measures, id = item.id,
-         items = itemsBehind({item.id, item.view.objects.valuesId}, bench.document.finder())](const Task&) {
+        [measures, id = item.id, items = std::move(items)](const Task&) {
             return qt(measures ? measureCommandFor(id, items) : filterCommandFor(id, items));
         },
         [&bench](const QString& command) {
@@ -54,9 +62,9 @@ void countObjects(Workbench& bench) {
          channel = item.view.channel](DeviceContext& context, const Task& task) {
             return countingStepsFor(context, image, channel, task);
         },
-        [&bench, id = item.id, before = item.view.stack](const Steps& steps) {
+        [&bench, id = item.id, before = item.work.stack](const Steps& steps) {
             const Item* const now = bench.document.current();
-            if (now == nullptr || now->id != id || now->view.stack != before) return;
+            if (now == nullptr || now->id != id || now->work.stack != before) return;
             bench.stacks.addAll(steps);
             if (std::ranges::none_of(steps,
                                      [](const Step& step) { return step.filter == filterNamed("split"); }))
@@ -73,22 +81,22 @@ void exportObjects(Workbench& bench, QWidget& window) {
         bench.objects.isCurrent() ? bench.objects.listing() : nullptr;
     // A table that is out of date or out of sight is measured for the file.
     const Item* const values = bench.document.find(item.view.objects.valuesId);
-    const auto write = [&engine = bench.jobs.engine(), listing, labels = labelsOf(item),
-                        under = values != nullptr ? values->graph.result() : imageUnder(item),
-                        frame = item.view.subresource.frame](const std::filesystem::path& path,
-                                                             const Task& task) {
+    const auto write = [&engine = bench.jobs.engine(), listing, labels = labelsOf(*listedItemOf(item)),
+                        under = values != nullptr ? values->graph.result() : valuesUnder(item),
+                        image = listedImageOf(item)](const std::filesystem::path& path, const Task& task) {
         const auto measure = [&](DeviceContext& context, const Task& running) {
-            return std::make_shared<const ObjectTable>(ObjectTable::of(
-                context, MeasuredImages::of(labels.node, under, labels.subresource), running));
+            return std::make_shared<const ObjectTable>(
+                ObjectTable::of(context, MeasuredImages::of(labels.node, under, image), running));
         };
         writeObjects(std::array{ObjectRows{{},
-                                           frame,
+                                           image.frame,
                                            listing ? listing->table : engine.call(measure, task),
                                            listing ? listing->order : nullptr}},
                      path, task);
         return Warnings();
     };
-    askForFileToSave(bench, &window, Actions::tr("Export the Objects"), fileStemOf(item) + "-objects", "csv",
+    askForFileToSave(bench, &window, Actions::tr("Export the Objects"),
+                     fileStemOf(*listedItemOf(item)) + "-objects", "csv",
                      [&bench, write](const std::filesystem::path& path) {
                          bench.exporter.exportFile(path, std::bind_front(write, path));
                      });
@@ -141,8 +149,7 @@ QMenu* addSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget& window
 
 }  // namespace
 
-FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window) {
-    QMenu& menu = actions.addMenu(Actions::tr("Fi&lter"));
+FilterActions addFilterMenu(Actions& actions, QMenu& menu, Workbench& bench, QWidget& window) {
     QMenu* const steps = addSteps(actions, menu, bench, window);
     QAction* const count = actions.add(menu,
                                        {Actions::tr("Cou&nt Objects"),
@@ -154,12 +161,13 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
         Actions::tr("Add steps that smooth, threshold, split touching objects and drop the small ones"));
     steps->addAction(count);
     menu.addSeparator();
-    actions.addSwitch(menu,
-                      {Actions::tr("Show the &Original\tHold O"),
-                       {},
-                       {},
-                       [](const Item& item) { return !item.view.stack.empty(); }},
-                      [](ViewState& view) -> bool& { return view.showsOriginal; });
+    actions.addEdit(menu,
+                    {Actions::tr("Show the &Original\tHold O"),
+                     {},
+                     {},
+                     [](const Item& item) { return !item.work.stack.empty(); },
+                     &Item::showsOriginal},
+                    [](Item& item) { item.showsOriginal = !item.showsOriginal; });
     const auto canWipe = [](const Item& item) {
         return item.comparesWithOriginal() ||
                (isFiltered(item) && shapeMismatch(*item.dataset, *item.original).empty());
@@ -178,16 +186,16 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
                      {},
                      [](const Item& item) { return isFiltered(item) || item.origin; }},
                     [&bench] { copyAsCommand(bench, countsObjects(*bench.document.current())); }),
-        actions.add(menu, {Actions::tr("Copy the Measure Comman&d"), {}, {}, hasObjects},
+        actions.add(menu, {Actions::tr("Copy the Measure Comman&d"), {}, {}, listsObjects},
                     [&bench] { copyAsCommand(bench, true); }),
         actions.add(menu,
                     {Actions::tr("Export the O&bjects as CSV…"),
                      {},
                      {},
-                     [](const Item& item) { return hasObjects(item) && item.isComplete(); }},
+                     [](const Item& item) { return listsObjects(item) && listedItemOf(item)->isComplete(); }},
                     [&bench, &window] { exportObjects(bench, window); })};
-    actions.showWhile(made.copyMeasureCommand, hasObjects);
-    actions.showWhile(made.exportObjects, hasObjects);
+    actions.showWhile(made.copyMeasureCommand, listsObjects);
+    actions.showWhile(made.exportObjects, listsObjects);
     actions.showWhile(actions.add(menu, {Actions::tr("Copy the Filter Co&mmand"), {}, {}, countsObjects},
                                   [&bench] { copyAsCommand(bench, false); }),
                       countsObjects);
@@ -201,7 +209,7 @@ FilterActions addFilterMenu(Actions& actions, Workbench& bench, QWidget& window)
                 {Actions::tr("&Remove All Filters"),
                  {},
                  {},
-                 [](const Item& item) { return !item.view.stack.empty(); }},
+                 [](const Item& item) { return !item.work.stack.empty(); }},
                 [&bench] { bench.stacks.edit([](Stack& stack) { stack.clear(); }); });
     return made;
 }

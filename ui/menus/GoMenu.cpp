@@ -60,14 +60,14 @@ void addItemSteps(Actions& actions, QMenu& menu, Workbench& bench) {
         };
         QObject::connect(&bench.document, &Document::rowsInserted, action, follow);
         QObject::connect(&bench.document, &Document::rowsRemoved, action, follow);
+        QObject::connect(&bench.document, &Document::rowsMoved, action, follow);
         follow();
     }
 }
 
 }  // namespace
 
-void addGoMenu(Actions& actions, Workbench& bench, ViewArea& views) {
-    QMenu& menu = actions.addMenu(Actions::tr("&Go"));
+void addGoMenu(Actions& actions, QMenu& menu, Workbench& bench, ViewArea& views) {
     actions.add(menu, {Actions::tr("To a &Position…"), Actions::tr("Ctrl+G"), {}, anyItem},
                 [&] { askForPosition(bench, views.window()); });
     actions.add(menu, {Actions::tr("To the Next &NaN or Infinity"), Qt::Key_N, {}, anyItem}, [&bench] {

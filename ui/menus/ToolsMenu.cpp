@@ -8,27 +8,6 @@
 namespace texelscope {
 namespace {
 
-void addTools(Actions& actions, QMenu& menu, Workbench& bench) {
-    using enum Measurement::Kind;
-    using Tool = std::optional<Measurement::Kind>;
-    for (auto [spec, tool] : std::initializer_list<std::pair<Actions::Spec, Tool>>{
-             {{Actions::tr("&Navigate"), Qt::Key_V, "cursor"}, std::nullopt},
-             {{Actions::tr("&Ruler and Line Profile"), Qt::Key_U, "rulers"}, Ruler},
-             {{Actions::tr("&Angle"), Actions::tr("Shift+U"), "triangle"}, Angle},
-             {{Actions::tr("&Box Region"), Qt::Key_Q, "bounding-box"}, Box},
-             {{Actions::tr("&Ellipsoid Region"), Actions::tr("Shift+Q"), "circle"}, Ellipsoid}}) {
-        spec.enabled = anyItem;
-        spec.checked = [&bench, tool = tool](const Item&) { return bench.measurer.tool() == tool; };
-        actions.add(menu, spec, [&bench, tool = tool] {
-            bench.measurer.setTool(tool);
-            bench.document.editItem([&](Item& item) {
-                if (tool) arrange(item, Arrangement::Single);
-                if (tool && item.view.framing.soleAxis == volumePane) item.view.framing.soleAxis.reset();
-            });
-        });
-    }
-}
-
 /// From the least to the greatest value of the channels that the range applies to.
 ValueRange rangeIn(const Item& item, const Measurer::Reading& reading) {
     ValueRange range{std::nan(""), std::nan("")};
@@ -64,11 +43,34 @@ void exportTable(Workbench& bench, QWidget& window, const QString& ending, const
 
 }  // namespace
 
-MeasureActions addToolsMenu(Actions& actions, Workbench& bench, QWidget& window) {
-    QMenu& menu = actions.addMenu(Actions::tr("&Tools"));
-    Measurer& measurer = bench.measurer;
+void addMeasuringTools(Actions& actions, QMenu& menu, Workbench& bench) {
     actions.tools().addSeparator();
-    addTools(actions, menu, bench);
+    using enum Measurement::Kind;
+    using Tool = std::optional<Measurement::Kind>;
+    for (auto [spec, tool] : std::initializer_list<std::pair<Actions::Spec, Tool>>{
+             {{Actions::tr("&Navigate"), Qt::Key_V, "cursor"}, std::nullopt},
+             {{Actions::tr("&Ruler and Line Profile"), Qt::Key_U, "rulers"}, Ruler},
+             {{Actions::tr("&Angle"), Actions::tr("Shift+U"), "triangle"}, Angle},
+             {{Actions::tr("&Box Region"), Qt::Key_Q, "bounding-box"}, Box},
+             {{Actions::tr("&Ellipsoid Region"), Actions::tr("Shift+Q"), "circle"}, Ellipsoid}}) {
+        spec.enabled = anyItem;
+        spec.checked = [&bench, tool = tool](const Item&) {
+            return bench.measurer.tool() == tool && !bench.painter.tool();
+        };
+        actions.add(menu, spec, [&bench, tool = tool] {
+            bench.painter.setTool(std::nullopt);
+            bench.measurer.setTool(tool);
+            bench.document.editItem([&](Item& item) {
+                if (tool) arrange(item, Arrangement::Single);
+                if (tool && item.view.framing.soleAxis == volumePane) item.view.framing.soleAxis.reset();
+            });
+        });
+    }
+}
+
+MeasureActions addMeasuring(Actions& actions, QMenu& menu, Workbench& bench, QWidget& window) {
+    Measurer& measurer = bench.measurer;
+
     menu.addSeparator();
     const auto hasRegion = [&](const Item&) {
         const Measurement* const selected = measurer.selected();
@@ -101,7 +103,7 @@ MeasureActions addToolsMenu(Actions& actions, Workbench& bench, QWidget& window)
                         {Actions::tr("Export &Measurements…"),
                          {},
                          {},
-                         [](const Item& item) { return !item.view.measurements.empty(); }},
+                         [](const Item& item) { return !item.work.measurements.empty(); }},
                         [&, save = exporter("-measurements")] { measurer.tabulateAll(save); }),
             actions.add(menu,
                         {Actions::tr("Export the Values over &Time…"),

@@ -1,8 +1,6 @@
 #include <QMenu>
 
 #include "core/view/Wording.h"
-#include "ui/controllers/Overlays.h"
-#include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
 #include "ui/panels/ComparePanel.h"
 #include "ui/views/ImageBar.h"
@@ -18,38 +16,47 @@ void arrangeNext(Item& item, std::span<const Arrangement> choices) {
     arrange(item, next == choices.end() ? Arrangement::Single : *next);
 }
 
-void addArrangements(Actions& actions, QMenu& menu, ViewArea& views) {
-    const auto showsThree = [](const Item& item) {
-        return item.showsSlices() && !item.view.framing.soleAxis;
+void addArrangements(Actions& actions, QMenu& menu, Workbench& bench, ViewArea& views) {
+    Document& document = bench.document;
+    const auto isAlone = [&document] { return document.onScreen().size() == 1; };
+    const auto showsThree = [=](const Item& item) {
+        return isAlone() && item.showsSlices() && !item.view.framing.soleAxis;
     };
-    const auto showsOne = [](const Item& item) {
-        return item.view.framing.arrangement == Arrangement::Single &&
+    const auto showsOne = [=](const Item& item) {
+        return isAlone() && item.view.framing.arrangement == Arrangement::Single &&
                (!item.isVolume() || item.view.framing.soleAxis);
     };
-    actions.addEdit(
+    const auto showsVolume = [=](const Item& item) {
+        return isAlone() && item.showsSlices() && item.view.framing.soleAxis == volumePane;
+    };
+    const auto showAlone = [&document](std::optional<int> pane) {
+        document.setSideBySide({});
+        document.editItem([&](Item& item) {
+            arrange(item, Arrangement::Single);
+            item.view.framing.soleAxis = pane;
+        });
+    };
+    actions.add(
         menu,
         {Actions::tr("&Three Slices and 3D"), Actions::tr("Ctrl+4"), "grid", &Item::isVolume, showsThree},
-        [](Item& item) {
-            arrange(item, Arrangement::Single);
-            item.view.framing.soleAxis.reset();
-        });
-    actions.addEdit(menu,
-                    {Actions::tr("&One Image or View"), Actions::tr("Ctrl+1"), "square", anyItem, showsOne},
-                    [&views](Item& item) {
-                        arrange(item, Arrangement::Single);
-                        item.view.framing.soleAxis = views.activePane();
-                    });
+        [=] { showAlone(std::nullopt); });
+    actions.add(menu, {Actions::tr("&One Image or View"), Actions::tr("Ctrl+1"), "square", anyItem, showsOne},
+                [=, &views] { showAlone(views.activePane()); });
+    actions.add(menu, {Actions::tr("&3D Alone"), Actions::tr("Ctrl+3"), {}, &Item::isVolume, showsVolume},
+                [=] { showAlone(volumePane); });
+    actions.add(menu,
+                {Actions::tr("Items Si&de by Side"), Actions::tr("Ctrl+2"), "layout-three-columns",
+                 [&document](const Item&) { return document.rowCount() > 1; },
+                 [=](const Item&) { return !isAlone(); }},
+                [=, &bench] {
+                    if (isAlone())
+                        bench.layers.showAllSideBySide();
+                    else
+                        bench.document.setSideBySide({});
+                });
     actions.addEdit(
-        menu,
-        {Actions::tr("&3D Alone"),
-         Actions::tr("Ctrl+3"),
-         {},
-         &Item::isVolume,
-         [](const Item& item) { return item.showsSlices() && item.view.framing.soleAxis == volumePane; }},
-        [](Item& item) {
-            arrange(item, Arrangement::Single);
-            item.view.framing.soleAxis = volumePane;
-        });
+        menu, {Actions::tr("One Slice across the Next A&xis"), Actions::tr("Shift+X"), {}, &Item::isVolume},
+        [](Item& item) { item.view.framing.soleAxis = (PaneAxes::mainAxisOf(item) + 2) % 3; });
 
     static constexpr std::array sheets{Arrangement::Mips, Arrangement::Faces, Arrangement::Layers,
                                        Arrangement::Slices};
@@ -93,7 +100,7 @@ void addSampling(Actions& actions, QMenu& menu) {
     const auto interpolates = [](const Item& item) {
         return item.view.sampling.sampler.interpolation != Interpolation::Nearest;
     };
-    actions.addEdit(menu, {Actions::tr("Interpo&late"), Qt::Key_I, "bezier2", anyItem, interpolates},
+    actions.addEdit(menu, {Actions::tr("I&nterpolate"), Qt::Key_I, "bezier2", anyItem, interpolates},
                     [=](Item& item) {
                         item.view.sampling.sampler.interpolation =
                             interpolates(item) ? Interpolation::Nearest : Interpolation::Linear;
@@ -103,7 +110,9 @@ void addSampling(Actions& actions, QMenu& menu) {
         return item.view.beyondEdges && item.view.sampling.sampler.address == wrapping &&
                item.view.framing.arrangement == Arrangement::Single;
     };
-    actions.addEdit(menu, {Actions::tr("Til&e, to Check Seams"), Qt::Key_T, "grid-3x3", anyItem, tiles},
+    actions.addEdit(menu,
+                    {Actions::tr("Til&e, to Check Seams"), Qt::Key_T, "grid-3x3", anyItem, tiles,
+                     [](const Item& item) { return !item.isVolume(); }},
                     [=](Item& item) {
                         ViewState& view = item.view;
                         view.beyondEdges = !tiles(item);
@@ -138,60 +147,25 @@ void addComparing(Actions& actions, QMenu& menu, Workbench& bench) {
                 });
 }
 
-void askForOverlay(Workbench& bench, QWidget& parent) {
-    askForItem(bench.document, parent.window(), Actions::tr("Choose an overlay"), [&bench](int id) {
-        const Item* const under = bench.document.current();
-        if (under != nullptr && under->id != id)
-            addOverlay(bench.document, bench.jobs, bench.messages, id, under->id);
-    });
-}
-
-QMenu& addOverlayMenu(Actions& actions, QMenu& parent, Workbench& bench) {
-    QMenu& menu = *parent.addMenu(Actions::tr("O&verlay"));
-    Document& document = bench.document;
-    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
-        menu.clear();
-        constexpr int mostListed = 30;
-        for (const Item& other : document.items()) {
-            const bool isLaidOver =
-                std::ranges::count(document.current()->view.overlays, other.id, &Overlay::itemId) > 0;
-            if (&other == document.current() || (document.rowOf(other.id) >= mostListed && !isLaidOver))
-                continue;
-            QAction* const action =
-                menu.addAction(plainCaption(qt(other.dataset->name)), &menu, [&, id = other.id](bool on) {
-                    if (on)
-                        addOverlay(document, bench.jobs, bench.messages, id, document.current()->id);
-                    else
-                        document.edit([&](ViewState& view) {
-                            std::erase_if(view.overlays,
-                                          [&](const Overlay& overlay) { return overlay.itemId == id; });
-                        });
-                });
-            action->setCheckable(true);
-            action->setChecked(isLaidOver);
-        }
-        if (document.rowCount() > mostListed)
-            menu.addAction(Actions::tr("&Another Item…"), &menu,
-                           [&] { askForOverlay(bench, *parent.parentWidget()); });
-    });
-    actions.follow(menu.menuAction(), {.enabled = [&](const Item&) { return document.rowCount() > 1; }});
-    return menu;
-}
-
 }  // namespace
 
-QMenu& addViewMenu(Actions& actions, Workbench& bench, ViewArea& views) {
-    QMenu& menu = actions.addMenu(Actions::tr("&View"));
+void addLayouts(Actions& actions, QMenu& menu, Workbench& bench, ViewArea& views) {
     actions.tools().addSeparator();
-    addArrangements(actions, menu, views);
+    addArrangements(actions, menu, bench, views);
+}
+
+void addViewMenu(Actions& actions, QMenu& menu, Workbench& bench, ViewArea& views) {
     menu.addSeparator();
     actions.tools().addSeparator();
     addZoom(actions, menu, views);
     menu.addSeparator();
-    actions.tools().addSeparator();
     addSampling(actions, menu);
+    menu.addSeparator();
+    addColourMenu(actions, *menu.addMenu(Actions::tr("Co&lour")), bench);
+    addVolumeMenu(actions, *menu.addMenu(Actions::tr("&Volume")));
+    addGoMenu(actions, *menu.addMenu(Actions::tr("&Go")), bench, views);
     addComparing(actions, *menu.addMenu(Actions::tr("Co&mpare")), bench);
-    QMenu& overlays = addOverlayMenu(actions, menu, bench);
+
     menu.addSeparator();
     actions.add(menu, {Actions::tr("&Reset View"), Qt::Key_Home, {}, anyItem}, [&bench] {
         bench.document.editItem([](Item& item) {
@@ -203,7 +177,6 @@ QMenu& addViewMenu(Actions& actions, Workbench& bench, ViewArea& views) {
         });
         bench.ranges.reset();
     });
-    return overlays;
 }
 
 }  // namespace texelscope

@@ -25,8 +25,7 @@ void addSides(Actions& actions, QMenu& menu) {
 
 }  // namespace
 
-void addVolumeMenu(Actions& actions) {
-    QMenu& menu = actions.addMenu(Actions::tr("V&olume"));
+void addVolumeMenu(Actions& actions, QMenu& menu) {
     for (const RenderMode mode : volumeModes)
         actions.addEdit(menu,
                         {renderModeTitle(mode),

@@ -10,7 +10,6 @@
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/controls/ItemChoices.h"
-#include "ui/panels/display/OverlayList.h"
 
 namespace texelscope {
 namespace {
@@ -26,7 +25,7 @@ QString hintOn(CompareMode mode) {
 
 QString remarkOn(const Document& document) {
     const Item* const item = document.current();
-    if (item == nullptr || (document.rowCount() < 2 && item->view.stack.empty()))
+    if (item == nullptr || (document.rowCount() < 2 && item->work.stack.empty()))
         return ComparePanel::tr("Open two items of the same shape to compare them.");
     const Comparing& comparing = item->view.comparing;
     const Item* const reference = document.find(comparing.referenceId);
@@ -46,8 +45,8 @@ QStringList compareModeNames() {
             ComparePanel::tr("Absolute error"), ComparePanel::tr("Relative error")};
 }
 
-ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu, QAction& exportErrorAction)
-    : m_bench(&bench), m_form(form()),
+ComparePanel::ComparePanel(Document& document, Comparer& comparer, QAction& exportErrorAction)
+    : m_document(&document), m_comparer(&comparer), m_form(form()),
       m_reference(choiceBox(tr("Reference"), tr("The open item to compare this one with"))),
       m_mode(choiceBox(tr("Comparison"), tr("How the two are shown (D)"))),
       m_wipe(described(new QSlider(Qt::Horizontal), tr("Wipe"),
@@ -74,30 +73,29 @@ ComparePanel::ComparePanel(Workbench& bench, QMenu& overlayMenu, QAction& export
     inset->addWidget(m_jump);
     inset->addWidget(m_exportError);
     column->addLayout(inset);
-    column->addWidget(new OverlayList(bench, overlayMenu));
+
     column->addStretch(1);
 
-    Document& document = bench.document;
     connect(m_reference, &QComboBox::activated, this, [&] {
         document.edit(
             [id = m_reference->currentData().toInt()](ViewState& view) { view.comparing.referenceId = id; });
     });
     connect(m_mode, &QComboBox::activated, this,
-            [&](int mode) { bench.comparer.setMode(static_cast<CompareMode>(mode)); });
+            [&](int mode) { comparer.setMode(static_cast<CompareMode>(mode)); });
     connect(m_wipe, &QSlider::valueChanged, this, [&](int steps) {
         document.edit([&](ViewState& view) { view.comparing.wipe = steps / wipeSteps; });
     });
-    connect(m_jump, &QPushButton::clicked, &bench.comparer, &Comparer::goToLargestError);
+    connect(m_jump, &QPushButton::clicked, &comparer, &Comparer::goToLargestError);
     connect(&document, &Document::changed, this, &ComparePanel::showItem);
-    connect(&bench.comparer, &Comparer::changed, this, &ComparePanel::showResult);
+    connect(&comparer, &Comparer::changed, this, &ComparePanel::showResult);
     showItem();
     showResult();
 }
 
 void ComparePanel::listReferences() {
-    const Document& document = m_bench->document;
+    const Document& document = *m_document;
     std::vector<int> ids = document.ids();
-    if (const Item* const item = document.current(); item != nullptr && item->view.stack.empty())
+    if (const Item* const item = document.current(); item != nullptr && item->work.stack.empty())
         std::erase(ids, item->id);
     ids.insert(ids.begin(), 0);
     setItemChoices(*m_reference, ids, [&document](int id) {
@@ -108,7 +106,7 @@ void ComparePanel::listReferences() {
 }
 
 void ComparePanel::showItem() {
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     const Comparing comparing = item != nullptr ? item->view.comparing : Comparing();
     listReferences();
     m_reference->setEnabled(item != nullptr && m_reference->count() > 1);
@@ -119,21 +117,21 @@ void ComparePanel::showItem() {
     const QSignalBlocker blocker(m_wipe);
     m_wipe->setValue(qRound(comparing.wipe * wipeSteps));
     m_exportError->setVisible(comparing.reference.has_value());
-    m_remark->setText(remarkOn(m_bench->document));
+    m_remark->setText(remarkOn(*m_document));
 }
 
 void ComparePanel::showResult() {
-    const auto& result = m_bench->comparer.result();
+    const auto& result = m_comparer->result();
     // While a slider is dragged, the last figures stay in their place, greyed, until the next arrive.
-    const bool isMeasuring = m_bench->comparer.isMeasuring();
-    const Item* const item = m_bench->document.current();
+    const bool isMeasuring = m_comparer->isMeasuring();
+    const Item* const item = m_document->current();
     const std::pair pair =
         item != nullptr ? std::pair(item->id, item->view.comparing.referenceId) : std::pair(0, 0);
     m_measures->setEnabled(!isMeasuring);
     if (std::exchange(m_measured, pair) == pair && isMeasuring) return;
     FactTable::Rows rows;
     if (result)
-        for (const auto& [label, text] : factsAbout(*result, *m_bench->document.current()->dataset))
+        for (const auto& [label, text] : factsAbout(*result, *m_document->current()->dataset))
             rows << QStringList{qt(label), qt(text)};
     m_measures->setRows(rows);
     m_measures->setVisible(!rows.isEmpty());

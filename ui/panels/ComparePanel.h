@@ -2,7 +2,8 @@
 
 #include <QWidget>
 
-#include "ui/session/Workbench.h"
+#include "ui/controllers/Comparer.h"
+#include "ui/document/Document.h"
 
 class QComboBox;
 class QFormLayout;
@@ -23,15 +24,15 @@ class ComparePanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// `overlayMenu` offers the items that can be laid over the current one.
-    ComparePanel(Workbench& bench, QMenu& overlayMenu, QAction& exportErrorAction);
+    ComparePanel(Document& document, Comparer& comparer, QAction& exportErrorAction);
 
 private:
     void listReferences();
     void showItem();
     void showResult();
 
-    Workbench* m_bench;
+    Document* m_document;
+    Comparer* m_comparer;
     QFormLayout* m_form;
     QComboBox* m_reference;
     QComboBox* m_mode;

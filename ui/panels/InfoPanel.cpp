@@ -49,9 +49,9 @@ FactTable::Rows statisticsRows(const Item& item, const Analysis::Summary& summar
 
 }  // namespace
 
-InfoPanel::InfoPanel(Workbench& bench)
-    : m_bench(&bench), m_corrections(form()), m_table(new FactTable(tr("Facts"), {2, 3})),
-      m_metadata(new MetadataTree) {
+InfoPanel::InfoPanel(Document& document, Loader& loader, Analysis& analysis, Messages& messages)
+    : m_document(&document), m_loader(&loader), m_analysis(&analysis), m_messages(&messages),
+      m_corrections(form()), m_table(new FactTable(tr("Facts"), {2, 3})), m_metadata(new MetadataTree) {
     auto* const pages = described(new QTabWidget, tr("Facts or metadata"), {});
     pages->setDocumentMode(true);
     pages->setTabPosition(QTabWidget::South);
@@ -64,16 +64,16 @@ InfoPanel::InfoPanel(Workbench& bench)
     column->addWidget(pages);
 
     // A new item always brings a new analysis.
-    connect(&bench.analysis, &Analysis::changed, this, &InfoPanel::showItem);
+    connect(&analysis, &Analysis::changed, this, &InfoPanel::showItem);
     showItem();
 }
 
 ValueField* InfoPanel::addCorrection(const QString& name, const QString& tip,
                                      const std::function<void(OpenOptions&, const std::string&)>& apply) {
-    auto* const field = new ValueField(m_bench->messages, name, tip, [this, apply](const std::string& text) {
-        OpenOptions options = m_bench->document.current()->opening.options;
+    auto* const field = new ValueField(*m_messages, name, tip, [this, apply](const std::string& text) {
+        OpenOptions options = m_document->current()->opening.options;
         apply(options, text);
-        m_bench->loader.reload(options);
+        m_loader->reload(options);
     });
     addRow(*m_corrections, name, field);
     return field;
@@ -140,7 +140,7 @@ void InfoPanel::showCorrections(const Item* item) {
 }
 
 void InfoPanel::showItem() {
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     showCorrections(item);
     if (const std::uint64_t version = item != nullptr ? item->original->source->version() : 0;
         std::exchange(m_listedVersion, version) != version)
@@ -151,7 +151,7 @@ void InfoPanel::showItem() {
             rows << QStringList{qt(label), qt(text)};
         for (const Warning& warning : item->dataset->warnings)
             rows << QStringList{tr("Warning"), qt(warning.text)};
-        const auto& summary = m_bench->analysis.summary();
+        const auto& summary = m_analysis->summary();
         if (summary && summary->counted < 1)
             rows << QStringList{tr("Statistics"), coverageText(summary->counted)};
         if (summary) rows << statisticsRows(*item, *summary);

@@ -2,7 +2,10 @@
 
 #include <QWidget>
 
-#include "ui/session/Workbench.h"
+#include "ui/controllers/Analysis.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
+#include "ui/session/Loader.h"
 
 class QFormLayout;
 
@@ -17,7 +20,7 @@ class InfoPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit InfoPanel(Workbench& bench);
+    InfoPanel(Document& document, Loader& loader, Analysis& analysis, Messages& messages);
 
 private:
     /// A field whose text changes how the item's file is read.
@@ -28,7 +31,10 @@ private:
     void showCorrections(const Item* item);
     void showItem();
 
-    Workbench* m_bench;
+    Document* m_document;
+    Loader* m_loader;
+    Analysis* m_analysis;
+    Messages* m_messages;
     QFormLayout* m_corrections;
     FactTable* m_table;
     MetadataTree* m_metadata;

@@ -49,14 +49,14 @@ FactTable::Rows factsOf(const Item& item, const Measurement& region, const Measu
 
 }  // namespace
 
-MeasurePanel::MeasurePanel(Workbench& bench, const MeasureActions& actions)
-    : m_bench(&bench), m_hint(paragraph()), m_list(new FactTable(tr("Measurements"), {1, 2})),
-      m_details(new QWidget), m_name(new ValueField(bench.messages, tr("Name"), tr("The measurement's name"),
-                                                    [&bench](const std::string& text) {
-                                                        bench.measurer.edit([&](Measurement& measurement) {
-                                                            measurement.name = qt(text);
-                                                        });
-                                                    })),
+MeasurePanel::MeasurePanel(Document& document, Measurer& measurer, TimeCourse& timeCourse, Messages& messages,
+                           const MeasureActions& actions)
+    : m_document(&document), m_measurer(&measurer), m_hint(paragraph()),
+      m_list(new FactTable(tr("Measurements"), {1, 2})), m_details(new QWidget),
+      m_name(new ValueField(messages, tr("Name"), tr("The measurement's name"),
+                            [&measurer](const std::string& text) {
+                                measurer.edit([&](Measurement& measurement) { measurement.name = qt(text); });
+                            })),
       m_plot(new Plot(tr("Plot"), tr("The values along a ruler, or a region's histogram"))),
       m_facts(new FactTable(tr("Statistics of the region"), {2, 3})),
       m_regionButtons(row({{textButton(*actions.takeRange, tr("Use its range")), 1},
@@ -77,8 +77,9 @@ MeasurePanel::MeasurePanel(Workbench& bench, const MeasureActions& actions)
         details->addWidget(part);
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(10, 10, 10, 10);
-    for (QWidget* const part : std::initializer_list<QWidget*>{
-             new TimeCoursePlot(bench, *actions.exportCourse), m_list, m_details, m_exportButton, m_hint})
+    for (QWidget* const part :
+         std::initializer_list<QWidget*>{new TimeCoursePlot(document, timeCourse, *actions.exportCourse),
+                                         m_list, m_details, m_exportButton, m_hint})
         column->addWidget(part);
     column->addStretch(1);
     connect(m_list, &QTreeWidget::itemSelectionChanged, this, [this] {
@@ -86,15 +87,15 @@ MeasurePanel::MeasurePanel(Workbench& bench, const MeasureActions& actions)
             choose(m_list->indexOfTopLevelItem(m_list->selectedItems().front()));
     });
     connect(m_list, &QTreeWidget::clicked, this, [this](const QModelIndex& index) { choose(index.row()); });
-    connect(&bench.measurer, &Measurer::changed, this, &MeasurePanel::showAll);
+    connect(&measurer, &Measurer::changed, this, &MeasurePanel::showAll);
     showAll();
 }
 
 /// The slices go to it.
 void MeasurePanel::choose(int row) {
-    const Measurement chosen = m_bench->document.current()->view.measurements.at(row);
-    m_bench->measurer.select(chosen.id);
-    m_bench->document.editItem([&](Item& item) {
+    const Measurement chosen = m_document->current()->work.measurements.at(row);
+    m_measurer->select(chosen.id);
+    m_document->editItem([&](Item& item) {
         const Real3& other = chosen.isRegion() ? chosen.points.back() : chosen.points.front();
         goTo(item,
              {item.view.subresource, item.positionOf(item.fractionAt((chosen.points.front() + other) / 2))});
@@ -102,16 +103,16 @@ void MeasurePanel::choose(int row) {
 }
 
 void MeasurePanel::showAll() {
-    const Item* const item = m_bench->document.current();
-    const Measurer& measurer = m_bench->measurer;
+    const Item* const item = m_document->current();
+    const Measurer& measurer = *m_measurer;
     const Measurement* const selected = measurer.selected();
     FactTable::Rows rows;
-    for (const Measurement& each : item != nullptr ? item->view.measurements : Measurements())
+    for (const Measurement& each : item != nullptr ? item->work.measurements : Measurements())
         rows << QStringList{each.name, sizeText(*item, each)};
     const QSignalBlocker blocker(m_list);
     m_list->setRows(rows);
     m_list->setCurrentItem(selected != nullptr ? m_list->topLevelItem(static_cast<int>(
-                                                     selected - item->view.measurements.data()))
+                                                     selected - item->work.measurements.data()))
                                                : nullptr);
     m_list->setVisible(!rows.isEmpty());
     m_exportButton->setVisible(!rows.isEmpty());

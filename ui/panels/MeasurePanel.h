@@ -1,9 +1,12 @@
 #pragma once
 
+#include "ui/controllers/Measurer.h"
+#include "ui/controllers/TimeCourse.h"
 #include "ui/controls/FactTable.h"
 #include "ui/controls/Plot.h"
 #include "ui/controls/ValueField.h"
-#include "ui/session/Workbench.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
 
 class QLabel;
 
@@ -24,14 +27,16 @@ class MeasurePanel : public QWidget {
     Q_OBJECT
 
 public:
-    MeasurePanel(Workbench& bench, const MeasureActions& actions);
+    MeasurePanel(Document& document, Measurer& measurer, TimeCourse& timeCourse, Messages& messages,
+                 const MeasureActions& actions);
 
 private:
     void showAll();
     void showPlot(const Item& item, const Measurement& measurement, const Measurer::Reading* reading);
     void choose(int row);
 
-    Workbench* m_bench;
+    Document* m_document;
+    Measurer* m_measurer;
     QLabel* m_hint;
     FactTable* m_list;
     QWidget* m_details;

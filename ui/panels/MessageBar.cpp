@@ -8,7 +8,8 @@
 #include <QTimer>
 
 #include "ui/style/Styling.h"
-#include <span>
+#include <QPlainTextEdit>
+#include <ranges>
 
 namespace texelscope {
 
@@ -30,7 +31,7 @@ QString withWindowAdvice(QString message) {
 MessageBar::MessageBar(Messages& messages) : m_messages(&messages) {
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->setSpacing(0);
+    column->setSpacing(4);
     m_update.setSingleShot(true);
     connect(&m_update, &QTimer::timeout, this, &MessageBar::showMessages);
     connect(&messages, &Messages::changed, &m_update, qOverload<>(&QTimer::start));
@@ -38,14 +39,38 @@ MessageBar::MessageBar(Messages& messages) : m_messages(&messages) {
 }
 
 void MessageBar::showMessages() {
-    constexpr std::size_t most = 3;
-    const std::span all(m_messages->all());
+    constexpr std::size_t mostRows = 3;
+    constexpr std::ptrdiff_t fewestFolded = 3;
+    const std::vector<Message>& all = m_messages->all();
+    std::vector<std::vector<Message>> rows;
+    for (const Message& message : all | std::views::reverse) {
+        const bool folds =
+            !message.kind.isEmpty() && std::ranges::count(all, message.kind, &Message::kind) >= fewestFolded;
+        const auto same =
+            std::ranges::find(rows, message.kind, [](const auto& row) { return row.front().kind; });
+        (folds && same != rows.end() ? *same : rows.emplace_back()).push_back(message);
+    }
+    rows.resize(std::min(rows.size(), mostRows));
     clearLayout(*layout());
-    for (const Message& message : all.last(std::min(all.size(), most))) layout()->addWidget(makeRow(message));
+    for (const std::vector<Message>& row : rows | std::views::reverse) layout()->addWidget(makeRow(row));
     setVisible(!all.empty());
 }
 
-QWidget* MessageBar::makeRow(const Message& message) {
+void MessageBar::showAll(const QStringList& texts) {
+    auto* const box = new QPlainTextEdit(texts.join('\n'), window());
+    describe(*box, tr("Folded messages"), tr("All messages of this kind"));
+    box->setWindowFlag(Qt::Dialog);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setWindowTitle(tr("%1 messages").arg(texts.size()));
+    box->setReadOnly(true);
+    box->resize(720, 360);
+    box->show();
+}
+
+QWidget* MessageBar::makeRow(const std::vector<Message>& folded) {
+    const Message& message = folded.front();
+    QStringList texts;
+    for (const Message& each : folded | std::views::reverse) texts << each.text;
     auto* const frame = new QFrame;
     frame->setObjectName("message");
     auto* const line = new QHBoxLayout(frame);
@@ -66,10 +91,20 @@ QWidget* MessageBar::makeRow(const Message& message) {
     text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     line->addWidget(text, 1);
 
-    const auto dismiss = [this, text = message.text] { m_messages->dismiss(text); };
+    if (texts.size() > 1) {
+        const QString more = tr("and %1 more").arg(texts.size() - 1);
+        auto* const button = described(new QPushButton(more), more, tr("Show all messages of this kind"));
+        button->setFlat(true);
+        connect(button, &QPushButton::clicked, this, [this, texts] { showAll(texts); });
+        line->addWidget(button);
+    }
+    const auto dismiss = [this, texts] {
+        for (const QString& each : texts) m_messages->dismiss(each);
+    };
     const auto addButton = [&](const QString& label, const std::function<void()>& act) {
         auto* const button = described(new QPushButton(label), label, label);
-        connect(button, &QPushButton::clicked, this, dismiss);
+        connect(button, &QPushButton::clicked, this,
+                [this, own = message.text] { m_messages->dismiss(own); });
         connect(button, &QPushButton::clicked, this, act);
         line->addWidget(button);
     };
@@ -79,7 +114,8 @@ QWidget* MessageBar::makeRow(const Message& message) {
         iconButton("x-lg", tr("Dismiss"), tr("Dismiss this message (Esc dismisses all)"));
     connect(close, &QToolButton::clicked, this, dismiss);
     line->addWidget(close);
-    if (message.severity == Severity::Notice) QTimer::singleShot(std::chrono::seconds(6), frame, dismiss);
+    if (message.severity == Severity::Notice)
+        QTimer::singleShot(std::chrono::seconds(message.lingers ? 60 : 6), frame, dismiss);
     return frame;
 }
 

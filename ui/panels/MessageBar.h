@@ -11,7 +11,7 @@ namespace texelscope {
 /// so that it names the window's controls.
 QString withWindowAdvice(QString message);
 
-/// The newest few messages, above the views. Dismissing one uncovers an older one.
+/// The newest few messages, which float over the views. Dismissing one uncovers an older one.
 class MessageBar : public QWidget {
     Q_OBJECT
 
@@ -20,7 +20,9 @@ public:
 
 private:
     void showMessages();
-    QWidget* makeRow(const Message& message);
+    /// Makes the row of some messages of one kind, which shows the newest.
+    QWidget* makeRow(const std::vector<Message>& folded);
+    void showAll(const QStringList& texts);
 
     Messages* m_messages;
     /// Many messages at once make the rows anew only once.

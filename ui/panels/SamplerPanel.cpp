@@ -46,7 +46,7 @@ QComboBox* SamplerPanel::choice(const QString& name, const QString& tip, const Q
     QComboBox* const box = choiceBox(name, tip);
     box->addItems(rows);
     connect(box, &QComboBox::activated, this, [this, setting](int row) {
-        m_bench->document.edit([&](ViewState& view) {
+        m_document->edit([&](ViewState& view) {
             setting(view.sampling) =
                 static_cast<std::remove_reference_t<decltype(setting(view.sampling))>>(row);
         });
@@ -56,22 +56,22 @@ QComboBox* SamplerPanel::choice(const QString& name, const QString& tip, const Q
     return box;
 }
 
-SamplerPanel::SamplerPanel(Workbench& bench) : m_bench(&bench), m_form(form()) {
+SamplerPanel::SamplerPanel(Document& document, Cursor& cursor, SampleProbe& sampleProbe, Messages& messages)
+    : m_document(&document), m_cursor(&cursor), m_messages(&messages), m_form(form()) {
     QComboBox* const filter =
         choice(tr("Filter"), tr("How texels are blended. Cubic is the B-spline that passes through them (I)"),
                {tr("Nearest"), tr("Linear"), tr("Cubic")},
                [](SamplerState& state) -> auto& { return state.sampler.interpolation; });
     m_mipFilter = choice(tr("Mip filter"), tr("How a level of detail between two mips is read"),
                          {tr("Nearest mip"), tr("Blend mips")}, std::mem_fn(&SamplerState::mipFilter));
-    m_level =
-        new SliderField(bench.messages, tr("Level of detail"), tr("A mip level, or a fraction between two"),
-                        SliderField::Scale::linear(20), [&bench](double level) {
-                            bench.document.editItem([&](Item& item) { item.setLevel(level); });
-                        });
-    m_border = new ValueField(bench.messages, tr("Border colour"),
+    m_level = new SliderField(messages, tr("Level of detail"), tr("A mip level, or a fraction between two"),
+                              SliderField::Scale::linear(20), [&document](double level) {
+                                  document.editItem([&](Item& item) { item.setLevel(level); });
+                              });
+    m_border = new ValueField(messages, tr("Border colour"),
                               tr("The value beyond a border: one number, or up to four between commas"),
-                              [&bench](const std::string& text) {
-                                  bench.document.edit([border = parseColour(text)](ViewState& view) {
+                              [&document](const std::string& text) {
+                                  document.edit([border = parseColour(text)](ViewState& view) {
                                       view.sampling.sampler.border = border;
                                   });
                               });
@@ -99,10 +99,10 @@ SamplerPanel::SamplerPanel(Workbench& bench) : m_bench(&bench), m_form(form()) {
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(7, 8, 7, 6);
     column->addLayout(m_form);
-    column->addWidget(new SampleView(bench.sampleProbe));
+    column->addWidget(new SampleView(sampleProbe));
     column->addStretch();
 
-    connect(&bench.cursor, &Cursor::changed, this, &SamplerPanel::showItem);
+    connect(&cursor, &Cursor::changed, this, &SamplerPanel::showItem);
     showItem();
 }
 
@@ -115,25 +115,25 @@ QWidget* SamplerPanel::makeAddressRow() {
                    [axis](SamplerState& state) -> auto& { return state.sampler.address[axis]; });
         box->setMinimumContentsLength(1);
         connect(box, &QComboBox::activated, this,
-                [this] { m_bench->document.edit([](ViewState& view) { view.beyondEdges = true; }); });
+                [this] { m_document->edit([](ViewState& view) { view.beyondEdges = true; }); });
     }
     return row({{m_addresses[0], 1}, {m_addresses[1], 1}, {m_addresses[2], 1}});
 }
 
 QWidget* SamplerPanel::makePointRow() {
-    Document& document = m_bench->document;
+    Document& document = *m_document;
     describe(*m_byDirection, tr("By direction"), tr("Sample the cube map as a whole, across its seams"));
     connect(m_byDirection, &QCheckBox::clicked, this,
             [&](bool on) { document.edit([&](ViewState& view) { view.byDirection = on; }); });
     m_point = new ValueField(
-        m_bench->messages, tr("Sampled point"),
+        *m_messages, tr("Sampled point"),
         tr("It follows the cursor. Click in a view, or type it, to keep one"),
         [&](const std::string& text) { document.editItem([&](Item& item) { goToTyped(item, text); }); });
     return m_point;
 }
 
 void SamplerPanel::showItem() {
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     setEnabled(item != nullptr);
     const ViewState view = item != nullptr ? item->view : ViewState();
     const Layout layout = item != nullptr ? item->dataset->layout : Layout{{{2, 2, 1}}};
@@ -159,7 +159,7 @@ void SamplerPanel::showItem() {
         return;
     }
     m_border->showValue(borderText(*item));
-    const Lookup lookup = lookupAt(*item, m_bench->cursor.imagePoint());
+    const Lookup lookup = lookupAt(*item, m_cursor->imagePoint());
     const std::array at{lookup.at.x, lookup.at.y, lookup.at.z};
     m_point->showValue(
         qt(fmt::format("{:.7g}", fmt::join(std::span(at).first(coordinatesOf(*item, lookup)), ", "))));

@@ -2,7 +2,10 @@
 
 #include <QWidget>
 
-#include "ui/session/Workbench.h"
+#include "ui/controllers/SampleProbe.h"
+#include "ui/document/Cursor.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
 
 class QCheckBox;
 class QComboBox;
@@ -18,7 +21,7 @@ class SamplerPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SamplerPanel(Workbench& bench);
+    SamplerPanel(Document& document, Cursor& cursor, SampleProbe& sampleProbe, Messages& messages);
 
 private:
     /// A box whose rows are the values of an enumeration, in their order.
@@ -28,7 +31,9 @@ private:
     QWidget* makePointRow();
     void showItem();
 
-    Workbench* m_bench;
+    Document* m_document;
+    Cursor* m_cursor;
+    Messages* m_messages;
     QFormLayout* m_form;
     std::vector<std::function<void(ViewState)>> m_showChoices;
     std::array<QComboBox*, 3> m_addresses{};

@@ -16,8 +16,10 @@ bool isSlow(const Jobs::Running& job) {
 
 }  // namespace
 
-StatusLine::StatusLine(Workbench& bench)
-    : m_bench(&bench), m_activity(quietLabel()), m_progress(new QProgressBar), m_path(quietLabel()) {
+StatusLine::StatusLine(Document& document, Renderer& renderer, VolumeRenderer& volumeRenderer,
+                       Hardware& hardware, Probe& probe, Jobs& jobs)
+    : m_renderer(&renderer), m_volumeRenderer(&volumeRenderer), m_hardware(&hardware), m_jobs(&jobs),
+      m_activity(quietLabel()), m_progress(new QProgressBar), m_path(quietLabel()) {
     setSizeGripEnabled(false);
     setContentsMargins(8, 0, 8, 0);
     QLabel* const place = described(
@@ -28,22 +30,15 @@ StatusLine::StatusLine(Workbench& bench)
     values->setIndent(14);
     QLabel* const unit = described(quietLabel(), tr("Unit"), tr("The unit of the values"));
     // Whatever does not fit is cut off, and never makes the window wider.
-    for (QLabel* label : {place, values}) label->setMinimumWidth(1);
-    unit->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    for (QLabel* label : {place, values, unit}) label->setMinimumWidth(1);
     values->setMinimumHeight(22);
-    // A widget that is not permanent would be hidden by the empty status tips of menus.
-    QLabel* const overlaid =
-        described(plainLabel(), tr("Overlaid values"), tr("The value of each overlay there"));
+    QLabel* const overlaid = described(plainLabel(), tr("Overlaid values"),
+                                       tr("The value of each layer there, and of each item beside this one"));
     overlaid->setFont(numberFont());
+    overlaid->setIndent(8);
     overlaid->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* const readout = new QWidget;
-    auto* const lines = new QVBoxLayout(readout);
-    lines->setContentsMargins({});
-    lines->setSpacing(0);
-    lines->addWidget(row({{place, 0}, {values, 0}, {unit, 1}}));
-    lines->addWidget(overlaid);
-    overlaid->hide();
-    addPermanentWidget(readout, 1);
+    // A widget that is not permanent would be hidden by the empty status tips of menus.
+    addPermanentWidget(row({{place, 0}, {values, 0}, {unit, 0}, {overlaid, 1}}), 1);
 
     describe(*m_progress, tr("Progress"), tr("How far the work has come"));
     m_progress->setFixedWidth(110);
@@ -55,30 +50,28 @@ StatusLine::StatusLine(Workbench& bench)
     m_path->setAccessibleName(tr("Device and display path"));
     addPermanentWidget(m_path);
 
-    connect(&bench.probe, &Probe::changed, this, [=, &bench] {
-        place->setText(bench.probe.place());
-        values->setText(bench.probe.values().section('\n', 0, 0));
-        overlaid->setText(bench.probe.values().section('\n', 1));
-        overlaid->setVisible(!overlaid->text().isEmpty());
-        unit->setText(bench.document.current() != nullptr ? qt(bench.document.current()->dataset->valueUnit)
-                                                          : "");
+    connect(&probe, &Probe::changed, this, [=, &document, &probe] {
+        place->setText(probe.place());
+        values->setText(probe.values().section('\n', 0, 0));
+        overlaid->setText(probe.values().section('\n', 1).replace('\n', "    "));
+        unit->setText(document.current() != nullptr ? qt(document.current()->dataset->valueUnit) : "");
     });
-    connect(&bench.hardware, &Hardware::described, this, &StatusLine::showPath);
-    connect(&bench.renderer, &Renderer::rendered, this, &StatusLine::showPath);
-    connect(&bench.volumeRenderer, &VolumeRenderer::rendered, this, &StatusLine::showPath);
+    connect(&hardware, &Hardware::described, this, &StatusLine::showPath);
+    connect(&renderer, &Renderer::rendered, this, &StatusLine::showPath);
+    connect(&volumeRenderer, &VolumeRenderer::rendered, this, &StatusLine::showPath);
     connect(cancel, &QToolButton::clicked, this, &StatusLine::cancelSlowJobs);
     connect(&m_watch, &QTimer::timeout, this, &StatusLine::showProgress);
     m_watch.start(100);
 }
 
 void StatusLine::showPath() {
-    const auto& state = m_bench->hardware.state();
+    const auto& state = m_hardware->state();
     if (!state) return;
     QStringList parts{qt(state->inUse.processor), qt(state->inUse.name).toUpper()};
     QString tip = qt(state->whyNotGpu);
-    const std::optional<Renderer::Report>& ofVolume = m_bench->volumeRenderer.report();
-    const bool showsSlices = m_bench->renderer.isInUse() || !ofVolume;
-    if (const auto& report = showsSlices ? m_bench->renderer.report() : ofVolume) {
+    const std::optional<Renderer::Report>& ofVolume = m_volumeRenderer->report();
+    const bool showsSlices = m_renderer->isInUse() || !ofVolume;
+    if (const auto& report = showsSlices ? m_renderer->report() : ofVolume) {
         parts << qt(displayPathNames.at(static_cast<std::size_t>(report->path)))
               << durationText(report->milliseconds);
         tip += report->path == DisplayPath::Interop
@@ -92,7 +85,7 @@ void StatusLine::showPath() {
 }
 
 void StatusLine::showProgress() {
-    const auto& running = m_bench->jobs.running();
+    const auto& running = m_jobs->running();
     const auto slow = std::ranges::find_if(running, [](const auto& entry) { return isSlow(entry.second); });
     m_busy->setVisible(slow != running.end());
     if (slow == running.end()) return;
@@ -101,7 +94,7 @@ void StatusLine::showProgress() {
 }
 
 void StatusLine::cancelSlowJobs() {
-    for (const auto& entry : m_bench->jobs.running())
+    for (const auto& entry : m_jobs->running())
         if (isSlow(entry.second)) entry.second.order.terms.task.cancel();
 }
 

@@ -1,6 +1,11 @@
 #pragma once
 
-#include "ui/session/Workbench.h"
+#include "ui/controllers/Hardware.h"
+#include "ui/controllers/Probe.h"
+#include "ui/controllers/Renderer.h"
+#include "ui/controllers/VolumeRenderer.h"
+#include "ui/document/Document.h"
+#include "ui/document/Jobs.h"
 
 #include <QStatusBar>
 
@@ -14,14 +19,18 @@ class StatusLine : public QStatusBar {
     Q_OBJECT
 
 public:
-    explicit StatusLine(Workbench& bench);
+    StatusLine(Document& document, Renderer& renderer, VolumeRenderer& volumeRenderer, Hardware& hardware,
+               Probe& probe, Jobs& jobs);
 
 private:
     void showPath();
     void showProgress();
     void cancelSlowJobs();
 
-    Workbench* m_bench;
+    Renderer* m_renderer;
+    VolumeRenderer* m_volumeRenderer;
+    Hardware* m_hardware;
+    Jobs* m_jobs;
     QLabel* m_activity;
     QProgressBar* m_progress;
     QWidget* m_busy = nullptr;

@@ -49,8 +49,8 @@ int lettersFor(const Dataset& dataset, bool hex) {
 
 }  // namespace
 
-TexelsPanel::TexelsPanel(Workbench& bench)
-    : m_bench(&bench),
+TexelsPanel::TexelsPanel(Document& document, Cursor& cursor, Jobs& jobs)
+    : m_document(&document), m_cursor(&cursor), m_jobs(&jobs),
       m_notation(choiceBox(tr("Notation"), tr("Values in decimal, or the stored bits in hexadecimal"))),
       m_table(described(new QTableWidget, tr("Texels"),
                         tr("The texels around the cursor. Click in a view to keep them"))) {
@@ -84,7 +84,7 @@ TexelsPanel::TexelsPanel(Workbench& bench)
     connect(copy, &QPushButton::clicked, this,
             [this] { QApplication::clipboard()->setText(selectedText()); });
     connect(m_notation, &QComboBox::activated, this, &TexelsPanel::follow);
-    connect(&bench.cursor, &Cursor::changed, this, &TexelsPanel::follow);
+    connect(&cursor, &Cursor::changed, this, &TexelsPanel::follow);
 }
 
 void TexelsPanel::setWanted(bool wanted) {
@@ -98,16 +98,16 @@ bool TexelsPanel::eventFilter(QObject* /*watched*/, QEvent* event) {
 }
 
 void TexelsPanel::follow() {
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     setEnabled(item != nullptr);
     if (item == nullptr || !m_wanted) {
-        m_bench->jobs.abandon("texels");
+        m_jobs->abandon("texels");
         m_asked.reset();
         m_table->setRowCount(0);
         m_table->setColumnCount(0);
         return;
     }
-    ImagePoint imagePoint = m_bench->cursor.imagePoint();
+    ImagePoint imagePoint = m_cursor->imagePoint();
     if (!item->texelAt(imagePoint))
         imagePoint = imagePointOf(item->view.subresource, item->view.framing.crosshair);
     Question question{.image = item->imageAt(imagePoint),
@@ -130,7 +130,7 @@ void TexelsPanel::follow() {
     }
     const std::optional<Question> before = std::exchange(m_asked, question);
     if (before == question) return;
-    m_bench->jobs.compute(
+    m_jobs->compute(
         {tr("Reading texels"), {Priority::View, "texels", before && before->image == question.image}},
         [question](DeviceContext& context, const Task& task) {
             return textsOf(context, question.image, question.region, question.channels, question.hex, task);

@@ -2,7 +2,9 @@
 
 #include <QWidget>
 
-#include "ui/session/Workbench.h"
+#include "ui/document/Cursor.h"
+#include "ui/document/Document.h"
+#include "ui/document/Jobs.h"
 
 class QComboBox;
 class QTableWidget;
@@ -14,7 +16,7 @@ class TexelsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TexelsPanel(Workbench& bench);
+    TexelsPanel(Document& document, Cursor& cursor, Jobs& jobs);
 
     /// The panel reads texels only while it is in sight.
     void setWanted(bool wanted);
@@ -38,7 +40,9 @@ private:
     void follow();
     void showTexels(const Question& question, const std::vector<QStringList>& channels);
 
-    Workbench* m_bench;
+    Document* m_document;
+    Cursor* m_cursor;
+    Jobs* m_jobs;
     QComboBox* m_notation;
     QTableWidget* m_table;
     bool m_wanted = false;

@@ -6,8 +6,8 @@
 
 namespace texelscope {
 
-TimeCoursePlot::TimeCoursePlot(Workbench& bench, QAction& exportAction)
-    : m_bench(&bench), m_title(quietLabel()),
+TimeCoursePlot::TimeCoursePlot(Document& document, TimeCourse& timeCourse, QAction& exportAction)
+    : m_document(&document), m_timeCourse(&timeCourse), m_title(quietLabel()),
       m_plot(new Plot(tr("Values over time"),
                       tr("The value under the crosshair in each frame. Click to go to one"))) {
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -17,15 +17,15 @@ TimeCoursePlot::TimeCoursePlot(Workbench& bench, QAction& exportAction)
     column->addWidget(row({{m_title, 1}, {toolButton(exportAction, "box-arrow-up"), 0}}));
     column->addWidget(m_plot);
     connect(m_plot, &Plot::picked, this, [&](double frame) {
-        bench.document.edit([&](ViewState& view) { view.subresource.frame = std::llround(frame); });
+        document.edit([&](ViewState& view) { view.subresource.frame = std::llround(frame); });
     });
-    connect(&bench.timeCourse, &TimeCourse::changed, this, &TimeCoursePlot::showCourse);
-    connect(&bench.document, &Document::changed, this, &TimeCoursePlot::showFrame);
+    connect(&timeCourse, &TimeCourse::changed, this, &TimeCoursePlot::showCourse);
+    connect(&document, &Document::changed, this, &TimeCoursePlot::showFrame);
     hide();
 }
 
 void TimeCoursePlot::showCourse() {
-    const std::optional<TimeCourse::Course>& course = m_bench->timeCourse.course();
+    const std::optional<TimeCourse::Course>& course = m_timeCourse->course();
     std::vector<Plot::Series> all;
     QStringList names;
     for (const int channel : course ? course->question.channels : std::vector<int>()) {
@@ -43,7 +43,7 @@ void TimeCoursePlot::showCourse() {
 }
 
 void TimeCoursePlot::showFrame() {
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     setVisible(item != nullptr && item->dataset->layout.frames > 1);
     if (item != nullptr) m_plot->mark(static_cast<double>(item->view.subresource.frame));
 }

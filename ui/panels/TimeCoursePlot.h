@@ -1,7 +1,8 @@
 #pragma once
 
+#include "ui/controllers/TimeCourse.h"
 #include "ui/controls/Plot.h"
-#include "ui/session/Workbench.h"
+#include "ui/document/Document.h"
 
 class QLabel;
 
@@ -12,13 +13,14 @@ class TimeCoursePlot : public QWidget {
     Q_OBJECT
 
 public:
-    TimeCoursePlot(Workbench& bench, QAction& exportAction);
+    TimeCoursePlot(Document& document, TimeCourse& timeCourse, QAction& exportAction);
 
 private:
     void showCourse();
     void showFrame();
 
-    Workbench* m_bench;
+    Document* m_document;
+    TimeCourse* m_timeCourse;
     QLabel* m_title;
     Plot* m_plot;
 };

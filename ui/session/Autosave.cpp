@@ -61,7 +61,7 @@ QString offerTextFor(const QString& file) {
 Autosave::Autosave(Workspaces& workspaces, Jobs& jobs, Messages& messages)
     : m_workspaces(&workspaces), m_jobs(&jobs), m_messages(&messages) {
     m_delay.setSingleShot(true);
-    m_delay.setInterval(std::chrono::seconds(2));
+
     connect(&m_delay, &QTimer::timeout, this, &Autosave::saveNow);
 }
 
@@ -85,7 +85,7 @@ void Autosave::start() {
     offerAbandoned();
     m_file = newAutosaveName();
     connect(m_workspaces, &Workspaces::changed, this, [this] {
-        if (!m_delay.isActive()) m_delay.start();
+        if (!m_delay.isActive()) m_delay.start(std::chrono::seconds(2));
     });
 }
 
@@ -144,7 +144,7 @@ void Autosave::restore(const std::filesystem::path& path) {
 void Autosave::saveNow() {
     if (m_file.isEmpty()) return;
     if (m_jobs->isRunning(autosaveKey)) {
-        m_delay.start();
+        m_delay.start(std::chrono::milliseconds(50));
         return;
     }
     const auto workspace = std::make_shared<Workspace>(m_workspaces->snapshot());

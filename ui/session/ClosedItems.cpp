@@ -43,13 +43,8 @@ void ClosedItems::warnOfReaders(const std::vector<int>& ids) {
     m_messages->post({Severity::Warning, m_warning});
 }
 
-bool ClosedItems::isLatestChange() const {
-    const Item* const item = m_document->current();
-    return canReopen() && (item == nullptr || m_closings.back()->time > m_history->lastChangeOf(*item));
-}
-
 void ClosedItems::remember(const std::vector<int>& ids) {
-    Closing closing{.history = m_history->extract(ids), .time = m_history->tick()};
+    Closing closing;
     closing.stored.items.reserve(ids.size());
     for (const int id : ids) {
         const Item* const item = m_document->find(id);
@@ -66,17 +61,24 @@ void ClosedItems::remember(const std::vector<int>& ids) {
     for (const Item& item : m_document->items()) {
         const ViewState& view = item.view;
         if (!isClosed(item.id) && (isClosed(view.comparing.referenceId) ||
-                                   std::ranges::any_of(view.overlays, isClosed, &Overlay::itemId)))
-            closing.relations[item.id] = {view.comparing.referenceId, withoutData(view).overlays};
+                                   std::ranges::any_of(view.layers, isClosed, &Layer::itemId)))
+            closing.relations[item.id] = {view.comparing.referenceId, view.layers};
     }
-    m_closings.push_back(std::make_shared<Closing>(std::move(closing)));
+    keep(std::make_shared<Closing>(std::move(closing)));
     forgetOldest();
+}
+
+void ClosedItems::keep(const std::shared_ptr<Closing>& closing) {
+    m_closings.push_back(closing);
+    closing->isListed = std::make_shared<const bool>(true);
+    m_history->addClosing(closing->isListed, [this] { reopen(); });
 }
 
 void ClosedItems::keepLive(Closing& closing, const Item& item) {
     if (item.isLost() || item.original->layout.checkedBytes() > mostClosedLiveBytes()) return;
     closing.live.push_back(item);
     closing.live.back().view = withoutData(item.view);
+    closing.live.back().layerItems.clear();
     const auto leaveDevice = [dataset = item.original](DeviceContext& context, const Task&) {
         context.residency().live().moveToHost(*LiveSource::of(*dataset));
         return true;
@@ -102,9 +104,12 @@ void ClosedItems::reopen() {
     if (!canReopen() || m_reopenings++ > 0) return;
     const std::shared_ptr<Closing> closing = std::move(m_closings.back());
     m_closings.pop_back();
+    closing->isListed.reset();
+    m_history->setWaiting(true);
     const auto fail = [this, closing](const std::exception_ptr& failure) {
         m_reopenings = 0;
-        m_closings.push_back(closing);
+        keep(closing);
+        m_history->setWaiting(false);
         Q_EMIT changed();
         Q_EMIT m_jobs->failed(failure);
     };
@@ -119,6 +124,7 @@ void ClosedItems::reopen() {
         [this, closing](std::vector<RestoredItem> restoredItems) {
             bringBack(*closing, std::move(restoredItems));
             for (int more = std::exchange(m_reopenings, 0) - 1; more > 0; --more) reopen();
+            m_history->setWaiting(m_reopenings > 0);
             Q_EMIT changed();
         });
 }
@@ -133,16 +139,17 @@ void ClosedItems::bringBack(Closing& closing, std::vector<RestoredItem> restored
                 restoredItems, closing.rows.at(item.id), {},
                 [&](const RestoredItem& restored) { return closing.rows.at(restored.stored.id); });
             restoredItems.insert(next, RestoredItem{.stored = {.id = item.id}, .item = item});
-        } else if (successor->view.stack.empty() && successor->view.measurements.empty()) {
+        } else if (successor->work.stack.empty() && successor->work.measurements.empty()) {
             // The program has shown that name again, so the work goes to its newer data.
             Item newer = *successor;
-            newer.keepWorkOf(item.view);
+            newer.work = item.work;
+            newer.keepRelationsOf(item.view);
             m_document->replace(std::move(newer));
         }
     }
     if (restoredItems.empty()) return;
     m_messages->dismiss(std::exchange(m_warning, {}));
-    m_history->merge(std::move(closing.history));
+
     for (const auto& [id, relations] : closing.relations) m_restorer->expect(id, relations);
     const int row = closing.rows.at(restoredItems.front().stored.id);
     m_restorer->admit(std::move(restoredItems), closing.stored.current, row);

@@ -21,8 +21,7 @@ public:
     void close(const std::vector<int>& ids, const Workspaces::Then& then = doNothing);
 
     bool canReopen() const { return !m_closings.empty(); }
-    /// Whether the last closing came after the last edit of the current item, and so is what Undo takes back.
-    bool isLatestChange() const;
+
     /// Undoes the last closing.
     void reopen();
 
@@ -39,11 +38,12 @@ private:
         std::map<int, int> rows;
         /// The relations of the items that stayed open and referred to a closed one, by id.
         std::map<int, Restorer::Relations> relations;
-        History::Records history;
-        std::uint64_t time = 0;
+        /// Exists while the closing can be undone, which the history watches.
+        std::shared_ptr<const bool> isListed;
     };
 
     void remember(const std::vector<int>& ids);
+    void keep(const std::shared_ptr<Closing>& closing);
     void warnOfReaders(const std::vector<int>& ids);
     void keepLive(Closing& closing, const Item& item);
     void forgetOldest();

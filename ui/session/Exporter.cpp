@@ -8,6 +8,18 @@
 
 namespace texelscope {
 
+namespace {
+
+/// Whether an export would put an item's painted labels, and nothing else, in place of all that its file
+/// holds.
+bool savesPaintingInPlace(const Item& item, const Node& exported, const std::filesystem::path& path) {
+    const Selection& part = item.opening.selection;
+    return !item.work.painting.isEmpty() && exported.isSource() && item.hasFile() && !item.isOneOfSeveral &&
+           !part.region && !part.channels && identityOf(path) == identityOf(item.path);
+}
+
+}  // namespace
+
 void Exporter::exportItem(const Item& item, const std::filesystem::path& path, ExportSubject subject) {
     SharedNode node;
     if (const std::exception_ptr failure = failureOf([&] { node = exportedNodeOf(item, subject); })) {
@@ -24,7 +36,8 @@ void Exporter::exportItem(const Item& item, const std::filesystem::path& path, E
                return filesReplacedBy(node->isSource() ? *node->source() : node->description(), path,
                                       options);
            },
-           write, [this, item] { m_loader->releaseIfClosed(item); }},
+           write, [this, item] { m_loader->releaseIfClosed(item); },
+           savesPaintingInPlace(item, *node, path) ? item.id : 0, item.work.painting},
           {});
 }
 
@@ -36,7 +49,8 @@ void Exporter::start(const Request& request, const FileList& allowed) {
     // What the write has warned of, or else the files that the user must be asked about.
     using Outcome = std::variant<Warnings, FileList>;
     const std::filesystem::path& path = request.path;
-    const auto work = [request, allowed, inUse = filesInUse(*m_document)](const Task& task) -> Outcome {
+    const auto work = [request, allowed,
+                       inUse = filesInUse(*m_document, request.savedId)](const Task& task) -> Outcome {
         FileList replaced = request.replaced();
         requireUnused(request.path, replaced, inUse);
         if (!replaced.empty() && replaced != allowed) return replaced;
@@ -59,6 +73,7 @@ void Exporter::start(const Request& request, const FileList& allowed) {
                 return;
             }
             request.ended();
+            if (request.savedId != 0) Q_EMIT paintingSaved(request.savedId, request.painting);
             const auto& warnings = std::get<Warnings>(outcome);
             QStringList text{tr("Exported %1.").arg(qtPath(request.path))};
             for (const Warning& warning : warnings) text << qt(warning.text);

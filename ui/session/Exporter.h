@@ -7,7 +7,7 @@
 namespace texelscope {
 
 /// Writes files for the user. It asks about every file that a write would replace, and refuses to destroy one
-/// that an open item is read from.
+/// that an open item is read from, unless that item's painted labels are to replace it.
 class Exporter : public QObject {
     Q_OBJECT
 
@@ -23,6 +23,10 @@ public:
     /// Has a reader thread call `write`, which writes that one file.
     void exportFile(const std::filesystem::path& path, const Write& write);
 
+Q_SIGNALS:
+    /// An item's file has been replaced by one that holds this painting of it.
+    void paintingSaved(int id, const texelscope::Painting& painting);
+
 private:
     struct Request {
         std::filesystem::path path;
@@ -30,6 +34,9 @@ private:
         std::function<FileList()> replaced;
         Write write;
         std::function<void()> ended = [] {};
+        /// The item whose painted labels go into its own file, or 0.
+        int savedId = 0;
+        Painting painting;
     };
 
     void start(const Request& request, const FileList& allowed);

@@ -2,12 +2,11 @@
 
 #include "core/engine/live/LiveSource.h"
 #include "core/view/Wording.h"
-#include "ui/controllers/Overlays.h"
 
 namespace texelscope {
 
-LiveItems::LiveItems(Document& document, Loader& loader, Jobs& jobs, Messages& messages)
-    : m_document(&document), m_loader(&loader), m_jobs(&jobs), m_messages(&messages),
+LiveItems::LiveItems(Document& document, Loader& loader, LayerEditor& layers, Jobs& jobs, Messages& messages)
+    : m_document(&document), m_loader(&loader), m_layers(&layers), m_jobs(&jobs), m_messages(&messages),
       m_service(jobs.engine(),
                 [this] { QMetaObject::invokeMethod(this, &LiveItems::takeNews, Qt::QueuedConnection); }) {
     m_pace.setSingleShot(true);
@@ -117,7 +116,7 @@ void LiveItems::layOver(Entry& entry) {
         return;
     }
     const int underId = live != m_entries.end() ? live->second.id : file->id;
-    addOverlay(*m_document, *m_jobs, *m_messages, entry.id, underId, entry.isLabels);
+    m_layers->add({.itemId = entry.id, .sceneId = underId, .isLabels = entry.isLabels, .isUndoable = false});
     // A live item that is not ready yet shows itself.
     if (live == m_entries.end() || m_document->find(underId)->ready) m_loader->show(underId);
 }

@@ -2,7 +2,7 @@
 
 #include "core/link/LinkService.h"
 #include "core/link/Server.h"
-#include "ui/session/Loader.h"
+#include "ui/session/LayerEditor.h"
 
 #include <QTimer>
 
@@ -13,7 +13,7 @@ class LiveItems : public QObject {
     Q_OBJECT
 
 public:
-    LiveItems(Document& document, Loader& loader, Jobs& jobs, Messages& messages);
+    LiveItems(Document& document, Loader& loader, LayerEditor& layers, Jobs& jobs, Messages& messages);
 
     /// At a socket that has been claimed. Without one, at the usual path once no other window has that.
     void listen(std::shared_ptr<const ListeningSocket> socket = {});
@@ -51,6 +51,7 @@ private:
 
     Document* m_document;
     Loader* m_loader;
+    LayerEditor* m_layers;
     Jobs* m_jobs;
     Messages* m_messages;
     std::map<std::string, Entry> m_entries;

@@ -5,7 +5,7 @@
 #include "core/view/Wording.h"
 #include "core/view/opening/InheritedView.h"
 #include "core/view/opening/Openings.h"
-#include "core/view/scene/ItemWork.h"
+#include "core/view/scene/WorkSummary.h"
 #include "ui/session/Alternatives.h"
 
 #include <fmt/core.h>
@@ -40,18 +40,32 @@ void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening
     const auto list = [=](const Task& task) {
         std::vector<Listing> listings = listingsOf(paths, opening, asSeries, task);
         for (const OtherInput& other : start.others) listings.push_back(listingOf(other.path, other.opening));
+        for (const OtherInput& other : start.overlays)
+            listings.push_back(listingOf(other.path, other.opening));
         return listings;
     };
     const auto take = [this, start, asSeries](std::vector<Listing> listings) {
-        const std::span own = std::span(listings).first(listings.size() - start.others.size());
+        const std::span own =
+            std::span(listings).first(listings.size() - start.others.size() - start.overlays.size());
+        const int shownId = chosen();
+        const int firstRow = m_document->rowCount();
         const auto view = std::make_shared<InitialView>(start);
         addListings(own, view);
         const auto first = std::ranges::find(own, nullptr, &Listing::failure);
         if (first == own.end()) return;
         const Item& item = first->items[first->preferred];
-        for (std::size_t index = own.size(); const OtherInput& other : start.others)
+        std::vector<int> ids = m_document->ids();
+        ids.erase(ids.begin(), ids.begin() + firstRow);
+        std::size_t index = own.size();
+        for (const OtherInput& other : start.others)
             view->bindings[other.name] = addOtherInput(listings[index++], item.id);
+        std::vector<int> layerIds;
+        while (index < listings.size()) layerIds.push_back(addOtherInput(listings[index++], item.id));
         load(item, true);
+        if (layerIds.empty())
+            Q_EMIT listed(ids, shownId);
+        else
+            Q_EMIT layersAsked(item.id, layerIds);
         if (const auto offer = asSeries ? alternativeTo(*first, *this, *m_document) : std::nullopt)
             m_messages->post(*offer);
     };
@@ -111,8 +125,13 @@ void Loader::report(const std::filesystem::path& path, const std::exception_ptr&
     else if (hasRawExtension(path))
         Q_EMIT needsRawLayout(path);
     else
-        m_messages->post({Severity::Error, textOf(failure), tr("Open as raw data…"),
-                          [this, path] { Q_EMIT needsRawLayout(path); }});
+        m_messages->post({Severity::Error,
+                          textOf(failure),
+                          tr("Open as raw data…"),
+                          [this, path] { Q_EMIT needsRawLayout(path); },
+                          {},
+                          {},
+                          "unknown format"});
 }
 
 void Loader::openAsFrames(const std::vector<std::filesystem::path>& files) {
@@ -133,8 +152,8 @@ void Loader::openPart(const Region& shown) {
     const InitialView start{.range = view.valueTone.range,
                             .colourMap = view.valueTone.colourMap,
                             .transfer = view.transfer,
-                            .steps = runningSteps(view.stack),
-                            .bindings = view.bindings};
+                            .steps = runningSteps(item.work.stack),
+                            .bindings = item.work.bindings};
     if (const std::exception_ptr failure =
             failureOf([&] { open({item.path}, openingOfPart(item, shown), start); }))
         m_messages->post({Severity::Error, textOf(failure)});
@@ -159,6 +178,38 @@ void Loader::show(int id) {
     m_jobs->abandon(loadKey);
     m_document->setCurrent(id);
     setPending(0);
+}
+
+void Loader::prepare(int id, const std::function<void()>& then) {
+    const Item* const item = m_document->find(id);
+    if (item == nullptr) return;
+    // A live item gets its first look as its versions arrive.
+    if (item->ready || item->isLive()) {
+        then();
+        return;
+    }
+    const Jobs::Order order{tr("Reading %1").arg(qt(item->dataset->name)),
+                            {.priority = Priority::Statistics}};
+    const auto take = [this, then](const Item& seen) {
+        const Item* const listed = m_document->find(seen.id);
+        if (listed == nullptr) return;
+        if (!listed->ready) {
+            succeed(seen);
+            m_starts.erase(seen.id);
+            warnOf(*seen.dataset);
+        }
+        then();
+    };
+    m_jobs->read(
+        order,
+        [item = *item](const Task& task) {
+            item.dataset->source->prepare(task);
+            return item;
+        },
+        [=, this](const Item& decoded) {
+            m_jobs->compute({order.label, {.priority = Priority::Statistics}},
+                            std::bind_front(initialItem, decoded, m_starts.viewFor(decoded.id)), take);
+        });
 }
 
 void Loader::reload(const std::optional<OpenOptions>& options) {
@@ -198,7 +249,8 @@ void Loader::load(const Item& item, bool isFresh) {
             return;
         }
         // An item that only lacks room stays listed, to be tried again, and so does one that has work on it.
-        if (listed != nullptr && listed->hasFile() && !listed->ready && ItemWork(listed->view).isEmpty() &&
+        if (listed != nullptr && listed->hasFile() && !listed->ready &&
+            WorkSummary(listed->work, listed->view).isEmpty() &&
             (isA<FileError>(failure) || isA<Cancelled>(failure)))
             close(id);
         setPending(0);
@@ -261,9 +313,12 @@ void Loader::arrive(const Item& item) {
             m_messages->post({Severity::Error, textOf(failure)});
     }
     setPending(0);
-    for (const Warning& warning : item.dataset->warnings)
-        m_messages->post({Severity::Warning, qt(fmt::format("{}: {}", item.dataset->name, warning.text))});
+    warnOf(*item.dataset);
     Q_EMIT opened(item.path);
+}
+
+void Loader::warnOf(const Dataset& dataset) {
+    for (const Warning& warning : dataset.warnings) m_messages->post(messageOf(warning, dataset.name));
 }
 
 void Loader::closeAll(std::span<const int> ids, bool showsNext) {
@@ -302,7 +357,8 @@ void Loader::releaseIfClosed(const Item& item) {
     const auto hasItsSource = [&](const Item& open) {
         return open.original->source == item.original->source;
     };
-    if (std::ranges::none_of(m_document->items(), hasItsSource)) release({item.input->source()});
+    if (std::ranges::none_of(m_document->items(), hasItsSource))
+        release({item.origin ? item.input->source() : item.original});
 }
 
 int Loader::chosen() const {

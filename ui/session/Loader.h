@@ -35,6 +35,8 @@ public:
     /// Opens the result of one of the current item's steps as an item of its own, which follows that step.
     void openResult(int stepId);
     void show(int id);
+    /// Gives an item its first look without showing it, and then calls `then`, unless that fails.
+    void prepare(int id, const std::function<void()>& then);
     /// Shows the item that there was last no room for, unless another has been chosen since.
     void retry() { show(m_refused); }
 
@@ -62,6 +64,10 @@ public:
 Q_SIGNALS:
     void chosenChanged();
     void opened(const std::filesystem::path& path);
+    /// Some items have been listed together, while `shownId` was on screen.
+    void listed(const std::vector<int>& ids, int shownId);
+    /// The command line has asked for some items to be laid over one.
+    void layersAsked(int sceneId, const std::vector<int>& ids);
     /// The user should be asked how to read this file.
     void needsRawLayout(const std::filesystem::path& path);
     void workspaceAsked(const std::filesystem::path& path);
@@ -79,6 +85,7 @@ private:
     /// If a listed item's file turns out to have changed, it is opened again, unless the item `isFresh`.
     void load(const Item& item, bool isFresh);
     void arrive(const Item& item);
+    void warnOf(const Dataset& dataset);
     void release(std::vector<std::shared_ptr<const Dataset>> datasets);
     void setPending(int id);
 

@@ -17,10 +17,11 @@ bool liesWithin(const std::filesystem::path& path, const std::filesystem::path& 
 
 }  // namespace
 
-FileList filesInUse(const Document& document) {
+FileList filesInUse(const Document& document, int exceptId) {
     std::set<const Provenance*> seen;
     FileList files;
     for (const Item& item : document.items()) {
+        if (item.id == exceptId) continue;
         // A field that is combined of several files has no provenance.
         const Provenance* const provenance = item.original->provenance.get();
         if (provenance == nullptr || seen.insert(provenance).second)

@@ -9,8 +9,9 @@ namespace texelscope {
 
 using FileList = std::vector<std::filesystem::path>;
 
-/// The files and stores that the open items are read from.
-FileList filesInUse(const Document& document);
+/// The files and stores that the open items are read from, but for one item that is about to be saved in its
+/// place.
+FileList filesInUse(const Document& document, int exceptId = 0);
 
 /// Throws FileError if replacing these files, in a write to `path`, would destroy one that is in use.
 void requireUnused(const std::filesystem::path& path, const FileList& replaced, const FileList& inUse);

@@ -19,7 +19,7 @@ StoredItem Restorer::store(const Item& item) const {
 }
 
 Workspace Restorer::snapshot() const {
-    Workspace workspace{.current = m_loader->chosen()};
+    Workspace workspace{.current = m_loader->chosen(), .sideBySide = m_document->sideBySide()};
     workspace.items.reserve(m_document->items().size() + m_absent.size());
     for (const Item& item : m_document->items())
         if (!item.isLive()) workspace.items.push_back(store(item));
@@ -28,26 +28,26 @@ Workspace Restorer::snapshot() const {
 }
 
 void Restorer::expect(int id, const Relations& relations) {
-    if (relations.referenceId == 0 && relations.overlays.empty()) return;
+    if (relations.referenceId == 0 && relations.layers.empty()) return;
     Relations& expected = m_relations[id];
     if (relations.referenceId != 0) expected.referenceId = relations.referenceId;
-    expected.overlays.insert(expected.overlays.begin(), relations.overlays.begin(), relations.overlays.end());
+    expected.layers.insert(expected.layers.begin(), relations.layers.begin(), relations.layers.end());
 }
 
-/// Gives a view its expected reference and overlays again, where those are wanted items.
+/// Gives a view its expected reference and layers again, where those are wanted items.
 void Restorer::rejoin(int id, ViewState& view, const std::function<bool(int)>& isWanted) const {
     const auto found = m_relations.find(id);
     if (found == m_relations.end()) return;
-    const auto& [referenceId, overlays] = found->second;
+    const auto& [referenceId, layers] = found->second;
     if (view.comparing.referenceId == 0 && isWanted(referenceId)) view.comparing.referenceId = referenceId;
-    for (std::ptrdiff_t index = 0; index < std::ssize(overlays); ++index)
-        if (const Overlay& overlay = overlays[index];
-            isWanted(overlay.itemId) &&
-            std::ranges::count(view.overlays, overlay.itemId, &Overlay::itemId) == 0)
-            view.overlays.insert(view.overlays.begin() + std::min(index, std::ssize(view.overlays)), overlay);
+    for (std::ptrdiff_t index = 0; index < std::ssize(layers); ++index)
+        if (const Layer& layer = layers[index];
+            isWanted(layer.itemId) && std::ranges::count(view.layers, layer.itemId, &Layer::itemId) == 0)
+            view.layers.insert(view.layers.begin() + std::min(index, std::ssize(view.layers)), layer);
 }
 
-void Restorer::renumber(std::vector<RestoredItem>& restoredItems, int& current) {
+void Restorer::renumber(std::vector<RestoredItem>& restoredItems, int& current,
+                        std::vector<int>& sideBySide) {
     std::map<int, int> ids;
     const auto renew = [&](int& id) {
         if (id != 0 && !ids.contains(id)) ids[id] = m_document->newId();
@@ -57,9 +57,10 @@ void Restorer::renumber(std::vector<RestoredItem>& restoredItems, int& current) 
         renew(view.comparing.referenceId);
         renew(view.objects.valuesId);
         renew(view.objects.wholeId);
-        for (Overlay& overlay : view.overlays) renew(overlay.itemId);
+        for (Layer& layer : view.layers) renew(layer.itemId);
     };
     renew(current);
+    std::ranges::for_each(sideBySide, renew);
     for (RestoredItem& restored : restoredItems) {
         StoredItem& stored = restored.stored;
         if (stored.rangeGroup == 0) stored.rangeGroup = stored.id;
@@ -70,7 +71,7 @@ void Restorer::renumber(std::vector<RestoredItem>& restoredItems, int& current) 
         if (stored.view) renewIn(*stored.view);
         if (!restored.item) continue;
         std::tie(restored.item->id, restored.item->rangeGroup) = std::tie(stored.id, stored.rangeGroup);
-        restored.item->view.bindings = stored.bindings;
+        restored.item->work.bindings = stored.bindings;
         restored.item->origin = stored.origin;
         renewIn(restored.item->view);
     }
@@ -80,11 +81,16 @@ void Restorer::report(const RestoredItem& restored) {
     for (const std::string& fault : restored.faults)
         m_messages->post(restored.item
                              ? Message{Severity::Warning, qt(fault)}
-                             : Message{Severity::Error, qt(fault), tr("Locate…"),
-                                       [this, wanted = restored.wanted] { Q_EMIT needsLocating(wanted); }});
+                             : Message{Severity::Error,
+                                       qt(fault),
+                                       tr("Locate…"),
+                                       [this, wanted = restored.wanted] { Q_EMIT needsLocating(wanted); },
+                                       {},
+                                       {},
+                                       "missing item"});
     if (!restored.item || !restored.item->ready) return;
     for (const Warning& warning : restored.item->original->warnings)
-        m_messages->post({Severity::Warning, qt(restored.item->original->name + ": " + warning.text)});
+        m_messages->post(messageOf(warning, restored.item->original->name));
 }
 
 void Restorer::admit(std::vector<RestoredItem> restoredItems, int current, std::optional<int> row) {
@@ -98,8 +104,7 @@ void Restorer::admit(std::vector<RestoredItem> restoredItems, int current, std::
             m_absent.emplace(id, std::move(restored));
             continue;
         }
-        if (const auto& view = restored.stored.view)
-            expect(id, {view->comparing.referenceId, view->overlays});
+        if (const auto& view = restored.stored.view) expect(id, {view->comparing.referenceId, view->layers});
         admitted.insert(id);
         items.push_back(std::move(*restored.item));
     }
@@ -123,7 +128,7 @@ void Restorer::askToRunKernels(const std::vector<Item>& items) {
     QStringList files;
     std::vector<std::filesystem::path> held;
     for (const Item& item : items)
-        for (const StackEntry& entry : item.view.stack) {
+        for (const StackEntry& entry : item.work.stack) {
             if (!entry.awaitsPermission) continue;
             held.push_back(entry.step.filter->kernel->path);
             files << qtPath(held.back());

@@ -14,7 +14,7 @@ public:
     /// The other items that an item refers to. The document drops each of them while that item is not open.
     struct Relations {
         int referenceId = 0;
-        std::vector<Overlay> overlays;
+        std::vector<Layer> layers;
     };
 
     Restorer(Document& document, Loader& loader, Jobs& jobs, Messages& messages)
@@ -26,7 +26,7 @@ public:
     Workspace snapshot() const;
 
     /// Changes the ids of a file into new ones of the document.
-    void renumber(std::vector<RestoredItem>& restoredItems, int& current);
+    void renumber(std::vector<RestoredItem>& restoredItems, int& current, std::vector<int>& sideBySide);
     /// Lists the items before a row, or else at the end, and shows the current one.
     void admit(std::vector<RestoredItem> restoredItems, int current, std::optional<int> row = {});
     /// An open item gets these relations back as the items that they name are admitted.

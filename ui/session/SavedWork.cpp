@@ -5,24 +5,24 @@
 namespace texelscope {
 namespace {
 
-ItemWork workOnAbsent(const StoredItem& stored) {
-    ItemWork work = stored.view ? ItemWork(*stored.view) : ItemWork();
-    work.steps.clear();
+WorkSummary workOnAbsent(const StoredItem& stored) {
+    WorkSummary work({.measurements = stored.measurements, .painting = stored.painting},
+                     stored.view.value_or(ViewState()));
     for (const StoredStep& step : stored.steps) work.steps.emplace_back(step.text, step.enabled);
     return work;
 }
 
 }  // namespace
 
-ItemWork SavedWork::workOn(const Item& item) const {
-    ItemWork work(item.view);
+WorkSummary SavedWork::workOn(const Item& item) const {
+    WorkSummary work(item.work, item.view);
     if (m_loader->isCorrected(item.id)) work.corrections = item.opening.options;
-    // Running programs make overlays themselves, and a workspace holds no relation to a live item.
+    // Running programs add layers themselves, and a workspace holds no relation to a live item.
     const auto involvesLive = [&](int id) {
         const Item* const other = m_document->find(id);
         return item.isLive() || (other != nullptr && other->isLive());
     };
-    std::erase_if(work.overlayIds, involvesLive);
+    std::erase_if(work.layerIds, involvesLive);
     if (involvesLive(work.referenceId)) work.referenceId = 0;
     return work;
 }
@@ -66,7 +66,7 @@ bool SavedWork::isModified() const {
 
 SavedWork::Loss SavedWork::lossOf(std::span<const int> ids) const {
     Loss loss;
-    const auto add = [&](int id, const ItemWork& work, const std::string& name, bool isLive) {
+    const auto add = [&](int id, const WorkSummary& work, const std::string& name, bool isLive) {
         const auto saved = m_record.find(id);
         if (work.isEmpty() || (saved != m_record.end() && saved->second == work)) return;
         loss.lines << qt(name) + ": " + work.summary();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/scene/ItemWork.h"
+#include "core/view/scene/WorkSummary.h"
 #include "ui/session/Restorer.h"
 
 namespace texelscope {
@@ -9,7 +9,7 @@ namespace texelscope {
 class SavedWork {
 public:
     /// The work on each item that a workspace lists, by id.
-    using Record = std::unordered_map<int, ItemWork>;
+    using Record = std::unordered_map<int, WorkSummary>;
 
     /// What closing some items would lose.
     struct Loss {
@@ -38,7 +38,7 @@ public:
     Loss lossOf(std::span<const int> ids) const;
 
 private:
-    ItemWork workOn(const Item& item) const;
+    WorkSummary workOn(const Item& item) const;
 
     const Document* m_document;
     const Loader* m_loader;

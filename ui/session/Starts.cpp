@@ -21,8 +21,8 @@ InitialView Starts::viewFor(int id) const {
 void Starts::addSteps(Item& item) const {
     const std::shared_ptr<const InitialView> view = find(item.id);
     if (!view) return;
-    for (const Step& step : view->steps) item.view.stack.push_back({step});
-    item.view.bindings.insert(view->bindings.begin(), view->bindings.end());
+    for (const Step& step : view->steps) item.work.stack.push_back({step});
+    item.work.bindings.insert(view->bindings.begin(), view->bindings.end());
 }
 
 void Starts::bringStepsForward(int id) {

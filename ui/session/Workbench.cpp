@@ -28,6 +28,8 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
         hurry();
         volumeRenderer.setHurried(objects.isBusy());
     });
+    connectPainting();
+    QObject::connect(&history, &History::travelled, &loader, &Loader::show);
     QObject::connect(&watcher, &Watcher::itemsChanged, &refresher, &Refresher::refresh);
     QObject::connect(&loader, &Loader::closingAsked, &closed, &ClosedItems::close);
     const auto remember = [this](const std::filesystem::path& path) {
@@ -45,6 +47,23 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     });
 }
 
+void Workbench::connectPainting() {
+    QObject::connect(&painter, &LabelPainter::painted, &autosave, &Autosave::saveNow);
+    QObject::connect(&painter, &LabelPainter::foundNothing, &jobs,
+                     [this](const QString& reason) { messages.post({Severity::Notice, reason}); });
+    // The mouse holds one tool at a time.
+    QObject::connect(&painter, &LabelPainter::toolChanged, &jobs, [this] {
+        if (painter.tool()) measurer.setTool(std::nullopt);
+    });
+    QObject::connect(&measurer, &Measurer::toolChanged, &jobs, [this] {
+        if (measurer.tool()) painter.setTool(std::nullopt);
+    });
+    QObject::connect(&exporter, &Exporter::paintingSaved, &jobs, [this](int id, const Painting& painting) {
+        painter.noteSaved(id, painting);
+        refresher.refresh({id});
+    });
+}
+
 Workbench::~Workbench() {
     jobs.finish();
 }
@@ -56,6 +75,7 @@ void Workbench::report(const std::exception_ptr& failure) {
         return;
     }
     Message message{Severity::Error, textOf(failure)};
+    if (isA<FileError>(failure)) message.kind = "file error";
     if (isA<StaleFile>(failure)) {
         // A watched file is about to be read again anyway.
         if (watcher.isEnabled()) message.severity = Severity::Notice;

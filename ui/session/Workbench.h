@@ -12,12 +12,14 @@
 #include "ui/controllers/Recovery.h"
 #include "ui/controllers/Renderer.h"
 #include "ui/controllers/SampleProbe.h"
+#include "ui/controllers/Thumbnails.h"
 #include "ui/controllers/TimeCourse.h"
 #include "ui/controllers/VolumeRenderer.h"
 #include "ui/document/Preferences.h"
 #include "ui/session/Autosave.h"
 #include "ui/session/ClosedItems.h"
 #include "ui/session/Exporter.h"
+#include "ui/session/LabelPainter.h"
 #include "ui/session/LiveItems.h"
 #include "ui/session/Loader.h"
 #include "ui/session/Quitting.h"
@@ -50,6 +52,7 @@ struct Workbench {
     KernelFiles kernels{document, stacks, jobs};
     Recovery recovery{stacks, hardware, messages};
     Loader loader{document, stacks, jobs, messages};
+    LayerEditor layers{document, history, loader, jobs, messages};
     Exporter exporter{document, loader, jobs, messages};
     RangeFinder ranges{document, jobs};
     Analysis analysis{document, ranges, jobs};
@@ -57,13 +60,15 @@ struct Workbench {
     Cursor cursor{document};
     Probe probe{document, cursor, jobs};
     ObjectFinder objects{document, cursor, jobs};
+    LabelPainter painter{document, history, layers, objects, jobs};
+    Thumbnails thumbnails{document, jobs};
     SampleProbe sampleProbe{document, cursor, jobs};
     Player player{document, jobs};
     Flow flow{document, player, hardware, jobs};
     TimeCourse timeCourse{document, jobs};
     Watcher watcher{document};
     Refresher refresher{document, loader, jobs, messages};
-    LiveItems live{document, loader, jobs, messages};
+    LiveItems live{document, loader, layers, jobs, messages};
     Restorer restorer{document, loader, jobs, messages};
     Workspaces workspaces{document, loader, restorer, jobs, messages};
     ClosedItems closed{document, history, loader, restorer, workspaces, jobs, messages};
@@ -71,6 +76,7 @@ struct Workbench {
     Autosave autosave{workspaces, jobs, messages};
 
 private:
+    void connectPainting();
     void report(const std::exception_ptr& failure);
 };
 

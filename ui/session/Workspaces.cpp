@@ -145,7 +145,7 @@ void Workspaces::replaceWith(const std::function<Workspace()>& read, const std::
     const auto work = [read](const Task& task) {
         const Workspace workspace = read();
         return std::make_shared<Opened>(
-            Opened{restoreItems(workspace, task), workspace.current, workspace.digest});
+            Opened{restoreItems(workspace, task), workspace.current, workspace.sideBySide, workspace.digest});
     };
     // The question comes after the reading, so that a file that is refused raises none.
     const auto ask = [=, this](const std::shared_ptr<Opened>& opened) {
@@ -175,10 +175,11 @@ void Workspaces::install(Opened opened, const std::vector<int>& replaced, const 
                           }});
     m_restorer->forgetAbsent();
     m_loader->closeAll(replaced, false);
-    m_restorer->renumber(opened.restoredItems, opened.current);
+    m_restorer->renumber(opened.restoredItems, opened.current, opened.sideBySide);
     std::set<int> ids;
     for (const RestoredItem& restored : opened.restoredItems) ids.insert(restored.stored.id);
     m_restorer->admit(std::move(opened.restoredItems), opened.current);
+    m_document->setSideBySide(opened.sideBySide);
 
     SavedWork::Record record = m_saved.record();
     std::erase_if(record, [&](const auto& entry) { return path.empty() || !ids.contains(entry.first); });

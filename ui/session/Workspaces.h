@@ -60,6 +60,7 @@ private:
     struct Opened {
         std::vector<RestoredItem> restoredItems;
         int current = 0;
+        std::vector<int> sideBySide;
         std::string digest;
     };
 

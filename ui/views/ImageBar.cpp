@@ -24,13 +24,14 @@ QString arrangementName(Arrangement arrangement, bool isVolume) {
 
 }  // namespace
 
-ImageBar::ImageBar(Workbench& bench)
-    : m_bench(&bench),
+ImageBar::ImageBar(Document& document, Messages& messages)
+    : m_document(&document),
       m_arrangement(choiceBox(
           tr("Arrangement"),
           tr("One image, or a sheet of them all (S). A cube map also has a cross and a panorama (C)"))),
       m_channel(choiceBox(tr("Channel"), tr("A group of channels in colour, or one alone (R, G, B, A)"))),
-      m_face(choiceBox(tr("Face"), tr("The cube map's face ([ and ])"))), m_slab(new SlabControls(bench)) {
+      m_face(choiceBox(tr("Face"), tr("The cube map's face ([ and ])"))),
+      m_slab(new SlabControls(document, messages)) {
     setObjectName("imageBar");
     setAttribute(Qt::WA_StyledBackground);
     auto* const line = new QHBoxLayout(this);
@@ -48,7 +49,6 @@ ImageBar::ImageBar(Workbench& bench)
                         [](Item& item, int index) { item.view.subresource.layer = index; });
     line->addStretch();
 
-    Document& document = bench.document;
     connect(m_arrangement, &QComboBox::activated, this, [&] {
         document.editItem([this](Item& item) {
             arrange(item, static_cast<Arrangement>(m_arrangement->currentData().toInt()));
@@ -75,9 +75,8 @@ IndexSlider* ImageBar::addSlider(const QString& name, const QString& tip,
     slider->showName();
     slider->setContentsMargins(6, 0, 0, 0);
     qobject_cast<QBoxLayout*>(layout())->addWidget(slider, 1);
-    connect(slider, &IndexSlider::moved, this, [this, choose](int index) {
-        m_bench->document.editItem([&](Item& item) { choose(item, index); });
-    });
+    connect(slider, &IndexSlider::moved, this,
+            [this, choose](int index) { m_document->editItem([&](Item& item) { choose(item, index); }); });
     return slider;
 }
 
@@ -97,7 +96,7 @@ void ImageBar::listChoices(const Item& item) {
 }
 
 void ImageBar::showItem() {
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     if (item == nullptr) return;
     if (const Listed contents{std::hash<std::string>()(item->shown->key()), item->view.derivation,
                               item->isVolume(), item->dataset->layout.levels};

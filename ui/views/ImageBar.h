@@ -2,7 +2,8 @@
 
 #include <QWidget>
 
-#include "ui/session/Workbench.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
 
 class QComboBox;
 
@@ -16,7 +17,7 @@ class ImageBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ImageBar(Workbench& bench);
+    ImageBar(Document& document, Messages& messages);
 
 private:
     IndexSlider* addSlider(const QString& name, const QString& tip,
@@ -24,7 +25,7 @@ private:
     void listChoices(const Item& item);
     void showItem();
 
-    Workbench* m_bench;
+    Document* m_document;
     QComboBox* m_arrangement;
     QComboBox* m_channel;
     QComboBox* m_face;

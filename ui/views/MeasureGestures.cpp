@@ -76,12 +76,12 @@ std::vector<Real3> shifted(const Item& item, const Measurement& measurement, Rea
 }  // namespace
 
 std::optional<MeasureGestures::Hold> MeasureGestures::holdAt(const Pointer& pointer) const {
-    const Item& item = *m_bench->document.current();
+    const Item& item = *m_document->current();
     if (item.view.framing.arrangement != Arrangement::Single) return std::nullopt;
     std::optional<Hold> best;
-    for (const Measurement& measurement : item.view.measurements) {
+    for (const Measurement& measurement : item.work.measurements) {
         const Figure figure(item, measurement, pointer.tile);
-        const bool isSelected = &measurement == m_bench->measurer.selected();
+        const bool isSelected = &measurement == m_measurer->selected();
         const bool showsHandles = isSelected || measurement.kind != Measurement::Kind::Ellipsoid;
         const std::optional<int> handle =
             showsHandles ? figure.handleNear(pointer.pixel, pointer.reach) : std::nullopt;
@@ -94,8 +94,8 @@ std::optional<MeasureGestures::Hold> MeasureGestures::holdAt(const Pointer& poin
 
 bool MeasureGestures::press(const Pointer& pointer) {
     if (isPlacing()) return true;
-    const Item& item = *m_bench->document.current();
-    Measurer& measurer = m_bench->measurer;
+    const Item& item = *m_document->current();
+    Measurer& measurer = *m_measurer;
     const std::optional<Measurement::Kind> tool = measurer.tool();
     if (!tool || item.view.framing.arrangement != Arrangement::Single) {
         m_hold = holdAt(pointer);
@@ -109,7 +109,7 @@ bool MeasureGestures::press(const Pointer& pointer) {
 }
 
 std::vector<Real3> MeasureGestures::pointsFor(const Hold& hold, const Tile& tile, const Real3& to) const {
-    const Item& item = *m_bench->document.current();
+    const Item& item = *m_document->current();
     if (!hold.handle) return shifted(item, hold.before, item.evenOf(to) - item.evenOf(hold.from));
     if (hold.before.isRegion())
         return hold.isNew ? newRegion(item, tile, hold.from, to)
@@ -122,34 +122,33 @@ std::vector<Real3> MeasureGestures::pointsFor(const Hold& hold, const Tile& tile
 }
 
 bool MeasureGestures::move(const Pointer& pointer) {
-    const Measurement* const selected = m_bench->measurer.selected();
+    const Measurement* const selected = m_measurer->selected();
     if (m_hold && (selected == nullptr || selected->id != m_hold->before.id)) m_hold.reset();
     if (!m_hold) return false;
     const std::vector<Real3> points =
-        pointsFor(*m_hold, pointer.tile, positionUnder(*m_bench->document.current(), pointer));
+        pointsFor(*m_hold, pointer.tile, positionUnder(*m_document->current(), pointer));
     if (points != selected->points)
-        m_bench->measurer.edit([&](Measurement& held) { held.points = points; },
-                               std::exchange(m_hold->hasMoved, true));
+        m_measurer->edit([&](Measurement& held) { held.points = points; },
+                         std::exchange(m_hold->hasMoved, true));
     return true;
 }
 
 bool MeasureGestures::release(const Pointer& pointer) {
     if (!isPlacing()) return std::exchange(m_hold, std::nullopt).has_value();
     if (QLineF(m_hold->pressed, pointer.pixel).length() < pointer.reach / 2 || !move(pointer)) return true;
-    m_hold->before = *m_bench->measurer.selected();
+    m_hold->before = *m_measurer->selected();
     m_hold->pressed = pointer.pixel;
     if (++*m_hold->handle < std::ssize(m_hold->before.points)) return true;
     m_hold.reset();
-    m_bench->measurer.setTool(std::nullopt);
+    m_measurer->setTool(std::nullopt);
     return true;
 }
 
 void MeasureGestures::cancel() {
     if (!isPlacing()) return;
     const int id = std::exchange(m_hold, std::nullopt)->before.id;
-    if (const Measurement* const selected = m_bench->measurer.selected();
-        selected != nullptr && selected->id == id)
-        m_bench->history.retract();
+    if (const Measurement* const selected = m_measurer->selected(); selected != nullptr && selected->id == id)
+        m_history->retract();
 }
 
 }  // namespace texelscope

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "ui/session/Workbench.h"
+#include "core/view/layout/Tile.h"
+#include "ui/controllers/Measurer.h"
+#include "ui/document/Document.h"
+#include "ui/document/History.h"
 
 namespace texelscope {
 
@@ -15,7 +18,8 @@ public:
         double reach = 0;
     };
 
-    explicit MeasureGestures(Workbench& bench) : m_bench(&bench) {}
+    MeasureGestures(Document& document, History& history, Measurer& measurer)
+        : m_document(&document), m_history(&history), m_measurer(&measurer) {}
 
     /// `press`, `move` and `release` handle the left button, and return whether they used the event.
     bool press(const Pointer& pointer);
@@ -43,7 +47,9 @@ private:
     std::optional<Hold> holdAt(const Pointer& pointer) const;
     std::vector<Real3> pointsFor(const Hold& hold, const Tile& tile, const Real3& to) const;
 
-    Workbench* m_bench;
+    Document* m_document;
+    History* m_history;
+    Measurer* m_measurer;
     std::optional<Hold> m_hold;
 };
 

@@ -14,7 +14,7 @@ class PaneGestures : public QObject {
     Q_OBJECT
 
 public:
-    PaneGestures(Workbench& bench, SliceCanvas& canvas, MeasureGestures& measuring, int axis);
+    PaneGestures(Workbench& bench, SliceCanvas& canvas, MeasureGestures& measuring);
 
     /// While Space is held, the left button pans.
     void setSpaceHeld(bool held);
@@ -23,9 +23,10 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    enum class Drag : std::uint8_t { None, Crosshair, Turn, Pan, Window, Wipe };
+    enum class Drag : std::uint8_t { None, Crosshair, Turn, Pan, Window, Wipe, Paint };
 
-    PaneLayout layout() const { return m_canvas->layoutOf(*m_bench->document.current()); }
+    int axis() const { return m_canvas->axis(); }
+    PaneLayout layout() const { return m_canvas->layoutOf(*m_canvas->item()); }
     MeasureGestures::Pointer pointerAt(const QPointF& pixel) const;
     Drag dragFor(const QMouseEvent& event);
     void press(const QMouseEvent& event);
@@ -36,6 +37,10 @@ private:
     bool pressArrow(const QKeyEvent& event);
     void pick(const QPointF& pixel);
     void hover(const QPointF& pixel);
+    /// Reports the place under the mouse in an item beside the current one, as that place in the current
+    /// item.
+    void hoverBeside(const QPointF& pixel);
+    bool holdsTool() const { return m_bench->measurer.tool() || m_bench->painter.tool(); }
     void pan(const QPointF& pixel, const QPointF& step);
     void rotate(const QPointF& from, const QPointF& to);
     Qt::CursorShape cursorAt(const QPointF& pixel) const;
@@ -44,7 +49,7 @@ private:
 
     Workbench* m_bench;
     SliceCanvas* m_canvas;
-    int m_axis;
+
     MeasureGestures* m_measuring;
     bool m_spaceHeld = false;
     Drag m_drag = Drag::None;

@@ -28,16 +28,16 @@ void setSlabMode(Item& item, RenderMode mode) {
     slab.mode = mode;
 }
 
-SlabControls::SlabControls(Workbench& bench)
+SlabControls::SlabControls(Document& document, Messages& messages)
     : m_mode(choiceBox(tr("Slab"),
                        tr("Thin slices, or slabs that show the greatest, least or mean value through them"))),
       m_thickness(new SliderField(
-          bench.messages, tr("Thickness"), tr("Of each slab"),
+          messages, tr("Thickness"), tr("Of each slab"),
           {[this](int steps) { return roundedToThreeDigits(m_finest * std::exp2(steps / 12.0)); },
            [this](double thickness) { return 12 * std::log2(thickness / m_finest); }},
-          [&bench](double thickness) {
+          [&document](double thickness) {
               if (thickness <= 0) throw Error("it should be more than 0.");
-              bench.document.edit([&](ViewState& view) { view.slab.thickness = thickness; });
+              document.edit([&](ViewState& view) { view.slab.thickness = thickness; });
           })),
       m_unit(quietLabel()) {
     for (const RenderMode mode : slabModes) m_mode->addItem(slabTitle(mode));
@@ -53,11 +53,11 @@ SlabControls::SlabControls(Workbench& bench)
     for (QWidget* const part : std::initializer_list<QWidget*>{m_mode, m_thickness, m_unit, straighten})
         line->addWidget(part);
     m_thickness->setMaximumWidth(200);
-    connect(m_mode, &QComboBox::activated, this, [&bench](int row) {
-        bench.document.editItem([&](Item& item) { setSlabMode(item, slabModes.at(row)); });
+    connect(m_mode, &QComboBox::activated, this, [&document](int row) {
+        document.editItem([&](Item& item) { setSlabMode(item, slabModes.at(row)); });
     });
     connect(straighten, &QPushButton::clicked, this,
-            [&bench] { bench.document.edit([](ViewState& view) { view.framing.rotations = {}; }); });
+            [&document] { document.edit([](ViewState& view) { view.framing.rotations = {}; }); });
 }
 
 void SlabControls::showItem(const Item& item) {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ui/controls/SliderField.h"
-#include "ui/session/Workbench.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
 
 class QComboBox;
 class QLabel;
@@ -13,7 +14,7 @@ class SlabControls : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SlabControls(Workbench& bench);
+    SlabControls(Document& document, Messages& messages);
 
     void showItem(const Item& item);
 

@@ -1,9 +1,9 @@
 #include "ui/views/SliceCanvas.h"
 
 #include "core/view/looks/Shading.h"
+#include "core/view/looks/Theme.h"
 #include "core/view/pictures/Annotations.h"
 #include "core/view/pictures/FigurePainting.h"
-#include "core/view/scene/ItemObjects.h"
 
 namespace texelscope {
 namespace {
@@ -12,68 +12,109 @@ enum TextureUnitNumber : std::uint8_t { ValuesUnit, CoarserUnit, CubeUnit, Colou
 
 }  // namespace
 
+const Item* SliceCanvas::item() const {
+    return m_itemId != 0 ? bench().document.find(m_itemId) : bench().document.current();
+}
+
 const PaneFrame* SliceCanvas::frame() const {
-    const PaneFrame* const newest = bench().renderer.frame(m_axis);
-    const Item* const item = bench().document.current();
-    return newest != nullptr && item != nullptr && newest->request.itemId == item->id ? newest : nullptr;
+    return item() != nullptr ? bench().renderer.frame(item()->id, m_axis) : nullptr;
+}
+
+void SliceCanvas::setBrushAt(const std::optional<QPointF>& pixel) {
+    if (std::exchange(m_brushAt, pixel) != pixel) redraw();
 }
 
 void SliceCanvas::annotate(PanePainter& painter) const {
     const PaneFrame* const shown = frame();
     if (shown == nullptr) return;
-    const Item& item = *bench().document.current();
-    annotateSlices(painter, item, layoutOf(item), *shown, bench().analysis.nonFiniteKinds());
+    const Item& own = *item();
+    annotateSlices(painter, own, layoutOf(own), *shown,
+                   showsCurrent() ? bench().analysis.nonFiniteKinds() : NonFiniteKinds(), m_itemId != 0);
+    if (!showsCurrent()) return;
     for (const Tile& tile : shown->request.tiles)
-        paintHandles(painter, item, tile, bench().measurer.selected(),
-                     underMouse() && !bench().measurer.tool());
+        paintHandles(painter, own, tile, bench().measurer.selected(),
+                     underMouse() && !bench().measurer.tool() && !bench().painter.tool());
+    if (m_brushAt && bench().painter.hasBrush()) paintBrush(painter, own);
+    if (m_itemId == 0) return;
+    painter.setPen(QPen(theme().accent, 1));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5));
+}
+
+void SliceCanvas::paintBrush(PanePainter& painter, const Item& item) const {
+    const Tile tile = layoutOf(item).currentTileAt(*m_brushAt);
+    const Cut pixel = tile.plane().through(Metric(item).evenSpace() *
+                                           Transform::scaling(tile.size.as<double>()).inverted());
+    const double radius = bench().painter.settings().diameter / 2 / painter.ratio();
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {QPen(QColor(0, 0, 0, 140), 3), QPen(Qt::white, 1)}) {
+        painter.setPen(pen);
+        painter.drawEllipse(*m_brushAt / painter.ratio(), radius / lengthOf(pixel.across),
+                            radius / lengthOf(pixel.down));
+    }
 }
 
 std::optional<std::int64_t> SliceCanvas::newestFrame() const {
     if (frame() == nullptr) return std::nullopt;
     const std::vector<Canvas>& canvases = frame()->request.canvases;
-    return (canvases.empty() ? bench().document.current()->view.subresource
-                             : canvases.front().patches.front().image.subresource)
+    return (canvases.empty() ? item()->view.subresource : canvases.front().patches.front().image.subresource)
         .frame;
 }
 
 void SliceCanvas::paintPicture() {
     const PaneFrame* const shown = frame();
     if (shown->textures.empty()) return;
-    const Item item = drawnItem(*bench().document.current());
+    const ItemScene scene(*item());
+    const Item& base = scene.base;
     m_program = &use("slice");
     setSources(shown->request);
+    setUniforms(*m_program, {{"isLayer", 0}, {"opacity", static_cast<float>(base.view.shownOpacity())}});
     if (shown->request.isPanorama())
-        paintPanorama(item, *shown);
+        paintPanorama(base, *shown);
     else
-        paintTiles(item, *shown);
-    for (std::size_t index = 0; const auto& [id, canvas] : shown->request.overlays) {
-        const auto overlay = std::ranges::find(item.view.overlays, id, &Overlay::itemId);
-        const GlResource& values = *shown->overlays[index++];
-        if (overlay != item.view.overlays.end()) paintOverlay(*overlay, shown->request.tiles, values);
+        paintTiles(base, *shown);
+    for (std::size_t index = 0; const auto& [id, canvas] : shown->request.layers) {
+        const auto layer = std::ranges::find(scene.layers, id, &Layer::itemId);
+        const GlResource& values = *shown->layers[index++];
+        if (layer != scene.layers.end()) paintLayer(*layer, shown->request.tiles, values);
     }
     for (const auto& texture : shown->textures) texture->fenceReads();
-    if (!shown->request.tiles.empty()) paintPaths(item, {item, shown->request.tiles.front()});
+    if (!shown->request.tiles.empty() && showsCurrent())
+        paintPaths(base, {base, shown->request.tiles.front()});
     Q_EMIT paintedSlice();
 }
 
-void SliceCanvas::paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles,
-                               const GlResource& values) {
-    m_program = &use("overlay");
+/// The shaders' colours are multiplied by their alpha. `blended` does the same on the host.
+void SliceCanvas::setBlending(Blending blending) {
+    glEnable(GL_BLEND);
+    glBlendEquation(blending == Blending::Lighten ? GL_MAX : GL_FUNC_ADD);
+    glBlendFuncSeparate(blending == Blending::Multiply ? GL_DST_COLOR : GL_ONE,
+                        blending == Blending::Add ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+}
+
+void SliceCanvas::paintLayer(const SceneLayer& layer, const std::vector<Tile>& tiles,
+                             const GlResource& values) {
+    const bool hasColours = layer.style == Layer::Style::Colours;
+    m_program = &use(hasColours ? "slice" : "layer");
     setUniforms(*m_program, {{"values", int{ValuesUnit}},
                              {"colourMap", int{ColourMapUnit}},
-                             {"paneHeight", static_cast<float>(viewport().height())}});
-    setUniforms(*m_program, overlayUniforms(overlay, devicePixelRatio()));
+                             {"paneHeight", static_cast<float>(viewport().height())},
+                             {"isLayer", 1},
+                             {"blend", 0.0F}});
+    setUniforms(*m_program,
+                hasColours ? colourLayerUniforms(layer) : layerUniforms(layer, devicePixelRatio()));
     glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
-    bindColourMap(overlay.tone.colourMap);
+    bindColourMap((hasColours ? layer.item->view.valueTone : layer.tone).colourMap);
     glActiveTexture(GL_TEXTURE0 + ValuesUnit);
     glBindTexture(GL_TEXTURE_2D, values.name());
-    startBlending();
+    setBlending(layer.blending);
     for (const Tile& tile : tiles) {
         const QRect drawn = tile.covered();
         glUniform4i(m_program->uniformLocation("drawn"), drawn.left(), drawn.top(), drawn.right(),
                     drawn.bottom());
         fill(drawn);
     }
+    glBlendEquation(GL_FUNC_ADD);
     glBindTexture(GL_TEXTURE_2D, 0);
     values.fenceReads();
 }

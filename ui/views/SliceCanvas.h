@@ -12,10 +12,19 @@ class SliceCanvas : public ShaderCanvas {
 public:
     SliceCanvas(Workbench& bench, int axis) : ShaderCanvas(bench), m_axis(axis) {}
 
+    /// Has the canvas show one of several items that are side by side. At first it shows the current item.
+    void setSubject(int itemId, int axis) { std::tie(m_itemId, m_axis) = std::pair(itemId, axis); }
+    int axis() const { return m_axis; }
+    /// The item that the canvas shows, or null.
+    const Item* item() const;
+    bool showsCurrent() const { return item() == bench().document.current(); }
+    /// Shows the outline of the brush around a pixel, or none.
+    void setBrushAt(const std::optional<QPointF>& pixel);
+
     PaneLayout layoutOf(const Item& item) const {
         return {item, m_axis, viewport(), annotationMargin * devicePixelRatio()};
     }
-    /// The pane's newest frame, or null unless it belongs to the current item.
+    /// The pane's newest frame, or null while there is none of its item.
     const PaneFrame* frame() const;
 
     std::optional<std::int64_t> newestFrame() const override;
@@ -34,9 +43,13 @@ private:
     void setColouring(const Item& item, const PaneFrame& frame, bool ofReference);
     void paintTiles(const Item& item, const PaneFrame& frame);
     void paintPanorama(const Item& item, const PaneFrame& frame);
-    void paintOverlay(const Overlay& overlay, const std::vector<Tile>& tiles, const GlResource& values);
+    void paintLayer(const SceneLayer& layer, const std::vector<Tile>& tiles, const GlResource& values);
+    void setBlending(Blending blending);
+    void paintBrush(PanePainter& painter, const Item& item) const;
 
+    int m_itemId = 0;
     int m_axis;
+    std::optional<QPointF> m_brushAt;
     /// The shader program that is in use.
     QOpenGLShaderProgram* m_program = nullptr;
 };

@@ -4,7 +4,6 @@
 #include "core/view/pictures/TexelLabels.h"
 #include "ui/controls/IndexSlider.h"
 
-#include "core/view/scene/ItemObjects.h"
 #include <QVBoxLayout>
 
 namespace texelscope {
@@ -20,8 +19,7 @@ std::int64_t sliceIndexOf(const Item& item, int axis) {
 }  // namespace
 
 SlicePane::SlicePane(Workbench& bench, MeasureGestures& measuring, int axis)
-    : m_axis(axis), m_canvas(new SliceCanvas(bench, axis)),
-      m_gestures(new PaneGestures(bench, *m_canvas, measuring, axis)),
+    : m_canvas(new SliceCanvas(bench, axis)), m_gestures(new PaneGestures(bench, *m_canvas, measuring)),
       m_slider(new IndexSlider(tr("Slice along %1").arg("xyz"[axis]),
                                tr("Move this slice (wheel, Page Up, Page Down)"))) {
     setObjectName("pane");
@@ -34,22 +32,25 @@ SlicePane::SlicePane(Workbench& bench, MeasureGestures& measuring, int axis)
     column->addWidget(m_canvas, 1);
     column->addWidget(m_slider);
 
-    connect(m_slider, &IndexSlider::moved, this, [&bench, axis](int index) {
-        bench.document.editItem(
-            [&](Item& item) { stepCrosshair(item, axis, axis, index - sliceIndexOf(item, axis)); });
+    connect(m_slider, &IndexSlider::moved, this, [this, &bench](int index) {
+        if (m_canvas->item() == nullptr) return;
+        if (!m_canvas->showsCurrent()) bench.loader.show(m_canvas->item()->id);
+        bench.document.editItem([&, own = m_canvas->axis()](Item& item) {
+            stepCrosshair(item, own, own, index - sliceIndexOf(item, own));
+        });
     });
     connect(&bench.analysis, &Analysis::changed, m_canvas, &ShaderCanvas::redraw);
     connect(&bench.renderer, &Renderer::rendered, m_canvas, &ShaderCanvas::redraw);
 }
 
 PaneRequest SlicePane::requestFor(const Item& item) const {
-    const Item drawn = drawnItem(item);
-    return {drawn, m_canvas->layoutOf(item), roomForLabels(drawn), devicePixelRatio()};
+    const ItemScene scene(item);
+    return {scene, m_canvas->layoutOf(item), roomForLabels(scene.base), devicePixelRatio()};
 }
 
 void SlicePane::showItem(const Item& item) {
     m_slider->setVisible(item.isVolume());
-    m_slider->setIndex(sliceIndexOf(item, m_axis), item.size()[m_axis]);
+    m_slider->setIndex(sliceIndexOf(item, m_canvas->axis()), item.size()[m_canvas->axis()]);
     m_canvas->redraw();
 }
 

@@ -22,7 +22,6 @@ public:
     void showItem(const Item& item);
 
 private:
-    int m_axis;
     SliceCanvas* m_canvas;
     PaneGestures* m_gestures;
     IndexSlider* m_slider;

@@ -10,14 +10,15 @@
 
 namespace texelscope {
 
-TimeBar::TimeBar(Workbench& bench)
-    : m_bench(&bench), m_play(iconButton("play-fill", tr("Play or pause"), tr("Play or pause (P)"))),
+TimeBar::TimeBar(Document& document, Player& player, Messages& messages)
+    : m_document(&document), m_player(&player),
+      m_play(iconButton("play-fill", tr("Play or pause"), tr("Play or pause (P)"))),
       m_loop(iconButton("repeat", tr("Loop"), tr("Start again after the last frame"))),
       m_frame(new IndexSlider(tr("Frame"), tr("The frame (comma, period)"))),
       m_time(described(plainLabel(), tr("Time"), tr("The file's own time for this frame"))),
-      m_rate(new ValueField(bench.messages, tr("Rate"),
+      m_rate(new ValueField(messages, tr("Rate"),
                             tr("Frames a second, or fewer where they take longer to show"),
-                            [&player = bench.player](const std::string& text) {
+                            [&player = player](const std::string& text) {
                                 Player::Settings settings = player.settings();
                                 settings.rate = parseFinite(text, "it");
                                 if (settings.rate < 0.01 || settings.rate > 1000)
@@ -45,19 +46,17 @@ TimeBar::TimeBar(Workbench& bench)
     line->addWidget(m_time);
     line->addSpacing(10);
     line->addWidget(row({{m_rate, 0}, {quietLabel(tr("a second")), 0}}));
-    Player& player = bench.player;
     for (const auto& [button, step] : {std::pair(back, -1), {forth, 1}})
         connect(button, &QToolButton::clicked, this, [&, step = step] {
             player.setPlaying(false);
-            bench.document.edit([&](ViewState& view) { view.subresource.frame += step; });
+            document.edit([&](ViewState& view) { view.subresource.frame += step; });
         });
     connect(m_play, &QToolButton::clicked, this, [&] { player.setPlaying(!player.isPlaying()); });
     connect(m_loop, &QToolButton::clicked, this,
             [&](bool on) { player.setSettings({player.settings().rate, on, player.settings().skips}); });
-    connect(m_frame, &IndexSlider::moved, this, [&](int frame) {
-        bench.document.edit([&](ViewState& view) { view.subresource.frame = frame; });
-    });
-    connect(&bench.document, &Document::changed, this, &TimeBar::showItem);
+    connect(m_frame, &IndexSlider::moved, this,
+            [&](int frame) { document.edit([&](ViewState& view) { view.subresource.frame = frame; }); });
+    connect(&document, &Document::changed, this, &TimeBar::showItem);
     connect(&player, &Player::changed, this,
             [&, this] { m_play->setIcon(icon(player.isPlaying() ? "pause-fill" : "play-fill")); });
     connect(&player, &Player::changed, this, &TimeBar::showItem);
@@ -66,7 +65,7 @@ TimeBar::TimeBar(Workbench& bench)
 }
 
 void TimeBar::showItem() {
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     if (item == nullptr) return;
     const Dataset& dataset = *item->dataset;
     setVisible(dataset.layout.frames > 1);
@@ -80,8 +79,8 @@ void TimeBar::showItem() {
         letters = std::max(letters, static_cast<int>(qt(timeOf(dataset, frame)).size()));
     m_time->setFixedWidth(m_time->fontMetrics().horizontalAdvance('0') *
                           (std::min(letters, 30) + (letters > 0 ? 2 : 0)));
-    m_loop->setChecked(m_bench->player.settings().loops);
-    m_rate->showValue(QString::number(m_bench->player.settings().rate));
+    m_loop->setChecked(m_player->settings().loops);
+    m_rate->showValue(QString::number(m_player->settings().rate));
 }
 
 }  // namespace texelscope

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "ui/controllers/Player.h"
 #include "ui/controls/ValueField.h"
-#include "ui/session/Workbench.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
 
 class QLabel;
 class QToolButton;
@@ -15,12 +17,13 @@ class TimeBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TimeBar(Workbench& bench);
+    TimeBar(Document& document, Player& player, Messages& messages);
 
 private:
     void showItem();
 
-    Workbench* m_bench;
+    Document* m_document;
+    Player* m_player;
     QToolButton* m_play;
     QToolButton* m_loop;
     IndexSlider* m_frame;

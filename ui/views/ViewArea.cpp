@@ -18,22 +18,16 @@ ViewArea::ViewArea(Workbench& bench)
     column->setContentsMargins({});
     column->setSpacing(1);
     column->addLayout(m_grid, 1);
-    column->addWidget(new ImageBar(bench));
-    column->addWidget(new TimeBar(bench));
+    column->addWidget(new ImageBar(bench.document, bench.messages));
+    column->addWidget(new TimeBar(bench.document, bench.player, bench.messages));
     m_grid->setSpacing(1);
-    for (int axis = 0; axis < 3; ++axis) {
-        SlicePane* const added = m_panes.at(axis) = new SlicePane(bench, m_measuring, axis);
-        added->setParent(this);
-        added->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        connect(&added->canvas(), &SliceCanvas::paintedSlice, this, &ViewArea::paintedSlice);
-    }
+    m_rest->setObjectName("pane");
+    for (int axis = 0; axis < 3; ++axis) watch((m_panes.at(axis) = addPane(axis))->canvas(), axis);
     m_volume->setParent(this);
     m_volume->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    for (int pane = 0; pane <= volumePane; ++pane) {
-        connect(&canvas(pane), &ShaderCanvas::viewportChanged, &m_requestTimer, qOverload<>(&QTimer::start));
-        connect(&canvas(pane), &ShaderCanvas::entered, this, [this, pane] { m_lastEntered = pane; });
-    }
-    arrange({2, 1, 0, volumePane});
+    watch(*m_volume, volumePane);
+    m_arranged = {2, 1, 0, volumePane};
+    arrange({m_panes[2], m_panes[1], m_panes[0], m_volume});
     m_requestTimer.setSingleShot(true);
     connect(&m_requestTimer, &QTimer::timeout, this, &ViewArea::request);
     connect(&bench.document, &Document::changed, this, &ViewArea::follow);
@@ -42,9 +36,28 @@ ViewArea::ViewArea(Workbench& bench)
     qApp->installEventFilter(this);
 }
 
+SlicePane* ViewArea::addPane(int axis) {
+    auto* const added = new SlicePane(*m_bench, m_measuring, axis);
+    added->setParent(this);
+    added->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    connect(&added->canvas(), &SliceCanvas::paintedSlice, this, &ViewArea::paintedSlice);
+    return added;
+}
+
+void ViewArea::watch(ShaderCanvas& canvas, int pane) {
+    connect(&canvas, &ShaderCanvas::viewportChanged, &m_requestTimer, qOverload<>(&QTimer::start));
+    connect(&canvas, &ShaderCanvas::entered, this, [this, pane] { m_lastEntered = pane; });
+}
+
+SlicePane& ViewArea::pane(int axis) const {
+    for (SlicePane* const beside : m_besides)
+        if (!beside->isHidden() && beside->canvas().showsCurrent()) return *beside;
+    return *m_panes.at(axis);
+}
+
 ShaderCanvas& ViewArea::canvas(int pane) const {
     if (pane == volumePane) return *m_volume;
-    return m_panes.at(pane)->canvas();
+    return this->pane(pane).canvas();
 }
 
 std::vector<int> ViewArea::axesInSight() const {
@@ -97,30 +110,54 @@ void ViewArea::follow() {
     m_requestTimer.start();
     const Item* const item = m_bench->document.current();
     if (item == nullptr) return;
-    std::array order = PaneAxes::paneOrder(item->dataset->geometry);
-    // A scan of a few slices is best seen as it was taken.
-    if (const Index3& size = item->fullSize(); 4 * size.z <= std::min(size.x, size.y))
-        std::ranges::stable_partition(order, [](int axis) { return axis == 2; });
-    std::optional<int> sole = item->isVolume() ? item->view.framing.soleAxis : 2;
-    if (sole.value_or(volumePane) == volumePane && !item->showsSlices()) sole = order.front();
-    arrange(sole ? std::vector{*sole} : std::vector{order[0], order[1], order[2], volumePane});
+    if (const std::vector<int> ids = m_bench->document.onScreen(); ids.size() > 1) {
+        m_arranged = {PaneAxes::mainAxisOf(*item)};
+        showSideBySide(ids);
+        return;
+    }
+    const std::array order = PaneAxes::paneOrder(*item);
+    const std::optional<int> sole =
+        item->showsSlices() ? item->view.framing.soleAxis : PaneAxes::mainAxisOf(*item);
+    m_arranged = sole ? std::vector{*sole} : std::vector{order[0], order[1], order[2], volumePane};
+    std::vector<QWidget*> widgets(m_arranged.size(), m_volume);
+    for (std::size_t place = 0; place < widgets.size(); ++place)
+        if (m_arranged[place] != volumePane) widgets[place] = m_panes.at(m_arranged[place]);
+    arrange(widgets);
     for (const int axis : axesInSight()) pane(axis).showItem(*item);
     m_volume->redraw();
 }
 
-void ViewArea::arrange(const std::vector<int>& panes) {
-    if (std::exchange(m_arranged, panes) == panes) return;
-    const std::array<QWidget*, 4> widgets{m_panes[0], m_panes[1], m_panes[2], m_volume};
-    for (int pane = 0; pane <= volumePane; ++pane) {
-        m_grid->removeWidget(widgets.at(pane));
-        widgets.at(pane)->setVisible(std::ranges::count(panes, pane) > 0);
+void ViewArea::showSideBySide(const std::vector<int>& ids) {
+    while (m_besides.size() < ids.size()) watch(m_besides.emplace_back(addPane(2))->canvas(), -1);
+    for (std::size_t place = 0; const int id : ids) {
+        const Item& item = *m_bench->document.find(id);
+        SlicePane& own = *m_besides[place++];
+        own.canvas().setSubject(id, PaneAxes::mainAxisOf(item));
+        own.showItem(item);
     }
-    const int span = panes.size() == 1 ? 2 : 1;
-    for (int place = 0; const int pane : panes) {
-        m_grid->addWidget(widgets.at(pane), place / 2, place % 2, span, span);
-        m_grid->setRowStretch(place % 2, 1);
-        m_grid->setColumnStretch(place++ % 2, 1);
+    arrange({m_besides.begin(), m_besides.begin() + std::ssize(ids)});
+}
+
+void ViewArea::arrange(const std::vector<QWidget*>& widgets) {
+    if (std::exchange(m_inGrid, widgets) == widgets) return;
+    std::vector<QWidget*> all{m_panes[0], m_panes[1], m_panes[2], m_volume};
+    all.insert(all.end(), m_besides.begin(), m_besides.end());
+    for (QWidget* const widget : all) {
+        m_grid->removeWidget(widget);
+        widget->setVisible(std::ranges::count(widgets, widget) > 0);
     }
+    const auto count = static_cast<int>(widgets.size());
+    const int columns = count == 3 ? 3 : qCeil(std::sqrt(count));
+    for (int place = 0; place < count; ++place)
+        m_grid->addWidget(widgets[place], place / columns, place % columns);
+    m_grid->removeWidget(m_rest);
+    m_rest->setVisible(count % columns > 0);
+    if (count % columns > 0)
+        m_grid->addWidget(m_rest, count / columns, count % columns, 1, columns - (count % columns));
+    for (int column = 0; column < m_grid->columnCount(); ++column)
+        m_grid->setColumnStretch(column, column < columns ? 1 : 0);
+    for (int row = 0; row < m_grid->rowCount(); ++row)
+        m_grid->setRowStretch(row, row * columns < count ? 1 : 0);
 }
 
 void ViewArea::request() {
@@ -129,7 +166,10 @@ void ViewArea::request() {
     const Item* const item = m_bench->document.current();
     if (item != nullptr) {
         layout()->activate();
-        for (const int axis : axesInSight()) wanted.push_back(pane(axis).requestFor(*item));
+        for (const QWidget* const widget : m_inGrid)
+            if (const auto* const slice = qobject_cast<const SlicePane*>(widget);
+                slice != nullptr && slice->canvas().item() != nullptr)
+                wanted.push_back(slice->requestFor(*slice->canvas().item()));
         if (!m_volume->isHidden()) picture = m_volume->layoutOf(*item).picture();
     }
     m_bench->renderer.request(std::move(wanted));
@@ -153,10 +193,10 @@ bool ViewArea::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void ViewArea::hold(int key, bool held) {
-    if (key == Qt::Key_O) m_bench->document.edit([&](ViewState& view) { view.showsOriginal = held; });
+    if (key == Qt::Key_O) m_bench->document.editItem([&](Item& item) { item.showsOriginal = held; });
     if (key == Qt::Key_X) m_bench->document.edit([&](ViewState& view) { view.comparing.flipped = held; });
     if (key != Qt::Key_Space) return;
-    for (const SlicePane* each : m_panes) each->gestures().setSpaceHeld(held);
+    for (const SlicePane* each : findChildren<SlicePane*>()) each->gestures().setSpaceHeld(held);
     m_volume->setSpaceHeld(held);
 }
 

@@ -7,14 +7,15 @@ class QGridLayout;
 
 namespace texelscope {
 
-/// Lays out the panes that the current item needs, and asks the renderer for what they should show.
+/// Lays out the panes that the items on screen need, and asks the renderer for what they should show.
 class ViewArea : public QWidget {
     Q_OBJECT
 
 public:
     explicit ViewArea(Workbench& bench);
 
-    SlicePane& pane(int axis) const { return *m_panes.at(axis); }
+    /// The current item's slice across an axis.
+    SlicePane& pane(int axis) const;
 
     /// A pane's canvas. Panes are identified by an axis, or by `volumePane`.
     ShaderCanvas& canvas(int pane) const;
@@ -41,15 +42,26 @@ protected:
 
 private:
     void follow();
-    void arrange(const std::vector<int>& panes);
+    SlicePane* addPane(int axis);
+    void watch(ShaderCanvas& canvas, int pane);
+    /// Gives each item a pane of its own.
+    void showSideBySide(const std::vector<int>& ids);
+    /// Puts widgets into the grid, row by row, and hides all other panes.
+    void arrange(const std::vector<QWidget*>& widgets);
     std::vector<int> axesInSight() const;
     void hold(int key, bool held);
 
     Workbench* m_bench;
-    MeasureGestures m_measuring{*m_bench};
+    MeasureGestures m_measuring{m_bench->document, m_bench->history, m_bench->measurer};
     QGridLayout* m_grid;
     std::array<SlicePane*, 3> m_panes{};
     VolumeCanvas* m_volume;
+    /// The panes for items that are side by side, of which the first few may be in use.
+    std::vector<SlicePane*> m_besides;
+    /// Fills what the panes leave of the grid's last row.
+    QWidget* m_rest = new QWidget(this);
+    std::vector<QWidget*> m_inGrid;
+    /// The current item's panes in sight.
     std::vector<int> m_arranged;
     int m_lastEntered = -1;
     /// Gathers the changes of one iteration of the event loop into one request.

@@ -9,7 +9,8 @@
 
 namespace texelscope {
 
-Welcome::Welcome(Workbench& bench) : m_bench(&bench), m_links(new QVBoxLayout) {
+Welcome::Welcome(Preferences& preferences, Loader& loader)
+    : m_preferences(&preferences), m_loader(&loader), m_links(new QVBoxLayout) {
     setObjectName("welcome");
     setAttribute(Qt::WA_StyledBackground);
 
@@ -52,7 +53,7 @@ void Welcome::showEvent(QShowEvent* /*event*/) {
         heading->setContentsMargins(0, 18, 0, 4);
         m_links->addWidget(heading, 0, Qt::AlignHCenter);
     };
-    const QStringList recent = m_bench->preferences.recentFiles().mid(0, 5);
+    const QStringList recent = m_preferences->recentFiles().mid(0, 5);
     if (!recent.isEmpty()) addHeading(tr("Recent"));
     for (const QString& path : recent) addLink(qt(displayName(stdPath(path))), stdPath(path));
     addHeading(tr("Demos"));
@@ -65,7 +66,7 @@ void Welcome::addLink(const QString& caption, const std::filesystem::path& path)
                   caption, qtPath(path));
     link->setFlat(true);
     link->setCursor(Qt::PointingHandCursor);
-    connect(link, &QPushButton::clicked, this, [this, path] { m_bench->loader.open({path}); });
+    connect(link, &QPushButton::clicked, this, [this, path] { m_loader->open({path}); });
     m_links->addWidget(link, 0, Qt::AlignHCenter);
 }
 

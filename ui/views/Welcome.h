@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/session/Workbench.h"
+#include "ui/document/Preferences.h"
+#include "ui/session/Loader.h"
 
 #include <QWidget>
 
@@ -13,7 +14,7 @@ class Welcome : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Welcome(Workbench& bench);
+    Welcome(Preferences& preferences, Loader& loader);
 
 Q_SIGNALS:
     void openAsked();
@@ -24,7 +25,8 @@ protected:
 private:
     void addLink(const QString& caption, const std::filesystem::path& path);
 
-    Workbench* m_bench;
+    Preferences* m_preferences;
+    Loader* m_loader;
     QVBoxLayout* m_links;
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/Text.h"
 #include "core/data/sources/Conversion.h"
 #include "core/engine/live/LiveSource.h"
+#include "core/engine/paint/PaintedSource.h"
 #include <fmt/format.h>
 #include <set>
 
@@ -36,7 +37,11 @@ Node::Node(std::shared_ptr<const Dataset> source)
       m_key(std::to_string(source->source ? source->source->version() : 0)) {
     const LiveSource* const live = LiveSource::of(*source);
     m_lineage = live != nullptr ? "live " + live->name() : m_key;
+    const PaintedSource* const painted = PaintedSource::of(*source);
     m_sources.push_back(std::move(source));
+    if (painted == nullptr) return;
+    m_lineage = painted->lineage();
+    m_sources.push_back(painted->original());
 }
 
 Node::Node(NodeDefinition definition) {

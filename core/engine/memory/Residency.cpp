@@ -38,11 +38,12 @@ Resident Residency::find(const ImageRequest& request) {
         const auto image =
             std::make_shared<Image>(*m_backend, m_ledger, request.shape(), request.node->label());
         // A version of a live item that has come through the host takes the memory of the last.
-        std::erase_if(m_entries, [&](const Entry& old) {
-            return request.node->isSource() && old.request.node->lineage() == request.node->lineage() &&
-                   old.request.subresource == request.subresource && old.isIdle() &&
-                   image->recycle(*old.resident.image);
-        });
+        if (!takeOverPainted(request, *image))
+            std::erase_if(m_entries, [&](const Entry& old) {
+                return request.node->isSource() && old.request.node->lineage() == request.node->lineage() &&
+                       old.request.subresource == request.subresource && old.isIdle() &&
+                       image->recycle(*old.resident.image);
+            });
         entry = &m_entries.emplace_back(Entry{request, {image, request.described().rescale}});
     }
     std::erase_if(m_evicted, [&](const auto& evicted) { return evicted.first == request; });

@@ -87,6 +87,10 @@ private:
     void loadAsync(const ImageRequest& request, const Task& task);
     void recycleOldFrames(std::span<const PlanStage> stages, std::uint64_t unusedSince);
 
+    // Repainting.cpp has the members that make one version of painted labels from another.
+    /// Fills a new image from another version of its labels, if one is held. Returns whether it has.
+    bool takeOverPainted(const ImageRequest& request, Image& image);
+
     // Computing.cpp has the members that run plans.
     /// The stages that make a region, and the image of each stage that is at hand.
     std::pair<std::vector<PlanStage>, std::vector<Resident>> plan(const ImageRequest& request,

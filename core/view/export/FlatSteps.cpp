@@ -52,7 +52,7 @@ private:
         for (std::size_t earlier = index; earlier > 0; --earlier)
             if (item.graph.applied[earlier - 1].step.resultName == name) return images[earlier];
         if (!item.otherInputs.contains(name)) return std::nullopt;
-        return resultOf(item.view.bindings.at(name), std::nullopt, name, depth + 1);
+        return resultOf(item.work.bindings.at(name), std::nullopt, name, depth + 1);
     }
 
     std::string nameOf(const ListedImage& image, std::string_view wish = {}) {

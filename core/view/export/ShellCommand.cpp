@@ -138,6 +138,8 @@ std::string checkedTextOf(const Step& step) {
 /// Throws BadData unless one path on a command line can stand for an item's original.
 void requireOneFile(const Item& item) {
     if (item.isLive()) throw BadData("a running program has shown it, so it has no file. Export it instead.");
+    if (item.isBlank || !item.work.painting.isEmpty())
+        throw BadData("its painted labels are in no file. Export it, and read that file instead.");
     if (!item.opening.components.empty())
         throw BadData(
             "its components come from several files or parts, and a command reads one. Export it instead.");

@@ -47,4 +47,17 @@ QPointF PaneAxes::fromCorner(const Real3& position, const Index3& size) const {
             downSign > 0 ? position[down] : extentOf(size).y() - position[down]};
 }
 
+std::array<int, 3> PaneAxes::paneOrder(const Item& item) {
+    std::array order = paneOrder(item.dataset->geometry);
+    // A scan of a few slices is best seen as it was taken.
+    if (const Index3& size = item.fullSize(); 4 * size.z <= std::min(size.x, size.y))
+        std::ranges::stable_partition(order, [](int axis) { return axis == 2; });
+    return order;
+}
+
+int PaneAxes::mainAxisOf(const Item& item) {
+    const int sole = item.isVolume() ? item.view.framing.soleAxis.value_or(volumePane) : 2;
+    return sole != volumePane ? sole : paneOrder(item).front();
+}
+
 }  // namespace texelscope

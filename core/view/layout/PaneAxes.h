@@ -15,6 +15,11 @@ struct PaneAxes {
     /// The index axes of the three panes, the main one first.
     static std::array<int, 3> paneOrder(const Geometry& geometry);
 
+    /// The axes of an item's three panes, in the order in which they are laid out.
+    static std::array<int, 3> paneOrder(const Item& item);
+    /// The axis of the one slice that stands for an item.
+    static int mainAxisOf(const Item& item);
+
     /// An image's width and height on screen, in its texels.
     QPointF extentOf(const Index3& size) const {
         return {static_cast<double>(size[across]), static_cast<double>(size[down])};

@@ -14,8 +14,8 @@ struct PaneFrame {
     PaneRequest request;
     /// One texture for each canvas.
     std::vector<std::shared_ptr<const GlResource>> textures;
-    /// One texture for each overlay.
-    std::vector<std::shared_ptr<const GlResource>> overlays;
+    /// One texture for each layer.
+    std::vector<std::shared_ptr<const GlResource>> layers;
     /// One set of labels for each tile.
     std::vector<TileLabels> labels;
     /// Four floats for each arrow.

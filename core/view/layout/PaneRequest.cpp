@@ -77,19 +77,18 @@ void addPatch(Canvas& canvas, const Tile& tile, Patch patch) {
     canvas.height = tile.clip.height();
 }
 
-Canvas overlayCanvasOf(const Item& item, const std::vector<Tile>& tiles, const Overlay& overlay) {
-    const bool isLabels = overlay.style != Overlay::Style::Values || overlay.itemId < 0;
-    const Transform fractions = fractionsBetween(*item.dataset, *overlay.dataset);
+Canvas layerCanvasOf(const Item& item, const std::vector<Tile>& tiles, const SceneLayer& layer) {
+    const Transform fractions = fractionsBetween(*item.dataset, *layer.item->dataset);
     Canvas canvas;
     for (Tile tile : tiles) {
-        if (isLabels) tile.planes = {};
-        Patch patch = tile.patchThrough(*overlay.image, overlay.grid, fractions);
+        if (layer.isOfObjects) tile.planes = {};
+        Patch patch = tile.patchThrough(layer.image, layer.item->grid, fractions);
         Slice& slice = patch.slice;
-        slice.channels = {overlay.channel};
+        slice.channels = {layer.channel};
+        if (layer.style == Layer::Style::Colours) slice = withChannels(slice, *layer.item);
         slice.marksOutside = true;
-        // The overlays of an item's own objects hold one value for each, which must not be blended.
-        slice.isPointSampled = isLabels;
-        if (!isLabels) slice.sampler.interpolation = item.view.sampling.sampler.interpolation;
+        slice.isPointSampled = layer.isOfObjects;
+        if (!layer.isOfObjects) slice.sampler.interpolation = item.view.sampling.sampler.interpolation;
         addPatch(canvas, tile, std::move(patch));
     }
     return canvas;
@@ -142,10 +141,15 @@ Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<
 
 }  // namespace
 
-PaneRequest::PaneRequest(const Item& item, int normalAxis, std::vector<Tile> placed)
+PaneRequest::PaneRequest(const Item& item, int normalAxis)
     : itemId(item.id), axis(normalAxis), channels(item.shownChannels()),
       colours(static_cast<int>(channels.size()) - (item.hasAlpha() ? 1 : 0)),
-      showsError(item.view.comparing.showsError()), isBlended(item.isBlended()), tiles(std::move(placed)) {
+      showsError(item.view.comparing.showsError()), isBlended(item.isBlended()) {}
+
+PaneRequest::PaneRequest(const ItemScene& scene, int normalAxis, std::vector<Tile> placed)
+    : PaneRequest(scene.base, normalAxis) {
+    const Item& item = scene.base;
+    tiles = std::move(placed);
     if (tiles.empty()) return;
     if (item.view.framing.arrangement == Arrangement::Mips || channels.size() > 4) {
         for (std::size_t first = 0; first < channels.size(); first += 4)
@@ -157,13 +161,14 @@ PaneRequest::PaneRequest(const Item& item, int normalAxis, std::vector<Tile> pla
             canvases.push_back(canvasOf(item, tiles, level));
         }
     }
-    for (const Overlay& overlay : item.view.overlays)
-        overlays.emplace_back(overlay.itemId, overlayCanvasOf(item, tiles, overlay));
+    for (const SceneLayer& layer : scene.layers)
+        layers.emplace_back(layer.itemId, layerCanvasOf(item, tiles, layer));
 }
 
-PaneRequest::PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom,
+PaneRequest::PaneRequest(const ItemScene& scene, const PaneLayout& layout, const QSizeF& labelRoom,
                          double pixelRatio)
-    : PaneRequest(item, layout.axes().normal, layout.tiles()) {
+    : PaneRequest(scene, layout.axes().normal, layout.tiles()) {
+    const Item& item = scene.base;
     if (item.field && item.view.field.showsArrows && item.view.framing.arrangement == Arrangement::Single &&
         !tiles.empty()) {
         arrowSpacing = std::max(qRound(18 * pixelRatio), 4);

@@ -2,6 +2,7 @@
 
 #include "core/engine/render/Canvas.h"
 #include "core/view/layout/PaneLayout.h"
+#include "core/view/scene/Scene.h"
 
 namespace texelscope {
 
@@ -9,9 +10,11 @@ namespace texelscope {
 /// so changing them runs no kernel.
 struct PaneRequest {
     /// Texels with `labelRoom` pixels or more get their values written on them.
-    PaneRequest(const Item& item, const PaneLayout& layout, const QSizeF& labelRoom, double pixelRatio);
+    PaneRequest(const ItemScene& scene, const PaneLayout& layout, const QSizeF& labelRoom, double pixelRatio);
     /// Makes a request for tiles that no layout has placed. Its texels get no labels.
-    PaneRequest(const Item& item, int normalAxis, std::vector<Tile> placed);
+    PaneRequest(const ItemScene& scene, int normalAxis, std::vector<Tile> placed);
+    /// Makes a request for nothing, which only says how an item's channels are shown.
+    explicit PaneRequest(const Item& item, int normalAxis = 2);
 
     bool isPanorama() const { return !canvases.empty() && canvases.front().cubeLevels > 0; }
 
@@ -34,8 +37,8 @@ struct PaneRequest {
     std::vector<Canvas> canvases;
     /// The weight of the second level, if one is blended in.
     double blend = 0;
-    /// Each overlay's item id and values.
-    std::vector<std::pair<int, Canvas>> overlays;
+    /// Each layer's item id and values.
+    std::vector<std::pair<int, Canvas>> layers;
     /// A field's vectors in the first tile, one for each square of `arrowSpacing` pixels.
     std::optional<Patch> arrows;
     int arrowSpacing = 0;

@@ -61,7 +61,7 @@ struct ChannelDisplay {
     Range range;
 };
 
-struct OverlaySettings {
+struct LayerSettings {
     Range range;
     bool hidesLow;  // Values up to the low end of the range are transparent.
     bool isLabels;
@@ -261,7 +261,7 @@ PURE Pixel compositePixel(IN(SliceSettings) settings, Pixel sum) {
     return opaquePixel(sum.colour);
 }
 
-// ---- Overlays ----
+// ---- Layers ----
 
 /// A label's colour. Steps of the golden ratio keep the hues of consecutive labels far apart.
 PURE Real3 labelColour(float value) {
@@ -281,9 +281,9 @@ PURE bool isSurrounded(float value, vec4 around) {
     return true;
 }
 
-/// Colours an overlay's value, before its opacity is applied. `around` has the four values at a distance of
+/// Colours a layer's value, before its opacity is applied. `around` has the four values at a distance of
 /// `settings.outline` pixels, and is read only if that distance is not 0.
-PURE Pixel overlayPixel(IN(OverlaySettings) settings, float value, vec4 around) {
+PURE Pixel layerPixel(IN(LayerSettings) settings, float value, vec4 around) {
     if (isNan(value)) return clearPixel();
     if (!settings.isLabels) {
         if (settings.hidesLow && value <= settings.range.low) return clearPixel();

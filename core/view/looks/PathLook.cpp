@@ -19,9 +19,9 @@ std::optional<PathRequest> pathsOf(const Item& item, const std::shared_ptr<const
     if (!grid || !grid->obstacle().empty() || view.speeds.inTexels == 0 || dimensionsOf(item.size()) < 2 ||
         item.view.framing.arrangement != Arrangement::Single)
         return std::nullopt;
-    const auto seeds = std::ranges::find(item.view.measurements, view.seedsId, &Measurement::id);
+    const auto seeds = std::ranges::find(item.work.measurements, view.seedsId, &Measurement::id);
     const Region box =
-        seeds != item.view.measurements.end() ? areaOf(item, *seeds).box : Region::whole(item.size());
+        seeds != item.work.measurements.end() ? areaOf(item, *seeds).box : Region::whole(item.size());
     paths.seedLow = box.begin.as<float>();
     paths.seedHigh = box.end.as<float>();
     paths.brisk = static_cast<float>(view.speeds.typical / 4);

@@ -85,12 +85,19 @@ SliceColouring sliceColouringOf(const Item& item, const PaneRequest& request, bo
     return colouring;
 }
 
-glsl::OverlaySettings overlaySettingsOf(const Overlay& overlay, double pixelRatio) {
-    return {.range = glslRange(overlay.tone.range),
-            .hidesLow = overlay.hidesLow,
-            .isLabels = overlay.style != Overlay::Style::Values,
-            .outline = overlay.style == Overlay::Style::Outlines ? qRound(2 * pixelRatio) : 0,
-            .ofAll = {overlay.colour.has_value(), glslColour(overlay.colour.value_or(0)) / 255.0}};
+glsl::LayerSettings layerSettingsOf(const Layer& layer, double pixelRatio) {
+    return {.range = glslRange(layer.tone.range),
+            .hidesLow = layer.hidesLow,
+            .isLabels = layer.showsLabels(),
+            .outline = layer.style == Layer::Style::Outlines ? qRound(2 * pixelRatio) : 0,
+            .ofAll = {layer.colour.has_value(), glslColour(layer.colour.value_or(0)) / 255.0}};
+}
+
+/// A layer has one texture, which holds the first four of a composite's channels.
+PaneRequest channelsOfLayer(const SceneLayer& layer) {
+    PaneRequest request(*layer.item);
+    request.channels.resize(std::min<std::size_t>(request.channels.size(), 4));
+    return request;
 }
 
 glsl::PathSettings pathSettingsOf(const Item& item, const Paths& paths, bool inVolume) {
@@ -177,15 +184,15 @@ Uniforms sliceUniforms(const Item& item, const PaneRequest& request, bool ofRefe
     return std::move(list.uniforms);
 }
 
-Uniforms overlayUniforms(const Overlay& overlay, double pixelRatio) {
-    const glsl::OverlaySettings settings = overlaySettingsOf(overlay, pixelRatio);
+Uniforms layerUniforms(const Layer& layer, double pixelRatio) {
+    const glsl::LayerSettings settings = layerSettingsOf(layer, pixelRatio);
     UniformList list;
     list.add("settings.range", settings.range);
     list.add("settings.hidesLow", settings.hidesLow);
     list.add("settings.isLabels", settings.isLabels);
     list.add("settings.outline", settings.outline);
     list.add("settings.ofAll", settings.ofAll);
-    list.add("opacity", overlay.opacity);
+    list.add("opacity", layer.opacity);
     return std::move(list.uniforms);
 }
 
@@ -221,10 +228,9 @@ Shading shadingOf(const Item& item, const PaneRequest& request, bool ofReference
         };
 }
 
-QImage overlayImage(const Overlay& overlay, std::span<const float> values, const QSize& size,
-                    double pixelRatio) {
-    const glsl::OverlaySettings settings = overlaySettingsOf(overlay, pixelRatio);
-    const PixelPacker pack(overlay.tone.colourMap);
+QImage layerImage(const Layer& layer, std::span<const float> values, const QSize& size, double pixelRatio) {
+    const glsl::LayerSettings settings = layerSettingsOf(layer, pixelRatio);
+    const PixelPacker pack(layer.tone.colourMap);
     const auto at = [&](int x, int y) {
         return values[(std::clamp(y, 0, size.height() - 1) * qsizetype{size.width()}) +
                       std::clamp(x, 0, size.width() - 1)];
@@ -238,9 +244,37 @@ QImage overlayImage(const Overlay& overlay, std::span<const float> values, const
     for (int y = 0; y < image.height(); ++y) {
         auto* const row = reinterpret_cast<QRgb*>(image.scanLine(y));
         for (int x = 0; x < size.width(); ++x)
-            row[x] = pack(glsl::overlayPixel(settings, at(x, y), around(x, y)));
+            row[x] = pack(glsl::layerPixel(settings, at(x, y), around(x, y)));
     }
     return image;
+}
+
+Uniforms colourLayerUniforms(const SceneLayer& layer) {
+    Uniforms uniforms = sliceUniforms(*layer.item, channelsOfLayer(layer), false);
+    uniforms.push_back({"opacity", static_cast<float>(layer.opacity)});
+    return uniforms;
+}
+
+Shading colourLayerShadingOf(const SceneLayer& layer) {
+    return shadingOf(*layer.item, channelsOfLayer(layer), false);
+}
+
+QRgb blended(QRgb under, QRgb over, const Layer& layer) {
+    const double weight = layer.opacity * qAlpha(over) / 255;
+    const double rest = (1 - weight) * qAlpha(under) / 255;
+    if (weight == 0) return under;
+    const auto blend = [&](int (*partOf)(QRgb)) {
+        const double front = weight * partOf(over);
+        const double behind = partOf(under);
+        const std::array results{(front + (rest * behind)) / (weight + rest), std::min(behind + front, 255.0),
+                                 behind * ((front / 255) + 1 - weight), std::max(behind, front)};
+        return qRound(results.at(static_cast<std::size_t>(layer.blending)));
+    };
+    return qRgba(blend(qRed), blend(qGreen), blend(qBlue), qRound(255 * (weight + rest)));
+}
+
+QColor colourOfLabel(std::int64_t label) {
+    return PixelPacker("gray")(glsl::opaquePixel(glsl::labelColour(static_cast<float>(label))));
 }
 
 PathShading pathShadingOf(const Item& item, const Paths& paths, bool inVolume) {

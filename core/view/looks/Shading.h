@@ -23,8 +23,8 @@ using Uniforms = std::vector<Uniform>;
 
 /// The colour settings of slice.frag.
 Uniforms sliceUniforms(const Item& item, const PaneRequest& request, bool ofReference);
-/// The colour settings of overlay.frag.
-Uniforms overlayUniforms(const Overlay& overlay, double pixelRatio);
+/// The colour settings of layer.frag.
+Uniforms layerUniforms(const Layer& layer, double pixelRatio);
 /// The colour settings of paths.frag.
 Uniforms pathUniforms(const Item& item, const Paths& paths, bool inVolume);
 
@@ -38,9 +38,17 @@ using PixelValues = std::array<float, 8>;
 using Shading = std::function<QRgb(const PixelValues&)>;
 Shading shadingOf(const Item& item, const PaneRequest& request, bool ofReference);
 
-/// Colours one patch of an overlay on the host. The caller applies the overlay's opacity.
-QImage overlayImage(const Overlay& overlay, std::span<const float> values, const QSize& size,
-                    double pixelRatio);
+/// Colours one patch of a layer on the host. The caller applies the layer's opacity.
+QImage layerImage(const Layer& layer, std::span<const float> values, const QSize& size, double pixelRatio);
+
+/// The colour settings of slice.frag for a layer of the style `Colours`, and its colours on the host.
+Uniforms colourLayerUniforms(const SceneLayer& layer);
+Shading colourLayerShadingOf(const SceneLayer& layer);
+
+/// Lays a layer's colour over another with the layer's opacity and blending, as OpenGL does in the window.
+QRgb blended(QRgb under, QRgb over, const Layer& layer);
+
+QColor colourOfLabel(std::int64_t label);
 
 /// Gives the colour and opacity of a path's segment, from its distance as PathLook defines it and its speed.
 using PathShading = std::function<QColor(double away, double speed)>;

@@ -109,7 +109,7 @@ Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Tas
 
 Item initialItem(Item listed, const InitialView& view, DeviceContext& context, const Task& task) {
     Item item = withInitialLook(std::move(listed), false, context, task);
-    item.view.bindings.insert(view.bindings.begin(), view.bindings.end());
+    item.work.bindings.insert(view.bindings.begin(), view.bindings.end());
     NamedNodes named;
     for (const OtherInput& other : view.others) {
         item.otherInputs[other.name] = {other.node};
@@ -120,7 +120,7 @@ Item initialItem(Item listed, const InitialView& view, DeviceContext& context, c
     // A command draws the result of its steps, and nothing else.
     if (!view.isInWindow) item.view.objects.style = ObjectsView::Style::Alone;
     for (const Step& step : view.steps)
-        item.view.stack.push_back({step, true, view.isInWindow && step.filter->kernel != nullptr});
+        item.work.stack.push_back({step, true, view.isInWindow && step.filter->kernel != nullptr});
     const Derivation derivation = item.view.derivation;
     const std::size_t looks = item.view.looks.size();
     item.followStack();

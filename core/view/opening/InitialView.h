@@ -6,7 +6,7 @@
 
 namespace texelscope {
 
-/// An image that steps read by name, as `--with` gives it.
+/// An image that steps read by name, as `--with` gives it, or one without a name that `--overlay` gives.
 struct OtherInput {
     std::string name;
     std::filesystem::path path;
@@ -32,6 +32,8 @@ struct InitialView {
     Orbit orbit;
     Steps steps;
     std::vector<OtherInput> others;
+    /// The files to lay over the first one, lowest first.
+    std::vector<OtherInput> overlays;
     /// The open items that the steps read by name. Only the window has any.
     Bindings bindings;
     /// In the window, a user's kernel waits for the compiler, and a step that cannot run says so on its card.

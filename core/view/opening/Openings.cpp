@@ -7,7 +7,7 @@ bool isMovedBySteps(const Item& item) {
     // Corrected geometry counts as a move too, and would hide that of a step.
     Dataset unmoved = *item.original;
     unmoved.isMoved = false;
-    const ItemGraph graph(sourceNode(std::make_shared<const Dataset>(std::move(unmoved))), item.view.stack,
+    const ItemGraph graph(sourceNode(std::make_shared<const Dataset>(std::move(unmoved))), item.work.stack,
                           item.otherInputs);
     return graph.result()->description().isMoved;
 }

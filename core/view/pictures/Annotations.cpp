@@ -3,9 +3,9 @@
 #include "core/engine/analysis/Description.h"
 #include "core/view/Wording.h"
 #include "core/view/layout/Planes.h"
-#include "core/view/looks/ColourMaps.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Arrows.h"
+#include "core/view/pictures/ColourBars.h"
 #include "core/view/pictures/FigurePainting.h"
 #include "core/view/pictures/Guides.h"
 #include "core/view/pictures/TexelLabels.h"
@@ -80,7 +80,7 @@ QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Ti
                                                                     : QObject::tr("direction"));
     if (columnToneOf(item)) parts << QObject::tr("coloured by %1").arg(qt(view.objects.colourColumn));
     if (!item.isComplete()) parts << QObject::tr("incomplete");
-    if (view.showsOriginal && !runningSteps(view.stack).empty()) parts << QObject::tr("original");
+    if (item.showsOriginal && !runningSteps(item.work.stack).empty()) parts << QObject::tr("original");
     if (view.comparing.showsError() || (view.comparing.reference && view.comparing.flipped))
         parts << comparisonTitle(item);
     return parts.join(" · ");
@@ -163,36 +163,20 @@ QString anatomicalName(const PaneAxes& axes) {
         axes.worldNormal);
 }
 
-void paintColourBar(PanePainter& painter, const ToneMapping& tone) {
-    const QRectF& inner = painter.inner();
-    const QString low = textWithin(tone.range.low, tone.range.width());
-    const QString high = textWithin(tone.range.high, tone.range.width());
-    const QRectF above = inner.adjusted(0, 0, 0, -7);
-    const QRectF highBox = painter.textBox(above, Qt::AlignRight | Qt::AlignBottom, high);
-    const double width = std::max(std::min(110.0, inner.width() / 3),
-                                  painter.textBox(above, Qt::AlignLeft, low).width() + highBox.width() + 10);
-    const QRectF bar(inner.right() - width, inner.bottom() - 5, width, 5);
-    painter.paintPlate(bar.united(highBox));
-    painter.drawImage(bar, colourMapImage(tone.colourMap, tone));
-    painter.paintText(
-        painter.textBox(above.adjusted(above.width() - width, 0, 0, 0), Qt::AlignLeft | Qt::AlignBottom, low),
-        low, theme().quiet);
-    painter.paintText(highBox, high, theme().quiet);
-}
-
 void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& layout, const PaneFrame& frame,
-                    const NonFiniteKinds& present) {
+                    const NonFiniteKinds& present, bool namesItem) {
     const Arrangement arrangement = item.view.framing.arrangement;
-    const Item drawn = drawnItem(item);
-    paintTexels(painter, frame.request.toneOf(drawn, false), frame);
+    const ItemScene scene(item);
+    paintTexels(painter, frame.request.toneOf(scene.base, false), frame);
     painter.setFont(smallFont());
     paintGuides(painter, item, layout, frame.request.tiles);
     painter.setRenderHint(QPainter::Antialiasing);
     paintArrows(painter, item, frame);
     for (const Tile& tile : frame.request.tiles) paintMeasurements(painter, item, tile);
     if (item.view.comparing.isSplit()) paintSplit(painter, item, layout);
+    const QString name = namesItem ? qt(item.dataset->name) + " · " : "";
     const QRectF title = painter.paintCaption(
-        painter.inner(), Qt::AlignLeft | Qt::AlignTop, titleOf(item, layout, frame.request.tiles),
+        painter.inner(), Qt::AlignLeft | Qt::AlignTop, name + titleOf(item, layout, frame.request.tiles),
         item.showsSlices() ? axisColours.at(layout.axes().normal) : QColor());
     paintLegend(painter, item.view.marks, present);
     if (frame.exactFraction < 1)
@@ -205,10 +189,7 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
         paintLetters(painter, evenGeometry(*item.dataset), layout.currentTile(), title);
     if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
         paintScaleBar(painter, item, layout.currentTile());
-    if (const std::optional<ToneMapping> ofColumn = columnToneOf(item))
-        paintColourBar(painter, *ofColumn);
-    else if (drawn.usesColourMap())
-        paintColourBar(painter, drawn.view.tone());
+    paintColourBars(painter, scene, scene.base.usesColourMap());
 }
 
 }  // namespace texelscope

@@ -6,13 +6,11 @@
 namespace texelscope {
 
 /// Paints everything that goes over a pane's slices. Around the edges go the title, the letters of the
-/// orientation, the legend of the marks, the scale bar and the colour bar.
+/// orientation, the legend of the marks, the scale bar and the colour bars.
 void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& layout, const PaneFrame& frame,
-                    const NonFiniteKinds& present);
+                    const NonFiniteKinds& present, bool namesItem = false);
 
 /// The anatomical name of a pane's slices, for an item that has a patient's orientation.
 QString anatomicalName(const PaneAxes& axes);
-
-void paintColourBar(PanePainter& painter, const ToneMapping& tone);
 
 }  // namespace texelscope

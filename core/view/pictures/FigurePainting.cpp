@@ -33,7 +33,7 @@ void paintName(PanePainter& painter, const QRectF& figure, const QString& text) 
 void paintMeasurements(PanePainter& painter, const Item& item, const Tile& tile) {
     if (item.view.framing.arrangement != Arrangement::Single) return;
     painter.setClipRect(painter.logical(tile.clip));
-    for (const Measurement& measurement : item.view.measurements) {
+    for (const Measurement& measurement : item.work.measurements) {
         const Figure figure(item, measurement, tile);
         const QPolygonF outline = painter.logical(figure.outline);
         if (outline.isEmpty()) continue;

@@ -9,7 +9,6 @@
 #include "core/view/pictures/TexelLabels.h"
 #include "core/view/pictures/VolumeAnnotations.h"
 
-#include "core/view/scene/ItemObjects.h"
 #include <QBuffer>
 #include <tbb/parallel_for.h>
 
@@ -72,22 +71,46 @@ void drawSlab(ImageTarget& target, const Shading& shading, const PaneRequest& re
                 });
 }
 
-void drawTiles(ImageTarget& target, const Item& item, const PaneRequest& request, double pixelRatio) {
+/// The colours of an item's own image, which fades to black under its layers.
+Shading baseShadingOf(const Item& item, const PaneRequest& request, bool ofReference) {
+    const Shading shading = shadingOf(item, request, ofReference);
+    const Layer look{.opacity = item.view.shownOpacity()};
+    if (look.opacity == 1) return shading;
+    return [=](const PixelValues& values) -> QRgb {
+        const QRgb colour = shading(values);
+        return colour == 0 ? 0 : blended(qRgb(0, 0, 0), colour, look);
+    };
+}
+
+void drawLayer(ImageTarget& target, const SceneLayer& layer, const Patch& patch, const QRect& part,
+               double pixelRatio) {
+    const std::vector<float> values = target.valuesOf(patch);
+    const bool hasColours = layer.style == Layer::Style::Colours;
+    const QImage mapped = hasColours ? QImage() : layerImage(layer, values, part.size(), pixelRatio);
+    const Shading shading = hasColours ? colourLayerShadingOf(layer) : Shading();
+    const auto colourAt = [&](int x, int y) {
+        if (!hasColours) return mapped.pixel(x, y);
+        PixelValues lanes{};
+        std::copy_n(&values[((std::int64_t{y} * part.width()) + x) * patch.slice.lanes], patch.slice.lanes,
+                    lanes.begin());
+        return shading(lanes);
+    };
+    target.fill(part, [&](int x, int y) {
+        return blended(target.image.pixel(part.topLeft() + QPoint(x, y)), colourAt(x, y), layer);
+    });
+}
+
+void drawTiles(ImageTarget& target, const ItemScene& scene, const PaneRequest& request, double pixelRatio) {
     for (std::size_t index = 0; index < request.tiles.size(); ++index) {
         const Tile& tile = request.tiles[index];
-        const Shading shading = shadingOf(item, request, tile.ofReference);
+        const Shading shading = baseShadingOf(scene.base, request, tile.ofReference);
         const QRect part = tile.covered();
         const std::int64_t rows =
             std::max((1 << 22) / (std::int64_t{part.width()} * tile.planes.count), std::int64_t{8});
         target.task.forEach(splitAlong(Region::whole({part.width(), part.height(), 1}), 1, rows),
                             [&](const Region& slab) { drawSlab(target, shading, request, index, slab); });
-        for (std::size_t layer = 0; const auto& [id, canvas] : request.overlays) {
-            const Overlay& overlay = item.view.overlays.at(layer++);
-            QPainter painter(&target.image);
-            painter.setOpacity(overlay.opacity);
-            painter.drawImage(part.topLeft(), overlayImage(overlay, target.valuesOf(canvas.patches.at(index)),
-                                                           part.size(), pixelRatio));
-        }
+        for (std::size_t layer = 0; const auto& [id, canvas] : request.layers)
+            drawLayer(target, scene.layers.at(layer++), canvas.patches.at(index), part, pixelRatio);
     }
 }
 
@@ -114,7 +137,7 @@ void drawPanorama(ImageTarget& target, const Item& item, const PaneRequest& requ
         std::array<std::vector<std::pair<const Patch*, std::vector<float>>>, 6> faces;
         for (const Patch& patch : cube.patches)
             if (weightOf(patch) > 0) faces.at(patch.place.face).emplace_back(&patch, target.valuesOf(patch));
-        const Shading shading = shadingOf(item, request, part.ofReference);
+        const Shading shading = baseShadingOf(item, request, part.ofReference);
         const Panorama panorama = layout.panoramaIn(part);
         target.fill(part.clip, [&](int x, int y) {
             const CubePoint point =
@@ -193,11 +216,11 @@ Picture::Picture(Shot shot, DeviceContext& context, const Task& task) : m_shot(s
         drawRays(target, drawable.picture, m_shot.background);
         drawPaths(target, item, {item, {item, m_shot.size}, m_shot.size}, ratio);
     } else {
-        const Item drawn = drawnItem(item);
-        const PaneRequest request(drawn, layout(),
-                                  m_shot.annotationScale ? roomForLabels(drawn) : QSizeF(1e9, 1e9), ratio);
-        if (request.isPanorama()) drawPanorama(target, drawn, request, layout());
-        drawTiles(target, drawn, request, ratio);
+        const ItemScene scene(item);
+        const PaneRequest request(
+            scene, layout(), m_shot.annotationScale ? roomForLabels(scene.base) : QSizeF(1e9, 1e9), ratio);
+        if (request.isPanorama()) drawPanorama(target, scene.base, request, layout());
+        drawTiles(target, scene, request, ratio);
         if (!request.tiles.empty()) drawPaths(target, item, {item, request.tiles.front()}, ratio);
         m_frame = annotatedFrameOf(request, context, task);
     }
@@ -220,6 +243,7 @@ QImage Picture::finished(const NonFiniteKinds& present) const {
 
 QImage pictureInIndexOrder(Item item, int axis, bool castsRays, DeviceContext& context, const Task& task) {
     const SlabPlanes planes = slabPlanesOf(item, axis);
+    const ItemScene scene(item);
     Dataset plain = *item.dataset;
     plain.geometry = {.spacing = plain.geometry.spacing};
     plain.coordinates = {};
@@ -240,7 +264,7 @@ QImage pictureInIndexOrder(Item item, int axis, bool castsRays, DeviceContext& c
     if (castsRays)
         drawRays(target, pictureThrough(item, tile), Qt::black);
     else
-        drawTiles(target, item, {item, axis, {tile}}, 1);
+        drawTiles(target, scene, {scene, axis, {tile}}, 1);
     return withoutIdleAlpha(target.image);
 }
 

@@ -6,6 +6,7 @@
 #include "core/view/layout/Planes.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Annotations.h"
+#include "core/view/pictures/ColourBars.h"
 
 namespace texelscope {
 namespace {
@@ -59,7 +60,7 @@ void paintBox(PanePainter& painter, const VolumeLayout& layout, const Real3& low
 }
 
 void paintMeasurementsIn3d(PanePainter& painter, const Item& item, const VolumeLayout& layout) {
-    for (const Measurement& measurement : item.view.measurements) {
+    for (const Measurement& measurement : item.work.measurements) {
         const std::vector<Real3> fractions = fractionsOf(item, measurement);
         Real3 low;
         Real3 high;
@@ -160,7 +161,9 @@ void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewpor
                                           ? QObject::tr(" · %1 read").arg(percentText(reduction->fraction))
                                           : ""));
     if (isProjection(rendering.mode)) tone.range = transfer.projected(rendering.mode, tone.range);
-    if (item.usesColourMap() && rendering.mode < RenderMode::Composite) paintColourBar(painter, tone);
+    ItemScene scene(item);
+    scene.base.view.tone() = tone;
+    paintColourBars(painter, scene, item.usesColourMap() && rendering.mode < RenderMode::Composite);
 }
 
 }  // namespace texelscope

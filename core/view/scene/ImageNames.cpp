@@ -101,12 +101,12 @@ std::string UniqueNames::claim(std::string_view wish) {
 }
 
 ImageNames::ImageNames(const Item& item, std::size_t position, std::span<const Item> open) {
-    const Stack& stack = item.view.stack;
+    const Stack& stack = item.work.stack;
     const std::set<std::string> used = namesOfStack(stack);
     UniqueNames names;
     for (const StackEntry& entry : stack) names.reserve(entry.step.resultName);
     std::map<int, std::string> bound;
-    for (const auto& [name, id] : item.view.bindings) {
+    for (const auto& [name, id] : item.work.bindings) {
         bound[id] = name;
         // A closed item keeps its name only while a step waits for it.
         if (used.contains(name)) names.reserve(name);

@@ -147,12 +147,9 @@ void Item::setLevel(double level) {
     view.sampling.lod = level - std::round(level);
 }
 
-void Item::keepWorkOf(const ViewState& earlier) {
-    view.stack = earlier.stack;
-    view.bindings = earlier.bindings;
-    view.overlays = earlier.overlays;
+void Item::keepRelationsOf(const ViewState& earlier) {
+    view.layers = earlier.layers;
     view.objects = earlier.objects;
-    view.measurements = earlier.measurements;
     view.comparing = earlier.comparing;
 }
 
@@ -185,6 +182,7 @@ void Item::confineView() {
     if (std::ssize(view.looks) != layout.image.channels) view.looks.clear();
     view.tone().gamma = std::clamp(view.tone().gamma, 0.1, 10.0);
     view.comparing.wipe = std::clamp(view.comparing.wipe, 0.0, 1.0);
+    if (std::ranges::count(view.layers, view.activeLayerId, &Layer::itemId) == 0) view.activeLayerId = 0;
 }
 
 }  // namespace texelscope

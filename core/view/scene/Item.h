@@ -6,6 +6,7 @@
 #include "core/io/Format.h"
 #include "core/view/scene/ItemGraph.h"
 #include "core/view/scene/ViewState.h"
+#include "core/view/scene/Work.h"
 
 #include <filesystem>
 
@@ -81,13 +82,19 @@ struct Item {
     int rangeGroup = 0;
     /// A patient's left is shown on the left.
     bool neurological = false;
+    Work work;
     ViewState view;
+    /// The steps are set aside while a key is held.
+    bool showsOriginal = false;
+
     /// Whether the first look took the values for labels. Nothing if it has not judged them.
     std::optional<bool> looksLikeLabels;
 
     /// Present for an item that follows a step's result, and so has no file.
     std::optional<ResultOrigin> origin;
-    /// The node that the steps start from.
+    /// The item is a label layer that started empty, and so has no file.
+    bool isBlank = false;
+    /// The node that the steps start from, which has any painted labels.
     SharedNode input;
     /// Why `input` does not follow its origin for now. Empty if it does.
     std::string inputFault;
@@ -97,10 +104,13 @@ struct Item {
     /// The node on screen: the filtered one, or what is shown of its field.
     SharedNode shown;
     ComparisonNodes compared;
+    /// The items of the view's layers by their ids, each at the frame on screen. The document keeps them up
+    /// to date.
+    std::map<int, std::shared_ptr<const Item>> layerItems;
 
     bool hasFile() const { return !path.empty(); }
     /// Whether a running program has shown the item.
-    bool isLive() const { return !hasFile() && !origin; }
+    bool isLive() const { return !hasFile() && !origin && !isBlank; }
     /// Whether the result is what the steps ask for, with no input missing and no step at fault.
     bool isComplete() const { return inputFault.empty() && !graph.fault; }
     /// Throws Error that says why the item is not complete.
@@ -154,7 +164,7 @@ struct Item {
     void keepLooksInStep(const ViewState& before);
 
     /// The result of the steps, or their input while they are set aside.
-    const SharedNode& filteredNode() const { return view.showsOriginal ? input : graph.result(); }
+    const SharedNode& filteredNode() const { return showsOriginal ? input : graph.result(); }
     ImageRequest shownImage() const { return {shown, view.subresource}; }
     /// The channels of `field`.
     std::vector<int> components() const {
@@ -185,8 +195,8 @@ struct Item {
     std::optional<Index3> texelAt(const ImagePoint& imagePoint) const;
     /// Shows a level, or a blend of two, with the crosshair on the same part of the picture.
     void setLevel(double level);
-    /// Takes the parts of a view that still hold for texels of another kind.
-    void keepWorkOf(const ViewState& earlier);
+    /// Takes the parts of a view that refer to other items, and so still hold for texels of another kind.
+    void keepRelationsOf(const ViewState& earlier);
 
     /// The middle slices, fitted to their panes.
     Framing homeFraming() const;
@@ -195,6 +205,7 @@ struct Item {
 
 private:
     void followLabelling();
+    void followPainting();
     void buildNodes();
     void takeColouringFor(const Derivation& derivation);
     void followChannels();

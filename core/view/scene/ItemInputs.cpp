@@ -4,18 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "core/engine/paint/PaintedSource.h"
 #include <algorithm>
 
 namespace texelscope {
 namespace {
-
-class BlankSource final : public Source {
-public:
-    void read(const Subresource& /*subresource*/, const Region& /*region*/,
-              WritableBytes out) const override {
-        std::ranges::fill(out, WritableBytes::value_type{});
-    }
-};
 
 /// The result of one of an item's steps, or without a step's id, of all of them.
 InputNode outputOf(const Item* item, std::optional<int> stepId, bool isInCycle) {
@@ -46,7 +39,7 @@ Dataset descriptionOf(const Node& node, const std::string& name) {
 std::vector<int> itemsReadBy(const Item& item) {
     std::vector<int> ids;
     if (item.origin) ids.push_back(item.origin->itemId);
-    for (const auto& [name, id] : bindingsInUse(item.view.stack, item.view.bindings)) ids.push_back(id);
+    for (const auto& [name, id] : bindingsInUse(item.work.stack, item.work.bindings)) ids.push_back(id);
     return ids;
 }
 
@@ -55,7 +48,7 @@ bool takeInputs(Item& item, const FindItem& find, const std::function<bool(int)>
         return outputOf(find(id), stepId, id == item.id || (isInCycle && isInCycle(id)));
     };
     InputNodes others;
-    for (const auto& [name, id] : bindingsInUse(item.view.stack, item.view.bindings))
+    for (const auto& [name, id] : bindingsInUse(item.work.stack, item.work.bindings))
         others[name] = read(id, std::nullopt);
     const bool areOthersNew = std::exchange(item.otherInputs, others) != others;
     if (!item.origin) return areOthersNew;
@@ -109,7 +102,7 @@ Item resultItemOf(const ResultOrigin& origin, Dataset like, const FindItem& find
     const auto [node, fault] = outputOf(find(origin.itemId), origin.stepId, false);
     like.layout.image.size = {1, 1, 1};
     like.channelNames.resize(like.layout.image.channels);
-    like.source = std::make_shared<const BlankSource>();
+    like.source = blankSource();
     Item item = itemOf({}, {}, {.format = "result of a step"}, node ? descriptionOf(*node, like.name) : like);
     item.origin = origin;
     item.inputFault = fault;

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Text.h"
+#include "core/engine/paint/PaintedSource.h"
 #include <algorithm>
 
 namespace texelscope {
@@ -50,9 +52,28 @@ void Item::takeForLabels(bool isLabels) {
     followStack();
 }
 
+void Item::followPainting() {
+    const Painting& painting = work.painting;
+    const Layout& layout = original->layout;
+    const bool fits =
+        painting.size() == layout.image.size && layout.image.channels * layout.layers * layout.faces == 1;
+    inputFault = painting.isEmpty() || fits
+                     ? ""
+                     : fmt::format("Its labels were painted on one channel of {}, which the file no longer "
+                                   "has. They are kept, and show again once it does.",
+                                   formatSize(painting.size()));
+    if (painting.isEmpty() || !fits) {
+        if (!input || input->source() != original) input = sourceNode(original);
+        return;
+    }
+    const PaintedSource* const source = input ? PaintedSource::of(*input->source()) : nullptr;
+    if (source == nullptr || source->original() != original || source->painting() != painting)
+        input = sourceNode(std::make_shared<const Dataset>(painted(original, painting)));
+}
+
 void Item::buildNodes() {
-    if (!origin && (!input || input->source() != original)) input = sourceNode(original);
-    graph = ItemGraph(input, view.stack, otherInputs);
+    if (!origin) followPainting();
+    graph = ItemGraph(input, work.stack, otherInputs);
     shown = filteredNode();
     field = std::shared_ptr<const Dataset>(shown, &shown->description());
     if (!canBeField(*field)) field.reset();
@@ -74,9 +95,9 @@ void Item::followStack() {
     const ViewAnchor before = anchorOf(*this);
     const std::int64_t channelsBefore = dataset->layout.image.channels;
     buildNodes();
-    dataset = original;
+    dataset = origin ? original : input->source();
     if (shown != input || view.field.exaggeration != 1) {
-        Dataset described = shown == input ? *original : shown->description();
+        Dataset described = shown == input ? *dataset : shown->description();
         std::tie(described.name, described.source) = std::tie(original->name, original->source);
         described.geometry.exaggeration = view.field.exaggeration;
         dataset = std::make_shared<const Dataset>(std::move(described));

@@ -5,52 +5,6 @@
 namespace texelscope {
 namespace {
 
-/// The overlays of an item's own objects have ids that no item has.
-enum OwnOverlay : std::int8_t { SelectedOverlay = -1, ColumnOverlay = -2, FirstChannelOverlay = -3 };
-
-constexpr std::uint32_t maskColour = 0xff5a3c;
-
-bool showsObjects(const Item& item) {
-    return hasObjects(item) && item.shown == item.graph.result() && !item.view.comparing.reference;
-}
-
-/// Whether an image has been looked up from the labels on screen, and not from earlier ones.
-bool isOfLabels(const std::optional<ImageRequest>& image, const Item& item) {
-    return image && ImageRequest(image->node->inputs().front(), image->subresource) == labelsOf(item);
-}
-
-Overlay overlayOf(const Item& item, int id, const ImageRequest& image, Overlay::Style style, double opacity) {
-    return {.itemId = id,
-            .style = style,
-            .opacity = opacity,
-            .hidesLow = false,
-            .dataset = item.dataset,
-            .grid = item.grid,
-            .image = image};
-}
-
-/// The masks of several channels are told apart by their channels' colours.
-std::vector<Overlay> tintsOf(const Item& item) {
-    const bool isOutlined = item.view.objects.style == ObjectsView::Style::Outlines;
-    const std::vector<int> channels = item.rangedChannels();
-    std::vector<Overlay> tints;
-    for (const int channel : item.isBlended() ? item.shownChannels() : channels) {
-        if (item.isBlended() && !item.view.looks.at(channel).shown) continue;
-        Overlay& tint =
-            tints.emplace_back(overlayOf(item, FirstChannelOverlay - channel, item.shownImage(),
-                                         isOutlined ? Overlay::Style::Outlines : Overlay::Style::Labels,
-                                         isOutlined ? 1 : item.view.objects.opacity));
-        tint.channel = channel;
-        if (item.dataset->kind != ValueKind::Mask) continue;
-
-        tint.colour = maskColour;
-        if (item.isBlended()) tint.colour = item.view.looks.at(channel).colour;
-        if (item.isComposite() && channels.size() > 1)
-            tint.colour = defaultChannelColour(*item.dataset, tints.size() - 1);
-    }
-    return tints;
-}
-
 /// Shows another image in place of an item's result, with the colouring that it has or had.
 void showInstead(Item& item, const SharedNode& image) {
     Dataset described = image->description();
@@ -93,6 +47,10 @@ SharedNode imageUnder(const Item& item) {
     return image && image->description().kind == ValueKind::Quantity ? image : nullptr;
 }
 
+bool showsObjects(const Item& item) {
+    return hasObjects(item) && item.shown == item.graph.result() && !item.view.comparing.reference;
+}
+
 bool isTinted(const Item& item) {
     return showsObjects(item) && item.view.objects.style != ObjectsView::Style::Alone && imageUnder(item);
 }
@@ -113,33 +71,48 @@ void editDrawnTone(Item& item, const std::function<void(ToneMapping&)>& change) 
     item.view.otherColourings.push_back(static_cast<const Colouring&>(drawn.view));
 }
 
-std::optional<ToneMapping> columnToneOf(const Item& item) {
-    const ObjectsView& objects = item.view.objects;
-    if (!showsObjects(item) || !isOfLabels(objects.colours, item)) return std::nullopt;
-    return ToneMapping{objects.colourRange, std::string(columnColourMap)};
-}
-
 Item drawnItem(const Item& item) {
     Item drawn = item;
-    if (!showsObjects(item)) return drawn;
-    const ObjectsView& objects = item.view.objects;
-    const SharedNode under = isTinted(item) ? imageUnder(item) : nullptr;
-    std::vector<Overlay> own;
-    if (const std::optional<ToneMapping> tone = columnToneOf(item); tone && objects.colours) {
-        // A colour is read against a bar, so less of the image shows through it.
-        own.push_back(overlayOf(item, ColumnOverlay, *objects.colours, Overlay::Style::Values,
-                                under ? std::sqrt(std::sqrt(objects.opacity)) : 1));
-        own.back().tone = *tone;
-    } else if (under) {
-        own = tintsOf(item);
-    }
-    if (objects.selected && isOfLabels(objects.selected, item)) {
-        own.push_back(overlayOf(item, SelectedOverlay, *objects.selected, Overlay::Style::Outlines, 1));
-        own.back().colour = under || item.dataset->kind == ValueKind::Labels ? 0xffffff : maskColour;
-    }
-    if (under) showInstead(drawn, under);
-    drawn.view.overlays.insert(drawn.view.overlays.begin(), own.begin(), own.end());
+    if (isTinted(item)) showInstead(drawn, imageUnder(item));
     return drawn;
+}
+
+const Item* listedItemOf(const Item& scene) {
+    const Item* listed = hasObjects(scene) ? &scene : nullptr;
+    for (const Layer& layer : scene.view.layers) {
+        const auto found = scene.layerItems.find(layer.itemId);
+        if (found == scene.layerItems.end() || !layer.showsLabels() || !hasObjects(*found->second)) continue;
+        if (layer.itemId == scene.view.activeLayerId) return found->second.get();
+        if (listed != &scene && layer.isVisible) listed = found->second.get();
+    }
+    return listed;
+}
+
+SharedNode valuesUnder(const Item& scene) {
+    const Item* const listed = listedItemOf(scene);
+    if (listed == &scene || hasObjects(scene)) return imageUnder(scene);
+    const bool hasSizeOfInput =
+        listed != nullptr && listed->fullSize().product() == scene.input->layout().image.size.product();
+    return hasSizeOfInput ? scene.input : scene.graph.result();
+}
+
+Subresource listedImageOf(const Item& scene) {
+    const Item& listed = *listedItemOf(scene);
+    Subresource image = listed.view.subresource;
+    if (listed.dataset->layout.frames == 1) image.frame = scene.view.subresource.frame;
+    return image;
+}
+
+bool isOfListedLabels(const std::optional<ImageRequest>& image, const Item& scene) {
+    const Item* const listed = image ? listedItemOf(scene) : nullptr;
+    return listed != nullptr && showsObjects(*listed) &&
+           ImageRequest(image->node->inputs().front(), image->subresource) == labelsOf(*listed);
+}
+
+std::optional<ToneMapping> columnToneOf(const Item& scene) {
+    const ObjectsView& objects = scene.view.objects;
+    if (!isOfListedLabels(objects.colours, scene)) return std::nullopt;
+    return ToneMapping{objects.colourRange, std::string(columnColourMap)};
 }
 
 }  // namespace texelscope

@@ -16,17 +16,33 @@ ImageRequest labelsOf(const Item& item);
 /// The image that an item's objects can be laid over. Null if its steps have not found them in one.
 SharedNode imageUnder(const Item& item);
 
-/// The item as its slices draw it: with the image under its objects in their place, and with overlays for the
-/// objects, their colours and those that are selected.
-Item drawnItem(const Item& item);
+/// Whether the views show an item's own objects, and not something in their place.
+bool showsObjects(const Item& item);
 
-/// Whether the slices show an item's objects over that image.
+/// Whether the views show an item's objects over the image that they were found in.
 bool isTinted(const Item& item);
+
+/// The item as it is drawn under its layers, where the image under its objects takes their place.
+Item drawnItem(const Item& item);
 
 /// Changes the tone of what the slices show, which under objects is their image.
 void editDrawnTone(Item& item, const std::function<void(ToneMapping&)>& change);
 
-/// The tone of the column that the objects on screen are coloured by, if they are.
-std::optional<ToneMapping> columnToneOf(const Item& item);
+/// The item of a scene whose objects the table lists: that of the active layer, or else the scene's own, or
+/// else that of the uppermost layer that has any. Null if there is none.
+const Item* listedItemOf(const Item& scene);
+
+/// The values that are measured in those objects unless the user picks others. Null if there are none.
+SharedNode valuesUnder(const Item& scene);
+
+/// The image of those objects and values that is on screen. Labels of one frame serve every frame of a
+/// series.
+Subresource listedImageOf(const Item& scene);
+
+/// The tone of the column that those objects are coloured by, if they are.
+std::optional<ToneMapping> columnToneOf(const Item& scene);
+
+/// Whether an image has been looked up from those objects, and not from earlier ones.
+bool isOfListedLabels(const std::optional<ImageRequest>& image, const Item& scene);
 
 }  // namespace texelscope

@@ -148,7 +148,8 @@ double volumeOf(const Item& item, const Measurement& region, std::int64_t texels
 QString volumeText(const Item& item, double volume) {
     const Metric metric(item);
     if (metric.countsTexels() || metric.unit().empty()) return lengthText(item, volume);
-    return lengthText(item, volume) + (item.isVolume() ? u'³' : u'²');
+    const auto [number, unit] = inFittingUnit(volume, metric.unit(), item.isVolume() ? 3 : 2);
+    return fourDigits(number) + ' ' + qt(unit) + (item.isVolume() ? u'³' : u'²');
 }
 
 QString sizeText(const Item& item, const Measurement& measurement) {

@@ -15,19 +15,6 @@ namespace texelscope {
 
 namespace {
 
-/// The map from one item's fractions to those of another of its size.
-Transform linkBetween(const Dataset& from, const Dataset& to) {
-    const GridRelation relation = relationOf(from, to);
-    if (relation == GridRelation::Same || relation == GridRelation::Unknown ||
-        from.geometry.oriented != to.geometry.oriented)
-        return {};
-    const Transform map = fractionsBetween(from, to);
-    if (meets(from, to)) return map;
-    // Images that lie apart, such as the scans of two patients, are linked middle to middle.
-    constexpr Real3 middle{0.5, 0.5, 0.5};
-    return Transform::shift(middle - map(middle)) * map;
-}
-
 DifferenceKind differenceKindOf(CompareMode mode) {
     if (mode < CompareMode::SignedError) mode = CompareMode::AbsoluteError;
     return static_cast<DifferenceKind>(static_cast<int>(mode) - static_cast<int>(CompareMode::SignedError));
@@ -39,6 +26,19 @@ const Dataset& comparedWith(const Item& item, const Item& reference) {
 
 }  // namespace
 
+Transform linkBetween(const Dataset& from, const Dataset& to) {
+    const GridRelation relation = relationOf(from, to);
+    if (relation == GridRelation::Same || relation == GridRelation::Unknown ||
+        from.geometry.oriented != to.geometry.oriented ||
+        from.geometry.spacingAssumed != to.geometry.spacingAssumed)
+        return {};
+    const Transform map = fractionsBetween(from, to);
+    if (meets(from, to)) return map;
+    // Images that lie apart, such as the scans of two patients, are linked middle to middle.
+    constexpr Real3 middle{0.5, 0.5, 0.5};
+    return Transform::shift(middle - map(middle)) * map;
+}
+
 bool areOfOneSize(const Item& one, const Item& other) {
     if (one.fullSize() == other.fullSize()) return true;
     return one.fullSize().product() == other.fullSize().product() &&
@@ -46,9 +46,14 @@ bool areOfOneSize(const Item& one, const Item& other) {
 }
 
 void frameLike(Item& follower, const Item& leader) {
-    if (follower.offers(leader.view.framing.arrangement))
-        carryFraming(follower, leader.view.framing, anchorOf(leader),
-                     linkBetween(*leader.dataset, *follower.dataset));
+    if (!follower.offers(leader.view.framing.arrangement)) return;
+    const Framing own = follower.view.framing;
+    carryFraming(follower, leader.view.framing, anchorOf(leader),
+                 linkBetween(*leader.dataset, *follower.dataset));
+    if (leader.isVolume() || !follower.isVolume()) return;
+    // A picture says nothing of a volume's slice.
+    follower.view.framing.crosshair.z = own.crosshair.z;
+    follower.view.framing.soleAxis = own.soleAxis;
 }
 
 bool canShareRange(const Item& one, const Item& other) {
@@ -72,7 +77,7 @@ void followReference(Item& item, const Item* reference) {
     comparing.reference.reset();
     comparing.isByIndex = false;
     ComparisonNodes nodes = std::exchange(item.compared, {});
-    if (reference == nullptr || (item.comparesWithOriginal() && item.view.stack.empty())) {
+    if (reference == nullptr || (item.comparesWithOriginal() && item.work.stack.empty())) {
         comparing.referenceId = 0;
         return;
     }

@@ -9,7 +9,11 @@ namespace texelscope {
 /// Whether two items have the same size, in the same axis order or in another.
 bool areOfOneSize(const Item& one, const Item& other);
 
-/// Makes an item look at the place in the world that another of its size does.
+/// The map from one dataset's fractions to those of another that is linked to it: through the world where
+/// both state their place in it, and otherwise from edge to edge.
+Transform linkBetween(const Dataset& from, const Dataset& to);
+
+/// Makes an item look at the place that another does.
 void frameLike(Item& follower, const Item& leader);
 
 /// Whether one range means the same in two items: they hold the same kind of value for the same place, in

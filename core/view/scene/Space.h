@@ -44,6 +44,10 @@ public:
     std::string unit() const;
     /// The distances between such places are lengths.
     Real3 placeOf(const Real3& fraction) const;
+    /// The map from fractions to such places, as if the texels were evenly spaced.
+    Transform evenSpace() const {
+        return m_steps * Transform::scaling(m_dataset->layout.image.size.as<double>());
+    }
     /// From one texel of level 0 to the next, on average.
     double spacing(int axis) const { return lengthOf(m_steps.axes[axis]); }
 

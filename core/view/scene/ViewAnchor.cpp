@@ -115,8 +115,8 @@ Transform resumeView(Item& item, const ViewState& earlier, const ViewAnchor& anc
     const bool keepsTexels = isCalibrated || anchor.unit.has_value() != now.unit.has_value();
     const Transform world =
         keepsTexels ? now.toWorld * anchor.toWorld.inverted() : Transform::scaling({ratio, ratio, ratio});
-    item.view.measurements = earlier.measurements;
-    moveMeasurements(item.view.measurements, world);
+
+    moveMeasurements(item.work.measurements, world);
 
     const ViewAnchor moved{keepsTexels ? now.toWorld : world * anchor.toWorld, anchor.size, now.unit,
                            world(anchor.crosshair)};
@@ -131,6 +131,7 @@ Transform resumeView(Item& item, const Item& earlier) {
     const OpenOptions& now = item.opening.options;
     const bool isCalibrated =
         std::tie(before.spacing, before.origin, before.unit) != std::tie(now.spacing, now.origin, now.unit);
+    item.work.measurements = earlier.work.measurements;
     return resumeView(item, earlier.view, anchorOf(earlier), isCalibrated);
 }
 

@@ -26,9 +26,9 @@ void carryFraming(Item& item, const Framing& earlier, const ViewAnchor& anchor, 
 /// Puts an item's framing and crop box where an earlier view of the same world had them.
 void carryView(Item& item, const ViewState& earlier, const ViewAnchor& anchor);
 
-/// Gives an item that has been read again the framing, crop box and measurements of its earlier view. They
-/// stay where they were in the world, unless the texels have only been given another size or place by hand,
-/// which `isCalibrated` says. Returns the map from earlier world coordinates to the item's.
+/// Gives an item that has been read again the framing and the crop box of its earlier view. Those and its
+/// measurements stay where they were in the world, unless the texels have only been given another size or
+/// place by hand, which `isCalibrated` says. Returns the map from earlier world coordinates to the item's.
 Transform resumeView(Item& item, const ViewState& earlier, const ViewAnchor& anchor, bool isCalibrated);
 
 /// Does that for an item that takes an earlier one's place in the document.

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "core/data/geometry/UnevenGrid.h"
 #include "core/engine/render/PathRequest.h"
 #include "core/view/looks/Colouring.h"
-#include "core/view/scene/Measurement.h"
-#include "core/view/scene/Stack.h"
+#include "core/view/scene/Layer.h"
 
 #include <QPointF>
 
@@ -115,28 +113,6 @@ struct FieldView {
     Speeds speeds;
 };
 
-/// One channel of another item, laid over the slices.
-struct Overlay {
-    enum class Style : std::uint8_t { Values, Labels, Outlines };
-
-    bool operator==(const Overlay&) const = default;
-
-    int itemId = 0;
-    Style style = Style::Values;
-    double opacity = 0.5;
-    ToneMapping tone;
-    /// Values up to the low end of the range are clear.
-    bool hidesLow = true;
-    /// One colour for all labels, as 0xRRGGBB. Without it, each label has its own.
-    std::optional<std::uint32_t> colour;
-    /// The overlaid item's description, grid, image and channel, after its filters. The document keeps them
-    /// up to date.
-    std::shared_ptr<const Dataset> dataset;
-    UnevenGrid grid;
-    std::optional<ImageRequest> image;
-    int channel = 0;
-};
-
 /// How the objects of a mask or of labels are shown and measured.
 struct ObjectsView {
     /// How objects that steps have found are laid over the image that they were found in.
@@ -145,6 +121,7 @@ struct ObjectsView {
     bool operator==(const ObjectsView&) const = default;
 
     Style style = Style::Tint;
+    bool isVisible = true;
     double opacity = 0.45;
     /// The item whose values are measured, or 0 for the image that the objects were found in, if there is
     /// one.
@@ -208,6 +185,8 @@ struct ViewState : Colouring {
     ToneMapping& tone() { return comparing.showsError() ? errorTone : valueTone; }
     const ToneMapping& tone() const { return comparing.showsError() ? errorTone : valueTone; }
 
+    double shownOpacity() const { return isVisible ? opacity : 0; }
+
     bool operator==(const ViewState&) const = default;
 
     Framing framing;
@@ -226,15 +205,15 @@ struct ViewState : Colouring {
     Slab slab;
     Rendering rendering;
     FieldView field;
-    std::vector<Overlay> overlays;
+    /// The item's own image, which is the lowest in its scene.
+    bool isVisible = true;
+    double opacity = 1;
+    Layers layers;
+    /// The item of the layer that the user has picked, to change its look or to paint on it, or 0 for none.
+    int activeLayerId = 0;
     ObjectsView objects;
-    Measurements measurements;
     /// Whether the window takes the file's values for labels. Nothing if the file says what they are.
     std::optional<bool> holdsLabels;
-    Stack stack;
-    Bindings bindings;
-    /// The filters are set aside for a moment.
-    bool showsOriginal = false;
 };
 
 }  // namespace texelscope

@@ -2,7 +2,7 @@
 
 namespace texelscope {
 
-ViewAnchor migrateToWorld(ViewState& view, Item item, const Index3& size) {
+ViewAnchor migrateToWorld(ViewState& view, Measurements& measurements, Item item, const Index3& size) {
     if (size != item.original->layout.image.size) {
         // A file that has changed its size is taken to have kept its origin and its spacing.
         Dataset earlier = *item.original;
@@ -19,7 +19,7 @@ ViewAnchor migrateToWorld(ViewState& view, Item item, const Index3& size) {
     const auto fractionOf = [&](const Real3& fraction) {
         return item.grid == UnevenGrid() ? fraction : item.fractionOf(fraction * item.size().as<double>());
     };
-    for (Measurement& measurement : view.measurements) {
+    for (Measurement& measurement : measurements) {
         for (Real3& point : measurement.points) point = fractionOf(point);
         measurement.points = pointsAt(item, measurement.points);
     }

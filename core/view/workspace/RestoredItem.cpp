@@ -5,6 +5,7 @@
 #include "core/view/workspace/Migration.h"
 
 #include "core/view/Wording.h"
+#include "core/view/scene/LabelLayers.h"
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -59,6 +60,12 @@ bool hasItsFiles(RestoredItem& restored) {
     return true;
 }
 
+Item listedAgain(const StoredItem& stored, HeaderCache& headers, const FindItem& find) {
+    if (stored.origin) return resultItemOf(*stored.origin, placeholderFor(stored), find);
+    return stored.blank ? blankLabelsLike(*stored.blank, stored.name())
+                        : headers.itemFor(stored.path, stored.opening);
+}
+
 /// The file may have changed since. Then the item keeps as much as a reloaded one does.
 void takeView(Item& item, const StoredItem& stored, const Stack& stack, const FindItem& find) {
     const ImageShape& now = item.original->layout.image;
@@ -67,19 +74,20 @@ void takeView(Item& item, const StoredItem& stored, const Stack& stack, const Fi
     if (item.ready)
         item.view = *stored.view;
     else if (stored.view)
-        item.keepWorkOf(*stored.view);
-    item.view.stack = stack;
+        item.keepRelationsOf(*stored.view);
+    item.work = {stack, stored.bindings, stored.measurements, stored.painting};
     item.rangeGroup = stored.rangeGroup;
     item.id = stored.id;
-    item.view.bindings = stored.bindings;
+
     takeInputs(item, find);
     item.followStack();
     item.confineView();
     if (!stored.view) return;
 
     ViewState earlier = *stored.view;
-    const ViewAnchor anchor =
-        stored.anchor ? *stored.anchor : migrateToWorld(earlier, item, stored.shape.size);
+    const ViewAnchor anchor = stored.anchor
+                                  ? *stored.anchor
+                                  : migrateToWorld(earlier, item.work.measurements, item, stored.shape.size);
     resumeView(item, earlier, anchor, false);
     item.confineView();
 }
@@ -87,9 +95,9 @@ void takeView(Item& item, const StoredItem& stored, const Stack& stack, const Fi
 }  // namespace
 
 StoredItem storedOf(const Item& item) {
-    if (item.view.showsOriginal) {
+    if (item.showsOriginal) {
         Item filtered = item;
-        filtered.view.showsOriginal = false;
+        filtered.showsOriginal = false;
         filtered.followStack();
         return storedOf(filtered);
     }
@@ -97,11 +105,14 @@ StoredItem storedOf(const Item& item) {
     // The only dataset of a file goes by the file's name, which may change.
     if (item.hasFile() && !item.isOneOfSeveral && item.opening.components.empty())
         stored.opening.dataset.reset();
-    stored.bindings = item.view.bindings;
+    stored.bindings = item.work.bindings;
+    stored.measurements = item.work.measurements;
+    stored.painting = item.work.painting;
     stored.origin = item.origin;
-    for (const StackEntry& entry : item.view.stack) stored.steps.push_back(storedOf(entry));
+    if (item.isBlank) stored.blank = *item.original;
+    for (const StackEntry& entry : item.work.stack) stored.steps.push_back(storedOf(entry));
     const ViewState& view = item.view;
-    stored.workOnly = !item.ready && (!view.measurements.empty() || !view.overlays.empty() ||
+    stored.workOnly = !item.ready && (!stored.measurements.empty() || !view.layers.empty() ||
                                       view.comparing.referenceId != 0);
     if (item.ready || stored.workOnly) stored.view = withoutData(view);
     if (stored.view) stored.anchor = anchorOf(item);
@@ -111,11 +122,6 @@ StoredItem storedOf(const Item& item) {
 ViewState withoutData(ViewState view) {
     view.comparing.reference.reset();
     view.objects.colours = view.objects.selected = std::nullopt;
-    for (Overlay& overlay : view.overlays) {
-        overlay.dataset.reset();
-        overlay.grid = {};
-        overlay.image.reset();
-    }
     return view;
 }
 
@@ -153,8 +159,7 @@ std::vector<RestoredItem> restoreItems(const Workspace& workspace, const Task& t
         RestoredItem& restored = *byId.at(id).first;
         const StoredItem& stored = restored.stored;
         const std::exception_ptr failure = failureOf([&] {
-            Item item = stored.origin ? resultItemOf(*stored.origin, placeholderFor(stored), find)
-                                      : headers.itemFor(stored.path, stored.opening);
+            Item item = listedAgain(stored, headers, find);
             if (id == workspace.current) item.original->source->prepare(task.quietly());
             takeView(item, stored, byId.at(id).second, find);
             restored.item = std::move(item);

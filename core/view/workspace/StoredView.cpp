@@ -13,7 +13,8 @@ constexpr std::array<std::string_view, 7> arrangementNames{"single", "mips",  "f
 constexpr std::array<std::string_view, 6> compareModeKeys{"flip",   "wipe",     "side_by_side",
                                                           "signed", "absolute", "relative"};
 constexpr std::array<std::string_view, 3> fieldColourNames{"components", "magnitude", "direction"};
-constexpr std::array<std::string_view, 3> overlayStyleNames{"values", "labels", "outlines"};
+constexpr std::array<std::string_view, 4> layerStyleNames{"values", "labels", "outlines", "colors"};
+constexpr std::array<std::string_view, 4> blendingNames{"cover", "add", "multiply", "lighten"};
 
 constexpr std::array<std::string_view, 3> objectStyleNames{"tint", "outlines", "alone"};
 
@@ -172,21 +173,27 @@ void describeField(const JsonArchive& place, FieldView& field) {
     place["typical_speed_in_texels"].number(field.speeds.inTexels, 0, largestNumber);
 }
 
-void describeOverlay(const JsonArchive& place, Overlay& overlay) {
-    describeId(place["item"], overlay.itemId);
-    place["style"].choice(overlay.style, overlayStyleNames);
-    place["opacity"].number(overlay.opacity, 0, 1);
-    describeTone(place["tone"], overlay.tone);
-    place["hides_low"].flag(overlay.hidesLow);
+void describeLayer(const JsonArchive& place, Layer& layer) {
+    describeId(place["item"], layer.itemId);
+    place["visible"].flag(layer.isVisible);
+    place["style"].choice(layer.style, layerStyleNames);
+    place["opacity"].number(layer.opacity, 0, 1);
+    place["blending"].choice(layer.blending, blendingNames);
+    describeTone(place["tone"], layer.tone);
+    place["hides_low"].flag(layer.hidesLow);
+    place["color"].optional(layer.colour, std::mem_fn(&JsonArchive::colour));
 }
 
 void describeObjects(const JsonArchive& place, ObjectsView& objects) {
     place["style"].choice(objects.style, objectStyleNames);
+    place["visible"].flag(objects.isVisible);
     place["opacity"].number(objects.opacity, 0, 1);
     describeId(place["values"], objects.valuesId);
     describeId(place["share_of"], objects.wholeId);
     place["color_by"].text(objects.colourColumn);
 }
+
+}  // namespace
 
 void describeMeasurements(const JsonArchive& place, Measurements& measurements) {
     std::set<int> ids{0};
@@ -203,8 +210,6 @@ void describeMeasurements(const JsonArchive& place, Measurements& measurements) 
         });
     });
 }
-
-}  // namespace
 
 void describeId(const JsonArchive& place, int& id) {
     place.number(id, 0, 1 << 30);
@@ -247,9 +252,11 @@ void describeView(const JsonArchive& place, ViewState& view) {
     place["slab"]["thickness"].optional(view.slab.thickness, describeValue);
     describeRendering(place["volume"], view.rendering);
     describeField(place["field"], view.field);
-    place["overlays"].list(view.overlays, describeOverlay);
+    place["visible"].flag(view.isVisible);
+    place["opacity"].number(view.opacity, 0, 1);
+    place["overlays"].list(view.layers, describeLayer);
     describeObjects(place["objects"], view.objects);
-    describeMeasurements(place["measurements"], view.measurements);
+
     place["labels"].optional(view.holdsLabels, std::mem_fn(&JsonArchive::flag));
 }
 

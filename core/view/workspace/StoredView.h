@@ -18,8 +18,10 @@ void describeVector(const JsonArchive& place, Vector3<T>& vector, std::type_iden
 /// Describes the id of an item or a measurement. 0 is none.
 void describeId(const JsonArchive& place, int& id);
 
-/// Describes a view without its stack, its bindings, and what only lasts while a key is held. A view that is
-/// read is sound in itself, and has yet to be confined to its dataset.
+void describeMeasurements(const JsonArchive& place, Measurements& measurements);
+
+/// Describes a view without what only lasts while a key is held. A view that is read is sound in itself, and
+/// has yet to be confined to its dataset.
 void describeView(const JsonArchive& place, ViewState& view);
 
 void describeAnchor(const JsonArchive& place, ViewAnchor& anchor);

@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "core/view/workspace/StoredPainting.h"
 #include <set>
 #include <sstream>
 
@@ -21,7 +22,7 @@ namespace {
 constexpr std::string_view workspaceSignature = "texelscope workspace";
 /// A version's keys keep their meaning for ever. A key may be added if its absence means what it always has.
 constexpr int workspaceVersion = 2;
-constexpr std::int64_t maxWorkspaceBytes = 32 << 20;
+constexpr std::int64_t maxWorkspaceBytes = 128 << 20;
 
 void requireWithinLimit(std::int64_t bytes) {
     if (bytes > maxWorkspaceBytes)
@@ -58,6 +59,7 @@ void leaveOutUsualValues(nlohmann::json& entry, const StoredItem& item) {
     if (item.opening.components.empty()) entry.erase("components");
     if (item.bindings.empty()) entry.erase("inputs");
     if (!item.origin) entry.erase("result_of");
+    if (!item.blank) entry.erase("blank");
     if (item.rangeGroup == item.id) entry.erase("range_group");
     if (item.view) return;
     if (item.steps.empty()) entry.erase("filters");
@@ -156,7 +158,9 @@ void describeItem(const JsonArchive& place, StoredItem& item) {
         describeId(entry["item"], origin.itemId);
         describeId(entry["step"], origin.stepId);
     });
-    if (!item.origin) describePath(place["path"], item.path);
+    place["blank"].optional(item.blank, describeGrid);
+    if (!item.origin && !item.blank) describePath(place["path"], item.path);
+    if (place.reads() || !item.painting.isEmpty()) describePainting(place["painted"], item.painting);
     describeBindings(place["inputs"], item.bindings);
     place["dataset"].optional(item.opening.dataset, std::mem_fn(&JsonArchive::text));
     describeOptions(place["options"], item.opening.options);
@@ -179,7 +183,9 @@ void describeItem(const JsonArchive& place, StoredItem& item) {
     });
     place["view"].optional(item.view, describeView);
     place["work_only"].flag(item.workOnly);
-    if (item.view) place["grid"].optional(item.anchor, describeAnchor);
+    if (!item.view) return;
+    describeMeasurements(place["view"]["measurements"], item.measurements);
+    place["grid"].optional(item.anchor, describeAnchor);
 }
 
 void describeWorkspace(const JsonArchive& place, Workspace& workspace) {
@@ -193,6 +199,7 @@ void describeWorkspace(const JsonArchive& place, Workspace& workspace) {
                                   " reads up to version {}. Open it with a newer Texelscope.",
                                   version, workspaceVersion));
     describeId(place["current"], workspace.current);
+    place["side_by_side"].list(workspace.sideBySide, describeId);
     std::set<int> ids{0};
     place["items"].list(workspace.items, [&](const JsonArchive& entry, StoredItem& item) {
         describeItem(entry, item);
@@ -210,7 +217,7 @@ std::vector<std::filesystem::path*> StoredItem::paths() {
         for (std::filesystem::path& file : options.files) all.push_back(&file);
         if (options.seriesOf) all.push_back(&*options.seriesOf);
     };
-    if (!origin) add(path, opening.options);
+    if (!origin && !blank) add(path, opening.options);
     for (DatasetPlace& component : opening.components) add(component.path, component.options);
     for (StoredStep& step : steps)
         if (step.kernel) all.push_back(&*step.kernel);
@@ -218,7 +225,7 @@ std::vector<std::filesystem::path*> StoredItem::paths() {
 }
 
 std::string StoredItem::name() const {
-    return origin ? opening.dataset.value_or("result") : displayName(path);
+    return path.empty() ? opening.dataset.value_or(origin ? "result" : "labels") : displayName(path);
 }
 
 std::vector<int> Workspace::itemsRead() const {

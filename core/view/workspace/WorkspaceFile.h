@@ -23,27 +23,33 @@ struct StoredItem {
     std::string name() const;
 
     int id = 0;
-    /// A folder's path ends in a slash. An item that follows a step's result has none.
+    /// A folder's path ends in a slash. An item that follows a step's result has none, nor has a blank one.
     std::filesystem::path path;
     Opening opening;
     /// The shape of the file's images when the view was made.
     ImageShape shape;
     int rangeGroup = 0;
     std::vector<StoredStep> steps;
-    /// Without its stack. An item that has never been on screen has none.
+    /// An item that has never been on screen has none.
     std::optional<ViewState> view;
-    /// Only the view's measurements, overlays and reference hold, since the item awaits a first look.
+    /// Only the view's layers and reference hold, since the item awaits a first look.
     bool workOnly = false;
     /// Where the view's image lay in the world. A view of version 1 has none, and its measurements are
     /// fractions of the image.
     std::optional<ViewAnchor> anchor;
     Bindings bindings;
+    Measurements measurements;
+    Painting painting;
     std::optional<ResultOrigin> origin;
+    /// The grid of a label layer that started empty.
+    std::optional<Dataset> blank;
 };
 
 struct Workspace {
     std::vector<StoredItem> items;
     int current = 0;
+    /// The ids of the items that are shown side by side.
+    std::vector<int> sideBySide;
     /// The digest of the file that the workspace was read from.
     std::string digest;
 

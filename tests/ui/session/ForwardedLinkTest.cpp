@@ -87,7 +87,7 @@ forward(); print(ask(3, request), refusal(texelscope._link.ask, 3, request)))"),
         QCOMPARE(
             runBeside(driver, "forward(); print(show(np.ones((5, 6, 7), bool), 'a', over='private.npy'))"),
             "True");
-        QCOMPARE(driver.item().view.overlays.size(), 1);
+        QCOMPARE(driver.item().view.layers.size(), 1);
         QCOMPARE(
             runBeside(driver, "forward(); print(show(np.ones((5, 6, 7), bool), 'b', over='absent.npy'))"),
             "True");

@@ -92,7 +92,7 @@ private Q_SLOTS:
             driver.press(Qt::Key_Escape);
             driver.choose("Restore After a Crash");
             press(driver, "a.npy", "Restore");
-            QCOMPARE(driver.item().view.stack.at(0).step.text(), "sobel");
+            QCOMPARE(driver.item().work.stack.at(0).step.text(), "sobel");
             QVERIFY(driver.window.isWindowModified());
             QCOMPARE(kept().size(), 2);
             QVERIFY(!kept().contains(crashes[0]) && !kept().contains(crashes[1]));
@@ -114,7 +114,7 @@ private Q_SLOTS:
         Driver driver;
         start(driver);
         press(driver, "a.npy", "Restore");
-        QCOMPARE(driver.item().view.stack.at(0).step.text(), "sobel");
+        QCOMPARE(driver.item().work.stack.at(0).step.text(), "sobel");
     }
 
     void workOfTheLastMomentOutlastsASignal() {
@@ -128,7 +128,7 @@ private Q_SLOTS:
         Driver driver;
         start(driver);
         press(driver, "a.npy", "Restore");
-        QCOMPARE(driver.item().view.measurements.size(), 1U);
+        QCOMPARE(driver.item().work.measurements.size(), 1U);
     }
 
     void aScreenshotAsksNothingAndLeavesACrashAlone() {
@@ -151,7 +151,7 @@ private Q_SLOTS:
         driver.bench.loader.open({state});
         start(driver);
         QCOMPARE(driver.messages(), "");
-        QCOMPARE(driver.item().view.measurements.size(), 1U);
+        QCOMPARE(driver.item().work.measurements.size(), 1U);
         QVERIFY(!exists(state));
     }
 

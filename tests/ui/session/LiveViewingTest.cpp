@@ -51,8 +51,8 @@ private Q_SLOTS:
                 "show(x > 9, 'mask', over='ct.nrrd', labels=True); print(texelscope.fetch('ct.nrrd').shape)"),
             "(20, 30, 40)");
         QCOMPARE(driver.item().dataset->name, "ct.nrrd");
-        QCOMPARE(driver.item().view.overlays.at(0).style, Overlay::Style::Labels);
-        QCOMPARE(driver.item().view.overlays.at(0).dataset->geometry.spacing, (Real3{2, 3, 4}));
+        QCOMPARE(driver.item().view.layers.at(0).style, Layer::Style::Labels);
+        QCOMPARE(driver.item().layerItems.begin()->second->dataset->geometry.spacing, (Real3{2, 3, 4}));
         QVERIFY(driver.colourOf({15, 5, 10}).saturation() > 0);
         QCOMPARE(driver.colourOf({5, 5, 10}).saturation(), 0);
     }

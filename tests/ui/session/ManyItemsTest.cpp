@@ -50,9 +50,9 @@ private Q_SLOTS:
         Driver driver;
         driver.drop({"many.h5"});
         driver.overlay("Another Item…");
-        QCOMPARE_LT(driver.find<QPushButton>("Add overlay").menu()->actions().size(), 50);
+        QCOMPARE_LT(driver.window.findChild<QMenu*>("otherItems")->actions().size(), 50);
         driver.type("Search the items", "u1234");
-        QCOMPARE(driver.item().view.overlays.at(0).dataset->name, "u1234");
+        QCOMPARE(driver.item().layerItems.begin()->second->dataset->name, "u1234");
     }
 
     void aChangeOfTheFileRenewsAllItsItemsTogether() {

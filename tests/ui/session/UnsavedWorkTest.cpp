@@ -10,7 +10,7 @@ class UnsavedWorkTest : public QObject {
     Q_OBJECT
 
     static std::size_t rulersIn(const std::filesystem::path& workspace) {
-        return readWorkspace(workspace).items.at(0).view.value().measurements.size();
+        return readWorkspace(workspace).items.at(0).measurements.size();
     }
 
     static void saveWithRuler(Driver& driver, const QString& name) {
@@ -66,7 +66,7 @@ private Q_SLOTS:
         const std::vector<std::pair<QString, std::function<void(Driver&)>>> kinds{
             {"1 measurement", drawRuler},
             {"1 filter", [](Driver& driver) { driver.choose("Gaussian"); }},
-            {"1 overlay", [](Driver& driver) { driver.overlay("mask.npy"); }},
+            {"1 layer", [](Driver& driver) { driver.overlay("mask.npy"); }},
             {"a comparison", [](Driver& driver) { driver.pick("Reference", "mask.npy"); }},
             {"corrected geometry", [](Driver& driver) { driver.type("Spacing", "2 x 2 x 2 mm"); }},
             {"1 transfer function", [](Driver& driver) {
@@ -150,7 +150,7 @@ private Q_SLOTS:
         drawRuler(driver);
         driver.drop({"other.texelscope"});
         answer(driver, "Save");
-        QCOMPARE(driver.item().view.measurements.size(), 2U);
+        QCOMPARE(driver.item().work.measurements.size(), 2U);
         QCOMPARE(questionOf(driver), "");
     }
 
@@ -176,8 +176,8 @@ private Q_SLOTS:
         QVERIFY(withoutData(driver.item().view) == withoutData(before));
         QVERIFY(driver.item().view.comparing.reference);
         driver.press({"Ctrl+Z"});
-        QVERIFY(driver.item().view.measurements.empty());
-        QCOMPARE(driver.item().view.stack.size(), 1U);
+        QVERIFY(driver.item().work.measurements.empty());
+        QCOMPARE(driver.item().work.stack.size(), 1U);
     }
 
     void undoingTheCloseOfAnOverlayOrReferenceJoinsItAgain() {
@@ -187,11 +187,9 @@ private Q_SLOTS:
         driver.overlay("b.npy");
         driver.pick("Reference", "mask.npy");
         const ViewState before = driver.item().view;
-        auto& list = driver.find<QListView>("Open items");
-        QTest::mouseClick(list.viewport(), Qt::MiddleButton, {},
-                          list.visualRect(list.model()->index(2, 0)).center());
+        driver.bench.closed.close({driver.item().view.comparing.referenceId});
         driver.settle();
-        QCOMPARE(driver.item().view.overlays.size(), 1U);
+        QCOMPARE(driver.item().view.layers.size(), 1U);
         driver.press({"Ctrl+Z"});
         QVERIFY(withoutData(driver.item().view) == withoutData(before));
     }
@@ -208,7 +206,7 @@ private Q_SLOTS:
         QVERIFY(!driver.window.isWindowModified());
         driver.press({"Ctrl+Z"});
         QCOMPARE(itemNamesOf(driver), (QStringList{"a.npy", "b.npy", "mask.npy"}));
-        QCOMPARE(driver.item().view.measurements.size(), 1U);
+        QCOMPARE(driver.item().work.measurements.size(), 1U);
         QVERIFY(!driver.window.isWindowModified());
         VERIFY_CONTAINS(driver.window.windowTitle(), "all.texelscope");
     }
@@ -236,7 +234,7 @@ private Q_SLOTS:
         driver.drop({"unseen.texelscope"});
         driver.press(Qt::Key_2);
         VERIFY_CONTAINS(driver.messages(), "noise.png");
-        QCOMPARE(driver.bench.document.items().at(1).view.stack.size(), 1U);
+        QCOMPARE(driver.bench.document.items().at(1).work.stack.size(), 1U);
     }
 
     void aLiveItemIsAskedAboutAndComesBackWithItsData() {
@@ -262,7 +260,7 @@ private Q_SLOTS:
         showLive(driver, 9);
         driver.choose("Reopen Closed Items");
         QCOMPARE(driver.bench.document.rowCount(), 1);
-        QCOMPARE(driver.item().view.measurements.size(), 1U);
+        QCOMPARE(driver.item().work.measurements.size(), 1U);
     }
 
     void quittingWaitsForAnExportAndStaysIfThatFails() {

@@ -61,10 +61,10 @@ class WorkspaceTest : public QObject {
         QCOMPARE(driver.item().original->geometry.spacing, (Real3{1, 2, 3}));
         QCOMPARE(view.framing.crosshair, (Index3{3, 2, 1}));
         QCOMPARE(view.valueTone, (ToneMapping{{-1.0 / 3, 900}, "magma", 2.2, 1, true}));
-        QCOMPARE(view.stack.size(), 2);
-        QCOMPARE(view.measurements.at(1).name, "Angle 1");
+        QCOMPARE(driver.item().work.stack.size(), 2);
+        QCOMPARE(driver.item().work.measurements.at(1).name, "Angle 1");
         QCOMPARE(driver.bench.document.find(view.comparing.referenceId)->original->name, "other.npy");
-        QCOMPARE(view.overlays.at(0).dataset->name, "mask.npy");
+        QCOMPARE(driver.bench.document.find(view.layers.at(0).itemId)->dataset->name, "mask.npy");
         driver.leave();
         VERIFY_CONTAINS(driver.label("Value"), "246");
         QCOMPARE(valuesOf(*items.front().original).at(7), 12);
@@ -97,14 +97,13 @@ private Q_SLOTS:
         const ViewState& view = driver.item().view;
         expected.comparing.referenceId = view.comparing.referenceId;
         expected.comparing.reference = view.comparing.reference;
-        Overlay& overlay = expected.overlays.at(0);
-        std::tie(overlay.itemId, overlay.dataset, overlay.image) =
-            std::tie(view.overlays[0].itemId, view.overlays[0].dataset, view.overlays[0].image);
+        expected.layers.at(0).itemId = view.layers.at(0).itemId;
+        expected.activeLayerId = 0;
         QVERIFY(view == expected);
 
         driver.bench.measurer.add(Measurement::Kind::Ruler, {{}, {1, 1, 1}});
         driver.press({"Ctrl+S"});
-        QCOMPARE(readWorkspace("second/study 1.5.texelscope").items.at(3).view->measurements.size(), 3);
+        QCOMPARE(readWorkspace("second/study 1.5.texelscope").items.at(3).measurements.size(), 3);
     }
 
     void anErrorMapKeepsItsRange() {
@@ -154,7 +153,7 @@ private Q_SLOTS:
         Driver driver;
         driver.drop({"changed/study.texelscope"});
         VERIFY_CONTAINS(driver.label("Value"), "42");
-        QCOMPARE(driver.item().view.measurements.size(), 2);
+        QCOMPARE(driver.item().work.measurements.size(), 2);
     }
 
     void aChangedFileKeepsItsMeasurementsWithoutBeingSeen() {
@@ -167,7 +166,7 @@ private Q_SLOTS:
         for (int round = 0; round < 2; ++round) {
             driver.drop({"unseen/study.texelscope"});
             QVERIFY(!driver.bench.document.items().at(3).ready);
-            QCOMPARE(driver.bench.document.items().at(3).view.measurements.size(), 2);
+            QCOMPARE(driver.bench.document.items().at(3).work.measurements.size(), 2);
             writeWorkspace(driver.bench.workspaces.snapshot(), "unseen/study.texelscope");
         }
     }
@@ -183,7 +182,7 @@ private Q_SLOTS:
         driver.find<QPushButton>("Go back").click();
         driver.settle();
         QCOMPARE(driver.bench.document.rowCount(), 1);
-        QCOMPARE(driver.item().view.stack.at(0).step.text(), "gaussian");
+        QCOMPARE(driver.item().work.stack.at(0).step.text(), "gaussian");
     }
 
     void aUsersKernelWaitsForPermission() {
@@ -196,19 +195,19 @@ private Q_SLOTS:
         driver.drop({"kernel.texelscope"});
         VERIFY_CONTAINS(driver.messages(), "a,b.cu");
         QCOMPARE(driver.label("Value"), "5");
-        QVERIFY(driver.item().view.stack.at(0).awaitsCompiler);
+        QVERIFY(driver.item().work.stack.at(0).awaitsCompiler);
         driver.find<QPushButton>("Run it").click();
         driver.settle();
-        QVERIFY(driver.item().view.stack.at(0).enabled);
+        QVERIFY(driver.item().work.stack.at(0).enabled);
         QCOMPARE(driver.label("Value"), onGpu() ? "15" : "5");
 
         // The window knows the file now, and compiles it before it is allowed.
         driver.bench.loader.close(driver.item().id);
         driver.drop({"kernel.texelscope"});
-        QVERIFY(!driver.item().view.stack.at(0).enabled);
+        QVERIFY(!driver.item().work.stack.at(0).enabled);
         driver.find<QPushButton>("Run it").click();
         driver.settle();
-        QVERIFY(driver.item().view.stack.at(0).enabled);
+        QVERIFY(driver.item().work.stack.at(0).enabled);
     }
 
     void aNameThatIsNotUtf8AndADemoComeBack() {

@@ -59,8 +59,9 @@ TimelinePanel::TimelinePanel()
     connect(&m_poll, &QTimer::timeout, this, &TimelinePanel::catchUp);
     connect(m_everything, &QCheckBox::toggled, this, &TimelinePanel::showList);
     connect(m_table, &QTreeWidget::currentItemChanged, this, &TimelinePanel::showChosen);
-    connect(m_chart, &TimelineChart::picked, this,
-            [this](int index) { m_table->setCurrentItem(m_table->topLevelItem(index)); });
+    connect(m_chart, &TimelineChart::picked, this, [this](int index) {
+        m_table->setCurrentItem(m_table->topLevelItem(m_table->shownRowOf(index)));
+    });
 }
 
 void TimelinePanel::setWanted(bool wanted) {
@@ -99,7 +100,7 @@ void TimelinePanel::showList() {
 }
 
 void TimelinePanel::showChosen() {
-    const int chosen = std::max(m_table->currentIndex().row(), 0);
+    const int chosen = m_table->listedRowOf(m_table->currentIndex().row());
     m_details->setRows(chosen < std::ssize(listed()) ? detailsOf(listed()[chosen]) : FactTable::Rows());
     m_chart->showActivities(listed(), chosen);
 }

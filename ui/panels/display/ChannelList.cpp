@@ -7,14 +7,6 @@
 
 namespace texelscope {
 
-QIcon swatchOf(QRgb colour) {
-    QPixmap square(40, 40);
-    square.fill(colour);
-    QIcon swatch(square);
-    swatch.addPixmap(square, QIcon::Selected);
-    return swatch;
-}
-
 ChannelList::ChannelList(Document& document) : m_document(&document) {
     describe(*this, tr("Channels of the composite"),
              tr("Tick up to %1 to show them. The range and the colour below are the chosen one's")

@@ -29,8 +29,9 @@ QString fractionText(std::int64_t count, std::int64_t total) {
 
 }  // namespace
 
-DisplayPanel::DisplayPanel(Workbench& bench)
-    : m_bench(&bench), m_form(form()), m_clipping(described(paragraph(), tr("Clipped"), {})),
+DisplayPanel::DisplayPanel(Document& document, Analysis& analysis, Messages& messages)
+    : m_document(&document), m_analysis(&analysis), m_messages(&messages), m_form(form()),
+      m_clipping(described(paragraph(), tr("Clipped"), {})),
       m_countAll(described(new QPushButton(tr("Count all")), tr("Count all"),
                            tr("Go through every texel, for an exact histogram and exact statistics"))),
       m_colourMap(
@@ -53,13 +54,12 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     m_channelColour->setIconSize({10, 10});
     // The channel display takes the colour map's place, and would widen the dock while both are there.
     m_channelColour->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    m_exposure =
-        new SliderField(bench.messages, tr("Exposure"), tr("Each stop halves the range (E, Shift+E)"),
-                        SliderField::Scale::linear(10), [this](double stops) {
-                            editTone([&](ToneMapping& tone) { tone.setExposure(stops); });
-                        });
+    m_exposure = new SliderField(messages, tr("Exposure"), tr("Each stop halves the range (E, Shift+E)"),
+                                 SliderField::Scale::linear(10), [this](double stops) {
+                                     editTone([&](ToneMapping& tone) { tone.setExposure(stops); });
+                                 });
     m_gamma = new SliderField(
-        bench.messages, tr("Gamma"), tr("Above 1 brightens the low values, and below 1 darkens them"),
+        messages, tr("Gamma"), tr("Above 1 brightens the low values, and below 1 darkens them"),
         {[](int steps) { return std::round(100 * std::exp2(steps / gammaStepsPerOctave)) / 100; },
          [](double gamma) { return gammaStepsPerOctave * std::log2(gamma); }},
         [this](double gamma) { editTone([&](ToneMapping& tone) { tone.gamma = gamma; }); });
@@ -68,7 +68,7 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     addRow(*m_form, tr("Range"), makeRangeRow());
     addRow(*m_form, tr("Clipped"), row({{m_clipping, 1}, {m_countAll, 0}}));
     m_countAll->hide();
-    connect(m_countAll, &QPushButton::clicked, &bench.analysis, &Analysis::countAll);
+    connect(m_countAll, &QPushButton::clicked, &analysis, &Analysis::countAll);
     addRow(*m_form, tr("Exposure"), m_exposure);
     addRow(*m_form, tr("Gamma"), m_gamma);
     addRow(*m_form, tr("Colours"),
@@ -82,11 +82,10 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     auto* const controls = new QWidget;
     controls->setLayout(m_form);
     controls->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    column->addWidget(m_histogram = new HistogramView(bench));
-    column->addWidget(new ChannelList(bench.document));
+    column->addWidget(m_histogram = new HistogramView(document, analysis));
+    column->addWidget(new ChannelList(document));
     column->addWidget(controls);
 
-    Document& document = bench.document;
     connect(m_colourMap, &QComboBox::textActivated, this, [this](const QString& name) {
         editTone([&](ToneMapping& tone) { tone.colourMap = name.toStdString(); });
     });
@@ -100,7 +99,7 @@ DisplayPanel::DisplayPanel(Workbench& bench)
     connect(m_checkerboard, &QCheckBox::clicked, this,
             [&](bool on) { document.edit([&](ViewState& view) { view.checkerboard = on; }); });
     connect(&document, &Document::changed, this, &DisplayPanel::showItem);
-    connect(&bench.analysis, &Analysis::changed, this, &DisplayPanel::showClipping);
+    connect(&analysis, &Analysis::changed, this, &DisplayPanel::showClipping);
     showItem();
 }
 
@@ -112,17 +111,17 @@ QWidget* DisplayPanel::makeObjectsRow() {
                                 tr("How strongly the objects tint the image"));
     m_objectOpacity->setRange(5, 100);
     connect(m_objectStyle, &QComboBox::activated, this, [this](int style) {
-        m_bench->document.edit(
+        m_document->edit(
             [&](ViewState& view) { view.objects.style = static_cast<ObjectsView::Style>(style); });
     });
     connect(m_objectOpacity, &QSlider::valueChanged, this, [this](int percent) {
-        m_bench->document.edit([&](ViewState& view) { view.objects.opacity = percent / 100.0; });
+        m_document->edit([&](ViewState& view) { view.objects.opacity = percent / 100.0; });
     });
     return row({{m_objectStyle, 1}, {m_objectOpacity, 1}});
 }
 
 void DisplayPanel::showObjects(const Item* item) {
-    const bool hasImage = item != nullptr && !item->view.showsOriginal && imageUnder(*item);
+    const bool hasImage = item != nullptr && !item->showsOriginal && imageUnder(*item);
     showRow(*m_form, m_objectsRow, hasImage);
     if (!hasImage) return;
     m_objectStyle->setCurrentIndex(static_cast<int>(item->view.objects.style));
@@ -134,14 +133,14 @@ void DisplayPanel::showObjects(const Item* item) {
 QWidget* DisplayPanel::makeRangeRow() {
     // An end that is typed beyond the other takes that one along.
     m_low = new ValueField(
-        m_bench->messages, tr("Low end of the range"), tr("This value and lower ones get the first colour"),
+        *m_messages, tr("Low end of the range"), tr("This value and lower ones get the first colour"),
         [this](const std::string& text) {
             editTone([low = parseFinite(text, "it")](ToneMapping& tone) {
                 tone.range = {low, low < tone.range.high ? tone.range.high : low + tone.range.width()};
             });
         });
     m_high = new ValueField(
-        m_bench->messages, tr("High end of the range"), tr("This value and higher ones get the last colour"),
+        *m_messages, tr("High end of the range"), tr("This value and higher ones get the last colour"),
         [this](const std::string& text) {
             editTone([high = parseFinite(text, "it")](ToneMapping& tone) {
                 tone.range = {high > tone.range.low ? tone.range.low : high - tone.range.width(), high};
@@ -151,7 +150,7 @@ QWidget* DisplayPanel::makeRangeRow() {
 }
 
 void DisplayPanel::editTone(const std::function<void(ToneMapping&)>& change) const {
-    m_bench->document.editItem([&](Item& item) { editDrawnTone(item, change); });
+    m_document->editItem([&](Item& item) { editDrawnTone(item, change); });
 }
 
 void DisplayPanel::showChannelDisplay(const Item* item) {
@@ -164,7 +163,7 @@ void DisplayPanel::showChannelDisplay(const Item* item) {
 }
 
 void DisplayPanel::showItem() {
-    const Item* item = m_bench->document.current();
+    const Item* item = m_document->current();
     showObjects(item);
     // Under objects, the controls are those of their image.
     const bool isUnder = item != nullptr && isTinted(*item);
@@ -188,8 +187,8 @@ void DisplayPanel::showItem() {
 }
 
 void DisplayPanel::showClipping() {
-    const std::optional<Analysis::Clipping>& counts = m_bench->analysis.clipping();
-    m_countAll->setVisible(m_bench->analysis.canCountAll());
+    const std::optional<Analysis::Clipping>& counts = m_analysis->clipping();
+    m_countAll->setVisible(m_analysis->canCountAll());
     QStringList parts;
     QStringList exact;
     if (counts) {

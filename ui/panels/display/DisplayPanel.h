@@ -2,7 +2,9 @@
 
 #include <QWidget>
 
-#include "ui/session/Workbench.h"
+#include "ui/controllers/Analysis.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
 
 class QCheckBox;
 class QComboBox;
@@ -21,7 +23,7 @@ class DisplayPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit DisplayPanel(Workbench& bench);
+    DisplayPanel(Document& document, Analysis& analysis, Messages& messages);
 
 private:
     QWidget* makeObjectsRow();
@@ -32,7 +34,9 @@ private:
     void showItem();
     void showClipping();
 
-    Workbench* m_bench;
+    Document* m_document;
+    Analysis* m_analysis;
+    Messages* m_messages;
     QFormLayout* m_form;
     QLabel* m_clipping;
     QPushButton* m_countAll;

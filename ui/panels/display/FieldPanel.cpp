@@ -4,6 +4,7 @@
 #include "ui/controls/Controls.h"
 #include "ui/controls/ItemChoices.h"
 
+#include "core/data/geometry/FieldGrid.h"
 #include <QCheckBox>
 #include <QPushButton>
 
@@ -19,8 +20,10 @@ SliderField::Scale byOctaves() {
 
 }  // namespace
 
-FieldPanel::FieldPanel(Workbench& bench)
-    : m_bench(&bench), m_form(form()), m_controls(new QWidget),
+FieldPanel::FieldPanel(Document& document, Hardware& hardware, Measurer& measurer, Loader& loader, Flow& flow,
+                       Messages& messages)
+    : m_document(&document), m_measurer(&measurer), m_loader(&loader), m_flow(&flow), m_messages(&messages),
+      m_form(form()), m_controls(new QWidget),
       m_colour(
           choiceBox(tr("Colour of the field"), tr("What the slices and the 3D view show of each vector"))),
       m_seeds(choiceBox(
@@ -39,15 +42,15 @@ FieldPanel::FieldPanel(Workbench& bench)
     column->addStretch(1);
     connect(m_colour, &QComboBox::activated, this, &FieldPanel::chooseColour);
     connect(m_seeds, &QComboBox::activated, this, &FieldPanel::chooseSeeds);
-    connect(&bench.document, &Document::changed, this, &FieldPanel::showItem);
-    connect(&bench.hardware, &Hardware::switched, this, &FieldPanel::showItem);
+    connect(&document, &Document::changed, this, &FieldPanel::showItem);
+    connect(&hardware, &Hardware::switched, this, &FieldPanel::showItem);
     showItem();
 }
 
 void FieldPanel::addVectorRows() {
     const auto slider = [this](const QString& name, const QString& tip, const ValueRange& allowed,
                                const std::function<void(FieldView&, double)>& set) {
-        return new SliderField(m_bench->messages, name, tip, byOctaves(), [=, this](double value) {
+        return new SliderField(*m_messages, name, tip, byOctaves(), [=, this](double value) {
             edit([&](FieldView& view) { set(view, std::clamp(value, allowed.low, allowed.high)); });
         });
     };
@@ -102,13 +105,13 @@ QWidget* FieldPanel::makeCombiner() {
         std::vector<int> ids;
         for (const QComboBox* const box : m_components)
             if (box->currentData().toInt() != 0) ids.push_back(box->currentData().toInt());
-        m_bench->loader.openCombined(ids);
+        m_loader->openCombined(ids);
     });
     return combiner;
 }
 
 void FieldPanel::edit(const std::function<void(FieldView&)>& change) const {
-    m_bench->document.edit([&](ViewState& view) { change(view.field); });
+    m_document->edit([&](ViewState& view) { change(view.field); });
 }
 
 void FieldPanel::chooseColour(int row) const {
@@ -116,21 +119,21 @@ void FieldPanel::chooseColour(int row) const {
     edit([&](FieldView& view) {
         view.colour = std::array{Magnitude, Direction, Components}.at(std::min(row, 2));
     });
-    if (row >= 2) m_bench->document.editItem([&](Item& item) { item.showAlone(row - 2); });
+    if (row >= 2) m_document->editItem([&](Item& item) { item.showAlone(row - 2); });
 }
 
 /// A new box is around the crosshair.
 void FieldPanel::chooseSeeds() const {
     int id = m_seeds->currentData().toInt();
     if (id == newSeeds) {
-        const Item& item = *m_bench->document.current();
+        const Item& item = *m_document->current();
         const Real3 middle = item.fractionOf(item.pinned().position);
         const Real3 half{0.12, 0.12, item.isVolume() ? 0.12 : 0.5};
         const Region box = item.texelsBetween(middle - half, middle + half);
-        m_bench->measurer.add(
-            Measurement::Kind::Box,
-            {item.fractionOf(box.begin.as<double>()), item.fractionOf(box.end.as<double>())}, tr("Seeds"));
-        id = m_bench->measurer.selected()->id;
+        m_measurer->add(Measurement::Kind::Box,
+                        {item.fractionOf(box.begin.as<double>()), item.fractionOf(box.end.as<double>())},
+                        tr("Seeds"));
+        id = m_measurer->selected()->id;
     }
     edit([&](FieldView& view) {
         view.seedsId = id;
@@ -139,7 +142,7 @@ void FieldPanel::chooseSeeds() const {
 }
 
 void FieldPanel::showItem() {
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     const bool isField = item != nullptr && item->field;
     listComponents();
     m_controls->setVisible(isField);
@@ -160,7 +163,7 @@ void FieldPanel::showField(const Item& item) {
     const int component = item.view.channel ? 2 + *item.view.channel : -1;
     m_colour->setCurrentIndex(std::array{component, 0, 1}.at(static_cast<std::size_t>(view.colour)));
     Choices seeds{{0, tr("Everywhere")}};
-    for (const Measurement& each : item.view.measurements)
+    for (const Measurement& each : item.work.measurements)
         if (each.kind == Measurement::Kind::Box) seeds.emplace_back(each.id, each.name);
     seeds.emplace_back(newSeeds, tr("A new box"));
     setChoices(*m_seeds, seeds);
@@ -170,18 +173,30 @@ void FieldPanel::showField(const Item& item) {
     m_particles->setChecked(view.showsParticles);
     m_arrowLength->showValue(view.arrowLength, 0.25, 8);
     m_streamlineCount->showValue(view.streamlines, 10, 2000);
-    const bool onGpu = m_bench->flow.isOnGpu();
+    const bool onGpu = m_flow->isOnGpu();
     m_particleCount->showValue(particleCount(view, onGpu), 500, mostParticles(onGpu));
     m_pace->showValue(view.pace, 0.125, 8);
     m_exaggeration->showValue(view.exaggeration, 0.5, 200);
     showRow(*m_form, m_pace, view.showsParticles);
     showRow(*m_form, m_exaggeration, item.isVolume());
-    const std::string obstacle = m_bench->flow.obstacle();
+    const std::string obstacle = m_flow->obstacle();
     m_remark->setText(obstacle.empty() ? "" : tr("There can be no paths, because %1").arg(qt(obstacle)));
 }
 
+bool FieldPanel::appliesTo(const Item& item, const Document& document) {
+    if (item.field)
+        return isField(*item.field) || item.view.field.showsVectors() ||
+               isFloat(item.field->layout.image.type);
+    const auto isComponent = [&](const Item& other) {
+        const Dataset& own = *other.original;
+        return other.hasFile() && own.layout.image.channels == 1 && own.kind == ValueKind::Quantity &&
+               !own.isColour && own.layout.image.size == item.original->layout.image.size;
+    };
+    return std::ranges::count_if(document.items(), isComponent) > 1;
+}
+
 void FieldPanel::listComponents() {
-    const Document& document = m_bench->document;
+    const Document& document = *m_document;
     std::vector<int> scalars;
     for (const Item& item : document.items())
         if (item.original->layout.image.channels == 1 && item.hasFile()) scalars.push_back(item.id);

@@ -1,7 +1,12 @@
 #pragma once
 
+#include "ui/controllers/Flow.h"
+#include "ui/controllers/Hardware.h"
+#include "ui/controllers/Measurer.h"
 #include "ui/controls/SliderField.h"
-#include "ui/session/Workbench.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
+#include "ui/session/Loader.h"
 
 class QCheckBox;
 class QComboBox;
@@ -15,7 +20,11 @@ class FieldPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FieldPanel(Workbench& bench);
+    FieldPanel(Document& document, Hardware& hardware, Measurer& measurer, Loader& loader, Flow& flow,
+               Messages& messages);
+
+    /// Whether an item can be seen as a field, or can make one with another open item.
+    static bool appliesTo(const Item& item, const Document& document);
 
 private:
     void addVectorRows();
@@ -27,7 +36,11 @@ private:
     void showField(const Item& item);
     void listComponents();
 
-    Workbench* m_bench;
+    Document* m_document;
+    Measurer* m_measurer;
+    Loader* m_loader;
+    Flow* m_flow;
+    Messages* m_messages;
     QFormLayout* m_form;
     QWidget* m_controls;
     QComboBox* m_colour;

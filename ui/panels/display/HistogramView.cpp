@@ -16,7 +16,8 @@ constexpr double stripHeight = 7;
 
 }  // namespace
 
-HistogramView::HistogramView(Workbench& bench) : m_bench(&bench) {
+HistogramView::HistogramView(Document& document, Analysis& analysis)
+    : m_document(&document), m_analysis(&analysis) {
     describe(*this, tr("Histogram"),
              tr("How many texels have each value, on a logarithmic scale. Drag a handle, or the space "
                 "between them."));
@@ -24,14 +25,14 @@ HistogramView::HistogramView(Workbench& bench) : m_bench(&bench) {
     setMinimumHeight(84);
     setMaximumHeight(120);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    connect(&bench.document, &Document::changed, this, [this] {
-        const Item* const item = m_bench->document.current();
+    connect(&document, &Document::changed, this, [this] {
+        const Item* const item = m_document->current();
         const auto shown = item != nullptr
                                ? std::optional(std::pair(item->view.tone(), item->usesColourMap()))
                                : std::nullopt;
         if (std::exchange(m_shown, shown) != shown) update();
     });
-    connect(&bench.analysis, &Analysis::changed, this, qOverload<>(&QWidget::update));
+    connect(&analysis, &Analysis::changed, this, qOverload<>(&QWidget::update));
 }
 
 QRectF HistogramView::plot() const {
@@ -40,8 +41,8 @@ QRectF HistogramView::plot() const {
 
 ValueRange HistogramView::axis() const {
     if (m_drag) return m_drag->axis;
-    const ValueRange& shown = m_bench->document.current()->view.tone().range;
-    const auto& summary = m_bench->analysis.summary();
+    const ValueRange& shown = m_document->current()->view.tone().range;
+    const auto& summary = m_analysis->summary();
     return summary ? ValueRange{std::min(shown.low, summary->extent.low),
                                 std::max(shown.high, summary->extent.high)}
                    : shown;
@@ -55,7 +56,7 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QRectF area = plot();
     painter.fillRect(area, theme().field);
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     if (item == nullptr) return;
 
     const QRectF window(QPointF(xOf(item->view.tone().range.low), area.top()),
@@ -69,7 +70,7 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
     painter.drawImage(QRectF(window.bottomLeft(), QSizeF(window.width(), stripHeight)), colours);
 
     painter.setRenderHint(QPainter::Antialiasing);
-    if (const auto& summary = m_bench->analysis.summary()) paintBins(painter, summary->histogram, window);
+    if (const auto& summary = m_analysis->summary()) paintBins(painter, summary->histogram, window);
     for (const double x : {window.left(), window.right()}) paintLevel(painter, x, area, strip.bottom());
 
     painter.setFont(smallFont());
@@ -77,7 +78,7 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
     const QRectF below(strip.bottomLeft(), QPointF(strip.right(), height()));
     painter.drawText(below, Qt::AlignLeft | Qt::AlignBottom, textWithin(axis().low, 10 * axis().width()));
     painter.drawText(below, Qt::AlignRight | Qt::AlignBottom, textWithin(axis().high, 10 * axis().width()));
-    const auto& summary = m_bench->analysis.summary();
+    const auto& summary = m_analysis->summary();
     if (!summary || summary->counted == 1) return;
     painter.setPen(theme().warning);
     painter.drawText(below, Qt::AlignHCenter | Qt::AlignBottom, coverageText(summary->counted));
@@ -115,23 +116,23 @@ void HistogramView::paintBins(QPainter& painter, const Histogram& histogram, con
 
 HistogramView::Drag HistogramView::dragFrom(double x) const {
     constexpr double reach = 7;
-    const ValueRange& range = m_bench->document.current()->view.tone().range;
+    const ValueRange& range = m_document->current()->view.tone().range;
     const bool between = x > xOf(range.low) + reach && x < xOf(range.high) - reach;
     const bool nearerLow = x < std::midpoint(xOf(range.low), xOf(range.high));
     return {between || nearerLow, between || !nearerLow, x, range, axis()};
 }
 
 void HistogramView::mousePressEvent(QMouseEvent* event) {
-    if (m_bench->document.current() != nullptr) m_drag = dragFrom(event->position().x());
+    if (m_document->current() != nullptr) m_drag = dragFrom(event->position().x());
 }
 
 void HistogramView::mouseMoveEvent(QMouseEvent* event) {
-    if (m_bench->document.current() == nullptr) return;
+    if (m_document->current() == nullptr) return;
     const Drag drag = m_drag.value_or(dragFrom(event->position().x()));
     setCursor(drag.movesLow && drag.movesHigh ? Qt::OpenHandCursor : Qt::SizeHorCursor);
     if (!m_drag) return;
     const double shift = (event->position().x() - drag.startX) / plot().width() * drag.axis.width();
-    m_bench->document.edit([&](ViewState& view) {
+    m_document->edit([&](ViewState& view) {
         view.tone().range = {drag.startRange.low + (drag.movesLow ? shift : 0),
                              drag.startRange.high + (drag.movesHigh ? shift : 0)};
     });

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/session/Workbench.h"
+#include "ui/controllers/Analysis.h"
+#include "ui/document/Document.h"
 
 #include <QPainterPath>
 #include <QWidget>
@@ -19,7 +20,7 @@ class HistogramView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit HistogramView(Workbench& bench);
+    HistogramView(Document& document, Analysis& analysis);
 
     QSize sizeHint() const override { return {200, 110}; }
 
@@ -47,7 +48,8 @@ private:
     Drag dragFrom(double x) const;
     void paintBins(QPainter& painter, const Histogram& histogram, const QRectF& window) const;
 
-    Workbench* m_bench;
+    Document* m_document;
+    Analysis* m_analysis;
     std::optional<Drag> m_drag;
     /// What it was last painted for, with the colour map or without.
     std::optional<std::pair<ToneMapping, bool>> m_shown;

@@ -12,10 +12,11 @@ namespace texelscope {
 namespace {
 
 QString originText(const Item& item, const Document& document) {
-    const Item* const source = item.origin ? document.find(item.origin->itemId) : nullptr;
-    if (!item.origin || source == nullptr || !item.inputFault.empty())
+    if (!item.origin) return qt(item.inputFault);
+    const Item* const source = document.find(item.origin->itemId);
+    if (source == nullptr || !item.inputFault.empty())
         return FiltersPanel::tr("This item is out of date. %1").arg(qt(item.inputFault));
-    const Stack& stack = source->view.stack;
+    const Stack& stack = source->work.stack;
     const auto step = std::ranges::find(stack, item.origin->stepId, &StackEntry::id);
     return FiltersPanel::tr("This item follows step %1 of %2. Its own steps come after that one.")
         .arg(step - stack.begin() + 1)
@@ -24,9 +25,12 @@ QString originText(const Item& item, const Document& document) {
 
 }  // namespace
 
-FiltersPanel::FiltersPanel(Workbench& bench, const FilterActions& actions, QAction& exportAction)
-    : m_bench(&bench), m_origin(described(paragraph(), tr("Origin of the item"), {})),
-      m_cardColumn(new QVBoxLayout) {
+FiltersPanel::FiltersPanel(Document& document, StackEditor& stacks, KernelFiles& kernels, Recovery& recovery,
+                           Loader& loader, Analysis& analysis, Messages& messages,
+                           const FilterActions& actions, QAction& exportAction)
+    : m_document(&document), m_stacks(&stacks), m_kernels(&kernels), m_recovery(&recovery), m_loader(&loader),
+      m_analysis(&analysis), m_messages(&messages),
+      m_origin(described(paragraph(), tr("Origin of the item"), {})), m_cardColumn(new QVBoxLayout) {
     auto* const add = described(new QPushButton(icon("plus-lg"), tr("Add filter")), tr("Add filter"),
                                 tr("Add a step after the others"));
     add->setMenu(actions.steps);
@@ -53,19 +57,19 @@ FiltersPanel::FiltersPanel(Workbench& bench, const FilterActions& actions, QActi
     whole->addWidget(buttons);
     whole->addWidget(scrolling(cards), 1);
 
-    connect(&bench.document, &Document::changed, this, &FiltersPanel::showStack);
-    connect(&bench.analysis, &Analysis::changed, this, &FiltersPanel::showStack);
-    connect(&bench.kernels, &KernelFiles::changed, this, &FiltersPanel::showStack);
-    connect(&bench.stacks, &StackEditor::added, this, [this] {
+    connect(&document, &Document::changed, this, &FiltersPanel::showStack);
+    connect(&analysis, &Analysis::changed, this, &FiltersPanel::showStack);
+    connect(&kernels, &KernelFiles::changed, this, &FiltersPanel::showStack);
+    connect(&stacks, &StackEditor::added, this, [this] {
         if (!m_cards.empty()) QTimer::singleShot(0, m_cards.back(), &StepCard::introduce);
     });
     showStack();
 }
 
 void FiltersPanel::showStack() {
-    const Item* const item = m_bench->document.current();
+    const Item* const item = m_document->current();
     setEnabled(item != nullptr);
-    const Stack stack = item != nullptr ? item->view.stack : Stack();
+    const Stack stack = item != nullptr ? item->work.stack : Stack();
     const int id = item != nullptr ? item->id : 0;
     if (std::exchange(m_itemId, id) != id ||
         !std::ranges::equal(m_cards, stack, [](const StepCard* card, const StackEntry& entry) {
@@ -74,13 +78,15 @@ void FiltersPanel::showStack() {
         m_cards.clear();
         clearLayout(*m_cardColumn);
         for (const StackEntry& entry : stack)
-            m_cardColumn->addWidget(m_cards.emplace_back(new StepCard(*m_bench, m_cards.size(), entry)));
+            m_cardColumn->addWidget(
+                m_cards.emplace_back(new StepCard(*m_document, *m_stacks, *m_kernels, *m_recovery, *m_loader,
+                                                  *m_messages, m_cards.size(), entry)));
     }
     m_origin->setVisible(item != nullptr && item->origin);
     if (item == nullptr) return;
-    if (item->origin) m_origin->setText(originText(*item, m_bench->document));
+    if (item->origin) m_origin->setText(originText(*item, *m_document));
     // While a step is edited, the costs are those of the edit before.
-    const auto& summary = m_bench->analysis.summary();
+    const auto& summary = m_analysis->summary();
     const auto factsOf = [&](int stepId) -> const Analysis::StepFacts* {
         if (!summary || !item->graph.indexOf(stepId)) return nullptr;
         const auto found = std::ranges::find(summary->steps, stepId, &Analysis::StepFacts::stepId);

@@ -1,6 +1,13 @@
 #pragma once
 
+#include "ui/controllers/Analysis.h"
+#include "ui/controllers/KernelFiles.h"
+#include "ui/controllers/Recovery.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
+#include "ui/document/StackEditor.h"
 #include "ui/panels/filters/StepCard.h"
+#include "ui/session/Loader.h"
 
 class QLabel;
 class QMenu;
@@ -22,12 +29,20 @@ class FiltersPanel : public QWidget {
     Q_OBJECT
 
 public:
-    FiltersPanel(Workbench& bench, const FilterActions& actions, QAction& exportAction);
+    FiltersPanel(Document& document, StackEditor& stacks, KernelFiles& kernels, Recovery& recovery,
+                 Loader& loader, Analysis& analysis, Messages& messages, const FilterActions& actions,
+                 QAction& exportAction);
 
 private:
     void showStack();
 
-    Workbench* m_bench;
+    Document* m_document;
+    StackEditor* m_stacks;
+    KernelFiles* m_kernels;
+    Recovery* m_recovery;
+    Loader* m_loader;
+    Analysis* m_analysis;
+    Messages* m_messages;
     QLabel* m_origin;
     QVBoxLayout* m_cardColumn;
     std::vector<StepCard*> m_cards;

@@ -62,9 +62,9 @@ int ImagePicker::choiceNamed(const std::string& name) const {
     if (name == firstInputName) return originalChoice;
     const Item& item = *m_document->current();
     for (std::size_t position = 0; position < m_position; ++position)
-        if (item.view.stack.at(position).step.resultName == name) return choiceOfStep(position);
-    const auto bound = item.view.bindings.find(name);
-    const bool isOpen = bound != item.view.bindings.end() && bound->second != item.id &&
+        if (item.work.stack.at(position).step.resultName == name) return choiceOfStep(position);
+    const auto bound = item.work.bindings.find(name);
+    const bool isOpen = bound != item.work.bindings.end() && bound->second != item.id &&
                         m_document->find(bound->second) != nullptr;
     return isOpen ? bound->second : missingChoice;
 }
@@ -78,8 +78,8 @@ QString ImagePicker::textOfChoice(int choice) const {
     if (item == nullptr) return {};
     if (choice > 0) return qt(item->original->name);
     const std::size_t position = stepOfChoice(choice);
-    if (position >= item->view.stack.size()) return {};
-    const Step& step = item->view.stack[position].step;
+    if (position >= item->work.stack.size()) return {};
+    const Step& step = item->work.stack[position].step;
     return tr("Step %1: %2")
         .arg(position + 1)
         .arg(step.resultName.empty() ? qt(step.filter->title) : qt(step.resultName));

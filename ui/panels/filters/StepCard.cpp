@@ -43,8 +43,10 @@ QString costText(const Analysis::StepFacts& facts) {
 
 }  // namespace
 
-StepCard::StepCard(Workbench& bench, std::size_t position, const StackEntry& entry)
-    : m_bench(&bench), m_position(position), m_stepId(entry.id), m_filter(entry.step.filter),
+StepCard::StepCard(Document& document, StackEditor& stacks, KernelFiles& kernels, Recovery& recovery,
+                   Loader& loader, Messages& messages, std::size_t position, const StackEntry& entry)
+    : m_document(&document), m_stacks(&stacks), m_kernels(&kernels), m_recovery(&recovery), m_loader(&loader),
+      m_messages(&messages), m_position(position), m_stepId(entry.id), m_filter(entry.step.filter),
       m_enabled(switchFor(*m_filter)),
       m_cost(described(quietLabel(), tr("Cost of the step"),
                        tr("The time to filter the whole image, and the memory for the result"))),
@@ -59,8 +61,8 @@ StepCard::StepCard(Workbench& bench, std::size_t position, const StackEntry& ent
     if (ThresholdArguments::of(entry.step)) {
         m_form->addRow(
             m_levels = new LevelHistogram([this](const ThresholdArguments& arguments, bool continues) {
-                m_bench->stacks.tryEdit([&](Stack& stack) { arguments.putInto(stack.at(m_position).step); },
-                                        continues);
+                m_stacks->tryEdit([&](Stack& stack) { arguments.putInto(stack.at(m_position).step); },
+                                  continues);
             }));
     }
     // An expression comes first on a card, although a command has it last.
@@ -81,7 +83,6 @@ StepCard::StepCard(Workbench& bench, std::size_t position, const StackEntry& ent
     column->addLayout(m_form);
     column->addWidget(m_cost, 0, Qt::AlignRight);
 
-    StackEditor& stacks = bench.stacks;
     connect(m_enabled, &QCheckBox::clicked, this, [=, this, &stacks](bool on) {
         m_enabled->setChecked(!on);
         stacks.tryEdit([&](Stack& stack) { stack.at(position).enabled = on; });
@@ -102,7 +103,7 @@ StepCard::Field StepCard::addField(std::size_t index) {
     const QString label = qt(parameter.label);
     if (parameter.meaning == Parameter::Meaning::ImageName) {
         auto* const picker =
-            new ImagePicker(m_bench->document, m_position, parameter.isOptional ? tr("None") : "", label,
+            new ImagePicker(*m_document, m_position, parameter.isOptional ? tr("None") : "", label,
                             qt(parameter.help), [this, index](const std::string& name) {
                                 tryEditStep([&](Step& step) { step.arguments.at(index) = name; });
                             });
@@ -111,8 +112,8 @@ StepCard::Field StepCard::addField(std::size_t index) {
                     picker->showName(std::get<std::string>(argument));
                 }};
     }
-    auto* const field = new ParameterField(m_bench->messages, parameter,
-                                           std::bind_front(&StepCard::setArgument, this, index));
+    auto* const field =
+        new ParameterField(*m_messages, parameter, std::bind_front(&StepCard::setArgument, this, index));
     addRow(*m_form, label, field);
     return {field, [field](const Argument& argument, const Analysis::StepFacts* facts) {
                 if (facts != nullptr && facts->inputRange) field->setInputRange(*facts->inputRange);
@@ -122,7 +123,7 @@ StepCard::Field StepCard::addField(std::size_t index) {
 
 StepCard::Field StepCard::addExpressionField(std::size_t index) {
     const Parameter& parameter = m_filter->parameters[index];
-    const Document& document = m_bench->document;
+    const Document& document = *m_document;
     auto* const field = new ExpressionField(
         qt(parameter.label), qt(parameter.help),
         [this, index](const std::string& text, bool continues) {
@@ -144,16 +145,15 @@ StepCard::Field StepCard::addExpressionField(std::size_t index) {
 }
 
 void StepCard::addInputAndName() {
-    m_input =
-        new ImagePicker(m_bench->document, m_position, tr("The previous result"), tr("Input of the step"),
-                        tr("The image that this step works on"), [this](const std::string& name) {
-                            tryEditStep([&](Step& step) { step.inputName = name; });
-                        });
+    m_input = new ImagePicker(*m_document, m_position, tr("The previous result"), tr("Input of the step"),
+                              tr("The image that this step works on"), [this](const std::string& name) {
+                                  tryEditStep([&](Step& step) { step.inputName = name; });
+                              });
     m_name =
-        new ValueField(m_bench->messages, tr("Name of the result"),
+        new ValueField(*m_messages, tr("Name of the result"),
                        tr("Later steps can read the result by this name"), [this](const std::string& text) {
                            if (isHidden()) return;
-                           m_bench->stacks.editWithBindings([&](Stack& stack, Bindings& bindings) {
+                           m_stacks->editWithBindings([&](Stack& stack, Bindings& bindings) {
                                renameResult(stack, bindings, m_position, std::string(trimmed(text)));
                            });
                        });
@@ -168,12 +168,12 @@ QToolButton* StepCard::makeMenuButton() {
                    tr("Choose the step's input, name its result, or open that as an item"));
     auto* const menu = new QMenu(button);
     m_showsInputAndName = menu->addAction(tr("Input and &Name"), this, [this] {
-        showInputAndName(m_bench->document.current()->view.stack.at(m_position).step);
+        showInputAndName(m_document->current()->work.stack.at(m_position).step);
         QTimer::singleShot(0, this, &StepCard::scrollIntoSight);
     });
     m_showsInputAndName->setCheckable(true);
-    m_openResult = menu->addAction(tr("Open This Result as an &Item"), this,
-                                   [this] { m_bench->loader.openResult(m_stepId); });
+    m_openResult =
+        menu->addAction(tr("Open This Result as an &Item"), this, [this] { m_loader->openResult(m_stepId); });
     // The menu is not the button's own, which would add an arrow to the icon.
     connect(button, &QToolButton::clicked, menu,
             [button, menu] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
@@ -183,8 +183,8 @@ QToolButton* StepCard::makeMenuButton() {
 void StepCard::editStep(const std::function<void(Step&)>& change, bool continues) {
     // A field that loses the focus as its card goes still hands in its text.
     if (isHidden()) return;
-    const Document& document = m_bench->document;
-    m_bench->stacks.editWithBindings(
+    const Document& document = *m_document;
+    m_stacks->editWithBindings(
         [&](Stack& stack, Bindings& bindings) {
             Step& step = stack.at(m_position).step;
             change(step);
@@ -195,16 +195,16 @@ void StepCard::editStep(const std::function<void(Step&)>& change, bool continues
 }
 
 void StepCard::tryEditStep(const std::function<void(Step&)>& change) {
-    m_bench->messages.dismiss(std::exchange(m_refusal, {}));
+    m_messages->dismiss(std::exchange(m_refusal, {}));
     if (const std::exception_ptr failure = failureOf([&] { editStep(change, false); })) {
         m_refusal = textOf(failure);
-        m_bench->messages.post({Severity::Error, m_refusal});
+        m_messages->post({Severity::Error, m_refusal});
     }
 }
 
 void StepCard::setArgument(std::size_t index, const Argument& argument, bool continues) {
     if (isHidden()) return;
-    m_bench->stacks.edit(
+    m_stacks->edit(
         [&](Stack& stack) {
             Step& step = stack.at(m_position).step;
             step.arguments.at(index) = argument;
@@ -214,7 +214,7 @@ void StepCard::setArgument(std::size_t index, const Argument& argument, bool con
 }
 
 void StepCard::showEntry(const Item& item, const Analysis::StepFacts* facts) {
-    const Stack& stack = item.view.stack;
+    const Stack& stack = item.work.stack;
     const StackEntry& entry = stack.at(m_position);
     m_enabled->setChecked(entry.enabled);
     m_up->setEnabled(m_position > 0);
@@ -266,7 +266,7 @@ void StepCard::showStepFault(const Item& item) {
     QString text;
     if (fault && fault->stepId == m_stepId)
         text = capitalised(withWindowAdvice(textOf(fault->failure)));
-    else if (fault && item.view.stack.at(m_position).runs() && !item.graph.indexOf(m_stepId))
+    else if (fault && item.work.stack.at(m_position).runs() && !item.graph.indexOf(m_stepId))
         text = tr("This step waits for an earlier one.");
     m_stepFault->setText(text);
     m_stepFault->setVisible(!text.isEmpty());
@@ -274,8 +274,8 @@ void StepCard::showStepFault(const Item& item) {
 
 void StepCard::showKernelFault(const StackEntry& entry) {
     constexpr int mostLines = 3;
-    QString fault = m_filter->kernel ? m_bench->kernels.faultOf(m_filter->kernel->path) : QString();
-    const bool isLost = m_filter->kernel && m_bench->recovery.hasLost(m_filter->kernel->path);
+    QString fault = m_filter->kernel ? m_kernels->faultOf(m_filter->kernel->path) : QString();
+    const bool isLost = m_filter->kernel && m_recovery->hasLost(m_filter->kernel->path);
     if (isLost) fault = tr("Its result was lost with the GPU.");
     // The compiler indents the code that it quotes, which is too wide for a card.
     QStringList lines = fault.split('\n').filter(QRegularExpression(R"(^\S)")).mid(0, mostLines);

@@ -1,7 +1,12 @@
 #pragma once
 
+#include "ui/controllers/KernelFiles.h"
+#include "ui/controllers/Recovery.h"
 #include "ui/controls/ParameterField.h"
-#include "ui/session/Workbench.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
+#include "ui/document/StackEditor.h"
+#include "ui/session/Loader.h"
 
 #include <QFrame>
 
@@ -21,7 +26,8 @@ class StepCard : public QFrame {
     Q_OBJECT
 
 public:
-    StepCard(Workbench& bench, std::size_t position, const StackEntry& entry);
+    StepCard(Document& document, StackEditor& stacks, KernelFiles& kernels, Recovery& recovery,
+             Loader& loader, Messages& messages, std::size_t position, const StackEntry& entry);
 
     /// Whether the card was made for this step, and for its present parameters.
     bool isFor(const StackEntry& entry) const {
@@ -53,7 +59,12 @@ private:
     void showStepFault(const Item& item);
     void showKernelFault(const StackEntry& entry);
 
-    Workbench* m_bench;
+    Document* m_document;
+    StackEditor* m_stacks;
+    KernelFiles* m_kernels;
+    Recovery* m_recovery;
+    Loader* m_loader;
+    Messages* m_messages;
     std::size_t m_position;
     int m_stepId;
     SharedFilter m_filter;

@@ -16,18 +16,10 @@ QString countText(std::size_t count) {
     return QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
 }
 
-/// A volume in the unit that gives it the fewest digits before the point, if the data's unit is a metric
-/// length.
-QString totalText(double volume, const ObjectTable& table) {
-    QString unit = qt(table.volumeUnit());
-    for (std::string_view from = table.lengthUnit();
-         const std::string_view larger : {"nm", "µm", "mm", "m", "km"}) {
-        const double ratio = std::pow(lengthRatio(from, larger), table.dimensions());
-        if (ratio >= 1 || volume < 1e6 || volume * ratio < 1e-3) continue;
-        volume *= ratio;
-        from = larger;
-        unit = qt(larger) + unit.back();
-    }
+QString totalText(double total, const ObjectTable& table) {
+    const auto [volume, length] = inFittingUnit(total, table.lengthUnit(), table.dimensions());
+    const QString own = qt(table.volumeUnit());
+    const QString unit = length == table.lengthUnit() ? own : qt(length) + own.back();
     const bool isPlain = volume >= 1e3 && volume < 1e12;
     return ((isPlain ? countText(std::llround(volume)) : qt(toRoundedText(volume, 4))) + ' ' + unit)
         .trimmed();
@@ -55,9 +47,11 @@ std::string chosenColumn(const QComboBox& box) {
 
 }  // namespace
 
-ObjectsPanel::ObjectsPanel(Workbench& bench, QAction& copyCommand, QAction& exportTable)
-    : m_bench(&bench), m_totals(described(plainLabel(), tr("Totals of the objects"),
-                                          tr("How many objects there are, their total size, and its share"))),
+ObjectsPanel::ObjectsPanel(Document& document, StackEditor& stacks, ObjectFinder& objects, Messages& messages,
+                           QAction& copyCommand, QAction& exportTable)
+    : m_document(&document), m_stacks(&stacks), m_objects(&objects),
+      m_totals(described(plainLabel(), tr("Totals of the objects"),
+                         tr("How many objects there are, their total size, and its share"))),
       m_selected(described(quietLabel(), tr("Selected objects"), {})),
       m_fault(described(paragraph(), tr("Fault of the table"), {})),
       m_whole(choiceBox(tr("Share of"), tr("The whole image, or a mask whose covered part is given"))),
@@ -82,8 +76,8 @@ ObjectsPanel::ObjectsPanel(Workbench& bench, QAction& copyCommand, QAction& expo
                          {toolButton(exportTable, "box-arrow-up"), 0}}),
                     0, 0, 1, 2);
     grid->addWidget(m_fault, 1, 0, 1, 2);
-    grid->addWidget(new ObjectRowsView(bench.objects, bench.messages), 2, 0);
-    grid->addWidget(new ObjectPlot(bench.objects), 2, 1);
+    grid->addWidget(new ObjectRowsView(objects, messages), 2, 0);
+    grid->addWidget(new ObjectPlot(objects), 2, 1);
     grid->addWidget(
         row({{quietLabel(tr("Values")), 0}, {m_values, 1}, {quietLabel(tr("Colour")), 0}, {m_colour, 1}}), 3,
         0);
@@ -95,8 +89,8 @@ ObjectsPanel::ObjectsPanel(Workbench& bench, QAction& copyCommand, QAction& expo
     const auto onChoice = [this](QComboBox* box, const std::function<void(ObjectsView&)>& change) {
         connect(box, &QComboBox::activated, this, [this, box, change] {
             if (box != m_colour && box->currentIndex() > 0)
-                Q_EMIT m_bench->stacks.aboutToRead(box->currentData().toInt());
-            m_bench->document.edit([&](ViewState& view) { change(view.objects); });
+                Q_EMIT m_stacks->aboutToRead(box->currentData().toInt());
+            m_document->edit([&](ViewState& view) { change(view.objects); });
         });
     };
     onChoice(m_whole, [this](ObjectsView& view) { view.wholeId = m_whole->currentData().toInt(); });
@@ -104,20 +98,20 @@ ObjectsPanel::ObjectsPanel(Workbench& bench, QAction& copyCommand, QAction& expo
     onChoice(m_colour, [this](ObjectsView& view) { view.colourColumn = chosenColumn(*m_colour); });
     for (QComboBox* const box : {m_across, m_up})
         connect(box, &QComboBox::activated, this, [this] {
-            m_bench->objects.choose([this](ListingChoice& choice) {
+            m_objects->choose([this](ListingChoice& choice) {
                 std::tie(choice.across, choice.up) = std::pair(chosenColumn(*m_across), chosenColumn(*m_up));
             });
         });
 
-    connect(&bench.document, &Document::changed, this, &ObjectsPanel::showItems);
-    connect(&bench.objects, &ObjectFinder::changed, this, &ObjectsPanel::showColumns);
-    connect(&bench.objects, &ObjectFinder::changed, this, &ObjectsPanel::showTotals);
-    connect(&bench.objects, &ObjectFinder::selectionChanged, this, &ObjectsPanel::showTotals);
+    connect(&document, &Document::changed, this, &ObjectsPanel::showItems);
+    connect(&objects, &ObjectFinder::changed, this, &ObjectsPanel::showColumns);
+    connect(&objects, &ObjectFinder::changed, this, &ObjectsPanel::showTotals);
+    connect(&objects, &ObjectFinder::selectionChanged, this, &ObjectsPanel::showTotals);
     showTotals();
 }
 
 void ObjectsPanel::showTotals() {
-    const ObjectFinder& finder = m_bench->objects;
+    const ObjectFinder& finder = *m_objects;
     m_fault->setText(withWindowAdvice(finder.fault()));
     m_fault->setVisible(!finder.fault().isEmpty());
     m_selected->setText(finder.selectedCount() > 0 ? tr("%1 selected").arg(countText(finder.selectedCount()))
@@ -138,9 +132,9 @@ void ObjectsPanel::showTotals() {
 }
 
 void ObjectsPanel::showItems() {
-    const Document& document = m_bench->document;
+    const Document& document = *m_document;
     const Item* const item = document.current();
-    if (item == nullptr || !hasObjects(*item)) return;
+    if (item == nullptr || listedItemOf(*item) == nullptr) return;
     const auto offer = [&](QComboBox& box, int chosen, const QString& first, const auto& suits) {
         std::vector<int> ids{0};
         for (const Item& other : document.items())
@@ -151,15 +145,15 @@ void ObjectsPanel::showItems() {
         const auto found = std::ranges::find(ids, chosen);
         box.setCurrentIndex(found == ids.end() ? 0 : static_cast<int>(found - ids.begin()));
     };
-    offer(*m_values, item->view.objects.valuesId, imageUnder(*item) ? tr("The original") : tr("None"),
+    offer(*m_values, item->view.objects.valuesId, valuesUnder(*item) ? tr("The original") : tr("None"),
           [](const Item&) { return true; });
     offer(*m_whole, item->view.objects.wholeId, tr("the image"),
           [](const Item& other) { return other.dataset->layout.image.channels == 1 || hasObjects(other); });
 }
 
 void ObjectsPanel::showColumns() {
-    const ObjectListing* const listing = m_bench->objects.listing().get();
-    const ListingChoice& choice = m_bench->objects.choice();
+    const ObjectListing* const listing = m_objects->listing().get();
+    const ListingChoice& choice = m_objects->choice();
     offerColumns(*m_colour, listing, tr("Label"), choice.colourColumn);
     offerColumns(*m_up, listing, tr("Number"), choice.up);
     offerColumns(*m_across, listing, {}, listing != nullptr ? listing->across.heading : "");

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "ui/session/Workbench.h"
+#include "ui/controllers/ObjectFinder.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
+#include "ui/document/StackEditor.h"
 #include <QWidget>
 
 class QComboBox;
@@ -13,16 +16,19 @@ class ObjectsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    ObjectsPanel(Workbench& bench, QAction& copyCommand, QAction& exportTable);
+    ObjectsPanel(Document& document, StackEditor& stacks, ObjectFinder& objects, Messages& messages,
+                 QAction& copyCommand, QAction& exportTable);
 
-    QSize sizeHint() const override { return {600, 13 * fontMetrics().height()}; }
+    QSize sizeHint() const override { return {600, 12 * fontMetrics().height()}; }
 
 private:
     void showTotals();
     void showItems();
     void showColumns();
 
-    Workbench* m_bench;
+    Document* m_document;
+    StackEditor* m_stacks;
+    ObjectFinder* m_objects;
     QLabel* m_totals;
     QLabel* m_selected;
     QLabel* m_fault;

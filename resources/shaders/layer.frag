@@ -6,7 +6,7 @@ uniform sampler2D values;
 uniform float paneHeight;
 uniform ivec4 drawn;  // The first and the last pixel that have values.
 
-uniform OverlaySettings settings;
+uniform LayerSettings settings;
 uniform sampler2D colourMap;
 uniform float opacity;
 
@@ -24,7 +24,7 @@ vec4 valuesAround(ivec2 pixel) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.x, paneHeight - gl_FragCoord.y);
-    Pixel shaded = overlayPixel(settings, valueAt(pixel), valuesAround(pixel));
+    Pixel shaded = layerPixel(settings, valueAt(pixel), valuesAround(pixel));
     if (shaded.alpha == 0.0) discard;
     colour = opacity * vec4(colourOf(shaded, colourMap), 1.0);
 }

@@ -1,4 +1,4 @@
-#include "core/view/scene/ItemWork.h"
+#include "core/view/scene/WorkSummary.h"
 
 #include <QObject>
 
@@ -15,25 +15,26 @@ bool hasDrawnTransfer(const Colouring& colouring) {
 
 }  // namespace
 
-ItemWork::ItemWork(const ViewState& view)
-    : bindings(bindingsInUse(view.stack, view.bindings)), measurements(view.measurements),
-      referenceId(view.comparing.referenceId) {
-    for (const StackEntry& entry : view.stack)
+WorkSummary::WorkSummary(const Work& work, const ViewState& view)
+    : bindings(bindingsInUse(work.stack, work.bindings)), measurements(work.measurements),
+      painting(work.painting), referenceId(view.comparing.referenceId) {
+    for (const StackEntry& entry : work.stack)
         steps.emplace_back(entry.step.text(), entry.enabled || entry.awaitsPermission);
-    for (const Overlay& overlay : view.overlays) overlayIds.push_back(overlay.itemId);
+    for (const Layer& layer : view.layers) layerIds.push_back(layer.itemId);
     if (hasDrawnTransfer(view)) transferFunctions[view.derivation] = view.transfer.points;
     for (const Colouring& other : view.otherColourings)
         if (hasDrawnTransfer(other)) transferFunctions[other.derivation] = other.transfer.points;
 }
 
-QString ItemWork::summary() const {
+QString WorkSummary::summary() const {
     QStringList parts;
     const auto count = [&](std::size_t number, const QString& one, const QString& several) {
         if (number > 0) parts << QString("%1 %2").arg(number).arg(number == 1 ? one : several);
     };
+    if (!painting.isEmpty()) parts << QObject::tr("painted labels");
     count(measurements.size(), QObject::tr("measurement"), QObject::tr("measurements"));
     count(steps.size(), QObject::tr("filter"), QObject::tr("filters"));
-    count(overlayIds.size(), QObject::tr("overlay"), QObject::tr("overlays"));
+    count(layerIds.size(), QObject::tr("layer"), QObject::tr("layers"));
     count(transferFunctions.size(), QObject::tr("transfer function"), QObject::tr("transfer functions"));
     if (referenceId != 0) parts << QObject::tr("a comparison");
     if (corrections) parts << QObject::tr("corrected geometry");
