@@ -95,6 +95,7 @@ np.save('fine', np.indices((6, 24, 32))[2].astype('f4')); np.savez('pair', u=x *
         const Item& fine = *driver.bench.document.find(ids.back());
         QCOMPARE(fine.view.framing.crosshair, (Index3{25, 7, 3}));
         QCOMPARE(*fine.view.framing.cameras.z.zoom * 2, *driver.item().view.framing.cameras.z.zoom);
+        driver.hover(driver.pointOf({12, 3, 0}) + QPoint(8, 0));
         QCOMPARE(driver.label("Overlaid values"), "fine.npy  25");
         QVERIFY(driver.bench.renderer.frame(fine.id, 2) != nullptr);
 

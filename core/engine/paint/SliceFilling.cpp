@@ -33,7 +33,8 @@ public:
     SliceShape(DeviceContext& context, const PaintJob& job, const RunRows& label, const Region& box, int axis,
                const Task& task)
         : m_across(axis == 0 ? 1 : 0), m_down(axis == 2 ? 1 : 2),
-          m_box{{box.begin[m_across], box.begin[m_down], 0}, {box.end[m_across], box.end[m_down], 1}} {
+          m_box{{box.begin[m_across], box.begin[m_down], 0}, {box.end[m_across], box.end[m_down], 1}},
+          m_spacing{lengthOf(job.toWorld.axes[m_across]), lengthOf(job.toWorld.axes[m_down]), 1} {
         const Index3 size = job.labels.shape().size;
         std::vector<bool> isInside(m_box.texels());
         double count = 0;
@@ -62,7 +63,10 @@ public:
         const Index3 nearest{
             std::clamp<std::int64_t>(std::llround(index[m_across]), m_box.begin.x, m_box.end.x - 1),
             std::clamp<std::int64_t>(std::llround(index[m_down]), m_box.begin.y, m_box.end.y - 1), 0};
-        return m_distances[m_box.offsetOf(nearest)];
+        // Beyond the box, the way to its edge is added.
+        const Real3 beyond =
+            Real3{std::round(index[m_across]), std::round(index[m_down]), 0} - nearest.as<double>();
+        return m_distances[m_box.offsetOf(nearest)] - lengthOf(beyond * m_spacing);
     }
 
 private:
@@ -75,8 +79,7 @@ private:
                       .channelNames = {""},
                       .source = blankSource()};
         blank.layout.image.size = all.size();
-        blank.geometry.spacing = {lengthOf(job.toWorld.axes[m_across]), lengthOf(job.toWorld.axes[m_down]),
-                                  1};
+        blank.geometry.spacing = m_spacing;
         blank.geometry.spacingAssumed = false;
         const Painting shape =
             Painting(all.size()).with(runsWhere(all.size(), 0, all, 1, [&](const Index3& texel) {
@@ -93,6 +96,7 @@ private:
     int m_across;
     int m_down;
     Region m_box;
+    Real3 m_spacing;
     Real3 m_centre;
     std::vector<float> m_distances;
 };

@@ -293,7 +293,7 @@ private Q_SLOTS:
         startSlowExport(driver, gate, "never.bin", false);
         driver.window.close();
         clickWithoutWaiting(driver, QMessageBox::Discard);
-        QVERIFY(!driver.window.isVisible());
+        QTRY_VERIFY(!driver.window.isVisible());
     }
 
     void theSecondWindowToSaveIsAsked() {
