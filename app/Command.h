@@ -50,6 +50,7 @@ Command probeCommand();
 Command sampleCommand();
 Command filterCommand();
 Command measureCommand();
+Command meshCommand();
 Command blocksCommand();
 Command convertCommand();
 Command diffCommand();

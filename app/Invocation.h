@@ -71,6 +71,8 @@ public:
     /// as the window judges them.
     Graph graphOf(const Steps& steps, const Dataset& whole);
     Option kindOption();
+    /// Whether --kind has said what the values are.
+    bool statesKind() const { return m_kind.has_value(); }
     /// Throws Error if an option has said `all`, for a command that reads one image.
     void requireOneImage() const;
     /// Runs `work` with an engine, which takes a GPU only if the user has asked for one or the workload pays

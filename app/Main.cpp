@@ -72,9 +72,9 @@ void requireFileOrOption(const std::string& word, std::span<const Command> comma
 /// Parses the arguments, runs the command, and returns the exit status. Only the first word can be a command,
 /// so a later word "info" is a file.
 int runCommandLine(std::span<char*> arguments) {
-    std::array commands{windowCommand(), infoCommand(),   statsCommand(),   probeCommand(),
-                        sampleCommand(), filterCommand(), measureCommand(), convertCommand(),
-                        diffCommand(),   renderCommand(), blocksCommand(),  devicesCommand()};
+    std::array commands{windowCommand(), infoCommand(),    statsCommand(),  probeCommand(),   sampleCommand(),
+                        filterCommand(), measureCommand(), meshCommand(),   convertCommand(), diffCommand(),
+                        renderCommand(), blocksCommand(),  devicesCommand()};
     std::optional<std::filesystem::path> trace;
     for (Command& each : commands)
         each.options.push_back({"--trace", "FILE",

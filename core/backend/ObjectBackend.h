@@ -5,6 +5,9 @@
 
 namespace texelscope {
 
+struct MeshPiece;
+struct MeshSlab;
+
 /// One channel of an image.
 struct ChannelOperand {
     const ImageShape& shape() const { return image.storage->shape(); }
@@ -38,6 +41,8 @@ public:
     virtual double apply(const ObjectOperation& operation, const OperationArgs& arguments) = 0;
     /// The sums of each label but 0 and NaN, in any order. Throws Error for a label that is no whole number.
     virtual ObjectSums measure(const MeasuredBrick& brick, const Task& task) = 0;
+    /// The vertices and triangles that a slab of a volume adds to its mesh.
+    virtual MeshPiece mesh(const MeshSlab& slab, const Task& task) = 0;
     /// Frees the scratch memory that is kept from one algorithm to the next. Returns whether there was any.
     virtual bool releaseScratch() { return false; }
 };

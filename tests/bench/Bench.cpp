@@ -5,6 +5,7 @@
 #include "core/engine/analysis/ObjectTable.h"
 #include "core/engine/analysis/Statistics.h"
 #include "core/engine/graph/Graph.h"
+#include "core/engine/meshes/Extraction.h"
 #include "core/io/Open.h"
 #include "core/view/looks/PathLook.h"
 #include "core/view/opening/InitialView.h"
@@ -31,7 +32,7 @@
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
 // volume MODE [PRESET], rays, particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
 // stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items, chain STEP...,
-// measure VALUES, flood SEEDS MASK, drag LEVEL REACH, strokes DIAMETER flat|round,
+// measure VALUES, flood SEEDS MASK, drag LEVEL REACH, strokes DIAMETER flat|round, mesh LEVEL|labels,
 // peak STEP... (which prints bytes), sweep (whose FILE has lines of a raw file, its shape, a step and perhaps
 // an output, between tabs)
 
@@ -132,6 +133,23 @@ std::vector<double> timeMeasuring(Engine& engine, const MeasuredImages& images, 
         }
     });
     return times;
+}
+
+/// Gives three numbers for each run: the time until the mesh is in the back end's memory, the wall time until
+/// it is on the host, and its triangles.
+std::vector<double> timeMeshing(Engine& engine, const ImageRequest& volume, const std::string& level,
+                                int runs) {
+    const SurfaceRule rule =
+        level == "labels" ? SurfaceRule{Enclosed::Labels} : SurfaceRule{Enclosed::Higher, std::stod(level)};
+    std::vector<double> numbers;
+    for (int run = 0; run < runs; ++run)
+        engine.call([&](DeviceContext& context, const Task& task) {
+            const Stopwatch stopwatch;
+            const auto [mesh, milliseconds] = extractMesh(context, volume, rule, task);
+            numbers.insert(numbers.end(), {milliseconds, stopwatch.milliseconds(),
+                                           static_cast<double>(mesh.triangleCount())});
+        });
+    return numbers;
 }
 
 /// Times loading, from the file's name until all of it is in the back end's memory.
@@ -283,6 +301,7 @@ std::vector<double> runOnImage(Engine& engine, const ImageRequest& image,
                           {Step::parse("watershed:seeds=s,mask=m")},
                           {{"s", nodeOfFile(words.at(5))}, {"m", nodeOfFile(words.at(6))}}},
                          runs);
+    if (words.at(4) == "mesh") return timeMeshing(engine, image, words.at(5), runs);
     if (words.at(4) == "statistics") return timeStatistics(engine, image, runs);
     const std::span steps = std::span(words).subspan(5);
     if (words.at(4) == "chain") return timeChain(engine, chainOf(image, steps), runs);

@@ -19,6 +19,7 @@ from graph import time_graph
 from large import time_large
 from live import time_link
 from loading import time_loading
+from meshes import time_meshes
 from objects import time_objects
 from painting import time_painting
 from sweep import time_sweep
@@ -64,6 +65,9 @@ class Bench:
 
     def objects(self) -> None:
         time_objects(self.all_times, self.programs / "texelscope", self.backend, self.folder)
+
+    def meshes(self) -> None:
+        time_meshes(self.all_times, self.programs / "texelscope", self.folder)
 
     def slices(self) -> None:
         path = self.folder / "large.npy"
@@ -170,7 +174,7 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
-    names += ["nifti", "items", "graph", "sweep", "commands", "objects", "painting"]
+    names += ["nifti", "items", "graph", "sweep", "commands", "objects", "meshes", "painting"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")

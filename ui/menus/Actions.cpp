@@ -5,6 +5,7 @@
 #include "core/view/looks/Theme.h"
 #include "ui/controls/FactTable.h"
 #include "ui/dialogs/Dialogs.h"
+#include "ui/dialogs/MeshDialog.h"
 #include "ui/dialogs/PictureDialog.h"
 #include "ui/menus/Menus.h"
 
@@ -152,6 +153,12 @@ void Actions::addFileMenu(QMenu& menu, ViewArea& views) {
             });
     add(menu, {tr("Export a &Picture…"), tr("Ctrl+Shift+E"), "camera", anyItem},
         [this, &views] { (new PictureDialog(*m_bench, views))->open(); });
+    add(menu, {tr("Export a Mesh…"), {}, {}, MeshDialog::suits}, [this] {
+        const auto ask = std::bind_front(askForFileToSave, std::ref(*m_bench), m_window, tr("Export a mesh"));
+        (new MeshDialog(*m_bench->document.current(), m_bench->jobs.engine(), m_bench->exporter, ask,
+                        m_window))
+            ->open();
+    });
     add(menu, {tr("&Close"), tr("Ctrl+W"), {}, anyItem},
         [this] { m_bench->closed.close({m_bench->loader.chosen()}); });
     m_closeAll = add(menu, {tr("Close All"), tr("Ctrl+Alt+W")},

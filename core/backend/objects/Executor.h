@@ -17,6 +17,9 @@
 //   fill(target, mask, bitsAt)    Writes bitsAt(place, texel) where a mask is set, and 0 elsewhere.
 //   writerOf(target)              A function that writes the bits of one texel.
 //   lanes                         How many neighbouring columns one step should take: 1 or 32.
+//   isOnHost                      Whether steps can write host memory. If not, it has two more members.
+//   wait()                        Waits for all earlier steps.
+//   download(first, out)          Copies a large array to the host.
 
 #ifdef __CUDACC__
 #include <cuda/atomic>

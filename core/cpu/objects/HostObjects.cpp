@@ -1,3 +1,4 @@
+#include "core/backend/meshes/MarchingCubes.h"
 #include "core/backend/objects/Dispatch.h"
 #include "core/base/Timeline.h"
 #include "core/cpu/CpuParts.h"
@@ -90,6 +91,7 @@ std::uint32_t packedFlags(const std::uint8_t* flags) {
 class HostExecutor final : public ScratchMemory {
 public:
     static constexpr int lanes = 32;
+    static constexpr bool isOnHost = true;
     template <class Real>
     using Values = HostValues<Real>;
     using Integers = HostIntegers;
@@ -204,6 +206,14 @@ public:
         Timeline::timeOnHost({.name = "measuring objects", .bytes = brick.labels.shape().bytes()},
                              [&] { sums = measureBrick(executor, brick); });
         return sums;
+    }
+
+    MeshPiece mesh(const MeshSlab& slab, const Task& task) override {
+        HostExecutor executor(*m_ledger, task);
+        MeshPiece piece;
+        Timeline::timeOnHost({.name = "marching cubes", .bytes = slab.planes.shape().bytes()},
+                             [&] { piece = marchCubes(executor, slab); });
+        return piece;
     }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "core/backend/objects/BitMask.h"
 #include "core/cuda/filters/ScalarRows.cuh"
+#include "core/cuda/memory/LinearDownloads.h"
 #include "core/cuda/objects/ScratchPool.h"
 #include <cub/device/device_scan.cuh>
 
@@ -109,12 +110,13 @@ __global__ void __launch_bounds__(stepThreads)
 class DeviceExecutor final : public ScratchMemory {
 public:
     static constexpr int lanes = 1;
+    static constexpr bool isOnHost = false;
     template <class Real>
     using Values = ChannelReader<ValueCoding<Real>>;
     using Integers = DeviceIntegers;
 
-    DeviceExecutor(const Stream& stream, ScratchPool& pool, Task task)
-        : m_stream(&stream), m_pool(&pool), m_task(std::move(task)) {}
+    DeviceExecutor(const Stream& stream, ScratchPool& pool, LinearDownloads& downloads, Task task)
+        : m_stream(&stream), m_pool(&pool), m_downloads(&downloads), m_task(std::move(task)) {}
 
     template <class Step>
     void forEach(std::string_view doing, std::int64_t count, const Step& step) const {
@@ -185,6 +187,11 @@ public:
                mask, bitsAt);
     }
 
+    void wait() const { m_stream->synchronise(); }
+    void download(void* first, WritableBytes out) const {
+        m_downloads->download({first, std::ssize(out)}, out);
+    }
+
 private:
     std::shared_ptr<void> take(std::int64_t bytes) override { return m_pool->take(bytes); }
     void clear(void* first, std::int64_t bytes) override {
@@ -197,6 +204,7 @@ private:
 
     const Stream* m_stream;
     ScratchPool* m_pool;
+    LinearDownloads* m_downloads;
     Task m_task;
 };
 

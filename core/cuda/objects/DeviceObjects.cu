@@ -1,3 +1,4 @@
+#include "core/backend/meshes/MarchingCubes.h"
 #include "core/backend/objects/Dispatch.h"
 #include "core/base/Stopwatch.h"
 #include "core/cuda/CudaParts.h"
@@ -26,11 +27,17 @@ public:
         return sums;
     }
 
+    MeshPiece mesh(const MeshSlab& slab, const Task& task) override {
+        MeshPiece piece;
+        run(task, [&](DeviceExecutor& executor) { piece = marchCubes(executor, slab); });
+        return piece;
+    }
+
     bool releaseScratch() override { return m_pool.trim(0); }
 
 private:
     void run(const Task& task, const std::function<void(DeviceExecutor&)>& work) {
-        DeviceExecutor executor(*m_stream, m_pool, task);
+        DeviceExecutor executor(*m_stream, m_pool, m_downloads, task);
         const std::exception_ptr failure = failureOf([&] { work(executor); });
         m_stream->synchronise();
         m_pool.trim(m_ledger->usage(MemoryPool::Device).budget / 16);
@@ -41,6 +48,7 @@ private:
     std::shared_ptr<Ledger> m_ledger;
     ReductionBackend* m_reductions;
     ScratchPool m_pool{*m_stream};
+    LinearDownloads m_downloads{*m_stream};
 };
 
 }  // namespace

@@ -273,8 +273,9 @@ QRgb blended(QRgb under, QRgb over, const Layer& layer) {
     return qRgba(blend(qRed), blend(qGreen), blend(qBlue), qRound(255 * (weight + rest)));
 }
 
-QColor colourOfLabel(std::int64_t label) {
-    return PixelPacker("gray")(glsl::opaquePixel(glsl::labelColour(static_cast<float>(label))));
+QRgb colourOfLabel(double label) {
+    const glsl::Real3 colour = 255.0 * glsl::labelColour(static_cast<float>(label));
+    return qRgb(qRound(colour.x), qRound(colour.y), qRound(colour.z));
 }
 
 PathShading pathShadingOf(const Item& item, const Paths& paths, bool inVolume) {

@@ -48,7 +48,10 @@ Shading colourLayerShadingOf(const SceneLayer& layer);
 /// Lays a layer's colour over another with the layer's opacity and blending, as OpenGL does in the window.
 QRgb blended(QRgb under, QRgb over, const Layer& layer);
 
-QColor colourOfLabel(std::int64_t label);
+
+
+/// The colour that a label has in an overlay.
+QRgb colourOfLabel(double label);
 
 /// Gives the colour and opacity of a path's segment, from its distance as PathLook defines it and its speed.
 using PathShading = std::function<QColor(double away, double speed)>;

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/engine/graph/ImageRequest.h"
+
+#include <QDialog>
+
+#include <filesystem>
+
+class QComboBox;
+class QLineEdit;
+class QSpinBox;
+
+namespace texelscope {
+
+class Engine;
+class Exporter;
+struct Item;
+struct MeshOptions;
+
+/// Exports the surfaces of an item's result, in the frame and the channel that are on screen.
+class MeshDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    using Save = std::function<void(const std::filesystem::path&)>;
+    /// Asks the user for the name of a file, and calls `save` with it.
+    using AskForFile = std::function<void(const QString& stem, const QString& extension, const Save& save)>;
+
+    /// Whether an item's result is a complete volume.
+    static bool suits(const Item& item);
+
+    MeshDialog(const Item& item, Engine& engine, Exporter& exporter, AskForFile askForFile, QWidget* parent);
+
+private:
+    /// Gives nothing while the text of the value is no number.
+    std::optional<MeshOptions> options() const;
+    void askWhereToSave();
+
+    ImageRequest m_volume;
+    QString m_stem;
+    bool m_judgesLabels;
+    Engine* m_engine;
+    Exporter* m_exporter;
+    AskForFile m_askForFile;
+    QLineEdit* m_value;
+    QComboBox* m_inside;
+    QSpinBox* m_smoothing;
+    QSpinBox* m_kept;
+    QComboBox* m_format;
+};
+
+}  // namespace texelscope
