@@ -45,9 +45,9 @@ private Q_SLOTS:
     void initTestCase() {
         python(R"(
 import nibabel
-affine = np.array([[0, 0.8, 0, 20], [0.5, 0, 0, -7], [0, 0.2, 1, 3], [0, 0, 0, 1]])
+affine = np.array([[0, 0.8, 0, 20], [0.5, 0, 0, -7], [0, 0, 1, 3], [0, 0, 0, 1]])
 world = np.moveaxis(np.indices((60, 40, 34)), 0, -1) @ affine[:3, :3].T + affine[:3, 3]
-image = nibabel.Nifti1Image((1500 - 100 * np.linalg.norm(world - (35, 8, 23), axis=-1)).astype('f4'), affine)
+image = nibabel.Nifti1Image((1500 - 100 * np.linalg.norm(world - (35, 8, 20), axis=-1)).astype('f4'), affine)
 image.header.set_xyzt_units('mm'); image.set_data_dtype('i2'); image.to_filename('ball.nii')
 np.save('cells', np.arange(1, 1332, dtype='u4').reshape(11, 11, 11).repeat(3, 2) * 3)
 np.save('series', np.arange(4).reshape(2, 1, 1, 1, 2) * np.ones((3, 3, 3, 1), 'u1'))
@@ -56,16 +56,16 @@ np.save('flat', np.eye(8))
     }
 
     void aScansSphereIsTheSameInEveryFormat() {
-        const QJsonObject facts = jsonFrom("mesh ball.nii ball.stl --iso 300");
+        const QJsonObject facts = jsonFrom("mesh ball.nii round.stl --iso 300");
         QCOMPARE(facts["unit"].toString(), "mm");
-        for (const QString name : {"ball.ply", "ball.glb"})
+        for (const QString name : {"round.ply", "round.glb"})
             QCOMPARE(texelscope("mesh ball.nii --iso 300 " + name).status, 0);
         QCOMPARE(withReaders(QString(R"(
-ball = stl('ball.stl')
-assert np.array_equal(ball, ply('ball.ply')[0]) and np.array_equal(ball, next(glb('ball.glb'))[1])
+ball = stl('round.stl')
+assert np.array_equal(ball, ply('round.ply')[0]) and np.array_equal(ball, next(glb('round.glb'))[1])
 assert np.allclose([volume(ball), area(ball)], [4 / 3 * np.pi * 12 ** 3, 4 * np.pi * 12 ** 2], 0.01)
 assert np.allclose([volume(ball), area(ball)], [%1, %2], 1e-5)
-print(closed(ball), np.allclose(np.linalg.norm(ball - (-35, -8, 23), axis=-1), 12, 0.003)))")
+print(closed(ball), np.allclose(np.linalg.norm(ball - (-35, -8, 20), axis=-1), 12, 0.003)))")
                                  .arg(facts["volume"].toDouble())
                                  .arg(facts["area"].toDouble())),
                  "True True");
@@ -133,6 +133,7 @@ print(index, closed(stl('cells.stl'))))"),
         driver.answerDialog("shown");
         QCOMPARE(readFile("shown.ply"), "precious");
         answer(driver, "Replace");
+        VERIFY_CONTAINS(driver.messages(), "Exported");
         QVERIFY(readFile("shown.ply") == readFile("wanted.ply"));
     }
 };

@@ -39,9 +39,9 @@ struct CollapseRing {
 /// One round of collapses, in which each vertex takes part at most once.
 class CollapseRound {
 public:
-    explicit CollapseRound(MeshSurface& surface)
-        : m_surface(&surface), m_fans(surface), m_successors(surface.vertices.size()),
-          m_isSpent(surface.vertices.size()) {
+    CollapseRound(MeshSurface& surface, double leastCosine)
+        : m_surface(&surface), m_leastCosine(leastCosine), m_fans(surface),
+          m_successors(surface.vertices.size()), m_isSpent(surface.vertices.size()) {
         std::iota(m_successors.begin(), m_successors.end(), 0);
     }
 
@@ -136,7 +136,7 @@ private:
             (1e-4 * span * span * span);
         const EdgeCollapse collapse{cost, kept, dropped, (middle + place).as<float>()};
         const bool isAllowed = cost <= limit && place.dot(place) <= 4 * span && keepsTopology(ring) &&
-                               keepsFacing(ring, collapse);
+                               keepsFacing(ring, collapse, normals);
         return isAllowed ? std::optional(collapse) : std::nullopt;
     }
 
@@ -158,8 +158,11 @@ private:
         });
     }
 
-    /// Whether no triangle would turn over, or lose its area.
-    bool keepsFacing(const CollapseRing& ring, const EdgeCollapse& collapse) const {
+    /// Whether no triangle would turn over or lose its area. One that leans far from its neighbours' mean
+    /// normal may lean no further, or many small turns would fold it.
+    bool keepsFacing(const CollapseRing& ring, const EdgeCollapse& collapse, const Real3& normals) const {
+        const auto unit = [](const Real3& vector) { return vector / std::sqrt(vector.dot(vector)); };
+        const Real3 mean = unit(normals);
         const std::span<const MeshVertex> vertices = m_surface->vertices;
         for (std::size_t index = 0; index < ring.count; ++index) {
             const Real3 next = vertices[ring.all.at(index).next].as<double>();
@@ -167,9 +170,10 @@ private:
             const Real3 old = vertices[index < ring.ofKept ? collapse.kept : collapse.dropped].as<double>();
             const Real3 before = base.cross(old - next);
             const Real3 after = base.cross(collapse.position.as<double>() - next);
-            const double agreement = before.dot(after);
-            if (agreement <= 0 || 16 * agreement * agreement < before.dot(before) * after.dot(after) ||
-                1e4 * after.dot(after) < before.dot(before))
+            if (1e4 * after.dot(after) <= before.dot(before)) return false;
+            const Real3 facing = unit(after);
+            const Real3 faced = unit(before);
+            if (facing.dot(faced) < 0.25 || facing.dot(mean) < std::min(m_leastCosine, faced.dot(mean)))
                 return false;
         }
         return true;
@@ -196,6 +200,8 @@ private:
     }
 
     MeshSurface* m_surface;
+    /// The cosine of the largest angle between a triangle's normal and the mean normal around it.
+    double m_leastCosine;
     VertexFans m_fans;
     /// The vertex that each has been merged into, or else itself.
     std::vector<std::uint32_t> m_successors;
@@ -207,14 +213,16 @@ private:
 void simplifySurface(MeshSurface& surface, double fraction, const SurfaceProgress& progress) {
     const std::size_t before = surface.triangles.size();
     const auto wanted = static_cast<std::size_t>(fraction * static_cast<double>(before));
-    while (surface.triangles.size() > wanted) {
-        const std::size_t excess = surface.triangles.size() - wanted;
-        const double done = 1 - (static_cast<double>(excess) / static_cast<double>(before - wanted));
-        // A collapse takes two triangles away. A round that finds hardly any is the last.
-        if (CollapseRound(surface).run((excess + 1) / 2, [&] { progress(done); }) <=
-            surface.triangles.size() / 4096)
-            return;
-    }
+    // Only a surface that is too rough to reach its target without creases gets any.
+    for (const double leastCosine : {0.4, -1.0})
+        while (surface.triangles.size() > wanted) {
+            const std::size_t excess = surface.triangles.size() - wanted;
+            const double done = 1 - (static_cast<double>(excess) / static_cast<double>(before - wanted));
+            // A collapse takes two triangles away.
+            const std::size_t made =
+                CollapseRound(surface, leastCosine).run((excess + 1) / 2, [&] { progress(done); });
+            if (made <= surface.triangles.size() / 4096) break;
+        }
 }
 
 }  // namespace texelscope

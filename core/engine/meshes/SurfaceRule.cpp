@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 #include <numeric>
+#include <set>
 
 namespace texelscope {
 namespace {
@@ -38,7 +39,12 @@ bool hasEvenSlope(DeviceContext& context, const ImageRequest& volume, const Task
             rises[index][axis] = toDouble(beside[index]) - toDouble(own[index]);
     }
     std::erase_if(rises, [](const Real3& rise) { return !std::isnormal(lengthOf(rise)); });
-    if (rises.empty()) return false;
+    std::set<double> distinct;
+    for (const Number& value : own)
+        if (std::isfinite(toDouble(value))) distinct.insert(toDouble(value));
+    // The jumps between a few flat levels are alike too.
+    constexpr std::size_t fewestValues = 8;
+    if (rises.empty() || distinct.size() < fewestValues) return false;
     return std::ranges::any_of(
         std::array{volume.described().geometry.spacing, Real3{1, 1, 1}}, [&](const Real3& spacing) {
             std::vector<double> slopes(rises.size());
