@@ -40,7 +40,8 @@ private:
         DeviceExecutor executor(*m_stream, m_pool, m_downloads, task);
         const std::exception_ptr failure = failureOf([&] { work(executor); });
         m_stream->synchronise();
-        m_pool.trim(m_ledger->usage(MemoryPool::Device).budget / 16);
+        // Scratch that a failure left would be freed as an eviction, and the same work tried again for ever.
+        m_pool.trim(failure ? 0 : m_ledger->usage(MemoryPool::Device).budget / 16);
         if (failure) std::rethrow_exception(failure);
     }
 

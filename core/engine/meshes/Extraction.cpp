@@ -130,9 +130,11 @@ ExtractedMesh extractMesh(DeviceContext& context, const ImageRequest& volume, co
     }
 
     const Dataset& dataset = volume.described();
-    result.mesh = rule.enclosed == Enclosed::Labels
-                      ? pieces.joinedByLabel(dataset.valueType() == ScalarType::UInt64, task)
-                      : pieces.joined();
+    const auto byLabel = [&] {
+        return pieces.joinedByLabel(dataset.valueType() == ScalarType::UInt64, task);
+    };
+    result.mesh =
+        rule.enclosed == Enclosed::Labels ? context.residency().withEviction(byLabel) : pieces.joined();
     if (rule.enclosed == Enclosed::Mask)
         for (MeshSurface& surface : result.mesh.surfaces) surface.label = std::int64_t{1};
     result.mesh.origin = origin;

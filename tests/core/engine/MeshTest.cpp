@@ -153,6 +153,13 @@ private Q_SLOTS:
         }
     }
 
+    void aMeshThatFindsNoRoomEndsInAnError() {
+        Engine engine(engineOptions());
+        engine.ledger()->setVeto([](const Allocation& wanted) { return wanted.owner == "Mesh"; });
+        QVERIFY(isA<OutOfMemory>(failureOf(
+            [&] { meshed(noiseOf({9, 9, 9}, ScalarType::UInt8, {0, 9}), {{.level = 4}}, engine); })));
+    }
+
     void whatIsNotSaidIsJudgedFromTheValues() {
         const auto ruleFor = [&](const std::function<double(double)>& of) {
             const Dataset ball = volumeOf({35, 34, 34}, ScalarType::Float32,
