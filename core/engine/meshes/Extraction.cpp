@@ -64,20 +64,21 @@ MeshPlacement placementOf(const ImageRequest& volume, Real3& origin) {
     return placement;
 }
 
+/// How many planes a slab of a volume may have. A mask pads its rows to whole words.
+std::int64_t mostPlanesOf(const Index3& size) {
+    return mostSlabTexels / (((size.x / 32) + 1) * 32 * (size.y + 1));
+}
+
 /// How many layers of cubes a slab gets, if the volume cannot be taken whole.
 std::int64_t layersOfSlab(DeviceContext& context, const ImageShape& shape) {
-    const std::int64_t plane = shape.size.x * shape.size.y;
-    const std::int64_t padded = (shape.size.x + 1) * (shape.size.y + 1);
+    const std::int64_t most = std::min(mostPlanesOf(shape.size), longestBrickSide);
+    if (most < 3)
+        throw BadData(fmt::format("a mesh is made from planes of about {} million texels at most, and {} is "
+                                  "too large. Crop or bin it.",
+                                  mostSlabTexels / 3'000'000, formatSize(shape.size)));
+    const std::int64_t planeBytes = shape.bytes() / shape.size.z;
     // A slab reads two planes more than it has layers.
-    const std::int64_t planes =
-        std::clamp(context.budget().brickBytes() / (plane * shape.texelBytes()), std::int64_t{3},
-                   std::max<std::int64_t>(mostSlabTexels / padded, 3));
-    if (3 * padded > mostSlabTexels)
-        throw BadData(
-            fmt::format("a mesh is made from planes of at most {} texels, and these have {}. Crop or "
-                        "bin the volume.",
-                        mostSlabTexels / 3, plane));
-    return planes - 2;
+    return std::clamp<std::int64_t>(context.budget().brickBytes() / planeBytes, 3, most) - 2;
 }
 
 }  // namespace
@@ -98,16 +99,16 @@ ExtractedMesh extractMesh(DeviceContext& context, const ImageRequest& volume, co
     const ImageShape shape = volume.shape();
     Real3 origin;
     const MeshPlacement placement = placementOf(volume, origin);
-    const Index3 cubes = shape.size + Index3{1, 1, 1};
-    const bool isOneSlab = cubes.product() <= mostSlabTexels && suitsAlgorithms(shape.size);
+    const std::int64_t allLayers = shape.size.z + 1;
+    const bool isOneSlab = shape.size.z <= mostPlanesOf(shape.size);
     const std::optional<Resident> whole = isOneSlab ? context.provider().hold(volume, task) : std::nullopt;
-    const std::int64_t layers = whole ? cubes.z : layersOfSlab(context, shape);
+    const std::int64_t layers = whole ? allLayers : layersOfSlab(context, shape);
 
     MeshPieces pieces(*context.ledger());
     ExtractedMesh result;
-    for (std::int64_t first = 0; first < cubes.z; first += layers) {
-        task.checkpoint(first, cubes.z);
-        const std::int64_t end = std::min(first + layers, cubes.z);
+    for (std::int64_t first = 0; first < allLayers; first += layers) {
+        task.checkpoint(first, allLayers);
+        const std::int64_t end = std::min(first + layers, allLayers);
         const Region planes = MeshSlab::planesFor(shape.size, first, end);
         const Resident slab = whole ? *whole
                                     : brickOf(context, volume, planes.size(),

@@ -71,7 +71,7 @@ std::vector<LabelShare> sharesOf(std::span<const MeshPiece> pieces, std::span<Ve
 Booking bookForMesh(Ledger& ledger, std::int64_t bytes, std::int64_t held) {
     if (const std::int64_t budget = ledger.usage(MemoryPool::Host).budget; held + bytes > budget)
         throw BeyondBudget(
-            fmt::format("The mesh needs at least {} of host memory, and the budget is {}. Smooth, "
+            fmt::format("The mesh needs at least {} of host memory, and the budget is {}. Blur, "
                         "crop or bin the volume, or raise the budget with --host-memory.",
                         formatBytes(held + bytes), formatBytes(budget)));
     return ledger.book({"Mesh", MemoryKind::Host, bytes});
@@ -83,7 +83,7 @@ void MeshPieces::add(MeshPiece piece) {
     m_triangles += piece.triangleCount;
     // Indices of 32 bits must reach all the corners of the triangles.
     if (constexpr std::int64_t most = 1'000'000'000; std::max(m_vertices, m_triangles) > most)
-        throw BadData("the mesh would have more than a billion triangles. Smooth, crop or bin the volume.");
+        throw BadData("the mesh would have more than a billion triangles. Blur, crop or bin the volume.");
     for (const HostBuffer& array : {piece.vertices, piece.triangles, piece.labels})
         m_bytes += std::ssize(array.bytes());
     m_pieces.push_back(std::move(piece));
