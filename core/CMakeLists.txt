@@ -16,6 +16,9 @@ add_layer(cpu ABOVE backend)
 set_source_files_properties(cpu/filters/HostWarps.cpp PROPERTIES
     COMPILE_OPTIONS "-ffp-contract=off;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 
+# The marches take long to compile, and would hold up a batch.
+set_source_files_properties(cpu/drawing/HostRays.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Distances and peaks are the same on both back ends only if neither fuses a product with a sum.
 set_source_files_properties(cpu/objects/HostObjects.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(cuda/objects/DeviceObjects.cu PROPERTIES COMPILE_OPTIONS "--fmad=false;--extended-lambda")

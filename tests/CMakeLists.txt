@@ -4,7 +4,7 @@ set(TEXELSCOPE_TEST_FOLDERS app core ui CACHE STRING "The folders whose tests ar
 list(TRANSFORM TEXELSCOPE_TEST_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns} support/*.cpp)
 if(NOT TEXELSCOPE_PROGRAM)
-    list(FILTER sources EXCLUDE REGEX "^app/|^ui/|Driver|RayMarchTest")  # That one takes its scenes from the window's models.
+    list(FILTER sources EXCLUDE REGEX "^app/|^ui/|Driver|Ray(March|Layers)Test")  # These take their scenes from the window's models.
 endif()
 if(NOT TEXELSCOPE_CUDA)
     list(FILTER sources EXCLUDE REGEX "^core/cuda/")

@@ -12,6 +12,8 @@ file(GLOB shaders CONFIGURE_DEPENDS ${resources}/shaders/*)
 qt_add_resources(texelscope_ui own PREFIX / BASE ${resources} FILES ${shaders} ${resources}/theme.qss ${resources}/texelscope.svg)
 set(looks ${PROJECT_SOURCE_DIR}/core/view/looks)
 qt_add_resources(texelscope_ui colouring PREFIX /shaders BASE ${looks} FILES ${looks}/Colouring.glsl)
+set(kernels ${PROJECT_SOURCE_DIR}/core/kernels)
+qt_add_resources(texelscope_ui labels PREFIX /shaders BASE ${kernels} FILES ${kernels}/LabelColour.glsl)
 
 # Icons come from the system's packages. The style sheet needs icons in a colour that suits both themes.
 set(taken ${CMAKE_CURRENT_BINARY_DIR}/taken)

@@ -106,7 +106,8 @@ void MainWindow::addPanels(const Actions& actions) {
         new FiltersPanel(bench.document, bench.stacks, bench.kernels, bench.recovery, bench.loader,
                          bench.analysis, bench.messages, actions.filterActions(), actions.exportAction()),
         menu);
-    addPanel("volume", tr("3D"), scrolling(new VolumePanel(bench)), menu);
+    addPanel("volume", tr("3D"), scrolling(new VolumePanel(bench.document, bench.analysis, bench.messages)),
+             menu);
     addPanel("field", tr("Field"),
              scrolling(new FieldPanel(bench.document, bench.hardware, bench.measurer, bench.loader,
                                       bench.flow, bench.messages)),

@@ -4,6 +4,7 @@
 #include "core/engine/Provider.h"
 #include "core/io/Replacement.h"
 #include "core/io/store/Destination.h"
+#include "core/view/layout/VolumeLayout.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Picture.h"
 
@@ -88,16 +89,17 @@ struct RenderInvocation : ViewingInvocation {
         // A mean skips nothing. The other modes skip most of a scan, which is not known before it is read.
         const double secondsPerStep = view.mode == RenderMode::Mean ? 10e-9 : 3e-9;
         const auto [width, height] = size.value_or(std::pair(1024, 1024));
-        workload.coreSeconds +=
-            secondsPerStep * width * height * std::cbrt(layout.image.size.as<double>().product());
+        workload.coreSeconds += (view.hasShadows ? 20 : 1) * secondsPerStep * width * height *
+                                std::cbrt(layout.image.size.as<double>().product());
         return workload;
     }
 
     /// Refuses a 3D view of a volume beyond the budget, unless --approximate is given. Rays cannot be
     /// streamed, and the block means of a reduced copy lose peaks and thin structures.
-    void settleApproximation(Engine& worker, const ImageRequest& image, const Task& task) {
+    void settleApproximation(Engine& worker, const Item& item, const Task& task) {
         const auto isHeld = [&](DeviceContext& context, const Task& running) {
-            return context.provider().hold(image, running).has_value();
+            return context.provider().hold(item.image(), running) &&
+                   fitsWhole(context, VolumeLayout(item, {1, 1}).picture());
         };
         if (!view.castsRays() || worker.call(isHeld, task)) return;
         if (!approximates)
@@ -118,9 +120,8 @@ struct RenderInvocation : ViewingInvocation {
                 return withLayers(initialItem(listed, view, context, task), overlays, context, task);
             },
             progress.task());
-        settleApproximation(worker, item.image(), progress.task());
+        settleApproximation(worker, item, progress.task());
         for (const auto& [id, over] : item.layerItems) {
-            settleApproximation(worker, over->image(), progress.task());
             if (!meets(*over->dataset, *item.dataset))
                 warn(over->path, {{WarningKind::Irregular,
                                    fmt::format("It lies wholly outside {}.", item.dataset->name)}});

@@ -77,6 +77,13 @@ Options ViewingInvocation::withViewingOptions(Options more) {
          }},
         {"--orthographic", "", "A 3D view without perspective",
          [this](const std::string&) { view.orbit.isPerspective = false; }},
+        {"--clip", "FRACTION", "Cut away so much of the 3D view's depth, from the front",
+         [this](const std::string& text) {
+             view.clipDepth = parseFinite(text, "the fraction");
+             if (view.clipDepth < 0 || view.clipDepth > 1) throw Error("the fraction should be from 0 to 1.");
+         }},
+        {"--shadows", "", "A 3D view with soft shadows and ambient occlusion",
+         [this](const std::string&) { view.hasShadows = true; }},
         {.name = "--filter",
          .placeholder = "STEP",
          .help = "A filter step, as in the filter command. Repeat it for more",

@@ -4,25 +4,11 @@
 #include "core/backend/TextureUnit.h"
 #include "core/base/Task.h"
 #include "core/kernels/Paths.h"
-#include "core/kernels/Rays.h"
 #include "core/kernels/Slice.h"
 
 namespace texelscope {
 
-/// A picture of a volume, with a layer for each channel in it.
-struct Scene {
-    bool operator==(const Scene&) const = default;
-
-    Rays rays;
-    std::vector<RayLayer> layers;
-};
-
-struct RayCastJob {
-    Operand image;
-    const Scene* scene = nullptr;
-    /// The macrocells of each layer's channel, as `findExtremes` has filled them.
-    std::vector<const Storage*> macrocells;
-};
+struct RayCastJob;
 
 /// A job that traces paths through two frames of a field of float32.
 struct Tracing {
@@ -85,6 +71,9 @@ public:
     virtual std::span<const float> draw(const Operand& image, const Slice& slice) = 0;
     /// Writes the extremes of each macrocell of a channel, as two floats.
     virtual void findExtremes(const Operand& image, int channel, Storage& macrocells, const Task& task) = 0;
+    /// Writes a byte for each block of a channel of labels, which is 1 if an edge passes through the block.
+    virtual void findEdges(const Operand& image, int channel, const Storage& macrocells, Storage& edges,
+                           const Task& task) = 0;
     /// Draws some rows of a scene, and returns their pixels in host memory, four floats each. The pixels last
     /// until the next call.
     virtual std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) = 0;

@@ -42,6 +42,8 @@ public:
     /// Uploads without holding up other work. The texels are there once `isUploadingAsync` is false.
     virtual void uploadAsync(Storage& image, const Region& region, const RegionReader& read) = 0;
     virtual bool isUploadingAsync() { return false; }
+    /// Copies a whole image to another of its shape, within the back end's memory.
+    virtual void copy(const Storage& from, Storage& to) = 0;
     virtual void download(const Storage& image, const Region& region, WritableBytes out) = 0;
 };
 

@@ -61,7 +61,13 @@ Presentation Presenter::present(Backend& backend, Residency& residency, const Vo
     GlPool::Slot& slot = m_pool.slotFor({rays.width, rays.height, 4});
     Presentation presentation{{slot.texture}};
     const auto byInterop = [&](Interop& interop) {
-        interop.cast(ready.rayJob, ready.slabs, slot.sharedWith(interop));
+        // Shadows take long, so other work may cut in between their slabs.
+        if (rays.shadowRays > 0)
+            task.forEach(ready.slabs, [&](const Region& slab) {
+                interop.cast(ready.rayJob, {&slab, 1}, slot.sharedWith(interop));
+            });
+        else
+            interop.cast(ready.rayJob, ready.slabs, slot.sharedWith(interop));
     };
     draw(backend, presentation, byInterop, [&] {
         task.forEach(ready.slabs, [&](const Region& slab) {

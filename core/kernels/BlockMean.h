@@ -25,6 +25,7 @@ struct BlockMean {
     template <class Values>
     HOST_DEVICE double operator()(const Values& at, const Int3& texel) const {
         const Region inputs = inputsOf(Region::texel(texel.as<std::int64_t>()));
+        if (takesMiddle) return at(((inputs.begin + inputs.end) / 2).as<int>());
         double sum = 0;
         Window{{}, inputs.size().as<int>()}.forEach(
             [&](const Int3& offset) { sum += at(inputs.begin.as<int>() + offset); });
@@ -34,6 +35,9 @@ struct BlockMean {
     Int3 block;
     Index3 inputSize;
     Border border;
+    /// Whether a block gives its middle texel instead, since a mean of labels would be another object's
+    /// label.
+    bool takesMiddle = false;
 };
 
 }  // namespace texelscope

@@ -4,7 +4,8 @@
 #include "core/data/geometry/UnevenAxes.h"
 #include "core/kernels/Span.h"
 
-// What a picture of a volume is made from. Positions are in texels, where texel i has its centre at i + 0.5.
+// What a picture of volumes is made from. The eye's x goes to the right, its y down and its z away, in the
+// unit of length that extinction is given for. In a layer's texels, texel i has its centre at i + 0.5.
 
 namespace texelscope {
 
@@ -22,25 +23,30 @@ struct alignas(16) Rgba {
     float alpha = 0;
 };
 
-/// A ray goes in strides of eight samples. Before each it looks up the extremes of the macrocell around the
-/// stride's middle, which take in a margin that holds all that the stride reads.
-inline constexpr float rayStep = 0.5F;
-inline constexpr int strideSamples = 8;
-inline constexpr int macrocellSide = 8;
-inline constexpr int macrocellMargin = 3;
+/// Where a layer's image lies.
+struct RayGrid {
+    bool operator==(const RayGrid&) const = default;
 
-/// The number of macrocells along each axis. No count is under two, so that the macrocells are stored as a
-/// volume.
-constexpr Index3 macrocellCountsFor(const Index3& size) {
-    Index3 counts;
-    for (int axis = 0; axis < 3; ++axis)
-        counts[axis] = (size[axis] / macrocellSide) + (size[axis] < macrocellSide ? 2 : 1);
-    return counts;
-}
+    /// Rays go through even positions, from 0 to `size`.
+    Affine<float> eyeToTexel;
+    Float3 size;
+    /// The map from even positions to the image's own.
+    UnevenAxes uneven;
+    /// Whether a stride may pass more texels than a macrocell's margin holds, so that nothing can be skipped.
+    bool outrunsMacrocells = false;
+};
 
-/// How one channel's values become light.
+/// How one channel of an image becomes light: as a volume, or as the surfaces of objects.
 struct RayLayer {
     static constexpr int cells = 256;
+
+    enum class Kind : std::uint8_t {
+        Volume,
+        /// Objects that have the colours of their labels.
+        Labels,
+        /// Objects whose values are looked up in `colours`.
+        MappedObjects
+    };
 
     /// Converts between values and the cells of a table.
     struct Scale {
@@ -54,7 +60,21 @@ struct RayLayer {
     bool operator==(const RayLayer&) const = default;
 
     int channel = 0;
-    /// The display range, for planes and projections.
+    Kind kind = Kind::Volume;
+    /// The most light that the whole of a volume stops along a ray, or that one surface does.
+    float opacity = 1;
+    /// Whether the layer is a further channel of the volume before it. Where they overlap, their light is
+    /// added.
+    bool joinsPrevious = false;
+    /// Whether the layer shines without hiding the others.
+    bool addsLight = false;
+    bool isClipped = true;
+    /// Whether a value of 0 is no object. NaN never is one.
+    bool zeroIsEmpty = true;
+    /// Whether a volume is lit by the light that gets through it, and not by its gradient.
+    bool isSmoke = false;
+    /// The ranges of `colours` for planes and objects, and for projections. The colours are multiplied by
+    /// their alpha.
     Scale range;
     Scale projected;
     std::array<Rgba, cells> colours{};
@@ -66,47 +86,58 @@ struct RayLayer {
     float firstVisible = 0;
     /// A gradient of this much for each texel is lit half as a surface, and half as a haze.
     float steepness = 1;
-    /// The value at which an isosurface lies.
+    /// The value at which an isosurface lies, and whether the low values are its inside.
     float surface = 0;
+    bool lowIsInside = false;
     Rgba surfaceColour;
 };
 
-/// The points whose product with `normal` is `distance`.
-struct Plane {
-    bool operator==(const Plane&) const = default;
+/// The points whose product with `normal` is `distance`, in the eye's space.
+struct RayPlane {
+    bool operator==(const RayPlane&) const = default;
 
     Float3 normal;
     float distance = 0;
 };
 
-/// The lines of sight. The eye's x goes to the right, its y down and its z away, in the unit of length that
-/// extinction is given for. The rays pass through its plane z = 0.
+/// The four floats of a pixel.
+enum class RayOutput : std::uint8_t {
+    /// A colour that is multiplied by its alpha.
+    Colours,
+    /// The point that the pixel shows, in the eye's space, and then 1. All are 0 if it shows nothing.
+    Hits,
+    /// The eye's z at which matter begins to hide what lies behind it, hides half, and hides all. The fourth
+    /// is
+    /// the fraction that it hides in the end.
+    Depths
+};
+
+/// The lines of sight, which pass through the eye's plane z = 0.
 struct Rays {
-    static constexpr int mostLayers = 8;
+    static constexpr int mostLayers = 32;
 
     bool operator==(const Rays&) const = default;
 
     int width = 0;
     int height = 0;
     Affine<float> pixelToEye;
-    Affine<float> eyeToTexel;
     /// One over the eye's distance from that plane, or 0 for parallel rays.
     float convergence = 0;
-    /// The box that is drawn.
-    Float3 low;
-    Float3 high;
+    /// The box that is drawn, in a space of its own.
+    bool crops = false;
+    Affine<float> eyeToCrop;
+    Float3 cropLow;
+    Float3 cropHigh;
+    /// The clipping plane, whose normal points to the side that is kept.
+    bool clips = false;
+    RayPlane clip;
     RenderMode mode = RenderMode::Composite;
-    /// Slices that stand in the volume.
-    std::array<Plane, 3> planes{};
+    /// Slices that stand in the volumes.
+    std::array<RayPlane, 3> planes{};
     int planeCount = 0;
-    /// Whether each pixel holds, in place of a colour, the position of what it shows, with an alpha of 0 if
-    /// that is nothing.
-    bool findsHits = false;
-    /// The map from even positions, which the rays, the box and the planes are in, to the image's own.
-    UnevenAxes uneven;
-    /// Whether a stride may pass more texels than a macrocell's margin holds, so that no macrocell can be
-    /// skipped.
-    bool outrunsMacrocells = false;
+    /// How many rays go from each lit point to the lamp, and as many to its surroundings.
+    int shadowRays = 0;
+    RayOutput output = RayOutput::Colours;
 };
 
 }  // namespace texelscope

@@ -19,6 +19,8 @@ uniform float checkSize;
 // A layer keeps its alpha, and is blended with what is under it. The lowest image fades to black.
 uniform bool isLayer;
 uniform float opacity;
+uniform bool hasZeroLines;
+uniform ivec4 drawn;  // The first and the last pixel that have values.
 
 // A composite's channels, of which the second four are in the second texture.
 uniform int channelDisplayCount;
@@ -45,10 +47,20 @@ Pixel shade(vec2 pixel) {
     return compositePixel(settings, sum);
 }
 
+float valueAt(vec2 pixel) {
+    return valuesAt(clamp(pixel, vec2(drawn.xy), vec2(drawn.zw))).x;
+}
+
 void main() {
     vec2 pixel = vec2(gl_FragCoord.x, paneHeight - gl_FragCoord.y);
     if (!isPanorama && floatBitsToUint(texelFetch(values, ivec2(pixel), 0).r) == absentBits) discard;
     Pixel shaded = shade(pixel);
+    vec3 own = colourOf(shaded, colourMap);
+    if (hasZeroLines) {
+        vec2 right = vec2(1.0, 0.0);
+        vec4 around = vec4(valueAt(pixel + right), valueAt(pixel - right), valueAt(pixel + right.yx), valueAt(pixel - right.yx));
+        own = withZeroLine(own, zeroLineCover(valueAt(pixel), around));
+    }
     float weight = opacity * shaded.alpha;
-    colour = vec4(weight * colourOf(shaded, colourMap), isLayer ? weight : 1.0);
+    colour = vec4(weight * own, isLayer ? weight : 1.0);
 }

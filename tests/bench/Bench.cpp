@@ -30,7 +30,8 @@
 // Times the engine's operations on a file, and prints the milliseconds of each run as a JSON list.
 // Usage: texelscope_bench BACKEND FILE RUNS OPERATION
 // The operations: load, statistics, filter STEP..., slice x|y|z, browse nearest|linear|cubic,
-// volume MODE [PRESET], rays, particles COUNT, orbit MODE, play GPU_BUDGET painted|unpainted, swap,
+// volume MODE [PRESET], labelled LABELS, rays, particles COUNT, orbit MODE [LABELS],
+// play GPU_BUDGET painted|unpainted, swap,
 // stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items, chain STEP...,
 // measure VALUES, flood SEEDS MASK, drag LEVEL REACH, strokes DIAMETER flat|round, mesh LEVEL|labels,
 // peak STEP... (which prints bytes), sweep (whose FILE has lines of a raw file, its shape, a step and perhaps
@@ -249,7 +250,7 @@ std::vector<double> timeSlices(Engine& engine, const ImageRequest& image, const 
 /// Times the window's initial view of the volume, while the camera goes once around it. The zoom makes the
 /// longest side of the volume as long as the frame is high.
 std::vector<double> timeVolume(Engine& engine, const std::string& path, RenderMode mode,
-                               const std::string& preset, int runs) {
+                               const std::string& preset, int runs, const std::string& labels = {}) {
     const Contents contents = openPath(path);
     Item item = engine.call(
         std::bind_front(withInitialLook, itemOf(path, {}, contents, contents.datasets.front()), true));
@@ -257,10 +258,17 @@ std::vector<double> timeVolume(Engine& engine, const std::string& path, RenderMo
     if (!preset.empty()) item.view.transfer = transferNamed(preset);
     const auto [x, y, z] = item.size().as<double>() * item.dataset->geometry.spacing;
     item.view.framing.orbit.zoom = std::hypot(x, y, z) / std::max({x, y, z});
+    std::vector<VolumeLayer> layers = volumeLayersOf(item);
+    if (!labels.empty()) {
+        const SharedNode node = nodeOfFile(labels);
+        layers.push_back({.image = ImageRequest(node),
+                          .dataset = node->source(),
+                          .content = VolumeLayer::Content::Labels});
+    }
     std::vector<VolumePicture> frames;
     for (int run = 0; run < runs; ++run) {
         item.view.framing.orbit.yaw = 360.0 * run / runs;
-        frames.push_back(VolumeLayout(item, {frameWidth, frameHeight}).picture());
+        frames.push_back(VolumeLayout(item, {frameWidth, frameHeight}).picture(layers));
     }
     return timeFrames(engine, item.image(), frames);
 }
@@ -326,13 +334,15 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
     if (words.at(4) == "rays") return timeRayKernels(engine, words[2], runs);
     if (words.at(4) == "strokes")
         return timeStrokes(engine, words[2], std::stod(words.at(5)), words.at(6) == "round", runs);
+    if (words.at(4) == "labelled")
+        return timeVolume(engine, words[2], RenderMode::Composite, "", runs, words.at(5));
     if (words.at(4) == "swap") return timeSwaps(engine, words[2], runs);
     if (words.at(4) == "particles") return timeParticles(engine, words[2], std::stoi(words.at(5)), runs);
     if (words.at(4) == "volume" || words.at(4) == "orbit") {
         const auto mode = static_cast<RenderMode>(parseChoice(words.at(5), renderModeNames, "the mode"));
-        return words[4] == "orbit"
-                   ? timeOrbit(engine, words[2], mode, runs)
-                   : timeVolume(engine, words[2], mode, words.size() > 6 ? words[6] : "", runs);
+        const std::string last = words.size() > 6 ? words[6] : "";
+        return words[4] == "orbit" ? timeOrbit(engine, words[2], mode, last, runs)
+                                   : timeVolume(engine, words[2], mode, last, runs);
     }
     const Int3 size = image.shape().size.as<int>();
     if (words.at(4) == "slice")

@@ -21,10 +21,26 @@ struct Stage {
         bench.loader.open({path}, {}, start);
         window.resize(1366, 768);
         window.show();
+        settle();
+    }
+
+    void settle() const {
         while (!bench.volumeRenderer.frame() || !bench.jobs.running().empty()) {
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
             if (!bench.messages.all().empty()) throw Error(bench.messages.all().front().text.toStdString());
         }
+    }
+
+    void overlayLabels(const std::string& path) {
+        const int under = bench.document.current()->id;
+        bench.loader.open({path});
+        settle();
+        bench.loader.show(under);
+        bench.layers.add({bench.document.items().back().id, under, true});
+        settle();
+        QCoreApplication::processEvents();
+        settle();
+        if (volumeLayersOf(*bench.document.current()).size() != 2) throw Error("The labels are not shown.");
     }
 
     const PaneFrame* slice() const { return window.views().pane(2).canvas().frame(); }
@@ -56,8 +72,10 @@ struct Stage {
 
 }  // namespace
 
-std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode, int runs) {
+std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode,
+                              const std::string& labels, int runs) {
     Stage stage(engine, path, {.pane = volumePane, .mode = mode});
+    if (!labels.empty()) stage.overlayLabels(labels);
     bool isNew = false;
     QTimer mouse;
     QObject::connect(&mouse, &QTimer::timeout, &mouse, [&] {

@@ -8,7 +8,9 @@
 namespace texelscope {
 
 /// Times orbiting with the 3D view alone, whose camera moves 125 times a second, as a mouse would move it.
-std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode, int runs);
+/// `labels` names a file that is laid over the volume, or is empty.
+std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMode mode,
+                              const std::string& labels, int runs);
 
 /// Times playback with all four panes as they first appear, as fast as it goes with no frame left out. Throws
 /// Error if a GPU's budget has let frames stay on it. Unless it `paints`, a frame counts once the textures of

@@ -68,6 +68,21 @@ def time_plain_marcher(values: np.ndarray, extent: list[float]) -> float:
     return float(median(times[2:]))
 
 
+def scattered_labels(side: int, count: int = 10_000) -> np.ndarray:
+    """Balls all over a cube, which fill about 8% of it. Each lies in a cell of its own, so none is lost."""
+    random = np.random.default_rng(7)
+    cells = int(np.ceil(np.cbrt(count)))
+    cell = side // cells
+    labels = np.zeros((side,) * 3, np.uint32)
+    texels = np.indices((cell,) * 3).transpose(1, 2, 3, 0) + 0.5
+    for label, place in enumerate(random.permutation(cells**3)[:count], 1):
+        radius = cell * random.uniform(0.2, 0.35)
+        inside = np.linalg.norm(texels - random.uniform(radius, cell - radius, 3), axis=-1) < radius
+        z, y, x = np.array(np.unravel_index(place, (cells,) * 3)) * side // cells
+        labels[z : z + cell, y : y + cell, x : x + cell][inside] = label
+    return labels
+
+
 def time_volumes(all_times: Callable[..., list[float]], program: Path, backend: str, folder: Path, source: str) -> None:
     side = 512 if backend == "cuda" else 256
     scan, noise, values = folder / "scan.nrrd", folder / "noise.npy", folder / "values.npy"
@@ -83,6 +98,8 @@ def time_volumes(all_times: Callable[..., list[float]], program: Path, backend: 
 
     run("filter", source, scan, f"resample:size={side}x{side}x{side}")
     np.save(noise, np.random.default_rng(6).random((side,) * 3, np.float32))
+    labels = folder / "labels.npy"
+    np.save(labels, scattered_labels(side))
     for name, path in (Path(source).name, scan), ("uniform noise", noise):
         print(f"{name}, {side}^3 float32:")
         for case in "composite", "composite haze", "iso", "mip", "minip", "mean":
@@ -94,8 +111,13 @@ def time_volumes(all_times: Callable[..., list[float]], program: Path, backend: 
                     f"  {case}, orbiting in the window: {1000 / mean(times(path, FRAMES, 'orbit', case)):.1f} frames/s"
                 )
         if backend == "cuda":
+            frames = times(path, FRAMES, "labelled", str(labels))
+            print(f"  composite with 10,000 labels: {median(frames):.2f} ms, slowest {max(frames):.2f}")
             run("convert", path, values, "--force")
             extent = [side * step for step in json.loads(run("info", path, "--json"))["spacing"]]
             launches = np.reshape(all_times(path, FRAMES, "rays"), (FRAMES, -1))
             print(f"  mip, the kernel alone: {np.median(launches.sum(1)):.2f} ms")
             print(f"  plain marcher, mip: {time_plain_marcher(np.load(values), extent):.2f} ms")
+        else:
+            frames = times(path, FRAMES, "orbit", "composite", str(labels))
+            print(f"  composite with 10,000 labels, orbiting in the window: {1000 / mean(frames):.1f} frames/s")

@@ -79,7 +79,7 @@ print(np.allclose(own.affine, nib.load('scan.nii.gz').affine), labels.sum(), lab
         driver.press({"Shift+Z"});
         stroke(driver, {11, 1, 4}, {11, 7, 4});
         QCOMPARE(countOf(driver, 2), 28);
-        driver.press({"Shift+K"});
+        driver.press({"Shift+H"});
         driver.press({"Shift+F"});
         stroke(driver, {13, 3, 4}, {13, 3, 4});
         QCOMPARE(countOf(driver, 3), 8);

@@ -76,6 +76,33 @@ np.save('rgb', random.integers(0, 256, (30, 40, 3), 'u1')); np.save('five', rand
         QCOMPARE(driver.item().pinned().position, hit);
     }
 
+    void foundObjectsAreSurfacesAndAClickSelectsOne() {
+        Driver driver;
+        driver.drop({"ball.npy"});
+        driver.choose("Threshold");
+        driver.choose("Label");
+        const auto isWhite = [](const QColor& colour) { return colour.blue() > 0.7 * colour.red(); };
+        QVERIFY(isMatter(colourIn3d(driver, ballCentre)) && !isWhite(colourIn3d(driver, ballCentre)));
+        clickIn3d(driver, pointIn3d(driver, ballCentre));
+        QVERIFY(driver.item().view.objects.selected);
+        QVERIFY(isWhite(colourIn3d(driver, ballCentre + Real3{3, 0, 0})));
+    }
+
+    void theRestingViewGainsShadowsAndTheClippingPlaneCutsItOpen() {
+        Driver driver;
+        driver.drop({"ball.npy"});
+        driver.choose("Above");
+        driver.choose("Shadows");
+        QCOMPARE(driver.bench.volumeRenderer.frame()->shadowRays, 48);
+        driver.choose("Shadows");
+        driver.choose("Clipping Plane");
+        QVERIFY(isMatter(colourIn3d(driver, ballCentre)));
+        driver.raise("volume");
+        driver.find<QSlider>("Depth of the clipping plane").setValue(800);
+        driver.settle();
+        QVERIFY(!isMatter(colourIn3d(driver, ballCentre)));
+    }
+
     void itFollowsTheFiltersTheTransferFunctionAndTheCrop() {
         Driver driver;
         driver.drop({"ball.npy"});

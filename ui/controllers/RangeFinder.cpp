@@ -34,6 +34,8 @@ void RangeFinder::followSteps() {
         [this](const std::pair<std::vector<FittingRange>, TransferFunction>& found) {
             m_document->edit([&](ViewState& view) {
                 const auto& [ranges, transfer] = found;
+                if (transfer.matter != view.firstTransfer.matter)
+                    view.showsZeroLines = transfer.matter == TransferFunction::Matter::SignedDistance;
                 if (std::exchange(view.firstTransfer, transfer) == view.transfer) view.transfer = transfer;
                 ToneMapping& tone = view.valueTone;
                 if (view.fittedRange != tone.range) return;

@@ -4,6 +4,8 @@
 #include "core/display/Presenter.h"
 #include "core/view/scene/ItemGraph.h"
 
+#include <thread>
+
 namespace texelscope {
 namespace {
 
@@ -11,29 +13,43 @@ constexpr std::string_view movingKey = "volume";
 constexpr std::string_view restingKey = "volume in full";
 constexpr std::string_view reducingKey = "reducing";
 constexpr double momentMilliseconds = 25;
+constexpr int firstShadowRays = 3;
 
-VolumeRenderer::Frame drawVolume(int itemId, const VolumePicture& wanted, double detail,
+/// Waits for long enough that the pause between two moves of a drag is not taken for a rest. Other jobs go
+/// on.
+void awaitRest(const Task& task) {
+    constexpr double restMilliseconds = 120;
+    for (const Stopwatch stopwatch; stopwatch.milliseconds() < restMilliseconds; task.yield())
+        std::this_thread::sleep_for(std::chrono::microseconds(500));
+}
+
+VolumeRenderer::Frame drawVolume(int itemId, const VolumePicture& wanted, double detail, int shadowRays,
                                  DeviceContext& context, const Task& task) {
-    DrawablePicture drawable(wanted, context, task, 0);
+    if (shadowRays == firstShadowRays) awaitRest(task);
+    const QSize size = (QSize(wanted.scene.rays.width, wanted.scene.rays.height) * detail).expandedTo({1, 1});
+    DrawablePicture drawable(wanted.resized(size.width(), size.height()), context, task, 0);
     VolumePicture& picture = drawable.picture;
-    Rays& rays = picture.scene.rays;
-    const QSize size = (QSize(rays.width, rays.height) * detail).expandedTo({1, 1});
-    const Real3 pixel =
-        Real3{1.0 * rays.width, 1.0 * rays.height, 1} / Int3{size.width(), size.height(), 1}.as<double>();
-    rays.pixelToEye = rays.pixelToEye * Transform::scaling(pixel).as<float>();
-    rays.width = size.width();
-    rays.height = size.height();
+    picture.scene.rays.shadowRays = shadowRays;
     const ReadyPicture loaded(picture, context.backend(), context.residency(), task);
+    const auto present = [&](const VolumePicture& drawn) {
+        return Presenter::of(context).present(context.backend(), context.residency(), drawn, task);
+    };
     const Stopwatch stopwatch;
-    const Presentation shown =
-        Presenter::of(context).present(context.backend(), context.residency(), picture, task);
-    return {itemId,
-            wanted.image.subresource,
-            shown.textures.front(),
-            size,
-            detail,
-            {shown.path, shown.whyCopy, stopwatch.milliseconds()},
-            drawable.reduction};
+    const Presentation shown = present(picture);
+    VolumeRenderer::Frame frame{
+        itemId, wanted.subresource, shown.textures.front(), size, detail, {}, drawable.reduction, shadowRays};
+    if (picture.hasPaths) frame.depthTexture = present(picture.giving(RayOutput::Depths)).textures.front();
+    if (picture.hasMeasurements)
+        frame.depths = std::make_shared<const DepthMap>(depthsOf(context, picture, 512, task));
+    frame.report = {shown.path, shown.whyCopy, stopwatch.milliseconds()};
+    return frame;
+}
+
+bool haveOtherSteps(const VolumePicture& one, const VolumePicture& other) {
+    return !std::ranges::equal(one.images, other.images,
+                               [](const ImageRequest& own, const ImageRequest& others) {
+                                   return !differInSteps(*own.node, *others.node);
+                               });
 }
 
 }  // namespace
@@ -44,10 +60,10 @@ void VolumeRenderer::request(int itemId, std::optional<VolumePicture> wanted) {
     if (!goesOn) m_frame.reset();
     // A picture of older steps that is nearly done is still shown, so that the view follows a slider.
     constexpr std::int64_t patienceMilliseconds = 150;
-    if (!goesOn || (differInSteps(*wanted->image.node, *m_wanted->image.node) &&
-                    m_jobs->millisecondsOf(movingKey) > patienceMilliseconds))
+    if (!goesOn ||
+        (haveOtherSteps(*wanted, *m_wanted) && m_jobs->millisecondsOf(movingKey) > patienceMilliseconds))
         m_jobs->abandon(movingKey);
-    if (!goesOn || wanted->image != m_wanted->image) {
+    if (!goesOn || wanted->images != m_wanted->images) {
         m_jobs->abandon(reducingKey);
         m_isReducing = false;
     }
@@ -65,7 +81,7 @@ void VolumeRenderer::restart() {
     m_sinceRestart.start();
     if (!m_wanted) return;
     const double detail = std::max(std::sqrt(momentMilliseconds / m_fullMilliseconds), 1.0 / 16);
-    post(detail > 0.8 ? 1 : detail, {Priority::Loading, std::string(movingKey), true});
+    post(detail > 0.8 ? 1 : detail, 0, {Priority::Loading, std::string(movingKey), true});
 }
 
 bool VolumeRenderer::isDrawing() const {
@@ -73,10 +89,10 @@ bool VolumeRenderer::isDrawing() const {
 }
 
 void VolumeRenderer::reduce() {
-    const auto increment = [image = m_wanted->image](DeviceContext& context, const Task& task) {
+    const auto increment = [picture = *m_wanted](DeviceContext& context, const Task& task) {
         // Each increment ends in a new picture, of which the first should come soon.
-        const auto proxy = context.provider().preview(image, task, task.progress() > 0 ? 1000 : 200);
-        return proxy ? proxy->fraction : 1.0;
+        const DrawablePicture drawable(picture, context, task, task.progress() > 0 ? 1000 : 200);
+        return drawable.reduction ? drawable.reduction->fraction : 1.0;
     };
     m_jobs->computeIncrementally({tr("Reducing"), {Priority::Statistics, std::string(reducingKey)}},
                                  increment, [this](double fraction) {
@@ -86,18 +102,27 @@ void VolumeRenderer::reduce() {
                                  });
 }
 
-void VolumeRenderer::post(double detail, const JobTerms& terms) {
-    m_jobs->compute({tr("Drawing"), terms}, std::bind_front(drawVolume, m_itemId, *m_wanted, detail),
-                    [this](Frame frame) {
-                        m_fullMilliseconds = frame.report.milliseconds / (frame.detail * frame.detail);
-                        m_frame = std::move(frame);
-                        Q_EMIT rendered();
-                        if (m_frame->reduction && m_frame->reduction->fraction < 1 &&
-                            !std::exchange(m_isReducing, true))
-                            reduce();
-                        if (m_frame->detail < 1 && !m_jobs->isRunning(movingKey))
-                            post(1, {Priority::Background, std::string(restingKey)});
-                    });
+void VolumeRenderer::post(double detail, int shadowRays, const JobTerms& terms) {
+    m_jobs->compute({shadowRays > 0 ? tr("Adding shadows") : tr("Drawing"), terms},
+                    std::bind_front(drawVolume, m_itemId, *m_wanted, detail, shadowRays),
+                    [this](Frame frame) { take(std::move(frame)); });
+}
+
+void VolumeRenderer::take(Frame frame) {
+    if (frame.shadowRays == 0) m_fullMilliseconds = frame.report.milliseconds / (frame.detail * frame.detail);
+    m_frame = std::move(frame);
+    Q_EMIT rendered();
+    if (!m_frame || !m_wanted) return;
+    if (m_frame->reduction && m_frame->reduction->fraction < 1 && !std::exchange(m_isReducing, true))
+        reduce();
+    if (m_jobs->isRunning(movingKey)) return;
+    // Each picture has four times the shadow rays of the one before, so all before the last add a third.
+    const int most = m_wanted->scene.rays.shadowRays;
+    const JobTerms resting{Priority::Background, std::string(restingKey)};
+    if (m_frame->detail < 1)
+        post(1, 0, resting);
+    else if (m_frame->shadowRays < most)
+        post(1, std::min(std::max(4 * m_frame->shadowRays, firstShadowRays), most), resting);
 }
 
 }  // namespace texelscope

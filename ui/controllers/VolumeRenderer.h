@@ -6,7 +6,7 @@
 namespace texelscope {
 
 /// Has the worker draw the 3D view: first with as many pixels as it can do in a moment, and then, if nothing
-/// has changed, with all of them. Slices cut in on both.
+/// has changed, with all of them, and with ever better shadows. Slices cut in on all of that.
 class VolumeRenderer : public QObject {
     Q_OBJECT
 
@@ -22,6 +22,11 @@ public:
         /// The report's time leaves out the time to read or filter the volume.
         Renderer::Report report;
         std::optional<Reduction> reduction;
+        int shadowRays = 0;
+        /// The picture's depths, if it needs them: as a texture of the same size for paths, and on the host
+        /// for measurements.
+        std::shared_ptr<const GlResource> depthTexture;
+        std::shared_ptr<const DepthMap> depths;
     };
 
     explicit VolumeRenderer(Jobs& jobs) : m_jobs(&jobs) {}
@@ -45,7 +50,8 @@ Q_SIGNALS:
     void rendered();
 
 private:
-    void post(double detail, const JobTerms& terms);
+    void post(double detail, int shadowRays, const JobTerms& terms);
+    void take(Frame frame);
     /// Has the worker make the reduced copy, and shows it on the way.
     void reduce();
 
@@ -53,9 +59,9 @@ private:
     int m_itemId = 0;
     std::optional<VolumePicture> m_wanted;
     std::optional<Frame> m_frame;
-    /// The reduction has been started for the wanted image, even if the user has cancelled it.
     bool m_isHurried = false;
     QElapsedTimer m_sinceRestart;
+    /// The reduction has been started for the wanted images, even if the user has cancelled it.
     bool m_isReducing = false;
     /// What the last frame would have taken with all its pixels. At first, enough to start coarsely.
     double m_fullMilliseconds = 400;

@@ -7,6 +7,7 @@
 #include "ui/controls/Controls.h"
 #include "ui/session/Exporter.h"
 
+#include "core/view/scene/Scene.h"
 #include <QDialogButtonBox>
 #include <QLineEdit>
 #include <QPushButton>
@@ -14,15 +15,25 @@
 
 namespace texelscope {
 
-bool MeshDialog::suits(const Item& item) {
-    return item.ready && item.isComplete() && item.graph.result()->layout().image.size.z > 1;
+namespace {
+
+const Item& activeItemOf(const Item& scene) {
+    const auto layer = scene.layerItems.find(scene.view.activeLayerId);
+    return layer != scene.layerItems.end() ? *layer->second : scene;
 }
 
-MeshDialog::MeshDialog(const Item& item, Engine& engine, Exporter& exporter, AskForFile askForFile,
+}  // namespace
+
+bool MeshDialog::suits(const Item& scene) {
+    const Item& item = activeItemOf(scene);
+    return item.isComplete() && item.graph.result()->layout().image.size.z > 1;
+}
+
+MeshDialog::MeshDialog(const Item& scene, Engine& engine, Exporter& exporter, AskForFile askForFile,
                        QWidget* parent)
-    : QDialog(parent), m_volume(labelsOf(item)), m_stem(fileStemOf(item)),
-      m_judgesLabels(!item.view.holdsLabels.has_value()), m_engine(&engine), m_exporter(&exporter),
-      m_askForFile(std::move(askForFile)),
+    : QDialog(parent), m_volume(labelsOf(activeItemOf(scene))), m_stem(fileStemOf(activeItemOf(scene))),
+      m_judgesLabels(!activeItemOf(scene).view.holdsLabels.has_value()), m_engine(&engine),
+      m_exporter(&exporter), m_askForFile(std::move(askForFile)),
       m_value(described(new QLineEdit, tr("Value of the surface"),
                         tr("Without a value, each label gets a surface, a signed distance takes 0, and other "
                            "data takes the level of Otsu's method"))),
@@ -33,6 +44,8 @@ MeshDialog::MeshDialog(const Item& item, Engine& engine, Exporter& exporter, Ask
       m_format(choiceBox(tr("Format of the mesh"), tr("PLY and glTF keep the colours of labels"))) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Export a mesh"));
+    const Item& item = activeItemOf(scene);
+    if (const Layer* const layer = findLayer(scene.view, item.id)) m_colour = layer->colour;
     const Dataset& dataset = m_volume.described();
     const bool isObjects = hasObjects(item);
     m_value->setPlaceholderText(isObjects ? tr("A surface for each label") : tr("Automatic"));
@@ -48,6 +61,8 @@ MeshDialog::MeshDialog(const Item& item, Engine& engine, Exporter& exporter, Ask
     m_format->setCurrentIndex(static_cast<int>(isObjects ? MeshFormat::Glb : MeshFormat::Stl));
 
     QFormLayout* const fields = form();
+    addRow(*fields, tr("Of"),
+           plainLabel(fontMetrics().elidedText(qt(item.dataset->name), Qt::ElideMiddle, 240)));
     if (item.graph.result()->layout().image.channels > 1)
         addRow(*fields, tr("Channel"), plainLabel(qt(dataset.channelNames.at(0))));
     addRow(*fields, tr("Value"),
@@ -83,12 +98,13 @@ std::optional<MeshOptions> MeshDialog::options() const {
 }
 
 void MeshDialog::askWhereToSave() {
-    const auto save = [engine = m_engine, exporter = m_exporter, volume = m_volume,
+    const auto save = [engine = m_engine, exporter = m_exporter, volume = m_volume, colour = m_colour,
                        chosen = options().value()](const std::filesystem::path& path) {
         exporter->exportFile(path, [=](const Task& task) {
             auto [mesh, rule] =
                 namingFile(volume.node->label(), [&] { return meshOf(*engine, volume, chosen, task); });
-            addDistinct(rule.warnings, saveMesh(*engine, mesh, path, colourOfLabel, task));
+            const auto colourOf = [&](double label) { return colour.value_or(colourOfLabel(label)); };
+            addDistinct(rule.warnings, saveMesh(*engine, mesh, path, colourOf, task));
             return rule.warnings;
         });
     };

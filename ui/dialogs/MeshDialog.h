@@ -17,7 +17,8 @@ class Exporter;
 struct Item;
 struct MeshOptions;
 
-/// Exports the surfaces of an item's result, in the frame and the channel that are on screen.
+/// Exports the surfaces of the result of a scene's active layer, or else of its own item, in the frame and
+/// the channel that are on screen.
 class MeshDialog : public QDialog {
     Q_OBJECT
 
@@ -26,10 +27,10 @@ public:
     /// Asks the user for the name of a file, and calls `save` with it.
     using AskForFile = std::function<void(const QString& stem, const QString& extension, const Save& save)>;
 
-    /// Whether an item's result is a complete volume.
-    static bool suits(const Item& item);
+    /// Whether that result is a complete volume.
+    static bool suits(const Item& scene);
 
-    MeshDialog(const Item& item, Engine& engine, Exporter& exporter, AskForFile askForFile, QWidget* parent);
+    MeshDialog(const Item& scene, Engine& engine, Exporter& exporter, AskForFile askForFile, QWidget* parent);
 
 private:
     /// Gives nothing while the text of the value is no number.
@@ -39,6 +40,8 @@ private:
     ImageRequest m_volume;
     QString m_stem;
     bool m_judgesLabels;
+    /// The one colour of a layer's labels.
+    std::optional<std::uint32_t> m_colour;
     Engine* m_engine;
     Exporter* m_exporter;
     AskForFile m_askForFile;

@@ -42,7 +42,7 @@ QWidget* addPaintingTools(Actions& actions, QMenu& menu, Workbench& bench, ViewA
     const auto hasVolumeOfLabels = [=](const Item& item) { return hasLabels(item) && item.isVolume(); };
     QMenu& settings = *menu.addMenu(Actions::tr("Pa&inting"));
     QAction* const unused =
-        actions.add(settings, {Actions::tr("Take an &Unused Label"), Actions::tr("Shift+K"), {}, hasLabels},
+        actions.add(settings, {Actions::tr("Take an &Unused Label"), Actions::tr("Shift+H"), {}, hasLabels},
                     [&painter] { painter.takeUnusedLabel(); });
     for (const auto& [text, key, factor] : {std::tuple(Actions::tr("&Wider Brush"), Qt::Key_Greater, 1.25),
                                             {Actions::tr("&Narrower Brush"), Qt::Key_Less, 0.8}})

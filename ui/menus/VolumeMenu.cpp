@@ -2,6 +2,7 @@
 
 #include "core/view/Wording.h"
 #include "core/view/layout/Planes.h"
+#include "core/view/layout/VolumeLayout.h"
 #include "ui/views/SlabControls.h"
 
 #include <QMenu>
@@ -21,6 +22,21 @@ void addSides(Actions& actions, QMenu& menu) {
             item.view.framing.orbit.yaw = item.dataset->geometry.oriented ? -yaw : yaw;
             item.view.framing.orbit.pitch = pitch;
         });
+}
+
+void addClipping(Actions& actions, QMenu& menu) {
+    const auto isClipped = [](const Item& item) { return item.view.rendering.clipNormal.has_value(); };
+    actions.addEdit(menu,
+                    {Actions::tr("Clippin&g Plane"), Actions::tr("Shift+K"), {}, &Item::isVolume, isClipped},
+                    [isClipped](Item& item) {
+                        if (isClipped(item))
+                            item.view.rendering.clipNormal.reset();
+                        else
+                            clipFacingTheEye(item);
+                    });
+    actions.addEdit(menu, {Actions::tr("Clip &from Here"), {}, {}, isClipped}, clipFacingTheEye);
+    actions.addSwitch(menu, {Actions::tr("Spare La&bels"), {}, {}, isClipped},
+                      [](ViewState& view) -> bool& { return view.rendering.clipSparesLabels; });
 }
 
 }  // namespace
@@ -45,6 +61,12 @@ void addVolumeMenu(Actions& actions, QMenu& menu) {
                       [](ViewState& view) -> bool& { return view.framing.orbit.isPerspective; });
     actions.addSwitch(menu, {Actions::tr("&Slices in 3D"), Actions::tr("Shift+S"), {}, &Item::isVolume},
                       [](ViewState& view) -> bool& { return view.rendering.showsPlanes; });
+    actions.addSwitch(menu, {Actions::tr("S&ee Through Volumes"), {}, {}, &Item::isVolume},
+                      [](ViewState& view) -> bool& { return view.rendering.seesThrough; });
+    actions.addSwitch(menu, {Actions::tr("Shado&ws"), {}, {}, &Item::isVolume},
+                      [](ViewState& view) -> bool& { return view.rendering.hasShadows; });
+    menu.addSeparator();
+    addClipping(actions, menu);
     actions.addSwitch(menu, {Actions::tr("&Crop Box"), Actions::tr("Shift+B"), {}, &Item::isVolume},
                       [](ViewState& view) -> bool& { return view.rendering.showsCropBox; });
     actions.addEdit(menu,
@@ -70,6 +92,8 @@ void addVolumeMenu(Actions& actions, QMenu& menu) {
                         [mode](Item& item) { setSlabMode(item, mode); });
     actions.addEdit(menu, {Actions::tr("S&traighten the Slices"), Actions::tr("Shift+R"), {}, isTurned},
                     [](Item& item) { item.view.framing.rotations = {}; });
+    actions.addSwitch(menu, {Actions::tr("&Zero Lines"), {}, {}, &Item::usesColourMap},
+                      [](ViewState& view) -> bool& { return view.showsZeroLines; });
     menu.addSeparator();
     for (const auto& [text, key, flag] :
          {std::tuple(Actions::tr("&Arrows"), "Shift+A", &FieldView::showsArrows),

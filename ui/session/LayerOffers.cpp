@@ -10,8 +10,8 @@ namespace {
 bool mayLabel(const Item& labels, const Item& image) {
     const Dataset& own = *labels.dataset;
     if (labels.id == image.id || image.dataset->kind != ValueKind::Quantity ||
-        own.layout.image.channels > 1 || own.isAuxiliary || labels.isVolume() != image.isVolume() ||
-        !meets(own, *image.dataset))
+        own.layout.image.channels > 1 || (own.isAuxiliary && own.kind == ValueKind::Quantity) ||
+        image.dataset->isAuxiliary || labels.isVolume() != image.isVolume() || !meets(own, *image.dataset))
         return false;
     const bool areInOneWorld =
         !own.geometry.spacingAssumed && !image.dataset->geometry.spacingAssumed &&

@@ -35,7 +35,9 @@ QByteArray shaderFile(const QString& name) {
 
 /// A fragment shader's source, with Colouring.glsl spliced in. GLSL 3.30 has no #include of its own.
 QByteArray fragmentSource(const QString& shader) {
-    return shaderFile(shader + ".frag").replace("#include \"Colouring.glsl\"", shaderFile("Colouring.glsl"));
+    return shaderFile(shader + ".frag")
+        .replace("#include \"Colouring.glsl\"", shaderFile("Colouring.glsl"))
+        .replace("#include \"core/kernels/LabelColour.glsl\"", shaderFile("LabelColour.glsl"));
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ std::optional<std::int64_t> SliceCanvas::newestFrame() const {
 void SliceCanvas::paintPicture() {
     const PaneFrame* const shown = frame();
     if (shown->textures.empty()) return;
-    const ItemScene scene(*item());
+    const Scene scene(*item());
     const Item& base = scene.base;
     m_program = &use("slice");
     setSources(shown->request);
@@ -130,7 +130,10 @@ void SliceCanvas::paintTiles(const Item& item, const PaneFrame& frame) {
     for (std::optional<bool> side; const Tile& tile : frame.request.tiles) {
         if (std::exchange(side, tile.ofReference) != tile.ofReference)
             setColouring(item, frame, tile.ofReference);
-        fill(tile.covered());
+        const QRect drawn = tile.covered();
+        glUniform4i(m_program->uniformLocation("drawn"), drawn.left(), drawn.top(), drawn.right(),
+                    drawn.bottom());
+        fill(drawn);
     }
     bind(0, 0);
 }

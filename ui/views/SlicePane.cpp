@@ -44,7 +44,7 @@ SlicePane::SlicePane(Workbench& bench, MeasureGestures& measuring, int axis)
 }
 
 PaneRequest SlicePane::requestFor(const Item& item) const {
-    const ItemScene scene(item);
+    const Scene scene(item);
     return {scene, m_canvas->layoutOf(item), roomForLabels(scene.base), devicePixelRatio()};
 }
 

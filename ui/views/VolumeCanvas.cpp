@@ -1,5 +1,6 @@
 #include "ui/views/VolumeCanvas.h"
 
+#include "core/view/scene/ItemObjects.h"
 #include "ui/views/PaneGestures.h"
 
 #include <QApplication>
@@ -9,6 +10,19 @@ namespace texelscope {
 namespace {
 
 constexpr std::string_view pickKey = "pick";
+
+/// Shifts and scales the transfer function's places, as the same drag does to the range in a slice.
+void dragPlaces(ViewState& view, const QPointF& step) {
+    const std::vector<double*> places = view.transfer.placesFor(view.rendering.mode);
+    double least = view.transfer.followsRange ? 0.5 : 500;
+    if (view.transfer.matter == TransferFunction::Matter::SignedDistance)
+        least = view.valueTone.range.width() / 4;
+    const ValueRange before{*places.front(), places.size() > 1 ? *places.back() : *places.front() + least};
+    const ValueRange after = draggedRange(before, places.size() > 1 ? step : QPointF(0, step.y()));
+    if (after.width() < least / 1000) return;
+    for (double* const place : places)
+        *place = after.low + ((*place - before.low) * after.width() / before.width());
+}
 
 }  // namespace
 
@@ -37,13 +51,24 @@ void VolumeCanvas::paintPicture() {
     fill({{}, viewport()});
     glBindTexture(GL_TEXTURE_2D, 0);
     frame->texture->fenceReads();
+    if (!frame->depthTexture) return;
+
+    QOpenGLShaderProgram& paths = use("paths", "paths");
+    setUniforms(paths, {{"hasDepths", 1}, {"depths", 1}, {"volumeRadius", static_cast<float>(volumeRadius)}});
+    paths.setUniformValue("depthsSize", QSizeF(frame->size));
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, frame->depthTexture->name());
     paintPaths(item, {item, layoutOf(item), viewport()});
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    frame->depthTexture->fenceReads();
 }
 
 void VolumeCanvas::annotate(PanePainter& painter) const {
     const std::optional<VolumeRenderer::Frame>& frame = bench().volumeRenderer.frame();
     if (const Item* const item = bench().document.current())
-        annotateVolume(painter, *item, viewport(), frame ? frame->reduction : std::nullopt);
+        annotateVolume(painter, *item, viewport(), frame ? frame->reduction : std::nullopt,
+                       frame ? frame->depths.get() : nullptr);
 }
 
 std::optional<AxisEnd> VolumeCanvas::endNear(const std::vector<AxisEnd>& ends, const QPointF& pixel) const {
@@ -95,7 +120,7 @@ void VolumeCanvas::mouseMoveEvent(QMouseEvent* event) {
     }
 }
 
-void VolumeCanvas::mouseReleaseEvent(QMouseEvent* /*event*/) {
+void VolumeCanvas::mouseReleaseEvent(QMouseEvent* event) {
     if (std::exchange(m_drag, Drag::None) != Drag::Click || bench().document.current() == nullptr) return;
     if (const std::optional<AxisEnd> knob = knobNear(m_last))
         bench().document.editItem([&](Item& item) {
@@ -104,7 +129,7 @@ void VolumeCanvas::mouseReleaseEvent(QMouseEvent* /*event*/) {
             lookFrom(item, knob->axis, knob->high != isFacing ? 1 : -1);
         });
     else
-        pick(m_last);
+        pick(m_last, event->modifiers().testFlag(Qt::ControlModifier));
 }
 
 void VolumeCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
@@ -124,7 +149,11 @@ void VolumeCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
 void VolumeCanvas::wheelEvent(QWheelEvent* event) {
     const double notches = event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep};
     bench().document.editItem([&](Item& item) {
-        item.view.framing.orbit = layoutOf(item).zoomedBy(std::pow(1.2, notches), pixelOf(*event));
+        Rendering& rendering = item.view.rendering;
+        if (rendering.clipNormal && event->modifiers().testFlag(Qt::ControlModifier))
+            rendering.clipDepth = std::clamp(rendering.clipDepth + (notches / 100), 0.0, 1.0);
+        else
+            item.view.framing.orbit = layoutOf(item).zoomedBy(std::pow(1.2, notches), pixelOf(*event));
     });
 }
 
@@ -148,21 +177,12 @@ void VolumeCanvas::orbitBy(const QPointF& degrees) {
     });
 }
 
-/// Shifts and scales the transfer function's places, as the same drag does to the range in a slice.
 void VolumeCanvas::dragTransfer(const QPointF& step) {
-    bench().document.edit([&](ViewState& view) {
-        const std::vector<double*> places = view.transfer.placesFor(view.rendering.mode);
-        if (places.empty()) {
-            view.tone().range = draggedRange(view.tone().range, step);
-            return;
-        }
-        const double least = view.transfer.followsRange ? 0.5 : 500;
-        const ValueRange before{*places.front(),
-                                places.size() > 1 ? *places.back() : *places.front() + least};
-        const ValueRange after = draggedRange(before, places.size() > 1 ? step : QPointF(0, step.y()));
-        if (after.width() < least / 1000) return;
-        for (double* const place : places)
-            *place = after.low + ((*place - before.low) * after.width() / before.width());
+    bench().document.editItem([&](Item& item) {
+        if (item.view.rendering.mode == RenderMode::Slice)
+            editDrawnTone(item, [&](ToneMapping& tone) { tone.range = draggedRange(tone.range, step); });
+        else if (!showsSurfaces(drawnItem(item)))
+            editDrawnVolume(item, [&](ViewState& view) { dragPlaces(view, step); });
     });
 }
 
@@ -189,17 +209,20 @@ void VolumeCanvas::dragCropSide(const QPointF& pixel) {
     });
 }
 
-void VolumeCanvas::pick(const QPointF& pixel) {
+void VolumeCanvas::pick(const QPointF& pixel, bool adds) {
     const Item& item = *bench().document.current();
     bench().jobs.compute(
         {tr("Picking"), {Priority::Loading, std::string(pickKey)}},
-        [picture = layoutOf(item).picture(), pixel](DeviceContext& context, const Task& task) {
-            return hitAt(context, picture, pixel.x(), pixel.y(), task);
+        [item, size = viewport(), picture = layoutOf(item).picture(), pixel](DeviceContext& context,
+                                                                             const Task& task) {
+            const std::optional<Real3> hit = hitAt(context, picture, pixel.x(), pixel.y(), task);
+            return hit ? std::optional(VolumeLayout(item, size).positionAt(*hit)) : std::nullopt;
         },
-        [&document = bench().document, image = item.image()](const std::optional<Real3>& hit) {
-            document.editItem([&](Item& shown) {
-                if (hit && shown.image() == image) goTo(shown, {image.subresource, *hit});
-            });
+        [&bench = bench(), image = item.image(), adds](const std::optional<Real3>& position) {
+            const Item* const current = bench.document.current();
+            if (!position || current == nullptr || current->image() != image) return;
+            bench.document.editItem([&](Item& shown) { goTo(shown, {image.subresource, *position}); });
+            Q_EMIT bench.cursor.clicked(adds);
         });
 }
 

@@ -36,7 +36,9 @@ private:
     void orbitBy(const QPointF& degrees);
     void dragTransfer(const QPointF& step);
     void dragCropSide(const QPointF& pixel);
-    void pick(const QPointF& pixel);
+    /// Moves the crosshair to what a pixel shows, and selects the object there, or `adds` it to the
+    /// selection.
+    void pick(const QPointF& pixel, bool adds);
 
     bool m_spaceHeld = false;
     Drag m_drag = Drag::None;

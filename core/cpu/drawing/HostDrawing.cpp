@@ -41,6 +41,12 @@ public:
             [&] { findExtremesOnHost(image, channel, macrocells, task); });
     }
 
+    void findEdges(const Operand& image, int channel, const Storage& macrocells, Storage& edges,
+                   const Task& task) override {
+        Timeline::timeOnHost({.name = "finding the edges of objects", .bytes = edges.shape().bytes()},
+                             [&] { findEdgesOnHost(image, channel, macrocells, edges, task); });
+    }
+
     std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) override {
         m_pixels.resize(4 * pixels.texels());
         castOnHost(rayJob, pixels, m_pixels);

@@ -1,8 +1,9 @@
 #include "core/cpu/drawing/HostRays.h"
 
+#include "core/backend/RayCastJob.h"
 #include "core/cpu/Lanes.h"
 #include "core/data/VisitScalar.h"
-#include "core/kernels/RayMarch.h"
+#include "core/kernels/RayLayers.h"
 
 #include <tbb/parallel_for.h>
 
@@ -15,7 +16,7 @@ struct ScalarGrid {
         : first(image.storage->hostBytes() +
                 (std::ptrdiff_t{channel} * bytesOf(image.storage->shape().type))),
           size(image.storage->shape().size), slope(static_cast<float>(image.rescale.slope)),
-          intercept(static_cast<float>(image.rescale.intercept)) {
+          intercept(static_cast<float>(image.rescale.intercept)), rescale(image.rescale) {
         const std::int64_t channels = image.storage->shape().channels;
         strides = {channels, channels * size.x, channels * size.x * size.y};
         for (int axis = 0; axis < 3; ++axis) next[axis] = size[axis] > 1 ? strides[axis] : 0;
@@ -25,6 +26,7 @@ struct ScalarGrid {
     Index3 size;
     float slope;
     float intercept;
+    Rescale rescale;
     Index3 strides;
     /// To the neighbour along each axis, where there is one.
     Index3 next;
@@ -69,14 +71,59 @@ WIDEST_VECTORS void interpolateEight(const ScalarGrid& grid, const Positions& at
     storeLanes(out.data(), (blend(2, plane(0), plane(grid.next.z)) * grid.slope) + grid.intercept);
 }
 
-/// Only the interpolation knows the scalars' type, so the marches are compiled once.
+/// Reads the values of a small box of texels, x first. They are the floats that a slice has.
+template <class T>
+void readBox(const ScalarGrid& grid, const Int3& corner, const Int3& size, float* out) {
+    const auto offsetOf = [&](int axis, int index) {
+        return std::clamp<std::int64_t>(corner[axis] + index, 0, grid.size[axis] - 1) * grid.strides[axis];
+    };
+    const bool isPlain = grid.rescale.isIdentity();
+    for (int z = 0; z < size.z; ++z)
+        for (int y = 0; y < size.y; ++y) {
+            const std::int64_t row = offsetOf(2, z) + offsetOf(1, y);
+            for (int x = 0; x < size.x; ++x) {
+                const T stored = loadScalar<T>(grid.first, row + offsetOf(0, x));
+                *out++ = isPlain ? static_cast<float>(stored)
+                                 : static_cast<float>(grid.rescale(static_cast<double>(stored)));
+            }
+        }
+}
+
+/// One of the two grids by which rays skip space.
+template <class Cell>
+class CellGrid {
+public:
+    explicit CellGrid(const Storage* cells)
+        : m_first(cells != nullptr ? cells->hostBytes() : nullptr),
+          m_all(cells != nullptr ? cells->shape().region() : Region()) {}
+
+    Cell at(const Float3& position) const {
+        Index3 cell = position.as<std::int64_t>();
+        for (int axis = 0; axis < 3; ++axis)
+            cell[axis] = std::clamp<std::int64_t>(cell[axis], 0, m_all.end[axis] - 1);
+        return loadScalar<Cell>(m_first, cell.x + (m_all.end.x * (cell.y + (m_all.end.y * cell.z))));
+    }
+
+private:
+    const std::byte* m_first;
+    Region m_all;
+};
+
+/// Only two functions know the scalars' type, so the marches are compiled once.
 class HostVolume {
 public:
-    HostVolume(const Operand& image, int channel, const Storage& macrocells)
-        : m_grid(image, channel), m_macrocells(macrocells.hostBytes()),
-          m_macrocellCounts(macrocells.shape().size),
-          m_interpolate(
-              visitScalar(image.storage->shape().type, []<class T>() { return &interpolateEight<T>; })) {}
+    HostVolume(const RayCastJob::Input& input, int channel, const RayGrid& placed)
+        : grid(placed), m_scalars(input.image, channel), m_macrocells(input.macrocells),
+          m_edges(input.edges) {
+        visitScalar(input.image.storage->shape().type, [this]<class T>() {
+            m_interpolate = &interpolateEight<T>;
+            m_readBox = &readBox<T>;
+        });
+    }
+
+    Float3 stored(const Float3& position) const {
+        return grid.uneven.isEven() ? position : inUneven(position);
+    }
 
     template <int Count, class PositionOf>
     Samples sample(const PositionOf& positionOf) const {
@@ -85,35 +132,52 @@ public:
             const Float3 position = positionOf(Count == strideSamples ? lane : std::min(lane, Count - 1));
             for (int axis = 0; axis < 3; ++axis) at[axis][lane] = position[axis];
         }
+        if (!grid.uneven.isEven()) makeStored(at);
         Samples values;
-        m_interpolate(m_grid, at, values);
+        m_interpolate(m_scalars, at, values);
+        return values;
+    }
+
+    template <int Width, int Height, int Depth>
+    auto box(const Int3& corner) const {
+        std::array<float, std::size_t{Width} * Height * Depth> values;
+        m_readBox(m_scalars, corner, {Width, Height, Depth}, values.data());
         return values;
     }
 
     Extremes extremesAt(const Float3& position) const {
-        // What is a little below zero rounds up to the first macrocell.
-        Index3 macrocell = (position * (1.0F / macrocellSide)).as<std::int64_t>();
-        for (int axis = 0; axis < 3; ++axis)
-            macrocell[axis] = std::min(macrocell[axis], m_macrocellCounts[axis] - 1);
-        return loadScalar<Extremes>(m_macrocells, Region::whole(m_macrocellCounts).offsetOf(macrocell));
+        if (grid.outrunsMacrocells) return {-Span::endless, Span::endless};
+        return m_macrocells.at(stored(position) * (1.0F / macrocellSide));
     }
 
+    bool hasEdge(const Float3& block) const { return m_edges.at(block) != 0; }
+
+    RayGrid grid;
+
 private:
-    ScalarGrid m_grid;
-    const std::byte* m_macrocells;
-    Index3 m_macrocellCounts;
-    void (*m_interpolate)(const ScalarGrid&, const Positions&, Samples&);
+    [[gnu::noinline]] Float3 inUneven(const Float3& position) const { return storedInside(grid, position); }
+
+    [[gnu::noinline]] void makeStored(Positions& at) const {
+        for (int axis = 0; axis < 3; ++axis)
+            for (float& place : at[axis]) place = grid.uneven.stored(axis, place);
+    }
+
+    ScalarGrid m_scalars;
+    CellGrid<Extremes> m_macrocells;
+    CellGrid<std::uint8_t> m_edges;
+    void (*m_interpolate)(const ScalarGrid&, const Positions&, Samples&) = nullptr;
+    void (*m_readBox)(const ScalarGrid&, const Int3&, const Int3&, float*) = nullptr;
 };
 
-template <RenderMode Mode, bool IsUneven>
-WIDEST_VECTORS void castTile(const Scene& scene, std::span<const HostVolume> volumes, const Region& tile,
-                             const Region& pixels, std::span<float> out) {
-    for (std::int64_t y = tile.begin.y; y < tile.end.y; ++y)
-        for (std::int64_t x = tile.begin.x; x < tile.end.x; ++x)
-            storeScalar(std::as_writable_bytes(out).data(), pixels.offsetOf({x, y, 0}),
-                        castRay<Mode, IsUneven>(scene.rays, volumes.data(), scene.layers.data(),
-                                                static_cast<int>(volumes.size()), static_cast<int>(x),
-                                                static_cast<int>(y)));
+using HostLayers = RayLayers<HostVolume>;
+
+template <RenderMode Mode>
+WIDEST_VECTORS Rgba pixelOfOne(const Rays& rays, const HostLayers& layers, int column, int row) {
+    return castAlone<Mode>(rays, layers.volumes[0], layers.looks[0], column, row);
+}
+
+WIDEST_VECTORS Rgba pixelOfLayers(const Rays& rays, const HostLayers& layers, int column, int row) {
+    return LayerMarch<false, HostVolume, HostVolume>(rays, layers.volumes[0], layers, column, row).pixel();
 }
 
 /// The texels that a macrocell's extremes cover.
@@ -170,20 +234,37 @@ void findExtremesOnHost(const Operand& image, int channel, Storage& macrocells, 
     });
 }
 
+void findEdgesOnHost(const Operand& image, int channel, const Storage& macrocells, Storage& edges,
+                     const Task& task) {
+    const HostVolume volume({image, &macrocells}, channel, {});
+    const bool holdsIntegers = !isFloat(image.storage->shape().type);
+    const Region all = edges.shape().region();
+    const Int3 counts = all.end.as<int>();
+    tbb::parallel_for(0, counts.y * counts.z, [&](int index) {
+        task.throwIfCancelled();
+        std::byte* const row = edges.hostBytes() + (std::int64_t{index} * counts.x);
+        for (Int3 block{0, index % counts.y, index / counts.y}; block.x < counts.x; ++block.x)
+            row[block.x] = differWithin(volume, block, holdsIntegers) ? std::byte{1} : std::byte{0};
+    });
+}
+
 void castOnHost(const RayCastJob& rayJob, const Region& pixels, std::span<float> out) {
-    const Scene& scene = *rayJob.scene;
+    const RayScene& scene = *rayJob.scene;
     std::vector<HostVolume> volumes;
     volumes.reserve(scene.layers.size());
-    for (const RayLayer& layer : scene.layers)
-        volumes.emplace_back(rayJob.image, layer.channel, *rayJob.macrocells.at(volumes.size()));
+    for (std::size_t index = 0; index < scene.layers.size(); ++index)
+        volumes.emplace_back(rayJob.inputs.at(index), scene.layers[index].channel, scene.grids.at(index));
+    const HostLayers layers{volumes.data(), scene.layers.data(), static_cast<int>(volumes.size()),
+                            scene.volumeCount()};
+    auto* pixelAt = &pixelOfLayers;
+    if (scene.isAlone()) visitMarch(scene.rays.mode, [&]<RenderMode Mode>() { pixelAt = &pixelOfOne<Mode>; });
     const std::vector<Region> tiles = splitIntoTiles(pixels, {8, 8, 1});
-    visitMarch(scene.rays.mode, [&]<RenderMode Mode>() {
-        tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {
-            if (scene.rays.uneven.isEven())
-                castTile<Mode, false>(scene, volumes, tiles[index], pixels, out);
-            else
-                castTile<Mode, true>(scene, volumes, tiles[index], pixels, out);
-        });
+    tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {
+        const Region& tile = tiles[index];
+        for (std::int64_t y = tile.begin.y; y < tile.end.y; ++y)
+            for (std::int64_t x = tile.begin.x; x < tile.end.x; ++x)
+                storeScalar(std::as_writable_bytes(out).data(), pixels.offsetOf({x, y, 0}),
+                            pixelAt(scene.rays, layers, static_cast<int>(x), static_cast<int>(y)));
     });
 }
 

@@ -61,6 +61,10 @@ public:
         }
     }
 
+    void copy(const Storage& from, Storage& to) override {
+        download(from, from.shape().region(), to.hostTexels().bytes());
+    }
+
     void download(const Storage& image, const Region& region, WritableBytes out) override {
         copyRegion(image.shape(), image.hostTexels().bytes(), region, out);
     }

@@ -23,6 +23,11 @@ public:
         m_caster.findExtremes(image, channel, macrocells);
         m_stream->synchronise();
     }
+    void findEdges(const Operand& image, int channel, const Storage& macrocells, Storage& edges,
+                   const Task& /*task*/) override {
+        m_caster.findEdges(image, channel, macrocells, edges);
+        m_stream->synchronise();
+    }
     std::span<const float> cast(const RayCastJob& rayJob, const Region& pixels) override {
         return m_slicer.castToHost(rayJob, pixels);
     }

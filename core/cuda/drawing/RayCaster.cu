@@ -1,114 +1,17 @@
-#include "core/cuda/drawing/RayCaster.h"
-
-#include "core/cuda/filters/Channels.cuh"
-#include "core/kernels/RayMarch.h"
+#include "core/cuda/drawing/ArrayVolume.cuh"
+#include "core/kernels/RayObjects.h"
 
 #include <cub/warp/warp_reduce.cuh>
 
 namespace texelscope::cuda {
 namespace {
 
-using FloatReader = ChannelReader<ValueCoding<float>>;
-
-FloatReader readerOf(const Operand& image, int channel) {
-    return {*image.storage, channel, {}, {image.storage->shape().type, image.rescale, ScalarType::Float32}};
-}
-
-/// A volume that rays read from an array. The texture unit interpolates every type but 32-bit integers and
-/// 64-bit types. `IsPlain` is for an image that has a single channel of a type that it interpolates.
-template <bool IsPlain>
-struct ArrayVolume {
-    ArrayVolume(const Operand& image, int channel, const Storage& extremes)
-        : exact(readerOf(image, channel)), smooth(ArrayStorage::of(*image.storage).smoothTexture(channel)),
-          macrocells(ArrayStorage::of(extremes).channel(0).texture),
-          slope(static_cast<float>(image.rescale.slope * unitOfNormalised(image.storage->shape().type))),
-          intercept(static_cast<float>(image.rescale.intercept)) {}
-
-    /// The number by which the texture unit divides integers. The unit filters integers only as normalised
-    /// values.
-    static double unitOfNormalised(ScalarType type) {
-        const int signBits = traitsOf(type).kind == ScalarKind::Signed ? 1 : 0;
-        return isFloat(type) ? 1 : std::ldexp(1, (8 * bytesOf(type)) - signBits) - 1;
-    }
-
-    template <int Count, class PositionOf>
-    __device__ Samples sample(const PositionOf& positionOf) const {
-        Samples values;
-        UNROLL
-        for (int index = 0; index < Count; ++index) {
-            const Float3 at = positionOf(index);
-            if constexpr (IsPlain)
-                values[index] = (tex3D<float>(smooth, at.x, at.y, at.z) * slope) + intercept;
-            else if (smooth != 0)
-                values[index] =
-                    (laneOf(tex3D<float4>(smooth, at.x, at.y, at.z), exact.channel.lane) * slope) + intercept;
-            else
-                values[index] = fromPoints(at);
-        }
-        return values;
-    }
-
-    __device__ __noinline__ float fromPoints(Float3 at) const {
-        return sampleAt<2>(exact, exact.size, 3, {Interpolation::Linear}, 0, {.offset = at});
-    }
-
-    __device__ Extremes extremesAt(const Float3& position) const {
-        const Float3 macrocell = position * (1.0F / macrocellSide);
-        const auto both = tex3D<float2>(macrocells, macrocell.x, macrocell.y, macrocell.z);
-        return {both.x, both.y};
-    }
-
-    FloatReader exact;
-    cudaTextureObject_t smooth;
-    cudaTextureObject_t macrocells;
-    float slope;
-    float intercept;
-};
-
-/// One volume for each layer, padded with copies of the first.
-template <bool IsPlain>
-using ArrayVolumes = std::array<ArrayVolume<IsPlain>, IsPlain ? 1 : Rays::mostLayers>;
-
-template <bool IsPlain, std::size_t... Index>
-ArrayVolumes<IsPlain> volumesOf(const RayCastJob& rayJob, std::index_sequence<Index...> /*indices*/) {
-    const auto volumeOf = [&](std::size_t index) {
-        if (index >= rayJob.macrocells.size()) index = 0;
-        return ArrayVolume<IsPlain>(rayJob.image, rayJob.scene->layers[index].channel,
-                                    *rayJob.macrocells[index]);
-    };
-    return {volumeOf(Index)...};
-}
-
-/// A warp takes 8 × 4 pixels, whose rays read the same texels and end together.
-constexpr int rayColumns = 8;
-constexpr int rayRows = 8;
-
-template <RenderMode Mode, bool IsPlain, bool IsUneven>
+template <RenderMode Mode, bool IsPlain>
 __global__ void __launch_bounds__(rayColumns* rayRows)
-    castKernel(const __grid_constant__ Rays rays, const __grid_constant__ ArrayVolumes<IsPlain> volumes,
-               const RayLayer* __restrict__ layers, int count, Box pixels, PixelTarget target) {
-    const Int3 pixel =
-        pixels.begin +
-        Vector3<unsigned int>{linearThread(), (blockIdx.y * rayRows) + threadIdx.y, 0}.as<int>();
-    if (pixel.x >= pixels.end.x || pixel.y >= pixels.end.y) return;
-    const auto colour = sameBits<float4>(
-        castRay<Mode, IsUneven>(rays, volumes.data(), layers, IsPlain ? 1 : count, pixel.x, pixel.y));
-    if (target.pixels == nullptr)
-        surf2Dwrite(colour, target.surface, 16 * pixel.x, pixel.y);
-    else
-        reinterpret_cast<float4*>(target.pixels)[pixels.offsetOf(pixel)] = colour;
-}
-
-template <RenderMode Mode, bool IsPlain, bool IsUneven>
-void launchCast(const RayCastJob& rayJob, const Rays& rays, const RayLayer* layers, const Region& pixels,
-                const PixelTarget& target, const Stream& stream) {
-    const Int3 size = pixels.size().as<int>();
-    launch({"drawing the volume", 16 * pixels.texels()}, castKernel<Mode, IsPlain, IsUneven>,
-           {dim3(divideRoundingUp(size.x, rayColumns), divideRoundingUp(size.y, rayRows)),
-            dim3(rayColumns, rayRows)},
-           stream, rays,
-           volumesOf<IsPlain>(rayJob, std::make_index_sequence<std::tuple_size_v<ArrayVolumes<IsPlain>>>()),
-           layers, static_cast<int>(rayJob.macrocells.size()), Box(pixels), target);
+    castKernel(const __grid_constant__ Rays rays, const __grid_constant__ ArrayVolume<IsPlain> volume,
+               const RayLayer* __restrict__ layer, Box pixels, PixelTarget target) {
+    castOwnPixel(pixels, target,
+                 [&](int column, int row) { return castAlone<Mode>(rays, volume, *layer, column, row); });
 }
 
 /// Finds the extremes of each macrocell, with one warp for each.
@@ -143,35 +46,91 @@ __global__ void extremesKernel(const __grid_constant__ FloatReader read, cudaSur
         surf3Dwrite(float2{found.low, found.high}, macrocells, 8 * macrocell.x, macrocell.y, macrocell.z);
 }
 
+__global__ void edgesKernel(const __grid_constant__ ArrayVolume<false> volume, bool holdsIntegers, Box blocks,
+                            cudaSurfaceObject_t edges) {
+    forEachTexel(blocks, [&](const Int3& block) {
+        const std::uint8_t hasEdge = differWithin(volume, block, holdsIntegers) ? 1 : 0;
+        surf3Dwrite(hasEdge, edges, block.x, block.y, block.z);
+    });
+}
+
+template <bool IsPlain>
+std::vector<ArrayVolume<IsPlain>> volumesOf(const RayCastJob& rayJob, std::span<const RayGrid> grids) {
+    std::vector<ArrayVolume<IsPlain>> volumes;
+    volumes.reserve(grids.size());
+    for (std::size_t index = 0; index < grids.size(); ++index)
+        volumes.emplace_back(rayJob.inputs.at(index), rayJob.scene->layers[index].channel, grids[index]);
+    return volumes;
+}
+
+/// Whether ArrayVolume<true> can read every layer.
+bool readsPlainly(const RayCastJob& rayJob) {
+    return std::ranges::all_of(
+        volumesOf<false>(rayJob, rayJob.scene->grids), [](const ArrayVolume<false>& volume) {
+            return volume.exact.channel.isPlain && volume.grid.uneven.isEven() &&
+                   (volume.edges == 0 ? volume.smooth != 0 : volume.exact.coding.isPlain);
+        });
+}
+
 }  // namespace
 
 void RayCaster::findExtremes(const Operand& image, int channel, const Storage& macrocells) const {
     const ImageShape& shape = image.storage->shape();
     const Int3 counts = macrocells.shape().size.as<int>();
     launch({"finding empty space", shape.size.product() * bytesOf(shape.type)}, extremesKernel,
-           {dim3(counts.x, counts.y, counts.z), 32}, *m_stream, readerOf(image, channel),
+           {dim3(counts.x, counts.y, counts.z), 32}, *m_stream, floatReaderOf(image, channel),
            ArrayStorage::of(macrocells).parts().front().surface.value().get());
 }
 
-void RayCaster::cast(const RayCastJob& rayJob, const Region& pixels, const PixelTarget& target) {
-    const Scene& scene = *rayJob.scene;
-    if (scene.layers != m_uploaded) {
+void RayCaster::findEdges(const Operand& image, int channel, const Storage& macrocells,
+                          const Storage& edges) const {
+    const ImageShape& shape = image.storage->shape();
+    launch({"finding the edges of objects", edges.shape().bytes()}, edgesKernel,
+           LaunchShape::covering(edges.shape().size), *m_stream, {{image, &macrocells}, channel, {}},
+           !isFloat(shape.type), Box(edges.shape().region()),
+           ArrayStorage::of(edges).parts().front().surface.value().get());
+}
+
+template <class T>
+const T* RayCaster::Mirror::upload(std::span<const T> values) {
+    const std::span<const std::byte> bytes = std::as_bytes(values);
+    if (bytes.size() != m_uploaded.size() ||
+        std::memcmp(bytes.data(), m_uploaded.data(), bytes.size()) != 0) {
         m_uploaded.clear();
-        const BufferView deviceCopy = m_layers.resize(std::ssize(std::as_bytes(std::span(scene.layers))));
-        std::vector<RayLayer> layers = scene.layers;
-        copyAsync({layers.data(), deviceCopy.size()}, deviceCopy, *m_stream);
-        m_uploaded = std::move(layers);
+        std::vector<std::byte> copy(bytes.begin(), bytes.end());
+        copyAsync({copy.data(), std::ssize(copy)}, m_onDevice.resize(std::ssize(copy)), *m_stream);
+        m_uploaded = std::move(copy);
     }
-    const RayLayer* const layers = m_layers.view().as<RayLayer>().data();
-    const ArrayStorage& arrays = ArrayStorage::of(*rayJob.image.storage);
-    const bool isPlain = arrays.shape().channels == 1 && arrays.smoothTexture(0) != 0;
-    Rays rays = scene.rays;
-    m_uneven.upload(rays.uneven);
-    visitMarch(rays.mode, [&]<RenderMode Mode>() {
-        const auto ofEven = isPlain ? launchCast<Mode, true, false> : launchCast<Mode, false, false>;
-        (rays.uneven.isEven() ? ofEven : launchCast<Mode, false, true>)(rayJob, rays, layers, pixels, target,
-                                                                        *m_stream);
-    });
+    return m_onDevice.view().as<T>().data();
+}
+
+void RayCaster::cast(const RayCastJob& rayJob, const Region& pixels, const PixelTarget& target) {
+    const RayScene& scene = *rayJob.scene;
+    const RayLayer* const looks = m_layers.upload<RayLayer>(scene.layers);
+    std::vector<RayGrid> grids = scene.grids;
+    while (m_uneven.size() < grids.size()) m_uneven.emplace_back(*m_stream, "Views");
+    for (std::size_t index = 0; index < grids.size(); ++index) m_uneven[index].upload(grids[index].uneven);
+
+    const RayLaunch launchWith{m_stream, &scene.rays, pixels, target};
+    const auto onDevice = [&]<class Volume>(const std::vector<Volume>& volumes) {
+        return RayLayers<Volume>{m_volumes.upload<Volume>(volumes), looks, static_cast<int>(volumes.size()),
+                                 scene.volumeCount()};
+    };
+    const bool isPlain = readsPlainly(rayJob);
+    if (scene.isAlone()) {
+        visitMarch(scene.rays.mode, [&]<RenderMode Mode>() {
+            if (isPlain)
+                launchWith(castKernel<Mode, true>, volumesOf<true>(rayJob, grids).front(), looks);
+            else
+                launchWith(castKernel<Mode, false>, volumesOf<false>(rayJob, grids).front(), looks);
+        });
+    } else if (isPlain && scene.isPlain() && scene.rays.planeCount == 0 &&
+               scene.volumeCount() <= (scene.rays.mode == RenderMode::Composite ? 1 : 0)) {
+        const std::vector<ArrayVolume<true>> volumes = volumesOf<true>(rayJob, grids);
+        castSimpleLayers(launchWith, volumes.front(), onDevice(volumes));
+    } else {
+        castLayers(launchWith, onDevice(volumesOf<false>(rayJob, grids)));
+    }
 }
 
 }  // namespace texelscope::cuda

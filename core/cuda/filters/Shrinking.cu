@@ -88,6 +88,7 @@ __global__ void largestKernel(const __grid_constant__ QuadReader<ValueCoding<flo
 }  // namespace
 
 bool applyInTiles(const BlockMean& mean, const OperationArgs& job, const Stream& stream) {
+    if (mean.takesMiddle) return false;
     const Storage& input = *job.in().storage;
     const ScalarType type = input.shape().type;
     if (!fitsFloats(type) || mean.block.product() > mostBinnedTexels) return false;

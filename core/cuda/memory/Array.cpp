@@ -165,6 +165,16 @@ void Array::copyFrom(const BufferView& texels, const Subresource& image, const R
     check(cudaMemcpy3DAsync(&copy, stream.get()), "copying into an array");
 }
 
+void Array::copyFrom(const Array& other, const Subresource& image, const Stream& stream) const {
+    const Region all = layout().image.region();
+    const cudaMemcpy3DParms copy{.srcArray = other.get(image.level),
+                                 .srcPos = other.positionOf(image, all),
+                                 .dstArray = get(),
+                                 .extent = extentOf(all.size()),
+                                 .kind = cudaMemcpyDeviceToDevice};
+    check(cudaMemcpy3DAsync(&copy, stream.get()), "copying an array");
+}
+
 void Array::copyTo(const BufferView& texels, const Subresource& image, const Region& region,
                    const Stream& stream) const {
     const cudaMemcpy3DParms copy{.srcArray = get(image.level),

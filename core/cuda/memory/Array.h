@@ -46,6 +46,8 @@ public:
                   const Stream& stream) const;
     void copyTo(const BufferView& texels, const Subresource& image, const Region& region,
                 const Stream& stream) const;
+    /// Queues a copy of one image of another array into this one, which holds a single image of its shape.
+    void copyFrom(const Array& other, const Subresource& image, const Stream& stream) const;
 
 private:
     cudaPitchedPtr pitched(const BufferView& texels, const Region& region) const;

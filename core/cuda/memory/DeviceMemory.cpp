@@ -62,6 +62,16 @@ public:
         return importMemory(handle, m_scratch, *m_stream);
     }
 
+    void copy(const Storage& from, Storage& to) override {
+        const ArrayStorage& source = ArrayStorage::of(from);
+        m_stream->recorder().record({ActivityKind::Kernel, "copying an image", 2 * from.shape().bytes()},
+                                    [&] {
+                                        for (std::size_t part = 0; part < source.parts().size(); ++part)
+                                            ArrayStorage::of(to).parts()[part].array->copyFrom(
+                                                *source.parts()[part].array, source.place(), *m_stream);
+                                    });
+    }
+
     void download(const Storage& image, const Region& region, WritableBytes out) override {
         m_transfers.download(ArrayStorage::of(image), region, out);
     }

@@ -27,6 +27,31 @@ Region promptRegion(DeviceContext& context, const ImageRequest& request) {
     return region;
 }
 
+/// The gradients at some texels, by central differences, as far as they are finite and not zero.
+std::vector<Real3> slopesAt(DeviceContext& context, const ImageRequest& request, std::span<const Int3> texels,
+                            const Task& task) {
+    const Int3 size = request.shape().size.as<int>();
+    std::vector<Real3> gradients(texels.size());
+    for (int axis = 0; axis < 3; ++axis) {
+        if (size[axis] == 1) continue;
+        std::vector<Int3> ends;
+        ends.reserve(2 * texels.size());
+        for (Int3 texel : texels) {
+            texel[axis] = std::max(texel[axis] - 1, 0);
+            ends.push_back(texel);
+            texel[axis] = std::min(texel[axis] + 2, size[axis] - 1);
+            ends.push_back(texel);
+        }
+        const std::vector<Number> values = valuesAt(context, request, 0, ends, task);
+        for (std::size_t first = 0; first < ends.size(); first += 2)
+            gradients[first / 2][axis] = (toDouble(values[first + 1]) - toDouble(values[first])) /
+                                         (ends[first + 1][axis] - ends[first][axis]) /
+                                         request.described().geometry.spacing[axis];
+    }
+    std::erase_if(gradients, [](const Real3& gradient) { return !std::isnormal(lengthOf(gradient)); });
+    return gradients;
+}
+
 }  // namespace
 
 Region sampledRegion(DeviceContext& context, const ImageRequest& request) {
@@ -103,6 +128,35 @@ bool holdsLabels(DeviceContext& context, const ImageRequest& request, int channe
     // A smooth quantity in few bits has flat runs too, but it passes through many values in small steps.
     const bool isSmooth = distinct.size() > 16 && 3 * gentleEdges > 2 * edges;
     return balance >= 0 && !isSmooth;
+}
+
+bool holdsSignedDistance(DeviceContext& context, const ImageRequest& request, const Task& task) {
+    if (request.shape().channels > 1 || !isFloat(request.described().valueType())) return false;
+    const std::vector<double> values = typicalValues(context, request, std::array{0}, task);
+    if (values.empty() || values.front() >= 0 || values.back() <= 0) return false;
+    // A few texels settle most images, but miss a narrow band.
+    constexpr std::size_t few = 1024;
+    constexpr std::size_t enough = 100;
+    const std::vector<Int3> texels = spreadTexels(promptRegion(context, request));
+    std::vector<Int3> some;
+    for (std::size_t index = 0; index < texels.size(); index += (texels.size() / few) | 1U)
+        some.push_back(texels[index]);
+    std::vector<Real3> gradients = slopesAt(context, request, some, task);
+    if (gradients.size() < 3 * enough) gradients = slopesAt(context, request, texels, task);
+    if (gradients.size() < enough) return false;
+
+    // The rim of a narrow band has shorter gradients, so the usual length is taken from above the median.
+    std::ranges::sort(gradients, {}, [](const Real3& gradient) { return gradient.dot(gradient); });
+    const double usual = lengthOf(gradients[gradients.size() * 3 / 4]);
+    Real3 heading;
+    double alike = 0;
+    for (const Real3& gradient : gradients) {
+        if (std::abs((lengthOf(gradient) / usual) - 1) > 0.03) continue;
+        ++alike;
+        heading = heading + normalised(gradient);
+    }
+    // A plain ramp has the same gradient everywhere.
+    return alike > 0.4 * static_cast<double>(gradients.size()) && lengthOf(heading) < 0.98 * alike;
 }
 
 FittingRange robustRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,

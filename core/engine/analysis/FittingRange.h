@@ -36,6 +36,10 @@ std::vector<double> typicalValues(DeviceContext& context, const ImageRequest& re
 /// Whether a channel holds labels: its numbers are whole, and mostly the same as their neighbours'.
 bool holdsLabels(DeviceContext& context, const ImageRequest& request, int channel, const Task& task);
 
+/// Whether an image of one channel holds a signed distance: it has both signs, and wherever it is not flat
+/// its gradient has about the same length, in many directions.
+bool holdsSignedDistance(DeviceContext& context, const ImageRequest& request, const Task& task);
+
 /// The range from the 0.5th to the 99.5th percentile of the typical values.
 FittingRange robustRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                          const Task& task);

@@ -2,6 +2,7 @@
 
 #include "core/base/Timeline.h"
 #include "core/data/sources/Source.h"
+#include "core/kernels/Macrocells.h"
 
 namespace texelscope {
 
@@ -69,17 +70,29 @@ HostBuffer Image::onHost(const Task& task) {
     return m_host;
 }
 
-const Storage& Image::macrocells(int channel, const Rescale& rescale, const Task& task) {
-    if (!m_macrocells.contains(channel)) {
+const Storage& Image::cached(int key, const ImageShape& shape, const std::function<void(Storage&)>& fill) {
+    if (!m_macrocells.contains(key)) {
         const TimelineSubject subject(m_owner);
-        std::unique_ptr<Storage> found = std::move(m_spareMacrocells[channel]);
-        if (!found)
-            found = m_backend->memory().allocate({macrocellCountsFor(m_shape.size), 2, ScalarType::Float32},
-                                                 "3D view's index");
-        m_backend->drawing().findExtremes({m_device.get(), rescale}, channel, *found, task);
-        m_macrocells[channel] = std::move(found);
+        std::unique_ptr<Storage> found = std::move(m_spareMacrocells[key]);
+        if (!found) found = m_backend->memory().allocate(shape, "3D view's index");
+        fill(*found);
+        m_macrocells.try_emplace(key, std::move(found));
     }
-    return *m_macrocells[channel];
+    return *m_macrocells[key];
+}
+
+const Storage& Image::macrocells(int channel, const Rescale& rescale, const Task& task) {
+    return cached(channel, {macrocellCountsFor(m_shape.size), 2, ScalarType::Float32}, [&](Storage& found) {
+        m_backend->drawing().findExtremes({m_device.get(), rescale}, channel, found, task);
+    });
+}
+
+const Storage& Image::edges(int channel, const Rescale& rescale, const Task& task) {
+    const Storage& extremes = macrocells(channel, rescale, task);
+    return cached(
+        -1 - channel, {edgeBlockCountsFor(m_shape.size), 1, ScalarType::UInt8}, [&](Storage& found) {
+            m_backend->drawing().findEdges({m_device.get(), rescale}, channel, extremes, found, task);
+        });
 }
 
 bool Image::retreatToHost() {

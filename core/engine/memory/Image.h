@@ -46,6 +46,9 @@ public:
     /// The extremes of a channel's macrocells, by which rays skip space. The device copy must be current.
     const Storage& macrocells(int channel, const Rescale& rescale, const Task& task);
 
+    /// The blocks in which a channel of labels changes. They are kept and dropped with the macrocells.
+    const Storage& edges(int channel, const Rescale& rescale, const Task& task);
+
     /// The slabs in which the whole image is copied.
     std::vector<Region> transferSlabs() const;
 
@@ -53,6 +56,9 @@ public:
     std::int64_t passesDone = 0;
 
 private:
+    /// What `m_macrocells` holds under a key. If it has nothing there, `fill` writes storage of that shape.
+    const Storage& cached(int key, const ImageShape& shape, const std::function<void(Storage&)>& fill);
+
     Backend* m_backend;
     std::shared_ptr<Ledger> m_ledger;
     ImageShape m_shape;
@@ -60,6 +66,7 @@ private:
     std::optional<TextureMember> m_member;
     std::unique_ptr<Storage> m_device;
     std::vector<Region> m_currentOnDevice;
+    /// The macrocells of a channel are under its index, and its edges under -1 minus that.
     std::map<int, std::unique_ptr<Storage>> m_macrocells;
     /// The macrocells of the image whose storage this one has taken, to be filled again.
     std::map<int, std::unique_ptr<Storage>> m_spareMacrocells;

@@ -83,6 +83,19 @@ bool MemoryBudget::fitTogether(const ImageRequest& first, const ImageRequest& se
     return false;
 }
 
+bool MemoryBudget::fitInTurn(std::span<const ImageRequest> images) const {
+    std::int64_t held = 0;
+    for (const ImageRequest& image : images) {
+        const std::optional<std::int64_t> peak = peakOf(image);
+        if (!peak || withHeadroom(held + *peak) > bytes()) {
+            for (const ImageRequest& each : images) m_live->copyToHost(each);
+            return false;
+        }
+        held += m_backend->memory().bytesToHold(image.shape()).value();
+    }
+    return true;
+}
+
 void MemoryBudget::require(const ImageRequest& request, std::string_view doing) const {
     if (fits(request)) return;
     const std::optional<std::int64_t> peak = peakOf(request);

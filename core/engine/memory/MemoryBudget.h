@@ -23,6 +23,8 @@ public:
     bool fits(const ImageRequest& request) const;
     /// Whether two images can be made and then held at the same time.
     bool fitTogether(const ImageRequest& first, const ImageRequest& second) const;
+    /// Whether images can be made one after another, while those before them are held.
+    bool fitInTurn(std::span<const ImageRequest> images) const;
     /// Throws BeyondBudget that names `doing`, unless the image fits whole. Work that cannot be done in parts
     /// calls this first.
     void require(const ImageRequest& request, std::string_view doing) const;

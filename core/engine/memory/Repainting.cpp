@@ -28,18 +28,10 @@ bool Residency::takeOverPainted(const ImageRequest& request, Image& image) {
     const std::vector<Region> changed = paintingOn(dataset).differencesFrom(
         paintingOn(*best->request.node->source()), request.subresource.frame);
     MemoryBackend& memory = m_backend->memory();
-    if (isIdle && image.recycle(*old.image)) {
+    if (isIdle && image.recycle(*old.image))
         m_entries.erase(best);
-    } else {
-        Storage& copy = withEviction([&]() -> Storage& { return image.onDevice(); });
-        for (const Region& slab : image.transferSlabs()) {
-            const HostBuffer texels(slab.texels() * image.shape().texelBytes());
-            memory.download(old.storage(), slab, texels.bytes());
-            memory.upload(copy, slab, [&](const Region& part, WritableBytes out) {
-                copyOverlap(slab, texels.bytes(), part, out);
-            });
-        }
-    }
+    else
+        memory.copy(old.storage(), withEviction([&]() -> Storage& { return image.onDevice(); }));
     for (const Region& box : changed)
         memory.upload(image.onDevice(), box, [&](const Region& part, WritableBytes out) {
             dataset.source->read(request.subresource, part, out);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/backend/RayCastJob.h"
 #include "core/data/geometry/UnevenGrid.h"
 #include "core/engine/memory/Residency.h"
 
@@ -7,14 +8,24 @@ namespace texelscope {
 
 class DeviceContext;
 
-/// A scene, and the image that it shows.
+/// A scene, and the images that its layers show.
 struct VolumePicture {
+    /// The same view with another number of pixels.
+    VolumePicture resized(int width, int height) const;
+    /// The same view, whose pixels hold something else than colours.
+    VolumePicture giving(RayOutput output) const;
     bool operator==(const VolumePicture&) const = default;
 
-    ImageRequest image;
-    Scene scene;
-    /// Owns the table that the rays point to, if the image is uneven.
-    UnevenGrid grid;
+    RayScene scene;
+    /// One image for each layer.
+    std::vector<ImageRequest> images;
+    /// Owns the tables that the layers of uneven images point to.
+    std::vector<UnevenGrid> grids;
+    /// The subresource of the item that the picture is of.
+    Subresource subresource;
+    /// Whether paths or measurements are drawn into the picture, and so need its depths.
+    bool hasPaths = false;
+    bool hasMeasurements = false;
 };
 
 /// Everything that a back end needs to draw a VolumePicture, held in its memory for as long as this object
@@ -22,36 +33,51 @@ struct VolumePicture {
 struct ReadyPicture {
     ReadyPicture(const VolumePicture& picture, Backend& backend, Residency& residency, const Task& task);
 
-    Resident resident;
+    std::vector<Resident> residents;
     RayCastJob rayJob;
     /// Slabs of pixel rows, each small enough for the worker to stay responsive.
     std::vector<Region> slabs;
 };
 
-/// The downsampled copy that a picture shows in place of its image.
+/// The downsampled copies that a picture shows in place of its images.
 struct Reduction {
+    /// The size of the first copy.
     Index3 size;
-    /// The fraction of the image that has been read into the copy.
+    /// The least fraction of an image that has been read into its copy.
     double fraction = 1;
 };
 
-/// A picture that can be drawn: of the image itself if that fits in memory, and otherwise of its reduced
-/// copy.
+/// A picture that can be drawn: of its images as far as they fit in memory together, and otherwise of their
+/// reduced copies.
 struct DrawablePicture {
-    /// Prepares a picture, and advances any reduced copy by one increment.
+    /// Prepares a picture, and advances any reduced copies by one increment.
     DrawablePicture(VolumePicture wanted, DeviceContext& context, const Task& task, double milliseconds);
 
     VolumePicture picture;
-    /// The scale from positions in the wanted image to those in this picture's.
-    Real3 scale{1, 1, 1};
     std::optional<Reduction> reduction;
 };
+
+/// Whether a picture can be drawn without reducing any of its images.
+bool fitsWhole(DeviceContext& context, const VolumePicture& picture);
 
 /// Draws a picture, and returns its pixels, top row first.
 std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture, const Task& task);
 
-/// The position of what one pixel shows, if it shows anything.
-std::optional<Real3> hitAt(DeviceContext& context, VolumePicture picture, double x, double y,
+/// The pixels of RayOutput::Depths on the host.
+struct DepthMap {
+    /// The pixel at a place that is given in fractions of the width and the height.
+    const Rgba& at(double across, double down) const;
+
+    int width = 0;
+    int height = 0;
+    std::vector<Rgba> pixels;
+};
+
+/// The depths of a drawable picture, in at most so many pixels along a side.
+DepthMap depthsOf(DeviceContext& context, const VolumePicture& picture, int longestSide, const Task& task);
+
+/// The point that one pixel shows, in the eye's space. If it shows an object, the point is inside that.
+std::optional<Real3> hitAt(DeviceContext& context, const VolumePicture& picture, double x, double y,
                            const Task& task);
 
 }  // namespace texelscope

@@ -247,7 +247,7 @@ SharedNode blockMeansOf(const SharedNode& image, const Index3& block) {
     Step step(filter);
     step.arguments = {block.as<double>()};
     const auto operation = [block](const Step&, const StepSetting& setting) {
-        return BlockMean{block.as<int>(), setting.inputSize};
+        return BlockMean{block.as<int>(), setting.inputSize, {}, setting.input->kind != ValueKind::Quantity};
     };
     return SimpleStep{describeBinned, operation}(step, image);
 }

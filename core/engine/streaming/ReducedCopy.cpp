@@ -92,8 +92,9 @@ std::string ReducedCopy::keyOnDisk() const {
     const std::string content = image.node->isSource() ? image.node->source()->source->fingerprint() : "";
     const ImageShape shape = image.shape();
     return content.empty() ? ""
-                           : fmt::format("{} {} {} {} {}", content, formatSize(shape.size), shape.channels,
-                                         nameOf(shape.type), formatSize(m_block));
+                           : fmt::format("{} {} {} {} {}{}", content, formatSize(shape.size), shape.channels,
+                                         nameOf(shape.type), formatSize(m_block),
+                                         image.described().kind == ValueKind::Quantity ? "" : " labels");
 }
 
 void ReducedCopy::planBricks(const Index3& brick) {

@@ -87,6 +87,13 @@ void paint(float& value, float distance, float material) {
     value += (material - value) * std::clamp(0.5F - distance, 0.0F, 1.0F);
 }
 
+/// Paints with an edge as wide as a scanner's, of three or four texels. A sharper edge would be aliased,
+/// which shows as rings on a large smooth surface.
+void paintBlurred(float& value, float distance, float material) {
+    const float inside = std::clamp(0.5F - (distance / 3.8F), 0.0F, 1.0F);
+    value += (material - value) * inside * inside * (3 - (2 * inside));
+}
+
 Point mirrored(const Point& p) {
     return {std::abs(p.x), p.y, p.z};
 }
@@ -135,8 +142,8 @@ void paintFace(float& value, const Point& p, float spongyBone, const SmoothNoise
     const float eye = ellipsoid(m, {31, -73, -16}, {11.5F, 11.5F, 11.5F});
     const float sinus = ellipsoid(m, {24, -58, -48}, {13, 16, 14});
     const float nose = ellipsoid(p, {0, -58, -38}, {9, 34, 23});
-    paint(value, std::max(std::min({orbit, sinus, nose}) - 1.8F, -76 - p.y), tissue::bone);
-    paint(value, orbit, tissue::fat);
+    paintBlurred(value, std::max(std::min({orbit, sinus, nose}) - 1.8F, -76 - p.y), tissue::bone);
+    paintBlurred(value, orbit, tissue::fat);
     paint(value, eye, tissue::muscle + 15);
     paint(value, eye + 1.3F, tissue::fluid);
     paint(value, ellipsoid(m, {31, -80, -16}, {4.5F, 2.2F, 4.5F}), tissue::blood);
@@ -176,12 +183,12 @@ float head(const Point& p, const SmoothNoise& noise) {
         blended(ellipsoid(p, {0, -36, -46}, {58, 54, 66}), ellipsoid(p, {0, -90, -40}, {9, 13, 19}), 10);
     const float neck = std::max(lengthOf({p.x, p.y - 14, 0}) - 52, p.z);
     const float skin = blended(blended(skull - 6, face, 14), neck, 14);
-    if (skin > 1) return tissue::air;
-    if (skull < -8) return brain(p, -skull - 6.5F, noise);
+    if (skin > 1.9F) return tissue::air;
+    if (skull < -8.4F) return brain(p, -skull - 6.5F, noise);
 
     float value = tissue::air;
-    paint(value, skin, tissue::muscle);
-    paint(value, skin + 1.6F, tissue::fat);
+    paintBlurred(value, skin, tissue::muscle);
+    paintBlurred(value, skin + 1.6F, tissue::fat);
     if (skull > 0) paint(value, skin + 7, tissue::muscle);
     if (skull > 3)
         paint(value,
@@ -190,10 +197,10 @@ float head(const Point& p, const SmoothNoise& noise) {
               tissue::fat);
     const float spongyBone = tissue::marrow * (1 + (1.1F * noise(p * 0.55F)));
     if (p.y < -20 && p.z < 6) paintFace(value, p, spongyBone, noise);
-    paint(value, skull, tissue::bone);
-    paint(value, skull + 2.1F, spongyBone);
-    paint(value, skull + 4.6F, tissue::bone);
-    paint(value, skull + 6.5F, tissue::fluid);
+    paintBlurred(value, skull, tissue::bone);
+    paintBlurred(value, skull + 2.9F, spongyBone);
+    paintBlurred(value, skull + 4.9F, tissue::bone);
+    paintBlurred(value, skull + 6.5F, tissue::fluid);
     if (p.z < -36) paintNeck(value, p, spongyBone);
     return value;
 }

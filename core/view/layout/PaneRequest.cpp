@@ -129,8 +129,7 @@ Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<
         slice = withChannels(slice, item, firstChannel);
         slice.sampler = sampler;
         // Labels must not be averaged, because their mean is not a label.
-        slice.isPointSampled =
-            item.view.tone().colourMap == labelColourMap && item.dataset->kind == ValueKind::Labels;
+        slice.isPointSampled = hasLabelColours(*item.dataset, item.view.tone().colourMap);
         // When a cube map is sampled by direction, it has no edges for an address mode to act on.
         if (item.dataset->layout.isCube() && item.view.byDirection && !tile.beyondEdges)
             slice.sampler.address = {};
@@ -146,7 +145,7 @@ PaneRequest::PaneRequest(const Item& item, int normalAxis)
       colours(static_cast<int>(channels.size()) - (item.hasAlpha() ? 1 : 0)),
       showsError(item.view.comparing.showsError()), isBlended(item.isBlended()) {}
 
-PaneRequest::PaneRequest(const ItemScene& scene, int normalAxis, std::vector<Tile> placed)
+PaneRequest::PaneRequest(const Scene& scene, int normalAxis, std::vector<Tile> placed)
     : PaneRequest(scene.base, normalAxis) {
     const Item& item = scene.base;
     tiles = std::move(placed);
@@ -165,7 +164,7 @@ PaneRequest::PaneRequest(const ItemScene& scene, int normalAxis, std::vector<Til
         layers.emplace_back(layer.itemId, layerCanvasOf(item, tiles, layer));
 }
 
-PaneRequest::PaneRequest(const ItemScene& scene, const PaneLayout& layout, const QSizeF& labelRoom,
+PaneRequest::PaneRequest(const Scene& scene, const PaneLayout& layout, const QSizeF& labelRoom,
                          double pixelRatio)
     : PaneRequest(scene, layout.axes().normal, layout.tiles()) {
     const Item& item = scene.base;

@@ -10,9 +10,9 @@ namespace texelscope {
 /// so changing them runs no kernel.
 struct PaneRequest {
     /// Texels with `labelRoom` pixels or more get their values written on them.
-    PaneRequest(const ItemScene& scene, const PaneLayout& layout, const QSizeF& labelRoom, double pixelRatio);
+    PaneRequest(const Scene& scene, const PaneLayout& layout, const QSizeF& labelRoom, double pixelRatio);
     /// Makes a request for tiles that no layout has placed. Its texels get no labels.
-    PaneRequest(const ItemScene& scene, int normalAxis, std::vector<Tile> placed);
+    PaneRequest(const Scene& scene, int normalAxis, std::vector<Tile> placed);
     /// Makes a request for nothing, which only says how an item's channels are shown.
     explicit PaneRequest(const Item& item, int normalAxis = 2);
 

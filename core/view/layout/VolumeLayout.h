@@ -2,11 +2,14 @@
 
 #include "core/engine/render/VolumePicture.h"
 #include "core/view/layout/Tile.h"
+#include "core/view/layout/VolumeLayers.h"
 
-#include <QColor>
 #include <QMatrix4x4>
 
 namespace texelscope {
+
+/// Half a volume's diagonal in the eye's space, whose unit is the one that opacities are given for.
+inline constexpr double volumeRadius = 100;
 
 /// Converts between fractions of an item's volume and the device pixels of its 3D view. A layout refers to
 /// its item, so it must not be kept.
@@ -28,7 +31,12 @@ public:
     Orbit pannedBy(const QPointF& pixels) const;
     Orbit zoomedBy(double factor, const QPointF& pixel) const;
 
+    /// The item's position at a point in eye space.
+    Real3 positionAt(const Real3& inEye) const;
+
+    /// The picture of the item's layers, or of others in their place.
     VolumePicture picture() const;
+    VolumePicture picture(std::vector<VolumeLayer> layers) const;
 
 private:
     const Item* m_item;
@@ -38,14 +46,14 @@ private:
     double m_convergence;
 };
 
-/// The volume as seen straight through a slice, in the pixels that the slice covers.
-VolumePicture pictureThrough(const Item& item, const Tile& tile);
+/// The volume as seen straight through a slice, in the pixels that the slice covers. `item` may have lost its
+/// geometry, so its layers are placed by `placed`, which has not.
+VolumePicture pictureThrough(const Item& item, const Tile& tile, const Item& placed);
 
 /// Puts the eye where an index axis points, or opposite.
 void lookFrom(Item& item, int axis, int sign);
 
-/// The transfer function's colour at a value, for a channel that has the given tone mapping.
-QColor matterColour(const TransferFunction& transfer, const ToneMapping& tone, const QImage& colourMap,
-                    double value);
+/// Puts the clipping plane through the crosshair, so that it takes away what is nearer to the eye.
+void clipFacingTheEye(Item& item);
 
 }  // namespace texelscope

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/data/Dataset.h"
+
 #include <QImage>
 #include <functional>
 
@@ -22,7 +24,11 @@ inline constexpr std::array offeredColourMaps{"gray",    "gray_r",   "bone",    
                                               "inferno", "plasma",   "cividis",  "turbo",   "hot",
                                               "RdBu_r",  "coolwarm", "twilight", "tab20",   "nipy_spectral"};
 inline constexpr std::string_view divergingColourMap = "RdBu_r";
-/// The colour map for labels. It starts from black, for the background, and passes through many hues.
+/// The colour map that labels start with. For labels it stands for a colour of each label's own.
 inline constexpr std::string_view labelColourMap = "nipy_spectral";
+
+inline bool hasLabelColours(const Dataset& dataset, std::string_view colourMap) {
+    return dataset.kind == ValueKind::Labels && colourMap == labelColourMap;
+}
 
 }  // namespace texelscope

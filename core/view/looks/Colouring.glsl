@@ -43,6 +43,7 @@ struct SliceSettings {
     Curve curve;
     int lanes;         // 1 for a single channel, or 4 for red, green, blue and alpha.
     bool largestOnly;  // The lane that is furthest from zero goes through the colour map.
+    bool isLabels;     // A single channel has the colours of its labels, on black.
     Real opaque;       // The alpha that covers fully, or 0 if alpha is ignored.
     bool premultiplied;
     bool convertsPrimaries;
@@ -143,6 +144,14 @@ PURE Real curved(IN(Curve) curve, Real fraction) {
     return encoded(curve, afterGamma(curve, fraction));
 }
 
+// ---- Labels ----
+
+#include "core/kernels/LabelColour.glsl"
+
+PURE Real3 labelColour(float value) {
+    return Real3(labelLight(value, 0), labelLight(value, 1), labelLight(value, 2));
+}
+
 // ---- Marks ----
 
 /// The mark for the first `lanes` values, or a clear pixel if none applies. Alpha is not tested against the
@@ -232,12 +241,31 @@ PURE Pixel slicePixel(IN(SliceSettings) settings, vec4 values, Real background) 
     int lanes = settings.largestOnly ? 1 : settings.lanes;
     Pixel mark = markOf(settings, settings.range, values, lanes);
     if (mark.alpha > 0.0) return mark;
+    if (lanes == 1 && settings.isLabels)
+        return opaquePixel(values.x == 0.0 || isNan(values.x) ? Real3(0.0) : labelColour(values.x));
     if (lanes == 1) return mappedPixel(curved(settings.curve, texelFractionIn(settings.range, values.x)));
 
     Real3 colour = colourFractionsOf(settings, values);
     Real alpha = settings.opaque > 0.0 ? saturated(madeFinite(values.w, largestReal) / settings.opaque) : 1.0;
     if (background == noBackground) return withAlpha(settings, colour, alpha);
     return overGrey(settings, colour, alpha, background);
+}
+
+/// How much of a pixel the line of zeros covers. `around` has the values of its four neighbours.
+PURE Real zeroLineCover(float value, vec4 around) {
+    Real cover = 0.0;
+    for (int side = 0; side < 4; ++side) {
+        if (isNan(value) || isNan(around[side]) || (value < 0.0) == (around[side] < 0.0)) continue;
+        // The values pass zero at this fraction of the way to the neighbour.
+        Real crossing = value / (value - around[side]);
+        cover = max(cover, saturated(2.0 - 2.0 * crossing));
+    }
+    return cover;
+}
+
+/// Draws the line of zeros over a colour, in black or white, whichever stands out more.
+PURE Real3 withZeroLine(Real3 colour, Real cover) {
+    return mix(colour, Real3(colour.x + colour.y + colour.z > 1.2 ? 0.0 : 1.0), cover);
 }
 
 // ---- Channel composites ----
@@ -262,17 +290,6 @@ PURE Pixel compositePixel(IN(SliceSettings) settings, Pixel sum) {
 }
 
 // ---- Layers ----
-
-/// A label's colour. Steps of the golden ratio keep the hues of consecutive labels far apart.
-PURE Real3 labelColour(float value) {
-    uint label = uint(min(abs(Real(value)), 4e9));
-    float turns = float(((label - 1u) * 2654435769u) >> 8u) / 16777216.0f;
-    // The hue is in hundredths of a degree and the saturation has 16 bits, as in QColor.
-    Real hue = Real(int(turns * 36000.0f + 0.5f));
-    Real saturation = (label % 3u == 0u ? 39321.0 : 55705.0) / 65535.0;
-    Real3 pure = clamp(abs(mod(hue / 6000.0 + Real3(0.0, 4.0, 2.0), 6.0) - 3.0) - 1.0, 0.0, 1.0);
-    return mix(Real3(1.0), pure, saturation);
-}
 
 /// Whether all four neighbours have a label's value. Bits are compared, because a neighbour may be NaN.
 PURE bool isSurrounded(float value, vec4 around) {
@@ -304,6 +321,16 @@ PURE Pixel pathPixel(IN(PathSettings) settings, Real away, Real speed, Real stre
     // The darkest quarter of the colour map is left out.
     int index = 64 + int(191.0 * saturated(speed / settings.typicalSpeed));
     return Pixel(index, Real3(0.0), opacity * (0.7 - 0.4 * clamp(away, -0.75, 1.0)));
+}
+
+/// The fraction of a line's light that the volumes in front of it hide. `depths` is a pixel of RayOutput::Depths,
+/// and `z` the line's place in the eye's space.
+PURE Real hiddenAt(vec4 depths, Real z) {
+    // A line that lies on a surface is in front of it.
+    Real behind = z - 1.0;
+    Real toHalf = saturated((behind - depths.x) / max(Real(depths.y - depths.x), 0.01));
+    Real toAll = saturated((behind - depths.y) / max(Real(depths.z - depths.y), 0.01));
+    return min((toHalf + toAll) / 2.0, Real(depths.w));
 }
 
 #undef PURE

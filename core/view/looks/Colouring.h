@@ -58,6 +58,8 @@ struct Colouring {
     std::optional<ValueRange> fittedRange;
     /// Whether alpha lets a checkerboard show through. Otherwise alpha is ignored.
     bool checkerboard = true;
+    /// Whether slices have a line where their values change sign.
+    bool showsZeroLines = false;
     TransferFunction transfer;
     /// The initial transfer function, which was chosen to suit the values.
     TransferFunction firstTransfer;

@@ -11,7 +11,7 @@
 
 namespace texelscope::glsl {
 
-using glm::abs, glm::clamp, glm::floatBitsToUint, glm::max, glm::min, glm::mix, glm::mod, glm::pow;
+using glm::abs, glm::clamp, glm::floatBitsToUint, glm::max, glm::min, glm::mix, glm::pow;
 using glm::uint, glm::vec4;
 using Real = double;
 using Real3 = glm::dvec3;
@@ -65,6 +65,7 @@ SliceColouring sliceColouringOf(const Item& item, const PaneRequest& request, bo
                      .curve = {tone.gamma, tone.encodesSrgb},
                      .lanes = request.channels.size() > 1 ? 4 : 1,
                      .largestOnly = request.showsError,
+                     .isLabels = !request.showsError && hasLabelColours(*item.dataset, tone.colourMap),
                      .opaque = request.opaqueOf(item, ofReference),
                      .premultiplied = item.dataset->encoding.premultiplied,
                      .convertsPrimaries = toScreen != Transform(),
@@ -166,6 +167,8 @@ Uniforms sliceUniforms(const Item& item, const PaneRequest& request, bool ofRefe
     list.add("settings.curve.encodesSrgb", settings.curve.encodesSrgb);
     list.add("settings.lanes", settings.lanes);
     list.add("settings.largestOnly", settings.largestOnly);
+    list.add("settings.isLabels", settings.isLabels);
+    list.add("hasZeroLines", hasZeroLines(item, request, ofReference));
     list.add("settings.opaque", settings.opaque);
     list.add("settings.premultiplied", settings.premultiplied);
     list.add("settings.convertsPrimaries", settings.convertsPrimaries);
@@ -226,6 +229,22 @@ Shading shadingOf(const Item& item, const PaneRequest& request, bool ofReference
                 sum = glsl::addChannel(settings, sum, displays[index], values.at(index));
             return pack(glsl::compositePixel(settings, sum));
         };
+}
+
+bool hasZeroLines(const Item& item, const PaneRequest& request, bool ofReference) {
+    return item.colouringOf(ofReference).showsZeroLines && request.channels.size() == 1 &&
+           !request.showsError && !request.isPanorama();
+}
+
+QRgb withZeroLine(QRgb colour, float value, const std::array<float, 4>& around) {
+    const double cover = glsl::zeroLineCover(value, {around[0], around[1], around[2], around[3]});
+    if (cover == 0) return colour;
+    const glsl::Real3 lined = glsl::withZeroLine(glslColour(colour) / 255.0, cover) * 255.0;
+    return qRgb(qRound(lined.x), qRound(lined.y), qRound(lined.z));
+}
+
+double hiddenAt(const Rgba& depths, double z) {
+    return glsl::hiddenAt({depths.red, depths.green, depths.blue, depths.alpha}, z);
 }
 
 QImage layerImage(const Layer& layer, std::span<const float> values, const QSize& size, double pixelRatio) {

@@ -14,6 +14,8 @@
 
 namespace texelscope {
 
+struct Rgba;
+
 /// A value for a shader, under its name in GLSL.
 struct Uniform {
     std::string name;
@@ -38,6 +40,14 @@ using PixelValues = std::array<float, 8>;
 using Shading = std::function<QRgb(const PixelValues&)>;
 Shading shadingOf(const Item& item, const PaneRequest& request, bool ofReference);
 
+/// Whether a slice has a line where its values change sign.
+bool hasZeroLines(const Item& item, const PaneRequest& request, bool ofReference);
+/// Draws that line over a pixel's colour, given the pixel's value and those of its four neighbours.
+QRgb withZeroLine(QRgb colour, float value, const std::array<float, 4>& around);
+
+/// The fraction of a line's light that a pixel of RayOutput::Depths hides, at a z of the eye's space.
+double hiddenAt(const Rgba& depths, double z);
+
 /// Colours one patch of a layer on the host. The caller applies the layer's opacity.
 QImage layerImage(const Layer& layer, std::span<const float> values, const QSize& size, double pixelRatio);
 
@@ -48,9 +58,7 @@ Shading colourLayerShadingOf(const SceneLayer& layer);
 /// Lays a layer's colour over another with the layer's opacity and blending, as OpenGL does in the window.
 QRgb blended(QRgb under, QRgb over, const Layer& layer);
 
-
-
-/// The colour that a label has in an overlay.
+/// The colour that a label has in the views.
 QRgb colourOfLabel(double label);
 
 /// Gives the colour and opacity of a path's segment, from its distance as PathLook defines it and its speed.

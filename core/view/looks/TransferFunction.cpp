@@ -1,5 +1,6 @@
 #include "core/view/looks/TransferFunction.h"
 
+#include "core/base/Text.h"
 #include "core/view/looks/Magnitude.h"
 
 #include <numeric>
@@ -31,6 +32,46 @@ std::size_t lowerClassOf(std::span<const double> sorted) {
         if (score > bestScore) std::tie(best, bestScore) = std::pair(count, score);
     }
     return best;
+}
+
+/// Smoke stops light in proportion to its density. `opacity` is that at the top of the range.
+TransferFunction smokeOf(double opacity) {
+    return {.points = {{0.005, 0}, {1, opacity}}, .surface = 0.25, .matter = TransferFunction::Matter::Smoke};
+}
+
+/// A transfer function for a density that is zero in much of the volume, if its name says that it is smoke,
+/// or most of the rest is faint.
+std::optional<TransferFunction> smokeIn(const ImageRequest& image, std::span<const double> sorted,
+                                        const ValueRange& range) {
+    const Dataset& file = *image.node->source();
+    if (image.node->isDerived() || image.shape().channels > 1 || file.kind != ValueKind::Quantity ||
+        !file.channelDisplays.empty() || range.high <= 0 || sorted.front() < -range.high / 100)
+        return std::nullopt;
+    const std::span<const double> filled(std::ranges::upper_bound(sorted, range.high / 100), sorted.end());
+    const double share = static_cast<double>(filled.size()) / static_cast<double>(sorted.size());
+    if (filled.empty() || share > 0.8) return std::nullopt;
+    const std::string name = lowercased(file.name);
+    const bool isNamed =
+        std::ranges::any_of(std::array{"smoke", "density", "fog", "cloud", "soot"},
+                            [&](const char* word) { return name.find(word) != std::string::npos; });
+    const bool isFaint = filled[filled.size() * 2 / 5] < range.high / 3;
+    if (!isNamed && (!isFaint || !isFloat(file.layout.image.type) || file.geometry.oriented))
+        return std::nullopt;
+    // A cube's side is 115 of the units that opacities are given for. A typical line through the smoke gets
+    // an optical depth of 3.
+    const double mean = std::reduce(filled.begin(), filled.end()) / static_cast<double>(filled.size());
+    const double extinction = 3 / (115 * std::cbrt(share) * mean / range.high);
+    return smokeOf(std::min(1 - std::exp(-extinction), 0.6));
+}
+
+/// The transfer function of a signed distance, which is solid below zero.
+TransferFunction zeroSurfaceIn(const ValueRange& range) {
+    const double reach = std::max(std::abs(range.low), std::abs(range.high));
+    return {.points = {{-reach / 100, 0.99}, {0, 0}},
+            .surface = 0,
+            .followsRange = false,
+            .projections = {{{-reach, reach}, {-reach, reach}, {-reach, reach}}},
+            .matter = TransferFunction::Matter::SignedDistance};
 }
 
 }  // namespace
@@ -69,6 +110,7 @@ const std::vector<TransferPreset>& transferPresets() {
     static const std::vector<TransferPreset> presets{
         {"ramp", "Ramp", {}},
         {"haze", "Haze", {{{0.05, 0}, {0.7, 0.02}, {1, 0.15}}}},
+        {"smoke", "Smoke", smokeOf(0.15)},
         {"shells",
          "Shells",
          {{{0.2, 0, 0x5f9fe8},
@@ -108,16 +150,24 @@ const TransferFunction& transferNamed(std::string_view name) {
 
 TransferFunction firstTransfer(DeviceContext& context, const ImageRequest& image,
                                std::span<const int> channels, const FittingRange& fitting, const Task& task) {
+    if (holdsSignedDistance(context, image, task)) return zeroSurfaceIn(fitting.range);
     if (image.shape().size.z == 1) return {};
     if (fitting.diverges) return transferNamed("signed");
     std::vector<double> values = typicalValues(context, image, channels, task);
     if (values.empty()) return {};
     if (looksLikeCt(image, values)) return transferNamed("ct");
+    std::optional<TransferFunction> smoke = smokeIn(image, values, fitting.range);
     const double brightest =
         std::clamp(TransferFunction().placeOf(values[values.size() * 1999 / 2000], fitting.range), 1.0, 4.0);
     for (double& value : values)
         value = std::clamp(TransferFunction().placeOf(value, fitting.range), 0.0, 1.0);
     const double mean = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+    const std::array<ValueRange, 3> projections{
+        {{0, brightest}, {0, 1}, {0, std::clamp(4 * mean, 0.05, 1.0)}}};
+    if (smoke) {
+        smoke->projections = projections;
+        return *smoke;
+    }
     // If much more than a third of the volume is opaque, it looks like a solid block.
     const std::size_t first = std::max(lowerClassOf(values), values.size() * 3 / 5);
     const double edge =
@@ -131,7 +181,7 @@ TransferFunction firstTransfer(DeviceContext& context, const ImageRequest& image
                        {edge + ((1 - edge) / (isBody ? 8 : 2)), isBody ? 0.85 : 0.25},
                        {1, 0.95}},
             .surface = edge,
-            .projections = {{{0, brightest}, {0, 1}, {0, std::clamp(4 * mean, 0.05, 1.0)}}}};
+            .projections = projections};
 }
 
 }  // namespace texelscope

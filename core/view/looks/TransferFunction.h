@@ -6,6 +6,10 @@ namespace texelscope {
 
 /// Maps values to colour and opacity in the 3D view.
 struct TransferFunction {
+    /// Solid matter is lit by its gradient, and smoke by the light that gets through it. A signed distance is
+    /// solid where its values are low.
+    enum class Matter : std::uint8_t { Solid, Smoke, SignedDistance };
+
     struct Point {
         bool operator==(const Point&) const = default;
 
@@ -41,6 +45,7 @@ struct TransferFunction {
     /// The ends of the colour map for the maximum, minimum and mean projections. A range that suits slices
     /// would show the maximum as all white, and the others as all black.
     std::array<ValueRange, 3> projections;
+    Matter matter = Matter::Solid;
 };
 
 struct TransferPreset {

@@ -19,6 +19,16 @@ void lookThrough(Item& item, int axis) {
     item.view.framing.orbit.isPerspective = false;
 }
 
+/// Shows a signed distance by its zero surface and its zero lines, with zero in the middle of the colour map.
+void showZeroLevel(ViewState& view) {
+    const double reach = std::max(std::abs(view.valueTone.range.low), std::abs(view.valueTone.range.high));
+    view.valueTone.range = {-reach, reach};
+    view.valueTone.colourMap = divergingColourMap;
+    view.showsZeroLines = true;
+    view.sampling.sampler.interpolation = Interpolation::Linear;
+    view.rendering.mode = RenderMode::Surface;
+}
+
 }  // namespace
 
 Contents contentsOf(const std::filesystem::path& path, const Opening& opening) {
@@ -99,10 +109,11 @@ Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Tas
     if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
     item.view.transfer = item.view.firstTransfer =
         firstTransfer(context, item.shownImage(), item.rangedChannels(), fitting, task);
+    if (item.view.transfer.matter == TransferFunction::Matter::SignedDistance) showZeroLevel(item.view);
     if (item.field && item.view.field.showsVectors())
         item.view.field.speeds = speedsOf(context, item.fieldImage(), task);
     // The range of a step's result follows the edits of that step.
-    if (item.origin) item.view.fittedRange = fitting.range;
+    if (item.origin) item.view.fittedRange = item.view.valueTone.range;
     item.ready = true;
     return item;
 }
@@ -146,11 +157,18 @@ void applyStart(Item& item, const InitialView& start) {
     view.valueTone.colourMap = start.colourMap.value_or(view.valueTone.colourMap);
     // A transfer function of fixed values and colours would take no notice of these.
     const bool isRecoloured = start.colourMap && view.rendering.mode == RenderMode::Composite;
-    if ((start.range || isRecoloured) && !view.transfer.followsRange) view.transfer = {};
+    const bool isDistance = view.transfer.matter == TransferFunction::Matter::SignedDistance;
+    if ((start.range || isRecoloured) && !view.transfer.followsRange && !isDistance) view.transfer = {};
+    if (isDistance && start.transfer && !start.mode) view.rendering.mode = RenderMode::Composite;
     view.transfer = start.transfer.value_or(view.transfer);
     if (start.range && view.transfer != start.transfer)
-        view.transfer.projections = TransferFunction().projections;
+        view.transfer.projections.fill(view.transfer.followsRange ? ValueRange{0, 1} : *start.range);
     if (start.surface) view.transfer.surface = view.transfer.placeOf(*start.surface, view.valueTone.range);
+    view.rendering.hasShadows = view.rendering.hasShadows || start.hasShadows;
+    if (start.clipDepth) {
+        clipFacingTheEye(item);
+        view.rendering.clipDepth = *start.clipDepth;
+    }
 }
 
 }  // namespace texelscope

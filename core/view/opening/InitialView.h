@@ -30,6 +30,9 @@ struct InitialView {
     std::optional<TransferFunction> transfer;
     std::optional<double> surface;
     Orbit orbit;
+    /// How far a clipping plane that faces the eye has gone through the volume, from 0 to 1.
+    std::optional<double> clipDepth;
+    bool hasShadows = false;
     Steps steps;
     std::vector<OtherInput> others;
     /// The files to lay over the first one, lowest first.

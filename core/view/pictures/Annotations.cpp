@@ -3,6 +3,7 @@
 #include "core/engine/analysis/Description.h"
 #include "core/view/Wording.h"
 #include "core/view/layout/Planes.h"
+#include "core/view/looks/ColourMaps.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Arrows.h"
 #include "core/view/pictures/ColourBars.h"
@@ -166,7 +167,7 @@ QString anatomicalName(const PaneAxes& axes) {
 void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& layout, const PaneFrame& frame,
                     const NonFiniteKinds& present, bool namesItem) {
     const Arrangement arrangement = item.view.framing.arrangement;
-    const ItemScene scene(item);
+    const Scene scene(item);
     paintTexels(painter, frame.request.toneOf(scene.base, false), frame);
     painter.setFont(smallFont());
     paintGuides(painter, item, layout, frame.request.tiles);
@@ -189,7 +190,9 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
         paintLetters(painter, evenGeometry(*item.dataset), layout.currentTile(), title);
     if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
         paintScaleBar(painter, item, layout.currentTile());
-    paintColourBars(painter, scene, scene.base.usesColourMap());
+    const Item& base = scene.base;
+    paintColourBars(painter, scene,
+                    base.usesColourMap() && !hasLabelColours(*base.dataset, base.view.tone().colourMap));
 }
 
 }  // namespace texelscope

@@ -33,7 +33,7 @@ double paintColourBar(PanePainter& painter, const QRectF& room, const ToneMappin
 
 }  // namespace
 
-void paintColourBars(PanePainter& painter, const ItemScene& scene, bool withBase) {
+void paintColourBars(PanePainter& painter, const Scene& scene, bool withBase) {
     const Item& base = scene.base;
     std::vector<std::pair<ToneMapping, std::string>> quantities;
     for (const SceneLayer& layer : scene.layers)

@@ -7,6 +7,6 @@ namespace texelscope {
 
 /// Paints a bar for each quantity of a scene in the pane's lower right corner, with names if there are
 /// several. The lowest image gets one only `withBase`.
-void paintColourBars(PanePainter& painter, const ItemScene& scene, bool withBase);
+void paintColourBars(PanePainter& painter, const Scene& scene, bool withBase);
 
 }  // namespace texelscope

@@ -44,30 +44,42 @@ ImageTarget imageTargetFor(const QSize& size, const QColor& background, DeviceCo
     return target;
 }
 
-void drawSlab(ImageTarget& target, const Shading& shading, const PaneRequest& request, std::size_t tile,
-              const Region& rows) {
+void drawSlab(ImageTarget& target, const Shading& shading, bool drawsZeros, const PaneRequest& request,
+              std::size_t tile, const Region& rows) {
     std::vector<std::vector<float>> planes;
     Patch patch;
+    // The line of zeros needs the rows above and below.
+    const int above = drawsZeros && rows.begin.y > 0 ? 1 : 0;
     for (const Canvas& canvas : request.canvases) {
         patch = canvas.patches.at(tile);
+        const int below = drawsZeros && rows.end.y < patch.slice.height ? 1 : 0;
         patch.slice.corner.offset =
-            patch.slice.corner.offset + (patch.slice.down * static_cast<float>(rows.begin.y));
-        patch.slice.height = static_cast<int>(rows.size().y);
+            patch.slice.corner.offset + (patch.slice.down * static_cast<float>(rows.begin.y - above));
+        patch.slice.height = static_cast<int>(rows.size().y) + above + below;
         planes.push_back(target.valuesOf(patch));
     }
     const Slice& slice = patch.slice;
-    target.fill({patch.place.x, patch.place.y + static_cast<int>(rows.begin.y), slice.width, slice.height},
+    const auto valuesOf = [&](int x, int y) {
+        PixelValues values{};
+        const std::int64_t row = std::clamp(y + above, 0, slice.height - 1);
+        const std::int64_t first = ((row * slice.width) + std::clamp(x, 0, slice.width - 1)) * slice.lanes;
+        for (int lane = 0; lane < slice.lanes; ++lane) {
+            values.at(lane) = planes.front()[first + lane];
+            values.at(lane + 4) = planes.back()[first + lane];
+            if (request.blend > 0 && !std::isnan(values.at(lane)))
+                values.at(lane) =
+                    std::lerp(values.at(lane), values.at(lane + 4), static_cast<float>(request.blend));
+        }
+        return values;
+    };
+    const Int3 first = rows.begin.as<int>();
+    target.fill({patch.place.x, patch.place.y + first.y, slice.width, static_cast<int>(rows.size().y)},
                 [&](int x, int y) {
-                    PixelValues values{};
-                    const std::int64_t first = ((std::int64_t{y} * slice.width) + x) * slice.lanes;
-                    for (int lane = 0; lane < slice.lanes; ++lane) {
-                        values.at(lane) = planes.front()[first + lane];
-                        values.at(lane + 4) = planes.back()[first + lane];
-                        if (request.blend > 0 && !std::isnan(values.at(lane)))
-                            values.at(lane) = std::lerp(values.at(lane), values.at(lane + 4),
-                                                        static_cast<float>(request.blend));
-                    }
-                    return shading(values);
+                    const PixelValues values = valuesOf(x, y);
+                    if (!drawsZeros) return shading(values);
+                    return withZeroLine(shading(values), values[0],
+                                        {valuesOf(x + 1, y)[0], valuesOf(x - 1, y)[0], valuesOf(x, y + 1)[0],
+                                         valuesOf(x, y - 1)[0]});
                 });
 }
 
@@ -100,7 +112,7 @@ void drawLayer(ImageTarget& target, const SceneLayer& layer, const Patch& patch,
     });
 }
 
-void drawTiles(ImageTarget& target, const ItemScene& scene, const PaneRequest& request, double pixelRatio) {
+void drawTiles(ImageTarget& target, const Scene& scene, const PaneRequest& request, double pixelRatio) {
     for (std::size_t index = 0; index < request.tiles.size(); ++index) {
         const Tile& tile = request.tiles[index];
         const Shading shading = baseShadingOf(scene.base, request, tile.ofReference);
@@ -108,7 +120,10 @@ void drawTiles(ImageTarget& target, const ItemScene& scene, const PaneRequest& r
         const std::int64_t rows =
             std::max((1 << 22) / (std::int64_t{part.width()} * tile.planes.count), std::int64_t{8});
         target.task.forEach(splitAlong(Region::whole({part.width(), part.height(), 1}), 1, rows),
-                            [&](const Region& slab) { drawSlab(target, shading, request, index, slab); });
+                            [&](const Region& slab) {
+                                drawSlab(target, shading, hasZeroLines(scene.base, request, tile.ofReference),
+                                         request, index, slab);
+                            });
         for (std::size_t layer = 0; const auto& [id, canvas] : request.layers)
             drawLayer(target, scene.layers.at(layer++), canvas.patches.at(index), part, pixelRatio);
     }
@@ -163,7 +178,7 @@ void drawRays(ImageTarget& target, const VolumePicture& picture, const QColor& b
 
 /// Draws paths with a painter, at the pixels where paths.vert puts them in the window.
 void drawLines(ImageTarget& target, const Item& item, const PathRequest& request, const PathLook& look,
-               double width) {
+               double width, const DepthMap* depths) {
     const ReadyPaths ready(request, *target.context, target.task);
     const std::span<const PathVertex> vertices = target.context->backend().drawing().trace(ready.tracing);
     const PathShading shading = pathShadingOf(item, request.paths, look.inVolume);
@@ -176,21 +191,27 @@ void drawLines(ImageTarget& target, const Item& item, const PathRequest& request
     for (std::size_t index = 0; index < vertices.size(); index += 2) {
         if (vertices[index].weight < 0) continue;
         const QVector4D from = seenOf(vertices[index]);
-        const QColor colour = shading(from.z(), vertices[index].weight);
+        const QPointF start = from.toVector3DAffine().toPointF();
+        QColor colour = shading(from.z(), vertices[index].weight);
+        if (depths != nullptr) {
+            const Rgba& pixel = depths->at(start.x() / look.clip.width(), start.y() / look.clip.height());
+            colour.setAlphaF(colour.alphaF() *
+                             static_cast<float>(1 - hiddenAt(pixel, from.z() * volumeRadius)));
+        }
         if (colour.alphaF() == 0) continue;
         painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::FlatCap));
-        painter.drawLine(from.toVector3DAffine().toPointF(),
-                         seenOf(vertices[index + 1]).toVector3DAffine().toPointF());
+        painter.drawLine(start, seenOf(vertices[index + 1]).toVector3DAffine().toPointF());
     }
 }
 
-void drawPaths(ImageTarget& target, const Item& item, const PathLook& look, double width) {
+void drawPaths(ImageTarget& target, const Item& item, const PathLook& look, double width,
+               const DepthMap* depths = nullptr) {
     if (!item.field) return;
     const auto grid = std::make_shared<const FieldGrid>(*item.field, item.size());
     for (const std::optional<PathRequest>& request :
          {streamlinesOf(item, grid),
           particlesOf(item, grid, target.context->backend().identity().device.has_value())})
-        if (request) drawLines(target, item, *request, look, width);
+        if (request) drawLines(target, item, *request, look, width, depths);
 }
 
 QImage withoutIdleAlpha(const QImage& image) {
@@ -214,9 +235,11 @@ Picture::Picture(Shot shot, DeviceContext& context, const Task& task) : m_shot(s
         const DrawablePicture drawable(VolumeLayout(item, m_shot.size).picture(), context, task, untilDone);
         m_reduction = drawable.reduction;
         drawRays(target, drawable.picture, m_shot.background);
-        drawPaths(target, item, {item, {item, m_shot.size}, m_shot.size}, ratio);
+        if (drawable.picture.hasPaths || (drawable.picture.hasMeasurements && m_shot.annotationScale))
+            m_depths = std::make_shared<const DepthMap>(depthsOf(context, drawable.picture, 2048, task));
+        drawPaths(target, item, {item, {item, m_shot.size}, m_shot.size}, ratio, m_depths.get());
     } else {
-        const ItemScene scene(item);
+        const Scene scene(item);
         const PaneRequest request(
             scene, layout(), m_shot.annotationScale ? roomForLabels(scene.base) : QSizeF(1e9, 1e9), ratio);
         if (request.isPanorama()) drawPanorama(target, scene.base, request, layout());
@@ -235,7 +258,7 @@ QImage Picture::finished(const NonFiniteKinds& present) const {
     if (m_frame)
         annotateSlices(painter, m_shot.item, layout(), *m_frame, present);
     else
-        annotateVolume(painter, m_shot.item, m_shot.size, m_reduction);
+        annotateVolume(painter, m_shot.item, m_shot.size, m_reduction, m_depths.get());
     painter.end();
     image.setDevicePixelRatio(1);
     return image;
@@ -243,7 +266,8 @@ QImage Picture::finished(const NonFiniteKinds& present) const {
 
 QImage pictureInIndexOrder(Item item, int axis, bool castsRays, DeviceContext& context, const Task& task) {
     const SlabPlanes planes = slabPlanesOf(item, axis);
-    const ItemScene scene(item);
+    const Scene scene(item);
+    const Item placed = item;
     Dataset plain = *item.dataset;
     plain.geometry = {.spacing = plain.geometry.spacing};
     plain.coordinates = {};
@@ -262,7 +286,7 @@ QImage pictureInIndexOrder(Item item, int axis, bool castsRays, DeviceContext& c
                     .planes = planes};
     ImageTarget target = imageTargetFor(all.size(), castsRays ? Qt::black : Qt::transparent, context, task);
     if (castsRays)
-        drawRays(target, pictureThrough(item, tile), Qt::black);
+        drawRays(target, pictureThrough(item, tile, placed), Qt::black);
     else
         drawTiles(target, scene, {scene, axis, {tile}}, 1);
     return withoutIdleAlpha(target.image);

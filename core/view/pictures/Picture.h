@@ -35,6 +35,7 @@ private:
     Shot m_shot;
     QImage m_image;
     std::optional<Reduction> m_reduction;
+    std::shared_ptr<const DepthMap> m_depths;
     std::optional<PaneFrame> m_frame;
 };
 

@@ -21,8 +21,8 @@ std::vector<AxisEnd> cropHandles(const Item& item, const VolumeLayout& layout);
 Real3 cropSideOf(const Rendering& rendering, int axis, bool high);
 
 /// Paints everything that goes over the 3D view: its title, the edges of the box and of the planes,
-/// measurements, and the orientation marker.
+/// measurements, and the orientation marker. Measurements are faint where `depths` hides them.
 void annotateVolume(PanePainter& painter, const Item& item, const QSize& viewport,
-                    const std::optional<Reduction>& reduction);
+                    const std::optional<Reduction>& reduction, const DepthMap* depths);
 
 }  // namespace texelscope

@@ -51,7 +51,7 @@ PaintJob paintJobFor(const Item& scene, std::int64_t label) {
 }
 
 std::optional<ValueLimit> valueLimitFor(const Item& scene, const ValueRange& range) {
-    const ItemScene drawn(scene);
+    const Scene drawn(scene);
     const auto isQuantity = [](const Item& item) { return item.dataset->kind == ValueKind::Quantity; };
     const Item* image = &drawn.base;
     for (const SceneLayer& layer : drawn.layers)

@@ -65,7 +65,7 @@ SceneLayer selectionLayerOf(const Item& scene) {
 
 }  // namespace
 
-ItemScene::ItemScene(const Item& item) : base(drawnItem(item)) {
+Scene::Scene(const Item& item) : base(drawnItem(item)) {
     const ObjectsView& objects = item.view.objects;
     const std::optional<ToneMapping> columnTone = columnToneOf(item);
     const int colouredId = columnTone ? listedItemOf(item)->id : -1;
@@ -94,6 +94,7 @@ void followLayers(Item& item, const std::function<const Item*(int)>& find) {
     std::erase_if(item.view.layers, [&](const Layer& layer) {
         return layer.itemId == item.id || find(layer.itemId) == nullptr;
     });
+    if (findLayer(item.view, item.view.activeLayerId) == nullptr) item.view.activeLayerId = 0;
     item.layerItems.clear();
     for (const Layer& layer : item.view.layers) {
         Item over = *find(layer.itemId);

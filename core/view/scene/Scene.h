@@ -21,8 +21,8 @@ struct SceneLayer : Layer {
 };
 
 /// All that the slices and the 3D view draw for an item. The views' camera and crosshair are those of `base`.
-struct ItemScene {
-    explicit ItemScene(const Item& item);
+struct Scene {
+    explicit Scene(const Item& item);
 
     /// The lowest image, as `drawnItem` gives it.
     Item base;

@@ -87,6 +87,15 @@ struct Rendering {
     Real3 cropLow;
     Real3 cropHigh{1, 1, 1};
     bool showsCropBox = false;
+    /// The clipping plane's normal, as a unit vector in the scene that points to the side that is kept.
+    std::optional<Real3> clipNormal;
+    /// How far the clipping plane has gone through the volume, from 0 to 1.
+    double clipDepth = 0.5;
+    bool clipSparesLabels = true;
+    /// Whether a volume is made translucent while labels or other layers lie in it.
+    bool seesThrough = true;
+    /// Whether the resting view has soft shadows and ambient occlusion.
+    bool hasShadows = false;
 };
 
 /// How two or three channels are shown as vectors.

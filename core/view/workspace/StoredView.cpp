@@ -12,6 +12,7 @@ constexpr std::array<std::string_view, 7> arrangementNames{"single", "mips",  "f
                                                            "slices", "cross", "panorama"};
 constexpr std::array<std::string_view, 6> compareModeKeys{"flip",   "wipe",     "side_by_side",
                                                           "signed", "absolute", "relative"};
+constexpr std::array<std::string_view, 3> matterNames{"solid", "smoke", "signed_distance"};
 constexpr std::array<std::string_view, 3> fieldColourNames{"components", "magnitude", "direction"};
 constexpr std::array<std::string_view, 4> layerStyleNames{"values", "labels", "outlines", "colors"};
 constexpr std::array<std::string_view, 4> blendingNames{"cover", "add", "multiply", "lighten"};
@@ -67,6 +68,7 @@ void describeTransfer(const JsonArchive& place, TransferFunction& transfer) {
     std::ranges::stable_sort(transfer.points, {}, &TransferFunction::Point::place);
     describeValue(place["surface"], transfer.surface);
     place["follows_range"].flag(transfer.followsRange);
+    place["matter"].choice(transfer.matter, matterNames);
     place["projections"].each(transfer.projections.size(), [&](const JsonArchive& entry, int index) {
         describeRange(entry, transfer.projections.at(index));
     });
@@ -98,6 +100,7 @@ void describeColouring(const JsonArchive& place, Colouring& colouring) {
     describeTone(place["tone"], colouring.valueTone);
     place["fitted_range"].optional(colouring.fittedRange, describeRange);
     place["checkerboard"].flag(colouring.checkerboard);
+    place["zero_lines"].flag(colouring.showsZeroLines);
     describeTransfer(place["transfer"], colouring.transfer);
     describeTransfer(place["automatic_transfer"], colouring.firstTransfer);
 }
@@ -154,6 +157,14 @@ void describeRendering(const JsonArchive& place, Rendering& rendering) {
     describeVector(place["crop_low"], rendering.cropLow, 0, 1);
     describeVector(place["crop_high"], rendering.cropHigh, 0, 1);
     place["crop_box"].flag(rendering.showsCropBox);
+    place["clip_normal"].optional(rendering.clipNormal, [](const JsonArchive& entry, Real3& normal) {
+        describeVector(entry, normal, -1, 1);
+        if (lengthOf(normal) < 0.5) entry.refuse("a unit vector");
+    });
+    place["clip_depth"].number(rendering.clipDepth, 0, 1);
+    place["clip_spares_labels"].flag(rendering.clipSparesLabels);
+    place["see_through"].flag(rendering.seesThrough);
+    place["shadows"].flag(rendering.hasShadows);
 }
 
 void describeField(const JsonArchive& place, FieldView& field) {

@@ -5,6 +5,18 @@ namespace texelscope::test {
 class RayAgreementTest : public QObject {
     Q_OBJECT
 
+    /// Balls on a grid of their own, which fills the item's box.
+    static VolumeLayer objectsOver(const Item& item) {
+        const auto labelAt = [](const Real3& at) {
+            const Real3 cell = (at / 10).as<int>().as<double>();
+            return lengthOf(at - (cell * 10) - Real3{5, 5, 5}) < 3 ? cell.dot({1, 3, 9}) : 0;
+        };
+        const auto labels =
+            std::make_shared<const Dataset>(fieldOf({30, 30, 30}, labelAt, ScalarType::Int32));
+        return {
+            .image = ImageRequest(labels), .dataset = item.dataset, .content = VolumeLayer::Content::Labels};
+    }
+
 private Q_SLOTS:
     void bothBackEndsDrawTheSamePicture_data() {
         QTest::addColumn<QString>("file");
@@ -24,9 +36,15 @@ np.save('rgb', (255 * a).astype('u1')); np.save('half', a[..., 0].astype('f2'));
         Engine cpu({.backend = {BackendKind::Cpu}});
         Item item = firstSightOf(cpu, opened(file.toStdString()));
         item.view.rendering.cropHigh.x = 0.8;
-        for (std::size_t mode = 0; mode < renderModeNames.size(); ++mode) {
+        for (std::size_t round = 0; round < 2 * renderModeNames.size(); ++round) {
+            const std::size_t mode = round % renderModeNames.size();
             item.view.rendering.mode = static_cast<RenderMode>(mode);
-            const VolumePicture picture = VolumeLayout(item, {400, 300}).picture();
+            std::vector<VolumeLayer> layers = volumeLayersOf(item);
+            if (round != mode) {
+                layers.push_back(objectsOver(item));
+                clipFacingTheEye(item);
+            }
+            const VolumePicture picture = VolumeLayout(item, {400, 300}).picture(layers);
             const std::vector<Rgba> one = drawn(gpu, picture);
             const std::vector<Rgba> other = drawn(cpu, picture);
             Values gaps;
@@ -36,7 +54,7 @@ np.save('rgb', (255 * a).astype('u1')); np.save('half', a[..., 0].astype('f2'));
                     gaps.push_back(
                         std::max({std::abs(red), std::abs(green), std::abs(blue), std::abs(alpha)}));
             }
-            QVERIFY(gaps.size() > 5000);
+            QVERIFY(gaps.size() > 3000);
             std::ranges::sort(gaps);
             const double mean = std::reduce(gaps.begin(), gaps.end()) / static_cast<double>(gaps.size());
             const double nearlyAll = gaps[gaps.size() * 99 / 100];

@@ -48,15 +48,15 @@ private Q_SLOTS:
         item.view.rendering.mode = RenderMode::Surface;
         item.view.transfer = fixedTransfer(TransferFunction().points, 100 - radius);
         item.view.framing.orbit = {.yaw = 37, .pitch = -21, .isPerspective = perspective};
-        VolumePicture picture = VolumeLayout(item, rayFrame).picture();
-        picture.scene.rays.findsHits = true;
+        const VolumeLayout layout(item, rayFrame);
         int covered = 0;
-        for (const Rgba& hit : drawn(engine, picture)) {
+        for (const Rgba& hit : drawn(engine, layout.picture().giving(RayOutput::Hits))) {
             if (hit.alpha == 0) continue;
             ++covered;
             // Trilinear interpolation of a distance errs by at most the sum of h² / 8r.
             const double distance =
-                lengthOf((Real3{hit.red, hit.green, hit.blue} - Real3{24, 16, 12}) * field.geometry.spacing);
+                lengthOf((layout.positionAt({hit.red, hit.green, hit.blue}) - Real3{24, 16, 12}) *
+                         field.geometry.spacing);
             QVERIFY2(std::abs(distance - radius) < 0.06, qPrintable(QString::number(distance)));
         }
         // The frame's height is the volume's diagonal, and the eye is 2.25 of those away.
@@ -117,8 +117,44 @@ private Q_SLOTS:
             const std::optional<Real3> hit = engine.call([&](DeviceContext& context, const Task& task) {
                 return hitAt(context, layout.picture(), pixel.x(), pixel.y(), task);
             });
-            QVERIFY(hit && lengthOf(*hit - lone - Real3{0.5, 0.5, 0.5}) < 1);
+            QVERIFY(hit && lengthOf(layout.positionAt(*hit) - lone - Real3{0.5, 0.5, 0.5}) < 1);
         }
+    }
+
+    void aSignedDistanceFirstShowsItsZeroSurface() {
+        Engine engine(engineOptions());
+        const auto distance = [](const Real3& at) { return lengthOf(at - Real3{11.5, 11.5, 11.5}) - 7; };
+        const auto band = [&](const Real3& at) { return std::clamp(distance(at), -3.0, 3.0) / 50; };
+        for (const Dataset& field : {fieldOf({24, 24, 24}, distance), fieldOf({24, 24, 24}, band)}) {
+            const Item item = firstSightOf(engine, field);
+            QVERIFY(item.view.showsZeroLines);
+            const VolumeLayout layout(item, {1, 1});
+            const Rgba hit = drawn(engine, layout.picture().giving(RayOutput::Hits)).front();
+            const Real3 position = layout.positionAt({hit.red, hit.green, hit.blue});
+            QVERIFY(std::abs(lengthOf(position - Real3{12, 12, 12}) - 7) < 0.06);
+        }
+        const auto ramp = [](const Real3& at) { return at.x - 9; };
+        const auto waves = [](const Real3& at) {
+            return std::sin(at.x / 2) + std::sin(at.y / 2) + std::sin(at.z / 2);
+        };
+        QVERIFY(!firstSightOf(engine, fieldOf({24, 24, 24}, ramp)).view.showsZeroLines);
+        QVERIFY(!firstSightOf(engine, fieldOf({24, 24, 24}, waves)).view.showsZeroLines);
+    }
+
+    /// Smoke of half the density lets through the square root of the light.
+    void smokeFirstStopsLightInProportionToItsDensity() {
+        Engine engine(engineOptions());
+        const auto plume = [](const Real3& at) {
+            return std::exp(-(std::pow(at.x - 12, 2) + std::pow(at.z - 12, 2)) / 13);
+        };
+        Item item = firstSightOf(engine, fieldOf({25, 3, 25}, plume));
+        item.view.framing.orbit = {.yaw = 0, .pitch = 0, .isPerspective = false};
+        const auto depthAt = [&](double x) {
+            item.view.framing.orbit.focus.x = (x + 0.5) / 25;
+            return -std::log1p(-drawn(engine, VolumeLayout(item, {1, 1}).picture()).front().alpha);
+        };
+        QVERIFY(depthAt(12) > 0.5);
+        QVERIFY(std::abs((depthAt(15) / depthAt(12)) - plume({15, 0, 12})) < 0.04);
     }
 
     void nanIsEmptySpaceInEveryMode() {

@@ -48,7 +48,8 @@ class WorkspaceTest : public QObject {
             view.comparing = {
                 .referenceId = bench.document.items()[2].id, .mode = CompareMode::Wipe, .wipe = 0.8};
             view.slab = {RenderMode::Slice, 7};
-            view.rendering = {RenderMode::Maximum, true, {0.1, 0, 0}, {1, 0.9, 1}, true};
+            view.rendering = {RenderMode::Maximum, true, {0.1, 0, 0}, {1, 0.9, 1}, true,
+                              Real3{0, 1, 0},      0.25, false,       false};
         });
         driver.settle();
     }

@@ -1,8 +1,8 @@
 #include "ui/panels/display/TransferEditor.h"
 
 #include "core/view/Wording.h"
-#include "core/view/layout/VolumeLayout.h"
 #include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/RayLook.h"
 #include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 #include "ui/panels/display/HistogramView.h"
@@ -20,7 +20,8 @@ void movePlace(ViewState& view, std::size_t index, double place) {
     *places.at(index) = place;
 }
 
-TransferEditor::TransferEditor(Workbench& bench) : m_bench(&bench) {
+TransferEditor::TransferEditor(Document& document, Analysis& analysis)
+    : m_document(&document), m_analysis(&analysis) {
     describe(
         *this, tr("Transfer function"),
         tr("Drag a handle, or beside them to slide all. A point's height is its opacity: double-click to add "
@@ -28,8 +29,8 @@ TransferEditor::TransferEditor(Workbench& bench) : m_bench(&bench) {
     setMouseTracking(true);
     setContextMenuPolicy(Qt::PreventContextMenu);
     setFixedHeight(132);
-    connect(&bench.document, &Document::changed, this, qOverload<>(&QWidget::update));
-    connect(&bench.analysis, &Analysis::changed, this, qOverload<>(&QWidget::update));
+    connect(&document, &Document::changed, this, qOverload<>(&QWidget::update));
+    connect(&analysis, &Analysis::changed, this, qOverload<>(&QWidget::update));
 }
 
 std::size_t TransferEditor::chosen() const {
@@ -51,7 +52,7 @@ ValueRange TransferEditor::axis() const {
     if (m_drag) return m_drag->axis;
     const TransferFunction& transfer = view().transfer;
     const ValueRange& range = view().valueTone.range;
-    const auto& summary = m_bench->analysis.summary();
+    const auto& summary = m_analysis->summary();
     ValueRange extent = summary ? summary->extent : range;
     for (const double place : places())
         extent = {std::min(extent.low, transfer.valueOf(place, range)),
@@ -91,9 +92,9 @@ std::optional<std::size_t> TransferEditor::indexNear(const QPointF& position) co
 void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(plot(), theme().field);
-    if (m_bench->document.current() == nullptr) return;
+    if (m_document->current() == nullptr) return;
     painter.setRenderHint(QPainter::Antialiasing);
-    if (const auto& summary = m_bench->analysis.summary())
+    if (const auto& summary = m_analysis->summary())
         painter.fillPath(
             outlineOf(summary->histogram, plot(), [this](double value) { return pointOf(value, 0).x(); }),
             theme().edge);
@@ -141,11 +142,11 @@ void TransferEditor::paintFunction(QPainter& painter) const {
 }
 
 void TransferEditor::edit(const std::function<void(TransferFunction&)>& change) {
-    m_bench->document.edit([&](ViewState& edited) { change(edited.transfer); });
+    m_document->edit([&](ViewState& edited) { change(edited.transfer); });
 }
 
 void TransferEditor::mousePressEvent(QMouseEvent* event) {
-    if (m_bench->document.current() == nullptr) return;
+    if (m_document->current() == nullptr) return;
     const std::optional<std::size_t> index = indexNear(event->position());
     m_chosen = index.value_or(m_chosen);
     if (event->button() == Qt::LeftButton) {
@@ -160,14 +161,14 @@ void TransferEditor::mousePressEvent(QMouseEvent* event) {
 }
 
 void TransferEditor::mouseMoveEvent(QMouseEvent* event) {
-    if (m_bench->document.current() == nullptr) return;
+    if (m_document->current() == nullptr) return;
     if (!m_drag) {
         setCursor(indexNear(event->position()) ? Qt::PointingHandCursor : Qt::SizeHorCursor);
         return;
     }
     const TransferFunction::Point target = pointAt(event->position());
     const double shift = target.place - std::exchange(m_drag->lastPlace, target.place);
-    m_bench->document.edit([&](ViewState& edited) {
+    m_document->edit([&](ViewState& edited) {
         if (!m_drag->holdsPoint) {
             for (double* const place : edited.transfer.placesFor(edited.rendering.mode)) *place += shift;
             return;
@@ -183,7 +184,7 @@ void TransferEditor::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void TransferEditor::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (m_bench->document.current() == nullptr) return;
+    if (m_document->current() == nullptr) return;
     if (event->button() == Qt::LeftButton && !editsLines() && !indexNear(event->position())) {
         TransferFunction::Point added = pointAt(event->position());
         edit([&](TransferFunction& transfer) {

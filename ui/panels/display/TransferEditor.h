@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/session/Workbench.h"
+#include "ui/controllers/Analysis.h"
+#include "ui/document/Document.h"
 
 #include <QWidget>
 
@@ -12,7 +13,7 @@ class TransferEditor : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TransferEditor(Workbench& bench);
+    TransferEditor(Document& document, Analysis& analysis);
 
     /// Where a point is.
     QPointF pointOf(double value, double opacity) const;
@@ -38,7 +39,7 @@ private:
         ValueRange axis;
     };
 
-    const ViewState& view() const { return m_bench->document.current()->view; }
+    const ViewState& view() const { return m_document->current()->view; }
     bool editsLines() const { return view().rendering.mode != RenderMode::Composite; }
     /// The handles' places that matter in the mode of the moment.
     std::vector<double> places() const;
@@ -50,7 +51,8 @@ private:
     void paintFunction(QPainter& painter) const;
     void edit(const std::function<void(TransferFunction&)>& change);
 
-    Workbench* m_bench;
+    Document* m_document;
+    Analysis* m_analysis;
     std::optional<Drag> m_drag;
     std::size_t m_chosen = 1;
 };

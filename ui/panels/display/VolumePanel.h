@@ -1,12 +1,16 @@
 #pragma once
 
+#include "ui/controllers/Analysis.h"
 #include "ui/controls/ValueField.h"
+#include "ui/document/Document.h"
+#include "ui/document/Messages.h"
 #include "ui/panels/display/TransferEditor.h"
 
 class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
+class QSlider;
 class QToolButton;
 
 namespace texelscope {
@@ -16,17 +20,22 @@ class VolumePanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit VolumePanel(Workbench& bench);
+    VolumePanel(Document& document, Analysis& analysis, Messages& messages);
 
 private:
     void addMatterRows();
     void addSceneRows();
+    void addClippingRows();
+    /// A check box for one of the 3D view's switches.
+    QCheckBox* switchFor(bool Rendering::* flag, const QString& text, const QString& name,
+                         const QString& tip);
     void editPoint(const std::function<void(TransferFunction::Point&)>& change) const;
     void askForColour();
     void showItem();
-    void showTransfer(const ViewState& view);
+    void showTransfer(const Item& item);
 
-    Workbench* m_bench;
+    Document* m_document;
+    Messages* m_messages;
     QFormLayout* m_form;
     QWidget* m_controls;
     QLabel* m_remark;
@@ -45,6 +54,12 @@ private:
     QCheckBox* m_planes = nullptr;
     QCheckBox* m_cropBox = nullptr;
     ValueField* m_crop = nullptr;
+    QCheckBox* m_shadows = nullptr;
+    QCheckBox* m_seeThrough = nullptr;
+    QCheckBox* m_clips = nullptr;
+    QSlider* m_clipDepth = nullptr;
+    QCheckBox* m_sparesLabels = nullptr;
+    QWidget* m_clipOptions = nullptr;
 };
 
 }  // namespace texelscope

@@ -1,0 +1,37 @@
+#include "core/cuda/drawing/ArrayVolume.cuh"
+#include "core/kernels/RayLayers.h"
+
+namespace texelscope::cuda {
+namespace {
+
+using AnyVolume = ArrayVolume<false>;
+using PlainVolume = ArrayVolume<true>;
+
+__global__ void __launch_bounds__(rayColumns* rayRows)
+    layersKernel(const __grid_constant__ Rays rays, RayLayers<AnyVolume> layers, Box pixels,
+                 PixelTarget target) {
+    castOwnPixel(pixels, target, [&](int column, int row) {
+        return LayerMarch<false, AnyVolume, AnyVolume>(rays, layers.volumes[0], layers, column, row).pixel();
+    });
+}
+
+__global__ void __launch_bounds__(rayColumns* rayRows, 8)
+    simpleLayersKernel(const __grid_constant__ Rays rays, const __grid_constant__ PlainVolume first,
+                       RayLayers<PlainVolume> layers, Box pixels, PixelTarget target) {
+    castOwnPixel(pixels, target, [&](int column, int row) {
+        return LayerMarch<true, PlainVolume, PlainVolume>(rays, first, layers, column, row).pixel();
+    });
+}
+
+}  // namespace
+
+void castLayers(const RayLaunch& launchWith, const RayLayers<AnyVolume>& layers) {
+    launchWith(layersKernel, layers);
+}
+
+void castSimpleLayers(const RayLaunch& launchWith, const PlainVolume& first,
+                      const RayLayers<PlainVolume>& layers) {
+    launchWith(simpleLayersKernel, first, layers);
+}
+
+}  // namespace texelscope::cuda

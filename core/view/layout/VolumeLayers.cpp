@@ -1,0 +1,96 @@
+#include "core/view/layout/VolumeLayers.h"
+
+#include "core/view/looks/ColourMaps.h"
+#include "core/view/scene/ItemObjects.h"
+#include "core/view/scene/Scene.h"
+
+namespace texelscope {
+namespace {
+
+std::vector<VolumeLayer::TintedChannel> tintedChannelsOf(const Item& item, const ValueRange& range) {
+    std::vector<VolumeLayer::TintedChannel> tinted;
+    if (item.usesColourMap()) return tinted;
+    const std::vector<int> channels = item.isBlended() ? item.shownChannels() : item.rangedChannels();
+    tinted.reserve(channels.size());
+    for (const int channel : channels) {
+        if (item.isBlended())
+            tinted.push_back(
+                {channel, item.view.looks.at(channel).range, item.view.looks.at(channel).colour});
+        else
+            tinted.push_back(
+                {channel, range, channels.size() == 1 ? 0xffffffU : 0xff0000U >> (8 * tinted.size() % 24)});
+    }
+    return tinted;
+}
+
+VolumeLayer volumeLayerOf(const SceneLayer& over) {
+    VolumeLayer layer = over.style == Layer::Style::Colours ? ownLayerOf(*over.item)
+                                                            : VolumeLayer{.image = over.image,
+                                                                          .dataset = over.item->dataset,
+                                                                          .grid = over.item->grid,
+                                                                          .channel = over.channel,
+                                                                          .tone = over.tone,
+                                                                          .hidesLow = over.hidesLow};
+    layer.opacity = over.opacity;
+    layer.addsLight = over.blending == Blending::Add || over.blending == Blending::Lighten;
+    if (over.showsLabels())
+        std::tie(layer.content, layer.colour) = std::pair(VolumeLayer::Content::Labels, over.colour);
+    else if (over.isOfObjects)
+        layer.content = VolumeLayer::Content::ObjectValues;
+    else if (over.style == Layer::Style::Values && !over.hidesLow &&
+             over.tone.range.low == -over.tone.range.high)
+        layer.transfer = transferNamed("signed");
+    return layer;
+}
+
+}  // namespace
+
+bool showsSurfaces(const Item& drawn) {
+    const ViewState& view = drawn.view;
+    return drawn.dataset->kind != ValueKind::Quantity && !view.comparing.showsError() &&
+           view.transfer.points == view.firstTransfer.points &&
+           view.transfer.surface == view.firstTransfer.surface;
+}
+
+VolumeLayer ownLayerOf(const Item& drawn) {
+    const ToneMapping& tone =
+        drawn.view.comparing.showsError() ? drawn.view.errorTone : drawn.colouringOf(false).valueTone;
+    VolumeLayer layer{.image = drawn.image(),
+                      .dataset = drawn.dataset,
+                      .grid = drawn.grid,
+                      .channel = drawn.shownChannels().front(),
+                      .tinted = tintedChannelsOf(drawn, tone.range),
+                      .tone = tone,
+                      .transfer = drawn.shownTransfer()};
+    // Plain grey would lose the low labels in the dark.
+    const std::string_view colourMap =
+        tone.colourMap == ToneMapping().colourMap ? labelColourMap : tone.colourMap;
+    if (showsSurfaces(drawn) && drawn.view.rendering.mode != RenderMode::Slice)
+        layer.content = hasLabelColours(*drawn.dataset, colourMap) ? VolumeLayer::Content::Labels
+                                                                   : VolumeLayer::Content::MappedLabels;
+    return layer;
+}
+
+std::vector<VolumeLayer> volumeLayersOf(const Item& item) {
+    const Scene scene(item);
+    std::vector<VolumeLayer> layers;
+    // A picture needs a layer, so a hidden image stays, with no opacity, while nothing else is shown.
+    if (item.view.isVisible || scene.layers.empty())
+        layers.emplace_back(ownLayerOf(scene.base)).opacity = item.view.shownOpacity();
+    std::ranges::transform(scene.layers, std::back_inserter(layers), volumeLayerOf);
+    return layers;
+}
+
+void editDrawnVolume(Item& item, const std::function<void(ViewState&)>& change) {
+    if (!isTinted(item)) {
+        change(item.view);
+        return;
+    }
+    Item drawn = drawnItem(item);
+    change(drawn.view);
+    std::erase_if(item.view.otherColourings,
+                  [&](const Colouring& known) { return known.derivation == drawn.view.derivation; });
+    item.view.otherColourings.push_back(static_cast<const Colouring&>(drawn.view));
+}
+
+}  // namespace texelscope
