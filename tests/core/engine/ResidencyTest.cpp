@@ -31,7 +31,7 @@ public:
     void uploadAsync(Storage& image, const Region& region, const RegionReader& read) override {
         upload(image, region, read);
     }
-    void copy(const Storage& from, Storage& to) override { m_cpu->memory().copy(from, to); }
+    void copy(const Storage& from, Storage& to) override { m_cpu->memory().copy(inner(from), inner(to)); }
     void download(const Storage& image, const Region& region, WritableBytes out) override {
         downloaded += region.texels();
         m_cpu->memory().download(inner(image), region, out);
