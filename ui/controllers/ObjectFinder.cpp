@@ -39,6 +39,11 @@ void ObjectFinder::setWanted(bool wanted) {
     follow();
 }
 
+void ObjectFinder::setHeld(bool held) {
+    m_isHeld = held;
+    follow();
+}
+
 void ObjectFinder::restart() {
     m_subject.reset();
     follow();
@@ -69,7 +74,8 @@ std::optional<ObjectFinder::Subject> ObjectFinder::subjectOf(const Item& item, Q
 void ObjectFinder::follow() {
     const Item* const item = m_document->current();
     // The original is only shown for a moment.
-    if (item != nullptr && item->showsOriginal && m_subject && m_subject->itemId == item->id) return;
+    if (item != nullptr && (item->showsOriginal || m_isHeld) && m_subject && m_subject->itemId == item->id)
+        return;
     QString fault;
     const std::optional<Subject> subject = item != nullptr ? subjectOf(*item, fault) : std::nullopt;
     const std::optional<Subject> before = std::exchange(m_subject, subject);

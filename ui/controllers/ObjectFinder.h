@@ -32,6 +32,8 @@ public:
 
     /// Objects are only measured while their table is in sight, or colours them.
     void setWanted(bool wanted);
+    /// While the table is held, it stays as it is, however the labels change.
+    void setHeld(bool held);
     /// Whether the labels keep changing, as they do while a slider is dragged.
     bool isBusy() const { return m_quickEdits >= busyEdits; }
     /// Measures again, although the images are the same.
@@ -68,6 +70,7 @@ private:
     Document* m_document;
     Jobs* m_jobs;
     bool m_wanted = false;
+    bool m_isHeld = false;
     /// Runs for a moment after each change of the labels.
     QTimer m_lull;
     int m_quickEdits = 0;

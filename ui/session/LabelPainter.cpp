@@ -36,6 +36,8 @@ Real3 fractionAt(const Tile& tile, const QPointF& pixel) {
 LabelPainter::LabelPainter(Document& document, History& history, LayerEditor& layers, ObjectFinder& objects,
                            Jobs& jobs)
     : m_document(&document), m_history(&history), m_layers(&layers), m_objects(&objects), m_jobs(&jobs) {
+    m_pause.setSingleShot(true);
+    connect(&m_pause, &QTimer::timeout, this, &LabelPainter::busyChanged);
     connect(&document, &Document::changed, this, &LabelPainter::follow);
     connect(&document, &Document::dataChanged, this, &LabelPainter::dropSavedPaintings, Qt::QueuedConnection);
 }
@@ -149,6 +151,9 @@ void LabelPainter::press(const Tile& tile, const QPointF& pixel) {
 void LabelPainter::move(const Tile& tile, const QPointF& pixel) {
     const Item& scene = *m_document->current();
     if (!m_stroke || m_stroke->edit.sceneId != scene.id || m_stroke->edit.itemId != m_paintedId) return;
+    const bool wasBusy = isBusy();
+    m_pause.start(std::chrono::milliseconds(150));
+    if (!wasBusy) Q_EMIT busyChanged();
     const Transform space = Metric(scene).evenSpace();
     BrushMove step{.to = space(fractionAt(tile, pixel)), .radius = m_settings.diameter / 2};
     step.from = std::exchange(m_brushAt, step.to).value_or(step.to);
@@ -165,7 +170,10 @@ void LabelPainter::move(const Tile& tile, const QPointF& pixel) {
 }
 
 void LabelPainter::release() {
-    if (std::exchange(m_stroke, nullptr)) Q_EMIT painted();
+    if (!std::exchange(m_stroke, nullptr)) return;
+    m_pause.stop();
+    Q_EMIT busyChanged();
+    Q_EMIT painted();
 }
 
 void LabelPainter::paint(const Jobs::Order& order, const std::shared_ptr<Stroke>& stroke,

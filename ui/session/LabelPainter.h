@@ -33,6 +33,8 @@ public:
     /// Taking up a tool adds an empty label layer to a scene that has none.
     void setTool(std::optional<Tool> tool);
     bool hasBrush() const { return m_tool == Tool::Brush || m_tool == Tool::Eraser; }
+    /// Whether the brush is moving in a stroke. Other work waits for a pause, so that the slices keep up.
+    bool isBusy() const { return m_pause.isActive(); }
     const Settings& settings() const { return m_settings; }
     void editSettings(const std::function<void(Settings&)>& change);
 
@@ -60,6 +62,7 @@ public:
 Q_SIGNALS:
     void changed();
     void toolChanged();
+    void busyChanged();
     /// An edit is complete, and should be kept safe at once.
     void painted();
     /// An edit has found no texel to change, for the given reason.
@@ -99,6 +102,7 @@ private:
     /// The stroke that the mouse is making, and where the brush was last.
     std::shared_ptr<Stroke> m_stroke;
     std::optional<Real3> m_brushAt;
+    QTimer m_pause;
     /// The paintings that are in their items' files now, each with the version of the source that it lay on.
     std::map<int, std::pair<Painting, std::uint64_t>> m_saved;
 };

@@ -20,13 +20,15 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
         loader.retry();
     });
     const auto hurry = [this] {
-        analysis.setHurried(player.isPlaying() || live.isBusy() || objects.isBusy());
+        analysis.setHurried(player.isPlaying() || live.isBusy() || objects.isBusy() || painter.isBusy());
+        volumeRenderer.setHurried(objects.isBusy() || painter.isBusy());
     };
     QObject::connect(&player, &Player::changed, &jobs, hurry);
     QObject::connect(&live, &LiveItems::busyChanged, &jobs, hurry);
-    QObject::connect(&objects, &ObjectFinder::busyChanged, &jobs, [this, hurry] {
+    QObject::connect(&objects, &ObjectFinder::busyChanged, &jobs, hurry);
+    QObject::connect(&painter, &LabelPainter::busyChanged, &jobs, [this, hurry] {
         hurry();
-        volumeRenderer.setHurried(objects.isBusy());
+        objects.setHeld(painter.isBusy());
     });
     connectPainting();
     QObject::connect(&history, &History::travelled, &loader, &Loader::show);

@@ -78,7 +78,7 @@ public:
 
 private:
     const Stream* m_stream;
-    Transfers m_transfers{*m_stream, 8 << 20};
+    Transfers m_transfers{*m_stream, 5 << 20};
     Stream m_asyncStream{m_stream->device()};
     /// Reading one slab for these transfers outlasts a view's job, so neither waits for the other.
     Transfers m_asyncTransfers{m_asyncStream, 48 << 20};

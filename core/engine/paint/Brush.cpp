@@ -1,5 +1,7 @@
 #include "core/engine/paint/Brush.h"
 #include "core/engine/DeviceContext.h"
+#include <ranges>
+#include <tbb/parallel_for.h>
 
 namespace texelscope {
 namespace {
@@ -145,8 +147,16 @@ RunRows limitedRuns(DeviceContext& context, const PaintJob& job, const Region& r
 RunRows brushed(DeviceContext& context, const PaintJob& job, const BrushMove& move, const Task& task) {
     const SweptBrush brush(job, move);
     const auto runsIn = [&](const Region& slab) {
-        return runsWhere(job.labels.shape().size, job.labels.subresource.frame, slab, job.label,
-                         std::bind_front(&SweptBrush::covers, &brush));
+        constexpr std::int64_t partTexels = 1 << 14;
+        const std::vector<Region> parts = splitIntoSlabs(slab, std::max(partTexels, slab.size().x));
+        std::vector<RunRows> found(parts.size());
+        tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t part) {
+            found[part] = runsWhere(job.labels.shape().size, job.labels.subresource.frame, parts[part],
+                                    job.label, [&](const Index3& texel) { return brush.covers(texel); });
+        });
+        RunRows rows;
+        std::ranges::move(found | std::views::join, std::back_inserter(rows));
+        return rows;
     };
     return limitedRuns(context, job, brush.bounds(), runsIn, task);
 }
