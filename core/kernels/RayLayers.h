@@ -13,6 +13,7 @@ struct NextSurface {
     SurfaceHit hit;
     float distance;
     bool isStale;
+    std::array<float, 3> normal;
 };
 
 /// The surfaces along a line of sight, nearest first: those of objects, and the isosurfaces of volumes.
@@ -26,7 +27,7 @@ public:
         : m_rays(&rays), m_layers(layers), m_line(line), m_next(next),
           m_first(!IsSimple && rays.mode == RenderMode::Surface ? 0 : layers.volumeCount) {
         for (int index = m_first; index < layers.count; ++index)
-            m_next[index] = {SurfaceHit::none(), 0, true};
+            m_next[index] = {SurfaceHit::none(), 0, true, {}};
     }
 
     /// The layer of the nearest surface that has not been passed, or -1. Of two surfaces in one place it is
@@ -46,11 +47,12 @@ public:
     ALWAYS_INLINE void pass(int index) { m_next[index].isStale = true; }
 
     ALWAYS_INLINE Sight sightOf(int index) const {
-        const Volume& volume = m_layers.volumes[index];
         const RayLayer& layer = m_layers.looks[index];
-        Sight sight = isIsosurface(index) ? isosurfaceAt(volume, layer, rayIn(index), m_next[index].hit)
-                                          : objectSurfaceAt(volume, layer, rayIn(index), m_next[index].hit);
-        sight.colour = sight.colour * layer.opacity;
+        const NextSurface& next = m_next[index];
+        const Lighting lighting = Lighting::of({next.normal[0], next.normal[1], next.normal[2]}, 1);
+        const Rgba colour =
+            isIsosurface(index) ? isosurfaceColourOf(layer, next.hit) : objectColourOf(layer, next.hit);
+        Sight sight{lighting(colour) * layer.opacity, next.distance, lighting.normal};
         if (layer.addsLight) sight.colour.alpha = 0;
         return sight;
     }
@@ -71,6 +73,8 @@ private:
                 m_layers.looks[index].isClipped ? m_line.clipped(*m_rays) : m_line};
     }
 
+    /// Finds a layer's next surface, with its normal. All threads of a warp search the same layer, and a GPU
+    /// fetches several times faster when they agree on the texture.
     ALWAYS_INLINE void search(int index) {
         const Volume& volume = m_layers.volumes[index];
         const RayLayer& layer = m_layers.looks[index];
@@ -81,7 +85,11 @@ private:
         if (!ray.misses() && layer.opacity > 0 && !(isIsosurface(index) && last.isFound()))
             hit = isIsosurface(index) ? findIsosurface(volume, layer, ray)
                                       : findObject(volume, layer, ray, last);
-        m_next[index] = {hit, ray.distanceAt(hit.t), false};
+        Float3 normal;
+        if (hit.isFound())
+            normal = isIsosurface(index) ? isosurfaceNormalAt(volume, layer, ray.at(hit.t))
+                                         : objectNormalAt(volume, ray, hit);
+        m_next[index] = {hit, ray.distanceAt(hit.t), false, {normal.x, normal.y, normal.z}};
         // The other layers need not be searched behind an opaque surface.
         if (hit.isFound() && layer.opacity == 1 && !layer.addsLight)
             m_line.leave = std::min(m_line.leave, distanceOf(index) + (2 * ray.eyeLength));
@@ -179,7 +187,7 @@ private:
         const RayLayer& layer = m_layers.looks[0];
         const Ray ray(m_first->grid, piece);
         if (ray.misses() || layer.opacity == 0 || transmitted[0] < nearlyNothing) return {};
-        Sight sight = composite(*m_first, layer, ray);
+        Sight sight = composite(*m_first, layer, ray, nearlyNothing / std::max(layer.opacity, 0.25F));
         const float fading = fadingOf(layer, transmitted[0]);
         transmitted[0] *= 1 - sight.colour.alpha;
         sight.colour = sight.colour * fading;

@@ -78,7 +78,7 @@ struct Compositor {
     }
 
     ALWAYS_INLINE void light() {
-        if (recentWeight > 0 && unlit.alpha > nearlyNothing) {
+        if (recentWeight > 0 && unlit.alpha > faintest) {
             const float t = recentMoment / recentWeight;
             const Lighting lighting = t < cutEnd ? Lighting::of(ray.cutNormal, cutFirmness)
                                                  : matterLightingAt(*volume, *layer, ray.at(t), unlit.alpha);
@@ -92,6 +92,8 @@ struct Compositor {
     const Volume* volume;
     const RayLayer* layer;
     Ray ray;
+    /// The least light that is worth a gradient or a further step.
+    float faintest;
     float firstVisible = layer->firstVisible;
     float cutEnd = ray.enter;
     Rgba colour{};
@@ -103,8 +105,8 @@ struct Compositor {
 };
 
 template <class Volume>
-ALWAYS_INLINE Sight composite(const Volume& volume, const RayLayer& layer, const Ray& ray) {
-    Compositor<Volume> gathered{&volume, &layer, ray};
+ALWAYS_INLINE Sight composite(const Volume& volume, const RayLayer& layer, const Ray& ray, float faintest) {
+    Compositor<Volume> gathered{&volume, &layer, ray, faintest};
     const auto skips = [&](const Extremes& macrocell) {
         return isClear(layer, gathered.firstVisible, macrocell);
     };
@@ -112,10 +114,10 @@ ALWAYS_INLINE Sight composite(const Volume& volume, const RayLayer& layer, const
         gathered.absorb(segment);
         if (segment.index % 4 < 3) return true;
         gathered.light();
-        return gathered.transmitted > nearlyNothing;
+        return gathered.transmitted > faintest;
     });
     const Rgba sum = gathered.colour + Lighting()(gathered.unlit);
-    return gathered.centre.of(gathered.transmitted > nearlyNothing ? sum : sum * (1 / sum.alpha));
+    return gathered.centre.of(gathered.transmitted > faintest ? sum : sum * (1 / sum.alpha));
 }
 
 /// The first segment in which a ray crosses the isosurface. Returns whether there is one.
@@ -160,16 +162,18 @@ ALWAYS_INLINE SurfaceHit findIsosurface(const Volume& volume, const RayLayer& la
     return {(crossing.begin + crossing.end) / 2, fromBelow == layer.lowIsInside ? 1U : 0U};
 }
 
+/// A normal of an isosurface, of any length, in the eye's space.
 template <class Volume>
-ALWAYS_INLINE Sight isosurfaceAt(const Volume& volume, const RayLayer& layer, const Ray& ray,
-                                 const SurfaceHit& hit) {
-    // The inside is darker, which shows where the surface is cut open.
+ALWAYS_INLINE Float3 isosurfaceNormalAt(const Volume& volume, const RayLayer& layer, const Float3& at) {
+    return volume.grid.eyeToTexel.gradientBefore(smoothedGradientAt(volume, at, gradientAt(volume, at)) /
+                                                 layer.steepness);
+}
+
+/// The inside of an isosurface is darker, which shows where it is cut open.
+constexpr Rgba isosurfaceColourOf(const RayLayer& layer, const SurfaceHit& hit) {
     Rgba colour = layer.surfaceColour * (hit.object == 0 ? 1.0F : 0.6F);
     colour.alpha = 1;
-    const Float3 at = ray.at(hit.t);
-    const Float3 gradient = smoothedGradientAt(volume, at, gradientAt(volume, at)) / layer.steepness;
-    const Lighting lighting = Lighting::of(volume.grid.eyeToTexel.gradientBefore(gradient), 1);
-    return {lighting(colour), ray.distanceAt(hit.t), lighting.normal};
+    return colour;
 }
 
 /// Lays a layer's colour on a plane, or its projection, over those of the layers before it.
@@ -221,10 +225,12 @@ ALWAYS_INLINE Rgba castAlone(const Rays& rays, const Volume& volume, const RayLa
     const Sight plane = findPlane(rays, RayLayers<Volume>{&volume, &layer, 1, 1}, line);
     if (plane.colour.alpha > 0) ray.leave = std::min(ray.leave, ray.tAt(plane.distance));
     if constexpr (Mode == RenderMode::Composite) {
-        return inFrontOf(composite(volume, layer, ray).colour, plane.colour);
+        return inFrontOf(composite(volume, layer, ray, nearlyNothing).colour, plane.colour);
     } else if constexpr (Mode == RenderMode::Surface) {
         const SurfaceHit hit = findIsosurface(volume, layer, ray);
-        return hit.isFound() ? isosurfaceAt(volume, layer, ray, hit).colour : plane.colour;
+        if (!hit.isFound()) return plane.colour;
+        return Lighting::of(isosurfaceNormalAt(volume, layer, ray.at(hit.t)),
+                            1)(isosurfaceColourOf(layer, hit));
     } else if constexpr (Mode == RenderMode::Mean) {
         return projectedOnto(projectMean(volume, layer, ray).colour, plane.colour);
     } else {

@@ -161,7 +161,7 @@ struct NormalTaps {
         float sumOfSlopes = 0;
         UNROLL
         for (int tap = 0; tap < count; ++tap) {
-            const float offset = (static_cast<float>(tap) - fromFirstCentre) / (count / 2.0F);
+            const float offset = (static_cast<float>(tap) - fromFirstCentre) * (2.0F / count);
             const float bell = 1 - (offset * offset);
             weights[tap] = bell * bell;
             slopes[tap] = offset * bell;
@@ -169,8 +169,9 @@ struct NormalTaps {
             sumOfSlopes += slopes[tap];
         }
         // The slopes must add up to 0, or the inside of an object would have a gradient.
+        const float excess = sumOfSlopes / sum;
         UNROLL
-        for (int tap = 0; tap < count; ++tap) slopes[tap] -= weights[tap] * sumOfSlopes / sum;
+        for (int tap = 0; tap < count; ++tap) slopes[tap] -= weights[tap] * excess;
     }
 
     std::array<float, count> weights{};
@@ -210,22 +211,21 @@ ALWAYS_INLINE Float3 objectGradientAt(const Volume& volume, std::uint32_t object
     return gradient * (volume.stored(position + half) - volume.stored(position - half));
 }
 
+/// A normal of an object's surface, of any length, in the eye's space.
 template <class Volume>
-ALWAYS_INLINE Sight objectSurfaceAt(const Volume& volume, const RayLayer& layer, const Ray& ray,
-                                    const SurfaceHit& hit) {
+ALWAYS_INLINE Float3 objectNormalAt(const Volume& volume, const Ray& ray, const SurfaceHit& hit) {
+    if (hit.t == ray.enter) return ray.cutNormal;
+    Float3 normal =
+        volume.grid.eyeToTexel.gradientBefore(objectGradientAt(volume, hit.object, ray.at(hit.t)));
+    // At a silhouette the smooth normal may point away from the eye, and must not be turned over.
+    normal.z = std::max(normal.z, 0.01F * normOf(normal));
+    return normal;
+}
+
+ALWAYS_INLINE Rgba objectColourOf(const RayLayer& layer, const SurfaceHit& hit) {
     const auto value = sameBits<float>(hit.object);
-    const Rgba colour = layer.kind == RayLayer::Kind::Labels
-                            ? Rgba{floats::labelLight(value, 0), floats::labelLight(value, 1),
-                                   floats::labelLight(value, 2), 1}
-                            : colourOf(layer, layer.range(value));
-    Float3 normal = ray.cutNormal;
-    if (hit.t > ray.enter + 1e-3F) {
-        normal = volume.grid.eyeToTexel.gradientBefore(objectGradientAt(volume, hit.object, ray.at(hit.t)));
-        // At a silhouette the smooth normal may point away from the eye, and must not be turned over.
-        normal.z = std::max(normal.z, 0.01F * normOf(normal));
-    }
-    const Lighting lighting = Lighting::of(normal, 1);
-    return {lighting(colour), ray.distanceAt(hit.t), lighting.normal};
+    if (layer.kind == RayLayer::Kind::MappedObjects) return colourOf(layer, layer.range(value));
+    return {floats::labelLight(value, 0), floats::labelLight(value, 1), floats::labelLight(value, 2), 1};
 }
 
 /// The centre of the texel of an object that is nearest to a hit, in the eye's space.

@@ -7,7 +7,9 @@ namespace {
 using AnyVolume = ArrayVolume<false>;
 using PlainVolume = ArrayVolume<true>;
 
-__global__ void __launch_bounds__(rayColumns* rayRows)
+// The marches wait for the texture unit, so more blocks at once gain more than their spilled registers cost.
+
+__global__ void __launch_bounds__(rayColumns* rayRows, 8)
     layersKernel(const __grid_constant__ Rays rays, RayLayers<AnyVolume> layers, Box pixels,
                  PixelTarget target) {
     castOwnPixel(pixels, target, [&](int column, int row) {
@@ -15,7 +17,7 @@ __global__ void __launch_bounds__(rayColumns* rayRows)
     });
 }
 
-__global__ void __launch_bounds__(rayColumns* rayRows, 8)
+__global__ void __launch_bounds__(rayColumns* rayRows, 12)
     simpleLayersKernel(const __grid_constant__ Rays rays, const __grid_constant__ PlainVolume first,
                        RayLayers<PlainVolume> layers, Box pixels, PixelTarget target) {
     castOwnPixel(pixels, target, [&](int column, int row) {
