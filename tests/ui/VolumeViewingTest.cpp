@@ -103,6 +103,17 @@ np.save('rgb', random.integers(0, 256, (30, 40, 3), 'u1')); np.save('five', rand
         QVERIFY(!isMatter(colourIn3d(driver, ballCentre)));
     }
 
+    void aSignedDistanceHasItsZeroLineOnTheSlices() {
+        python("np.save('distance', (np.hypot(*np.mgrid[-10:11, -10:11]) - 6).astype('f4'))");
+        Driver driver;
+        driver.drop({"distance.npy"});
+        QVERIFY(driver.colourOf({16, 10, 0}).lightness() < 30);
+        QVERIFY(driver.colourOf({15, 10, 0}).lightness() > 200 &&
+                driver.colourOf({17, 10, 0}).lightness() > 200);
+        driver.choose("Zero Lines");
+        QVERIFY(driver.colourOf({16, 10, 0}).lightness() > 200);
+    }
+
     void itFollowsTheFiltersTheTransferFunctionAndTheCrop() {
         Driver driver;
         driver.drop({"ball.npy"});

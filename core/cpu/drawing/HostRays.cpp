@@ -98,9 +98,11 @@ public:
           m_all(cells != nullptr ? cells->shape().region() : Region()) {}
 
     Cell at(const Float3& position) const {
+        // What is a little below zero rounds up to the first cell. The unsigned limit keeps any other in
+        // range.
         Index3 cell = position.as<std::int64_t>();
         for (int axis = 0; axis < 3; ++axis)
-            cell[axis] = std::clamp<std::int64_t>(cell[axis], 0, m_all.end[axis] - 1);
+            cell[axis] = static_cast<std::int64_t>(std::min<std::uint64_t>(cell[axis], m_all.end[axis] - 1));
         return loadScalar<Cell>(m_first, cell.x + (m_all.end.x * (cell.y + (m_all.end.y * cell.z))));
     }
 

@@ -188,7 +188,7 @@ float head(const Point& p, const SmoothNoise& noise) {
 
     float value = tissue::air;
     paintBlurred(value, skin, tissue::muscle);
-    paintBlurred(value, skin + 1.6F, tissue::fat);
+    paint(value, skin + 3, tissue::fat);
     if (skull > 0) paint(value, skin + 7, tissue::muscle);
     if (skull > 3)
         paint(value,
