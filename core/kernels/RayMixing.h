@@ -95,16 +95,19 @@ private:
     /// Adds every volume's matter in the stride to `all`. Returns whether there is any.
     ALWAYS_INLINE bool absorbAll(Depths& all) {
         bool hasMatter = false;
-        for (int index = 0; index < m_layers.volumeCount;) {
-            const int first = index;
-            Depths channels{};
-            bool isSeen = false;
-            do {
-                isSeen |= absorbChannel(index, m_transmitted[first], channels);
-                ++index;
-            } while (index < m_layers.volumeCount && m_layers.looks[index].joinsPrevious);
-            if (isSeen) mixIn(first, channels, all);
+        int first = 0;
+        Depths channels{};
+        bool isSeen = false;
+        for (int index = 0; index < m_layers.volumeCount; ++index) {
+            isSeen |= absorbChannel(index, m_transmitted[first], channels);
+            if (index + 1 < m_layers.volumeCount && m_layers.looks[index + 1].joinsPrevious) continue;
+            if (isSeen) {
+                mixIn(first, channels, all);
+                channels = {};
+            }
             hasMatter |= isSeen;
+            isSeen = false;
+            first = index + 1;
         }
         return hasMatter;
     }

@@ -107,11 +107,16 @@ np.save('rgb', random.integers(0, 256, (30, 40, 3), 'u1')); np.save('five', rand
         python("np.save('distance', (np.hypot(*np.mgrid[-10:11, -10:11]) - 6).astype('f4'))");
         Driver driver;
         driver.drop({"distance.npy"});
-        QVERIFY(driver.colourOf({16, 10, 0}).lightness() < 30);
-        QVERIFY(driver.colourOf({15, 10, 0}).lightness() > 200 &&
-                driver.colourOf({17, 10, 0}).lightness() > 200);
+        const auto darkestAround = [&](const QPoint& point) {
+            return std::min({driver.colourAt(point - QPoint(1, 0)).lightness(),
+                             driver.colourAt(point).lightness(),
+                             driver.colourAt(point + QPoint(1, 0)).lightness()});
+        };
+        QVERIFY(darkestAround(driver.pointOf({14, 14, 0})) > 200);
+        QVERIFY(darkestAround(driver.pointOf({15, 13, 0})) > 200);
+        QVERIFY(darkestAround(driver.pointOf({4, 10, 0})) < 30);
         driver.choose("Zero Lines");
-        QVERIFY(driver.colourOf({16, 10, 0}).lightness() > 200);
+        QVERIFY(darkestAround(driver.pointOf({4, 10, 0})) > 200);
     }
 
     void itFollowsTheFiltersTheTransferFunctionAndTheCrop() {

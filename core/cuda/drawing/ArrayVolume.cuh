@@ -107,6 +107,19 @@ struct ArrayVolume {
             return (laneOf(tex3D<float4>(smooth, at.x, at.y, at.z), exact.channel.lane) * slope) + intercept;
     }
 
+    /// Interpolates integers of 32 bits, which have no NaN to be careful of.
+    __device__ float fromIntegers(const Float3& position) const {
+        const Float3 at = position - Float3{0.5F, 0.5F, 0.5F};
+        const Float3 corner{floorf(at.x), floorf(at.y), floorf(at.z)};
+        const Float3 upper = at - corner;
+        const auto values = box<2, 2, 2>(corner.as<int>());
+        const auto blend = [](float one, float other, float weight) {
+            return one + ((other - one) * weight);
+        };
+        const auto row = [&](int first) { return blend(values[first], values[first + 1], upper.x); };
+        return blend(blend(row(0), row(2), upper.y), blend(row(4), row(6), upper.y), upper.z);
+    }
+
     // What few images need is called, and so stays out of the marches' own code.
 
     __device__ __noinline__ Float3 inUneven(Float3 position) const { return storedInside(grid, position); }
@@ -115,6 +128,7 @@ struct ArrayVolume {
     __device__ __noinline__ float ofAnyImage(Float3 position) const {
         const Float3 at = grid.uneven.isEven() ? position : grid.uneven.stored(position);
         if (smooth != 0) return interpolated(at);
+        if (exact.channel.isPlain && exact.coding.isPlain) return fromIntegers(at);
         return sampleAt<2>(exact, exact.size, 3, {Interpolation::Linear}, 0, {.offset = at});
     }
 

@@ -9,7 +9,7 @@ using PlainVolume = ArrayVolume<true>;
 
 // The marches wait for the texture unit, so more blocks at once gain more than their spilled registers cost.
 
-__global__ void __launch_bounds__(rayColumns* rayRows, 8)
+__global__ void __launch_bounds__(rayColumns* rayRows, 6)
     layersKernel(const __grid_constant__ Rays rays, RayLayers<AnyVolume> layers, Box pixels,
                  PixelTarget target) {
     castOwnPixel(pixels, target, [&](int column, int row) {
