@@ -151,7 +151,8 @@ np.save('ramp', np.indices(a.shape)[1].astype('f4')); np.save('left', np.indices
 
     void anImageBeyondTheBudgetHasItsLevelAndItsTable() {
         python("np.save('large', np.tile(np.load('squares.npy'), (64, 8, 8)).astype('u2'))");
-        const TightBudget tight(8 << 20);
+        // A GPU's budget also holds the textures of the views, which take about 9 MiB.
+        const TightBudget tight((onGpu() ? 20 : 8) << 20);
         Driver driver(tight.options);
         driver.drop({"large.npy"});
         driver.choose("Threshold");
