@@ -96,12 +96,12 @@ struct Compositor {
     float faintest;
     float firstVisible = layer->firstVisible;
     float cutEnd = ray.enter;
-    Rgba colour{};
-    LightCentre centre{};
     float transmitted = 1;
-    Rgba unlit{};
     float recentWeight = 0;
     float recentMoment = 0;
+    Rgba colour{};
+    Rgba unlit{};
+    LightCentre centre{};
 };
 
 template <class Volume>

@@ -119,10 +119,10 @@ ALWAYS_INLINE SurfaceHit findEntry(const Volume& volume, const RayLayer& layer, 
         const unsigned own = edgesAlong(volume, ray, from);
         unsigned edges = (own | (own << 1U) | carried) & 0xffU;
         carried = own >> (strideSamples - 1U);
-        for (float t = from; edges != 0; edges >>= 1U, t += rayStep) {
+        for (int sample = 0; edges != 0; edges >>= 1U, ++sample) {
             // Going straight to the next edge keeps the threads of a warp together.
-            for (; edges % 2 == 0; edges >>= 1U) t += rayStep;
-            const float inside = std::min(t, ray.leave);
+            for (; edges % 2 == 0; edges >>= 1U) ++sample;
+            const float inside = std::min(from + (static_cast<float>(sample) * rayStep), ray.leave);
             const std::uint32_t object = objectAt(volume, zeroIsEmpty, ray.at(inside)).object;
             if (object != current && object != noObject) return {inside, object};
             current = object;
