@@ -43,7 +43,10 @@ Rays raysOf(const Item& item, const RayCamera& camera) {
     return rays;
 }
 
-RayGrid gridOf(const VolumeLayer& layer, const Transform& eyeToFraction) {
+RayGrid gridOf(const VolumeLayer& layer, const Dataset& frame, const RayCamera& camera) {
+    const Transform toLayer =
+        layer.dataset.get() == &frame ? Transform() : fractionsBetween(frame, *layer.dataset);
+    const Transform eyeToFraction = toLayer * camera.fractionToEye.inverted();
     // Rays step by half a texel, so an uneven axis is measured in its narrowest texels, up to a limit.
     constexpr double mostCrowding = 16;
     Real3 finer = layer.grid.crowding();
@@ -54,6 +57,21 @@ RayGrid gridOf(const VolumeLayer& layer, const Transform& eyeToFraction) {
                  layer.grid.axesAt(size), finer != layer.grid.crowding()};
     grid.uneven.evenScale = grid.uneven.evenScale * finer.as<float>();
     return grid;
+}
+
+/// Adds a layer's channels, as far as there is room. `fading` leaves a volume's planes and projections as
+/// they are.
+void addLayer(VolumePicture& picture, const VolumeLayer& layer, const RayGrid& grid, float fading,
+              bool isClipped) {
+    for (RayLayer& channel : rayLayersOf(layer, picture.scene.rays)) {
+        if (std::ssize(picture.images) == Rays::mostLayers) return;
+        channel.opacity *= fading;
+        channel.isClipped = isClipped;
+        picture.scene.layers.push_back(channel);
+        picture.scene.grids.push_back(grid);
+        picture.images.push_back(layer.image);
+        picture.grids.push_back(layer.grid);
+    }
 }
 
 bool isVolumeLayer(const VolumeLayer& layer) {
@@ -76,19 +94,8 @@ VolumePicture pictureOf(const Item& item, const Dataset& frame, std::vector<Volu
                           .hasPaths =
                               item.field && (view.field.showsStreamlines || view.field.showsParticles),
                           .hasMeasurements = !item.work.measurements.empty()};
-    // `fading` leaves a volume's planes and projections as they are.
     const auto add = [&](const VolumeLayer& layer, float fading, bool isClipped) {
-        const Transform toLayer =
-            layer.dataset.get() == &frame ? Transform() : fractionsBetween(frame, *layer.dataset);
-        for (RayLayer& channel : rayLayersOf(layer, rays)) {
-            if (std::ssize(picture.images) == Rays::mostLayers) return;
-            channel.opacity *= fading;
-            channel.isClipped = isClipped;
-            picture.scene.layers.push_back(channel);
-            picture.scene.grids.push_back(gridOf(layer, toLayer * camera.fractionToEye.inverted()));
-            picture.images.push_back(layer.image);
-            picture.grids.push_back(layer.grid);
-        }
+        addLayer(picture, layer, gridOf(layer, frame, camera), fading, isClipped);
     };
     std::erase_if(layers, [](const VolumeLayer& layer) { return layer.opacity <= 0; });
     const bool hasVolumes = std::ranges::any_of(layers, isVolumeLayer);

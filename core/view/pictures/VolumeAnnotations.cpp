@@ -11,6 +11,7 @@
 #include "core/view/pictures/ColourBars.h"
 #include "core/view/scene/ItemObjects.h"
 
+#include <QObject>
 #include <QPainterPath>
 
 namespace texelscope {
