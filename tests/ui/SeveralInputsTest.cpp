@@ -111,6 +111,7 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         show(driver, "ramp.npy");
         QCOMPARE(driver.label("Value"), "170");
         driver.choose("Undo");
+        driver.choose("Undo");
         QCOMPARE(driver.label("Value"), "200");
         QVERIFY(driver.item().work.bindings.empty());
     }

@@ -80,8 +80,9 @@ image = nb.Nifti1Image(heights, np.diag([-1, -1, 0.5, 1])); image.header.set_xyz
         });
         driver.settle();
         // The axial slice now rises by 45° through 7 mm, so it is at 2 mm where y is 5 mm less.
-        QCOMPARE(driver.colourOf({3, 3, 2}).red(), 90);
-        QCOMPARE(driver.colourOf({3, 12, 5}).red(), 180);
+        // An oblique slice is interpolated, and a pixel is only nearly at a texel's centre.
+        QCOMPARE_LE(std::abs(driver.colourOf({3, 3, 2}).red() - 90), 1);
+        QCOMPARE_LE(std::abs(driver.colourOf({3, 12, 5}).red() - 180), 1);
     }
 
     void aSlabTakesTheSlicesWithinItsThickness() {

@@ -1,4 +1,5 @@
 #include "core/engine/analysis/FittingRange.h"
+#include "core/engine/analysis/Statistics.h"
 #include "core/view/scene/Pairing.h"
 #include "core/view/scene/Space.h"
 #include "ui/session/LayerEditor.h"
@@ -19,12 +20,19 @@ bool mayLabel(const Item& labels, const Item& image) {
     return areOfOneSize(labels, image) || areInOneWorld;
 }
 
+/// An image of one value passes for labels too, but is not worth an offer.
+bool hasObjectsOnBackground(DeviceContext& context, const ImageRequest& labels, const Task& task) {
+    const ChannelStatistics found = statistics(context, labels, 0, task);
+    return toDouble(found.minimum) == 0 && toDouble(found.maximum) > 0;
+}
+
 }  // namespace
 
 void LayerEditor::offerPairs(std::vector<int> ids, int shownId) {
     // Of many files, only those that say so are taken for labels, since each of the others would have to be
     // read.
     constexpr std::size_t mostJudged = 4;
+    constexpr std::int64_t mostJudgedBytes = std::int64_t{1} << 30;
     constexpr std::size_t mostPaired = 64;
     if (m_document->find(shownId) != nullptr && ids.size() == 1) ids.insert(ids.begin(), shownId);
     if (ids.size() < 2 || ids.size() > mostPaired) return;
@@ -36,13 +44,21 @@ void LayerEditor::offerPairs(std::vector<int> ids, int shownId) {
             continue;
         if (item.dataset->kind != ValueKind::Quantity)
             labelIds.insert(id);
-        else if (ids.size() <= mostJudged && item.hasFile() && !item.looksLikeLabels)
+        else if (ids.size() <= mostJudged && item.hasFile() && !item.looksLikeLabels &&
+                 item.dataset->layout.image.bytes() <= mostJudgedBytes)
             doubtful.emplace_back(id, item.shownImage());
     }
-    const auto judge = [doubtful, labelIds](DeviceContext& context, const Task& task) {
+    const auto judge = [doubtful, labelIds, shownId = m_loader->chosen()](DeviceContext& context,
+                                                                          const Task& task) {
         std::set<int> found = labelIds;
-        for (const auto& [id, image] : doubtful)
-            if (holdsLabels(context, image, 0, task)) found.insert(id);
+        for (const auto& [id, image] : doubtful) {
+            const bool wasHeld = id == shownId || context.residency().holds(image);
+            if (holdsLabels(context, image, 0, task) && hasObjectsOnBackground(context, image, task))
+                found.insert(id);
+            // An item that may never be shown takes no memory, and is read anew if it is.
+            if (!wasHeld)
+                context.forget([&, &image = image](const ImageRequest& held) { return held == image; });
+        }
         return found;
     };
     // A file that cannot be read says so when it is shown.

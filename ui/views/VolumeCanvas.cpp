@@ -182,7 +182,7 @@ void VolumeCanvas::dragTransfer(const QPointF& step) {
         if (item.view.rendering.mode == RenderMode::Slice)
             editDrawnTone(item, [&](ToneMapping& tone) { tone.range = draggedRange(tone.range, step); });
         else if (!showsSurfaces(drawnItem(item)))
-            editDrawnVolume(item, [&](ViewState& view) { dragPlaces(view, step); });
+            editDrawnColouring(item, [&](ViewState& view) { dragPlaces(view, step); });
     });
 }
 

@@ -27,7 +27,7 @@ Region promptRegion(DeviceContext& context, const ImageRequest& request) {
     return region;
 }
 
-/// The gradients at some texels, by central differences, as far as they are finite and not zero.
+/// The gradients in texels at some texels, by central differences, as far as they are finite and not zero.
 std::vector<Real3> slopesAt(DeviceContext& context, const ImageRequest& request, std::span<const Int3> texels,
                             const Task& task) {
     const Int3 size = request.shape().size.as<int>();
@@ -45,11 +45,27 @@ std::vector<Real3> slopesAt(DeviceContext& context, const ImageRequest& request,
         const std::vector<Number> values = valuesAt(context, request, 0, ends, task);
         for (std::size_t first = 0; first < ends.size(); first += 2)
             gradients[first / 2][axis] = (toDouble(values[first + 1]) - toDouble(values[first])) /
-                                         (ends[first + 1][axis] - ends[first][axis]) /
-                                         request.described().geometry.spacing[axis];
+                                         (ends[first + 1][axis] - ends[first][axis]);
     }
     std::erase_if(gradients, [](const Real3& gradient) { return !std::isnormal(lengthOf(gradient)); });
     return gradients;
+}
+
+/// Whether many of some gradients have one length at a spacing, although they point in different directions.
+bool haveOneLength(std::vector<Real3> gradients, const Real3& spacing) {
+    for (Real3& gradient : gradients) gradient = gradient / spacing;
+    // The rim of a narrow band has shorter gradients, so the usual length is taken from above the median.
+    std::ranges::sort(gradients, {}, [](const Real3& gradient) { return gradient.dot(gradient); });
+    const double usual = lengthOf(gradients[gradients.size() * 3 / 4]);
+    Real3 heading;
+    double alike = 0;
+    for (const Real3& gradient : gradients) {
+        if (std::abs((lengthOf(gradient) / usual) - 1) > 0.03) continue;
+        ++alike;
+        heading = heading + normalised(gradient);
+    }
+    // A plain ramp has the same gradient everywhere.
+    return alike > 0.4 * static_cast<double>(gradients.size()) && lengthOf(heading) < 0.98 * alike;
 }
 
 }  // namespace
@@ -145,18 +161,9 @@ bool holdsSignedDistance(DeviceContext& context, const ImageRequest& request, co
     if (gradients.size() < 3 * enough) gradients = slopesAt(context, request, texels, task);
     if (gradients.size() < enough) return false;
 
-    // The rim of a narrow band has shorter gradients, so the usual length is taken from above the median.
-    std::ranges::sort(gradients, {}, [](const Real3& gradient) { return gradient.dot(gradient); });
-    const double usual = lengthOf(gradients[gradients.size() * 3 / 4]);
-    Real3 heading;
-    double alike = 0;
-    for (const Real3& gradient : gradients) {
-        if (std::abs((lengthOf(gradient) / usual) - 1) > 0.03) continue;
-        ++alike;
-        heading = heading + normalised(gradient);
-    }
-    // A plain ramp has the same gradient everywhere.
-    return alike > 0.4 * static_cast<double>(gradients.size()) && lengthOf(heading) < 0.98 * alike;
+    // Distances may be in world units or in texels.
+    return haveOneLength(gradients, request.described().geometry.spacing) ||
+           haveOneLength(gradients, {1, 1, 1});
 }
 
 FittingRange robustRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,

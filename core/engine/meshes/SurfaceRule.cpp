@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 #include <numeric>
-#include <set>
 
 namespace texelscope {
 namespace {
@@ -23,57 +22,19 @@ BrickPass passThrough(DeviceContext& context, const ImageRequest& volume, const 
     };
 }
 
-/// Whether the values rise equally steeply in most places where they change at all, as distances do. That
-/// may hold in world units or in texels.
-bool hasEvenSlope(DeviceContext& context, const ImageRequest& volume, const Task& task) {
-    const Index3 size = volume.shape().size;
-    const std::vector<Int3> texels =
-        spreadTexels(sampledRegion(context, volume).intersected(Region::whole(size - Index3{1, 1, 1})));
-    const std::vector<Number> own = valuesAt(context, volume, 0, texels, task);
-    std::vector<Real3> rises(texels.size());
-    for (int axis = 0; axis < 3; ++axis) {
-        std::vector<Int3> next = texels;
-        for (Int3& texel : next) ++texel[axis];
-        const std::vector<Number> beside = valuesAt(context, volume, 0, next, task);
-        for (std::size_t index = 0; index < rises.size(); ++index)
-            rises[index][axis] = toDouble(beside[index]) - toDouble(own[index]);
-    }
-    std::erase_if(rises, [](const Real3& rise) { return !std::isnormal(lengthOf(rise)); });
-    std::set<double> distinct;
-    for (const Number& value : own)
-        if (std::isfinite(toDouble(value))) distinct.insert(toDouble(value));
-    // The jumps between a few flat levels are alike too.
-    constexpr std::size_t fewestValues = 8;
-    if (rises.empty() || distinct.size() < fewestValues) return false;
-    return std::ranges::any_of(
-        std::array{volume.described().geometry.spacing, Real3{1, 1, 1}}, [&](const Real3& spacing) {
-            std::vector<double> slopes(rises.size());
-            std::ranges::transform(rises, slopes.begin(),
-                                   [&](const Real3& rise) { return lengthOf(rise / spacing); });
-            std::ranges::sort(slopes);
-            const double usual = slopes[slopes.size() / 2];
-            const auto alike = std::ranges::count_if(
-                slopes, [&](double slope) { return std::abs(slope - usual) < usual / 10; });
-            return 2 * alike > std::ssize(slopes);
-        });
-}
-
-/// Which values are inside, if a volume holds signed distances: it has floats and an even slope, nearly
-/// all of its corners have one sign, and some texel has the other. This is the only test for such distances.
+/// Which values are inside, if a volume holds signed distances: those without the sign that nearly all of its
+/// corners have.
 std::optional<Enclosed> insideOfSignedDistances(DeviceContext& context, const ImageRequest& volume,
                                                 const Task& task) {
     const Index3 last = volume.shape().size - Index3{1, 1, 1};
-    if (!isFloat(volume.described().valueType()) || last.product() == 0 || last.z < 2) return std::nullopt;
+
     int balance = 0;
     for (int corner = 0; corner < 8; ++corner) {
         const Int3 texel = last.as<int>() * Int3{corner % 2, corner / 2 % 2, corner / 4};
         const double value = toDouble(valuesAt(context, volume, 0, {&texel, 1}, task).front());
         balance += (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0);
     }
-    if (std::abs(balance) < 4 || !hasEvenSlope(context, volume, task)) return std::nullopt;
-    const ValueRange range =
-        finiteValuesOf(context.backend().reductions(), passThrough(context, volume, task)).range;
-    if (range.low >= 0 || range.high <= 0) return std::nullopt;
+    if (std::abs(balance) < 4 || !holdsSignedDistance(context, volume, task)) return std::nullopt;
     return balance > 0 ? Enclosed::Lower : Enclosed::Higher;
 }
 

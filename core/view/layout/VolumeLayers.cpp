@@ -81,16 +81,4 @@ std::vector<VolumeLayer> volumeLayersOf(const Item& item) {
     return layers;
 }
 
-void editDrawnVolume(Item& item, const std::function<void(ViewState&)>& change) {
-    if (!isTinted(item)) {
-        change(item.view);
-        return;
-    }
-    Item drawn = drawnItem(item);
-    change(drawn.view);
-    std::erase_if(item.view.otherColourings,
-                  [&](const Colouring& known) { return known.derivation == drawn.view.derivation; });
-    item.view.otherColourings.push_back(static_cast<const Colouring&>(drawn.view));
-}
-
 }  // namespace texelscope

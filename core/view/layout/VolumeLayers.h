@@ -55,7 +55,4 @@ VolumeLayer ownLayerOf(const Item& drawn);
 /// All that the 3D view of an item shows, from the bottom up.
 std::vector<VolumeLayer> volumeLayersOf(const Item& item);
 
-/// Changes the colouring of the volume that the 3D view shows, which under objects is their image.
-void editDrawnVolume(Item& item, const std::function<void(ViewState&)>& change);
-
 }  // namespace texelscope

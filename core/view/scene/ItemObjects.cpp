@@ -55,14 +55,14 @@ bool isTinted(const Item& item) {
     return showsObjects(item) && item.view.objects.style != ObjectsView::Style::Alone && imageUnder(item);
 }
 
-void editDrawnTone(Item& item, const std::function<void(ToneMapping&)>& change) {
+void editDrawnColouring(Item& item, const std::function<void(ViewState&)>& change) {
     if (!isTinted(item)) {
-        change(item.view.tone());
+        change(item.view);
         return;
     }
     const Item before = drawnItem(item);
     Item drawn = before;
-    change(drawn.view.valueTone);
+    change(drawn.view);
     if (const double width = drawn.view.valueTone.range.width(); !std::isnormal(width) || width < 0) return;
     drawn.confineView();
     drawn.keepLooksInStep(before.view);

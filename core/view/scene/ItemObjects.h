@@ -25,8 +25,11 @@ bool isTinted(const Item& item);
 /// The item as it is drawn under its layers, where the image under its objects takes their place.
 Item drawnItem(const Item& item);
 
-/// Changes the tone of what the slices show, which under objects is their image.
-void editDrawnTone(Item& item, const std::function<void(ToneMapping&)>& change);
+/// Changes the colouring of what the views show, which under objects is their image.
+void editDrawnColouring(Item& item, const std::function<void(ViewState&)>& change);
+inline void editDrawnTone(Item& item, const std::function<void(ToneMapping&)>& change) {
+    editDrawnColouring(item, [&](ViewState& view) { change(view.tone()); });
+}
 
 /// The item of a scene whose objects the table lists: that of the active layer, or else the scene's own, or
 /// else that of the uppermost layer that has any. Null if there is none.

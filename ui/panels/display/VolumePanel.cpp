@@ -64,7 +64,7 @@ VolumePanel::VolumePanel(Document& document, Analysis& analysis, Messages& messa
     });
     connect(m_preset, &QComboBox::activated, this, [&](int row) {
         document.editItem([&](Item& item) {
-            editDrawnVolume(item, [&](ViewState& view) {
+            editDrawnColouring(item, [&](ViewState& view) {
                 view.transfer = row == 0 ? view.firstTransfer : transferPresets().at(row - 1).transfer;
             });
         });
