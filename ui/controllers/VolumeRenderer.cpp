@@ -69,11 +69,17 @@ void VolumeRenderer::request(int itemId, std::optional<VolumePicture> wanted) {
     }
     m_wanted = std::move(wanted);
     constexpr int calmMilliseconds = 250;
-    if (!goesOn || !m_isHurried || m_sinceRestart.elapsed() >= calmMilliseconds) restart();
+    const bool waits = m_isHeld || (m_isHurried && m_sinceRestart.elapsed() < calmMilliseconds);
+    if (!goesOn || !waits) restart();
 }
 
 void VolumeRenderer::setHurried(bool hurried) {
     if (std::exchange(m_isHurried, hurried) && !hurried) restart();
+}
+
+void VolumeRenderer::setHeld(bool held) {
+    if (held) m_jobs->abandon(restingKey);
+    if (std::exchange(m_isHeld, held) && !held) restart();
 }
 
 void VolumeRenderer::restart() {
@@ -115,7 +121,7 @@ void VolumeRenderer::take(Frame frame) {
     if (!m_frame || !m_wanted) return;
     if (m_frame->reduction && m_frame->reduction->fraction < 1 && !std::exchange(m_isReducing, true))
         reduce();
-    if (m_jobs->isRunning(movingKey)) return;
+    if (m_isHeld || m_jobs->isRunning(movingKey)) return;
     // Each picture has four times the shadow rays of the one before, so all before the last add a third.
     const int most = m_wanted->scene.rays.shadowRays;
     const JobTerms resting{Priority::Background, std::string(restingKey)};

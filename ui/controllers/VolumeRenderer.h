@@ -37,6 +37,8 @@ public:
     void restart();
     /// While slices and a table follow a slider, the view is drawn only a few times a second.
     void setHurried(bool hurried);
+    /// While a brush moves, the view stays as it is.
+    void setHeld(bool held);
     /// A full picture that follows a coarse one does not count.
     bool isDrawing() const;
 
@@ -60,6 +62,7 @@ private:
     std::optional<VolumePicture> m_wanted;
     std::optional<Frame> m_frame;
     bool m_isHurried = false;
+    bool m_isHeld = false;
     QElapsedTimer m_sinceRestart;
     /// The reduction has been started for the wanted images, even if the user has cancelled it.
     bool m_isReducing = false;

@@ -152,7 +152,7 @@ void LabelPainter::move(const Tile& tile, const QPointF& pixel) {
     const Item& scene = *m_document->current();
     if (!m_stroke || m_stroke->edit.sceneId != scene.id || m_stroke->edit.itemId != m_paintedId) return;
     const bool wasBusy = isBusy();
-    m_pause.start(std::chrono::milliseconds(150));
+    m_pause.start(std::chrono::milliseconds(300));
     if (!wasBusy) Q_EMIT busyChanged();
     const Transform space = Metric(scene).evenSpace();
     BrushMove step{.to = space(fractionAt(tile, pixel)), .radius = m_settings.diameter / 2};

@@ -21,7 +21,7 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     });
     const auto hurry = [this] {
         analysis.setHurried(player.isPlaying() || live.isBusy() || objects.isBusy() || painter.isBusy());
-        volumeRenderer.setHurried(objects.isBusy() || painter.isBusy());
+        volumeRenderer.setHurried(objects.isBusy());
     };
     QObject::connect(&player, &Player::changed, &jobs, hurry);
     QObject::connect(&live, &LiveItems::busyChanged, &jobs, hurry);
@@ -29,6 +29,7 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     QObject::connect(&painter, &LabelPainter::busyChanged, &jobs, [this, hurry] {
         hurry();
         objects.setHeld(painter.isBusy());
+        volumeRenderer.setHeld(painter.isBusy());
     });
     connectPainting();
     QObject::connect(&history, &History::travelled, &loader, &Loader::show);

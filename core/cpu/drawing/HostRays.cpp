@@ -209,6 +209,19 @@ WIDEST_VECTORS void foldRows(const ScalarGrid& grid, const Region& rows, float* 
         }
 }
 
+/// Runs `work` in parallel on each row of some cells, and lets more urgent jobs cut in after each million
+/// texels or so.
+void forEachRow(const Index3& cells, std::int64_t texelsOfCell, const Task& task,
+                const std::function<void(std::int64_t)>& work) {
+    const std::int64_t rows = cells.y * cells.z;
+    const std::int64_t batch = std::max<std::int64_t>(
+        (1 << 20) / (cells.x * texelsOfCell), 4 * std::int64_t{tbb::this_task_arena::max_concurrency()});
+    for (std::int64_t first = 0; first < rows; first += batch) {
+        task.yield();
+        tbb::parallel_for(first, std::min(first + batch, rows), work);
+    }
+}
+
 }  // namespace
 
 void findExtremesOnHost(const Operand& image, int channel, Storage& macrocells, const Task& task) {
@@ -216,8 +229,7 @@ void findExtremesOnHost(const Operand& image, int channel, Storage& macrocells, 
     const ScalarGrid grid(image, channel);
     const Region all = macrocells.shape().region();
     const auto fold = visitScalar(image.storage->shape().type, []<class T>() { return &foldRows<T>; });
-    tbb::parallel_for(std::int64_t{0}, all.end.y * all.end.z, [&](std::int64_t index) {
-        task.throwIfCancelled();
+    forEachRow(all.end, 512, task, [&](std::int64_t index) {
         Index3 macrocell{0, index % all.end.y, index / all.end.y};
         std::vector<float> low(grid.size.x, endless);
         std::vector<float> high(grid.size.x, -endless);
@@ -242,10 +254,10 @@ void findEdgesOnHost(const Operand& image, int channel, const Storage& macrocell
     const bool holdsIntegers = !isFloat(image.storage->shape().type);
     const Region all = edges.shape().region();
     const Int3 counts = all.end.as<int>();
-    tbb::parallel_for(0, counts.y * counts.z, [&](int index) {
-        task.throwIfCancelled();
-        std::byte* const row = edges.hostBytes() + (std::int64_t{index} * counts.x);
-        for (Int3 block{0, index % counts.y, index / counts.y}; block.x < counts.x; ++block.x)
+    forEachRow(all.end, 64, task, [&](std::int64_t index) {
+        std::byte* const row = edges.hostBytes() + (index * counts.x);
+        for (Int3 block = Index3{0, index % counts.y, index / counts.y}.as<int>(); block.x < counts.x;
+             ++block.x)
             row[block.x] = differWithin(volume, block, holdsIntegers) ? std::byte{1} : std::byte{0};
     });
 }
