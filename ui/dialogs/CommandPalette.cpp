@@ -15,7 +15,7 @@ namespace texelscope {
 namespace {
 
 /// How well a word is found: at the start of a name, of one of its words, within it, or only beside it.
-enum Match : std::uint8_t { AtStart, AtWord, InName, Elsewhere, Nowhere = 100 };
+enum Match : std::uint8_t { AtStart = 0, AtWord = 1, InName = 2, Elsewhere = 3, Nowhere = 100 };
 
 Match matchOf(const QString& word, const QString& name, const QString& rest) {
     if (name.startsWith(word, Qt::CaseInsensitive)) return AtStart;

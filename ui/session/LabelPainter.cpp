@@ -176,10 +176,16 @@ void LabelPainter::release() {
     Q_EMIT painted();
 }
 
-void LabelPainter::paint(const Jobs::Order& order, const std::shared_ptr<Stroke>& stroke,
-                         const RunFinder& find) {
-    m_jobs->compute(order, find, [this, stroke](const RunRows& rows) {
+void LabelPainter::paint(Jobs::Order order, const std::shared_ptr<Stroke>& stroke, const RunFinder& find) {
+    ++m_working;
+    order.onFailure = [this](const std::exception_ptr& failure) {
+        --m_working;
+        Q_EMIT m_jobs->failed(failure);
+    };
+    m_jobs->compute(std::move(order), find, [this, stroke](const RunRows& rows) {
+        --m_working;
         apply(*stroke, rows);
+        Q_EMIT applied();
         if (stroke != m_stroke) Q_EMIT painted();
     });
 }

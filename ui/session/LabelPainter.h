@@ -35,6 +35,8 @@ public:
     bool hasBrush() const { return m_tool == Tool::Brush || m_tool == Tool::Eraser; }
     /// Whether the brush is moving in a stroke. Other work waits for a pause, so that the slices keep up.
     bool isBusy() const { return m_pause.isActive(); }
+    /// Whether the worker has yet to find the texels of some edit.
+    bool isWorking() const { return m_working > 0; }
     const Settings& settings() const { return m_settings; }
     void editSettings(const std::function<void(Settings&)>& change);
 
@@ -63,6 +65,8 @@ Q_SIGNALS:
     void changed();
     void toolChanged();
     void busyChanged();
+    /// The texels of an edit have been found, and painted if that changes them.
+    void applied();
     /// An edit is complete, and should be kept safe at once.
     void painted();
     /// An edit has found no texel to change, for the given reason.
@@ -84,7 +88,7 @@ private:
     /// The painted layer's axis that runs most nearly along one of the scene's.
     int axisOfLabels(int sceneAxis) const;
     std::shared_ptr<Stroke> newStroke(const QString& futility = {}) const;
-    void paint(const Jobs::Order& order, const std::shared_ptr<Stroke>& stroke, const RunFinder& find);
+    void paint(Jobs::Order order, const std::shared_ptr<Stroke>& stroke, const RunFinder& find);
     void apply(Stroke& stroke, const RunRows& rows);
     void showLabels(const History::Edit& edit, std::int64_t highest);
     void setLabel(const std::function<std::int64_t(DeviceContext&, const Task&)>& find);
@@ -103,6 +107,7 @@ private:
     std::shared_ptr<Stroke> m_stroke;
     std::optional<Real3> m_brushAt;
     QTimer m_pause;
+    int m_working = 0;
     /// The paintings that are in their items' files now, each with the version of the source that it lay on.
     std::map<int, std::pair<Painting, std::uint64_t>> m_saved;
 };

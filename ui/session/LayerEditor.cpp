@@ -12,9 +12,9 @@ namespace {
 void moveUnder(Layers& layers, int itemId, int underId) {
     const auto own = std::ranges::find(layers, itemId, &Layer::itemId);
     if (own == layers.end() || itemId == underId) return;
-    const Layer layer = *own;
+    Layer layer = std::move(*own);
     layers.erase(own);
-    layers.insert(std::ranges::find(layers, underId, &Layer::itemId), layer);
+    layers.insert(std::ranges::find(layers, underId, &Layer::itemId), std::move(layer));
 }
 
 }  // namespace

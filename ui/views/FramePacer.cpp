@@ -18,20 +18,22 @@ FramePacer::FramePacer(Workbench& bench, ViewArea& views)
     connect(&m_patience, &QTimer::timeout, this, &FramePacer::paint);
     connect(&bench.renderer, &Renderer::rendered, this, &FramePacer::take);
     connect(&bench.volumeRenderer, &VolumeRenderer::rendered, this, &FramePacer::take);
+    connect(&bench.painter, &LabelPainter::applied, this, &FramePacer::take);
     connect(&bench.flow, &Flow::traced, this, &FramePacer::take);
     const auto watch = [this] { m_views->window()->installEventFilter(this); };
     connect(&bench.player, &Player::changed, this, watch);
     connect(&bench.live, &LiveItems::busyChanged, this, watch);
+    connect(&bench.painter, &LabelPainter::busyChanged, this, watch);
 }
 
 bool FramePacer::isPacing() const {
-    return m_bench->player.isPlaying() || m_bench->live.isBusy();
+    return m_bench->player.isPlaying() || m_bench->live.isBusy() || m_bench->painter.isBusy();
 }
 
 bool FramePacer::isReady() const {
     if (!m_bench->player.isPlaying())
-        return !m_views->isAboutToRequest() && !m_bench->renderer.isDrawing() &&
-               !m_bench->volumeRenderer.isDrawing();
+        return !m_bench->painter.isWorking() && !m_views->isAboutToRequest() &&
+               !m_bench->renderer.isDrawing() && !m_bench->volumeRenderer.isDrawing();
     const std::int64_t frame = m_bench->document.current()->view.subresource.frame;
     const std::optional<Flow::Traced>& streamlines = m_bench->flow.streamlines();
     return (!streamlines || streamlines->request.field.subresource.frame == frame) &&

@@ -6,9 +6,9 @@ namespace texelscope {
 
 class ViewArea;
 
-/// Has the window painted once for each frame, when all panes are ready, while frames play or a running
-/// program sends them. Each paint swaps the whole window, so a paint for each pane would divide the frame
-/// rate.
+/// Has the window painted once for each frame, when all panes are ready, while frames play, a running program
+/// sends them or a brush moves. Each paint swaps the whole window, so a paint for each pane would divide the
+/// frame rate.
 class FramePacer : public QObject {
     Q_OBJECT
 

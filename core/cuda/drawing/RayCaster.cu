@@ -106,7 +106,7 @@ const T* RayCaster::Mirror::upload(std::span<const T> values) {
 
 void RayCaster::cast(const RayCastJob& rayJob, const Region& pixels, const PixelTarget& target) {
     const RayScene& scene = *rayJob.scene;
-    const RayLayer* const looks = m_layers.upload<RayLayer>(scene.layers);
+    const auto* const looks = m_layers.upload<RayLayer>(scene.layers);
     std::vector<RayGrid> grids = scene.grids;
     while (m_uneven.size() < grids.size()) m_uneven.emplace_back(*m_stream, "Views");
     for (std::size_t index = 0; index < grids.size(); ++index) m_uneven[index].upload(grids[index].uneven);

@@ -42,7 +42,8 @@ public:
             for (const LabelRun& run : row.runs) {
                 const Index3 first = startOf(run, row, size);
                 const Region part = box.intersected({first, {run.end, first.y + 1, first.z + 1}});
-                for (Index3 texel = part.begin; !part.empty() && texel.x < part.end.x; ++texel.x, ++count) {
+                for (Index3 texel = part.begin; !part.empty() && texel.x < part.end.x; ++texel.x) {
+                    ++count;
                     isInside[m_box.offsetOf({texel[m_across], texel[m_down], 0})] = true;
                     m_centre = m_centre + texel.as<double>();
                 }

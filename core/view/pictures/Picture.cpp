@@ -85,7 +85,7 @@ void drawSlab(ImageTarget& target, const Shading& shading, bool drawsZeros, cons
 
 /// The colours of an item's own image, which fades to black under its layers.
 Shading baseShadingOf(const Item& item, const PaneRequest& request, bool ofReference) {
-    const Shading shading = shadingOf(item, request, ofReference);
+    Shading shading = shadingOf(item, request, ofReference);
     const Layer look{.opacity = item.view.shownOpacity()};
     if (look.opacity == 1) return shading;
     return [=](const PixelValues& values) -> QRgb {

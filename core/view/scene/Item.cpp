@@ -149,6 +149,7 @@ void Item::setLevel(double level) {
 
 void Item::keepRelationsOf(const ViewState& earlier) {
     view.layers = earlier.layers;
+    view.activeLayerId = earlier.activeLayerId;
     view.objects = earlier.objects;
     view.comparing = earlier.comparing;
 }

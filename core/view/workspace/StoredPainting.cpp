@@ -26,6 +26,8 @@ std::string textOfRuns(const Painting& painting) {
                 writer.append(number);
     });
     writer.endArray();
+    if (numbers.size() > mostUnpackedBytes)
+        throw BadData("its painted labels are more than a workspace can hold. Export them instead.");
     return qCompress(numbers).toBase64().toStdString();
 }
 

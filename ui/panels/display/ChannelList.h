@@ -24,7 +24,4 @@ private:
     bool m_filling = false;
 };
 
-/// A small square of a colour.
-QIcon swatchOf(QRgb colour);
-
 }  // namespace texelscope

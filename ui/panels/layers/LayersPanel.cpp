@@ -3,6 +3,7 @@
 #include "ui/panels/layers/LayerCard.h"
 #include "ui/panels/layers/LayerRowDelegate.h"
 #include "ui/style/Styling.h"
+#include <QEvent>
 #include <QLineEdit>
 
 namespace texelscope {
@@ -37,14 +38,24 @@ LayersPanel::LayersPanel(Document& document, Loader& loader, LayerEditor& editor
     connect(&document, &Document::changed, this, [=, this, &document] {
         // A few items are found sooner by eye.
         top->setVisible(document.rowCount() > 4 || !search->text().isEmpty());
-        if (search->text().isEmpty() && std::exchange(m_neededHeight, neededHeight()) != neededHeight())
-            Q_EMIT neededHeightChanged();
+        if (search->text().isEmpty()) m_rows = rows->rowCount();
+        followHeight();
     });
 }
 
+bool LayersPanel::event(QEvent* event) {
+    const bool isHandled = QWidget::event(event);
+    if (event->type() == QEvent::LayoutRequest) followHeight();
+    return isHandled;
+}
+
+void LayersPanel::followHeight() {
+    if (std::exchange(m_neededHeight, neededHeight()) != neededHeight()) Q_EMIT neededHeightChanged();
+}
+
 int LayersPanel::neededHeight() const {
-    const int rows = std::clamp(m_list->model()->rowCount(), 2, 100);
-    layout()->invalidate();
+    const int rows = std::clamp(m_rows, 2, 100);
+
     const int rest = layout()->minimumSize().height() - m_list->minimumHeight();
     return rest + (rows * LayerRowDelegate::heightFor(fontMetrics())) + 4;
 }

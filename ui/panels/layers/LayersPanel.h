@@ -18,8 +18,15 @@ public:
 Q_SIGNALS:
     void neededHeightChanged();
 
+protected:
+    bool event(QEvent* event) override;
+
 private:
-    LayerListView* m_list;
+    void followHeight();
+
+    LayerListView* m_list = nullptr;
+    /// The rows that there are while nothing is searched for.
+    int m_rows = 0;
     int m_neededHeight = 0;
 };
 

@@ -88,8 +88,9 @@ void PaintBar::showSettings() {
     if (!m_painter->tool() || scene == nullptr || paintedItemOf(*scene) == nullptr) return;
     const LabelPainter::Settings& settings = m_painter->settings();
     const Layer* const layer = findLayer(scene->view, paintedItemOf(*scene)->id);
-    const QColor colour =
-        layer != nullptr && layer->colour ? *layer->colour : colourOfLabel(static_cast<double>(settings.label));
+    const QColor colour = layer != nullptr && layer->colour
+                              ? *layer->colour
+                              : colourOfLabel(static_cast<double>(settings.label));
     const QString style = QString("background: %1; border-radius: 3px")
                               .arg(settings.label != 0 ? colour.name() : "transparent");
     if (m_swatch->styleSheet() != style) m_swatch->setStyleSheet(style);
