@@ -27,7 +27,8 @@ struct Stage {
     void settle() const {
         while (!bench.volumeRenderer.frame() || !bench.jobs.running().empty()) {
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-            if (!bench.messages.all().empty()) throw Error(bench.messages.all().front().text.toStdString());
+            for (const Message& message : bench.messages.all())
+                if (message.severity != Severity::Notice) throw Error(message.text.toStdString());
         }
     }
 

@@ -7,12 +7,20 @@
 namespace texelscope {
 namespace {
 
+/// Whether an image is put together from several files, such as a field from its components, of which `part`
+/// reads one.
+bool isPartOf(const Item& part, const Item& image) {
+    return !part.files.empty() && image.files.size() > part.files.size() &&
+           std::ranges::count(image.files, part.files.front()) > 0;
+}
+
 /// Whether one item's headers allow that it holds the labels of another.
 bool mayLabel(const Item& labels, const Item& image) {
     const Dataset& own = *labels.dataset;
     if (labels.id == image.id || image.dataset->kind != ValueKind::Quantity ||
         own.layout.image.channels > 1 || (own.isAuxiliary && own.kind == ValueKind::Quantity) ||
-        image.dataset->isAuxiliary || labels.isVolume() != image.isVolume() || !meets(own, *image.dataset))
+        image.dataset->isAuxiliary || labels.isVolume() != image.isVolume() || !meets(own, *image.dataset) ||
+        isPartOf(labels, image))
         return false;
     const bool areInOneWorld =
         !own.geometry.spacingAssumed && !image.dataset->geometry.spacingAssumed &&
