@@ -53,6 +53,7 @@ Command measureCommand();
 Command meshCommand();
 Command blocksCommand();
 Command convertCommand();
+Command auditCommand();
 Command diffCommand();
 Command renderCommand();
 Command devicesCommand();

@@ -34,6 +34,7 @@ public:
     void run(const std::function<Json()>& work, const std::function<void()>& afterAll = doNothing);
     /// Prints warnings about a file, and keeps them for the JSON.
     void warn(const std::filesystem::path& about, const Warnings& warnings);
+    const std::vector<std::filesystem::path>& inputs() const { return m_inputs; }
     void noteDifference() { m_differs = true; }
     /// Whether this run has several inputs, or could have.
     bool isBatch() const { return each || m_inputs.size() > 1; }

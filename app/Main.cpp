@@ -73,8 +73,8 @@ void requireFileOrOption(const std::string& word, std::span<const Command> comma
 /// so a later word "info" is a file.
 int runCommandLine(std::span<char*> arguments) {
     std::array commands{windowCommand(), infoCommand(),    statsCommand(),  probeCommand(),   sampleCommand(),
-                        filterCommand(), measureCommand(), meshCommand(),   convertCommand(), diffCommand(),
-                        renderCommand(), blocksCommand(),  devicesCommand()};
+                        filterCommand(), measureCommand(), meshCommand(),   convertCommand(), auditCommand(),
+                        diffCommand(),   renderCommand(),  blocksCommand(), devicesCommand()};
     std::optional<std::filesystem::path> trace;
     for (Command& each : commands)
         each.options.push_back({"--trace", "FILE",

@@ -14,6 +14,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Packaged REQUIRED IMPORTED_TARGET
     blosc libexif libisal liblz4 liblzf liblzma libopenjp2 libtiff-4 libwebp libwebpdemux libzstd minizip pugixml
     tinygltf)
+pkg_check_modules(Avif REQUIRED IMPORTED_TARGET libavif)
+pkg_check_modules(Jxl REQUIRED IMPORTED_TARGET libjxl libjxl_threads)
 pkg_check_modules(Pcre REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(XxHash REQUIRED libxxhash)
 find_library(BASE64_LIBRARY libb64.a REQUIRED)

@@ -23,6 +23,11 @@ set_source_files_properties(cpu/drawing/HostRays.cpp PROPERTIES SKIP_UNITY_BUILD
 set_source_files_properties(cpu/objects/HostObjects.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(cuda/objects/DeviceObjects.cu PROPERTIES COMPILE_OPTIONS "--fmad=false;--extended-lambda")
 
+# The encoders give the same bits on both back ends, for the same reason.
+set_source_files_properties(cpu/blocks/HostBlocks.cpp cpu/blocks/LaneEncoding.cpp PROPERTIES
+    COMPILE_OPTIONS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(cuda/blocks/DeviceBlocks.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+
 if(TEXELSCOPE_CUDA)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
     list(FILTER sources EXCLUDE REGEX /absent/)
@@ -35,6 +40,18 @@ endif()
 add_layer(io ABOVE kernels)
 target_link_libraries(texelscope_io PRIVATE ${ASTCENC_LIBRARY} ${BASE64_LIBRARY} BZip2::BZip2 Dcmtk Hdf5 JPEG::JPEG
     nlohmann_json::nlohmann_json Nifti OpenEXR::OpenEXR PkgConfig::Packaged PNG::PNG)
+
+# A plug-in wraps a library that few runs need, and is loaded on first use.
+function(add_plugin name source)
+    add_library(texelscope_${name} MODULE plugins/${source})
+    target_link_libraries(texelscope_${name} PRIVATE ${ARGN})
+    set_target_properties(texelscope_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texelscope)
+    install(TARGETS texelscope_${name} DESTINATION lib/texelscope)
+endfunction()
+add_plugin(avif AvifDecoder.cpp PkgConfig::Avif)
+add_plugin(jxl JxlDecoder.cpp PkgConfig::Jxl)
+
 add_layer(engine ABOVE cpu cuda io)
 foreach(layer data backend cpu io engine)
     target_precompile_headers(texelscope_${layer} REUSE_FROM texelscope_base)

@@ -5,6 +5,8 @@ file(RELATIVE_PATH docs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DOCDIR
 target_compile_definitions(texelscope_ui PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}" TEXELSCOPE_DOCS="${docs}")
 target_link_libraries(texelscope_ui PUBLIC texelscope_view texelscope_link Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg
     PRIVATE nlohmann_json::nlohmann_json)
+# The window spends its time in Qt and in the core, and compiles in two thirds of the time with less optimisation.
+target_compile_options(texelscope_ui PRIVATE -O1)
 target_precompile_headers(texelscope_ui PRIVATE <QtWidgets> <filesystem> <future> <fmt/format.h>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
@@ -19,7 +21,7 @@ qt_add_resources(texelscope_ui labels PREFIX /shaders BASE ${kernels} FILES ${ke
 set(taken ${CMAKE_CURRENT_BINARY_DIR}/taken)
 set(files)
 foreach(icon arrow-counterclockwise arrows-fullscreen aspect-ratio bezier2 bounding-box box box-arrow-up broadcast brush camera check2
-        eraser eye-fill eye-slash eyedropper layout-three-columns paint-bucket search union
+        eraser eye-fill eye-slash eyedropper layout-three-columns list-ul images paint-bucket search union
         chevron-down chevron-up circle circle-half cursor dash-circle exclamation-diamond exclamation-octagon-fill
         exclamation-triangle-fill folder2-open grid grid-3x3 grid-3x3-gap image info-circle-fill layout-split pause-fill
         play-fill plus-lg repeat rulers save skip-end-fill skip-start-fill square terminal three-dots trash triangle x-lg)

@@ -22,21 +22,25 @@
 #include "ui/views/Welcome.h"
 
 #include "core/view/scene/ItemObjects.h"
+#include "ui/browser/TextureBrowser.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/panels/layers/LayersPanel.h"
 #include "ui/panels/objects/ObjectsPanel.h"
+#include "ui/panels/textures/BlockPanel.h"
+#include "ui/panels/textures/CompressionCard.h"
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QMenu>
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QToolBar>
 
 namespace texelscope {
 namespace {
 
 /// A stored layout of another version is ignored.
-constexpr int layoutVersion = 3;
+constexpr int layoutVersion = 4;
 
 }  // namespace
 
@@ -65,6 +69,7 @@ MainWindow::MainWindow(Workbench& bench)
 
     const auto* const actions = new Actions(bench, *this, *m_views);
     addPanels(*actions);
+    addBrowser(*actions);
     new FocusGuard(*this, [this] {
         if (m_views->isVisible()) m_views->focusMainPane();
     });
@@ -103,8 +108,10 @@ void MainWindow::addPanels(const Actions& actions) {
              menu);
     QDockWidget* const filters = addPanel(
         "filters", tr("Filters"),
-        new FiltersPanel(bench.document, bench.stacks, bench.kernels, bench.recovery, bench.loader,
-                         bench.analysis, bench.messages, actions.filterActions(), actions.exportAction()),
+        new FiltersPanel(
+            bench.document, bench.stacks, bench.kernels, bench.recovery, bench.loader, bench.analysis,
+            bench.messages, actions.filterActions(), actions.exportAction(),
+            new CompressionCard(bench.document, bench.comparer, bench.jobs, actions.exportTextureAction())),
         menu);
     addPanel("volume", tr("3D"), scrolling(new VolumePanel(bench.document, bench.analysis, bench.messages)),
              menu);
@@ -124,6 +131,9 @@ void MainWindow::addPanels(const Actions& actions) {
                      scrolling(new ComparePanel(bench.document, bench.comparer, actions.exportErrorAction())),
                      menu),
             &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
+    auto* const block = new BlockPanel(bench.document, bench.cursor, bench.jobs);
+    connect(addPanel("block", tr("Block"), scrolling(block), menu), &QDockWidget::visibilityChanged, block,
+            &BlockPanel::setWanted);
     addPanel("info", tr("Info"), new InfoPanel(bench.document, bench.loader, bench.analysis, bench.messages),
              menu);
     auto* const texels = new TexelsPanel(bench.document, bench.cursor, bench.jobs);
@@ -152,6 +162,44 @@ void MainWindow::addPanels(const Actions& actions) {
     connect(&bench.measurer, &Measurer::added, measure, &QWidget::raise);
 }
 
+void MainWindow::addBrowser(const Actions& actions) {
+    Workbench& bench = *m_bench;
+    m_browserSwitch = &actions.browserAction();
+    connect(m_browserSwitch, &QAction::toggled, this, &MainWindow::showBrowser);
+    connect(&bench.loader, &Loader::chosenChanged, this, [this] {
+        if (m_bench->loader.chosen() != 0 && m_bench->document.current() != nullptr &&
+            m_bench->loader.chosen() == m_bench->document.current()->id)
+            m_browserSwitch->setChecked(false);
+    });
+    connect(&bench.loader, &Loader::browserAsked, this, [this, &bench, &tools = actions.tools()] {
+        if (m_browser == nullptr) {
+            auto* const browser = new TextureBrowser(bench.textures);
+            m_pages->addWidget(m_browser = browser);
+            connect(browser, &TextureBrowser::openAsked, &bench.loader, &Loader::openSeparately);
+            connect(browser, &TextureBrowser::closeAsked, m_browserSwitch, &QAction::toggle);
+            tools.insertAction(tools.actions().at(1), m_browserSwitch);
+            m_browserSwitch->setEnabled(true);
+        }
+        m_browserSwitch->setChecked(true);
+        showTitle();
+    });
+}
+
+void MainWindow::showBrowser(bool shown) {
+    if (shown) {
+        m_layoutBeforeBrowsing = saveState(layoutVersion);
+        for (const auto& [name, dock] : m_docks) dock->hide();
+        m_pages->setCurrentWidget(m_browser);
+        m_browser->setFocus();
+    } else {
+        restoreState(std::exchange(m_layoutBeforeBrowsing, std::nullopt).value(), layoutVersion);
+        showItem();
+        fitLayers();
+    }
+    statusBar()->setVisible(!shown);
+    showTitle();
+}
+
 QDockWidget* MainWindow::addPanel(const QString& name, const QString& title, QWidget* panel, QMenu& menu) {
     QDockWidget* const dock = m_docks[name] = new QDockWidget(title, this);
     dock->setObjectName(name);
@@ -171,6 +219,7 @@ QDockWidget* MainWindow::addPanel(const QString& name, const QString& title, QWi
 }
 
 void MainWindow::resetLayout() {
+    m_browserSwitch->setChecked(false);
     const auto arrange = [this](Qt::DockWidgetArea area, const QStringList& names, int topLines) {
         QDockWidget* const top = m_docks[names[0]];
         QDockWidget* const front = m_docks[names[1]];
@@ -187,7 +236,7 @@ void MainWindow::resetLayout() {
     };
     arrange(Qt::LeftDockWidgetArea, {"layers", "memory", "device", "timeline", "texels", "info"}, 15);
     arrange(Qt::RightDockWidgetArea,
-            {"display", "filters", "volume", "field", "measure", "sampler", "compare"}, 16);
+            {"display", "filters", "volume", "field", "measure", "sampler", "compare", "block"}, 16);
     resizeDocks({m_docks["layers"], m_docks["display"]},
                 {20 * fontMetrics().height(), 23 * fontMetrics().height()}, Qt::Horizontal);
     m_docks["objects"]->setFloating(false);
@@ -213,7 +262,10 @@ void MainWindow::hideTitlesOfTabs() {
 
 void MainWindow::showTitle() {
     QStringList names;
-    if (const Item* const item = m_bench->document.current()) names << plainTitle(qt(item->dataset->name));
+    if (isBrowsing())
+        names << plainTitle(qt(displayName(m_bench->textures.folder())));
+    else if (const Item* const item = m_bench->document.current())
+        names << plainTitle(qt(item->dataset->name));
     if (const std::filesystem::path path = m_bench->workspaces.path(); !path.empty())
         names << plainTitle(qt(displayName(path)));
     setWindowTitle(names.isEmpty() ? "Texelscope[*]" : names.join(" – ") + "[*] – Texelscope");
@@ -221,6 +273,7 @@ void MainWindow::showTitle() {
 }
 
 void MainWindow::showItem() {
+    if (isBrowsing()) return;
     const Item* const item = m_bench->document.current();
     const bool wasEmpty = m_pages->currentWidget() != m_views;
     m_pages->setCurrentIndex(item != nullptr ? 1 : 0);
@@ -241,6 +294,7 @@ void MainWindow::showOccasionalPanels() {
     show("objects", [&] { return listedItemOf(*item) != nullptr; });
     show("volume", [&] { return item->isVolume(); });
     show("field", [&] { return FieldPanel::appliesTo(*item, document); });
+    show("block", [&] { return BlockPanel::appliesTo(*item); });
     show("compare", [&] { return document.rowCount() > 1 || !item->work.stack.empty(); });
 }
 
@@ -287,7 +341,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     m_bench->preferences.setValue("geometry", saveGeometry());
-    m_bench->preferences.setValue("layout", saveState(layoutVersion));
+    m_bench->preferences.setValue("layout", m_layoutBeforeBrowsing.value_or(saveState(layoutVersion)));
     QMainWindow::closeEvent(event);
 }
 

@@ -28,6 +28,9 @@ protected:
 private:
     void addPanels(const Actions& actions);
     QDockWidget* addPanel(const QString& name, const QString& title, QWidget* panel, QMenu& menu);
+    void addBrowser(const Actions& actions);
+    void showBrowser(bool shown);
+    bool isBrowsing() const { return m_layoutBeforeBrowsing.has_value(); }
     void resetLayout();
     void hideTitlesOfTabs();
     void showItem();
@@ -41,6 +44,10 @@ private:
     std::map<QString, QDockWidget*> m_docks;
     /// The panels that the user has closed, which no longer appear by themselves.
     std::map<QString, bool> m_isDismissed;
+    QWidget* m_browser = nullptr;
+    QAction* m_browserSwitch = nullptr;
+    /// The browser takes the whole window, and the panels come back as they were.
+    std::optional<QByteArray> m_layoutBeforeBrowsing;
     bool m_mayClose = false;
 };
 

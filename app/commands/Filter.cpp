@@ -4,6 +4,7 @@
 #include "core/engine/graph/Filtered.h"
 #include "core/engine/steps/Expression.h"
 #include "core/engine/steps/Threshold.h"
+#include "core/engine/textures/Compression.h"
 
 namespace texelscope {
 namespace {
@@ -76,12 +77,13 @@ struct FilterInvocation : WritingInvocation {
 
     Json runOn(Engine& worker, const Graph& graph, const Dataset& input, const std::filesystem::path& out) {
         SaveOptions options = saveOptions();
-        options.typeBeforeFiltering = input.valueType();
+        options.typeBeforeFiltering = colourTypeOf(*graph.result());
         // Saving spares the files of the result's provenance, which after from= may be another input's.
         if (input.provenance && graph.result()->description().provenance != input.provenance)
             std::ranges::copy(input.provenance->files, std::back_inserter(options.inputs));
         // A derived quantity keeps its numbers when it is saved, even if it has a picture's channels.
-        options.keepValues = options.keepValues || graph.result()->isDerived();
+        options.keepValues =
+            options.keepValues || (graph.result()->isDerived() && !blocksOf(*graph.result()));
         Filtered result;
         Warnings warnings;
         {

@@ -2,6 +2,7 @@
 #include "app/Invocation.h"
 #include "core/data/sources/Combined.h"
 #include "core/engine/analysis/Description.h"
+#include "core/io/textures/TexelFormat.h"
 
 namespace texelscope {
 namespace {
@@ -40,6 +41,7 @@ Json infoJson(const Contents& contents, const Dataset& dataset) {
         {"type", nameOf(layout.image.type)},
         {"value_type", nameOf(dataset.valueType())},
         {"texel_format", dataset.encoding.name.empty() ? Json() : Json(dataset.encoding.name)},
+        {"bytes", gpuBytesOf(dataset)},
         {"rescale", dataset.rescale.isIdentity()
                         ? Json()
                         : Json{{"slope", dataset.rescale.slope}, {"intercept", dataset.rescale.intercept}}},

@@ -1,8 +1,34 @@
 #include "core/backend/Backend.h"
+#include "core/base/Timeline.h"
+#include "core/data/sources/Source.h"
 
 namespace texelscope {
 
+namespace {
+
+/// Brings a box of the input to the host, has the library convert it, and sends the result back.
+void applyThroughHost(MemoryBackend& memory, const LibraryBlockCoding& coding, const OperationArgs& job) {
+    const ImageShape& in = job.in().storage->shape();
+    const ImageShape& out = job.out->shape();
+    const Region from = coding.footprint().reachOf(job.region, in.size);
+    const Region to = coding.decodes ? coding.texelsOf(from) : job.region;
+    const HostBuffer input(from.texels() * in.texelBytes());
+    const HostBuffer result(to.texels() * out.texelBytes());
+    memory.download(*job.in().storage, from, input.bytes());
+    coding.convert(coding.decodes ? ImageShape{to.size(), out.channels, out.type}
+                                  : ImageShape{from.size(), in.channels, in.type},
+                   input.bytes(), result.bytes());
+    memory.upload(*job.out, job.region, [&](const Region& part, WritableBytes texels) {
+        copyOverlap(to, result.bytes(), part, texels);
+    });
+}
+
+}  // namespace
+
 double applyOn(Backend& backend, const Operation& operation, const OperationArgs& arguments) {
+    if (const auto* const library = std::get_if<LibraryBlockCoding>(&operation))
+        return Timeline::timeOnHost({.name = "coding blocks"},
+                                    [&] { applyThroughHost(backend.memory(), *library, arguments); });
     const auto* const objects = std::get_if<ObjectOperation>(&operation);
     return objects != nullptr ? backend.objects().apply(*objects, arguments)
                               : backend.filters().apply(operation, arguments);

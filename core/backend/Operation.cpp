@@ -13,6 +13,12 @@ double nanosecondsOfSpline(const SplineWarp& warp) {
     return warp.lengths.z > 1 ? 45 : 20;
 }
 
+double nanosecondsOfBlocks(const BlockCoding& coding) {
+    if (coding.decodes) return 3;
+    if (coding.codec == NativeBlocks::Bc7) return coding.isThorough ? 6000 : 800;
+    return coding.isThorough ? 1500 : 200;
+}
+
 }  // namespace
 
 Footprint footprintOf(const Operation& operation) {
@@ -39,6 +45,8 @@ double hostNanosecondsOf(const Operation& operation) {
                 return 5 + (0.5 * static_cast<double>(each.instructions.size()));
             } else if constexpr (std::is_same_v<Kind, ObjectOperation>) {
                 return nanosecondsOfObjects(each);
+            } else if constexpr (std::is_same_v<Kind, BlockCoding>) {
+                return nanosecondsOfBlocks(each);
             } else if constexpr (std::is_base_of_v<SplineWarp, Kind>) {
                 return nanosecondsOfSpline(each);
             } else if constexpr (std::is_base_of_v<Warp, Kind>) {
@@ -61,6 +69,10 @@ std::int64_t costOf(const Operation& operation) {
                 return 1 + (each.window.size.product() / (each.sideOfNetwork() > 0 ? 100 : 8));
             } else if constexpr (std::is_same_v<Kind, BlockMean>) {
                 return 1 + (each.block.product() / 4);
+            } else if constexpr (std::is_same_v<Kind, BlockCoding>) {
+                return 1 + (static_cast<std::int64_t>(nanosecondsOfBlocks(each)) / 16);
+            } else if constexpr (std::is_same_v<Kind, LibraryBlockCoding>) {
+                return each.decodes ? 2 : 1024;
             } else if constexpr (requires { each.window; }) {
                 return 2 + (each.window.size.product() / 40);
             } else {

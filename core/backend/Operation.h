@@ -9,6 +9,7 @@
 #include "core/kernels/Warp.h"
 
 #include "core/kernels/Ball.h"
+#include "core/kernels/BlockCoding.h"
 #include "core/kernels/BlockMean.h"
 #include "core/kernels/ObjectOperation.h"
 #include "core/kernels/Program.h"
@@ -43,7 +44,7 @@ using Operation =
     std::variant<Convolution, MinMaxFilter, BallFilter, Median, Derivative, Bilateral, Program, IntegerClamp,
                  LargestChannel, Projection, BlockMean, NearestWarp, Warp, SplineWarp, Listed<NearestWarp>,
                  Listed<Warp>, Listed<SplineWarp>, Bounded<NearestWarp>, Bounded<Warp>, Bounded<SplineWarp>,
-                 FieldFunction, UserKernel, ObjectOperation>;
+                 FieldFunction, UserKernel, ObjectOperation, BlockCoding, LibraryBlockCoding>;
 
 /// An operation that needs no code in a back end: each runs `operation(at, texel)` for every texel and
 /// channel.

@@ -47,4 +47,13 @@ std::vector<ChannelGroup> channelGroups(const Dataset& dataset) {
     return groups;
 }
 
+ChannelGroup mainChannelsOf(const Dataset& dataset) {
+    if (const std::vector<ChannelGroup> groups = channelGroups(dataset); !groups.empty())
+        return groups.front();
+    const std::int64_t channels = dataset.layout.image.channels;
+    ChannelGroup group{.colour = {0, 1, 2}, .alpha = channels == 4 ? std::optional(3) : std::nullopt};
+    group.colour.resize(std::min<std::int64_t>(channels, 3));
+    return group;
+}
+
 }  // namespace texelscope

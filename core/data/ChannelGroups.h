@@ -18,4 +18,7 @@ struct ChannelGroup {
 /// Groups a dataset's channels by their names, whose last part after a dot is R, G, B, A or the like.
 std::vector<ChannelGroup> channelGroups(const Dataset& dataset);
 
+/// The channels that a texture takes of a dataset: its first group, or else its first four in their order.
+ChannelGroup mainChannelsOf(const Dataset& dataset);
+
 }  // namespace texelscope

@@ -12,6 +12,10 @@ namespace texelscope {
 /// The block compressions that NVIDIA's texture units decode in hardware.
 enum class NativeBlocks : std::uint8_t { None, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7 };
 
+/// How a flat picture covers all directions. A strip has a cube's faces one above the other, as OpenEXR
+/// stores them.
+enum class EnvironmentMap : std::uint8_t { None, LatitudeLongitude, CubeStrip };
+
 /// The CIE x and y of red, green, blue and white.
 using Primaries = std::array<float, 8>;
 
@@ -39,6 +43,7 @@ struct Encoding {
     /// Whether the colour is linear light, so a screen needs it encoded as sRGB.
     bool linearLight = false;
     bool premultiplied = false;
+    EnvironmentMap environment = EnvironmentMap::None;
     /// The colour primaries, if they are not those of Rec. 709 and sRGB.
     std::optional<Primaries> primaries;
     /// Where each channel is in the named texel format, as letters of "rgba01". The string is empty if the

@@ -3,6 +3,8 @@
 #include "core/data/ScalarType.h"
 #include "core/data/geometry/Region.h"
 
+#include <algorithm>
+#include <bit>
 #include <compare>
 #include <vector>
 
@@ -55,6 +57,12 @@ struct Layout {
 
     /// Lists every image of the dataset. Levels vary fastest, then faces, frames and layers.
     std::vector<Subresource> subresources() const;
+
+    /// The number of levels in a chain of mips that ends at one texel.
+    std::int64_t fullMipCount() const {
+        return static_cast<std::int64_t>(
+            std::bit_width(static_cast<std::uint64_t>(std::max({image.size.x, image.size.y, image.size.z}))));
+    }
 
     bool isCube() const { return faces == 6 && image.size.x == image.size.y; }
 

@@ -36,19 +36,6 @@ std::string withNumbersReplaced(const fs::path& path, const Replace& replace) {
     return result;
 }
 
-/// Sorts files so that slice2 comes before slice10.
-std::vector<fs::path> inNaturalOrder(const std::vector<fs::path>& files) {
-    std::multimap<std::string, fs::path> sorted;
-    for (const fs::path& path : files)
-        sorted.emplace(withNumbersReplaced(
-                           path, [](const std::string& number) { return fmt::format("{:0>24}", number); }),
-                       path);
-    std::vector<fs::path> ordered;
-    ordered.reserve(files.size());
-    for (const auto& [key, path] : sorted) ordered.push_back(path);
-    return ordered;
-}
-
 /// Lists the files in a folder and its subfolders. A disc or an export keeps its series a few folders down.
 std::vector<fs::path> filesBelow(const fs::path& folder) {
     constexpr int deepest = 4;
@@ -265,6 +252,18 @@ Contents openChosenFiles(const fs::path& folder, const OpenOptions& options) {
 }
 
 }  // namespace
+
+std::vector<fs::path> inNaturalOrder(const std::vector<fs::path>& files) {
+    std::multimap<std::string, fs::path> sorted;
+    for (const fs::path& path : files)
+        sorted.emplace(withNumbersReplaced(
+                           path, [](const std::string& number) { return fmt::format("{:0>24}", number); }),
+                       path);
+    std::vector<fs::path> ordered;
+    ordered.reserve(files.size());
+    for (const auto& [key, path] : sorted) ordered.push_back(path);
+    return ordered;
+}
 
 std::vector<fs::path> numberedSeries(const std::vector<fs::path>& files) {
     std::vector<fs::path> series;

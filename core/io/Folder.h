@@ -8,6 +8,9 @@ namespace texelscope {
 /// numbered pictures of one shape become a stack, and each other readable file or store gives its datasets.
 Contents openFolder(const std::filesystem::path& folder, const OpenOptions& options);
 
+/// Sorts files of one folder so that slice2 comes before slice10.
+std::vector<std::filesystem::path> inNaturalOrder(const std::vector<std::filesystem::path>& files);
+
 /// Picks out the files whose names differ only in their numbers, provided that they are most of the files of
 /// their kind.
 std::vector<std::filesystem::path> numberedSeries(const std::vector<std::filesystem::path>& files);

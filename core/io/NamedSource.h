@@ -37,6 +37,10 @@ public:
         return namingFile(m_name, [&] { return m_source->blocks(subresource); });
     }
 
+    HostBuffer blockAt(const Subresource& subresource, const Index3& texel) const override {
+        return namingFile(m_name, [&] { return m_source->blockAt(subresource, texel); });
+    }
+
 private:
     std::string m_name;
     std::shared_ptr<const Source> m_source;

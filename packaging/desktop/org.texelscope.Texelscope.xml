@@ -7,6 +7,10 @@
     <icon name="org.texelscope.Texelscope"/>
     <glob pattern="*.texelscope"/>
   </mime-type>
+  <mime-type type="image/x-basis">
+    <comment>Basis Universal texture</comment>
+    <glob pattern="*.basis"/>
+  </mime-type>
   <mime-type type="image/x-nifti">
     <comment>NIfTI scan</comment>
     <glob pattern="*.nii"/>

@@ -64,10 +64,13 @@ def fill(root: Path, build: Path) -> None:
         copy(next(Path("/usr/share").glob(f"libdcmtk*/{dictionary}")), root / "share/texelscope" / dictionary)
 
     plugins = [path for pattern in PLUGINS for path in PLUGIN_FOLDER.glob(pattern)]
-    libraries = libraries_of([program, *plugins])
+    own_plugins = list((root / "lib/texelscope").glob("*.so"))
+    libraries = libraries_of([program, *plugins, *own_plugins])
     del libraries["libjbig.so.0"]
     copy(build / "packaging/libjbig.so.0", root / "lib/libjbig.so.0")
     output_of("patchelf", "--set-rpath", "$ORIGIN/../lib", program)
+    for path in own_plugins:
+        output_of("patchelf", "--set-rpath", "$ORIGIN/..", path)
     for name, path in libraries.items():
         output_of("patchelf", "--set-rpath", "$ORIGIN", copy(path, root / "lib" / name))
     for path in plugins:

@@ -7,6 +7,7 @@ uniform sampler2D values;
 uniform sampler2D coarser;
 uniform float blend;
 uniform bool isPanorama;
+uniform bool isFlatPanorama;  // `values` is a map of latitude and longitude.
 uniform samplerCube cube;
 uniform float cubeLevel;
 uniform mat3 panoramaCamera;  // From a pixel to its direction.
@@ -28,7 +29,14 @@ uniform ChannelDisplay channelDisplays[8];
 
 out vec4 colour;
 
+// `latitudeLongitudeOf` gives the same fractions on the host.
+vec4 valuesTowards(vec3 direction) {
+    vec2 angles = vec2(atan(direction.x, direction.z) / 2.0, -atan(direction.y, length(direction.xz)));
+    return textureLod(values, 0.5 + angles / radians(180.0), 0.0);
+}
+
 vec4 valuesAt(vec2 pixel) {
+    if (isFlatPanorama) return valuesTowards(panoramaCamera * vec3(pixel, 1.0));
     if (isPanorama) return textureLod(cube, panoramaCamera * vec3(pixel, 1.0), cubeLevel);
     vec4 finer = texelFetch(values, ivec2(pixel), 0);
     return blend == 0.0 ? finer : (1.0 - blend) * finer + blend * texelFetch(coarser, ivec2(pixel), 0);

@@ -323,6 +323,7 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
         {.backend = {static_cast<BackendKind>(parseChoice(words.at(1), backendNames, "the back end"))},
          .gpuBudget = words.at(4) == "play" ? std::optional(parseByteSize(words.at(5))) : std::nullopt});
     if (words.at(4) == "sweep") return runSweep(engine, words[2], std::stoi(words.at(3)));
+    if (words.at(4) == "folder") return timeBrowsing(engine, words[2]);
     if (words.at(4) == "items") return timeManyItems(engine, words[2]);
     const ImageRequest image{nodeOfFile(words.at(2))};
     const int runs = std::stoi(words.at(3));

@@ -10,6 +10,8 @@
 #include "core/engine/steps/Threshold.h"
 #include <QCoreApplication>
 #include <QProcess>
+#include <ranges>
+#include <sys/resource.h>
 
 namespace texelscope {
 namespace {
@@ -85,6 +87,32 @@ std::vector<double> timeOrbit(Engine& engine, const std::string& path, RenderMod
     QObject::connect(&stage.bench.volumeRenderer, &VolumeRenderer::rendered, &mouse, [&] { isNew = true; });
     mouse.start(8);
     return stage.timePictures(runs, [&] { return std::exchange(isNew, false); });
+}
+
+std::vector<double> timeBrowsing(Engine& engine, const std::string& folder) {
+    prepareAppearance();
+    Workbench bench(engine, DisplayPath::Interop, false);
+    MainWindow window(bench);
+    window.resize(1366, 768);
+    window.show();
+    QCoreApplication::processEvents();
+    const TextureFolder& textures = bench.textures;
+    const auto showsFirstScreen = [&] {
+        constexpr int tiles = 32;
+        return textures.rowCount() >= tiles && std::ranges::all_of(std::views::iota(0, tiles), [&](int row) {
+                   return textures.entry(row).audit &&
+                          !textures.index(row, 0).data(TextureFolder::ThumbnailRole).value<QImage>().isNull();
+               });
+    };
+    const Stopwatch stopwatch;
+    bench.loader.open({folder});
+    while (!showsFirstScreen()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    window.repaint();
+    const double first = stopwatch.milliseconds();
+    while (!bench.jobs.running().empty()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return {first, stopwatch.milliseconds(), static_cast<double>(usage.ru_maxrss) / 1024};
 }
 
 std::vector<double> timeLevelDrag(Engine& engine, const std::string& path, double level, double reach,

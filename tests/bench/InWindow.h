@@ -39,6 +39,10 @@ std::vector<double> timeStalls(Engine& engine, const std::string& path, const St
 /// another item, saving a workspace, opening that, closing all, and undoing that.
 std::vector<double> timeManyItems(Engine& engine, const std::string& path);
 
+/// Times a folder of textures: the milliseconds until the first screen is painted with all its thumbnails and
+/// facts, those until every file is checked, and then the peak resident mebibytes.
+std::vector<double> timeBrowsing(Engine& engine, const std::string& folder);
+
 /// Measures the time from each call of `show` by a program, which prints the steady clock's seconds before
 /// it, until the window has swapped in a slice of that array.
 std::vector<double> timeFollowing(Engine& engine, const std::string& path, const QStringList& program,

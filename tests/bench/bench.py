@@ -69,6 +69,17 @@ class Bench:
     def meshes(self) -> None:
         time_meshes(self.all_times, self.programs / "texelscope", self.folder)
 
+    def encoders(self) -> None:
+        # Only the textures' benchmarks need Intel's encoder.
+        from textures import time_encoders
+
+        time_encoders(self.all_times, self.programs / "texelscope", self.backend, self.folder)
+
+    def browser(self) -> None:
+        from textures import time_browser
+
+        time_browser(self.all_times, self.programs / "texelscope", self.folder)
+
     def slices(self) -> None:
         path = self.folder / "large.npy"
         volume = np.lib.format.open_memmap(path, "w+", np.float32, (2 * SIDE,) * 3)
@@ -174,7 +185,7 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder of texelscope and texelscope_bench")
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
-    names += ["nifti", "items", "graph", "sweep", "commands", "objects", "meshes", "painting"]
+    names += ["nifti", "items", "graph", "sweep", "commands", "objects", "meshes", "painting", "encoders", "browser"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")

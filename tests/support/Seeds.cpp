@@ -78,7 +78,8 @@ std::map<std::string, Specimen> makeSeeds(const std::filesystem::path& folder) {
     create_directories(folder);
     writeOwnSeeds(folder);
 
-    python(QString("import os; os.chdir('%1')\n").arg(folder.c_str()) + resourceText("seeds.py"));
+    for (const char* const script : {"seeds.py", "basis.py"})
+        python(QString("import os; os.chdir('%1')\n").arg(folder.c_str()) + resourceText(script));
     std::map<std::string, Specimen> seeds;
     for (const auto& entry : std::filesystem::directory_iterator(folder))
         seeds[entry.path().filename()] = Specimen::of(entry.path());

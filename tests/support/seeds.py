@@ -4,6 +4,7 @@ import base64
 import bz2
 import json
 import struct
+import subprocess
 import zlib
 from pathlib import Path
 
@@ -44,8 +45,16 @@ def pictures():
     put("both.cube", 'TITLE "a"\nLUT_1D_SIZE 2\nLUT_3D_SIZE 2\nDOMAIN_MIN 0 0 0\n', "0 0.5 1\n" * 10)
 
 
+def newer_pictures():
+    Image.fromarray(colour).save("plain.png")
+    subprocess.run(["cjxl", "plain.png", "lossless.jxl", "--distance=0"], check=True, capture_output=True)
+    subprocess.run(["avifenc", "--lossless", "plain.png", "lossless.avif"], check=True, capture_output=True)
+    Path("plain.png").unlink()
+
+
 def textures():
     blocks = random.bytes(128)
+    put("blocks.astc", b"\x13\xab\xa1\x5c\5\4\1\7\0\0\6\0\0\1\0\0", blocks[:64])
     for dxgi in [10, 24, 26, 67, 71, 74, 77, 81, 83, 85, 95, 98]:
         head = struct.pack("<7I44x2I4s20x5I", 124, 0x21007, 4, 3, 0, 0, 2, 32, 4, b"DX10", 0x1000, 0, 0, 0, 0)
         put(f"{dxgi}.dds", "DDS ", head, struct.pack("<5I", dxgi, 3, 0, 1, 0), blocks)
@@ -177,5 +186,5 @@ def fields():
     put("commas.csv", "# remark\nx;y;z;p\n0;0;0;1,5\n1;0;0;\n0;0;2;3\n1;0;2;4\n")
 
 
-for write in [pictures, textures, scans, stacks, arrays, fields]:
+for write in [pictures, newer_pictures, textures, scans, stacks, arrays, fields]:
     write()

@@ -81,6 +81,14 @@ void askForFolder(Workbench& bench, QWidget* parent) {
     openChosen(bench, fileDialog(bench, parent, QObject::tr("Open a folder"), QFileDialog::Directory));
 }
 
+void askForTextureFolder(Workbench& bench, QWidget* parent) {
+    QFileDialog* const dialog =
+        fileDialog(bench, parent, QObject::tr("Browse a folder of textures"), QFileDialog::Directory);
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog,
+                     [&bench](const QString& name) { Q_EMIT bench.loader.browserAsked(stdPath(name)); });
+    dialog->open();
+}
+
 void askForFrames(Workbench& bench, QWidget* parent) {
     openChosen(bench,
                fileDialog(bench, parent, QObject::tr("Choose the frames, or one of a numbered series"),

@@ -10,6 +10,7 @@
 #include "ui/menus/Menus.h"
 
 #include "ui/dialogs/CommandPalette.h"
+#include "ui/dialogs/TextureDialog.h"
 #include "ui/panels/MetadataTree.h"
 #include "ui/panels/TexelsPanel.h"
 #include "ui/style/Styling.h"
@@ -118,6 +119,13 @@ void Actions::addFileMenu(QMenu& menu, ViewArea& views) {
     m_open = add(menu, {tr("&Open…"), QKeySequence::Open, "folder2-open"},
                  [this] { askForFiles(*m_bench, m_window); });
     add(menu, {tr("Open &Folder…"), tr("Ctrl+Shift+O")}, [this] { askForFolder(*m_bench, m_window); });
+    add(menu, {tr("&Browse a Folder of Textures…"), tr("Ctrl+Shift+B")},
+        [this] { askForTextureFolder(*m_bench, m_window); });
+    m_browser = add(menu, {tr("Show the Texture Browser"), tr("Ctrl+B")}, doNothing);
+    m_browser->setCheckable(true);
+    m_browser->setEnabled(false);
+    m_browser->setIcon(icon("images"));
+    m_browser->setIconVisibleInMenu(false);
     add(menu, {tr("Open Files as Fra&mes…")}, [this] { askForFrames(*m_bench, m_window); });
     add(menu, {tr("Open Ra&w Data…")}, [this] { askForRawFile(*m_bench, m_window); });
 
@@ -153,6 +161,13 @@ void Actions::addFileMenu(QMenu& menu, ViewArea& views) {
             });
     add(menu, {tr("Export a &Picture…"), tr("Ctrl+Shift+E"), "camera", anyItem},
         [this, &views] { (new PictureDialog(*m_bench, views))->open(); });
+    m_exportTexture = add(menu, {tr("Export a Te&xture…"), {}, {}, TextureDialog::suits}, [this] {
+        const auto ask =
+            std::bind_front(askForFileToSave, std::ref(*m_bench), m_window, tr("Export a texture"));
+        (new TextureDialog(*m_bench->document.current(), m_bench->jobs.engine(), m_bench->exporter, ask,
+                           m_window))
+            ->open();
+    });
     add(menu, {tr("Export a Mesh…"), {}, {}, MeshDialog::suits}, [this] {
         const auto ask = std::bind_front(askForFileToSave, std::ref(*m_bench), m_window, tr("Export a mesh"));
         (new MeshDialog(*m_bench->document.current(), m_bench->jobs.engine(), m_bench->exporter, ask,

@@ -36,6 +36,9 @@ public:
 
     QAction& openAction() const { return *m_open; }
     QAction& exportAction() const { return *m_export; }
+    QAction& exportTextureAction() const { return *m_exportTexture; }
+    /// The switch between the texture browser and the open items, which the window acts on.
+    QAction& browserAction() const { return *m_browser; }
     QAction& exportErrorAction() const { return *m_exportError; }
     const FilterActions& filterActions() const { return m_filterActions; }
     const MeasureActions& measureActions() const { return m_measureActions; }
@@ -72,6 +75,8 @@ private:
     QAction* m_open = nullptr;
     QAction* m_export = nullptr;
     QAction* m_exportError = nullptr;
+    QAction* m_exportTexture = nullptr;
+    QAction* m_browser = nullptr;
     QAction* m_closeAll = nullptr;
     QAction* m_reopen = nullptr;
     QAction* m_undo = nullptr;

@@ -1,6 +1,7 @@
 #include <QMenu>
 
 #include "ui/menus/Menus.h"
+#include "ui/panels/textures/TextureControls.h"
 
 namespace texelscope {
 namespace {
@@ -104,6 +105,13 @@ void addColourMenu(Actions& actions, QMenu& menu, Workbench& bench) {
            &Marks::clipped}})
         actions.addSwitch(menu, spec, [mark = mark](ViewState& view) -> bool& { return view.marks.*mark; });
     menu.addSeparator();
+    actions.addEdit(
+        menu,
+        {Actions::tr("Next View of Nor&mals"), Actions::tr("Ctrl+Shift+M"), {}, TextureControls::appliesTo},
+        [](Item& item) {
+            NormalView::Style& style = item.view.normals.style;
+            style = static_cast<NormalView::Style>((static_cast<int>(style) + 1) % 4);
+        });
     addChannels(actions, menu);
 }
 

@@ -170,7 +170,7 @@ FilterActions addFilterMenu(Actions& actions, QMenu& menu, Workbench& bench, QWi
                     [](Item& item) { item.showsOriginal = !item.showsOriginal; });
     const auto canWipe = [](const Item& item) {
         return item.comparesWithOriginal() ||
-               (isFiltered(item) && shapeMismatch(*item.dataset, *item.original).empty());
+               (isFiltered(item) && shapeMismatch(*item.dataset, item.originalNode()->description()).empty());
     };
     const auto wipes = [](const Item& item) {
         return item.comparesWithOriginal() && item.view.comparing.mode == CompareMode::Wipe;

@@ -3,6 +3,7 @@
 #include "core/view/Wording.h"
 #include "ui/menus/Menus.h"
 #include "ui/panels/ComparePanel.h"
+#include "ui/panels/textures/BlockPanel.h"
 #include "ui/views/ImageBar.h"
 
 namespace texelscope {
@@ -72,8 +73,8 @@ void addArrangements(Actions& actions, QMenu& menu, Workbench& bench, ViewArea& 
                     [](Item& item) { arrangeNext(item, sheets); });
     actions.addEdit(
         menu,
-        {Actions::tr("&Cube as a Cross or a Panorama"), Qt::Key_C, "box",
-         [](const Item& item) { return item.offers(Arrangement::Cross); },
+        {Actions::tr("&Cross or Panorama"), Qt::Key_C, "box",
+         [](const Item& item) { return item.offers(Arrangement::Panorama); },
          [](const Item& item) { return item.view.framing.arrangement >= Arrangement::Cross; }},
         [](Item& item) { arrangeNext(item, std::array{Arrangement::Cross, Arrangement::Panorama}); });
 }
@@ -120,6 +121,9 @@ void addSampling(Actions& actions, QMenu& menu) {
                         view.sampling.sampler.address = view.beyondEdges ? wrapping : Vector3<Address>();
                         arrange(item, Arrangement::Single);
                     });
+    actions.addSwitch(
+        menu, {Actions::tr("Grid of Compressed Bloc&ks"), Actions::tr("Shift+G"), {}, BlockPanel::appliesTo},
+        [](ViewState& view) -> bool& { return view.showsBlocks; });
     actions.addSwitch(menu, {Actions::tr("Show &Beyond the Edges"), Actions::tr("Shift+T")},
                       [](ViewState& view) -> bool& { return view.beyondEdges; });
 }

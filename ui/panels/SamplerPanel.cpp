@@ -8,6 +8,7 @@
 #include "core/base/Text.h"
 #include "core/data/TypedText.h"
 #include "core/view/Wording.h"
+#include "core/view/layout/PaneLayout.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/SliderField.h"
 #include "ui/panels/SampleView.h"

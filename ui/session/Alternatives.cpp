@@ -40,6 +40,14 @@ std::optional<Message> alternativeTo(const Listing& listing, Loader& loader, con
                        Loader::tr("These %1 files were opened as one stack.").arg(files.size()),
                        Loader::tr("Open them separately"),
                        inPlaceOfItem([&loader, files] { loader.openSeparately(files); })};
+    // Numbered colour pictures of one size open as a stack, but a game's textures may be named so too.
+    constexpr std::int64_t fewSlices = 12;
+    if (item.format.ends_with(" stack") && item.original->isColour &&
+        item.original->layout.image.channels >= 3 && item.fullSize().z > fewSlices)
+        return Message{Severity::Notice,
+                       Loader::tr("These %1 pictures were opened as one stack.").arg(item.fullSize().z),
+                       Loader::tr("Browse them as textures"),
+                       inPlaceOfItem([&loader, path = item.path] { Q_EMIT loader.browserAsked(path); })};
     if (!listing.numbered.empty()) return offerOfFrames(listing.numbered, loader, document);
     if (listing.fields.empty()) return std::nullopt;
     return Message{Severity::Notice,

@@ -8,6 +8,7 @@
 #include "core/view/scene/WorkSummary.h"
 #include "ui/session/Alternatives.h"
 
+#include "core/io/audit/TextureFiles.h"
 #include <fmt/core.h>
 
 namespace texelscope {
@@ -37,14 +38,22 @@ void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening
 void Loader::open(const std::vector<std::filesystem::path>& paths, const Opening& opening,
                   const InitialView& start, bool asSeries) {
     if (paths.empty()) return;
+    const bool mayBrowse = paths.size() == 1 && opening.options == OpenOptions() && !opening.dataset &&
+                           !opening.selection.region && start.steps.empty() && start.others.empty() &&
+                           start.overlays.empty();
     const auto list = [=](const Task& task) {
+        if (mayBrowse && isFolderOfTextures(paths.front())) return std::vector<Listing>();
         std::vector<Listing> listings = listingsOf(paths, opening, asSeries, task);
         for (const OtherInput& other : start.others) listings.push_back(listingOf(other.path, other.opening));
         for (const OtherInput& other : start.overlays)
             listings.push_back(listingOf(other.path, other.opening));
         return listings;
     };
-    const auto take = [this, start, asSeries](std::vector<Listing> listings) {
+    const auto take = [this, start, asSeries, folder = paths.front()](std::vector<Listing> listings) {
+        if (listings.empty()) {
+            Q_EMIT browserAsked(folder);
+            return;
+        }
         const std::span own =
             std::span(listings).first(listings.size() - start.others.size() - start.overlays.size());
         const int shownId = chosen();

@@ -20,7 +20,7 @@ public:
     Loader(Document& document, StackEditor& stacks, Jobs& jobs, Messages& messages);
 
     /// Lists every dataset of every path, and shows the first path's. Files that are one series open as that.
-    /// A workspace is passed on.
+    /// A workspace is passed on, and so is a folder of textures unless a part of it is asked for.
     void open(const std::vector<std::filesystem::path>& paths, const Opening& opening = {},
               const InitialView& start = {});
 
@@ -70,6 +70,8 @@ Q_SIGNALS:
     void layersAsked(int sceneId, const std::vector<int>& ids);
     /// The user should be asked how to read this file.
     void needsRawLayout(const std::filesystem::path& path);
+    /// A folder should be browsed as textures.
+    void browserAsked(const std::filesystem::path& folder);
     void workspaceAsked(const std::filesystem::path& path);
     /// The items should be closed, and if they are, `then` opens what takes their place.
     void closingAsked(const std::vector<int>& ids, const std::function<void()>& then);

@@ -41,6 +41,8 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
             preferences.addRecentFile(qtPath(absolute(path, ignored).lexically_normal()));
     };
     QObject::connect(&loader, &Loader::opened, &jobs, remember);
+    QObject::connect(&loader, &Loader::browserAsked, &jobs, remember);
+    QObject::connect(&loader, &Loader::browserAsked, &textures, &TextureFolder::browse);
     QObject::connect(&workspaces, &Workspaces::used, &jobs, remember);
     QObject::connect(&loader, &Loader::workspaceAsked, &jobs, [this](const std::filesystem::path& path) {
         if (Autosave::isOwn(path))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/display/Presenter.h"
+#include "ui/browser/TextureFolder.h"
 #include "ui/controllers/Analysis.h"
 #include "ui/controllers/Comparer.h"
 #include "ui/controllers/Flow.h"
@@ -62,6 +63,7 @@ struct Workbench {
     ObjectFinder objects{document, cursor, jobs};
     LabelPainter painter{document, history, layers, objects, jobs};
     Thumbnails thumbnails{document, jobs};
+    TextureFolder textures{jobs};
     SampleProbe sampleProbe{document, cursor, jobs};
     Player player{document, jobs};
     Flow flow{document, player, hardware, jobs};

@@ -26,9 +26,8 @@ QString arrangementName(Arrangement arrangement, bool isVolume) {
 
 ImageBar::ImageBar(Document& document, Messages& messages)
     : m_document(&document),
-      m_arrangement(choiceBox(
-          tr("Arrangement"),
-          tr("One image, or a sheet of them all (S). A cube map also has a cross and a panorama (C)"))),
+      m_arrangement(choiceBox(tr("Arrangement"), tr("One image, or a sheet of them all (S). Cube maps and "
+                                                    "environment maps also have a panorama (C)"))),
       m_channel(choiceBox(tr("Channel"), tr("A group of channels in colour, or one alone (R, G, B, A)"))),
       m_face(choiceBox(tr("Face"), tr("The cube map's face ([ and ])"))),
       m_slab(new SlabControls(document, messages)) {

@@ -141,11 +141,15 @@ void SliceCanvas::paintTiles(const Item& item, const PaneFrame& frame) {
 void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     const bool nearest = item.view.sampling.sampler.interpolation == Interpolation::Nearest;
     glSamplerParameteri(sampler(), GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
-    glSamplerParameteri(sampler(), GL_TEXTURE_MIN_FILTER,
-                        nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR);
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-        glSamplerParameteri(sampler(), axis, GL_CLAMP_TO_EDGE);
-    glBindSampler(CubeUnit, sampler());
+    const bool isFlat = frame.request.isFlatPanorama();
+    const auto [plain, withMips] = nearest ? std::pair(GL_NEAREST, GL_NEAREST_MIPMAP_LINEAR)
+                                           : std::pair(GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR);
+    glSamplerParameteri(sampler(), GL_TEXTURE_MIN_FILTER, isFlat ? plain : withMips);
+    glSamplerParameteri(sampler(), GL_TEXTURE_WRAP_S, isFlat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    glSamplerParameteri(sampler(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    const GLuint unit = isFlat ? ValuesUnit : CubeUnit;
+    const GLenum target = isFlat ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP;
+    glBindSampler(unit, sampler());
     m_program->setUniformValue("cubeLevel", static_cast<float>(panoramaLevel(item)));
 
     const PaneLayout layout = layoutOf(item);
@@ -155,12 +159,12 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
             "panoramaCamera",
             matrixOfColumns({panorama.axes().right, panorama.axes().down, panorama.directionAt({})}));
         setColouring(item, frame, part.ofReference);
-        glActiveTexture(GL_TEXTURE0 + CubeUnit);
-        glBindTexture(GL_TEXTURE_CUBE_MAP,
-                      (part.ofReference ? frame.textures.back() : frame.textures.front())->name());
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(target, (part.ofReference ? frame.textures.back() : frame.textures.front())->name());
         fill(part.clip);
     }
-    glBindTexture(GL_TEXTURE_CUBE_MAP, 0);
+    glBindTexture(target, 0);
+    glBindSampler(unit, 0);
 }
 
 void SliceCanvas::setColouring(const Item& item, const PaneFrame& frame, bool ofReference) {
@@ -175,6 +179,7 @@ void SliceCanvas::setSources(const PaneRequest& request) {
                              {"cube", int{CubeUnit}},
                              {"colourMap", int{ColourMapUnit}},
                              {"isPanorama", request.isPanorama() ? 1 : 0},
+                             {"isFlatPanorama", request.isFlatPanorama() ? 1 : 0},
                              {"blend", static_cast<float>(request.blend)},
                              {"paneHeight", static_cast<float>(viewport().height())},
                              {"checkSize", static_cast<float>(8 * devicePixelRatio())}});

@@ -6,6 +6,7 @@
 #include "core/base/Errors.h"
 #include "core/base/Timeline.h"
 #include "core/cpu/CpuParts.h"
+#include "core/cpu/blocks/HostBlocks.h"
 #include <tbb/parallel_for.h>
 
 // A thread reads the brick that a tile of the result needs, with its border, and computes from that alone.
@@ -176,9 +177,13 @@ struct HostDispatch {
     }
     void operator()(const UserKernel& /*kernel*/) const { refuseUserKernel(); }
 
-    void operator()(const ObjectOperation& /*objects*/) const {
-        throw std::logic_error("The back end has another part for objects.");
+    template <class Kind>
+    void operator()(const Kind& /*operation*/) const
+        requires std::is_same_v<Kind, ObjectOperation> || std::is_same_v<Kind, LibraryBlockCoding>
+    {
+        throw std::logic_error("Another part of the back end applies this operation.");
     }
+    void operator()(const BlockCoding& coding) const { applyOnHost(coding, job); }
 
     void operator()(const Median& median) const {
         job.visitKeys(false, [&]<class Key>(const KeyCoding<Key>& coding) {

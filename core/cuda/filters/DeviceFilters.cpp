@@ -1,4 +1,5 @@
 #include "core/cuda/CudaParts.h"
+#include "core/cuda/blocks/DeviceBlocks.h"
 #include "core/cuda/filters/Fields.h"
 #include "core/cuda/filters/Operations.h"
 #include "core/cuda/filters/UserKernels.h"
@@ -17,6 +18,8 @@ public:
             m_userKernels.run(*own, job);
         else if (const auto* const function = std::get_if<FieldFunction>(&operation))
             m_fields.apply(*function, job);
+        else if (const auto* const coding = std::get_if<BlockCoding>(&operation))
+            codeBlocks(*coding, job, *m_stream);
         else
             applyOnDevice(operation, job, m_scratch, *m_stream);
         m_stream->synchronise();

@@ -149,7 +149,7 @@ struct DeviceDispatch {
     template <class Kind>
     void operator()(const Kind& /*operation*/) const
         requires std::is_same_v<Kind, UserKernel> || std::is_same_v<Kind, FieldFunction> ||
-                 std::is_same_v<Kind, ObjectOperation>
+                 std::is_same_v<Kind, ObjectOperation> || std::is_base_of_v<BlockGrid, Kind>
     {
         throw DeviceError("This operation has a launcher of its own.");
     }

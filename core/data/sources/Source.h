@@ -29,6 +29,11 @@ public:
     /// A whole image's compressed blocks, if the source has them just as a texture unit takes them.
     virtual HostBuffer blocks(const Subresource& /*subresource*/) const { return {}; }
 
+    /// The compressed block that holds a texel, if the source has blocks.
+    virtual HostBuffer blockAt(const Subresource& /*subresource*/, const Index3& /*texel*/) const {
+        return {};
+    }
+
     /// Whether the source should be read in storage order, one region at a time.
     virtual bool isSequential() const { return false; }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/io/textures/TexelFormat.h"
 #include <cmath>
 
 namespace texelscope {
@@ -81,7 +82,8 @@ std::vector<Fact> factsAbout(const Dataset& dataset, std::string_view format) {
                                                 std::abs(dataset.rescale.intercept))});
     if (dataset.fill) facts.push_back({"Fill value", toText(*dataset.fill)});
     addGeometry(facts, dataset);
-    facts.push_back({"Data", formatBytes(layout.checkedBytes())});
+    if (!dataset.encoding.name.empty()) facts.push_back({"On a GPU", formatBytes(gpuBytesOf(dataset))});
+    if (!blockFormatOf(dataset.encoding)) facts.push_back({"Data", formatBytes(layout.checkedBytes())});
     return facts;
 }
 

@@ -195,6 +195,18 @@ FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std
                                    : std::nullopt,
                                dataset.window})
         if (window && window->width() > 0) return {*window};
+    if (!dataset.encoding.name.empty() && dataset.isColour && !request.node->isDerived()) {
+        const ScalarType type = dataset.layout.image.type;
+        if (traitsOf(type).kind == ScalarKind::Signed)
+            return {{-colourRange(type).high, colourRange(type).high}, true};
+        // Every texture of floats could be signed, so its values decide.
+        if (const ValueRange own =
+                isFloat(type) ? robustRange(context, request, channels, task).range : ValueRange();
+            own.low < -0.05 * own.high) {
+            const double reach = std::max({1.0, -own.low, own.high});
+            return {{-reach, reach}, true};
+        }
+    }
     // Edges and the like have a picture's channels, but not its range.
     if (dataset.isColour && !request.node->isDerived()) return {colourRange(dataset.layout.image.type)};
     // A rare label counts as much as any other, and the range starts from the background's 0.

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/engine/steps/Expression.h"
+#include "core/engine/textures/Compression.h"
 #include <algorithm>
 #include <cmath>
 
@@ -120,6 +121,7 @@ const std::vector<std::vector<SharedFilter>>& filterGroups() {
                                                  combiningFilters(),
                                                  gridFilters(),
                                                  fieldFilters(),
+                                                 {compressFilter()},
                                                  {kernelFilter()}}) {
             all.emplace_back();
             for (const Filter& filter : group) all.back().push_back(std::make_shared<const Filter>(filter));

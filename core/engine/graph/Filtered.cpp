@@ -2,6 +2,7 @@
 #include "core/base/HostBudget.h"
 #include "core/engine/graph/Plan.h"
 #include "core/engine/streaming/Streamer.h"
+#include "core/engine/textures/Compression.h"
 #include <mutex>
 
 namespace texelscope {
@@ -14,7 +15,10 @@ public:
           m_isKeptWhole(
               wanted == Wanted::Everything &&
               engine.call([this](DeviceContext& context, const Task&) { return canKeep(context, {m_node}); },
-                          m_task)) {}
+                          m_task)) {
+        if (SharedNode blocks = blocksOf(*m_node))
+            m_blocks = std::make_unique<FilteredSource>(engine, std::move(blocks), m_task, wanted);
+    }
 
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
         const ImageRequest request{m_node, subresource};
@@ -48,12 +52,19 @@ public:
         for (const std::shared_ptr<const Dataset>& dataset : m_node->sources())
             dataset->source->prepare(task);
     }
+    HostBuffer blocks(const Subresource& subresource) const override {
+        if (!m_blocks) return {};
+        const ImageShape shape = ImageRequest(m_blocks->m_node, subresource).shape();
+        const HostBuffer all(shape.bytes());
+        m_blocks->read(subresource, shape.region(), all.bytes());
+        return all;
+    }
     bool isSequential() const override { return m_isKeptWhole; }
     Index3 chunkSize() const override { return m_isKeptWhole ? Source::chunkSize() : chunkSizeOf({m_node}); }
 
     double millisecondsOf(const SharedNode& node) const {
         const std::scoped_lock lock(m_mutex);
-        return m_milliseconds[node->key()];
+        return m_milliseconds[node->key()] + (m_blocks ? m_blocks->millisecondsOf(node) : 0);
     }
 
 private:
@@ -100,6 +111,8 @@ private:
     SharedNode m_node;
     /// Whether each image is computed at once, and read from the host's copy. Otherwise regions are streamed.
     bool m_isKeptWhole;
+    /// The source of the compressed blocks, if the last step has made any.
+    std::unique_ptr<FilteredSource> m_blocks;
 
     mutable std::mutex m_mutex;
     /// The compute time of each node, by its key.

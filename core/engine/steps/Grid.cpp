@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <numbers>
 
 namespace texelscope {
@@ -37,9 +36,7 @@ void regrid(Dataset& dataset, const Real3& scale, const std::function<std::int64
     resize(layout.image.size);
     std::ranges::for_each(layout.pyramid, resize);
     const Index3& size = layout.image.size;
-    if (layout.pyramid.empty())
-        layout.levels = std::min<std::int64_t>(
-            layout.levels, std::bit_width(static_cast<std::uint64_t>(std::max({size.x, size.y, size.z}))));
+    if (layout.pyramid.empty()) layout.levels = std::min(layout.levels, layout.fullMipCount());
     layout.checkedBytes();
 
     Geometry& geometry = dataset.geometry;

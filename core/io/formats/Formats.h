@@ -4,6 +4,9 @@
 
 namespace texelscope {
 
+Format astcFileFormat();
+Format avifFormat();
+Format basisFormat();
 Format bmpFormat();
 Format cubeLutFormat();
 Format ddsFormat();
@@ -12,6 +15,7 @@ Format exrFormat();
 Format hdf5Format();
 Format hdrFormat();
 Format jpegFormat();
+Format jxlFormat();
 Format ktxFormat();
 Format ktx2Format();
 Format metaImageFormat();

@@ -1,69 +1,40 @@
 #pragma once
 
 #include "core/io/textures/TexelFormat.h"
-
-#include <cstring>
-
-// The decoders of block-compressed formats, written from the Khronos Data Format Specification.
+#include "core/kernels/blocks/Block.h"
 
 namespace texelscope {
 
-/// A block decodes to 4 × 4 texels, row by row, of up to four channels. For BC6H the numbers are the bits of
-/// halves.
-using DecodedTexel = std::array<int, 4>;
-using DecodedBlock = std::array<DecodedTexel, 16>;
+// The decoders that only the host has, written from the Khronos Data Format Specification.
 
-struct BlockVariant {
-    bool isSigned = false;
-    /// Whether BC1's black is opaque, and never transparent.
-    bool opaque = false;
-};
-
-void decodeBc1(Bytes block, BlockVariant variant, DecodedBlock& out);
-void decodeBc2(Bytes block, BlockVariant variant, DecodedBlock& out);
-void decodeBc3(Bytes block, BlockVariant variant, DecodedBlock& out);
-void decodeBc4(Bytes block, BlockVariant variant, DecodedBlock& out);
-void decodeBc5(Bytes block, BlockVariant variant, DecodedBlock& out);
-void decodeBc6h(Bytes block, BlockVariant variant, DecodedBlock& out);
-void decodeBc7(Bytes block, BlockVariant variant, DecodedBlock& out);
 void decodeEtc2(Bytes block, BlockVariant variant, DecodedBlock& out);
 void decodeEtc2PunchThrough(Bytes block, BlockVariant variant, DecodedBlock& out);
 void decodeEtc2WithAlpha(Bytes block, BlockVariant variant, DecodedBlock& out);
 void decodeEacOne(Bytes block, BlockVariant variant, DecodedBlock& out);
 void decodeEacTwo(Bytes block, BlockVariant variant, DecodedBlock& out);
+/// Decodes two blocks of ETC1, and takes one more channel from the second.
+template <std::size_t Channel>
+void decodeEtc1Pair(Bytes blocks, BlockVariant variant, DecodedBlock& out) {
+    DecodedBlock second{};
+    decodeEtc2(blocks.first(8), variant, out);
+    decodeEtc2(blocks.last(8), variant, second);
+    for (std::size_t texel = 0; texel < out.size(); ++texel) out[texel][Channel] = second[texel][1];
+}
 
-/// The ASTC format with a name such as ASTC_6x5_SRGB. Returns nothing for a block size that ASTC does not
-/// have.
-std::optional<TexelFormat> astcFormat(std::string_view name);
+/// The colours of an ETC block, before any texel picks one.
+struct EtcBlock {
+    enum class Mode : std::uint8_t { Individual, Differential, T, H, Planar };
 
-/// Takes fields from a block of 8 or 16 bytes, from its lowest bit up.
-class BitReader {
-public:
-    explicit BitReader(Bytes block) {
-        std::memcpy(&m_low, block.data(), sizeof m_low);
-        if (block.size() > sizeof m_low) std::memcpy(&m_high, &block[sizeof m_low], sizeof m_high);
-    }
-
-    /// Takes the next `count` bits, which are at most 31.
-    int take(int count) {
-        const std::uint64_t field = m_low & ((std::uint64_t{1} << count) - 1);
-        m_low = (m_low >> count) | (m_high << 1U << (63 - count));
-        m_high >>= count;
-        return static_cast<int>(field);
-    }
-
-private:
-    std::uint64_t m_low = 0;
-    std::uint64_t m_high = 0;
+    Mode mode = Mode::Individual;
+    /// The base colours. A planar block has three: at its origin, to the right and below.
+    std::array<DecodedTexel, 3> colours{};
+    /// The four colours that each half can pick from.
+    std::array<std::array<DecodedTexel, 4>, 2> palettes{};
+    std::array<int, 16> halves{};
+    std::array<int, 16> indices{};
 };
 
-/// Widens a field of at least 4 bits to 8 by repeating its highest bits.
-constexpr int widenedToByte(int value, int bits) {
-    return (value << (8 - bits)) | (value >> ((2 * bits) - 8));
-}
-
-constexpr int signExtended(int value, int bits) {
-    return (value & ((1 << (bits - 1)) - 1)) - (value & (1 << (bits - 1)));
-}
+/// With `punchThrough`, the bit that would choose the individual mode makes a colour transparent.
+EtcBlock unpackEtc(Bytes block, bool punchThrough);
 
 }  // namespace texelscope

@@ -35,8 +35,6 @@ private:
     std::uint64_t m_bits = 0;
 };
 
-using EtcPalette = std::array<DecodedTexel, 4>;
-
 DecodedTexel brightened(const DecodedTexel& colour, int by) {
     return {std::clamp(colour[0] + by, 0, 255), std::clamp(colour[1] + by, 0, 255),
             std::clamp(colour[2] + by, 0, 255), 255};
@@ -44,77 +42,70 @@ DecodedTexel brightened(const DecodedTexel& colour, int by) {
 
 constexpr std::array etcDistances{3, 6, 11, 16, 23, 32, 41, 64};
 
-EtcPalette paletteOfT(const EtcWord& word) {
+void unpackT(const EtcWord& word, EtcBlock& block) {
     const DecodedTexel alone{word.colour({{60, 59}, {57, 56}}), word.colour({{55, 52}}),
                              word.colour({{51, 48}}), 255};
     const DecodedTexel middle{word.colour({{47, 44}}), word.colour({{43, 40}}), word.colour({{39, 36}}), 255};
     const int distance = etcDistances[(2 * word.field(35, 34)) + word.bit(32)];
-    return {alone, brightened(middle, distance), middle, brightened(middle, -distance)};
+    block.mode = EtcBlock::Mode::T;
+    block.colours = {alone, middle};
+    block.palettes[0] = {alone, brightened(middle, distance), middle, brightened(middle, -distance)};
 }
 
-EtcPalette paletteOfH(const EtcWord& word) {
+void unpackH(const EtcWord& word, EtcBlock& block) {
     const DecodedTexel first{word.colour({{62, 59}}), word.colour({{58, 56}, {52, 52}}),
                              word.colour({{51, 51}, {49, 47}})};
     const DecodedTexel second{word.colour({{46, 43}}), word.colour({{42, 39}}), word.colour({{38, 35}})};
     const int distance = etcDistances[(4 * word.bit(34)) + (2 * word.bit(32)) + (first >= second ? 1 : 0)];
-    return {brightened(first, distance), brightened(first, -distance), brightened(second, distance),
-            brightened(second, -distance)};
+    block.mode = EtcBlock::Mode::H;
+    block.colours = {first, second};
+    block.palettes[0] = {brightened(first, distance), brightened(first, -distance),
+                         brightened(second, distance), brightened(second, -distance)};
 }
 
-EtcPalette paletteOfHalf(const EtcWord& word, int half, bool differential, bool opaque) {
+void unpackHalves(const EtcWord& word, bool differential, bool opaque, EtcBlock& block) {
     constexpr std::array<std::pair<int, int>, 8> modifiers{
         {{2, 8}, {5, 17}, {9, 29}, {13, 42}, {18, 60}, {24, 80}, {33, 106}, {47, 183}}};
-    DecodedTexel base{};
-    for (int channel = 0; channel < 3; ++channel) {
-        const int top = 63 - (8 * channel);
-        base[channel] =
-            differential
-                ? widenedToByte(
-                      word.field(top, top - 4) + (half * signExtended(word.field(top - 5, top - 7), 3)), 5)
-                : word.colour({{top - (4 * half), top - (4 * half) - 3}});
+    block.mode = differential ? EtcBlock::Mode::Differential : EtcBlock::Mode::Individual;
+    for (int half = 0; half < 2; ++half) {
+        DecodedTexel& base = block.colours[half];
+        for (int channel = 0; channel < 3; ++channel) {
+            const int top = 63 - (8 * channel);
+            base[channel] = differential
+                                ? widenedToByte(word.field(top, top - 4) +
+                                                    (half * signExtended(word.field(top - 5, top - 7), 3)),
+                                                5)
+                                : word.colour({{top - (4 * half), top - (4 * half) - 3}});
+        }
+        const auto [small, large] = modifiers[word.field(39 - (3 * half), 37 - (3 * half))];
+        block.palettes[half] = {brightened(base, opaque ? small : 0), brightened(base, large),
+                                brightened(base, -small), brightened(base, -large)};
     }
-    const auto [small, large] = modifiers[word.field(39 - (3 * half), 37 - (3 * half))];
-    return {brightened(base, opaque ? small : 0), brightened(base, large), brightened(base, -small),
-            brightened(base, -large)};
+    for (int texel = 0; texel < 16; ++texel)
+        block.halves[texel] = word.bit(32) == 1 ? texel / 8 : texel % 4 / 2;
 }
 
-void decodePlanar(const EtcWord& word, DecodedBlock& out) {
-    const std::array origin{word.colour({{62, 57}}), word.colour({{56, 56}, {54, 49}}),
-                            word.colour({{48, 48}, {44, 43}, {41, 39}})};
-    const std::array right{word.colour({{38, 34}, {32, 32}}), word.colour({{31, 25}}),
-                           word.colour({{24, 19}})};
-    const std::array below{word.colour({{18, 13}}), word.colour({{12, 6}}), word.colour({{5, 0}})};
+void unpackPlanar(const EtcWord& word, EtcBlock& block) {
+    block.mode = EtcBlock::Mode::Planar;
+    block.colours = {{{word.colour({{62, 57}}), word.colour({{56, 56}, {54, 49}}),
+                       word.colour({{48, 48}, {44, 43}, {41, 39}})},
+                      {word.colour({{38, 34}, {32, 32}}), word.colour({{31, 25}}), word.colour({{24, 19}})},
+                      {word.colour({{18, 13}}), word.colour({{12, 6}}), word.colour({{5, 0}})}}};
+}
+
+void decodeEtcColours(const EtcBlock& block, DecodedBlock& out) {
+    const auto& [origin, right, below] = block.colours;
     for (int texel = 0; texel < 16; ++texel) {
+        if (block.mode != EtcBlock::Mode::Planar) {
+            out[texel] = block.palettes[block.halves[texel]][block.indices[texel]];
+            continue;
+        }
         for (int channel = 0; channel < 3; ++channel)
             out[texel][channel] =
                 ((texel % 4 * (right[channel] - origin[channel])) +
                  (texel / 4 * (below[channel] - origin[channel])) + (4 * origin[channel]) + 2) >>
                 2;
         out[texel] = brightened(out[texel], 0);
-    }
-}
-
-/// Decodes a block's colours. A differential colour that overflows in red, green or blue selects one of
-/// ETC2's three extra modes.
-void decodeEtcColours(const EtcWord& word, bool differential, bool opaque, DecodedBlock& out) {
-    const auto overflows = [&](int top) {
-        const int sum = word.field(top, top - 4) + signExtended(word.field(top - 5, top - 7), 3);
-        return differential && (sum < 0 || sum > 31);
-    };
-    std::array<EtcPalette, 2> halves{};
-    if (overflows(63)) {
-        halves.fill(paletteOfT(word));
-    } else if (overflows(55)) {
-        halves.fill(paletteOfH(word));
-    } else if (overflows(47)) {
-        decodePlanar(word, out);
-        return;
-    } else {
-        halves = {paletteOfHalf(word, 0, differential, opaque), paletteOfHalf(word, 1, differential, opaque)};
-    }
-    for (int texel = 0; texel < 16; ++texel) {
-        const int half = word.bit(32) == 1 ? texel / 8 : texel % 4 / 2;
-        out[texel] = !opaque && word.indexOf(texel) == 2 ? DecodedTexel{} : halves[half][word.indexOf(texel)];
     }
 }
 
@@ -159,14 +150,35 @@ void decodeEac11(const EtcWord& word, bool isSigned, int channel, DecodedBlock& 
 
 }  // namespace
 
-void decodeEtc2(Bytes block, BlockVariant /*variant*/, DecodedBlock& out) {
+EtcBlock unpackEtc(Bytes block, bool punchThrough) {
     const EtcWord word(block);
-    decodeEtcColours(word, word.bit(33) == 1, true, out);
+    const bool differential = punchThrough || word.bit(33) == 1;
+    const bool opaque = !punchThrough || word.bit(33) == 1;
+    // A differential colour that overflows in red, green or blue selects one of ETC2's three extra modes.
+    const auto overflows = [&](int top) {
+        const int sum = word.field(top, top - 4) + signExtended(word.field(top - 5, top - 7), 3);
+        return differential && (sum < 0 || sum > 31);
+    };
+    EtcBlock unpacked;
+    if (overflows(63))
+        unpackT(word, unpacked);
+    else if (overflows(55))
+        unpackH(word, unpacked);
+    else if (overflows(47))
+        unpackPlanar(word, unpacked);
+    else
+        unpackHalves(word, differential, opaque, unpacked);
+    if (!opaque) unpacked.palettes[0][2] = unpacked.palettes[1][2] = {};
+    for (int texel = 0; texel < 16; ++texel) unpacked.indices[texel] = word.indexOf(texel);
+    return unpacked;
+}
+
+void decodeEtc2(Bytes block, BlockVariant /*variant*/, DecodedBlock& out) {
+    decodeEtcColours(unpackEtc(block, false), out);
 }
 
 void decodeEtc2PunchThrough(Bytes block, BlockVariant /*variant*/, DecodedBlock& out) {
-    const EtcWord word(block);
-    decodeEtcColours(word, true, word.bit(33) == 1, out);
+    decodeEtcColours(unpackEtc(block, true), out);
 }
 
 void decodeEtc2WithAlpha(Bytes block, BlockVariant variant, DecodedBlock& out) {

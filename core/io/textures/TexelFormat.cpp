@@ -8,6 +8,9 @@
 
 #include <fmt/core.h>
 
+#include "core/io/textures/Astc.h"
+#include "core/io/textures/Uastc.h"
+#include "core/kernels/blocks/Decoders.h"
 #include <algorithm>
 #include <cstring>
 
@@ -24,7 +27,7 @@ struct BlockCodec {
 
 /// The block codecs, by the prefix of a format's name. Where one prefix begins another, the longer comes
 /// first.
-constexpr std::array<BlockCodec, 12> blockCodecs{{
+constexpr std::array<BlockCodec, 21> blockCodecs{{
     {"BC1_", 8, "RGBA", decodeBc1, NativeBlocks::Bc1},
     {"BC2_", 16, "RGBA", decodeBc2, NativeBlocks::Bc2},
     {"BC3_", 16, "RGBA", decodeBc3, NativeBlocks::Bc3},
@@ -37,6 +40,15 @@ constexpr std::array<BlockCodec, 12> blockCodecs{{
     {"ETC2_R8G8B8_", 8, "RGB", decodeEtc2},
     {"EAC_R11G11_", 16, "RG", decodeEacTwo},
     {"EAC_R11_", 8, "R", decodeEacOne},
+    {"ETC1S_RGBA_", 16, "RGBA", decodeEtc1Pair<3>},
+    {"ETC1S_RGB_", 8, "RGB", decodeEtc2},
+    {"ETC1S_RG_", 16, "RG", decodeEtc1Pair<1>},
+    {"ETC1S_R_", 8, "R", decodeEtc2},
+    {"UASTC_RGBA_", 16, "RGBA", decodeUastc},
+    {"UASTC_RGB_", 16, "RGB", decodeUastc},
+    {"UASTC_RRRG_", 16, "RG", decodeUastcRrrg},
+    {"UASTC_RG_", 16, "RG", decodeUastc},
+    {"UASTC_R_", 16, "R", decodeUastc},
 }};
 
 template <class Scalar>
@@ -154,6 +166,28 @@ std::string canonicalFormatName(const std::string& name) {
         if (const std::size_t at = canonical.find(from); at != std::string::npos)
             canonical.replace(at, from.size(), to);
     return canonical;
+}
+
+std::optional<TexelFormat> blockFormatOf(const Encoding& encoding) {
+    std::optional<TexelFormat> format = encoding.name.empty() ? std::nullopt : findTexelFormat(encoding.name);
+    return format && format->blockSize.y > 1 && format->blockBytes >= 8 ? format : std::nullopt;
+}
+
+std::int64_t gpuBytesOf(const Dataset& dataset) {
+    const Layout& layout = dataset.layout;
+    const std::optional<TexelFormat> format =
+        dataset.encoding.name.empty() ? std::nullopt : findTexelFormat(dataset.encoding.name);
+    std::int64_t bytes = layout.image.texelBytes() / (layout.image.channels == 3 ? 3 : 1) *
+                         (layout.image.channels == 3 ? 4 : 1);
+    if (format)
+        bytes = format->blockBytes == 3 || format->blockBytes == 6 ? format->blockBytes / 3 * 4
+                                                                   : format->blockBytes;
+    std::int64_t units = 0;
+    for (std::int64_t level = 0; level < layout.levels; ++level) {
+        const Index3 size = layout.imageAt(level).size;
+        units += (format ? format->blocksIn(size) : size).product();
+    }
+    return units * bytes * layout.frames * layout.layers * layout.faces;
 }
 
 TexelFormat swizzled(TexelFormat format, std::string_view letters) {

@@ -36,6 +36,13 @@ TexelFormat texelFormatNamed(const std::string& name);
 /// A name that is equal for formats that store the same bits, whichever API named them.
 std::string canonicalFormatName(const std::string& name);
 
+/// The format of an encoding's compressed blocks. Nothing if it has none.
+std::optional<TexelFormat> blockFormatOf(const Encoding& encoding);
+
+/// The bytes that a graphics API holds for all of a dataset's images: in its own texel format if it has one,
+/// and with three channels padded to four where GPUs have no such format.
+std::int64_t gpuBytesOf(const Dataset& dataset);
+
 /// A format whose channels are those that `letters` picks from another's, as 1 to 4 of "rgba01". Four letters
 /// that only spread one channel as grey or as alpha give that channel alone, under that name.
 TexelFormat swizzled(TexelFormat format, std::string_view letters);

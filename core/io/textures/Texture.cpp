@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
-#include <bit>
 #include <cstring>
 
 namespace texelscope {
@@ -53,11 +52,18 @@ public:
         return all;
     }
 
+    HostBuffer blockAt(const Subresource& subresource, const Index3& texel) const override {
+        const HostBuffer block(m_format.blockBytes);
+        readBlocks(subresource, texel / m_format.blockSize, block.bytes());
+        return block;
+    }
+
 private:
     void readBlocks(const Subresource& subresource, const Index3& first, WritableBytes out) const {
         const LevelPlace& level = m_levels.at(subresource.level);
         const std::int64_t rows = m_format.blocksIn(m_layout.imageAt(subresource.level).size).y;
-        const std::int64_t image = (subresource.layer * m_layout.faces) + subresource.face;
+        const std::int64_t image =
+            (((subresource.layer * m_layout.frames) + subresource.frame) * m_layout.faces) + subresource.face;
         level.bytes->read((image * level.imagePitch) + (((first.z * rows) + first.y) * level.rowPitch) +
                               (first.x * m_format.blockBytes),
                           out);
@@ -84,14 +90,13 @@ TextureBuilder::TextureBuilder(TexelFormat format, const TextureCounts& counts)
     const auto atLeastOne = [](std::int64_t count) { return std::max<std::int64_t>(count, 1); };
     const Index3 size{counts.size.x, atLeastOne(counts.size.y), atLeastOne(counts.size.z)};
     m_layout = {{size, std::ssize(m_format.channelNames), m_format.type},
-                1,
+                atLeastOne(counts.frames),
                 atLeastOne(counts.layers),
                 atLeastOne(counts.faces),
                 atLeastOne(counts.levels)};
     checkedProduct(m_layout.checkedBytes(),
                    m_format.blockBytes);  // Padding cannot make any offset larger than this.
-    const auto mostLevels = static_cast<std::int64_t>(
-        std::bit_width(static_cast<std::uint64_t>(std::max({size.x, size.y, size.z}))));
+    const auto mostLevels = m_layout.fullMipCount();
     if (m_layout.levels > mostLevels)
         throw BadData(fmt::format("it claims {} mip levels, and {} texels allow {}.", m_layout.levels,
                                   formatSize(size), mostLevels));

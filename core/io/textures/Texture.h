@@ -20,12 +20,8 @@ struct TextureCounts {
     std::int64_t layers = 0;
     std::int64_t faces = 0;
     std::int64_t levels = 0;
+    std::int64_t frames = 0;
 };
-
-/// Returns the name of the HDR format if an ASTC texture's first blocks are HDR. Any other name is returned
-/// unchanged. KTX 1 and DDS have one number for ASTC of both ranges, and some writers of KTX 2 use only that
-/// number.
-std::string withAstcRange(const std::string& name, const File& file, std::int64_t firstBlock);
 
 /// What the texture containers share once their headers are read.
 class TextureBuilder {
@@ -34,7 +30,7 @@ public:
     TextureBuilder(TexelFormat format, const TextureCounts& counts);
 
     const Layout& layout() const { return m_layout; }
-    std::int64_t images() const { return m_layout.layers * m_layout.faces; }
+    std::int64_t images() const { return m_layout.layers * m_layout.frames * m_layout.faces; }
     std::int64_t rowBytes(std::int64_t level, std::int64_t alignment = 1) const;
     std::int64_t imageBytes(std::int64_t level, std::int64_t rowAlignment = 1) const;
 

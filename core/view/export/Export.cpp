@@ -2,6 +2,7 @@
 
 #include "core/view/Wording.h"
 
+#include "core/engine/textures/Compression.h"
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -21,7 +22,8 @@ SharedNode exportedNodeOf(const Item& item, ExportSubject subject) {
 }
 
 SaveOptions saveOptionsFor(const Node& exported) {
-    return {.typeBeforeFiltering = exported.source()->valueType(), .keepValues = exported.isDerived()};
+    return {.typeBeforeFiltering = colourTypeOf(exported),
+            .keepValues = exported.isDerived() && !blocksOf(exported)};
 }
 
 ExportChoices::ExportChoices(const Item& item, ExportSubject subject) {
@@ -35,7 +37,7 @@ ExportChoices::ExportChoices(const Item& item, ExportSubject subject) {
         formats.push_back(&format);
         extensions.push_back(format.writer->extensions.front());
     }
-    const bool hasSeveral = result.layout.faces * result.layout.levels > 1;
+    const bool hasSeveral = result.layout.faces * result.layout.levels > 1 || blocksOf(*node);
     using Extensions = std::vector<std::string_view>;
     const Extensions likely = !item.isVolume() && (result.isColour || hasSeveral)
                                   ? Extensions{hasSeveral ? "ktx2" : "png", "exr"}

@@ -149,7 +149,7 @@ void arrange(Item& item, Arrangement arrangement) {
 void showFace(Item& item, int face) {
     Framing& framing = item.view.framing;
     item.view.subresource.face = face;
-    if (framing.arrangement == Arrangement::Panorama)
+    if (framing.arrangement == Arrangement::Panorama && item.dataset->layout.isCube())
         framing.panoramaCamera =
             panoramaCameraTowards(axesOfFace(face).out, framing.panoramaCamera.fieldOfView);
 }

@@ -4,6 +4,7 @@
 
 #include "core/engine/analysis/FittingRange.h"
 #include "core/engine/sampling/Sampling.h"
+#include "core/engine/textures/Compression.h"
 #include "core/view/looks/ColourMaps.h"
 
 namespace texelscope {
@@ -61,14 +62,37 @@ Canvas cubeOf(const Item& item, bool ofReference) {
         const auto pixels = static_cast<int>(item.sizeAt(level + skipped).x);
         const float step =
             static_cast<float>(item.sizeAt(imagePoint.subresource.level).x) / static_cast<float>(pixels);
-        const Slice slice = withChannels(
-            {.right = {step, 0, 0}, .down = {0, step, 0}, .width = pixels, .height = pixels}, item);
         for (int face = 0; face < 6; ++face) {
-            imagePoint.subresource.face = face;
+            Slice slice = withChannels(
+                {.right = {step, 0, 0}, .down = {0, step, 0}, .width = pixels, .height = pixels}, item);
+            if (item.dataset->layout.isCube()) {
+                imagePoint.subresource.face = face;
+            } else {
+                const Real3 corner =
+                    stripPointOf({face, 0, 0}) * item.sizeAt(imagePoint.subresource.level).as<double>();
+                slice.corner.offset = corner.as<float>();
+                if (stripPointOf({face, 0, 0}).x > 0)
+                    std::tie(slice.right.x, slice.down.y) = std::pair(-step, -step);
+            }
             cube.patches.push_back({item.imageAt(imagePoint), slice, {.face = face, .level = level}});
         }
     }
     return cube;
+}
+
+/// The level on screen of a map of latitude and longitude, shrunk if it is very wide.
+Canvas flatMapOf(const Item& item, bool ofReference) {
+    const Index3 size = item.size();
+    const std::int64_t shrinking = divideRoundingUp(std::max(size.x, 2 * size.y), 2 * largestPanoramaSide);
+    const Int3 pixels =
+        Index3{divideRoundingUp(size.x, shrinking), divideRoundingUp(size.y, shrinking), 1}.as<int>();
+    const Float3 step = size.as<float>() / pixels.as<float>();
+    const Slice slice = withChannels(
+        {.right = {step.x, 0, 0}, .down = {0, step.y, 0}, .width = pixels.x, .height = pixels.y}, item);
+    return {pixels.x,
+            pixels.y,
+            0,
+            {{item.imageAt({.subresource = item.view.subresource, .ofReference = ofReference}), slice}}};
 }
 
 void addPatch(Canvas& canvas, const Tile& tile, Patch patch) {
@@ -175,7 +199,9 @@ PaneRequest::PaneRequest(const Scene& scene, const PaneLayout& layout, const QSi
     }
     if (item.view.framing.arrangement == Arrangement::Panorama)
         for (const PaneLayout::Part& part : layout.parts())
-            canvases.push_back(cubeOf(item, part.ofReference));
+            canvases.push_back((item.environmentMap() == EnvironmentMap::LatitudeLongitude
+                                    ? flatMapOf
+                                    : cubeOf)(item, part.ofReference));
     for (const Tile& tile : tiles) {
         labelled.emplace_back();
         if (!tile.rotation && tile.planes.count == 1 &&
@@ -190,9 +216,10 @@ const ToneMapping& PaneRequest::toneOf(const Item& item, bool ofReference) const
 }
 
 double PaneRequest::opaqueOf(const Item& item, bool ofReference) const {
-    const bool showsAlpha = std::ssize(channels) > colours && item.colouringOf(ofReference).checkerboard;
-    // Filters convert integers to floats without rescaling, so the file's type decides which alpha is opaque.
-    return showsAlpha ? colourRange(item.input->source()->layout.image.type).high : 0;
+    const Colouring& colouring = item.colouringOf(ofReference);
+    const bool hasAlpha =
+        colouring.swizzle.empty() ? std::ssize(channels) > colours : colouring.swizzle.size() == 4;
+    return hasAlpha && colouring.checkerboard ? colourRange(colourTypeOf(*item.shown)).high : 0;
 }
 
 double panoramaLevel(const Item& item) {

@@ -16,7 +16,9 @@ struct PaneRequest {
     /// Makes a request for nothing, which only says how an item's channels are shown.
     explicit PaneRequest(const Item& item, int normalAxis = 2);
 
-    bool isPanorama() const { return !canvases.empty() && canvases.front().cubeLevels > 0; }
+    bool isPanorama() const { return !canvases.empty() && tiles.empty(); }
+    /// Whether the canvases are flat maps of latitude and longitude, and not cubes.
+    bool isFlatPanorama() const { return isPanorama() && canvases.front().cubeLevels == 0; }
 
     /// `toneOf` gives the item's tone mapping for the kind of values that are requested. `opaqueOf` gives the
     /// alpha that covers fully, or 0 if alpha is ignored.
@@ -33,7 +35,7 @@ struct PaneRequest {
     bool isBlended;
     std::vector<Tile> tiles;
     /// With tiles, the first canvas has their values, and a second has any other level that is blended in, or
-    /// a composite's second four channels. A panorama has a cube for each part of the pane.
+    /// a composite's second four channels. A panorama has a cube or a flat map for each part of the pane.
     std::vector<Canvas> canvases;
     /// The weight of the second level, if one is blended in.
     double blend = 0;

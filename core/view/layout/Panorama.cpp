@@ -33,19 +33,42 @@ PanoramaCamera Panorama::rotatedBy(const QPointF& pixels) const {
     return {m_camera.yaw - degrees.x(), m_camera.pitch + degrees.y(), m_camera.fieldOfView};
 }
 
+Real3 stripPointOf(const CubePoint& point) {
+    const bool isUpsideDown = point.face / 2 == 1;
+    const int place = point.face < 2 ? 1 - point.face : point.face;
+    return {isUpsideDown ? 1 - point.s : point.s, (place + (isUpsideDown ? 1 - point.t : point.t)) / 6, 0.5};
+}
+
+Real3 latitudeLongitudeOf(const Real3& direction) {
+    const PanoramaCamera angles = panoramaCameraTowards(direction, 0);
+    return {0.5 + (angles.yaw / 360), 0.5 - (angles.pitch / 180), 0.5};
+}
+
 Real3 directionOf(const Item& item, const ImagePoint& imagePoint) {
-    const auto side = static_cast<double>(item.sizeAt(imagePoint.subresource.level).x);
-    return directionOf({static_cast<int>(imagePoint.subresource.face), imagePoint.position.x / side,
-                        imagePoint.position.y / side});
+    const Real3 fraction = imagePoint.position / item.sizeAt(imagePoint.subresource.level).as<double>();
+    if (item.environmentMap() == EnvironmentMap::LatitudeLongitude)
+        return Panorama({360 * (fraction.x - 0.5), 180 * (0.5 - fraction.y)}, {}).axes().out;
+    if (item.environmentMap() == EnvironmentMap::None)
+        return directionOf({static_cast<int>(imagePoint.subresource.face), fraction.x, fraction.y});
+    // The strip's changes undo themselves.
+    const int place = std::clamp(static_cast<int>(6 * fraction.y), 0, 5);
+    const int face = place < 2 ? 1 - place : place;
+    const Real3 point = stripPointOf({face, fraction.x, (6 * fraction.y) - place});
+    return directionOf({face, point.x, (6 * point.y) - place});
 }
 
 ImagePoint imagePointTowards(const Item& item, const Real3& direction) {
     const CubePoint point = cubePointOf(direction);
-    const auto side = static_cast<double>(item.size().x);
-    const double last = std::nextafter(side, 0);
-    ImagePoint imagePoint{item.view.subresource,
-                          {std::min(point.s * side, last), std::min(point.t * side, last), 0.5}};
-    imagePoint.subresource.face = point.face;
+    ImagePoint imagePoint{item.view.subresource, {point.s, point.t, 0.5}};
+    switch (item.environmentMap()) {
+    case EnvironmentMap::None: imagePoint.subresource.face = point.face; break;
+    case EnvironmentMap::LatitudeLongitude: imagePoint.position = latitudeLongitudeOf(direction); break;
+    case EnvironmentMap::CubeStrip: imagePoint.position = stripPointOf(point);
+    }
+    const Real3 size = item.size().as<double>();
+    for (int axis = 0; axis < 2; ++axis)
+        imagePoint.position[axis] =
+            std::min(imagePoint.position[axis] * size[axis], std::nextafter(size[axis], 0));
     return imagePoint;
 }
 

@@ -7,7 +7,8 @@
 
 namespace texelscope {
 
-/// The view from the centre of a cube map. Converts between device pixels and directions.
+/// The view from the centre of a cube map or an environment map. Converts between device pixels and
+/// directions.
 class Panorama {
 public:
     Panorama(const PanoramaCamera& panoramaCamera, const QRectF& frame);
@@ -28,7 +29,14 @@ private:
     FaceAxes m_axes;
 };
 
-/// The direction of an image point on a cube map.
+/// Where a point of a cube lies in OpenEXR's strip of faces, in fractions of the strip. Seen from inside,
+/// OpenEXR's x runs the other way than a GPU's, so its first two faces change places and the next two are
+/// upside down.
+Real3 stripPointOf(const CubePoint& point);
+/// Where a direction lies in a map of latitude and longitude, in fractions. +Z is in its middle.
+Real3 latitudeLongitudeOf(const Real3& direction);
+
+/// The direction of an image point on a cube map or an environment map.
 Real3 directionOf(const Item& item, const ImagePoint& imagePoint);
 /// The image point that lies in a direction, in the frame, layer and level that are on screen.
 ImagePoint imagePointTowards(const Item& item, const Real3& direction);

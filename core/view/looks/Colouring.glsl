@@ -38,6 +38,13 @@ struct Mark {
     Real3 colour;
 };
 
+struct NormalSettings {
+    int style;  // As NormalView::Style.
+    bool rebuildsZ;
+    bool flipsGreen;
+    Real3 light;
+};
+
 struct SliceSettings {
     Range range;
     Curve curve;
@@ -48,6 +55,9 @@ struct SliceSettings {
     bool premultiplied;
     bool convertsPrimaries;
     Real3x3 toScreen;  // From the file's primaries to the screen's.
+    vec4 swizzle;  // The lane that each is taken from, or 4 for zero and 5 for `one`.
+    Real one;
+    NormalSettings normals;
     Mark nanMark;
     Mark plusInfinityMark;
     Mark minusInfinityMark;
@@ -235,16 +245,48 @@ PURE Pixel overGrey(IN(SliceSettings) settings, Real3 colour, Real alpha, Real g
     return opaquePixel(colour);
 }
 
+PURE vec4 swizzled(IN(SliceSettings) settings, vec4 values) {
+    vec4 picked = values;
+    for (int lane = 0; lane < 4; ++lane) {
+        int source = int(settings.swizzle[lane]);
+        picked[lane] = source < 4 ? values[source] : float(source - 4) * float(settings.one);
+    }
+    return picked;
+}
+
+/// The error in a normal's length at which its colour is the strongest.
+const Real fullLengthError = 0.1;
+
+/// Colours a normal by its direction, by the light that it catches, or by its length: blue if short, and red if long.
+PURE Pixel normalPixel(IN(SliceSettings) settings, vec4 values) {
+    Real3 normal = Real3(0.0);
+    for (int lane = 0; lane < 3; ++lane)
+        normal[lane] = 2.0 * (madeFinite(values[lane], 1e15) - settings.range.low) / settings.range.width - 1.0;
+    if (settings.normals.flipsGreen) normal.y = -normal.y;
+    if (settings.normals.rebuildsZ) normal.z = sqrt(saturated(1.0 - normal.x * normal.x - normal.y * normal.y));
+    Real size = sqrt(dot(normal, normal));
+    if (settings.normals.style == 1) {
+        for (int lane = 0; lane < 3; ++lane) normal[lane] = saturated(0.5 * normal[lane] + 0.5);
+        return opaquePixel(normal);
+    }
+    if (settings.normals.style == 2)
+        return opaquePixel(Real3(0.06 + 0.9 * saturated(dot(normal, settings.normals.light) / max(size, 1e-6))));
+    Real3 strongest = size < 1.0 ? Real3(0.25, 0.6, 1.0) : Real3(1.0, 0.3, 0.2);
+    return opaquePixel(mix(Real3(0.12), strongest, saturated(abs(size - 1.0) / fullLengthError)));
+}
+
 /// Colours one channel or one group of colour channels. `background` is a grey, or noBackground.
 PURE Pixel slicePixel(IN(SliceSettings) settings, vec4 values, Real background) {
     if (settings.largestOnly && settings.lanes > 1) values.x = largestOf(values);
     int lanes = settings.largestOnly ? 1 : settings.lanes;
+    if (lanes > 1) values = swizzled(settings, values);
     Pixel mark = markOf(settings, settings.range, values, lanes);
     if (mark.alpha > 0.0) return mark;
     if (lanes == 1 && settings.isLabels)
         return opaquePixel(values.x == 0.0 || isNan(values.x) ? Real3(0.0) : labelColour(values.x));
     if (lanes == 1) return mappedPixel(curved(settings.curve, texelFractionIn(settings.range, values.x)));
 
+    if (settings.normals.style > 0) return normalPixel(settings, values);
     Real3 colour = colourFractionsOf(settings, values);
     Real alpha = settings.opaque > 0.0 ? saturated(madeFinite(values.w, largestReal) / settings.opaque) : 1.0;
     if (background == noBackground) return withAlpha(settings, colour, alpha);

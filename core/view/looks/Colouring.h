@@ -34,6 +34,22 @@ struct ChannelLook {
     bool operator==(const ChannelLook&) const = default;
 };
 
+/// How red, green and blue are shown as a normal. The ends of the range stand for −1 and 1.
+struct NormalView {
+    enum class Style : std::uint8_t { Off, Colours, Lit, LengthError };
+
+    bool operator==(const NormalView&) const = default;
+
+    Style style = Style::Off;
+    /// Whether z is worked out from x and y, as it always is for two channels.
+    bool rebuildsZ = false;
+    /// Whether green points down, as in Direct3D's maps, and not up.
+    bool flipsGreen = false;
+    /// The direction to the light, to the right and up. The rest of a unit vector points at the viewer.
+    double lightRight = -0.5;
+    double lightUp = 0.5;
+};
+
 /// The part of a view that belongs to the quantity on screen: a scan and its edges each have their own.
 struct Colouring {
     static constexpr int mostBlended = 8;
@@ -58,11 +74,20 @@ struct Colouring {
     std::optional<ValueRange> fittedRange;
     /// Whether alpha lets a checkerboard show through. Otherwise alpha is ignored.
     bool checkerboard = true;
+    /// What a group's red, green, blue and alpha are taken from, as up to four of "rgba01". Empty for each
+    /// its own.
+    std::string swizzle;
+    NormalView normals;
     /// Whether slices have a line where their values change sign.
     bool showsZeroLines = false;
     TransferFunction transfer;
     /// The initial transfer function, which was chosen to suit the values.
     TransferFunction firstTransfer;
 };
+
+/// Whether a text is a swizzle that a colouring can have.
+inline bool isSwizzle(std::string_view text) {
+    return text.size() <= 4 && text.find_first_not_of("rgba01") == std::string_view::npos;
+}
 
 }  // namespace texelscope

@@ -2,6 +2,8 @@
 
 #include "core/base/Text.h"
 #include "core/data/Primaries.h"
+#include "core/engine/analysis/FittingRange.h"
+#include "core/engine/textures/Compression.h"
 #include "core/view/looks/ColourMaps.h"
 #include "core/view/looks/PathLook.h"
 #include "core/view/looks/Theme.h"
@@ -12,7 +14,7 @@
 namespace texelscope::glsl {
 
 using glm::abs, glm::clamp, glm::floatBitsToUint, glm::max, glm::min, glm::mix, glm::pow;
-using glm::uint, glm::vec4;
+using glm::dot, glm::sqrt, glm::uint, glm::vec4;
 using Real = double;
 using Real3 = glm::dvec3;
 using Real3x3 = glm::dmat3;
@@ -46,6 +48,29 @@ glsl::Real3 glslColour(QRgb colour) {
     return {qRed(colour), qGreen(colour), qBlue(colour)};
 }
 
+/// The lanes that a swizzle picks. One letter is grey, and a missing colour is 0. Alpha is 1 where there is
+/// none.
+glm::vec4 lanesOfSwizzle(std::string letters, bool hasAlpha) {
+    if (letters.empty()) return {0, 1, 2, 3};
+    if (letters.size() == 1) letters.resize(3, letters.front());
+    letters += std::string("0001").substr(letters.size());
+    if (!hasAlpha) std::ranges::replace(letters, 'a', '1');
+    glm::vec4 lanes;
+    for (int lane = 0; lane < 4; ++lane)
+        lanes[lane] = static_cast<float>(std::string_view("rgba01").find(letters[lane]));
+    return lanes;
+}
+
+glsl::NormalSettings normalSettingsOf(const Colouring& colouring, int colours) {
+    const NormalView& normals = colouring.normals;
+    const double aside = std::hypot(normals.lightRight, normals.lightUp);
+    const bool hasTwo = colouring.swizzle.empty() ? colours == 2 : colouring.swizzle.size() == 2;
+    return {static_cast<int>(normals.style),
+            normals.rebuildsZ || hasTwo,
+            normals.flipsGreen,
+            {normals.lightRight, normals.lightUp, std::sqrt(std::max(1 - (aside * aside), 0.0))}};
+}
+
 struct SliceColouring {
     glsl::SliceSettings settings;
     /// One display for each channel of a composite. Empty for any other slice.
@@ -56,6 +81,7 @@ SliceColouring sliceColouringOf(const Item& item, const PaneRequest& request, bo
     const ToneMapping& tone = request.toneOf(item, ofReference);
     const Transform toScreen = screenColoursOf(item, request, ofReference);
     const Marks& marks = item.view.marks;
+    const Colouring& own = item.colouringOf(ofReference);
     const auto column = [](const Real3& axis) { return glsl::Real3(axis.x, axis.y, axis.z); };
     const auto mark = [](bool isOn, const QColor& colour) {
         return glsl::Mark{isOn, glslColour(colour.rgb()) / 255.0};
@@ -70,6 +96,9 @@ SliceColouring sliceColouringOf(const Item& item, const PaneRequest& request, bo
                      .premultiplied = item.dataset->encoding.premultiplied,
                      .convertsPrimaries = toScreen != Transform(),
                      .toScreen = {column(toScreen.axes.x), column(toScreen.axes.y), column(toScreen.axes.z)},
+                     .swizzle = lanesOfSwizzle(own.swizzle, std::ssize(request.channels) > request.colours),
+                     .one = colourRange(colourTypeOf(*item.shown)).high,
+                     .normals = normalSettingsOf(own, request.colours),
                      .nanMark = mark(marks.nan, nanColour),
                      .plusInfinityMark = mark(marks.infinite, plusInfinityColour),
                      .minusInfinityMark = mark(marks.infinite, minusInfinityColour),
@@ -173,6 +202,13 @@ Uniforms sliceUniforms(const Item& item, const PaneRequest& request, bool ofRefe
     list.add("settings.premultiplied", settings.premultiplied);
     list.add("settings.convertsPrimaries", settings.convertsPrimaries);
     list.add("settings.toScreen", settings.toScreen);
+    list.uniforms.push_back({"settings.swizzle", QVector4D(settings.swizzle.x, settings.swizzle.y,
+                                                           settings.swizzle.z, settings.swizzle.w)});
+    list.add("settings.one", settings.one);
+    list.add("settings.normals.style", settings.normals.style);
+    list.add("settings.normals.rebuildsZ", settings.normals.rebuildsZ);
+    list.add("settings.normals.flipsGreen", settings.normals.flipsGreen);
+    list.add("settings.normals.light", settings.normals.light);
     list.add("settings.nanMark", settings.nanMark);
     list.add("settings.plusInfinityMark", settings.plusInfinityMark);
     list.add("settings.minusInfinityMark", settings.minusInfinityMark);

@@ -6,6 +6,7 @@
 #include <QImage>
 #include <QVector3D>
 
+#include <QVector4D>
 #include <functional>
 #include <variant>
 
@@ -19,7 +20,7 @@ struct Rgba;
 /// A value for a shader, under its name in GLSL.
 struct Uniform {
     std::string name;
-    std::variant<int, float, QVector3D, QMatrix3x3> value;
+    std::variant<int, float, QVector3D, QVector4D, QMatrix3x3> value;
 };
 using Uniforms = std::vector<Uniform>;
 

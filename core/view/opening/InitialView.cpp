@@ -106,6 +106,7 @@ Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Tas
         look.range = firstRange(context, item.shownImage(), std::array{channel++}, task).range;
     const FittingRange fitting = firstRange(context, item.shownImage(), item.rangedChannels(), task);
     item.view.valueTone.range = fitting.range;
+    if (fitting.diverges) item.view.valueTone.encodesSrgb = false;
     if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
     item.view.transfer = item.view.firstTransfer =
         firstTransfer(context, item.shownImage(), item.rangedChannels(), fitting, task);
@@ -128,6 +129,9 @@ Item initialItem(Item listed, const InitialView& view, DeviceContext& context, c
     }
     // A card would only show the fault, which a command must throw.
     if (!view.isInWindow) std::ignore = Graph(item.input, view.steps, std::move(named));
+    // A command draws an environment map as the flat picture that it is.
+    if (!view.isInWindow && item.view.framing.arrangement == Arrangement::Panorama)
+        item.view.framing.arrangement = Arrangement::Single;
     // A command draws the result of its steps, and nothing else.
     if (!view.isInWindow) item.view.objects.style = ObjectsView::Style::Alone;
     for (const Step& step : view.steps)

@@ -64,6 +64,11 @@ QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Ti
     } else {
         parts << QString("%1%").arg(textWithin(100 * layout.currentTile().texelSize().width(), 1000));
     }
+    if (item.isComposite() && !view.comparing.showsError()) {
+        if (!view.swizzle.empty()) parts << '.' + qt(view.swizzle);
+        if (view.normals.style == NormalView::Style::LengthError)
+            parts << QObject::tr("length of normals, from blue at −10% to red at +10%");
+    }
     if (item.dataset->layout.faces > 1 && view.framing.arrangement == Arrangement::Single)
         parts << qt(faceNames.at(view.subresource.face));
     if (item.dataset->layout.levels > 1 && view.framing.arrangement != Arrangement::Mips)

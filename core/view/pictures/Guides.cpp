@@ -1,6 +1,7 @@
 #include "core/view/pictures/Guides.h"
 
 #include "core/base/Text.h"
+#include "core/io/textures/TexelFormat.h"
 #include "core/view/Wording.h"
 #include "core/view/layout/Figure.h"
 #include "core/view/layout/Planes.h"
@@ -88,6 +89,27 @@ void paintCorners(PanePainter& painter, const Tile& tile) {
     }
 }
 
+/// Paints the edges of a tile's compressed blocks, once those are far enough apart.
+void paintBlockGrid(PanePainter& painter, const Tile& tile, const Index3& block) {
+    constexpr double leastPixels = 8;
+    const Region visible = tile.visibleTexels();
+    if (tile.rotation || visible.empty() ||
+        tile.texelSize().width() * static_cast<double>(block.x) < leastPixels * painter.ratio())
+        return;
+    QList<QLineF> lines;
+    for (const int axis : {tile.axes.across, tile.axes.down})
+        for (std::int64_t edge = divideRoundingUp(visible.begin[axis], block[axis]) * block[axis];
+             edge <= visible.end[axis]; edge += block[axis]) {
+            Real3 from = visible.begin.as<double>();
+            Real3 to = visible.end.as<double>();
+            from[axis] = to[axis] = static_cast<double>(edge);
+            lines.emplace_back(tile.pixelAt(from) / painter.ratio(), tile.pixelAt(to) / painter.ratio());
+        }
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setPen(QPen(QColor(0, 200, 255, 130), 0));
+    painter.drawLines(lines);
+}
+
 QString nameOf(const Tile& tile, Arrangement arrangement) {
     switch (arrangement) {
     case Arrangement::Mips:
@@ -115,7 +137,7 @@ void paintCell(PanePainter& painter, const Tile& tile, Arrangement arrangement, 
 
 void paintFaces(PanePainter& painter, const Item& item, const Panorama& panorama) {
     painter.setRenderHint(QPainter::Antialiasing);
-    for (int face = 0; face < 6; ++face)
+    for (int face = 0; face < 6 && item.dataset->layout.isCube(); ++face)
         if (const auto pixel = panorama.pixelOf(directionOf({face, 0.5, 0.1})))
             painter.paintCaption({(*pixel / painter.ratio()) - QPointF(30, 15), QSizeF(60, 30)},
                                  Qt::AlignCenter, qt(faceNames.at(face)));
@@ -129,8 +151,11 @@ void paintFaces(PanePainter& painter, const Item& item, const Panorama& panorama
 void paintGuides(PanePainter& painter, const Item& item, const PaneLayout& layout,
                  const std::vector<Tile>& tiles) {
     const Arrangement arrangement = item.view.framing.arrangement;
+    const std::optional<TexelFormat> blocks =
+        item.view.showsBlocks ? blockFormatOf(item.dataset->encoding) : std::nullopt;
     for (const Tile& tile : tiles) {
         paintWithin(painter, tile);
+        if (blocks && !item.opening.selection.region) paintBlockGrid(painter, tile, blocks->blockSize);
         // A single slice counts as the crosshair's slice even while the next one is being drawn.
         const bool isCurrent = tile.subresource == item.view.subresource &&
                                (arrangement != Arrangement::Slices ||

@@ -5,8 +5,8 @@
 
 namespace texelscope {
 
-/// Paints the guides that are tied to positions in the picture: the crosshair, the names of a sheet's cells
-/// and of a panorama's faces, and the corners of an image that is shown beyond its edges.
+/// Paints the guides that are tied to positions in the picture: the crosshair, a grid of blocks, the names of
+/// a sheet's cells and of a panorama's faces, and the corners of an image that is shown beyond its edges.
 void paintGuides(PanePainter& painter, const Item& item, const PaneLayout& layout,
                  const std::vector<Tile>& tiles);
 

@@ -129,17 +129,18 @@ void drawTiles(ImageTarget& target, const Scene& scene, const PaneRequest& reque
     }
 }
 
-/// Adds a weighted sample of one cube face, which is `grid.width` pixels square. Samples do not blend across
-/// the face's edges.
+/// Adds a weighted sample of a cube's face or of a flat map, at fractions of its sides. Samples do not blend
+/// across a face's edges.
 void addSample(PixelValues& sum, std::span<const float> face, const Slice& grid, const Sampler& sampler,
-               const CubePoint& point, double weight) {
+               const Real3& fraction, double weight) {
+    const Int3 size{grid.width, grid.height, 1};
     for (int lane = 0; lane < grid.lanes; ++lane) {
         const auto valueAt = [&](const Int3& texel) {
             return face[(((std::int64_t{texel.y} * grid.width) + texel.x) * grid.lanes) + lane];
         };
-        sum.at(lane) += static_cast<float>(weight) *
-                        sampleAt<2>(valueAt, {grid.width, grid.width, 1}, 2, {sampler.interpolation}, 0,
-                                    {.offset = (Real3{point.s, point.t, 0} * grid.width).as<float>()});
+        sum.at(lane) +=
+            static_cast<float>(weight) *
+            sampleAt<2>(valueAt, size, 2, sampler, 0, {.offset = (fraction * size.as<double>()).as<float>()});
     }
 }
 
@@ -147,7 +148,10 @@ void drawPanorama(ImageTarget& target, const Item& item, const PaneRequest& requ
                   const PaneLayout& layout) {
     for (std::size_t index = 0; const PaneLayout::Part& part : layout.parts()) {
         const Canvas& cube = request.canvases.at(index++);
-        const double level = std::min<double>(panoramaLevel(item), cube.cubeLevels - 1);
+        const double level =
+            request.isFlatPanorama() ? 0 : std::min<double>(panoramaLevel(item), cube.cubeLevels - 1);
+        Sampler sampler{item.view.sampling.sampler.interpolation};
+        if (request.isFlatPanorama()) sampler.address.x = Address::Wrap;
         const auto weightOf = [&](const Patch& patch) { return 1 - std::abs(patch.place.level - level); };
         std::array<std::vector<std::pair<const Patch*, std::vector<float>>>, 6> faces;
         for (const Patch& patch : cube.patches)
@@ -155,11 +159,13 @@ void drawPanorama(ImageTarget& target, const Item& item, const PaneRequest& requ
         const Shading shading = baseShadingOf(item, request, part.ofReference);
         const Panorama panorama = layout.panoramaIn(part);
         target.fill(part.clip, [&](int x, int y) {
-            const CubePoint point =
-                cubePointOf(panorama.directionAt(part.clip.topLeft() + QPointF(x + 0.5, y + 0.5)));
+            const Real3 direction = panorama.directionAt(part.clip.topLeft() + QPointF(x + 0.5, y + 0.5));
+            const CubePoint point = request.isFlatPanorama() ? CubePoint() : cubePointOf(direction);
+            const Real3 fraction =
+                request.isFlatPanorama() ? latitudeLongitudeOf(direction) : Real3{point.s, point.t, 0};
             PixelValues values{};
             for (const auto& [patch, face] : faces.at(point.face))
-                addSample(values, face, patch->slice, item.view.sampling.sampler, point, weightOf(*patch));
+                addSample(values, face, patch->slice, sampler, fraction, weightOf(*patch));
             return shading(values);
         });
     }

@@ -3,6 +3,7 @@
 #include "core/engine/live/LiveSource.h"
 #include "core/view/scene/Space.h"
 
+#include "core/engine/textures/Compression.h"
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -52,8 +53,22 @@ bool Item::offers(Arrangement arrangement) const {
     case Arrangement::Faces: return dataset->layout.faces > 1;
     case Arrangement::Layers: return dataset->layout.layers > 1;
     case Arrangement::Slices: return isVolume();
-    default: return dataset->layout.isCube();
+    case Arrangement::Cross: return dataset->layout.isCube();
+    default: return dataset->layout.isCube() || environmentMap() != EnvironmentMap::None;
     }
+}
+
+EnvironmentMap Item::environmentMap() const {
+    const Index3& size = fullSize();
+    if (isVolume() || dataset->layout.faces > 1 || opening.selection.region) return EnvironmentMap::None;
+    const EnvironmentMap stated = original->encoding.environment;
+    if (stated == EnvironmentMap::CubeStrip) return size.y == 6 * size.x ? stated : EnvironmentMap::None;
+    return original->isColour && size.x == 2 * size.y ? EnvironmentMap::LatitudeLongitude : stated;
+}
+
+SharedNode Item::originalNode() const {
+    const SharedNode uncompressed = uncompressedOf(*graph.result());
+    return uncompressed ? uncompressed : input;
 }
 
 std::vector<int> Item::shownChannels() const {
@@ -95,7 +110,8 @@ void Item::keepLooksInStep(const ViewState& before) {
 }
 
 const Colouring& Item::colouringOf(bool ofReference) const {
-    const auto own = std::ranges::find(view.otherColourings, input->derivation(), &Colouring::derivation);
+    const auto own =
+        std::ranges::find(view.otherColourings, originalNode()->derivation(), &Colouring::derivation);
     const bool showsOriginal =
         comparesWithOriginal() && view.comparing.reference && (ofReference || view.comparing.flipped);
     return showsOriginal && own != view.otherColourings.end() ? *own : view;
@@ -155,9 +171,16 @@ void Item::keepRelationsOf(const ViewState& earlier) {
 }
 
 Framing Item::homeFraming() const {
-    return {.crosshair = {size().x / 2, size().y / 2, size().z / 2},
-            .arrangement = dataset->layout.isCube() && !opening.selection.face ? Arrangement::Cross
-                                                                               : Arrangement::Single};
+    Framing framing{.crosshair = {size().x / 2, size().y / 2, size().z / 2}};
+    if (dataset->layout.isCube() && !opening.selection.face) framing.arrangement = Arrangement::Cross;
+    // A picture of light that is twice as wide as high is nearly always a light probe, unless it is tiny.
+    const bool isProbe = original->encoding.linearLight && isFloat(original->valueType()) &&
+                         fullSize().x >= 256 && original->layout.frames == 1 &&
+                         original->layout.image.channels <= 4;
+    if (environmentMap() != EnvironmentMap::None &&
+        (isProbe || original->encoding.environment != EnvironmentMap::None))
+        framing.arrangement = Arrangement::Panorama;
+    return framing;
 }
 
 void Item::confineView() {

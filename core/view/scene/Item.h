@@ -137,10 +137,12 @@ struct Item {
     /// The panes show slices of one volume, which the crosshair moves through.
     bool showsSlices() const { return isVolume() && view.framing.arrangement == Arrangement::Single; }
     bool showsAllFaces() const {
-        return view.framing.arrangement == Arrangement::Faces ||
-               view.framing.arrangement >= Arrangement::Cross;
+        return dataset->layout.faces > 1 && (view.framing.arrangement == Arrangement::Faces ||
+                                             view.framing.arrangement >= Arrangement::Cross);
     }
     bool offers(Arrangement arrangement) const;
+    /// How the flat picture covers all directions, if its proportions allow that it does.
+    EnvironmentMap environmentMap() const;
 
     bool isComposite() const { return !view.channel && !groups.empty(); }
     bool isBlended() const {
@@ -176,6 +178,9 @@ struct Item {
     /// Tells the filters whether the file's values are labels, unless the file says what they are.
     void takeForLabels(bool isLabels);
 
+    /// What the result is compared with as its original: the texels that a last step has compressed, or else
+    /// `input`.
+    SharedNode originalNode() const;
     bool comparesWithOriginal() const { return view.comparing.referenceId == id; }
     /// The colouring of a part of the panes. The original keeps its own beside another quantity.
     const Colouring& colouringOf(bool ofReference) const;

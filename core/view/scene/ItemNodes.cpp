@@ -10,6 +10,7 @@
 
 #include "core/base/Text.h"
 #include "core/engine/paint/PaintedSource.h"
+#include "core/engine/textures/Compression.h"
 #include <algorithm>
 
 namespace texelscope {
@@ -34,7 +35,7 @@ void Item::takeColouringFor(const Derivation& derivation) {
     if (isMagnitude(*shown)) fresh.valueTone.colourMap = "viridis";
     fresh.fittedRange = fresh.valueTone.range = {0, present.valueTone.range.width()};
     // The edges of an opaque picture's alpha are nothing, and would hide those of its colours.
-    fresh.checkerboard = false;
+    fresh.checkerboard = blocksOf(*shown) != nullptr;
     view.otherColourings.push_back(std::exchange(present, fresh));
 }
 

@@ -21,7 +21,8 @@ DifferenceKind differenceKindOf(CompareMode mode) {
 }
 
 const Dataset& comparedWith(const Item& item, const Item& reference) {
-    return item.comparesWithOriginal() ? *item.original : *reference.dataset;
+    if (!item.comparesWithOriginal()) return *reference.dataset;
+    return item.originalNode() == item.input ? *item.original : item.originalNode()->description();
 }
 
 }  // namespace
@@ -83,7 +84,7 @@ void followReference(Item& item, const Item* reference) {
     }
     if (!obstacleToComparing(item, *reference).empty()) return;
     const GridRelation relation = relationOf(*item.dataset, comparedWith(item, *reference));
-    const SharedNode& other = item.comparesWithOriginal() ? item.input : reference->shown;
+    const SharedNode other = item.comparesWithOriginal() ? item.originalNode() : reference->shown;
     if (nodes.own != item.shown || nodes.other != other || nodes.mode != comparing.mode) {
         const SharedNode inOrder =
             relation == GridRelation::Reordered ? reorderedLike(other, *item.dataset) : other;

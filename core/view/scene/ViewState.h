@@ -210,6 +210,8 @@ struct ViewState : Colouring {
     bool beyondEdges = false;
     /// A cube map is sampled as a whole, and not as six pictures.
     bool byDirection = true;
+    /// Whether the edges of compressed blocks are drawn.
+    bool showsBlocks = false;
     Comparing comparing;
     Slab slab;
     Rendering rendering;

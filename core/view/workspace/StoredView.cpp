@@ -17,6 +17,7 @@ constexpr std::array<std::string_view, 3> fieldColourNames{"components", "magnit
 constexpr std::array<std::string_view, 4> layerStyleNames{"values", "labels", "outlines", "colors"};
 constexpr std::array<std::string_view, 4> blendingNames{"cover", "add", "multiply", "lighten"};
 
+constexpr std::array<std::string_view, 4> normalStyleNames{"off", "colors", "lit", "length_error"};
 constexpr std::array<std::string_view, 3> objectStyleNames{"tint", "outlines", "alone"};
 
 /// The limit for positions and factors, which kernels take as floats and as 32-bit indices.
@@ -100,6 +101,14 @@ void describeColouring(const JsonArchive& place, Colouring& colouring) {
     describeTone(place["tone"], colouring.valueTone);
     place["fitted_range"].optional(colouring.fittedRange, describeRange);
     place["checkerboard"].flag(colouring.checkerboard);
+    place["swizzle"].text(colouring.swizzle);
+    if (!isSwizzle(colouring.swizzle)) place["swizzle"].refuse("up to four of the letters rgba01");
+    const JsonArchive normals = place["normals"];
+    normals["style"].choice(colouring.normals.style, normalStyleNames);
+    normals["rebuilds_z"].flag(colouring.normals.rebuildsZ);
+    normals["flips_green"].flag(colouring.normals.flipsGreen);
+    normals["light_right"].number(colouring.normals.lightRight, -1, 1);
+    normals["light_up"].number(colouring.normals.lightUp, -1, 1);
     place["zero_lines"].flag(colouring.showsZeroLines);
     describeTransfer(place["transfer"], colouring.transfer);
     describeTransfer(place["automatic_transfer"], colouring.firstTransfer);
@@ -253,6 +262,7 @@ void describeView(const JsonArchive& place, ViewState& view) {
     describeSampling(place["sampler"], view.sampling);
     place["beyond_edges"].flag(view.beyondEdges);
     place["by_direction"].flag(view.byDirection);
+    place["blocks"].flag(view.showsBlocks);
     const JsonArchive comparison = place["comparison"];
     describeId(comparison["reference"], view.comparing.referenceId);
     comparison["mode"].choice(view.comparing.mode, compareModeKeys);

@@ -114,12 +114,11 @@ dds('bgra.dds', [3, 2, 1, 4], 1, 1, dx10=(87, 3, 0, 0))
 
     void whatIsNotSupportedIsRefusedByName() {
         makeTextures(R"(
-ktx2('etc1s.ktx2', [bytes(16)], 0, 4, 4, scheme=1, model=163); ktx2('uastc.ktx2', [bytes(16)], 0, 4, 4, model=166)
+ktx2('hdr.ktx2', [bytes(16)], 0, 4, 4, scheme=4, model=168)
 ktx('pvr.ktx', [bytes(32)], 0, 1, 0, 8, 8, internal=0x8c00); dds('video.dds', bytes(24), 4, 4, dx10=(103, 3, 0, 1))
 dds('vast.dds', bytes(16), 60000, 60000, dx10=(2, 3, 0, 1)); ktx2('vast.ktx2', [bytes(16)], 37, 60000, 60000, scheme=2)
 )");
-        for (const auto& [name, cause] : {std::pair("etc1s.ktx2", "Basis Universal (ETC1S)"),
-                                          {"uastc.ktx2", "Basis Universal (UASTC)"},
+        for (const auto& [name, cause] : {std::pair("hdr.ktx2", "UASTC HDR 6x6"),
                                           {"pvr.ktx", "PVRTC1"},
                                           {"video.dds", "NV12"},
                                           {"vast.dds", "truncated"},

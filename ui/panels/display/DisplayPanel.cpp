@@ -9,6 +9,7 @@
 #include "ui/panels/display/HistogramView.h"
 
 #include "core/view/scene/ItemObjects.h"
+#include "ui/panels/textures/TextureControls.h"
 #include <QCheckBox>
 #include <QPushButton>
 #include <QSlider>
@@ -73,6 +74,7 @@ DisplayPanel::DisplayPanel(Document& document, Analysis& analysis, Messages& mes
     addRow(*m_form, tr("Gamma"), m_gamma);
     addRow(*m_form, tr("Colours"),
            row({{m_colourMap, 1}, {m_channelColour, 1}, {m_checkerboard, 1}, {m_srgb, 0}}));
+    new TextureControls(document, messages, *m_form);
     m_form->setVerticalSpacing(4);
     m_form->setContentsMargins(4, 0, 4, 0);
     auto* const column = new QVBoxLayout(this);

@@ -27,7 +27,7 @@ QString originText(const Item& item, const Document& document) {
 
 FiltersPanel::FiltersPanel(Document& document, StackEditor& stacks, KernelFiles& kernels, Recovery& recovery,
                            Loader& loader, Analysis& analysis, Messages& messages,
-                           const FilterActions& actions, QAction& exportAction)
+                           const FilterActions& actions, QAction& exportAction, QWidget* outcome)
     : m_document(&document), m_stacks(&stacks), m_kernels(&kernels), m_recovery(&recovery), m_loader(&loader),
       m_analysis(&analysis), m_messages(&messages),
       m_origin(described(paragraph(), tr("Origin of the item"), {})), m_cardColumn(new QVBoxLayout) {
@@ -48,6 +48,7 @@ FiltersPanel::FiltersPanel(Document& document, StackEditor& stacks, KernelFiles&
     column->setSpacing(8);
     column->addWidget(m_origin);
     column->addLayout(m_cardColumn);
+    column->addWidget(outcome);
     column->addWidget(
         paragraph(tr("Filters change what you see and export, never the file. Hold O to see the original.")));
     column->addStretch(1);

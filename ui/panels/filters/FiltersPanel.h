@@ -29,9 +29,10 @@ class FiltersPanel : public QWidget {
     Q_OBJECT
 
 public:
+    /// `outcome` goes under the cards.
     FiltersPanel(Document& document, StackEditor& stacks, KernelFiles& kernels, Recovery& recovery,
                  Loader& loader, Analysis& analysis, Messages& messages, const FilterActions& actions,
-                 QAction& exportAction);
+                 QAction& exportAction, QWidget* outcome);
 
 private:
     void showStack();

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/io/textures/Astc.h"
 #include <bit>
 
 namespace texelscope {

@@ -169,6 +169,10 @@ Dataset describeExrPart(const Imf::Header& header) {
         dataset.encoding.primaries =
             unlessRec709({red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y});
     }
+    if (Imf::hasEnvmap(header))
+        dataset.encoding.environment = Imf::envmap(header) == Imf::ENVMAP_CUBE
+                                           ? EnvironmentMap::CubeStrip
+                                           : EnvironmentMap::LatitudeLongitude;
     setTexelAspect(dataset.geometry, header.pixelAspectRatio());
     dataset.geometry.origin = {header.dataWindow().min.x * dataset.geometry.spacing.x,
                                static_cast<double>(header.dataWindow().min.y), 0};

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "core/io/textures/Astc.h"
 #include <algorithm>
 #include <bit>
 
