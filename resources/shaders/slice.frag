@@ -8,6 +8,7 @@ uniform sampler2D coarser;
 uniform float blend;
 uniform bool isPanorama;
 uniform bool isFlatPanorama;  // `values` is a map of latitude and longitude.
+uniform bool interpolatesMap;
 uniform samplerCube cube;
 uniform float cubeLevel;
 uniform mat3 panoramaCamera;  // From a pixel to its direction.
@@ -29,10 +30,20 @@ uniform ChannelDisplay channelDisplays[8];
 
 out vec4 colour;
 
+// The map fills only the part of its texture that is `drawn`, so a sampler could not wrap around it.
+vec4 mapTexel(ivec2 texel) {
+    return texelFetch(values, ivec2((texel.x + drawn.z + 1) % (drawn.z + 1), clamp(texel.y, 0, drawn.w)), 0);
+}
+
 // `latitudeLongitudeOf` gives the same fractions on the host.
 vec4 valuesTowards(vec3 direction) {
     vec2 angles = vec2(atan(direction.x, direction.z) / 2.0, -atan(direction.y, length(direction.xz)));
-    return textureLod(values, 0.5 + angles / radians(180.0), 0.0);
+    vec2 position = (0.5 + angles / radians(180.0)) * vec2(drawn.zw + 1);
+    if (!interpolatesMap) return mapTexel(ivec2(position));
+    ivec2 low = ivec2(floor(position - 0.5));
+    vec2 part = fract(position - 0.5);
+    return mix(mix(mapTexel(low), mapTexel(low + ivec2(1, 0)), part.x),
+               mix(mapTexel(low + ivec2(0, 1)), mapTexel(low + 1), part.x), part.y);
 }
 
 vec4 valuesAt(vec2 pixel) {

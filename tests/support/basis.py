@@ -166,14 +166,15 @@ def basis(name, slices, kind=0, flags=0, texture=0):
     Path(name).write_bytes(head + b"".join(books) + b"".join(own[-1] for own in slices))
 
 
-def ktx2(name, model, channels, size, levels, shared=b""):
+def ktx2(name, model, channels, size, levels, shared=b"", swizzle=b""):
+    pairs = swizzle and struct.pack("<I", 16) + b"KTXswizzle\0" + swizzle + b"\0"
     samples = b"".join(struct.pack("<HBB12x", 0, 63, channel) for channel in channels)
     descriptor = struct.pack("<IIHH4B12x", 28 + len(samples), 0, 2, 24 + len(samples), model, 1, 2, 0) + samples
-    places = np.cumsum([80 + 24 * len(levels), len(descriptor), len(shared), *map(len, levels)]).tolist()
+    places = np.cumsum([80 + 24 * len(levels), len(descriptor) + len(pairs), len(shared), *map(len, levels)]).tolist()
     head = struct.pack("<9I", 0, 1, *size, 0, 0, 1, len(levels), model == 163)
-    head += struct.pack("<4I2Q", places[0], len(descriptor), 0, 0, places[1], len(shared))
+    head += struct.pack("<4I2Q", places[0], len(descriptor), places[1] - len(pairs), len(pairs), places[1], len(shared))
     index = b"".join(struct.pack("<3Q", at, len(own), 0) for at, own in zip(places[2:-1], levels, strict=True))
-    Path(name).write_bytes(b"\xabKTX 20\xbb\r\n\x1a\n" + head + index + descriptor + shared + b"".join(levels))
+    Path(name).write_bytes(b"\xabKTX 20\xbb\r\n\x1a\n" + head + index + descriptor + pairs + shared + b"".join(levels))
 
 
 def write_mips():
@@ -185,10 +186,12 @@ def write_mips():
     levels = [a + b for (a, _), (b, _) in pairs]
     ktx2("etc1s.ktx2", 163, [0, 15], sizes[0], levels, shared)
     ktx2("etc1s-rg.ktx2", 163, [3, 4], sizes[0], levels, shared)
+    ktx2("etc1s-swizzled.ktx2", 163, [3, 4], sizes[0], levels, shared, b"arar")
     slices = [(0, level, alpha, *sizes[level], pairs[level][alpha][0]) for level in range(2) for alpha in range(2)]
     basis("etc1s.basis", slices, flags=5)
     answers["etc1s.ktx2"] = answers["etc1s.basis"] = [np.dstack([a, b[..., 1]]) for (_, a), (_, b) in pairs]
     answers["etc1s-rg.ktx2"] = [np.dstack([a[..., 0], b[..., 1]]) for (_, a), (_, b) in pairs]
+    answers["etc1s-swizzled.ktx2"] = [image[..., [1, 0, 1, 0]] for image in answers["etc1s-rg.ktx2"]]
 
 
 def write_video():

@@ -69,7 +69,7 @@ dds('block.dds', 98, (2 | 13 << 2 | 63 << 14).to_bytes(16, 'little'))
         Driver driver;
         driver.drop({"ramp.png"});
         driver.choose("Compress");
-        driver.pick("Format", "bc1");
+        driver.pick("Format", "BC1");
         QCOMPARE(driver.label("Compressed size"), "512 B, or 13% of 4 KiB");
         const QString quality = driver.label("Quality of the compression");
         driver.find<QAbstractButton>("Map of the compression's error").click();
@@ -89,7 +89,7 @@ error = np.array(Image.open('decoded.png'))[..., :3] - np.array(Image.open('ramp
                                                  .trimmed());
 
         // A format of fewer channels is compared with those channels.
-        driver.pick("Format", "bc4");
+        driver.pick("Format", "BC4");
         QVERIFY(driver.item().view.comparing.showsError());
         driver.raise("block");
         VERIFY_CONTAINS(driver.table("Block"), "Mode of R");
@@ -142,7 +142,7 @@ error = np.array(Image.open('decoded.png'))[..., :3] - np.array(Image.open('ramp
     }
 
     void environmentMapsOpenAsPanoramasThatAreNotMirrored() {
-        writeDirections("flat.exr", Imf::ENVMAP_LATLONG, 256, 128);
+        writeDirections("flat.exr", Imf::ENVMAP_LATLONG, 300, 150);
         writeDirections("strip.exr", Imf::ENVMAP_CUBE, 64, 6 * 64);
         Driver driver;
         for (const QString name : {"flat.exr", "strip.exr"}) {

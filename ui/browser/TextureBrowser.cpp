@@ -8,6 +8,7 @@
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QListView>
+#include <QScrollBar>
 #include <QStackedWidget>
 #include <QTreeView>
 #include <numeric>
@@ -131,6 +132,14 @@ QWidget* TextureBrowser::makeBar() {
     bar->layout()->setContentsMargins(12, 8, 8, 8);
     bar->layout()->setSpacing(10);
     return bar;
+}
+
+void TextureBrowser::resizeEvent(QResizeEvent* /*event*/) {
+    QStyleOptionViewItem option;
+    option.initFrom(m_grid);
+    const QSize tile = m_grid->itemDelegate()->sizeHint(option, {});
+    const int room = width() - m_grid->verticalScrollBar()->sizeHint().width() - 4;
+    m_grid->setGridSize({room / std::max(room / tile.width(), 1), tile.height()});
 }
 
 bool TextureBrowser::eventFilter(QObject* watched, QEvent* event) {

@@ -29,6 +29,8 @@ Q_SIGNALS:
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
+    /// Spreads the columns of thumbnails over the whole width.
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     QWidget* makeBar();

@@ -29,7 +29,9 @@ ParameterField::ParameterField(Messages& messages, Parameter parameter, Take tak
     const QString help = qt(m_parameter.help);
     if (!m_parameter.choices.empty()) {
         line->addWidget(m_choices = choiceBox(name, help));
-        for (const std::string_view choice : m_parameter.choices) m_choices->addItem(capitalised(qt(choice)));
+        for (std::size_t choice = 0; choice < m_parameter.choices.size(); ++choice)
+            m_choices->addItem(m_parameter.choiceTitles.empty() ? capitalised(qt(m_parameter.choices[choice]))
+                                                                : qt(m_parameter.choiceTitles[choice]));
         connect(m_choices, &QComboBox::activated, this,
                 [this](int choice) { m_take(static_cast<std::size_t>(choice), false); });
         return;

@@ -33,9 +33,8 @@ TextureDialog::TextureDialog(const Item& item, Engine& engine, Exporter& exporte
                              MeshDialog::AskForFile askForFile, QWidget* parent)
     : QDialog(parent), m_node(item.graph.result()), m_stem(fileStemOf(item)), m_engine(&engine),
       m_exporter(&exporter), m_askForFile(std::move(askForFile)),
-      m_format(choiceBox(
-          tr("Block format"),
-          tr("bc7 suits colour, bc5 normals, bc4 one channel and bc6h HDR. An s is for signed values"))),
+      m_format(
+          choiceBox(tr("Block format"), tr("BC7 suits colour, BC5 normals, BC4 one channel and BC6H HDR"))),
       m_quality(choiceBox(tr("Quality of the encoder"), tr("The best takes about ten times as long"))),
       m_content(choiceBox(
           tr("Content"),
@@ -46,15 +45,15 @@ TextureDialog::TextureDialog(const Item& item, Engine& engine, Exporter& exporte
       m_outcome(described(quietLabel(), tr("Size of the texture"), {})) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Export a texture"));
-    for (const std::string_view name : compressedFormatNames()) m_format->addItem(qt(name));
+    for (const std::string& title : compressedFormatTitles()) m_format->addItem(qt(title));
     m_format->addItem(tr("Uncompressed"));
-    for (const std::string_view name : qualityNames) m_quality->addItem(qt(name));
-    m_content->addItem(tr("auto"));
-    for (const std::string_view name : textureContentNames) m_content->addItem(qt(name));
+    for (const std::string_view name : qualityNames) m_quality->addItem(capitalised(qt(name)));
+    m_content->addItem(tr("Auto"));
+    for (const std::string_view name : textureContentNames) m_content->addItem(capitalised(qt(name)));
     m_container->addItem("KTX 2", "ktx2");
     m_container->addItem("DDS", "dds");
     m_mips->setChecked(m_node->layout().levels == 1 && m_node->description().kind != ValueKind::Labels);
-    if (m_node->description().encoding.linearLight) m_format->setCurrentText("bc6h");
+    if (m_node->description().encoding.linearLight) m_format->setCurrentText("BC6H");
     if (const Stack& steps = item.graph.applied; !steps.empty())
         if (const std::optional<BlockCompression> last = BlockCompression::of(steps.back().step)) {
             m_node = item.graph.nodes->inputOf(steps.size() - 1);

@@ -142,14 +142,14 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     const bool nearest = item.view.sampling.sampler.interpolation == Interpolation::Nearest;
     glSamplerParameteri(sampler(), GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
     const bool isFlat = frame.request.isFlatPanorama();
-    const auto [plain, withMips] = nearest ? std::pair(GL_NEAREST, GL_NEAREST_MIPMAP_LINEAR)
-                                           : std::pair(GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR);
-    glSamplerParameteri(sampler(), GL_TEXTURE_MIN_FILTER, isFlat ? plain : withMips);
-    glSamplerParameteri(sampler(), GL_TEXTURE_WRAP_S, isFlat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-    glSamplerParameteri(sampler(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glSamplerParameteri(sampler(), GL_TEXTURE_MIN_FILTER,
+                        nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        glSamplerParameteri(sampler(), axis, GL_CLAMP_TO_EDGE);
+    glBindSampler(CubeUnit, sampler());
     const GLuint unit = isFlat ? ValuesUnit : CubeUnit;
     const GLenum target = isFlat ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP;
-    glBindSampler(unit, sampler());
+    m_program->setUniformValue("interpolatesMap", nearest ? 0 : 1);
     m_program->setUniformValue("cubeLevel", static_cast<float>(panoramaLevel(item)));
 
     const PaneLayout layout = layoutOf(item);
@@ -159,12 +159,13 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
             "panoramaCamera",
             matrixOfColumns({panorama.axes().right, panorama.axes().down, panorama.directionAt({})}));
         setColouring(item, frame, part.ofReference);
+        const Canvas& map = part.ofReference ? frame.request.canvases.back() : frame.request.canvases.front();
+        glUniform4i(m_program->uniformLocation("drawn"), 0, 0, map.width - 1, map.height - 1);
         glActiveTexture(GL_TEXTURE0 + unit);
         glBindTexture(target, (part.ofReference ? frame.textures.back() : frame.textures.front())->name());
         fill(part.clip);
     }
     glBindTexture(target, 0);
-    glBindSampler(unit, 0);
 }
 
 void SliceCanvas::setColouring(const Item& item, const PaneFrame& frame, bool ofReference) {

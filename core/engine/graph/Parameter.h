@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace texelscope {
 
@@ -61,6 +62,8 @@ struct Parameter {
     std::optional<ValueRange> usual;
     Scale scale = Scale::Real;
     std::span<const std::string_view> choices;
+    /// What the window calls each choice. Without titles, it capitalises the choices.
+    std::vector<std::string> choiceTitles;
     /// Whether the parameter matters, given the step's other arguments. Without a test it always does.
     std::function<bool(const Step&)> matters;
     Meaning meaning = Meaning::Plain;

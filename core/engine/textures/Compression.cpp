@@ -5,6 +5,7 @@
 #include "core/engine/graph/Graph.h"
 #include "core/io/textures/Astc.h"
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace texelscope {
 
@@ -196,6 +197,19 @@ std::span<const std::string_view> compressedFormatNames() {
     return names;
 }
 
+std::vector<std::string> compressedFormatTitles() {
+    std::vector<std::string> titles;
+    for (const CompressedFormat& format : allCompressedFormats) {
+        const std::string_view name = format.name;
+        if (format.codec == NativeBlocks::None)
+            titles.push_back(fmt::format("ASTC {}", fmt::join(splitAt(name.substr(4), "x"), "×")));
+        else
+            titles.push_back(fmt::format("BC{}{}{}", name[2], format.codec == NativeBlocks::Bc6h ? "H" : "",
+                                         format.isSigned ? " signed" : ""));
+    }
+    return titles;
+}
+
 std::optional<BlockCompression> BlockCompression::of(const Step& step) {
     if (step.filter->name != "compress") return std::nullopt;
     const std::size_t content = step.choice("content");
@@ -221,9 +235,10 @@ Filter compressFilter() {
             .summary = "The texels after they are encoded in blocks and decoded again",
             .parameters = {{.key = "format",
                             .label = "Format",
-                            .help = "The block format; an s at the end is for signed values",
+                            .help = "The block format",
                             .initial = std::size_t{0},
-                            .choices = compressedFormatNames()},
+                            .choices = compressedFormatNames(),
+                            .choiceTitles = compressedFormatTitles()},
                            {.key = "quality",
                             .label = "Quality",
                             .help = "How hard the encoder tries",

@@ -18,6 +18,8 @@ struct CompressedFormat {
 std::span<const CompressedFormat> compressedFormats();
 /// The names of those formats, in their order.
 std::span<const std::string_view> compressedFormatNames();
+/// The formats as people write them, such as "BC5 signed" and "ASTC 6×6".
+std::vector<std::string> compressedFormatTitles();
 inline constexpr std::array<std::string_view, 2> qualityNames{"fast", "best"};
 
 /// The arguments of the step `compress`.

@@ -186,7 +186,8 @@ void FieldPanel::showField(const Item& item) {
 bool FieldPanel::appliesTo(const Item& item, const Document& document) {
     if (item.field)
         return isField(*item.field) || item.view.field.showsVectors() ||
-               isFloat(item.field->layout.image.type);
+               (isFloat(item.field->layout.image.type) &&
+                (!item.field->isColour || item.field->layout.image.channels == 2));
     const auto isComponent = [&](const Item& other) {
         const Dataset& own = *other.original;
         return other.hasFile() && own.layout.image.channels == 1 && own.kind == ValueKind::Quantity &&

@@ -95,9 +95,12 @@ KtxPairs::KtxPairs(const File& file, std::int64_t offset, std::int64_t size, boo
 TexelFormat KtxPairs::swizzle(const TexelFormat& format) const {
     for (const auto& [key, value] : m_pairs) {
         if (key != "KTXswizzle") continue;
-        const std::string_view letters = trimmed(value, {"\0", 1});
+        std::string letters(trimmed(value, {"\0", 1}));
         if (letters.size() != 4 || letters.find_first_not_of("rgba01") != std::string_view::npos)
             throw BadData("its KTXswizzle is not four of the letters rgba01. Export the file again.");
+        // A transcoder of Basis Universal gives the second of two channels as alpha.
+        if (format.encoding.name.starts_with("ETC1S_RG_") || format.encoding.name.starts_with("UASTC_RRRG_"))
+            std::ranges::replace(letters, 'a', 'g');
         return swizzled(format, letters);
     }
     return format;

@@ -23,6 +23,7 @@ basis('later.basis', [(0, 0, 0, 4, 4, bytes(16))], texture=7)
         QTest::addColumn<QString>("format");
         for (const auto& [name, format] : {std::pair("etc1s.ktx2", "ETC1S_RGBA_SRGB"),
                                            {"etc1s-rg.ktx2", "ETC1S_RG_SRGB"},
+                                           {"etc1s-swizzled.ktx2", "ETC1S_RG_SRGB"},
                                            {"etc1s.basis", "ETC1S_RGBA_UNORM"},
                                            {"video.basis", "ETC1S_RGB_UNORM"},
                                            {"uastc.ktx2", "UASTC_RGBA_SRGB"},
