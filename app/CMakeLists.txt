@@ -6,7 +6,7 @@ target_link_libraries(texelscope PRIVATE texelscope_ui nlohmann_json::nlohmann_j
 target_link_options(texelscope PRIVATE -lc -lstdc++ $<TARGET_FILE:Qt6::Core> $<TARGET_FILE:Qt6::Gui>)
 target_compile_options(texelscope PRIVATE -O1)
 target_precompile_headers(texelscope PRIVATE <filesystem> <fmt/format.h> <nlohmann/json.hpp>)
-add_dependencies(texelscope texelscope_avif texelscope_jxl)
+add_dependencies(texelscope texelscope_plugins)
 install(TARGETS texelscope)
 
 # The program writes its own manual page and completions, from the tables that its help comes from.

@@ -110,8 +110,9 @@ std::vector<std::filesystem::path> Invocation::otherInputs() const {
 
 Contents Invocation::openContents(const std::filesystem::path& path) const {
     if (hasExtension(path, workspaceExtension))
-        throw FileError(path.string(),
-                        "it is a workspace, which only the window opens. Name one of its files.");
+        throw FileError(
+            path.string(),
+            "it is a workspace, which only the window and the command render open. Name one of its files.");
     Contents contents = openPath(path, openOptions());
     if (dataset) namingFile(path.string(), [&] { contents.addFieldNamed(*dataset); });
     return contents;

@@ -16,6 +16,8 @@ pkg_check_modules(Packaged REQUIRED IMPORTED_TARGET
     tinygltf)
 pkg_check_modules(Avif REQUIRED IMPORTED_TARGET libavif)
 pkg_check_modules(Jxl REQUIRED IMPORTED_TARGET libjxl libjxl_threads)
+pkg_check_modules(Ocio REQUIRED IMPORTED_TARGET OpenColorIO)
+pkg_check_modules(WebpMux REQUIRED IMPORTED_TARGET libwebpmux libwebp)
 pkg_check_modules(Pcre REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(XxHash REQUIRED libxxhash)
 find_library(BASE64_LIBRARY libb64.a REQUIRED)

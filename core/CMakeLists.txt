@@ -16,6 +16,10 @@ add_layer(cpu ABOVE backend)
 set_source_files_properties(cpu/filters/HostWarps.cpp PROPERTIES
     COMPILE_OPTIONS "-ffp-contract=off;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 
+# Without traps and errno, the loops of FLIP become vectors.
+set_source_files_properties(cpu/filters/HostFlip.cpp PROPERTIES
+    COMPILE_OPTIONS "-fno-trapping-math;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)
+
 # The marches take long to compile, and would hold up a batch.
 set_source_files_properties(cpu/drawing/HostRays.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -31,6 +35,7 @@ set_source_files_properties(cuda/blocks/DeviceBlocks.cu PROPERTIES COMPILE_OPTIO
 if(TEXELSCOPE_CUDA)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)
     list(FILTER sources EXCLUDE REGEX /absent/)
+    batch_cuda_sources(sources)
     add_layer(cuda ABOVE backend SOURCES ${sources})
     target_link_libraries(texelscope_cuda PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
@@ -42,15 +47,18 @@ target_link_libraries(texelscope_io PRIVATE ${ASTCENC_LIBRARY} ${BASE64_LIBRARY}
     nlohmann_json::nlohmann_json Nifti OpenEXR::OpenEXR PkgConfig::Packaged PNG::PNG)
 
 # A plug-in wraps a library that few runs need, and is loaded on first use.
+add_custom_target(texelscope_plugins)
 function(add_plugin name source)
     add_library(texelscope_${name} MODULE plugins/${source})
     target_link_libraries(texelscope_${name} PRIVATE ${ARGN})
+    add_dependencies(texelscope_plugins texelscope_${name})
     set_target_properties(texelscope_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texelscope)
     install(TARGETS texelscope_${name} DESTINATION lib/texelscope)
 endfunction()
 add_plugin(avif AvifDecoder.cpp PkgConfig::Avif)
 add_plugin(jxl JxlDecoder.cpp PkgConfig::Jxl)
+add_plugin(ocio OpenColorIo.cpp PkgConfig::Ocio)
 
 add_layer(engine ABOVE cpu cuda io)
 foreach(layer data backend cpu io engine)
@@ -65,7 +73,7 @@ target_link_libraries(texelscope_display PUBLIC Qt6::Gui)
 if(TEXELSCOPE_PROGRAM)
     add_layer(view ABOVE display)
     target_compile_definitions(texelscope_view PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
-    target_link_libraries(texelscope_view PRIVATE glm::glm nlohmann_json::nlohmann_json)
+    target_link_libraries(texelscope_view PRIVATE glm::glm nlohmann_json::nlohmann_json PkgConfig::WebpMux Qt6::Svg)
     target_precompile_headers(texelscope_view PRIVATE <QtGui> <filesystem> <future> <fmt/format.h>)
 
     # The colour maps come from the system's matplotlib.

@@ -18,6 +18,7 @@ target_link_libraries(texelscope_tests PRIVATE texelscope_display texelscope_lin
 qt_add_resources(texelscope_tests cases PREFIX / BASE core/engine FILES core/engine/filter_cases.py core/engine/graph_cases.py
     core/engine/object_cases.py)
 qt_add_resources(texelscope_tests scripts PREFIX / BASE support FILES support/basis.py support/beyond_limits.py support/seeds.py)
+qt_add_resources(texelscope_tests flip PREFIX / BASE app FILES app/flip.py)
 qt_add_resources(texelscope_tests stored PREFIX / BASE ui FILES ui/version-1.texelscope)
 file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu)
 qt_add_resources(texelscope_tests examples PREFIX / BASE ${PROJECT_SOURCE_DIR}/examples FILES ${examples})
@@ -33,7 +34,7 @@ set(locale ${PROJECT_BINARY_DIR}/locales/de_DE.UTF-8)
 add_custom_command(OUTPUT ${locale}/LC_NUMERIC COMMAND ${CMAKE_COMMAND} -E make_directory ${locale}
     COMMAND localedef --inputfile=de_DE --charmap=UTF-8 ${locale})
 add_custom_target(texelscope_test_locale DEPENDS ${locale}/LC_NUMERIC)
-add_dependencies(texelscope_tests texelscope_test_locale texelscope_avif texelscope_jxl)
+add_dependencies(texelscope_tests texelscope_test_locale texelscope_plugins)
 
 # Each class is a test for each back end that it registers for.
 list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
@@ -89,7 +90,7 @@ endif()
 if(TEXELSCOPE_PROGRAM)
     # The fuzz target needs the flags of the fuzz preset.
     add_executable(texelscope_fuzz EXCLUDE_FROM_ALL fuzz/Fuzz.cpp support/Fixtures.cpp support/Requests.cpp support/Seeds.cpp support/Textures.cpp)
-    add_dependencies(texelscope_fuzz texelscope_avif texelscope_jxl)
+    add_dependencies(texelscope_fuzz texelscope_plugins)
     target_compile_definitions(texelscope_fuzz PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
     target_link_libraries(texelscope_fuzz PRIVATE texelscope_ui Qt6::Test -fsanitize=fuzzer)
     qt_add_resources(texelscope_fuzz fuzzSeeds PREFIX / BASE support FILES support/basis.py support/seeds.py)

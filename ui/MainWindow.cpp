@@ -104,7 +104,8 @@ void MainWindow::addPanels(const Actions& actions) {
                                          bench.thumbnails, bench.messages, actions.layerMenu());
     addPanel("layers", tr("Layers"), layers, menu);
     connect(layers, &LayersPanel::neededHeightChanged, this, &MainWindow::fitLayers, Qt::QueuedConnection);
-    addPanel("display", tr("Display"), new DisplayPanel(bench.document, bench.analysis, bench.messages),
+    addPanel("display", tr("Display"),
+             new DisplayPanel(bench.document, bench.analysis, bench.ranges, bench.jobs, bench.messages),
              menu);
     QDockWidget* const filters = addPanel(
         "filters", tr("Filters"),
@@ -128,9 +129,15 @@ void MainWindow::addPanels(const Actions& actions) {
         "sampler", tr("Sampler"),
         scrolling(new SamplerPanel(bench.document, bench.cursor, bench.sampleProbe, bench.messages)), menu);
     connect(addPanel("compare", tr("Compare"),
-                     scrolling(new ComparePanel(bench.document, bench.comparer, actions.exportErrorAction())),
+                     scrolling(new ComparePanel(bench.document, bench.comparer, bench.extremes,
+                                                actions.exportErrorAction())),
                      menu),
             &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
+    connect(&bench.extremes, &ExtremeFinder::started, this, [this] {
+        m_isDismissed["compare"] = false;
+        showOccasionalPanels();
+        m_docks["compare"]->raise();
+    });
     auto* const block = new BlockPanel(bench.document, bench.cursor, bench.jobs);
     connect(addPanel("block", tr("Block"), scrolling(block), menu), &QDockWidget::visibilityChanged, block,
             &BlockPanel::setWanted);
@@ -295,7 +302,10 @@ void MainWindow::showOccasionalPanels() {
     show("volume", [&] { return item->isVolume(); });
     show("field", [&] { return FieldPanel::appliesTo(*item, document); });
     show("block", [&] { return BlockPanel::appliesTo(*item); });
-    show("compare", [&] { return document.rowCount() > 1 || !item->work.stack.empty(); });
+    show("compare", [&] {
+        return document.rowCount() > 1 || !item->work.stack.empty() || item->dataset->encoding.linearLight ||
+               m_bench->extremes.isActive();
+    });
 }
 
 /// The list of items gets the height that it needs, up to a little over half of the window's.

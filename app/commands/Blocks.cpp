@@ -81,8 +81,7 @@ struct BlocksInvocation : Invocation {
         if (measured && measured->values)
             text += measured->values->node->source()->source->fingerprint() +
                     identityOf(measured->values->described());
-        for (const Step& step : steps)
-            text += '\n' + step.text() + (step.filter->kernel ? step.filter->kernel->text : "");
+        for (const Step& step : steps) text += '\n' + step.identity();
         return QCryptographicHash::hash(text, QCryptographicHash::Sha256).toHex().toStdString();
     }
 

@@ -1,7 +1,16 @@
 #include "app/Batch.h"
+#include "app/Interruption.h"
 #include "app/Invocation.h"
+#include "app/commands/Limits.h"
 #include "core/base/Text.h"
+#include "core/engine/analysis/ChannelPairs.h"
 #include "core/engine/analysis/Description.h"
+#include "core/engine/analysis/FittingRange.h"
+#include "core/engine/graph/Filtered.h"
+#include "core/engine/steps/Filters.h"
+#include "core/io/Replacement.h"
+#include "core/io/Save.h"
+#include "core/view/pictures/Picture.h"
 
 namespace texelscope {
 namespace {
@@ -45,15 +54,19 @@ Json measuresJson(const ErrorMeasures& found) {
     const Json place{{"at", {texel.x, texel.y, texel.z}}, {"channel", channel},
                      {"frame", subresource.frame},        {"layer", subresource.layer},
                      {"face", subresource.face},          {"level", subresource.level}};
-    return {{"max_abs", toJson(found.largest)},
-            {"max_at", place},
-            {"mean_abs", toJson(found.meanAbsolute)},
-            {"rmse", toJson(found.rootMeanSquare)},
-            {"psnr", toJson(found.psnr)},
-            {"ssim", found.ssim ? Json(*found.ssim) : Json()},
-            {"peak", found.peak},
-            {"differing", found.differing},
-            {"texels", found.texels}};
+    Json measures{{"max_abs", toJson(found.largest)},
+                  {"max_at", place},
+                  {"mean_abs", toJson(found.meanAbsolute)},
+                  {"rmse", toJson(found.rootMeanSquare)},
+                  {"psnr", toJson(found.psnr)},
+                  {"ssim", found.ssim ? Json(*found.ssim) : Json()},
+                  {"peak", found.peak},
+                  {"differing", found.differing},
+                  {"texels", found.texels},
+                  {"share", found.share()}};
+    if (found.flip) measures["flip"] = *found.flip;
+    if (found.dice) measures["dice"] = *found.dice;
+    return measures;
 }
 
 void printGroups(const Comparison& found) {
@@ -66,22 +79,76 @@ void printGroups(const Comparison& found) {
     printTable(table);
 }
 
-Comparison compareOn(Engine& engine, const Dataset& own, const Dataset& reference,
-                     const ComparisonOptions& options) {
-    const ProgressBar progress("Comparing");
+Json framesJson(const Comparison& found, const Dataset& dataset, std::int64_t first) {
+    Json rows = Json::array();
+    for (std::size_t frame = 0; frame < found.frames.size(); ++frame) {
+        Json& row = rows.emplace_back(Json{{"frame", first + frame}});
+        if (frame < dataset.frameTimes.size()) row["time"] = dataset.frameTimes[frame];
+        row.update(measuresJson(found.frames[frame]));
+    }
+    return rows;
+}
+
+void printFrames(const Comparison& found, const Dataset& dataset) {
+    Table table{{"", "differing", "largest error", "RMSE", "PSNR"}};
+    if (found.flip) table[0].emplace_back("FLIP");
+    if (found.dice) table[0].emplace_back("Dice");
+    for (const ErrorMeasures& frame : found.frames) {
+        table.push_back({frameNameOf(dataset, table.size() - 1), std::to_string(frame.differing),
+                         toRoundedText(frame.largest, 6), toRoundedText(frame.rootMeanSquare, 6),
+                         toRoundedText(frame.psnr, 5)});
+        for (const std::optional<double>& measure : {frame.flip, frame.dice})
+            if (measure) table.back().push_back(toRoundedText(*measure, 6));
+    }
+    fmt::print("\n");
+    printTable(table);
+}
+
+/// Compares two datasets, and gives the result to `use` while their texels are still held.
+Comparison
+compareOn(Engine& engine, const Dataset& own, const Dataset& reference, const ComparisonOptions& options,
+          const std::function<void(const Comparison&, const SharedNode&, const SharedNode&)>& use) {
+    std::optional<ProgressBar> progress("Comparing");
     const std::array sides{std::make_shared<const Dataset>(own), std::make_shared<const Dataset>(reference)};
     for (const auto& side : sides)
-        side->source->prepare(progress.task());  // Meanwhile the worker opens the GPU.
-    Comparison found = compare(engine, sourceNode(sides[0]), sourceNode(sides[1]), options, progress.task());
+        side->source->prepare(progress->task());  // Meanwhile the worker opens the GPU.
+    const std::array nodes{sourceNode(sides[0]), sourceNode(sides[1])};
+    Comparison found = compare(engine, nodes[0], nodes[1], options, progress->task());
+    progress.reset();
+    use(found, nodes[0], nodes[1]);
     engine.call([&](DeviceContext& context, const Task&) {
         for (const auto& side : sides) context.forget(side);
     });
     return found;
 }
 
+/// An error map in colours, for the image and the slice that have the largest error. The colours of FLIP go
+/// up to 1, and others up to the largest finite error.
+QImage pictureOfErrors(const SharedNode& map, const Comparison& found, DeviceContext& context,
+                       const Task& task) {
+    const auto described = std::make_shared<const Dataset>(map->description());
+    Item item{.original = described,
+              .dataset = described,
+              .grid = UnevenGrid(*described),
+              .input = map,
+              .graph = ItemGraph(map),
+              .shown = map};
+    item.view.subresource = found.largestAt.subresource;
+    item.view.framing.crosshair = found.largestAt.texel;
+    item.view.channel = 0;
+    item.view.valueTone = {
+        found.flipMap ? ValueRange()
+                      : ValueRange{0, fullRange(context, item.image(), std::array{0}, task).range.high},
+        "magma"};
+    return pictureInIndexOrder(item, 2, false, context, task);
+}
+
 struct DiffInvocation : Invocation {
     std::filesystem::path reference;
     ComparisonOptions options;
+    Limits limits;
+    std::filesystem::path errorMap;
+    bool replaces = false;
     /// The back end that measured the last pair.
     std::string backend = "cpu";
 
@@ -110,10 +177,51 @@ struct DiffInvocation : Invocation {
     Dataset sideOf(const Dataset& whole, const std::filesystem::path& path) {
         warn(path, whole.warnings);
         if (whole.axesAssumed) requireAxesFit(whole);
-        return namingFile(path.string(), [&] { return selected(whole, selection); });
+        Selection part = selection;
+        // A reference of one frame serves for any.
+        if (path != file && whole.layout.frames == 1) part.frame.reset();
+        return namingFile(path.string(), [&] { return selected(whole, part); });
     }
 
-    Comparison comparePair(const DatasetPair& pair, bool isOneOfSeveral) {
+    /// Writes FLIP's map, or without FLIP the absolute error of each channel that has a partner.
+    void saveErrorMap(Engine& worker, const Comparison& found, const SharedNode& own,
+                      const SharedNode& other) {
+        const std::filesystem::path out = outputFor(errorMap);
+        std::vector<ChannelPair> pairs;
+        const ChannelPairing pairing = pairChannels(own->description(), other->description()).value();
+        for (const PairedGroup& group : pairing.groups)
+            pairs.insert(pairs.end(), group.channels.begin(), group.channels.end());
+        if (pairs.empty())
+            throw FileError(out.string(), "there is no error map, since no channel has a partner.");
+        std::ranges::sort(pairs, {}, &ChannelPair::own);
+        const auto sideOfPairs = [&](const SharedNode& image, int ChannelPair::* side) {
+            std::vector<int> channels(pairs.size());
+            std::ranges::transform(pairs, channels.begin(), side);
+            return channelsOf(image, channels);
+        };
+        const SharedNode map =
+            found.flipMap ? found.flipMap
+                          : errorOf(sideOfPairs(own, &ChannelPair::own),
+                                    sideOfPairs(other, &ChannelPair::reference), DifferenceKind::Absolute);
+        SaveOptions saving{.replace = replaces, .keepValues = true, .inputs = otherInputs()};
+        for (const SharedNode& side : {own, other})
+            if (side->source()->provenance)
+                std::ranges::copy(side->source()->provenance->files, std::back_inserter(saving.inputs));
+        const ProgressBar progress("Writing the error map");
+        const CancelOnSignal interruption(progress.task());
+        if (hasExtension(out, "png")) {
+            requireReplaceable(out, replaces, saving.inputs);
+            savePng(worker.call(
+                        std::bind_front(pictureOfErrors, found.flipMap ? map : largestChannelOf(map), found),
+                        progress.task()),
+                    out);
+        } else {
+            warn(out,
+                 save(filtered(worker, Graph(map), progress.task()).dataset, out, saving, progress.task()));
+        }
+    }
+
+    Comparison comparePair(const DatasetPair& pair, bool isMain, bool isOneOfSeveral) {
         if (pair.own == nullptr || pair.reference == nullptr)
             return comparisonWithNothing(pair.own != nullptr ? *pair.own : *pair.reference);
         // A region counts in A's indices, so B takes A's order before it is cut.
@@ -122,12 +230,25 @@ struct DiffInvocation : Invocation {
             options.byIndex ? *pair.reference : reorderedLike(*pair.reference, *pair.own), referenceFile());
         ComparisonOptions aligned = options;
         aligned.byIndex = true;
+        aligned.wantsFlip = isMain && (options.wantsFlip || options.flipRange || limits.flip);
         Comparison found;
-        withEngine(Workload::ofPass(own, 24) + Workload::ofPass(other, 2), [&](Engine& worker) {
-            found = compareOn(worker, own, other, aligned);
-            backend = worker.call(
-                [](DeviceContext& context, const Task&) { return context.backend().identity().name; });
-        });
+        const double ofFlip = own.encoding.linearLight ? 130 : 17;
+        withEngine(Workload::ofPass(own, 24 + (aligned.wantsFlip ? ofFlip : 0)) + Workload::ofPass(other, 2),
+                   [&](Engine& worker) {
+                       found = compareOn(
+                           worker, own, other, aligned,
+                           [&](const Comparison& measured, const SharedNode& one, const SharedNode& partner) {
+                               if (isMain && !errorMap.empty()) saveErrorMap(worker, measured, one, partner);
+                           });
+                       backend = worker.call([](DeviceContext& context, const Task&) {
+                           return context.backend().identity().name;
+                       });
+                   });
+        if (found.flip && !options.flipRange && found.flipRange == FlipRange::Ldr &&
+            isFloat(other.valueType()) && found.peak > 1)
+            warn(referenceFile(),
+                 {{WarningKind::Assumed, "Its floats were taken for sRGB from 0 to 1, but go beyond that. If "
+                                         "they are linear light, give --flip-range hdr."}});
         if (relationOf(*pair.own, *pair.reference) == GridRelation::Reordered)
             found.geometry = GridRelation::Reordered;
         for (GroupMeasures& group : found.groups)
@@ -138,16 +259,36 @@ struct DiffInvocation : Invocation {
         return found;
     }
 
+    /// Either side may be one file while the other is a folder of frames. A folder's stack is taken for
+    /// frames if the reference is one picture.
+    std::pair<Contents, Contents> openBoth() const {
+        std::error_code ignored;
+        OpenOptions ofFrames = openOptions();
+        const bool isOneFile = ofFrames.asFrames && !is_directory(referenceFile(), ignored);
+        ofFrames.asFrames = false;
+        Contents own = openContents();
+        Contents other = isOneFile ? openPath(referenceFile(), ofFrames) : openContents(referenceFile());
+        ofFrames.asFrames = true;
+        if (own.format.ends_with(" stack") && other.datasets.front().layout.image.size.z == 1 &&
+            ofFrames.axes.empty())
+            own = openPath(file, ofFrames);
+        return {std::move(own), std::move(other)};
+    }
+
     Json diff() {
-        const Contents own = openContents();
-        const Contents other = openContents(referenceFile());
+        const auto [own, other] = openBoth();
         const std::vector<DatasetPair> pairs =
             dataset ? std::vector{namedPair(own, other)} : pairDatasets(own, other);
         Comparison total;
         const Dataset* worst = pairs.front().own;
         Json groups = Json::array();
+        std::vector<std::string> breaches;
         for (const DatasetPair& pair : pairs) {
-            const Comparison found = comparePair(pair, pairs.size() > 1);
+            const Comparison found = comparePair(pair, &pair == pairs.data(), pairs.size() > 1);
+            for (const std::string& breach :
+                 limits.breachesIn(found, pair.own != nullptr ? *pair.own : *pair.reference))
+                breaches.push_back(pairs.size() > 1 && !found.groups.empty() ? pair.own->name + ": " + breach
+                                                                             : breach);
             if (found.largest > total.largest) worst = pair.own;
             total.add(found);
             for (const GroupMeasures& group : found.groups) {
@@ -157,18 +298,26 @@ struct DiffInvocation : Invocation {
         }
 
         const bool isMoved = total.geometry == GridRelation::Different && !options.byIndex;
-        if (total.differing > 0 || isMoved) noteDifference();
-        if (!json) print(total, *worst, pairs.size() > 1);
+        if (limits.any() ? !breaches.empty() : total.differing > 0 || isMoved) noteDifference();
+        const Dataset main = partOf(*pairs.front().own);
+        if (!json) {
+            print(total, *worst, pairs.size() > 1, breaches);
+            if (total.frames.size() > 1) printFrames(total, main);
+        }
         Json result = measuresJson(total);
         if (pairs.size() > 1) result["max_at"]["dataset"] = worst->name;
         result.update({{"geometry", gridRelationNames.at(static_cast<std::size_t>(total.geometry))},
                        {"backend", backend},
                        {"groups", groups},
-                       {"unpaired", total.unpaired}});
+                       {"unpaired", total.unpaired},
+                       {"frames", framesJson(total, main, selection.frame.value_or(0))}});
+        if (total.flip) result["flip_range"] = flipRangeNames.at(static_cast<std::size_t>(total.flipRange));
+        if (limits.any()) result["breaches"] = breaches;
         return result;
     }
 
-    void print(const Comparison& found, const Dataset& worst, bool isOneOfSeveral) const {
+    void print(const Comparison& found, const Dataset& worst, bool isOneOfSeveral,
+               const std::vector<std::string>& breaches) const {
         Table table;
         if (!options.byIndex && found.geometry == GridRelation::Reordered)
             table.push_back(
@@ -178,40 +327,54 @@ struct DiffInvocation : Invocation {
                 {"Geometry", "The spacing, origin or direction differs, so texels were paired by index"});
         for (const auto& [label, text] : factsAbout(found, worst))
             table.push_back({label, label == "At" && isOneOfSeveral ? worst.name + ' ' + text : text});
+        if (limits.any() && breaches.empty()) table.push_back({"Limits", "All are met"});
+        for (const std::string& breach : breaches) table.push_back({"Beyond a limit", breach});
         printTable(table);
         if (found.groups.size() > 1) printGroups(found);
     }
 };
 
-double parseAtLeastZero(const std::string& text) {
-    const double value = parseFinite(text, "it");
-    if (value < 0) throw Error(fmt::format("it cannot be negative, but is {}.", value));
-    return value;
-}
-
 }  // namespace
 
 Command diffCommand() {
     const auto call = std::make_shared<DiffInvocation>();
-    return {"diff", "Compare two files. The exit status is 1 if they differ",
-            "Example:\n  texelscope diff render.exr reference.exr --tolerance 1e-3",
-            call->withSharedOptions({
-                call->fileArgument("A"),
-                {.name = "B",
-                 .help = "The reference, of the same shape",
-                 .take = [call](const std::string& text) { call->reference = text; },
-                 .required = true},
-                {"--tolerance", "VALUE", "The largest difference that does not count. By default 0",
-                 [call](const std::string& text) { call->options.tolerance = parseAtLeastZero(text); }},
-                {"--peak", "VALUE",
-                 "The range for PSNR and SSIM. By default that of B's finite values, or of an integer "
-                 "picture's type",
-                 [call](const std::string& text) { call->options.peak = parseAtLeastZero(text); }},
-                {"--by-index", "", "Compare equal indices, and ignore where the files put them in the world",
-                 [call](const std::string&) { call->options.byIndex = true; }},
-                call->eachOption(),
-            }),
-            [call] { call->run([&] { return call->diff(); }); }};
+    Options options{
+        call->fileArgument("A"),
+        {.name = "B",
+         .help = "The reference, of the same shape. One frame of it serves for all of A's",
+         .take = [call](const std::string& text) { call->reference = text; },
+         .required = true},
+        {"--tolerance", "VALUE", "The largest difference that does not count. By default 0",
+         [call](const std::string& text) { call->options.tolerance = parseAtLeastZero(text); }},
+        {"--peak", "VALUE",
+         "The range for PSNR and SSIM. By default that of B's finite values, or of an integer "
+         "picture's type",
+         [call](const std::string& text) { call->options.peak = parseAtLeastZero(text); }},
+        {"--by-index", "", "Compare equal indices, and ignore where the files put them in the world",
+         [call](const std::string&) { call->options.byIndex = true; }},
+        {"--flip", "", "Find NVIDIA's FLIP error of the main colours",
+         [call](const std::string&) { call->options.wantsFlip = true; }},
+        {"--flip-range", "ldr|hdr",
+         "Which FLIP to find. By default hdr for two files of linear light in floats",
+         [call](const std::string& text) {
+             call->options.flipRange = static_cast<FlipRange>(parseChoice(text, flipRangeNames, "it"));
+         }},
+        {"--error-map", "OUT",
+         "Write FLIP's error or else the absolute one: as values, or for .png in colours",
+         [call](const std::string& text) { call->errorMap = text; }},
+        {"--force", "", "Replace the error map if it exists",
+         [call](const std::string&) { call->replaces = true; }},
+        call->eachOption()};
+    std::ranges::move(call->limits.options(), std::back_inserter(options));
+    return {"diff",
+            "Compare two files. The exit status is 1 if they differ, or are beyond a limit",
+            "Examples:\n  texelscope diff render.exr reference.exr --tolerance 1e-3\n"
+            "  texelscope diff frames reference.exr --max-flip 0.05 --error-map errors.png",
+            call->withSharedOptions(std::move(options)),
+            [call] { call->run([&] { return call->diff(); }); },
+            [call](const std::filesystem::path& path) {
+                return !call->errorMap.empty() && savingWrites(call->errorMap, path);
+            }};
 }
 
 }  // namespace texelscope

@@ -8,10 +8,16 @@
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Picture.h"
 
+#include "app/Interruption.h"
+#include "app/commands/Publishing.h"
 #include "core/base/HostBudget.h"
+#include "core/engine/textures/Compression.h"
+#include "core/view/figures/Figure.h"
+#include "core/view/looks/Shading.h"
 #include "core/view/opening/InitialLayer.h"
 #include "core/view/opening/Listing.h"
 #include "core/view/scene/Space.h"
+#include "core/view/workspace/WorkspaceView.h"
 #include <QGuiApplication>
 
 namespace texelscope {
@@ -22,12 +28,13 @@ struct RenderInvocation : ViewingInvocation {
     bool annotates = false;
     bool replaces = false;
     bool approximates = false;
+    Publishing publishing;
 
     Options ownOptions() {
-        return {
+        Options options{
             fileArgument(),
             {.name = "OUT",
-             .help = "A PNG file",
+             .help = "A picture as .png, .svg or .pdf, or with --movie an .mp4, .webm or .webp",
              .take = [this](const std::string& text) { target = text; },
              .required = true},
             sizeOption(
@@ -41,31 +48,47 @@ struct RenderInvocation : ViewingInvocation {
              [this](const std::string&) { approximates = true; }},
             eachOption(),
         };
+        for (const Options& more : {publishing.figureOptions(), publishing.movieOptions()})
+            options.insert(options.end(), more.begin(), more.end());
+        return options;
     }
 
     void check() {
-        namingFile(target.string(), [this] {
-            if (lowercased(target.extension().string()) != ".png")
-                throw BadData("a picture is written as PNG. Give it a name that ends in .png.");
-        });
+        publishing.settleFor(target);
         requireOneImage();
-        if (!view.pane) view.pane = view.castsRays() ? volumePane : 2;
-        if (annotates && !size && view.pane != volumePane)
-            throw Error("--annotate needs --size WxH for an axis view.");
+        settleToneMap();
+        if (view.pane && !publishing.panes.empty())
+            throw Error("--view and --panes both choose the views. Give one.");
+        if (!view.pane && publishing.panes.empty() && publishing.movie &&
+            publishing.movie->kind == Movie::Kind::Orbit)
+            view.pane = volumePane;
+        if (annotates && publishing.isFigure)
+            throw Error("--annotate gives the window's labels, and a figure has its own. Choose one.");
         if (view.thickness &&
             (view.castsRays() || view.mode.value_or(RenderMode::Slice) == RenderMode::Slice))
             throw Error("--slab needs an axis view, and --mode mip, minip or mean.");
     }
 
+    /// The panes that the options ask for, of a file.
+    std::vector<int> panes() const {
+        if (!publishing.panes.empty()) return publishing.panes;
+        return {view.castsRays() ? volumePane : view.pane.value_or(2)};
+    }
+
     /// Throws FileError unless the result of the steps has the view that the options ask for.
     void requireViewOf(const ImageRequest& image) const {
         const Index3 length = image.shape().size;
-        const int axis = view.pane == volumePane ? 2 : *view.pane;
-        if (image.described().layout.image.size.z == 1 && (view.castsRays() || axis != 2))
+        const int axis = view.pane.value_or(volumePane) == volumePane ? 2 : *view.pane;
+        if (image.described().layout.image.size.z == 1 && panes() != std::vector{2})
             throw FileError(file.string(), "it is a picture, and has only the view across z.");
         if (view.index >= length[axis])
             throw FileError(file.string(), fmt::format("it has no slice {} along {}. The last is {}.",
                                                        *view.index, "xyz"[axis], length[axis] - 1));
+        if (view.transform && view.transform->kind != ViewTransform::Kind::None &&
+            !isFloat(colourTypeOf(*image.node)) && !image.described().encoding.linearLight)
+            throw FileError(
+                file.string(),
+                "--tonemap is for linear light, and this file has integers that are ready for a screen.");
     }
 
     /// Gives the view's other inputs their nodes, checks that the steps can run, and returns their result.
@@ -78,18 +101,21 @@ struct RenderInvocation : ViewingInvocation {
         return result;
     }
 
+    bool isMovie(Movie::Kind kind) const { return publishing.movie && publishing.movie->kind == kind; }
+
     Workload workloadOf(const SharedNode& shown) const {
         const Layout& layout = shown->layout();
-        // The steps and the search for a range go through one frame.
+        // The steps and the search for a range go through one frame, unless a movie shows all.
         Workload workload = (Workload::of(shown) + Workload::ofPass(shown->description(), 3)) *
-                            (1 / static_cast<double>(layout.frames));
-        if (!view.castsRays()) return workload;
+                            (isMovie(Movie::Kind::Frames) ? 1 : 1 / static_cast<double>(layout.frames));
+        if (std::ranges::count(panes(), volumePane) == 0) return workload;
         // Rays need the whole volume, which a GPU may have room for where the host's budget has none.
         if (layout.image.bytes() > hostBudget() / 2) return Workload::needingGpu();
         // A mean skips nothing. The other modes skip most of a scan, which is not known before it is read.
         const double secondsPerStep = view.mode == RenderMode::Mean ? 10e-9 : 3e-9;
         const auto [width, height] = size.value_or(std::pair(1024, 1024));
-        workload.coreSeconds += (view.hasShadows ? 20 : 1) * secondsPerStep * width * height *
+        const double pictures = isMovie(Movie::Kind::Orbit) ? publishing.movie->orbitLength : 1;
+        workload.coreSeconds += pictures * (view.hasShadows ? 20 : 1) * secondsPerStep * width * height *
                                 std::cbrt(layout.image.size.as<double>().product());
         return workload;
     }
@@ -101,7 +127,7 @@ struct RenderInvocation : ViewingInvocation {
             return context.provider().hold(item.image(), running) &&
                    fitsWhole(context, VolumeLayout(item, {1, 1}).picture());
         };
-        if (!view.castsRays() || worker.call(isHeld, task)) return;
+        if (worker.call(isHeld, task)) return;
         if (!approximates)
             throw FileError(file.string(),
                             "it is beyond the memory budget, so a 3D view of it could only be drawn from a "
@@ -111,8 +137,9 @@ struct RenderInvocation : ViewingInvocation {
                      "The picture is approximate: it shows a reduced copy of the volume."}});
     }
 
-    QImage draw(Engine& worker, const Item& listed, const std::vector<Item>& overlays) {
-        const ProgressBar progress("Rendering");
+    /// A file's item in its first look, with its layers.
+    Item loaded(Engine& worker, const Item& listed, const std::vector<Item>& overlays) {
+        const ProgressBar progress("Reading");
         listed.dataset->source->prepare(progress.task());
         for (const Item& over : overlays) over.dataset->source->prepare(progress.task());
         const Item item = worker.call(
@@ -120,25 +147,85 @@ struct RenderInvocation : ViewingInvocation {
                 return withLayers(initialItem(listed, view, context, task), overlays, context, task);
             },
             progress.task());
-        settleApproximation(worker, item, progress.task());
         for (const auto& [id, over] : item.layerItems) {
             if (!meets(*over->dataset, *item.dataset))
                 warn(over->path, {{WarningKind::Irregular,
                                    fmt::format("It lies wholly outside {}.", item.dataset->name)}});
         }
-        if (!size && view.pane != volumePane)
-            return worker.call(std::bind_front(pictureInIndexOrder, item, *view.pane, view.castsRays()),
-                               progress.task());
+        return item;
+    }
+
+    std::vector<Shot> shotsOf(const Item& item) const {
         const auto [width, height] = size.value_or(std::pair(1024, 1024));
-        Shot shot{item, view.castsRays() ? volumePane : *view.pane, {width, height}};
-        if (annotates) {
-            shot.annotationScale = std::max(std::min(width, height) / 600.0, 1.0);
-            shot.background = theme().canvas;
+        const QSize each = size ? sizeOfPanes(panes().size(), {width, height}) : QSize(width, height);
+        std::vector<Shot> shots;
+        for (const int pane : panes())
+            shots.push_back({item, pane, each, annotates,
+                             annotates ? std::max(std::min(each.width(), each.height()) / 600.0, 1.0) : 1,
+                             annotates ? theme().canvas : Qt::black});
+        return shots;
+    }
+
+    /// Draws the shots, and writes the picture, the figure or the movie. With `inIndexOrder`, a picture has a
+    /// pixel for each texel.
+    Json write(Engine& worker, std::vector<Shot> shots, bool inIndexOrder, const std::filesystem::path& out) {
+        const ProgressBar progress("Rendering");
+        const CancelOnSignal interruption(progress.task());
+        for (const Shot& shot : shots) {
+            requireViewTransform(shot.item);
+            if (shot.pane == volumePane) settleApproximation(worker, shot.item, progress.task());
         }
-        return worker
-            .call([&](DeviceContext& context, const Task& task) { return Picture(shot, context, task); },
-                  progress.task())
-            .finished({});
+        const FigureStyle style =
+            publishing.styleFor(shots.front().item, size ? std::optional(size->first) : std::nullopt);
+        const Photographer draw = [&](std::span<const Shot> seen, const Task& task) {
+            if (publishing.isFigure) return figureOf(seen, style, worker, task).image();
+            if (!inIndexOrder) return imageOfPanes(worker, seen, task);
+            return worker.call(std::bind_front(pictureInIndexOrder, seen.front().item, view.pane.value_or(2),
+                                               view.castsRays()),
+                               task);
+        };
+        Json result{{"backend", worker.call([](DeviceContext& context, const Task&) {
+                         return context.backend().identity().name;
+                     })}};
+        QSize pixels;
+        if (publishing.movie) {
+            const Movie movie = movieOf(shots);
+            if (publishing.isFigure)
+                shots.front().background = style.ground == Ground::Black ? Qt::black : Qt::white;
+            pixels = saveMovie(movie, shots, draw, out, progress.task());
+            result["frames"] = movie.lengthFor(shots.front().item);
+        } else if (publishing.isFigure) {
+            const Drawing drawing = figureOf(shots, style, worker, progress.task());
+            drawing.save(out);
+            pixels = drawing.pixels();
+        } else {
+            const QImage image = draw(shots, progress.task());
+            savePng(image, out);
+            pixels = image.size();
+        }
+        result["size"] = {pixels.width(), pixels.height()};
+        if (!json)
+            printTable(
+                {{out.string(),
+                  formatSize({pixels.width(), pixels.height(), 1}) +
+                      (publishing.movie ? fmt::format(", {} frames", result["frames"].get<std::int64_t>())
+                                        : "")}});
+        return result;
+    }
+
+    Movie movieOf(const std::vector<Shot>& shots) const {
+        Movie movie = publishing.movie.value();
+        const Shot& first = shots.front();
+        if (const std::string obstacle = movie.obstacleFor(first.item); !obstacle.empty())
+            throw FileError(file.string(), fmt::format("it {}, so it has no movie of that kind.", obstacle));
+        if (movie.kind == Movie::Kind::Orbit && (std::ranges::count(shots, volumePane, &Shot::pane) == 0 ||
+                                                 view.pane.value_or(volumePane) != volumePane))
+            throw Error("--movie orbit turns the 3D view, so it needs that view.");
+        if (movie.kind == Movie::Kind::Slices && first.pane == volumePane &&
+            !first.item.view.rendering.hasPlanes())
+            throw Error("--movie slices needs a view across an axis.");
+        if (first.pane != volumePane) movie.axis = first.pane;
+        return movie;
     }
 
     void renderAll() {
@@ -153,11 +240,51 @@ struct RenderInvocation : ViewingInvocation {
         qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& text) {
             if (type == QtFatalMsg) printError(text.toStdString());
         });
-        if (annotates) application.emplace(count, arguments.data());
-        run([this] { return render(); });
+        if (annotates || publishing.isFigure) application.emplace(count, arguments.data());
+        run([this] { return hasExtension(file, workspaceExtension) ? renderWorkspace() : renderFile(); });
     }
 
-    Json render() {
+    Json renderWorkspace() {
+        if (!view.steps.empty() || !view.overlays.empty() || hasNamedInputs() || dataset ||
+            selection.region || selection.channels || openOptions() != OpenOptions())
+            throw FileError(
+                file.string(),
+                "a workspace has its own files, steps and layers, so options can only change its view.");
+        const std::filesystem::path out = outputFor(target);
+        WorkspaceView workspace(file, {});
+        requireReplaceable(out, replaces, workspace.files());
+        requireViewOf(workspace.current().shownImage());
+        workspace.current().dataset->layout.requireContains(selection.first());
+        const auto change = [this](Item& item) {
+            Subresource& image = item.view.subresource;
+            image = {selection.frame.value_or(image.frame), selection.layer.value_or(image.layer),
+                     selection.face.value_or(image.face), image.level};
+            if (selection.level) item.setLevel(static_cast<double>(*selection.level));
+            applyStart(item, view);
+        };
+        Json result;
+        withEngine(workloadOf(workspace.current().shown), [&](Engine& worker) {
+            std::vector<Shot> shots =
+                workspace.shotsOf(worker.call([&](DeviceContext& context, const Task& task) {
+                    return workspace.itemsOnScreen(change, context, task);
+                }));
+            if (!publishing.panes.empty()) shots.resize(publishing.panes.size(), shots.front());
+            for (std::size_t index = 0; index < shots.size(); ++index) {
+                Shot& shot = shots[index];
+                if (size) shot = shot.resized(sizeOfPanes(shots.size(), {size->first, size->second}));
+                if (!publishing.panes.empty()) shot.pane = publishing.panes[index];
+                shot.isAnnotated = annotates;
+                if (!annotates) shot.background = Qt::black;
+            }
+            result = write(worker, shots, false, out);
+        });
+        return result;
+    }
+
+    Json renderFile() {
+        const bool inIndexOrder = !size && view.pane != volumePane && publishing.panes.empty() &&
+                                  !publishing.isFigure && (view.pane || !view.castsRays());
+        if (annotates && inIndexOrder) throw Error("--annotate needs --size WxH for an axis view.");
         const std::filesystem::path out = outputFor(target);
         const Contents contents = openContents();
         const Dataset& chosen = chooseFrom(contents);
@@ -177,12 +304,7 @@ struct RenderInvocation : ViewingInvocation {
         const SharedNode shown = prepareSteps(listed, others);
         Json result;
         withEngine(workloadOf(shown), [&](Engine& worker) {
-            const QImage image = draw(worker, listed, overlays);
-            savePng(image, out);
-            const std::string backend = worker.call(
-                [](DeviceContext& context, const Task&) { return context.backend().identity().name; });
-            result = {{"backend", backend}, {"size", {image.width(), image.height()}}};
-            if (!json) printTable({{out.string(), formatSize({image.width(), image.height(), 1})}});
+            result = write(worker, shotsOf(loaded(worker, listed, overlays)), inIndexOrder, out);
         });
         return result;
     }
@@ -193,9 +315,11 @@ struct RenderInvocation : ViewingInvocation {
 Command renderCommand() {
     const auto call = std::make_shared<RenderInvocation>();
     return {"render",
-            "Draw one view as a picture, with no display",
+            "Draw a view of a file or a workspace as a picture, a figure or a movie, with no display",
             "Examples:\n  texelscope render lung.mha mip.png --view y --mode mip --range -1000:400\n"
-            "  texelscope render demo:phantom head.png --view 3d --preset ct-bone --size 1920x1080",
+            "  texelscope render demo:phantom head.png --view 3d --preset ct-bone --size 1920x1080\n"
+            "  texelscope render tas.nc map.pdf --show contours --width 90\n"
+            "  texelscope render tuned.texelscope turn.mp4 --movie orbit",
             call->withViewingOptions(call->ownOptions()),
             [call] { call->renderAll(); },
             [call](const std::filesystem::path& path) {

@@ -23,6 +23,20 @@ Option ViewingInvocation::sizeOption(std::string help, int most) {
             }};
 }
 
+void ViewingInvocation::settleToneMap() {
+    if (!m_toneMap && m_ocio == OcioView()) return;
+    view.transform = viewTransformNamed(m_toneMap.value_or("ocio"), m_ocio);
+    if (view.isLogarithmic && view.transform->kind != ViewTransform::Kind::None)
+        throw Error("--log and --tonemap are two ways to show a wide range. Choose one.");
+}
+
+double parseWithin(const std::string& text, const ValueRange& allowed) {
+    const double value = parseFinite(text, "it");
+    if (value < allowed.low || value > allowed.high)
+        throw Error(fmt::format("it should be from {} to {}, but is {}.", allowed.low, allowed.high, value));
+    return value;
+}
+
 std::vector<NamedInput> ViewingInvocation::openOthers(const Dataset& whole) {
     // A view cuts out only a region and channels. The frame, layer and face only say where the view starts.
     const Selection cut{.level = selection.region ? selection.level : std::nullopt,
@@ -39,12 +53,14 @@ std::vector<NamedInput> ViewingInvocation::openOthers(const Dataset& whole) {
 }
 
 Options ViewingInvocation::withViewingOptions(Options more) {
-    static constexpr std::array<std::string_view, 4> panes{"x", "y", "z", "3d"};
+
     std::vector<std::string_view> presets;
     for (const TransferPreset& preset : transferPresets()) presets.push_back(preset.name);
     const Options own{
         {"--view", "x|y|z|3d", "The slice across an axis, or the 3D view",
-         [this](const std::string& text) { view.pane = static_cast<int>(parseChoice(text, panes, "it")); }},
+         [this](const std::string& text) {
+             view.pane = static_cast<int>(parseChoice(text, paneNames, "it"));
+         }},
         {"--index", "N", "The slice, along that axis or z; by default the middle one",
          [this](const std::string& text) { view.index = parseCount(text, "the index"); }},
         {"--mode", "MODE", fmt::format("One of {}", fmt::join(renderModeNames, ", ")),
@@ -60,6 +76,20 @@ Options ViewingInvocation::withViewingOptions(Options more) {
          [this](const std::string& text) { view.range = parseRange(text); }},
         {"--colormap", "NAME", "One of matplotlib's names, such as gray, viridis or RdBu_r",
          [this](const std::string& text) { view.colourMap = knownColourMap(text); }},
+        {"--log", "", "Make the range logarithmic",
+         [this](const std::string&) { view.isLogarithmic = true; }},
+        {"--exposure", "STOPS", "Brighten by so many factors of 2",
+         [this](const std::string& text) { view.exposure = parseFinite(text, "the exposure"); }},
+        {"--gamma", "VALUE", "Above 1 brightens the low values",
+         [this](const std::string& text) { view.gamma = parseWithin(text, {0.1, 10}); }},
+        {"--tonemap", "NAME",
+         "For linear light: none, reinhard, aces, or a VIEW or DISPLAY/VIEW of OpenColorIO",
+         [this](const std::string& text) { m_toneMap = text; }},
+        {"--ocio", "FILE",
+         "The configuration of OpenColorIO, in place of $OCIO. Without --tonemap, its default view is used",
+         [this](const std::string& text) { m_ocio.config = text; }},
+        {"--ocio-input", "SPACE", "The colour space of the values in that configuration",
+         [this](const std::string& text) { m_ocio.input = text; }},
         {"--preset", "NAME", fmt::format("The transfer function: {}", fmt::join(presets, ", ")),
          [this](const std::string& text) { view.transfer = transferNamed(text); }},
         {"--iso", "VALUE", "The level of the isosurface",

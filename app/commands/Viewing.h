@@ -5,6 +5,8 @@
 
 namespace texelscope {
 
+inline constexpr std::array<std::string_view, 4> paneNames{"x", "y", "z", "3d"};
+
 /// The options and the state that the window and the render command share.
 struct ViewingInvocation : Invocation {
     /// Appends the options of the view, and then the shared options, to `more`.
@@ -16,8 +18,18 @@ struct ViewingInvocation : Invocation {
     /// Opens the files of --with to go with the main input, and lists them in `view`, as yet without nodes.
     std::vector<NamedInput> openOthers(const Dataset& whole);
 
+    /// Gives `view` the transform that --tonemap, --ocio and --ocio-input ask for together.
+    void settleToneMap();
+
     InitialView view;
     std::optional<std::pair<int, int>> size;
+
+private:
+    std::optional<std::string> m_toneMap;
+    OcioView m_ocio;
 };
+
+/// Reads a number. Throws Error unless it is within a range.
+double parseWithin(const std::string& text, const ValueRange& allowed);
 
 }  // namespace texelscope

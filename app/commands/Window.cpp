@@ -60,6 +60,7 @@ struct WindowInvocation : ViewingInvocation {
         // The socket is taken first, so that of several starts at once only one becomes a window.
         if (!launch.screenshot) failureOf([&] { launch.socket = ListeningSocket::claim(linkSocketPath()); });
         if (!launch.socket && !hasOptions && handOver(linkSocketPath(), launch.paths)) return;
+        settleToneMap();
         std::tie(launch.opening, launch.view, launch.size) = std::tuple(opening(), view, size);
         Engine worker(engine);  // The engine opens the GPU while Qt starts and the files are read.
         const std::optional<ScreenshotReport> report = runWindow(worker, launch);

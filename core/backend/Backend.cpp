@@ -23,12 +23,23 @@ void applyThroughHost(MemoryBackend& memory, const LibraryBlockCoding& coding, c
     });
 }
 
+/// HDR-FLIP with the exposures that its last two inputs ask for.
+FlipError exposed(FlipError flip, ReductionBackend& reductions, const OperationArgs& job) {
+    const auto luminance = [&](std::size_t input) {
+        return toDouble(reductions.gather(*job.inputs.at(input).storage, 0, std::array{Int3()}).front());
+    };
+    flip.exposeFor(luminance(2), luminance(3));
+    return flip;
+}
+
 }  // namespace
 
 double applyOn(Backend& backend, const Operation& operation, const OperationArgs& arguments) {
     if (const auto* const library = std::get_if<LibraryBlockCoding>(&operation))
         return Timeline::timeOnHost({.name = "coding blocks"},
                                     [&] { applyThroughHost(backend.memory(), *library, arguments); });
+    if (const auto* const flip = std::get_if<FlipError>(&operation); flip != nullptr && flip->isHdr)
+        return backend.filters().apply(exposed(*flip, backend.reductions(), arguments), arguments);
     const auto* const objects = std::get_if<ObjectOperation>(&operation);
     return objects != nullptr ? backend.objects().apply(*objects, arguments)
                               : backend.filters().apply(operation, arguments);

@@ -47,6 +47,8 @@ double hostNanosecondsOf(const Operation& operation) {
                 return nanosecondsOfObjects(each);
             } else if constexpr (std::is_same_v<Kind, BlockCoding>) {
                 return nanosecondsOfBlocks(each);
+            } else if constexpr (std::is_same_v<Kind, FlipError>) {
+                return each.isHdr ? 400 : 50;
             } else if constexpr (std::is_base_of_v<SplineWarp, Kind>) {
                 return nanosecondsOfSpline(each);
             } else if constexpr (std::is_base_of_v<Warp, Kind>) {
@@ -73,6 +75,8 @@ std::int64_t costOf(const Operation& operation) {
                 return 1 + (static_cast<std::int64_t>(nanosecondsOfBlocks(each)) / 16);
             } else if constexpr (std::is_same_v<Kind, LibraryBlockCoding>) {
                 return each.decodes ? 2 : 1024;
+            } else if constexpr (std::is_same_v<Kind, FlipError>) {
+                return each.isHdr ? 64 : 8;
             } else if constexpr (requires { each.window; }) {
                 return 2 + (each.window.size.product() / 40);
             } else {

@@ -11,6 +11,8 @@
 #include "core/kernels/Ball.h"
 #include "core/kernels/BlockCoding.h"
 #include "core/kernels/BlockMean.h"
+#include "core/kernels/ColourTable.h"
+#include "core/kernels/Flip.h"
 #include "core/kernels/ObjectOperation.h"
 #include "core/kernels/Program.h"
 #include "core/kernels/Projection.h"
@@ -44,7 +46,8 @@ using Operation =
     std::variant<Convolution, MinMaxFilter, BallFilter, Median, Derivative, Bilateral, Program, IntegerClamp,
                  LargestChannel, Projection, BlockMean, NearestWarp, Warp, SplineWarp, Listed<NearestWarp>,
                  Listed<Warp>, Listed<SplineWarp>, Bounded<NearestWarp>, Bounded<Warp>, Bounded<SplineWarp>,
-                 FieldFunction, UserKernel, ObjectOperation, BlockCoding, LibraryBlockCoding>;
+                 FieldFunction, UserKernel, ObjectOperation, BlockCoding, LibraryBlockCoding, ColourTable,
+                 FlipError>;
 
 /// An operation that needs no code in a back end: each runs `operation(at, texel)` for every texel and
 /// channel.

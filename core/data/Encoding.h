@@ -46,6 +46,8 @@ struct Encoding {
     EnvironmentMap environment = EnvironmentMap::None;
     /// The colour primaries, if they are not those of Rec. 709 and sRGB.
     std::optional<Primaries> primaries;
+    /// Whether the file gives its primaries, even if they are those of Rec. 709.
+    bool statesPrimaries = false;
     /// Where each channel is in the named texel format, as letters of "rgba01". The string is empty if the
     /// channels are in order.
     std::string swizzle;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
+#include "core/base/Pattern.h"
 #include <deque>
 #include <map>
 #include <mutex>
@@ -83,6 +84,20 @@ Layout withoutFramesOrType(Layout layout) {
     return layout;
 }
 
+/// The last number in each file's name, as a renderer counts its frames. Empty unless they rise.
+std::vector<double> frameNumbersOf(const std::vector<std::filesystem::path>& files) {
+    static const Pattern lastNumber(R"((\d{1,9})\D*$)");
+    std::vector<double> numbers;
+    for (const std::filesystem::path& file : files) {
+        const std::string name = file.stem().string();
+        const std::vector<Pattern::Match> found = lastNumber.matchesIn(name);
+        if (found.empty()) return {};
+        numbers.push_back(parseReal(found.front()[1], "a frame's number"));
+    }
+    return std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end() ? numbers
+                                                                                      : std::vector<double>();
+}
+
 Dataset seriesOf(const std::vector<Contents>& all, FrameSource::Series series) {
     Dataset joined = all.front().datasets[series.dataset];
     const Dataset first = joined;
@@ -109,6 +124,10 @@ Dataset seriesOf(const std::vector<Contents>& all, FrameSource::Series series) {
         std::ranges::adjacent_find(joined.frameTimes, std::greater_equal()) != joined.frameTimes.end()) {
         joined.frameTimes.clear();
         joined.timeUnit.clear();
+    }
+    if (all.front().format == "OpenEXR" && joined.frameTimes.empty()) {
+        joined.frameTimes = frameNumbersOf(series.files);
+        if (!joined.frameTimes.empty()) joined.timeUnit = frameNumberUnit;
     }
     if (series.converts) {
         joined.layout.image.type = isWide ? ScalarType::Float64 : ScalarType::Float32;

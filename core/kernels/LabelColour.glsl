@@ -2,10 +2,10 @@
 // library. Whoever includes it defines PURE, Real, uint and floatBitsToUint.
 
 /// The red, green or blue of a label, for lanes 0 to 2. Steps of the golden ratio keep the hues of consecutive
-/// labels far apart.
+/// labels far apart. A label that is no small whole number, such as a hash, counts by its bits.
 PURE Real labelLight(float value, int lane) {
     float size = value < 0.0f ? -value : value;
-    uint label = size < 4e9f ? uint(size) : floatBitsToUint(size);
+    uint label = size < 4e9f && float(uint(size)) == size ? uint(size) : floatBitsToUint(size);
     float turns = float(((label - 1u) * 2654435769u) >> 8u) / 16777216.0f;
     // The hue is in hundredths of a degree and the saturation has 16 bits, as in QColor.
     int hue = (int(turns * 36000.0f + 0.5f) + 24000 * lane) % 36000;

@@ -49,9 +49,9 @@ struct KeepObjects {
     bool dropsAtEdge = false;
 };
 
-enum class LevelMethod : std::uint8_t { Otsu, Triangle, Li };
+enum class LevelMethod : std::uint8_t { Otsu, Triangle, Li, Largest, Median };
 
-/// Finds each channel's threshold, as one texel.
+/// Finds a threshold or another level of each channel, as one texel.
 struct Levels {
     LevelMethod method = LevelMethod::Otsu;
     /// The type of the input's values after their rescale.

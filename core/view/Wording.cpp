@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QTextDocument>
 
+#include "core/base/Pattern.h"
 #include "core/data/geometry/Coordinates.h"
 #include <cmath>
 
@@ -79,6 +80,22 @@ std::pair<double, std::string> inFittingUnit(double volume, std::string unit, in
         unit = larger;
     }
     return {volume, unit};
+}
+
+QString unitText(std::string_view unit) {
+    static const Pattern power(R"((?<=[A-Za-z])(?:\^|\*\*)?(-?\d)(?![\w.]))");
+    static const Pattern celsius(R"((?i)^(deg(rees?)?[_ ]?c(elsius)?|celsius)$)");
+    if (unit == "1") return {};
+    if (!celsius.matchesIn(unit).empty()) return "°C";
+    return qt(power.replacedIn(unitSymbol(unit), [](const Pattern::Match& match) {
+        return raisedDigits(qt(match[1])).toStdString();
+    }));
+}
+
+QString raisedDigits(QString number) {
+    for (QChar& digit : number)
+        digit = digit.isDigit() ? QString("⁰¹²³⁴⁵⁶⁷⁸⁹").at(digit.digitValue()) : QChar(u'⁻');
+    return number;
 }
 
 QString textWithin(double value, double width) {

@@ -46,6 +46,11 @@ QString coverageText(double fraction);
 /// An area or a volume and its unit of length, in a larger metric unit if it would otherwise pass a million.
 std::pair<double, std::string> inFittingUnit(double volume, std::string unit, int dimensions);
 
+/// A unit as it is printed, with its powers raised: "m s-1" becomes "m s⁻¹", and "degC" "°C".
+QString unitText(std::string_view unit);
+/// A whole number in superscripts.
+QString raisedDigits(QString number);
+
 /// A value with as many digits as tell it apart within a range of `width`.
 QString textWithin(double value, double width);
 

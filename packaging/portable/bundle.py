@@ -15,6 +15,7 @@ PLUGINS = [
     "iconengines/libqsvgicon.so",
     "imageformats/libqsvg.so",
     "platforminputcontexts/*.so",
+    "platforms/libqoffscreen.so",
     "platforms/libqwayland-*.so",
     "platforms/libqxcb.so",
     "wayland-decoration-client/*.so",

@@ -53,17 +53,15 @@ vec4 valuesAt(vec2 pixel) {
     return blend == 0.0 ? finer : (1.0 - blend) * finer + blend * texelFetch(coarser, ivec2(pixel), 0);
 }
 
-Pixel shade(vec2 pixel) {
+Pixel shade(vec2 pixel, float background) {
     vec4 first = valuesAt(pixel);
-    ivec2 square = ivec2(pixel / checkSize);
-    if (channelDisplayCount == 0) 
-        return slicePixel(settings, first, isLayer ? noBackground : checkerboardGrey(square.x, square.y));
+    if (channelDisplayCount == 0) return slicePixel(settings, first, background);
 
     vec4 second = channelDisplayCount > 4 ? texelFetch(coarser, ivec2(pixel), 0) : vec4(0.0);
     Pixel sum = clearPixel();
     for (int index = 0; index < channelDisplayCount; ++index)
         sum = addChannel(settings, sum, channelDisplays[index], index < 4 ? first[index] : second[index - 4]);
-    return compositePixel(settings, sum);
+    return compositePixel(sum);
 }
 
 float valueAt(vec2 pixel) {
@@ -73,7 +71,9 @@ float valueAt(vec2 pixel) {
 void main() {
     vec2 pixel = vec2(gl_FragCoord.x, paneHeight - gl_FragCoord.y);
     if (!isPanorama && floatBitsToUint(texelFetch(values, ivec2(pixel), 0).r) == absentBits) discard;
-    Pixel shaded = shade(pixel);
+    ivec2 square = ivec2(pixel / checkSize);
+    float background = isLayer ? noBackground : checkerboardGrey(square.x, square.y);
+    Pixel shaded = tonedPixel(settings, shade(pixel, background), background);
     vec3 own = colourOf(shaded, colourMap);
     if (hasZeroLines) {
         vec2 right = vec2(1.0, 0.0);

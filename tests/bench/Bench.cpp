@@ -23,6 +23,7 @@
 #include "core/engine/graph/Filtered.h"
 #include "core/io/Save.h"
 #include "core/io/formats/raw/Raw.h"
+#include "tests/bench/Renders.h"
 #include <fstream>
 #include <numeric>
 #include <thread>
@@ -34,6 +35,7 @@
 // play GPU_BUDGET painted|unpainted, swap,
 // stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items, chain STEP...,
 // measure VALUES, flood SEEDS MASK, drag LEVEL REACH, strokes DIAMETER flat|round, mesh LEVEL|labels,
+// flip REFERENCE, movie orbit|slices|frames,
 // peak STEP... (which prints bytes), sweep (whose FILE has lines of a raw file, its shape, a step and perhaps
 // an output, between tabs)
 
@@ -337,6 +339,8 @@ std::vector<double> runBench(const std::vector<std::string>& words) {
         return timeStrokes(engine, words[2], std::stod(words.at(5)), words.at(6) == "round", runs);
     if (words.at(4) == "labelled")
         return timeVolume(engine, words[2], RenderMode::Composite, "", runs, words.at(5));
+    if (words.at(4) == "flip") return timeFlip(engine, image.node, nodeOfFile(words.at(5)), runs);
+    if (words.at(4) == "movie") return timeMoviePictures(engine, words[2], words.at(5), runs);
     if (words.at(4) == "swap") return timeSwaps(engine, words[2], runs);
     if (words.at(4) == "particles") return timeParticles(engine, words[2], std::stoi(words.at(5)), runs);
     if (words.at(4) == "volume" || words.at(4) == "orbit") {

@@ -176,6 +176,16 @@ class Bench:
     def painting(self) -> None:
         time_painting(self.all_times, self.backend, self.folder)
 
+    def flip(self) -> None:
+        from renders import time_flip
+
+        time_flip(self.all_times, self.programs / "texelscope", self.backend, self.folder)
+
+    def movies(self) -> None:
+        from renders import time_movies
+
+        time_movies(self.all_times, self.backend)
+
     def nifti(self) -> None:
         time_nifti_writing(self.programs / "texelscope", self.folder)
 
@@ -186,6 +196,7 @@ def main() -> None:
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
     names += ["nifti", "items", "graph", "sweep", "commands", "objects", "meshes", "painting", "encoders", "browser"]
+    names += ["flip", "movies"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")

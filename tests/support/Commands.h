@@ -43,7 +43,8 @@ inline QJsonObject jsonFrom(const QString& line, bool withDisplay = false) {
 /// status.
 inline QString refusalOf(const QString& line, bool withDisplay = false) {
     const Outcome outcome = texelscope(line, withDisplay);
-    return outcome.status == 2 && outcome.out.isEmpty() && outcome.errors.count("texelscope: ") == 1
+    return outcome.status == 2 && outcome.out.isEmpty() &&
+                   ("\n" + outcome.errors).count("\ntexelscope: ") == 1
                ? outcome.errors
                : QString("status %1").arg(outcome.status);
 }

@@ -70,7 +70,7 @@ dds('block.dds', 98, (2 | 13 << 2 | 63 << 14).to_bytes(16, 'little'))
         driver.drop({"ramp.png"});
         driver.choose("Compress");
         driver.pick("Format", "BC1");
-        QCOMPARE(driver.label("Compressed size"), "512 B, or 13% of 4 KiB");
+        QCOMPARE(driver.label("Compressed size"), "512 B, or 12% of 4.0 KiB");
         const QString quality = driver.label("Quality of the compression");
         driver.find<QAbstractButton>("Map of the compression's error").click();
         driver.settle();
@@ -128,7 +128,7 @@ error = np.array(Image.open('decoded.png'))[..., :3] - np.array(Image.open('ramp
         });
         QVERIFY(shows({245, 245, 245}));
         // With blue as z the length is 1.035, which is 35% of the way to red.
-        driver.type("Swizzle", "");
+        driver.type("Swizzle", "rgb");
         driver.pick("View of normals", "Length error");
         QVERIFY(shows({109, 47, 38}));
         driver.type("Swizzle", "rgq");

@@ -28,7 +28,7 @@ np.save('far', a * 1.234567e20); np.save('near', a * 1.1e20)
 )");
     }
 
-    void flipWipeAndSideBySideShowBoth() {
+    void toggleWipeAndSideBySideShowBoth() {
         Driver driver;
         openPair(driver, "old.png", "new.png");
         QTest::keyPress(driver.window.windowHandle(), Qt::Key_X);
@@ -61,7 +61,7 @@ np.save('far', a * 1.234567e20); np.save('near', a * 1.1e20)
         QCOMPARE(driver.item().view.tone().range, (ValueRange{-80, 80}));
         QCOMPARE(driver.colourOf({1, 6, 0}), colourMapImage(divergingColourMap).pixelColor(0, 0));
         QCOMPARE(driver.colourOf({1, 1, 0}), colourMapImage(divergingColourMap).pixelColor(160, 0));
-        driver.pick("Comparison", "Flip");
+        driver.pick("Comparison", "Toggle");
         QCOMPARE(driver.item().view.tone().range, (ValueRange{0, 255}));
     }
 

@@ -96,10 +96,10 @@ Image.fromarray(np.dstack([ramp] * 3)).save('picture.png')
             moveCrosshair(driver, {2, 3, 7});
             driver.pick("Reference", name);
             std::vector<QColor> colours;
-            for (const char* mode : {"Flip", "Wipe", "Signed error", "Absolute error", "Relative error"}) {
+            for (const char* mode : {"Toggle", "Wipe", "Signed error", "Absolute error", "Relative error"}) {
                 driver.pick("Comparison", mode);
                 driver.bench.document.edit([](ViewState& view) {
-                    view.comparing.flipped = view.comparing.mode == CompareMode::Flip;
+                    view.comparing.showsReference = view.comparing.mode == CompareMode::Toggle;
                     view.comparing.wipe = 0.01;
                 });
                 driver.settle();

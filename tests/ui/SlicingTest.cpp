@@ -1,4 +1,4 @@
-#include "core/view/layout/Figure.h"
+#include "core/view/layout/Outlines.h"
 #include "core/view/layout/Planes.h"
 #include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"

@@ -196,7 +196,9 @@ for name, directions, a in (('lps', '(1,0,0) (0,1,0) (0,0,3)', np.s_[7:, :, 20:]
         Driver driver;
         const auto gapOf = [&](int pane) {
             ShaderCanvas& canvas = driver.window.views().canvas(pane);
-            copyPicture(driver.bench, shotOf(driver.item(), canvas, pane, canvas.viewport(), true));
+            copyPicture(driver.bench, *std::ranges::find(static_cast<const std::vector<Shot>&>(
+                                                             driver.window.views().shots()),
+                                                         pane, &Shot::pane));
             driver.settle();
             driver.bench.messages.clear();
             driver.settle();
@@ -223,22 +225,6 @@ for name, directions, a in (('lps', '(1,0,0) (0,1,0) (0,0,3)', np.s_[7:, :, 20:]
         QVERIFY(gapOf(2) < letters);
         driver.pick("Arrangement", "Panorama");
         QVERIFY(gapOf(2) < letters);
-    }
-
-    void thePictureDialogSavesAtTheChosenSize() {
-        Driver driver;
-        driver.drop({"ball.npy"});
-        driver.choose("Export a Picture…");
-        driver.pick("View", "3D");
-        driver.find<QSpinBox>("Width").setValue(900);
-        driver.find<QSpinBox>("Height").setValue(500);
-        driver.find<QAbstractButton>("Save the picture").click();
-        driver.answerDialog("ball.png");
-        const QImage saved("ball.png");
-        QCOMPARE(saved.size(), QSize(900, 500));
-        QVERIFY(isMatter(saved.pixelColor(VolumeLayout(driver.item(), saved.size())
-                                              .pixelOf(driver.item().fractionOf(ballCentre))
-                                              .toPoint())));
     }
 };
 

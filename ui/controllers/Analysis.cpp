@@ -2,6 +2,7 @@
 
 #include "core/engine/analysis/FittingRange.h"
 #include "core/engine/live/LiveSource.h"
+#include "core/engine/steps/Filters.h"
 #include "core/engine/steps/Threshold.h"
 
 namespace texelscope {
@@ -104,6 +105,19 @@ Analysis::Clipping Analysis::histogramOf(DeviceContext& context, const Subject& 
     return {sum, area.box == image.shape().region()};
 }
 
+std::optional<Histogram> Analysis::octavesIn(DeviceContext& context, Subject subject, const Task& task) {
+    if (sampledRange(context, subject.image, subject.channels, task).range.high <= 0) return std::nullopt;
+    const ValueRange positive = positiveRange(context, subject.image, subject.channels, task).range;
+    const SharedNode octaves = subject.image.node = octavesOf(subject.image.node, subject.channels);
+    std::iota(subject.channels.begin(), subject.channels.end(), 0);
+    // Darker values than a millionth of white are black in any exposure that is of use.
+    const double low = std::max(std::log2(positive.low) - 1, std::min(std::log2(positive.high), 0.0) - 20);
+    const Clipping counts =
+        histogramOf(context, subject, {low, std::log2(positive.high) + 0.01}, shownBins, task);
+    context.forget([&](const ImageRequest& held) { return held.node == octaves; });
+    return static_cast<const Histogram&>(counts);
+}
+
 Analysis::Summary Analysis::summarise(DeviceContext& context, const Subject& subject,
                                       const std::vector<StepFacts>& earlier, const Task& task) {
     const ImageRequest& image = subject.image;
@@ -118,6 +132,7 @@ Analysis::Summary Analysis::summarise(DeviceContext& context, const Subject& sub
     const auto [range, bins] = evenBins(image.described(), summary.extent, shownBins);
     const Clipping counts = histogramOf(context, subject, range, bins, task);
     summary.histogram = static_cast<const Histogram&>(counts);
+    if (subject.wantsOctaves) summary.octaves = octavesIn(context, subject, task);
     return summary;
 }
 
@@ -150,10 +165,13 @@ void Analysis::follow() {
     m_sinceFollowed.start();
     const Item* const item = m_document->current();
     const std::optional<Subject> subject =
-        item != nullptr ? std::optional(Subject{item->image(), item->rangedChannels(), item->showsAllFaces(),
-                                                item->view.derivation, item->id,
-                                                item->showsOriginal ? ItemGraph() : item->graph})
-                        : std::nullopt;
+        item != nullptr
+            ? std::optional(
+                  Subject{item->image(), item->rangedChannels(), item->showsAllFaces(), item->view.derivation,
+                          item->id, item->showsOriginal ? ItemGraph() : item->graph,
+                          item->view.tone().isLogarithmic ||
+                              (item->view.tone().encodesSrgb && isFloat(item->dataset->valueType()))})
+            : std::nullopt;
     const std::optional<Subject> before = std::exchange(m_subject, subject);
     if (!subject || !before || subject->itemId != before->itemId ||
         !areVersionsOfOne(*subject->image.node->source(), *before->image.node->source()) ||

@@ -42,6 +42,9 @@ public:
         double counted = 1;
         /// The robust range of the sample, which the histogram is built around.
         ValueRange robust;
+        /// The histogram of the logarithms to the base 2, for light or a logarithmic range, of the same
+        /// texels as the sample.
+        std::optional<Histogram> octaves;
     };
 
     struct Clipping : Histogram {
@@ -84,16 +87,18 @@ private:
         int itemId = 0;
         /// The steps behind the image. There are none while they are set aside.
         ItemGraph graph;
+        bool wantsOctaves = false;
 
         bool operator==(const Subject& other) const {
-            return std::tie(image, channels, wholeCube, derivation, itemId, graph.applied) ==
+            return std::tie(image, channels, wholeCube, derivation, itemId, graph.applied, wantsOctaves) ==
                    std::tie(other.image, other.channels, other.wholeCube, other.derivation, other.itemId,
-                            other.graph.applied);
+                            other.graph.applied, other.wantsOctaves);
         }
     };
 
     static Clipping histogramOf(DeviceContext& context, const Subject& subject, const ValueRange& range,
                                 int bins, const Task& task);
+    static std::optional<Histogram> octavesIn(DeviceContext& context, Subject subject, const Task& task);
     static Summary summarise(DeviceContext& context, const Subject& subject,
                              const std::vector<StepFacts>& earlier, const Task& task);
     void follow();

@@ -9,6 +9,15 @@ namespace {
 
 constexpr std::string_view compareKey = "compare";
 
+/// FLIP takes longer than all other measures, so a series or a step that is being edited only gets it with
+/// its map.
+bool wantsFlip(const Item& item) {
+    const bool isOnePicture = item.dataset->isColour && item.view.pass.empty() && !item.isVolume() &&
+                              item.dataset->layout.frames == 1;
+    return item.view.comparing.mode == CompareMode::FlipError ||
+           (isOnePicture && item.isComposite() && item.work.stack.empty());
+}
+
 }  // namespace
 
 void revealTexel(Document& document, const TexelPlace& place) {
@@ -24,7 +33,9 @@ Comparer::Comparer(Document& document, Jobs& jobs) : m_document(&document), m_jo
     // An item from a workspace brings its own range.
     connect(&document, &Document::rowsInserted, this, [this](const QModelIndex&, int first, int last) {
         for (const Item& item : std::span(m_document->items()).subspan(first, last + 1 - first))
-            if (item.ready) m_fitted[item.id] = {item.view.comparing.referenceId, item.view.comparing.mode};
+            if (item.ready)
+                m_fitted[item.id] = {item.view.comparing.referenceId, item.view.comparing.mode,
+                                     item.comparedChannels()};
     });
 }
 
@@ -32,6 +43,9 @@ void Comparer::setMode(CompareMode mode) {
     m_document->edit([&](ViewState& view) {
         if (std::exchange(view.comparing.mode, mode) == mode) return;
         view.errorTone.colourMap = mode == CompareMode::SignedError ? divergingColourMap : "inferno";
+        view.errorTone.isLogarithmic = false;
+        // FLIP's maps are always shown in this way, so that they can be compared.
+        if (mode == CompareMode::FlipError) view.errorTone = {.colourMap = "magma"};
     });
 }
 
@@ -49,7 +63,9 @@ void Comparer::follow() {
     std::optional<Pair> pair;
     if (item != nullptr && item->view.comparing.reference) {
         if (m_wanted || !item->comparesWithOriginal())
-            pair = Pair(ImageRequest(item->compared.own), ImageRequest(item->compared.other));
+            pair = {ImageRequest(item->compared.own),
+                    ImageRequest(item->compared.other),
+                    {.channels = item->comparedChannels(), .wantsFlip = wantsFlip(*item)}};
         fitErrorRange(*item);
     }
     if (std::exchange(m_pair, pair) == pair) return;
@@ -59,8 +75,7 @@ void Comparer::follow() {
     if (!pair) return;
 
     const auto measure = [&engine = m_jobs->engine(), pair = *pair](const Task& task) {
-        const auto& [one, other] = pair;
-        return compare(engine, one.node, other.node, {}, task);
+        return compare(engine, pair.own.node, pair.reference.node, pair.options, task);
     };
     m_jobs->read({tr("Comparing"), {.key = std::string(compareKey)}}, measure,
                  [this](const Comparison& result) {
@@ -71,8 +86,10 @@ void Comparer::follow() {
 
 void Comparer::fitErrorRange(const Item& item) {
     const Comparing& comparing = item.view.comparing;
-    const std::pair subject(comparing.referenceId, comparing.mode);
-    if (!comparing.showsError() || std::exchange(m_fitted[item.id], subject) == subject) return;
+    const std::tuple subject(comparing.referenceId, comparing.mode, item.comparedChannels());
+    if (!comparing.showsError() || std::exchange(m_fitted[item.id], subject) == subject ||
+        comparing.mode == CompareMode::FlipError)
+        return;
     m_jobs->compute(
         {tr("Finding the range"), {.priority = Priority::Statistics, .key = "error range"}},
         [image = item.image(), channels = item.rangedChannels()](DeviceContext& context, const Task& task) {

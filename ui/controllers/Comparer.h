@@ -13,7 +13,8 @@ class Comparer : public QObject {
 public:
     Comparer(Document& document, Jobs& jobs);
 
-    /// Over every image of the two, after their filters. Nothing until it has been measured.
+    /// Of the channels on screen, over every image of the two, after their filters. Nothing until it has been
+    /// measured.
     const std::optional<Comparison>& result() const { return m_result; }
 
     /// Whether there is a pair whose result is yet to come.
@@ -30,7 +31,13 @@ Q_SIGNALS:
     void changed();
 
 private:
-    using Pair = std::pair<ImageRequest, ImageRequest>;
+    struct Pair {
+        bool operator==(const Pair&) const = default;
+
+        ImageRequest own;
+        ImageRequest reference;
+        ComparisonOptions options;
+    };
 
     void follow();
     void fitErrorRange(const Item& item);
@@ -40,8 +47,8 @@ private:
     bool m_wanted = false;
     std::optional<Pair> m_pair;
     std::optional<Comparison> m_result;
-    /// By item, the reference and the kind of error that its range was last fitted to.
-    std::map<int, std::pair<int, CompareMode>> m_fitted;
+    /// By item, the reference, the kind of error and the channels that its range was last fitted to.
+    std::map<int, std::tuple<int, CompareMode, std::vector<int>>> m_fitted;
 };
 
 /// Shows a texel, close enough to read its value.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/ObjectListing.h"
+#include "core/view/scene/ObjectListing.h"
 #include "ui/document/Cursor.h"
 #include "ui/document/Jobs.h"
 #include <QTimer>

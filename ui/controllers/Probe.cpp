@@ -110,7 +110,7 @@ void Probe::follow() {
     question.overlaid = overlaidAt(*item, imagePoint);
     if (comparing.showsError()) question.place += tr("   error");
     question.referenceName = item->comparesWithOriginal() ? tr("original") : tr("reference");
-    if (comparing.reference && comparing.flipped) question.place += "   " + question.referenceName;
+    if (comparing.reference && comparing.showsReference) question.place += "   " + question.referenceName;
     if (comparing.isSplit())
         question.reference = item->imageAt({.subresource = imagePoint.subresource, .ofReference = true});
     const std::optional<Question> before = std::exchange(m_asked, question);

@@ -51,18 +51,32 @@ void RangeFinder::followSteps() {
         });
 }
 
-void RangeFinder::find(Finder finder) {
+void RangeFinder::find(Finder finder, std::optional<bool> isLogarithmic) {
     const Item* const item = m_document->current();
     if (item == nullptr) return;
+    const bool inRatios = isLogarithmic.value_or(item->view.tone().isLogarithmic);
     m_jobs->compute(
         rangeOrder(),
-        [finder = std::move(finder), image = item->image(),
+        [inRatios, finder = std::move(finder), image = item->image(),
          channels = item->rangedChannels()](DeviceContext& context, const Task& task) {
-            return finder(context, image, channels, task).range;
+            const ValueRange range = finder(context, image, channels, task).range;
+            return inRatios && range.low <= 0 ? positiveRange(context, image, channels, task).range : range;
         },
-        [this](const ValueRange& range) {
-            m_document->edit([&](ViewState& view) { view.tone().setRange(range); });
+        [this, inRatios](const ValueRange& range) {
+            m_document->edit([&](ViewState& view) {
+                view.tone().setRange(range);
+                view.tone().isLogarithmic = inRatios;
+            });
         });
+}
+
+void RangeFinder::setLogarithmic(bool isLogarithmic) {
+    if (isLogarithmic)
+        find([range =
+                  m_document->current()->view.tone().range](const auto&...) { return FittingRange{range}; },
+             true);
+    else
+        find(m_document->current()->view.comparing.showsError() ? fullRange : firstRange, false);
 }
 
 void RangeFinder::fit() {
@@ -70,7 +84,7 @@ void RangeFinder::fit() {
 }
 
 void RangeFinder::reset() {
-    find(firstRange);
+    find(firstRange, false);
 }
 
 void RangeFinder::showAllFrames() {

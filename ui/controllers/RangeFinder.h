@@ -21,13 +21,16 @@ public:
     void showAllFrames();
     /// Sets the range to that of what the filters make, unless the user has chosen one.
     void followSteps();
+    /// Makes the range logarithmic or linear, and fits it if it cannot stay.
+    void setLogarithmic(bool isLogarithmic);
     void abandon();
 
 private:
     using Finder =
         std::function<FittingRange(DeviceContext&, const ImageRequest&, std::span<const int>, const Task&)>;
 
-    void find(Finder finder);
+    /// A range that is to be logarithmic but does not start above 0 gives way to that of the positive values.
+    void find(Finder finder, std::optional<bool> isLogarithmic = {});
 
     Document* m_document;
     Jobs* m_jobs;

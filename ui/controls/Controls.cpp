@@ -11,6 +11,7 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QStyledItemDelegate>
+#include <QtMath>
 
 namespace texelscope {
 
@@ -45,6 +46,16 @@ QComboBox* choiceBox(const QString& name, const QString& tip) {
     box->setMinimumContentsLength(4);
     box->setMaxVisibleItems(20);
     box->setItemDelegate(new QStyledItemDelegate(box));  // The box's own ignores the style sheet.
+    return box;
+}
+
+QSpinBox* numberBox(const QString& name, const QString& tip, const ValueRange& allowed, const QString& unit,
+                    int value) {
+    auto* const box = described(new QSpinBox, name, tip);
+    box->setRange(qCeil(allowed.low), qFloor(allowed.high));
+    box->setSuffix(' ' + unit);
+    box->setValue(value);
+    box->setKeyboardTracking(false);
     return box;
 }
 
@@ -103,22 +114,8 @@ QIcon swatchOf(QRgb colour) {
     return swatch;
 }
 
-QFormLayout* form() {
-    auto* const layout = new QFormLayout;
-    layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    layout->setHorizontalSpacing(10);
-    layout->setVerticalSpacing(6);
-    return layout;
-}
-
-void addRow(QFormLayout& form, const QString& label, QWidget* field) {
-    QLabel* const caption = quietLabel(label);
-    caption->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
-    form.addRow(caption, field);
-}
-
-void showRow(QFormLayout& form, QWidget* field, bool shown) {
-    if (form.isRowVisible(field) != shown) form.setRowVisible(field, shown);
+void addRow(Form& form, const QString& label, QWidget* field) {
+    form.addRow(quietLabel(label), field);
 }
 
 QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets) {

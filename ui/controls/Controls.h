@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/data/Values.h"
+#include "ui/controls/Form.h"
 #include <QComboBox>
-#include <QFormLayout>
 #include <QLabel>
+#include <QSpinBox>
 #include <QToolButton>
 
 // The small widgets that panels are made of, in the one style.
@@ -26,6 +28,9 @@ QLabel* quietLabel(const QString& text = {});
 QLabel* paragraph(const QString& text = {});
 
 QComboBox* choiceBox(const QString& name, const QString& tip);
+/// A box for a whole number, with its unit.
+QSpinBox* numberBox(const QString& name, const QString& tip, const ValueRange& allowed, const QString& unit,
+                    int value);
 QToolButton* iconButton(const QString& iconName, const QString& name, const QString& tip);
 
 /// Buttons that do what an action does, and are enabled while it is.
@@ -41,10 +46,7 @@ void showColourMap(QComboBox& box, const std::string& name);
 /// A square of one colour.
 QIcon swatchOf(QRgb colour);
 
-QFormLayout* form();
-void addRow(QFormLayout& form, const QString& label, QWidget* field);
-
-void showRow(QFormLayout& form, QWidget* field, bool shown);
+void addRow(Form& form, const QString& label, QWidget* field);
 
 /// Side by side, each with its stretch factor.
 QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets);

@@ -10,6 +10,7 @@
 
 #include <fmt/ranges.h>
 
+#include "core/engine/steps/Filters.h"
 #include <QCoreApplication>
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -105,6 +106,21 @@ void askForRawFile(Workbench& bench, QWidget* parent) {
             (new RawDialog(bench.loader, bench.jobs, stdPath(name), parent))->open();
         },
         Qt::QueuedConnection);
+    dialog->open();
+}
+
+void askForColourTable(Workbench& bench, QWidget* parent) {
+    QFileDialog* const dialog =
+        fileDialog(bench, parent, QObject::tr("Choose a colour table"), QFileDialog::ExistingFile);
+    dialog->setNameFilters({QObject::tr("Colour tables (*.cube)"), QObject::tr("All files (*)")});
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [&bench](const QString& name) {
+        bench.jobs.read(
+            {QObject::tr("Reading the colour table")},
+            [path = stdPath(name)](const Task&) { return lutFilter().fromFile(path); },
+            [&bench](const SharedFilter& filter) {
+                if (bench.document.current() != nullptr) bench.stacks.add(Step(filter));
+            });
+    });
     dialog->open();
 }
 

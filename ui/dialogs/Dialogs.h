@@ -17,6 +17,9 @@ void askForRawFile(Workbench& bench, QWidget* parent);
 /// Asks for a kernel's file, starting in the folder of the installed examples.
 void askForKernel(Workbench& bench, QWidget* parent);
 
+/// Asks for a .cube file, and adds the step that applies it.
+void askForColourTable(Workbench& bench, QWidget* parent);
+
 /// Offers the formats that can hold an item, or its error map.
 void askWhereToExport(Workbench& bench, QWidget* parent, const Item& exported,
                       ExportSubject subject = ExportSubject::Result);

@@ -60,7 +60,7 @@ MeshDialog::MeshDialog(const Item& scene, Engine& engine, Exporter& exporter, As
     m_format->addItems({tr("STL"), tr("PLY"), tr("glTF (.glb)")});
     m_format->setCurrentIndex(static_cast<int>(isObjects ? MeshFormat::Glb : MeshFormat::Stl));
 
-    QFormLayout* const fields = form();
+    Form* const fields = new Form;
     addRow(*fields, tr("Of"),
            plainLabel(fontMetrics().elidedText(qt(item.dataset->name), Qt::ElideMiddle, 240)));
     if (item.graph.result()->layout().image.channels > 1)

@@ -112,7 +112,7 @@ QLayout* RawDialog::makeFields(const ImageShape& guess) {
     for (const QLineEdit* field : {m_offset, m_spacing})
         connect(field, &QLineEdit::textChanged, this, &RawDialog::preview);
 
-    QFormLayout* const fields = form();
+    Form* const fields = new Form;
     addRow(*fields, tr("Size"),
            row({{m_size[0], 0}, {quietLabel("×"), 0}, {m_size[1], 0}, {quietLabel("×"), 0}, {m_size[2], 0}}));
     addRow(*fields, tr("Channels"), m_channels);

@@ -62,7 +62,7 @@ TextureDialog::TextureDialog(const Item& item, Engine& engine, Exporter& exporte
             m_content->setCurrentIndex(last->content ? static_cast<int>(*last->content) + 1 : 0);
         }
 
-    QFormLayout* const fields = form();
+    Form* const fields = new Form;
     addRow(*fields, tr("Format"), m_format);
     addRow(*fields, tr("Quality"), m_quality);
     addRow(*fields, tr("Content"), m_content);

@@ -16,6 +16,8 @@ namespace {
 void shareRange(const ToneMapping& from, ToneMapping& to) {
     to.range = from.range;
     to.exposure = from.exposure;
+    to.isLogarithmic = from.isLogarithmic;
+    to.transform = from.transform;
 }
 
 QString provenanceText(const Item& item) {
@@ -30,9 +32,9 @@ void followSteps(Item& item, const FindItem& find) {
     item.confineView();
 }
 
-/// Edges, masks and the like have ranges of their own.
+/// Edges, masks, the passes of a render and the like have ranges of their own.
 bool showOwnValues(const Item& one, const Item& other) {
-    return one.view.derivation.empty() && other.view.derivation.empty();
+    return one.view.derivation.empty() && other.view.derivation.empty() && one.view.pass == other.view.pass;
 }
 
 }  // namespace

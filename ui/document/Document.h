@@ -67,6 +67,11 @@ public:
     /// Changes the filter stack of every item.
     void editEveryStack(const std::function<void(Stack&)>& change);
 
+    /// The size of a pane in device pixels, and its pixel ratio. Only a workspace keeps them.
+    QSize paneSize{1024, 768};
+    double pixelRatio = 1;
+
+    bool isNeurological() const { return m_neurological; }
     void setNeurological(bool neurological);
     void setLinking(bool linking) { m_linking = linking; }
 

@@ -10,6 +10,7 @@
 #include "ui/menus/Menus.h"
 
 #include "ui/dialogs/CommandPalette.h"
+#include "ui/dialogs/MovieDialog.h"
 #include "ui/dialogs/TextureDialog.h"
 #include "ui/panels/MetadataTree.h"
 #include "ui/panels/TexelsPanel.h"
@@ -159,8 +160,11 @@ void Actions::addFileMenu(QMenu& menu, ViewArea& views) {
             [this] {
                 askWhereToExport(*m_bench, m_window, *m_bench->document.current(), ExportSubject::ErrorMap);
             });
-    add(menu, {tr("Export a &Picture…"), tr("Ctrl+Shift+E"), "camera", anyItem},
-        [this, &views] { (new PictureDialog(*m_bench, views))->open(); });
+    add(menu, {tr("Export a &Picture…"), tr("Ctrl+Shift+E"), "camera", anyItem}, [this, &views] {
+        (new PictureDialog(*m_bench, views.shots(), views.activeShot(), m_window))->open();
+    });
+    add(menu, {tr("Export a Mo&vie…"), {}, {}, MovieDialog::suits},
+        [this, &views] { (new MovieDialog(*m_bench, views.shots(), views.activeShot(), m_window))->open(); });
     m_exportTexture = add(menu, {tr("Export a Te&xture…"), {}, {}, TextureDialog::suits}, [this] {
         const auto ask =
             std::bind_front(askForFileToSave, std::ref(*m_bench), m_window, tr("Export a texture"));
@@ -207,11 +211,8 @@ void Actions::addEditMenu(QMenu& menu, ViewArea& views) {
     m_redo = add(menu, {tr("R&edo"), tr("Ctrl+Shift+Z")}, [this] { m_bench->history.redo(); });
     menu.addSeparator();
     add(menu, {tr("&Copy"), QKeySequence::Copy}, [this] { copyFocused(); });
-    add(menu, {tr("Copy the &View"), tr("Ctrl+Shift+V"), {}, anyItem}, [this, &views] {
-        const ShaderCanvas& canvas = views.canvas(views.activePane());
-        copyPicture(*m_bench, shotOf(*m_bench->document.current(), canvas, views.activePane(),
-                                     canvas.viewport(), true));
-    });
+    add(menu, {tr("Copy the &View"), tr("Ctrl+Shift+V"), {}, anyItem},
+        [this, &views] { copyPicture(*m_bench, views.shots().at(views.activeShot())); });
     add(menu, {tr("&Dismiss Messages and the Tool"), Qt::Key_Escape}, [this] {
         m_bench->messages.clear();
         m_bench->measurer.setTool(std::nullopt);

@@ -79,6 +79,14 @@ void addColourMenu(Actions& actions, QMenu& menu, Workbench& bench) {
                  {},
                  [](const Item& item) { return item.dataset->layout.frames > 1; }},
                 [&bench] { bench.ranges.showAllFrames(); });
+    actions.add(
+        menu,
+        {Actions::tr("&Logarithmic Range"),
+         Actions::tr("Ctrl+Shift+G"),
+         {},
+         anyItem,
+         [](const Item& item) { return item.view.tone().isLogarithmic; }},
+        [&bench] { bench.ranges.setLogarithmic(!bench.document.current()->view.tone().isLogarithmic); });
     addCtWindows(actions, *menu.addMenu(Actions::tr("CT &Window")));
     for (const auto& [text, key, stops] : {std::tuple(Actions::tr("Exposure &Up"), "E", 0.5),
                                            {Actions::tr("Exposure &Down"), "Shift+E", -0.5}})
@@ -88,6 +96,16 @@ void addColourMenu(Actions& actions, QMenu& menu, Workbench& bench) {
     menu.addSeparator();
     actions.addSwitch(menu, {Actions::tr("Encode Linear Light as &sRGB"), Qt::Key_L},
                       [](ViewState& view) -> bool& { return view.tone().encodesSrgb; });
+    actions.addEdit(menu,
+                    {Actions::tr("Next &Tone Mapping"),
+                     Actions::tr("Ctrl+T"),
+                     {},
+                     [](const Item& item) { return item.view.tone().showsLight(); }},
+                    [](Item& item) {
+                        ViewTransform& transform = item.view.tone().transform;
+                        transform = {static_cast<ViewTransform::Kind>(
+                            transform.usesOcio() ? 0 : static_cast<int>(transform.kind) + 1)};
+                    });
     actions.addSwitch(menu, {Actions::tr("Alpha over a Chec&kerboard"), Qt::Key_K, {}, &Item::hasAlpha},
                       [](ViewState& view) -> bool& { return view.checkerboard; });
     menu.addSeparator();

@@ -6,6 +6,7 @@
 
 #include "core/engine/analysis/CountingSteps.h"
 #include "core/engine/analysis/ObjectCsv.h"
+#include "core/engine/steps/Filters.h"
 #include "core/engine/steps/Threshold.h"
 #include "core/view/scene/ItemObjects.h"
 #include <QApplication>
@@ -113,7 +114,7 @@ void toggleWipe(Item& item) {
     Comparing& comparing = item.view.comparing;
     const bool wipes = item.comparesWithOriginal() && comparing.mode == CompareMode::Wipe;
     comparing.referenceId = wipes ? 0 : item.id;
-    comparing.mode = wipes ? CompareMode::Flip : CompareMode::Wipe;
+    comparing.mode = wipes ? CompareMode::Toggle : CompareMode::Wipe;
 }
 
 /// Adds an action for each filter to `menu`, and returns a second menu of those alone. The groups are
@@ -129,15 +130,21 @@ QMenu* addSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget& window
         QMenu* const holder = index < titles.size() ? menu.addMenu(titles[index++]) : &menu;
         holder->setToolTipsVisible(holder != &menu);
         for (const SharedFilter& filter : group) {
-            const bool needsFile = static_cast<bool>(filter->fromFile);
-            QAction* const action = actions.add(
-                *holder, {needsFile ? Actions::tr("Your Own Kernel…") : qt(filter->title), {}, {}, anyItem},
-                [=, &bench, &window] {
-                    if (needsFile)
-                        askForKernel(bench, &window);
-                    else
-                        bench.stacks.add(firstStepOf(filter));
-                });
+            const bool isKernel = filter->name == kernelFilter().name;
+            QAction* const action = actions.add(*holder,
+                                                {isKernel ? Actions::tr("Your Own Kernel…")
+                                                          : qt(filter->title) + (filter->fromFile ? "…" : ""),
+                                                 {},
+                                                 {},
+                                                 anyItem},
+                                                [=, &bench, &window] {
+                                                    if (isKernel)
+                                                        askForKernel(bench, &window);
+                                                    else if (filter->fromFile)
+                                                        askForColourTable(bench, &window);
+                                                    else
+                                                        bench.stacks.add(firstStepOf(filter));
+                                                });
             action->setToolTip(qt(filter->summary));
         }
     }

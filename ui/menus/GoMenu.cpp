@@ -84,6 +84,12 @@ void addGoMenu(Actions& actions, QMenu& menu, Workbench& bench, ViewArea& views)
             bench.cursor.hover(std::nullopt);
             bench.comparer.goToLargestError();
         });
+    for (const auto& [text, key, rows] : {std::tuple(Actions::tr("To the Next E&xtreme Texel"), "Ctrl+J", 1),
+                                          {Actions::tr("To the Previous Extreme Texel"), "Ctrl+Shift+J", -1}})
+        actions.add(menu, {text, QKeySequence(key), {}, anyItem}, [&bench, rows = rows] {
+            bench.cursor.hover(std::nullopt);
+            bench.extremes.step(rows);
+        });
 
     menu.addSeparator();
     const auto stepSlice = [&](int step) {

@@ -143,7 +143,7 @@ void addComparing(Actions& actions, QMenu& menu, Workbench& bench) {
     }
     menu.addSeparator();
     actions.addSwitch(menu, {Actions::tr("Show the &Reference\tHold X"), {}, {}, hasReference},
-                      [](ViewState& view) -> bool& { return view.comparing.flipped; });
+                      [](ViewState& view) -> bool& { return view.comparing.showsReference; });
     actions.add(menu, {Actions::tr("&Next Way of Comparing"), Qt::Key_D, {}, hasReference},
                 [&bench, count = names.size()] {
                     bench.comparer.setMode(static_cast<CompareMode>(

@@ -1,15 +1,18 @@
 #include "ui/panels/ComparePanel.h"
 
-#include <QFormLayout>
+#include "ui/controls/Form.h"
 #include <QPushButton>
 #include <QSlider>
 
 #include "core/engine/analysis/Description.h"
 #include "core/view/Wording.h"
+#include "core/view/looks/Theme.h"
 #include "core/view/scene/Pairing.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/controls/ItemChoices.h"
+#include "ui/controls/Plot.h"
+#include "ui/panels/ExtremesList.h"
 
 namespace texelscope {
 namespace {
@@ -19,6 +22,8 @@ constexpr double wipeSteps = 1000;
 QString hintOn(CompareMode mode) {
     if (mode == CompareMode::RelativeError)
         return ComparePanel::tr("The difference over the larger of the two magnitudes.");
+    if (mode == CompareMode::FlipError)
+        return ComparePanel::tr("How visible the difference is, from 0 to 1, by NVIDIA's FLIP.");
     if (mode == CompareMode::SignedError) return ComparePanel::tr("This item minus the reference.");
     return ComparePanel::tr("Hold X to see the reference.");
 }
@@ -40,19 +45,22 @@ QString remarkOn(const Document& document) {
 }  // namespace
 
 QStringList compareModeNames() {
-    return {ComparePanel::tr("Flip"),           ComparePanel::tr("Wipe"),
+    return {ComparePanel::tr("Toggle"),         ComparePanel::tr("Wipe"),
             ComparePanel::tr("Side by side"),   ComparePanel::tr("Signed error"),
-            ComparePanel::tr("Absolute error"), ComparePanel::tr("Relative error")};
+            ComparePanel::tr("Absolute error"), ComparePanel::tr("Relative error"),
+            ComparePanel::tr("FLIP error")};
 }
 
-ComparePanel::ComparePanel(Document& document, Comparer& comparer, QAction& exportErrorAction)
-    : m_document(&document), m_comparer(&comparer), m_form(form()),
+ComparePanel::ComparePanel(Document& document, Comparer& comparer, ExtremeFinder& extremes,
+                           QAction& exportErrorAction)
+    : m_document(&document), m_comparer(&comparer), m_form(new Form),
       m_reference(choiceBox(tr("Reference"), tr("The open item to compare this one with"))),
       m_mode(choiceBox(tr("Comparison"), tr("How the two are shown (D)"))),
       m_wipe(described(new QSlider(Qt::Horizontal), tr("Wipe"),
                        tr("Where the reference begins. Its line can also be dragged"))),
       m_remark(described(paragraph(), tr("Remark on the comparison"), {})),
-      m_measures(new FactTable(tr("Differences"), {2, 3})),
+      m_measures(new FactTable(tr("Differences"), {2, 3})), m_plotTitle(quietLabel()),
+      m_plot(new Plot(tr("Error over the frames"), tr("The error of each frame. Click to go to one"))),
       m_jump(described(new QPushButton(tr("Go to the largest error")), tr("Go to the largest error"),
                        tr("Show that texel, in whichever image it is (J)"))),
       m_exportError(textButton(exportErrorAction, tr("Export the error map…"))) {
@@ -70,9 +78,12 @@ ComparePanel::ComparePanel(Document& document, Comparer& comparer, QAction& expo
     column->addWidget(m_measures);
     auto* const inset = new QVBoxLayout;
     inset->setContentsMargins(3, 0, 3, 0);
+    inset->addWidget(m_plotTitle);
+    inset->addWidget(m_plot);
     inset->addWidget(m_jump);
     inset->addWidget(m_exportError);
     column->addLayout(inset);
+    column->addWidget(new ExtremesList(document, extremes));
 
     column->addStretch(1);
 
@@ -84,6 +95,9 @@ ComparePanel::ComparePanel(Document& document, Comparer& comparer, QAction& expo
             [&](int mode) { comparer.setMode(static_cast<CompareMode>(mode)); });
     connect(m_wipe, &QSlider::valueChanged, this, [&](int steps) {
         document.edit([&](ViewState& view) { view.comparing.wipe = steps / wipeSteps; });
+    });
+    connect(m_plot, &Plot::picked, this, [&](double frame) {
+        document.edit([&](ViewState& view) { view.subresource.frame = std::llround(frame); });
     });
     connect(m_jump, &QPushButton::clicked, &comparer, &Comparer::goToLargestError);
     connect(&document, &Document::changed, this, &ComparePanel::showItem);
@@ -113,11 +127,12 @@ void ComparePanel::showItem() {
     m_reference->setCurrentIndex(m_reference->findData(comparing.referenceId));
     m_mode->setEnabled(comparing.reference.has_value());
     m_mode->setCurrentIndex(static_cast<int>(comparing.mode));
-    showRow(*m_form, m_wipe, comparing.reference && comparing.mode == CompareMode::Wipe);
+    m_form->setRowVisible(m_wipe, comparing.reference && comparing.mode == CompareMode::Wipe);
     const QSignalBlocker blocker(m_wipe);
     m_wipe->setValue(qRound(comparing.wipe * wipeSteps));
     m_exportError->setVisible(comparing.reference.has_value());
     m_remark->setText(remarkOn(*m_document));
+    if (item != nullptr) m_plot->mark(static_cast<double>(item->view.subresource.frame));
 }
 
 void ComparePanel::showResult() {
@@ -130,12 +145,30 @@ void ComparePanel::showResult() {
     m_measures->setEnabled(!isMeasuring);
     if (std::exchange(m_measured, pair) == pair && isMeasuring) return;
     FactTable::Rows rows;
+    if (result && result->groups.size() == 1 &&
+        item->comparedChannels().size() < item->dataset->channelNames.size())
+        rows << QStringList{tr("Channels"), qt(result->groups.front().name)};
     if (result)
         for (const auto& [label, text] : factsAbout(*result, *m_document->current()->dataset))
             rows << QStringList{qt(label), qt(text)};
     m_measures->setRows(rows);
     m_measures->setVisible(!rows.isEmpty());
     m_jump->setVisible(result && result->largest > 0);
+    showFrames();
+}
+
+void ComparePanel::showFrames() {
+    const auto& result = m_comparer->result();
+    const bool hasFrames = result && result->frames.size() > 1;
+    m_plotTitle->setVisible(hasFrames);
+    m_plot->setVisible(hasFrames);
+    if (!hasFrames) return;
+    Plot::Series series{theme().accent, {0, static_cast<double>(result->frames.size() - 1)}};
+    for (const ErrorMeasures& frame : result->frames)
+        series.values.push_back(frame.flip.value_or(frame.dice.value_or(frame.rootMeanSquare)));
+    const QString plain = result->dice ? tr("Dice") : tr("RMSE");
+    m_plotTitle->setText(tr("%1 of each frame").arg(result->flip ? tr("FLIP") : plain));
+    m_plot->show({series}, Plot::Style::Curves, tr("frames"));
 }
 
 }  // namespace texelscope

@@ -3,10 +3,11 @@
 #include <QWidget>
 
 #include "ui/controllers/Comparer.h"
+#include "ui/controllers/ExtremeFinder.h"
+#include "ui/controls/Form.h"
 #include "ui/document/Document.h"
 
 class QComboBox;
-class QFormLayout;
 class QLabel;
 class QMenu;
 class QPushButton;
@@ -15,6 +16,7 @@ class QSlider;
 namespace texelscope {
 
 class FactTable;
+class Plot;
 
 /// What each way of comparing is called.
 QStringList compareModeNames();
@@ -24,21 +26,24 @@ class ComparePanel : public QWidget {
     Q_OBJECT
 
 public:
-    ComparePanel(Document& document, Comparer& comparer, QAction& exportErrorAction);
+    ComparePanel(Document& document, Comparer& comparer, ExtremeFinder& extremes, QAction& exportErrorAction);
 
 private:
     void listReferences();
     void showItem();
     void showResult();
+    void showFrames();
 
     Document* m_document;
     Comparer* m_comparer;
-    QFormLayout* m_form;
+    Form* m_form;
     QComboBox* m_reference;
     QComboBox* m_mode;
     QSlider* m_wipe;
     QLabel* m_remark;
     FactTable* m_measures;
+    QLabel* m_plotTitle;
+    Plot* m_plot;
     /// The item and the reference whose figures are shown.
     std::pair<int, int> m_measured;
     QPushButton* m_jump;

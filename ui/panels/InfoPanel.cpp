@@ -51,7 +51,7 @@ FactTable::Rows statisticsRows(const Item& item, const Analysis::Summary& summar
 
 InfoPanel::InfoPanel(Document& document, Loader& loader, Analysis& analysis, Messages& messages)
     : m_document(&document), m_loader(&loader), m_analysis(&analysis), m_messages(&messages),
-      m_corrections(form()), m_table(new FactTable(tr("Facts"), {2, 3})), m_metadata(new MetadataTree) {
+      m_corrections(new Form), m_table(new FactTable(tr("Facts"), {2, 3})), m_metadata(new MetadataTree) {
     auto* const pages = described(new QTabWidget, tr("Facts or metadata"), {});
     pages->setDocumentMode(true);
     pages->setTabPosition(QTabWidget::South);
@@ -122,9 +122,9 @@ void InfoPanel::showCorrections(const Item* item) {
     if (item != nullptr && !item->hasFile()) item = nullptr;
     const bool isPicture =
         item != nullptr && item->original->layout.image.size.z == 1 && item->original->layout.faces == 1;
-    showRow(*m_corrections, m_spacing, item != nullptr && item->original->layout.faces == 1);
-    showRow(*m_corrections, m_axes, item != nullptr && !item->original->axes.empty());
-    showRow(*m_corrections, m_tiles, isPicture || (item != nullptr && item->opening.options.tiles));
+    m_corrections->setRowVisible(m_spacing, item != nullptr && item->original->layout.faces == 1);
+    m_corrections->setRowVisible(m_axes, item != nullptr && !item->original->axes.empty());
+    m_corrections->setRowVisible(m_tiles, isPicture || (item != nullptr && item->opening.options.tiles));
     if (item == nullptr) return;
     const Geometry& geometry = item->original->geometry;
     const std::array spacing{geometry.spacing.x, geometry.spacing.y, geometry.spacing.z};

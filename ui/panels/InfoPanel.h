@@ -3,11 +3,10 @@
 #include <QWidget>
 
 #include "ui/controllers/Analysis.h"
+#include "ui/controls/Form.h"
 #include "ui/document/Document.h"
 #include "ui/document/Messages.h"
 #include "ui/session/Loader.h"
-
-class QFormLayout;
 
 namespace texelscope {
 
@@ -35,7 +34,7 @@ private:
     Loader* m_loader;
     Analysis* m_analysis;
     Messages* m_messages;
-    QFormLayout* m_corrections;
+    Form* m_corrections;
     FactTable* m_table;
     MetadataTree* m_metadata;
     ValueField* m_spacing = nullptr;

@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "ui/controls/Form.h"
 #include <QCheckBox>
-#include <QFormLayout>
 
 #include "core/base/Text.h"
 #include "core/data/TypedText.h"
@@ -58,7 +58,7 @@ QComboBox* SamplerPanel::choice(const QString& name, const QString& tip, const Q
 }
 
 SamplerPanel::SamplerPanel(Document& document, Cursor& cursor, SampleProbe& sampleProbe, Messages& messages)
-    : m_document(&document), m_cursor(&cursor), m_messages(&messages), m_form(form()) {
+    : m_document(&document), m_cursor(&cursor), m_messages(&messages), m_form(new Form) {
     QComboBox* const filter =
         choice(tr("Filter"), tr("How texels are blended. Cubic is the B-spline that passes through them (I)"),
                {tr("Nearest"), tr("Linear"), tr("Cubic")},
@@ -147,9 +147,9 @@ void SamplerPanel::showItem() {
         m_addresses.at(axis)->setVisible(exists);
         hasBorder = hasBorder || (exists && view.sampling.sampler.address[axis] == Address::Border);
     }
-    showRow(*m_form, m_addressRow, hasEdges);
-    showRow(*m_form, m_border, hasEdges && hasBorder);
-    showRow(*m_form, m_level, layout.levels > 1);
+    m_form->setRowVisible(m_addressRow, hasEdges);
+    m_form->setRowVisible(m_border, hasEdges && hasBorder);
+    m_form->setRowVisible(m_level, layout.levels > 1);
     m_mipFilter->setVisible(layout.levels > 1);
     m_byDirection->setVisible(layout.isCube());
     m_byDirection->setChecked(view.byDirection);

@@ -3,13 +3,13 @@
 #include <QWidget>
 
 #include "ui/controllers/SampleProbe.h"
+#include "ui/controls/Form.h"
 #include "ui/document/Cursor.h"
 #include "ui/document/Document.h"
 #include "ui/document/Messages.h"
 
 class QCheckBox;
 class QComboBox;
-class QFormLayout;
 
 namespace texelscope {
 
@@ -34,7 +34,7 @@ private:
     Document* m_document;
     Cursor* m_cursor;
     Messages* m_messages;
-    QFormLayout* m_form;
+    Form* m_form;
     std::vector<std::function<void(ViewState)>> m_showChoices;
     std::array<QComboBox*, 3> m_addresses{};
     QWidget* m_addressRow = nullptr;

@@ -35,9 +35,13 @@ std::optional<Message> alternativeTo(const Listing& listing, Loader& loader, con
                        Loader::tr("Open the series"), inPlaceOfItem([&loader, path = item.path] {
                            loader.open({absolute(path).parent_path()}, {.options = {.seriesOf = path}});
                        })};
-    if (const auto& files = item.opening.options.files; !files.empty() && listing.items.size() == 1)
+    if (const auto& files = item.opening.options.files;
+        !files.empty() && (listing.items.size() == 1 || item.opening.options.asFrames))
         return Message{Severity::Notice,
-                       Loader::tr("These %1 files were opened as one stack.").arg(files.size()),
+                       (item.opening.options.asFrames
+                            ? Loader::tr("These %1 files were opened as frames.")
+                            : Loader::tr("These %1 files were opened as one stack."))
+                           .arg(files.size()),
                        Loader::tr("Open them separately"),
                        inPlaceOfItem([&loader, files] { loader.openSeparately(files); })};
     // Numbered colour pictures of one size open as a stack, but a game's textures may be named so too.

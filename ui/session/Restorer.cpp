@@ -19,7 +19,11 @@ StoredItem Restorer::store(const Item& item) const {
 }
 
 Workspace Restorer::snapshot() const {
-    Workspace workspace{.current = m_loader->chosen(), .sideBySide = m_document->sideBySide()};
+    Workspace workspace{.current = m_loader->chosen(),
+                        .sideBySide = m_document->sideBySide(),
+                        .paneSize = m_document->paneSize,
+                        .pixelRatio = m_document->pixelRatio,
+                        .neurological = m_document->isNeurological()};
     workspace.items.reserve(m_document->items().size() + m_absent.size());
     for (const Item& item : m_document->items())
         if (!item.isLive()) workspace.items.push_back(store(item));

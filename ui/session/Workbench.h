@@ -4,6 +4,7 @@
 #include "ui/browser/TextureFolder.h"
 #include "ui/controllers/Analysis.h"
 #include "ui/controllers/Comparer.h"
+#include "ui/controllers/ExtremeFinder.h"
 #include "ui/controllers/Flow.h"
 #include "ui/controllers/Hardware.h"
 #include "ui/controllers/KernelFiles.h"
@@ -58,6 +59,7 @@ struct Workbench {
     RangeFinder ranges{document, jobs};
     Analysis analysis{document, ranges, jobs};
     Comparer comparer{document, jobs};
+    ExtremeFinder extremes{document, jobs};
     Cursor cursor{document};
     Probe probe{document, cursor, jobs};
     ObjectFinder objects{document, cursor, jobs};

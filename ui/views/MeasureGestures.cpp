@@ -1,6 +1,6 @@
 #include "ui/views/MeasureGestures.h"
 
-#include "core/view/layout/Figure.h"
+#include "core/view/layout/Outlines.h"
 
 #include <numbers>
 
@@ -80,12 +80,12 @@ std::optional<MeasureGestures::Hold> MeasureGestures::holdAt(const Pointer& poin
     if (item.view.framing.arrangement != Arrangement::Single) return std::nullopt;
     std::optional<Hold> best;
     for (const Measurement& measurement : item.work.measurements) {
-        const Figure figure(item, measurement, pointer.tile);
+        const MeasurementOutline shape(item, measurement, pointer.tile);
         const bool isSelected = &measurement == m_measurer->selected();
         const bool showsHandles = isSelected || measurement.kind != Measurement::Kind::Ellipsoid;
         const std::optional<int> handle =
-            showsHandles ? figure.handleNear(pointer.pixel, pointer.reach) : std::nullopt;
-        if (!handle && !figure.isNear(pointer.pixel, pointer.reach * 0.7)) continue;
+            showsHandles ? shape.handleNear(pointer.pixel, pointer.reach) : std::nullopt;
+        if (!handle && !shape.isNear(pointer.pixel, pointer.reach * 0.7)) continue;
         best = {measurement, handle, positionUnder(item, pointer), pointer.pixel};
         if (isSelected) break;
     }

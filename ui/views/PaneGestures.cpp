@@ -1,6 +1,6 @@
 #include "ui/views/PaneGestures.h"
 
-#include "core/view/layout/Figure.h"
+#include "core/view/layout/Outlines.h"
 #include "core/view/layout/Planes.h"
 
 #include "core/view/scene/ItemObjects.h"

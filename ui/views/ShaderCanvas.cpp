@@ -34,9 +34,12 @@ QByteArray shaderFile(const QString& name) {
 }
 
 /// A fragment shader's source, with Colouring.glsl spliced in. GLSL 3.30 has no #include of its own.
-QByteArray fragmentSource(const QString& shader) {
+QByteArray fragmentSource(const QString& shader, const std::string& ocio) {
+    const QByteArray ocioDisplayed =
+        QByteArray::fromStdString(ocio.empty() ? "vec4 throughOcio(vec4 light) { return light; }" : ocio) +
+        "\nvec3 ocioDisplayed(Curve curve, vec3 light) { return throughOcio(vec4(light, 1.0)).rgb; }\n";
     return shaderFile(shader + ".frag")
-        .replace("#include \"Colouring.glsl\"", shaderFile("Colouring.glsl"))
+        .replace("#include \"Colouring.glsl\"", shaderFile("Colouring.glsl") + ocioDisplayed)
         .replace("#include \"core/kernels/LabelColour.glsl\"", shaderFile("LabelColour.glsl"));
 }
 
@@ -94,6 +97,7 @@ void ShaderCanvas::releaseGL() {
     m_sampler = 0;
     m_noVertices.destroy();
     m_programs.clear();
+    m_ocioTables.clear();
     doneCurrent();
 }
 
@@ -109,20 +113,24 @@ void ShaderCanvas::paintGL() {
     glActiveTexture(GL_TEXTURE0);
 }
 
-QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader, const QString& vertexShader) {
-    const auto [entry, isNew] = m_programs.try_emplace(shader);
+QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader, const QString& vertexShader,
+                                        const OcioTransform* ocio) {
+    const auto [entry, isNew] = m_programs.try_emplace({shader, ocio});
     QOpenGLShaderProgram& program = entry->second;
     if (isNew) {
+        const OcioShader made = ocio != nullptr ? ocio->shader() : OcioShader();
+        m_ocioTables.try_emplace(ocio, made);
         program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/" + vertexShader + ".vert");
         if (const QString geometry = ":/shaders/" + shader + ".geom"; QFile::exists(geometry))
             program.addShaderFromSourceFile(QOpenGLShader::Geometry, geometry);
-        program.addShaderFromSourceCode(QOpenGLShader::Fragment, fragmentSource(shader));
+        program.addShaderFromSourceCode(QOpenGLShader::Fragment, fragmentSource(shader, made.source));
         if (!program.link())
             m_bench->messages.post(
                 {Severity::Error,
                  tr("A view cannot be shown, because OpenGL refuses its shader: %1").arg(program.log())});
     }
     program.bind();
+    m_ocioTables.at(ocio).bindTo(program);
     return program;
 }
 

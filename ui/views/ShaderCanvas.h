@@ -3,6 +3,7 @@
 #include "core/view/looks/Shading.h"
 #include "ui/session/Workbench.h"
 
+#include "ui/views/OcioTables.h"
 #include <QOpenGLExtraFunctions>
 #include <QOpenGLShaderProgram>
 #include <QOpenGLVertexArrayObject>
@@ -50,8 +51,10 @@ protected:
     void paintPaths(const Item& item, const PathLook& look);
 
     Workbench& bench() const { return *m_bench; }
-    /// Binds the program of a fragment shader, which is compiled on first use.
-    QOpenGLShaderProgram& use(const QString& shader, const QString& vertexShader = "pane");
+    /// Binds the program of a fragment shader, which is compiled on first use, with any transform of
+    /// OpenColorIO in it.
+    QOpenGLShaderProgram& use(const QString& shader, const QString& vertexShader = "pane",
+                              const OcioTransform* ocio = nullptr);
     static void setUniforms(QOpenGLShaderProgram& program, const Uniforms& uniforms);
     /// Binds a texture that holds a colour map.
     void bindColourMap(const std::string& name);
@@ -69,7 +72,8 @@ private:
     QWidget* m_annotations;
     QSize m_paintedViewport;
     std::optional<std::int64_t> m_paintedFrame;
-    std::map<QString, QOpenGLShaderProgram> m_programs;
+    std::map<std::pair<QString, const OcioTransform*>, QOpenGLShaderProgram> m_programs;
+    std::map<const OcioTransform*, OcioTables> m_ocioTables;
     QOpenGLVertexArrayObject m_noVertices;
     GLuint m_colourMap = 0;
     GLuint m_sampler = 0;

@@ -3,7 +3,7 @@
 #include "core/view/looks/Shading.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Annotations.h"
-#include "core/view/pictures/FigurePainting.h"
+#include "core/view/pictures/MeasurementPainting.h"
 
 namespace texelscope {
 namespace {
@@ -66,9 +66,6 @@ void SliceCanvas::paintPicture() {
     if (shown->textures.empty()) return;
     const Scene scene(*item());
     const Item& base = scene.base;
-    m_program = &use("slice");
-    setSources(shown->request);
-    setUniforms(*m_program, {{"isLayer", 0}, {"opacity", static_cast<float>(base.view.shownOpacity())}});
     if (shown->request.isPanorama())
         paintPanorama(base, *shown);
     else
@@ -95,16 +92,14 @@ void SliceCanvas::setBlending(Blending blending) {
 void SliceCanvas::paintLayer(const SceneLayer& layer, const std::vector<Tile>& tiles,
                              const GlResource& values) {
     const bool hasColours = layer.style == Layer::Style::Colours;
-    m_program = &use(hasColours ? "slice" : "layer");
-    setUniforms(*m_program, {{"values", int{ValuesUnit}},
-                             {"colourMap", int{ColourMapUnit}},
-                             {"paneHeight", static_cast<float>(viewport().height())},
-                             {"isLayer", 1},
-                             {"blend", 0.0F}});
-    setUniforms(*m_program,
-                hasColours ? colourLayerUniforms(layer) : layerUniforms(layer, devicePixelRatio()));
-    glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
-    bindColourMap((hasColours ? layer.item->view.valueTone : layer.tone).colourMap);
+    if (hasColours) {
+        useSliceShader(*layer.item, channelsOfLayer(layer), false);
+        setUniforms(*m_program, {{"isLayer", 1}, {"opacity", static_cast<float>(layer.opacity)}});
+    } else {
+        m_program = &use("layer");
+        setSources(layer.tone.colourMap);
+        setUniforms(*m_program, layerUniforms(layer, devicePixelRatio()));
+    }
     glActiveTexture(GL_TEXTURE0 + ValuesUnit);
     glBindTexture(GL_TEXTURE_2D, values.name());
     setBlending(layer.blending);
@@ -126,10 +121,10 @@ void SliceCanvas::paintTiles(const Item& item, const PaneFrame& frame) {
         glActiveTexture(GL_TEXTURE0 + CoarserUnit);
         glBindTexture(GL_TEXTURE_2D, coarser);
     };
-    bind(frame.textures.front()->name(), frame.textures.back()->name());
     for (std::optional<bool> side; const Tile& tile : frame.request.tiles) {
         if (std::exchange(side, tile.ofReference) != tile.ofReference)
-            setColouring(item, frame, tile.ofReference);
+            useSliceShader(item, frame.request, tile.ofReference);
+        bind(frame.textures.front()->name(), frame.textures.back()->name());
         const QRect drawn = tile.covered();
         glUniform4i(m_program->uniformLocation("drawn"), drawn.left(), drawn.top(), drawn.right(),
                     drawn.bottom());
@@ -149,16 +144,17 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     glBindSampler(CubeUnit, sampler());
     const GLuint unit = isFlat ? ValuesUnit : CubeUnit;
     const GLenum target = isFlat ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP;
-    m_program->setUniformValue("interpolatesMap", nearest ? 0 : 1);
-    m_program->setUniformValue("cubeLevel", static_cast<float>(panoramaLevel(item)));
 
     const PaneLayout layout = layoutOf(item);
     for (const PaneLayout::Part& part : layout.parts()) {
         const Panorama panorama = layout.panoramaIn(part);
+        useSliceShader(item, frame.request, part.ofReference);
+        setUniforms(*m_program, {{"interpolatesMap", nearest ? 0 : 1},
+                                 {"cubeLevel", static_cast<float>(panoramaLevel(item))}});
         m_program->setUniformValue(
             "panoramaCamera",
             matrixOfColumns({panorama.axes().right, panorama.axes().down, panorama.directionAt({})}));
-        setColouring(item, frame, part.ofReference);
+
         const Canvas& map = part.ofReference ? frame.request.canvases.back() : frame.request.canvases.front();
         glUniform4i(m_program->uniformLocation("drawn"), 0, 0, map.width - 1, map.height - 1);
         glActiveTexture(GL_TEXTURE0 + unit);
@@ -168,23 +164,27 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     glBindTexture(target, 0);
 }
 
-void SliceCanvas::setColouring(const Item& item, const PaneFrame& frame, bool ofReference) {
-    glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
-    bindColourMap(frame.request.toneOf(item, ofReference).colourMap);
-    setUniforms(*m_program, sliceUniforms(item, frame.request, ofReference));
-}
-
-void SliceCanvas::setSources(const PaneRequest& request) {
-    setUniforms(*m_program, {{"values", int{ValuesUnit}},
-                             {"coarser", int{CoarserUnit}},
+void SliceCanvas::useSliceShader(const Item& item, const PaneRequest& request, bool ofReference) {
+    m_program = &use("slice", "pane", ocioTransformOf(item, request, ofReference));
+    setSources(request.toneOf(item, ofReference).colourMap);
+    setUniforms(*m_program, sliceUniforms(item, request, ofReference));
+    setUniforms(*m_program, {{"coarser", int{CoarserUnit}},
                              {"cube", int{CubeUnit}},
-                             {"colourMap", int{ColourMapUnit}},
+                             {"isLayer", 0},
+                             {"opacity", static_cast<float>(item.view.shownOpacity())},
                              {"isPanorama", request.isPanorama() ? 1 : 0},
                              {"isFlatPanorama", request.isFlatPanorama() ? 1 : 0},
                              {"blend", static_cast<float>(request.blend)},
-                             {"paneHeight", static_cast<float>(viewport().height())},
                              {"checkSize", static_cast<float>(8 * devicePixelRatio())}});
     glUniform1ui(m_program->uniformLocation("absentBits"), absentBits);
+}
+
+void SliceCanvas::setSources(const std::string& colourMap) {
+    glActiveTexture(GL_TEXTURE0 + ColourMapUnit);
+    bindColourMap(colourMap);
+    setUniforms(*m_program, {{"values", int{ValuesUnit}},
+                             {"colourMap", int{ColourMapUnit}},
+                             {"paneHeight", static_cast<float>(viewport().height())}});
 }
 
 }  // namespace texelscope

@@ -39,8 +39,9 @@ protected:
 private:
     /// Tells slice.frag where its values come from, and how large the pane and the checkerboard's squares
     /// are.
-    void setSources(const PaneRequest& request);
-    void setColouring(const Item& item, const PaneFrame& frame, bool ofReference);
+    void setSources(const std::string& colourMap);
+    /// Binds slice.frag with its settings for an item's own image, or for its reference.
+    void useSliceShader(const Item& item, const PaneRequest& request, bool ofReference);
     void paintTiles(const Item& item, const PaneFrame& frame);
     void paintPanorama(const Item& item, const PaneFrame& frame);
     void paintLayer(const SceneLayer& layer, const std::vector<Tile>& tiles, const GlResource& values);

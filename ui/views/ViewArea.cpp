@@ -4,6 +4,7 @@
 #include <QGridLayout>
 #include <QKeyEvent>
 
+#include "core/view/looks/Theme.h"
 #include "ui/views/FramePacer.h"
 #include "ui/views/ImageBar.h"
 #include "ui/views/TimeBar.h"
@@ -75,6 +76,25 @@ int ViewArea::activePane() const {
     return std::ranges::count(m_arranged, m_lastEntered) > 0 ? m_lastEntered : m_arranged.front();
 }
 
+std::vector<Shot> ViewArea::shots() const {
+    const Document& document = m_bench->document;
+    const std::vector<int> ids = document.onScreen();
+    std::vector<Shot> shots;
+    for (const int id : ids)
+        for (const Item& item = *document.find(id);
+             const int pane : ids.size() > 1 ? std::vector{PaneAxes::mainAxisOf(item)} : m_arranged)
+            shots.push_back({item, pane, canvas(ids.size() > 1 ? m_arranged.front() : pane).viewport(), true,
+                             devicePixelRatio(), theme().canvas, ids.size() > 1});
+    return shots;
+}
+
+int ViewArea::activeShot() const {
+    const std::vector<int> ids = m_bench->document.onScreen();
+    if (ids.size() > 1)
+        return static_cast<int>(std::ranges::find(ids, m_bench->document.current()->id) - ids.begin());
+    return static_cast<int>(std::ranges::find(m_arranged, activePane()) - m_arranged.begin());
+}
+
 void ViewArea::focusMainPane() {
     m_lastEntered = m_arranged.front();
     canvas(m_lastEntered).setFocus();
@@ -115,10 +135,7 @@ void ViewArea::follow() {
         showSideBySide(ids);
         return;
     }
-    const std::array order = PaneAxes::paneOrder(*item);
-    const std::optional<int> sole =
-        item->showsSlices() ? item->view.framing.soleAxis : PaneAxes::mainAxisOf(*item);
-    m_arranged = sole ? std::vector{*sole} : std::vector{order[0], order[1], order[2], volumePane};
+    m_arranged = panesOf(*item);
     std::vector<QWidget*> widgets(m_arranged.size(), m_volume);
     for (std::size_t place = 0; place < widgets.size(); ++place)
         if (m_arranged[place] != volumePane) widgets[place] = m_panes.at(m_arranged[place]);
@@ -147,7 +164,7 @@ void ViewArea::arrange(const std::vector<QWidget*>& widgets) {
         widget->setVisible(std::ranges::count(widgets, widget) > 0);
     }
     const auto count = static_cast<int>(widgets.size());
-    const int columns = count == 3 ? 3 : qCeil(std::sqrt(count));
+    const int columns = columnsFor(widgets.size());
     for (int place = 0; place < count; ++place)
         m_grid->addWidget(widgets[place], place / columns, place % columns);
     m_grid->removeWidget(m_rest);
@@ -166,6 +183,8 @@ void ViewArea::request() {
     const Item* const item = m_bench->document.current();
     if (item != nullptr) {
         layout()->activate();
+        m_bench->document.paneSize = canvas(m_arranged.front()).viewport();
+        m_bench->document.pixelRatio = devicePixelRatio();
         for (const QWidget* const widget : m_inGrid)
             if (const auto* const slice = qobject_cast<const SlicePane*>(widget);
                 slice != nullptr && slice->canvas().item() != nullptr)
@@ -194,7 +213,8 @@ bool ViewArea::eventFilter(QObject* watched, QEvent* event) {
 
 void ViewArea::hold(int key, bool held) {
     if (key == Qt::Key_O) m_bench->document.editItem([&](Item& item) { item.showsOriginal = held; });
-    if (key == Qt::Key_X) m_bench->document.edit([&](ViewState& view) { view.comparing.flipped = held; });
+    if (key == Qt::Key_X)
+        m_bench->document.edit([&](ViewState& view) { view.comparing.showsReference = held; });
     if (key != Qt::Key_Space) return;
     for (const SlicePane* each : findChildren<SlicePane*>()) each->gestures().setSpaceHeld(held);
     m_volume->setSpaceHeld(held);

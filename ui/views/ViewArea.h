@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/view/pictures/Shot.h"
 #include "ui/views/SlicePane.h"
 #include "ui/views/VolumeCanvas.h"
 
@@ -22,6 +23,9 @@ public:
     const std::vector<int>& panesInSight() const { return m_arranged; }
     /// The pane in sight that the cursor or the focus was in last.
     int activePane() const;
+    /// Every pane in sight as it is on screen, row by row, and the index of the active one among them.
+    std::vector<Shot> shots() const;
+    int activeShot() const;
     /// The axis of the active slice pane. Unlike `activePane`, this is never the 3D view.
     int activeAxis() const;
 

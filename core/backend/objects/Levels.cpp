@@ -127,6 +127,28 @@ double leastGapOf(ReductionBackend& reductions, const BrickPass& pass, const Val
     return least > 1 ? least * range.width() / bins : 0;
 }
 
+/// The middle value, or the higher of two, to the precision of a float. Each pass narrows it to one bin.
+double medianOf(ReductionBackend& reductions, const BrickPass& pass, const FiniteValues& all) {
+    ValueRange range = all.range;
+    while (range.width() > 1e-7 * std::max({-range.low, range.high, 1e-12})) {
+        // The first slot counts all that is below the range.
+        std::vector<std::int64_t> counts(Binning::maxBins + 1);
+        pass([&](const ChannelOperand& brick, const Region& region) {
+            const Binning binning(range, Binning::maxBins, brick.image.rescale);
+            const std::vector<std::int64_t> own =
+                reductions.count(*brick.image.storage, brick.channel, {region}, binning);
+            counts.front() += own.at(binning.belowSlot());
+            std::transform(counts.begin() + 1, counts.end(), own.begin(), counts.begin() + 1, std::plus());
+        });
+        std::partial_sum(counts.begin(), counts.end(), counts.begin());
+        const auto bin =
+            static_cast<double>(std::ranges::upper_bound(counts, all.count / 2) - counts.begin());
+        const double step = range.width() / Binning::maxBins;
+        range = {range.low + ((bin - 1) * step), range.low + (bin * step)};
+    }
+    return range.low;
+}
+
 FiniteValues valuesUpTo(const LevelHistogram& histogram, double ceiling) {
     FiniteValues values;
     double sum = 0;
@@ -168,7 +190,8 @@ double levelOf(const Levels& levels, ReductionBackend& reductions, const BrickPa
     constexpr double mostIntegers = 1 << 22;
     const FiniteValues all = finiteValuesOf(reductions, pass);
     if (all.count == 0) return std::nan("");
-    if (all.range.width() == 0) return all.range.low;
+    if (all.range.width() == 0 || levels.method == LevelMethod::Largest) return all.range.high;
+    if (levels.method == LevelMethod::Median) return medianOf(reductions, pass, all);
     const bool isWhole = !isFloat(levels.valueType);
     const bool isSingle = !isWhole && bytesOf(levels.valueType) <= 4;
     const bool countsIntegers =

@@ -21,7 +21,7 @@ struct FiniteValues {
 /// A summary of the values that are finite and at most `ceiling`.
 FiniteValues finiteValuesOf(ReductionBackend& reductions, const BrickPass& pass, double ceiling = HUGE_VAL);
 
-/// The threshold that scikit-image finds for a channel's finite values. NaN if it has none.
+/// A level of a channel's finite values. Thresholds are those of scikit-image. NaN if it has none.
 double levelOf(const Levels& levels, ReductionBackend& reductions, const BrickPass& pass);
 
 }  // namespace texelscope

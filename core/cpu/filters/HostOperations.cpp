@@ -197,6 +197,8 @@ struct HostDispatch {
         });
     }
 
+    void operator()(const ColourTable& table) const { applyOnHost(table, job); }
+    void operator()(const FlipError& flip) const { applyOnHost(flip, job); }
     void operator()(const Program& program) const { applyOnHost(program, job); }
     void operator()(const Projection& projection) const { applyOnHost(projection, job); }
     void operator()(const LargestChannel& /*largest*/) const { findLargestChannels(job); }

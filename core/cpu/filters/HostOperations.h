@@ -15,6 +15,8 @@ void differentiateInFloats(const Derivative& derivative, const OperationArgs& jo
 void warpOnHost(const NearestWarp& warp, const WarpBounds* bounds, const OperationArgs& job);
 void warpOnHost(const Warp& warp, const WarpBounds* bounds, const OperationArgs& job);
 void warpOnHost(const SplineWarp& warp, const WarpBounds* bounds, const OperationArgs& job);
+void applyOnHost(const ColourTable& table, const OperationArgs& job);
+void applyOnHost(const FlipError& flip, const OperationArgs& job);
 void applyOnHost(const Program& program, const OperationArgs& job);
 void applyOnHost(const Projection& projection, const OperationArgs& job);
 

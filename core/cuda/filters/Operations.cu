@@ -154,6 +154,8 @@ struct DeviceDispatch {
         throw DeviceError("This operation has a launcher of its own.");
     }
 
+    void operator()(const ColourTable& table) const { applyByTexels(table, job, scratch, stream); }
+    void operator()(const FlipError& flip) const { applyInTiles(flip, job, stream); }
     void operator()(const Program& program) const { runProgram(program, job, scratch, stream); }
     void operator()(const Projection& projection) const {
         if (!projectByQuads(projection, job, stream)) project(projection, job, stream);

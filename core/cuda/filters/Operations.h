@@ -61,4 +61,8 @@ void project(const Projection& projection, const OperationArgs& job, const Strea
 void applyOnDevice(const Operation& operation, const OperationArgs& job, DeviceBuffer& scratch,
                    const Stream& stream);
 
+void applyInTiles(const FlipError& flip, const OperationArgs& job, const Stream& stream);
+void applyByTexels(const ColourTable& table, const OperationArgs& job, DeviceBuffer& scratch,
+                   const Stream& stream);
+
 }  // namespace texelscope::cuda

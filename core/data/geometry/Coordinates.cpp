@@ -126,6 +126,7 @@ std::string unitSymbol(std::string_view spelling) {
 }
 
 std::string timeText(double time, std::string_view unit, std::string_view calendar) {
+    if (unit == frameNumberUnit) return fmt::format("frame {}", time);
     return dateText(time, lowercased(unit), lowercased(calendar))
         .value_or(std::string(trimmed(fmt::format("{} {}", toRoundedText(time, 7), unit))));
 }

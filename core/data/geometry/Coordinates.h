@@ -32,6 +32,9 @@ double lengthRatio(std::string_view from, std::string_view to);
 /// The symbol of a unit of length. Any other unit is returned unchanged.
 std::string unitSymbol(std::string_view spelling);
 
+/// The unit of times that are the numbers of a render's frames.
+inline constexpr std::string_view frameNumberUnit = "frame";
+
 /// Formats a time for display. A time in "hours since 1900-01-01", or the like, becomes a date if its
 /// calendar is the usual one, "noleap", "all_leap" or "360_day".
 std::string timeText(double time, std::string_view unit, std::string_view calendar);

@@ -124,6 +124,7 @@ void describeColours(Dataset& part, const Dataset& dataset, const std::vector<in
                      .linearLight = encoding.linearLight && (isPicture || isAllColour),
                      .premultiplied = encoding.premultiplied && hasAlpha,
                      .primaries = isPicture ? encoding.primaries : std::nullopt,
+                     .statesPrimaries = isPicture && encoding.statesPrimaries,
                      .fields = encoding.fields};
     // A colour profile describes the whole colour, and is wrong for a part of it.
     if (!isPicture)

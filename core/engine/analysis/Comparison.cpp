@@ -2,6 +2,7 @@
 #include "core/base/Errors.h"
 #include "core/base/Text.h"
 #include "core/engine/analysis/ImageErrors.h"
+#include "core/engine/analysis/Overlap.h"
 #include "core/engine/analysis/Statistics.h"
 #include "core/engine/graph/Plan.h"
 #include "core/engine/steps/Filters.h"
@@ -22,7 +23,7 @@ void forEachImage(Engine& engine, const std::vector<SharedNode>& nodes, const Ta
         const auto work = [&](DeviceContext& context, const Task& running) {
             std::vector<ImageRequest> passing;
             for (const SharedNode& node : nodes) {
-                const ImageRequest request(node, image);
+                const ImageRequest request = ImageRequest(nodes.front(), image).imageOf(node);
                 for (const PlanStage& stage : planFor(request, request.shape().region()))
                     if (stage.image.node->layout().frames > 1 && !context.residency().holds(stage.image))
                         passing.push_back(stage.image);
@@ -96,6 +97,69 @@ void addErrors(ErrorMeasures& all, const ErrorMeasures& other) {
         std::hypot(std::sqrt(1 - fraction) * all.rootMeanSquare, std::sqrt(fraction) * other.rootMeanSquare);
 }
 
+void takeMainMeasures(ErrorMeasures& all, const ErrorMeasures& main) {
+    std::tie(all.peak, all.psnr, all.ssim, all.flip, all.dice) =
+        std::tie(main.peak, main.psnr, main.ssim, main.flip, main.dice);
+}
+
+/// All that is summed over the images of a frame, or of all frames.
+struct Tally {
+    void add(const Tally& later) {
+        errors.add(later.errors);
+        texels += later.texels;
+        if (later.flipSum) flipSum = flipSum.value_or(0) + *later.flipSum;
+        if (later.overlap) overlap = overlap.value_or(Overlap()) + *later.overlap;
+    }
+
+    Comparison measures(const ChannelPairing& pairing, std::span<const double> peaks) const {
+        Comparison result;
+        for (std::size_t index = 0; const PairedGroup& group : pairing.groups) {
+            result.groups.push_back(
+                {measuresOf(errors.groups[index], group, peaks[index], texels), group.name});
+            addErrors(result, result.groups[index++]);
+        }
+        GroupMeasures& main = result.groups.front();
+        if (flipSum) main.flip = *flipSum / static_cast<double>(texels);
+        if (overlap) main.dice = overlap->dice();
+        takeMainMeasures(result, main);
+        result.texels = texels;
+        result.differing = pairing.unpaired.empty() ? errors.differing : texels;
+        return result;
+    }
+
+    ImageErrors errors;
+    std::int64_t texels = 0;
+    std::optional<double> flipSum;
+    std::optional<Overlap> overlap;
+};
+
+/// Leaves only the pairs of some of the compared dataset's channels. A group that has lost some is named by
+/// the rest.
+void keepChannels(ChannelPairing& pairing, const Dataset& own, const std::vector<int>& channels) {
+    for (PairedGroup& group : pairing.groups) {
+        const auto isUnwanted = [&](const ChannelPair& pair) {
+            return std::ranges::count(channels, pair.own) == 0;
+        };
+        if (std::erase_if(group.channels, isUnwanted) == 0) continue;
+        std::vector<std::string> names;
+        for (const ChannelPair& pair : group.channels) names.push_back(own.channelNames.at(pair.own));
+        group.name = listOfNames(names);
+    }
+    std::erase_if(pairing.groups, [](const PairedGroup& group) { return group.channels.empty(); });
+}
+
+/// The image that counts the overlap of two masks, or null if the two are no masks.
+SharedNode coverIfMasks(Engine& engine, const SharedNode& one, const SharedNode& reference,
+                        std::span<const PairedGroup> groups, const Task& task) {
+    if (groups.size() > 1 || groups.front().channels.size() > 1) return nullptr;
+    const ChannelPair& pair = groups.front().channels.front();
+    const auto areMasks = [&](DeviceContext& context, const Task& running) {
+        return holdsObjects(context, ImageRequest(reference), pair.reference, running) &&
+               holdsObjects(context, ImageRequest(one), pair.own, running);
+    };
+    return engine.call(areMasks, task) ? coverOf(one, reference, pair) : nullptr;
+}
+
 std::int64_t texelsIn(const Layout& layout) {
     std::int64_t texels = 0;
     for (std::int64_t level = 0; level < layout.levels; ++level)
@@ -114,7 +178,7 @@ std::string mismatchByIndex(const Dataset& one, const Dataset& other, bool count
                                formatSize(b.imageAt(level).size));
     for (const auto& [noun, first, second] :
          {std::tuple("channel", a.image.channels, countsChannels ? b.image.channels : a.image.channels),
-          {"frame", a.frames, b.frames},
+          {"frame", a.frames, b.frames == 1 ? a.frames : b.frames},
           {"layer", a.layers, b.layers},
           {"face", a.faces, b.faces},
           {"level", a.levels, b.levels}})
@@ -130,11 +194,54 @@ GridRelation jointRelation(GridRelation one, GridRelation other) {
     return other == GridRelation::Unknown ? one : std::max(one, other);
 }
 
+/// Measures the paired channels of two nodes whose axes are in one order.
+Comparison measure(Engine& engine, const SharedNode& one, const SharedNode& reference,
+                   const ChannelPairing& pairing, const ComparisonOptions& options, const Task& task) {
+    const std::vector<PairedGroup>& groups = pairing.groups;
+    const std::vector<double> peaks = options.peak ? std::vector(groups.size(), *options.peak)
+                                                   : defaultPeaks(engine, reference, groups, task);
+    const FlipRange flipRange = options.flipRange.value_or(usualFlipRangeOf(*one, *reference));
+    const SharedNode flip =
+        options.wantsFlip ? flipMapOf(one, reference, groups.front().channels, flipRange) : nullptr;
+    const SharedNode cover = coverIfMasks(engine, one, reference, groups, task);
+    std::vector<SharedNode> nodes{one, reference, flip, cover};
+    std::erase(nodes, nullptr);
+    std::vector<Tally> frames(one->layout().frames);
+    forEachImage(engine, nodes, task,
+                 [&](DeviceContext& context, const Subresource& image, const Task& running) {
+                     const ImageRequest own(one, image);
+                     Tally tally{errorsBetween(context, own, own.imageOf(reference), groups, peaks,
+                                               options.tolerance, running),
+                                 own.shape().size.product()};
+                     if (flip)
+                         tally.flipSum = statistics(context, {flip, image}, 0, running).mean *
+                                         static_cast<double>(tally.texels);
+                     if (cover) tally.overlap = overlapIn(context, {cover, image}, running);
+                     frames.at(image.frame).add(tally);
+                 });
+    Tally total;
+    for (const Tally& frame : frames) total.add(frame);
+    Comparison result = total.measures(pairing, peaks);
+    for (const Tally& frame : frames)
+        result.frames.push_back(static_cast<const ErrorMeasures&>(frame.measures(pairing, peaks)));
+    std::tie(result.flipRange, result.flipMap) = std::tie(flipRange, flip);
+    return result;
+}
+
 }  // namespace
 
 void Comparison::add(const Comparison& other) {
     addErrors(*this, other);
-    if (groups.empty()) std::tie(peak, psnr, ssim) = std::tie(other.peak, other.psnr, other.ssim);
+    if (groups.empty()) {
+        takeMainMeasures(*this, other);
+        std::tie(frames, flipRange, flipMap) = std::tie(other.frames, other.flipRange, other.flipMap);
+    } else if (frames.size() == other.frames.size()) {
+        for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+            addErrors(frames[frame], other.frames[frame]);
+            frames[frame].differing += other.frames[frame].differing;
+            frames[frame].texels += other.frames[frame].texels;
+        }
+    }
     differing += other.differing;
     texels += other.texels;
     groups.insert(groups.end(), other.groups.begin(), other.groups.end());
@@ -158,32 +265,16 @@ Comparison compare(Engine& engine, const SharedNode& one, const SharedNode& refe
                    const ComparisonOptions& options, const Task& task) {
     const Dataset& own = one->description();
     const SharedNode aligned = options.byIndex ? reference : reorderedLike(reference, own);
-    const std::optional<ChannelPairing> pairing = pairChannels(own, aligned->description());
+    std::optional<ChannelPairing> pairing = pairChannels(own, aligned->description());
     if (const std::string mismatch = mismatchByIndex(own, aligned->description(), !pairing);
         !mismatch.empty())
         throw Error(mismatch);
-    Comparison result = comparisonWithNothing(own);
+    if (!options.channels.empty()) keepChannels(*pairing, own, options.channels);
+    const std::vector<PairedGroup>& groups = pairing->groups;
+    Comparison result =
+        groups.empty() ? comparisonWithNothing(own) : measure(engine, one, aligned, *pairing, options, task);
     result.unpaired = pairing->unpaired;
     result.geometry = relationOf(own, reference->description());
-    const std::vector<PairedGroup>& groups = pairing->groups;
-    if (groups.empty()) return result;
-
-    const std::vector<double> peaks = options.peak ? std::vector(groups.size(), *options.peak)
-                                                   : defaultPeaks(engine, reference, groups, task);
-    ImageErrors sums;
-    forEachImage(engine, {one, aligned}, task,
-                 [&](DeviceContext& context, const Subresource& image, const Task& running) {
-                     sums.add(errorsBetween(context, {one, image}, {aligned, image}, groups, peaks,
-                                            options.tolerance, running));
-                 });
-    for (std::size_t group = 0; group < groups.size(); ++group) {
-        result.groups.push_back(
-            {measuresOf(sums.groups[group], groups[group], peaks[group], result.texels), groups[group].name});
-        addErrors(result, result.groups.back());
-    }
-    const GroupMeasures& main = result.groups.front();
-    std::tie(result.peak, result.psnr, result.ssim) = std::tie(main.peak, main.psnr, main.ssim);
-    if (result.unpaired.empty()) result.differing = sums.differing;
     return result;
 }
 

@@ -112,6 +112,10 @@ std::vector<Fact> factsAbout(const Comparison& comparison, const Dataset& datase
                                                toRoundedText(comparison.peak, 6))},
                   {"SSIM" + group, comparison.ssim ? toRoundedText(*comparison.ssim, 6)
                                                    : "none: it needs 7 texels along each axis"}});
+    if (comparison.flip)
+        facts.push_back({(comparison.flipRange == FlipRange::Hdr ? "HDR-FLIP" : "FLIP") + group,
+                         toRoundedText(*comparison.flip, 6)});
+    if (comparison.dice) facts.push_back({"Dice", toRoundedText(*comparison.dice, 6)});
     return facts;
 }
 

@@ -1,5 +1,6 @@
 #include "core/engine/analysis/FittingRange.h"
 
+#include "core/data/RenderPass.h"
 #include "core/engine/analysis/Statistics.h"
 #include "core/engine/sampling/ExactTexels.h"
 #include <set>
@@ -66,6 +67,38 @@ bool haveOneLength(std::vector<Real3> gradients, const Real3& spacing) {
     }
     // A plain ramp has the same gradient everywhere.
     return alike > 0.4 * static_cast<double>(gradients.size()) && lengthOf(heading) < 0.98 * alike;
+}
+
+double percentileOf(std::span<const double> sorted, double fraction) {
+    return sorted.empty() ? 0 : sorted[std::lround(fraction * static_cast<double>(sorted.size() - 1))];
+}
+
+/// The range of a render's depths, without the background. Renderers give that 0, or one distance far beyond
+/// all else.
+std::optional<ValueRange> rangeOfDepths(std::vector<double> depths) {
+    std::erase(depths, 0);
+    if (depths.empty()) return std::nullopt;
+    if (const auto farthest = std::ranges::lower_bound(depths, depths.back());
+        farthest != depths.begin() && depths.end() - farthest > 1)
+        depths.erase(farthest, depths.end());
+    // A filtered edge lies anywhere between an object and the background.
+    depths.erase(std::ranges::upper_bound(depths, 100 * std::abs(percentileOf(depths, 0.5))), depths.end());
+    const ValueRange range{percentileOf(depths, 0.005), percentileOf(depths, 0.995)};
+    return range.width() > 0 ? range : ValueRange{std::min(range.low, 0.0), std::max(2 * range.high, 0.0)};
+}
+
+/// The first range of a render's pass that holds no light.
+FittingRange rangeOfPass(DeviceContext& context, const ImageRequest& request, const RenderPass& pass,
+                         const Task& task) {
+    const std::vector<double> values = typicalValues(context, request, pass.channels, task);
+    // Normals without a negative component have been brought to between 0 and 1.
+    if (pass.kind == RenderPass::Kind::Normals) return {{percentileOf(values, 0) < 0 ? -1.0 : 0.0, 1}};
+    if (const std::optional<ValueRange> depths =
+            pass.kind == RenderPass::Kind::Depth ? rangeOfDepths(values) : std::nullopt)
+        return {*depths};
+    const FittingRange robust = robustRange(context, request, pass.channels, task);
+    const double reach = std::max(-robust.range.low, robust.range.high);
+    return pass.kind == RenderPass::Kind::Motion ? FittingRange{{-reach, reach}, true} : robust;
 }
 
 }  // namespace
@@ -169,9 +202,7 @@ bool holdsSignedDistance(DeviceContext& context, const ImageRequest& request, co
 FittingRange robustRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                          const Task& task) {
     const std::vector<double> values = typicalValues(context, request, channels, task);
-    const auto percentile = [&](double fraction) {
-        return values.empty() ? 0 : values[std::lround(fraction * static_cast<double>(values.size() - 1))];
-    };
+    const auto percentile = [&](double fraction) { return percentileOf(values, fraction); };
 
     const ValueRange range{percentile(0.005), percentile(0.995)};
     // A sparse mask is nearly all one value.
@@ -187,6 +218,16 @@ FittingRange robustRange(DeviceContext& context, const ImageRequest& request, st
     return balanced && isField ? FittingRange{{-reach, reach}, true} : FittingRange{range};
 }
 
+FittingRange positiveRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
+                           const Task& task) {
+    const std::vector<double> values = typicalValues(context, request, channels, task);
+    const std::span<const double> positive(std::ranges::upper_bound(values, 0), values.end());
+    const double high = sampledRange(context, request, channels, task).range.high;
+    if (high <= 0) throw Error("A logarithmic range needs values above 0, and this image has none.");
+    const double low = std::max(percentileOf(positive, 0.005), high * 1e-12);
+    return {{low < high ? low : high / 10, high}};
+}
+
 FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                         const Task& task) {
     const Dataset& dataset = request.node->isDerived() ? request.described() : *request.node->source();
@@ -195,6 +236,9 @@ FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std
                                    : std::nullopt,
                                dataset.window})
         if (window && window->width() > 0) return {*window};
+    if (const RenderPass pass = renderPassOf(request.described(), channels.front());
+        pass.kind != RenderPass::Kind::Light && !request.node->isDerived())
+        return rangeOfPass(context, request, pass, task);
     if (!dataset.encoding.name.empty() && dataset.isColour && !request.node->isDerived()) {
         const ScalarType type = dataset.layout.image.type;
         if (traitsOf(type).kind == ScalarKind::Signed)

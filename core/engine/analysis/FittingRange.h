@@ -44,8 +44,13 @@ bool holdsSignedDistance(DeviceContext& context, const ImageRequest& request, co
 FittingRange robustRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                          const Task& task);
 
-/// The display range for an image's initial view: the file's own window, a colour picture's full range, or
-/// else the robust one.
+/// A range for a logarithmic scale: from the 0.5th percentile of the positive values to the largest. Throws
+/// Error if there are none.
+FittingRange positiveRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
+                           const Task& task);
+
+/// The display range for an image's initial view: the file's own window, one that suits a render's pass, a
+/// colour picture's full range, or else the robust one.
 FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std::span<const int> channels,
                         const Task& task);
 

@@ -71,7 +71,8 @@ Assignments splitAssignments(std::string_view text, const Filter& filter) {
 Step stepWith(SharedFilter filter, Assignments assignments) {
     if (filter->fromFile) {
         const auto file = std::ranges::find(assignments, "file", &Assignments::value_type::first);
-        if (file == assignments.end()) throw Error("it needs a file, as in kernel:file=my.cu.");
+        if (file == assignments.end())
+            throw Error(fmt::format("it needs a file, as in {}:file=PATH.", filter->name));
         filter = filter->fromFile(file->second);
         assignments.erase(file);
     }
@@ -121,7 +122,7 @@ const std::vector<std::vector<SharedFilter>>& filterGroups() {
                                                  combiningFilters(),
                                                  gridFilters(),
                                                  fieldFilters(),
-                                                 {compressFilter()},
+                                                 {lutFilter(), compressFilter()},
                                                  {kernelFilter()}}) {
             all.emplace_back();
             for (const Filter& filter : group) all.back().push_back(std::make_shared<const Filter>(filter));
@@ -200,9 +201,9 @@ Step Step::parse(std::string_view text, const std::optional<std::filesystem::pat
 
 std::string Step::text() const {
     std::string whole = textWithoutFile();
-    if (!filter->kernel) return whole;
+    if (!filter->file) return whole;
     return whole + (whole == filter->name ? ":file=" : ",file=") +
-           withCommasEscaped(filter->kernel->path.string());
+           withCommasEscaped(filter->file->path.string());
 }
 
 std::string Step::textWithoutFile() const {

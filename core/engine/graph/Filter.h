@@ -22,6 +22,15 @@ void requireUsableName(std::string_view name);
 using NodeBuilder =
     std::function<SharedNode(const Step& step, const SharedNode& input, const NamedNodes& named)>;
 
+/// The file that a filter was made from.
+struct FilterFile {
+    bool operator==(const FilterFile&) const = default;
+
+    std::filesystem::path path;
+    /// Tells one content of the file from another.
+    std::string digest;
+};
+
 /// A kind of step. The help text, the menu and the window's controls are made from it.
 struct Filter {
     std::string_view name;
@@ -31,11 +40,11 @@ struct Filter {
     NodeBuilder build;
     /// Throws Error if the arguments are wrong whatever the input is.
     std::function<void(const Step&)> check;
-    /// The user's CUDA function, for a filter that was made from a file.
+    /// The user's CUDA function, for a filter that was made from one.
     std::shared_ptr<const KernelSource> kernel;
-    /// Makes the filter of one kernel file. Only the filter that stands for the user's kernels in lists has
-    /// this function.
+    /// Makes the filter of one file. Only a filter that stands for all such files in lists has this function.
     std::function<std::shared_ptr<const Filter>(const std::filesystem::path&)> fromFile;
+    std::optional<FilterFile> file;
 };
 using SharedFilter = std::shared_ptr<const Filter>;
 
@@ -56,12 +65,14 @@ struct Step {
     /// key.
     Step(SharedFilter kind, const Step& like);
 
-    /// Reads `name` or `name:key=value,key=value`. Throws Error that says what is allowed. A user's kernel
-    /// may have its file given apart from the text.
+    /// Reads `name` or `name:key=value,key=value`. Throws Error that says what is allowed. A step's file
+    /// may be given apart from the text.
     static Step parse(std::string_view text, const std::optional<std::filesystem::path>& file = {});
     /// The text that `parse` reads back.
     std::string text() const;
     std::string textWithoutFile() const;
+    /// The text, and the content of any file: all that the step's result depends on besides its inputs.
+    std::string identity() const { return text() + (filter->file ? filter->file->digest : ""); }
 
     double number(std::string_view key) const;
     Real3 perAxis(std::string_view key) const { return std::get<Real3>(argument(key)); }

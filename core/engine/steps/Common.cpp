@@ -16,7 +16,7 @@ SharedNode SimpleStep::over(const Step& step, const SharedNode& input, const Sha
         return make(step, setting);
     };
     return computedNode({.title = step.filter->title,
-                         .identity = step.text() + (step.filter->kernel ? step.filter->kernel->text : ""),
+                         .identity = step.identity(),
                          .description = std::move(description),
                          .inputs = {prepared},
                          .operation = operationAt,

@@ -17,6 +17,8 @@ std::vector<Filter> fieldFilters();
 Filter calcFilter();
 Filter projectFilter();
 Filter regridFilter();
+/// The filter that stands for colour tables in lists. Each file has a filter of its own.
+Filter lutFilter();
 
 /// The filter that stands for the user's kernels in lists. Each file has a filter of its own.
 Filter kernelFilter();
@@ -29,6 +31,12 @@ SharedFilter kernelFilterFrom(const std::filesystem::path& path);
 SharedNode directionOf(const SharedNode& field);
 /// An image's error against a reference of the same shape, texel by texel and channel by channel.
 SharedNode errorOf(const SharedNode& image, const SharedNode& reference, DifferenceKind kind);
+/// Some channels of an image, in that order, as floats of another quantity.
+SharedNode channelsOf(const SharedNode& image, const std::vector<int>& channels);
+/// The largest of an image's channels at each texel.
+SharedNode largestChannelOf(const SharedNode& image);
+/// The logarithms of some channels to the base 2. That of a value which is not positive is −∞.
+SharedNode octavesOf(const SharedNode& image, const std::vector<int>& channels);
 /// An image's values as float32, in arrays of their own.
 SharedNode asFloat32(const SharedNode& image);
 /// The mean of each block of an image, whatever its values stand for.

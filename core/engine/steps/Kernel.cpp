@@ -2,6 +2,7 @@
 #include "core/engine/steps/Common.h"
 #include "core/io/store/File.h"
 
+#include "core/base/Digest.h"
 #include "core/base/Pattern.h"
 #include <fmt/core.h>
 
@@ -86,6 +87,7 @@ SharedFilter kernelFilterFrom(const std::filesystem::path& path) {
         Filter filter = kernelFilter();
         filter.fromFile = {};
         filter.parameters = withBorder(own);
+        filter.file = {source.path, digestOf(text)};
         filter.kernel = std::make_shared<const KernelSource>(std::move(source));
         return std::make_shared<const Filter>(std::move(filter));
     });

@@ -5,6 +5,7 @@
 #include "core/engine/steps/Threshold.h"
 #include "core/kernels/Coding.h"
 #include <fmt/format.h>
+#include <numbers>
 
 namespace texelscope {
 namespace {
@@ -131,6 +132,47 @@ SharedNode asFloat32(const SharedNode& image) {
                        return pointNode("As Floats", input, std::move(description), input->derivation(),
                                         {loadTerm(input), needsDoubles(input->description())});
                    }});
+}
+
+namespace {
+
+SharedNode ofChannels(std::string_view title, const SharedNode& image, const std::vector<int>& channels,
+                      const std::function<SharedTerm(const SharedTerm&)>& termOf) {
+    return nodeBy({{image}, [=](const std::vector<SharedNode>& operands, const Real3&) {
+                       const SharedNode& input = operands.front();
+                       Dataset description = input->description();
+                       makeDerived(description);
+                       describeOneChannel(description, {});
+                       description.layout.image.channels = std::ssize(channels);
+                       description.channelNames.clear();
+                       for (const int channel : channels)
+                           description.channelNames.push_back(input->description().channelNames.at(channel));
+                       return pointNode(
+                           title, input, std::move(description), input->derivation(),
+                           {termOf(loadTerm(input, channels)), needsDoubles(input->description())});
+                   }});
+}
+
+}  // namespace
+
+SharedNode channelsOf(const SharedNode& image, const std::vector<int>& channels) {
+    return ofChannels("Channels", image, channels, std::identity());
+}
+
+SharedNode largestChannelOf(const SharedNode& image) {
+    return ofChannels("Largest Value", image, {0}, [image](SharedTerm largest) {
+        for (int channel = 1; channel < image->layout().image.channels; ++channel)
+            largest = functionTerm(Opcode::Maximum, {largest, loadTerm(image, {channel})});
+        return largest;
+    });
+}
+
+SharedNode octavesOf(const SharedNode& image, const std::vector<int>& channels) {
+    return ofChannels("Logarithm", image, channels, [](const SharedTerm& value) {
+        const SharedTerm natural =
+            functionTerm(Opcode::Log, {functionTerm(Opcode::Maximum, {value, constantTerm(0)})});
+        return functionTerm(Opcode::Multiply, {natural, constantTerm(std::numbers::log2e)});
+    });
 }
 
 SharedNode errorOf(const SharedNode& image, const SharedNode& reference, DifferenceKind kind) {

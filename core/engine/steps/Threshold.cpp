@@ -33,22 +33,11 @@ Formula betweenBounds(const ValueRange& bounds, const SharedNode& input) {
             usesDoubles};
 }
 
-Formula beyondLevel(LevelMethod method, bool keepsBelow, const Step& step, const SharedNode& input) {
+Formula beyondLevel(LevelMethod method, bool keepsBelow, const SharedNode& input) {
     const Dataset& own = input->description();
-    const Levels levels{method, own.valueType()};
     const bool usesDoubles = needsDoubles(own) || (method == LevelMethod::Li && !isFloat(own.valueType()));
-    Dataset description = own;
-    makeDerived(description);
-    dropCoarserLevels(description.layout);
-    description.coordinates = {};
-    description.layout.image = {
-        {1, 1, 1}, own.layout.image.channels, usesDoubles ? ScalarType::Float64 : ScalarType::Float32};
-    const SharedTerm level = loadTerm(computedNode(
-        {.title = "Level",
-         .identity = "levels by " + std::string(levelMethodNames.at(step.choice("method"))),
-         .description = std::move(description),
-         .inputs = {input},
-         .operation = [levels](const Node&, const Subresource&) { return ObjectOperation{levels}; }}));
+    const SharedTerm level =
+        loadTerm(levelNodeOf(input, method, usesDoubles ? ScalarType::Float64 : ScalarType::Float32));
     return {keepsBelow ? functionTerm(Opcode::LessOrEqual, {loadTerm(input), level})
                        : functionTerm(Opcode::Less, {level, loadTerm(input)}),
             usesDoubles};
@@ -66,7 +55,7 @@ SharedNode buildThreshold(const Step& step, const SharedNode& input, const Named
     Dataset description = input->description();
     describeAsMask(step, description);
     return pointNode(step.filter->title, input, std::move(description), derivedBy(step, input),
-                     method ? beyondLevel(*method, keepsBelow, step, input) : betweenBounds(bounds, input));
+                     method ? beyondLevel(*method, keepsBelow, input) : betweenBounds(bounds, input));
 }
 
 void checkThreshold(const Step& step) {
@@ -121,6 +110,21 @@ std::vector<Number> levelsIn(DeviceContext& context, const ImageRequest& levels,
     for (std::int64_t channel = 0; channel < shape.channels; ++channel)
         numbers[channel] = loadNumber(shape.type, texel.data() + (channel * bytesOf(shape.type)));
     return numbers;
+}
+
+SharedNode levelNodeOf(const SharedNode& input, LevelMethod method, ScalarType type) {
+    Dataset description = input->description();
+    const Levels levels{method, description.valueType()};
+    makeDerived(description);
+    dropCoarserLevels(description.layout);
+    description.coordinates = {};
+    description.layout.image = {{1, 1, 1}, description.layout.image.channels, type};
+    return computedNode(
+        {.title = "Level",
+         .identity = "levels by method " + std::to_string(static_cast<int>(method)),
+         .description = std::move(description),
+         .inputs = {input},
+         .operation = [levels](const Node&, const Subresource&) { return ObjectOperation{levels}; }});
 }
 
 SharedNode levelsOf(const SharedNode& input, const SharedNode& result) {

@@ -27,4 +27,7 @@ SharedNode levelsOf(const SharedNode& input, const SharedNode& result);
 /// The level of each channel, in an image of such a node.
 std::vector<Number> levelsIn(DeviceContext& context, const ImageRequest& levels, const Task& task);
 
+/// One texel of a type of floats, with a level of each of an image's channels.
+SharedNode levelNodeOf(const SharedNode& input, LevelMethod method, ScalarType type);
+
 }  // namespace texelscope

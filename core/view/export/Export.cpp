@@ -18,7 +18,7 @@ SharedNode exportedNodeOf(const Item& item, ExportSubject subject) {
     if (subject == ExportSubject::Result) return item.graph.result();
     if (!item.compared.error)
         throw Error("There is no error map, since the item has no reference of its shape.");
-    return item.compared.error;
+    return item.compared.flip ? item.compared.flip : item.compared.error;
 }
 
 SaveOptions saveOptionsFor(const Node& exported) {

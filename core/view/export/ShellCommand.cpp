@@ -120,15 +120,14 @@ std::vector<std::string> openingFlags(const Opening& opening, const std::optiona
     return flags;
 }
 
-/// A step's text, if that reads back as the same step. A kernel's file may have changed since it last
-/// compiled.
+/// A step's text, if that reads back as the same step. A step's file may have changed since it was
+/// read.
 std::string checkedTextOf(const Step& step) {
     std::string text = step.text();
     const Step again = Step::parse(text);
-    const auto& kernel = step.filter->kernel;
-    if (kernel && again.filter->kernel->text != kernel->text)
-        throw BadData(
-            fmt::format("{} is not the version of the kernel that is in use.", kernel->path.string()));
+    if (again.filter->file != step.filter->file)
+        throw BadData(fmt::format("{} is not the version of the file that is in use.",
+                                  step.filter->file->path.string()));
     if (std::tie(again.arguments, again.inputName, again.resultName) !=
         std::tie(step.arguments, step.inputName, step.resultName))
         throw BadData(fmt::format("the step {} cannot be written as text.", step.filter->title));

@@ -60,4 +60,11 @@ int PaneAxes::mainAxisOf(const Item& item) {
     return sole != volumePane ? sole : paneOrder(item).front();
 }
 
+std::vector<int> panesOf(const Item& item) {
+    const std::array order = PaneAxes::paneOrder(item);
+    const std::optional<int> sole =
+        item.showsSlices() ? item.view.framing.soleAxis : PaneAxes::mainAxisOf(item);
+    return sole ? std::vector{*sole} : std::vector{order[0], order[1], order[2], volumePane};
+}
+
 }  // namespace texelscope

@@ -44,4 +44,7 @@ struct PaneAxes {
     double skew = 0;
 };
 
+/// The panes that the window has for an item by itself, row by row: axes, and perhaps `volumePane`.
+std::vector<int> panesOf(const Item& item);
+
 }  // namespace texelscope

@@ -153,7 +153,7 @@ Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<
         slice = withChannels(slice, item, firstChannel);
         slice.sampler = sampler;
         // Labels must not be averaged, because their mean is not a label.
-        slice.isPointSampled = hasLabelColours(*item.dataset, item.view.tone().colourMap);
+        slice.isPointSampled = hasLabelColours(*item.dataset, item.view.tone());
         // When a cube map is sampled by direction, it has no edges for an address mode to act on.
         if (item.dataset->layout.isCube() && item.view.byDirection && !tile.beyondEdges)
             slice.sampler.address = {};

@@ -63,11 +63,11 @@ VolumeLayer ownLayerOf(const Item& drawn) {
                       .tone = tone,
                       .transfer = drawn.shownTransfer()};
     // Plain grey would lose the low labels in the dark.
-    const std::string_view colourMap =
-        tone.colourMap == ToneMapping().colourMap ? labelColourMap : tone.colourMap;
+    ToneMapping ofLabels = tone;
+    if (tone.colourMap == ToneMapping().colourMap) ofLabels.colourMap = labelColourMap;
     if (showsSurfaces(drawn) && drawn.view.rendering.mode != RenderMode::Slice)
-        layer.content = hasLabelColours(*drawn.dataset, colourMap) ? VolumeLayer::Content::Labels
-                                                                   : VolumeLayer::Content::MappedLabels;
+        layer.content = hasLabelColours(*drawn.dataset, ofLabels) ? VolumeLayer::Content::Labels
+                                                                  : VolumeLayer::Content::MappedLabels;
     return layer;
 }
 

@@ -50,7 +50,8 @@ QImage colourMapImage(std::string_view name, const std::function<double(double)>
     const QByteArray colours = QByteArray::fromHex(findColourMap(name).hex);
     QImage image(256, 1, QImage::Format_RGBA8888);
     for (qsizetype x = 0; x < image.width(); ++x) {
-        const auto entry = static_cast<qsizetype>(256 * curve((static_cast<double>(x) + 0.5) / 256));
+        const auto entry =
+            static_cast<qsizetype>(std::min(256 * curve((static_cast<double>(x) + 0.5) / 256), 255.0));
         std::copy_n(colours.begin() + (4 * entry), 4, image.bits() + (4 * x));
     }
     return image;

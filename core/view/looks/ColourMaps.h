@@ -27,8 +27,4 @@ inline constexpr std::string_view divergingColourMap = "RdBu_r";
 /// The colour map that labels start with. For labels it stands for a colour of each label's own.
 inline constexpr std::string_view labelColourMap = "nipy_spectral";
 
-inline bool hasLabelColours(const Dataset& dataset, std::string_view colourMap) {
-    return dataset.kind == ValueKind::Labels && colourMap == labelColourMap;
-}
-
 }  // namespace texelscope

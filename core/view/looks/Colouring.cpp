@@ -12,7 +12,7 @@ void ToneMapping::setExposure(double stops) {
     stops = std::clamp(stops, -most, most);
     const double factor = std::exp2(exposure - stops);
     // A range that is far from zero would slide off its data if both its ends were scaled.
-    const double anchor = std::clamp(0.0, range.low, range.high);
+    const double anchor = isLogarithmic ? 0 : std::clamp(0.0, range.low, range.high);
     range = {anchor + ((range.low - anchor) * factor), anchor + ((range.high - anchor) * factor)};
     exposure = stops;
 }
@@ -20,6 +20,32 @@ void ToneMapping::setExposure(double stops) {
 void ToneMapping::setRange(const ValueRange& unexposed) {
     range = unexposed;
     exposure = 0;
+}
+
+void ToneMapping::confine() {
+    gamma = std::clamp(gamma, 0.1, 10.0);
+    isLogarithmic = isLogarithmic && range.high > 0;
+    if (isLogarithmic) range.low = range.low > 0 ? std::max(range.low, range.high * 1e-30) : range.high / 1e4;
+}
+
+double ToneMapping::placeOf(double value) const {
+    return isLogarithmic ? std::log(value / range.low) / std::log(range.high / range.low)
+                         : (value - range.low) / range.width();
+}
+
+double ToneMapping::valueAt(double place) const {
+    return isLogarithmic ? range.low * std::pow(range.high / range.low, place)
+                         : range.low + (place * range.width());
+}
+
+bool hasLabelColours(const Dataset& dataset, const ToneMapping& tone) {
+    return (dataset.kind == ValueKind::Labels || tone.holdsIds) && tone.colourMap == labelColourMap;
+}
+
+QImage colourBarImage(const ToneMapping& tone) {
+    return colourMapImage(tone.colourMap, [&, curve = tone.curve()](double place) {
+        return curve((tone.valueAt(place) - tone.range.low) / tone.range.width());
+    });
 }
 
 Colouring Colouring::usualFor(const Dataset& dataset) {

@@ -30,7 +30,15 @@ struct Range {
 struct Curve {
     Real gamma;
     bool encodesSrgb;
+    Real ratio;     // Of the ends of a logarithmic range, or 1 for a linear one.
+    int transform;  // As ViewTransform::Kind.
+#ifdef __cplusplus
+    const OcioTransform* ocio;
+#endif
 };
+
+/// Takes light through the curve's transform of OpenColorIO. Whoever includes this file defines it.
+Real3 ocioDisplayed(IN(Curve) curve, Real3 light);
 
 /// A colour that flags one kind of special value.
 struct Mark {
@@ -90,12 +98,15 @@ struct PathSettings {
 
 /// A colour, or an index that the caller looks up in its colour map.
 struct Pixel {
-    int index;     // From 0 to 255, or noIndex if `colour` applies.
+    int index;     // From 0 to 255, noIndex if `colour` applies, or one of the two kinds of light.
     Real3 colour;  // Not multiplied by alpha.
     Real alpha;
 };
 
 const int noIndex = -1;
+/// `colour` is light, which tonedPixel has yet to bring to the screen: as a colour, or through the colour map.
+const int colourLight = -2;
+const int mappedLight = -3;
 
 PURE Pixel clearPixel() {
     return Pixel(noIndex, Real3(0.0), 0.0);
@@ -141,8 +152,16 @@ PURE Real texelFractionIn(IN(Range) range, float value) {
     return fractionIn(range, madeFinite(value, largestReal));
 }
 
+/// The fraction of a range that a curve takes. A view transform also takes light that is beyond the range, and
+/// OpenColorIO the negative light of colours outside the screen's gamut.
+PURE Real fractionFor(IN(Curve) curve, IN(Range) range, Real value) {
+    if (curve.transform == 0) return fractionIn(range, value);
+    return clamp((value - range.low) / range.width, curve.transform == 1 ? 0.0 : -65504.0, 65504.0);
+}
+
 PURE Real afterGamma(IN(Curve) curve, Real fraction) {
-    return curve.gamma == 1.0 ? fraction : pow(fraction, 1.0 / curve.gamma);
+    if (curve.ratio > 1.0) fraction = saturated(log(1.0 + fraction * (curve.ratio - 1.0)) / log(curve.ratio));
+    return curve.gamma == 1.0 || fraction <= 0.0 ? fraction : pow(fraction, 1.0 / curve.gamma);
 }
 
 PURE Real encoded(IN(Curve) curve, Real light) {
@@ -150,8 +169,13 @@ PURE Real encoded(IN(Curve) curve, Real light) {
     return light <= 0.0031308 ? light * 12.92 : 1.055 * pow(light, 1.0 / 2.4) - 0.055;
 }
 
-PURE Real curved(IN(Curve) curve, Real fraction) {
-    return encoded(curve, afterGamma(curve, fraction));
+/// Takes light to the screen's values, from 0 to 1.
+PURE Real3 displayed(IN(Curve) curve, Real3 light) {
+    if (curve.transform == 1) light = light / (1.0 + light);
+    if (curve.transform > 1) light = ocioDisplayed(curve, light);
+    for (int lane = 0; lane < 3; ++lane)
+        light[lane] = curve.transform > 1 ? saturated(light[lane]) : encoded(curve, min(light[lane], 1.0));
+    return light;
 }
 
 // ---- Labels ----
@@ -222,17 +246,17 @@ PURE Real3 colourFractionsOf(IN(SliceSettings) settings, vec4 values) {
     Real3 colour =
         Real3(madeFinite(values.x, limit), madeFinite(values.y, limit), madeFinite(values.z, limit));
     if (settings.convertsPrimaries) colour = settings.toScreen * colour;
-    for (int lane = 0; lane < 3; ++lane) colour[lane] = fractionIn(settings.range, colour[lane]);
+    for (int lane = 0; lane < 3; ++lane) colour[lane] = fractionFor(settings.curve, settings.range, colour[lane]);
     return colour;
 }
 
-/// Applies the curve to a colour and keeps its alpha.
-PURE Pixel withAlpha(IN(SliceSettings) settings, Real3 colour, Real alpha) {
+/// Applies the gamma to a colour and keeps its alpha.
+PURE Pixel lightWithAlpha(IN(SliceSettings) settings, Real3 colour, Real alpha) {
     for (int lane = 0; lane < 3; ++lane) {
-        Real straight = settings.premultiplied && alpha > 0.0 ? min(colour[lane] / alpha, 1.0) : colour[lane];
-        colour[lane] = curved(settings.curve, straight);
+        Real straight = settings.premultiplied && alpha > 0.0 ? colour[lane] / alpha : colour[lane];
+        colour[lane] = afterGamma(settings.curve, straight);
     }
-    return Pixel(noIndex, colour, alpha);
+    return Pixel(colourLight, colour, alpha);
 }
 
 /// Applies the curve to a colour and lays it over a grey. Linear light is blended before it is encoded.
@@ -284,13 +308,30 @@ PURE Pixel slicePixel(IN(SliceSettings) settings, vec4 values, Real background) 
     if (mark.alpha > 0.0) return mark;
     if (lanes == 1 && settings.isLabels)
         return opaquePixel(values.x == 0.0 || isNan(values.x) ? Real3(0.0) : labelColour(values.x));
-    if (lanes == 1) return mappedPixel(curved(settings.curve, texelFractionIn(settings.range, values.x)));
+    if (lanes == 1) {
+        Real fraction = fractionFor(settings.curve, settings.range, madeFinite(values.x, largestReal));
+        Real light = afterGamma(settings.curve, fraction);
+        if (settings.curve.transform > 0) return Pixel(mappedLight, Real3(light), 1.0);
+        return mappedPixel(encoded(settings.curve, light));
+    }
 
     if (settings.normals.style > 0) return normalPixel(settings, values);
     Real3 colour = colourFractionsOf(settings, values);
     Real alpha = settings.opaque > 0.0 ? saturated(madeFinite(values.w, largestReal) / settings.opaque) : 1.0;
-    if (background == noBackground) return withAlpha(settings, colour, alpha);
+    // A view transform would change the grey, so its light is blended afterwards.
+    if (background == noBackground || settings.curve.transform > 0) return lightWithAlpha(settings, colour, alpha);
     return overGrey(settings, colour, alpha, background);
+}
+
+/// Finishes the result of slicePixel or compositePixel. A shader must call this only once, since each call has a copy
+/// of OpenColorIO's code, and software OpenGL takes minutes to compile several.
+PURE Pixel tonedPixel(IN(SliceSettings) settings, Pixel pixel, Real background) {
+    if (pixel.index >= noIndex) return pixel;
+    Real3 colour = displayed(settings.curve, pixel.colour);
+    if (pixel.index == mappedLight) return mappedPixel(colour.y);
+    if (background == noBackground) return Pixel(noIndex, colour, pixel.alpha);
+    Real cover = settings.premultiplied && pixel.alpha == 0.0 ? 1.0 : pixel.alpha;
+    return opaquePixel(min(colour * cover + (1.0 - pixel.alpha) * background, 1.0));
 }
 
 /// How much of a pixel the line of zeros covers. `around` has the values of its four neighbours.
@@ -324,11 +365,8 @@ PURE Pixel addChannel(IN(SliceSettings) settings, Pixel sum, IN(ChannelDisplay) 
 }
 
 /// The colour of a composite, once addChannel has summed all its channels.
-PURE Pixel compositePixel(IN(SliceSettings) settings, Pixel sum) {
-    if (sum.alpha > 0.0) return sum;
-    for (int lane = 0; lane < 3; ++lane)
-        sum.colour[lane] = encoded(settings.curve, min(sum.colour[lane], 1.0));
-    return opaquePixel(sum.colour);
+PURE Pixel compositePixel(Pixel sum) {
+    return sum.alpha > 0.0 ? sum : Pixel(colourLight, sum.colour, 1.0);
 }
 
 // ---- Layers ----

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "core/view/looks/TransferFunction.h"
+#include "core/view/looks/ViewTransform.h"
+#include <QImage>
+#include <map>
 
 namespace texelscope {
 
@@ -10,9 +13,16 @@ struct ToneMapping {
     void setExposure(double stops);
     /// Sets the range, and resets the exposure to 0.
     void setRange(const ValueRange& unexposed);
-    /// Applies the gamma and any sRGB encoding to a fraction of the range. Shading.cpp defines this function,
+    /// Brings the numbers into their limits. A logarithmic range must be above 0.
+    void confine();
+    /// Whether the values are taken for linear light, which goes through `transform` and is encoded as sRGB.
+    bool showsLight() const { return encodesSrgb && !isLogarithmic; }
+    /// The function from a fraction of the range to a fraction of the colour map. Shading.cpp defines this,
     /// from Colouring.glsl.
-    double operator()(double fraction) const;
+    std::function<double(double)> curve() const;
+    /// Convert between a value and its place along a colour bar or a scale, from 0 to 1.
+    double placeOf(double value) const;
+    double valueAt(double place) const;
 
     bool operator==(const ToneMapping&) const = default;
 
@@ -22,6 +32,11 @@ struct ToneMapping {
     double exposure = 0;
     /// Whether the values are linear light, which is encoded as sRGB for the screen.
     bool encodesSrgb = false;
+    /// Whether equal ratios, and not equal differences, are equally far apart in the colour map.
+    bool isLogarithmic = false;
+    /// Whether the values are a render's ids, which the colour map of labels tells apart as it does labels.
+    bool holdsIds = false;
+    ViewTransform transform;
 };
 
 /// How one channel is shown in a composite. The channel keeps this range when it is shown alone, too.
@@ -69,6 +84,10 @@ struct Colouring {
     /// Whether the visible channels are added up, each in its own colour.
     bool blended = false;
     ToneMapping valueTone;
+    /// The name of the render's pass that `valueTone` is for, and the tones of the other passes by their
+    /// names.
+    std::string pass;
+    std::map<std::string, ToneMapping> passTones;
     /// The range that was fitted automatically. While `valueTone` still has this range, the user has not
     /// changed it, and it is fitted again when the filters are edited.
     std::optional<ValueRange> fittedRange;
@@ -84,6 +103,12 @@ struct Colouring {
     /// The initial transfer function, which was chosen to suit the values.
     TransferFunction firstTransfer;
 };
+
+/// Whether each value has a colour of its own, as a label has.
+bool hasLabelColours(const Dataset& dataset, const ToneMapping& tone);
+
+/// A tone's colours from the low end of a colour bar to its high end, as 256 × 1 pixels.
+QImage colourBarImage(const ToneMapping& tone);
 
 /// Whether a text is a swizzle that a colouring can have.
 inline bool isSwizzle(std::string_view text) {

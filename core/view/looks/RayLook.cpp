@@ -27,7 +27,7 @@ struct Part {
 };
 
 void setColours(RayLayer& layer, const Part& part, const VolumeLayer& shown) {
-    const QImage map = colourMapImage(part.tint ? "gray" : part.tone.colourMap, part.tone);
+    const QImage map = colourMapImage(part.tint ? "gray" : part.tone.colourMap, part.tone.curve());
     for (int cell = 0; cell < RayLayer::cells; ++cell) {
         const QColor colour = map.pixelColor(cell, 0);
         const double alpha =
@@ -44,7 +44,7 @@ void setTransfer(RayLayer& layer, const Part& part, const TransferFunction& tran
     // The first and the last cell lie beyond the points.
     const double cellWidth = std::max(high - low, range.width() / 1e4) / (RayLayer::cells - 2);
     layer.transfer = scaleOf({low - cellWidth, low + ((RayLayer::cells - 1) * cellWidth)});
-    const QImage map = colourMapImage(part.tone.colourMap, part.tone);
+    const QImage map = colourMapImage(part.tone.colourMap, part.tone.curve());
     layer.firstVisible = -Span::endless;
     for (int cell = 0; cell < RayLayer::cells; ++cell) {
         const double value = low + ((cell - 0.5) * cellWidth);
@@ -78,7 +78,7 @@ RayLayer matterLayerOf(const Part& part, const VolumeLayer& shown, const Rays& r
         // A layer over another is told from it by the colour that its slices have at that level.
         if (!part.tint && shown.hidesLow)
             layer.surfaceColour = rgbaOf(matterColour(
-                transfer, part.tone, colourMapImage(part.tone.colourMap, part.tone), layer.surface));
+                transfer, part.tone, colourMapImage(part.tone.colourMap, part.tone.curve()), layer.surface));
     }
     return layer;
 }
@@ -129,7 +129,7 @@ QColor matterColour(const TransferFunction& transfer, const ToneMapping& tone, c
     // clay, or of smoke.
     const QColor plain = transfer.matter == TransferFunction::Matter::Smoke
                              ? QColor(0xe8ecf2)
-                             : mixed(QColor(0xe08448), QColor(0xfff6e8), tone(fraction));
+                             : mixed(QColor(0xe08448), QColor(0xfff6e8), tone.curve()(fraction));
     const QColor mapped = tone.colourMap == ToneMapping().colourMap
                               ? plain
                               : colourMap.pixelColor(std::min(static_cast<int>(fraction * 256), 255), 0);

@@ -14,7 +14,7 @@
 namespace texelscope::glsl {
 
 using glm::abs, glm::clamp, glm::floatBitsToUint, glm::max, glm::min, glm::mix, glm::pow;
-using glm::dot, glm::sqrt, glm::uint, glm::vec4;
+using glm::dot, glm::log, glm::sqrt, glm::uint, glm::vec4;
 using Real = double;
 using Real3 = glm::dvec3;
 using Real3x3 = glm::dmat3;
@@ -22,21 +22,55 @@ constexpr Real largestReal = std::numeric_limits<Real>::max();
 
 #include "core/view/looks/Colouring.glsl"
 
+Real3 ocioDisplayed(const Curve& curve, Real3 light) {
+    const glm::vec3 rounded(light);
+    std::array colour{rounded.x, rounded.y, rounded.z};
+    curve.ocio->apply(colour);
+    return {colour[0], colour[1], colour[2]};
+}
+
 }  // namespace texelscope::glsl
 
 namespace texelscope {
 namespace {
 
+const Encoding& encodingOf(const Item& item, bool ofReference) {
+    return item.imageAt({.ofReference = ofReference}).node->source()->encoding;
+}
+
+/// Whether the user has named the values' colour space, which overrules their file's primaries.
+bool namesInput(const ToneMapping& tone) {
+    return tone.showsLight() && tone.transform.kind == ViewTransform::Kind::Ocio &&
+           !tone.transform.ocio.input.empty();
+}
+
+/// Light is shown without a transform that fails, and the pane's title says so.
+glsl::Curve curveOf(const ToneMapping& tone, bool isRec709) {
+    glsl::Curve curve{tone.gamma, tone.showsLight(),
+                      tone.isLogarithmic ? tone.range.high / tone.range.low : 1,
+                      tone.showsLight() ? static_cast<int>(tone.transform.kind) : 0};
+    if (tone.showsLight() && tone.transform.usesOcio() &&
+        failureOf([&] { curve.ocio = &ocioTransformOf(tone.transform, isRec709); }))
+        curve.transform = 0;
+    return curve;
+}
+
+glsl::Curve curveOf(const Item& item, const PaneRequest& request, bool ofReference) {
+    const ToneMapping& tone = request.toneOf(item, ofReference);
+    const Encoding& encoding = encodingOf(item, ofReference);
+    return curveOf(tone, (encoding.primaries || encoding.statesPrimaries) && !namesInput(tone));
+}
+
 /// Takes linear colours from their file's primaries to the screen's. Other values stay as they are.
 Transform screenColoursOf(const Item& item, const PaneRequest& request, bool ofReference) {
     if (request.colours != 3 || request.showsError || request.isBlended ||
-        !item.dataset->encoding.linearLight)
+        !item.dataset->encoding.linearLight || !item.view.pass.empty() ||
+        namesInput(request.toneOf(item, ofReference)))
         return {};
     // A layer of X, Y and Z holds normals or positions.
     const std::string first =
         lowercased(splitAt(item.dataset->channelNames.at(request.channels.front()), ".").back());
-    const std::optional<Primaries> primaries =
-        item.imageAt({.ofReference = ofReference}).node->source()->encoding.primaries;
+    const std::optional<Primaries> primaries = encodingOf(item, ofReference).primaries;
     return primaries && first.starts_with('r') ? toRec709(*primaries) : Transform();
 }
 
@@ -81,6 +115,7 @@ SliceColouring sliceColouringOf(const Item& item, const PaneRequest& request, bo
     const ToneMapping& tone = request.toneOf(item, ofReference);
     const Transform toScreen = screenColoursOf(item, request, ofReference);
     const Marks& marks = item.view.marks;
+    const bool isLabels = !request.showsError && hasLabelColours(*item.dataset, tone);
     const Colouring& own = item.colouringOf(ofReference);
     const auto column = [](const Real3& axis) { return glsl::Real3(axis.x, axis.y, axis.z); };
     const auto mark = [](bool isOn, const QColor& colour) {
@@ -88,10 +123,10 @@ SliceColouring sliceColouringOf(const Item& item, const PaneRequest& request, bo
     };
     SliceColouring colouring{
         .settings = {.range = glslRange(tone.range),
-                     .curve = {tone.gamma, tone.encodesSrgb},
-                     .lanes = request.channels.size() > 1 ? 4 : 1,
+                     .curve = curveOf(item, request, ofReference),
+                     .lanes = request.channels.size() > 1 && !isLabels ? 4 : 1,
                      .largestOnly = request.showsError,
-                     .isLabels = !request.showsError && hasLabelColours(*item.dataset, tone.colourMap),
+                     .isLabels = isLabels,
                      .opaque = request.opaqueOf(item, ofReference),
                      .premultiplied = item.dataset->encoding.premultiplied,
                      .convertsPrimaries = toScreen != Transform(),
@@ -121,13 +156,6 @@ glsl::LayerSettings layerSettingsOf(const Layer& layer, double pixelRatio) {
             .isLabels = layer.showsLabels(),
             .outline = layer.style == Layer::Style::Outlines ? qRound(2 * pixelRatio) : 0,
             .ofAll = {layer.colour.has_value(), glslColour(layer.colour.value_or(0)) / 255.0}};
-}
-
-/// A layer has one texture, which holds the first four of a composite's channels.
-PaneRequest channelsOfLayer(const SceneLayer& layer) {
-    PaneRequest request(*layer.item);
-    request.channels.resize(std::min<std::size_t>(request.channels.size(), 4));
-    return request;
 }
 
 glsl::PathSettings pathSettingsOf(const Item& item, const Paths& paths, bool inVolume) {
@@ -184,8 +212,21 @@ private:
 
 }  // namespace
 
-double ToneMapping::operator()(double fraction) const {
-    return glsl::curved({gamma, encodesSrgb}, fraction);
+std::function<double(double)> ToneMapping::curve() const {
+    return [curve = curveOf(*this, false)](double fraction) {
+        return glsl::displayed(curve, glsl::Real3(glsl::afterGamma(curve, fraction))).y;
+    };
+}
+
+const OcioTransform* ocioTransformOf(const Item& item, const PaneRequest& request, bool ofReference) {
+    return curveOf(item, request, ofReference).ocio;
+}
+
+void requireViewTransform(const Item& item) {
+    if (const ToneMapping& tone = item.view.tone();
+        tone.showsLight() && tone.transform.usesOcio() &&
+        ocioTransformOf(item, PaneRequest(item), false) == nullptr)
+        for (const bool isRec709 : {false, true}) ocioTransformOf(tone.transform, isRec709);
 }
 
 Uniforms sliceUniforms(const Item& item, const PaneRequest& request, bool ofReference) {
@@ -194,6 +235,8 @@ Uniforms sliceUniforms(const Item& item, const PaneRequest& request, bool ofRefe
     list.add("settings.range", settings.range);
     list.add("settings.curve.gamma", settings.curve.gamma);
     list.add("settings.curve.encodesSrgb", settings.curve.encodesSrgb);
+    list.add("settings.curve.ratio", settings.curve.ratio);
+    list.add("settings.curve.transform", settings.curve.transform);
     list.add("settings.lanes", settings.lanes);
     list.add("settings.largestOnly", settings.largestOnly);
     list.add("settings.isLabels", settings.isLabels);
@@ -252,19 +295,21 @@ QMatrix3x3 matrixOfColumns(const Vector3<Real3>& columns) {
 }
 
 Shading shadingOf(const Item& item, const PaneRequest& request, bool ofReference) {
-    return
-        [colouring = sliceColouringOf(item, request, ofReference),
-         pack = PixelPacker(request.toneOf(item, ofReference).colourMap)](const PixelValues& values) -> QRgb {
-            if (sameBits<std::uint32_t>(values[0]) == absentBits) return 0;
-            const auto& [settings, displays] = colouring;
-            if (displays.empty())
-                return pack(glsl::slicePixel(settings, {values[0], values[1], values[2], values[3]},
-                                             glsl::noBackground));
-            glsl::Pixel sum = glsl::clearPixel();
-            for (std::size_t index = 0; index < displays.size(); ++index)
-                sum = glsl::addChannel(settings, sum, displays[index], values.at(index));
-            return pack(glsl::compositePixel(settings, sum));
-        };
+    return [colouring = sliceColouringOf(item, request, ofReference),
+            pack =
+                PixelPacker(request.toneOf(item, ofReference).colourMap)](const PixelValues& values) -> QRgb {
+        if (sameBits<std::uint32_t>(values[0]) == absentBits) return 0;
+        const auto& [settings, displays] = colouring;
+        if (displays.empty())
+            return pack(glsl::tonedPixel(
+                settings,
+                glsl::slicePixel(settings, {values[0], values[1], values[2], values[3]}, glsl::noBackground),
+                glsl::noBackground));
+        glsl::Pixel sum = glsl::clearPixel();
+        for (std::size_t index = 0; index < displays.size(); ++index)
+            sum = glsl::addChannel(settings, sum, displays[index], values.at(index));
+        return pack(glsl::tonedPixel(settings, glsl::compositePixel(sum), glsl::noBackground));
+    };
 }
 
 bool hasZeroLines(const Item& item, const PaneRequest& request, bool ofReference) {
@@ -304,14 +349,10 @@ QImage layerImage(const Layer& layer, std::span<const float> values, const QSize
     return image;
 }
 
-Uniforms colourLayerUniforms(const SceneLayer& layer) {
-    Uniforms uniforms = sliceUniforms(*layer.item, channelsOfLayer(layer), false);
-    uniforms.push_back({"opacity", static_cast<float>(layer.opacity)});
-    return uniforms;
-}
-
-Shading colourLayerShadingOf(const SceneLayer& layer) {
-    return shadingOf(*layer.item, channelsOfLayer(layer), false);
+PaneRequest channelsOfLayer(const SceneLayer& layer) {
+    PaneRequest request(*layer.item);
+    request.channels.resize(std::min<std::size_t>(request.channels.size(), 4));
+    return request;
 }
 
 QRgb blended(QRgb under, QRgb over, const Layer& layer) {

@@ -26,6 +26,10 @@ using Uniforms = std::vector<Uniform>;
 
 /// The colour settings of slice.frag.
 Uniforms sliceUniforms(const Item& item, const PaneRequest& request, bool ofReference);
+/// The transform whose shader slice.frag needs for those settings, or null.
+const OcioTransform* ocioTransformOf(const Item& item, const PaneRequest& request, bool ofReference);
+/// Throws Error if OpenColorIO cannot make an item's view transform. Its light is then shown without one.
+void requireViewTransform(const Item& item);
 /// The colour settings of layer.frag.
 Uniforms layerUniforms(const Layer& layer, double pixelRatio);
 /// The colour settings of paths.frag.
@@ -52,9 +56,9 @@ double hiddenAt(const Rgba& depths, double z);
 /// Colours one patch of a layer on the host. The caller applies the layer's opacity.
 QImage layerImage(const Layer& layer, std::span<const float> values, const QSize& size, double pixelRatio);
 
-/// The colour settings of slice.frag for a layer of the style `Colours`, and its colours on the host.
-Uniforms colourLayerUniforms(const SceneLayer& layer);
-Shading colourLayerShadingOf(const SceneLayer& layer);
+/// The channels of a layer of the style `Colours`. It has one texture, which holds the first four of a
+/// composite's.
+PaneRequest channelsOfLayer(const SceneLayer& layer);
 
 /// Lays a layer's colour over another with the layer's opacity and blending, as OpenGL does in the window.
 QRgb blended(QRgb under, QRgb over, const Layer& layer);

@@ -1,7 +1,9 @@
 #include "core/view/opening/InitialView.h"
 
+#include "core/data/RenderPass.h"
 #include "core/data/TypedText.h"
 #include "core/data/sources/Combined.h"
+#include "core/engine/textures/Compression.h"
 #include "core/view/layout/PaneAxes.h"
 #include "core/view/layout/VolumeLayout.h"
 #include "core/view/looks/ColourMaps.h"
@@ -27,6 +29,45 @@ void showZeroLevel(ViewState& view) {
     view.showsZeroLines = true;
     view.sampling.sampler.interpolation = Interpolation::Linear;
     view.rendering.mode = RenderMode::Surface;
+}
+
+/// Gives each pass of a render a tone that suits it, and takes that of the pass on screen.
+void findPassTones(Item& item, DeviceContext& context, const Task& task) {
+    using Kind = RenderPass::Kind;
+    ViewState& view = item.view;
+    view.passTones.clear();
+    if (!view.derivation.empty()) return;
+    for (int channel = 0; channel < item.dataset->layout.image.channels && isRender(*item.dataset);
+         ++channel) {
+        const RenderPass pass = renderPassOf(*item.dataset, channel);
+        if (view.passTones.contains(pass.name)) continue;
+        const FittingRange fitting = firstRange(context, item.shownImage(), pass.channels, task);
+        ToneMapping& tone =
+            view.passTones[pass.name] = {.range = fitting.range, .holdsIds = pass.kind == Kind::Ids};
+        tone.encodesSrgb =
+            pass.kind == Kind::Light && item.dataset->encoding.linearLight && item.dataset->isColour;
+        if (fitting.diverges) tone.colourMap = divergingColourMap;
+        if (pass.kind == Kind::Depth) tone.colourMap = "viridis_r";
+        if (pass.kind == Kind::Ids) tone.colourMap = labelColourMap;
+    }
+    view.pass = renderPassOf(*item.dataset, item.shownChannels().front()).name;
+    if (!view.pass.empty()) view.valueTone = view.passTones.at(view.pass);
+    if (view.passTones.size() == 1) view.passTones.clear();
+}
+
+void applyTone(Item& item, const InitialView& start) {
+    ToneMapping& tone = item.view.tone();
+    tone.range = start.range.value_or(tone.range);
+    tone.colourMap = start.colourMap.value_or(tone.colourMap);
+    tone.gamma = start.gamma.value_or(tone.gamma);
+    tone.isLogarithmic = tone.isLogarithmic || start.isLogarithmic;
+    tone.transform = start.transform.value_or(tone.transform);
+    if (start.transform && start.transform->kind != ViewTransform::Kind::None) {
+        if (!tone.encodesSrgb && !start.range) tone.range = colourRange(colourTypeOf(*item.shown));
+        tone.encodesSrgb = true;
+    }
+    tone.confine();
+    if (start.exposure) tone.setExposure(*start.exposure);
 }
 
 }  // namespace
@@ -108,6 +149,7 @@ Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Tas
     item.view.valueTone.range = fitting.range;
     if (fitting.diverges) item.view.valueTone.encodesSrgb = false;
     if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
+    findPassTones(item, context, task);
     item.view.transfer = item.view.firstTransfer =
         firstTransfer(context, item.shownImage(), item.rangedChannels(), fitting, task);
     if (item.view.transfer.matter == TransferFunction::Matter::SignedDistance) showZeroLevel(item.view);
@@ -144,6 +186,9 @@ Item initialItem(Item listed, const InitialView& view, DeviceContext& context, c
         item = withInitialLook(std::move(item), false, context, task);
         item.view.fittedRange = item.view.valueTone.range;
     }
+    if (view.isLogarithmic && !view.range)
+        item.view.valueTone.range =
+            positiveRange(context, item.shownImage(), item.rangedChannels(), task).range;
     applyStart(item, view);
     return item;
 }
@@ -157,8 +202,7 @@ void applyStart(Item& item, const InitialView& start) {
     if (start.castsRays() && start.pane == axis) lookThrough(item, axis);
     view.rendering.mode = start.mode.value_or(view.rendering.mode);
     if (start.mode && !start.castsRays()) view.slab = {*start.mode, start.thickness};
-    view.valueTone.range = start.range.value_or(view.valueTone.range);
-    view.valueTone.colourMap = start.colourMap.value_or(view.valueTone.colourMap);
+    applyTone(item, start);
     // A transfer function of fixed values and colours would take no notice of these.
     const bool isRecoloured = start.colourMap && view.rendering.mode == RenderMode::Composite;
     const bool isDistance = view.transfer.matter == TransferFunction::Matter::SignedDistance;

@@ -27,6 +27,10 @@ struct InitialView {
     std::optional<double> thickness;
     std::optional<ValueRange> range;
     std::optional<std::string> colourMap;
+    std::optional<double> exposure;
+    std::optional<double> gamma;
+    bool isLogarithmic = false;
+    std::optional<ViewTransform> transform;
     std::optional<TransferFunction> transfer;
     std::optional<double> surface;
     Orbit orbit;

@@ -9,6 +9,28 @@
 
 namespace texelscope {
 
+namespace {
+
+/// Whether some files are numbered EXRs, which the window opens as frames unless it is told their axes.
+bool areRenderedFrames(const std::vector<std::filesystem::path>& files, const OpenOptions& options) {
+    return !files.empty() && options.axes.empty() && !options.spacing && hasExtension(files.front(), "exr") &&
+           numberedSeries(files).size() == files.size();
+}
+
+/// The listing of a folder as frames, if all its EXRs are numbered as one series.
+std::optional<Listing> renderedFramesIn(const std::filesystem::path& folder, Opening opening) {
+    std::vector<std::filesystem::path> files;
+    if (opening.options.files.empty() && !opening.dataset) failureOf([&] { files = filesIn(folder); });
+    const std::vector<std::filesystem::path> series = numberedSeries(files);
+    std::erase_if(files, [](const std::filesystem::path& file) { return !hasExtension(file, "exr"); });
+    if (files != series || !areRenderedFrames(files, opening.options)) return std::nullopt;
+    opening.options.asFrames = true;
+    Listing listing = listingOf(folder, opening);
+    return listing.failure ? std::nullopt : std::optional(std::move(listing));
+}
+
+}  // namespace
+
 std::string identityOf(const std::filesystem::path& path) {
     std::error_code failure;
     const std::filesystem::path real = canonical(headerFor(path), failure);
@@ -52,18 +74,26 @@ std::vector<Listing> listingsOf(const std::vector<std::filesystem::path>& paths,
     const auto seriesOf = [&](const std::vector<std::filesystem::path>& files) {
         Opening together = opening;
         together.options.files = files;
+        together.options.asFrames = opening.options.asFrames || areRenderedFrames(files, opening.options);
         return listingOf(folder, together);
     };
+    if (asSeries && paths.size() == 1)
+        if (std::optional<Listing> frames = renderedFramesIn(paths.front(), opening))
+            return {std::move(*frames)};
     std::vector<Listing> listings;
     std::set<std::string> listed;
     if (asSeries && paths.size() > 1 && !opening.options.raw && std::ranges::all_of(paths, isInFolder)) {
-        if (const Listing series = seriesOf(paths); !series.failure || !isA<UnknownFormat>(series.failure))
+        // Renders of several sizes are no frames, and are listed one by one.
+        if (const Listing series = seriesOf(paths);
+            !series.failure ||
+            !(isA<UnknownFormat>(series.failure) || areRenderedFrames(paths, opening.options)))
             return {series};
         // As in a folder, a stack of pictures is listed beside the other files.
         const std::vector<std::filesystem::path> slices = numberedSeries(paths);
         if (!slices.empty() && slices.size() < paths.size())
             if (const Listing stack = seriesOf(slices);
-                !stack.failure && stack.items.front().format.ends_with(" stack")) {
+                !stack.failure && (stack.items.front().format.ends_with(" stack") ||
+                                   areRenderedFrames(slices, opening.options))) {
                 listings.push_back(stack);
                 std::ranges::transform(slices, std::inserter(listed, listed.end()), identityOf);
             }

@@ -3,12 +3,14 @@
 #include "core/engine/analysis/Description.h"
 #include "core/view/Wording.h"
 #include "core/view/layout/Planes.h"
+#include "core/view/layout/Scales.h"
 #include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/Shading.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Arrows.h"
 #include "core/view/pictures/ColourBars.h"
-#include "core/view/pictures/FigurePainting.h"
 #include "core/view/pictures/Guides.h"
+#include "core/view/pictures/MeasurementPainting.h"
 #include "core/view/pictures/TexelLabels.h"
 #include "core/view/scene/ItemObjects.h"
 
@@ -22,15 +24,6 @@ QString referenceName(const Item& item) {
     return comparing.isByIndex ? QObject::tr("%1, by index").arg(name) : name;
 }
 
-QString comparisonTitle(const Item& item) {
-    const Comparing& comparing = item.view.comparing;
-    const QString name = referenceName(item);
-    if (comparing.flipped) return QObject::tr("reference: %1").arg(name);
-    const std::array errors{QObject::tr("signed error from %1"), QObject::tr("absolute error from %1"),
-                            QObject::tr("relative error from %1")};
-    return errors.at(static_cast<int>(comparing.mode) - static_cast<int>(CompareMode::SignedError)).arg(name);
-}
-
 QString obliqueTitle(const Item& item, int axis) {
     const Transform scene = sceneOf(*item.dataset, item.size());
     const Real3 normal = planeOf(item, axis).through(scene).normal();
@@ -38,19 +31,6 @@ QString obliqueTitle(const Item& item, int axis) {
     return QObject::tr("oblique %1°")
         .arg(qRadiansToDegrees(std::atan2(lengthOf(normal.cross(straight)), normal.dot(straight))), 0, 'f',
              1);
-}
-
-QStringList sliceTitle(const Item& item, const Tile& tile) {
-    const std::array projections{QObject::tr("maximum of %1 slices"), QObject::tr("minimum of %1 slices"),
-                                 QObject::tr("mean of %1 slices")};
-    QStringList parts;
-    if (item.dataset->geometry.oriented) parts << anatomicalName(tile.axes);
-    parts << (tile.rotation ? obliqueTitle(item, tile.axes.normal)
-                            : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
-    if (tile.planes.count > 1)
-        parts << projections.at(static_cast<std::size_t>(tile.projection) - 1)
-                     .arg(item.view.slab.thickness ? QString::number(tile.planes.count) : QObject::tr("all"));
-    return parts;
 }
 
 /// A pane's title, which describes the tiles. While frames play, the tiles may be one frame behind the item.
@@ -78,16 +58,21 @@ QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Ti
                                     item.dataset->layout.frames - 1));
         !time.empty() && item.dataset->layout.frames > 1)
         parts << qt(time);
+    if (item.isComposite() && item.groups.size() > 1) parts << qt(item.groups[view.group].name);
     if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
         parts
             << QObject::tr("channel %1").arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
     if (item.shown != item.filteredNode())
         parts << (view.field.colour == FieldView::Colour::Magnitude ? QObject::tr("magnitude")
                                                                     : QObject::tr("direction"));
+    if (const ToneMapping& tone = view.tone();
+        tone.showsLight() && tone.transform.kind != ViewTransform::Kind::None)
+        parts << (failureOf([&] { requireViewTransform(item); }) ? QObject::tr("%1 has failed") : "%1")
+                     .arg(qt(tone.transform.title()));
     if (columnToneOf(item)) parts << QObject::tr("coloured by %1").arg(qt(view.objects.colourColumn));
     if (!item.isComplete()) parts << QObject::tr("incomplete");
     if (item.showsOriginal && !runningSteps(item.work.stack).empty()) parts << QObject::tr("original");
-    if (view.comparing.showsError() || (view.comparing.reference && view.comparing.flipped))
+    if (view.comparing.showsError() || (view.comparing.reference && view.comparing.showsReference))
         parts << comparisonTitle(item);
     return parts.join(" · ");
 }
@@ -107,18 +92,13 @@ void paintSplit(PanePainter& painter, const Item& item, const PaneLayout& layout
                          referenceName(item));
 }
 
-void paintLetters(PanePainter& painter, const Geometry& geometry, const Tile& tile, const QRectF& title) {
-    const Transform toWorld = Transform{geometry.direction} * Transform::scaling(geometry.spacing) *
-                              tile.rotation.value_or(Transform());
-    const Real3 right = toWorld.axes[tile.axes.across] * tile.axes.acrossSign;
-    const Real3 down = toWorld.axes[tile.axes.down] * tile.axes.downSign;
-    for (const auto& [direction, side] : {std::pair(right, Qt::AlignRight | Qt::AlignVCenter),
-                                          {right * -1, Qt::AlignLeft | Qt::AlignVCenter},
-                                          {down, Qt::AlignBottom | Qt::AlignHCenter}})
-        painter.paintCaption(painter.inner(), side, QString(anatomicalLetter(direction)));
-    QRectF room = painter.inner();
-    if (title.right() + 14 > room.center().x()) room.setTop(title.bottom() + 4);
-    painter.paintCaption(room, Qt::AlignTop | Qt::AlignHCenter, QString(anatomicalLetter(down * -1)));
+void paintLetters(PanePainter& painter, const Item& item, const Tile& tile, const QRectF& title) {
+    for (const auto& [letter, side] : orientationLettersOf(item, tile)) {
+        QRectF room = painter.inner();
+        if (side.testFlag(Qt::AlignTop) && title.right() + 14 > room.center().x())
+            room.setTop(title.bottom() + 4);
+        painter.paintCaption(room, side, letter);
+    }
 }
 
 /// Names the marks that were asked for, and those of NaN and infinity where the image has any.
@@ -137,25 +117,12 @@ void paintLegend(PanePainter& painter, const Marks& marks, const NonFiniteKinds&
 }
 
 void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
-    const Geometry geometry = evenGeometry(*item.dataset);
     const QRectF& inner = painter.inner();
-    const Index3 texels = geometry.spacingAssumed ? tile.size : item.fullSize();
-    const double unitsPerPixel = geometry.spacing[tile.axes.across] / std::hypot(1, tile.axes.skew) *
-                                 tile.axes.extentOf(texels).x() / painter.logical(tile.image).width();
-    const double longest = unitsPerPixel * std::min(110.0, inner.width() / 3);
-    const double decade = std::pow(10, std::floor(std::log10(longest)));
-    double length = decade;
-    for (const double multiple : {2, 5})
-        if (decade * multiple <= longest) length = decade * multiple;
-    if (geometry.spacingAssumed && length < 1) return;
-
-    const QString noun = length == 1 ? QObject::tr("texel") : QObject::tr("texels");
-    const SharedCoordinates& listed = item.dataset->coordinates.at(tile.axes.across);
-    const QString unit = qt(listed ? unitSymbol(listed->unit) : geometry.unit);
-    const QString text = (QString::number(length) +
-                          (unit.startsWith("degree") ? "°" : ' ' + (geometry.spacingAssumed ? noun : unit)))
-                             .trimmed();
-    const QRectF bar(inner.left(), inner.bottom() - 2, length / unitsPerPixel, 2);
+    const std::optional<ScaleBar> scale =
+        scaleBarOf(item, tile, std::min(110.0, inner.width() / 3) * painter.ratio());
+    if (!scale) return;
+    const QString& text = scale->text;
+    const QRectF bar(inner.left(), inner.bottom() - 2, scale->pixels / painter.ratio(), 2);
     const QRectF box = painter.textBox(inner.adjusted(0, 0, 0, -4), Qt::AlignLeft | Qt::AlignBottom, text);
     painter.paintPlate(box.united(bar));
     painter.fillRect(bar, theme().quiet);
@@ -163,6 +130,28 @@ void paintScaleBar(PanePainter& painter, const Item& item, const Tile& tile) {
 }
 
 }  // namespace
+
+QString comparisonTitle(const Item& item) {
+    const Comparing& comparing = item.view.comparing;
+    const QString name = referenceName(item);
+    if (comparing.showsReference) return QObject::tr("reference: %1").arg(name);
+    const std::array errors{QObject::tr("signed error from %1"), QObject::tr("absolute error from %1"),
+                            QObject::tr("relative error from %1"), QObject::tr("FLIP error from %1")};
+    return errors.at(static_cast<int>(comparing.mode) - static_cast<int>(CompareMode::SignedError)).arg(name);
+}
+
+QStringList sliceTitle(const Item& item, const Tile& tile) {
+    const std::array projections{QObject::tr("maximum of %1 slices"), QObject::tr("minimum of %1 slices"),
+                                 QObject::tr("mean of %1 slices")};
+    QStringList parts;
+    if (item.dataset->geometry.oriented) parts << anatomicalName(tile.axes);
+    parts << (tile.rotation ? obliqueTitle(item, tile.axes.normal)
+                            : QString("%1 %2").arg("xyz"[tile.axes.normal]).arg(tile.index));
+    if (tile.planes.count > 1)
+        parts << projections.at(static_cast<std::size_t>(tile.projection) - 1)
+                     .arg(item.view.slab.thickness ? QString::number(tile.planes.count) : QObject::tr("all"));
+    return parts;
+}
 
 QString anatomicalName(const PaneAxes& axes) {
     return std::array{QObject::tr("Sagittal"), QObject::tr("Coronal"), QObject::tr("Axial")}.at(
@@ -191,13 +180,10 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
     else if (frame.smallerLevel)
         painter.paintCaveat(title,
                             QObject::tr("approximate · level %1 of the pyramid").arg(*frame.smallerLevel));
-    if (item.dataset->geometry.oriented)
-        paintLetters(painter, evenGeometry(*item.dataset), layout.currentTile(), title);
+    paintLetters(painter, item, layout.currentTile(), title);
     if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
         paintScaleBar(painter, item, layout.currentTile());
-    const Item& base = scene.base;
-    paintColourBars(painter, scene,
-                    base.usesColourMap() && !hasLabelColours(*base.dataset, base.view.tone().colourMap));
+    paintColourBars(painter, colourBarsOf(item, false));
 }
 
 }  // namespace texelscope

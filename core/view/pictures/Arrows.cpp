@@ -18,6 +18,8 @@ Real3 evenStepsAt(const Item& item, const Real3& position) {
     return item.evenOf(centre + Real3{1, 1, 1}) - item.evenOf(centre);
 }
 
+}  // namespace
+
 void addArrow(QList<QLineF>& lines, const QLineF& shaft) {
     QLineF barb(shaft.p2(), shaft.p1());
     barb.setLength(std::min(shaft.length() * 0.45, 5.0));
@@ -28,7 +30,11 @@ void addArrow(QList<QLineF>& lines, const QLineF& shaft) {
     }
 }
 
-}  // namespace
+ScaleBar arrowKeyOf(const Item& item, const PaneRequest& request) {
+    const double speed = QString::number(item.view.field.speeds.typical, 'g', 1).toDouble();
+    return {speed / item.view.field.speeds.typical * typicalLength(item, request),
+            (QString::number(speed) + ' ' + unitText(item.field->valueUnit)).trimmed()};
+}
 
 std::vector<QLineF> arrowsOf(const Item& item, const PaneFrame& frame) {
     std::vector<QLineF> arrows;
@@ -88,10 +94,8 @@ void paintArrows(PanePainter& painter, const Item& item, const PaneFrame& frame)
     }
     painter.setClipping(false);
 
-    const double speed = QString::number(item.view.field.speeds.typical, 'g', 1).toDouble();
-    const double length =
-        speed / item.view.field.speeds.typical * typicalLength(item, frame.request) / painter.ratio();
-    const QString text = (QString::number(speed) + ' ' + qt(item.field->valueUnit)).trimmed();
+    const auto [pixels, text] = arrowKeyOf(item, frame.request);
+    const double length = pixels / painter.ratio();
     const QRectF box = painter.textBox(painter.inner(), Qt::AlignHCenter | Qt::AlignBottom, text)
                            .translated((length / 2) + (item.dataset->geometry.oriented ? 50 : 0), 0);
     painter.paintPlate(box.adjusted(-length - 6, 0, 0, 0));

@@ -1,12 +1,28 @@
 #pragma once
 
 #include "core/view/pictures/PanePainter.h"
-#include "core/view/scene/Scene.h"
 
 namespace texelscope {
 
-/// Paints a bar for each quantity of a scene in the pane's lower right corner, with names if there are
-/// several. The lowest image gets one only `withBase`.
-void paintColourBars(PanePainter& painter, const Scene& scene, bool withBase);
+/// The scale of one quantity in a pane.
+struct ColourBar {
+    bool operator==(const ColourBar&) const = default;
+
+    ToneMapping tone;
+    /// What tells it from the pane's other bars.
+    std::string name;
+    /// The quantity and its unit, as a figure labels it.
+    QString label;
+};
+
+/// The bars of an item's slices or of its 3D view: that of its own image, if that has any, and those of its
+/// layers.
+std::vector<ColourBar> colourBarsOf(const Item& item, bool inVolume);
+
+/// Paints bars in a pane's corner, one above the other, as far as there is room.
+void paintColourBars(PanePainter& painter, const std::vector<ColourBar>& bars);
+
+/// A dataset's long name if its file gives one, and else its name.
+QString longNameOf(const Dataset& dataset);
 
 }  // namespace texelscope

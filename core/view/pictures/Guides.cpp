@@ -3,7 +3,7 @@
 #include "core/base/Text.h"
 #include "core/io/textures/TexelFormat.h"
 #include "core/view/Wording.h"
-#include "core/view/layout/Figure.h"
+#include "core/view/layout/Outlines.h"
 #include "core/view/layout/Planes.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/TexelLabels.h"

@@ -10,6 +10,7 @@
 #include "core/view/pictures/VolumeAnnotations.h"
 
 #include <QBuffer>
+#include <numeric>
 #include <tbb/parallel_for.h>
 
 namespace texelscope {
@@ -34,6 +35,7 @@ struct ImageTarget {
     DeviceContext* context;
     Task task;
     QImage image;
+    bool clearsNan = false;
 };
 
 ImageTarget imageTargetFor(const QSize& size, const QColor& background, DeviceContext& context,
@@ -74,8 +76,9 @@ void drawSlab(ImageTarget& target, const Shading& shading, bool drawsZeros, cons
     };
     const Int3 first = rows.begin.as<int>();
     target.fill({patch.place.x, patch.place.y + first.y, slice.width, static_cast<int>(rows.size().y)},
-                [&](int x, int y) {
+                [&](int x, int y) -> QRgb {
                     const PixelValues values = valuesOf(x, y);
+                    if (target.clearsNan && std::isnan(values[0])) return 0;
                     if (!drawsZeros) return shading(values);
                     return withZeroLine(shading(values), values[0],
                                         {valuesOf(x + 1, y)[0], valuesOf(x - 1, y)[0], valuesOf(x, y + 1)[0],
@@ -99,7 +102,7 @@ void drawLayer(ImageTarget& target, const SceneLayer& layer, const Patch& patch,
     const std::vector<float> values = target.valuesOf(patch);
     const bool hasColours = layer.style == Layer::Style::Colours;
     const QImage mapped = hasColours ? QImage() : layerImage(layer, values, part.size(), pixelRatio);
-    const Shading shading = hasColours ? colourLayerShadingOf(layer) : Shading();
+    const Shading shading = hasColours ? shadingOf(*layer.item, channelsOfLayer(layer), false) : Shading();
     const auto colourAt = [&](int x, int y) {
         if (!hasColours) return mapped.pixel(x, y);
         PixelValues lanes{};
@@ -173,12 +176,16 @@ void drawPanorama(ImageTarget& target, const Item& item, const PaneRequest& requ
 
 void drawRays(ImageTarget& target, const VolumePicture& picture, const QColor& background) {
     const std::vector<Rgba> pixels = pixelsOf(*target.context, picture, target.task);
-    const Rgba behind{background.redF(), background.greenF(), background.blueF(), 1};
+    const Rgba behind =
+        Rgba{background.redF(), background.greenF(), background.blueF(), 1} * background.alphaF();
     const auto byteFor = [](float light) { return qRound(255 * std::min(light, 1.0F)); };
     target.fill(target.image.rect(), [&](int x, int y) {
         const Rgba& front = pixels[(std::int64_t{y} * picture.scene.rays.width) + x];
         const Rgba sum = front + (behind * (1 - front.alpha));
-        return qRgb(byteFor(sum.red), byteFor(sum.green), byteFor(sum.blue));
+        // Light that is added to a clear background covers as much as it shines.
+        const float cover = std::clamp(std::max({sum.alpha, sum.red, sum.green, sum.blue}), 1e-6F, 1.0F);
+        return qRgba(byteFor(sum.red / cover), byteFor(sum.green / cover), byteFor(sum.blue / cover),
+                     byteFor(cover));
     });
 }
 
@@ -220,53 +227,70 @@ void drawPaths(ImageTarget& target, const Item& item, const PathLook& look, doub
         if (request) drawLines(target, item, *request, look, width, depths);
 }
 
-QImage withoutIdleAlpha(const QImage& image) {
+QImage withoutIdleAlpha(QImage image) {
     const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()), image.sizeInBytes() / 4);
-    return std::ranges::all_of(pixels, [](QRgb pixel) { return qAlpha(pixel) == 255; })
-               ? image.convertToFormat(QImage::Format_RGB32)
-               : image;
+    if (qAlpha(std::reduce(pixels.begin(), pixels.end(), ~QRgb{0}, std::bit_and())) == 255)
+        image.reinterpretAsFormat(QImage::Format_RGB32);
+    return image;
 }
 
 }  // namespace
 
-PaneLayout Picture::layout() const {
-    return {m_shot.item, m_shot.pane, m_shot.size, annotationMargin * m_shot.annotationScale.value_or(0)};
-}
-
 Picture::Picture(Shot shot, DeviceContext& context, const Task& task) : m_shot(std::move(shot)) {
     const Item& item = m_shot.item;
-    const double ratio = m_shot.annotationScale.value_or(1);
+    const double ratio = m_shot.pixelRatio;
     ImageTarget target = imageTargetFor(m_shot.size, m_shot.background, context, task);
+    target.clearsNan = m_shot.clearsNan;
     if (m_shot.pane == volumePane) {
         const DrawablePicture drawable(VolumeLayout(item, m_shot.size).picture(), context, task, untilDone);
         m_reduction = drawable.reduction;
         drawRays(target, drawable.picture, m_shot.background);
-        if (drawable.picture.hasPaths || (drawable.picture.hasMeasurements && m_shot.annotationScale))
+        if (drawable.picture.hasPaths || (drawable.picture.hasMeasurements && m_shot.isAnnotated))
             m_depths = std::make_shared<const DepthMap>(depthsOf(context, drawable.picture, 2048, task));
         drawPaths(target, item, {item, {item, m_shot.size}, m_shot.size}, ratio, m_depths.get());
     } else {
         const Scene scene(item);
-        const PaneRequest request(
-            scene, layout(), m_shot.annotationScale ? roomForLabels(scene.base) : QSizeF(1e9, 1e9), ratio);
-        if (request.isPanorama()) drawPanorama(target, scene.base, request, layout());
+        const PaneRequest request(scene, m_shot.layout(),
+                                  m_shot.isAnnotated ? roomForLabels(scene.base) : QSizeF(1e9, 1e9), ratio);
+        if (request.isPanorama()) drawPanorama(target, scene.base, request, m_shot.layout());
         drawTiles(target, scene, request, ratio);
         if (!request.tiles.empty()) drawPaths(target, item, {item, request.tiles.front()}, ratio);
         m_frame = annotatedFrameOf(request, context, task);
     }
-    m_image = withoutIdleAlpha(target.image);
+    m_image = withoutIdleAlpha(std::move(target.image));
 }
 
 QImage Picture::finished(const NonFiniteKinds& present) const {
     QImage image = m_image;
-    if (!m_shot.annotationScale) return image;
-    image.setDevicePixelRatio(*m_shot.annotationScale);
+    if (!m_shot.isAnnotated) return image;
+    image.setDevicePixelRatio(m_shot.pixelRatio);
     PanePainter painter(image, image.deviceIndependentSize());
     if (m_frame)
-        annotateSlices(painter, m_shot.item, layout(), *m_frame, present);
+        annotateSlices(painter, m_shot.item, m_shot.layout(), *m_frame, present, m_shot.namesItem);
     else
         annotateVolume(painter, m_shot.item, m_shot.size, m_reduction, m_depths.get());
     painter.end();
     image.setDevicePixelRatio(1);
+    return image;
+}
+
+Picture pictureOf(Engine& engine, const Shot& shot, const Task& task) {
+    return engine.call(
+        [&](DeviceContext& context, const Task& running) { return Picture(shot, context, running); }, task);
+}
+
+QImage imageOfPanes(Engine& engine, std::span<const Shot> shots, const Task& task) {
+    if (shots.size() == 1) return pictureOf(engine, shots.front(), task).finished({});
+    const QSize& pane = shots.front().size;
+    const int columns = columnsFor(shots.size());
+    QImage image(sizeOfGrid(shots.size(), pane), QImage::Format_RGB32);
+    image.fill(shots.front().background);
+    QPainter painter(&image);
+    for (int place = 0; const Shot& shot : shots) {
+        painter.drawImage(place % columns * pane.width(), place / columns * pane.height(),
+                          pictureOf(engine, shot, task).finished({}));
+        ++place;
+    }
     return image;
 }
 
@@ -295,7 +319,7 @@ QImage pictureInIndexOrder(Item item, int axis, bool castsRays, DeviceContext& c
         drawRays(target, pictureThrough(item, tile, placed), Qt::black);
     else
         drawTiles(target, scene, {scene, axis, {tile}}, 1);
-    return withoutIdleAlpha(target.image);
+    return withoutIdleAlpha(std::move(target.image));
 }
 
 void savePng(const QImage& image, const std::filesystem::path& path) {

@@ -2,25 +2,12 @@
 
 #include "core/view/layout/PaneFrame.h"
 
+#include "core/engine/Engine.h"
 #include "core/engine/render/VolumePicture.h"
+#include "core/view/pictures/Shot.h"
 #include <QImage>
 
 namespace texelscope {
-
-inline constexpr int largestPictureSide = 8192;
-
-/// One of an item's panes at any size, drawn with no OpenGL.
-struct Shot {
-    Item item;
-    /// An axis, or `volumePane`.
-    int pane = 2;
-    QSize size;
-    /// The device pixels for each logical pixel of the annotations' lines and letters. Without a scale there
-    /// are no annotations.
-    std::optional<double> annotationScale;
-    /// The colour behind and around the data.
-    QColor background = Qt::black;
-};
 
 /// The picture of a shot, which is drawn on the worker thread and finished on a thread that can use fonts.
 class Picture {
@@ -28,16 +15,23 @@ public:
     Picture(Shot shot, DeviceContext& context, const Task& task);
 
     QImage finished(const NonFiniteKinds& present) const;
+    /// What a pane of slices has drawn. The 3D view has none.
+    const std::optional<PaneFrame>& frame() const { return m_frame; }
+    const std::optional<Reduction>& reduction() const { return m_reduction; }
 
 private:
-    PaneLayout layout() const;
-
     Shot m_shot;
     QImage m_image;
     std::optional<Reduction> m_reduction;
     std::shared_ptr<const DepthMap> m_depths;
     std::optional<PaneFrame> m_frame;
 };
+
+/// Has the worker draw a shot. Must not be called on the worker thread.
+Picture pictureOf(Engine& engine, const Shot& shot, const Task& task);
+
+/// Shots of one size in a grid, as the window lays out its panes.
+QImage imageOfPanes(Engine& engine, std::span<const Shot> shots, const Task& task);
 
 /// The view across an axis with a pixel for each texel, in the order of the indices. With `castsRays`, it
 /// shows what the 3D view would along that axis.

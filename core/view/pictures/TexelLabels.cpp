@@ -35,9 +35,9 @@ void paintGrid(QPainter& painter, const Tile& tile) {
 bool isBright(const std::vector<double>& values, const PaneRequest& request, const ToneMapping& tone,
               const QImage& colours) {
     if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) return true;
-    const auto level = [&](double value) {
+    const auto level = [&, curve = tone.curve()](double value) {
         return static_cast<int>(255 *
-                                tone(std::clamp((value - tone.range.low) / tone.range.width(), 0.0, 1.0)));
+                                curve(std::clamp((value - tone.range.low) / tone.range.width(), 0.0, 1.0)));
     };
     if (request.isBlended) return level(std::ranges::max(values)) > 160;
     if (values.size() == 1 || request.showsError)

@@ -47,9 +47,6 @@ void paintPath(PanePainter& painter, const VolumeLayout& layout, const std::vect
     painter.drawPolyline(painter.logical(pixels));
 }
 
-/// A line from one point to another, in fractions.
-using Stroke3 = std::pair<Real3, Real3>;
-
 /// The edges of a box. With `eye`, those at the back are left out.
 std::vector<Stroke3> edgesOfBox(const Real3& low, const Real3& high, const VolumeLayout* eye) {
     std::vector<Stroke3> edges;
@@ -67,25 +64,6 @@ std::vector<Stroke3> edgesOfBox(const Real3& low, const Real3& high, const Volum
         if (isSeen) edges.emplace_back(from, to);
     }
     return edges;
-}
-
-std::vector<Stroke3> strokesOf(const Item& item, const Measurement& measurement) {
-    const std::vector<Real3> fractions = fractionsOf(item, measurement);
-    Real3 low;
-    Real3 high;
-    for (int axis = 0; axis < 3; ++axis)
-        std::tie(low[axis], high[axis]) = std::minmax(fractions.front()[axis], fractions.back()[axis]);
-    if (measurement.kind == Measurement::Kind::Box) return edgesOfBox(low, high, nullptr);
-    std::vector<Stroke3> strokes;
-    for (std::size_t index = 1; index < fractions.size() && !measurement.isRegion(); ++index)
-        strokes.emplace_back(fractions[index - 1], fractions[index]);
-    for (int axis = 0; axis < 3 && measurement.isRegion() && low != high; ++axis) {
-        const Cut equator{(low + high) / 2, Transform().axes[axis], Transform().axes[(axis + 1) % 3]};
-        const std::vector<Real3> ring = sectionOfEllipsoid(equator, low, high);
-        for (std::size_t index = 0; index < ring.size(); ++index)
-            strokes.emplace_back(ring[index], ring[(index + 1) % ring.size()]);
-    }
-    return strokes;
 }
 
 /// Paints measurements in short pieces, each as strong as the volumes in front of it allow. A hidden piece
@@ -123,13 +101,12 @@ void paintMeasurementsIn3d(PanePainter& painter, const Item& item, const VolumeL
 
 /// Paints the title with its caveats, and the colour bar of what has one.
 void paintLegendIn3d(PanePainter& painter, const Item& item, const std::optional<Reduction>& reduction) {
-    Scene scene(item);
-    const Item& drawn = scene.base;
+    const Item drawn = drawnItem(item);
     const RenderMode mode = item.view.rendering.mode;
     const bool isObjects = showsSurfaces(drawn) && mode != RenderMode::Slice;
     QString title = "3D · " + (isObjects ? QObject::tr("Surfaces") : renderModeTitle(mode));
     const TransferFunction transfer = drawn.shownTransfer();
-    ToneMapping tone = drawn.view.tone();
+    const ToneMapping& tone = drawn.view.tone();
     if (mode == RenderMode::Surface && drawn.usesColourMap() && !isObjects)
         title += ' ' + textWithin(transfer.valueOf(transfer.surface, tone.range), tone.range.width());
     const QRectF box = painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, title);
@@ -143,9 +120,7 @@ void paintLegendIn3d(PanePainter& painter, const Item& item, const std::optional
     if (channels > Rays::mostLayers)
         caveats << QObject::tr("only %1 of %2 layers and channels").arg(Rays::mostLayers).arg(channels);
     if (!caveats.isEmpty()) painter.paintCaveat(box, caveats.join(" · "));
-    if (isProjection(mode)) tone.range = transfer.projected(mode, tone.range);
-    scene.base.view.tone() = tone;
-    paintColourBars(painter, scene, drawn.usesColourMap() && mode < RenderMode::Composite && !isObjects);
+    paintColourBars(painter, colourBarsOf(item, true));
 }
 
 void paintMarker(PanePainter& painter, const Geometry& geometry, const VolumeLayout& layout,
@@ -184,6 +159,25 @@ std::vector<AxisEnd> markerKnobs(const VolumeLayout& layout, const QSize& viewpo
         const Real3 arm = layout.directionOf(axis) * (high ? markerRadius : -markerRadius) * pixelRatio;
         return markerCentre(viewport, pixelRatio) + QPointF(arm.x, arm.y);
     });
+}
+
+std::vector<Stroke3> strokesOf(const Item& item, const Measurement& measurement) {
+    const std::vector<Real3> fractions = fractionsOf(item, measurement);
+    Real3 low;
+    Real3 high;
+    for (int axis = 0; axis < 3; ++axis)
+        std::tie(low[axis], high[axis]) = std::minmax(fractions.front()[axis], fractions.back()[axis]);
+    if (measurement.kind == Measurement::Kind::Box) return edgesOfBox(low, high, nullptr);
+    std::vector<Stroke3> strokes;
+    for (std::size_t index = 1; index < fractions.size() && !measurement.isRegion(); ++index)
+        strokes.emplace_back(fractions[index - 1], fractions[index]);
+    for (int axis = 0; axis < 3 && measurement.isRegion() && low != high; ++axis) {
+        const Cut equator{(low + high) / 2, Transform().axes[axis], Transform().axes[(axis + 1) % 3]};
+        const std::vector<Real3> ring = sectionOfEllipsoid(equator, low, high);
+        for (std::size_t index = 0; index < ring.size(); ++index)
+            strokes.emplace_back(ring[index], ring[(index + 1) % ring.size()]);
+    }
+    return strokes;
 }
 
 Real3 cropSideOf(const Rendering& rendering, int axis, bool high) {

@@ -17,6 +17,11 @@ struct AxisEnd {
 std::vector<AxisEnd> markerKnobs(const VolumeLayout& layout, const QSize& viewport, double pixelRatio);
 std::vector<AxisEnd> cropHandles(const Item& item, const VolumeLayout& layout);
 
+/// A line from one point to another, in fractions.
+using Stroke3 = std::pair<Real3, Real3>;
+/// The lines that stand for a measurement in 3D.
+std::vector<Stroke3> strokesOf(const Item& item, const Measurement& measurement);
+
 /// The middle of one of the crop box's sides, in fractions of the volume.
 Real3 cropSideOf(const Rendering& rendering, int axis, bool high);
 

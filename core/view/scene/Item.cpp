@@ -3,6 +3,7 @@
 #include "core/engine/live/LiveSource.h"
 #include "core/view/scene/Space.h"
 
+#include "core/data/RenderPass.h"
 #include "core/engine/textures/Compression.h"
 #include <algorithm>
 #include <cmath>
@@ -87,6 +88,14 @@ std::vector<int> Item::rangedChannels() const {
     return hasAlpha() ? groups[view.group].colour : shownChannels();
 }
 
+std::vector<int> Item::comparedChannels() const {
+    if (!view.blended || view.looks.empty()) return shownChannels();
+    std::vector<int> blended;
+    for (int channel = 0; channel < std::ssize(view.looks); ++channel)
+        if (view.looks[channel].shown || channel == view.channel) blended.push_back(channel);
+    return blended;
+}
+
 std::vector<int> Item::listedChannels() const {
     constexpr std::int64_t most = 6;
     if (dataset->layout.image.channels > most) return shownChannels();
@@ -113,14 +122,14 @@ const Colouring& Item::colouringOf(bool ofReference) const {
     const auto own =
         std::ranges::find(view.otherColourings, originalNode()->derivation(), &Colouring::derivation);
     const bool showsOriginal =
-        comparesWithOriginal() && view.comparing.reference && (ofReference || view.comparing.flipped);
+        comparesWithOriginal() && view.comparing.reference && (ofReference || view.comparing.showsReference);
     return showsOriginal && own != view.otherColourings.end() ? *own : view;
 }
 
 ImageRequest Item::imageAt(const ImagePoint& imagePoint) const {
     const Comparing& comparing = view.comparing;
-    if (comparing.reference && (imagePoint.ofReference || comparing.flipped))
-        return {comparing.reference->node, imagePoint.subresource};
+    if (comparing.reference && (imagePoint.ofReference || comparing.showsReference))
+        return ImageRequest(shown, imagePoint.subresource).imageOf(comparing.reference->node);
     return {comparing.showsError() && compared.error ? compared.error : shown, imagePoint.subresource};
 }
 
@@ -183,6 +192,15 @@ Framing Item::homeFraming() const {
     return framing;
 }
 
+/// Takes the tone of the render's pass that is on screen.
+void Item::followPass() {
+    if (view.passTones.empty()) return;
+    const std::string name = renderPassOf(*dataset, shownChannels().front()).name;
+    const auto own = view.passTones.find(name);
+    if (name == view.pass || own == view.passTones.end()) return;
+    view.passTones[std::exchange(view.pass, name)] = std::exchange(view.valueTone, own->second);
+}
+
 void Item::confineView() {
     const auto confine = [](std::int64_t& index, std::int64_t count) {
         index = std::clamp<std::int64_t>(index, 0, count - 1);
@@ -204,7 +222,8 @@ void Item::confineView() {
     if (view.channel >= layout.image.channels) view.channel.reset();
     if (view.group >= groups.size()) view.group = 0;
     if (std::ssize(view.looks) != layout.image.channels) view.looks.clear();
-    view.tone().gamma = std::clamp(view.tone().gamma, 0.1, 10.0);
+    followPass();
+    view.tone().confine();
     view.comparing.wipe = std::clamp(view.comparing.wipe, 0.0, 1.0);
     if (std::ranges::count(view.layers, view.activeLayerId, &Layer::itemId) == 0) view.activeLayerId = 0;
 }

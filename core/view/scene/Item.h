@@ -54,7 +54,10 @@ struct ComparisonNodes {
     SharedNode reordered;
     /// The error map of the item's mode of comparing. A mode that shows no error has the absolute one.
     SharedNode error;
-    CompareMode mode = CompareMode::Flip;
+    CompareMode mode = CompareMode::Toggle;
+    /// In the mode of FLIP, the channels that it is of, and its map. `error` repeats that in every channel.
+    std::vector<int> channels;
+    SharedNode flip;
 };
 
 /// An open dataset.
@@ -157,6 +160,9 @@ struct Item {
     std::vector<int> shownChannels() const;
     /// The shown channels that the range applies to.
     std::vector<int> rangedChannels() const;
+    /// The channels that are measured against a reference: those on screen, whichever way the two are
+    /// compared.
+    std::vector<int> comparedChannels() const;
     /// The channels whose values are written out: all of them, unless there are many.
     std::vector<int> listedChannels() const;
 
@@ -214,6 +220,7 @@ private:
     void buildNodes();
     void takeColouringFor(const Derivation& derivation);
     void followChannels();
+    void followPass();
 };
 
 /// The middle of a texel.

@@ -20,6 +20,18 @@ DifferenceKind differenceKindOf(CompareMode mode) {
     return static_cast<DifferenceKind>(static_cast<int>(mode) - static_cast<int>(CompareMode::SignedError));
 }
 
+void buildErrorMap(ComparisonNodes& nodes) {
+    if (nodes.mode != CompareMode::FlipError) {
+        nodes.error = errorOf(nodes.own, nodes.reordered, differenceKindOf(nodes.mode));
+        return;
+    }
+    std::vector<ChannelPair> pairs;
+    pairs.reserve(nodes.channels.size());
+    for (const int channel : nodes.channels) pairs.push_back({channel, channel});
+    nodes.flip = flipMapOf(nodes.own, nodes.reordered, pairs, usualFlipRangeOf(*nodes.own, *nodes.reordered));
+    nodes.error = channelsOf(nodes.flip, std::vector(nodes.own->layout().image.channels, 0));
+}
+
 const Dataset& comparedWith(const Item& item, const Item& reference) {
     if (!item.comparesWithOriginal()) return *reference.dataset;
     return item.originalNode() == item.input ? *item.original : item.originalNode()->description();
@@ -85,13 +97,15 @@ void followReference(Item& item, const Item* reference) {
     if (!obstacleToComparing(item, *reference).empty()) return;
     const GridRelation relation = relationOf(*item.dataset, comparedWith(item, *reference));
     const SharedNode other = item.comparesWithOriginal() ? item.originalNode() : reference->shown;
-    if (nodes.own != item.shown || nodes.other != other || nodes.mode != comparing.mode) {
+    const std::vector<int> channels =
+        comparing.mode == CompareMode::FlipError ? item.comparedChannels() : std::vector<int>();
+    if (std::tie(nodes.own, nodes.other, nodes.mode, nodes.channels) !=
+        std::tie(item.shown, other, comparing.mode, channels)) {
         const SharedNode inOrder =
             relation == GridRelation::Reordered ? reorderedLike(other, *item.dataset) : other;
-        nodes = {item.shown, other, inOrder, nullptr, comparing.mode};
+        nodes = {item.shown, other, inOrder, nullptr, comparing.mode, channels};
         // A pair that has no error map cannot be compared at all.
-        if (failureOf([&] { nodes.error = errorOf(item.shown, inOrder, differenceKindOf(comparing.mode)); }))
-            return;
+        if (failureOf([&] { buildErrorMap(nodes); })) return;
     }
     item.compared = std::move(nodes);
     comparing.reference = ImageRequest(item.compared.reordered);

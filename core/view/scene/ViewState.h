@@ -162,8 +162,16 @@ struct NonFiniteKinds {
     bool infinite = false;
 };
 
-/// The last three are in the order of DifferenceKind.
-enum class CompareMode : std::uint8_t { Flip, Wipe, SideBySide, SignedError, AbsoluteError, RelativeError };
+/// The three errors before FLIP's are in the order of DifferenceKind.
+enum class CompareMode : std::uint8_t {
+    Toggle,
+    Wipe,
+    SideBySide,
+    SignedError,
+    AbsoluteError,
+    RelativeError,
+    FlipError
+};
 
 struct Comparing {
     /// An item's id, or 0 for none. An item's own stands for its original.
@@ -173,15 +181,15 @@ struct Comparing {
     /// them.
     std::optional<ImageRequest> reference;
     bool isByIndex = false;
-    CompareMode mode = CompareMode::Flip;
+    CompareMode mode = CompareMode::Toggle;
     /// The fraction of a pane's width that is left of the wipe.
     double wipe = 0.5;
     /// The reference takes the item's place for a moment.
-    bool flipped = false;
+    bool showsReference = false;
 
-    bool showsError() const { return reference && !flipped && mode >= CompareMode::SignedError; }
+    bool showsError() const { return reference && !showsReference && mode >= CompareMode::SignedError; }
     bool isSplit() const {
-        return reference && !flipped && (mode == CompareMode::Wipe || mode == CompareMode::SideBySide);
+        return reference && !showsReference && (mode == CompareMode::Wipe || mode == CompareMode::SideBySide);
     }
 
     bool operator==(const Comparing&) const = default;

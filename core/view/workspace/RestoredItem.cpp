@@ -13,7 +13,7 @@ namespace {
 
 StoredStep storedOf(const StackEntry& entry) {
     const Filter& filter = *entry.step.filter;
-    return {entry.step.textWithoutFile(), filter.kernel ? std::optional(filter.kernel->path) : std::nullopt,
+    return {entry.step.textWithoutFile(), filter.file ? std::optional(filter.file->path) : std::nullopt,
             entry.enabled || entry.awaitsPermission, !entry.awaitsPermission, entry.id};
 }
 
@@ -26,7 +26,7 @@ Stack stackOf(RestoredItem& restored) {
     Stack stack;
     for (const StoredStep& stored : restored.stored.steps) {
         const std::exception_ptr failure = failureOf([&] {
-            StackEntry entry{Step::parse(stored.text, stored.kernel), stored.enabled};
+            StackEntry entry{Step::parse(stored.text, stored.file), stored.enabled};
             if (entry.step.filter->kernel && !stored.isTrusted)
                 entry.awaitsPermission = std::exchange(entry.enabled, false);
             if (stored.id != 0 && std::ranges::count(stack, stored.id, &StackEntry::id) == 0)

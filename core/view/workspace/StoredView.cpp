@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::array<std::string_view, 7> arrangementNames{"single", "mips",  "faces",   "layers",
                                                            "slices", "cross", "panorama"};
-constexpr std::array<std::string_view, 6> compareModeKeys{"flip",   "wipe",     "side_by_side",
-                                                          "signed", "absolute", "relative"};
+constexpr std::array<std::string_view, 7> compareModeKeys{"flip",     "wipe",     "side_by_side", "signed",
+                                                          "absolute", "relative", "perceptual"};
 constexpr std::array<std::string_view, 3> matterNames{"solid", "smoke", "signed_distance"};
 constexpr std::array<std::string_view, 3> fieldColourNames{"components", "magnitude", "direction"};
 constexpr std::array<std::string_view, 4> layerStyleNames{"values", "labels", "outlines", "colors"};
@@ -57,6 +57,16 @@ void describeTone(const JsonArchive& place, ToneMapping& tone) {
     place["gamma"].number(tone.gamma, 0.1, 10);
     place["exposure"].number(tone.exposure, -40, 40);
     place["srgb"].flag(tone.encodesSrgb);
+    place["logarithmic"].flag(tone.isLogarithmic);
+    place["ids"].flag(tone.holdsIds);
+    const JsonArchive transform = place["tonemap"];
+    transform["kind"].choice(tone.transform.kind, viewTransformNames);
+    for (const auto& [key, name] : {std::pair("config", &OcioView::config),
+                                    {"display", &OcioView::display},
+                                    {"view", &OcioView::view},
+                                    {"input", &OcioView::input}})
+        transform[key].text(tone.transform.ocio.*name);
+    tone.confine();
 }
 
 void describeTransfer(const JsonArchive& place, TransferFunction& transfer) {
@@ -99,6 +109,14 @@ void describeColouring(const JsonArchive& place, Colouring& colouring) {
     });
     place["blended"].flag(colouring.blended);
     describeTone(place["tone"], colouring.valueTone);
+    place["pass"].text(colouring.pass);
+    std::vector<std::pair<std::string, ToneMapping>> passes(colouring.passTones.begin(),
+                                                            colouring.passTones.end());
+    place["passes"].list(passes, [](const JsonArchive& entry, std::pair<std::string, ToneMapping>& pass) {
+        entry["name"].text(pass.first);
+        describeTone(entry["tone"], pass.second);
+    });
+    colouring.passTones = {passes.begin(), passes.end()};
     place["fitted_range"].optional(colouring.fittedRange, describeRange);
     place["checkerboard"].flag(colouring.checkerboard);
     place["swizzle"].text(colouring.swizzle);

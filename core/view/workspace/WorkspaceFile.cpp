@@ -177,7 +177,7 @@ void describeItem(const JsonArchive& place, StoredItem& item) {
     describeId(place["range_group"], item.rangeGroup);
     place["filters"].list(item.steps, [](const JsonArchive& entry, StoredStep& step) {
         entry["step"].text(step.text);
-        entry["file"].optional(step.kernel, describePath);
+        entry["file"].optional(step.file, describePath);
         entry["enabled"].flag(step.enabled);
         describeId(entry["id"], step.id);
     });
@@ -200,6 +200,11 @@ void describeWorkspace(const JsonArchive& place, Workspace& workspace) {
                                   version, workspaceVersion));
     describeId(place["current"], workspace.current);
     place["side_by_side"].list(workspace.sideBySide, describeId);
+    const JsonArchive panes = place["panes"];
+    panes["width"].number(workspace.paneSize.rwidth(), 16, 8192);
+    panes["height"].number(workspace.paneSize.rheight(), 16, 8192);
+    panes["pixel_ratio"].number(workspace.pixelRatio, 0.5, 8);
+    panes["neurological"].flag(workspace.neurological);
     std::set<int> ids{0};
     place["items"].list(workspace.items, [&](const JsonArchive& entry, StoredItem& item) {
         describeItem(entry, item);
@@ -220,7 +225,7 @@ std::vector<std::filesystem::path*> StoredItem::paths() {
     if (!origin && !blank) add(path, opening.options);
     for (DatasetPlace& component : opening.components) add(component.path, component.options);
     for (StoredStep& step : steps)
-        if (step.kernel) all.push_back(&*step.kernel);
+        if (step.file) all.push_back(&*step.file);
     return all;
 }
 

@@ -5,9 +5,9 @@
 namespace texelscope {
 
 struct StoredStep {
-    /// As the command line takes it, but without the file of a user's kernel.
+    /// As the command line takes it, but without the file of a kernel or a colour table.
     std::string text;
-    std::optional<std::filesystem::path> kernel;
+    std::optional<std::filesystem::path> file;
     bool enabled = true;
     /// The user has added or allowed it in this window. No file can say so.
     bool isTrusted = false;
@@ -50,6 +50,12 @@ struct Workspace {
     int current = 0;
     /// The ids of the items that are shown side by side.
     std::vector<int> sideBySide;
+    /// The size of one of the window's panes in device pixels, which a camera's zoom counts in, and how many
+    /// of those make a logical pixel.
+    QSize paneSize{1024, 768};
+    double pixelRatio = 1;
+    /// Whether a patient's left is shown on the left.
+    bool neurological = false;
     /// The digest of the file that the workspace was read from.
     std::string digest;
 

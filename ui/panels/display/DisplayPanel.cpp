@@ -9,6 +9,7 @@
 #include "ui/panels/display/HistogramView.h"
 
 #include "core/view/scene/ItemObjects.h"
+#include "ui/panels/display/ToneMapControls.h"
 #include "ui/panels/textures/TextureControls.h"
 #include <QCheckBox>
 #include <QPushButton>
@@ -30,8 +31,9 @@ QString fractionText(std::int64_t count, std::int64_t total) {
 
 }  // namespace
 
-DisplayPanel::DisplayPanel(Document& document, Analysis& analysis, Messages& messages)
-    : m_document(&document), m_analysis(&analysis), m_messages(&messages), m_form(form()),
+DisplayPanel::DisplayPanel(Document& document, Analysis& analysis, RangeFinder& ranges, Jobs& jobs,
+                           Messages& messages)
+    : m_document(&document), m_analysis(&analysis), m_messages(&messages), m_form(new Form),
       m_clipping(described(paragraph(), tr("Clipped"), {})),
       m_countAll(described(new QPushButton(tr("Count all")), tr("Count all"),
                            tr("Go through every texel, for an exact histogram and exact statistics"))),
@@ -41,7 +43,9 @@ DisplayPanel::DisplayPanel(Document& document, Analysis& analysis, Messages& mes
       m_srgb(described(new QCheckBox(tr("sRGB")), tr("sRGB"),
                        tr("The values are linear light: encode them as sRGB for the screen (L)"))),
       m_checkerboard(described(new QCheckBox(tr("Alpha")), tr("Alpha"),
-                               tr("Let a checkerboard show through, or ignore alpha (K)"))) {
+                               tr("Let a checkerboard show through, or ignore alpha (K)"))),
+      m_logarithmic(described(new QCheckBox(tr("Log")), tr("Logarithmic range"),
+                              tr("Give equal ratios equal steps of colour (Ctrl+Shift+G)"))) {
     m_clipping->setFont(smallFont());
     for (const auto& [name, colour] : {std::pair(tr("Red"), 0xff0000U),
                                        {tr("Green"), 0x00ff00},
@@ -74,6 +78,7 @@ DisplayPanel::DisplayPanel(Document& document, Analysis& analysis, Messages& mes
     addRow(*m_form, tr("Gamma"), m_gamma);
     addRow(*m_form, tr("Colours"),
            row({{m_colourMap, 1}, {m_channelColour, 1}, {m_checkerboard, 1}, {m_srgb, 0}}));
+    new ToneMapControls(document, jobs, *m_form);
     new TextureControls(document, messages, *m_form);
     m_form->setVerticalSpacing(4);
     m_form->setContentsMargins(4, 0, 4, 0);
@@ -95,6 +100,10 @@ DisplayPanel::DisplayPanel(Document& document, Analysis& analysis, Messages& mes
         document.edit([this](ViewState& view) {
             view.looks.at(view.channel.value()).colour = m_channelColour->currentData().toUInt();
         });
+    });
+    connect(m_logarithmic, &QCheckBox::clicked, this, [this, &ranges](bool on) {
+        m_logarithmic->setChecked(!on);
+        ranges.setLogarithmic(on);
     });
     connect(m_srgb, &QCheckBox::clicked, this,
             [this](bool on) { editTone([&](ToneMapping& tone) { tone.encodesSrgb = on; }); });
@@ -124,7 +133,7 @@ QWidget* DisplayPanel::makeObjectsRow() {
 
 void DisplayPanel::showObjects(const Item* item) {
     const bool hasImage = item != nullptr && !item->showsOriginal && imageUnder(*item);
-    showRow(*m_form, m_objectsRow, hasImage);
+    m_form->setRowVisible(m_objectsRow, hasImage);
     if (!hasImage) return;
     m_objectStyle->setCurrentIndex(static_cast<int>(item->view.objects.style));
     const QSignalBlocker blocker(m_objectOpacity);
@@ -148,7 +157,7 @@ QWidget* DisplayPanel::makeRangeRow() {
                 tone.range = {high > tone.range.low ? tone.range.low : high - tone.range.width(), high};
             });
         });
-    return row({{m_low, 1}, {quietLabel(tr("to")), 0}, {m_high, 1}});
+    return row({{m_low, 1}, {quietLabel(tr("to")), 0}, {m_high, 1}, {m_logarithmic, 0}});
 }
 
 void DisplayPanel::editTone(const std::function<void(ToneMapping&)>& change) const {
@@ -173,19 +182,24 @@ void DisplayPanel::showItem() {
     showChannelDisplay(isUnder ? nullptr : item);
     if (drawn) item = &*drawn;
     m_histogram->setVisible(!isUnder);
-    showRow(*m_form, m_clipping->parentWidget(), !isUnder);
+    m_form->setRowVisible(m_clipping->parentWidget(), !isUnder);
     setEnabled(item != nullptr);
     m_colourMap->setVisible(item == nullptr || item->usesColourMap());
     m_checkerboard->setVisible(item != nullptr && !isUnder && item->hasAlpha());
     m_checkerboard->setChecked(item != nullptr && item->view.checkerboard);
 
     const ToneMapping tone = item != nullptr ? item->view.tone() : ToneMapping();
-    m_low->showValue(item != nullptr ? textWithin(tone.range.low, tone.range.width()) : "");
+    m_low->showValue(
+        item != nullptr ? textWithin(tone.range.low, tone.isLogarithmic ? tone.range.low : tone.range.width())
+                        : "");
     m_high->showValue(item != nullptr ? textWithin(tone.range.high, tone.range.width()) : "");
     showColourMap(*m_colourMap, tone.colourMap);
     m_exposure->showValue(tone.exposure, -8, 8);
     m_gamma->showValue(tone.gamma, 0.25, 4);
     m_srgb->setChecked(tone.encodesSrgb);
+    m_srgb->setEnabled(!tone.isLogarithmic);
+    m_logarithmic->setChecked(tone.isLogarithmic);
+    m_logarithmic->setVisible(!isUnder);
 }
 
 void DisplayPanel::showClipping() {

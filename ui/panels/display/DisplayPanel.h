@@ -3,13 +3,13 @@
 #include <QWidget>
 
 #include "ui/controllers/Analysis.h"
+#include "ui/controls/Form.h"
 #include "ui/document/Document.h"
 #include "ui/document/Messages.h"
 
 class QCheckBox;
 class QComboBox;
 class QSlider;
-class QFormLayout;
 class QLabel;
 class QPushButton;
 
@@ -23,7 +23,7 @@ class DisplayPanel : public QWidget {
     Q_OBJECT
 
 public:
-    DisplayPanel(Document& document, Analysis& analysis, Messages& messages);
+    DisplayPanel(Document& document, Analysis& analysis, RangeFinder& ranges, Jobs& jobs, Messages& messages);
 
 private:
     QWidget* makeObjectsRow();
@@ -37,13 +37,14 @@ private:
     Document* m_document;
     Analysis* m_analysis;
     Messages* m_messages;
-    QFormLayout* m_form;
+    Form* m_form;
     QLabel* m_clipping;
     QPushButton* m_countAll;
     QComboBox* m_colourMap;
     QComboBox* m_channelColour;
     QCheckBox* m_srgb;
     QCheckBox* m_checkerboard;
+    QCheckBox* m_logarithmic;
     QWidget* m_histogram = nullptr;
     QWidget* m_objectsRow = nullptr;
     QComboBox* m_objectStyle = nullptr;

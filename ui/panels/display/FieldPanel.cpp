@@ -23,7 +23,7 @@ SliderField::Scale byOctaves() {
 FieldPanel::FieldPanel(Document& document, Hardware& hardware, Measurer& measurer, Loader& loader, Flow& flow,
                        Messages& messages)
     : m_document(&document), m_measurer(&measurer), m_loader(&loader), m_flow(&flow), m_messages(&messages),
-      m_form(form()), m_controls(new QWidget),
+      m_form(new Form), m_controls(new QWidget),
       m_colour(
           choiceBox(tr("Colour of the field"), tr("What the slices and the 3D view show of each vector"))),
       m_seeds(choiceBox(
@@ -89,7 +89,7 @@ void FieldPanel::addVectorRows() {
 
 QWidget* FieldPanel::makeCombiner() {
     auto* const combiner = new QWidget;
-    QFormLayout* const fields = form();
+    Form* const fields = new Form;
     for (int axis = 0; axis < 3; ++axis) {
         const QString name = tr("Along %1").arg("xyz"[axis]);
         addRow(*fields, name,
@@ -177,8 +177,8 @@ void FieldPanel::showField(const Item& item) {
     m_particleCount->showValue(particleCount(view, onGpu), 500, mostParticles(onGpu));
     m_pace->showValue(view.pace, 0.125, 8);
     m_exaggeration->showValue(view.exaggeration, 0.5, 200);
-    showRow(*m_form, m_pace, view.showsParticles);
-    showRow(*m_form, m_exaggeration, item.isVolume());
+    m_form->setRowVisible(m_pace, view.showsParticles);
+    m_form->setRowVisible(m_exaggeration, item.isVolume());
     const std::string obstacle = m_flow->obstacle();
     m_remark->setText(obstacle.empty() ? "" : tr("There can be no paths, because %1").arg(qt(obstacle)));
 }

@@ -3,6 +3,7 @@
 #include "ui/controllers/Flow.h"
 #include "ui/controllers/Hardware.h"
 #include "ui/controllers/Measurer.h"
+#include "ui/controls/Form.h"
 #include "ui/controls/SliderField.h"
 #include "ui/document/Document.h"
 #include "ui/document/Messages.h"
@@ -10,7 +11,6 @@
 
 class QCheckBox;
 class QComboBox;
-class QFormLayout;
 class QLabel;
 
 namespace texelscope {
@@ -41,7 +41,7 @@ private:
     Loader* m_loader;
     Flow* m_flow;
     Messages* m_messages;
-    QFormLayout* m_form;
+    Form* m_form;
     QWidget* m_controls;
     QComboBox* m_colour;
     QComboBox* m_seeds;

@@ -39,17 +39,65 @@ QRectF HistogramView::plot() const {
     return QRectF(rect()).adjusted(4, 0, -4, -stripHeight - QFontMetricsF(smallFont()).height() - 3);
 }
 
+bool HistogramView::countsOctaves() const {
+    return m_analysis->summary() && m_analysis->summary()->octaves &&
+           m_document->current()->view.tone().range.high > 0;
+}
+
+double HistogramView::alongAxis(double value) const {
+    if (!countsOctaves()) return value;
+    return value > 0 ? std::log2(value) : m_analysis->summary()->octaves->range.low;
+}
+
+double HistogramView::valueAt(double along) const {
+    return countsOctaves() ? std::exp2(along) : along;
+}
+
 ValueRange HistogramView::axis() const {
     if (m_drag) return m_drag->axis;
     const ValueRange& shown = m_document->current()->view.tone().range;
     const auto& summary = m_analysis->summary();
-    return summary ? ValueRange{std::min(shown.low, summary->extent.low),
-                                std::max(shown.high, summary->extent.high)}
-                   : shown;
+    if (!summary) return shown;
+    const ValueRange& extent = countsOctaves() ? summary->octaves->range : summary->extent;
+    return {std::min({alongAxis(shown.low), alongAxis(shown.high), extent.low}),
+            std::max(alongAxis(shown.high), extent.high)};
+}
+
+double HistogramView::xAt(double along) const {
+    return plot().left() + (plot().width() * std::clamp((along - axis().low) / axis().width(), 0.0, 1.0));
 }
 
 double HistogramView::xOf(double value) const {
-    return plot().left() + (plot().width() * std::clamp((value - axis().low) / axis().width(), 0.0, 1.0));
+    const bool isBelowAxis = countsOctaves() && value <= 0;
+    return isBelowAxis ? plot().left() : xAt(alongAxis(value));
+}
+
+QImage HistogramView::stripColours(const Item& item) const {
+    const ToneMapping& tone = item.view.tone();
+    const double brightest =
+        tone.showsLight() && tone.transform.kind != ViewTransform::Kind::None ? 65504 : 1;
+    return colourMapImage(item.usesColourMap() ? tone.colourMap : "gray", [&, curve = tone.curve(),
+                                                                           whole = axis()](double place) {
+        return curve(
+            std::clamp((valueAt(whole.low + (place * whole.width())) - tone.range.low) / tone.range.width(),
+                       0.0, brightest));
+    });
+}
+
+void HistogramView::paintLabels(QPainter& painter, const QRectF& row) const {
+    painter.setFont(smallFont());
+    painter.setPen(theme().quiet);
+    for (const auto& [along, side] : {std::pair(axis().low, Qt::AlignLeft), {axis().high, Qt::AlignRight}})
+        painter.drawText(
+            row, static_cast<int>(side | Qt::AlignBottom),
+            textWithin(valueAt(along), countsOctaves() ? 100 * valueAt(along) : 10 * axis().width()));
+    const auto& summary = m_analysis->summary();
+    const bool isPartial = summary && summary->counted < 1;
+    if (isPartial) painter.setPen(theme().warning);
+    if (isPartial || countsOctaves())
+        painter.drawText(row, Qt::AlignHCenter | Qt::AlignBottom,
+                         isPartial ? coverageText(summary->counted)
+                                   : tr("%1 stops").arg(qRound(axis().width())));
 }
 
 void HistogramView::paintEvent(QPaintEvent* /*event*/) {
@@ -61,27 +109,14 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
 
     const QRectF window(QPointF(xOf(item->view.tone().range.low), area.top()),
                         QPointF(xOf(item->view.tone().range.high), area.bottom()));
-    const QImage colours =
-        colourMapImage(item->usesColourMap() ? item->view.tone().colourMap : "gray", item->view.tone());
     const QRectF strip(area.bottomLeft(), QSizeF(area.width(), stripHeight));
-    painter.fillRect(strip, colours.pixelColor(0, 0));
-    painter.fillRect(QRectF(window.bottomRight(), strip.bottomRight()),
-                     colours.pixelColor(colours.width() - 1, 0));
-    painter.drawImage(QRectF(window.bottomLeft(), QSizeF(window.width(), stripHeight)), colours);
+    painter.drawImage(strip, stripColours(*item));
 
     painter.setRenderHint(QPainter::Antialiasing);
-    if (const auto& summary = m_analysis->summary()) paintBins(painter, summary->histogram, window);
+    if (const auto& summary = m_analysis->summary())
+        paintBins(painter, countsOctaves() ? *summary->octaves : summary->histogram, window);
     for (const double x : {window.left(), window.right()}) paintLevel(painter, x, area, strip.bottom());
-
-    painter.setFont(smallFont());
-    painter.setPen(theme().quiet);
-    const QRectF below(strip.bottomLeft(), QPointF(strip.right(), height()));
-    painter.drawText(below, Qt::AlignLeft | Qt::AlignBottom, textWithin(axis().low, 10 * axis().width()));
-    painter.drawText(below, Qt::AlignRight | Qt::AlignBottom, textWithin(axis().high, 10 * axis().width()));
-    const auto& summary = m_analysis->summary();
-    if (!summary || summary->counted == 1) return;
-    painter.setPen(theme().warning);
-    painter.drawText(below, Qt::AlignHCenter | Qt::AlignBottom, coverageText(summary->counted));
+    paintLabels(painter, {strip.bottomLeft(), QPointF(strip.right(), height())});
 }
 
 void paintLevel(QPainter& painter, double x, const QRectF& area, double bottom) {
@@ -107,7 +142,7 @@ QPainterPath outlineOf(const Histogram& histogram, const QRectF& area,
 }
 
 void HistogramView::paintBins(QPainter& painter, const Histogram& histogram, const QRectF& window) const {
-    const QPainterPath outline = outlineOf(histogram, plot(), [this](double value) { return xOf(value); });
+    const QPainterPath outline = outlineOf(histogram, plot(), [this](double along) { return xAt(along); });
     painter.fillPath(outline, theme().edge);
     painter.setClipRect(window);
     painter.fillPath(outline, theme().quiet);
@@ -132,9 +167,16 @@ void HistogramView::mouseMoveEvent(QMouseEvent* event) {
     setCursor(drag.movesLow && drag.movesHigh ? Qt::OpenHandCursor : Qt::SizeHorCursor);
     if (!m_drag) return;
     const double shift = (event->position().x() - drag.startX) / plot().width() * drag.axis.width();
+    ValueRange range = drag.startRange;
+    // Black stays at 0 while the exposure is dragged, and goes back there at the end of the axis.
+    if (drag.movesLow && !(countsOctaves() && drag.movesHigh && range.low <= 0))
+        range.low = valueAt(alongAxis(range.low) + shift);
+    if (drag.movesHigh) range.high = valueAt(alongAxis(range.high) + shift);
     m_document->edit([&](ViewState& view) {
-        view.tone().range = {drag.startRange.low + (drag.movesLow ? shift : 0),
-                             drag.startRange.high + (drag.movesHigh ? shift : 0)};
+        if (countsOctaves() && !view.tone().isLogarithmic && !drag.movesHigh &&
+            alongAxis(range.low) <= drag.axis.low)
+            range.low = 0;
+        view.tone().range = range;
     });
 }
 

@@ -15,7 +15,8 @@ QPainterPath outlineOf(const Histogram& histogram, const QRectF& area,
 /// A line with a handle, from the top of such an area down to `bottom`.
 void paintLevel(QPainter& painter, double x, const QRectF& area, double bottom);
 
-/// The histogram on a logarithmic scale, with a handle at each end of the display range.
+/// The histogram with logarithmic counts, and a handle at each end of the display range. For light and for a
+/// logarithmic range, the values are on a logarithmic axis too.
 class HistogramView : public QWidget {
     Q_OBJECT
 
@@ -44,7 +45,15 @@ private:
     };
 
     QRectF plot() const;
+    /// The axis counts in the values' logarithms to the base 2 if there is a histogram of those, and else in
+    /// values.
+    bool countsOctaves() const;
+    double alongAxis(double value) const;
+    double valueAt(double along) const;
     ValueRange axis() const;
+    double xAt(double along) const;
+    QImage stripColours(const Item& item) const;
+    void paintLabels(QPainter& painter, const QRectF& row) const;
     Drag dragFrom(double x) const;
     void paintBins(QPainter& painter, const Histogram& histogram, const QRectF& window) const;
 

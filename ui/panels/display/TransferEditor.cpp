@@ -113,7 +113,7 @@ void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
 void TransferEditor::paintFunction(QPainter& painter) const {
     const TransferFunction& transfer = view().transfer;
     const ToneMapping& tone = view().valueTone;
-    const QImage map = colourMapImage(tone.colourMap, tone);
+    const QImage map = colourMapImage(tone.colourMap, tone.curve());
     const auto colourAt = [&](double place) {
         return matterColour(transfer, tone, map, transfer.valueOf(place, tone.range));
     };

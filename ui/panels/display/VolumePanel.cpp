@@ -24,7 +24,7 @@ constexpr int clipSteps = 1000;
 
 QColor colourOfPoint(const ViewState& view, const TransferFunction::Point& point) {
     const ToneMapping& tone = view.valueTone;
-    return matterColour(view.transfer, tone, colourMapImage(tone.colourMap, tone),
+    return matterColour(view.transfer, tone, colourMapImage(tone.colourMap, tone.curve()),
                         view.transfer.valueOf(point.place, tone.range));
 }
 
@@ -39,7 +39,7 @@ void cropTo(Item& item, const std::string& text) {
 }  // namespace
 
 VolumePanel::VolumePanel(Document& document, Analysis& analysis, Messages& messages)
-    : m_document(&document), m_messages(&messages), m_form(form()), m_controls(new QWidget),
+    : m_document(&document), m_messages(&messages), m_form(new Form), m_controls(new QWidget),
       m_remark(paragraph(tr("Open a volume to see it in 3D."))),
       m_mode(choiceBox(tr("3D mode"), tr("What becomes of the values along each line of sight"))),
       m_preset(choiceBox(tr("Preset"), tr("A transfer function to start from"))),
@@ -210,7 +210,7 @@ void VolumePanel::showItem() {
     const QSignalBlocker blocker(m_clipDepth);
     m_clipDepth->setValue(qRound(rendering.clipDepth * clipSteps));
     m_clipDepth->setEnabled(m_clips->isChecked());
-    showRow(*m_form, m_clipOptions, m_clips->isChecked());
+    m_form->setRowVisible(m_clipOptions, m_clips->isChecked());
     m_sparesLabels->setChecked(rendering.clipSparesLabels);
     showTransfer(*item);
 }
@@ -221,11 +221,11 @@ void VolumePanel::showTransfer(const Item& item) {
     const RenderMode mode = view.rendering.mode;
     // The editor has the histogram of the item's own values, which is no help with the image under objects.
     const bool isEdited = !isTinted(item) && !showsSurfaces(drawn);
-    showRow(*m_form, m_preset, mode != RenderMode::Slice);
-    showRow(*m_form, m_editor, isEdited && mode != RenderMode::Slice);
-    showRow(*m_form, m_range, isEdited && isProjection(mode));
-    showRow(*m_form, m_point, isEdited && mode == RenderMode::Composite);
-    showRow(*m_form, m_level, isEdited && mode == RenderMode::Surface);
+    m_form->setRowVisible(m_preset, mode != RenderMode::Slice);
+    m_form->setRowVisible(m_editor, isEdited && mode != RenderMode::Slice);
+    m_form->setRowVisible(m_range, isEdited && isProjection(mode));
+    m_form->setRowVisible(m_point, isEdited && mode == RenderMode::Composite);
+    m_form->setRowVisible(m_level, isEdited && mode == RenderMode::Surface);
     const TransferFunction& transfer = view.transfer;
     const auto& presets = transferPresets();
     const auto preset = std::ranges::find(presets, transfer, &TransferPreset::transfer);

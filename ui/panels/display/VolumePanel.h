@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/controllers/Analysis.h"
+#include "ui/controls/Form.h"
 #include "ui/controls/ValueField.h"
 #include "ui/document/Document.h"
 #include "ui/document/Messages.h"
@@ -8,7 +9,6 @@
 
 class QCheckBox;
 class QComboBox;
-class QFormLayout;
 class QLabel;
 class QSlider;
 class QToolButton;
@@ -36,7 +36,7 @@ private:
 
     Document* m_document;
     Messages* m_messages;
-    QFormLayout* m_form;
+    Form* m_form;
     QWidget* m_controls;
     QLabel* m_remark;
     QComboBox* m_mode;

@@ -20,8 +20,8 @@ namespace texelscope {
 namespace {
 
 QCheckBox* switchFor(const Filter& filter) {
-    const QString title = filter.kernel ? qtPath(filter.kernel->path.filename()) : qt(filter.title);
-    const QString about = filter.kernel ? qtPath(filter.kernel->path) : qt(filter.summary);
+    const QString title = filter.file ? qtPath(filter.file->path.filename()) : qt(filter.title);
+    const QString about = filter.file ? qtPath(filter.file->path) : qt(filter.summary);
     auto* const box = described(new QCheckBox(plainCaption(title)), title, {});
     box->setToolTip(plainTip(StepCard::tr("%1. Untick to leave this step out.").arg(about)));
     box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -53,7 +53,7 @@ StepCard::StepCard(Document& document, StackEditor& stacks, KernelFiles& kernels
       m_kernelFault(faultLabel(tr("Fault of the kernel"))), m_stepFault(faultLabel(tr("Fault of the step"))),
       m_up(iconButton("chevron-up", tr("Move the step up"), tr("Run this step earlier"))),
       m_down(iconButton("chevron-down", tr("Move the step down"), tr("Run this step later"))),
-      m_form(form()) {
+      m_form(new Form) {
     setObjectName("card");
     m_cost->setFont(smallFont());
 
@@ -133,10 +133,10 @@ StepCard::Field StepCard::addExpressionField(std::size_t index) {
     QLabel* const fault = faultLabel(tr("Fault of the expression"));
     m_form->addRow(field);
     m_form->addRow(fault);
-    showRow(*m_form, fault, false);
+    m_form->setRowVisible(fault, false);
     connect(field, &ExpressionField::faultChanged, this, [this, fault](const QString& message) {
         fault->setText(withWindowAdvice(message));
-        showRow(*m_form, fault, !message.isEmpty());
+        m_form->setRowVisible(fault, !message.isEmpty());
         if (!message.isEmpty()) QTimer::singleShot(0, this, &StepCard::scrollIntoSight);
     });
     return {field, [field](const Argument& argument, const Analysis::StepFacts*) {
@@ -225,7 +225,7 @@ void StepCard::showEntry(const Item& item, const Analysis::StepFacts* facts) {
     for (std::size_t index = 0; index < m_fields.size(); ++index) {
         m_fields[index].show(arguments[index], facts);
         const auto& matters = m_filter->parameters[index].matters;
-        showRow(*m_form, m_fields[index].widget, !matters || matters(entry.step));
+        m_form->setRowVisible(m_fields[index].widget, !matters || matters(entry.step));
     }
     if (m_levels != nullptr) m_levels->showStep(entry.step, facts);
     showInputAndName(entry.step);
@@ -257,8 +257,8 @@ void StepCard::showInputAndName(const Step& step) {
     const bool showsInput = isAsked || !step.inputName.empty();
     if (showsInput) m_input->showName(step.inputName);
     m_name->showValue(qt(step.resultName));
-    showRow(*m_form, m_input, showsInput);
-    showRow(*m_form, m_name, isAsked || !step.resultName.empty());
+    m_form->setRowVisible(m_input, showsInput);
+    m_form->setRowVisible(m_name, isAsked || !step.resultName.empty());
 }
 
 void StepCard::showStepFault(const Item& item) {

@@ -8,11 +8,11 @@
 #include "ui/document/StackEditor.h"
 #include "ui/session/Loader.h"
 
+#include "ui/controls/Form.h"
 #include <QFrame>
 
 class QAction;
 class QCheckBox;
-class QFormLayout;
 class QLabel;
 class QToolButton;
 
@@ -74,7 +74,7 @@ private:
     QLabel* m_stepFault;
     QToolButton* m_up;
     QToolButton* m_down;
-    QFormLayout* m_form;
+    Form* m_form;
     std::vector<Field> m_fields;
     /// Only a threshold has this.
     LevelHistogram* m_levels = nullptr;

@@ -15,7 +15,7 @@ enum ColourChoice : std::int8_t { EachItsOwn = -1, AnotherColour = -2 };
 }  // namespace
 
 LayerCard::LayerCard(Document& document, LayerEditor& editor, Messages& messages)
-    : m_document(&document), m_editor(&editor), m_form(form()),
+    : m_document(&document), m_editor(&editor), m_form(new Form),
       m_style(
           choiceBox(tr("Style of the layer"), tr("Labels get a colour each, and are never interpolated"))),
       m_blending(choiceBox(tr("Blending of the layer"), tr("How its colours meet those under it"))),
@@ -107,10 +107,10 @@ void LayerCard::showLayer() {
     if (isHidden()) return;
     const Layer* const layer = findLayer(scene->view, scene->view.activeLayerId);
     const bool showsValues = layer != nullptr && layer->style == Layer::Style::Values;
-    showRow(*m_form, m_style->parentWidget(), layer != nullptr);
-    showRow(*m_form, m_colourMap, showsValues);
-    showRow(*m_form, m_colour, layer != nullptr && layer->showsLabels());
-    showRow(*m_form, m_range->parentWidget(), showsValues);
+    m_form->setRowVisible(m_style->parentWidget(), layer != nullptr);
+    m_form->setRowVisible(m_colourMap, showsValues);
+    m_form->setRowVisible(m_colour, layer != nullptr && layer->showsLabels());
+    m_form->setRowVisible(m_range->parentWidget(), showsValues);
     m_opacity->showValue(layer != nullptr ? layer->opacity : scene->view.opacity, 0, 1);
     if (layer == nullptr) return;
 

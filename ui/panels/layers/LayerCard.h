@@ -1,11 +1,11 @@
 #pragma once
 
+#include "ui/controls/Form.h"
 #include "ui/session/LayerEditor.h"
 #include <QFrame>
 
 class QCheckBox;
 class QComboBox;
-class QFormLayout;
 
 namespace texelscope {
 
@@ -27,7 +27,7 @@ private:
 
     Document* m_document;
     LayerEditor* m_editor;
-    QFormLayout* m_form;
+    Form* m_form;
     QComboBox* m_style;
     QComboBox* m_blending;
     SliderField* m_opacity;

@@ -41,7 +41,7 @@ CompressionCard::CompressionCard(Document& document, Comparer& comparer, Jobs& j
       m_error(described(new QPushButton(tr("Error map")), tr("Map of the compression's error"),
                         tr("Show the largest error among each texel's channels"))) {
     setObjectName("card");
-    QFormLayout* const fields = form();
+    Form* const fields = new Form;
     addRow(*fields, tr("Result"), m_format);
     addRow(*fields, tr("Quality"), m_quality);
     addRow(*fields, tr("Size"), m_size);
@@ -63,7 +63,7 @@ void CompressionCard::toggle(CompareMode mode) {
     const Item& current = *m_document->current();
     const bool isOn = current.comparesWithOriginal() && current.view.comparing.mode == mode;
     m_document->editItem([&](Item& item) { item.view.comparing.referenceId = isOn ? 0 : item.id; });
-    m_comparer->setMode(isOn ? CompareMode::Flip : mode);
+    m_comparer->setMode(isOn ? CompareMode::Toggle : mode);
 }
 
 void CompressionCard::showItem() {

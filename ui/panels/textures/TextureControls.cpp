@@ -12,7 +12,7 @@ bool TextureControls::appliesTo(const Item& item) {
     return item.isComposite() && !item.view.comparing.showsError();
 }
 
-TextureControls::TextureControls(Document& document, Messages& messages, QFormLayout& form)
+TextureControls::TextureControls(Document& document, Messages& messages, Form& form)
     : QObject(&form), m_document(&document), m_form(&form),
       m_style(choiceBox(tr("View of normals"),
                         tr("Show the channels as colours, or as a normal map (Ctrl+Shift+M)"))),
@@ -56,8 +56,8 @@ TextureControls::TextureControls(Document& document, Messages& messages, QFormLa
 void TextureControls::showItem() {
     const Item* const item = m_document->current();
     const bool applies = item != nullptr && appliesTo(*item);
-    showRow(*m_form, m_styleRow, applies);
-    showRow(*m_form, m_normalsRow, applies && item->view.normals.style != NormalView::Style::Off);
+    m_form->setRowVisible(m_styleRow, applies);
+    m_form->setRowVisible(m_normalsRow, applies && item->view.normals.style != NormalView::Style::Off);
     if (!applies) return;
     const ViewState& view = item->view;
     const bool hasTwo =

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "ui/controls/Form.h"
 #include "ui/document/Document.h"
 #include "ui/document/Messages.h"
 #include <QObject>
 
 class QCheckBox;
 class QComboBox;
-class QFormLayout;
 
 namespace texelscope {
 
@@ -21,13 +21,13 @@ public:
     static bool appliesTo(const Item& item);
 
     /// Adds the rows to a form, which owns the controls.
-    TextureControls(Document& document, Messages& messages, QFormLayout& form);
+    TextureControls(Document& document, Messages& messages, Form& form);
 
 private:
     void showItem();
 
     Document* m_document;
-    QFormLayout* m_form;
+    Form* m_form;
     QComboBox* m_style;
     ValueField* m_swizzle;
     QCheckBox* m_rebuildsZ;

@@ -75,17 +75,17 @@ private:
 };
 
 /// Makes the table's domain its geometry, so that a texel's position in the world is the colour that looks it
-/// up.
+/// up. A 1D table has the domains of green and blue along y and z.
 void applyDomain(Dataset& table, const HeaderFields& fields, int dimensions) {
     const auto range = fields.reals({fmt::format("LUT_{}D_INPUT_RANGE", dimensions)}, 2);
     const auto lows = fields.reals({"DOMAIN_MIN"}, 3);
     const auto highs = fields.reals({"DOMAIN_MAX"}, 3);
     const ValueRange usual = range.empty() ? ValueRange() : ValueRange{range[0], range[1]};
-    for (int axis = 0; axis < dimensions; ++axis) {
+    for (int axis = 0; axis < 3; ++axis) {
         table.geometry.origin[axis] = lows.empty() ? usual.low : lows[axis];
         table.geometry.setSpacing(axis,
                                   ((highs.empty() ? usual.high : highs[axis]) - table.geometry.origin[axis]) /
-                                      static_cast<double>(table.layout.image.size[axis] - 1));
+                                      static_cast<double>(table.layout.image.size.x - 1));
     }
 }
 

@@ -166,6 +166,7 @@ Dataset describeExrPart(const Imf::Header& header) {
                                           lowercased(splitAt(channels.front().shownName, ".").back())) > 0;
     if (Imf::hasChromaticities(header)) {
         const auto& [red, green, blue, white] = Imf::chromaticities(header);
+        dataset.encoding.statesPrimaries = true;
         dataset.encoding.primaries =
             unlessRec709({red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y});
     }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/io/store/File.h"
+#include <optional>
 
 namespace texelscope {
 

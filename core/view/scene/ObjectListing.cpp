@@ -1,4 +1,4 @@
-#include "ui/controllers/ObjectListing.h"
+#include "core/view/scene/ObjectListing.h"
 #include "core/engine/steps/Filters.h"
 #include <atomic>
 #include <numeric>

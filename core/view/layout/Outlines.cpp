@@ -1,4 +1,4 @@
-#include "core/view/layout/Figure.h"
+#include "core/view/layout/Outlines.h"
 
 #include "core/view/layout/Planes.h"
 
@@ -43,7 +43,7 @@ std::vector<Real3> sectionOfRegion(const Item& item, const Area& area, const Cut
 
 }  // namespace
 
-Figure::Figure(const Item& item, const Measurement& measurement, const Tile& tile) {
+MeasurementOutline::MeasurementOutline(const Item& item, const Measurement& measurement, const Tile& tile) {
     if (!measurement.isRegion()) {
         const std::vector<Real3> fractions = fractionsOf(item, measurement);
         const auto inSlice = std::ranges::count_if(
@@ -68,13 +68,13 @@ Figure::Figure(const Item& item, const Measurement& measurement, const Tile& til
     }
 }
 
-bool Figure::isNear(const QPointF& pixel, double reach) const {
+bool MeasurementOutline::isNear(const QPointF& pixel, double reach) const {
     for (qsizetype index = 1; index < outline.size(); ++index)
         if (distanceBetween(pixel, {outline[index - 1], outline[index]}) <= reach) return true;
     return false;
 }
 
-std::optional<int> Figure::handleNear(const QPointF& pixel, double reach) const {
+std::optional<int> MeasurementOutline::handleNear(const QPointF& pixel, double reach) const {
     const auto distanceTo = [&](const QPointF& handle) { return QLineF(handle, pixel).length(); };
     const auto nearest = std::ranges::min_element(handles, {}, distanceTo);
     if (nearest == handles.end() || distanceTo(*nearest) > reach) return std::nullopt;

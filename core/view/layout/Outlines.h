@@ -7,13 +7,13 @@
 namespace texelscope {
 
 /// A measurement as a slice shows it, in device pixels.
-struct Figure {
-    Figure(const Item& item, const Measurement& measurement, const Tile& tile);
+struct MeasurementOutline {
+    MeasurementOutline(const Item& item, const Measurement& measurement, const Tile& tile);
 
     bool isNear(const QPointF& pixel, double reach) const;
     std::optional<int> handleNear(const QPointF& pixel, double reach) const;
 
-    /// The figure's outline, which is empty if the measurement is not in the slice. A region's outline is
+    /// The shape's outline, which is empty if the measurement is not in the slice. A region's outline is
     /// closed.
     QPolygonF outline;
     /// Whether the measurement is a ruler or an angle that has only some of its points in the slice.

@@ -1,6 +1,6 @@
-#include "core/view/pictures/FigurePainting.h"
+#include "core/view/pictures/MeasurementPainting.h"
 
-#include "core/view/layout/Figure.h"
+#include "core/view/layout/Outlines.h"
 #include "core/view/looks/Theme.h"
 
 namespace texelscope {
@@ -14,16 +14,15 @@ void paintArc(PanePainter& painter, const QPolygonF& points) {
                     qRound(16 * one.angle()), qRound(16 * std::remainder(one.angleTo(other), 360)));
 }
 
-/// Paints a figure's name under the figure if there is space, and always inside the pane.
-void paintName(PanePainter& painter, const QRectF& figure, const QString& text) {
+/// Paints a shape's name under the shape if there is space, and always inside the pane.
+void paintName(PanePainter& painter, const QRectF& shape, const QString& text) {
     const QRectF& inner = painter.inner();
-    if (!figure.adjusted(-1, -1, 1, 1).intersects(inner)) return;
+    if (!shape.adjusted(-1, -1, 1, 1).intersects(inner)) return;
     QRectF box = painter.textBox(inner, Qt::AlignLeft | Qt::AlignTop, text);
     box.setWidth(std::min(box.width() + 2, inner.width()));
-    const bool fitsUnder = figure.bottom() + 8 + box.height() < inner.bottom() - 20;
-    box.moveTop(
-        std::max(fitsUnder ? figure.bottom() + 8 : figure.top() - 8 - box.height(), inner.top() + 20));
-    box.moveLeft(std::max(std::min(figure.center().x() - (box.width() / 2), inner.right() - box.width()),
+    const bool fitsUnder = shape.bottom() + 8 + box.height() < inner.bottom() - 20;
+    box.moveTop(std::max(fitsUnder ? shape.bottom() + 8 : shape.top() - 8 - box.height(), inner.top() + 20));
+    box.moveLeft(std::max(std::min(shape.center().x() - (box.width() / 2), inner.right() - box.width()),
                           inner.left()));
     painter.paintCaption(box, Qt::AlignCenter, text);
 }
@@ -34,12 +33,12 @@ void paintMeasurements(PanePainter& painter, const Item& item, const Tile& tile)
     if (item.view.framing.arrangement != Arrangement::Single) return;
     painter.setClipRect(painter.logical(tile.clip));
     for (const Measurement& measurement : item.work.measurements) {
-        const Figure figure(item, measurement, tile);
-        const QPolygonF outline = painter.logical(figure.outline);
+        const MeasurementOutline shape(item, measurement, tile);
+        const QPolygonF outline = painter.logical(shape.outline);
         if (outline.isEmpty()) continue;
         for (const QPen& pen :
              {QPen(QColor(0, 0, 0, 130), 3),
-              QPen(measurementColour, 1.4, figure.leavesSlice ? Qt::DotLine : Qt::SolidLine)}) {
+              QPen(measurementColour, 1.4, shape.leavesSlice ? Qt::DotLine : Qt::SolidLine)}) {
             painter.setPen(pen);
             painter.setBrush(Qt::NoBrush);
             painter.drawPolyline(outline);
@@ -62,7 +61,8 @@ void paintHandles(PanePainter& painter, const Item& item, const Tile& tile, cons
     painter.setClipRect(painter.logical(tile.clip));
     for (int index = 0; const QPointF& handle : canRotate ? rotationHandles(item, tile) : QPolygonF())
         painter.paintHandle(handle, axisColours.at(index++ < 2 ? tile.axes.across : tile.axes.down));
-    for (const QPointF& handle : selected != nullptr ? Figure(item, *selected, tile).handles : QPolygonF())
+    for (const QPointF& handle :
+         selected != nullptr ? MeasurementOutline(item, *selected, tile).handles : QPolygonF())
         painter.paintHandle(handle, measurementColour);
     painter.setClipping(false);
 }
