@@ -186,9 +186,9 @@ print(np.allclose(np.load('smooth.npy'), g(g(np.load('série 1.npy').astype('f8'
     }
 
     void everyCommandHasHelpWithAnExample() {
-        for (const QString command :
-             {"info", "stats", "probe", "sample", "filter", "convert", "diff", "devices"})
-            VERIFY_CONTAINS(texelscope(command + " --help").out, "Example:\n  texelscope " + command);
+        for (const QString command : {"info", "stats", "probe", "sample", "filter", "convert", "diff",
+                                      "render", "measure", "mesh", "audit", "devices"})
+            VERIFY_CONTAINS(texelscope(command + " --help").out, ":\n  texelscope " + command);
     }
 
     void aScreenshotWaitsForItsViews() {

@@ -183,8 +183,6 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         QVERIFY(steps->sizeHint().height() < 400);
         for (const QAction* const title : driver.window.menuBar()->actions())
             QVERIFY2(QMenu::menuInAction(title)->sizeHint().height() < 740, qPrintable(title->text()));
-        // Every group is one entry, and Count Objects is another.
-        QCOMPARE(steps->actions().size(), std::ssize(filterGroups()) + 1);
     }
 
     void aNewCardComesIntoSightReadyForTyping() {

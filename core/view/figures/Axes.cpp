@@ -90,7 +90,7 @@ Axis::Axis(const Item& item, const Tile& tile, const QRectF& part, Qt::Orientati
 Ticks Axis::ticksFor(double length) const {
     const ValueRange range{std::min(from, to), std::max(from, to)};
     const double spacing =
-        orientation == Qt::Horizontal ? widestOf(Ticks::within(range, 8, measure)) + 130 : 190;
+        orientation == Qt::Horizontal ? widestOf(Ticks::within(range, 8, measure)) + 130 : 165;
     return Ticks::within(range, std::min(static_cast<int>(length / spacing), 9), measure);
 }
 

@@ -89,7 +89,15 @@ private:
 
 QString timeLabelOf(const Item& item) {
     const std::int64_t frame = item.view.subresource.frame;
-    const QString time = qt(timeOf(*item.dataset, frame));
+    QString time = qt(timeOf(*item.dataset, frame));
+    // Frames that are whole days apart need no time of day.
+    constexpr std::string_view midnight = " 00:00";
+    if (std::ranges::all_of(std::array{frame, frame - 1, frame + 1}, [&](std::int64_t near) {
+            return timeOf(*item.dataset, std::clamp<std::int64_t>(near, 0, item.dataset->layout.frames - 1))
+                .ends_with(midnight);
+        }))
+        time.chop(midnight.size());
+
     return time.isEmpty() && item.dataset->layout.frames > 1 ? QObject::tr("frame %1").arg(frame) : time;
 }
 

@@ -31,11 +31,17 @@ public:
 
     /// Black or white, whichever stands out against a part of the page.
     QColor inkOver(const QRectF& box) const {
-        const QColor mean = m_image.copy(m_toPage.inverted().mapRect(box).toAlignedRect() & m_image.rect())
-                                .scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
-                                .pixelColor(0, 0);
-        if (!mean.isValid() || mean.alpha() < 128) return m_style->ink();
-        return qGray(mean.rgb()) > 140 ? Qt::black : Qt::white;
+        const std::vector<int> greys = greysUnder(box);
+        return greys[greys.size() / 2] > 140 ? Qt::black : Qt::white;
+    }
+    /// The ink for text in a part of the page, which gets a plate if it is both bright and dark.
+    QColor prepareForText(const QRectF& box) const {
+        const std::vector<int> greys = greysUnder(box);
+        const QColor ink = inkOver(box);
+        if (ink == Qt::black ? greys[1] < 90 : greys[greys.size() - 2] > 170)
+            m_drawing->marks.emplace_back(
+                Drawing::Box{box, ink == Qt::black ? QColor(255, 255, 255, 190) : QColor(0, 0, 0, 170)});
+        return ink;
     }
 
     void drawLine(const QPolygonF& pixels, const QPen& pen) const {
@@ -69,8 +75,9 @@ public:
         box.moveTo(std::max(std::min(box.x(), m_place.right() - box.width()), m_place.x()),
                    std::max(std::min(box.y(), m_place.bottom() - box.height()), m_place.y()));
         if (colour) m_drawing->marks.emplace_back(Drawing::Box{box, QColor(0, 0, 0, 160)});
-        m_drawing->marks.emplace_back(Drawing::Text{box.center(), Qt::AlignCenter, text,
-                                                    colour.value_or(inkOver(box)), figure::labelSize});
+        const QColor ink = colour ? *colour : prepareForText(box);
+        m_drawing->marks.emplace_back(
+            Drawing::Text{box.center(), Qt::AlignCenter, text, ink, figure::labelSize});
     }
 
     /// The most pixels that a scale bar may take.
@@ -81,7 +88,8 @@ public:
         const double width = std::max(length, Drawing::widthOf(scale->text, figure::labelSize));
         const QRectF bar(m_place.right() - inset - ((width + length) / 2), m_place.bottom() - inset - 18,
                          length, 18);
-        const QColor ink = inkOver(bar.adjusted(0, -1.3 * figure::labelSize, 0, 0));
+        const double beside = ((width - length) / 2) + 20;
+        const QColor ink = prepareForText(bar.adjusted(-beside, -1.45 * figure::labelSize, beside, 20));
         m_drawing->marks.emplace_back(Drawing::Box{bar, ink});
         m_drawing->marks.emplace_back(Drawing::Text{{bar.center().x(), bar.top() - 30},
                                                     Qt::AlignHCenter | Qt::AlignBottom,
@@ -105,6 +113,19 @@ public:
     }
 
 private:
+    /// The brightness at 8 × 4 places in a part of the page, in rising order.
+    std::vector<int> greysUnder(const QRectF& box) const {
+        const QImage under = m_image.copy(m_toPage.inverted().mapRect(box).toAlignedRect() & m_image.rect())
+                                 .scaled(8, 4, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        std::vector<int> greys(32, 255 - qGray(m_style->ink().rgb()));
+        for (int y = 0; y < under.height(); ++y)
+            for (int x = 0; x < under.width(); ++x)
+                if (const QColor colour = under.pixelColor(x, y); colour.alpha() >= 128)
+                    greys[(y * under.width()) + x] = qGray(colour.rgb());
+        std::ranges::sort(greys);
+        return greys;
+    }
+
     Drawing* m_drawing;
     const FigureStyle* m_style;
     QRectF m_place;

@@ -235,7 +235,8 @@ private Q_SLOTS:
             VERIFY_CONTAINS(driver.messages(), "study.texelscope: " + cause);
             QCOMPARE(driver.item().original->name, "mask.npy");
         }
-        VERIFY_CONTAINS(texelscope("stats bad/study.texelscope").errors, "only the window opens");
+        VERIFY_CONTAINS(texelscope("stats bad/study.texelscope").errors,
+                        "only the window and the command render open");
     }
 
     void anyNumbersInOneLeaveTheWindowAlive() {
