@@ -4,7 +4,9 @@ import numpy as np
 from scipy.ndimage import correlate
 
 PIXELS_PER_DEGREE = 3840 * np.pi / 180
-TO_XYZ = np.array([[0.4123866, 0.3575915, 0.1804505], [0.2126368, 0.7151830, 0.0721802], [0.0193306, 0.1191972, 0.9503726]])
+TO_XYZ = np.array(
+    [[0.4123866, 0.3575915, 0.1804505], [0.2126368, 0.7151830, 0.0721802], [0.0193306, 0.1191972, 0.9503726]]
+)
 TO_XYZ /= TO_XYZ.sum(1, keepdims=True)
 TO_OPPONENT = np.array([[0, 1, 0], [1, -1, 0], [0, 1, -1]]) @ TO_XYZ
 

@@ -38,7 +38,7 @@ def time_flip(timer: Timer, program: Path, backend: str, folder: Path) -> None:
         options = ["--max-flip", "1", "--error-map", folder / "map.npy", "--force", "--backend", backend]
         subprocess.run([program, "diff", *files, *options], check=True, capture_output=True)
         own = np.load(folder / "map.npy")
-        print(f"{kind}-FLIP of 1920x1080: {ours:.2f} ms, flip-evaluator {theirs:.0f} ms, {theirs / ours:.1f}x", end="; ")
+        print(f"{kind}-FLIP of 1920x1080: {ours:.2f} ms, the peer {theirs:.0f} ms, {theirs / ours:.1f}x", end="; ")
         print(f"the means differ by {abs(own.mean() - mean):.0e}, texels by {abs(own - errors[..., 0]).max():.0e}")
 
 

@@ -141,7 +141,7 @@ for frame in range(3):
         Driver driver;
         driver.drop({"frames/shot.1001.exr"});
         for (const QStringList& paths :
-             {QStringList{"frames/shot.1003.exr", "frames/shot.1005.exr"}, {"frames"}}) {
+             {QStringList{"frames/shot.1003.exr", "frames/shot.1005.exr"}, {"frames", "wide.exr"}}) {
             driver.drop(paths);
             QCOMPARE(driver.item().dataset->frameTimes.back(), 1005);
         }

@@ -18,6 +18,8 @@ ExtremesList::ExtremesList(Document& document, ExtremeFinder& extremes)
       m_table(new FactTable(tr("List of extreme texels"), {5, 4, 4})) {
     Form* const fields = new Form;
     fields->setContentsMargins(3, 0, 3, 0);
+    // The field lines up with those of the comparison above it.
+    fields->setColumnMinimumWidth(0, fontMetrics().horizontalAdvance(tr("Reference")));
     addRow(*fields, tr("Extremes"), m_against);
     fields->addRow(m_remark);
     m_table->setFixedHeight(150);

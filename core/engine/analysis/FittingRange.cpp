@@ -95,7 +95,7 @@ FittingRange rangeOfPass(DeviceContext& context, const ImageRequest& request, co
     if (pass.kind == RenderPass::Kind::Normals) return {{percentileOf(values, 0) < 0 ? -1.0 : 0.0, 1}};
     if (const std::optional<ValueRange> depths =
             pass.kind == RenderPass::Kind::Depth ? rangeOfDepths(values) : std::nullopt)
-        return {*depths};
+        return {.range = *depths, .leavesOutZero = percentileOf(values, 0) == 0 && depths->low > 0};
     const FittingRange robust = robustRange(context, request, pass.channels, task);
     const double reach = std::max(-robust.range.low, robust.range.high);
     return pass.kind == RenderPass::Kind::Motion ? FittingRange{{-reach, reach}, true} : robust;

@@ -9,6 +9,8 @@ struct FittingRange {
     ValueRange range;
     /// Whether the values are a field on both sides of zero, and the range is centred on it.
     bool diverges = false;
+    /// Whether the values have a background of 0, which lies below the range.
+    bool leavesOutZero = false;
 };
 
 /// The values between which a colour picture goes from black to white.

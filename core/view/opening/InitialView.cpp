@@ -47,7 +47,8 @@ void findPassTones(Item& item, DeviceContext& context, const Task& task) {
         tone.encodesSrgb =
             pass.kind == Kind::Light && item.dataset->encoding.linearLight && item.dataset->isColour;
         if (fitting.diverges) tone.colourMap = divergingColourMap;
-        if (pass.kind == Kind::Depth) tone.colourMap = "viridis_r";
+        // The background is dark, whether its depth is 0 or far.
+        if (pass.kind == Kind::Depth) tone.colourMap = fitting.leavesOutZero ? "viridis" : "viridis_r";
         if (pass.kind == Kind::Ids) tone.colourMap = labelColourMap;
     }
     view.pass = renderPassOf(*item.dataset, item.shownChannels().front()).name;

@@ -20,7 +20,10 @@ bool areRenderedFrames(const std::vector<std::filesystem::path>& files, const Op
 /// The listing of a folder as frames, if all its EXRs are numbered as one series.
 std::optional<Listing> renderedFramesIn(const std::filesystem::path& folder, Opening opening) {
     std::vector<std::filesystem::path> files;
-    if (opening.options.files.empty() && !opening.dataset) failureOf([&] { files = filesIn(folder); });
+    if (opening.options.files.empty() && !opening.dataset)
+        failureOf([&] {
+            if (is_directory(folder)) files = filesIn(folder);
+        });
     const std::vector<std::filesystem::path> series = numberedSeries(files);
     std::erase_if(files, [](const std::filesystem::path& file) { return !hasExtension(file, "exr"); });
     if (files != series || !areRenderedFrames(files, opening.options)) return std::nullopt;
@@ -77,9 +80,7 @@ std::vector<Listing> listingsOf(const std::vector<std::filesystem::path>& paths,
         together.options.asFrames = opening.options.asFrames || areRenderedFrames(files, opening.options);
         return listingOf(folder, together);
     };
-    if (asSeries && paths.size() == 1)
-        if (std::optional<Listing> frames = renderedFramesIn(paths.front(), opening))
-            return {std::move(*frames)};
+
     std::vector<Listing> listings;
     std::set<std::string> listed;
     if (asSeries && paths.size() > 1 && !opening.options.raw && std::ranges::all_of(paths, isInFolder)) {
@@ -99,7 +100,9 @@ std::vector<Listing> listingsOf(const std::vector<std::filesystem::path>& paths,
             }
     }
     task.forEach(paths, [&](const std::filesystem::path& path) {
-        if (listed.insert(identityOf(path)).second) listings.push_back(listingOf(path, opening));
+        if (!listed.insert(identityOf(path)).second) return;
+        std::optional<Listing> frames = asSeries ? renderedFramesIn(path, opening) : std::nullopt;
+        listings.push_back(frames ? std::move(*frames) : listingOf(path, opening));
     });
     const auto isLikeFirst = [&](const Listing& listing) {
         return !listing.failure &&
