@@ -13,6 +13,10 @@ double nanosecondsOfSpline(const SplineWarp& warp) {
     return warp.lengths.z > 1 ? 45 : 20;
 }
 
+double nanosecondsOfFlip(const FlipError& flip) {
+    return flip.isHdr ? 400 : 50;
+}
+
 double nanosecondsOfBlocks(const BlockCoding& coding) {
     if (coding.decodes) return 3;
     if (coding.codec == NativeBlocks::Bc7) return coding.isThorough ? 6000 : 800;
@@ -48,7 +52,7 @@ double hostNanosecondsOf(const Operation& operation) {
             } else if constexpr (std::is_same_v<Kind, BlockCoding>) {
                 return nanosecondsOfBlocks(each);
             } else if constexpr (std::is_same_v<Kind, FlipError>) {
-                return each.isHdr ? 400 : 50;
+                return nanosecondsOfFlip(each);
             } else if constexpr (std::is_base_of_v<SplineWarp, Kind>) {
                 return nanosecondsOfSpline(each);
             } else if constexpr (std::is_base_of_v<Warp, Kind>) {

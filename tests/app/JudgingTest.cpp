@@ -154,7 +154,7 @@ print((np.load('errors.npy') == abs(read('bad.png') - read('good.png'))).all(),
     }
 
     void theStepLutIsTetrahedral() {
-        python(ocioScript + R"(
+        python(QString(ocioScript) + R"(
 from PIL import Image
 random = np.random.default_rng(6)
 np.savetxt('rough.cube', random.random((125, 3)), header='LUT_3D_SIZE 5\nDOMAIN_MIN 0 -1 0\nDOMAIN_MAX 1 2 1.5', comments='')

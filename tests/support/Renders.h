@@ -19,7 +19,7 @@ inline void saveAsExr(const std::string& array, const std::string& path,
 /// Writes look.ocio, which works in ACEScg. Its second view has a table of one dimension and one of three.
 /// The script also defines `aces(light)` and `viewed(light, space, view)`, which give OpenColorIO's own
 /// bytes.
-inline const QString ocioScript = R"(
+constexpr const char* ocioScript = R"(
 import PyOpenColorIO as O
 grid = np.stack(np.meshgrid(*[np.linspace(0, 1, 9)] * 3, indexing='ij')[::-1], -1).reshape(-1, 3)
 np.savetxt('film.cube', np.sqrt(grid @ [[.8, .1, 0], [.2, .7, .1], [0, .2, .9]]), header='LUT_3D_SIZE 9', comments='')

@@ -14,7 +14,7 @@ class FigureTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        python(ocioScript + R"(
+        python(QString(ocioScript) + R"(
 z, y, x = np.ogrid[-8:8, -12:12, -16:16]; np.save('ball', np.sqrt(x * x + y * y + z * z).astype('f4')); np.save('core', (x * x + y * y + z * z < 20).astype('u1'))
 for name, gain in ('light', 1), ('dim', .7): np.save(name, (gain * np.random.default_rng(1).random((40, 60, 3)) * 4).astype('f4'))
 )");

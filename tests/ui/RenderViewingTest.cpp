@@ -36,7 +36,7 @@ class RenderViewingTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        python(ocioScript + R"(
+        python(QString(ocioScript) + R"(
 import os
 from PIL import Image
 random = np.random.default_rng(8)
@@ -120,7 +120,7 @@ for frame in range(3):
         driver.settle();
         driver.type("Low end of the range", "0.001");
         driver.type("High end of the range", "100");
-        const double red = valuesOf(opened("wide.exr")).at(3 * ((4 * 30) + 5));
+        const double red = valuesOf(opened("wide.exr")).at(3L * ((4 * 30) + 5));
         QVERIFY(std::abs(driver.colourOf({5, 4, 0}).red() - (255 * (std::log10(red) + 3) / 5)) <= 1);
     }
 

@@ -206,8 +206,8 @@ QVariant TextureFolder::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole: return cellText(row, column);
     case Qt::TextAlignmentRole: return headerData(column, Qt::Horizontal, role);
     case Qt::ForegroundRole:
-        return column == Findings ? QVariant(entry.failure.isEmpty() ? theme().warning : theme().error)
-                                  : QVariant();
+        if (column != Findings) return {};
+        return entry.failure.isEmpty() ? theme().warning : theme().error;
     case SortRole: return sortKeyOf(row, column);
     case ThumbnailRole: return thumbnailOf(row);
     case SearchRole:

@@ -109,6 +109,7 @@ void Probe::follow() {
     question.place = placeText(*item, imagePoint.subresource, question.texel);
     question.overlaid = overlaidAt(*item, imagePoint);
     if (comparing.showsError()) question.place += tr("   error");
+    if (comparing.showsError() && comparing.mode == CompareMode::FlipError) question.channels.resize(1);
     question.referenceName = item->comparesWithOriginal() ? tr("original") : tr("reference");
     if (comparing.reference && comparing.showsReference) question.place += "   " + question.referenceName;
     if (comparing.isSplit())

@@ -46,11 +46,17 @@ public:
         for (std::size_t index = 0; index < row.size(); ++index)
             storedFormOf(row[index], &values[index * m_shape.channels]);
         visitScalar(m_shape.type, [&]<class T>() {
-            for (std::int64_t index = 0; double value : values) {
-                if constexpr (std::is_integral_v<T>)
-                    value = std::clamp<double>(std::rint(value), std::numeric_limits<T>::min(),
-                                               whiteOf(m_shape.type));
-                storeScalar<T>(stored, index++, static_cast<T>(static_cast<Arithmetic<T>>(value)));
+            for (std::int64_t index = 0; const double value : values) {
+                const double held =
+                    std::is_integral_v<T>
+                        ? std::clamp<double>(
+                              std::rint(value),
+                              static_cast<double>(
+                                  std::numeric_limits<
+                                      std::conditional_t<std::is_integral_v<T>, T, float>>::lowest()),
+                              whiteOf(m_shape.type))
+                        : value;
+                storeScalar<T>(stored, index++, static_cast<T>(static_cast<Arithmetic<T>>(held)));
             }
         });
     }

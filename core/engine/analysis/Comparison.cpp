@@ -142,6 +142,7 @@ void keepChannels(ChannelPairing& pairing, const Dataset& own, const std::vector
         };
         if (std::erase_if(group.channels, isUnwanted) == 0) continue;
         std::vector<std::string> names;
+        names.reserve(group.channels.size());
         for (const ChannelPair& pair : group.channels) names.push_back(own.channelNames.at(pair.own));
         group.name = listOfNames(names);
     }

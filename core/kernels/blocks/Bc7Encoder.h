@@ -126,28 +126,31 @@ private:
             const Texels<Real, 1> alphas = texels.template picked<1>({(rotation + 3) % 4});
             // The first variant is mode 5 from the mean, which gives any flat colour exactly. Then come mode
             // 5, and mode 4 with each selector.
-            for (int variant = rotation == 0 ? 0 : 1; variant < (triesAll ? 4 : 1); ++variant) {
-                const int number = variant < 2 ? 5 : 4;
-                const Bc7Mode& mode = bc7Mode(number);
-                const bool swaps = variant == 3;
-                const int refits = variant == 0 ? 0 : m_effort.late + 1;
-                const auto ofColour = fitterOf<1>(colours, Ramp::ofIndexBits(mode.colourIndexBits(swaps)),
-                                                  Bc7Rounding<Real>{mode.colour});
-                const auto ofAlpha = fitterOf<1>(alphas, Ramp::ofIndexBits(mode.alphaIndexBits(swaps)),
-                                                 Bc7Rounding<Real>{mode.alpha});
-                const Fit<Real, 1, 1> alpha =
-                    ofAlpha.refined(ofAlpha.principal(Whole<Real>{}), Whole<Real>{}, refits);
-                const Fit<Real, 3, 1> start =
-                    variant == 0 ? Fit<Real, 3, 1>{{lineThroughMean(colours, Whole<Real>{}, {7, 7, 7})}}
-                                 : ofColour.principal(Whole<Real>{});
-                const Real skipped = everywhere<Real>(variant == 0 || m_effort.rotates ? 0 : hugeError);
-                const Mask<Real> isBetter = offer(number, ofColour.refined(start, Whole<Real>{}, refits),
-                                                  alpha.error + (isOpaque ? skipped : Real{}));
-                m_alpha.takeWhere(isBetter, alpha);
-                m_variant =
-                    isBetter ? everywhere<Real>(static_cast<float>(rotation + (swaps ? 4 : 0))) : m_variant;
-            }
+            for (int variant = rotation == 0 ? 0 : 1; variant < (triesAll ? 4 : 1); ++variant)
+                tryVariant(colours, alphas, isOpaque, rotation, variant);
         }
+    }
+
+    ALWAYS_INLINE void tryVariant(const Texels<Real, 3>& colours, const Texels<Real, 1>& alphas,
+                                  const Mask<Real>& isOpaque, int rotation, int variant) {
+        const int number = variant < 2 ? 5 : 4;
+        const Bc7Mode& mode = bc7Mode(number);
+        const bool swaps = variant == 3;
+        const int refits = variant == 0 ? 0 : m_effort.late + 1;
+        const auto ofColour = fitterOf<1>(colours, Ramp::ofIndexBits(mode.colourIndexBits(swaps)),
+                                          Bc7Rounding<Real>{mode.colour});
+        const auto ofAlpha =
+            fitterOf<1>(alphas, Ramp::ofIndexBits(mode.alphaIndexBits(swaps)), Bc7Rounding<Real>{mode.alpha});
+        const Fit<Real, 1, 1> alpha =
+            ofAlpha.refined(ofAlpha.principal(Whole<Real>{}), Whole<Real>{}, refits);
+        const Fit<Real, 3, 1> start =
+            variant == 0 ? Fit<Real, 3, 1>{{lineThroughMean(colours, Whole<Real>{}, {7, 7, 7})}}
+                         : ofColour.principal(Whole<Real>{});
+        const Real skipped = everywhere<Real>(variant == 0 || m_effort.rotates ? 0 : hugeError);
+        const Mask<Real> isBetter = offer(number, ofColour.refined(start, Whole<Real>{}, refits),
+                                          alpha.error + (isOpaque ? skipped : Real{}));
+        m_alpha.takeWhere(isBetter, alpha);
+        m_variant = isBetter ? everywhere<Real>(static_cast<float>(rotation + (swaps ? 4 : 0))) : m_variant;
     }
 
     template <int Subsets, int Channels>

@@ -63,6 +63,13 @@ struct Fit {
     Real error = Real{} + hugeError;
 };
 
+template <class Real, std::size_t Channels>
+ALWAYS_INLINE void takeWhere(const Mask<Real>& where, const std::array<Real, Channels>& from,
+                             std::array<Real, Channels>& to) {
+    UNROLL for (std::size_t channel = 0; channel < Channels; ++channel) to[channel] =
+        where ? from[channel] : to[channel];
+}
+
 /// Gives each texel the nearest step of its subset's line, and sums the errors of what a decoder would give.
 template <class Real, int Channels, int Subsets>
 HOST_DEVICE void chooseIndices(const Texels<Real, Channels>& texels, const Whole<Real>& pattern,
@@ -84,10 +91,8 @@ HOST_DEVICE void chooseIndices(const Texels<Real, Channels>& texels, const Whole
         Real scale = scales[0];
         UNROLL for (int subset = 1; subset < Subsets; ++subset) {
             const Mask<Real> own = isIn(pattern, texel, subset);
-            UNROLL for (int channel = 0; channel < Channels; ++channel) {
-                offset[channel] = own ? starts[subset][channel] : offset[channel];
-                span[channel] = own ? spans[subset][channel] : span[channel];
-            }
+            takeWhere(own, starts[subset], offset);
+            takeWhere(own, spans[subset], span);
             scale = own ? scales[subset] : scale;
         }
         UNROLL for (int channel = 0; channel < Channels; ++channel) offset[channel] =
@@ -99,7 +104,8 @@ HOST_DEVICE void chooseIndices(const Texels<Real, Channels>& texels, const Whole
         // Decoders round halves up.
         UNROLL for (int channel = 0; channel < Channels; ++channel) error +=
             squared(nearest((span[channel] * weight) + 0x1p-8F) - offset[channel]);
-        total += Subsets == 1 ? (isIn(pattern, texel, 0) ? error : Real{}) : error;
+        if constexpr (Subsets == 1) error = isIn(pattern, texel, 0) ? error : Real{};
+        total += error;
         fit.indices[texel] = index;
     }
     fit.error = total;

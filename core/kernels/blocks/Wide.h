@@ -20,7 +20,7 @@ template <class Real>
 using Whole = std::conditional_t<isScalar<Real>, int, Mask<Real>>;
 
 template <class Real>
-constexpr int laneCount = sizeof(Real) / sizeof(std::conditional_t<isScalar<Real>, Real, float>);
+constexpr int laneCount = isScalar<Real> ? 1 : static_cast<int>(sizeof(Real)) / 4;
 
 template <class Number>
 ALWAYS_INLINE int wholeInLane(const Number& number, int lane) {

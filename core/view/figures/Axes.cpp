@@ -116,7 +116,7 @@ void Axis::draw(Drawing& drawing, const QRectF& pane, const QColor& ink) const {
     const Ticks ticks = ticksFor(side.length());
     for (qsizetype index = 0; const double value : ticks.values) {
         const QPointF foot = side.pointAt((value - from) / (to - from));
-        drawing.marks.emplace_back(Drawing::Line{{{foot, foot + (outwards * figure::tickLength)}},
+        drawing.marks.emplace_back(Drawing::Line{QList{foot, foot + (outwards * figure::tickLength)},
                                                  figurePen(ink, figure::lineWidth)});
         drawing.marks.emplace_back(
             Drawing::Text{foot + (outwards * labelDistance),
@@ -159,13 +159,13 @@ void drawColourBar(Drawing& drawing, const ColourBar& bar, const QPointF& corner
         Drawing::Raster{box, colourBarImage(bar.tone).transformed(QTransform().rotate(-90)).scaled(16, 256)});
     for (const double level : levels)
         drawing.marks.emplace_back(
-            Drawing::Line{{{{box.left(), heightOf(level)}, {box.right(), heightOf(level)}}},
+            Drawing::Line{QList{QPointF(box.left(), heightOf(level)), QPointF(box.right(), heightOf(level))},
                           figurePen(contourColourOf(bar.tone, level), figure::lineWidth)});
     drawFrame(drawing, box, ink);
     const Ticks ticks = ticksOf(bar, height);
     for (qsizetype index = 0; const double value : ticks.values) {
         const QPointF foot(box.right(), heightOf(value));
-        drawing.marks.emplace_back(Drawing::Line{{{foot, foot + QPointF(figure::tickLength, 0)}},
+        drawing.marks.emplace_back(Drawing::Line{QList{foot, foot + QPointF(figure::tickLength, 0)},
                                                  figurePen(ink, figure::lineWidth)});
         drawing.marks.emplace_back(Drawing::Text{foot + QPointF(labelDistance, 0),
                                                  Qt::AlignLeft | Qt::AlignVCenter, ticks.labels[index++], ink,

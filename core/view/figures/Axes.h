@@ -10,7 +10,7 @@ namespace texelscope {
 /// The coordinate along one side of a pane.
 struct Axis {
     /// The axis along the bottom of a part of a tile, or up its left side.
-    Axis(const Item& item, const Tile& tile, const QRectF& part, Qt::Orientation orientation);
+    Axis(const Item& item, const Tile& tile, const QRectF& part, Qt::Orientation way);
 
     /// The room that an axis of some length takes beside its pane.
     double roomFor(double length) const;

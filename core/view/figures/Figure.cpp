@@ -17,16 +17,12 @@ constexpr double headingHeight = figure::labelSize + figure::gap;
 class PanelRow {
 public:
     explicit PanelRow(std::span<Panel> panels) : m_panels(panels) {
-        // Colour bars that are all the same stand once, at the end.
-        const auto barred =
-            std::ranges::find_if(panels, [](const Panel& panel) { return !panel.bars.empty(); });
-        if (barred == panels.end()) return;
-        const std::vector<ColourBar> bars = barred->bars;
-        if (!std::ranges::all_of(
-                panels, [&](const Panel& panel) { return panel.bars.empty() || panel.bars == bars; }))
-            return;
-        for (Panel& panel : panels) panel.bars.clear();
-        panels.back().bars = bars;
+        // Colour bars that are all the same stand once, beside the last panel that has them.
+        std::vector<std::vector<ColourBar>*> sets;
+        for (Panel& panel : panels)
+            if (!panel.bars.empty()) sets.push_back(&panel.bars);
+        if (std::ranges::all_of(sets, [&](const auto* bars) { return *bars == *sets.back(); }))
+            for (std::size_t index = 1; index < sets.size(); ++index) sets[index - 1]->clear();
     }
 
     /// Places the panels from `top` down, on whole pixels, and returns the bottom of all that belongs to

@@ -81,7 +81,7 @@ double drawLegend(Drawing& drawing, std::span<const Panel> panels, const PanelKe
         }
     if (keys.arrow) entries.push_back({keys.arrow->second, {}, keys.arrow->first});
     double height = entries.empty() ? 0 : figure::gap;
-    for (auto first = entries.begin(); first != entries.end(); height += rowHeight) {
+    for (auto first = entries.begin(); first != entries.end();) {
         auto end = first + 1;
         double width = first->width();
         for (; end != entries.end() && width + between + end->width() <= room; ++end)
@@ -91,6 +91,7 @@ double drawLegend(Drawing& drawing, std::span<const Panel> panels, const PanelKe
             drawEntry(drawing, *first, left, ink);
             left.rx() += first->width() + between;
         }
+        height += rowHeight;
     }
     return height;
 }

@@ -167,7 +167,7 @@ void drawOverSlice(const PanelPainter& painter, const Item& item, const Tile& ti
     const QRectF& place = painter.place();
     if (item.view.comparing.isSplit()) {
         const double x = item.view.comparing.wipe * painter.toPage().inverted().map(place.topRight()).x();
-        painter.drawLine({{{x, 0}, {x, 1.0 * tile.clip.height()}}}, figurePen(Qt::white, 9));
+        painter.drawLine(QList{QPointF(x, 0), QPointF(x, tile.clip.height())}, figurePen(Qt::white, 9));
     }
     if (style.has(FigurePart::Crosshair))
         for (const auto& [axis, line] : crosshairLines(item, tile))

@@ -23,7 +23,7 @@ double stepOfTicks(double least, Ticks::Measure measure) {
 QString degreesText(double degrees, int decimals, Ticks::Measure measure) {
     const bool isLongitude = measure == Ticks::Measure::Longitude;
     if (isLongitude) degrees = std::remainder(degrees, 360);
-    const QString number = QString::number(std::abs(degrees), 'f', decimals) + "°";
+    QString number = QString::number(std::abs(degrees), 'f', decimals) + "°";
     if (degrees == 0 || std::abs(degrees) == 180) return number;
     return number + (isLongitude ? "WE" : "SN")[degrees > 0 ? 1 : 0];
 }

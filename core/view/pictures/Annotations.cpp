@@ -33,6 +33,24 @@ QString obliqueTitle(const Item& item, int axis) {
              1);
 }
 
+/// The parts of a title that say which channels show, and through which tone map.
+QStringList channelsTitleOf(const Item& item) {
+    const ViewState& view = item.view;
+    QStringList parts;
+    if (item.isComposite() && item.groups.size() > 1) parts << qt(item.groups[view.group].name);
+    if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
+        parts
+            << QObject::tr("channel %1").arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
+    if (item.shown != item.filteredNode())
+        parts << (view.field.colour == FieldView::Colour::Magnitude ? QObject::tr("magnitude")
+                                                                    : QObject::tr("direction"));
+    if (const ToneMapping& tone = view.tone();
+        tone.showsLight() && tone.transform.kind != ViewTransform::Kind::None)
+        parts << (failureOf([&] { requireViewTransform(item); }) ? QObject::tr("%1 has failed") : "%1")
+                     .arg(qt(tone.transform.title()));
+    return parts;
+}
+
 /// A pane's title, which describes the tiles. While frames play, the tiles may be one frame behind the item.
 QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Tile>& tiles) {
     const ViewState& view = item.view;
@@ -58,17 +76,7 @@ QString titleOf(const Item& item, const PaneLayout& layout, const std::vector<Ti
                                     item.dataset->layout.frames - 1));
         !time.empty() && item.dataset->layout.frames > 1)
         parts << qt(time);
-    if (item.isComposite() && item.groups.size() > 1) parts << qt(item.groups[view.group].name);
-    if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
-        parts
-            << QObject::tr("channel %1").arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
-    if (item.shown != item.filteredNode())
-        parts << (view.field.colour == FieldView::Colour::Magnitude ? QObject::tr("magnitude")
-                                                                    : QObject::tr("direction"));
-    if (const ToneMapping& tone = view.tone();
-        tone.showsLight() && tone.transform.kind != ViewTransform::Kind::None)
-        parts << (failureOf([&] { requireViewTransform(item); }) ? QObject::tr("%1 has failed") : "%1")
-                     .arg(qt(tone.transform.title()));
+    parts << channelsTitleOf(item);
     if (columnToneOf(item)) parts << QObject::tr("coloured by %1").arg(qt(view.objects.colourColumn));
     if (!item.isComplete()) parts << QObject::tr("incomplete");
     if (item.showsOriginal && !runningSteps(item.work.stack).empty()) parts << QObject::tr("original");

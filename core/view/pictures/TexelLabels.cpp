@@ -65,6 +65,8 @@ void paintValues(QPainter& painter, const Tile& tile, const TileLabels& labels, 
             lines << (exact.size() <= letters ? exact
                                               : qt(toRoundedText(values.back(), std::max(letters - 6, 3))));
         }
+        // An error that all channels share, as FLIP's is, stands once.
+        if (request.showsError && lines.count(lines.front()) == lines.size()) lines.resize(1);
         painter.setPen(isBright(values, request, tone, colours) ? Qt::black : Qt::white);
         painter.drawText(rectOf(tile, texel, ratio), Qt::AlignCenter | Qt::TextDontClip, lines.join('\n'));
         ++index;

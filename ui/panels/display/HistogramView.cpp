@@ -169,8 +169,8 @@ void HistogramView::mouseMoveEvent(QMouseEvent* event) {
     const double shift = (event->position().x() - drag.startX) / plot().width() * drag.axis.width();
     ValueRange range = drag.startRange;
     // Black stays at 0 while the exposure is dragged, and goes back there at the end of the axis.
-    if (drag.movesLow && !(countsOctaves() && drag.movesHigh && range.low <= 0))
-        range.low = valueAt(alongAxis(range.low) + shift);
+    const bool keepsBlack = countsOctaves() && drag.movesHigh && range.low <= 0;
+    if (drag.movesLow && !keepsBlack) range.low = valueAt(alongAxis(range.low) + shift);
     if (drag.movesHigh) range.high = valueAt(alongAxis(range.high) + shift);
     m_document->edit([&](ViewState& view) {
         if (countsOctaves() && !view.tone().isLogarithmic && !drag.movesHigh &&
