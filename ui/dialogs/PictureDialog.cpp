@@ -1,6 +1,7 @@
 #include "ui/dialogs/PictureDialog.h"
 #include "core/engine/analysis/Description.h"
 #include "core/view/figures/Figure.h"
+#include "core/view/looks/Theme.h"
 #include "core/view/pictures/ColourBars.h"
 #include "core/view/pictures/Picture.h"
 #include "ui/controls/Controls.h"
@@ -217,6 +218,8 @@ void PictureDialog::showPreview() {
     QPainter painter(&shown);
     painter.fillRect(shown.rect(), checkerboardOfPreview());
     painter.drawImage(0, 0, fitted);
+    painter.setPen(theme().edge);
+    painter.drawRect(shown.rect().adjusted(0, 0, -1, -1));
     painter.end();
     shown.setDevicePixelRatio(devicePixelRatio());
     m_preview->setPixmap(shown);

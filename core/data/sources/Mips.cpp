@@ -14,6 +14,15 @@ namespace {
 /// A texel in the form in which it is averaged: up to three colour channels, and alpha.
 using MipTexel = std::array<float, 4>;
 
+template <class T>
+T nearestScalar(double value, ScalarType type) {
+    if constexpr (std::is_integral_v<T>)
+        return static_cast<T>(
+            std::clamp<double>(std::rint(value), std::numeric_limits<T>::min(), whiteOf(type)));
+    else
+        return static_cast<T>(static_cast<Arithmetic<T>>(value));
+}
+
 /// Converts between stored texels and the form in which they are averaged.
 class MipCoding {
 public:
@@ -46,18 +55,8 @@ public:
         for (std::size_t index = 0; index < row.size(); ++index)
             storedFormOf(row[index], &values[index * m_shape.channels]);
         visitScalar(m_shape.type, [&]<class T>() {
-            for (std::int64_t index = 0; const double value : values) {
-                const double held =
-                    std::is_integral_v<T>
-                        ? std::clamp<double>(
-                              std::rint(value),
-                              static_cast<double>(
-                                  std::numeric_limits<
-                                      std::conditional_t<std::is_integral_v<T>, T, float>>::lowest()),
-                              whiteOf(m_shape.type))
-                        : value;
-                storeScalar<T>(stored, index++, static_cast<T>(static_cast<Arithmetic<T>>(held)));
-            }
+            for (std::int64_t index = 0; const double value : values)
+                storeScalar<T>(stored, index++, nearestScalar<T>(value, m_shape.type));
         });
     }
 
