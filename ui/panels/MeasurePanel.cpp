@@ -1,7 +1,9 @@
 #include "ui/panels/MeasurePanel.h"
 
 #include "core/view/Wording.h"
+#include "core/view/layout/PaneLayout.h"
 #include "core/view/looks/Theme.h"
+#include "core/view/scene/Space.h"
 #include "ui/controls/Controls.h"
 #include "ui/panels/TimeCoursePlot.h"
 
