@@ -61,7 +61,7 @@ nibabel.Nifti1Image(np.where(x * x + y * y + 2 * z * z < 150, 900, -1000).astype
     void aMapHasDegreesRoundTicksAndItsUnit() {
         jsonFrom("render map.nc map.svg --range 0.211:10.036 --show contours");
         const QStringList texts = textsIn("map.svg");
-        for (const QString text : {"Speed <of> \"wind\" & more", "2001-03-01 00:00", "Latitude", "Longitude",
+        for (const QString text : {"Speed <of> \"wind\" & more", "2001-03-01", "Latitude", "Longitude",
                                    "60°E", "120°W", "30°S", "0°", "2", "10"})
             QVERIFY2(texts.contains(text), qPrintable(text + " in " + texts.join('|')));
         QCOMPARE(texts.filter("(m s⁻¹)").size(), 1);
