@@ -42,7 +42,7 @@ AlphaUse alphaUseOf(const Dataset& dataset, const TextureSurvey& survey) {
     if (!survey.channels.alpha) return AlphaUse::None;
     if (survey.ranges[*survey.channels.alpha].low < survey.opaque)
         return survey.hasBlendedAlpha ? AlphaUse::Blended : AlphaUse::Binary;
-    // These formats always decode to RGBA, and an opaque block spends all its bits on colour.
+    // Some block formats always decode to RGBA, and their opaque block spends all its bits on colour.
     const bool isFree =
         std::ranges::any_of(std::array{"BC1", "BC7", "ASTC", "UASTC", "ETC2_R8G8B8A1"},
                             [&](const char* prefix) { return dataset.encoding.name.starts_with(prefix); });

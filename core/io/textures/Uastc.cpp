@@ -74,7 +74,7 @@ Partition uastcPartitionOf(std::uint32_t pattern) {
 int uastcByteOf(const UastcMode& mode, int digit, int bits) {
     if (mode.base == 1) return widenedToByte(bits, mode.endpointBits);
     const int high = bits >> 1;
-    // These are indexed by the number of bits, since the modes use each number with only one base.
+    // The tables are indexed by the number of bits, since the modes use each number with only one base.
     const std::array spread{0,
                             0,
                             high * 0x116,

@@ -13,7 +13,7 @@ struct Ticks {
 
     /// At most about `most` ticks within a range.
     static Ticks within(const ValueRange& range, int most, Measure measure = Measure::Real);
-    /// Those of a colour bar, which for a logarithmic range are mostly powers of ten.
+    /// The ticks of a colour bar, which for a logarithmic range are mostly powers of ten.
     static Ticks of(const ToneMapping& tone, int most);
 
     std::vector<double> values;

@@ -16,7 +16,7 @@ struct ScaleBar {
 /// an image without a spacing.
 std::optional<ScaleBar> scaleBarOf(const Item& item, const Tile& tile, double room);
 
-/// The same for a 3D view without perspective, whose pixels are so wide in the unit of the item's spacing.
+/// The scale bar of a 3D view without perspective. `unitsPerPixel` is in the unit of the item's spacing.
 std::optional<ScaleBar> scaleBarOf(const Item& item, int axis, double unitsPerPixel, double room);
 
 /// The letters of a patient's sides, each with its side of a tile. Empty for an item without that

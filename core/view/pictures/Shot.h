@@ -13,7 +13,7 @@ struct Shot {
     PaneLayout layout() const {
         return {item, pane, size, isAnnotated ? annotationMargin * pixelRatio : QSizeF(0, 0)};
     }
-    /// The same view, with all its lines and letters, fitted into another size.
+    /// A copy of the shot, with all its lines and letters, fitted into another size.
     Shot resized(const QSize& wanted) const;
 
     Item item;
