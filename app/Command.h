@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Option.h"
+
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -8,20 +10,6 @@
 #include <vector>
 
 namespace texelscope {
-
-/// A flag such as "--at", or an argument such as "FILE", with the function that takes its text.
-struct Option {
-    std::string name;
-    /// The word that stands for the value in the help. A switch or an argument has none.
-    std::string placeholder;
-    std::string help;
-    /// Takes the option's text, once for each time that the option is given. Throws Error for bad text.
-    std::function<void(const std::string&)> take;
-    bool required = false;
-    bool repeats = false;
-};
-
-using Options = std::vector<Option>;
 
 /// Ends the program with status 1, after everything has been printed.
 struct DifferenceFound : std::exception {};

@@ -43,13 +43,6 @@ void paintProgress(const std::stop_token& stop, const std::string& label, const 
 
 }  // namespace
 
-Json toJson(const Number& number) {
-    const double approximate = toDouble(number);
-    if (std::isnan(approximate)) return "nan";
-    if (std::isinf(approximate)) return approximate > 0 ? "inf" : "-inf";
-    return std::visit([](auto value) { return Json(value); }, number);
-}
-
 void printJson(const Json& object) {
     fmt::print("{}\n", object.dump(2, ' ', false, Json::error_handler_t::replace));
 }

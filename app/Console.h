@@ -1,21 +1,17 @@
 #pragma once
 
 #include "core/base/Task.h"
-#include "core/data/Number.h"
+#include "core/io/text/Json.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <span>
 #include <thread>
 
 namespace texelscope {
 
-using Json = nlohmann::ordered_json;
 using Table = std::vector<std::vector<std::string>>;
 
-/// Converts a number to JSON exactly, with NaN and the infinities as "nan", "inf" and "-inf".
-Json toJson(const Number& number);
 void printJson(const Json& object);
 
 /// Prints rows with their columns aligned. Control characters become spaces, as in all text that is printed

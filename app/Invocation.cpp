@@ -4,6 +4,7 @@
 #include "app/Interruption.h"
 #include "core/base/Text.h"
 #include "core/engine/analysis/FittingRange.h"
+#include "core/engine/analysis/LabelGuess.h"
 #include <tbb/info.h>
 
 namespace texelscope {
@@ -176,39 +177,23 @@ std::vector<NamedInput> Invocation::openBeside(NamedInputs& named, const Dataset
     return inputs;
 }
 
-SharedNode Invocation::judgedAsLabels(const SharedNode& input,
-                                      const std::function<SharedNode(const SharedNode&)>& resultWith) {
-    Dataset marked = *input->source();
-    if (marked.kind != ValueKind::Quantity || marked.layout.image.channels > 1 || isFloat(marked.valueType()))
-        return nullptr;
-    marked.kind = ValueKind::Labels;
-    const SharedNode labels = sourceNode(std::make_shared<const Dataset>(std::move(marked)));
-
-    const SharedNode ofQuantity = resultWith(input);
-    // Steps that refuse labels are meant for a quantity.
+bool Invocation::looksLikeLabels(const SharedNode& image) {
     bool isLabels = false;
-    failureOf([&] { isLabels = !haveSameOperations(ofQuantity, resultWith(labels)); });
-    if (isLabels)
-        withEngine({}, [&](Engine& worker) {
-            isLabels = worker.call([&](DeviceContext& context, const Task& task) {
-                return holdsLabels(context, ImageRequest(input), 0, task);
-            });
+    withEngine({}, [&](Engine& worker) {
+        isLabels = worker.call([&](DeviceContext& context, const Task& task) {
+            return holdsLabels(context, ImageRequest(image), 0, task);
         });
-    return isLabels ? labels : nullptr;
+    });
+    return isLabels;
 }
 
 NamedNodes Invocation::nodesOf(const std::vector<NamedInput>& others, const SharedNode& input,
                                const Steps& steps) {
     NamedNodes nodes;
     for (const NamedInput& other : others) nodes[other.name] = sourceNode(other.part);
+    nodes = LabelGuess{steps, std::bind_front(&Invocation::looksLikeLabels, this)}.ofOthers(input, nodes);
     for (const NamedInput& other : others) {
-        const SharedNode labels = judgedAsLabels(nodes[other.name], [&](const SharedNode& candidate) {
-            NamedNodes tried = nodes;
-            tried[other.name] = candidate;
-            return Graph(input, steps, tried).result();
-        });
-        if (!labels) continue;
-        nodes[other.name] = labels;
+        if (nodes[other.name]->source() == other.part) continue;
         warn(other.path,
              {{WarningKind::Assumed, fmt::format("The values of {} look like labels, so ~ is logical, and "
                                                  "they are not blended unless a step sets interpolation.",
@@ -228,9 +213,9 @@ Graph Invocation::graphOf(const Steps& steps, const Dataset& whole) {
 }
 
 SharedNode Invocation::judgedInput(const SharedNode& input, const Steps& steps, const NamedNodes& others) {
-    SharedNode labels = judgedAsLabels(
-        input, [&](const SharedNode& candidate) { return Graph(candidate, steps, others).result(); });
-    if (!labels) return input;
+    SharedNode labels =
+        LabelGuess{steps, std::bind_front(&Invocation::looksLikeLabels, this)}.ofInput(input, others);
+    if (labels == input) return input;
     warn(file,
          {{WarningKind::Assumed,
            "Its values look like labels, so they are taken for labels. --kind quantity overrules that."}});

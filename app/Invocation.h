@@ -13,8 +13,6 @@
 
 namespace texelscope {
 
-inline constexpr std::array<std::string_view, 3> valueKindNames{"quantity", "mask", "labels"};
-
 /// One run of a command. The class holds the values of the shared options, and the input that is being worked
 /// on.
 class Invocation {
@@ -99,10 +97,7 @@ private:
     std::vector<NamedInput> openBeside(NamedInputs& named, const Dataset& whole, const Selection& cut);
     Json runOnce(const std::function<Json()>& work);
     void runOnEach(const std::function<Json()>& work, const std::function<void()>& afterAll);
-    /// A copy of an input that is marked as labels, if its values look like labels and `resultWith` computes
-    /// otherwise for labels. Null in any other case.
-    SharedNode judgedAsLabels(const SharedNode& input,
-                              const std::function<SharedNode(const SharedNode&)>& resultWith);
+    bool looksLikeLabels(const SharedNode& image);
     SharedNode judgedInput(const SharedNode& input, const Steps& steps, const NamedNodes& others);
 
     std::vector<std::filesystem::path> m_inputs;

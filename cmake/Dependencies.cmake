@@ -37,10 +37,12 @@ foreach(name dcmjpeg dcmjpls dcmdata oflog ofstd)
 endforeach()
 
 # The shared HDF5 loads curl and 30 more libraries at every start, for a network driver that is never used.
+# The static one is not position-independent, so the Python module takes the shared one.
 pkg_check_modules(HDF5 REQUIRED hdf5-serial)
 find_library(HDF5_ARCHIVE libhdf5.a PATHS ${HDF5_LIBRARY_DIRS} REQUIRED)
 add_library(Hdf5 INTERFACE)
 target_include_directories(Hdf5 SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS})
-target_link_libraries(Hdf5 INTERFACE ${HDF5_ARCHIVE} sz z ${CMAKE_DL_LIBS})
+target_link_libraries(Hdf5 INTERFACE
+    $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,${HDF5_LINK_LIBRARIES},${HDF5_ARCHIVE}> sz z ${CMAKE_DL_LIBS})
 
 find_path(BOOTSTRAP_ICONS_DIR folder2-open.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)

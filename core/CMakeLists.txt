@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
 
-# The layers up to the engine do not link Qt, and so cannot include it.
+# The layers up to the scene, and the embedded engine, do not link Qt, and so cannot include it.
 add_layer(base)
 target_link_libraries(texelscope_base PUBLIC fmt::fmt TBB::tbb PRIVATE PkgConfig::Pcre)
 target_precompile_headers(texelscope_base PRIVATE
@@ -61,24 +61,30 @@ add_plugin(jxl JxlDecoder.cpp PkgConfig::Jxl)
 add_plugin(ocio OpenColorIo.cpp PkgConfig::Ocio)
 
 add_layer(engine ABOVE cpu cuda io)
-foreach(layer data backend cpu io engine)
+add_layer(scene ABOVE engine)
+target_link_libraries(texelscope_scene PRIVATE glm::glm)
+add_layer(embed ABOVE scene)
+foreach(layer data backend cpu io engine scene embed)
     target_precompile_headers(texelscope_${layer} REUSE_FROM texelscope_base)
 endforeach()
 
+# The colour maps come from the system's matplotlib.
+set(maps ${CMAKE_CURRENT_BINARY_DIR}/generated/ColourMaps.inc)
+set(script ${PROJECT_SOURCE_DIR}/resources/colourmaps.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+if(${script} IS_NEWER_THAN ${maps})
+    execute_process(COMMAND ${TEXELSCOPE_PYTHON} ${script} ${maps} COMMAND_ERROR_IS_FATAL ANY)
+endif()
+target_include_directories(texelscope_scene SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 # These use Qt, but no widgets.
-add_layer(link ABOVE engine)
+add_layer(link ABOVE scene)
 target_link_libraries(texelscope_link PUBLIC Qt6::Core PRIVATE nlohmann_json::nlohmann_json)
 add_layer(display ABOVE engine)
 target_link_libraries(texelscope_display PUBLIC Qt6::Gui)
 if(TEXELSCOPE_PROGRAM)
-    add_layer(view ABOVE display)
+    add_layer(view ABOVE display scene)
     target_compile_definitions(texelscope_view PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
-    target_link_libraries(texelscope_view PRIVATE glm::glm nlohmann_json::nlohmann_json PkgConfig::WebpMux Qt6::Svg)
+    target_link_libraries(texelscope_view PRIVATE nlohmann_json::nlohmann_json PkgConfig::WebpMux Qt6::Svg)
     target_precompile_headers(texelscope_view PRIVATE <QtGui> <filesystem> <future> <fmt/format.h>)
-
-    # The colour maps come from the system's matplotlib.
-    set(maps ${CMAKE_CURRENT_BINARY_DIR}/colourmaps.txt)
-    add_custom_command(OUTPUT ${maps} DEPENDS ${PROJECT_SOURCE_DIR}/resources/colourmaps.py
-        COMMAND ${TEXELSCOPE_PYTHON} ${PROJECT_SOURCE_DIR}/resources/colourmaps.py ${maps})
-    qt_add_resources(texelscope_view colourmaps PREFIX / BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${maps})
 endif()

@@ -1,4 +1,4 @@
-"""Writes matplotlib's colour maps to a file: on each line a name, then 256 RGBA colours in hex."""
+"""Writes matplotlib's colour maps as C++ initialisers: a name, then 256 colours as 0xAARRGGBB."""
 
 import sys
 from pathlib import Path
@@ -9,8 +9,10 @@ import numpy as np
 
 def line_for(name: str) -> str:
     colours = matplotlib.colormaps[name]((np.arange(256) + 0.5) / 256)
-    return f"{name} {np.rint(colours * 255).astype(np.uint8).tobytes().hex()}\n"
+    words = np.rint(colours * 255).astype(np.int64) @ (1 << 16, 1 << 8, 1, 1 << 24)
+    return f'{{"{name}", {{{",".join(map(hex, words))}}}}},\n'
 
 
 if __name__ == "__main__":
+    Path(sys.argv[1]).parent.mkdir(exist_ok=True)
     Path(sys.argv[1]).write_text("".join(map(line_for, matplotlib.colormaps)), encoding="ascii")

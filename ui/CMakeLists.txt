@@ -12,7 +12,7 @@ target_precompile_headers(texelscope_ui PRIVATE <QtWidgets> <filesystem> <future
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB shaders CONFIGURE_DEPENDS ${resources}/shaders/*)
 qt_add_resources(texelscope_ui own PREFIX / BASE ${resources} FILES ${shaders} ${resources}/theme.qss ${resources}/texelscope.svg)
-set(looks ${PROJECT_SOURCE_DIR}/core/view/looks)
+set(looks ${PROJECT_SOURCE_DIR}/core/scene/looks)
 qt_add_resources(texelscope_ui colouring PREFIX /shaders BASE ${looks} FILES ${looks}/Colouring.glsl)
 set(kernels ${PROJECT_SOURCE_DIR}/core/kernels)
 qt_add_resources(texelscope_ui labels PREFIX /shaders BASE ${kernels} FILES ${kernels}/LabelColour.glsl)

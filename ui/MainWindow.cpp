@@ -21,7 +21,7 @@
 #include "ui/panels/filters/FiltersPanel.h"
 #include "ui/views/Welcome.h"
 
-#include "core/view/scene/ItemObjects.h"
+#include "core/scene/items/ItemObjects.h"
 #include "ui/browser/TextureBrowser.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/panels/layers/LayersPanel.h"

@@ -3,7 +3,6 @@
 #include "app/Invocation.h"
 #include "app/commands/Limits.h"
 #include "core/base/Text.h"
-#include "core/engine/analysis/ChannelPairs.h"
 #include "core/engine/analysis/Description.h"
 #include "core/engine/analysis/FittingRange.h"
 #include "core/engine/graph/Filtered.h"
@@ -49,26 +48,6 @@ std::vector<DatasetPair> pairDatasets(const Contents& own, const Contents& refer
     return pairs;
 }
 
-Json measuresJson(const ErrorMeasures& found) {
-    const auto [subresource, texel, channel] = found.largestAt;
-    const Json place{{"at", {texel.x, texel.y, texel.z}}, {"channel", channel},
-                     {"frame", subresource.frame},        {"layer", subresource.layer},
-                     {"face", subresource.face},          {"level", subresource.level}};
-    Json measures{{"max_abs", toJson(found.largest)},
-                  {"max_at", place},
-                  {"mean_abs", toJson(found.meanAbsolute)},
-                  {"rmse", toJson(found.rootMeanSquare)},
-                  {"psnr", toJson(found.psnr)},
-                  {"ssim", found.ssim ? Json(*found.ssim) : Json()},
-                  {"peak", found.peak},
-                  {"differing", found.differing},
-                  {"texels", found.texels},
-                  {"share", found.share()}};
-    if (found.flip) measures["flip"] = *found.flip;
-    if (found.dice) measures["dice"] = *found.dice;
-    return measures;
-}
-
 void printGroups(const Comparison& found) {
     Table table{{"group", "differing", "largest error", "RMSE", "PSNR", "peak", "SSIM"}};
     for (const GroupMeasures& group : found.groups)
@@ -77,16 +56,6 @@ void printGroups(const Comparison& found) {
                          toRoundedText(group.peak, 6), group.ssim ? toRoundedText(*group.ssim, 6) : "none"});
     fmt::print("\n");
     printTable(table);
-}
-
-Json framesJson(const Comparison& found, const Dataset& dataset, std::int64_t first) {
-    Json rows = Json::array();
-    for (std::size_t frame = 0; frame < found.frames.size(); ++frame) {
-        Json& row = rows.emplace_back(Json{{"frame", first + frame}});
-        if (frame < dataset.frameTimes.size()) row["time"] = dataset.frameTimes[frame];
-        row.update(measuresJson(found.frames[frame]));
-    }
-    return rows;
 }
 
 void printFrames(const Comparison& found, const Dataset& dataset) {
@@ -187,22 +156,7 @@ struct DiffInvocation : Invocation {
     void saveErrorMap(Engine& worker, const Comparison& found, const SharedNode& own,
                       const SharedNode& other) {
         const std::filesystem::path out = outputFor(errorMap);
-        std::vector<ChannelPair> pairs;
-        const ChannelPairing pairing = pairChannels(own->description(), other->description()).value();
-        for (const PairedGroup& group : pairing.groups)
-            pairs.insert(pairs.end(), group.channels.begin(), group.channels.end());
-        if (pairs.empty())
-            throw FileError(out.string(), "there is no error map, since no channel has a partner.");
-        std::ranges::sort(pairs, {}, &ChannelPair::own);
-        const auto sideOfPairs = [&](const SharedNode& image, int ChannelPair::* side) {
-            std::vector<int> channels(pairs.size());
-            std::ranges::transform(pairs, channels.begin(), side);
-            return channelsOf(image, channels);
-        };
-        const SharedNode map =
-            found.flipMap ? found.flipMap
-                          : errorOf(sideOfPairs(own, &ChannelPair::own),
-                                    sideOfPairs(other, &ChannelPair::reference), DifferenceKind::Absolute);
+        const SharedNode map = namingFile(out.string(), [&] { return errorMapOf(found, own, other); });
         SaveOptions saving{.replace = replaces, .keepValues = true, .inputs = otherInputs()};
         for (const SharedNode& side : {own, other})
             if (side->source()->provenance)
@@ -281,7 +235,6 @@ struct DiffInvocation : Invocation {
             dataset ? std::vector{namedPair(own, other)} : pairDatasets(own, other);
         Comparison total;
         const Dataset* worst = pairs.front().own;
-        Json groups = Json::array();
         std::vector<std::string> breaches;
         for (const DatasetPair& pair : pairs) {
             const Comparison found = comparePair(pair, &pair == pairs.data(), pairs.size() > 1);
@@ -291,10 +244,6 @@ struct DiffInvocation : Invocation {
                                                                              : breach);
             if (found.largest > total.largest) worst = pair.own;
             total.add(found);
-            for (const GroupMeasures& group : found.groups) {
-                groups.push_back({{"name", group.name}});
-                groups.back().update(measuresJson(group));
-            }
         }
 
         const bool isMoved = total.geometry == GridRelation::Different && !options.byIndex;
@@ -304,14 +253,9 @@ struct DiffInvocation : Invocation {
             print(total, *worst, pairs.size() > 1, breaches);
             if (total.frames.size() > 1) printFrames(total, main);
         }
-        Json result = measuresJson(total);
+        Json result = reportOf(total, main, selection.frame.value_or(0));
         if (pairs.size() > 1) result["max_at"]["dataset"] = worst->name;
-        result.update({{"geometry", gridRelationNames.at(static_cast<std::size_t>(total.geometry))},
-                       {"backend", backend},
-                       {"groups", groups},
-                       {"unpaired", total.unpaired},
-                       {"frames", framesJson(total, main, selection.frame.value_or(0))}});
-        if (total.flip) result["flip_range"] = flipRangeNames.at(static_cast<std::size_t>(total.flipRange));
+        result["backend"] = backend;
         if (limits.any()) result["breaches"] = breaches;
         return result;
     }

@@ -4,7 +4,7 @@
 #include "core/engine/meshes/MeshExport.h"
 #include "core/io/Replacement.h"
 #include "core/io/store/Destination.h"
-#include "core/view/looks/Shading.h"
+#include "core/scene/looks/Shading.h"
 
 namespace texelscope {
 namespace {

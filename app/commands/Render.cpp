@@ -11,12 +11,11 @@
 #include "app/Interruption.h"
 #include "app/commands/Publishing.h"
 #include "core/base/HostBudget.h"
-#include "core/engine/textures/Compression.h"
+#include "core/scene/items/Space.h"
+#include "core/scene/looks/Shading.h"
+#include "core/scene/opening/InitialLayer.h"
+#include "core/scene/opening/Listing.h"
 #include "core/view/figures/Figure.h"
-#include "core/view/looks/Shading.h"
-#include "core/view/opening/InitialLayer.h"
-#include "core/view/opening/Listing.h"
-#include "core/view/scene/Space.h"
 #include "core/view/workspace/WorkspaceView.h"
 #include <QGuiApplication>
 
@@ -64,9 +63,7 @@ struct RenderInvocation : ViewingInvocation {
             view.pane = volumePane;
         if (annotates && publishing.isFigure)
             throw Error("--annotate gives the window's labels, and a figure has its own. Choose one.");
-        if (view.thickness &&
-            (view.castsRays() || view.mode.value_or(RenderMode::Slice) == RenderMode::Slice))
-            throw Error("--slab needs an axis view, and --mode mip, minip or mean.");
+        requireSlabFits();
     }
 
     /// The panes that the options ask for, of a file.
@@ -77,18 +74,7 @@ struct RenderInvocation : ViewingInvocation {
 
     /// Throws FileError unless the result of the steps has the view that the options ask for.
     void requireViewOf(const ImageRequest& image) const {
-        const Index3 length = image.shape().size;
-        const int axis = view.pane.value_or(volumePane) == volumePane ? 2 : *view.pane;
-        if (image.described().layout.image.size.z == 1 && panes() != std::vector{2})
-            throw FileError(file.string(), "it is a picture, and has only the view across z.");
-        if (view.index >= length[axis])
-            throw FileError(file.string(), fmt::format("it has no slice {} along {}. The last is {}.",
-                                                       *view.index, "xyz"[axis], length[axis] - 1));
-        if (view.transform && view.transform->kind != ViewTransform::Kind::None &&
-            !isFloat(colourTypeOf(*image.node)) && !image.described().encoding.linearLight)
-            throw FileError(
-                file.string(),
-                "--tonemap is for linear light, and this file has integers that are ready for a screen.");
+        namingFile(file.string(), [&] { requireOffered(image, panes()); });
     }
 
     /// Gives the view's other inputs their nodes, checks that the steps can run, and returns their result.

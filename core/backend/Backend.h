@@ -8,6 +8,10 @@
 
 namespace texelscope {
 
+/// Where a GPU keeps its images. Only arrays can be drawn. With linear memory, kernels also work in a
+/// caller's own arrays, and are neither timed nor waited for.
+enum class GpuMemory : std::uint8_t { Arrays, Linear };
+
 struct BackendIdentity {
     /// The back end's name: "cuda" or "cpu".
     std::string name;
@@ -25,6 +29,11 @@ public:
     virtual BackendIdentity identity() const = 0;
     /// How many texels a light operation should take at a time, for the worker to stay responsive.
     virtual std::int64_t slabTexels() const = 0;
+
+    /// Has all later work wait for what is queued in a caller's CUDA stream, and that stream for all earlier
+    /// work.
+    virtual void orderAfter(std::uintptr_t /*stream*/) {}
+    virtual void orderBefore(std::uintptr_t /*stream*/) {}
 
     virtual MemoryBackend& memory() = 0;
     virtual FilterBackend& filters() = 0;

@@ -35,6 +35,12 @@ public:
                                            const std::string& /*owner*/) {
         return nullptr;
     }
+    /// Storage that is a caller's memory, which must be where this back end computes. Null if the back end
+    /// cannot work in it, and so needs a copy.
+    virtual std::unique_ptr<Storage> borrow(const ImageShape& shape, const LentTexels& texels) = 0;
+    /// Copy a whole image from or to a caller's memory, which must be where this back end computes.
+    virtual void copyIn(const LentTexels& from, Storage& image) = 0;
+    virtual void copyOut(const Storage& image, const LentTexels& to) = 0;
     /// Opens another process's memory. Gives null if this back end cannot reach it.
     virtual std::unique_ptr<ForeignMemory> openForeign(const ForeignHandle& /*handle*/) { return nullptr; }
 

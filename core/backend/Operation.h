@@ -13,6 +13,7 @@
 #include "core/kernels/BlockMean.h"
 #include "core/kernels/ColourTable.h"
 #include "core/kernels/Flip.h"
+#include "core/kernels/FoldedIds.h"
 #include "core/kernels/ObjectOperation.h"
 #include "core/kernels/Program.h"
 #include "core/kernels/Projection.h"
@@ -47,7 +48,7 @@ using Operation =
                  LargestChannel, Projection, BlockMean, NearestWarp, Warp, SplineWarp, Listed<NearestWarp>,
                  Listed<Warp>, Listed<SplineWarp>, Bounded<NearestWarp>, Bounded<Warp>, Bounded<SplineWarp>,
                  FieldFunction, UserKernel, ObjectOperation, BlockCoding, LibraryBlockCoding, ColourTable,
-                 FlipError>;
+                 FlipError, FoldedIds>;
 
 /// An operation that needs no code in a back end: each runs `operation(at, texel)` for every texel and
 /// channel.

@@ -3,6 +3,7 @@
 #include "core/base/Errors.h"
 
 #include <thread>
+#include <utility>
 
 namespace texelscope {
 
@@ -12,15 +13,34 @@ public:
         : Error("the device was used from a thread that does not own it. This is a fault in Texelscope.") {}
 };
 
+/// While this lives, its thread counts as another one. Threads that take turns under a lock can thus share a
+/// device.
+class ThreadAlias {
+public:
+    explicit ThreadAlias(const void* identity) : m_outer(std::exchange(current(), identity)) {}
+    ThreadAlias(const ThreadAlias&) = delete;
+    ThreadAlias& operator=(const ThreadAlias&) = delete;
+    ~ThreadAlias() { current() = m_outer; }
+
+    /// What this thread counts as.
+    static const void*& current() {
+        thread_local const void* identity = &identity;
+        return identity;
+    }
+
+private:
+    const void* m_outer;
+};
+
 /// Remembers the thread that made it.
 class OwningThread {
 public:
     void require() const {
-        if (std::this_thread::get_id() != m_owner) throw WrongThread();
+        if (ThreadAlias::current() != m_owner) throw WrongThread();
     }
 
 private:
-    std::thread::id m_owner = std::this_thread::get_id();
+    const void* m_owner = ThreadAlias::current();
 };
 
 }  // namespace texelscope

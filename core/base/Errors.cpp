@@ -12,4 +12,14 @@ Truncated::Truncated(std::string_view field, std::uint64_t needed, std::uint64_t
 FileError::FileError(std::string_view file, std::string_view cause)
     : Error(fmt::format("{}: {}", file, cause)) {}
 
+std::string messageOf(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const std::bad_alloc&) {
+        return "This machine has run out of memory. Close some data, or other programs.";
+    } catch (const std::exception& error) {
+        return error.what();
+    }
+}
+
 }  // namespace texelscope

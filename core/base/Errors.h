@@ -88,6 +88,9 @@ std::exception_ptr failureOf(const Work& work) {
     }
 }
 
+/// What to tell the user of a failure.
+std::string messageOf(const std::exception_ptr& failure);
+
 /// Whether `failure` holds an exception of the given type.
 template <class Kind>
 bool isA(const std::exception_ptr& failure) {

@@ -18,6 +18,13 @@ HostBuffer::HostBuffer(std::int64_t size, std::shared_ptr<void> companion) {
     m_bytes = {static_cast<std::byte*>(memory), static_cast<std::size_t>(size)};
 }
 
+HostBuffer HostBuffer::borrowed(WritableBytes bytes) {
+    HostBuffer buffer;
+    buffer.m_owner = {std::shared_ptr<void>(), bytes.data()};
+    buffer.m_bytes = bytes;
+    return buffer;
+}
+
 HostBuffer HostBuffer::part(std::int64_t offset, std::int64_t size) const {
     HostBuffer part = *this;
     part.m_bytes = m_bytes.subspan(offset, size);

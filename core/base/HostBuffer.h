@@ -19,6 +19,9 @@ public:
     /// the memory.
     explicit HostBuffer(std::int64_t size, std::shared_ptr<void> companion = {});
 
+    /// Memory that belongs to someone else, who keeps it for as long as the buffer is used.
+    static HostBuffer borrowed(WritableBytes bytes);
+
     explicit operator bool() const { return m_owner != nullptr; }
     std::byte* data() const { return m_bytes.data(); }
     WritableBytes bytes() const { return m_bytes; }

@@ -36,6 +36,7 @@ const std::string& Timeline::subject() {
 }
 
 void Timeline::add(Activity activity) {
+    if (!m_records) return;
     const std::scoped_lock lock(m_mutex);
     if (m_activities.size() == capacity) m_activities.pop_front();
     m_activities.push_back(std::move(activity));

@@ -2,6 +2,7 @@
 
 #include "core/base/Vector3.h"
 
+#include <atomic>
 #include <deque>
 #include <mutex>
 #include <optional>
@@ -51,6 +52,8 @@ public:
     static const std::string& subject();
 
     void add(Activity activity);
+    /// Drops all later activities, for a process in which nothing reads them.
+    void stopRecording() { m_records = false; }
     /// Every activity that is still recorded, oldest first.
     std::vector<Activity> all() const;
     /// The activities after the first `seen`. Sets `seen` to the number of activities ever recorded.
@@ -70,6 +73,7 @@ private:
     mutable std::mutex m_mutex;
     std::deque<Activity> m_activities;
     std::uint64_t m_count = 0;
+    std::atomic<bool> m_records = true;
 };
 
 /// Names the subject of this thread's activities for as long as this object lives.

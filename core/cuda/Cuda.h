@@ -15,6 +15,6 @@ enum class FreeMemory : std::uint8_t { Skip, Measure };
 DeviceReport reportDevices(FreeMemory freeMemory);
 
 /// Takes the device for the calling thread. Throws DeviceError that says why it cannot.
-std::unique_ptr<Backend> makeCudaBackend(int device, const std::shared_ptr<Ledger>& ledger);
+std::unique_ptr<Backend> makeCudaBackend(int device, GpuMemory memory, const std::shared_ptr<Ledger>& ledger);
 
 }  // namespace texelscope

@@ -7,7 +7,7 @@ namespace texelscope::cuda {
 
 // The parts of the CUDA back end, one for each job. They queue their work on one stream.
 
-std::unique_ptr<MemoryBackend> makeDeviceMemory(const Stream& stream);
+std::unique_ptr<MemoryBackend> makeDeviceMemory(const Stream& stream, GpuMemory memory);
 std::unique_ptr<FilterBackend> makeDeviceFilters(const Stream& stream);
 std::unique_ptr<ReductionBackend> makeDeviceReductions(const Stream& stream);
 std::unique_ptr<ObjectBackend> makeDeviceObjects(const Stream& stream, std::shared_ptr<Ledger> ledger,

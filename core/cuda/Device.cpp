@@ -28,10 +28,10 @@ Booking Device::book(Allocation allocation) const {
     return m_ledger->book(std::move(allocation));
 }
 
-Stream::Stream(const Device& device) : m_device(&device) {
+Stream::Stream(const Device& device, bool isTimed) : m_device(&device), m_isTimed(isTimed) {
     device.use();
     check(cudaStreamCreateWithFlags(m_stream.receiver(), cudaStreamNonBlocking), "creating a stream");
-    m_recorder = std::make_unique<Recorder>(m_stream.get(), device.index(), device.properties());
+    m_recorder = std::make_unique<Recorder>(m_stream.get(), device.index(), device.properties(), isTimed);
 }
 
 Recorder& Stream::recorder() const {
@@ -49,13 +49,26 @@ void Stream::synchronise() const {
     m_recorder->collect();
 }
 
+double Stream::timeKernels(const std::function<void()>& work) const {
+    if (m_isTimed) synchronise();
+    const double before = m_recorder->kernelMilliseconds();
+    work();
+    if (m_isTimed) synchronise();
+    return m_recorder->kernelMilliseconds() - before;
+}
+
 Event::Event(const Device& device) : m_device(&device) {
     device.use();
-    check(cudaEventCreate(m_event.receiver()), "creating an event");
+    check(cudaEventCreateWithFlags(m_event.receiver(), cudaEventDisableTiming), "creating an event");
 }
 
 void Event::record(const Stream& stream) {
     check(cudaEventRecord(m_event.get(), stream.get()), "recording an event");
+}
+
+void Event::order(cudaStream_t earlier, cudaStream_t later) {
+    check(cudaEventRecord(m_event.get(), earlier), "recording an event");
+    check(cudaStreamWaitEvent(later, m_event.get()), "ordering two streams");
 }
 
 void Event::synchronise() const {

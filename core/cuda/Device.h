@@ -34,15 +34,20 @@ private:
 
 class Stream {
 public:
-    explicit Stream(const Device& device);
+    /// The work of a stream that is not timed stays off the timeline, and need not be waited for.
+    explicit Stream(const Device& device, bool isTimed = true);
 
     const Device& device() const { return *m_device; }
     cudaStream_t get() const;
     Recorder& recorder() const;
     void synchronise() const;
+    /// Runs `work`, which queues kernels, and returns their time. If the stream is not timed, that is 0, and
+    /// they may not have run yet.
+    double timeKernels(const std::function<void()>& work) const;
 
 private:
     const Device* m_device;
+    bool m_isTimed;
     Handle<cudaStream_t, cudaStreamDestroy> m_stream;
     std::unique_ptr<Recorder> m_recorder;
 };
@@ -52,6 +57,8 @@ public:
     explicit Event(const Device& device);
 
     void record(const Stream& stream);
+    /// Has all later work of one stream wait for all earlier work of another.
+    void order(cudaStream_t earlier, cudaStream_t later);
 
     /// Waits for the event. Returns at once if it was never recorded.
     void synchronise() const;

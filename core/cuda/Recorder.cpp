@@ -21,8 +21,8 @@ LaunchShape LaunchShape::linear(std::int64_t count) {
     return {dim3(divideRoundingUp(count, threads)), dim3(threads)};
 }
 
-Recorder::Recorder(cudaStream_t stream, int device, const cudaDeviceProp& properties)
-    : m_stream(stream), m_properties(&properties) {
+Recorder::Recorder(cudaStream_t stream, int device, const cudaDeviceProp& properties, bool isTimed)
+    : m_stream(stream), m_properties(&properties), m_isTimed(isTimed) {
     int kilohertz = 0;
     check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device),
           "reading the GPU's properties");
@@ -51,6 +51,10 @@ Recorder::EventHandle Recorder::recordedEvent() {
 }
 
 void Recorder::record(Activity activity, const std::function<void()>& queue) {
+    if (!m_isTimed) {
+        queue();
+        return;
+    }
     collect();
     activity.subject = Timeline::subject();
     activity.start = Timeline::now();
@@ -65,12 +69,16 @@ void Recorder::record(Activity activity, const std::function<void()>& queue) {
     if (failure) std::rethrow_exception(failure);
 }
 
-int Recorder::blocksAtOnce(const void* kernel, const LaunchShape& shape) {
+void Recorder::allowSharedMemory(const void* kernel, const LaunchShape& shape) const {
     constexpr std::size_t unaskedBytes = 48 << 10;
     if (shape.sharedBytes > unaskedBytes)
         check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                    static_cast<int>(m_properties->sharedMemPerBlockOptin)),
               "loading a kernel");
+}
+
+int Recorder::blocksAtOnce(const void* kernel, const LaunchShape& shape) {
+    allowSharedMemory(kernel, shape);
     int blocks = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
               &blocks, kernel, static_cast<int>(shape.block.x * shape.block.y * shape.block.z),
@@ -79,17 +87,24 @@ int Recorder::blocksAtOnce(const void* kernel, const LaunchShape& shape) {
     return blocks * m_properties->multiProcessorCount;
 }
 
-void Recorder::launch(Activity activity, const void* kernel, const LaunchShape& shape, void** arguments) {
+LaunchFacts Recorder::factsOf(const void* kernel, const LaunchShape& shape) {
     // CUDA loads a kernel when it is first asked about, which keeps that out of the kernel's time.
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
     const Index3 block{shape.block.x, shape.block.y, shape.block.z};
-    activity.launch = {{shape.grid.x, shape.grid.y, shape.grid.z},
-                       block,
-                       attributes.numRegs,
-                       static_cast<std::int64_t>(attributes.sharedSizeBytes + shape.sharedBytes),
-                       static_cast<double>(blocksAtOnce(kernel, shape) * block.product()) /
-                           (m_properties->multiProcessorCount * m_properties->maxThreadsPerMultiProcessor)};
+    return {{shape.grid.x, shape.grid.y, shape.grid.z},
+            block,
+            attributes.numRegs,
+            static_cast<std::int64_t>(attributes.sharedSizeBytes + shape.sharedBytes),
+            static_cast<double>(blocksAtOnce(kernel, shape) * block.product()) /
+                (m_properties->multiProcessorCount * m_properties->maxThreadsPerMultiProcessor)};
+}
+
+void Recorder::launch(Activity activity, const void* kernel, const LaunchShape& shape, void** arguments) {
+    if (m_isTimed)
+        activity.launch = factsOf(kernel, shape);
+    else
+        allowSharedMemory(kernel, shape);
     const std::string doing = activity.name;
     record(std::move(activity), [&] {
         check(cudaLaunchKernel(kernel, shape.grid, shape.block, arguments, shape.sharedBytes, m_stream),

@@ -24,7 +24,7 @@ struct LaunchShape {
 /// once they are over.
 class Recorder {
 public:
-    Recorder(cudaStream_t stream, int device, const cudaDeviceProp& properties);
+    Recorder(cudaStream_t stream, int device, const cudaDeviceProp& properties, bool isTimed);
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
     ~Recorder();
@@ -52,9 +52,12 @@ private:
     };
 
     EventHandle recordedEvent();
+    void allowSharedMemory(const void* kernel, const LaunchShape& shape) const;
+    LaunchFacts factsOf(const void* kernel, const LaunchShape& shape);
 
     cudaStream_t m_stream;
     const cudaDeviceProp* m_properties;
+    bool m_isTimed;
     double m_peakBytesPerMillisecond = 0;
     std::deque<Pending> m_pending;
     std::vector<EventHandle> m_spare;

@@ -38,6 +38,8 @@ struct ChannelDisplay {
 /// anything.
 enum class ValueKind : std::uint8_t { Quantity, Mask, Labels };
 
+inline constexpr std::array<std::string_view, 3> valueKindNames{"quantity", "mask", "labels"};
+
 /// Describes an array of texels. A Dataset is cheap to copy: the texels stay behind `source`.
 struct Dataset {
     std::string name;
@@ -57,6 +59,8 @@ struct Dataset {
     Vector3<Real3> componentAxes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     /// Whether the first channels are a picture's grey or colour, and not separate measurements.
     bool isColour = false;
+    /// Whether such colours may lie in any range, as those of a running program do.
+    bool isUnscaled = false;
     /// Whether the file asks for low values to be white.
     bool invertedGrey = false;
     /// The display settings of each channel of a microscope's stack, whose channels are shown together. Other
@@ -108,6 +112,13 @@ struct Dataset {
     std::vector<Number> storedAt(const Subresource& subresource, const Index3& at) const;
     std::vector<Number> valuesAt(const Subresource& subresource, const Index3& at) const;
 };
+
+/// Whether a dataset is an array with one axis in space, and no picture of one row.
+inline bool isSeries(const Dataset& dataset) {
+    return !dataset.isColour && dataset.kind == ValueKind::Quantity &&
+           dataset.axes.find('x') != std::string::npos &&
+           dataset.axes.find_first_of("yz") == std::string::npos;
+}
 
 /// The colour of a channel whose file gives it none.
 std::uint32_t defaultChannelColour(const Dataset& dataset, std::size_t channel);

@@ -9,7 +9,8 @@
 namespace texelscope {
 namespace {
 
-std::unique_ptr<Backend> firstWorkingGpu(std::optional<int> only, const std::shared_ptr<Ledger>& ledger) {
+std::unique_ptr<Backend> firstWorkingGpu(std::optional<int> only, GpuMemory memory,
+                                         const std::shared_ptr<Ledger>& ledger) {
     const DeviceReport report = describeDevices();
     if (report.devices.empty()) throw DeviceError(report.reason);
     std::string obstacle = fmt::format("There is no GPU {}. They are numbered from 0 to {}.",
@@ -18,7 +19,7 @@ std::unique_ptr<Backend> firstWorkingGpu(std::optional<int> only, const std::sha
         if (only && device.index != *only) continue;
         obstacle = device.obstacle;
         try {
-            if (obstacle.empty()) return makeCudaBackend(device.index, ledger);
+            if (obstacle.empty()) return makeCudaBackend(device.index, memory, ledger);
         } catch (const Error& error) {
             obstacle = error.what();
         }
@@ -112,7 +113,8 @@ void DeviceContext::select(const BackendChoice& choice) {
     std::unique_ptr<Backend> backend;
     std::string whyNotGpu;
     try {
-        if (choice.kind != BackendKind::Cpu) backend = firstWorkingGpu(choice.device, m_ledger);
+        if (choice.kind != BackendKind::Cpu)
+            backend = firstWorkingGpu(choice.device, m_options.gpuMemory, m_ledger);
     } catch (const DeviceError& error) {
         if (choice.kind == BackendKind::Cuda || choice.device)
             throw DeviceError(fmt::format("CUDA cannot be used. {}", error.what()));

@@ -25,6 +25,9 @@ struct EngineOptions {
     BackendChoice backend;
     /// The budget of GPU memory in bytes. The default is nine tenths of the GPU's free memory.
     std::optional<std::int64_t> gpuBudget;
+    /// Whether the engine has no worker, and runs each job on the thread that posts it, one at a time.
+    bool runsOnCaller = false;
+    GpuMemory gpuMemory = GpuMemory::Arrays;
 };
 
 DeviceReport describeDevices();

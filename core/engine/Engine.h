@@ -18,6 +18,9 @@ public:
     using Ending = std::function<void(std::exception_ptr)>;
 
     explicit Engine(const EngineOptions& options = {});
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    ~Engine();
 
     const std::shared_ptr<Ledger>& ledger() const { return m_ledger; }
 
@@ -46,12 +49,15 @@ public:
 
 private:
     DeviceContext& context();
+    void submit(JobTerms terms, Worker::Work work);
 
     EngineOptions m_options;
     std::shared_ptr<Ledger> m_ledger = std::make_shared<Ledger>();
     /// The device context, which only the worker thread touches.
     std::unique_ptr<DeviceContext> m_context;
-    Worker m_worker{[this] { m_context.reset(); }};
+    /// Without a worker, callers take turns under the lock.
+    std::recursive_mutex m_turn;
+    std::unique_ptr<Worker> m_worker;
 };
 
 }  // namespace texelscope

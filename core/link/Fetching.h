@@ -7,6 +7,7 @@ namespace texelscope {
 
 /// Answers a fetch with level 0 of a dataset after its steps. Throws Disconnected for any failure once the
 /// answer has begun.
-void sendArray(const ImageRequest& item, Engine& engine, const Connection& connection, const Task& task);
+void sendArray(const ImageRequest& item, bool hasGeometry, Engine& engine, const Connection& connection,
+               const Task& task);
 
 }  // namespace texelscope

@@ -6,6 +6,7 @@
 #include "core/link/Fetching.h"
 
 #include "core/engine/graph/Graph.h"
+#include "core/io/text/Json.h"
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -28,6 +29,17 @@ void requirePayloadOf(const LiveArray& incoming, const LiveArrayPlan& plan, std:
     if (bytes != sent)
         throw BadData(fmt::format("its shape and type make {} bytes, and {} were sent.", sent, bytes));
     requireHostMemory(stored, "it comes through the host");
+}
+
+UpdateSummary summaryOfChange(const std::shared_ptr<const Dataset>& version, const LiveArrayPlan& plan,
+                              DeviceContext& context) {
+    UpdateSummary summary;
+    const SharedNode node = sourceNode(version);
+    for (const Subresource& image : plan.array.layout().subresources())
+        summary.add(UpdateSummary::of(
+            context,
+            {node, {.frame = plan.first.frame + image.frame, .layer = plan.first.layer + image.layer}}));
+    return summary;
 }
 
 [[noreturn]] void failAsNotOpen(const std::string& name) {
@@ -75,6 +87,7 @@ void LinkService::answer(const Envelope& request, const Connection& connection, 
     case MessageKind::Show: reply.kind = answerShow(request, connection, task); break;
     case MessageKind::Fetch: answerFetch(request, connection, task); return;
     case MessageKind::Open: answerOpen(request); break;
+    case MessageKind::List: reply.header = namesOfItems(request); break;
     default: throw BadData("this window does not know that kind of request.");
     }
     reply.writeTo(connection);
@@ -94,11 +107,14 @@ MessageKind LinkService::answerShow(const Envelope& request, const Connection& c
         withholdingErrors(request, [&] {
             if (!incoming.onDevice)
                 incoming.onHost = readPayload(incoming, plan.array.checkedBytes(), connection, task);
+            std::optional<UpdateSummary> summary;
+            if (!incoming.onDevice && !incoming.at)
+                summary = UpdateSummary::of(incoming.type.stored, incoming.onHost.bytes());
             // An interrupted job keeps its image, so the live array would need another. Most jobs end in a
             // moment, so wait briefly.
             m_engine->wait(
                 {.priority = Priority::View, .task = task, .patience = std::chrono::milliseconds(50)},
-                [&](DeviceContext& context, const Task&) { isShown = show(incoming, context); });
+                [&](DeviceContext& context, const Task&) { isShown = show(incoming, summary, context); });
         });
         return isShown ? MessageKind::Done : MessageKind::SendBytes;
     });
@@ -116,8 +132,23 @@ void LinkService::answerFetch(const Envelope& request, const Connection& connect
     if (const std::scoped_lock lock(m_mutex); m_incomplete.contains(name))
         throw BadData(
             fmt::format("one of the filters of \"{}\" cannot run. Its card in the window says why.", name));
-    namingFile(name,
-               [&] { withholdingErrors(request, [&] { sendArray(item, *m_engine, connection, task); }); });
+    // A live item that lies over a file has that file's geometry.
+    namingFile(name, [&] {
+        withholdingErrors(request, [&] { sendArray(item, request.isLocal, *m_engine, connection, task); });
+    });
+}
+
+std::string LinkService::namesOfItems(const Envelope& request) const {
+    std::vector<std::string> names;
+    const std::scoped_lock lock(m_mutex);
+    for (const ImageRequest& item : m_open)
+        if (const Dataset& source = *item.node->source();
+            request.isLocal || LiveSource::of(source) != nullptr)
+            names.push_back(source.name);
+    // The window may not have taken the latest ones yet.
+    for (const auto& [name, latest] : m_latest)
+        if (std::ranges::count(names, name) == 0) names.push_back(name);
+    return Json{{"names", names}}.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 void LinkService::answerOpen(const Envelope& request) {
@@ -140,17 +171,37 @@ HostBuffer LinkService::readPayload(const LiveArray& incoming, std::int64_t stor
     return payload;
 }
 
-bool LinkService::show(const LiveArray& incoming, DeviceContext& context) {
+std::shared_ptr<const Dataset> LinkService::makeRoom(const std::string& name, const Layout& layout,
+                                                     std::int64_t budget) {
+    // The program that is watched needs the same GPU, so older versions take little of it.
+    const std::int64_t largest = std::min(budget, hostBudget()) / 8;
+    const std::scoped_lock lock(m_mutex);
+    LiveHistory& history = m_histories[name];
+    return history.makeRoom(layout, std::min<std::int64_t>(largest, 1 << 30) / std::ssize(m_histories),
+                            largest / std::ssize(m_histories));
+}
+
+bool LinkService::show(const LiveArray& incoming, std::optional<UpdateSummary> summary,
+                       DeviceContext& context) {
     const std::shared_ptr<const Dataset> old = latestOf(incoming.name);
     const SharedNode under = incoming.over.empty() ? nullptr : itemNamed(incoming.over).node;
     const LiveArrayPlan plan(incoming, old.get(), under ? under->source().get() : nullptr);
-    std::optional<Dataset> next = receive(incoming, plan, old.get(), *m_engine, context);
-    if (!next) return false;
+    const std::shared_ptr<const Dataset> reused =
+        incoming.replacesAll() ? makeRoom(incoming.name, plan.result.layout, context.budget().bytes()) : old;
+    std::optional<Dataset> received = receive(incoming, plan, reused.get(), *m_engine, context);
+    if (!received) return false;
+    const auto next = std::make_shared<const Dataset>(std::move(*received));
+    if (!summary) summary = summaryOfChange(next, plan, context);
     announce([&](News& news) {
         auto entry = std::ranges::find(news.shown, incoming.name,
                                        [](const Shown& shown) { return shown.dataset->name; });
         if (entry == news.shown.end()) entry = news.shown.emplace(entry);
-        m_latest[incoming.name] = entry->dataset = std::make_shared<const Dataset>(std::move(*next));
+        m_latest[incoming.name] = entry->dataset = next;
+        m_histories[incoming.name].add(*summary, next, incoming.replacesAll());
+        const LiveLook& look = incoming.look;
+        if (look.range) entry->look.range = look.range;
+        if (!look.colourMap.empty()) entry->look.colourMap = look.colourMap;
+        if (!look.sideBySide.empty()) entry->look.sideBySide = look.sideBySide;
         if (!incoming.over.empty())
             std::tie(entry->over, entry->isLabels) = std::tie(incoming.over, incoming.isLabels);
     });
@@ -198,8 +249,25 @@ void LinkService::reopen(const std::shared_ptr<const Dataset>& dataset) {
     m_latest.try_emplace(dataset->name, dataset);
 }
 
+LiveHistory::Overview LinkService::historyOf(const std::string& name, std::size_t mostStretches) const {
+    const std::scoped_lock lock(m_mutex);
+    const auto history = m_histories.find(name);
+    return history != m_histories.end() ? history->second.overview(mostStretches) : LiveHistory::Overview();
+}
+
+std::shared_ptr<const Dataset> LinkService::hold(const std::string& name,
+                                                 std::optional<std::int64_t> update) {
+    std::unique_lock lock(m_mutex);
+    const auto history = m_histories.find(name);
+    const std::shared_ptr<const Dataset> version =
+        history != m_histories.end() ? history->second.hold(update) : nullptr;
+    lock.unlock();
+    return version ? version : latestOf(name);
+}
+
 void LinkService::close(const std::string& name) {
     const std::scoped_lock lock(m_mutex);
+    m_histories.erase(name);
     m_latest.erase(name);
     if (m_news) std::erase_if(m_news->shown, [&](const Shown& shown) { return shown.dataset->name == name; });
 }

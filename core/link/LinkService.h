@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/Engine.h"
+#include "core/engine/live/LiveHistory.h"
 #include "core/link/Message.h"
 
 #include <map>
@@ -21,6 +22,7 @@ public:
         std::shared_ptr<const Dataset> dataset;
         std::string over;
         std::optional<bool> isLabels;
+        LiveLook look;
     };
 
     struct News {
@@ -41,6 +43,10 @@ public:
     /// Tells the service which items the window has open, each with its filters. Those that are named as
     /// `incomplete` have a step that cannot run, so they cannot be fetched.
     void setOpenItems(std::vector<ImageRequest> items, std::set<std::string> incomplete = {});
+    /// The history of a name in so many stretches. It has no updates if the name is not live.
+    LiveHistory::Overview historyOf(const std::string& name, std::size_t mostStretches) const;
+    /// Holds an update's version, and returns it. For none, or one that is gone, it returns the latest.
+    std::shared_ptr<const Dataset> hold(const std::string& name, std::optional<std::int64_t> update);
     void close(const std::string& name);
     /// Undoes `close`, unless the name has been shown since.
     void reopen(const std::shared_ptr<const Dataset>& dataset);
@@ -49,11 +55,16 @@ private:
     void answer(const Envelope& request, const Connection& connection, const Task& task);
     MessageKind answerShow(const Envelope& request, const Connection& connection, const Task& task);
     void answerFetch(const Envelope& request, const Connection& connection, const Task& task);
+    std::string namesOfItems(const Envelope& request) const;
     void answerOpen(const Envelope& request);
     HostBuffer readPayload(const LiveArray& incoming, std::int64_t stored, const Connection& connection,
                            const Task& task);
-    /// Shows a live array. Returns false if its texels must be sent through host memory.
-    bool show(const LiveArray& incoming, DeviceContext& context);
+    /// Shows a live array. Returns false if its texels must be sent through host memory. Without a summary,
+    /// one is made of the images that the array has changed.
+    bool show(const LiveArray& incoming, std::optional<UpdateSummary> summary, DeviceContext& context);
+    /// The version whose memory an array may take, or null.
+    std::shared_ptr<const Dataset> makeRoom(const std::string& name, const Layout& layout,
+                                            std::int64_t budget);
     /// The item with this name, preferring a live item to a file. The result's dataset is null if there is
     /// neither.
     ImageRequest itemNamed(const std::string& name) const;
@@ -64,6 +75,7 @@ private:
     std::function<void()> m_notify;
     mutable std::mutex m_mutex;
     std::map<std::string, std::shared_ptr<const Dataset>> m_latest;
+    std::map<std::string, LiveHistory> m_histories;
     std::vector<ImageRequest> m_open;
     std::set<std::string> m_incomplete;
     std::optional<News> m_news;

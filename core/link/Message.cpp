@@ -1,7 +1,9 @@
 #include "core/link/Message.h"
 
 #include "core/io/Open.h"
+#include "core/io/text/GeometryJson.h"
 #include "core/io/text/Json.h"
+#include "core/scene/looks/ColourMaps.h"
 
 #include <QByteArray>
 #include <fmt/format.h>
@@ -50,6 +52,18 @@ std::string liveNameOf(const nlohmann::json& object) {
     if (name.empty() || name.size() > longestLiveName)
         throw BadData(fmt::format("a name should be from 1 to {} bytes long.", longestLiveName));
     return name;
+}
+
+LiveLook lookIn(const nlohmann::json& object) {
+    LiveLook look{.sideBySide = object.value("side_by_side", std::vector<std::string>())};
+    if (object.contains("colormap"))
+        look.colourMap = knownColourMap(object.at("colormap").get<std::string>());
+    if (!object.contains("range")) return look;
+    const auto ends = object.at("range").get<std::vector<double>>();
+    if (ends.size() != 2 || ends[1] <= ends[0] || !std::isnormal(ends[1] - ends[0]))
+        throw BadData("a range should be two finite numbers, the lower one first.");
+    look.range = {ends[0], ends[1]};
+    return look;
 }
 
 void fromHexadecimal(const std::string& digits, WritableBytes out) {
@@ -102,6 +116,9 @@ LiveArray parseLiveArray(const std::string& header) {
                            .over = object.value("over", "")};
         if (object.contains("at")) incoming.at = integersOf(object.at("at"));
         if (object.contains("labels")) incoming.isLabels = object.at("labels").get<bool>();
+        if (object.contains("geometry")) incoming.geometry = geometryIn(object.at("geometry"));
+        incoming.channelNames = object.value("channel_names", std::vector<std::string>());
+        incoming.look = lookIn(object);
         if (const auto device = object.find("device"); device != object.end()) {
             incoming.onDevice = {{}, integerOf(device->at("offset")), integersOf(device->at("strides"))};
             fromHexadecimal(device->at("handle"), incoming.onDevice->handle.memory);

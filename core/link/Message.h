@@ -14,6 +14,7 @@ enum class MessageKind : std::uint8_t {
     Show = 1,
     Fetch = 2,
     Open = 3,
+    List = 4,
     Done = 128,
     Refused = 129,
     SendBytes = 130

@@ -1,4 +1,4 @@
-#include "core/view/looks/ColourManager.h"
+#include "core/scene/looks/ColourManager.h"
 #include <OpenColorIO/OpenColorIO.h>
 #include <algorithm>
 

@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QTextDocument>
 
+#include "core/base/Errors.h"
 #include "core/base/Pattern.h"
 #include "core/data/geometry/Coordinates.h"
 #include <cmath>
@@ -20,13 +21,7 @@ std::filesystem::path stdPath(const QString& path) {
 }
 
 QString textOf(const std::exception_ptr& failure) {
-    try {
-        std::rethrow_exception(failure);
-    } catch (const std::bad_alloc&) {
-        return QObject::tr("This machine has run out of memory. Close some data, or other programs.");
-    } catch (const std::exception& error) {
-        return QString::fromUtf8(error.what());
-    }
+    return qt(messageOf(failure));
 }
 
 QString plainTip(const QString& text) {

@@ -7,8 +7,8 @@
 #include "core/engine/graph/Graph.h"
 #include "core/engine/meshes/Extraction.h"
 #include "core/io/Open.h"
+#include "core/scene/opening/InitialView.h"
 #include "core/view/looks/PathLook.h"
-#include "core/view/opening/InitialView.h"
 #include "tests/bench/InWindow.h"
 #include "ui/Application.h"
 
@@ -21,6 +21,7 @@
 
 #include "core/base/Timeline.h"
 #include "core/engine/graph/Filtered.h"
+#include "core/engine/textures/Compression.h"
 #include "core/io/Save.h"
 #include "core/io/formats/raw/Raw.h"
 #include "tests/bench/Renders.h"
@@ -35,7 +36,7 @@
 // play GPU_BUDGET painted|unpainted, swap,
 // stalls HOST_BUDGET STEP, follow PROGRAM ARGUMENT..., items, chain STEP...,
 // measure VALUES, flood SEEDS MASK, drag LEVEL REACH, strokes DIAMETER flat|round, mesh LEVEL|labels,
-// flip REFERENCE, movie orbit|slices|frames,
+// encode STEP, flip REFERENCE, movie orbit|slices|frames,
 // peak STEP... (which prints bytes), sweep (whose FILE has lines of a raw file, its shape, a step and perhaps
 // an output, between tabs)
 
@@ -56,6 +57,18 @@ std::vector<double> timeChain(Engine& engine, const Graph& graph, int runs) {
             });
             return std::reduce(ofSteps.begin(), ofSteps.end());
         });
+    return times;
+}
+
+/// The compute time of a compression's encoding alone.
+std::vector<double> timeEncoding(Engine& engine, const Graph& graph, int runs) {
+    std::vector<double> times(runs);
+    for (double& time : times) {
+        timeChain(engine, graph, 1);
+        time = engine.call([&](DeviceContext& context, const Task&) {
+            return context.provider().millisecondsOf(ImageRequest(blocksOf(*graph.result())));
+        });
+    }
     return times;
 }
 
@@ -315,6 +328,7 @@ std::vector<double> runOnImage(Engine& engine, const ImageRequest& image,
     if (words.at(4) == "statistics") return timeStatistics(engine, image, runs);
     const std::span steps = std::span(words).subspan(5);
     if (words.at(4) == "chain") return timeChain(engine, chainOf(image, steps), runs);
+    if (words.at(4) == "encode") return timeEncoding(engine, chainOf(image, steps), runs);
     if (words.at(4) == "peak") return {peakOfChain(engine, chainOf(image, steps))};
     return timeFilters(engine, image, steps, runs);
 }

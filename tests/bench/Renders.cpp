@@ -3,9 +3,9 @@
 #include "core/engine/analysis/ChannelPairs.h"
 #include "core/engine/analysis/FlipMap.h"
 #include "core/engine/analysis/Statistics.h"
+#include "core/scene/opening/InitialView.h"
+#include "core/scene/opening/Listing.h"
 #include "core/view/movies/Movie.h"
-#include "core/view/opening/InitialView.h"
-#include "core/view/opening/Listing.h"
 #include "core/view/pictures/Picture.h"
 
 namespace texelscope {
@@ -33,11 +33,12 @@ std::vector<double> timeMoviePictures(Engine& engine, const std::string& file, s
         engine.call(std::bind_front(initialItem, listingOf(file, {}).items.at(0), InitialView()));
     const std::vector<Shot> shots{
         {item, movie.kind == Movie::Kind::Orbit ? volumePane : 2, {1920, 1080}, true, 1.8}};
+    const Photographer draw = std::bind_front(imageOfPanes, std::ref(engine));
     std::vector<double> times(runs);
-    for (int index = 0; double& time : times) {
+    for (double& time : times) {
         const Stopwatch stopwatch;
-        imageOfPanes(engine, movie.shotsAt(shots, index++ % movie.lengthFor(item)), {});
-        time = stopwatch.milliseconds();
+        drawMovie(movie, shots, draw, {}, [](const QImage&) {});
+        time = stopwatch.milliseconds() / static_cast<double>(movie.lengthFor(item));
     }
     return times;
 }

@@ -44,5 +44,5 @@ def time_flip(timer: Timer, program: Path, backend: str, folder: Path) -> None:
 
 def time_movies(timer: Timer, backend: str) -> None:
     for file, kind in (("demo:phantom", "orbit"), ("demo:phantom", "slices"), ("demo:wind", "frames")):
-        times = timer(Path(file), 60 if backend == "cuda" else 8, "movie", kind)[1:]
-        print(f"A picture of 1920x1080 for a movie of {file}, {kind}: {median(times):.1f} ms")
+        times = timer(Path(file), 3 if backend == "cuda" else 1, "movie", kind)
+        print(f"A picture of 1920x1080 for a movie of {file}, {kind}: {times[0]:.1f} ms, then {times[-1]:.1f} ms")

@@ -71,11 +71,11 @@ def race(timer: Timer, program: Path, backend: str, folder: Path, codec: str, qu
         decode = getattr(texture2ddecoder, f"decode_{codec}")
         size = width * height // (2 if codec == "bc1" else 1)
         ours = psnr(picture, decode(written.read_bytes()[-size:], width, height))
-        our_time = median(timer(source, 3, "chain", f"compress:format={codec},quality={quality}"))
+        our_time = median(timer(source, 5, "encode", f"compress:format={codec},quality={quality}"))
         rows.append((ours, psnr(picture, decode(theirs, width, height)), our_time, their_time))
-        print(f"  {name}: {ours:.2f} dB in {our_time:.1f} ms; Intel {rows[-1][1]:.2f} dB in {their_time:.1f} ms")
+        print(f"  {name}: {ours:.2f} dB in {our_time:.2f} ms; Intel {rows[-1][1]:.2f} dB in {their_time:.2f} ms")
     ours, theirs_mean, our_time, their_time = map(mean, zip(*rows, strict=True))
-    print(f"{codec} {quality}: {ours:.2f} dB in {our_time:.1f} ms; Intel {theirs_mean:.2f} dB in {their_time:.1f} ms")
+    print(f"{codec} {quality}: {ours:.2f} dB in {our_time:.2f} ms; Intel {theirs_mean:.2f} dB in {their_time:.2f} ms")
 
 
 def time_encoders(timer: Timer, program: Path, backend: str, folder: Path) -> None:

@@ -110,7 +110,8 @@ QString python(const QString& script) {
 
 QString withPackage(const QString& script) {
     return python(QString("import os, sys\nsys.path.insert(0, '%1/../share/texelscope/python')\n"
-                          "os.environ.update(PYTHONPATH=sys.path[0], "
+                          "sys.path.insert(1, '%1/../python')\n"
+                          "os.environ.update(PYTHONPATH=':'.join(sys.path[:2]), "
                           "TEXELSCOPE_PROGRAM='%1/texelscope')\nimport texelscope\n")
                       .arg(QCoreApplication::applicationDirPath()) +
                   script);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/scene/opening/InitialView.h"
 #include "core/view/layout/VolumeLayout.h"
-#include "core/view/opening/InitialView.h"
 #include "tests/support/Fixtures.h"
 
 namespace texelscope::test {

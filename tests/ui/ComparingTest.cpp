@@ -1,4 +1,5 @@
-#include "core/view/looks/ColourMaps.h"
+#include "core/scene/looks/ColourMaps.h"
+#include "core/view/looks/ColourImages.h"
 #include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"
 

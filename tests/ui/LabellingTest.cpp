@@ -1,4 +1,4 @@
-#include "core/view/opening/InitialView.h"
+#include "core/scene/opening/InitialView.h"
 #include "tests/support/Driver.h"
 
 #include <QTest>

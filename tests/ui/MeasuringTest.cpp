@@ -170,7 +170,8 @@ print(a.size, a.min(), a.max(), a.std())
         for (const QString& name : names) {
             addAt(driver, name == "+x" ? Measurement::Kind::Box : Measurement::Kind::Ruler,
                   {{0, 0, 0}, {2, 3, 1}});
-            driver.bench.measurer.edit([&](Measurement& measurement) { measurement.name = name; });
+            driver.bench.measurer.edit(
+                [&](Measurement& measurement) { measurement.name = QString(name).toStdString(); });
         }
         driver.choose("Export Measurements…");
         driver.answerDialog("all.csv");

@@ -1,6 +1,6 @@
 #include "core/data/Primaries.h"
 #include "core/io/Save.h"
-#include "core/view/looks/Shading.h"
+#include "core/scene/looks/Shading.h"
 #include "tests/support/Driver.h"
 #include "tests/support/Textures.h"
 
@@ -22,7 +22,7 @@ private Q_SLOTS:
 
         Driver driver;
         driver.drop({"xyz.exr"});
-        const PaneRequest request(driver.item(), 2);
+        const SliceRequest request(driver.item(), 2);
         const QColor exported = shadingOf(driver.item(), request, false)({0.4124F, 0.2126F, 0.0193F, 1});
         for (const QColor& seen : {driver.colourOf({10, 10, 0}), exported})
             QVERIFY2(seen.red() >= 254 && seen.green() <= 1 && seen.blue() <= 1, qPrintable(seen.name()));

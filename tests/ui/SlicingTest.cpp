@@ -1,5 +1,5 @@
+#include "core/scene/slices/Planes.h"
 #include "core/view/layout/Outlines.h"
-#include "core/view/layout/Planes.h"
 #include "core/view/looks/Theme.h"
 #include "tests/support/Driver.h"
 

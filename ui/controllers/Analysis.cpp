@@ -189,7 +189,7 @@ void Analysis::follow() {
     if (!subject) return;
     if (!before || subject->itemId != before->itemId ||
         subject->image.node->key() != before->image.node->key())
-        m_ranges->followSteps();
+        m_ranges->followValues(subject->itemId);
     if (subject != before) findSummary();
     if (std::exchange(m_range, item->view.tone().range) != item->view.tone().range || subject != before)
         findClipping();

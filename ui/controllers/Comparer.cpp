@@ -1,8 +1,8 @@
 #include "ui/controllers/Comparer.h"
 
 #include "core/engine/analysis/FittingRange.h"
+#include "core/scene/looks/ColourMaps.h"
 #include "core/view/layout/PaneLayout.h"
-#include "core/view/looks/ColourMaps.h"
 
 namespace texelscope {
 namespace {

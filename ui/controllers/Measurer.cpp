@@ -1,7 +1,7 @@
 #include "ui/controllers/Measurer.h"
 
+#include "core/scene/items/Space.h"
 #include "core/view/Wording.h"
-#include "core/view/scene/Space.h"
 #include "ui/controllers/Renderer.h"
 
 namespace texelscope {
@@ -64,7 +64,7 @@ std::string pointsText(const Item& item, const Measurement& measurement) {
 
 void addRows(CsvTable& table, const Item& item, const Measurement& measurement,
              const Measurer::Reading* reading) {
-    std::vector<CsvCell> row{measurement.name.toStdString(),
+    std::vector<CsvCell> row{measurement.name,
                              std::string(measurementKindNames.at(static_cast<std::size_t>(measurement.kind))),
                              pointsText(item, measurement), Metric(item).unit()};
     row.resize(6);
@@ -117,11 +117,11 @@ void Measurer::add(Measurement::Kind kind, const std::vector<Real3>& fractions, 
     m_selected = ++m_lastId;
     m_history->edit(
         [&](Work& work) {
-            QString name;
+            std::string name;
             for (int number = 1;
-                 name.isEmpty() || std::ranges::count(work.measurements, name, &Measurement::name) > 0;
+                 name.empty() || std::ranges::count(work.measurements, name, &Measurement::name) > 0;
                  ++number)
-                name = QString("%1 %2").arg(noun).arg(number);
+                name = QString("%1 %2").arg(noun).arg(number).toStdString();
             work.measurements.push_back(
                 {m_selected, kind, name, pointsAt(*m_document->current(), fractions)});
         },

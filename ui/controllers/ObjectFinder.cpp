@@ -2,9 +2,9 @@
 #include "core/base/Stopwatch.h"
 #include "core/engine/graph/Graph.h"
 #include "core/engine/sampling/ExactTexels.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/items/LabelLayers.h"
 #include "core/view/layout/PaneLayout.h"
-#include "core/view/scene/ItemObjects.h"
-#include "core/view/scene/LabelLayers.h"
 
 namespace texelscope {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/scene/ObjectListing.h"
+#include "core/scene/items/ObjectListing.h"
 #include "ui/document/Cursor.h"
 #include "ui/document/Jobs.h"
 #include <QTimer>

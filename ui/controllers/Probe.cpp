@@ -6,10 +6,10 @@
 
 #include "core/engine/analysis/Description.h"
 #include "core/engine/sampling/ExactTexels.h"
+#include "core/scene/items/LabelLayers.h"
+#include "core/scene/items/Pairing.h"
+#include "core/scene/items/Space.h"
 #include "core/view/Wording.h"
-#include "core/view/scene/LabelLayers.h"
-#include "core/view/scene/Pairing.h"
-#include "core/view/scene/Space.h"
 
 namespace texelscope {
 namespace {
@@ -106,6 +106,9 @@ void Probe::follow() {
     Question question{.image = item->imageAt(imagePoint),
                       .texel = *item->texelAt(imagePoint),
                       .channels = item->listedChannels()};
+    if (imagePoint.channel && question.channels.size() == 1 &&
+        *imagePoint.channel < question.image.shape().channels)
+        question.channels = {*imagePoint.channel};
     question.place = placeText(*item, imagePoint.subresource, question.texel);
     question.overlaid = overlaidAt(*item, imagePoint);
     if (comparing.showsError()) question.place += tr("   error");

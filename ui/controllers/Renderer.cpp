@@ -2,7 +2,7 @@
 
 #include "core/base/Stopwatch.h"
 #include "core/display/Presenter.h"
-#include "core/view/scene/ItemGraph.h"
+#include "core/scene/items/ItemGraph.h"
 
 namespace texelscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "ui/controllers/Thumbnails.h"
-#include "core/view/opening/InitialView.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/opening/InitialView.h"
 #include "core/view/pictures/Picture.h"
-#include "core/view/scene/ItemObjects.h"
 
 namespace texelscope {
 namespace {

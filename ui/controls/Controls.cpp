@@ -1,9 +1,9 @@
 #include "ui/controls/Controls.h"
 
 #include "core/view/Wording.h"
-#include "core/view/looks/ColourMaps.h"
 #include "core/view/looks/Theme.h"
 
+#include "core/view/looks/ColourImages.h"
 #include "ui/style/Styling.h"
 #include <QClipboard>
 #include <QGuiApplication>

@@ -45,6 +45,11 @@ void Plot::mark(double x) {
     if (std::exchange(m_mark, x) != x) update();
 }
 
+void Plot::shade(std::vector<ValueRange> stretches) {
+    m_shaded = std::move(stretches);
+    update();
+}
+
 QRectF Plot::area() const {
     return QRectF(rect()).adjusted(0, 0, 0, -QFontMetricsF(smallFont()).height() - 3);
 }
@@ -98,6 +103,12 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(area(), theme().field);
     if (m_series.empty()) return;
+    QColor tint = theme().accent;
+    tint.setAlphaF(0.16F);
+    for (const auto [low, high] : m_shaded) {
+        const double left = pointOf(low, 0).x();
+        painter.fillRect(QRectF(left, 0, std::max(pointOf(high, 0).x() - left, 2.0), area().height()), tint);
+    }
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Series& series : m_series) paintSeries(painter, series);
     painter.setPen(theme().warning);

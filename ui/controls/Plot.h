@@ -25,6 +25,8 @@ public:
     const std::vector<Series>& series() const { return m_series; }
     /// Draws a line at a place along the axis.
     void mark(double x);
+    /// Tints some stretches of the axis.
+    void shade(std::vector<ValueRange> stretches);
 
 Q_SIGNALS:
     void picked(double x);
@@ -48,6 +50,7 @@ private:
     ValueRange m_up;
     std::optional<double> m_cursor;
     std::optional<double> m_mark;
+    std::vector<ValueRange> m_shaded;
 };
 
 }  // namespace texelscope

@@ -2,12 +2,12 @@
 
 #include "core/base/Text.h"
 #include "core/engine/meshes/MeshExport.h"
-#include "core/view/looks/Shading.h"
-#include "core/view/scene/ItemObjects.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/looks/Shading.h"
 #include "ui/controls/Controls.h"
 #include "ui/session/Exporter.h"
 
-#include "core/view/scene/Scene.h"
+#include "core/scene/items/Scene.h"
 #include <QDialogButtonBox>
 #include <QLineEdit>
 #include <QPushButton>

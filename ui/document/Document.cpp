@@ -1,12 +1,12 @@
 #include "ui/document/Document.h"
 
 #include "core/engine/analysis/Description.h"
+#include "core/scene/items/Pairing.h"
+#include "core/scene/items/ViewAnchor.h"
 #include "core/view/Wording.h"
 #include "core/view/looks/Theme.h"
-#include "core/view/scene/Pairing.h"
-#include "core/view/scene/ViewAnchor.h"
 
-#include "core/view/scene/Scene.h"
+#include "core/scene/items/Scene.h"
 #include "ui/style/Styling.h"
 #include <set>
 
@@ -122,7 +122,9 @@ void Document::put(int row, Item item) {
     if (item.ready && !m_items[row].ready) {
         for (const Item& other : m_items) {
             if (!areLinked(item, other)) continue;
-            frameLike(item, other);
+            // A live array keeps the sheet that was chosen for its shape.
+            if (!item.isLive() || item.view.framing.arrangement == other.view.framing.arrangement)
+                frameLike(item, other);
             if (item.rangeGroup != item.id || !showOwnValues(item, other) || !canShareRange(item, other))
                 continue;
             item.rangeGroup = other.rangeGroup;

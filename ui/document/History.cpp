@@ -1,5 +1,5 @@
 #include "ui/document/History.h"
-#include "core/view/scene/Scene.h"
+#include "core/scene/items/Scene.h"
 
 namespace texelscope {
 

@@ -8,7 +8,7 @@
 #include "core/engine/analysis/ObjectCsv.h"
 #include "core/engine/steps/Filters.h"
 #include "core/engine/steps/Threshold.h"
-#include "core/view/scene/ItemObjects.h"
+#include "core/scene/items/ItemObjects.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QMenu>

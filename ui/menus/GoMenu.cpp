@@ -1,7 +1,7 @@
 #include <QMenu>
 
+#include "core/scene/slices/Planes.h"
 #include "core/view/Wording.h"
-#include "core/view/layout/Planes.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
 

@@ -1,4 +1,4 @@
-#include "core/view/scene/ItemObjects.h"
+#include "core/scene/items/ItemObjects.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/menus/Menus.h"
 #include <QMenu>

@@ -1,4 +1,4 @@
-#include "core/view/scene/LabelLayers.h"
+#include "core/scene/items/LabelLayers.h"
 #include "ui/menus/Menus.h"
 #include "ui/panels/layers/PaintBar.h"
 #include <QMenu>

@@ -60,7 +60,7 @@ void addArrangements(Actions& actions, QMenu& menu, Workbench& bench, ViewArea& 
         [](Item& item) { item.view.framing.soleAxis = (PaneAxes::mainAxisOf(item) + 2) % 3; });
 
     static constexpr std::array sheets{Arrangement::Mips, Arrangement::Faces, Arrangement::Layers,
-                                       Arrangement::Slices};
+                                       Arrangement::Slices, Arrangement::Channels};
     const auto hasSheets = [](const Item& item) {
         return std::ranges::any_of(sheets, [&](Arrangement sheet) { return item.offers(sheet); });
     };
@@ -68,8 +68,8 @@ void addArrangements(Actions& actions, QMenu& menu, Workbench& bench, ViewArea& 
         return std::ranges::count(sheets, item.view.framing.arrangement) > 0;
     };
     actions.addEdit(menu,
-                    {Actions::tr("&Sheet of Mips, Faces, Layers or Slices"), Qt::Key_S, "grid-3x3-gap",
-                     hasSheets, showsSheet},
+                    {Actions::tr("&Sheet of Mips, Faces, Layers, Slices or Channels"), Qt::Key_S,
+                     "grid-3x3-gap", hasSheets, showsSheet},
                     [](Item& item) { arrangeNext(item, sheets); });
     actions.addEdit(
         menu,
@@ -124,6 +124,12 @@ void addSampling(Actions& actions, QMenu& menu) {
     actions.addSwitch(
         menu, {Actions::tr("Grid of Compressed Bloc&ks"), Actions::tr("Shift+G"), {}, BlockPanel::appliesTo},
         [](ViewState& view) -> bool& { return view.showsBlocks; });
+    actions.addSwitch(menu,
+                      {Actions::tr("Plot as a C&urve"),
+                       {},
+                       {},
+                       [](const Item& item) { return dimensionsOf(item.fullSize()) == 1; }},
+                      [](ViewState& view) -> bool& { return view.plotsCurve; });
     actions.addSwitch(menu, {Actions::tr("Show &Beyond the Edges"), Actions::tr("Shift+T")},
                       [](ViewState& view) -> bool& { return view.beyondEdges; });
 }

@@ -1,7 +1,7 @@
 #include "ui/menus/Menus.h"
 
+#include "core/scene/slices/Planes.h"
 #include "core/view/Wording.h"
-#include "core/view/layout/Planes.h"
 #include "core/view/layout/VolumeLayout.h"
 #include "ui/views/SlabControls.h"
 

@@ -5,9 +5,9 @@
 #include <QSlider>
 
 #include "core/engine/analysis/Description.h"
+#include "core/scene/items/Pairing.h"
 #include "core/view/Wording.h"
 #include "core/view/looks/Theme.h"
-#include "core/view/scene/Pairing.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FactTable.h"
 #include "ui/controls/ItemChoices.h"

@@ -1,9 +1,10 @@
 #include "ui/panels/MeasurePanel.h"
 
+#include "core/scene/items/Space.h"
 #include "core/view/Wording.h"
 #include "core/view/layout/PaneLayout.h"
 #include "core/view/looks/Theme.h"
-#include "core/view/scene/Space.h"
+#include "core/view/pictures/MeasurementText.h"
 #include "ui/controls/Controls.h"
 #include "ui/panels/TimeCoursePlot.h"
 
@@ -57,7 +58,7 @@ MeasurePanel::MeasurePanel(Document& document, Measurer& measurer, TimeCourse& t
       m_list(new FactTable(tr("Measurements"), {1, 2})), m_details(new QWidget),
       m_name(new ValueField(messages, tr("Name"), tr("The measurement's name"),
                             [&measurer](const std::string& text) {
-                                measurer.edit([&](Measurement& measurement) { measurement.name = qt(text); });
+                                measurer.edit([&](Measurement& measurement) { measurement.name = text; });
                             })),
       m_plot(new Plot(tr("Plot"), tr("The values along a ruler, or a region's histogram"))),
       m_facts(new FactTable(tr("Statistics of the region"), {2, 3})),
@@ -110,7 +111,7 @@ void MeasurePanel::showAll() {
     const Measurement* const selected = measurer.selected();
     FactTable::Rows rows;
     for (const Measurement& each : item != nullptr ? item->work.measurements : Measurements())
-        rows << QStringList{each.name, sizeText(*item, each)};
+        rows << QStringList{qt(each.name), sizeText(*item, each)};
     const QSignalBlocker blocker(m_list);
     m_list->setRows(rows);
     m_list->setCurrentItem(selected != nullptr ? m_list->topLevelItem(static_cast<int>(
@@ -123,7 +124,7 @@ void MeasurePanel::showAll() {
     m_details->setVisible(selected != nullptr);
     if (selected == nullptr) return;
     const Measurer::Reading* const reading = measurer.readingOf(*selected);
-    m_name->showValue(selected->name);
+    m_name->showValue(qt(selected->name));
     m_regionButtons->setVisible(selected->isRegion());
     m_rulerButtons->setVisible(selected->kind == Measurement::Kind::Ruler);
     m_facts->setVisible(selected->isRegion());

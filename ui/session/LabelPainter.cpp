@@ -1,10 +1,10 @@
 #include "ui/session/LabelPainter.h"
 #include "core/engine/analysis/Statistics.h"
 #include "core/engine/paint/SliceFilling.h"
-#include "core/view/scene/ItemObjects.h"
-#include "core/view/scene/LabelLayers.h"
-#include "core/view/scene/Scene.h"
-#include "core/view/scene/Space.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/items/LabelLayers.h"
+#include "core/scene/items/Scene.h"
+#include "core/scene/items/Space.h"
 #include <set>
 
 namespace texelscope {

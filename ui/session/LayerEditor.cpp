@@ -1,9 +1,9 @@
 #include "ui/session/LayerEditor.h"
+#include "core/scene/items/LabelLayers.h"
+#include "core/scene/items/Scene.h"
+#include "core/scene/items/Space.h"
+#include "core/scene/opening/InitialLayer.h"
 #include "core/view/export/Export.h"
-#include "core/view/opening/InitialLayer.h"
-#include "core/view/scene/LabelLayers.h"
-#include "core/view/scene/Scene.h"
-#include "core/view/scene/Space.h"
 
 namespace texelscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/engine/analysis/FittingRange.h"
 #include "core/engine/analysis/Statistics.h"
-#include "core/view/scene/Pairing.h"
-#include "core/view/scene/Space.h"
+#include "core/scene/items/Pairing.h"
+#include "core/scene/items/Space.h"
 #include "ui/session/LayerEditor.h"
 
 namespace texelscope {

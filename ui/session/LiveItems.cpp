@@ -1,6 +1,7 @@
 #include "ui/session/LiveItems.h"
 
 #include "core/engine/live/LiveSource.h"
+#include "core/scene/items/Scene.h"
 #include "core/view/Wording.h"
 
 namespace texelscope {
@@ -42,13 +43,22 @@ void LiveItems::takeNews() {
     if (m_pace.isActive()) return;
     const auto [shown, paths] = m_service.takeNews();
     if (!shown.empty()) m_pace.start();
-    for (const auto& [dataset, over, isLabels] : shown) {
+    for (const auto& [dataset, over, isLabels, look] : shown) {
         Entry& entry = m_entries[dataset->name];
-        entry.waiting = dataset;
+        if (!entry.isHeld) entry.waiting = dataset;
+        // What the program repeats with every update does not undo the user's changes.
+        if (look.range && std::exchange(entry.look.range, look.range) != look.range)
+            entry.pendingLook.range = look.range;
+        if (!look.colourMap.empty() && std::exchange(entry.look.colourMap, look.colourMap) != look.colourMap)
+            entry.pendingLook.colourMap = look.colourMap;
+        if (!look.sideBySide.empty() &&
+            std::exchange(entry.look.sideBySide, look.sideBySide) != look.sideBySide)
+            entry.pendingLook.sideBySide = look.sideBySide;
         if (!over.empty() && std::tie(over, isLabels) != std::tie(entry.over, entry.isLabels))
             std::tie(entry.over, entry.isLabels, entry.awaitsOverlay) = std::tuple(over, isLabels, true);
         place(dataset->name);
     }
+    if (!shown.empty()) Q_EMIT historyChanged();
     if (!paths) return;
     m_loader->open(*paths);
     Q_EMIT attentionAsked();
@@ -79,7 +89,7 @@ void LiveItems::place(const std::string& name) {
         goOn(nullptr);
     };
     m_jobs->compute({tr("Reading %1").arg(qt(name)), {Priority::Loading}, fail},
-                    std::bind_front(withInitialLook, item, true), [goOn](const Item& seen) { goOn(&seen); });
+                    std::bind_front(withInitialLiveLook, item), [goOn](const Item& seen) { goOn(&seen); });
 }
 
 void LiveItems::arrive(const std::string& name, const Item& item) {
@@ -95,10 +105,66 @@ void LiveItems::arrive(const std::string& name, const Item& item) {
         layOver(entry);
     else if (isNew)
         m_loader->show(item.id);
+    applyLook(entry);
+    if (!isNew && m_loader->chosen() != item.id && isOnScreen(item.id)) Q_EMIT updatedBeside(item.id);
     if (isNew || m_loader->chosen() != item.id) return;
     const bool wasBusy = isBusy();
     m_calm.start();
     if (!wasBusy) Q_EMIT busyChanged();
+}
+
+bool LiveItems::isOnScreen(int id) const {
+    return std::ranges::any_of(m_document->onScreen(), [&](int shown) {
+        return shown == id || findLayer(m_document->find(shown)->view, id) != nullptr;
+    });
+}
+
+void LiveItems::applyLook(Entry& entry) {
+    const LiveLook look = std::exchange(entry.pendingLook, {});
+    const auto apply = [&](ToneMapping& tone) {
+        if (look.range) tone.setRange(*look.range);
+        if (!look.colourMap.empty()) tone.colourMap = look.colourMap;
+    };
+    if (look.range || !look.colourMap.empty()) {
+        m_document->editItem(entry.id, [&](Item& item) {
+            apply(item.view.valueTone);
+            if (!look.range) return;
+            item.view.fittedRange.reset();
+            for (ChannelLook& channel : item.view.looks) channel.range = *look.range;
+            if (!item.view.transfer.followsRange) item.view.transfer = {};
+        });
+        for (const int id : m_document->onScreen())
+            m_document->editItem(id, [&](Item& scene) {
+                for (Layer& layer : scene.view.layers)
+                    if (layer.itemId == entry.id) apply(layer.tone);
+            });
+    }
+    std::vector<int> ids;
+    for (const std::string& name : look.sideBySide)
+        if (const auto other = m_entries.find(name); other != m_entries.end())
+            ids.push_back(other->second.id);
+    if (ids.empty()) return;
+    m_document->setSideBySide(ids);
+    if (const std::vector<int>& shown = m_document->sideBySide(); !shown.empty())
+        m_loader->show(shown.front());
+}
+
+LiveHistory::Overview LiveItems::history(std::size_t mostStretches) const {
+    const Item* const item = m_document->current();
+    return item != nullptr && item->isLive() ? m_service.historyOf(item->original->name, mostStretches)
+                                             : LiveHistory::Overview();
+}
+
+void LiveItems::hold(std::optional<std::int64_t> update) {
+    const std::int64_t count = history(1).count;
+    for (auto& [name, entry] : m_entries) {
+        // A program shows its arrays one after the other, so their counts may differ by one.
+        if (!isOnScreen(entry.id) || std::abs(m_service.historyOf(name, 1).count - count) > 1) continue;
+        entry.waiting = m_service.hold(name, update);
+        entry.isHeld = m_service.historyOf(name, 1).held.has_value();
+        place(name);
+    }
+    Q_EMIT historyChanged();
 }
 
 void LiveItems::layOver(Entry& entry) {

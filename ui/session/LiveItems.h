@@ -24,7 +24,16 @@ public:
     /// Has the list show which items were only on a GPU that has failed.
     void markLosses();
 
+    /// The history of the current item, in at most so many stretches. It has no updates unless that is live.
+    LiveHistory::Overview history(std::size_t mostStretches) const;
+    /// Shows an update of the current item until further notice, or without one, the latest as they come.
+    /// Items beside it that have had as many updates go along.
+    void hold(std::optional<std::int64_t> update);
+
 Q_SIGNALS:
+    void historyChanged();
+    /// An item that is on screen, but is not the current one, has a new version.
+    void updatedBeside(int id);
     void busyChanged();
     /// Another start of the program has handed over its files.
     void attentionAsked();
@@ -38,12 +47,19 @@ private:
         std::string over;
         std::optional<bool> isLabels;
         bool awaitsOverlay = false;
+        /// What the program has last asked for, and the part of that which is yet to be applied.
+        LiveLook look;
+        LiveLook pendingLook;
+        /// Whether the user is looking at an earlier version.
+        bool isHeld = false;
     };
 
     void takeNews();
     void place(const std::string& name);
     void arrive(const std::string& name, const Item& item);
     void layOver(Entry& entry);
+    void applyLook(Entry& entry);
+    bool isOnScreen(int id) const;
     void forgetVersions(const std::string& name, std::uint64_t before);
     void adoptRow(int row);
     void forgetRow(int row);

@@ -2,10 +2,10 @@
 
 #include "core/io/Open.h"
 #include "core/io/formats/raw/Raw.h"
+#include "core/scene/opening/InheritedView.h"
+#include "core/scene/opening/Openings.h"
 #include "core/view/Wording.h"
-#include "core/view/opening/InheritedView.h"
-#include "core/view/opening/Openings.h"
-#include "core/view/scene/WorkSummary.h"
+#include "core/view/WorkSummary.h"
 #include "ui/session/Alternatives.h"
 
 #include "core/io/audit/TextureFiles.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/view/opening/InitialView.h"
-#include "core/view/opening/Listing.h"
+#include "core/scene/opening/InitialView.h"
+#include "core/scene/opening/Listing.h"
 #include "ui/document/Document.h"
 #include "ui/document/Jobs.h"
 #include "ui/document/StackEditor.h"

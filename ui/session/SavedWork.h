@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/scene/WorkSummary.h"
+#include "core/view/WorkSummary.h"
 #include "ui/session/Restorer.h"
 
 namespace texelscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/opening/InitialView.h"
+#include "core/scene/opening/InitialView.h"
 #include "ui/document/Document.h"
 
 namespace texelscope {

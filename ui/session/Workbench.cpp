@@ -25,6 +25,7 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     };
     QObject::connect(&player, &Player::changed, &jobs, hurry);
     QObject::connect(&live, &LiveItems::busyChanged, &jobs, hurry);
+    QObject::connect(&live, &LiveItems::updatedBeside, &jobs, [this](int id) { ranges.followValues(id); });
     QObject::connect(&objects, &ObjectFinder::busyChanged, &jobs, hurry);
     QObject::connect(&painter, &LabelPainter::busyChanged, &jobs, [this, hurry] {
         hurry();

@@ -17,6 +17,7 @@ QString arrangementName(Arrangement arrangement, bool isVolume) {
                            ImageBar::tr("All faces"),
                            ImageBar::tr("All layers"),
                            ImageBar::tr("All slices"),
+                           ImageBar::tr("All channels"),
                            ImageBar::tr("Cross"),
                            ImageBar::tr("Panorama")};
     return names.at(static_cast<std::size_t>(arrangement));

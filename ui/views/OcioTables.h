@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/looks/ColourManager.h"
+#include "core/scene/looks/ColourManager.h"
 #include <QOpenGLShaderProgram>
 #include <QOpenGLTexture>
 #include <deque>

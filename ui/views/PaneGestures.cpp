@@ -1,10 +1,10 @@
 #include "ui/views/PaneGestures.h"
 
+#include "core/scene/slices/Planes.h"
 #include "core/view/layout/Outlines.h"
-#include "core/view/layout/Planes.h"
 
-#include "core/view/scene/ItemObjects.h"
-#include "core/view/scene/Pairing.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/items/Pairing.h"
 #include <QApplication>
 #include <QMouseEvent>
 

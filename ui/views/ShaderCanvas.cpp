@@ -1,6 +1,6 @@
 #include "ui/views/ShaderCanvas.h"
 
-#include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/ColourImages.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/PanePainter.h"
 
@@ -31,6 +31,20 @@ private:
 QByteArray shaderFile(const QString& name) {
     QFile file(":/shaders/" + name);
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+template <class Scalar>
+Scalar forQt(Scalar value) {
+    return value;
+}
+QVector3D forQt(const Float3& vector) {
+    return {vector.x, vector.y, vector.z};
+}
+QVector4D forQt(const std::array<float, 4>& vector) {
+    return {vector[0], vector[1], vector[2], vector[3]};
+}
+QMatrix3x3 forQt(const Vector3<Float3>& columns) {
+    return QMatrix3x3(sameBits<std::array<float, 9>>(columns).data()).transposed();
 }
 
 /// A fragment shader's source, with Colouring.glsl spliced in. GLSL 3.30 has no #include of its own.
@@ -136,7 +150,7 @@ QOpenGLShaderProgram& ShaderCanvas::use(const QString& shader, const QString& ve
 
 void ShaderCanvas::setUniforms(QOpenGLShaderProgram& program, const Uniforms& uniforms) {
     for (const Uniform& uniform : uniforms)
-        std::visit([&](const auto& value) { program.setUniformValue(uniform.name.c_str(), value); },
+        std::visit([&](const auto& value) { program.setUniformValue(uniform.name.c_str(), forQt(value)); },
                    uniform.value);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/looks/Shading.h"
+#include "core/scene/looks/Shading.h"
 #include "ui/session/Workbench.h"
 
 #include "ui/views/OcioTables.h"

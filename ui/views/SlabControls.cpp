@@ -1,7 +1,7 @@
 #include "ui/views/SlabControls.h"
 
+#include "core/scene/slices/Planes.h"
 #include "core/view/Wording.h"
-#include "core/view/layout/Planes.h"
 #include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 

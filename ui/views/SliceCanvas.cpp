@@ -1,6 +1,6 @@
 #include "ui/views/SliceCanvas.h"
 
-#include "core/view/looks/Shading.h"
+#include "core/scene/looks/Shading.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Annotations.h"
 #include "core/view/pictures/MeasurementPainting.h"
@@ -122,8 +122,9 @@ void SliceCanvas::paintTiles(const Item& item, const PaneFrame& frame) {
         glBindTexture(GL_TEXTURE_2D, coarser);
     };
     for (std::optional<bool> side; const Tile& tile : frame.request.tiles) {
-        if (std::exchange(side, tile.ofReference) != tile.ofReference)
-            useSliceShader(item, frame.request, tile.ofReference);
+        const std::optional<Item> alone = item.withOwnToneOf(tile.channel);
+        if (std::exchange(side, tile.ofReference) != tile.ofReference || alone)
+            useSliceShader(alone ? *alone : item, frame.request, tile.ofReference);
         bind(frame.textures.front()->name(), frame.textures.back()->name());
         const QRect drawn = tile.covered();
         glUniform4i(m_program->uniformLocation("drawn"), drawn.left(), drawn.top(), drawn.right(),
@@ -151,9 +152,9 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
         useSliceShader(item, frame.request, part.ofReference);
         setUniforms(*m_program, {{"interpolatesMap", nearest ? 0 : 1},
                                  {"cubeLevel", static_cast<float>(panoramaLevel(item))}});
-        m_program->setUniformValue(
-            "panoramaCamera",
-            matrixOfColumns({panorama.axes().right, panorama.axes().down, panorama.directionAt({})}));
+        setUniforms(*m_program, {{"panoramaCamera", Vector3<Float3>{panorama.axes().right.as<float>(),
+                                                                    panorama.axes().down.as<float>(),
+                                                                    panorama.directionAt({}).as<float>()}}});
 
         const Canvas& map = part.ofReference ? frame.request.canvases.back() : frame.request.canvases.front();
         glUniform4i(m_program->uniformLocation("drawn"), 0, 0, map.width - 1, map.height - 1);
@@ -164,7 +165,7 @@ void SliceCanvas::paintPanorama(const Item& item, const PaneFrame& frame) {
     glBindTexture(target, 0);
 }
 
-void SliceCanvas::useSliceShader(const Item& item, const PaneRequest& request, bool ofReference) {
+void SliceCanvas::useSliceShader(const Item& item, const SliceRequest& request, bool ofReference) {
     m_program = &use("slice", "pane", ocioTransformOf(item, request, ofReference));
     setSources(request.toneOf(item, ofReference).colourMap);
     setUniforms(*m_program, sliceUniforms(item, request, ofReference));

@@ -41,7 +41,7 @@ private:
     /// are.
     void setSources(const std::string& colourMap);
     /// Binds slice.frag with its settings for an item's own image, or for its reference.
-    void useSliceShader(const Item& item, const PaneRequest& request, bool ofReference);
+    void useSliceShader(const Item& item, const SliceRequest& request, bool ofReference);
     void paintTiles(const Item& item, const PaneFrame& frame);
     void paintPanorama(const Item& item, const PaneFrame& frame);
     void paintLayer(const SceneLayer& layer, const std::vector<Tile>& tiles, const GlResource& values);

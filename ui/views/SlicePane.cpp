@@ -1,6 +1,6 @@
 #include "ui/views/SlicePane.h"
 
-#include "core/view/layout/Planes.h"
+#include "core/scene/slices/Planes.h"
 #include "core/view/pictures/TexelLabels.h"
 #include "ui/controls/IndexSlider.h"
 

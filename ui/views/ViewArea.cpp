@@ -6,6 +6,7 @@
 
 #include "core/view/looks/Theme.h"
 #include "ui/views/FramePacer.h"
+#include "ui/views/HistoryBar.h"
 #include "ui/views/ImageBar.h"
 #include "ui/views/TimeBar.h"
 
@@ -21,6 +22,7 @@ ViewArea::ViewArea(Workbench& bench)
     column->addLayout(m_grid, 1);
     column->addWidget(new ImageBar(bench.document, bench.messages));
     column->addWidget(new TimeBar(bench.document, bench.player, bench.messages));
+    column->addWidget(new HistoryBar(bench.document, bench.live));
     m_grid->setSpacing(1);
     m_rest->setObjectName("pane");
     for (int axis = 0; axis < 3; ++axis) watch((m_panes.at(axis) = addPane(axis))->canvas(), axis);
@@ -119,7 +121,7 @@ void ViewArea::zoomToOneTexelPerPixel() {
     m_bench->document.editItem([this](Item& item) {
         for (const int axis : axesInSight()) {
             const Tile tile = pane(axis).canvas().layoutOf(item).currentTile();
-            const double pixelsAcrossLevel0 = tile.image.width() / tile.axes.extentOf(item.fullSize()).x();
+            const double pixelsAcrossLevel0 = tile.image.width() / extentOf(tile.axes, item.fullSize()).x();
             item.view.framing.cameras[axis].zoom =
                 pixelsAcrossLevel0 / std::min(tile.texelSize().width(), tile.texelSize().height());
         }

@@ -1,6 +1,6 @@
 #include "ui/views/VolumeCanvas.h"
 
-#include "core/view/scene/ItemObjects.h"
+#include "core/scene/items/ItemObjects.h"
 #include "ui/views/PaneGestures.h"
 
 #include <QApplication>

@@ -27,11 +27,13 @@ void decodeRow(const BlockCoding& coding, const OperationArgs& job, const Region
         decodeBlock<Codec>({block, blockBytesOf(Codec)}, {coding.isSigned}, decoded);
         const Region own = coding.texelsOf(Region::texel(at));
         const Region wanted = own.intersected(job.region);
-        for (Index3 texel = wanted.begin; texel.y < wanted.end.y; ++texel.y)
-            for (texel.x = wanted.begin.x; texel.x < wanted.end.x; ++texel.x)
-                for (int channel = 0; channel < shape.channels; ++channel)
-                    storeScalar(texels, (shape.region().offsetOf(texel) * shape.channels) + channel,
-                                static_cast<Scalar>(decoded[own.offsetOf(texel)][channel]));
+        for (Index3 start = wanted.begin; start.y < wanted.end.y; ++start.y) {
+            std::byte* const run = texels + (shape.region().offsetOf(start) * shape.texelBytes());
+            std::int64_t scalar = 0;
+            for (const DecodedTexel& texel : std::span(decoded).subspan(own.offsetOf(start), wanted.size().x))
+                UNROLL for (int channel = 0; channel < 4; ++channel) if (channel < shape.channels)
+                    storeScalar(run, scalar++, static_cast<Scalar>(texel[channel]));
+        }
     }
 }
 

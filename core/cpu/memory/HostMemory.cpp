@@ -1,3 +1,4 @@
+#include "core/backend/StridedCopy.h"
 #include "core/cpu/CpuParts.h"
 #include "core/data/sources/Source.h"
 
@@ -33,6 +34,18 @@ public:
                                    const std::string& owner) override {
         return std::make_unique<HostStorage>(shape, texels,
                                              m_ledger->book({owner, MemoryKind::Host, shape.bytes()}));
+    }
+
+    std::unique_ptr<Storage> borrow(const ImageShape& shape, const LentTexels& texels) override {
+        if (!texels.areDense(shape)) return nullptr;
+        return std::make_unique<HostStorage>(
+            shape, HostBuffer::borrowed({texels.first, static_cast<std::size_t>(shape.bytes())}), Booking());
+    }
+    void copyIn(const LentTexels& from, Storage& image) override {
+        copyOnHost(image.shape(), from, LentTexels::dense(image.hostBytes(), image.shape()));
+    }
+    void copyOut(const Storage& image, const LentTexels& to) override {
+        copyOnHost(image.shape(), LentTexels::dense(image.hostBytes(), image.shape()), to);
     }
 
     void upload(Storage& image, const Region& region, const RegionReader& read) override {

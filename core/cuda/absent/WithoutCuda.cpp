@@ -6,7 +6,8 @@ DeviceReport reportDevices(FreeMemory /*freeMemory*/) {
     return {.reason = "This copy of Texelscope was built without CUDA."};
 }
 
-std::unique_ptr<Backend> makeCudaBackend(int /*device*/, const std::shared_ptr<Ledger>& /*ledger*/) {
+std::unique_ptr<Backend> makeCudaBackend(int /*device*/, GpuMemory /*memory*/,
+                                         const std::shared_ptr<Ledger>& /*ledger*/) {
     throw DeviceError(reportDevices(FreeMemory::Skip).reason);
 }
 

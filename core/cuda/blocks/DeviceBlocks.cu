@@ -1,5 +1,5 @@
 #include "core/cuda/blocks/DeviceBlocks.h"
-#include "core/cuda/filters/Channels.cuh"
+#include "core/cuda/filters/ScalarRows.cuh"
 #include "core/kernels/blocks/Decoders.h"
 #include "core/kernels/blocks/Encoders.h"
 
@@ -13,10 +13,11 @@ constexpr int codingThreads = 64;
 /// What a kernel takes, which has a thread for each compressed block.
 struct BlockJob {
     BlockJob(const BlockCoding& by, const OperationArgs& job)
-        : coding(by), in{ArrayStorage::of(*job.in().storage).channel(0)},
+        : coding(by), in{DeviceStorage::of(*job.in().storage).channel(0)},
           inputSize(job.in().storage->shape().size.as<int>()),
           channels(static_cast<int>(job.in().storage->shape().channels)), out(*job.out, 0),
-          region(job.region), blocks(by.decodes ? by.blocksOver(job.region) : job.region) {}
+          rows(DeviceStorage::of(*job.out).partOf(0), job.out->shape().type), region(job.region),
+          blocks(by.decodes ? by.blocksOver(job.region) : job.region) {}
 
     __device__ bool hasBlock() const { return linearThread() < blocks.texels(); }
     __device__ Int3 block() const {
@@ -31,6 +32,8 @@ struct BlockJob {
     Int3 inputSize;
     int channels;
     ChannelWriter out;
+    /// The result as rows, for texels in linear memory, whose channels may lie anywhere.
+    ScalarRows rows;
     Box region;
     Region blocks;
 };
@@ -63,7 +66,15 @@ __global__ void __launch_bounds__(codingThreads) encodeKernel(const __grid_const
 
 /// Writes all the channels of a texel at once.
 template <NativeBlocks Codec>
-__device__ void storeTexel(const ChannelWriter& out, const DecodedTexel& texel, const Int3& at) {
+__device__ void storeTexel(const BlockJob& job, const DecodedTexel& texel, const Int3& at) {
+    const ChannelWriter& out = job.out;
+    if (const LinearTexels& linear = job.rows.linear; out.kind == ArrayKind::Linear) {
+        using Scalar = std::conditional_t<Codec == NativeBlocks::Bc6h, std::uint16_t, std::uint8_t>;
+        UNROLL for (int channel = 0; channel < 4; ++channel) if (channel < linear.channels) *
+            reinterpret_cast<Scalar*>(linear.addressOf(at) + offsetOfLane(linear, channel)) =
+            static_cast<Scalar>(texel[channel]);
+        return;
+    }
     constexpr int bits = Codec == NativeBlocks::Bc6h ? 16 : 8;
     std::uint64_t packed = 0;
     UNROLL
@@ -92,7 +103,7 @@ __global__ void __launch_bounds__(codingThreads) decodeKernel(const __grid_const
         const Int3 at = corner + Int3{texel % 4, texel / 4, 0};
         if (at.x >= job.region.begin.x && at.x < job.region.end.x && at.y >= job.region.begin.y &&
             at.y < job.region.end.y)
-            storeTexel<Codec>(job.out, decoded[texel], at);
+            storeTexel<Codec>(job, decoded[texel], at);
     }
 }
 

@@ -20,13 +20,13 @@ template <bool IsPlain>
 struct ArrayVolume {
     ArrayVolume(const RayCastJob::Input& input, int channel, const RayGrid& placed)
         : grid(placed), exact(floatReaderOf(input.image, channel)),
-          macrocells(ArrayStorage::of(*input.macrocells).channel(0).texture),
+          macrocells(DeviceStorage::of(*input.macrocells).channel(0).texture),
           slope(static_cast<float>(input.image.rescale.slope *
                                    unitOfNormalised(input.image.storage->shape().type))),
           intercept(static_cast<float>(input.image.rescale.intercept)) {
         if (exact.channel.kind == ArrayKind::Volume)
-            smooth = ArrayStorage::of(*input.image.storage).smoothTexture(channel);
-        if (input.edges != nullptr) edges = ArrayStorage::of(*input.edges).channel(0).texture;
+            smooth = DeviceStorage::of(*input.image.storage).smoothTexture(channel);
+        if (input.edges != nullptr) edges = DeviceStorage::of(*input.edges).channel(0).texture;
     }
 
     /// The number by which the texture unit divides integers. The unit filters integers only as normalised

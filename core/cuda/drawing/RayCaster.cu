@@ -79,7 +79,7 @@ void RayCaster::findExtremes(const Operand& image, int channel, const Storage& m
     const Int3 counts = macrocells.shape().size.as<int>();
     launch({"finding empty space", shape.size.product() * bytesOf(shape.type)}, extremesKernel,
            {dim3(counts.x, counts.y, counts.z), 32}, *m_stream, floatReaderOf(image, channel),
-           ArrayStorage::of(macrocells).parts().front().surface.value().get());
+           DeviceStorage::of(macrocells).parts().front().surface.value().get());
 }
 
 void RayCaster::findEdges(const Operand& image, int channel, const Storage& macrocells,
@@ -88,7 +88,7 @@ void RayCaster::findEdges(const Operand& image, int channel, const Storage& macr
     launch({"finding the edges of objects", edges.shape().bytes()}, edgesKernel,
            LaunchShape::covering(edges.shape().size), *m_stream, {{image, &macrocells}, channel, {}},
            !isFloat(shape.type), Box(edges.shape().region()),
-           ArrayStorage::of(edges).parts().front().surface.value().get());
+           DeviceStorage::of(edges).parts().front().surface.value().get());
 }
 
 template <class T>

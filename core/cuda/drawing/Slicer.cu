@@ -15,8 +15,9 @@ __global__ void sliceKernel(const __grid_constant__ std::array<ChannelTexture, 4
         float4 values{};
 #pragma unroll 1
         for (int lane = lanes - 1; lane >= 0; --lane)
-            values = {sampler.pixel<Kind, IsEven>(ArrayTexels<T>{channels[lane]}, lane, pixel.x, pixel.y),
-                      values.x, values.y, values.z};
+            values = {
+                sampler.pixel<Kind, IsEven>(ArrayTexels<T, false>{channels[lane]}, lane, pixel.x, pixel.y),
+                values.x, values.y, values.z};
         const Int3 place{(target.corner.x + pixel.x) * lanes * 4, target.corner.y + pixel.y, 0};
         if (target.pixels == nullptr && lanes == 1)
             writeSurface(values.x, target.surface, ArrayKind::Picture, place);
@@ -31,7 +32,7 @@ __global__ void sliceKernel(const __grid_constant__ std::array<ChannelTexture, 4
 
 void launchSlice(const Operand& image, const Slice& slice, const PixelTarget& target, UnevenTable& uneven,
                  const Stream& stream) {
-    const ArrayStorage& arrays = ArrayStorage::of(*image.storage);
+    const DeviceStorage& arrays = DeviceStorage::of(*image.storage);
     std::array<ChannelTexture, 4> channels;
     for (int lane = 0; lane < slice.lanes; ++lane)
         channels.at(lane) = arrays.channel(std::max(slice.channels.at(lane), 0));

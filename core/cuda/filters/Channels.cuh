@@ -42,7 +42,7 @@ struct ChannelReader {
     using Value = typename Coding::Value;
 
     ChannelReader(const Storage& image, int index, const Border& border, const Coding& by)
-        : channel(ArrayStorage::of(image).channel(index)), size(image.shape().size.as<int>()),
+        : channel(DeviceStorage::of(image).channel(index)), size(image.shape().size.as<int>()),
           mode(border.mode), isWide(bytesOf(image.shape().type) == 8), coding(by),
           fill(by.fill(border.fill)) {}
 
@@ -84,14 +84,19 @@ using ValueReader = ChannelReader<ValueCoding<double>>;
 struct ChannelWriter {
     ChannelWriter(const Storage& image, int index)
         : bytes(bytesOf(image.shape().type)), isHalf(image.shape().type == ScalarType::Float16) {
-        const ArrayStorage::Part& part = ArrayStorage::of(image).partOf(index);
+        const DeviceStorage::Part& part = DeviceStorage::of(image).partOf(index);
+        kind = part.kind();
+        if (kind == ArrayKind::Linear) {
+            first = part.lent.first + ((index - part.firstChannel) * part.lent.channelStride);
+            strides = part.lent.strides;
+            return;
+        }
         surface = part.surface.value().get();
-        kind = part.array->kind();
         texelBytes = static_cast<int>(part.texel().texelBytes());
         offset = (index - part.firstChannel) * bytes;
     }
 
-    /// Writes one value. `InVolume` spares the test of the array's kind.
+    /// Writes one value. `InVolume` promises that an array is a volume.
     template <bool InVolume = false, class Coding>
     __device__ void write(const Coding& coding, typename Coding::Value value, const Int3& texel) const {
         const auto bits = coding.encode(value);
@@ -110,11 +115,17 @@ struct ChannelWriter {
 
     template <bool InVolume, class Scalar>
     __device__ void store(const Scalar& scalar, const Int3& texel) const {
-        writeSurface(scalar, surface, InVolume ? ArrayKind::Volume : kind,
-                     {(texel.x * texelBytes) + offset, texel.y, texel.z});
+        if (kind == ArrayKind::Linear)
+            *reinterpret_cast<Scalar*>(first + texel.as<std::int64_t>().dot(strides)) = scalar;
+        else
+            writeSurface(scalar, surface, InVolume ? ArrayKind::Volume : kind,
+                         {(texel.x * texelBytes) + offset, texel.y, texel.z});
     }
 
     cudaSurfaceObject_t surface = 0;
+    /// Where the channel is, in linear memory.
+    std::byte* first = nullptr;
+    Index3 strides;
     ArrayKind kind = ArrayKind::Volume;
     int texelBytes = 0;
     int offset = 0;

@@ -62,7 +62,7 @@ __global__ void fieldKernel(const __grid_constant__ FieldJob job, FieldQuantity 
 
 struct ArrayField {
     explicit ArrayField(const Storage& image)
-        : texture(ArrayStorage::of(image).smoothTexture(0)), isVolume(image.shape().size.z > 1),
+        : texture(DeviceStorage::of(image).smoothTexture(0)), isVolume(image.shape().size.z > 1),
           hasThree(image.shape().channels > 2) {}
 
     __device__ Float3 operator()(const Float3& at) const {

@@ -13,8 +13,14 @@ namespace texelscope::cuda {
 inline int marchingRadius(const Window& window, const OperationArgs& job) {
     const int side = window.size.x;
     const bool isCube = side % 2 == 1 && window == Window::centred({side, side, side});
-    const bool isPlain =
-        job.in().storage->shape().channels == 1 && ArrayStorage::of(*job.in().storage).channel(0).isPlain;
+    const ChannelTexture channel = DeviceStorage::of(*job.in().storage).channel(0);
+    // In linear memory, offsets within a plane have 32 bits.
+    const LinearTexels& linear = channel.linear;
+    const bool isLinearVolume =
+        hasColumns(channel) && linear.last.z > 0 &&
+        (std::abs(linear.strides.x) * linear.last.x) + (std::abs(linear.strides.y) * linear.last.y) <
+            (1LL << 31);
+    const bool isPlain = job.in().storage->shape().channels == 1 && (channel.isPlain || isLinearVolume);
     return isCube && isPlain && bytesOf(job.out->shape().type) <= 4 ? side / 2 : 0;
 }
 
@@ -23,7 +29,7 @@ struct MarchJob : ChannelJob<Coding> {
     MarchJob(const OperationArgs& job, int channel, const Border& border, const Coding& coding)
         : ChannelJob<Coding>(job, channel, border, coding),
 
-          texture(ArrayStorage::of(*job.in().storage).endlessTexture(channel, border.mode)) {
+          texture(DeviceStorage::of(*job.in().storage).endlessTexture(channel, border.mode)) {
         for (int axis = 0; axis < 3; ++axis) texelSize[axis] = 1 / static_cast<float>(this->in.size[axis]);
     }
     /// The first texel of this block's result.
@@ -32,7 +38,8 @@ struct MarchJob : ChannelJob<Coding> {
     }
     __device__ int endOf(const Int3& corner) const { return min(corner.z + planesPerBlock, this->box.end.z); }
 
-    /// The texture unit does the addressing, which in the kernel would cost a register for each fetch.
+    /// The texture unit does the addressing, which in the kernel would cost a register for each fetch. Linear
+    /// memory has no texture.
     cudaTextureObject_t texture;
     Float3 texelSize;
     int planesPerBlock = 0;
@@ -58,6 +65,16 @@ public:
             if (isBeyond(first.x + m_column, job.in.size.x) ||
                 isBeyond(first.y + m_row + (index * rowsAtOnce), job.in.size.y))
                 m_beyond |= 1U << index;
+        if (isLinear()) {
+            const auto offsetOf = [&](int axis, int index) {
+                return max(addressed(index, job.in.size[axis], job.in.mode), 0) *
+                       static_cast<int>(linear().strides[axis]);
+            };
+            if (threadIdx.x < rows)
+                rowOffsets()[threadIdx.x] = offsetOf(1, first.y + static_cast<int>(threadIdx.x));
+            m_x = sameBits<float>(offsetOf(0, first.x + m_column));
+            __syncthreads();
+        }
         if (m_row < rowsAtOnce) fetch();
     }
 
@@ -68,6 +85,7 @@ public:
         Value* const own = &plane[(m_row * Pitch) + m_column];
         constexpr std::ptrdiff_t stride = std::ptrdiff_t{rowsAtOnce} * Pitch;
         const ChannelReader<Coding>& in = m_job->in;
+        if (isLinear()) widenEach(linear().type, m_bits);
         const std::array<Value, fetches> values = decodedEach(in.coding, m_bits);
         UNROLL
         for (int index = 0; index < fetches; ++index) own[index * stride] = values[index];
@@ -84,7 +102,25 @@ public:
 private:
     __device__ static bool isBeyond(int index, int length) { return index < 0 || index >= length; }
 
+    __device__ bool isLinear() const { return m_job->texture == 0; }
+    __device__ const LinearTexels& linear() const { return m_job->in.channel.linear; }
+    /// The offset of each of the tile's rows in a plane of linear memory, with the border applied.
+    __device__ static int* rowOffsets() {
+        static_assert(rows <= Threads);
+        __shared__ std::array<int, rows> offsets;
+        return offsets.data();
+    }
+
     __device__ void fetch() {
+        if (isLinear()) {
+            const int depth = m_job->in.size.z;
+            const int z = isBeyond(m_z, depth) ? max(addressed(m_z, depth, m_job->in.mode), 0) : m_z;
+            const std::byte* const column = linear().first + (z * linear().strides.z) + sameBits<int>(m_x);
+            m_bits = loadEach<fetches>(linear().bytes, [&](int index) {
+                return column + rowOffsets()[m_row + (index * rowsAtOnce)];
+            });
+            return;
+        }
         const float z = centreOf(m_z) * m_job->texelSize.z;
         UNROLL
         for (int index = 0; index < fetches; ++index)
@@ -95,6 +131,8 @@ private:
     const MarchJob<Coding>* m_job;
     int m_column;
     int m_row;
+    /// The column's coordinate in a texture. In linear memory, the same register holds the bits of its
+    /// offset.
     float m_x;
     float m_y;
     /// The plane that is in flight.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cuda/memory/ArrayStorage.h"
+#include "core/cuda/memory/DeviceStorage.h"
 
 // The kernels of FilterBackend::apply. Each of these only queues its work.
 

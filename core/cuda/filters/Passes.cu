@@ -101,16 +101,13 @@ __device__ void fetchRows(const ChannelReader<Coding>& in, const int* places, in
     const auto rowOf = [](int index) { return static_cast<int>(threadIdx.y) + (index * RowTile::runs); };
     for (int column = static_cast<int>(threadIdx.x); column < count; column += 32) {
         const int x = places[column];
-        if (x == beyondBorder || !in.channel.isPlain) {
+        if (x == beyondBorder || !hasColumns(in.channel)) {
             for (int index = 0; rowOf(index) < rows; ++index)
                 values[(rowOf(index) * pitch) + column] =
                     x == beyondBorder ? in.fill : in.ofAnyArray({x, corner.y + rowOf(index), corner.z});
             continue;
         }
-        std::array<std::uint32_t, batch> bits{};
-        UNROLL
-        for (int index = 0; index < batch; ++index)
-            bits[index] = in.plainBits(centreOf(x), centreOf(corner.y + rowOf(index)), centreOf(corner.z));
+        const auto bits = columnOf<batch>(in.channel, {x, corner.y + rowOf(0), corner.z}, RowTile::runs);
         UNROLL
         for (int index = 0; index < batch; ++index)
             if (rowOf(index) < rows) values[(rowOf(index) * pitch) + column] = in.coding.decode(bits[index]);

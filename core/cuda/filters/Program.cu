@@ -217,6 +217,14 @@ private:
         const bool isWide = sizeof(Real) == 8 && leaf.readers[0].isWide;
         UNROLL for (int lane = 0; lane < 4; ++lane) {
             const ChannelTexture& channel = leaf.readers[lane & ((1 << channelBits) - 1)].channel;
+            if (channel.kind == ArrayKind::Linear) {
+                const Int3 top = placeOf(lane);
+                const auto column = linearColumn<rows>(
+                    channel.linear, channel.lane, Int3{top.x >> channelBits, top.y, top.z} * leaf.follows,
+                    static_cast<int>(blockDim.y));
+                UNROLL for (int row = 0; row < rows; ++row) bits[(4 * row) + lane] = column[row];
+                continue;
+            }
             std::array<uint4, rows> texels{};
             UNROLL for (int row = 0; row < rows; ++row) {
                 const Int3 at = placeOf((4 * row) + lane);
@@ -338,7 +346,7 @@ __global__ void __launch_bounds__(programThreads, 8)
 }
 
 DeviceLeaf deviceLeafOf(const Program& program, const ProgramLeaf& leaf, const OperationArgs& job,
-                        const ArrayStorage::Part& result) {
+                        const DeviceStorage::Part& result) {
     const Operand& input = job.inputs.at(leaf.input);
     const ImageShape& shape = input.storage->shape();
     const ScalarType type = program.accessType(shape.type);
@@ -349,13 +357,19 @@ DeviceLeaf deviceLeafOf(const Program& program, const ProgramLeaf& leaf, const O
         return ValueReader(*input.storage, channelOf(index), {}, {type, input.rescale, type});
     };
 
-    const ArrayStorage::Part& part = ArrayStorage::of(*input.storage).partOf(channelOf(0));
+    const DeviceStorage::Part& part = DeviceStorage::of(*input.storage).partOf(channelOf(0));
     const auto channels = static_cast<int>(result.texel().channels);
-    const ArrayKind kind = part.array->kind();
+    const ArrayKind kind = part.kind();
     DeviceLeaf made{.readers = {reader(0), reader(1), reader(2), reader(3)},
                     .follows = {shape.size.x > 1 ? 1 : 0, shape.size.y > 1 ? 1 : 0, shape.size.z > 1 ? 1 : 0},
-                    .isSimple = (bytesOf(type) <= 4 || program.usesDoubles) &&
-                                (kind == ArrayKind::Volume || kind == ArrayKind::Picture)};
+                    .isSimple = kind == ArrayKind::Linear
+                                    ? bytesOf(type) <= 4
+                                    : (bytesOf(type) <= 4 || program.usesDoubles) &&
+                                          (kind == ArrayKind::Volume || kind == ArrayKind::Picture)};
+    if (kind == ArrayKind::Linear && channels == 1 && shape.size.x == job.out->shape().size.x) {
+        made.rows = ScalarRows(part.linear.channel(channelOf(0) - part.firstChannel), type);
+        return made;
+    }
     bool isAlike = part.texel().channels == channels && shape.size.x == job.out->shape().size.x;
     for (int lane = 0; lane < 4; ++lane) {
         const int own = lane % channels;
@@ -375,7 +389,8 @@ DeviceLeaf deviceLeafOf(const Program& program, const ProgramLeaf& leaf, const O
     return made;
 }
 
-LaunchShape shapeFor(const Program& program, const Box& box) {
+LaunchShape shapeFor(const Program& program, const ProgramJob& job) {
+    const Box& box = job.box;
     constexpr int sharedBytes = 48 << 10;
 
     const int threadBytes = program.slots * threadWords * static_cast<int>(sizeof(uint4));
@@ -383,8 +398,11 @@ LaunchShape shapeFor(const Program& program, const Box& box) {
     while (threads * threadBytes > sharedBytes) threads /= 2;
     const int rows = program.usesDoubles ? ThreadMemory<double>::rows : ThreadMemory<float>::rows;
     const Int3 size = box.end - Int3{box.begin.x & ~3, box.begin.y, box.begin.z};
-    // Narrow blocks suit an array's tiles best, if there are rows to fill them.
+    // Narrow blocks suit an array's tiles best, if there are rows to fill them. Linear memory wants long
+    // runs.
     int down = threads / 4;
+    while (job.out.kind == ArrayKind::Linear && down > 1 && threads / down < std::min(32, size.x / 4))
+        down /= 2;
     while (down > 1 && down * rows >= 2 * size.y) down /= 2;
     const int across = threads / down;
     return {dim3(divideRoundingUp(size.x, 4 * across), divideRoundingUp(size.y, down * rows), size.z),
@@ -421,7 +439,7 @@ std::optional<ShortCode> shortCodeOf(const Program& program, const std::vector<D
 void runProgram(const Program& program, const OperationArgs& job, DeviceBuffer& scratch,
                 const Stream& stream) {
     const ScalarType type = program.accessType(job.out->shape().type);
-    for (const ArrayStorage::Part& part : ArrayStorage::of(*job.out).parts()) {
+    for (const DeviceStorage::Part& part : DeviceStorage::of(*job.out).parts()) {
         job.task.throwIfCancelled();
         std::vector<DeviceLeaf> leaves;
         std::int64_t scalarBytes = bytesOf(type);
@@ -439,11 +457,11 @@ void runProgram(const Program& program, const OperationArgs& job, DeviceBuffer& 
                              static_cast<double>(program.frame)};
         const Purpose purpose{"mapping values", job.region.texels() * part.channels * scalarBytes};
         if (const std::optional<ShortCode> code = shortCodeOf(program, leaves))
-            launch(purpose, programKernel<float, ShortCode>, shapeFor(program, own.box), stream, own, *code);
+            launch(purpose, programKernel<float, ShortCode>, shapeFor(program, own), stream, own, *code);
         else
             launch(purpose,
                    program.usesDoubles ? programKernel<double, StoredCode> : programKernel<float, StoredCode>,
-                   shapeFor(program, own.box), stream, own,
+                   shapeFor(program, own), stream, own,
                    storedCodeOf(program.instructions, leaves, scratch, stream));
     }
 }

@@ -174,7 +174,7 @@ bool hasFloatValues(const Operand& input) {
 
 template <std::size_t... Index>
 std::array<ChannelWriter, sizeof...(Index)> stateWritersOf(const Storage& result,
-                                                           const ArrayStorage::Part& part, int members,
+                                                           const DeviceStorage::Part& part, int members,
                                                            std::index_sequence<Index...> /*indices*/) {
     const auto writerOf = [&](int index) {
         return ChannelWriter(result,
@@ -197,7 +197,7 @@ bool projectByQuads(const Projection& projection, const OperationArgs& job, cons
         kernel = isFloat(input.shape().type) ? quadProjectionKernel<SpreadGatherer<false>>
                                              : quadProjectionKernel<SpreadGatherer<true>>;
 
-    for (const ArrayStorage::Part& part : ArrayStorage::of(input).parts()) {
+    for (const DeviceStorage::Part& part : DeviceStorage::of(input).parts()) {
         job.task.throwIfCancelled();
         const Index3 scalars{part.texel().channels, 1, 1};
         const Box box({read.begin * scalars, read.end * scalars});

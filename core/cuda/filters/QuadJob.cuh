@@ -20,9 +20,9 @@ auto quadJobsOf(const OperationArgs& job, const Border& border, const Coding& co
                 const ResultCoding& ofResult) {
     const Storage& input = *job.in().storage;
     std::vector<QuadJob<Coding, ResultCoding>> jobs;
-    for (const ArrayStorage::Part& part : ArrayStorage::of(*job.out).parts()) {
+    for (const DeviceStorage::Part& part : DeviceStorage::of(*job.out).parts()) {
         const Index3 scalars{part.texel().channels, 1, 1};
-        jobs.push_back({{input, ArrayStorage::of(input).partOf(part.firstChannel), border, coding},
+        jobs.push_back({{input, DeviceStorage::of(input).partOf(part.firstChannel), border, coding},
                         {ScalarRows(part, job.out->shape().type),
                          Box({job.region.begin * scalars, job.region.end * scalars}), ofResult},
                         job.region.texels() * part.channels *

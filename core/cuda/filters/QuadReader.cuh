@@ -50,8 +50,8 @@ template <class Coding>
 struct QuadReader {
     using Value = typename Coding::Value;
 
-    QuadReader(const Storage& image, const ArrayStorage::Part& part, const Border& border, const Coding& by)
-        : rows(part, image.shape().type), texels{ArrayStorage::of(image).channel(part.firstChannel)},
+    QuadReader(const Storage& image, const DeviceStorage::Part& part, const Border& border, const Coding& by)
+        : rows(part, image.shape().type), texels{DeviceStorage::of(image).channel(part.firstChannel)},
           size(image.shape().size.as<int>()),
           channelBits(std::countr_zero(static_cast<std::uint64_t>(part.texel().channels))), mode(border.mode),
           coding(by), fill(by.fill(border.fill)), small(by, rows) {

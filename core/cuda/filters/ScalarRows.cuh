@@ -28,14 +28,19 @@ __device__ inline QuadBits<std::uint32_t> unpacked(std::uint32_t word) {
 }
 
 /// One array of an image as rows of scalars, with the channels of a texel side by side. One access to its
-/// surface moves four scalars.
+/// surface moves four scalars, and so does one to linear memory that is dense.
 struct ScalarRows {
     ScalarRows() = default;
-    ScalarRows(const ArrayStorage::Part& part, ScalarType scalar)
-        : surface(part.surface ? part.surface->get() : 0), kind(part.array->kind()), type(scalar),
-          bytes(bytesOf(scalar)),
+    ScalarRows(const DeviceStorage::Part& part, ScalarType scalar) : ScalarRows(part.linear, scalar) {
+        if (part.array == nullptr) return;
+        surface = part.surface ? part.surface->get() : 0;
+        kind = part.kind();
+        movesQuads = surface != 0 && kind != ArrayKind::Row && surfacesMoveQuads();
+    }
+    ScalarRows(const LinearTexels& texels, ScalarType scalar)
+        : linear(texels), kind(ArrayKind::Linear), type(scalar), bytes(bytesOf(scalar)),
           signBit(traitsOf(scalar).kind == ScalarKind::Signed && bytes < 4 ? 1U << ((8 * bytes) - 1) : 0),
-          movesQuads(surface != 0 && kind != ArrayKind::Row && surfacesMoveQuads()) {}
+          movesQuads(bytes < 8 || texels.isDense) {}
 
     /// Reads the first `count` of some words, of which there is at least one. `placeOf(index)` counts scalars
     /// along x. The test of the array's kind comes first, or else each read would wait for the one before it.
@@ -47,7 +52,13 @@ struct ScalarRows {
             UNROLL for (int index = 0; index < Most; ++index) if (index == 0 || index < count) words[index] =
                 wordAt(placeOf(index));
         };
-        if (kind == ArrayKind::Volume)
+        if (kind == ArrayKind::Linear && linear.isDense)
+            readAll([&](const Int3& at) {
+                return __ldg(reinterpret_cast<const Word*>(denseAddress(at, scalarBytes)));
+            });
+        else if (kind == ArrayKind::Linear)
+            readAll([&](const Int3& at) { return gathered<Word>(at); });
+        else if (kind == ArrayKind::Volume)
             readAll(
                 [&](const Int3& at) { return surf3Dread<Word>(surface, at.x * scalarBytes, at.y, at.z); });
         else
@@ -57,7 +68,11 @@ struct ScalarRows {
 
     template <class Word>
     __device__ void writeQuad(const Word& word, const Int3& at, int scalarBytes = sizeof(Word) / 4) const {
-        if (kind == ArrayKind::Volume)
+        if (kind == ArrayKind::Linear && linear.isDense)
+            *reinterpret_cast<Word*>(denseAddress(at, scalarBytes)) = word;
+        else if (kind == ArrayKind::Linear)
+            scatter(word, at);
+        else if (kind == ArrayKind::Volume)
             surf3Dwrite(word, surface, at.x * scalarBytes, at.y, at.z);
         else
             surf2Dwrite(word, surface, at.x * scalarBytes, at.y);
@@ -65,7 +80,12 @@ struct ScalarRows {
 
     __device__ __noinline__ void writeScalar(std::uint64_t bits, Int3 at) const {
         const auto write = [&](const auto& word) {
-            writeSurface(word, surface, kind, {at.x * bytes, at.y, at.z});
+            const int lane = at.x & ((1 << linear.channelBits) - 1);
+            if (kind != ArrayKind::Linear)
+                writeSurface(word, surface, kind, {at.x * bytes, at.y, at.z});
+            else if (lane < linear.channels)
+                *reinterpret_cast<std::decay_t<decltype(word)>*>(texelAddress(at) +
+                                                                 offsetOfLane(linear, lane)) = word;
         };
         if (bytes == 8)
             write(sameBits<uint2>(bits));
@@ -77,14 +97,51 @@ struct ScalarRows {
             write(static_cast<std::uint8_t>(bits));
     }
 
+    LinearTexels linear;
     cudaSurfaceObject_t surface = 0;
     ArrayKind kind = ArrayKind::Volume;
     ScalarType type = ScalarType::Float32;
     int bytes = 4;
     /// The sign bit of an integer that is narrower than 32 bits, and 0 for any other type.
     std::uint32_t signBit = 0;
-    /// Whether the array has a surface, and that may be accessed four scalars at a time.
+    /// Whether the rows may be accessed four scalars at a time.
     bool movesQuads = false;
+
+private:
+    /// The scalars of a word of four.
+    template <class Word>
+    using ScalarOf = std::conditional_t<sizeof(Word) == 16, std::uint32_t,
+                                        std::conditional_t<sizeof(Word) == 8, std::uint16_t, std::uint8_t>>;
+
+    __device__ std::byte* denseAddress(const Int3& at, int scalarBytes) const {
+        return linear.addressOf({0, at.y, at.z}) + (std::int64_t{at.x} * scalarBytes);
+    }
+    __device__ std::byte* texelAddress(const Int3& at) const {
+        return linear.addressOf({at.x >> linear.channelBits, at.y, at.z});
+    }
+
+    template <class Word>
+    __device__ Word gathered(const Int3& at) const {
+        const std::byte* const first = texelAddress(at);
+        QuadBits<std::uint32_t> bits;
+        UNROLL for (int lane = 0; lane < 4; ++lane) bits[lane] =
+            __ldg(reinterpret_cast<const ScalarOf<Word>*>(first + offsetOfLane(linear, lane)));
+        if constexpr (sizeof(Word) == 16)
+            return sameBits<Word>(bits);
+        else if constexpr (sizeof(Word) == 8)
+            return packedShorts(bits);
+        else
+            return packedBytes(bits);
+    }
+
+    template <class Word>
+    __device__ void scatter(const Word& word, const Int3& at) const {
+        std::byte* const first = texelAddress(at);
+        const QuadBits<std::uint32_t> bits = unpacked(word);
+        UNROLL for (int lane = 0; lane < 4; ++lane) if (lane < 3 || linear.channels != 3) *
+            reinterpret_cast<ScalarOf<Word>*>(first + offsetOfLane(linear, lane)) =
+            static_cast<ScalarOf<Word>>(bits[lane]);
+    }
 };
 
 }  // namespace texelscope::cuda

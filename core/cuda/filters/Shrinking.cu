@@ -111,13 +111,13 @@ bool findLargestByQuads(const OperationArgs& job, const Stream& stream) {
     if (!fitsFloats(shape.type) || !job.in().rescale.isIdentity() || shape.channels < 2 || shape.channels > 4)
         return false;
     const QuadWriter<KeyCoding<std::uint32_t>> out(
-        ScalarRows(ArrayStorage::of(*job.out).partOf(0), ScalarType::UInt8), Box(job.region),
+        ScalarRows(DeviceStorage::of(*job.out).partOf(0), ScalarType::UInt8), Box(job.region),
         {ScalarType::UInt8, {}, false});
     const Int3 size = out.size();
     launch({"comparing channels", job.region.texels() * (shape.texelBytes() + 1)},
            shape.channels == 2 ? largestKernel<2> : largestKernel<4>,
            {dim3(divideRoundingUp(size.x, 64), divideRoundingUp(size.y, 16), size.z), dim3(tileThreads)},
-           stream, {input, ArrayStorage::of(input).partOf(0), {}, job.values<float>()}, out,
+           stream, {input, DeviceStorage::of(input).partOf(0), {}, job.values<float>()}, out,
            static_cast<int>(shape.channels));
     return true;
 }

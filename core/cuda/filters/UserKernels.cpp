@@ -31,9 +31,9 @@ void UserKernels::run(const UserKernel& kernel, const OperationArgs& job) {
         copyAsync({&argument, sizeof argument}, {place, sizeof argument}, *m_stream);
     }
 
-    const ArrayStorage& in = ArrayStorage::of(*job.in().storage);
+    const DeviceStorage& in = DeviceStorage::of(*job.in().storage);
     std::vector<cudaTextureObject_t> textures;
-    for (const ArrayStorage::Part& part : in.parts()) textures.push_back(part.texture.get());
+    for (const DeviceStorage::Part& part : in.parts()) textures.push_back(part.texture.value().get());
     const BufferView listed(textures.data(), std::ssize(std::as_bytes(std::span(textures))));
     copyAsync(listed, m_textures.resize(listed.size()), *m_stream);
 
@@ -41,14 +41,14 @@ void UserKernels::run(const UserKernel& kernel, const OperationArgs& job) {
                         .size = in.shape().size.as<int>(),
                         .channels = static_cast<int>(in.shape().channels),
                         .spacing = kernel.spacing,
-                        .dimensions = 1 + static_cast<int>(in.parts().front().array->kind()),
+                        .dimensions = static_cast<int>(in.parts().front().kind()),
                         .border = static_cast<int>(kernel.border.mode),
                         .fill = static_cast<float>(kernel.border.fill)};
     Int3 begin = job.region.begin.as<int>();
     Int3 end = job.region.end.as<int>();
     for (; sampler.channel < sampler.channels; ++sampler.channel) {
         job.task.throwIfCancelled();
-        const ArrayStorage::Part& part = ArrayStorage::of(*job.out).partOf(sampler.channel);
+        const DeviceStorage::Part& part = DeviceStorage::of(*job.out).partOf(sampler.channel);
         cudaSurfaceObject_t surface = part.surface.value().get();
         auto lanes = static_cast<int>(part.texel().channels);
         std::array<void*, 5> arguments{&sampler, &begin, &end, &surface, &lanes};

@@ -5,8 +5,8 @@
 
 namespace texelscope::cuda {
 
-/// Which of CUDA's functions fetch from an array.
-enum class ArrayKind : std::uint8_t { Row, Picture, Volume, Layered, Cube, LayeredCube };
+/// Which of CUDA's functions fetch from an array. Linear memory is no array, and is read by plain loads.
+enum class ArrayKind : std::uint8_t { Linear, Row, Picture, Volume, Layered, Cube, LayeredCube };
 
 /// Whether an array has layers or faces, each of which holds its own mips. A texture over one level's array
 /// would step from layer to layer as if it did not, so such arrays are read as a whole, with normalised

@@ -1,6 +1,7 @@
 #include "core/cuda/CudaParts.h"
-#include "core/cuda/memory/ArrayStorage.h"
+#include "core/cuda/memory/DeviceStorage.h"
 #include "core/cuda/memory/Imported.h"
+#include "core/cuda/memory/LinearPool.h"
 #include "core/cuda/memory/Transfers.h"
 
 namespace texelscope::cuda {
@@ -8,19 +9,22 @@ namespace {
 
 class DeviceMemory final : public MemoryBackend {
 public:
-    explicit DeviceMemory(const Stream& stream) : m_stream(&stream) {}
+    DeviceMemory(const Stream& stream, GpuMemory memory) : m_stream(&stream) {
+        if (memory == GpuMemory::Linear) m_linear.emplace(stream);
+    }
 
     MemoryAmounts amounts() const override { return m_stream->device().memory(); }
 
     std::optional<std::int64_t> bytesToHold(const ImageShape& shape) const override {
-        if (!Array::isWithinLimits(m_stream->device(), {{shape}})) return std::nullopt;
+        if (!m_linear && !Array::isWithinLimits(m_stream->device(), {{shape}})) return std::nullopt;
         const bool isPadded = shape.channels % Array::maxChannels(shape.type) == 3;
         return shape.bytes() / shape.channels * (shape.channels + (isPadded ? 1 : 0));
     }
 
     std::unique_ptr<Storage> allocate(const ImageShape& shape, const std::string& owner) override {
-        return std::make_unique<ArrayStorage>(shape, makeArrays(m_stream->device(), {shape}, owner),
-                                              Subresource());
+        if (m_linear) return m_linear->allocate(shape, owner);
+        return std::make_unique<DeviceStorage>(shape, makeArrays(m_stream->device(), {shape}, owner),
+                                               Subresource());
     }
 
     std::unique_ptr<Storage> allocateMember(const TextureMember& member, const std::string& owner) override {
@@ -33,7 +37,7 @@ public:
         if (!hasLayers) layout.layers = 1;
         const auto key = std::tuple(member.version, std::exchange(place.frame, 0),
                                     hasLayers ? 0 : std::exchange(place.layer, 0));
-        if ((layout.faces > 1 && !layout.isCube()) || !layout.pyramid.empty()) return nullptr;
+        if (m_linear || (layout.faces > 1 && !layout.isCube()) || !layout.pyramid.empty()) return nullptr;
 
         std::erase_if(m_textures, [](const auto& entry) { return entry.second.expired(); });
         std::shared_ptr<const Arrays> arrays = m_textures[key].lock();
@@ -44,14 +48,24 @@ public:
         } catch (const BeyondDeviceLimits&) {
             return nullptr;
         }
-        return std::make_unique<ArrayStorage>(layout.imageAt(place.level), arrays, place);
+        return std::make_unique<DeviceStorage>(layout.imageAt(place.level), arrays, place);
+    }
+
+    std::unique_ptr<Storage> borrow(const ImageShape& shape, const LentTexels& texels) override {
+        return m_linear ? std::make_unique<DeviceStorage>(shape, texels) : nullptr;
+    }
+    void copyIn(const LentTexels& from, Storage& image) override {
+        DeviceStorage::of(image).copyFrom(from, image.shape().region(), m_scratch, *m_stream);
+    }
+    void copyOut(const Storage& image, const LentTexels& to) override {
+        DeviceStorage::of(image).copyTo(to, image.shape().region(), m_scratch, *m_stream);
     }
 
     void upload(Storage& image, const Region& region, const RegionReader& read) override {
-        m_transfers.upload(ArrayStorage::of(image), region, read);
+        m_transfers.upload(DeviceStorage::of(image), region, read);
     }
     void uploadAsync(Storage& image, const Region& region, const RegionReader& read) override {
-        m_asyncTransfers.upload(ArrayStorage::of(image), region, read);
+        m_asyncTransfers.upload(DeviceStorage::of(image), region, read);
     }
     bool isUploadingAsync() override {
         if (cudaStreamQuery(m_asyncStream.get()) == cudaErrorNotReady) return true;
@@ -63,21 +77,27 @@ public:
     }
 
     void copy(const Storage& from, Storage& to) override {
-        const ArrayStorage& source = ArrayStorage::of(from);
+        const DeviceStorage& source = DeviceStorage::of(from);
+        if (m_linear) {
+            copyRegion(source, DeviceStorage::of(to), from.shape().region(), m_scratch, *m_stream);
+            return;
+        }
         m_stream->recorder().record({ActivityKind::Kernel, "copying an image", 2 * from.shape().bytes()},
                                     [&] {
                                         for (std::size_t part = 0; part < source.parts().size(); ++part)
-                                            ArrayStorage::of(to).parts()[part].array->copyFrom(
+                                            DeviceStorage::of(to).parts()[part].array->copyFrom(
                                                 *source.parts()[part].array, source.place(), *m_stream);
                                     });
     }
 
     void download(const Storage& image, const Region& region, WritableBytes out) override {
-        m_transfers.download(ArrayStorage::of(image), region, out);
+        m_transfers.download(DeviceStorage::of(image), region, out);
     }
 
 private:
     const Stream* m_stream;
+    /// The pool that images come from, unless they are arrays.
+    std::optional<LinearPool> m_linear;
     Transfers m_transfers{*m_stream, 5 << 20};
     Stream m_asyncStream{m_stream->device()};
     /// Reading one slab for these transfers outlasts a view's job, so neither waits for the other.
@@ -88,8 +108,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<MemoryBackend> makeDeviceMemory(const Stream& stream) {
-    return std::make_unique<DeviceMemory>(stream);
+std::unique_ptr<MemoryBackend> makeDeviceMemory(const Stream& stream, GpuMemory memory) {
+    return std::make_unique<DeviceMemory>(stream, memory);
 }
 
 }  // namespace texelscope::cuda

@@ -28,7 +28,7 @@ __global__ void repackKernel(Interleaved from, Interleaved to, unsigned int widt
 enum class Towards : std::uint8_t { Array, Host };
 
 void repack(const BufferView& interleaved, const BufferView& oneArray, const ImageShape& shape,
-            const ArrayStorage::Part& part, Towards towards, const Stream& stream) {
+            const DeviceStorage::Part& part, Towards towards, const Stream& stream) {
     const int scalar = bytesOf(shape.type);
     const Interleaved host{&interleaved.as()[std::size_t{1} * part.firstChannel * scalar],
                            static_cast<unsigned int>(shape.texelBytes())};
@@ -60,7 +60,7 @@ Transfers::Slot& Transfers::takeSlot(std::int64_t bytes) {
     return slot;
 }
 
-void Transfers::upload(const ArrayStorage& image, const Region& region, const RegionReader& read) {
+void Transfers::upload(const DeviceStorage& image, const Region& region, const RegionReader& read) {
     for (const Region& piece : piecesOf(region, image.shape())) {
         Slot& slot = takeSlot(piece.texels() * image.shape().texelBytes());
         read(piece, slot.buffer.view().as());
@@ -69,7 +69,7 @@ void Transfers::upload(const ArrayStorage& image, const Region& region, const Re
     }
 }
 
-void Transfers::download(const ArrayStorage& image, const Region& region, WritableBytes out) {
+void Transfers::download(const DeviceStorage& image, const Region& region, WritableBytes out) {
     const Slot* inFlight = nullptr;
     const auto land = [&] {
         if (inFlight == nullptr) return;
@@ -89,33 +89,33 @@ void Transfers::download(const ArrayStorage& image, const Region& region, Writab
     m_stream->recorder().collect();
 }
 
-void Transfers::copyIn(const BufferView& texels, const ArrayStorage& image, const Region& piece) {
+void Transfers::copyIn(const BufferView& texels, const DeviceStorage& image, const Region& piece) {
     const Activity upload{ActivityKind::Upload, "uploading", texels.size()};
     if (image.matchesHostLayout()) {
         m_stream->recorder().record(
-            upload, [&] { image.parts().front().array->copyFrom(texels, image.place(), piece, *m_stream); });
+            upload, [&] { image.parts().front().copyFrom(texels, image.place(), piece, *m_stream); });
         return;
     }
     m_interleaved.resize(texels.size());
     m_stream->recorder().record(upload, [&] { copyAsync(texels, m_interleaved.view(), *m_stream); });
-    for (const ArrayStorage::Part& part : image.parts()) {
+    for (const DeviceStorage::Part& part : image.parts()) {
         const BufferView packed = m_oneArray.resize(piece.texels() * part.texel().texelBytes());
         repack(m_interleaved.view(), packed, image.shape(), part, Towards::Array, *m_stream);
-        part.array->copyFrom(packed, image.place(), piece, *m_stream);
+        part.copyFrom(packed, image.place(), piece, *m_stream);
     }
 }
 
-void Transfers::copyOut(const ArrayStorage& image, const Region& piece, const BufferView& texels) {
+void Transfers::copyOut(const DeviceStorage& image, const Region& piece, const BufferView& texels) {
     const Activity download{ActivityKind::Download, "downloading", texels.size()};
     if (image.matchesHostLayout()) {
         m_stream->recorder().record(
-            download, [&] { image.parts().front().array->copyTo(texels, image.place(), piece, *m_stream); });
+            download, [&] { image.parts().front().copyTo(texels, image.place(), piece, *m_stream); });
         return;
     }
     m_interleaved.resize(texels.size());
-    for (const ArrayStorage::Part& part : image.parts()) {
+    for (const DeviceStorage::Part& part : image.parts()) {
         const BufferView packed = m_oneArray.resize(piece.texels() * part.texel().texelBytes());
-        part.array->copyTo(packed, image.place(), piece, *m_stream);
+        part.copyTo(packed, image.place(), piece, *m_stream);
         repack(m_interleaved.view(), packed, image.shape(), part, Towards::Host, *m_stream);
     }
     m_stream->recorder().record(download, [&] { copyAsync(m_interleaved.view(), texels, *m_stream); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cuda/memory/ArrayStorage.h"
+#include "core/cuda/memory/DeviceStorage.h"
 
 namespace texelscope::cuda {
 
@@ -10,8 +10,8 @@ class Transfers {
 public:
     Transfers(const Stream& stream, std::int64_t pieceBytes);
 
-    void upload(const ArrayStorage& image, const Region& region, const RegionReader& read);
-    void download(const ArrayStorage& image, const Region& region, WritableBytes out);
+    void upload(const DeviceStorage& image, const Region& region, const RegionReader& read);
+    void download(const DeviceStorage& image, const Region& region, WritableBytes out);
 
 private:
     struct Slot {
@@ -23,8 +23,8 @@ private:
     /// The next slot, once the GPU is done with it, sized for a slab.
     Slot& takeSlot(std::int64_t bytes);
 
-    void copyIn(const BufferView& texels, const ArrayStorage& image, const Region& piece);
-    void copyOut(const ArrayStorage& image, const Region& piece, const BufferView& texels);
+    void copyIn(const BufferView& texels, const DeviceStorage& image, const Region& piece);
+    void copyOut(const DeviceStorage& image, const Region& piece, const BufferView& texels);
 
     const Stream* m_stream;
     std::int64_t m_pieceBytes;

@@ -28,11 +28,8 @@ __global__ void packKernel(const __grid_constant__ ChannelReader<ValueCoding<Rea
                          .as<int>();
     if ((top.x & ~31) >= mask.size.x) return;
     std::array<Real, rows> values{};
-    if (in.channel.isPlain) {
-        std::array<std::uint32_t, rows> bits{};
-        UNROLL for (int row = 0; row < rows; ++row) bits[row] =
-            in.plainBits(centreOf(top.x), centreOf(top.y + row), centreOf(top.z));
-        values = decodedEach(in.coding, bits);
+    if (hasColumns(in.channel)) {
+        values = decodedEach(in.coding, columnOf<rows>(in.channel, top, 1));
     } else {
         UNROLL for (int row = 0; row < rows; ++row) values[row] = in(top + Int3{0, row, 0});
     }
@@ -168,7 +165,7 @@ public:
     }
     static Integers integersOf(const ChannelOperand& image) {
         const ScalarTraits& type = traitsOf(image.shape().type);
-        return {ArrayStorage::of(*image.image.storage).channel(image.channel), type.bytes == 8,
+        return {DeviceStorage::of(*image.image.storage).channel(image.channel), type.bytes == 8,
                 type.kind == ScalarKind::Signed};
     }
     static DeviceWriter writerOf(const ChannelTarget& target) { return {{*target.storage, target.channel}}; }
@@ -182,7 +179,7 @@ public:
                {dim3(divideRoundingUp(mask.size.x, 32) * divideRoundingUp(mask.size.y, 64) * mask.size.z),
                 dim3(stepThreads)},
                *m_stream, writerOf(target),
-               takesQuads ? ScalarRows(ArrayStorage::of(*target.storage).partOf(0), shape.type)
+               takesQuads ? ScalarRows(DeviceStorage::of(*target.storage).partOf(0), shape.type)
                           : ScalarRows(),
                mask, bitsAt);
     }

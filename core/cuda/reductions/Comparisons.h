@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/backend/ReductionBackend.h"
-#include "core/cuda/memory/ArrayStorage.h"
+#include "core/cuda/memory/DeviceStorage.h"
 
 namespace texelscope::cuda {
 

@@ -10,14 +10,14 @@ public:
     explicit DeviceReductions(const Stream& stream) : m_measurements(stream), m_comparisons(stream) {}
 
     std::vector<Number> gather(const Storage& image, int channel, std::span<const Int3> texels) override {
-        return m_measurements.gather(ArrayStorage::of(image), channel, texels);
+        return m_measurements.gather(DeviceStorage::of(image), channel, texels);
     }
     AnyMoments moments(const Storage& image, int channel, const Area& area) override {
-        return m_measurements.moments(ArrayStorage::of(image), channel, area);
+        return m_measurements.moments(DeviceStorage::of(image), channel, area);
     }
     std::vector<std::int64_t> count(const Storage& image, int channel, const Area& area,
                                     const Binning& binning) override {
-        return m_measurements.count(ArrayStorage::of(image), channel, area, binning);
+        return m_measurements.count(DeviceStorage::of(image), channel, area, binning);
     }
 
     ErrorSums errors(const ComparedRegion& images, std::span<const ChannelPair> channels,

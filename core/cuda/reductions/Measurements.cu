@@ -69,13 +69,9 @@ __device__ void forEachValue(const ArrayTexels<T>& texels, Box box, const Visito
     constexpr int rowsAtOnce = scanThreads / 32;
     forEachPatch(box, 32, batch * rowsAtOnce, 1, [&](const Int3& first) {
         if constexpr (sizeof(T) == 4) {
-            if (texels.channel.isPlain) {
-                const Float3 centre = first.as<float>() + Float3{0.5F, 0.5F, 0.5F};
-                std::array<T, batch> values;
-                UNROLL
-                for (int index = 0; index < batch; ++index)
-                    values[index] = tex3D<T>(texels.channel.texture, centre.x,
-                                             centre.y + static_cast<float>(index * rowsAtOnce), centre.z);
+            if (hasColumns(texels.channel)) {
+                const auto values =
+                    sameBits<std::array<T, batch>>(columnOf<batch>(texels.channel, first, rowsAtOnce));
                 UNROLL
                 for (int index = 0; index < batch; ++index)
                     if (first.y + (index * rowsAtOnce) < box.end.y) visit(values[index]);
@@ -163,7 +159,7 @@ __global__ void wideCountKernel(ArrayTexels<T> texels, Area area, Binning binnin
 }
 
 template <class T>
-ArrayTexels<T> scannedTexels(const ArrayStorage& image, int channel) {
+ArrayTexels<T> scannedTexels(const DeviceStorage& image, int channel) {
     ChannelTexture texture = image.channel(channel);
     if (texture.words != 0 && !surfacesMoveQuads()) texture.words = 0;
     return {texture};
@@ -182,7 +178,7 @@ BufferView Measurements::fetched(const BufferView& results) {
     return m_onHost.view();
 }
 
-std::vector<Number> Measurements::gather(const ArrayStorage& image, int channel,
+std::vector<Number> Measurements::gather(const DeviceStorage& image, int channel,
                                          std::span<const Int3> texels) {
     if (texels.empty()) return {};
     return visitFetched(image.shape().type, [&]<class T>() {
@@ -200,7 +196,7 @@ std::vector<Number> Measurements::gather(const ArrayStorage& image, int channel,
     });
 }
 
-AnyMoments Measurements::moments(const ArrayStorage& image, int channel, Area area) {
+AnyMoments Measurements::moments(const DeviceStorage& image, int channel, Area area) {
     m_uneven.upload(area.uneven);
     return visitFetched(image.shape().type, [&]<class T>() -> AnyMoments {
         const auto kernel = area.isBox() ? momentsKernel<T, true> : momentsKernel<T, false>;
@@ -213,7 +209,7 @@ AnyMoments Measurements::moments(const ArrayStorage& image, int channel, Area ar
     });
 }
 
-std::vector<std::int64_t> Measurements::count(const ArrayStorage& image, int channel, Area area,
+std::vector<std::int64_t> Measurements::count(const DeviceStorage& image, int channel, Area area,
                                               const Binning& binning) {
     m_uneven.upload(area.uneven);
     const BufferView totals = m_onDevice.resize(bytesFor<std::int64_t>(binning.slotCount()));

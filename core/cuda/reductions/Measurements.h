@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cuda/memory/ArrayStorage.h"
+#include "core/cuda/memory/DeviceStorage.h"
 #include "core/cuda/memory/UnevenTable.h"
 
 namespace texelscope::cuda {
@@ -12,9 +12,9 @@ public:
         : m_stream(&stream), m_onDevice(stream, "Statistics"), m_onHost(stream, "Statistics"),
           m_uneven(stream, "Statistics") {}
 
-    std::vector<Number> gather(const ArrayStorage& image, int channel, std::span<const Int3> texels);
-    AnyMoments moments(const ArrayStorage& image, int channel, Area area);
-    std::vector<std::int64_t> count(const ArrayStorage& image, int channel, Area area,
+    std::vector<Number> gather(const DeviceStorage& image, int channel, std::span<const Int3> texels);
+    AnyMoments moments(const DeviceStorage& image, int channel, Area area);
+    std::vector<std::int64_t> count(const DeviceStorage& image, int channel, Area area,
                                     const Binning& binning);
 
 private:

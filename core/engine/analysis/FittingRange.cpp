@@ -1,6 +1,7 @@
 #include "core/engine/analysis/FittingRange.h"
 
 #include "core/data/RenderPass.h"
+#include "core/engine/analysis/Curve.h"
 #include "core/engine/analysis/Statistics.h"
 #include "core/engine/sampling/ExactTexels.h"
 #include <set>
@@ -8,14 +9,29 @@
 namespace texelscope {
 namespace {
 
+/// Gives a range some width, even if it holds one value or none.
+FittingRange withWidth(const ValueRange& range) {
+    if (range.width() > 0) return {range};
+    const double only = std::isnan(range.low) ? 0 : range.low;
+    return {only == 0 ? ValueRange{0, 1} : ValueRange{std::min(only, 0.0), std::max(only, 0.0)}};
+}
+
 FittingRange extremesOf(DeviceContext& context, const StatisticsPass::Query& query, const Task& task) {
     ValueRange range{std::nan(""), std::nan("")};
     for (const ChannelStatistics& found : StatisticsPass(context, query).advance(context, task).statistics())
         range = {std::fmin(range.low, toDouble(found.minimum)),
                  std::fmax(range.high, toDouble(found.maximum))};
-    if (range.width() > 0) return {range};
-    const double only = std::isnan(range.low) ? 0 : range.low;
-    return {only == 0 ? ValueRange{0, 1} : ValueRange{std::min(only, 0.0), std::max(only, 0.0)}};
+    return withWidth(range);
+}
+
+/// The extremes of all that is plotted of a series, however long that is.
+FittingRange extremesOfCurves(DeviceContext& context, const ImageRequest& request, const Task& task) {
+    ValueRange range{std::nan(""), std::nan("")};
+    for (const Curve& curve : curvesOf(context, request, 0, request.shape().size.x, 1, task)) {
+        const ValueRange& own = curve.stretches.front().values;
+        range = {std::fmin(range.low, own.low), std::fmax(range.high, own.high)};
+    }
+    return withWidth(range);
 }
 
 /// The sampled region, or its middle plane if the rest has yet to be read.
@@ -251,6 +267,15 @@ FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std
             return {{-reach, reach}, true};
         }
     }
+    if (dataset.isUnscaled && !request.node->isDerived()) {
+        // A picture keeps the usual range if it fills a good part of that.
+        const ValueRange own = robustRange(context, request, channels, task).range;
+        for (const double white : {1, 255})
+            if (own.low >= 0 && own.high <= white && own.width() > white / 4) return {{0, white}};
+        return {own};
+    }
+    // A curve would lose its peaks to the robust range.
+    if (isSeries(dataset)) return extremesOfCurves(context, request, task);
     // Edges and the like have a picture's channels, but not its range.
     if (dataset.isColour && !request.node->isDerived()) return {colourRange(dataset.layout.image.type)};
     // A rare label counts as much as any other, and the range starts from the background's 0.

@@ -2,7 +2,7 @@
 
 #include "core/base/Errors.h"
 #include "core/base/Text.h"
-#include "core/io/Open.h"
+#include "core/engine/live/ProgramArrays.h"
 
 #include <fmt/format.h>
 
@@ -19,7 +19,7 @@ ScalarType storedTypeOf(std::string_view name) {
 
 std::string axesFor(const LiveArray& incoming, const Dataset* changed) {
     const std::size_t rank = incoming.shape.size();
-    if (!incoming.axes.empty()) return incoming.axes;
+    if (!incoming.axes.empty()) return usualLettersOf(incoming.axes);
     if (changed != nullptr) {
         std::string axes = changed->axes;
         if (axes.size() > rank) std::erase(axes, 't');
@@ -79,14 +79,18 @@ void requireLikeFrames(const Layout& series, const Layout& appended) {
 }
 
 Dataset describedAnew(const LiveArray& incoming, const std::string& axes, const Layout& layout) {
-    Dataset dataset{.name = incoming.name, .layout = layout, .axes = axes};
-    const ImageShape& image = layout.image;
-    dataset.isColour = (image.channels == 3 || image.channels == 4) &&
-                       (image.size.z == 1 || image.type == ScalarType::UInt8);
+    Dataset dataset = describedArray(incoming.name, axes, layout);
+    if (incoming.over.empty() && incoming.isLabels == true && layout.image.channels == 1)
+        dataset.kind = ValueKind::Labels;
     if (incoming.type.isComplex) dataset.channelNames = {"real", "imaginary"};
+    if (!incoming.channelNames.empty()) {
+        if (std::ssize(incoming.channelNames) != layout.image.channels)
+            throw BadData(fmt::format("it has {} channels, but {} names for them.", layout.image.channels,
+                                      incoming.channelNames.size()));
+        dataset.channelNames = incoming.channelNames;
+    }
     dataset.metadata = {{"dtype", incoming.type.name},
                         {"shape", fmt::format("({})", fmt::join(incoming.shape, ", "))}};
-    completeDescription(dataset);
     return dataset;
 }
 
@@ -144,6 +148,10 @@ LiveArrayPlan::LiveArrayPlan(const LiveArray& incoming, const Dataset* old, cons
         takeGeometry(result, *under);
     else if (old != nullptr && old->layout.image.size == layout.image.size)
         takeGeometry(result, *old);
+    if (incoming.geometry && result.geometry != *incoming.geometry) {
+        result.geometry = *incoming.geometry;
+        result.coordinates = {};
+    }
     if (!incoming.spacing.empty()) takeSpacing(result.geometry, axes, incoming.spacing);
 }
 

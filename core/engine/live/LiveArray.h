@@ -22,6 +22,16 @@ struct ElementType {
     ScalarType stored;
 };
 
+/// How a program asks for an array to be shown. What it leaves out stays as it is.
+struct LiveLook {
+    bool operator==(const LiveLook&) const = default;
+
+    std::optional<ValueRange> range;
+    std::string colourMap;
+    /// The names of the items to show side by side, with this one among them.
+    std::vector<std::string> sideBySide;
+};
+
 /// An array that a running program shows. Its lists go by its axes, slowest first.
 struct LiveArray {
     struct OnDevice {
@@ -46,6 +56,13 @@ struct LiveArray {
     /// The item to overlay, and whether as labels.
     std::string over;
     std::optional<bool> isLabels;
+    std::optional<Geometry> geometry;
+    /// A name for each channel, or none.
+    std::vector<std::string> channelNames;
+    LiveLook look;
+
+    /// Whether the array takes the place of all of its item.
+    bool replacesAll() const { return !at && !appends; }
 
     /// The texels, which are in either `onDevice` or `onHost`. Texels on the host are dense, and of the
     /// stored type.

@@ -16,6 +16,8 @@ public:
     const std::string& owner() const { return m_owner; }
 
     Storage& onDevice();
+    /// Gives an image that has none yet its storage.
+    void useStorage(std::unique_ptr<Storage> storage) { m_device = std::move(storage); }
     bool isAllocated() const { return m_device != nullptr; }
     bool isCurrent(const Region& region) const;
 

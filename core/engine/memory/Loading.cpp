@@ -1,5 +1,6 @@
 #include "core/base/Timeline.h"
 #include "core/data/sources/Pieces.h"
+#include "core/engine/lent/LentArray.h"
 #include "core/engine/memory/Residency.h"
 #include <thread>
 
@@ -11,7 +12,7 @@ bool loadsByPlanes(const ImageRequest& request) {
     const ImageShape shape = request.shape();
     const Source& source = *request.node->source()->source;
     return shape.bytes() > large && shape.size.z >= 16 && !source.isSequential() &&
-           !source.inMemory(request.subresource);
+           LentSource::of(request.described()) == nullptr && !source.inMemory(request.subresource);
 }
 
 /// Waits while `isBusy` holds, and runs more urgent jobs meanwhile. Never returns early, not even if the task
@@ -47,7 +48,21 @@ void Residency::prepareToLoad(const ImageRequest& request, Image& image, const T
     if (HostBuffer texels = source->inMemory(request.subresource)) image.setHostCopy(std::move(texels));
 }
 
+bool Residency::takeLent(const ImageRequest& request, Image& image) {
+    const LentSource* const source = LentSource::of(request.described());
+    if (source == nullptr || source->array().device != m_backend->identity().device) return false;
+    const LentTexels texels = source->array().texelsOf(request.subresource);
+    MemoryBackend& memory = m_backend->memory();
+    if (std::unique_ptr<Storage> own = memory.borrow(image.shape(), texels))
+        image.useStorage(std::move(own));
+    else
+        memory.copyIn(texels, withEviction([&]() -> Storage& { return image.onDevice(); }));
+    image.wrote(image.shape().region());
+    return true;
+}
+
 void Residency::load(const ImageRequest& request, Image& image, const Region& region, const Task& task) {
+    if (takeLent(request, image)) return;
     // A slice across a file touches all of it.
     Region wanted = image.shape().region();
     const bool byPlanes = isThin(request, region) && loadsByPlanes(request);

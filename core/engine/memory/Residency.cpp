@@ -16,6 +16,12 @@ Resident Residency::covering(const ImageRequest& request, const Region& region, 
     return resident;
 }
 
+void Residency::computeInto(const ImageRequest& request, std::unique_ptr<Storage> storage, const Task& task) {
+    forget([&](const ImageRequest& held) { return held == request; });
+    find(request).image->useStorage(std::move(storage));
+    whole(request, task);
+}
+
 bool Residency::holds(const ImageRequest& request) const {
     return m_live.find(request) || std::ranges::find(m_entries, request, &Entry::request) != m_entries.end();
 }

@@ -18,6 +18,8 @@ public:
     LiveStore& live() { return m_live; }
 
     Resident whole(const ImageRequest& request, const Task& task);
+    /// Computes a whole image in the given storage, which it keeps until it is forgotten.
+    void computeInto(const ImageRequest& request, std::unique_ptr<Storage> storage, const Task& task);
     /// Loads or computes only one region of an image, where that is quicker than the whole.
     Resident covering(const ImageRequest& request, const Region& region, const Task& task);
     /// Loads or computes whole images before they are needed, in order, as far as there is memory without
@@ -40,6 +42,8 @@ public:
     void evictAllIdle();
     /// Drops every image that `unwanted` picks.
     void forget(const std::function<bool(const ImageRequest&)>& unwanted);
+    /// Drops the times of all that has been computed.
+    void forgetTimes() { m_computed.clear(); }
 
     /// Runs `work`, and while it runs out of memory, evicts the least recently used image and runs
     /// it again. Images that `work` itself has used are spared, or it would never finish.
@@ -83,6 +87,8 @@ private:
 
     // Loading.cpp has the members that read sources.
     static void prepareToLoad(const ImageRequest& request, Image& image, const Task& task);
+    /// Takes an array that a caller has lent where the back end computes. Returns false for any other source.
+    bool takeLent(const ImageRequest& request, Image& image);
     void load(const ImageRequest& request, Image& image, const Region& region, const Task& task);
     void loadAsync(const ImageRequest& request, const Task& task);
     void recycleOldFrames(std::span<const PlanStage> stages, std::uint64_t unusedSince);

@@ -57,14 +57,51 @@ public:
             const double above = m_evenNormal.dot(centre - m_from) - tieBreak;
             if (above <= -half || above > half) return false;
         }
-        const Real3 path = m_move.to - m_move.from;
-        const Real3 offset = flattened(m_job->toWorld(centre) - m_move.from);
-        const double along = path == Real3() ? 0 : std::clamp(offset.dot(path) / path.dot(path), 0.0, 1.0);
-        const Real3 away = offset - (path * along);
-        return away.dot(away) <= m_move.radius * m_move.radius || isCrossed(low, high);
+        return excessAt(centre) <= 0 || isCrossed(low, high);
+    }
+
+    /// Whether the brush is a ball that covers every texel which its centre crosses. It then meets a row in
+    /// one run.
+    bool isConvex() const {
+        const auto& [x, y, z] = m_job->toWorld.axes;
+        return !m_move.normal && m_job->grid == UnevenGrid() &&
+               m_move.radius >= lengthOf(x) + lengthOf(y) + lengthOf(z);
+    }
+
+    /// The runs of a convex brush, whose ends are found by bisection.
+    RunRows convexRunsIn(const Region& region) const {
+        RunRows rows;
+        const auto columns = std::views::iota(region.begin.x, region.end.x);
+        for (Index3 start = region.begin; start.z < region.end.z; ++start.z)
+            for (start.y = region.begin.y; start.y < region.end.y; ++start.y) {
+                const auto excess = [&](std::int64_t x) {
+                    return excessAt(Index3{x, start.y, start.z}.as<double>() + Real3{0.5, 0.5, 0.5});
+                };
+                const auto nearest =
+                    std::ranges::partition_point(columns.begin(), columns.end() - 1,
+                                                 [&](std::int64_t x) { return excess(x + 1) < excess(x); });
+                if (excess(*nearest) > 0) continue;
+                const auto begin = std::ranges::partition_point(
+                    columns.begin(), nearest, [&](std::int64_t x) { return excess(x) > 0; });
+                const auto end = std::ranges::partition_point(nearest, columns.end(),
+                                                              [&](std::int64_t x) { return excess(x) <= 0; });
+                rows.push_back(
+                    {rowIndexOf(m_size, m_job->labels.subresource.frame, {0, start.y, start.z}),
+                     {{static_cast<std::int32_t>(*begin), static_cast<std::int32_t>(*end), m_job->label}}});
+            }
+        return rows;
     }
 
 private:
+    /// The squared distance of an even position from the brush's path, minus the squared radius.
+    double excessAt(const Real3& position) const {
+        const Real3 path = m_move.to - m_move.from;
+        const Real3 offset = flattened(m_job->toWorld(position) - m_move.from);
+        const double along = path == Real3() ? 0 : std::clamp(offset.dot(path) / path.dot(path), 0.0, 1.0);
+        const Real3 away = offset - (path * along);
+        return away.dot(away) - (m_move.radius * m_move.radius);
+    }
+
     /// A vector without its part along the normal of a flat brush.
     Real3 flattened(const Real3& vector) const {
         return m_move.normal ? vector - (*m_move.normal * vector.dot(*m_move.normal)) : vector;
@@ -151,8 +188,11 @@ RunRows brushed(DeviceContext& context, const PaintJob& job, const BrushMove& mo
         const std::vector<Region> parts = splitIntoSlabs(slab, std::max(partTexels, slab.size().x));
         std::vector<RunRows> found(parts.size());
         tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t part) {
-            found[part] = runsWhere(job.labels.shape().size, job.labels.subresource.frame, parts[part],
-                                    job.label, [&](const Index3& texel) { return brush.covers(texel); });
+            found[part] =
+                brush.isConvex()
+                    ? brush.convexRunsIn(parts[part])
+                    : runsWhere(job.labels.shape().size, job.labels.subresource.frame, parts[part], job.label,
+                                [&](const Index3& texel) { return brush.covers(texel); });
         });
         RunRows rows;
         std::ranges::move(found | std::views::join, std::back_inserter(rows));

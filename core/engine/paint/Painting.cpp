@@ -129,20 +129,18 @@ void Painting::forEachRow(std::int64_t first, std::int64_t end,
 
 void Painting::applyTo(std::int64_t frame, const Region& region, ScalarType type,
                        WritableBytes texels) const {
-    const std::int64_t bytes = bytesOf(type);
-    std::array<std::byte, sizeof(std::int64_t)> scalar{};
     for (std::int64_t z = region.begin.z; z < region.end.z && !isEmpty(); ++z) {
         const std::int64_t plane = rowIndexOf(m_size, frame, {0, 0, z});
         forEachRow(plane + region.begin.y, plane + region.end.y, [&](const RunRow& row) {
-            for (const auto [begin, end, label] : row.runs) {
-                visitScalar(type, [&, label = label]<class T>() {
-                    storeScalar<T>(scalar.data(), 0, static_cast<Arithmetic<T>>(label));
-                });
-                const std::int64_t last = std::min<std::int64_t>(end, region.end.x);
-                for (std::int64_t x = std::max<std::int64_t>(begin, region.begin.x); x < last; ++x)
-                    std::memcpy(&texels[region.offsetOf({x, row.index - plane, z}) * bytes], scalar.data(),
-                                bytes);
-            }
+            std::byte* const scalars =
+                &texels[region.offsetOf({region.begin.x, row.index - plane, z}) * bytesOf(type)];
+            visitScalar(type, [&]<class T>() {
+                for (const auto [begin, end, label] : row.runs) {
+                    const std::int64_t last = std::min<std::int64_t>(end, region.end.x) - region.begin.x;
+                    for (std::int64_t x = std::max<std::int64_t>(begin - region.begin.x, 0); x < last; ++x)
+                        storeScalar<T>(scalars, x, static_cast<Arithmetic<T>>(label));
+                }
+            });
         });
     }
 }

@@ -90,13 +90,18 @@ DrawablePicture::DrawablePicture(VolumePicture wanted, DeviceContext& context, c
     }
 }
 
-std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture, const Task& task) {
+void castRows(DeviceContext& context, const VolumePicture& picture, const Task& task, const RowTaker& take) {
     Backend& backend = context.backend();
     const DrawablePicture drawable(picture, context, task, untilDone);
     const ReadyPicture ready(drawable.picture, backend, context.residency(), task);
+    task.forEach(ready.slabs,
+                 [&](const Region& slab) { take(slab, backend.drawing().cast(ready.rayJob, slab)); });
+}
+
+std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture, const Task& task) {
     std::vector<Rgba> pixels;
-    task.forEach(ready.slabs, [&](const Region& slab) {
-        const std::span<const float> drawn = backend.drawing().cast(ready.rayJob, slab);
+    pixels.reserve(static_cast<std::size_t>(picture.scene.rays.width) * picture.scene.rays.height);
+    castRows(context, picture, task, [&](const Region&, std::span<const float> drawn) {
         for (std::size_t first = 0; first < drawn.size(); first += 4)
             pixels.push_back({drawn[first], drawn[first + 1], drawn[first + 2], drawn[first + 3]});
     });

@@ -63,6 +63,10 @@ bool fitsWhole(DeviceContext& context, const VolumePicture& picture);
 /// Draws a picture, and returns its pixels, top row first.
 std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture, const Task& task);
 
+/// Hands over the same pixels some rows at a time, as four floats each, which are valid only during the call.
+using RowTaker = std::function<void(const Region& rows, std::span<const float> lanes)>;
+void castRows(DeviceContext& context, const VolumePicture& picture, const Task& task, const RowTaker& take);
+
 /// The pixels of RayOutput::Depths on the host.
 struct DepthMap {
     /// The pixel at a place that is given in fractions of the width and the height.

@@ -59,6 +59,21 @@ std::vector<Filter> fieldFilters() {
                         FieldQuantity::Curl)};
 }
 
+SharedNode polarOf(const SharedNode& numbers) {
+    return nodeBy({{numbers}, [](const std::vector<SharedNode>& operands, const Real3&) {
+                       // Only an expression with a bare v has as many channels as its input.
+                       static const Step step = Step::parse(
+                           "calc:expr=where(c==0,hypot(v[0],v[1]),where(c==1,atan2(v[1],v[0]),v))");
+                       NodeDefinition definition = applyStep(step, operands.front())->definition();
+                       definition.title = "Magnitude and Phase";
+                       definition.identity += " polar";
+                       definition.description.channelNames = {"magnitude", "phase"};
+                       definition.derivation = operands.front()->derivation();
+                       definition.derivation.emplace_back("polar");
+                       return computedNode(std::move(definition));
+                   }});
+}
+
 SharedNode directionOf(const SharedNode& field) {
     static const auto filter =
         std::make_shared<const Filter>(fieldFilter({"direction", "Direction"}, FieldQuantity::Direction));

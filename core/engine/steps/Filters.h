@@ -29,6 +29,10 @@ SharedFilter kernelFilterFrom(const std::filesystem::path& path);
 
 /// A field as the colours of its directions.
 SharedNode directionOf(const SharedNode& field);
+/// The magnitudes and phases of the complex numbers in two channels.
+SharedNode polarOf(const SharedNode& numbers);
+/// An image of integers as `FoldedIds` makes them.
+SharedNode foldedIdsOf(const SharedNode& ids);
 /// An image's error against a reference of the same shape, texel by texel and channel by channel.
 SharedNode errorOf(const SharedNode& image, const SharedNode& reference, DifferenceKind kind);
 /// Some channels of an image, in that order, as floats of another quantity.

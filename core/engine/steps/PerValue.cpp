@@ -167,6 +167,20 @@ SharedNode largestChannelOf(const SharedNode& image) {
     });
 }
 
+SharedNode foldedIdsOf(const SharedNode& ids) {
+    return nodeBy(
+        {{ids}, [](const std::vector<SharedNode>& operands, const Real3&) {
+             const SharedNode& input = operands.front();
+             const FoldedIds folding{traitsOf(input->layout().image.type).kind == ScalarKind::Signed};
+             return computedNode({.title = "Ids",
+                                  .identity = "folded ids",
+                                  .description = input->description(),
+                                  .inputs = {input},
+                                  .operation = [folding](const Node&, const Subresource&) { return folding; },
+                                  .derivation = input->derivation()});
+         }});
+}
+
 SharedNode octavesOf(const SharedNode& image, const std::vector<int>& channels) {
     return ofChannels("Logarithm", image, channels, [](const SharedTerm& value) {
         const SharedTerm natural =

@@ -4,6 +4,7 @@
 #include "core/base/Text.h"
 #include "core/data/Layout.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -23,6 +24,13 @@ nlohmann::json parsedJson(std::string_view text, std::int64_t mostBytes) {
             throw BadData(fmt::format("its JSON nests deeper than the limit of {} levels.", maxNesting));
     }
     return nlohmann::json::parse(text, nullptr, false);
+}
+
+Json toJson(const Number& number) {
+    const double approximate = toDouble(number);
+    if (std::isnan(approximate)) return "nan";
+    if (std::isinf(approximate)) return approximate > 0 ? "inf" : "-inf";
+    return std::visit([](auto value) { return Json(value); }, number);
 }
 
 }  // namespace texelscope

@@ -1,10 +1,18 @@
 #pragma once
 
+#include "core/data/Number.h"
+
 #include <nlohmann/json.hpp>
 
 #include <string_view>
 
 namespace texelscope {
+
+/// JSON that is written, with its keys in the order in which they were given.
+using Json = nlohmann::ordered_json;
+
+/// Converts a number to JSON exactly, with NaN and the infinities as "nan", "inf" and "-inf".
+Json toJson(const Number& number);
 
 inline constexpr std::int64_t maxJsonBytes = 4 << 20;
 

@@ -30,6 +30,17 @@ ALWAYS_INLINE int wholeInLane(const Number& number, int lane) {
         return static_cast<int>(number[lane]);
 }
 
+/// Converts the numbers of all lanes between floats and integers.
+template <class To, class From>
+ALWAYS_INLINE To convertedLanes(const From& numbers) {
+#ifndef __CUDACC__
+    if constexpr (!isScalar<From>)
+        return __builtin_convertvector(numbers, To);
+    else
+#endif
+        return static_cast<To>(numbers);
+}
+
 /// The numbers that a function gives for each lane.
 template <class Number, class OfLane>
 ALWAYS_INLINE Number byLanes(const OfLane& ofLane) {

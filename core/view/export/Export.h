@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/Save.h"
-#include "core/view/scene/Item.h"
+#include "core/scene/items/Item.h"
 
 #include <QString>
 

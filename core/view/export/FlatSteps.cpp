@@ -1,6 +1,6 @@
 #include "core/view/export/FlatSteps.h"
 
-#include "core/view/scene/ImageNames.h"
+#include "core/view/ImageNames.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/scene/ItemInputs.h"
+#include "core/scene/items/ItemInputs.h"
 
 namespace texelscope {
 

@@ -1,8 +1,9 @@
 #include "core/view/figures/Axes.h"
 #include "core/base/Text.h"
+#include "core/scene/items/Space.h"
 #include "core/view/Wording.h"
 #include "core/view/figures/FigureStyle.h"
-#include "core/view/scene/Space.h"
+#include "core/view/looks/ColourImages.h"
 #include <QFontMetricsF>
 #include <QObject>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/scene/Item.h"
+#include "core/scene/items/Item.h"
 #include <QColor>
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "core/view/figures/Legend.h"
+#include "core/scene/looks/Shading.h"
 #include "core/view/Wording.h"
-#include "core/view/looks/Shading.h"
 #include "core/view/looks/Theme.h"
 #include <QFontMetricsF>
 #include <QObject>

@@ -1,12 +1,14 @@
 #include "core/view/figures/PanelDrawing.h"
 #include "core/engine/analysis/Description.h"
 #include "core/kernels/Span.h"
+#include "core/scene/items/Space.h"
+#include "core/view/Wording.h"
 #include "core/view/figures/Contours.h"
 #include "core/view/layout/Outlines.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Arrows.h"
+#include "core/view/pictures/MeasurementText.h"
 #include "core/view/pictures/VolumeAnnotations.h"
-#include "core/view/scene/Space.h"
 
 namespace texelscope {
 namespace {
@@ -108,7 +110,7 @@ public:
             }
         if (bounds.intersects(m_place))
             drawLabel({bounds.center().x(), bounds.bottom() + figure::labelSize},
-                      measurement.isRegion() ? measurement.name : sizeText(item, measurement),
+                      measurement.isRegion() ? qt(measurement.name) : sizeText(item, measurement),
                       measurementColour);
     }
 

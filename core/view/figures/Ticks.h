@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/looks/Colouring.h"
+#include "core/scene/looks/Colouring.h"
 #include <QString>
 #include <QStringList>
 

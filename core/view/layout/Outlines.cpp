@@ -1,6 +1,6 @@
 #include "core/view/layout/Outlines.h"
 
-#include "core/view/layout/Planes.h"
+#include "core/scene/slices/Planes.h"
 
 namespace texelscope {
 namespace {

@@ -21,7 +21,16 @@ PaneFrame annotatedFrameOf(const PaneRequest& request, DeviceContext& context, c
     PaneFrame frame{.request = request, .labels = std::vector<TileLabels>(request.labelled.size())};
     for (std::size_t index = 0; index < frame.labels.size(); ++index)
         if (const std::optional<ImageRequest>& image = request.labelled[index])
-            frame.labels[index] = labelsFor(context, *image, request.tiles[index], request.channels, task);
+            frame.labels[index] = labelsFor(
+                context, *image, request.tiles[index],
+                request.tiles[index].channel ? std::vector{*request.tiles[index].channel} : request.channels,
+                task);
+    if (request.curve) {
+        const Tile& tile = request.tiles.front();
+        const Region visible = tile.visibleTexels();
+        frame.curves = curvesOf(context, *request.curve, visible.begin.x - 1, visible.end.x + 1,
+                                tile.clip.width(), task);
+    }
     if (request.arrows) frame.arrows = valuesOf(*request.arrows, context, task);
     return frame;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/display/GlPool.h"
+#include "core/engine/analysis/Curve.h"
 #include "core/engine/streaming/ProgressiveSlice.h"
 #include "core/view/layout/PaneRequest.h"
 
@@ -18,6 +19,8 @@ struct PaneFrame {
     std::vector<std::shared_ptr<const GlResource>> layers;
     /// One set of labels for each tile.
     std::vector<TileLabels> labels;
+    /// One curve for each channel, if the image is plotted.
+    std::vector<Curve> curves;
     /// Four floats for each arrow.
     std::vector<float> arrows;
     /// Progressive slices, for the patches of images that do not fit in memory. Only the worker thread reads

@@ -1,6 +1,6 @@
 #include "core/view/layout/PaneLayout.h"
 
-#include "core/view/layout/Planes.h"
+#include "core/scene/slices/Planes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,6 +15,10 @@ std::vector<PaneLayout::Part> partsOf(const Comparing& comparing, const QRect& p
     const QRect left(0, 0, cut, pane.height());
     const QRect right(cut, 0, wipes ? pane.width() - cut : cut, pane.height());
     return {{wipes ? pane : left, left}, {wipes ? pane : right, right, true}};
+}
+
+QPointF panOf(const Camera& camera) {
+    return {camera.pan.x, camera.pan.y};
 }
 
 }  // namespace
@@ -38,21 +42,26 @@ const PaneLayout::Part& PaneLayout::partAt(const QPointF& pixel) const {
 
 Tile PaneLayout::tileOf(const Sheet::Cell& cell, const Part& part) const {
     // The sheet starts on a whole pixel, so that panning never resamples.
-    const QPointF exact = QRectF(part.frame).center() - pixelsOf((m_sheet.extent / 2) + m_camera.pan);
+    const QPointF exact = QRectF(part.frame).center() - pixelsOf((m_sheet.extent / 2) + panOf(m_camera));
     const QPointF corner = QPointF(std::round(exact.x()), std::round(exact.y())) + pixelsOf(cell.corner);
-    Tile tile{.axes = m_axes,
-              .subresource = cell.subresource,
-              .ofReference = part.ofReference,
-              .size = m_item->sizeAt(cell.subresource.level),
-              .index = cell.index,
-              .grid = m_item->grid,
-              .image = {corner, corner + pixelsOf(m_sheet.cellExtent)},
-              .clip = part.clip,
-              .beyondEdges = m_beyondEdges,
-              .skew = m_sheet.cells.size() == 1 ? m_axes.skew : 0,
-              .rotation = rotationOf(*m_item, m_axes.normal),
-              .projection = m_item->view.slab.mode,
-              .planes = slabPlanesOf(*m_item, m_axes.normal)};
+    Tile tile{{.axes = m_axes,
+               .subresource = cell.subresource,
+               .channel = cell.channel,
+               .ofReference = part.ofReference,
+               .size = m_item->sizeAt(cell.subresource.level),
+               .index = cell.index,
+               .grid = m_item->grid,
+               .beyondEdges = m_beyondEdges,
+               .skew = m_sheet.cells.size() == 1 ? m_axes.skew : 0,
+               .rotation = rotationOf(*m_item, m_axes.normal),
+               .projection = m_item->view.slab.mode,
+               .planes = slabPlanesOf(*m_item, m_axes.normal)},
+              {corner, corner + pixelsOf(m_sheet.cellExtent)},
+              part.clip};
+    if (m_item->showsCurve()) {
+        tile.image.setTop(part.clip.top());
+        tile.image.setHeight(part.clip.height());
+    }
     const Real3 centre{tile.depth, tile.depth, tile.depth};
     tile.depth =
         tile.rotation ? depthOf(*m_item, m_axes.normal) : tile.grid.even(centre, tile.size)[m_axes.normal];
@@ -82,7 +91,7 @@ std::optional<ImagePoint> PaneLayout::imagePointAt(const QPointF& pixel) const {
 }
 
 Camera PaneLayout::pannedBy(const QPointF& pixels) const {
-    return confined({m_camera.pan - texelsOf(pixels), m_camera.zoom});
+    return confined(panOf(m_camera) - texelsOf(pixels), m_camera.zoom);
 }
 
 Camera PaneLayout::zoomedBy(double factor, const QPointF& pixel) const {
@@ -91,16 +100,14 @@ Camera PaneLayout::zoomedBy(double factor, const QPointF& pixel) const {
     const double smallest = std::min(m_fittingZoom / (16 * m_zoom), 1 / finest);
     factor = std::clamp(factor, std::min(smallest, 1.0), std::max(largestTexel / finest, 1.0));
     const QPointF fromMiddle = texelsOf(pixel - QRectF(partAt(pixel).frame).center());
-    return confined({m_camera.pan + (fromMiddle * (1 - (1 / factor))), m_zoom * factor});
+    return confined(panOf(m_camera) + (fromMiddle * (1 - (1 / factor))), m_zoom * factor);
 }
 
 /// Limits panning so that the sheet cannot be lost. The middle of the pane stays on the sheet, or next to it
 /// if the image is shown beyond its edges.
-Camera PaneLayout::confined(Camera camera) const {
+Camera PaneLayout::confined(const QPointF& pan, std::optional<double> zoom) const {
     const QPointF reach = m_sheet.extent * (m_beyondEdges ? 1 : 0.5);
-    camera.pan = {std::clamp(camera.pan.x(), -reach.x(), reach.x()),
-                  std::clamp(camera.pan.y(), -reach.y(), reach.y())};
-    return camera;
+    return {{std::clamp(pan.x(), -reach.x(), reach.x()), std::clamp(pan.y(), -reach.y(), reach.y())}, zoom};
 }
 
 void zoom(Item& item, const PaneLayout& layout, double factor, const QPointF& pixel) {
@@ -122,7 +129,7 @@ void goTo(Item& item, const ImagePoint& imagePoint, double texelPixels) {
     for (int normal = 0; normal < 3; ++normal) {
         const PaneAxes axes(item, normal);
         const Sheet sheet(item, axes);
-        const QPointF extent = axes.extentOf(item.size());
+        const QPointF extent = extentOf(axes, item.size());
         const QPointF scale(sheet.cellExtent.x() / extent.x(), sheet.cellExtent.y() / extent.y());
         Camera& camera = framing.cameras[normal];
         // A small image that is fitted to the pane may already have larger texels than are wanted.
@@ -130,12 +137,12 @@ void goTo(Item& item, const ImagePoint& imagePoint, double texelPixels) {
         const double wanted = texelPixels / scale.x();
         if (camera.zoom.value_or(narrowPane / sheet.extent.x()) < wanted) camera.zoom = wanted;
         if (!camera.zoom) continue;
-        const QPointF texels = axes.fromCorner(
-            rotationOf(item, normal).value_or(Transform()).inverted()(item.evenOf(imagePoint.position)),
+        const QPointF texels = fromCorner(
+            axes, rotationOf(item, normal).value_or(Transform()).inverted()(item.evenOf(imagePoint.position)),
             item.size());
-        camera.pan = sheet.cells[sheet.current].corner +
-                     QPointF(texels.x() * scale.x(), texels.y() * scale.y()) - (sheet.extent / 2);
-        if (sheet.cells.size() == 1) camera.pan.ry() += axes.skew * camera.pan.x() / sheet.aspect;
+        const QPointF pan = sheet.cells[sheet.current].corner +
+                            QPointF(texels.x() * scale.x(), texels.y() * scale.y()) - (sheet.extent / 2);
+        camera.pan = {pan.x(), pan.y() + (sheet.cells.size() == 1 ? axes.skew * pan.x() / sheet.aspect : 0)};
     }
 }
 

@@ -52,7 +52,7 @@ private:
     QPointF pixelsOf(const QPointF& texels) const {
         return {texels.x() * m_zoom, texels.y() * m_zoom * m_sheet.aspect};
     }
-    Camera confined(Camera camera) const;
+    Camera confined(const QPointF& pan, std::optional<double> zoom) const;
 
     const Item* m_item;
     PaneAxes m_axes;

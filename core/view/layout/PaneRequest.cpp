@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "core/engine/analysis/FittingRange.h"
 #include "core/engine/sampling/Sampling.h"
-#include "core/engine/textures/Compression.h"
-#include "core/view/looks/ColourMaps.h"
 
 namespace texelscope {
 namespace {
@@ -17,38 +14,6 @@ std::int64_t levelsLeftOut(const Item& item) {
     std::int64_t count = 0;
     while (item.sizeAt(count).x > largestPanoramaSide) ++count;
     return count;
-}
-
-/// Gives a slice the item's channels: red, green, blue and alpha. Grey fills the first three. A composite's
-/// go four at a time, from `first` on.
-Slice withChannels(Slice slice, const Item& item, std::size_t first = 0) {
-    const std::vector<int> channels = item.shownChannels();
-    slice.dimensions = dimensionsOf(item.fullSize());
-    slice.channels = {channels.front()};
-    for (std::size_t lane = 0; lane < 4 && item.isBlended(); ++lane) {
-        slice.lanes = 4;
-        slice.channels.at(lane) = first + lane < channels.size() ? channels[first + lane] : -1;
-    }
-    if (!item.isComposite()) return slice;
-    const auto& [name, colour, alpha] = item.groups[item.view.group];
-    slice.lanes = 4;
-    slice.channels = {colour.front(), colour.size() > 1 ? colour[1] : colour.front(),
-                      colour.size() == 2 ? -1 : colour.back(), alpha.value_or(-1)};
-    return slice;
-}
-
-/// The item's sampler for slices. Slices hold stored values, so the border colour of a normalised read is
-/// converted to stored values.
-Sampler samplerOf(const Item& item) {
-    Sampler sampler = item.view.sampling.sampler;
-    const Dataset dataset = item.image().described();
-    if (item.view.sampling.read != ReadMode::Normalised || !canNormalise(dataset.layout.image.type))
-        return sampler;
-    for (int channel = 0; double& border : sampler.border) {
-        const double stored = dataset.encoding.srgb && channel++ < 3 ? srgbEncoded(border) : border;
-        border = dataset.rescale(stored * colourRange(dataset.layout.image.type).high);
-    }
-    return sampler;
 }
 
 Canvas cubeOf(const Item& item, bool ofReference) {
@@ -95,34 +60,11 @@ Canvas flatMapOf(const Item& item, bool ofReference) {
             {{item.imageAt({.subresource = item.view.subresource, .ofReference = ofReference}), slice}}};
 }
 
-void addPatch(Canvas& canvas, const Tile& tile, Patch patch) {
-    canvas.patches.push_back(std::move(patch));
-    canvas.width = std::max(canvas.width, tile.clip.right() + 1);
-    canvas.height = tile.clip.height();
-}
-
-Canvas layerCanvasOf(const Item& item, const std::vector<Tile>& tiles, const SceneLayer& layer) {
-    const Transform fractions = fractionsBetween(*item.dataset, *layer.item->dataset);
-    Canvas canvas;
-    for (Tile tile : tiles) {
-        if (layer.isOfObjects) tile.planes = {};
-        Patch patch = tile.patchThrough(layer.image, layer.item->grid, fractions);
-        Slice& slice = patch.slice;
-        slice.channels = {layer.channel};
-        if (layer.style == Layer::Style::Colours) slice = withChannels(slice, *layer.item);
-        slice.marksOutside = true;
-        slice.isPointSampled = layer.isOfObjects;
-        if (!layer.isOfObjects) slice.sampler.interpolation = item.view.sampling.sampler.interpolation;
-        addPatch(canvas, tile, std::move(patch));
-    }
-    return canvas;
-}
-
 /// The patch that samples one vector for each arrow. The arrows' grid is tied to the image, so that it moves
 /// with the image.
 Patch arrowsThrough(const Item& item, Tile tile, int spacing) {
     tile.planes = {};
-    Patch patch = tile.patchOf(item.fieldImage(), tile.size);
+    Patch patch = tile.pixels().patchOf(item.fieldImage(), tile.size);
     Slice& slice = patch.slice;
     const QPoint toCorner = tile.image.topLeft().toPoint() - tile.covered().topLeft();
     const QPoint first(((toCorner.x() % spacing) - spacing) % spacing,
@@ -140,53 +82,17 @@ Patch arrowsThrough(const Item& item, Tile tile, int spacing) {
     return patch;
 }
 
-/// The canvas that draws some tiles at a level. Without a level, each tile shows its own.
-Canvas canvasOf(const Item& item, const std::vector<Tile>& tiles, std::optional<std::int64_t> level,
-                std::size_t firstChannel = 0) {
-    const Sampler sampler = samplerOf(item);
-    Canvas canvas;
-    for (const Tile& tile : tiles) {
-        ImagePoint imagePoint{.subresource = tile.subresource, .ofReference = tile.ofReference};
-        imagePoint.subresource.level = level.value_or(tile.subresource.level);
-        Patch patch = tile.patchOf(item.imageAt(imagePoint), item.sizeAt(imagePoint.subresource.level));
-        Slice& slice = patch.slice;
-        slice = withChannels(slice, item, firstChannel);
-        slice.sampler = sampler;
-        // Labels must not be averaged, because their mean is not a label.
-        slice.isPointSampled = hasLabelColours(*item.dataset, item.view.tone());
-        // When a cube map is sampled by direction, it has no edges for an address mode to act on.
-        if (item.dataset->layout.isCube() && item.view.byDirection && !tile.beyondEdges)
-            slice.sampler.address = {};
-        addPatch(canvas, tile, std::move(patch));
-    }
-    return canvas;
+std::vector<SliceGrid> pixelsOf(const std::vector<Tile>& tiles) {
+    std::vector<SliceGrid> grids;
+    grids.reserve(tiles.size());
+    for (const Tile& tile : tiles) grids.push_back(tile.pixels());
+    return grids;
 }
 
 }  // namespace
 
-PaneRequest::PaneRequest(const Item& item, int normalAxis)
-    : itemId(item.id), axis(normalAxis), channels(item.shownChannels()),
-      colours(static_cast<int>(channels.size()) - (item.hasAlpha() ? 1 : 0)),
-      showsError(item.view.comparing.showsError()), isBlended(item.isBlended()) {}
-
 PaneRequest::PaneRequest(const Scene& scene, int normalAxis, std::vector<Tile> placed)
-    : PaneRequest(scene.base, normalAxis) {
-    const Item& item = scene.base;
-    tiles = std::move(placed);
-    if (tiles.empty()) return;
-    if (item.view.framing.arrangement == Arrangement::Mips || channels.size() > 4) {
-        for (std::size_t first = 0; first < channels.size(); first += 4)
-            canvases.push_back(canvasOf(item, tiles, std::nullopt, first));
-    } else {
-        for (const auto& [level, weight] :
-             levelsOf(item.view.sampling, item.view.subresource.level, item.dataset->layout.levels)) {
-            if (!canvases.empty()) blend = weight;
-            canvases.push_back(canvasOf(item, tiles, level));
-        }
-    }
-    for (const SceneLayer& layer : scene.layers)
-        layers.emplace_back(layer.itemId, layerCanvasOf(item, tiles, layer));
-}
+    : SliceRequest(scene, normalAxis, pixelsOf(placed)), tiles(std::move(placed)) {}
 
 PaneRequest::PaneRequest(const Scene& scene, const PaneLayout& layout, const QSizeF& labelRoom,
                          double pixelRatio)
@@ -202,24 +108,14 @@ PaneRequest::PaneRequest(const Scene& scene, const PaneLayout& layout, const QSi
             canvases.push_back((item.environmentMap() == EnvironmentMap::LatitudeLongitude
                                     ? flatMapOf
                                     : cubeOf)(item, part.ofReference));
+    if (item.showsCurve() && !tiles.empty()) curve = item.image();
     for (const Tile& tile : tiles) {
         labelled.emplace_back();
-        if (!tile.rotation && tile.planes.count == 1 &&
+        if (!curve && !tile.rotation && tile.planes.count == 1 &&
             (tile.smallestTexel() - (labelRoom * pixelRatio)).isValid() && !tile.visibleTexels().empty())
             labelled.back() =
                 item.imageAt({.subresource = tile.subresource, .ofReference = tile.ofReference});
     }
-}
-
-const ToneMapping& PaneRequest::toneOf(const Item& item, bool ofReference) const {
-    return showsError ? item.view.errorTone : item.colouringOf(ofReference).valueTone;
-}
-
-double PaneRequest::opaqueOf(const Item& item, bool ofReference) const {
-    const Colouring& colouring = item.colouringOf(ofReference);
-    const bool hasAlpha =
-        colouring.swizzle.empty() ? std::ssize(channels) > colours : colouring.swizzle.size() == 4;
-    return hasAlpha && colouring.checkerboard ? colourRange(colourTypeOf(*item.shown)).high : 0;
 }
 
 double panoramaLevel(const Item& item) {

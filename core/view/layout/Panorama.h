@@ -3,7 +3,7 @@
 #include <QRectF>
 
 #include "core/data/geometry/Cube.h"
-#include "core/view/scene/Item.h"
+#include "core/scene/items/Item.h"
 
 namespace texelscope {
 

@@ -9,7 +9,7 @@ std::optional<ScaleBar> scaleBarOf(const Item& item, const Tile& tile, double ro
     const Geometry geometry = evenGeometry(*item.dataset);
     const Index3 texels = geometry.spacingAssumed ? tile.size : item.fullSize();
     const double unitsPerPixel = geometry.spacing[tile.axes.across] / std::hypot(1, tile.axes.skew) *
-                                 tile.axes.extentOf(texels).x() / tile.image.width();
+                                 extentOf(tile.axes, texels).x() / tile.image.width();
     return scaleBarOf(item, tile.axes.across, unitsPerPixel, room);
 }
 

@@ -1,6 +1,5 @@
 #include "core/view/layout/Sheet.h"
-
-#include "core/view/scene/Space.h"
+#include "core/view/layout/Tile.h"
 
 #include <algorithm>
 #include <cmath>
@@ -17,6 +16,7 @@ std::pair<std::int64_t, std::int64_t> seriesOf(const Item& item, int normal) {
     case Arrangement::Mips: return {layout.levels, shown.level};
     case Arrangement::Layers: return {layout.layers, shown.layer};
     case Arrangement::Slices: return {item.size()[normal], item.view.framing.crosshair[normal]};
+    case Arrangement::Channels: return {layout.image.channels, item.view.channel.value_or(0)};
     default: return {layout.faces, shown.face};
     }
 }
@@ -31,6 +31,7 @@ Sheet::Cell cellOf(const Item& item, int normal, std::int64_t place) {
         break;
     case Arrangement::Layers: cell.subresource.layer = place; break;
     case Arrangement::Slices: cell.index = place; break;
+    case Arrangement::Channels: cell.channel = static_cast<int>(place); break;
     default: cell.subresource.face = place;
     }
     return cell;
@@ -38,13 +39,8 @@ Sheet::Cell cellOf(const Item& item, int normal, std::int64_t place) {
 
 }  // namespace
 
-Sheet::Sheet(const Item& item, const PaneAxes& axes) : cellExtent(axes.extentOf(item.fullSize())) {
-    const Real3 spacing = evenGeometry(*item.dataset).spacing;
-    aspect = spacing[axes.down] / spacing[axes.across] * std::hypot(1, axes.skew) *
-             stretchOf(*item.dataset, axes.across, axes.down);
-    // A 1D image is stretched vertically, because a single row would be a hairline.
-    if (dimensionsOf(item.fullSize()) == 1 && axes.across == 0) aspect = std::max(cellExtent.x() / 8, 1.0);
-
+Sheet::Sheet(const Item& item, const PaneAxes& axes)
+    : cellExtent(extentOf(axes, item.fullSize())), aspect(aspectOf(item, axes)) {
     const auto [total, place] = seriesOf(item, axes.normal);
     const std::int64_t first = place / mostCells * mostCells;
     const std::int64_t count = std::min(total - first, mostCells);

@@ -2,8 +2,8 @@
 
 #include <QRectF>
 
-#include "core/view/layout/PaneAxes.h"
-#include "core/view/scene/Item.h"
+#include "core/scene/items/Item.h"
+#include "core/scene/slices/PaneAxes.h"
 
 namespace texelscope {
 
@@ -17,6 +17,7 @@ struct Sheet {
         Subresource subresource;
         /// The index of the slice within `subresource`.
         std::int64_t index = 0;
+        std::optional<int> channel;
 
         bool operator==(const Cell&) const = default;
     };

@@ -3,16 +3,22 @@
 #include <QRectF>
 #include <QTransform>
 
-#include "core/engine/render/Canvas.h"
-#include "core/view/layout/PaneAxes.h"
-#include "core/view/layout/Planes.h"
-#include "core/view/scene/Item.h"
+#include "core/scene/items/Item.h"
+#include "core/scene/slices/SliceGrid.h"
 
 namespace texelscope {
 
+/// An image's width and height on screen, in its texels.
+inline QPointF extentOf(const PaneAxes& axes, const Index3& size) {
+    return {static_cast<double>(size[axes.across]), static_cast<double>(size[axes.down])};
+}
+
+/// How far a position is from the corner of its image that is at the top left, in texels.
+QPointF fromCorner(const PaneAxes& axes, const Real3& position, const Index3& size);
+
 /// An image's rectangle in a pane, which shows one slice. Converts between the pane's device pixels and the
 /// slice's texels.
-struct Tile {
+struct Tile : SlicePlace {
     /// `texelSize` is the average size of a texel in pixels. `smallestTexel` is the size of the narrowest
     /// column and row.
     QSizeF texelSize() const;
@@ -31,36 +37,14 @@ struct Tile {
     Cut plane() const;
     /// The image's texels that are at least partly in sight. Valid only if the slice is not rotated.
     Region visibleTexels() const;
-    /// The covered pixels as a patch of an image on the tile's own grid, in any level. The slice's sampler
-    /// and channels are left to the caller.
-    Patch patchOf(const ImageRequest& own, const Index3& levelSize) const;
-    /// The covered pixels as a patch of an image on another grid. `map` takes fractions of the tile's image
-    /// to fractions of the other image.
-    Patch patchThrough(const ImageRequest& other, const UnevenGrid& otherGrid, const Transform& map) const;
+    /// The covered pixels, for drawing.
+    SliceGrid pixels() const;
 
     bool operator==(const Tile&) const = default;
 
-    PaneAxes axes;
-    Subresource subresource;
-    bool ofReference = false;
-    /// The size of the subresource, and the slice's index in it.
-    Index3 size;
-    std::int64_t index = 0;
-    UnevenGrid grid;
     /// Where the whole image is, and the part of the pane that it may show in.
     QRectF image;
     QRect clip;
-    /// Whether the tile fills all of `clip`, however little of that the image covers.
-    bool beyondEdges = false;
-    double skew = 0;
-    /// The rotation that takes an oblique slice to its true position. All other members describe the slice as
-    /// if it were not rotated.
-    std::optional<Transform> rotation;
-    /// The slice's even position along the normal, before the rotation.
-    double depth = static_cast<double>(index) + 0.5;
-    /// How a slab's planes are combined, and which planes it has.
-    RenderMode projection = RenderMode::Slice;
-    SlabPlanes planes;
 };
 
 }  // namespace texelscope

@@ -49,11 +49,6 @@ PathLook::PathLook(const Item& item, const VolumeLayout& layout, const QSize& vi
                matrixOf(layout.toEye() * Transform::scaling(item.size().as<double>()).inverted())),
       clip({}, viewport), inVolume(true) {}
 
-double opacityOf(const Paths& paths, bool inVolume) {
-    const double usual = (paths.areParticles() ? 20'000 : 300) * (inVolume ? 1 : 4);
-    return std::clamp(std::sqrt(usual / paths.count), 0.04, inVolume ? 1 : 0.5);
-}
-
 std::optional<PathRequest> streamlinesOf(const Item& item, const std::shared_ptr<const FieldGrid>& grid) {
     if (!item.view.field.showsStreamlines) return std::nullopt;
     return pathsOf(item, grid,

@@ -7,8 +7,6 @@
 
 namespace texelscope {
 
-inline constexpr std::string_view pathColourMap = "viridis";
-
 /// How a pane shows paths.
 struct PathLook {
     /// The look in a slice, which shows nearby paths in white. Paths vanish at a distance of 1.
@@ -22,10 +20,6 @@ struct PathLook {
     QRect clip;
     bool inVolume;
 };
-
-/// The opacity of each path, which falls as their number grows, so that many paths do not merge into a solid
-/// block.
-double opacityOf(const Paths& paths, bool inVolume);
 
 /// The streamlines or particles that an item asks for, if its field allows them. Particles stand still until
 /// they are given a step.

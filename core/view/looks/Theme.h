@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scene/looks/Argb.h"
 #include <QColor>
 #include <QFont>
 
@@ -29,13 +30,17 @@ enum class Shade : std::uint8_t { Dark, Light };
 const Theme& theme();
 void setTheme(Shade shade);
 
+constexpr QColor qtColour(Argb colour) {
+    return {redOf(colour), greenOf(colour), blueOf(colour), alphaOf(colour)};
+}
+
 /// Colours that stand for data, and so are the same in both themes.
-inline constexpr QColor nanColour{255, 0, 200};
-inline constexpr QColor plusInfinityColour{255, 150, 0};
-inline constexpr QColor minusInfinityColour{0, 220, 255};
-inline constexpr QColor negativeColour{90, 80, 255};
-inline constexpr QColor aboveRangeColour{255, 40, 40};
-inline constexpr QColor belowRangeColour{40, 190, 90};
+inline constexpr QColor nanColour = qtColour(nanMark);
+inline constexpr QColor plusInfinityColour = qtColour(plusInfinityMark);
+inline constexpr QColor minusInfinityColour = qtColour(minusInfinityMark);
+inline constexpr QColor negativeColour = qtColour(negativeMark);
+inline constexpr QColor aboveRangeColour = qtColour(aboveRangeMark);
+inline constexpr QColor belowRangeColour = qtColour(belowRangeMark);
 inline constexpr QColor measurementColour{255, 225, 110};
 inline constexpr std::array axisColours{QColor(240, 110, 100), QColor(115, 200, 120), QColor(95, 165, 255)};
 

@@ -1,9 +1,11 @@
 #include "core/view/movies/Movie.h"
 #include "core/io/store/Staged.h"
+#include "core/scene/items/Scene.h"
 #include "core/view/movies/MovieEncoder.h"
-#include "core/view/scene/Scene.h"
 #include <QPainter>
+#include <deque>
 #include <future>
+#include <tbb/info.h>
 
 namespace texelscope {
 namespace {
@@ -52,26 +54,38 @@ std::vector<Shot> Movie::shotsAt(std::vector<Shot> shots, std::int64_t index) co
     return shots;
 }
 
+void drawMovie(const Movie& movie, const std::vector<Shot>& shots, const Photographer& draw, const Task& task,
+               const std::function<void(const QImage&)>& take) {
+    // The coming pictures get their lines and letters on other cores while one is encoded.
+    const std::size_t mostUnderWay = std::clamp(tbb::info::default_concurrency() / 2, 2, 6);
+    const std::int64_t length = movie.lengthFor(shots.front().item);
+    std::deque<std::future<QImage>> underWay;
+    std::optional<QSize> size;
+    for (std::int64_t started = 0, taken = 0; taken < length;) {
+        for (; started < length && underWay.size() < mostUnderWay; ++started)
+            underWay.push_back(std::async(std::launch::async, [&, started] {
+                return draw(movie.shotsAt(shots, started), task.quietly());
+            }));
+        QImage picture = underWay.front().get();
+        underWay.pop_front();
+        if (!size) size = picture.size();
+        take(flattened(std::move(picture), *size, shots.front().background));
+        task.report(++taken, length);
+    }
+}
+
 QSize saveMovie(const Movie& movie, const std::vector<Shot>& shots, const Photographer& draw,
                 const std::filesystem::path& path, const Task& task) {
     requireEncoderFor(path);
-    const std::int64_t length = movie.lengthFor(shots.front().item);
-    const auto startDrawing = [&](std::int64_t index) {
-        return std::async(std::launch::async,
-                          [&, index] { return draw(movie.shotsAt(shots, index), task.quietly()); });
-    };
     return namingFile(path.string(), [&] {
         const Staged staged(path);
-        QImage picture = startDrawing(0).get();
-        const QSize size = picture.size();
-        const std::unique_ptr<MovieEncoder> encoder = encoderFor(path, staged.path(), size, movie.rate, task);
-        for (std::int64_t index = 1; index <= length; ++index) {
-            // The next picture is drawn while this one is encoded.
-            std::future<QImage> next = index < length ? startDrawing(index) : std::future<QImage>();
-            encoder->add(flattened(std::exchange(picture, {}), size, shots.front().background));
-            task.report(index, length);
-            if (next.valid()) picture = next.get();
-        }
+        std::unique_ptr<MovieEncoder> encoder;
+        QSize size;
+        drawMovie(movie, shots, draw, task, [&](const QImage& picture) {
+            size = picture.size();
+            if (!encoder) encoder = encoderFor(path, staged.path(), size, movie.rate, task);
+            encoder->add(picture);
+        });
         encoder->finish();
         task.throwIfCancelled();
         staged.commit();

@@ -39,4 +39,9 @@ using Photographer = std::function<QImage(std::span<const Shot>, const Task&)>;
 QSize saveMovie(const Movie& movie, const std::vector<Shot>& shots, const Photographer& draw,
                 const std::filesystem::path& path, const Task& task);
 
+/// Draws a movie's pictures, several at a time, and gives them to `take` in order, all of one size and
+/// opaque.
+void drawMovie(const Movie& movie, const std::vector<Shot>& shots, const Photographer& draw, const Task& task,
+               const std::function<void(const QImage&)>& take);
+
 }  // namespace texelscope

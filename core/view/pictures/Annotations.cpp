@@ -1,18 +1,19 @@
 #include "core/view/pictures/Annotations.h"
 
 #include "core/engine/analysis/Description.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/looks/ColourMaps.h"
+#include "core/scene/looks/Shading.h"
+#include "core/scene/slices/Planes.h"
 #include "core/view/Wording.h"
-#include "core/view/layout/Planes.h"
 #include "core/view/layout/Scales.h"
-#include "core/view/looks/ColourMaps.h"
-#include "core/view/looks/Shading.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Arrows.h"
 #include "core/view/pictures/ColourBars.h"
+#include "core/view/pictures/CurvePainting.h"
 #include "core/view/pictures/Guides.h"
 #include "core/view/pictures/MeasurementPainting.h"
 #include "core/view/pictures/TexelLabels.h"
-#include "core/view/scene/ItemObjects.h"
 
 namespace texelscope {
 namespace {
@@ -38,10 +39,11 @@ QStringList channelsTitleOf(const Item& item) {
     const ViewState& view = item.view;
     QStringList parts;
     if (item.isComposite() && item.groups.size() > 1) parts << qt(item.groups[view.group].name);
-    if (!item.isComposite() && !item.isBlended() && item.dataset->layout.image.channels > 1)
+    if (!item.isComposite() && !item.isBlended() && !item.showsAllChannels() &&
+        item.dataset->layout.image.channels > 1)
         parts
             << QObject::tr("channel %1").arg(qt(item.dataset->channelNames.at(item.shownChannels().front())));
-    if (item.shown != item.filteredNode())
+    if (item.shown != item.filteredNode() && !item.showsPolar())
         parts << (view.field.colour == FieldView::Colour::Magnitude ? QObject::tr("magnitude")
                                                                     : QObject::tr("direction"));
     if (const ToneMapping& tone = view.tone();
@@ -170,6 +172,11 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
                     const NonFiniteKinds& present, bool namesItem) {
     const Arrangement arrangement = item.view.framing.arrangement;
     const Scene scene(item);
+    if (frame.request.curve) {
+        paintCurves(painter, item, frame);
+        painter.paintCaption(painter.inner(), Qt::AlignLeft | Qt::AlignTop, qt(item.dataset->name));
+        return;
+    }
     paintTexels(painter, frame.request.toneOf(scene.base, false), frame);
     painter.setFont(smallFont());
     paintGuides(painter, item, layout, frame.request.tiles);
@@ -191,7 +198,10 @@ void annotateSlices(PanePainter& painter, const Item& item, const PaneLayout& la
     paintLetters(painter, item, layout.currentTile(), title);
     if (arrangement != Arrangement::Panorama && arrangement != Arrangement::Mips)
         paintScaleBar(painter, item, layout.currentTile());
-    paintColourBars(painter, colourBarsOf(item, false));
+    if (item.showsAllChannels() && !item.view.looks.empty())
+        paintColourBarsOfCells(painter, item, frame.request.tiles);
+    else
+        paintColourBars(painter, colourBarsOf(item, false));
 }
 
 }  // namespace texelscope

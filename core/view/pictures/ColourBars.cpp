@@ -1,11 +1,11 @@
 #include "core/view/pictures/ColourBars.h"
 #include "core/io/Open.h"
+#include "core/scene/items/Scene.h"
+#include "core/scene/volumes/VolumeLayers.h"
 #include "core/view/Wording.h"
-#include "core/view/layout/VolumeLayers.h"
-#include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/ColourImages.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Annotations.h"
-#include "core/view/scene/Scene.h"
 
 namespace texelscope {
 namespace {
@@ -87,6 +87,16 @@ void paintColourBars(PanePainter& painter, const std::vector<ColourBar>& bars) {
         const QString remark = tone.isLogarithmic ? QObject::tr(" logarithmic") : "";
         if (room.height() > 70)
             room.setBottom(paintColourBar(painter, room, tone, (qt(name) + remark).trimmed()) - 8);
+    }
+}
+
+void paintColourBarsOfCells(PanePainter& painter, const Item& item, const std::vector<Tile>& cells) {
+    for (const Tile& cell : cells) {
+        const QRectF room =
+            painter.logical(cell.covered()).adjusted(10, 10, -10, -10).intersected(painter.inner());
+        if (const std::optional<Item> own = item.withOwnToneOf(cell.channel);
+            own && room.width() > 130 && room.height() > 70)
+            paintColourBar(painter, room, own->view.valueTone, {});
     }
 }
 

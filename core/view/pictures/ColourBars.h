@@ -25,4 +25,7 @@ void paintColourBars(PanePainter& painter, const std::vector<ColourBar>& bars);
 /// A dataset's long name if its file gives one, and else its name.
 QString longNameOf(const Dataset& dataset);
 
+/// Paints a bar into each cell of a sheet of channels that have ranges of their own, where there is room.
+void paintColourBarsOfCells(PanePainter& painter, const Item& item, const std::vector<Tile>& cells);
+
 }  // namespace texelscope

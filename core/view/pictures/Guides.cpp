@@ -2,9 +2,9 @@
 
 #include "core/base/Text.h"
 #include "core/io/textures/TexelFormat.h"
+#include "core/scene/slices/Planes.h"
 #include "core/view/Wording.h"
 #include "core/view/layout/Outlines.h"
-#include "core/view/layout/Planes.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/TexelLabels.h"
 
@@ -110,8 +110,10 @@ void paintBlockGrid(PanePainter& painter, const Tile& tile, const Index3& block)
     painter.drawLines(lines);
 }
 
-QString nameOf(const Tile& tile, Arrangement arrangement) {
-    switch (arrangement) {
+QString nameOf(const Tile& tile, const Item& item) {
+    const std::vector<std::string>& names = item.dataset->channelNames;
+    if (tile.channel) return *tile.channel < std::ssize(names) ? qt(names[*tile.channel]) : QString();
+    switch (item.view.framing.arrangement) {
     case Arrangement::Mips:
         return QObject::tr("mip %1 · %2").arg(tile.subresource.level).arg(qt(formatSize(tile.size)));
     case Arrangement::Layers: return QObject::tr("layer %1").arg(tile.subresource.layer);
@@ -120,16 +122,16 @@ QString nameOf(const Tile& tile, Arrangement arrangement) {
     }
 }
 
-void paintCell(PanePainter& painter, const Tile& tile, Arrangement arrangement, bool isCurrent) {
+void paintCell(PanePainter& painter, const Tile& tile, const Item& item, bool isCurrent) {
     const QRectF cell = painter.logical(tile.image);
     painter.setRenderHint(QPainter::Antialiasing);
-    if (isCurrent && arrangement != Arrangement::Cross) {
+    if (isCurrent && item.view.framing.arrangement != Arrangement::Cross) {
         painter.setPen(QPen(theme().accent, 1.5));
         painter.setBrush(Qt::NoBrush);
         painter.drawRect(cell.adjusted(-1, -1, 1, 1));
     }
     const QRectF room = cell.adjusted(6, 4, -6, -4);
-    const QString name = nameOf(tile, arrangement);
+    const QString name = nameOf(tile, item);
     const QRectF needed = painter.textBox(room, Qt::AlignLeft | Qt::AlignTop, name);
     if (needed.width() < room.width() * 0.8 && needed.height() < room.height() / 3)
         painter.paintCaption(room, Qt::AlignLeft | Qt::AlignTop, name);
@@ -158,9 +160,10 @@ void paintGuides(PanePainter& painter, const Item& item, const PaneLayout& layou
         if (blocks && !item.opening.selection.region) paintBlockGrid(painter, tile, blocks->blockSize);
         // A single slice counts as the crosshair's slice even while the next one is being drawn.
         const bool isCurrent = tile.subresource == item.view.subresource &&
+                               (!tile.channel || tile.channel == item.view.channel.value_or(0)) &&
                                (arrangement != Arrangement::Slices ||
                                 tile.index == item.view.framing.crosshair[tile.axes.normal]);
-        if (arrangement != Arrangement::Single) paintCell(painter, tile, arrangement, isCurrent);
+        if (arrangement != Arrangement::Single) paintCell(painter, tile, item, isCurrent);
         if (tile.beyondEdges) paintCorners(painter, tile);
         if (isCurrent) paintCrosshair(painter, item, tile);
     }

@@ -1,7 +1,9 @@
 #include "core/view/pictures/MeasurementPainting.h"
 
+#include "core/view/Wording.h"
 #include "core/view/layout/Outlines.h"
 #include "core/view/looks/Theme.h"
+#include "core/view/pictures/MeasurementText.h"
 
 namespace texelscope {
 namespace {
@@ -49,8 +51,8 @@ void paintMeasurements(PanePainter& painter, const Item& item, const Tile& tile)
         paintName(painter,
                   measurement.isRegion() ? outline.boundingRect()
                                          : QRectF(std::ranges::max(outline, {}, &QPointF::y), QSizeF(0, 0)),
-                  measurement.isRegion() ? measurement.name
-                                         : measurement.name + " · " + sizeText(item, measurement));
+                  measurement.isRegion() ? qt(measurement.name)
+                                         : qt(measurement.name) + " · " + sizeText(item, measurement));
     }
     painter.setClipping(false);
 }

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "core/scene/opening/ViewOptions.h"
 #include "core/view/layout/PaneLayout.h"
 #include <QColor>
 
 namespace texelscope {
-
-inline constexpr int largestPictureSide = 8192;
 
 /// One of an item's panes at any size, drawn with no OpenGL.
 struct Shot {

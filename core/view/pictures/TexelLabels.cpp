@@ -3,7 +3,7 @@
 #include <QPainter>
 
 #include "core/view/Wording.h"
-#include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/ColourImages.h"
 #include "core/view/looks/Theme.h"
 
 namespace texelscope {

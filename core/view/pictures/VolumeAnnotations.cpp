@@ -2,14 +2,14 @@
 
 #include "core/base/Text.h"
 #include "core/engine/analysis/Description.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/looks/Shading.h"
+#include "core/scene/slices/Planes.h"
+#include "core/scene/volumes/VolumeScene.h"
 #include "core/view/Wording.h"
-#include "core/view/layout/Planes.h"
-#include "core/view/layout/VolumeScene.h"
-#include "core/view/looks/Shading.h"
 #include "core/view/looks/Theme.h"
 #include "core/view/pictures/Annotations.h"
 #include "core/view/pictures/ColourBars.h"
-#include "core/view/scene/ItemObjects.h"
 
 #include <QObject>
 #include <QPainterPath>

@@ -1,11 +1,11 @@
 #include "core/view/workspace/RestoredItem.h"
 
 #include "core/engine/steps/Filters.h"
-#include "core/view/opening/Listing.h"
+#include "core/scene/opening/Listing.h"
 #include "core/view/workspace/Migration.h"
 
+#include "core/scene/items/LabelLayers.h"
 #include "core/view/Wording.h"
-#include "core/view/scene/LabelLayers.h"
 #include <fmt/format.h>
 
 namespace texelscope {

@@ -1,6 +1,6 @@
 #include "core/view/workspace/StoredView.h"
 
-#include "core/view/looks/ColourMaps.h"
+#include "core/scene/looks/ColourMaps.h"
 #include "core/view/looks/PathLook.h"
 
 #include <set>
@@ -8,12 +8,12 @@
 namespace texelscope {
 namespace {
 
-constexpr std::array<std::string_view, 7> arrangementNames{"single", "mips",  "faces",   "layers",
-                                                           "slices", "cross", "panorama"};
+constexpr std::array<std::string_view, 8> arrangementNames{"single", "mips",     "faces", "layers",
+                                                           "slices", "channels", "cross", "panorama"};
 constexpr std::array<std::string_view, 7> compareModeKeys{"flip",     "wipe",     "side_by_side", "signed",
                                                           "absolute", "relative", "perceptual"};
 constexpr std::array<std::string_view, 3> matterNames{"solid", "smoke", "signed_distance"};
-constexpr std::array<std::string_view, 3> fieldColourNames{"components", "magnitude", "direction"};
+constexpr std::array<std::string_view, 4> fieldColourNames{"components", "magnitude", "direction", "polar"};
 constexpr std::array<std::string_view, 4> layerStyleNames{"values", "labels", "outlines", "colors"};
 constexpr std::array<std::string_view, 4> blendingNames{"cover", "add", "multiply", "lighten"};
 
@@ -88,9 +88,9 @@ void describeTransfer(const JsonArchive& place, TransferFunction& transfer) {
 void describeFilterName(const JsonArchive& place, std::string_view& name) {
     std::string text(name);
     place.text(text);
-    // A field's directions are a quantity that a view makes, and no step.
-    constexpr std::string_view direction = fieldColourNames.back();
-    if (failureOf([&] { name = text == direction ? direction : filterNamed(text)->name; }))
+    // A field's directions and phases are quantities that a view makes, and no steps.
+    const auto* const ofField = std::find(fieldColourNames.begin() + 2, fieldColourNames.end(), text);
+    if (failureOf([&] { name = ofField != fieldColourNames.end() ? *ofField : filterNamed(text)->name; }))
         place.refuse("the name of a filter");
 }
 
@@ -145,8 +145,8 @@ void describeFraming(const JsonArchive& place, Framing& framing) {
     describePoint(place["offset"], framing.offset);
     place["panes"].each(3, [&](const JsonArchive& entry, int axis) {
         Camera& camera = framing.cameras[axis];
-        entry["right"].number(camera.pan.rx(), -farthest, farthest);
-        entry["down"].number(camera.pan.ry(), -farthest, farthest);
+        entry["right"].number(camera.pan.x, -farthest, farthest);
+        entry["down"].number(camera.pan.y, -farthest, farthest);
         entry["zoom"].optional(camera.zoom, describeFactor);
         entry["turn"].optional(framing.rotations.at(axis), describeRotation);
     });
@@ -239,9 +239,7 @@ void describeMeasurements(const JsonArchive& place, Measurements& measurements) 
         describeId(entry["id"], measurement.id);
         if (!ids.insert(measurement.id).second) entry["id"].refuse("a number of its own, from 1 up");
         entry["kind"].choice(measurement.kind, measurementKindNames);
-        std::string name = measurement.name.toStdString();
-        entry["name"].text(name);
-        measurement.name = QString::fromStdString(name);
+        entry["name"].text(measurement.name);
         measurement.points.resize(measurement.kind == Measurement::Kind::Angle ? 3 : 2);
         entry["points"].each(measurement.points.size(), [&](const JsonArchive& point, int index) {
             describeWorldPoint(point, measurement.points[index]);
@@ -281,6 +279,7 @@ void describeView(const JsonArchive& place, ViewState& view) {
     place["beyond_edges"].flag(view.beyondEdges);
     place["by_direction"].flag(view.byDirection);
     place["blocks"].flag(view.showsBlocks);
+    place["curve"].flag(view.plotsCurve);
     const JsonArchive comparison = place["comparison"];
     describeId(comparison["reference"], view.comparing.referenceId);
     comparison["mode"].choice(view.comparing.mode, compareModeKeys);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/scene/ViewAnchor.h"
+#include "core/scene/items/ViewAnchor.h"
 
 namespace texelscope {
 

@@ -1,10 +1,10 @@
 #include "core/view/workspace/WorkspaceView.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/items/ObjectListing.h"
+#include "core/scene/items/Pairing.h"
+#include "core/scene/items/Scene.h"
+#include "core/scene/opening/InitialView.h"
 #include "core/view/looks/Theme.h"
-#include "core/view/opening/InitialView.h"
-#include "core/view/scene/ItemObjects.h"
-#include "core/view/scene/ObjectListing.h"
-#include "core/view/scene/Pairing.h"
-#include "core/view/scene/Scene.h"
 #include <fmt/format.h>
 
 namespace texelscope {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 import sys
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -12,15 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from texelscope._program import TexelscopeError
+from texelscope._errors import NotNumbersError
 
 _CUDA = 2
 _LEGACY_STREAM = 1
 _KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
-
-
-class NotNumbersError(TexelscopeError, TypeError):
-    """An array's elements cannot be had as numbers."""
 
 
 class _Described(ctypes.Structure):
@@ -74,7 +71,7 @@ def is_tensor(array: Any) -> bool:
     return "torch" in sys.modules and isinstance(array, sys.modules["torch"].Tensor)
 
 
-def _plain(tensor: Any) -> Any:
+def plain_tensor(tensor: Any) -> Any:
     """A dense tensor, in a wider type if the window lacks its own, as it does float8 and complex32."""
     torch = sys.modules["torch"]
     tensor = tensor.detach()
@@ -84,13 +81,28 @@ def _plain(tensor: Any) -> Any:
     return tensor.to(torch.complex64) if tensor.dtype == torch.complex32 else tensor
 
 
+def is_cupy(array: Any) -> bool:
+    return "cupy" in sys.modules and isinstance(array, sys.modules["cupy"].ndarray)
+
+
+def batch_axes(array: Any) -> str:
+    """The letters of a tensor that is a batch, as PyTorch orders one. Empty for any other array."""
+    return {4: "bcyx", 5: "bczyx"}.get(array.ndim, "") if is_tensor(array) else ""
+
+
+def planar_axes(shape: Sequence[int]) -> str:
+    """The letters of a colour picture or a batch of them, if the channels come first. Empty for any other shape."""
+    is_planar = len(shape) in (3, 4) and shape[-3] == 3 and min(shape[-2:]) > 4
+    return "bcyx"[-len(shape) :] if is_planar else ""
+
+
 def on_gpu(array: Any) -> Lent | None:
     """None for an array that is not in one GPU's own memory."""
     try:
         if array.__dlpack_device__()[0] != _CUDA or 0 in array.shape:
             return None
         with sys.modules["torch"].cuda.device(array.device) if is_tensor(array) else nullcontext():
-            capsule = (_plain(array) if is_tensor(array) else array).__dlpack__(stream=_LEGACY_STREAM)
+            capsule = (plain_tensor(array) if is_tensor(array) else array).__dlpack__(stream=_LEGACY_STREAM)
     except (AttributeError, BufferError, RuntimeError, TypeError, ValueError):
         return None
     described = _Described.from_address(_pointer_in(capsule, b"dltensor"))
@@ -112,7 +124,7 @@ def on_host(array: Any) -> tuple[NDArray[Any], str]:
         return _as_numpy(array)
     except (RuntimeError, TypeError, ValueError) as error:
         what = f"{type(array).__name__} of {array.dtype}" if hasattr(array, "dtype") else type(array).__name__
-        raise NotNumbersError(f"it shows arrays of numbers, and cannot read this {what}: {error}") from error
+        raise NotNumbersError(f"it takes arrays of numbers, and cannot read this {what}: {error}") from error
 
 
 def _shown_type(own: np.dtype[Any]) -> np.dtype[Any]:
@@ -132,10 +144,10 @@ def _shown_type(own: np.dtype[Any]) -> np.dtype[Any]:
 
 def _as_numpy(array: Any) -> tuple[NDArray[Any], str]:
     if is_tensor(array):
-        torch, array = sys.modules["torch"], _plain(array).cpu()
+        torch, array = sys.modules["torch"], plain_tensor(array).cpu()
         if array.dtype == torch.bfloat16:
             return array.view(torch.int16).numpy(), "bfloat16"
-    elif "cupy" in sys.modules and isinstance(array, sys.modules["cupy"].ndarray):
+    elif is_cupy(array):
         array = array.get()
     elif isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
         array = array.astype(np.promote_types(array.dtype, np.float32)).filled(np.nan)

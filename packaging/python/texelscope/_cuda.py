@@ -53,8 +53,13 @@ def _export(array: Lent, later: ExitStack) -> dict[str, Any]:
         later.callback(_driver().cuMemFree_v2, staging)
         _call("cuMemcpyDtoD_v2", staging, c_uint64(lowest), c_size_t(size))
         handle, offset = _handle_of(staging.value + array.address - lowest)
-    _call("cuStreamSynchronize", None)
+    wait_for_legacy_stream()
     return {"gpu": gpu.raw.hex(), "handle": handle, "offset": offset, "strides": array.strides}
+
+
+def wait_for_legacy_stream() -> None:
+    """Waits on the GPU that this thread has used last."""
+    _call("cuStreamSynchronize", None)
 
 
 @contextmanager

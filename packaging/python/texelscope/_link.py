@@ -1,30 +1,28 @@
-"""The socket to the window, and starting that. docs/link.md has the protocol."""
+"""The socket to the window, and starting that. docs/link.md has the protocol. gdb uses this too, without NumPy."""
 
 from __future__ import annotations
 
 import json
 import os
+import signal
 import socket
 import struct
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from texelscope._errors import TexelscopeError
+from texelscope._program import find_program
 
-from texelscope._program import TexelscopeError, find_program
-
-PING, SHOW, FETCH, DONE, REFUSED = 0, 1, 2, 128, 129
+PING, SHOW, FETCH, LIST, DONE, REFUSED = 0, 1, 2, 4, 128, 129
 
 _PREAMBLE = struct.Struct("<4sHHQQ")
 _MAGIC, _VERSION = b"TXSC", 1
-_PIECE_BYTES = 1 << 24
 # A window that has not answered within the first many seconds is left alone for the second.
 _PATIENCE, _REST = 10, 60
 
@@ -46,8 +44,16 @@ class Answer:
     header: bytes
     connection: socket.socket
 
-    def read_payload(self, out: NDArray[Any]) -> None:
-        _fill(self.connection, out.reshape(-1).view(np.uint8).data)
+    def read_payload(self, out: memoryview) -> None:
+        _fill(self.connection, out)
+
+
+@dataclass
+class Payload:
+    """The bytes of an array in C order, which come a piece at a time."""
+
+    size: int = 0
+    pieces: Iterable[bytes | memoryview] = ()
 
 
 def _fill(connection: socket.socket, out: memoryview) -> memoryview:
@@ -67,24 +73,16 @@ def _send_with_proof(connection: socket.socket, data: bytes) -> None:
     connection.sendall(data[1:], socket.MSG_NOSIGNAL)
 
 
-def _send_texels(connection: socket.socket, texels: NDArray[Any]) -> None:
-    """In C order, and without ever copying much of a strided array."""
-    flags: Any = ["external_loop", "buffered", "zerosize_ok"]
-    native = texels.dtype.newbyteorder("=")
-    for piece in np.nditer(texels, flags, op_dtypes=[native], order="C", buffersize=_PIECE_BYTES // texels.itemsize):
-        connection.sendall(np.ascontiguousarray(piece).view(np.uint8).data, socket.MSG_NOSIGNAL)
-
-
 @contextmanager
 def request(
-    kind: int, header: dict[str, Any], texels: NDArray[Any] | None = None, patience: float | None = _PATIENCE
+    kind: int, header: dict[str, Any], payload: Payload | None = None, patience: float | None = _PATIENCE
 ) -> Iterator[Answer]:
     """Raises TexelscopeError for a refusal, and for a window that is gone or stuck."""
     global _resting_until
     stuck = TexelscopeError("the window does not answer.")
     if kind == SHOW and time.monotonic() < _resting_until:
         raise stuck
-    text = json.dumps(header).encode()
+    text, payload = json.dumps(header).encode(), payload or Payload()
     try:
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(patience)
@@ -94,11 +92,10 @@ def request(
                 raise TexelscopeError(f"{socket_path()} belongs to another user.")
             # A refusal may come before all is sent.
             with suppress(ConnectionError):
-                payload_bytes = 0 if texels is None else texels.nbytes
-                preamble = _PREAMBLE.pack(_MAGIC, _VERSION, kind, len(text), payload_bytes)
+                preamble = _PREAMBLE.pack(_MAGIC, _VERSION, kind, len(text), payload.size)
                 _send_with_proof(connection, preamble + text)
-                if texels is not None:
-                    _send_texels(connection, texels)
+                for piece in payload.pieces:
+                    connection.sendall(piece, socket.MSG_NOSIGNAL)
             magic, _, answered, length, _ = _PREAMBLE.unpack(_fill(connection, memoryview(bytearray(_PREAMBLE.size))))
             if magic != _MAGIC:
                 raise TexelscopeError(f"{socket_path()} is not Texelscope's socket.")
@@ -113,8 +110,8 @@ def request(
         raise TexelscopeError(_failure_to_start or "the window is closed. texelscope.start() opens it.") from error
 
 
-def ask(kind: int, header: dict[str, Any], texels: NDArray[Any] | None = None) -> int:
-    with request(kind, header, texels) as answer:
+def ask(kind: int, header: dict[str, Any], payload: Payload | None = None) -> int:
+    with request(kind, header, payload) as answer:
         return answer.kind
 
 
@@ -143,7 +140,10 @@ def _run_window(command: list[str]) -> None:
     nothing = subprocess.DEVNULL
     with tempfile.TemporaryFile() as errors:
         window = subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=errors, start_new_session=True)
+        # The thread must take no signals, which gdb waits for on its own thread.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         threading.Thread(target=window.wait, daemon=True).start()
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         deadline = time.monotonic() + _PATIENCE
         while not _is_listening():
             if window.returncode or time.monotonic() > deadline:

@@ -7,9 +7,7 @@ import subprocess
 from collections.abc import Sequence
 from typing import Any
 
-
-class TexelscopeError(RuntimeError):
-    """The program is missing, or has refused something."""
+from texelscope._errors import TexelscopeError
 
 
 def find_program() -> str:

@@ -24,6 +24,13 @@ public:
         ++allocations;
         return storage;
     }
+    std::unique_ptr<Storage> borrow(const ImageShape&, const LentTexels&) override { return nullptr; }
+    void copyIn(const LentTexels& from, Storage& image) override {
+        m_cpu->memory().copyIn(from, inner(image));
+    }
+    void copyOut(const Storage& image, const LentTexels& to) override {
+        m_cpu->memory().copyOut(inner(image), to);
+    }
     void upload(Storage& image, const Region& region, const RegionReader& read) override {
         uploaded += region.texels();
         m_cpu->memory().upload(inner(image), region, read);

@@ -1,4 +1,5 @@
-#include "core/view/looks/Shading.h"
+#include "core/kernels/FoldedIds.h"
+#include "core/scene/looks/Shading.h"
 #include "tests/support/Budgets.h"
 #include "tests/support/Volumes.h"
 
@@ -45,8 +46,9 @@ Rgba middlePixel(Engine& engine, const Item& item, const std::vector<VolumeLayer
 
 /// The colour that the slices give a label.
 QColor sliceColourOf(double label) {
-    const std::array values{static_cast<float>(label)};
-    return layerImage({.style = Layer::Style::Labels}, values, {1, 1}, 1).pixelColor(0, 0);
+    // Ids beyond the floats are folded, in slices as in 3D.
+    const std::array values{static_cast<float>(1 + std::fmod(label - 1, FoldedIds::modulus))};
+    return QColor::fromRgba(layerRaster({.style = Layer::Style::Labels}, values, 1, 1, 1).at(0, 0));
 }
 
 /// Lighting scales a colour and adds white, which leaves its hue.

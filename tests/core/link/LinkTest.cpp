@@ -74,13 +74,13 @@ print(fetch('a').shape))"),
                  "b: it is not open, so no region of it can change. Show all of it first.\n(3, 5, 6, 7)");
     }
 
-    void aFastProducerLeavesOneVersionAndNoMoreMemory() {
+    void aFastProducerQueuesNothingAndItsHistoryIsBounded() {
         Listener listener;
-        asClient("for value in range(300): show(np.full((64, 64, 64), value, 'f4'), 'a')");
+        asClient("for value in range(1000): show(np.full((64, 64, 64), value, 'f4'), 'a')");
         const std::vector<LinkService::Shown> shown = listener.service.takeNews().shown;
         QCOMPARE(shown.size(), 1);
-        QVERIFY(listener.engine.ledger()->usage(poolUnderTest()).peak < (onGpu() ? 40 : 4) << 20);
-        QCOMPARE(valuesOf(*shown.front().dataset).front(), 299);
+        QVERIFY(listener.engine.ledger()->usage(poolUnderTest()).peak < (onGpu() ? 300 : 210) << 20);
+        QCOMPARE(valuesOf(*shown.front().dataset).front(), 999);
     }
 
     void whatIsLargerThanTheGpusBudgetStaysWhole() {

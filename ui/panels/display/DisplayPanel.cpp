@@ -8,7 +8,7 @@
 #include "ui/panels/display/ChannelList.h"
 #include "ui/panels/display/HistogramView.h"
 
-#include "core/view/scene/ItemObjects.h"
+#include "core/scene/items/ItemObjects.h"
 #include "ui/panels/display/ToneMapControls.h"
 #include "ui/panels/textures/TextureControls.h"
 #include <QCheckBox>

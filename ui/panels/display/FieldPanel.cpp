@@ -116,10 +116,12 @@ void FieldPanel::edit(const std::function<void(FieldView&)>& change) const {
 
 void FieldPanel::chooseColour(int row) const {
     using enum FieldView::Colour;
+    // The row after the components is that of a complex number.
+    const bool isPolar = row == 2 + m_document->current()->field->layout.image.channels;
     edit([&](FieldView& view) {
-        view.colour = std::array{Magnitude, Direction, Components}.at(std::min(row, 2));
+        view.colour = isPolar ? Polar : std::array{Magnitude, Direction, Components}.at(std::min(row, 2));
     });
-    if (row >= 2) m_document->editItem([&](Item& item) { item.showAlone(row - 2); });
+    if (row >= 2 && !isPolar) m_document->editItem([&](Item& item) { item.showAlone(row - 2); });
 }
 
 /// A new box is around the crosshair.
@@ -159,12 +161,13 @@ void FieldPanel::showField(const Item& item) {
     Choices colours{{0, tr("Magnitude")}, {0, tr("Direction")}};
     for (const std::string& name : item.field->channelNames)
         colours.emplace_back(0, tr("Component %1").arg(qt(name)));
+    if (item.field->layout.image.channels == 2) colours.emplace_back(0, tr("Magnitude and phase"));
     setChoices(*m_colour, colours);
     const int component = item.view.channel ? 2 + *item.view.channel : -1;
-    m_colour->setCurrentIndex(std::array{component, 0, 1}.at(static_cast<std::size_t>(view.colour)));
+    m_colour->setCurrentIndex(std::array{component, 0, 1, 4}.at(static_cast<std::size_t>(view.colour)));
     Choices seeds{{0, tr("Everywhere")}};
     for (const Measurement& each : item.work.measurements)
-        if (each.kind == Measurement::Kind::Box) seeds.emplace_back(each.id, each.name);
+        if (each.kind == Measurement::Kind::Box) seeds.emplace_back(each.id, qt(each.name));
     seeds.emplace_back(newSeeds, tr("A new box"));
     setChoices(*m_seeds, seeds);
     m_seeds->setCurrentIndex(std::max(m_seeds->findData(view.seedsId), 0));

@@ -1,7 +1,7 @@
 #include "ui/panels/display/HistogramView.h"
 
 #include "core/view/Wording.h"
-#include "core/view/looks/ColourMaps.h"
+#include "core/view/looks/ColourImages.h"
 #include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 

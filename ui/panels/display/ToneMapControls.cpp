@@ -1,5 +1,5 @@
 #include "ui/panels/display/ToneMapControls.h"
-#include "core/view/scene/ItemObjects.h"
+#include "core/scene/items/ItemObjects.h"
 #include "ui/controls/Controls.h"
 #include <QFileDialog>
 

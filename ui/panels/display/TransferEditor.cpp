@@ -1,8 +1,9 @@
 #include "ui/panels/display/TransferEditor.h"
 
+#include "core/scene/looks/ColourMaps.h"
+#include "core/scene/looks/RayLook.h"
 #include "core/view/Wording.h"
-#include "core/view/looks/ColourMaps.h"
-#include "core/view/looks/RayLook.h"
+#include "core/view/looks/ColourImages.h"
 #include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
 #include "ui/panels/display/HistogramView.h"
@@ -113,9 +114,9 @@ void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
 void TransferEditor::paintFunction(QPainter& painter) const {
     const TransferFunction& transfer = view().transfer;
     const ToneMapping& tone = view().valueTone;
-    const QImage map = colourMapImage(tone.colourMap, tone.curve());
+    const ColourMap map = colourMapOf(tone.colourMap, tone.curve());
     const auto colourAt = [&](double place) {
-        return matterColour(transfer, tone, map, transfer.valueOf(place, tone.range));
+        return qtColour(matterColour(transfer, tone, map, transfer.valueOf(place, tone.range)));
     };
     QPolygonF curve;
     QLinearGradient colours(plot().topLeft(), plot().topRight());

@@ -2,11 +2,12 @@
 
 #include "core/base/Text.h"
 #include "core/data/TypedText.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/looks/ColourMaps.h"
+#include "core/scene/looks/RayLook.h"
 #include "core/view/Wording.h"
 #include "core/view/layout/VolumeLayout.h"
-#include "core/view/looks/ColourMaps.h"
-#include "core/view/looks/RayLook.h"
-#include "core/view/scene/ItemObjects.h"
+#include "core/view/looks/ColourImages.h"
 #include "ui/controls/Controls.h"
 
 #include <QCheckBox>
@@ -24,8 +25,8 @@ constexpr int clipSteps = 1000;
 
 QColor colourOfPoint(const ViewState& view, const TransferFunction::Point& point) {
     const ToneMapping& tone = view.valueTone;
-    return matterColour(view.transfer, tone, colourMapImage(tone.colourMap, tone.curve()),
-                        view.transfer.valueOf(point.place, tone.range));
+    return qtColour(matterColour(view.transfer, tone, colourMapOf(tone.colourMap, tone.curve()),
+                                 view.transfer.valueOf(point.place, tone.range)));
 }
 
 void cropTo(Item& item, const std::string& text) {

@@ -1,7 +1,7 @@
 #include "ui/panels/filters/ImagePicker.h"
 
+#include "core/view/ImageNames.h"
 #include "core/view/Wording.h"
-#include "core/view/scene/ImageNames.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/ItemChoices.h"
 

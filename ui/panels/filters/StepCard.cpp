@@ -1,9 +1,9 @@
 #include "ui/panels/filters/StepCard.h"
 
 #include "core/base/Text.h"
+#include "core/view/ImageNames.h"
 #include "core/view/Wording.h"
 #include "core/view/looks/Theme.h"
-#include "core/view/scene/ImageNames.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/ExpressionField.h"
 #include "ui/panels/MessageBar.h"

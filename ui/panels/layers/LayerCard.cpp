@@ -1,6 +1,6 @@
 #include "ui/panels/layers/LayerCard.h"
 #include "core/data/TypedText.h"
-#include "core/view/scene/Scene.h"
+#include "core/scene/items/Scene.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/SliderField.h"
 #include <QCheckBox>

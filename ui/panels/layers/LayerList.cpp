@@ -1,6 +1,6 @@
 #include "ui/panels/layers/LayerList.h"
-#include "core/view/scene/ItemObjects.h"
-#include "core/view/scene/Scene.h"
+#include "core/scene/items/ItemObjects.h"
+#include "core/scene/items/Scene.h"
 #include "ui/style/Styling.h"
 #include <QMimeData>
 #include <unordered_set>

@@ -1,9 +1,9 @@
 #include "ui/panels/layers/PaintBar.h"
 #include "core/base/Text.h"
 #include "core/data/TypedText.h"
-#include "core/view/looks/Shading.h"
-#include "core/view/scene/LabelLayers.h"
-#include "core/view/scene/Space.h"
+#include "core/scene/items/LabelLayers.h"
+#include "core/scene/items/Space.h"
+#include "core/scene/looks/Shading.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/ValueField.h"
 #include <QAction>

@@ -1,6 +1,6 @@
 #include "ui/panels/objects/ObjectsPanel.h"
+#include "core/scene/items/ItemObjects.h"
 #include "core/view/Wording.h"
-#include "core/view/scene/ItemObjects.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/ItemChoices.h"
 #include "ui/panels/MessageBar.h"

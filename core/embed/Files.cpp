@@ -1,0 +1,118 @@
+#include "core/base/Text.h"
+#include "core/data/TypedText.h"
+#include "core/data/sources/Conversion.h"
+#include "core/data/sources/Pieces.h"
+#include "core/data/sources/Selection.h"
+#include "core/embed/Inputs.h"
+#include "core/io/Open.h"
+#include "core/io/Save.h"
+#include "core/io/formats/raw/Raw.h"
+
+#include <fmt/format.h>
+
+namespace texelscope::embed {
+namespace {
+
+struct Reading {
+    Options options() {
+        const auto index = [](const std::string& name, std::optional<std::int64_t>& target) {
+            return Option{.name = name,
+                          .take = [&target](const std::string& text) { target = parseCount(text, "it"); }};
+        };
+        return {
+            {.name = "--dataset", .take = [this](const std::string& text) { dataset = text; }},
+            {.name = "--region",
+             .take = [this](const std::string& text) { selection.region = parseRegion(text); }},
+            {.name = "--channels", .take = [this](const std::string& text) { selection.channels = text; }},
+            index("--frame", selection.frame),
+            index("--layer", selection.layer),
+            index("--face", selection.face),
+            index("--level", selection.level),
+            {.name = "--axes", .take = [this](const std::string& text) { opening.axes = lowercased(text); }},
+            {.name = "--as-frames", .take = [this](const std::string&) { opening.asFrames = true; }},
+            {.name = "--raw",
+             .take = [this](const std::string& text) { opening.raw = {parseRawShape(text)}; }}};
+    }
+
+    const Dataset& chosenIn(Contents& contents) const {
+        if (dataset) {
+            contents.addFieldNamed(*dataset);
+            return contents.datasets[contents.indexOf(*dataset)];
+        }
+        if (const std::vector<std::string> names = contents.unrelatedNames(); !names.empty())
+            throw BadData(
+                fmt::format("the folder holds several unrelated datasets: {}. Choose one with dataset=NAME.",
+                            listOfNames(names)));
+        return contents.datasets[contents.preferred()];
+    }
+
+    std::optional<std::string> dataset;
+    OpenOptions opening;
+    Selection selection{.level = 0};
+};
+
+}  // namespace
+
+Result open(const std::string& path, const Settings& settings) {
+    Reading reading;
+    applySettings(settings, reading.options());
+    Contents contents = openPath(path, reading.opening);
+    return namingFile(path, [&] {
+        const Dataset& whole = reading.chosenIn(contents);
+        Warnings warnings = whole.warnings;
+        if (!reading.dataset && contents.format == "DICOM" && contents.datasets.size() > 1)
+            warnings.push_back(
+                {WarningKind::Assumed,
+                 fmt::format("The largest of {} series is \"{}\". dataset=NAME chooses another.",
+                             contents.datasets.size(), whole.name)});
+        Dataset part = selected(whole, reading.selection);
+        if (!part.storesValues()) part = converted(part, part.valueType());
+        // A picked frame, layer or channel loses its axis, as with an index in NumPy. A cut axis in space
+        // stays.
+        std::string axes = whole.axes;
+        if (axes.empty()) axes = whole.layout.image.size.z > 1 ? "zyx" : "yx";
+        const Selection& selection = reading.selection;
+        for (const auto& [letter, isPicked] : {std::pair('t', selection.frame.has_value()),
+                                               {'b', selection.layer.has_value()},
+                                               {'c', selection.channels && part.layout.image.channels == 1}})
+            if (isPicked) std::erase(axes, letter);
+        return resultOf(sourceNode(std::make_shared<const Dataset>(std::move(part))), axes, warnings);
+    });
+}
+
+void read(const Result& opened, const Array& out, const Caller& caller) {
+    const Dataset& dataset = opened.node->description();
+    const Layout& layout = dataset.layout;
+    const ImageShape& shape = layout.image;
+    const WritableBytes all(static_cast<std::byte*>(out.data), layout.checkedBytes());
+    dataset.source->prepare(caller.task);
+    caller.task.forEach(slabsOf(dataset, layout.subresources()), [&](const Piece& piece) {
+        const auto& [place, region] = piece;
+        const std::int64_t image =
+            (((place.layer * layout.faces) + place.face) * layout.frames) + place.frame;
+        dataset.source->read(place, region,
+                             all.subspan((image * shape.bytes()) +
+                                             (shape.region().offsetOf(region.begin) * shape.texelBytes()),
+                                         region.texels() * shape.texelBytes()));
+    });
+}
+
+std::vector<std::string> write(const std::string& path, const Input& image, const Settings& settings,
+                               const Caller& caller) {
+    SaveOptions options;
+    const auto flag = [](const std::string& name, auto& target, bool value = true) {
+        return Option{.name = name, .take = [&target, value](const std::string&) { target = value; }};
+    };
+    applySettings(settings, {flag("--force", options.replace),
+                             flag("--keep-values", options.keepValues),
+                             flag("--keep-metadata", options.keepMetadata),
+                             flag("--compress", options.compress),
+                             flag("--no-compress", options.compress, false),
+                             {.name = "--type", .take = [&](const std::string& text) {
+                                  options.type = parseScalarType(text);
+                              }}});
+    const SharedNode node = nodeOf(image, std::filesystem::path(path).stem());
+    return textsOf(save(node->description(), path, options, caller.task));
+}
+
+}  // namespace texelscope::embed
