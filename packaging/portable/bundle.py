@@ -56,13 +56,18 @@ def add_notices(sources: list[Path], folder: Path) -> None:
     )
 
 
+def add_dictionaries(folder: Path) -> None:
+    """DCMTK reads the names and types of DICOM's tags from these."""
+    for dictionary in ("dicom.dic", "private.dic"):
+        copy(next(Path("/usr/share").glob(f"libdcmtk*/{dictionary}")), folder / dictionary)
+
+
 def fill(root: Path, build: Path) -> None:
     output_of("cmake", "--install", build, "--prefix", root, "--strip")
     program = copy(root / "bin/texelscope", root / "libexec/texelscope")
     copy(Path(__file__).with_name("texelscope"), root / "bin/texelscope")
     (root / "libexec/qt.conf").write_text("[Paths]\nPlugins = ../lib/plugins\n")
-    for dictionary in ("dicom.dic", "private.dic"):
-        copy(next(Path("/usr/share").glob(f"libdcmtk*/{dictionary}")), root / "share/texelscope" / dictionary)
+    add_dictionaries(root / "share/texelscope")
 
     plugins = [path for pattern in PLUGINS for path in PLUGIN_FOLDER.glob(pattern)]
     own_plugins = list((root / "lib/texelscope").glob("*.so"))

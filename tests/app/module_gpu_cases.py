@@ -87,7 +87,7 @@ def case_every_step_gives_what_the_cpu_does_at_any_strides():
                 wrong = ~np.isclose(out.get().astype("f8"), expected.astype("f8"), 1e-3, 1e-2)
                 if wrong.mean() > (0.01 if step.startswith(("rotate", "bin", "resample")) else 0):
                     faults.append((step, shape, kind, layout, round(wrong.mean(), 3)))
-                if layout == 1 and cupy.count_nonzero(out.base) != cupy.count_nonzero(out):
+                if layout == 1 and np.count_nonzero(out.base.get()) != np.count_nonzero(out.get()):
                     faults.append((step, shape, kind, "wrote beside out"))
                 compared += 1
     assert compared > 4000
@@ -145,7 +145,8 @@ def case_tensors_have_their_channels_first():
 
 def case_work_is_ordered_on_the_callers_stream_and_stays_on_the_gpu():
     source = torch.tensor(volume, device="cuda")
-    ts.filter(source, "gaussian:sigma=2", "abs", "box:size=1")
+    # CUDA waits for the GPU when it first loads a kernel.
+    (ts.filter(source, "gaussian:sigma=2", "abs", "box:size=1") * 2).add_(source).zero_()
     with torch.cuda.stream(torch.cuda.Stream()) as _:
         late = torch.zeros_like(source)
         torch.cuda._sleep(1_000_000_000)

@@ -13,6 +13,7 @@ from statistics import median
 
 import numpy as np
 from commands import time_commands
+from embedded import time_module
 from fields import time_fields, time_wind_text
 from filters import time_filters
 from graph import time_graph
@@ -170,6 +171,9 @@ class Bench:
         if self.backend == "cuda":
             time_link(self.programs, self.folder)
 
+    def module(self) -> None:
+        time_module(self.all_times, self.programs, self.backend, self.folder)
+
     def loading(self) -> None:
         time_loading(self.programs, self.backend, self.folder)
 
@@ -196,7 +200,7 @@ def main() -> None:
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
     names += ["nifti", "items", "graph", "sweep", "commands", "objects", "meshes", "painting", "encoders", "browser"]
-    names += ["flip", "movies"]
+    names += ["flip", "movies", "module"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")

@@ -96,7 +96,7 @@ struct ChannelWriter {
         offset = (index - part.firstChannel) * bytes;
     }
 
-    /// Writes one value. `InVolume` promises that an array is a volume.
+    /// Writes one value. `InVolume` promises that the channel is in an array that is a volume.
     template <bool InVolume = false, class Coding>
     __device__ void write(const Coding& coding, typename Coding::Value value, const Int3& texel) const {
         const auto bits = coding.encode(value);
@@ -115,7 +115,7 @@ struct ChannelWriter {
 
     template <bool InVolume, class Scalar>
     __device__ void store(const Scalar& scalar, const Int3& texel) const {
-        if (kind == ArrayKind::Linear)
+        if (!InVolume && kind == ArrayKind::Linear)
             *reinterpret_cast<Scalar*>(first + texel.as<std::int64_t>().dot(strides)) = scalar;
         else
             writeSurface(scalar, surface, InVolume ? ArrayKind::Volume : kind,

@@ -20,7 +20,9 @@ inline int marchingRadius(const Window& window, const OperationArgs& job) {
         hasColumns(channel) && linear.last.z > 0 &&
         (std::abs(linear.strides.x) * linear.last.x) + (std::abs(linear.strides.y) * linear.last.y) <
             (1LL << 31);
-    const bool isPlain = job.in().storage->shape().channels == 1 && (channel.isPlain || isLinearVolume);
+    const bool writesArray = DeviceStorage::of(*job.out).channel(0).kind != ArrayKind::Linear;
+    const bool isPlain =
+        job.in().storage->shape().channels == 1 && ((channel.isPlain && writesArray) || isLinearVolume);
     return isCube && isPlain && bytesOf(job.out->shape().type) <= 4 ? side / 2 : 0;
 }
 
@@ -32,6 +34,8 @@ struct MarchJob : ChannelJob<Coding> {
           texture(DeviceStorage::of(*job.in().storage).endlessTexture(channel, border.mode)) {
         for (int axis = 0; axis < 3; ++axis) texelSize[axis] = 1 / static_cast<float>(this->in.size[axis]);
     }
+    bool isLinear() const { return texture == 0; }
+
     /// The first texel of this block's result.
     __device__ Int3 corner(int width, int height) const {
         return this->box.begin + (blockIndex() * Int3{width, height, planesPerBlock});
@@ -46,8 +50,9 @@ struct MarchJob : ChannelJob<Coding> {
 };
 
 /// Brings planes of Width × Height inputs to shared memory. A thread has one column, and every few rows of
-/// it.
-template <class Coding, int Width, int Height, int Threads>
+/// it. Linear memory has kernels of its own, since a test for it costs those of arrays a fifth of their
+/// speed.
+template <class Coding, int Width, int Height, int Threads, bool IsLinear>
 class PlaneFetcher {
 public:
     using Value = typename Coding::Value;
@@ -65,15 +70,15 @@ public:
             if (isBeyond(first.x + m_column, job.in.size.x) ||
                 isBeyond(first.y + m_row + (index * rowsAtOnce), job.in.size.y))
                 m_beyond |= 1U << index;
-        if (isLinear()) {
+        if constexpr (IsLinear) {
             const auto offsetOf = [&](int axis, int index) {
                 return max(addressed(index, job.in.size[axis], job.in.mode), 0) *
                        static_cast<int>(linear().strides[axis]);
             };
-            if (threadIdx.x < rows)
-                rowOffsets()[threadIdx.x] = offsetOf(1, first.y + static_cast<int>(threadIdx.x));
-            m_x = sameBits<float>(offsetOf(0, first.x + m_column));
-            __syncthreads();
+            UNROLL
+            for (int index = 0; index < fetches; ++index)
+                m_offsets[index] =
+                    offsetOf(0, first.x + m_column) + offsetOf(1, first.y + m_row + (index * rowsAtOnce));
         }
         if (m_row < rowsAtOnce) fetch();
     }
@@ -85,7 +90,7 @@ public:
         Value* const own = &plane[(m_row * Pitch) + m_column];
         constexpr std::ptrdiff_t stride = std::ptrdiff_t{rowsAtOnce} * Pitch;
         const ChannelReader<Coding>& in = m_job->in;
-        if (isLinear()) widenEach(linear().type, m_bits);
+        if constexpr (IsLinear) widenEach(linear().type, m_bits);
         const std::array<Value, fetches> values = decodedEach(in.coding, m_bits);
         UNROLL
         for (int index = 0; index < fetches; ++index) own[index * stride] = values[index];
@@ -102,39 +107,31 @@ public:
 private:
     __device__ static bool isBeyond(int index, int length) { return index < 0 || index >= length; }
 
-    __device__ bool isLinear() const { return m_job->texture == 0; }
     __device__ const LinearTexels& linear() const { return m_job->in.channel.linear; }
-    /// The offset of each of the tile's rows in a plane of linear memory, with the border applied.
-    __device__ static int* rowOffsets() {
-        static_assert(rows <= Threads);
-        __shared__ std::array<int, rows> offsets;
-        return offsets.data();
-    }
 
     __device__ void fetch() {
-        if (isLinear()) {
+        if constexpr (IsLinear) {
             const int depth = m_job->in.size.z;
             const int z = isBeyond(m_z, depth) ? max(addressed(m_z, depth, m_job->in.mode), 0) : m_z;
-            const std::byte* const column = linear().first + (z * linear().strides.z) + sameBits<int>(m_x);
-            m_bits = loadEach<fetches>(linear().bytes, [&](int index) {
-                return column + rowOffsets()[m_row + (index * rowsAtOnce)];
-            });
-            return;
+            const std::byte* const plane = linear().first + (z * linear().strides.z);
+            m_bits = loadEach<fetches>(linear().bytes, [&](int index) { return plane + m_offsets[index]; });
+        } else {
+            const float z = centreOf(m_z) * m_job->texelSize.z;
+            UNROLL
+            for (int index = 0; index < fetches; ++index)
+                m_bits[index] = tex3D<unsigned int>(
+                    m_job->texture, m_x, m_y + (static_cast<float>(index * rowsAtOnce) * m_job->texelSize.y),
+                    z);
         }
-        const float z = centreOf(m_z) * m_job->texelSize.z;
-        UNROLL
-        for (int index = 0; index < fetches; ++index)
-            m_bits[index] = tex3D<unsigned int>(
-                m_job->texture, m_x, m_y + (static_cast<float>(index * rowsAtOnce) * m_job->texelSize.y), z);
     }
 
     const MarchJob<Coding>* m_job;
     int m_column;
     int m_row;
-    /// The column's coordinate in a texture. In linear memory, the same register holds the bits of its
-    /// offset.
+    /// The first fetch's coordinates in a texture, or each one's offset in a plane of linear memory.
     float m_x;
     float m_y;
+    std::array<int, fetches> m_offsets{};
     /// The plane that is in flight.
     int m_z;
     std::array<std::uint32_t, fetches> m_bits{};

@@ -52,30 +52,35 @@ struct ScalarRows {
             UNROLL for (int index = 0; index < Most; ++index) if (index == 0 || index < count) words[index] =
                 wordAt(placeOf(index));
         };
-        if (kind == ArrayKind::Linear && linear.isDense)
+        if (kind != ArrayKind::Linear) [[likely]] {
+            if (kind == ArrayKind::Volume)
+                readAll([&](const Int3& at) {
+                    return surf3Dread<Word>(surface, at.x * scalarBytes, at.y, at.z);
+                });
+            else
+                readAll([&](const Int3& at) { return surf2Dread<Word>(surface, at.x * scalarBytes, at.y); });
+        } else if (linear.isDense) {
             readAll([&](const Int3& at) {
                 return __ldg(reinterpret_cast<const Word*>(denseAddress(at, scalarBytes)));
             });
-        else if (kind == ArrayKind::Linear)
+        } else {
             readAll([&](const Int3& at) { return gathered<Word>(at); });
-        else if (kind == ArrayKind::Volume)
-            readAll(
-                [&](const Int3& at) { return surf3Dread<Word>(surface, at.x * scalarBytes, at.y, at.z); });
-        else
-            readAll([&](const Int3& at) { return surf2Dread<Word>(surface, at.x * scalarBytes, at.y); });
+        }
         return words;
     }
 
     template <class Word>
     __device__ void writeQuad(const Word& word, const Int3& at, int scalarBytes = sizeof(Word) / 4) const {
-        if (kind == ArrayKind::Linear && linear.isDense)
+        if (kind != ArrayKind::Linear) [[likely]] {
+            if (kind == ArrayKind::Volume)
+                surf3Dwrite(word, surface, at.x * scalarBytes, at.y, at.z);
+            else
+                surf2Dwrite(word, surface, at.x * scalarBytes, at.y);
+        } else if (linear.isDense) {
             *reinterpret_cast<Word*>(denseAddress(at, scalarBytes)) = word;
-        else if (kind == ArrayKind::Linear)
+        } else {
             scatter(word, at);
-        else if (kind == ArrayKind::Volume)
-            surf3Dwrite(word, surface, at.x * scalarBytes, at.y, at.z);
-        else
-            surf2Dwrite(word, surface, at.x * scalarBytes, at.y);
+        }
     }
 
     __device__ __noinline__ void writeScalar(std::uint64_t bits, Int3 at) const {

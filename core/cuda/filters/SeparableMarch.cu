@@ -141,13 +141,14 @@ __device__ std::array<Value, Count> columnOf(const Row* rows, int column) {
     return values;
 }
 
-template <class Taps, int Radius>
+template <class Taps, int Radius, bool IsLinear>
 __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
     separableKernel(const __grid_constant__ MarchJob<typename Taps::Coding> job,
                     const __grid_constant__ Taps taps) {
     using Tile = Tiling<Radius>;
     using Value = typename Taps::Coding::Value;
-    using Fetcher = PlaneFetcher<typename Taps::Coding, Tile::inputWidth, Tile::inputHeight, Tile::threads>;
+    using Fetcher =
+        PlaneFetcher<typename Taps::Coding, Tile::inputWidth, Tile::inputHeight, Tile::threads, IsLinear>;
     __shared__ std::array<std::array<Quad<Value>, Tile::inputQuads>, Fetcher::rows> input;
     __shared__ std::array<std::array<Quad<Value>, Tile::middleQuads>, Tile::inputHeight> middle;
 
@@ -168,7 +169,8 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
     const auto advanceRow = [&](int row) {
         const Value result = advanceTotals<depth>(taps, ofPlane[row], totals[row].data());
         if (row < rowsToWrite && plane - depth >= corner.z)
-            job.template write<true>(result, {corner.x + column, corner.y + firstRow + row, plane - depth});
+            job.template write<!IsLinear>(result,
+                                          {corner.x + column, corner.y + firstRow + row, plane - depth});
     };
 
     // Beyond a clamped edge the planes are all alike. Each round filters some planes and then repeats the
@@ -202,7 +204,9 @@ void launchAtRadius(int radius, const Taps& taps, const MarchJob<typename Taps::
                     const Stream& stream) {
     using Tile = Tiling<Radius>;
     if (radius == Radius)
-        launchMarch("filtering along all axes", separableKernel<Taps, Radius>,
+        launchMarch("filtering along all axes",
+                    job.isLinear() ? separableKernel<Taps, Radius, true>
+                                   : separableKernel<Taps, Radius, false>,
                     {Tile::width, Tile::height, Tile::threads, Taps::depthFor(Radius)}, stream, job, taps);
     else if constexpr (Radius > 1)
         launchAtRadius<Taps, Radius - 1>(radius, taps, job, stream);

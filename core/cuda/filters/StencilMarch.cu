@@ -9,14 +9,14 @@ namespace {
 constexpr int derivativeRows = 4;
 constexpr MarchShape derivativeTile{64, 4 * derivativeRows, 256, 1};
 
-template <Derivative::Kind Kind, bool IsPadded = false>
+template <bool IsLinear, Derivative::Kind Kind, bool IsPadded = false>
 __global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 3)
     derivativeKernel(const __grid_constant__ MarchJob<ValueCoding<float>> job,
                      const __grid_constant__ Derivative derivative) {
     constexpr int width = derivativeTile.width;
     constexpr int pitch = width + 2;
     using Fetcher =
-        PlaneFetcher<ValueCoding<float>, pitch, derivativeTile.height + 2, derivativeTile.threads>;
+        PlaneFetcher<ValueCoding<float>, pitch, derivativeTile.height + 2, derivativeTile.threads, IsLinear>;
     __shared__ std::array<std::array<float, std::size_t{pitch} * Fetcher::rows>, 2> planes;
 
     const Int3 corner = job.corner(width, derivativeTile.height);
@@ -42,7 +42,8 @@ __global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 3)
             const Int3 texel{corner.x + column, corner.y + firstRow + row, z};
             const Float3 padding = IsPadded ? derivative.paddingAt<float>(texel) : Float3();
             if (row < rowsToWrite && z >= corner.z)
-                job.write<true>(Derivative::resultOf(Kind, back[row], own[row], front[row], padding), texel);
+                job.template write<!IsLinear>(
+                    Derivative::resultOf(Kind, back[row], own[row], front[row], padding), texel);
         }
         back = own;
         own = front;
@@ -52,12 +53,12 @@ __global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 3)
 constexpr int medianWidth = 32;
 constexpr int medianHeight = 8;
 
-template <int Side>
+template <bool IsLinear, int Side>
 __global__ void __launch_bounds__(medianWidth* medianHeight)
     medianKernel(const __grid_constant__ MarchJob<KeyCoding<std::uint32_t>> job) {
     constexpr int pitch = medianWidth + Side - 1;
-    using Fetcher =
-        PlaneFetcher<KeyCoding<std::uint32_t>, pitch, medianHeight + Side - 1, medianWidth * medianHeight>;
+    using Fetcher = PlaneFetcher<KeyCoding<std::uint32_t>, pitch, medianHeight + Side - 1,
+                                 medianWidth * medianHeight, IsLinear>;
     __shared__ std::array<std::array<std::uint32_t, std::size_t{pitch} * Fetcher::rows>, 2> planes;
 
     const Int3 corner = job.corner(medianWidth, medianHeight);
@@ -77,9 +78,22 @@ __global__ void __launch_bounds__(medianWidth* medianHeight)
     MedianColumn<std::uint32_t, Side> column(nextPlane);
     for (const int end = job.endOf(corner); texel.z < end; texel.z += 2) {
         const auto [first, second] = column.advance(nextPlane);
-        if (writes) job.template write<true>(first, texel);
-        if (writes && texel.z + 1 < end) job.template write<true>(second, texel + Int3{0, 0, 1});
+        if (writes) job.template write<!IsLinear>(first, texel);
+        if (writes && texel.z + 1 < end) job.template write<!IsLinear>(second, texel + Int3{0, 0, 1});
     }
+}
+
+template <bool IsLinear>
+auto derivativeKernelOf(const Derivative& derivative) {
+    if (derivative.kind != Derivative::Kind::Sobel)
+        return derivativeKernel<IsLinear, Derivative::Kind::Laplace>;
+    return derivative.isPadded() ? derivativeKernel<IsLinear, Derivative::Kind::Sobel, true>
+                                 : derivativeKernel<IsLinear, Derivative::Kind::Sobel>;
+}
+
+template <bool IsLinear>
+auto medianKernelOf(int side) {
+    return side == 3 ? medianKernel<IsLinear, 3> : medianKernel<IsLinear, 5>;
 }
 
 }  // namespace
@@ -89,11 +103,9 @@ bool march(const Derivative& derivative, const OperationArgs& job, const Stream&
         !derivative.suitsFloats(job.in().storage->shape().type))
         return false;
     const auto [coding, border] = job.withoutIntercept(derivative.border);
-    auto kernel = derivativeKernel<Derivative::Kind::Laplace>;
-    if (derivative.kind == Derivative::Kind::Sobel)
-        kernel = derivative.isPadded() ? derivativeKernel<Derivative::Kind::Sobel, true>
-                                       : derivativeKernel<Derivative::Kind::Sobel>;
     forEachChannel<MarchJob>(job, border, coding, [&](const auto& channel) {
+        const auto kernel =
+            channel.isLinear() ? derivativeKernelOf<true>(derivative) : derivativeKernelOf<false>(derivative);
         launchMarch("differentiating", kernel, derivativeTile, stream, channel, derivative);
     });
     return true;
@@ -103,7 +115,8 @@ bool march(const Median& median, const OperationArgs& job, const Stream& stream)
     const int side = median.sideOfNetwork();
     if (side == 0 || marchingRadius(median.window, job) == 0) return false;
     forEachChannel<MarchJob>(job, median.border, narrowKeysOf(job, false), [&](const auto& channel) {
-        launchMarch("sorting windows", side == 3 ? medianKernel<3> : medianKernel<5>,
+        launchMarch("sorting windows",
+                    channel.isLinear() ? medianKernelOf<true>(side) : medianKernelOf<false>(side),
                     {medianWidth, medianHeight, medianWidth * medianHeight, side / 2}, stream, channel);
     });
     return true;
