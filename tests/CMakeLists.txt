@@ -98,7 +98,9 @@ if(TEXELSCOPE_PROGRAM)
     target_compile_options(texelscope_debugged PRIVATE -g -O0 -Wno-unused -Wno-deprecated-enum-enum-conversion)
     if(TEXELSCOPE_CUDA)
         add_executable(texelscope_debugged_kernel clients/DebuggedKernel.cu)
-        target_compile_options(texelscope_debugged_kernel PRIVATE -g -Xcompiler=-O0)
+        target_compile_options(texelscope_debugged_kernel PRIVATE -g)
+        # nvcc takes only one -O, so none of this folder's CUDA programs is optimised on the host.
+        set(CMAKE_CUDA_FLAGS_RELEASE "")
     endif()
 endif()
 

@@ -75,10 +75,10 @@ public:
                 return max(addressed(index, job.in.size[axis], job.in.mode), 0) *
                        static_cast<int>(linear().strides[axis]);
             };
-            UNROLL
-            for (int index = 0; index < fetches; ++index)
-                m_offsets[index] =
-                    offsetOf(0, first.x + m_column) + offsetOf(1, first.y + m_row + (index * rowsAtOnce));
+            if (threadIdx.x < rows)
+                rowOffsets()[threadIdx.x] = offsetOf(1, first.y + static_cast<int>(threadIdx.x));
+            m_columnOffset = offsetOf(0, first.x + m_column);
+            __syncthreads();
         }
         if (m_row < rowsAtOnce) fetch();
     }
@@ -109,12 +109,22 @@ private:
 
     __device__ const LinearTexels& linear() const { return m_job->in.channel.linear; }
 
+    /// The offset of each of the tile's rows in a plane of linear memory, with the border applied. Registers
+    /// for them would spill.
+    __device__ static int* rowOffsets() {
+        static_assert(rows <= Threads);
+        __shared__ std::array<int, rows> offsets;
+        return offsets.data();
+    }
+
     __device__ void fetch() {
         if constexpr (IsLinear) {
             const int depth = m_job->in.size.z;
             const int z = isBeyond(m_z, depth) ? max(addressed(m_z, depth, m_job->in.mode), 0) : m_z;
-            const std::byte* const plane = linear().first + (z * linear().strides.z);
-            m_bits = loadEach<fetches>(linear().bytes, [&](int index) { return plane + m_offsets[index]; });
+            const std::byte* const column = linear().first + (z * linear().strides.z) + m_columnOffset;
+            m_bits = loadEach<fetches>(linear().bytes, [&](int index) {
+                return column + rowOffsets()[m_row + (index * rowsAtOnce)];
+            });
         } else {
             const float z = centreOf(m_z) * m_job->texelSize.z;
             UNROLL
@@ -128,10 +138,10 @@ private:
     const MarchJob<Coding>* m_job;
     int m_column;
     int m_row;
-    /// The first fetch's coordinates in a texture, or each one's offset in a plane of linear memory.
+    /// The first fetch's coordinates in a texture, or its column's offset in linear memory.
     float m_x;
     float m_y;
-    std::array<int, fetches> m_offsets{};
+    int m_columnOffset = 0;
     /// The plane that is in flight.
     int m_z;
     std::array<std::uint32_t, fetches> m_bits{};

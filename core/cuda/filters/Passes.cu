@@ -201,7 +201,10 @@ __global__ void passAcrossRows(const __grid_constant__ ChannelJob<Coding> job, A
                     if (taps.sharpens)
                         value = sharpened(job.in(texel), value, static_cast<Value>(taps.amount));
                 }
-                job.template write<Axis == 2>(value, texel);
+                if (job.out.kind == ArrayKind::Linear)
+                    job.write(value, texel);
+                else
+                    job.template write<Axis == 2>(value, texel);
             });
     });
 }

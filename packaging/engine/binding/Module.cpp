@@ -196,6 +196,8 @@ void bindCalls(nb::module_& module) {
 }  // namespace texelscope::binding
 
 NB_MODULE(_native, module) {  // NOLINT: the macro's own names and casts.
+    // A library that keeps a frame alive at exit would have nanobind print a warning for every function.
+    nanobind::set_leak_warnings(false);
     texelscope::binding::bindResults(module);
     texelscope::binding::bindCalls(module);
 }

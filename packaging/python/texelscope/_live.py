@@ -48,7 +48,7 @@ def show(
     A type that the window lacks, such as float8, is shown as a wider one. If the array holds no numbers, or the window
     is closed or refuses, this warns once and returns False. With `strict` it raises TexelscopeError.
     """
-    header = {
+    header: dict[str, Any] = {
         "axes": axes,
         "spacing": None if spacing is None else [float(step) for step in spacing],
         "range": None if range is None else [float(end) for end in range],

@@ -99,7 +99,7 @@ class _Request:
         if self.size:
             buffer.size, buffer.column_major = _size_of(self.size), False
             if len(buffer.size) == 4:
-                buffer.size, buffer.channels = buffer.size[:3], buffer.size[3]
+                buffer.size, buffer.channels = buffer.size[:3], buffer.size[-1]
         elif own_bytes:
             buffer.size = (own_bytes // self._texel_bytes(buffer),)
         if not buffer.size:
