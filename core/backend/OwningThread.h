@@ -24,7 +24,7 @@ public:
 
     /// What this thread counts as.
     static const void*& current() {
-        thread_local const void* identity = &identity;
+        thread_local const void* identity = static_cast<const void*>(&identity);
         return identity;
     }
 

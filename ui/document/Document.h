@@ -4,6 +4,7 @@
 
 #include <QAbstractListModel>
 
+#include <QSize>
 #include <unordered_map>
 
 namespace texelscope {

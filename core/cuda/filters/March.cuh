@@ -20,9 +20,9 @@ inline int marchingRadius(const Window& window, const OperationArgs& job) {
         hasColumns(channel) && linear.last.z > 0 &&
         (std::abs(linear.strides.x) * linear.last.x) + (std::abs(linear.strides.y) * linear.last.y) <
             (1LL << 31);
-    const bool writesArray = DeviceStorage::of(*job.out).channel(0).kind != ArrayKind::Linear;
+    const bool writesLinear = DeviceStorage::of(*job.out).channel(0).kind == ArrayKind::Linear;
     const bool isPlain =
-        job.in().storage->shape().channels == 1 && ((channel.isPlain && writesArray) || isLinearVolume);
+        job.in().storage->shape().channels == 1 && (writesLinear ? isLinearVolume : channel.isPlain);
     return isCube && isPlain && bytesOf(job.out->shape().type) <= 4 ? side / 2 : 0;
 }
 
@@ -35,6 +35,14 @@ struct MarchJob : ChannelJob<Coding> {
         for (int axis = 0; axis < 3; ++axis) texelSize[axis] = 1 / static_cast<float>(this->in.size[axis]);
     }
     bool isLinear() const { return texture == 0; }
+
+    /// Writes one value, with no code for the other kind of memory.
+    template <bool IsLinear>
+    __device__ void store(typename Coding::Value value, const Int3& texel) const {
+        ChannelWriter writer = this->out;
+        if constexpr (IsLinear) writer.kind = ArrayKind::Linear;
+        writer.write<!IsLinear>(this->in.coding, value, texel);
+    }
 
     /// The first texel of this block's result.
     __device__ Int3 corner(int width, int height) const {

@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 3)
             const Int3 texel{corner.x + column, corner.y + firstRow + row, z};
             const Float3 padding = IsPadded ? derivative.paddingAt<float>(texel) : Float3();
             if (row < rowsToWrite && z >= corner.z)
-                job.template write<!IsLinear>(
+                job.template store<IsLinear>(
                     Derivative::resultOf(Kind, back[row], own[row], front[row], padding), texel);
         }
         back = own;
@@ -78,8 +78,8 @@ __global__ void __launch_bounds__(medianWidth* medianHeight)
     MedianColumn<std::uint32_t, Side> column(nextPlane);
     for (const int end = job.endOf(corner); texel.z < end; texel.z += 2) {
         const auto [first, second] = column.advance(nextPlane);
-        if (writes) job.template write<!IsLinear>(first, texel);
-        if (writes && texel.z + 1 < end) job.template write<!IsLinear>(second, texel + Int3{0, 0, 1});
+        if (writes) job.template store<IsLinear>(first, texel);
+        if (writes && texel.z + 1 < end) job.template store<IsLinear>(second, texel + Int3{0, 0, 1});
     }
 }
 

@@ -16,6 +16,13 @@ FittingRange withWidth(const ValueRange& range) {
     return {only == 0 ? ValueRange{0, 1} : ValueRange{std::min(only, 0.0), std::max(only, 0.0)}};
 }
 
+/// A picture keeps the usual range if its values fill a good part of that.
+ValueRange rangeOfUnscaledPicture(const ValueRange& own) {
+    for (const double white : {1, 255})
+        if (own.low >= 0 && own.high <= white && own.width() > white / 4) return {0, white};
+    return own;
+}
+
 FittingRange extremesOf(DeviceContext& context, const StatisticsPass::Query& query, const Task& task) {
     ValueRange range{std::nan(""), std::nan("")};
     for (const ChannelStatistics& found : StatisticsPass(context, query).advance(context, task).statistics())
@@ -267,13 +274,8 @@ FittingRange firstRange(DeviceContext& context, const ImageRequest& request, std
             return {{-reach, reach}, true};
         }
     }
-    if (dataset.isUnscaled && !request.node->isDerived()) {
-        // A picture keeps the usual range if it fills a good part of that.
-        const ValueRange own = robustRange(context, request, channels, task).range;
-        for (const double white : {1, 255})
-            if (own.low >= 0 && own.high <= white && own.width() > white / 4) return {{0, white}};
-        return {own};
-    }
+    if (dataset.isUnscaled && !request.node->isDerived())
+        return {rangeOfUnscaledPicture(robustRange(context, request, channels, task).range)};
     // A curve would lose its peaks to the robust range.
     if (isSeries(dataset)) return extremesOfCurves(context, request, task);
     // Edges and the like have a picture's channels, but not its range.

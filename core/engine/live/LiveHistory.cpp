@@ -3,6 +3,7 @@
 #include "core/data/VisitScalar.h"
 #include "core/engine/analysis/Statistics.h"
 
+#include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
 
 namespace texelscope {
@@ -82,7 +83,8 @@ std::shared_ptr<const Dataset> LiveHistory::makeRoom(const Layout& layout, std::
     for (auto version = m_versions.end(); version != m_versions.begin();) {
         if (isPinned((--version)->first)) continue;
         allowance -= bytesOfVersion(version->second.dataset->layout);
-        if (keepsAny && (++kept == 1 || (allowance >= 0 && kept < mostVersions))) continue;
+        ++kept;
+        if (keepsAny && (kept == 1 || (allowance >= 0 && kept < mostVersions))) continue;
         dropped = version->second.dataset;
         version = m_versions.erase(version);
     }

@@ -39,7 +39,7 @@ struct SliceGrid : SlicePlace {
 
     /// The pixels as a patch of an image on the slice's own grid, in any level. The slice's sampler
     /// and channels are left to the caller.
-    Patch patchOf(const ImageRequest& own, const Index3& levelSize) const;
+    Patch patchOf(const ImageRequest& image, const Index3& levelSize) const;
     /// The pixels as a patch of an image on another grid. `map` takes fractions of the slice's image
     /// to fractions of the other image.
     Patch patchThrough(const ImageRequest& other, const UnevenGrid& otherGrid, const Transform& map) const;

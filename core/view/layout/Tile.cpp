@@ -81,7 +81,7 @@ Cut Tile::plane() const {
 
 SliceGrid Tile::pixels() const {
     const QRect box = covered();
-    return {*this,
+    return {static_cast<const SlicePlace&>(*this),
             plane(),
             Region::whole({box.width(), box.height(), 1}).shifted({box.x(), box.y(), 0}),
             {clip.right() + 1, clip.height(), 1}};
