@@ -40,7 +40,7 @@ struct MarchJob : ChannelJob<Coding> {
     template <bool IsLinear>
     __device__ void store(typename Coding::Value value, const Int3& texel) const {
         ChannelWriter writer = this->out;
-        if constexpr (IsLinear) writer.kind = ArrayKind::Linear;
+        writer.kind = IsLinear ? ArrayKind::Linear : ArrayKind::Volume;
         writer.write<!IsLinear>(this->in.coding, value, texel);
     }
 

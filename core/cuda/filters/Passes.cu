@@ -171,6 +171,7 @@ __device__ void loadAcrossRows(const Quad<int>* table, int wanted, const Value* 
 
 /// Filters along y or z. If `out` has no scratch memory, the kernel writes the result's array.
 template <class Coding, int Axis>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the lambdas keep a run in registers.
 __global__ void passAcrossRows(const __grid_constant__ ChannelJob<Coding> job, AxisTaps taps,
                                ScratchBox<typename Coding::Value> in,
                                ScratchBox<typename Coding::Value> out) {

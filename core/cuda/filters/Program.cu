@@ -205,6 +205,7 @@ private:
     }
 
     /// Reads a leaf with a fetch for each scalar.
+    // NOLINTNEXTLINE(readability-function-cognitive-complexity): its loops are all unrolled.
     __device__ void gather(const DeviceLeaf& leaf, Values& values) const {
         const int channelBits = m_job->channelBits;
         if (!leaf.isSimple) {

@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 3)
     Fetcher fetcher(job, corner - Int3{1, 1, 1});
     for (int z = corner.z - 2, end = job.endOf(corner); z < end; ++z) {
         float* const plane = planes[z & 1].data();
-        fetcher.advance<pitch>(plane);
+        fetcher.template advance<pitch>(plane);
         __syncthreads();
         std::array<PlaneTerms<float>, derivativeRows> front;
         UNROLL

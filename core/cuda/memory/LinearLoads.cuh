@@ -66,8 +66,9 @@ __device__ inline uint4 linearTexel(const LinearTexels& texels, const Int3& at) 
         return first + (lane < texels.channels ? offsetOfLane(texels, lane) : 0);
     };
     if (texels.bytes == 8)
-        return sameBits<uint4>(std::array{*reinterpret_cast<const std::uint64_t*>(first),
-                                          *reinterpret_cast<const std::uint64_t*>(addressOf(1))});
+        return sameBits<uint4>(
+            std::array<std::uint64_t, 2>{*reinterpret_cast<const std::uint64_t*>(first),
+                                         *reinterpret_cast<const std::uint64_t*>(addressOf(1))});
     auto bits = loadEach<4>(texels.bytes, addressOf);
     widenEach(texels.type, bits);
     return sameBits<uint4>(bits);

@@ -50,8 +50,7 @@ struct ArrayTexels {
     template <class Four>
     __device__ Four fetch(const Int3& texel) const {
         if (MayBeLinear && channel.kind == ArrayKind::Linear)
-            return sameBits<std::array<Four, sizeof(uint4) / sizeof(Four)>>(
-                linearTexel(channel.linear, texel))[0];
+            return sameBits<std::array<Four, 16 / sizeof(Four)>>(linearTexel(channel.linear, texel))[0];
         return fetchFromArray<Four>(texel);
     }
 

@@ -46,7 +46,7 @@ UpdateSummary UpdateSummary::of(ScalarType type, Bytes scalars) {
     const auto ofRun = visitScalar(type, []<class T>() { return &summaryOfRun<T>; });
     return tbb::parallel_reduce(
         tbb::blocked_range<std::int64_t>(0, std::ssize(scalars) / bytesOf(type), 1 << 16), UpdateSummary(),
-        [&](const auto& run, const UpdateSummary& earlier) {
+        [&](const tbb::blocked_range<std::int64_t>& run, const UpdateSummary& earlier) {
             return joined(earlier, ofRun(scalars.data(), run));
         },
         joined);

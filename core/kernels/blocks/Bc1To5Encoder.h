@@ -143,9 +143,7 @@ public:
                 const Real fixed = texels.valueOf(texel, 0) > 0 ? everywhere<Real>(7) : everywhere<Real>(6);
                 fit.indices[texel] = isIn(pattern, texel, 0) ? fit.indices[texel] : fixed;
             }
-            // Without texels at the ends of the range, five steps are seldom better than seven.
-            if (steps == 5 && !isThorough)
-                fit.error = extremes != 0 ? fit.error : everywhere<Real>(hugeError);
+            if (steps == 5 && !isThorough) ruleOutWithout(extremes, fit);
             best.takeIfBetter(fit);
         }
         pack(best);
@@ -159,6 +157,11 @@ public:
     }
 
 private:
+    /// Without texels at the ends of the range, five steps are seldom better than seven.
+    HOST_DEVICE static void ruleOutWithout(const Whole<Real>& extremes, Fit<Real, 1, 1>& fit) {
+        fit.error = extremes != 0 ? fit.error : everywhere<Real>(hugeError);
+    }
+
     HOST_DEVICE void pack(const Fit<Real, 1, 1>& fit) {
         const auto from = convertedLanes<Whole<Real>>(fit.lines[0].from[0]);
         const auto to = convertedLanes<Whole<Real>>(fit.lines[0].to[0]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/items/ViewAnchor.h"
+#include <QSize>
 
 namespace texelscope {
 
