@@ -5,6 +5,22 @@
 #include "core/view/Wording.h"
 
 namespace texelscope {
+namespace {
+
+void takeLiveLook(ToneMapping& tone, const LiveLook& look) {
+    if (look.range) tone.setRange(*look.range);
+    if (!look.colourMap.empty()) tone.colourMap = look.colourMap;
+}
+
+void takeLiveLook(ViewState& view, const LiveLook& look) {
+    takeLiveLook(view.valueTone, look);
+    if (!look.range) return;
+    view.fittedRange.reset();
+    for (ChannelLook& channel : view.looks) channel.range = *look.range;
+    if (!view.transfer.followsRange) view.transfer = {};
+}
+
+}  // namespace
 
 LiveItems::LiveItems(Document& document, Loader& loader, LayerEditor& layers, Jobs& jobs, Messages& messages)
     : m_document(&document), m_loader(&loader), m_layers(&layers), m_jobs(&jobs), m_messages(&messages),
@@ -121,22 +137,12 @@ bool LiveItems::isOnScreen(int id) const {
 
 void LiveItems::applyLook(Entry& entry) {
     const LiveLook look = std::exchange(entry.pendingLook, {});
-    const auto apply = [&](ToneMapping& tone) {
-        if (look.range) tone.setRange(*look.range);
-        if (!look.colourMap.empty()) tone.colourMap = look.colourMap;
-    };
     if (look.range || !look.colourMap.empty()) {
-        m_document->editItem(entry.id, [&](Item& item) {
-            apply(item.view.valueTone);
-            if (!look.range) return;
-            item.view.fittedRange.reset();
-            for (ChannelLook& channel : item.view.looks) channel.range = *look.range;
-            if (!item.view.transfer.followsRange) item.view.transfer = {};
-        });
+        m_document->editItem(entry.id, [&](Item& item) { takeLiveLook(item.view, look); });
         for (const int id : m_document->onScreen())
             m_document->editItem(id, [&](Item& scene) {
                 for (Layer& layer : scene.view.layers)
-                    if (layer.itemId == entry.id) apply(layer.tone);
+                    if (layer.itemId == entry.id) takeLiveLook(layer.tone, look);
             });
     }
     std::vector<int> ids;

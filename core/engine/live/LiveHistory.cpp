@@ -35,7 +35,7 @@ UpdateSummary summaryOfRun(const std::byte* scalars, const tbb::blocked_range<st
     return summary.finite > 0 ? summary : UpdateSummary{.nan = summary.nan};
 }
 
-UpdateSummary joined(UpdateSummary one, const UpdateSummary& other) {
+UpdateSummary summaryOfBoth(UpdateSummary one, const UpdateSummary& other) {
     one.add(other);
     return one;
 }
@@ -47,9 +47,9 @@ UpdateSummary UpdateSummary::of(ScalarType type, Bytes scalars) {
     return tbb::parallel_reduce(
         tbb::blocked_range<std::int64_t>(0, std::ssize(scalars) / bytesOf(type), 1 << 16), UpdateSummary(),
         [&](const tbb::blocked_range<std::int64_t>& run, const UpdateSummary& earlier) {
-            return joined(earlier, ofRun(scalars.data(), run));
+            return summaryOfBoth(earlier, ofRun(scalars.data(), run));
         },
-        joined);
+        summaryOfBoth);
 }
 
 UpdateSummary UpdateSummary::of(DeviceContext& context, const ImageRequest& image) {
