@@ -60,6 +60,15 @@ def fill(package: Path, build: Path, pythons: list[str]) -> list[Path]:
     return binaries
 
 
+def repack(wheel: Path, packages: Path) -> None:
+    """Has the libraries look for each other in their own folder. auditwheel leaves Debian's search paths in some."""
+    run_module("wheel", "unpack", wheel, "--dest", wheel.parent)
+    libraries = next(wheel.parent.glob("*/texelscope_engine.libs"))
+    for library in libraries.iterdir():
+        output_of("patchelf", "--set-rpath", "$ORIGIN", library)
+    run_module("wheel", "pack", libraries.parent, "--dest-dir", packages)
+
+
 def main() -> None:
     build, packages = (Path(word).absolute() for word in sys.argv[1:3])
     version = output_of(build / "bin/texelscope", "--version").split()[-1]
@@ -78,8 +87,17 @@ def main() -> None:
         # auditwheel gives each library a name of its own, so none meets another package's build of it. It finds the
         # stand-in for libjbig first.
         plain = next(Path(stage).glob("*.whl"))
-        repair = ["auditwheel", "repair", plain, "--wheel-dir", packages, "--exclude", "libtexelscope-engine.so"]
+        repair = [
+            "auditwheel",
+            "repair",
+            plain,
+            "--wheel-dir",
+            Path(stage, "repaired"),
+            "--exclude",
+            "libtexelscope-engine.so",
+        ]
         run_module(*repair, library_folder=build / "packaging")
+        repack(next(Path(stage, "repaired").glob("*.whl")), packages)
 
 
 if __name__ == "__main__":
