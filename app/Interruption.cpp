@@ -1,4 +1,5 @@
 #include "app/Interruption.h"
+#include "core/base/Waiting.h"
 
 namespace texelscope {
 namespace {
@@ -9,6 +10,7 @@ std::atomic<int> caughtSignal = 0;
 void cancelInterruptibleTask(int number) {
     caughtSignal = number;
     if (const Task* const task = interruptibleTask) task->cancel();
+    abandonRequests();
 }
 
 }  // namespace

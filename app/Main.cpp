@@ -10,6 +10,7 @@
 #include <QThread>
 
 #include "app/Reference.h"
+#include "core/base/Url.h"
 #include "core/engine/graph/Filter.h"
 #include <csignal>
 
@@ -60,7 +61,8 @@ std::size_t editDistance(std::string_view one, std::string_view other) {
 /// script would wait for.
 void requireFileOrOption(const std::string& word, std::span<const Command> commands) {
     std::error_code error;
-    if (word.starts_with('-') || word.starts_with("demo:") || std::filesystem::exists(word, error) || error)
+    if (word.starts_with('-') || word.starts_with("demo:") || isUrl(word) ||
+        std::filesystem::exists(word, error) || error)
         return;
     const Command& nearest = *std::ranges::min_element(
         commands, {}, [&](const Command& command) { return editDistance(lowercased(word), command.name); });

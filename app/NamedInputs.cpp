@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Url.h"
 #include <algorithm>
 
 namespace texelscope {
@@ -46,7 +47,7 @@ FilePlace filePlaceOf(const std::string& text) {
     for (std::size_t mark = text.rfind('#'); mark != std::string::npos && mark > 0;
          mark = text.rfind('#', mark - 1))
         if (const std::string file = text.substr(0, mark);
-            file.starts_with("demo:") || std::filesystem::exists(file, ignored))
+            file.starts_with("demo:") || isUrl(file) || std::filesystem::exists(file, ignored))
             return {file, text.substr(mark + 1)};
     return {text};
 }

@@ -15,12 +15,15 @@ pkg_check_modules(Packaged REQUIRED IMPORTED_TARGET
     blosc libexif libisal liblz4 liblzf liblzma libopenjp2 libtiff-4 libwebp libwebpdemux libzstd minizip pugixml
     tinygltf)
 pkg_check_modules(Avif REQUIRED IMPORTED_TARGET libavif)
+pkg_check_modules(Curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
 pkg_check_modules(Jxl REQUIRED IMPORTED_TARGET libjxl libjxl_threads)
+pkg_check_modules(Jxr REQUIRED IMPORTED_TARGET libjxr)
 pkg_check_modules(Ocio REQUIRED IMPORTED_TARGET OpenColorIO)
 pkg_check_modules(WebpMux REQUIRED IMPORTED_TARGET libwebpmux libwebp)
 pkg_check_modules(Pcre REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(XxHash REQUIRED libxxhash)
 find_library(BASE64_LIBRARY libb64.a REQUIRED)
+find_library(OPENVDB_LIBRARY openvdb REQUIRED)
 find_library(ASTCENC_LIBRARY astcenc REQUIRED)
 
 # Debian's CMake package for NIfTI names files that it does not ship.

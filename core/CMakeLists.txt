@@ -48,8 +48,9 @@ target_link_libraries(texelscope_io PRIVATE ${ASTCENC_LIBRARY} ${BASE64_LIBRARY}
 
 # A plug-in wraps a library that few runs need, and is loaded on first use.
 add_custom_target(texelscope_plugins)
-function(add_plugin name source)
-    add_library(texelscope_${name} MODULE plugins/${source})
+function(add_plugin name pattern)
+    file(GLOB sources plugins/${pattern})
+    add_library(texelscope_${name} MODULE ${sources})
     target_link_libraries(texelscope_${name} PRIVATE ${ARGN})
     add_dependencies(texelscope_plugins texelscope_${name})
     set_target_properties(texelscope_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
@@ -57,8 +58,11 @@ function(add_plugin name source)
     install(TARGETS texelscope_${name} DESTINATION lib/texelscope)
 endfunction()
 add_plugin(avif AvifDecoder.cpp PkgConfig::Avif)
+add_plugin(http CurlClient.cpp PkgConfig::Curl)
 add_plugin(jxl JxlDecoder.cpp PkgConfig::Jxl)
+add_plugin(jxr JxrDecoder.cpp PkgConfig::Jxr)
 add_plugin(ocio OpenColorIo.cpp PkgConfig::Ocio)
+add_plugin(vdb vdb/*.cpp ${OPENVDB_LIBRARY} TBB::tbb Imath::Imath)
 
 add_layer(engine ABOVE cpu cuda io)
 add_layer(scene ABOVE engine)

@@ -13,11 +13,13 @@ endif()
 # One program holds every test, since linking many would take longer than running them.
 add_executable(texelscope_tests ${sources})
 set_target_properties(texelscope_tests PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
-target_compile_definitions(texelscope_tests PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
+target_compile_definitions(texelscope_tests PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}"
+    TEXELSCOPE_PEERS="${PROJECT_SOURCE_DIR}/build/test-peers")
 target_link_libraries(texelscope_tests PRIVATE texelscope_display texelscope_link OpenEXR::OpenEXR Qt6::OpenGL Qt6::Test $<$<BOOL:${TEXELSCOPE_CUDA}>:CUDA::cudart_static>)
 qt_add_resources(texelscope_tests cases PREFIX / BASE core/engine FILES core/engine/filter_cases.py core/engine/graph_cases.py
     core/engine/object_cases.py)
-qt_add_resources(texelscope_tests scripts PREFIX / BASE support FILES support/basis.py support/beyond_limits.py support/seeds.py)
+qt_add_resources(texelscope_tests scripts PREFIX / BASE support FILES support/basis.py support/beyond_limits.py support/czi.py
+    support/seeds.py support/store_server.py)
 qt_add_resources(texelscope_tests flip PREFIX / BASE app FILES app/flip.py app/module_cases.py app/module_gpu_cases.py)
 qt_add_resources(texelscope_tests stored PREFIX / BASE ui FILES ui/version-1.texelscope)
 file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu)
@@ -110,6 +112,6 @@ if(TEXELSCOPE_PROGRAM)
     add_dependencies(texelscope_fuzz texelscope_plugins)
     target_compile_definitions(texelscope_fuzz PRIVATE TEXELSCOPE_PYTHON="${TEXELSCOPE_PYTHON}")
     target_link_libraries(texelscope_fuzz PRIVATE texelscope_ui Qt6::Test -fsanitize=fuzzer)
-    qt_add_resources(texelscope_fuzz fuzzSeeds PREFIX / BASE support FILES support/basis.py support/seeds.py)
+    qt_add_resources(texelscope_fuzz fuzzSeeds PREFIX / BASE support FILES support/basis.py support/czi.py support/seeds.py)
     qt_add_resources(texelscope_fuzz fuzzStored PREFIX / BASE ui FILES ui/version-1.texelscope)
 endif()

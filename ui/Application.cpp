@@ -7,6 +7,7 @@
 #include "ui/MainWindow.h"
 #include "ui/Termination.h"
 
+#include "core/base/Waiting.h"
 #include "core/view/Wording.h"
 #include "ui/style/Styling.h"
 #include <QApplication>
@@ -158,6 +159,7 @@ std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) 
     bench.live.listen(launch.socket);
     bench.autosave.start();
     QApplication::exec();
+    abandonRequests();
     return std::nullopt;
 }
 

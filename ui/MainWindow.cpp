@@ -21,6 +21,7 @@
 #include "ui/panels/filters/FiltersPanel.h"
 #include "ui/views/Welcome.h"
 
+#include "core/base/Url.h"
 #include "core/scene/items/ItemObjects.h"
 #include "ui/browser/TextureBrowser.h"
 #include "ui/dialogs/Dialogs.h"
@@ -328,6 +329,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
     for (const QUrl& url : event->mimeData()->urls()) {
         if (url.isLocalFile())
             paths.push_back(stdPath(url.toLocalFile()));
+        else if (isUrl(stdPath(url.toString())) && url.path().contains("zarr", Qt::CaseInsensitive))
+            paths.push_back(stdPath(url.toString()));
         else
             m_bench->messages.post(
                 {Severity::Error, tr("%1: it is not on this machine. Save it first, and drop the saved file.")

@@ -63,7 +63,7 @@ void printFrames(const Comparison& found, const Dataset& dataset) {
     if (found.flip) table[0].emplace_back("FLIP");
     if (found.dice) table[0].emplace_back("Dice");
     for (const ErrorMeasures& frame : found.frames) {
-        table.push_back({frameNameOf(dataset, table.size() - 1), std::to_string(frame.differing),
+        table.push_back({frameNameOf(dataset, std::ssize(table) - 1), std::to_string(frame.differing),
                          toRoundedText(frame.largest, 6), toRoundedText(frame.rootMeanSquare, 6),
                          toRoundedText(frame.psnr, 5)});
         for (const std::optional<double>& measure : {frame.flip, frame.dice})

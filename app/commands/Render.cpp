@@ -26,6 +26,7 @@ struct RenderInvocation : ViewingInvocation {
     std::filesystem::path target;
     bool annotates = false;
     bool replaces = false;
+    bool connects = false;
     bool approximates = false;
     Publishing publishing;
 
@@ -43,6 +44,8 @@ struct RenderInvocation : ViewingInvocation {
             {"--annotate", "", "Add the title, the bars and the orientation, as in the window",
              [this](const std::string&) { annotates = true; }},
             {"--force", "", "Replace OUT if it exists", [this](const std::string&) { replaces = true; }},
+            {"--connect", "", "Let a workspace read the URLs that it names",
+             [this](const std::string&) { connects = true; }},
             {"--approximate", "", "Draw a volume that is beyond the budget in 3D from a reduced copy",
              [this](const std::string&) { approximates = true; }},
             eachOption(),
@@ -237,7 +240,7 @@ struct RenderInvocation : ViewingInvocation {
                 file.string(),
                 "a workspace has its own files, steps and layers, so options can only change its view.");
         const std::filesystem::path out = outputFor(target);
-        WorkspaceView workspace(file, {});
+        WorkspaceView workspace(file, {}, connects);
         requireReplaceable(out, replaces, workspace.files());
         requireViewOf(workspace.current().shownImage());
         workspace.current().dataset->layout.requireContains(selection.first());

@@ -62,6 +62,7 @@ struct WindowInvocation : ViewingInvocation {
         if (!launch.socket && !hasOptions && handOver(linkSocketPath(), launch.paths)) return;
         settleToneMap();
         std::tie(launch.opening, launch.view, launch.size) = std::tuple(opening(), view, size);
+        engine.isInteractive = true;
         Engine worker(engine);  // The engine opens the GPU while Qt starts and the files are read.
         const std::optional<ScreenshotReport> report = runWindow(worker, launch);
         if (!report) return;

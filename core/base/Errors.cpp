@@ -1,5 +1,6 @@
 #include "core/base/Errors.h"
 
+#include "core/base/Url.h"
 #include <fmt/core.h>
 
 namespace texelscope {
@@ -10,7 +11,7 @@ Truncated::Truncated(std::string_view field, std::uint64_t needed, std::uint64_t
           field, needed, present)) {}
 
 FileError::FileError(std::string_view file, std::string_view cause)
-    : Error(fmt::format("{}: {}", file, cause)) {}
+    : Error(fmt::format("{}: {}", withoutSecrets(file), cause)) {}
 
 std::string messageOf(const std::exception_ptr& failure) {
     try {

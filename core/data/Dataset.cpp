@@ -1,5 +1,6 @@
 #include "core/data/Dataset.h"
 
+#include "core/base/Url.h"
 #include <cmath>
 #include <limits>
 
@@ -30,6 +31,10 @@ Real3 Dataset::worldPositionOf(const Index3& texel) const {
                   (geometry.spacing.z * geometry.direction.z.dot(normal));
     }
     return geometry.worldPosition(index);
+}
+
+bool isRemote(const Dataset& dataset) {
+    return dataset.provenance && isUrl(dataset.provenance->header);
 }
 
 std::uint32_t defaultChannelColour(const Dataset& dataset, std::size_t channel) {

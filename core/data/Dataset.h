@@ -51,6 +51,8 @@ struct Dataset {
     Rescale rescale;
     std::string valueUnit;
     ValueKind kind = ValueKind::Quantity;
+    /// Whether the file says that the values are distances from a surface, negative inside it.
+    bool isSignedDistance = false;
     /// A stored number that means "no value", and reads as NaN.
     std::optional<double> fill;
 
@@ -119,6 +121,9 @@ inline bool isSeries(const Dataset& dataset) {
            dataset.axes.find('x') != std::string::npos &&
            dataset.axes.find_first_of("yz") == std::string::npos;
 }
+
+/// Whether a dataset's texels come over the network, so that each read takes long and many can wait at once.
+bool isRemote(const Dataset& dataset);
 
 /// The colour of a channel whose file gives it none.
 std::uint32_t defaultChannelColour(const Dataset& dataset, std::size_t channel);

@@ -110,6 +110,9 @@ Picture render(const Input& image, const std::vector<std::string>& steps, const 
 /// Gives back the scratch memory of all calls that have ended.
 void freeMemory();
 
+/// Cancels a call's task, and any request to a server that is under way. Safe to call from a signal handler.
+void interrupt(const Task& task);
+
 enum class FailureKind : std::uint8_t { Argument, File, Memory, Device, Cancelled };
 
 /// What kind of failure a call has thrown, and its message.

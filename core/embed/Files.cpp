@@ -8,6 +8,7 @@
 #include "core/io/Save.h"
 #include "core/io/formats/raw/Raw.h"
 
+#include "core/base/Waiting.h"
 #include <fmt/format.h>
 
 namespace texelscope::embed {
@@ -53,6 +54,11 @@ struct Reading {
 
 }  // namespace
 
+void interrupt(const Task& task) {
+    task.cancel();
+    abandonRequests();
+}
+
 Result open(const std::string& path, const Settings& settings) {
     Reading reading;
     applySettings(settings, reading.options());
@@ -86,7 +92,8 @@ void read(const Result& opened, const Array& out, const Caller& caller) {
     const ImageShape& shape = layout.image;
     const WritableBytes all(static_cast<std::byte*>(out.data), layout.checkedBytes());
     dataset.source->prepare(caller.task);
-    caller.task.forEach(slabsOf(dataset, layout.subresources()), [&](const Piece& piece) {
+    const std::vector<Piece> slabs = slabsOf(dataset, layout.subresources());
+    const auto readSlab = [&](const Piece& piece) {
         const auto& [place, region] = piece;
         const std::int64_t image =
             (((place.layer * layout.faces) + place.face) * layout.frames) + place.frame;
@@ -94,6 +101,17 @@ void read(const Result& opened, const Array& out, const Caller& caller) {
                              all.subspan((image * shape.bytes()) +
                                              (shape.region().offsetOf(region.begin) * shape.texelBytes()),
                                          region.texels() * shape.texelBytes()));
+    };
+    if (!isRemote(dataset)) {
+        caller.task.forEach(slabs, readSlab);
+        return;
+    }
+    runAsync(caller.task, [&] {
+        const auto readOne = [&](std::size_t index) {
+            caller.task.report(index, slabs.size());
+            readSlab(slabs[index]);
+        };
+        forEachAtOnce(slabs.size(), readOne, piecesAtOnce(dataset, slabs));
     });
 }
 

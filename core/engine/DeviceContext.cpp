@@ -126,7 +126,8 @@ void DeviceContext::select(const BackendChoice& choice) {
     if (m_display) m_display->leaveBackend();
     if (m_residency) m_residency->live().leaveBackend();
     m_residency = std::make_unique<Residency>(*backend, m_ledger);
-    m_budget = std::make_unique<MemoryBudget>(*backend, m_residency->live(), m_ledger);
+    m_budget =
+        std::make_unique<MemoryBudget>(*backend, m_residency->live(), m_ledger, m_options.isInteractive);
     m_hardware = std::make_unique<HardwareSampler>(*backend, *m_residency, *m_budget);
     m_proxies = {};
     m_backend = std::move(backend);

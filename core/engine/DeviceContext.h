@@ -28,6 +28,9 @@ struct EngineOptions {
     /// Whether the engine has no worker, and runs each job on the thread that posts it, one at a time.
     bool runsOnCaller = false;
     GpuMemory gpuMemory = GpuMemory::Arrays;
+    /// Whether someone is looking at parts of images, so that a remote pyramid is streamed even if it would
+    /// fit.
+    bool isInteractive = false;
 };
 
 DeviceReport describeDevices();

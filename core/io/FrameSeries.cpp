@@ -7,6 +7,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/base/Pattern.h"
+#include "core/io/sparse/GridDataset.h"
 #include <deque>
 #include <map>
 #include <mutex>
@@ -28,6 +29,8 @@ public:
         /// Whether the files differ in how they store their values.
         bool converts = false;
         Index3 chunkSize{1, 1, 1};
+        /// For sparse grids, the box of each file's indices that the frames cover.
+        std::vector<Region> boxes;
     };
 
     explicit FrameSource(Series series) : m_series(std::move(series)) {}
@@ -40,6 +43,12 @@ public:
     HostBuffer inMemory(const Subresource& subresource) const override {
         const auto [source, own] = find(subresource);
         return source->inMemory(own);
+    }
+
+    bool readBlockMeans(const Subresource& subresource, const Index3& factor, WritableBytes out,
+                        const Task& task) const override {
+        const auto [source, own] = find(subresource);
+        return source->readBlockMeans(own, factor, out, task);
     }
 
     Index3 chunkSize() const override { return m_series.chunkSize; }
@@ -55,17 +64,20 @@ private:
                 if (index == file) return {source, place};
         }
         for (const auto& [path, stamp] : m_series.stamps[file]) stamp.requireOf(path);
-        const std::shared_ptr<const Source> source = open(m_series.files[file], place);
+        const std::shared_ptr<const Source> source = open(file, place);
         const std::scoped_lock lock(m_mutex);
         m_open.emplace_front(file, source);
         if (m_open.size() > mostOpen) m_open.pop_back();
         return {source, place};
     }
 
-    std::shared_ptr<const Source> open(const std::filesystem::path& path, const Subresource& place) const {
+    std::shared_ptr<const Source> open(std::size_t file, const Subresource& place) const {
+        const std::filesystem::path& path = m_series.files[file];
         const std::vector<Dataset> datasets = openPath(path, m_series.options).datasets;
         if (m_series.dataset < datasets.size()) {
-            const Dataset& stored = datasets[m_series.dataset];
+            Dataset stored = datasets[m_series.dataset];
+            if (!m_series.boxes.empty() && gridHeaderOf(stored) != nullptr)
+                stored = withGridBox(stored, m_series.boxes[file]);
             const Dataset dataset = m_series.converts ? converted(stored, m_series.shape.type) : stored;
             if (dataset.layout.image == m_series.shape && dataset.layout.contains(place))
                 return dataset.source;
@@ -77,6 +89,15 @@ private:
     mutable std::mutex m_mutex;
     mutable std::deque<std::pair<std::int64_t, std::shared_ptr<const Source>>> m_open;
 };
+
+/// Keeps a dataset's description, and lets go of its file. A series may have more files than a process can
+/// hold open.
+void closeFileOf(Dataset& dataset) {
+    dataset.source.reset();
+    if (const GridHeader* const header = gridHeaderOf(dataset))
+        dataset.fileHeader =
+            std::make_shared<const GridHeader>(dataset, SparseGrid{header->grid.facts}, header->box);
+}
 
 Layout withoutFramesOrType(Layout layout) {
     layout.frames = 1;
@@ -98,7 +119,23 @@ std::vector<double> frameNumbersOf(const std::vector<std::filesystem::path>& fil
                                                                                       : std::vector<double>();
 }
 
-Dataset seriesOf(const std::vector<Contents>& all, FrameSource::Series series) {
+/// Gives a sparse grid the same box in every file, and returns those boxes. Does nothing for other datasets.
+std::vector<Region> extendToCommonBox(std::vector<Contents>& all, std::size_t dataset) {
+    std::vector<GridFacts> frames;
+    for (const Contents& file : all) {
+        const GridHeader* const header =
+            dataset < file.datasets.size() ? gridHeaderOf(file.datasets[dataset]) : nullptr;
+        if (header == nullptr) return {};
+        frames.push_back(header->grid.facts);
+    }
+    const std::vector<Region> boxes = commonBoxesOf(frames);
+    for (std::size_t file = 0; file < all.size(); ++file)
+        all[file].datasets[dataset] = withGridBox(all[file].datasets[dataset], boxes[file]);
+    return boxes;
+}
+
+Dataset seriesOf(std::vector<Contents>& all, FrameSource::Series series) {
+    series.boxes = extendToCommonBox(all, series.dataset);
     Dataset joined = all.front().datasets[series.dataset];
     const Dataset first = joined;
     joined.layout.frames = 0;
@@ -125,7 +162,7 @@ Dataset seriesOf(const std::vector<Contents>& all, FrameSource::Series series) {
         joined.frameTimes.clear();
         joined.timeUnit.clear();
     }
-    if (all.front().format == "OpenEXR" && joined.frameTimes.empty()) {
+    if ((all.front().format == "OpenEXR" || !series.boxes.empty()) && joined.frameTimes.empty()) {
         joined.frameTimes = frameNumbersOf(series.files);
         if (!joined.frameTimes.empty()) joined.timeUnit = frameNumberUnit;
     }
@@ -153,8 +190,7 @@ Contents openAsFrames(const std::vector<std::filesystem::path>& files, const Ope
     tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t file) {
         all[file] = openPath(files[file], each);
         for (const std::filesystem::path& path : all[file].files) stamps[file][path] = FileStamp::of(path);
-        for (Dataset& dataset : all[file].datasets)
-            if (file > 0) dataset.source.reset();
+        if (file > 0) std::ranges::for_each(all[file].datasets, closeFileOf);
     });
     Contents contents{.format = all.front().format + " series", .prefersFirst = all.front().prefersFirst};
     const auto provenance = std::make_shared<Provenance>(Provenance{.format = all.front().format});

@@ -12,7 +12,9 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Url.h"
 #include "core/io/demos/DemoCells.h"
+#include "core/io/formats/zarr/Zarr.h"
 #include <algorithm>
 #include <array>
 #include <map>
@@ -73,6 +75,11 @@ Contents openDemo(const std::string& name) {
 Contents readHeaders(const std::filesystem::path& path, const OpenOptions& options) {
     std::error_code ignored;
     if (path.string().starts_with("demo:") && !exists(path, ignored)) return openDemo(path.string());
+    if (isUrl(path)) {
+        if (options.raw || options.asFrames)
+            throw BadData("only Zarr stores are read over the network. Download other files first.");
+        return {"Zarr", openRemoteZarr(path.string(), options)};
+    }
     if (is_directory(path, ignored)) {
         Contents contents = openFolder(path, options);
         contents.files = options.files.empty() ? std::vector{path} : options.files;
@@ -133,7 +140,10 @@ void complete(Dataset& dataset, const std::filesystem::path& path, const OpenOpt
 
 /// The provenance for datasets whose readers have given none. A file's header, or a store, is the last of the
 /// contents' files.
-std::shared_ptr<const Provenance> provenanceOf(const Contents& contents, const OpenOptions& options) {
+std::shared_ptr<const Provenance> provenanceOf(const std::filesystem::path& path, const Contents& contents,
+                                               const OpenOptions& options) {
+    if (isUrl(path))
+        return std::make_shared<const Provenance>(Provenance{contents.format, withoutSecrets(path)});
     const bool hasHeader = !contents.files.empty() && options.files.empty();
     return std::make_shared<const Provenance>(
         Provenance{contents.format, hasHeader ? contents.files.back() : "", contents.files});
@@ -211,15 +221,16 @@ void completeDescription(Dataset& dataset) {
 }
 
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options) {
-    return namingFile(path.string(), [&] {
+    const std::string name = withoutSecrets(path);
+    return namingFile(name, [&] {
         Contents contents = readHeaders(path, options);
-        const std::shared_ptr<const Provenance> shared = provenanceOf(contents, options);
+        const std::shared_ptr<const Provenance> shared = provenanceOf(path, contents, options);
         std::map<std::string, int> uses;
         for (Dataset& dataset : contents.datasets) {
             complete(dataset, path, options);
             if (const int use = ++uses[dataset.name]; use > 1) dataset.name += fmt::format(" ({})", use);
             if (!dataset.provenance) dataset.provenance = shared;
-            dataset.source = std::make_shared<NamedSource>(path.string(), dataset.source, dataset.provenance,
+            dataset.source = std::make_shared<NamedSource>(name, dataset.source, dataset.provenance,
                                                            readingOf(dataset, options));
         }
         return contents;
@@ -265,7 +276,8 @@ std::filesystem::path headerFor(const std::filesystem::path& path) {
 }
 
 std::string displayName(const std::filesystem::path& path) {
-    return (path.has_filename() ? path : path.parent_path()).filename().string();
+    const std::filesystem::path shown = isUrl(path) ? storeUrlOf(withoutSecrets(path)) : path.string();
+    return (shown.has_filename() ? shown : shown.parent_path()).filename().string();
 }
 
 }  // namespace texelscope

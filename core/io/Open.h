@@ -22,7 +22,7 @@ struct Contents {
     std::vector<Dataset> datasets;
 
     bool prefersFirst = false;
-    /// Every file that was read, or the folder that holds them. A demo has none.
+    /// Every file that was read, or the folder that holds them. A demo or a URL has none.
     std::vector<std::filesystem::path> files;
 
     /// The index of the main dataset. Unless the format `prefersFirst`, that is the largest dataset that is
@@ -40,8 +40,8 @@ struct Contents {
     void addFieldNamed(const std::string& name);
 };
 
-/// Opens a file, a folder or a demo, reading headers only. Every failure, now or when the texels
-/// are read, is a FileError.
+/// Opens a file, a folder, a demo or the URL of a Zarr store, reading headers only. Every failure, now or
+/// when the texels are read, is a FileError.
 Contents openPath(const std::filesystem::path& path, const OpenOptions& options = {});
 
 /// Gives a dataset's channels names if they have none, and marks narrow integer colours as normalised.

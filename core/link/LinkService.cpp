@@ -84,7 +84,10 @@ void LinkService::answer(const Envelope& request, const Connection& connection, 
     Envelope reply;
     switch (request.kind) {
     case MessageKind::Ping: break;
-    case MessageKind::Show: reply.kind = answerShow(request, connection, task); break;
+    case MessageKind::Show:
+        if (answerShow(request, connection, task)) return;
+        reply.kind = MessageKind::SendBytes;
+        break;
     case MessageKind::Fetch: answerFetch(request, connection, task); return;
     case MessageKind::Open: answerOpen(request); break;
     case MessageKind::List: reply.header = namesOfItems(request); break;
@@ -93,10 +96,10 @@ void LinkService::answer(const Envelope& request, const Connection& connection, 
     reply.writeTo(connection);
 }
 
-MessageKind LinkService::answerShow(const Envelope& request, const Connection& connection, const Task& task) {
+bool LinkService::answerShow(const Envelope& request, const Connection& connection, const Task& task) {
     LiveArray incoming = parseLiveArray(request.header);
     // A handle could name the memory of any program on this machine.
-    if (incoming.onDevice && !request.isLocal) return MessageKind::SendBytes;
+    if (incoming.onDevice && !request.isLocal) return false;
     return namingFile(incoming.name, [&] {
         if (incoming.over == incoming.name) throw BadData("it cannot overlay itself.");
         const LiveArrayPlan plan(incoming, latestOf(incoming.name).get(), nullptr);
@@ -114,9 +117,11 @@ MessageKind LinkService::answerShow(const Envelope& request, const Connection& c
             // moment, so wait briefly.
             m_engine->wait(
                 {.priority = Priority::View, .task = task, .patience = std::chrono::milliseconds(50)},
-                [&](DeviceContext& context, const Task&) { isShown = show(incoming, summary, context); });
+                [&](DeviceContext& context, const Task&) {
+                    isShown = show(incoming, summary, connection, context);
+                });
         });
-        return isShown ? MessageKind::Done : MessageKind::SendBytes;
+        return isShown;
     });
 }
 
@@ -181,8 +186,8 @@ std::shared_ptr<const Dataset> LinkService::makeRoom(const std::string& name, co
                             largest / std::ssize(m_histories));
 }
 
-bool LinkService::show(const LiveArray& incoming, std::optional<UpdateSummary> summary,
-                       DeviceContext& context) {
+bool LinkService::show(const LiveArray& incoming, const std::optional<UpdateSummary>& summary,
+                       const Connection& connection, DeviceContext& context) {
     const std::shared_ptr<const Dataset> old = latestOf(incoming.name);
     const SharedNode under = incoming.over.empty() ? nullptr : itemNamed(incoming.over).node;
     const LiveArrayPlan plan(incoming, old.get(), under ? under->source().get() : nullptr);
@@ -191,19 +196,28 @@ bool LinkService::show(const LiveArray& incoming, std::optional<UpdateSummary> s
     std::optional<Dataset> received = receive(incoming, plan, reused.get(), *m_engine, context);
     if (!received) return false;
     const auto next = std::make_shared<const Dataset>(std::move(*received));
-    if (!summary) summary = summaryOfChange(next, plan, context);
     announce([&](News& news) {
         auto entry = std::ranges::find(news.shown, incoming.name,
                                        [](const Shown& shown) { return shown.dataset->name; });
         if (entry == news.shown.end()) entry = news.shown.emplace(entry);
         m_latest[incoming.name] = entry->dataset = next;
-        m_histories[incoming.name].add(*summary, next, incoming.replacesAll());
+        m_histories[incoming.name].add(summary.value_or(UpdateSummary()), next, incoming.replacesAll());
         const LiveLook& look = incoming.look;
         if (look.range) entry->look.range = look.range;
         if (!look.colourMap.empty()) entry->look.colourMap = look.colourMap;
         if (!look.sideBySide.empty()) entry->look.sideBySide = look.sideBySide;
         if (!incoming.over.empty())
             std::tie(entry->over, entry->isLabels) = std::tie(incoming.over, incoming.isLabels);
+    });
+    // The program goes on while its array is summarised. Nothing that fails from here on undoes the showing.
+    failureOf([&] { Envelope().writeTo(connection); });
+    if (summary) return true;
+    failureOf([&] {
+        const UpdateSummary found = summaryOfChange(next, plan, context);
+        announce([&](News&) {
+            if (const auto history = m_histories.find(incoming.name); history != m_histories.end())
+                history->second.summariseLatest(found);
+        });
     });
     return true;
 }

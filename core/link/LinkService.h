@@ -53,15 +53,17 @@ public:
 
 private:
     void answer(const Envelope& request, const Connection& connection, const Task& task);
-    MessageKind answerShow(const Envelope& request, const Connection& connection, const Task& task);
+    /// Returns false, and leaves the reply to the caller, if the texels must be sent through host memory.
+    bool answerShow(const Envelope& request, const Connection& connection, const Task& task);
     void answerFetch(const Envelope& request, const Connection& connection, const Task& task);
     std::string namesOfItems(const Envelope& request) const;
     void answerOpen(const Envelope& request);
     HostBuffer readPayload(const LiveArray& incoming, std::int64_t stored, const Connection& connection,
                            const Task& task);
-    /// Shows a live array. Returns false if its texels must be sent through host memory. Without a summary,
-    /// one is made of the images that the array has changed.
-    bool show(const LiveArray& incoming, std::optional<UpdateSummary> summary, DeviceContext& context);
+    /// Shows a live array, and tells its program so. Returns false if its texels must be sent through host
+    /// memory. Without a summary, one is made of the images that the array has changed.
+    bool show(const LiveArray& incoming, const std::optional<UpdateSummary>& summary,
+              const Connection& connection, DeviceContext& context);
     /// The version whose memory an array may take, or null.
     std::shared_ptr<const Dataset> makeRoom(const std::string& name, const Layout& layout,
                                             std::int64_t budget);

@@ -1,10 +1,10 @@
 #include "core/link/Message.h"
 
-#include "core/io/Open.h"
 #include "core/io/text/GeometryJson.h"
 #include "core/io/text/Json.h"
 #include "core/scene/looks/ColourMaps.h"
 
+#include "core/base/Url.h"
 #include <QByteArray>
 #include <fmt/format.h>
 
@@ -146,12 +146,9 @@ OpeningRequest parseOpening(const std::string& header) {
 bool handOver(const std::filesystem::path& socket, const std::vector<std::filesystem::path>& paths) {
     const std::optional<Connection> connection = Connection::to(socket);
     nlohmann::json encoded = nlohmann::json::array();
-    for (const std::filesystem::path& path : paths) {
-        const bool isDemo = std::ranges::count(demos(), path.native(), &Demo::name) > 0;
-        encoded.push_back(QByteArray::fromStdString(isDemo ? path : std::filesystem::current_path() / path)
-                              .toPercentEncoding("/:")
-                              .toStdString());
-    }
+    for (const std::filesystem::path& path : paths)
+        encoded.push_back(
+            QByteArray::fromStdString(absolutePlace(path)).toPercentEncoding("/:").toStdString());
     MessageKind answer = MessageKind::Refused;
     failureOf([&] {
         Envelope{.kind = MessageKind::Open,

@@ -48,6 +48,20 @@
     <glob pattern="*.mrcs"/>
     <glob pattern="*.ccp4"/>
   </mime-type>
+  <mime-type type="image/x-zeiss-czi">
+    <comment>Zeiss CZI image</comment>
+    <magic><match type="string" offset="0" value="ZISRAWFILE"/></magic>
+    <glob pattern="*.czi"/>
+  </mime-type>
+  <mime-type type="model/x-openvdb">
+    <comment>OpenVDB volume</comment>
+    <glob pattern="*.vdb"/>
+  </mime-type>
+  <mime-type type="model/x-nanovdb">
+    <comment>NanoVDB volume</comment>
+    <magic><match type="string" offset="0" value="NanoVDB"/></magic>
+    <glob pattern="*.nvdb"/>
+  </mime-type>
   <mime-type type="application/x-numpy-array">
     <comment>NumPy array</comment>
     <magic><match type="string" offset="0" value="\x93NUMPY"/></magic>

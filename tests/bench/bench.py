@@ -190,6 +190,24 @@ class Bench:
 
         time_movies(self.all_times, self.backend)
 
+    def remote(self) -> None:
+        # Only this benchmark needs tensorstore.
+        from remote import time_remote
+
+        time_remote(self.programs, self.folder, self.window)
+
+    def sparse(self) -> None:
+        path = self.folder / "sphere.vdb"
+        making = f"import pyopenvdb as vdb; vdb.write({str(path)!r}, [vdb.createLevelSetSphere(2045.0)])"
+        subprocess.run(["/usr/bin/python3", "-c", making], check=True)
+        start = time.perf_counter()
+        report, peak = self.window(str(path), "--host-memory", "1G")
+        print(
+            f"a level set of 4096^3 in {path.stat().st_size >> 20} MiB: first slice {report['first_slice_ms']:.0f} ms",
+            end=", ",
+        )
+        print(f"every view and statistic final {time.perf_counter() - start:.1f} s, peak memory {peak >> 20} MiB")
+
     def nifti(self) -> None:
         time_nifti_writing(self.programs / "texelscope", self.folder)
 
@@ -200,7 +218,7 @@ def main() -> None:
     parser.add_argument("backend", choices=["cpu", "cuda"])
     names = ["launch", "large", "blocks", "filters", "slices", "browse", "volumes", "fields", "text", "link", "loading"]
     names += ["nifti", "items", "graph", "sweep", "commands", "objects", "meshes", "painting", "encoders", "browser"]
-    names += ["flip", "movies", "module"]
+    names += ["flip", "movies", "module", "remote", "sparse"]
     parser.add_argument("--only", choices=names, action="append")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the filters' ratios in")
     parser.add_argument("--volume", default="demo:phantom", help="the volume to resample for the 3D view")

@@ -10,8 +10,17 @@
 
 namespace texelscope::test {
 
+namespace {
+
+EngineOptions interactive(EngineOptions options) {
+    options.isInteractive = true;
+    return options;
+}
+
+}  // namespace
+
 Driver::Driver(const EngineOptions& options, DisplayPath display, bool remembers)
-    : engine(options), bench(engine, display, remembers) {
+    : engine(interactive(options)), bench(engine, display, remembers) {
     window.resize(1366, 768);
     window.show();
     window.activateWindow();

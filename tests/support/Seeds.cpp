@@ -78,7 +78,7 @@ std::map<std::string, Specimen> makeSeeds(const std::filesystem::path& folder) {
     create_directories(folder);
     writeOwnSeeds(folder);
 
-    for (const char* const script : {"seeds.py", "basis.py"})
+    for (const char* const script : {"seeds.py", "basis.py", "czi.py"})
         python(QString("import os; os.chdir('%1')\n").arg(folder.c_str()) + resourceText(script));
     std::map<std::string, Specimen> seeds;
     for (const auto& entry : std::filesystem::directory_iterator(folder))

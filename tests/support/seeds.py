@@ -186,5 +186,17 @@ def fields():
     put("commas.csv", "# remark\nx;y;z;p\n0;0;0;1,5\n1;0;0;\n0;0;2;3\n1;0;2;4\n")
 
 
-for write in [pictures, newer_pictures, textures, scans, stacks, arrays, fields]:
+def sparse_grids():
+    import pyopenvdb
+
+    grid = pyopenvdb.FloatGrid(0.5)
+    grid.copyFromArray(volume.astype("f4"), ijk=(1, 1, 1))
+    grid.name, grid.saveFloatAsHalf = "density", True
+    pyopenvdb.write("half.vdb", [grid])
+    for codec in ["blosc", "zip"]:
+        subprocess.run(["nanovdb_convert", f"--{codec}", "half.vdb", f"{codec}.nvdb"], check=True)
+    subprocess.run(["nanovdb_convert", "--fpN", "half.vdb", "plain.nvdb"], check=True)
+
+
+for write in [pictures, newer_pictures, textures, scans, stacks, arrays, fields, sparse_grids]:
     write()

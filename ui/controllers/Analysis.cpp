@@ -184,7 +184,8 @@ void Analysis::follow() {
     }
     if (subject != before) {
         for (const char* key : {"counting", "counting clipped"}) m_jobs->abandon(key);
-        m_countsAll = subject && subject->image.node->isSource() && !m_hurried;
+        m_countsAll =
+            subject && subject->image.node->isSource() && !isRemote(subject->image.described()) && !m_hurried;
     }
     if (!subject) return;
     if (!before || subject->itemId != before->itemId ||

@@ -20,9 +20,10 @@ QString placeText(const Item& item, const Subresource& subresource, const Index3
     const std::array indices{texel.x, texel.y, texel.z};
     QString text = qt(fmt::format("({})", fmt::join(std::span(indices).first(axes), ", ")));
     // The frame is never anything but the one that its slider shows.
-    Layout layout = item.dataset->layout;
-    layout.frames = 1;
-    if (const std::string image = placeOf(subresource, layout); !image.empty()) text += ' ' + qt(image);
+    Dataset withoutFrames{.layout = item.dataset->layout};
+    withoutFrames.layout.frames = 1;
+    if (const std::string image = placeOf(subresource, withoutFrames); !image.empty())
+        text += ' ' + qt(image);
     if (subresource.level > 0) return text;
     QStringList listed;
     for (int axis = 0; axis < 3 && !geometry.oriented; ++axis)

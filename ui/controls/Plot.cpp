@@ -30,6 +30,7 @@ Plot::Plot(const QString& name, const QString& tip) {
 
 void Plot::show(std::vector<Series> series, Style style, const QString& unit) {
     std::tie(m_series, m_style, m_unit) = std::tuple(std::move(series), style, unit);
+    m_nameOfStep = {};
     m_across = m_up = {std::nan(""), std::nan("")};
     if (style == Style::Bins) include(m_up, 0);
     for (const Series& each : m_series) {
@@ -39,6 +40,17 @@ void Plot::show(std::vector<Series> series, Style style, const QString& unit) {
     m_across = withWidth(m_across);
     m_up = withWidth(m_up);
     update();
+}
+
+void Plot::showSteps(std::vector<Series> series, std::function<QString(std::int64_t)> nameOfStep) {
+    show(std::move(series), Style::Curves, {});
+    m_nameOfStep = std::move(nameOfStep);
+}
+
+QString Plot::labelAt(double x, double precision) const {
+    if (!m_nameOfStep) return textWithin(x, precision);
+    const ValueRange& steps = m_series.front().span;
+    return m_nameOfStep(std::llround(std::max(std::min(x, steps.high), steps.low)));
 }
 
 void Plot::mark(double x) {
@@ -96,7 +108,7 @@ QString Plot::readingAt(double x) const {
         if (index >= 0 && index < count)
             values << QString::number(series.values[static_cast<std::size_t>(index)], 'g', 7);
     }
-    return textWithin(x, m_across.width()) + ": " + values.join(", ");
+    return labelAt(x, m_across.width()) + ": " + values.join(", ");
 }
 
 void Plot::paintEvent(QPaintEvent* /*event*/) {
@@ -127,10 +139,9 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
     label(Qt::AlignLeft | Qt::AlignTop, textWithin(m_up.high, 10 * m_up.width()));
     if (m_style == Style::Curves)
         label(Qt::AlignLeft | Qt::AlignBottom, textWithin(m_up.low, 10 * m_up.width()));
-    painter.drawText(rect(), Qt::AlignLeft | Qt::AlignBottom,
-                     textWithin(m_across.low, 10 * m_across.width()));
+    painter.drawText(rect(), Qt::AlignLeft | Qt::AlignBottom, labelAt(m_across.low, 10 * m_across.width()));
     painter.drawText(rect(), Qt::AlignRight | Qt::AlignBottom,
-                     (textWithin(m_across.high, 10 * m_across.width()) + ' ' + m_unit).trimmed());
+                     (labelAt(m_across.high, 10 * m_across.width()) + ' ' + m_unit).trimmed());
     if (!m_cursor) return;
     painter.drawLine(QLineF(*m_cursor, 0, *m_cursor, area().bottom()));
     painter.setPen(theme().text);

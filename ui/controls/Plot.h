@@ -22,6 +22,8 @@ public:
     Plot(const QString& name, const QString& tip);
 
     void show(std::vector<Series> series, Style style, const QString& unit);
+    /// Shows curves over numbered steps, such as frames. `nameOfStep` labels a step on the axis.
+    void showSteps(std::vector<Series> series, std::function<QString(std::int64_t)> nameOfStep);
     const std::vector<Series>& series() const { return m_series; }
     /// Draws a line at a place along the axis.
     void mark(double x);
@@ -41,11 +43,13 @@ private:
     QRectF area() const;
     QPointF pointOf(double x, double y) const;
     void paintSeries(QPainter& painter, const Series& series) const;
+    QString labelAt(double x, double precision) const;
     QString readingAt(double x) const;
 
     std::vector<Series> m_series;
     Style m_style = Style::Curves;
     QString m_unit;
+    std::function<QString(std::int64_t)> m_nameOfStep;
     ValueRange m_across;
     ValueRange m_up;
     std::optional<double> m_cursor;

@@ -10,6 +10,7 @@
 
 #include <fmt/ranges.h>
 
+#include "core/base/Url.h"
 #include "core/engine/steps/Filters.h"
 #include <QCoreApplication>
 #include <QDialogButtonBox>
@@ -25,8 +26,9 @@ namespace {
 
 QFileDialog* fileDialog(const Workbench& bench, QWidget* parent, const QString& title,
                         QFileDialog::FileMode mode) {
-    auto* const dialog =
-        new QFileDialog(parent, title, QFileInfo(bench.preferences.recentFiles().value(0)).path());
+    QStringList recent = bench.preferences.recentFiles();
+    recent.removeIf([](const QString& name) { return isUrl(stdPath(name)); });
+    auto* const dialog = new QFileDialog(parent, title, QFileInfo(recent.value(0)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(mode);
     return dialog;
@@ -80,6 +82,23 @@ void askForFiles(Workbench& bench, QWidget* parent) {
 
 void askForFolder(Workbench& bench, QWidget* parent) {
     openChosen(bench, fileDialog(bench, parent, QObject::tr("Open a folder"), QFileDialog::Directory));
+}
+
+void askForUrl(Workbench& bench, QWidget* parent) {
+    auto* const dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(QObject::tr("Open a URL"));
+    dialog->setLabelText(
+        QObject::tr("The URL of a Zarr or OME-Zarr store, which starts with https://, http:// or s3://"));
+    dialog->setOkButtonText(QObject::tr("Open"));
+    QObject::connect(dialog, &QInputDialog::textValueSelected, dialog, [&bench](const QString& text) {
+        if (const std::filesystem::path url = stdPath(text.trimmed()); isUrl(url))
+            bench.loader.open({url});
+        else
+            bench.messages.post(
+                {Severity::Error, QObject::tr("A URL must start with https://, http:// or s3://.")});
+    });
+    dialog->open();
 }
 
 void askForTextureFolder(Workbench& bench, QWidget* parent) {

@@ -11,6 +11,7 @@ namespace texelscope {
 
 void askForFiles(Workbench& bench, QWidget* parent);
 void askForFolder(Workbench& bench, QWidget* parent);
+void askForUrl(Workbench& bench, QWidget* parent);
 void askForTextureFolder(Workbench& bench, QWidget* parent);
 void askForFrames(Workbench& bench, QWidget* parent);
 void askForRawFile(Workbench& bench, QWidget* parent);

@@ -1,9 +1,10 @@
 #include "ui/document/Preferences.h"
 
-#include "core/io/store/DiskCache.h"
 #include "core/io/store/PrivateFolder.h"
 #include "core/view/Wording.h"
 
+#include "core/engine/streaming/ReducedCopy.h"
+#include "core/io/store/DiskCache.h"
 #include <QFile>
 
 namespace texelscope {
@@ -24,7 +25,7 @@ Preferences::Preferences(bool persistent) {
     createPrivately(*m_stored);
     // Qt's file dialog keeps the folders that it has visited here.
     createPrivately(QSettings(QSettings::UserScope, "QtProject"));
-    makePrivate(DiskCache().folder());
+    makePrivate(DiskCache(reducedCacheName).folder());
 }
 
 void Preferences::setValue(const QString& key, const QVariant& value) {

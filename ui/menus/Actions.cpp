@@ -120,6 +120,7 @@ void Actions::addFileMenu(QMenu& menu, ViewArea& views) {
     m_open = add(menu, {tr("&Open…"), QKeySequence::Open, "folder2-open"},
                  [this] { askForFiles(*m_bench, m_window); });
     add(menu, {tr("Open &Folder…"), tr("Ctrl+Shift+O")}, [this] { askForFolder(*m_bench, m_window); });
+    add(menu, {tr("Open &URL…"), tr("Ctrl+U")}, [this] { askForUrl(*m_bench, m_window); });
     add(menu, {tr("&Browse a Folder of Textures…"), tr("Ctrl+Shift+B")},
         [this] { askForTextureFolder(*m_bench, m_window); });
     m_browser = add(menu, {tr("Show the Texture Browser"), tr("Ctrl+B")}, doNothing);

@@ -168,7 +168,9 @@ void ComparePanel::showFrames() {
         series.values.push_back(frame.flip.value_or(frame.dice.value_or(frame.rootMeanSquare)));
     const QString plain = result->dice ? tr("Dice") : tr("RMSE");
     m_plotTitle->setText(tr("%1 of each frame").arg(result->flip ? tr("FLIP") : plain));
-    m_plot->show({series}, Plot::Style::Curves, tr("frames"));
+    m_plot->showSteps({series}, [dataset = m_document->current()->dataset](std::int64_t frame) {
+        return qt(frameNameOf(*dataset, frame));
+    });
 }
 
 }  // namespace texelscope

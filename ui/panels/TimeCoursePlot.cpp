@@ -1,5 +1,6 @@
 #include "ui/panels/TimeCoursePlot.h"
 
+#include "core/engine/analysis/Description.h"
 #include "core/view/Wording.h"
 #include "core/view/looks/Theme.h"
 #include "ui/controls/Controls.h"
@@ -39,7 +40,10 @@ void TimeCoursePlot::showCourse() {
     }
     m_title->setText(names.isEmpty() ? tr("The crosshair's value over time")
                                      : tr("%1 over time").arg(names.join(", ")));
-    m_plot->show(std::move(all), Plot::Style::Curves, tr("frames"));
+    m_plot->showSteps(std::move(all),
+                      [node = course ? course->question.image.node : nullptr](std::int64_t frame) {
+                          return qt(frameNameOf(node->description(), frame));
+                      });
 }
 
 void TimeCoursePlot::showFrame() {

@@ -74,7 +74,7 @@ void LiveItems::takeNews() {
             std::tie(entry.over, entry.isLabels, entry.awaitsOverlay) = std::tuple(over, isLabels, true);
         place(dataset->name);
     }
-    if (!shown.empty()) Q_EMIT historyChanged();
+    Q_EMIT historyChanged();
     if (!paths) return;
     m_loader->open(*paths);
     Q_EMIT attentionAsked();

@@ -82,6 +82,11 @@ void Restorer::renumber(std::vector<RestoredItem>& restoredItems, int& current,
 }
 
 void Restorer::report(const RestoredItem& restored) {
+    if (restored.awaitsConnection) {
+        m_messages->post({Severity::Warning, qt(restored.faults.front()), tr("Connect"),
+                          [this, question = restored.faults.front()] { allowConnection(question); }});
+        return;
+    }
     for (const std::string& fault : restored.faults)
         m_messages->post(restored.item
                              ? Message{Severity::Warning, qt(fault)}
@@ -157,14 +162,25 @@ std::optional<std::filesystem::path> Restorer::firstWanted() const {
 }
 
 void Restorer::locate(const std::filesystem::path& wanted, const std::filesystem::path& found) {
+    reopenAbsent(tr("Opening %1").arg(qt(displayName(found))),
+                 [=](Workspace& workspace) { relocate(workspace, wanted, found); });
+}
+
+void Restorer::allowConnection(const std::string& question) {
+    for (auto& [id, absent] : m_absent)
+        absent.stored.mayConnect = absent.stored.mayConnect || absent.faults.front() == question;
+    reopenAbsent(tr("Connecting"), [](Workspace&) {});
+}
+
+void Restorer::reopenAbsent(const QString& title, const std::function<void(Workspace&)>& change) {
     Workspace workspace;
     for (const auto& [id, absent] : m_absent) workspace.items.push_back(absent.stored);
     const auto work = [=, open = itemsBehind(workspace.itemsRead(), m_document->finder())](const Task& task) {
-        Workspace moved = workspace;
-        relocate(moved, wanted, found);
-        return restoreItems(moved, task, open);
+        Workspace changed = workspace;
+        change(changed);
+        return restoreItems(changed, task, open);
     };
-    m_jobs->read({tr("Opening %1").arg(qt(displayName(found))), {.key = std::string(locateKey)}}, work,
+    m_jobs->read({title, {.key = std::string(locateKey)}}, work,
                  [this](std::vector<RestoredItem> restoredItems) {
                      withdrawQuestions();
                      for (const RestoredItem& restored : restoredItems) m_absent.erase(restored.stored.id);

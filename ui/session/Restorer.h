@@ -48,6 +48,10 @@ private:
     void report(const RestoredItem& restored);
     void askToRunKernels(const std::vector<Item>& items);
     void rejoin(int id, ViewState& view, const std::function<bool(int)>& isWanted) const;
+    /// Opens the absent items whose question about the network was this one.
+    void allowConnection(const std::string& question);
+    /// Tries the absent items again, after a change to how they are stored.
+    void reopenAbsent(const QString& title, const std::function<void(Workspace&)>& change);
     void withdrawQuestions();
 
     Document* m_document;

@@ -1,5 +1,6 @@
 #include "ui/session/Workbench.h"
 
+#include "core/base/Url.h"
 #include "core/view/Wording.h"
 
 namespace texelscope {
@@ -38,7 +39,9 @@ Workbench::Workbench(Engine& engine, DisplayPath display, bool remembers)
     QObject::connect(&loader, &Loader::closingAsked, &closed, &ClosedItems::close);
     const auto remember = [this](const std::filesystem::path& path) {
         std::error_code ignored;
-        if (exists(path, ignored))
+        if (isUrl(path) && withoutSecrets(path) == path.string())
+            preferences.addRecentFile(qtPath(path));
+        else if (exists(path, ignored))
             preferences.addRecentFile(qtPath(absolute(path, ignored).lexically_normal()));
     };
     QObject::connect(&loader, &Loader::opened, &jobs, remember);

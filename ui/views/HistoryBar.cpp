@@ -134,8 +134,9 @@ void HistoryBar::showPlots() {
         if (kept.empty() || kept.back().high < place - 0.5) kept.push_back({place - 0.5, place});
         kept.back().high = place + 0.5;
     }
-    m_values->show(std::move(values), Plot::Style::Curves, tr("updates"));
-    m_nans->show({std::move(nans)}, Plot::Style::Curves, tr("updates"));
+    const auto nameOfUpdate = [](std::int64_t update) { return tr("update %1").arg(update); };
+    m_values->showSteps(std::move(values), nameOfUpdate);
+    m_nans->showSteps({std::move(nans)}, nameOfUpdate);
     m_nans->setVisible(m_history.firstNan.has_value());
     for (Plot* const plot : {m_values, m_nans}) {
         plot->shade(kept);

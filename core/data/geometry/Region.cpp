@@ -8,6 +8,16 @@ Region Region::rounded(const Index3& cell) const {
     return {begin / cell * cell, (end + cell - Index3{1, 1, 1}) / cell * cell};
 }
 
+Region Region::united(const Region& other) const {
+    if (empty() || other.empty()) return empty() ? other : *this;
+    Region both;
+    for (int axis = 0; axis < 3; ++axis) {
+        both.begin[axis] = std::min(begin[axis], other.begin[axis]);
+        both.end[axis] = std::max(end[axis], other.end[axis]);
+    }
+    return both;
+}
+
 Region Region::intersected(const Region& other) const {
     Region common;
     for (int axis = 0; axis < 3; ++axis) {

@@ -30,6 +30,8 @@ struct Region {
     /// zero.
     Region rounded(const Index3& cell) const;
     Region intersected(const Region& other) const;
+    /// The smallest region that holds both. An empty region adds nothing.
+    Region united(const Region& other) const;
     bool contains(const Region& other) const { return intersected(other) == other; }
     bool operator==(const Region&) const = default;
 };

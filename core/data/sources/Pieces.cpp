@@ -2,6 +2,7 @@
 
 #include "core/base/HostBudget.h"
 
+#include "core/base/Waiting.h"
 #include <algorithm>
 #include <deque>
 #include <future>
@@ -65,12 +66,25 @@ std::vector<Piece> slabsOf(const Dataset& dataset, const std::vector<Subresource
     return pieces;
 }
 
+std::size_t piecesAtOnce(const Dataset& dataset, std::span<const Piece> pieces) {
+    if (dataset.source->isSequential()) return 1;
+    // With two reads under way, a filter's next input is read while the previous one is computed.
+    if (!isRemote(dataset) || pieces.empty()) return 2;
+    // Over the network, each thread that can wait should have a chunk to wait for, twice over.
+    const Region& first = pieces.front().region;
+    const std::int64_t chunks =
+        (first.rounded(dataset.source->chunkSize()).size() / dataset.source->chunkSize()).product();
+    const std::int64_t affordable = std::min<std::int64_t>(hostBudget() / 8, 256 << 20) /
+                                    (first.texels() * dataset.layout.image.texelBytes());
+    constexpr auto threads = static_cast<std::int64_t>(mostWaitingThreads);
+    return std::clamp<std::int64_t>(std::min(2 * threads / chunks, affordable), 2, threads);
+}
+
 void readPieces(const Dataset& dataset, std::span<const Piece> pieces, const Task& task,
                 const std::function<bool(const Piece&, const HostBuffer&)>& take) {
     constexpr std::int64_t worthAThread = 16 << 10;
     const std::int64_t texelBytes = dataset.layout.image.texelBytes();
-    // With two reads under way, a filter's next input is read while the previous one is computed.
-    const std::size_t ahead = dataset.source->isSequential() ? 1 : 2;
+    const std::size_t ahead = piecesAtOnce(dataset, pieces);
     std::vector<HostBuffer> ring(ahead + 1);
     std::deque<std::future<void>> reads;
     const auto texelsOf = [&](std::size_t index) {
@@ -82,11 +96,12 @@ void readPieces(const Dataset& dataset, std::span<const Piece> pieces, const Tas
     const auto start = [&](std::size_t index) {
         if (index >= pieces.size()) return;
         const HostBuffer texels = texelsOf(index);
-        reads.push_back(
-            std::async(std::ssize(texels.bytes()) < worthAThread ? std::launch::deferred : std::launch::async,
-                       [&dataset, piece = pieces[index], texels] {
-                           dataset.source->read(piece.image, piece.region, texels.bytes());
-                       }));
+        reads.push_back(std::async(std::ssize(texels.bytes()) < worthAThread && !isRemote(dataset)
+                                       ? std::launch::deferred
+                                       : std::launch::async,
+                                   [&dataset, piece = pieces[index], texels] {
+                                       dataset.source->read(piece.image, piece.region, texels.bytes());
+                                   }));
     };
     for (std::size_t index = 0; index < ahead; ++index) start(index);
     for (std::size_t index = 0; index < pieces.size(); ++index) {

@@ -16,6 +16,10 @@ public:
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
         m_whole->read(shifted(subresource), region.shifted(m_corner), out);
     }
+    bool readBlockMeans(const Subresource& subresource, const Index3& factor, WritableBytes out,
+                        const Task& task) const override {
+        return !m_cropped && m_whole->readBlockMeans(shifted(subresource), factor, out, task);
+    }
     void prepare(const Task& task) const override { m_whole->prepare(task); }
     bool isSequential() const override { return m_whole->isSequential(); }
     Index3 chunkSize() const override { return m_whole->chunkSize(); }

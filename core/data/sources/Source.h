@@ -20,6 +20,13 @@ public:
     /// Fills `out` with a region of one image: channels fastest, then x, y and z, in the host's byte order.
     virtual void read(const Subresource& subresource, const Region& region, WritableBytes out) const = 0;
 
+    /// Fills `out` with the means of an image's blocks of `factor` texels, in the stored type, if the source
+    /// is sparse and so can find them faster than by reading every texel. Returns whether it has done so.
+    virtual bool readBlockMeans(const Subresource& /*subresource*/, const Index3& /*factor*/,
+                                WritableBytes /*out*/, const Task& /*task*/) const {
+        return false;
+    }
+
     /// Decodes in advance, with progress and cancellation, whatever the first read would otherwise decode.
     virtual void prepare(const Task& /*task*/) const {}
 

@@ -47,7 +47,8 @@ std::vector<std::string> ErrorLimits::breachesIn(const Comparison& found, const 
     std::vector<std::string> breaches;
     for (std::size_t index = 0; index < found.frames.size(); ++index) {
         const ErrorMeasures& frame = found.frames[index];
-        const std::string place = found.frames.size() > 1 ? " in " + frameNameOf(dataset, index) : "";
+        const std::string place =
+            found.frames.size() > 1 ? " in " + frameNameOf(dataset, static_cast<std::int64_t>(index)) : "";
         for (const auto& [name, value, limit] : {std::tuple("RMSE", frame.rootMeanSquare, rmse),
                                                  {"FLIP", frame.flip.value_or(0), flip},
                                                  {"The share", frame.share(), share}})
@@ -59,11 +60,6 @@ std::vector<std::string> ErrorLimits::breachesIn(const Comparison& found, const 
             breaches.push_back(fmt::format("Only one side has a NaN or an infinity{}", place));
     }
     return breaches;
-}
-
-std::string frameNameOf(const Dataset& dataset, std::size_t frame) {
-    const std::string time = timeOf(dataset, static_cast<std::int64_t>(frame));
-    return time.empty() ? fmt::format("frame {}", frame) : time;
 }
 
 Json reportOf(const Comparison& found, const Dataset& dataset, std::int64_t firstFrame) {

@@ -18,9 +18,6 @@ struct ErrorLimits {
     std::optional<double> share;
 };
 
-/// A frame's own number or time if it has one, and else its index.
-std::string frameNameOf(const Dataset& dataset, std::size_t frame);
-
 /// The measures of a comparison, with those of its groups and its frames, which are numbered from
 /// `firstFrame`.
 Json reportOf(const Comparison& found, const Dataset& dataset, std::int64_t firstFrame);

@@ -97,8 +97,7 @@ std::vector<Fact> factsAbout(const Comparison& comparison, const Dataset& datase
                                 ? fmt::format("({}, {}, {})", texel.x, texel.y, texel.z)
                                 : fmt::format("({}, {})", texel.x, texel.y);
         if (dataset.layout.image.channels > 1) place += ", channel " + dataset.channelNames.at(channel);
-        if (const std::string image = placeOf(subresource, dataset.layout); !image.empty())
-            place += ", " + image;
+        if (const std::string image = placeOf(subresource, dataset); !image.empty()) place += ", " + image;
         facts.push_back({"At", place});
     }
     if (!comparison.unpaired.empty())
@@ -119,9 +118,12 @@ std::vector<Fact> factsAbout(const Comparison& comparison, const Dataset& datase
     return facts;
 }
 
-std::string placeOf(const Subresource& subresource, const Layout& layout) {
+std::string placeOf(const Subresource& subresource, const Dataset& dataset) {
+    const Layout& layout = dataset.layout;
     std::vector<std::string> parts;
-    if (layout.frames > 1) parts.push_back(fmt::format("frame {}", subresource.frame));
+    if (layout.frames > 1)
+        parts.push_back(dataset.timeUnit == frameNumberUnit ? frameNameOf(dataset, subresource.frame)
+                                                            : fmt::format("frame {}", subresource.frame));
     if (layout.layers > 1) parts.push_back(fmt::format("layer {}", subresource.layer));
     if (layout.faces > 1) parts.push_back(fmt::format("face {}", faceNames.at(subresource.face)));
     if (layout.levels > 1) parts.push_back(fmt::format("mip {}", subresource.level));
@@ -132,6 +134,11 @@ std::string timeOf(const Dataset& dataset, std::int64_t frame) {
     return frame < std::ssize(dataset.frameTimes)
                ? timeText(dataset.frameTimes[frame], dataset.timeUnit, dataset.calendar)
                : "";
+}
+
+std::string frameNameOf(const Dataset& dataset, std::int64_t frame) {
+    const std::string time = timeOf(dataset, frame);
+    return time.empty() ? fmt::format("frame {}", frame) : time;
 }
 
 std::string summaryOf(const Layout& layout) {

@@ -18,10 +18,13 @@ std::vector<Fact> factsAbout(const Comparison& comparison, const Dataset& datase
 
 /// A subresource in words, such as "face +X, mip 2", naming only what the layout has several of. Empty if
 /// there is one image.
-std::string placeOf(const Subresource& subresource, const Layout& layout);
+std::string placeOf(const Subresource& subresource, const Dataset& dataset);
 
 /// A frame's time in words, such as "2.5 s" or "1995-07-14 12:00". Empty if the file gives no times.
 std::string timeOf(const Dataset& dataset, std::int64_t frame);
+
+/// A frame's time or its own number, or else its index, as in "frame 3".
+std::string frameNameOf(const Dataset& dataset, std::int64_t frame);
 
 /// A layout in one line, such as "115 × 157 × 129 int16", with any channels and frames.
 std::string summaryOf(const Layout& layout);

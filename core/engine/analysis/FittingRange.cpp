@@ -129,7 +129,7 @@ FittingRange rangeOfPass(DeviceContext& context, const ImageRequest& request, co
 Region sampledRegion(DeviceContext& context, const ImageRequest& request) {
     const Index3 size = request.shape().size;
     if (context.budget().fits(request)) return Region::whole(size);
-    const std::int64_t side = request.node->isSource() ? 2048 : 512;
+    const std::int64_t side = request.node->isSource() && !isRemote(request.described()) ? 2048 : 512;
     const Index3 part = Region::whole(size).intersected(Region::whole({side, side, 1})).size();
     return Region::whole(part).shifted((size / 2) - (part / 2));
 }
@@ -204,6 +204,7 @@ bool holdsLabels(DeviceContext& context, const ImageRequest& request, int channe
 
 bool holdsSignedDistance(DeviceContext& context, const ImageRequest& request, const Task& task) {
     if (request.shape().channels > 1 || !isFloat(request.described().valueType())) return false;
+    if (request.node->isSource() && request.described().isSignedDistance) return true;
     const std::vector<double> values = typicalValues(context, request, std::array{0}, task);
     if (values.empty() || values.front() >= 0 || values.back() <= 0) return false;
     // A few texels settle most images, but miss a narrow band.

@@ -94,10 +94,16 @@ std::shared_ptr<const Dataset> LiveHistory::makeRoom(const Layout& layout, std::
 void LiveHistory::add(const UpdateSummary& summary, std::shared_ptr<const Dataset> version,
                       bool replacesAll) {
     if (!replacesAll) m_versions.erase(m_count - 1);
-    if (summary.nan > 0 && !m_firstNan) m_firstNan = m_count;
-    m_versions[m_count++] = {std::move(version), summary};
-    m_summaries.push_back(summary);
+    m_versions[m_count++] = {std::move(version)};
+    m_summaries.emplace_back();
     if (m_summaries.size() > mostSummaries) m_summaries.pop_front();
+    summariseLatest(summary);
+}
+
+void LiveHistory::summariseLatest(const UpdateSummary& summary) {
+    if (!m_versions.contains(m_count - 1)) return;
+    m_versions[m_count - 1].summary = m_summaries.back() = summary;
+    if (summary.nan > 0 && !m_firstNan) m_firstNan = m_count - 1;
 }
 
 std::shared_ptr<const Dataset> LiveHistory::hold(std::optional<std::int64_t> update) {

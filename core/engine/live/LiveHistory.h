@@ -47,6 +47,8 @@ public:
                                             std::int64_t largest);
     /// Adds an update. One that changes or extends the latest version takes its place.
     void add(const UpdateSummary& summary, std::shared_ptr<const Dataset> version, bool replacesAll);
+    /// Replaces the summary of the latest update, if there is one.
+    void summariseLatest(const UpdateSummary& summary);
 
     /// Keeps an update's version for as long as it is held, and returns it. Null if it is gone, and nothing
     /// is held then.

@@ -35,9 +35,11 @@ std::optional<std::int64_t> scratchFor(const ImageRequest& image) {
 
 }  // namespace
 
-MemoryBudget::MemoryBudget(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger)
+MemoryBudget::MemoryBudget(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger,
+                           bool streamsRemote)
     : m_backend(&backend), m_live(&live), m_ledger(std::move(ledger)),
-      m_pool(backend.identity().device ? MemoryPool::Device : MemoryPool::Host) {}
+      m_pool(backend.identity().device ? MemoryPool::Device : MemoryPool::Host),
+      m_streamsRemote(streamsRemote) {}
 
 std::int64_t MemoryBudget::bytes() const {
     return std::min({m_ledger->usage(m_pool).budget, m_available, m_ceiling});
@@ -67,7 +69,24 @@ std::optional<std::int64_t> MemoryBudget::peakOf(const ImageRequest& request) co
     return most;
 }
 
+bool MemoryBudget::isTooFar(const ImageRequest& request) const {
+    if (!m_streamsRemote) return false;
+    const std::vector<SharedNode> nodes = topologicalOrder(request.node);
+    const auto needsWhole = [](const SharedNode& node) {
+        return node->footprintKind() == Footprint::Kind::Whole;
+    };
+    const auto isLargeAndRemote = [&](const SharedNode& node) {
+        return node->isSource() && isRemote(*node->source()) && node->layout().levels > 1 &&
+               request.imageOf(node).shape().bytes() > 2 * promptDownloadBytes;
+    };
+    return std::ranges::any_of(nodes, isLargeAndRemote) && std::ranges::none_of(nodes, needsWhole);
+}
+
 bool MemoryBudget::fits(const ImageRequest& request) const {
+    return hasRoomFor(request) && !isTooFar(request);
+}
+
+bool MemoryBudget::hasRoomFor(const ImageRequest& request) const {
     const std::optional<std::int64_t> peak = peakOf(request);
     if (peak && withHeadroom(*peak) <= bytes()) return true;
     m_live->copyToHost(request);
@@ -93,11 +112,11 @@ bool MemoryBudget::fitInTurn(std::span<const ImageRequest> images) const {
         }
         held += m_backend->memory().bytesToHold(image.shape()).value();
     }
-    return true;
+    return std::ranges::none_of(images, std::bind_front(&MemoryBudget::isTooFar, this));
 }
 
 void MemoryBudget::require(const ImageRequest& request, std::string_view doing) const {
-    if (fits(request)) return;
+    if (hasRoomFor(request)) return;
     const std::optional<std::int64_t> peak = peakOf(request);
     if (!peak)
         throw BeyondDeviceLimits(fmt::format(

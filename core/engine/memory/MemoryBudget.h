@@ -6,11 +6,14 @@
 
 namespace texelscope {
 
+/// What a modest network delivers before a wait is felt.
+inline constexpr std::int64_t promptDownloadBytes = 4 << 20;
+
 /// How much of a back end's memory can be counted on, and so which images are kept whole and which are
 /// streamed.
 class MemoryBudget {
 public:
-    MemoryBudget(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger);
+    MemoryBudget(Backend& backend, LiveStore& live, std::shared_ptr<Ledger> ledger, bool streamsRemote);
 
     MemoryPool pool() const { return m_pool; }
     /// The budget, or less if other programs have taken the memory.
@@ -19,7 +22,8 @@ public:
     std::int64_t brickBytes() const;
 
     /// Whether the image, and each that it is made from, can be whole in the back end's memory. If not it is
-    /// about to be streamed, so a live one is copied to the host.
+    /// about to be streamed, so a live one is copied to the host. With `streamsRemote`, a large level of a
+    /// remote pyramid never fits.
     bool fits(const ImageRequest& request) const;
     /// Whether two images can be made and then held at the same time.
     bool fitTogether(const ImageRequest& first, const ImageRequest& second) const;
@@ -42,10 +46,15 @@ private:
     /// limits.
     std::optional<std::int64_t> peakOf(const ImageRequest& request) const;
 
+    bool hasRoomFor(const ImageRequest& request) const;
+    /// Whether an image is streamed because downloading all of it would take too long.
+    bool isTooFar(const ImageRequest& request) const;
+
     Backend* m_backend;
     LiveStore* m_live;
     std::shared_ptr<Ledger> m_ledger;
     MemoryPool m_pool;
+    bool m_streamsRemote;
     std::int64_t m_available = PoolUsage::unlimited;
     std::int64_t m_ceiling = PoolUsage::unlimited;
 };

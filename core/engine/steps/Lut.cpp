@@ -38,7 +38,7 @@ SharedNode throughTable(ColourTable table, const Step& step, const SharedNode& i
 }
 
 SharedFilter lutFilterFrom(const std::filesystem::path& path) {
-    const Contents contents = openPath(path, {});
+    const Contents contents = openPath(absolute(path), {});
     return namingFile(path.string(), [&] {
         if (contents.format != "Cube LUT")
             throw BadData(fmt::format("it is no .cube table, but {}.", contents.format));

@@ -89,7 +89,10 @@ void ProgressiveSlice::cutIntoTiles(DeviceContext& context, const Region& pixels
         if (both < least) std::tie(best, least) = std::pair(halves, both);
     }
     const ImageShape held{footprintOf(patchOf(pixels)).size(), image.shape().channels, image.shape().type};
-    const std::int64_t limit = context.budget().brickBytes();
+    // A download shows its progress in smaller steps.
+    const std::int64_t limit =
+        std::min(context.budget().brickBytes(),
+                 isRemote(*image.node->source()) ? 16 * promptDownloadBytes : PoolUsage::unlimited);
     const std::int64_t cost = costOf(pixels);
     const bool mustCut = held.bytes() > limit || !context.backend().memory().bytesToHold(held);
     // The box around an oblique tile is mostly waste.
@@ -126,7 +129,9 @@ void ProgressiveSlice::drawNextTile(DeviceContext& context, const Task& task) {
 void ProgressiveSlice::approximateRest(DeviceContext& context, const Task& task, double milliseconds) {
     const ImageRequest& image = m_asked.image;
 
-    const Patch small = through(context.proxies().of(context, image, task, milliseconds), m_asked);
+    const std::optional<ProxyImage> overview = overviewOf(context, image);
+    const Patch small =
+        through(overview ? *overview : context.proxies().of(context, image, task, milliseconds), m_asked);
     const Resident resident = context.residency().covering(small.image, footprintOf(small), task);
     const Bytes rough = std::as_bytes(context.backend().drawing().draw(resident.operand(), small.slice));
     const Region all = Region::whole({small.slice.width, small.slice.height, 1});
@@ -141,10 +146,12 @@ void ProgressiveSlice::begin(DeviceContext& context, const Task& task) {
     constexpr std::int64_t momentBytes = 96 << 20;
     constexpr double momentMilliseconds = 100;
     const Stopwatch stopwatch;
-    if (bytesLeft(context) <= std::min(momentBytes, 2 * context.budget().brickBytes()))
+    const bool hasOverview = overviewOf(context, m_asked.image).has_value();
+    if (bytesLeft(context) <= (hasOverview ? 0 : std::min(momentBytes, 2 * context.budget().brickBytes())))
         while (m_next < m_tiles.size() && stopwatch.milliseconds() < momentMilliseconds)
             drawNextTile(context, task);
-    if (fraction() < 1 && context.proxies().hasBegun(m_asked.image)) approximateRest(context, task, 0);
+    if (fraction() < 1 && (hasOverview || context.proxies().hasBegun(m_asked.image)))
+        approximateRest(context, task, 0);
 }
 
 void ProgressiveSlice::refine(DeviceContext& context, const Task& task, double milliseconds) {

@@ -80,6 +80,19 @@ std::optional<ProxyImage> levelFor(const ImageRequest& request, std::span<const 
     return std::nullopt;
 }
 
+std::optional<ProxyImage> overviewOf(DeviceContext& context, const ImageRequest& request) {
+    const Dataset& source = *request.node->source();
+    const Layout& layout = source.layout;
+    if (!isRemote(source) || context.budget().fits(request)) return std::nullopt;
+    std::int64_t level = request.subresource.level;
+    while (level + 1 < layout.levels && layout.imageAt(level).bytes() > promptDownloadBytes) ++level;
+    // The slack keeps rounding from ruling the level out.
+    const Real3 stride = request.shape().size.as<double>() * 1.001 / layout.imageAt(level).size.as<double>();
+    std::optional<ProxyImage> overview =
+        levelFor(request, std::array{Real3{stride.x, 0, 0}, Real3{0, stride.y, 0}, Real3{0, 0, stride.z}});
+    return overview && context.budget().fits(overview->approximation) ? overview : std::nullopt;
+}
+
 ProxyImage ProxyImages::of(DeviceContext& context, const ImageRequest& request, const Task& task,
                            double milliseconds) {
     double fraction = 1;

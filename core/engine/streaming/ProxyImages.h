@@ -19,6 +19,10 @@ struct ProxyImage {
 /// image's steps scaled to it. Nothing if that is the image's own level, or if the steps cannot be scaled.
 std::optional<ProxyImage> levelFor(const ImageRequest& request, std::span<const Real3> strides);
 
+/// For an image of a remote pyramid that is streamed, the finest level that arrives promptly. Nothing for any
+/// other image.
+std::optional<ProxyImage> overviewOf(DeviceContext& context, const ImageRequest& request);
+
 /// Makes previews, and keeps the reduced copies that were used last.
 class ProxyImages {
 public:

@@ -23,13 +23,17 @@ Index3 reducedSize(const Index3& size, const Index3& block) {
 
 /// Chooses the block of texels that one texel of the copy stands for. The blocks are as near to cubes in
 /// space as they can be. They do not depend on the type, so that two datasets that are compared get the same.
-Index3 blockFor(DeviceContext& context, const ImageShape& shape, const Geometry& geometry) {
+Index3 blockFor(DeviceContext& context, const ImageRequest& image) {
+    const ImageShape shape = image.shape();
+    const Geometry& geometry = image.described().geometry;
     constexpr std::int64_t longestSide = 8192;
     // The free memory changes from run to run, and a power of two hardly does.
     const std::int64_t affordable =
         std::bit_floor<std::uint64_t>(std::min(context.budget().bytes(), hostBudget()) / 32 / shape.channels);
-    const std::int64_t most = std::clamp<std::int64_t>(
-        affordable, 512, std::min<std::int64_t>(2 * context.backend().slabTexels(), 1 << 26));
+    const std::int64_t most =
+        std::clamp<std::int64_t>(affordable, 512,
+                                 std::min<std::int64_t>(2 * context.backend().slabTexels(),
+                                                        isRemote(image.described()) ? 1 << 24 : 1 << 26));
     Index3 block = reducedSize(shape.size, {longestSide, longestSide, longestSide});
     while (reducedSize(shape.size, block).product() > most) {
         const auto length = [&](int axis) {
@@ -53,10 +57,10 @@ ReducedCopy::ReducedCopy(DeviceContext& context, ImageRequest original, const Ta
         auto [frame, layer, face, level] = m_original.subresource;
         for (m_block = {}; level < file.layout.levels && m_block != Index3{1, 1, 1}; ++level) {
             image = {std::make_shared<const Dataset>(selected(file, {frame, layer, face, level}))};
-            m_block = blockFor(context, image.shape(), image.described().geometry);
+            m_block = blockFor(context, image);
         }
     } else {
-        m_block = blockFor(context, image.shape(), image.described().geometry);
+        m_block = blockFor(context, image);
     }
     const Dataset& whole = m_original.described();
     m_spacing = whole.geometry.spacing * whole.layout.image.size.as<double>() /
@@ -78,7 +82,7 @@ ReducedCopy::ReducedCopy(DeviceContext& context, ImageRequest original, const Ta
     bool isKept = false;
     runAsync(task, [&] {
         m_key = keyOnDisk();
-        isKept = !m_key.empty() && DiskCache().load(m_key, m_texels.bytes());
+        isKept = !m_key.empty() && DiskCache(reducedCacheName).load(m_key, m_texels.bytes());
     });
     const ImageShape shape = image.shape();
     if (!isKept)
@@ -113,6 +117,10 @@ void ReducedCopy::advance(DeviceContext& context, const Task& task, double milli
     if (fraction() == 1) return;
     const Stopwatch stopwatch;
     Streamer streamer(context, task);
+    if (takeSparseMeans(task)) {
+        publish(context);
+        return;
+    }
     if (input().node->isSource()) {
         readPieces(
             input().described(), std::span(m_bricks).subspan(m_next), task,
@@ -131,8 +139,22 @@ void ReducedCopy::advance(DeviceContext& context, const Task& task, double milli
     publish(context);
     if (fraction() < 1 || m_key.empty()) return;
     runAsync(task, [this] {
-        if (keyOnDisk() == m_key) DiskCache().store(m_key, m_texels.bytes());
+        if (keyOnDisk() == m_key) DiskCache(reducedCacheName).store(m_key, m_texels.bytes());
     });
+}
+
+bool ReducedCopy::takeSparseMeans(const Task& task) {
+    const ImageRequest image = input();
+    if (m_next > 0 || !image.node->isSource() || image.described().kind != ValueKind::Quantity) return false;
+    const HostBuffer means(m_binned.shape().bytes());
+    bool isSparse = false;
+    runAsync(task, [&] {
+        isSparse = image.described().source->readBlockMeans(image.subresource, m_block, means.bytes(), task);
+    });
+    if (!isSparse) return false;
+    std::ranges::copy(means.bytes(), m_texels.bytes().begin());
+    m_next = m_bricks.size();
+    return true;
 }
 
 bool ReducedCopy::take(const Piece& brick, const std::function<HostBuffer(const Region&)>& meansOf,

@@ -7,6 +7,9 @@ namespace texelscope {
 
 class DeviceContext;
 
+/// The name of the disk cache that keeps the copies of files.
+inline constexpr std::string_view reducedCacheName = "reduced";
+
 /// A downsampled copy of an image that is too large to hold: a level of its file's pyramid, or else the means
 /// of its blocks. The means are found in increments, coarsely at first, and those of a source are kept on
 /// disk.
@@ -27,6 +30,8 @@ public:
 
 private:
     void planBricks(const Index3& brick);
+    /// Takes all the means at once from a sparse source. Returns false for any other.
+    bool takeSparseMeans(const Task& task);
     /// Takes the means of the next brick. Returns false if a job that cut in has done so.
     bool take(const Piece& brick, const std::function<HostBuffer(const Region&)>& meansOf, const Task& task);
     ImageRequest input() const { return m_binned.imageOf(m_binned.node->inputs().front()); }

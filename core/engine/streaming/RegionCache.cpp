@@ -53,8 +53,18 @@ HostBuffer RegionCache::read(DeviceContext& context, const ImageRequest& request
     const std::vector<Region> cells = cellsOf(request, region);
     if (cells.empty()) return streamer.read(request, region);
     const HostBuffer texels(region.texels() * request.shape().texelBytes());
-    readThroughCache(*cacheOf(request), cells, region, texels.bytes(),
-                     [&](const Region& cell, WritableBytes out) { streamer.read(request, cell, out); });
+    const std::shared_ptr<const ReadCache> cache = cacheOf(request);
+    // Over the network, the cells that are missing are requested together.
+    Region together;
+    for (const Region& cell : cells)
+        if (isRemote(*request.node->source()) && !cache->find(keyOf(cell))) together = together.united(cell);
+    const HostBuffer downloaded = together.empty() ? HostBuffer() : streamer.read(request, together);
+    readThroughCache(*cache, cells, region, texels.bytes(), [&](const Region& cell, WritableBytes out) {
+        if (together.contains(cell))
+            copyOverlap(together, downloaded.bytes(), cell, out);
+        else
+            streamer.read(request, cell, out);
+    });
     return texels;
 }
 

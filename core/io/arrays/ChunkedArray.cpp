@@ -93,18 +93,36 @@ private:
             grid.push_back(((span.end - 1) / m_array.chunk[axis]) - (span.begin / m_array.chunk[axis]) + 1);
         }
         requireHostMemory(m_chunkBytes, "each of its chunks must be decoded whole");
-        const ChunkedArray::ReadChunk readChunk = m_array.open();
+        const auto placeAt = [&](std::int64_t index) {
+            Shape place = placeIn(grid, index);
+            for (std::size_t axis = 0; axis < place.size(); ++axis)
+                place[axis] += spans[axis].begin / m_array.chunk[axis];
+            return place;
+        };
         // Large chunks are decoded by fewer threads, so that together they take no more than the cache does.
         const std::int64_t count = productOf(grid);
         const std::int64_t atOnce = std::max<std::int64_t>(ReadCache::capacity() / m_chunkBytes, 1);
-        const std::int64_t round = atOnce < tbb::this_task_arena::max_concurrency() ? atOnce : count;
-        for (std::int64_t first = 0; first < count; first += round)
-            tbb::parallel_for(first, std::min(first + round, count), [&](std::int64_t index) {
-                Shape place = placeIn(grid, index);
-                for (std::size_t axis = 0; axis < place.size(); ++axis)
-                    place[axis] += spans[axis].begin / m_array.chunk[axis];
-                readOverlap(readChunk, place, spans, out.data());
-            });
+        if (m_array.download) {
+            std::vector<Shape> missing;
+            for (std::int64_t index = 0; index < count; ++index) {
+                if (const ReadCache::Cell kept = m_cache.find(placeAt(index)))
+                    readOverlap(kept, {}, placeAt(index), spans, out.data());
+                else
+                    missing.push_back(placeAt(index));
+            }
+            m_array.download(missing, atOnce,
+                             [&](const Shape& place, const ChunkedArray::ReadChunk& readChunk) {
+                                 readOverlap(nullptr, readChunk, place, spans, out.data());
+                             });
+        } else {
+            const ChunkedArray::ReadChunk readChunk = m_array.open();
+            const std::int64_t round = atOnce < tbb::this_task_arena::max_concurrency() ? atOnce : count;
+            for (std::int64_t first = 0; first < count; first += round)
+                tbb::parallel_for(first, std::min(first + round, count), [&](std::int64_t index) {
+                    const Shape place = placeAt(index);
+                    readOverlap(m_cache.find(place), readChunk, place, spans, out.data());
+                });
+        }
         if (m_array.bigEndian) reverseBytes(out, bytesOf(m_array.type));
     }
 
@@ -121,11 +139,12 @@ private:
         return {image.layer, image.layer + 1, 0};
     }
 
-    void readOverlap(const ChunkedArray::ReadChunk& readChunk, const Shape& place,
+    /// Copies the wanted part of a chunk, which is read first if `chunk` is null.
+    void readOverlap(ReadCache::Cell chunk, const ChunkedArray::ReadChunk& readChunk, const Shape& place,
                      const std::vector<Span>& spans, std::byte* out) const {
         std::vector<CopyAxis> axes;
         std::int64_t skipped = 0;
-        bool reachesEnd = true;
+        bool isUsedUp = true;
         for (std::size_t axis = 0; axis < place.size(); ++axis) {
             const std::int64_t corner = place[axis] * m_array.chunk[axis];
             const std::int64_t far = std::min(corner + m_array.chunk[axis], m_array.shape[axis]);
@@ -133,7 +152,9 @@ private:
             const std::int64_t end = std::min(far, spans[axis].end);
             skipped += (begin - corner) * m_strides[axis];
             out += (begin - spans[axis].begin) * spans[axis].stride;
-            reachesEnd = reachesEnd && end == far;
+            // The next read usually wants the rest of a chunk. One that was downloaded is also worth keeping
+            // for a step backwards.
+            isUsedUp = isUsedUp && end == far && (begin == corner || !m_array.download);
             if (end - begin > 1) axes.push_back({end - begin, m_strides[axis], spans[axis].stride});
         }
         std::ranges::sort(axes, std::greater(), &CopyAxis::from);
@@ -141,7 +162,6 @@ private:
         for (; !axes.empty() && axes.back().from == run && axes.back().to == run; axes.pop_back())
             run *= axes.back().length;
 
-        ReadCache::Cell chunk = m_cache.find(place);
         if (!chunk && run == m_chunkBytes) {
             readChunk(place, {out, static_cast<std::size_t>(run)});
             return;
@@ -151,8 +171,7 @@ private:
             readChunk(place, {chunk.get(), static_cast<std::size_t>(m_chunkBytes)});
         }
         copyBox(axes, chunk.get() + skipped, out, run);
-        // The next read usually wants the rest of a chunk.
-        if (reachesEnd)
+        if (isUsedUp)
             m_cache.drop(place);
         else
             m_cache.keep(place, std::move(chunk), m_chunkBytes);

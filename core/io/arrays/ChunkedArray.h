@@ -18,6 +18,8 @@ struct ChunkedArray {
     /// Reads the chunk at a place in the grid into `out`, which has the size of a whole chunk. What lies
     /// beyond the array need not be filled. Many threads call the function at once.
     using ReadChunk = std::function<void(const Shape& place, WritableBytes out)>;
+    /// Takes the function that reads a chunk which has arrived.
+    using TakeChunk = std::function<void(const Shape& place, const ReadChunk& read)>;
 
     /// An array in C order that is read in place from a file. A `recordStride`, if given, is the step along
     /// its first axis.
@@ -45,6 +47,9 @@ struct ChunkedArray {
     /// Throws StaleFile if a file that is opened by name has been rewritten. Called before and after each
     /// region is read.
     std::function<void()> requireUnchanged;
+    /// Replaces `open` for chunks that come over the network. Fetches those at the given places, up to
+    /// `atOnce` at a time, and calls `take` for each from any thread.
+    std::function<void(std::span<const Shape> places, std::size_t atOnce, const TakeChunk& take)> download;
 };
 
 /// The letters for an array's axes: the user's if they fit, or else the file's, or else a guess.

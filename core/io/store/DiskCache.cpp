@@ -1,66 +1,111 @@
 #include "core/io/store/DiskCache.h"
 
 #include "core/base/Digest.h"
+#include "core/base/Environment.h"
+#include "core/base/Errors.h"
 #include "core/io/store/File.h"
-#include "core/io/store/Output.h"
 #include "core/io/store/PrivateFolder.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cstdlib>
-#include <vector>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <random>
+
+// An entry is a file that holds a line and then the bytes. The line is their digest followed by their stamp.
+// The digest exposes a file that a crash has left incomplete, so writing need not wait for the disk.
 
 namespace texelscope {
-
 namespace {
+
+constexpr std::size_t digestLength = 32;
 
 /// The user's cache folder, by the XDG Base Directory Specification.
 std::filesystem::path cacheHome() {
-    const auto variable = [](const char* name) {
-        const char* const value = secure_getenv(name);
-        return std::filesystem::path(value != nullptr ? value : "");
-    };
-    const std::filesystem::path own = variable("XDG_CACHE_HOME");
-    return own.is_absolute() ? own : "/" / variable("HOME") / ".cache";
+    const std::filesystem::path own = environmentValue({"XDG_CACHE_HOME"});
+    return own.is_absolute() ? own : std::filesystem::path("/") / environmentValue({"HOME"}) / ".cache";
 }
 
-std::vector<std::filesystem::directory_entry> filesNewestFirst(const std::filesystem::path& folder) {
-    std::vector<std::filesystem::directory_entry> files;
+/// Deletes the least recently used files of a folder until they take at most `limit` bytes.
+void trimFolder(const std::filesystem::path& folder, std::int64_t limit) {
+    std::vector<std::pair<FileStamp, std::filesystem::path>> files;
     for (const auto& entry : std::filesystem::directory_iterator(folder))
-        if (entry.is_regular_file()) files.push_back(entry);
-    std::ranges::sort(files, std::greater(), [](const auto& file) { return file.last_write_time(); });
-    return files;
+        files.emplace_back(FileStamp::of(entry.path()), entry.path());
+    std::ranges::sort(files, std::greater(),
+                      [](const auto& file) { return std::pair(file.first.seconds, file.first.nanoseconds); });
+    std::int64_t total = 0;
+    for (const auto& [stamp, path] : files) {
+        total += stamp.size;
+        if (std::error_code ignored; total > limit) remove(path, ignored);
+    }
 }
 
 }  // namespace
 
-DiskCache::DiskCache() : DiskCache(cacheHome() / "texelscope" / "reduced", std::int64_t{4} << 30) {}
+DiskCache::DiskCache(std::string_view name)
+    : DiskCache(cacheHome() / "texelscope" / name, std::int64_t{4} << 30) {}
 
 std::filesystem::path DiskCache::pathOf(const std::string& key) const {
     return m_folder / digestOf(key);
 }
 
-bool DiskCache::load(const std::string& key, WritableBytes out) const {
-    return !failureOf([&] {
-        const File file(pathOf(key));
-        file.require(0, std::ssize(out), "it");
-        file.read(0, out);
-        std::error_code ignored;
-        last_write_time(file.path(), std::filesystem::file_time_type::clock::now(), ignored);
+std::optional<DiskCache::Entry> DiskCache::load(const std::string& key) const {
+    constexpr std::int64_t longestLine = 1024;
+    const std::filesystem::path path = pathOf(key);
+    std::error_code ignored;
+    if (!exists(path, ignored)) return std::nullopt;
+    std::optional<Entry> found;
+    failureOf([&] {
+        const File file(path);
+        const std::string head = file.text(0, longestLine);
+        const std::string line = head.substr(0, head.find('\n'));
+        Entry entry{line.substr(digestLength), file.text(std::ssize(line) + 1, file.size())};
+        if (line.starts_with(digestOf(entry.bytes))) found = std::move(entry);
+        last_write_time(path, std::filesystem::file_time_type::clock::now(), ignored);
     });
+    return found;
 }
 
-void DiskCache::store(const std::string& key, Bytes bytes) const {
-    if (std::ssize(bytes) > m_limit) return;
-    failureOf([&] {
+bool DiskCache::load(const std::string& key, WritableBytes out) const {
+    const std::optional<Entry> entry = load(key);
+    if (!entry || entry->bytes.size() != out.size()) return false;
+    std::memcpy(out.data(), entry->bytes.data(), out.size());
+    return true;
+}
+
+void DiskCache::makeRoomFor(std::int64_t bytes) const {
+    // Listing a folder takes long, so each listing clears room for many entries. Other processes may write
+    // too, so the folder is listed again after a sixteenth of its limit has been written.
+    static std::mutex mutex;
+    static std::map<std::filesystem::path, std::int64_t> rooms;
+    const std::scoped_lock lock(mutex);
+    std::int64_t& room = rooms[m_folder];
+    if (std::error_code ignored; room < bytes || !exists(m_folder, ignored)) {
         createPrivateFolder(m_folder);
-        for (std::int64_t total = std::ssize(bytes); const auto& other : filesNewestFirst(m_folder)) {
-            total += static_cast<std::int64_t>(other.file_size());
-            if (total > m_limit) remove(other.path());
-        }
-        Output output(pathOf(key));
-        output.write(bytes);
-        output.commit();
-        makePrivate(pathOf(key));
+        room = std::max(bytes, m_limit / 16);
+        trimFolder(m_folder, m_limit - room);
+    }
+    room -= bytes;
+}
+
+void DiskCache::store(const std::string& key, Bytes bytes, std::string_view stamp) const {
+    const std::string_view text(static_cast<const char*>(static_cast<const void*>(bytes.data())),
+                                bytes.size());
+    const std::string line = fmt::format("{}{}\n", digestOf(text), stamp);
+    if (std::ssize(line) + std::ssize(text) > m_limit) return;
+    const std::filesystem::path path = pathOf(key);
+    const std::filesystem::path staged = fmt::format("{}.{}", path.string(), std::random_device()());
+    failureOf([&] {
+        makeRoomFor(std::ssize(line) + std::ssize(text));
+        std::ofstream file(staged, std::ios::binary);
+        makePrivate(staged);
+        if ((file << line << text).flush()) rename(staged, path);
     });
+    std::error_code ignored;
+    remove(staged, ignored);
 }
 
 }  // namespace texelscope

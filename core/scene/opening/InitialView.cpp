@@ -137,18 +137,20 @@ Item itemOf(const std::filesystem::path& path, const Opening& opening, const Con
 Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Task& task) {
     const Region needed = replaces ? Region::whole(item.size()) : Region::texel(item.view.framing.crosshair);
     const std::optional<Resident> resident = context.provider().hold(item.shownImage(), task, needed);
+    const std::optional<ProxyImage> overview = overviewOf(context, item.shownImage());
+    const auto judged = [&] { return overview ? overview->approximation : item.shownImage(); };
     // A running program says when it shows labels.
     if (const Dataset& file = *item.original; item.hasFile() && file.layout.image.channels == 1 &&
                                               !isFloat(file.valueType()) && !item.view.holdsLabels &&
                                               file.kind == ValueKind::Quantity) {
-        item.looksLikeLabels = holdsLabels(context, item.shownImage().imageOf(item.input), 0, task);
+        item.looksLikeLabels = holdsLabels(context, judged().imageOf(item.input), 0, task);
         item.takeForLabels(*item.looksLikeLabels);
     }
     // Paths need the whole field.
     item.view.field.showsStreamlines = item.view.field.showsStreamlines && resident.has_value();
     for (int channel = 0; ChannelLook & look : item.view.looks)
-        look.range = firstRange(context, item.shownImage(), std::array{channel++}, task).range;
-    const FittingRange fitting = firstRange(context, item.shownImage(), item.rangedChannels(), task);
+        look.range = firstRange(context, judged(), std::array{channel++}, task).range;
+    const FittingRange fitting = firstRange(context, judged(), item.rangedChannels(), task);
     item.view.valueTone.range = fitting.range;
     if (fitting.diverges) item.view.valueTone.encodesSrgb = false;
     if (fitting.diverges && !item.dataset->invertedGrey) item.view.valueTone.colourMap = divergingColourMap;
@@ -161,7 +163,7 @@ Item withInitialLook(Item item, bool replaces, DeviceContext& context, const Tas
     }
     findPassTones(item, context, task);
     item.view.transfer = item.view.firstTransfer =
-        firstTransfer(context, item.shownImage(), item.rangedChannels(), fitting, task);
+        firstTransfer(context, judged(), item.rangedChannels(), fitting, task);
     if (item.view.transfer.matter == TransferFunction::Matter::SignedDistance) showZeroLevel(item.view);
     if (item.field && item.view.field.showsVectors())
         item.view.field.speeds = speedsOf(context, item.fieldImage(), task);

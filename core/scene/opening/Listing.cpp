@@ -11,13 +11,19 @@ namespace texelscope {
 
 namespace {
 
-/// Whether some files are numbered EXRs, which the window opens as frames unless it is told their axes.
+/// Whether a file is of a kind that programs write once for each frame.
+bool isRenderOrGrid(const std::filesystem::path& file) {
+    return hasExtension(file, "exr") || hasExtension(file, "vdb") || hasExtension(file, "nvdb");
+}
+
+/// Whether some files are numbered EXRs or VDBs, which the window opens as frames unless it is told their
+/// axes.
 bool areRenderedFrames(const std::vector<std::filesystem::path>& files, const OpenOptions& options) {
-    return !files.empty() && options.axes.empty() && !options.spacing && hasExtension(files.front(), "exr") &&
+    return !files.empty() && options.axes.empty() && !options.spacing && isRenderOrGrid(files.front()) &&
            numberedSeries(files).size() == files.size();
 }
 
-/// The listing of a folder as frames, if all its EXRs are numbered as one series.
+/// The listing of a folder as frames, if all its EXRs or VDBs are numbered as one series.
 std::optional<Listing> renderedFramesIn(const std::filesystem::path& folder, Opening opening) {
     std::vector<std::filesystem::path> files;
     if (opening.options.files.empty() && !opening.dataset)
@@ -25,7 +31,7 @@ std::optional<Listing> renderedFramesIn(const std::filesystem::path& folder, Ope
             if (is_directory(folder)) files = filesIn(folder);
         });
     const std::vector<std::filesystem::path> series = numberedSeries(files);
-    std::erase_if(files, [](const std::filesystem::path& file) { return !hasExtension(file, "exr"); });
+    std::erase_if(files, std::not_fn(isRenderOrGrid));
     if (files != series || !areRenderedFrames(files, opening.options)) return std::nullopt;
     opening.options.asFrames = true;
     Listing listing = listingOf(folder, opening);

@@ -22,13 +22,15 @@ struct CurveAxes {
     double ratio;
 };
 
-void paintScales(PanePainter& painter, const CurveAxes& axes) {
+/// Paints the grid, and returns its labels with their boxes, which belong on top of the curves.
+std::vector<std::pair<QRectF, QString>> paintGrid(PanePainter& painter, const CurveAxes& axes) {
     const QRectF& area = axes.area;
+    std::vector<std::pair<QRectF, QString>> labels;
     const auto paintTick = [&](const QLineF& line, const QRectF& room, Qt::Alignment alignment,
                                const QString& text) {
         painter.setPen(QPen(theme().line, 0));
         painter.drawLine(line);
-        painter.paintText(painter.textBox(room, alignment, text), text, theme().quiet);
+        labels.emplace_back(painter.textBox(room, alignment, text), text);
     };
     const Ticks values = Ticks::of(axes.tone, qRound(area.height() / 50));
     for (qsizetype index = 0; const double value : values.values) {
@@ -46,6 +48,7 @@ void paintScales(PanePainter& painter, const CurveAxes& axes) {
         paintTick({x, area.top(), x, area.bottom()}, {x - 50, area.bottom() + 4, 100, 20},
                   Qt::AlignHCenter | Qt::AlignTop, QString::number(index, 'f', 0));
     }
+    return labels;
 }
 
 void paintCurve(PanePainter& painter, const CurveAxes& axes, const Curve& curve, const QColor& colour,
@@ -90,7 +93,7 @@ void paintCurves(PanePainter& painter, const Item& item, const PaneFrame& frame)
     axes.tone.confine();
     painter.fillRect(painter.logical(tile.clip), theme().canvas);
     painter.setFont(smallFont());
-    paintScales(painter, axes);
+    const auto labels = paintGrid(painter, axes);
 
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setClipRect(axes.area.adjusted(-8, -4, 8, 4));
@@ -105,6 +108,7 @@ void paintCurves(PanePainter& painter, const Item& item, const PaneFrame& frame)
     for (std::size_t channel = 0; channel < frame.curves.size(); ++channel)
         paintCurve(painter, axes, frame.curves[channel], colourOf(channel), item.view.marks.nan);
     painter.setClipping(false);
+    for (const auto& [box, text] : labels) painter.paintText(box, text, theme().quiet);
 
     QRectF room = painter.inner();
     const std::vector<std::string>& names = frame.request.curve.value().described().channelNames;

@@ -4,6 +4,7 @@
 #include "core/scene/opening/Listing.h"
 #include "core/view/workspace/Migration.h"
 
+#include "core/base/Url.h"
 #include "core/scene/items/LabelLayers.h"
 #include "core/view/Wording.h"
 #include <fmt/format.h>
@@ -49,8 +50,18 @@ Dataset placeholderFor(const StoredItem& stored) {
     return dataset;
 }
 
-/// Notes a missing file of a stored item as its fault, and returns whether there is none.
+/// Notes a missing file of a stored item as its fault, or a URL that it may not use, and returns whether
+/// there is neither.
 bool hasItsFiles(RestoredItem& restored) {
+    if (const auto urls = restored.stored.urls(); !urls.empty() && !restored.stored.mayConnect) {
+        restored.awaitsConnection = true;
+        restored.faults = {
+            fmt::format("This workspace wants to read {} over the network.", withoutSecrets(*urls.front()))};
+        for (const std::filesystem::path* const url : urls)
+            if (*url != *urls.front())
+                restored.faults.front() += fmt::format(" It also wants {}.", withoutSecrets(*url));
+        return false;
+    }
     for (const std::filesystem::path* const path : restored.stored.paths()) {
         if (!isMissing(*path)) continue;
         restored.wanted = *path;
@@ -105,6 +116,7 @@ StoredItem storedOf(const Item& item) {
     // The only dataset of a file goes by the file's name, which may change.
     if (item.hasFile() && !item.isOneOfSeveral && item.opening.components.empty())
         stored.opening.dataset.reset();
+    stored.mayConnect = true;
     stored.bindings = item.work.bindings;
     stored.measurements = item.work.measurements;
     stored.painting = item.work.painting;

@@ -19,6 +19,8 @@ struct RestoredItem {
     std::vector<std::string> faults;
     /// The file to ask for, if it could not be opened.
     std::filesystem::path wanted;
+    /// Whether the item only needs the user's permission to use the network.
+    bool awaitsConnection = false;
 };
 
 /// Reads the headers of all items, and decodes the one that is to be on screen. `open` has the items outside

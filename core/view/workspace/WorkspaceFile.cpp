@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "core/base/Url.h"
 #include "core/view/workspace/StoredPainting.h"
 #include <set>
 #include <sstream>
@@ -218,7 +219,7 @@ void describeWorkspace(const JsonArchive& place, Workspace& workspace) {
 std::vector<std::filesystem::path*> StoredItem::paths() {
     std::vector<std::filesystem::path*> all;
     const auto add = [&](std::filesystem::path& own, OpenOptions& options) {
-        if (!namesDemo(own)) all.push_back(&own);
+        if (!namesDemo(own) && !isUrl(own)) all.push_back(&own);
         for (std::filesystem::path& file : options.files) all.push_back(&file);
         if (options.seriesOf) all.push_back(&*options.seriesOf);
     };
@@ -226,6 +227,13 @@ std::vector<std::filesystem::path*> StoredItem::paths() {
     for (DatasetPlace& component : opening.components) add(component.path, component.options);
     for (StoredStep& step : steps)
         if (step.file) all.push_back(&*step.file);
+    return all;
+}
+
+std::vector<std::filesystem::path*> StoredItem::urls() {
+    std::vector all{&path};
+    for (DatasetPlace& component : opening.components) all.push_back(&component.path);
+    std::erase_if(all, [](const std::filesystem::path* each) { return !isUrl(*each); });
     return all;
 }
 
@@ -266,12 +274,14 @@ std::string writeWorkspace(Workspace workspace, const std::filesystem::path& pat
     return namingFile(path.string(), [&] {
         const std::filesystem::path folder = realFolderOf(path);
         std::map<std::string, std::filesystem::path> relativePaths;
-        for (StoredItem& item : workspace.items)
+        for (StoredItem& item : workspace.items) {
             for (std::filesystem::path* const each : item.paths()) {
                 std::filesystem::path& relative = relativePaths[each->string()];
                 if (relative.empty()) relative = storedPath(*each, folder);
                 *each = relative;
             }
+            for (std::filesystem::path* const url : item.urls()) *url = withoutSecrets(*url);
+        }
         nlohmann::json root;
         describeWorkspace(JsonArchive::writing(root), workspace);
         const std::string text = root.dump(1, '\t') + '\n';

@@ -18,8 +18,9 @@ struct StoredStep {
 
 /// An item without its data.
 struct StoredItem {
-    /// Every path in it.
+    /// `paths` lists the item's paths on this machine, and `urls` the others.
     std::vector<std::filesystem::path*> paths();
+    std::vector<std::filesystem::path*> urls();
     /// What messages call the item.
     std::string name() const;
 
@@ -44,6 +45,8 @@ struct StoredItem {
     std::optional<ResultOrigin> origin;
     /// The grid of a label layer that started empty.
     std::optional<Dataset> blank;
+    /// Whether the user has given or allowed the item's URLs. This is never stored.
+    bool mayConnect = false;
 };
 
 struct Workspace {

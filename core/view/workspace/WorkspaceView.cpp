@@ -36,7 +36,7 @@ void colourObjects(Item& item, const Item* values, DeviceContext& context, const
 
 }  // namespace
 
-WorkspaceView::WorkspaceView(const std::filesystem::path& path, const Task& task)
+WorkspaceView::WorkspaceView(const std::filesystem::path& path, const Task& task, bool mayConnect)
     : m_path(path), m_workspace(readWorkspace(path)) {
     std::vector<StoredItem>& stored = m_workspace.items;
     if (stored.empty()) throw FileError(path.string(), "it has no items.");
@@ -49,8 +49,11 @@ WorkspaceView::WorkspaceView(const std::filesystem::path& path, const Task& task
             for (const int id : idsNeededBy(*item, index < onScreen))
                 if (std::ranges::count(needed, id) == 0) needed.push_back(id);
     std::erase_if(stored, [&](const StoredItem& item) { return std::ranges::count(needed, item.id) == 0; });
+    for (StoredItem& item : stored) item.mayConnect = mayConnect;
 
     for (RestoredItem& restored : restoreItems(m_workspace, task)) {
+        if (restored.awaitsConnection)
+            throw FileError(path.string(), restored.faults.front() + " Add --connect to allow that.");
         if (!restored.faults.empty()) throw FileError(path.string(), restored.faults.front());
         for (const StackEntry& entry : restored.item->work.stack)
             if (entry.awaitsPermission)

@@ -10,8 +10,8 @@ namespace texelscope {
 class WorkspaceView {
 public:
     /// Reads the headers of the workspace's items. Throws FileError if one that is needed cannot be opened
-    /// whole, or runs a user's kernel.
-    WorkspaceView(const std::filesystem::path& path, const Task& task);
+    /// whole, or runs a user's kernel, or is at a URL without `mayConnect`.
+    WorkspaceView(const std::filesystem::path& path, const Task& task, bool mayConnect = false);
 
     /// The current item as it was stored, without its layers and its reference.
     const Item& current() const { return m_items.at(m_workspace.current); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/Task.h"
+#include "core/embed/Embedding.h"
 
 #include <csignal>
 #include <unistd.h>
@@ -18,7 +18,7 @@ public:
         s_task = task;
         struct sigaction own = s_outer;
         own.sa_handler = [](int signal) {
-            s_task.cancel();
+            embed::interrupt(s_task);
             s_outer.sa_handler(signal);
         };
         m_isInstalled = sigaction(SIGINT, &own, nullptr) == 0;

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -65,6 +66,12 @@ class Lent:
         if self.extent()[1] <= 2 * math.prod(self.shape) * self.element_bytes:
             return self
         return on_gpu(self.array.detach().contiguous() if is_tensor(self.array) else self.array.copy()) or self
+
+
+@functools.lru_cache(maxsize=64)
+def name_of_type(dtype: Hashable) -> str:
+    """NumPy takes microseconds to spell a type, which is much of a small call."""
+    return str(dtype)
 
 
 def is_tensor(array: Any) -> bool:

@@ -36,7 +36,7 @@ def read(
     region: Sequence[slice | tuple[int, int]] | str | None = None,
     **options: Any,
 ) -> Image:
-    """Reads a file, a folder or a demo into a NumPy array of its values, after any rescale.
+    """Reads a file, a folder, a demo or a Zarr store's URL into a NumPy array of its values, after any rescale.
 
     `region` has a slice for each axis in space, in the array's order. As a text it is that of --region, x first. The
     other options are the commands': frame, layer, face, level, channels, axes, as_frames and raw.

@@ -99,7 +99,7 @@ class _CuPy(Library):
     def readable(self) -> Any:
         if self.like.dtype.kind == "c":
             raise _refuse_complex()
-        array = self.like.astype("float32") if self.like.dtype.name == "bfloat16" else self.like
+        array = self.like.astype("float32") if _arrays.name_of_type(self.like.dtype) == "bfloat16" else self.like
         return array.__dlpack__(stream=_NO_STREAM)
 
     def writable(self, out: Any) -> Any:
@@ -111,8 +111,8 @@ class _CuPy(Library):
         return self.cupy.empty(shape, type_name)
 
     def on_device(self) -> AbstractContextManager[Any]:
-        device: AbstractContextManager[Any] = self.cupy.cuda.Device(self.like.device.id)
-        return device
+        is_elsewhere = self.like.device.id != self.cupy.cuda.runtime.getDevice()
+        return self.cupy.cuda.Device(self.like.device.id) if is_elsewhere else nullcontext()
 
 
 class _Jax(Library):

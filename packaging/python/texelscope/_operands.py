@@ -77,7 +77,7 @@ class Operand:
         self.library = library_of(array)
         readable = self.library.readable()
         self.shape = tuple(getattr(readable, "shape", None) or np.shape(array))
-        self.is_boolean = str(getattr(array, "dtype", "")).endswith("bool")
+        self.is_boolean = _arrays.name_of_type(getattr(array, "dtype", "")).endswith("bool")
         self.axes: str = axes or (given.axes if self.is_image else _usual_axes(array))
         facts: dict[str, Any] = {"kind": kind or "mask"} if kind or self.is_boolean else {}
         if self.is_image or spacing is not None or unit:

@@ -50,7 +50,7 @@ def filter(
 
     `block` is x, y and z, and grows to whole chunks. `options` go to every process, as in `["--gpu-memory", "8G"]`.
     """
-    source, target = Path(source).resolve(), Path(target).resolve()
+    source, target = _resolved(source), Path(target).resolve()
     if target.exists() and not (overwrite and _is_store(target)):
         raise FileExistsError(f"{target} exists. Only a Zarr store is replaced, and only with overwrite=True.")
     return _run(source, target, steps, client, block, [*_input_options(inputs or {}, channels), *options], overwrite)
@@ -73,7 +73,7 @@ def measure(
 
     `values` is the image whose values are measured, as `--values` takes it. All else is as for `filter`.
     """
-    source, target = Path(source).resolve(), Path(target).resolve()
+    source, target = _resolved(source), Path(target).resolve()
     if target.exists() and not overwrite:
         raise FileExistsError(f"{target} exists. It is only replaced with overwrite=True.")
     own = ["--measure", *([] if values is None else [f"--values={_absolute(values)}"])]
@@ -82,7 +82,7 @@ def measure(
 
 
 def _run(
-    source: Path,
+    source: str,
     target: Path,
     steps: str | Sequence[str],
     client: Client,
@@ -92,7 +92,7 @@ def _run(
 ) -> Report:
     work = target.with_name(target.name + ".partial")
     stack = [steps] if isinstance(steps, str) else list(steps)
-    arguments = ["--block", "x".join(map(str, block)), *options, "--", str(source), str(work / "store"), *stack]
+    arguments = ["--block", "x".join(map(str, block)), *options, "--", source, str(work / "store"), *stack]
     placing = ["--target", str(target), *["--force"] * overwrite]
 
     written: Counter[str] = Counter()
@@ -123,9 +123,17 @@ def _input_options(
     return options
 
 
+def _is_url(place: str | os.PathLike[str]) -> bool:
+    return os.fspath(place).lower().startswith(("http://", "https://", "s3://"))
+
+
+def _resolved(place: str | os.PathLike[str]) -> str:
+    return os.fspath(place) if _is_url(place) else str(Path(place).resolve())
+
+
 def _absolute(place: str | os.PathLike[str]) -> str:
     """Workers have other working folders. The text is not normalised, since a dataset's name may hold slashes."""
-    return os.fspath(place) if Path(place).is_absolute() else f"{Path.cwd()}/{os.fspath(place)}"
+    return os.fspath(place) if Path(place).is_absolute() or _is_url(place) else f"{Path.cwd()}/{os.fspath(place)}"
 
 
 def _is_store(folder: Path) -> bool:

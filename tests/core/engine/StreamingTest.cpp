@@ -174,7 +174,7 @@ print(v.min(), v.max(), v.mean(), v.std(), a[89, 109, 129], a[0, 50, 3], *np.his
     }
 
     void theDiskCacheDropsWhatWasUsedLeastRecently() {
-        const DiskCache cache("cache", 250);
+        const DiskCache cache("cache", 300);
         std::vector<std::byte> bytes(100);
         for (const std::string key : {"first", "second", "third"}) {
             cache.store(key, bytes);

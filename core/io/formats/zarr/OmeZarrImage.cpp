@@ -107,17 +107,17 @@ void applyOmero(Dataset& dataset, const nlohmann::json& omero) {
 
 }  // namespace
 
-Dataset omeZarrImage(const std::filesystem::path& folder, const nlohmann::json& ome,
-                     const OpenOptions& options, std::chrono::system_clock::time_point opened) {
+Dataset omeZarrImage(const ZarrFiles& files, const std::string& group, const nlohmann::json& ome,
+                     const OpenOptions& options) {
     const nlohmann::json& image = ome.at("multiscales").at(0);
     const std::vector<ZarrAxis> axes = axesOfImage(image);
     std::vector<Dataset> levels;
     for (const nlohmann::json& level : image.at("datasets")) {
         const std::string name = level.at("path");
-        const ZarrNode node(folder / name);
+        const ZarrNode node(files, pathIn(group, name));
         if (name.empty() || !node.isArray())
             throw BadData(fmt::format("its level \"{}\" is missing. Copy the whole folder again.", name));
-        const ChunkedArray array = zarrArray(folder / name, node.description, opened);
+        const ChunkedArray array = zarrArray(files, pathIn(group, name), node.description);
         if (typeOfZarrArray(node.description).isComplex)
             throw BadData(
                 fmt::format("its image is of complex numbers. Open its level \"{}\" by itself.", name));

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "core/io/Format.h"
+#include "core/io/formats/zarr/ZarrFiles.h"
 
 namespace texelscope {
 
 /// The image in a group whose OME attributes have "multiscales". May also throw the JSON library's errors.
-Dataset omeZarrImage(const std::filesystem::path& folder, const nlohmann::json& ome,
-                     const OpenOptions& options, std::chrono::system_clock::time_point opened);
+Dataset omeZarrImage(const ZarrFiles& files, const std::string& group, const nlohmann::json& ome,
+                     const OpenOptions& options);
 
 }  // namespace texelscope

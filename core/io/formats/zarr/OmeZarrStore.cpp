@@ -165,9 +165,9 @@ nlohmann::json OmeZarrStore::descriptionOf(const Level& level) const {
 
 Dataset OmeZarrStore::sourceOf(std::int64_t level) const {
     if (level == 0) return m_dataset;
-    Dataset finer =
-        zarrArray(m_folder / std::to_string(level - 1), descriptionOf(m_levels[level - 1]), std::nullopt)
-            .dataset("tczyx");
+    Dataset finer = zarrArray(*localZarr(m_folder, std::nullopt), std::to_string(level - 1),
+                              descriptionOf(m_levels[level - 1]))
+                        .dataset("tczyx");
     finer.kind = m_dataset.kind;
     return {.layout = {m_levels[level].shape}, .source = binnedSource(finer, m_levels[level].block)};
 }

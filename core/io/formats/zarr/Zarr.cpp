@@ -3,6 +3,7 @@
 #include <cstring>
 #include <set>
 
+#include "core/base/Pattern.h"
 #include "core/base/Text.h"
 #include "core/io/Open.h"
 #include "core/io/arrays/Codecs.h"
@@ -54,8 +55,8 @@ void decodeXarrayFill(nlohmann::json& attributes) {
 
 class ZarrStore {
 public:
-    ZarrStore(std::filesystem::path root, OpenOptions options)
-        : m_root(std::move(root)), m_options(std::move(options)) {}
+    ZarrStore(std::unique_ptr<ZarrFiles> files, OpenOptions options)
+        : m_files(std::move(files)), m_options(std::move(options)) {}
 
     std::vector<Dataset> datasets() {
         visit({}, 0);
@@ -68,9 +69,8 @@ private:
         std::set<std::string> levels;
         bool isArray = false;
         const auto read = [&] {
-            const ZarrNode node(m_root / path);
-            const nlohmann::json& ome =
-                node.attributes.contains("ome") ? node.attributes["ome"] : node.attributes;
+            const ZarrNode node(*m_files, path);
+            const nlohmann::json& ome = node.ome();
             isArray = node.isArray();
             if (!isArray && path.ends_with("labels") && ome.contains("labels"))
                 m_labelGroups.push_back(prefix);
@@ -93,12 +93,7 @@ private:
         if (isArray) return;
         if (depth > maxNesting)
             throw BadData(fmt::format("its groups nest deeper than the limit of {} levels.", maxNesting));
-        std::set<std::string> children;
-        std::error_code ignored;
-        for (const auto& entry : std::filesystem::directory_iterator(m_root / path, ignored))
-            if (!entry.is_symlink(ignored) && isZarrStore(entry.path()))
-                children.insert(entry.path().filename());
-        for (const std::string& child : children)
+        for (const std::string& child : m_files->childrenOf(path))
             if (!levels.contains(child)) visit(prefix + child, depth + 1);
     }
 
@@ -111,7 +106,7 @@ private:
 
     void addArray(const std::string& path, const ZarrNode& node) {
         const ZarrType type = typeOfZarrArray(node.description);
-        Variable variable{.name = path, .array = zarrArray(m_root / path, node.description, m_opened)};
+        Variable variable{.name = path, .array = zarrArray(*m_files, path, node.description)};
         const std::size_t rank = variable.array.shape.size() - (type.isComplex ? 1 : 0);
         if (type.isComplex) variable.parts = {"real", "imaginary"};
         if (type.isBool) variable.kind = ValueKind::Mask;
@@ -135,7 +130,7 @@ private:
     }
 
     void addImage(const std::string& path, const nlohmann::json& ome, std::set<std::string>& used) {
-        Dataset dataset = omeZarrImage(m_root / path, ome, m_options, m_opened);
+        Dataset dataset = omeZarrImage(*m_files, path, ome, m_options);
         for (const nlohmann::json& level : ome.at("multiscales").at(0).at("datasets"))
             used.emplace(splitAt(level.at("path").get<std::string>(), "/").front());
         dataset.name = path;
@@ -150,22 +145,31 @@ private:
         m_images.push_back(std::move(dataset));
     }
 
-    std::filesystem::path m_root;
+    std::unique_ptr<ZarrFiles> m_files;
     OpenOptions m_options;
-    std::chrono::system_clock::time_point m_opened = std::chrono::system_clock::now();
     std::vector<std::string> m_labelGroups;
     VariableSet m_set;
     std::vector<Dataset> m_images;
 };
 
 std::vector<Dataset> openZarr(const std::filesystem::path& folder, const OpenOptions& options) {
-    std::vector<Dataset> datasets = ZarrStore(folder, options).datasets();
+    std::vector<Dataset> datasets =
+        ZarrStore(localZarr(folder, std::chrono::system_clock::now()), options).datasets();
     for (Dataset& dataset : datasets)
         if (dataset.name.empty()) dataset.name = displayName(absolute(folder).lexically_normal());
     return datasets;
 }
 
 }  // namespace
+
+std::string storeUrlOf(const std::string& url) {
+    static const Pattern description(R"(/(?:zarr\.json|\.z(?:array|group|attrs|metadata))(?=$|[?#]))");
+    return description.replacedIn(url, [](const Pattern::Match&) { return std::string(); });
+}
+
+std::vector<Dataset> openRemoteZarr(const std::string& url, const OpenOptions& options) {
+    return ZarrStore(remoteZarr(storeUrlOf(url)), options).datasets();
+}
 
 bool isZarrStore(const std::filesystem::path& folder) {
     return std::ranges::any_of(zarrMarkers, [&](const char* name) {
