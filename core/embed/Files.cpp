@@ -111,7 +111,7 @@ void read(const Result& opened, const Array& out, const Caller& caller) {
             caller.task.report(index, slabs.size());
             readSlab(slabs[index]);
         };
-        forEachAtOnce(slabs.size(), readOne, piecesAtOnce(dataset, slabs));
+        forEachAtOnce(slabs.size(), readOne);
     });
 }
 

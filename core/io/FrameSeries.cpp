@@ -45,10 +45,10 @@ public:
         return source->inMemory(own);
     }
 
-    bool readBlockMeans(const Subresource& subresource, const Index3& factor, WritableBytes out,
-                        const Task& task) const override {
+    std::shared_ptr<const SparseImage> sparse(const Subresource& subresource) const override {
+        if (m_series.boxes.empty()) return nullptr;
         const auto [source, own] = find(subresource);
-        return source->readBlockMeans(own, factor, out, task);
+        return source->sparse(own);
     }
 
     Index3 chunkSize() const override { return m_series.chunkSize; }

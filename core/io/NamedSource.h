@@ -19,9 +19,8 @@ public:
         Timeline::timeOnHost({ActivityKind::Read, "reading", std::ssize(out), m_name},
                              [&] { namingFile(m_name, [&] { m_source->read(subresource, region, out); }); });
     }
-    bool readBlockMeans(const Subresource& subresource, const Index3& factor, WritableBytes out,
-                        const Task& task) const override {
-        return namingFile(m_name, [&] { return m_source->readBlockMeans(subresource, factor, out, task); });
+    std::shared_ptr<const SparseImage> sparse(const Subresource& subresource) const override {
+        return namingFile(m_name, [&] { return m_source->sparse(subresource); });
     }
     void prepare(const Task& task) const override {
         Timeline::timeOnHost({ActivityKind::Read, "decoding", 0, m_name},

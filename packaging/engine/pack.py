@@ -81,6 +81,10 @@ def main() -> None:
         manual = shutil.ignore_patterns("docs", "examples", "*.md")
         shutil.copytree(Path(stage, "installed/share/doc/texelscope"), about / "licenses", ignore=manual)
         add_notices(list(libraries.values()), about / "licenses/libraries")
+        copy(
+            next(Path(run_module("nanobind", "--cmake_dir")).parent.parent.glob("nanobind-*/licenses/LICENSE")),
+            about / "licenses/nanobind.txt",
+        )
         (about / "METADATA").write_text(METADATA.format(version=version))
         (about / "WHEEL").write_text(WHEEL)
         run_module("wheel", "pack", root, "--dest-dir", stage)

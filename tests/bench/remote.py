@@ -60,8 +60,10 @@ def time_remote(programs: Path, folder: Path, window: Callable[..., Any]) -> Non
         print(f"launch to the first slice of a remote pyramid: {median(firsts):.0f} ms, slowest {max(firsts):.0f}")
         for path, driver in drivers.items():
             spec = {"driver": driver, "kvstore": f"{url}/{path}/"}
-            own = [without_cache(lambda path=path: texelscope.read(f"{url}/{path}").array) for _ in range(3)]
-            peer = [without_cache(lambda spec=spec: tensorstore.open(spec).result().read().result()) for _ in range(3)]
-            assert np.array_equal(own[0][1].ravel(), peer[0][1].ravel())
-            ours, theirs = (median(seconds for seconds, _ in runs) for runs in (own, peer))
+            readers = [
+                lambda path=path: texelscope.read(f"{url}/{path}").array,
+                lambda spec=spec: tensorstore.open(spec).result().read().result(),
+            ]
+            assert np.array_equal(*(read().ravel() for read in readers))
+            ours, theirs = np.median([[without_cache(read)[0] for read in readers] for _ in range(5)], axis=0)
             print(f"all 256 MiB of {path}: {ours:.2f} s, tensorstore {theirs:.2f} s")

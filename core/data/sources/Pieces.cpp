@@ -17,6 +17,22 @@ std::int64_t mostPieceTexels(const ImageShape& shape) {
     return std::max<std::int64_t>(hostBrickBytes() / 2 / shape.texelBytes(), 1);
 }
 
+/// How many of a dataset's pieces are best read at the same time.
+std::size_t piecesAtOnce(const Dataset& dataset, std::span<const Piece> pieces) {
+    if (dataset.source->isSequential()) return 1;
+    // With two reads under way, a filter's next input is read while the previous one is computed.
+    if (!isRemote(dataset) || pieces.empty()) return 2;
+    // Over the network, each thread that can wait should have a chunk to wait for, several times over, since
+    // one request may fetch many.
+    const Region& first = pieces.front().region;
+    const std::int64_t chunks =
+        (first.rounded(dataset.source->chunkSize()).size() / dataset.source->chunkSize()).product();
+    const std::int64_t affordable = std::min<std::int64_t>(hostBudget() / 8, 256 << 20) /
+                                    (first.texels() * dataset.layout.image.texelBytes());
+    constexpr auto threads = static_cast<std::int64_t>(mostWaitingThreads);
+    return std::clamp<std::int64_t>(std::min(8 * threads / chunks, affordable), 2, threads);
+}
+
 void waitYielding(const std::future<void>& done, const Task& task) {
     while (done.wait_for(std::chrono::microseconds(200)) == std::future_status::timeout)
         failureOf([&] { task.yield(); });
@@ -64,20 +80,6 @@ std::vector<Piece> slabsOf(const Dataset& dataset, const std::vector<Subresource
             pieces.push_back({image, slab});
     }
     return pieces;
-}
-
-std::size_t piecesAtOnce(const Dataset& dataset, std::span<const Piece> pieces) {
-    if (dataset.source->isSequential()) return 1;
-    // With two reads under way, a filter's next input is read while the previous one is computed.
-    if (!isRemote(dataset) || pieces.empty()) return 2;
-    // Over the network, each thread that can wait should have a chunk to wait for, twice over.
-    const Region& first = pieces.front().region;
-    const std::int64_t chunks =
-        (first.rounded(dataset.source->chunkSize()).size() / dataset.source->chunkSize()).product();
-    const std::int64_t affordable = std::min<std::int64_t>(hostBudget() / 8, 256 << 20) /
-                                    (first.texels() * dataset.layout.image.texelBytes());
-    constexpr auto threads = static_cast<std::int64_t>(mostWaitingThreads);
-    return std::clamp<std::int64_t>(std::min(2 * threads / chunks, affordable), 2, threads);
 }
 
 void readPieces(const Dataset& dataset, std::span<const Piece> pieces, const Task& task,

@@ -25,9 +25,6 @@ Index3 brickFor(const Dataset& dataset, std::int64_t level, const Index3& unit =
 /// allows.
 std::vector<Piece> slabsOf(const Dataset& dataset, const std::vector<Subresource>& images);
 
-/// How many of a dataset's pieces are best read at the same time.
-std::size_t piecesAtOnce(const Dataset& dataset, std::span<const Piece> pieces);
-
 /// Passes each piece's texels to `take` in order, while other threads read the next. Stops once `take`
 /// returns false.
 void readPieces(const Dataset& dataset, std::span<const Piece> pieces, const Task& task,

@@ -16,9 +16,8 @@ public:
     void read(const Subresource& subresource, const Region& region, WritableBytes out) const override {
         m_whole->read(shifted(subresource), region.shifted(m_corner), out);
     }
-    bool readBlockMeans(const Subresource& subresource, const Index3& factor, WritableBytes out,
-                        const Task& task) const override {
-        return !m_cropped && m_whole->readBlockMeans(shifted(subresource), factor, out, task);
+    std::shared_ptr<const SparseImage> sparse(const Subresource& subresource) const override {
+        return m_cropped ? nullptr : m_whole->sparse(shifted(subresource));
     }
     void prepare(const Task& task) const override { m_whole->prepare(task); }
     bool isSequential() const override { return m_whole->isSequential(); }

@@ -9,6 +9,24 @@
 
 namespace texelscope {
 
+/// An image most of which is constant, and which can therefore be summarised without visiting every texel.
+/// Every member may be called from any thread.
+class SparseImage {
+public:
+    /// Takes some texels, each of which occurs `repeats` times.
+    using TakeTexels = std::function<void(Bytes texels, std::int64_t repeats)>;
+
+    SparseImage() = default;
+    SparseImage(const SparseImage&) = delete;
+    SparseImage& operator=(const SparseImage&) = delete;
+    virtual ~SparseImage() = default;
+
+    /// Fills `out` with the means of the image's blocks of `factor` texels, in the stored type.
+    virtual void readBlockMeans(const Index3& factor, WritableBytes out, const Task& task) const = 0;
+    /// Passes on all the texels of a region, in no order.
+    virtual void readUnordered(const Region& region, const TakeTexels& take) const = 0;
+};
+
 /// Gives a dataset's stored texels on request. Every member may be called from any thread.
 class Source {
 public:
@@ -20,11 +38,9 @@ public:
     /// Fills `out` with a region of one image: channels fastest, then x, y and z, in the host's byte order.
     virtual void read(const Subresource& subresource, const Region& region, WritableBytes out) const = 0;
 
-    /// Fills `out` with the means of an image's blocks of `factor` texels, in the stored type, if the source
-    /// is sparse and so can find them faster than by reading every texel. Returns whether it has done so.
-    virtual bool readBlockMeans(const Subresource& /*subresource*/, const Index3& /*factor*/,
-                                WritableBytes /*out*/, const Task& /*task*/) const {
-        return false;
+    /// The shortcuts of a source that is sparse in an image, or null.
+    virtual std::shared_ptr<const SparseImage> sparse(const Subresource& /*subresource*/) const {
+        return nullptr;
     }
 
     /// Decodes in advance, with progress and cancellation, whatever the first read would otherwise decode.

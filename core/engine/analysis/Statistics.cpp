@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "core/base/Stopwatch.h"
+#include "core/data/VisitScalar.h"
+#include "core/engine/streaming/Streamer.h"
 #include <numeric>
+#include <tbb/parallel_for.h>
 
 namespace texelscope {
 namespace {
@@ -19,6 +23,38 @@ ChannelStatistics summarised(const Moments<T>& stored, const Dataset& dataset) {
     result.deviation =
         std::abs(dataset.rescale.slope) * std::sqrt(stored.spread / static_cast<double>(stored.finite));
     return result;
+}
+
+/// What is found in one part of an image.
+struct PartTally {
+    std::vector<AnyMoments> moments;
+    std::vector<std::int64_t> counts;
+};
+
+template <class Stored, class Fetched>
+void tallyTexels(PartTally& tally, const StatisticsPass::Query& query, const Binning& binning, Bytes texels,
+                 std::int64_t repeats) {
+    const std::int64_t channels = query.image.shape().channels;
+    const std::int64_t scalars = std::ssize(texels) / sizeof(Stored);
+    for (std::size_t index = 0; index < query.channels.size(); ++index) {
+        MomentsAccumulator<Fetched> accumulator;
+        for (std::int64_t at = query.channels[index]; at < scalars; at += channels) {
+            const Fetched value = +loadScalar<Stored>(texels.data(), at);
+            accumulator.add(value);
+            if (query.bins > 0) tally.counts[binning.slotOf(static_cast<double>(value))] += repeats;
+        }
+        if (!query.wantsStatistics) continue;
+        Moments<Fetched> own = accumulator.result();
+        for (std::int64_t* const count : {&own.finite, &own.nan, &own.infinite}) *count *= repeats;
+        own.spread *= static_cast<double>(repeats);
+        tally.moments[index] = std::get<Moments<Fetched>>(tally.moments[index]) + own;
+    }
+}
+
+std::vector<AnyMoments> emptyMomentsFor(const StatisticsPass::Query& query) {
+    const AnyMoments none =
+        visitFetched(query.image.shape().type, []<class T>() { return AnyMoments(Moments<T>()); });
+    return {query.wantsStatistics ? query.channels.size() : 0, none};
 }
 
 }  // namespace
@@ -46,15 +82,51 @@ StatisticsPass::StatisticsPass(DeviceContext& context, Query query, BrickIterato
     : m_query(std::move(query)),
       m_bricks(context, m_query.image, m_query.area ? m_query.area->box : m_query.image.shape().region(),
                order),
-      m_counts(Binning({}, m_query.bins, {}).slotCount()) {
-    const AnyMoments none =
-        visitFetched(m_query.image.shape().type, []<class T>() { return AnyMoments(Moments<T>()); });
-    if (m_query.wantsStatistics) m_moments.assign(m_query.channels.size(), none);
+      m_moments(emptyMomentsFor(m_query)), m_counts(Binning({}, m_query.bins, {}).slotCount()) {
+    constexpr std::int64_t partSide = 512;
+    const Area area = m_query.area.value_or(Area{m_query.image.shape().region()});
+    if (area.isBox() && !context.budget().fits(m_query.image)) m_sparse = sparseImageOf(m_query.image);
+    if (m_sparse) m_sparseParts = splitIntoTiles(area.box, {partSide, partSide, partSide});
+}
+
+void StatisticsPass::advanceSparsely(const Task& task, const Binning& binning) {
+    const auto tally = visitScalar(m_query.image.shape().type, []<class T>() {
+        using Narrow = std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>;
+        return &tallyTexels<
+            T, std::conditional_t<std::is_integral_v<T> && sizeof(T) < 4, Narrow, Arithmetic<T>>>;
+    });
+    const std::size_t first = m_nextPart;
+    std::vector<PartTally> parts(
+        std::min<std::size_t>(m_sparseParts.size() - first, 2UL * tbb::this_task_arena::max_concurrency()),
+        {emptyMomentsFor(m_query), std::vector<std::int64_t>(m_counts.size())});
+    const auto countPart = [&](std::size_t part) {
+        m_sparse->readUnordered(m_sparseParts[first + part], [&](Bytes texels, std::int64_t repeats) {
+            tally(parts[part], m_query, binning, texels, repeats);
+        });
+    };
+    runAsync(task, [&] {
+        namingFile(m_query.image.described().name,
+                   [&] { tbb::parallel_for(std::size_t{0}, parts.size(), countPart); });
+    });
+    for (const PartTally& part : parts) {
+        for (std::size_t index = 0; index < m_moments.size(); ++index)
+            std::visit([&]<class Sum>(Sum& sum) { sum = sum + std::get<Sum>(part.moments[index]); },
+                       m_moments[index]);
+        std::ranges::transform(m_counts, part.counts, m_counts.begin(), std::plus());
+    }
+    task.checkpoint(m_nextPart += parts.size(), m_sparseParts.size());
 }
 
 StatisticsPass& StatisticsPass::advance(DeviceContext& context, const Task& task, double milliseconds) {
     Backend& backend = context.backend();
     const Binning binning(m_query.range, m_query.bins, m_query.image.described().rescale);
+    if (m_sparse) {
+        const Stopwatch stopwatch;
+        for (bool goesOn = fraction() < 1; goesOn;
+             goesOn = fraction() < 1 && stopwatch.milliseconds() < milliseconds)
+            advanceSparsely(task, binning);
+        return *this;
+    }
     m_bricks.advance(
         context, task, milliseconds, [&](const Storage& storage, const Index3& corner, const Region& part) {
             Area area = m_query.area.value_or(Area()).within(part.shifted(Index3() - corner));

@@ -59,13 +59,23 @@ public:
     StatisticsPass& advance(DeviceContext& context, const Task& task, double milliseconds = untilDone);
 
     /// The fraction of the texels that have been counted.
-    double fraction() const { return m_bricks.fraction(); }
+    double fraction() const {
+        return m_sparse ? static_cast<double>(m_nextPart) / static_cast<double>(m_sparseParts.size())
+                        : m_bricks.fraction();
+    }
     std::vector<ChannelStatistics> statistics() const;
     Histogram histogram() const;
 
 private:
+    /// Counts the next parts of a sparse image on the host, which sees each constant stretch only once.
+    void advanceSparsely(const Task& task, const Binning& binning);
+
     Query m_query;
     BrickIterator m_bricks;
+    /// The image, if it is sparse and too large to hold, and the parts in which it is then counted.
+    std::shared_ptr<const SparseImage> m_sparse;
+    std::vector<Region> m_sparseParts;
+    std::size_t m_nextPart = 0;
     std::vector<AnyMoments> m_moments;
     /// The count in each slot of a Binning.
     std::vector<std::int64_t> m_counts;

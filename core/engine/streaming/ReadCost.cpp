@@ -23,6 +23,10 @@ Region originOf(ImageRequest image, Region region) {
 
 }  // namespace
 
+std::shared_ptr<const SparseImage> sparseImageOf(const ImageRequest& request) {
+    return request.node->isSource() ? request.described().source->sparse(request.subresource) : nullptr;
+}
+
 std::int64_t bytesReadFor(const ImageRequest& request, const Region& region) {
     std::int64_t bytes = 0;
     for (const PlanStage& stage : planFor(request, region)) {

@@ -145,13 +145,12 @@ void ReducedCopy::advance(DeviceContext& context, const Task& task, double milli
 
 bool ReducedCopy::takeSparseMeans(const Task& task) {
     const ImageRequest image = input();
-    if (m_next > 0 || !image.node->isSource() || image.described().kind != ValueKind::Quantity) return false;
+    const std::shared_ptr<const SparseImage> sparse = m_next == 0 ? sparseImageOf(image) : nullptr;
+    if (!sparse || image.described().kind != ValueKind::Quantity) return false;
     const HostBuffer means(m_binned.shape().bytes());
-    bool isSparse = false;
     runAsync(task, [&] {
-        isSparse = image.described().source->readBlockMeans(image.subresource, m_block, means.bytes(), task);
+        namingFile(image.described().name, [&] { sparse->readBlockMeans(m_block, means.bytes(), task); });
     });
-    if (!isSparse) return false;
     std::ranges::copy(means.bytes(), m_texels.bytes().begin());
     m_next = m_bricks.size();
     return true;

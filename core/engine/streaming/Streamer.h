@@ -66,6 +66,9 @@ private:
 Resident brickOf(DeviceContext& context, const ImageRequest& request, const Index3& size,
                  const HostBuffer& texels);
 
+/// The shortcuts of an image that is a sparse source without steps, or null.
+std::shared_ptr<const SparseImage> sparseImageOf(const ImageRequest& request);
+
 /// How many bytes of its files making a region of an image goes through, roughly.
 std::int64_t bytesReadFor(const ImageRequest& request, const Region& region);
 

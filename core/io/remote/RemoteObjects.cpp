@@ -100,30 +100,58 @@ RemoteObjects::download(const std::string& key, const std::optional<ByteRange>& 
     return object;
 }
 
-std::optional<ObjectBytes> RemoteObjects::read(const std::string& key, const std::optional<ByteRange>& range,
-                                               bool isGuess) const {
-    if (std::optional<ObjectBytes> kept = cached(key, range)) {
-        // If-Modified-Since would miss an object that was replaced by an older one. Some servers do not
-        // answer HEAD.
-        std::optional<HttpResponse> head;
-        const std::exception_ptr failure =
-            failureOf([&] { head = m_endpoint.get({.key = key, .isHead = true, .isGuess = true}); });
-        if (failure && isA<Cancelled>(failure)) std::rethrow_exception(failure);
-        if (head && versionSinceOpening(*head).stamp == kept->version.stamp)
-            return ObjectBytes{std::move(kept->bytes), ObjectVersion::of(*head)};
-    }
-    return download(key, range, isGuess);
+std::optional<ObjectBytes> RemoteObjects::confirmed(const std::string& key,
+                                                    const std::optional<ByteRange>& range) const {
+    std::optional<ObjectBytes> kept = cached(key, range);
+    if (!kept) return std::nullopt;
+    // If-Modified-Since would miss an object that was replaced by an older one. Some servers do not answer
+    // HEAD.
+    std::optional<HttpResponse> head;
+    const std::exception_ptr failure =
+        failureOf([&] { head = m_endpoint.get({.key = key, .isHead = true, .isGuess = true}); });
+    if (failure && isA<Cancelled>(failure)) std::rethrow_exception(failure);
+    if (!head || versionSinceOpening(*head).stamp != kept->version.stamp) return std::nullopt;
+    return ObjectBytes{std::move(kept->bytes), ObjectVersion::of(*head)};
 }
 
-std::string RemoteObjects::readMore(const std::string& key, const ByteRange& range,
-                                    const ObjectVersion& known) const {
-    if (std::optional<ObjectBytes> kept = cached(key, range); kept && kept->version.stamp == known.stamp)
-        return std::move(kept->bytes);
-    std::optional<ObjectBytes> fresh = download(key, range, false);
-    if (!fresh || fresh->version.entityTag != known.entityTag || fresh->version.size != known.size ||
-        (!known.stamp.empty() && fresh->version.stamp != known.stamp))
-        failAsStale();
-    return std::move(fresh->bytes);
+std::shared_ptr<const ObjectBytes>
+RemoteObjects::once(const std::string& cacheKey,
+                    const std::function<std::optional<ObjectBytes>()>& fetch) const {
+    const auto share = [&fetch] {
+        std::optional<ObjectBytes> object = fetch();
+        return object ? std::make_shared<const ObjectBytes>(std::move(*object)) : nullptr;
+    };
+    std::unique_lock lock(m_mutex);
+    const auto [entry, isFirst] = m_underWay.try_emplace(cacheKey, std::async(std::launch::deferred, share));
+    const auto result = entry->second;
+    lock.unlock();
+    result.wait();
+    if (isFirst) {
+        lock.lock();
+        m_underWay.erase(cacheKey);
+    }
+    return result.get();
+}
+
+std::shared_ptr<const ObjectBytes>
+RemoteObjects::read(const std::string& key, const std::optional<ByteRange>& range, bool isGuess) const {
+    return once(cacheKeyOf(key, range), [&] {
+        std::optional<ObjectBytes> kept = confirmed(key, range);
+        return kept ? std::move(kept) : download(key, range, isGuess);
+    });
+}
+
+std::shared_ptr<const ObjectBytes> RemoteObjects::readMore(const std::string& key, const ByteRange& range,
+                                                           const ObjectVersion& known) const {
+    return once(cacheKeyOf(key, range), [&] {
+        if (std::optional<ObjectBytes> kept = cached(key, range); kept && kept->version.stamp == known.stamp)
+            return kept;
+        std::optional<ObjectBytes> fresh = download(key, range, false);
+        if (!fresh || fresh->version.entityTag != known.entityTag || fresh->version.size != known.size ||
+            (!known.stamp.empty() && fresh->version.stamp != known.stamp))
+            failAsStale();
+        return fresh;
+    });
 }
 
 }  // namespace texelscope

@@ -4,6 +4,7 @@
 #include "core/io/store/DiskCache.h"
 
 #include <atomic>
+#include <future>
 
 namespace texelscope {
 
@@ -39,16 +40,22 @@ public:
     /// Reads an object that describes others, past the cache. The first such read is the moment of opening.
     std::optional<std::string> description(const std::string& key) const;
 
-    /// Reads an object or a part of it, or nothing if it does not exist. What is cached is used once the
+    /// Reads an object or a part of it, or null if it does not exist. What is cached is used once the
     /// server has confirmed its version. Throws StaleFile if the object was written after the moment of
     /// opening.
-    std::optional<ObjectBytes> read(const std::string& key, const std::optional<ByteRange>& range,
-                                    bool isGuess = false) const;
+    std::shared_ptr<const ObjectBytes> read(const std::string& key, const std::optional<ByteRange>& range,
+                                            bool isGuess = false) const;
 
     /// Reads another part of an object whose version is known. Throws StaleFile if the object has changed.
-    std::string readMore(const std::string& key, const ByteRange& range, const ObjectVersion& known) const;
+    std::shared_ptr<const ObjectBytes> readMore(const std::string& key, const ByteRange& range,
+                                                const ObjectVersion& known) const;
 
 private:
+    /// Runs `fetch`, or waits for its result if another thread is running it for the same bytes.
+    std::shared_ptr<const ObjectBytes> once(const std::string& cacheKey,
+                                            const std::function<std::optional<ObjectBytes>()>& fetch) const;
+    /// The cached bytes, if the server confirms their version.
+    std::optional<ObjectBytes> confirmed(const std::string& key, const std::optional<ByteRange>& range) const;
     std::string cacheKeyOf(const std::string& key, const std::optional<ByteRange>& range) const;
     /// The cached bytes, with the stamp that they had.
     std::optional<ObjectBytes> cached(const std::string& key, const std::optional<ByteRange>& range) const;
@@ -61,6 +68,8 @@ private:
     DiskCache m_cache{"remote"};
     /// The server's time at the moment of opening, in seconds since 1970, or 0 if it is unknown.
     mutable std::atomic<std::int64_t> m_opened = 0;
+    mutable std::mutex m_mutex;
+    mutable std::map<std::string, std::shared_future<std::shared_ptr<const ObjectBytes>>> m_underWay;
 };
 
 }  // namespace texelscope

@@ -110,8 +110,30 @@ void SparseSource::readSlabMeans(const Region& slab, const Index3& factor, Writa
     });
 }
 
-bool SparseSource::readBlockMeans(const Subresource& /*subresource*/, const Index3& factor, WritableBytes out,
-                                  const Task& task) const {
+void SparseSource::readUnordered(const Region& region, const TakeTexels& take) const {
+    const Region box = region.shifted(m_box.begin);
+    const SparseTree found = index({}).within(box);
+    const std::int64_t voxelBytes = m_grid.facts.voxelBytes();
+    std::int64_t rest = box.texels();
+    for (const SparseTree::Tile& tile : found.tiles) {
+        const std::int64_t count = box.intersected(tile.box).texels();
+        take(std::span(tile.value).first(voxelBytes), count);
+        rest -= count;
+    }
+    m_grid.readLeaves(found.leaves, [&](std::size_t leaf, Bytes values) {
+        const Region whole = Region::whole(chunkSize()).shifted(found.leaves[leaf].origin);
+        rest -= box.intersected(whole).texels();
+        if (box.contains(whole))
+            take(values, 1);
+        else
+            forVoxelsOfLeaf(whole.begin, box, [&](const Index3&, std::int64_t index) {
+                take(values.subspan(index * voxelBytes, voxelBytes), 1);
+            });
+    });
+    if (rest > 0) take(std::span(m_grid.facts.background).first(voxelBytes), rest);
+}
+
+void SparseSource::readBlockMeans(const Index3& factor, WritableBytes out, const Task& task) const {
     // A slab is thick enough that few leaves are read for two.
     const std::int64_t planes = divideRoundingUp(4 * leafSide, factor.z);
     const std::vector<Region> slabs = splitAlong(m_box, 2, planes * factor.z);
@@ -123,7 +145,6 @@ bool SparseSource::readBlockMeans(const Subresource& /*subresource*/, const Inde
                     [&]<class T>() { readSlabMeans<T>(slabs[slab], factor, out.subspan(slab * slabBytes)); });
         task.report(++done, slabs.size());
     });
-    return true;
 }
 
 }  // namespace texelscope

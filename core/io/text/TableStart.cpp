@@ -70,7 +70,7 @@ bool readHeadings(TableStart& start, std::string_view above, std::string_view la
     if (nameColumns(start, last, endsEmpty)) return true;
     TableStart withUnits = start;
     if (!nameColumns(withUnits, above, endsEmpty)) return false;
-    const std::vector<std::string>& units = start.names;
+    const std::vector<std::string>& units = withUnits.units = start.names;
     for (const std::optional<std::size_t> column : withUnits.axes)
         if (column && !trimmed(units[*column], "-").empty())
             withUnits.names[*column] += fmt::format(" ({})", trimmed(units[*column], "()[]"));

@@ -23,6 +23,8 @@ struct TableStart {
     char delimiter = ' ';
     /// The name of each column. The names are empty if there is no heading.
     std::vector<std::string> names;
+    /// The cells of a row of units below the names, if there is one.
+    std::vector<std::string> units;
     /// The columns of x, y, z and time. The last two may be missing.
     std::array<std::optional<std::size_t>, 4> axes{0, 1, 2};
     /// The text from the first row on, and the number of its first line.

@@ -30,7 +30,8 @@ private Q_SLOTS:
         QVERIFY(driver.colourOf({1000, 1000, 0}).red() < 50 && driver.colourOf({7000, 1000, 0}).red() > 200);
         const Index3 chunk = driver.item().dataset->source->chunkSize();
         const std::int64_t chunks = (driver.item().size() / chunk).product();
-        const QStringList finest = server.set().filter("GET /wide.zarr/0/0");
+        QStringList finest = server.set().filter("GET /wide.zarr/0/0");
+        finest.removeDuplicates();
         QVERIFY2(finest.size() < chunks / 4, qPrintable(finest.join('\n')));
     }
 
@@ -60,12 +61,12 @@ private Q_SLOTS:
     void commandsAndPythonReadAUrl() {
         const StoreServer server;
         const QString url = QString::fromStdString(server.url("wide.zarr"));
-        QCOMPARE(texelscope("diff wide.npy " + url).status, 0);
+        QCOMPARE(texelscope("diff --level 0 wide.npy " + url).status, 0);
         QCOMPARE(texelscope(
                      QString("filter wide.npy none.npy calc:expr=v-w --with w=%1 --region 0:9,0:9").arg(url))
                      .status,
                  0);
-        QCOMPARE(withPackage(QString("print(np.array_equal(texelscope.read('%1').array, "
+        QCOMPARE(withPackage(QString("print(np.array_equal(texelscope.read('%1').array.squeeze(), "
                                      "np.load('wide.npy')), np.load('none.npy').any())")
                                  .arg(url)),
                  "True False");

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 // Rows of x y z value..., in any order, that have every point of a grid once.
 
@@ -88,6 +89,10 @@ std::vector<std::size_t> chooseChannels(Dataset& table, const TableStart& start,
                                                name.empty() ? "" : ", \"" + name + "\",",
                                                holdsValues ? "has no name" : "holds no numbers")});
     }
+    std::set<std::string_view> units;
+    for (const std::size_t column : channels)
+        units.insert(column < start.units.size() ? trimmed(trimmed(start.units[column], "-"), "()[]") : "");
+    if (units.size() == 1) table.valueUnit = *units.begin();
     return channels;
 }
 

@@ -2,12 +2,14 @@
 
 #include "core/base/Waiting.h"
 #include "core/io/formats/zarr/ZarrFiles.h"
+#include <semaphore>
+#include <tbb/task_arena.h>
 
 namespace texelscope {
 
-std::optional<ObjectBytes> RemoteChunks::readUnsharded(const Shape& file) const {
+std::shared_ptr<const ObjectBytes> RemoteChunks::readUnsharded(const Shape& file) const {
     const auto readWith = [&](char separator, bool isGuess) {
-        std::optional<ObjectBytes> object =
+        std::shared_ptr<const ObjectBytes> object =
             m_objects->read(pathIn(m_chunks.path, m_chunks.keyOf(file, separator)), std::nullopt, isGuess);
         if (object) m_separator = separator;
         return object;
@@ -18,13 +20,13 @@ std::optional<ObjectBytes> RemoteChunks::readUnsharded(const Shape& file) const 
     char denied = '\0';
     for (const char separator : {'.', '/'}) {
         try {
-            if (std::optional<ObjectBytes> object = readWith(separator, true)) return object;
+            if (std::shared_ptr<const ObjectBytes> object = readWith(separator, true)) return object;
         } catch (const AccessDenied&) {
             if (denied == '\0') denied = separator;
         }
     }
     // A denial does not show that the chunk is missing, so only finding it elsewhere excuses one.
-    return denied != '\0' ? readWith(m_separator != '\0' ? m_separator.load() : denied, false) : std::nullopt;
+    return denied != '\0' ? readWith(m_separator != '\0' ? m_separator.load() : denied, false) : nullptr;
 }
 
 std::shared_future<RemoteChunks::Index> RemoteChunks::indexOf(const std::string& key) const {
@@ -85,6 +87,11 @@ std::vector<RemoteChunks::Run> RemoteChunks::runsOf(const std::string& key,
 
 void RemoteChunks::deliver(const Shape& place, std::optional<Bytes> stored,
                            const ChunkedArray::TakeChunk& take) const {
+    // Far more threads wait than there are cores, and each that decodes touches a chunk's worth of memory.
+    static std::counting_semaphore<> cores(tbb::this_task_arena::max_concurrency());
+    cores.acquire();
+    const auto release = [](std::counting_semaphore<>* taken) { taken->release(); };
+    const std::unique_ptr<std::counting_semaphore<>, decltype(release)> turn(&cores);
     take(place, [&](const Shape&, WritableBytes out) {
         if (stored)
             namingChunk(m_chunks.keyOf(m_chunks.locate(place).first, m_separator),
@@ -98,7 +105,8 @@ void RemoteChunks::download(std::span<const Shape> places, std::size_t atOnce,
                             const ChunkedArray::TakeChunk& take) const {
     if (m_chunks.shard.empty()) {
         const auto fetchChunk = [&](std::size_t index) {
-            const std::optional<ObjectBytes> object = readUnsharded(m_chunks.locate(places[index]).first);
+            const std::shared_ptr<const ObjectBytes> object =
+                readUnsharded(m_chunks.locate(places[index]).first);
             deliver(places[index], object ? std::optional(bytesOfText(object->bytes)) : std::nullopt, take);
         };
         forEachAtOnce(places.size(), fetchChunk, atOnce);
@@ -121,9 +129,10 @@ void RemoteChunks::download(std::span<const Shape> places, std::size_t atOnce,
     for (std::vector<Run>& own : runsOfShards) std::ranges::move(own, std::back_inserter(runs));
     const auto fetchRun = [&](std::size_t index) {
         const Run& run = runs[index];
-        const std::string bytes = m_objects->readMore(run.key, run.range, run.index.get().version);
+        const std::shared_ptr<const ObjectBytes> part =
+            m_objects->readMore(run.key, run.range, run.index.get().version);
         for (const auto& [entry, place] : run.chunks)
-            deliver(*place, bytesOfText(bytes).subspan(entry[0] - run.range.offset, entry[1]), take);
+            deliver(*place, bytesOfText(part->bytes).subspan(entry[0] - run.range.offset, entry[1]), take);
     };
     forEachAtOnce(runs.size(), fetchRun, atOnce);
 }

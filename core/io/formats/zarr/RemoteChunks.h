@@ -32,7 +32,7 @@ private:
         std::vector<std::pair<ZarrChunks::IndexEntry, const Shape*>> chunks;
     };
 
-    std::optional<ObjectBytes> readUnsharded(const Shape& file) const;
+    std::shared_ptr<const ObjectBytes> readUnsharded(const Shape& file) const;
     std::shared_future<Index> indexOf(const std::string& key) const;
     /// Groups the wanted chunks of one shard into runs, and passes on those that were never written.
     std::vector<Run> runsOf(const std::string& key, std::span<const Shape* const> places,

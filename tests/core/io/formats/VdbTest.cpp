@@ -1,4 +1,5 @@
 #include "core/data/sources/Selection.h"
+#include "core/engine/analysis/Statistics.h"
 #include "core/io/Save.h"
 #include "tests/support/Reading.h"
 
@@ -78,7 +79,7 @@ for grid in vdb.readAll('all.vdb')[0]:
         const Region all = ball.layout.image.region();
         const std::vector<Region> blocks = splitIntoTiles(all, factor);
         std::vector<float> means(blocks.size());
-        QVERIFY(ball.source->readBlockMeans({}, factor, std::as_writable_bytes(std::span(means)), {}));
+        ball.source->sparse({})->readBlockMeans(factor, std::as_writable_bytes(std::span(means)), {});
         const Values dense = expectedOf("ball");
         for (const Region& block : blocks) {
             double sum = 0;
@@ -103,6 +104,16 @@ vdb.write('huge.vdb', [grid])
         std::fill_n(column.begin(), 128, 1);
         column.back() = 5;
         QVERIFY(valuesOf(selected(huge, {.region = Region{{4000, 3000, 0}, {4001, 3001, 4096}}})) == column);
+
+        Engine engine(engineOptions());
+        const auto [found, counted] = engine.call([&](DeviceContext& context, const Task& task) {
+            return std::pair(statistics(context, imageOf(huge), 0, task),
+                             histogram(context, imageOf(huge), std::array{0}, {0, 6}, 6, task));
+        });
+        constexpr std::int64_t ones = std::int64_t{1} << 31;
+        QCOMPARE(counted.bins, (std::vector<std::int64_t>{(31 * ones) - 1, ones, 0, 0, 0, 1}));
+        QCOMPARE(found.mean, (ones + 5.0) / (32 * ones));
+        QCOMPARE(found.deviation, std::sqrt(((ones + 25.0) / (32 * ones)) - (found.mean * found.mean)));
     }
 
     void numberedFilesAreFramesOverTheBoxOfThemAll() {
