@@ -46,21 +46,25 @@ add_layer(io ABOVE kernels)
 target_link_libraries(texelscope_io PRIVATE ${ASTCENC_LIBRARY} ${BASE64_LIBRARY} BZip2::BZip2 Dcmtk Hdf5 JPEG::JPEG
     nlohmann_json::nlohmann_json Nifti OpenEXR::OpenEXR PkgConfig::Packaged PNG::PNG)
 
-# A plug-in wraps a library that few runs need, and is loaded on first use.
+# A plug-in wraps a library that few runs need, and is loaded on first use. A helper is one that runs as a program.
 add_custom_target(texelscope_plugins)
 function(add_plugin name pattern)
     file(GLOB sources plugins/${pattern})
-    add_library(texelscope_${name} MODULE ${sources})
+    if(pattern MATCHES Helper)
+        add_executable(texelscope_${name} ${sources})
+    else()
+        add_library(texelscope_${name} MODULE ${sources})
+    endif()
     target_link_libraries(texelscope_${name} PRIVATE ${ARGN})
     add_dependencies(texelscope_plugins texelscope_${name})
     set_target_properties(texelscope_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
-        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texelscope)
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texelscope RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/texelscope)
     install(TARGETS texelscope_${name} DESTINATION lib/texelscope)
 endfunction()
 add_plugin(avif AvifDecoder.cpp PkgConfig::Avif)
 add_plugin(http CurlClient.cpp PkgConfig::Curl)
 add_plugin(jxl JxlDecoder.cpp PkgConfig::Jxl)
-add_plugin(jxr JxrDecoder.cpp PkgConfig::Jxr)
+add_plugin(jxr JxrHelper.cpp PkgConfig::Jxr)
 add_plugin(ocio OpenColorIo.cpp PkgConfig::Ocio)
 add_plugin(vdb vdb/*.cpp ${OPENVDB_LIBRARY} TBB::tbb Imath::Imath)
 

@@ -27,7 +27,7 @@ Requires-Dist: texelscope=={version}
 """
 WHEEL = "Wheel-Version: 1.0\nGenerator: texelscope\nRoot-Is-Purelib: false\nTag: cp310-abi3-linux_x86_64\n"
 # OpenColorIO's plug-in is left out, since only the program's views use it.
-PLUGINS = ["avif.so", "http.so", "jxl.so", "jxr.so", "vdb.so"]
+PLUGINS = ["avif.so", "http.so", "jxl.so", "jxr", "vdb.so"]
 
 
 def run_module(*words: object, library_folder: Path | None = None) -> str:

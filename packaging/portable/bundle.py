@@ -70,7 +70,7 @@ def fill(root: Path, build: Path) -> None:
     add_dictionaries(root / "share/texelscope")
 
     plugins = [path for pattern in PLUGINS for path in PLUGIN_FOLDER.glob(pattern)]
-    own_plugins = list((root / "lib/texelscope").glob("*.so"))
+    own_plugins = list((root / "lib/texelscope").iterdir())
     libraries = libraries_of([program, *plugins, *own_plugins])
     del libraries["libjbig.so.0"]
     copy(build / "packaging/libjbig.so.0", root / "lib/libjbig.so.0")

@@ -1,6 +1,6 @@
 """Writes CZI files with what Zeiss's own writer does not make: pyramids, JPEG XR, time stamps and further dimensions.
 
-Run as a script, it writes two small files into the current folder.
+Run as a script, it writes three small files into the current folder.
 """
 
 import struct
@@ -93,4 +93,5 @@ if __name__ == "__main__":
         '<Scaling><Items><Distance Id="X"><Value>1e-6</Value></Distance></Items></Scaling>',
         [1, 2],
     )
+    write_czi("jxr.czi", [(grey, {"compression": "jxr"})])
     write_czi("colour.czi", [(np.dstack([grey.astype("u1")] * 3), {"S": s, "H": 1}) for s in (0, 1)])

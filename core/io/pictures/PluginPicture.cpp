@@ -41,15 +41,11 @@ void describeColours(Dataset& dataset, const CodedPicture& picture) {
 }  // namespace
 
 Dataset openWithPlugin(const File& file, const std::string& plugin, std::string_view formatName) {
+    const auto* const decoder =
+        static_cast<const PictureDecoder*>(pluginSymbol(plugin, pictureDecoderSymbol));
     requireHostMemory(file.size(), "it can only be read whole");
     const HostBuffer bytes(file.size());
     file.read(0, bytes.bytes());
-    return openWithPlugin(bytes, plugin, formatName);
-}
-
-Dataset openWithPlugin(const HostBuffer& bytes, const std::string& plugin, std::string_view formatName) {
-    const auto* const decoder =
-        static_cast<const PictureDecoder*>(pluginSymbol(plugin, pictureDecoderSymbol));
     CodedPicture picture;
     runDecoder(formatName, [&] { picture = decoder->describe(bytes.bytes()); });
 

@@ -95,7 +95,9 @@ private:
     void describeChannels(Dataset& dataset, const CziScene& scene) const {
         const std::string_view only =
             scene.channels().size() == 1 ? scene.channels().begin()->second.pixels.samples : "";
-        dataset.isColour = only.starts_with("RGB");
+        dataset.isColour = std::ranges::all_of(scene.channels(), [](const auto& channel) {
+            return channel.second.pixels.samples.starts_with("RGB");
+        });
         if (only == "ri") dataset.channelNames = {"real", "imaginary"};
         if (only.size() > 1) return;
         for (const auto& [index, channel] : scene.channels()) {
@@ -105,7 +107,9 @@ private:
             std::string name = own.attribute("Name").as_string(shown.attribute("Name").as_string());
             if (name.empty()) name = std::to_string(index);
             for (const char sample : channel.pixels.samples) {
-                dataset.channelNames.push_back(sample == 'v' ? name : fmt::format("{} {}", name, sample));
+                dataset.channelNames.push_back(sample == 'v' ? name : fmt::format("{}.{}", name, sample));
+                // Several colour pictures are shown one at a time, and not as a composite.
+                if (dataset.isColour) continue;
                 ChannelDisplay& display = dataset.channelDisplays.emplace_back();
                 // The ends of the window are fractions of the type's range. ZEN leaves out a low end of 0.
                 const double top = isFloat(channel.pixels.type) ? 0 : rangeOfType(channel.pixels.type).high;

@@ -2,8 +2,8 @@
 
 #include "core/io/arrays/Codecs.h"
 #include "core/io/formats/jpeg/Jpeg.h"
-#include "core/io/pictures/PluginPicture.h"
 
+#include "core/base/Plugin.h"
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -34,22 +34,11 @@ void decodeCziZstd1(Bytes stored, WritableBytes out) {
     unshuffle(split.bytes(), 2, out);
 }
 
-/// Some writers code a picture that is a few pixels larger or smaller than its subblock. It is cropped or
-/// padded.
-void copyPicture(const Dataset& picture, const ImageShape& shape, WritableBytes out) {
-    constexpr std::int64_t mostSurplus = 64;
-    const ImageShape& own = picture.layout.image;
-    if (own.type != shape.type || own.channels != shape.channels || own.size.x > shape.size.x + mostSurplus ||
-        own.size.y > shape.size.y + mostSurplus)
+void decodeCziJpeg(const CziSubblock& subblock, std::int64_t offset, WritableBytes out) {
+    const Dataset picture = openJpegAt(subblock.file, offset).front();
+    if (picture.layout.image != storedShapeOf(subblock))
         throw BadData("it is damaged: a subblock's picture is not what its entry says.");
-    if (own == shape) {
-        picture.source->read({}, own.region(), out);
-        return;
-    }
-    const HostBuffer texels(own.bytes());
-    picture.source->read({}, own.region(), texels.bytes());
-    std::ranges::fill(out, std::byte{});
-    copyOverlap(own.region(), texels.bytes(), shape.region(), out);
+    picture.source->read({}, picture.layout.image.region(), out);
 }
 
 }  // namespace
@@ -82,13 +71,15 @@ void readSubblockRows(const CziSubblock& subblock, std::int64_t firstRow, Writab
 void decodeSubblock(const CziSubblock& subblock, WritableBytes out) {
     const CziBytes data = dataOf(subblock);
     if (subblock.compression == CziJpeg) {
-        copyPicture(openJpegAt(subblock.file, data.offset).front(), storedShapeOf(subblock), out);
+        decodeCziJpeg(subblock, data.offset, out);
         return;
     }
     const HostBuffer stored(data.size);
     subblock.file->read(data.offset, stored.bytes());
     if (subblock.compression == CziJpegXr) {
-        copyPicture(openWithPlugin(stored, "jxr", "JPEG XR"), storedShapeOf(subblock), out);
+        const ImageShape shape = storedShapeOf(subblock);
+        if (!runHelper("jxr", {std::as_bytes(std::span(&shape, 1)), stored.bytes()}, out))
+            throw BadData("a tile's JPEG XR data cannot be decoded. Copy or export the file again.");
         return;
     }
     if (subblock.compression == CziZstd1)

@@ -77,7 +77,7 @@ expect('b.czi')
 write_czi('c.czi', [(random.integers(0, 250, (4, 5, 3), 'u1'), dict(C=0)), (random.random((4, 5), 'f4'), dict(C=1))])
 expect('c.czi')
 )");
-        QCOMPARE(opened("c.czi").channelNames, (std::vector<std::string>{"0 R", "0 G", "0 B", "1"}));
+        QCOMPARE(opened("c.czi").channelNames, (std::vector<std::string>{"0.R", "0.G", "0.B", "1"}));
         QVERIFY(valuesOf(opened("c.czi")) == valuesOf(opened("expected.npy")));
     }
 
