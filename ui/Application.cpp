@@ -12,8 +12,10 @@
 #include "ui/style/Styling.h"
 #include <QApplication>
 #include <QProcess>
+#include <QProgressBar>
 #include <QProxyStyle>
 #include <QSessionManager>
+#include <QStatusBar>
 #include <clocale>
 
 namespace texelscope {
@@ -77,6 +79,8 @@ ScreenshotReport takeScreenshot(Workbench& bench, MainWindow& window, const std:
     runUntilFinal(bench);
     bench.hardware.sampleMemory();
     runUntilFinal(bench);
+    // The status bar notices a moment later that the work has ended.
+    while (window.statusBar()->findChild<QProgressBar*>()->isVisible()) runUntilFinal(bench);
     for (const Message& message : bench.messages.all()) {
         if (message.severity == Severity::Error) throw Error(message.text.toStdString());
         report.warnings.push_back(message.text.toStdString());

@@ -8,12 +8,15 @@
 
 #include <fmt/format.h>
 
+#include "core/base/Url.h"
 #include <algorithm>
 
 namespace texelscope {
 namespace {
 
 const Format& formatToWrite(const std::filesystem::path& path) {
+    if (isUrl(path))
+        throw BadData("a URL can only be read. Write to a folder on this machine, and upload that.");
     std::vector<std::string_view> extensions;
     for (const Format& format : formats()) {
         if (!format.writer) continue;

@@ -49,7 +49,7 @@ def rock() -> None:
         (60 + 120 * grains + random.normal(0, 12, grains.shape)).astype(np.uint8),
         "rock.nrrd",
         "--spacing=5",
-        "--unit=um",
+        "--unit=µm",
     )
 
 
