@@ -24,6 +24,7 @@
 #include "core/base/Url.h"
 #include "core/scene/items/ItemObjects.h"
 #include "ui/browser/TextureBrowser.h"
+#include "ui/controls/WheelGuard.h"
 #include "ui/dialogs/Dialogs.h"
 #include "ui/panels/layers/LayersPanel.h"
 #include "ui/panels/objects/ObjectsPanel.h"
@@ -87,6 +88,7 @@ MainWindow::MainWindow(Workbench& bench)
     connect(&bench.workspaces, &Workspaces::changed, this, &MainWindow::showTitle);
     connect(&bench.document, &Document::changed, this, &MainWindow::showItem);
 
+    new WheelGuard(this);
     if (!restoreGeometry(bench.preferences.value("geometry").toByteArray()))
         resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
     resetLayout();

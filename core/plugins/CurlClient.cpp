@@ -57,7 +57,7 @@ std::size_t takeBody(const char* bytes, std::size_t /*one*/, std::size_t count, 
     std::string& body = transfer->response.body;
     curl_off_t announced = 0;
     curl_easy_getinfo(transfer->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &announced);
-    const std::size_t needed = std::max<std::size_t>(body.size() + count, std::max<curl_off_t>(announced, 0));
+    const std::size_t needed = std::max<std::size_t>(body.size() + count, announced > 0 ? announced : 0);
     if (needed > transfer->request->mostBytes) return 0;
     body.reserve(needed);
     body.append(bytes, count);

@@ -61,7 +61,7 @@ int main() {
     prctl(PR_SET_DUMPABLE, 0);  // A crash is an answer, and needs no report.
     std::ios::sync_with_stdio(false);
     texelscope::ImageShape wanted;
-    std::cin.read(static_cast<char*>(static_cast<void*>(&wanted)), sizeof wanted);
+    std::cin.read(reinterpret_cast<char*>(&wanted), sizeof wanted);
     std::ostringstream file;
     file << std::cin.rdbuf();
     const std::vector<U8> texels = texelscope::decodedJxr(std::move(file).str(), wanted);

@@ -59,10 +59,10 @@ def climate() -> None:
     tas = 300 - 45 * np.sin(np.radians(lat)) ** 2 + warming + 0.4 * smooth_noise(year.shape[1:], 14) * np.sin(year)
     rows = (f"{x},{y},{t}-07-01,{v:.3f}" for x, y, t, v in zip(lon.flat, lat.flat, year.flat, tas.flat, strict=True))
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "tas.csv").write_text(
+        Path(folder, "tas").write_text(
             "\n".join(["lon,lat,time,Air temperature", "degrees_east,degrees_north,,K", *rows, ""])
         )
-        texelscope("convert", Path(folder, "tas.csv"), "tas.nc")
+        texelscope("convert", Path(folder, "tas"), "tas.nc")
 
 
 def textures() -> None:
@@ -80,7 +80,7 @@ def textures() -> None:
 
 
 def renders() -> None:
-    y, x = np.mgrid[1:-1:360j, -1.5:1.5:540j]
+    x, y = np.meshgrid(np.linspace(-1.5, 1.5, 540), np.linspace(1, -1, 360))
     z = np.sqrt(np.maximum(0.6 - x**2 - y**2, 0))
     light = np.maximum(0.5 * y - 0.5 * x + 0.7 * z, 0)
     ball = (0.02 + light)[..., None] * (0.9, 0.4, 0.15) + 4 * (light[..., None] / 0.77) ** 200

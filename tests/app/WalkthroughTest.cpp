@@ -58,6 +58,14 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::count(readFile("nuclei.csv"), '\n'), 1 + 240);
         QVERIFY(opened("nuclei.webp").layout.frames > 10 && readFile("nuclei.pdf").starts_with("%PDF"));
         publish("window.png", "count-nuclei");
+
+        Driver driver;
+        for (const char* const stack : {"stacks/a1.tif", "stacks/a2.tif"}) {
+            driver.drop({stack});
+            driver.press(QKeySequence("Ctrl+Shift+N"));
+            const auto isCount = [](const QLabel* label) { return label->text().startsWith("120 objects"); };
+            QVERIFY2(std::ranges::any_of(driver.window.findChildren<QLabel*>(), isCount), stack);
+        }
     }
 
     void aLesionIsMeasuredAndSeenToGrow() {
@@ -99,7 +107,7 @@ print(np.allclose(anomaly, tas - tas.mean(0)))
     }
 
     void theGatePassesTheRenderAndFailsADarkOne() {
-        follow("Gate a render");
+        VERIFY_CONTAINS(follow("Gate a render"), "There are fireflies.");
         QCOMPARE(texelscope("filter render.exr dark.exr scale:gain=0.5").status, 0);
         QCOMPARE(texelscope("diff dark.exr reference.exr --max-flip 0.05").status, 1);
         publish("errors.png", "gate-a-render");

@@ -11,6 +11,7 @@ import threading
 import time
 from collections import Counter
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 # A fault applies to the first `times` requests for each path that matches `where`. It is a status, "cut" or "drop".
 settings = {"delay": 0, "ranges": True, "lists": False, "missing": 404, "where": "^$", "fault": 500, "times": 0}
@@ -38,7 +39,7 @@ class Handler(SimpleHTTPRequestHandler):
             " ".join([self.command, self.path, self.headers["Range"] or "", self.headers["Authorization"] or ""])
         )
         time.sleep(settings["delay"])
-        path = self.translate_path(self.path)
+        path = Path(self.translate_path(self.path))
         failures[path] += bool(re.search(settings["where"], self.path))
         fault = settings["fault"] if 0 < failures[path] <= settings["times"] else None
         self.close_connection = fault in ("cut", "drop")
@@ -46,24 +47,25 @@ class Handler(SimpleHTTPRequestHandler):
             return
         if isinstance(fault, int):
             self.answer(fault, headers=[("Location", "/elsewhere")])
-        elif os.path.isdir(path) and settings["lists"]:
+        elif path.is_dir() and settings["lists"]:
             self.wfile.write(self.list_directory(path).read())
-        elif os.path.isfile(path):
+        elif path.is_file():
             self.send_file(path, fault == "cut")
         else:
             self.answer(settings["missing"])
 
-    do_HEAD = do_GET
+    def do_HEAD(self):
+        self.do_GET()
 
     def send_file(self, path, cut):
-        size, status = os.path.getsize(path), 200
-        headers = [("Last-Modified", self.date_time_string(int(os.path.getmtime(path))))]
+        size, status = path.stat().st_size, 200
+        headers = [("Last-Modified", self.date_time_string(int(path.stat().st_mtime)))]
         first, last = 0, size - 1
         if settings["ranges"] and (asked := re.fullmatch(r"bytes=(\d*)-(\d+)", self.headers["Range"] or "")):
             first, last = (int(asked[1]), min(int(asked[2]), last)) if asked[1] else (size - int(asked[2]), last)
             status = 206
             headers.append(("Content-Range", f"bytes {first}-{last}/{size}"))
-        with open(path, "rb") as file:
+        with path.open("rb") as file:
             self.answer(status, os.pread(file.fileno(), last + 1 - first, first), headers, cut)
 
 

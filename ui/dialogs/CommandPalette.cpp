@@ -20,7 +20,8 @@ enum Match : std::uint8_t { AtStart = 0, AtWord = 1, InName = 2, Elsewhere = 3, 
 Match matchOf(const QString& word, const QString& name, const QString& rest) {
     if (name.startsWith(word, Qt::CaseInsensitive)) return AtStart;
     if (name.contains(' ' + word, Qt::CaseInsensitive)) return AtWord;
-    if (name.contains(word, Qt::CaseInsensitive)) return InName;
+    // A step's own name, such as tophat, has no spaces.
+    if (QString(name).remove(' ').contains(word, Qt::CaseInsensitive)) return InName;
     return rest.contains(word, Qt::CaseInsensitive) ? Elsewhere : Nowhere;
 }
 

@@ -43,6 +43,14 @@ QFileDialog* saveDialog(const Workbench& bench, QWidget* parent, const QString& 
     return dialog;
 }
 
+/// The extensions that can hold the same as one, and which a user may therefore type in its place.
+QStringList kindredExtensionsOf(const QString& extension) {
+    for (const QStringList& kind :
+         {QStringList{"png", "svg", "pdf"}, {"webp", "mp4", "webm"}, {"stl", "ply", "glb"}, {"dds", "ktx2"}})
+        if (kind.contains(extension)) return kind;
+    return {extension};
+}
+
 void openChosen(Workbench& bench, QFileDialog* dialog, bool asFrames = false) {
     QObject::connect(dialog, &QFileDialog::filesSelected, dialog,
                      [&bench, asFrames](const QStringList& names) {
@@ -197,7 +205,9 @@ void askForFileToSave(Workbench& bench, QWidget* parent, const QString& title, c
     dialog->selectFile(stem + '.' + extension);
     QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [=](const QString& name) {
         // Qt adds no extension to a name with a dot in it.
-        save(stdPath(hasExtension(stdPath(name), extension.toStdString()) ? name : name + '.' + extension));
+        save(stdPath(kindredExtensionsOf(extension).contains(QFileInfo(name).suffix().toLower())
+                         ? name
+                         : name + '.' + extension));
     });
     dialog->open();
 }

@@ -94,6 +94,30 @@ double typicalRadiusOf(const ObjectTable& pieces, double least) {
     return least;
 }
 
+/// A step that removes a glow across the field, if a threshold would otherwise cut the image in two instead
+/// of finding the objects. Nothing for an even background.
+Texts flatteningFor(const Trial& trial, const Texts& picked, const std::string& gaussian) {
+    constexpr std::size_t fewestObjects = 5;
+    const Dataset& dataset = trial.image.described();
+    const Real3& spacing = dataset.geometry.spacing;
+    const Real3 extent = dataset.layout.image.size.as<double>() * spacing;
+    const double width = std::max(extent.x, extent.y);
+    const auto piecesAfter = [&](const Texts& before) {
+        return trial.piecesOf(picked + before + Texts{gaussian, "threshold:method=otsu"}, {"distance"});
+    };
+    if (typicalRadiusOf(piecesAfter({}), 0) < width / 4) return {};
+    const auto along = [&](int axis) {
+        return std::lround(std::clamp(width / 5 / spacing[axis], 1.0, 1025.0)) | 1;
+    };
+    const Texts tophat{fmt::format("tophat:size={}x{}x{}", along(0), along(1), along(2))};
+    // One large object, and no glow, would leave only noise.
+    const ObjectTable pieces = piecesAfter(tophat);
+    const double radius = typicalRadiusOf(pieces, 0);
+    return pieces.rows() >= fewestObjects && radius > 4 * finestSpacingOf(dataset) && radius < width / 4
+               ? tophat
+               : Texts();
+}
+
 }  // namespace
 
 Steps countingStepsFor(DeviceContext& context, const ImageRequest& image, std::optional<int> channel,
@@ -102,10 +126,13 @@ Steps countingStepsFor(DeviceContext& context, const ImageRequest& image, std::o
     const Dataset& dataset = image.described();
     const double finest = finestSpacingOf(dataset);
     const bool isQuantity = dataset.kind == ValueKind::Quantity;
-    const Texts picked = oneChannelOf(dataset, channel);
-    const Texts lightly = picked + Texts{gaussianFor(dataset, finest)};
+    const std::string gaussian = gaussianFor(dataset, finest);
+    Texts picked = oneChannelOf(dataset, channel);
     // Splitting cannot be streamed, and neither can the trial.
-    const bool splits = trial.fits((isQuantity ? lightly + Texts{"threshold"} : picked) + Texts{"split"});
+    const bool splits =
+        trial.fits(picked + (isQuantity ? Texts{gaussian, "threshold", "split"} : Texts{"split"}));
+    if (isQuantity && splits) picked = picked + flatteningFor(trial, picked, gaussian);
+    const Texts lightly = picked + Texts{gaussian};
     const std::string threshold =
         isQuantity && splits ? thresholdFor(trial, lightly) : "threshold:method=otsu";
     const double radius =

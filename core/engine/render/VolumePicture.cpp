@@ -84,7 +84,10 @@ DrawablePicture::DrawablePicture(VolumePicture wanted, DeviceContext& context, c
         });
         const ProxyImage proxy = context.proxies().of(context, *largest, task, milliseconds);
         useProxy(picture, *largest, proxy);
+        // A remote image that is small enough has arrived whole.
+        const bool isWhole = proxy.approximation.shape().size == largest->shape().size && proxy.fraction == 1;
         images.erase(largest);
+        if (isWhole) continue;
         if (!reduction) reduction = {proxy.approximation.shape().size};
         reduction->fraction = std::min(reduction->fraction, proxy.fraction);
     }

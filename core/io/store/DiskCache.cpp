@@ -92,8 +92,7 @@ void DiskCache::makeRoomFor(std::int64_t bytes) const {
 }
 
 void DiskCache::store(const std::string& key, Bytes bytes, std::string_view stamp) const {
-    const std::string_view text(static_cast<const char*>(static_cast<const void*>(bytes.data())),
-                                bytes.size());
+    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     const std::string line = fmt::format("{}{}\n", digestOf(text), stamp);
     if (std::ssize(line) + std::ssize(text) > m_limit) return;
     const std::filesystem::path path = pathOf(key);

@@ -30,7 +30,7 @@ public:
     template <class Plain>
     Plain next() {
         Plain value{};
-        read(static_cast<char*>(static_cast<void*>(&value)), sizeof value);
+        read(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
 

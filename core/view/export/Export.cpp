@@ -44,6 +44,11 @@ ExportChoices::ExportChoices(const Item& item, ExportSubject subject) {
                                   : Extensions{"nrrd"};
     if (const auto found = std::ranges::find_first_of(likely, extensions); found != likely.end())
         usual = std::ranges::find(extensions, *found) - extensions.begin();
+    // The programs that made a scan expect its results in the same format.
+    if (result.geometry.oriented && result.provenance)
+        if (const auto own = std::ranges::find(formats, result.provenance->format, &Format::name);
+            own != formats.end())
+            usual = own - formats.begin();
     fileName = fmt::format("{}{}.{}", fileStemOf(item).toStdString(), node->isSource() ? "" : ending,
                            extensions.at(usual));
 }

@@ -21,6 +21,25 @@ pugi::xml_node cziChannelIn(const pugi::xml_node& list, std::int64_t index) {
     return {};
 }
 
+/// How one sample of a channel is to be shown, by the channel's own node and that of its display settings.
+ChannelDisplay cziDisplayOf(const pugi::xml_node& own, const pugi::xml_node& shown, ScalarType type,
+                            char sample) {
+    ChannelDisplay display;
+    // The ends of the window are fractions of the type's range. ZEN leaves out a low end of 0.
+    const double top = isFloat(type) ? 0 : rangeOfType(type).high;
+    const ValueRange window{top * cziNumberIn(shown.child("Low")).value_or(0),
+                            top * cziNumberIn(shown.child("High")).value_or(0)};
+    if (window.high > window.low && window != ValueRange{0, top}) display.window = window;
+    const std::string colour = shown.child("Color").text().as_string(own.child_value("Color"));
+    if (const std::size_t primary = std::string_view("BGR").find(sample); primary != std::string_view::npos)
+        display.colour = 0xffU << (8 * primary);
+    else if (std::string_view(shown.child_value("ColorMode")) == "None")
+        display.colour = 0xffffff;
+    else if (colour.starts_with('#') && colour.size() >= 7)
+        display.colour = std::strtoul(colour.substr(colour.size() - 6).c_str(), nullptr, 16);
+    return display;
+}
+
 /// Adds each text below a node to the metadata. Nodes of one name are told apart by their names or ids.
 void addCziTexts(std::vector<MetadataEntry>& metadata, const pugi::xml_node& node, const std::string& path) {
     constexpr std::size_t mostEntries = 2000;
@@ -109,21 +128,8 @@ private:
             for (const char sample : channel.pixels.samples) {
                 dataset.channelNames.push_back(sample == 'v' ? name : fmt::format("{}.{}", name, sample));
                 // Several colour pictures are shown one at a time, and not as a composite.
-                if (dataset.isColour) continue;
-                ChannelDisplay& display = dataset.channelDisplays.emplace_back();
-                // The ends of the window are fractions of the type's range. ZEN leaves out a low end of 0.
-                const double top = isFloat(channel.pixels.type) ? 0 : rangeOfType(channel.pixels.type).high;
-                const ValueRange window{top * cziNumberIn(shown.child("Low")).value_or(0),
-                                        top * cziNumberIn(shown.child("High")).value_or(0)};
-                if (window.high > window.low && window != ValueRange{0, top}) display.window = window;
-                const std::string colour = shown.child("Color").text().as_string(own.child_value("Color"));
-                if (const std::size_t primary = std::string_view("BGR").find(sample);
-                    primary != std::string_view::npos)
-                    display.colour = 0xffU << (8 * primary);
-                else if (std::string_view(shown.child_value("ColorMode")) == "None")
-                    display.colour = 0xffffff;
-                else if (colour.starts_with('#') && colour.size() >= 7)
-                    display.colour = std::strtoul(colour.substr(colour.size() - 6).c_str(), nullptr, 16);
+                if (!dataset.isColour)
+                    dataset.channelDisplays.push_back(cziDisplayOf(own, shown, channel.pixels.type, sample));
             }
         }
     }

@@ -25,9 +25,7 @@ public:
         bytes.read(offset, std::as_writable_bytes(std::span(m_blocks)).first(size));
     }
 
-    const Node* operator->() const {
-        return static_cast<const Node*>(static_cast<const void*>(m_blocks.data()));
-    }
+    const Node* operator->() const { return reinterpret_cast<const Node*>(m_blocks.data()); }
 
 private:
     struct alignas(NANOVDB_DATA_ALIGNMENT) Block {

@@ -12,11 +12,8 @@
 namespace texelscope {
 namespace {
 
-enum class NanoCodec : std::uint16_t {
-    None,
-    Zip,
-    Blosc
-};  // NOLINT(performance-enum-size): it is the file's.
+// NOLINTNEXTLINE(performance-enum-size): the size is the file's.
+enum class NanoCodec : std::uint16_t { None, Zip, Blosc };
 
 struct NanoSegment {
     std::array<char, 8> magic;
