@@ -1,6 +1,7 @@
 """The compiled module on NumPy's arrays. Each function whose name starts with case_ is one test."""
 
 import concurrent.futures
+import contextlib
 import io
 import json
 import multiprocessing
@@ -297,6 +298,7 @@ def case_without_the_module_the_calls_say_what_to_install():
 def case_the_manuals_examples_run():
     os.chdir(tempfile.mkdtemp(dir="."))
     page = Path(os.environ["TEXELSCOPE_PROGRAM"]).parent.parent / "share/doc/texelscope/docs/python.md"
-    exec("".join(re.findall("```python\n(.*?)```", page.read_text(), re.DOTALL)), {})
+    with contextlib.redirect_stdout(None):
+        exec("".join(re.findall("```python\n(.*?)```", page.read_text(), re.DOTALL)), {})
     assert PIL.Image.open("head.png").size == (400, 300)
     assert nibabel.load("smooth.nii.gz").shape[::-1] == ts.read("demo:phantom").shape
