@@ -67,6 +67,8 @@ add_plugin(jxl JxlDecoder.cpp PkgConfig::Jxl)
 add_plugin(jxr JxrHelper.cpp PkgConfig::Jxr)
 add_plugin(ocio OpenColorIo.cpp PkgConfig::Ocio)
 add_plugin(vdb vdb/*.cpp ${OPENVDB_LIBRARY} TBB::tbb Imath::Imath)
+# OpenVDB includes a Boost that is older than clang 16.
+target_compile_options(texelscope_vdb PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-enum-constexpr-conversion>)
 
 add_layer(engine ABOVE cpu cuda io)
 add_layer(scene ABOVE engine)
