@@ -9,6 +9,7 @@
 
 #include <cmath>
 #include <set>
+#include <tbb/task_group.h>
 
 namespace texelscope {
 namespace {
@@ -213,6 +214,8 @@ void CziScene::readPlane(std::span<const Tile> tiles, const Region& region, Writ
         tbb::parallel_for(std::size_t{0}, decoded.size(), [&](std::size_t index) {
             decoded[index] = rowsOf(wanted[first + index], region.intersected(wanted[first + index].box));
         });
+        // A failure in another plane ends the loop above early, and is thrown by the caller's.
+        if (tbb::is_current_task_group_canceling()) return;
         for (std::size_t index = 0; index < decoded.size(); ++index) {
             const Tile& tile = wanted[first + index];
             const Region part = region.intersected(tile.box);
