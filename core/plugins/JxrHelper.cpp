@@ -1,5 +1,5 @@
 // A program that decodes one picture of JPEG XR. It is no plug-in, because damaged data can crash jxrlib.
-// Its input is the ImageShape that is wanted, and then the picture. Its output is the texels, or nothing.
+// Standard input holds the wanted ImageShape and then the picture. Standard output gets the texels, if any.
 
 #include "core/data/Layout.h"
 
