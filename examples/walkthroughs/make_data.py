@@ -59,9 +59,7 @@ def climate() -> None:
     tas = 300 - 45 * np.sin(np.radians(lat)) ** 2 + warming + 0.4 * smooth_noise(year.shape[1:], 14) * np.sin(year)
     rows = (f"{x},{y},{t}-07-01,{v:.3f}" for x, y, t, v in zip(lon.flat, lat.flat, year.flat, tas.flat, strict=True))
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "tas").write_text(
-            "\n".join(["lon,lat,time,Air temperature", "degrees_east,degrees_north,,K", *rows, ""])
-        )
+        Path(folder, "tas").write_text("\n".join(["lon,lat,time,tas", "degrees_east,degrees_north,,K", *rows, ""]))
         texelscope("convert", Path(folder, "tas"), "tas.nc")
 
 

@@ -133,9 +133,6 @@ Attributes attributesToWrite(const Dataset& dataset, const std::vector<std::stri
         all.push_back({"valid_range", {}, {rangeOfType(type).low, rangeOfType(type).high}});
     if (dataset.layout.image.channels > 1)
         all.push_back({"channel_names", fmt::format("{}", fmt::join(dataset.channelNames, "\n"))});
-    else if (dataset.provenance && dataset.provenance->format == "Table" &&
-             dataset.channelNames.front() != "value")
-        all.push_back({"long_name", dataset.channelNames.front()});
     for (const char* key : {"coordinates", "ancillary_variables"}) {
         const std::string listed = metadataOf(dataset, key);
         std::vector<std::string_view> names = splitWords(listed);
