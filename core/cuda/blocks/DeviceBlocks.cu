@@ -58,9 +58,9 @@ __global__ void __launch_bounds__(codingThreads) encodeKernel(const __grid_const
     fitting::encodeBlocks<Codec, float>(texelOf, job.coding.isSigned, job.coding.isThorough,
                                         [&](int, const BlockBits& bits) {
                                             if constexpr (blockBytesOf(Codec) == 8)
-                                                job.out.store<false>(sameBits<uint2>(bits[0]), block);
+                                                job.out.store(sameBits<uint2>(bits[0]), block);
                                             else
-                                                job.out.store<false>(sameBits<uint4>(bits), block);
+                                                job.out.store(sameBits<uint4>(bits), block);
                                         });
 }
 
@@ -81,13 +81,13 @@ __device__ void storeTexel(const BlockJob& job, const DecodedTexel& texel, const
     for (int channel = 0; channel < 4; ++channel)
         packed |= static_cast<std::uint64_t>(texel[channel] & ((1 << bits) - 1)) << (bits * channel);
     if (out.texelBytes == 1)
-        out.store<false>(static_cast<std::uint8_t>(packed), at);
+        out.store(static_cast<std::uint8_t>(packed), at);
     else if (out.texelBytes == 2)
-        out.store<false>(static_cast<std::uint16_t>(packed), at);
+        out.store(static_cast<std::uint16_t>(packed), at);
     else if (out.texelBytes == 4)
-        out.store<false>(static_cast<std::uint32_t>(packed), at);
+        out.store(static_cast<std::uint32_t>(packed), at);
     else
-        out.store<false>(sameBits<uint2>(packed), at);
+        out.store(sameBits<uint2>(packed), at);
 }
 
 template <NativeBlocks Codec>

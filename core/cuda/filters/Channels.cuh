@@ -99,21 +99,26 @@ struct ChannelWriter {
     /// Writes one value. `InVolume` promises that the channel is in an array that is a volume.
     template <bool InVolume = false, class Coding>
     __device__ void write(const Coding& coding, typename Coding::Value value, const Int3& texel) const {
+        encode(coding, value, [&](const auto& scalar) { store<InVolume>(scalar, texel); });
+    }
+
+    /// Hands a value to `take` as a word of the channel's width.
+    template <class Coding, class Take>
+    __device__ void encode(const Coding& coding, typename Coding::Value value, const Take& take) const {
         const auto bits = coding.encode(value);
         const auto narrow = static_cast<std::uint32_t>(bits);
         if (std::is_same_v<typename Coding::Value, float> || bytes == 4)
-            store<InVolume>(narrow, texel);
+            take(narrow);
         else if (bytes == 1)
-            store<InVolume>(static_cast<std::uint8_t>(narrow), texel);
+            take(static_cast<std::uint8_t>(narrow));
         else if (sizeof bits == 4 || bytes == 2)
-            store<InVolume>(isHalf ? __half_as_ushort(__float2half_rn(sameBits<float>(narrow)))
-                                   : static_cast<std::uint16_t>(narrow),
-                            texel);
+            take(isHalf ? __half_as_ushort(__float2half_rn(sameBits<float>(narrow)))
+                        : static_cast<std::uint16_t>(narrow));
         else
-            store<InVolume>(sameBits<uint2>(std::uint64_t{bits}), texel);
+            take(sameBits<uint2>(std::uint64_t{bits}));
     }
 
-    template <bool InVolume, class Scalar>
+    template <bool InVolume = false, class Scalar>
     __device__ void store(const Scalar& scalar, const Int3& texel) const {
         if (!InVolume && kind == ArrayKind::Linear)
             *reinterpret_cast<Scalar*>(first + texel.as<std::int64_t>().dot(strides)) = scalar;

@@ -46,16 +46,16 @@ __global__ void fieldKernel(const __grid_constant__ FieldJob job, FieldQuantity 
             quantity, job.components, grid, [&](const Int3& at) { return job.vectorAt<Real>(at); }, texel);
         if (sizeof(Real) == 4 && job.results == 3) {
             const auto [x, y, z] = result.template as<float>();
-            job.out[0].store<false>(float4{x, y, z}, texel);
+            job.out[0].store(float4{x, y, z}, texel);
             return;
         }
         UNROLL
         for (int channel = 0; channel < 3; ++channel) {
             if (channel >= job.results) break;
             if (job.out[channel].bytes == 4)
-                job.out[channel].store<false>(static_cast<float>(result[channel]), texel);
+                job.out[channel].store(static_cast<float>(result[channel]), texel);
             else
-                job.out[channel].store<false>(sameBits<uint2>(static_cast<double>(result[channel])), texel);
+                job.out[channel].store(sameBits<uint2>(static_cast<double>(result[channel])), texel);
         }
     });
 }

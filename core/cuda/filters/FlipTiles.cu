@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(flipThreads)
     UNROLL for (int index = 0; index < flipTexelsEach; ++index) {
         const int place = thread + (index * flipThreads);
         const Int3 texel = corner + Int3{place % flipWidth, place / flipWidth, 0};
-        if (texel.x < job.box.end.x && texel.y < job.box.end.y) job.out.store<false>(errors[index], texel);
+        if (texel.x < job.box.end.x && texel.y < job.box.end.y) job.out.store(errors[index], texel);
     }
 }
 

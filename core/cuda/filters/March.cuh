@@ -14,13 +14,10 @@ inline int marchingRadius(const Window& window, const OperationArgs& job) {
     const int side = window.size.x;
     const bool isCube = side % 2 == 1 && window == Window::centred({side, side, side});
     const ChannelTexture channel = DeviceStorage::of(*job.in().storage).channel(0);
-    // In linear memory, offsets within a plane have 32 bits.
-    const LinearTexels& linear = channel.linear;
-    const bool isLinearVolume =
-        hasColumns(channel) && linear.last.z > 0 &&
-        (std::abs(linear.strides.x) * linear.last.x) + (std::abs(linear.strides.y) * linear.last.y) <
-            (1LL << 31);
-    const bool writesLinear = DeviceStorage::of(*job.out).channel(0).kind == ArrayKind::Linear;
+    const ChannelTexture result = DeviceStorage::of(*job.out).channel(0);
+    const bool isLinearVolume = hasColumns(channel) && channel.linear.last.z > 0 &&
+                                channel.linear.hasNarrowStrides() && result.linear.hasNarrowStrides();
+    const bool writesLinear = result.kind == ArrayKind::Linear;
     const bool isPlain =
         job.in().storage->shape().channels == 1 && (writesLinear ? isLinearVolume : channel.isPlain);
     return isCube && isPlain && bytesOf(job.out->shape().type) <= 4 ? side / 2 : 0;
@@ -30,8 +27,10 @@ template <class Coding>
 struct MarchJob : ChannelJob<Coding> {
     MarchJob(const OperationArgs& job, int channel, const Border& border, const Coding& coding)
         : ChannelJob<Coding>(job, channel, border, coding),
-
-          texture(DeviceStorage::of(*job.in().storage).endlessTexture(channel, border.mode)) {
+          texture(DeviceStorage::of(*job.in().storage).endlessTexture(channel, border.mode)),
+          source{this->in.channel.linear.first, this->in.channel.linear.strides.template as<int>()},
+          target{this->out.first, this->out.strides.template as<int>()},
+          sourceBytes(this->in.channel.linear.bytes) {
         for (int axis = 0; axis < 3; ++axis) texelSize[axis] = 1 / static_cast<float>(this->in.size[axis]);
     }
     bool isLinear() const { return texture == 0; }
@@ -39,9 +38,12 @@ struct MarchJob : ChannelJob<Coding> {
     /// Writes one value, with no code for the other kind of memory.
     template <bool IsLinear>
     __device__ void store(typename Coding::Value value, const Int3& texel) const {
-        ChannelWriter writer = this->out;
-        writer.kind = IsLinear ? ArrayKind::Linear : ArrayKind::Volume;
-        writer.write<!IsLinear>(this->in.coding, value, texel);
+        this->out.encode(this->in.coding, value, [&]<class Scalar>(const Scalar& scalar) {
+            if constexpr (IsLinear)
+                *reinterpret_cast<Scalar*>(target.addressOf(texel)) = scalar;
+            else
+                this->out.template store<true>(scalar, texel);
+        });
     }
 
     /// The first texel of this block's result.
@@ -54,6 +56,10 @@ struct MarchJob : ChannelJob<Coding> {
     /// memory has no texture.
     cudaTextureObject_t texture;
     Float3 texelSize;
+    /// The input and the result, if they are in linear memory.
+    NarrowStrides source;
+    NarrowStrides target;
+    int sourceBytes;
     int planesPerBlock = 0;
 };
 
@@ -79,13 +85,11 @@ public:
                 isBeyond(first.y + m_row + (index * rowsAtOnce), job.in.size.y))
                 m_beyond |= 1U << index;
         if constexpr (IsLinear) {
-            const auto offsetOf = [&](int axis, int index) {
-                return max(addressed(index, job.in.size[axis], job.in.mode), 0) *
-                       static_cast<int>(linear().strides[axis]);
-            };
-            if (threadIdx.x < rows)
-                rowOffsets()[threadIdx.x] = offsetOf(1, first.y + static_cast<int>(threadIdx.x));
-            m_columnOffset = offsetOf(0, first.x + m_column);
+            if (m_column == 0 && m_row < rowsAtOnce) {
+                UNROLL for (int index = 0; index < fetches; ++index) ownRows().indices[index] =
+                    inside(1, first.y + m_row + (index * rowsAtOnce));
+            }
+            m_top = job.source.along(0, job.source.first, inside(0, first.x + m_column));
             __syncthreads();
         }
         if (m_row < rowsAtOnce) fetch();
@@ -98,7 +102,7 @@ public:
         Value* const own = &plane[(m_row * Pitch) + m_column];
         constexpr std::ptrdiff_t stride = std::ptrdiff_t{rowsAtOnce} * Pitch;
         const ChannelReader<Coding>& in = m_job->in;
-        if constexpr (IsLinear) widenEach(linear().type, m_bits);
+        if (IsLinear && m_job->sourceBytes != 4) widenEach(in.channel.linear.type, m_bits);
         const std::array<Value, fetches> values = decodedEach(in.coding, m_bits);
         UNROLL
         for (int index = 0; index < fetches; ++index) own[index * stride] = values[index];
@@ -113,26 +117,33 @@ public:
     }
 
 private:
-    __device__ static bool isBeyond(int index, int length) { return index < 0 || index >= length; }
+    struct alignas(16) Rows {
+        std::array<int, fetches> indices;
+    };
 
-    __device__ const LinearTexels& linear() const { return m_job->in.channel.linear; }
+    __device__ static bool isBeyond(int index, int length) {
+        return static_cast<unsigned int>(index) >= static_cast<unsigned int>(length);
+    }
 
-    /// The offset of each of the tile's rows in a plane of linear memory, with the border applied. Registers
-    /// for them would spill.
-    __device__ static int* rowOffsets() {
-        static_assert(rows <= Threads);
-        __shared__ std::array<int, rows> offsets;
-        return offsets.data();
+    /// Applies the border to an index. Where that gives the fill, any texel may be read.
+    __device__ int inside(int axis, int index) const {
+        const int length = m_job->in.size[axis];
+        return isBeyond(index, length) ? max(addressed(index, length, m_job->in.mode), 0) : index;
+    }
+
+    /// The rows of linear memory that this thread fetches from. Registers for them would spill.
+    __device__ Rows& ownRows() const {
+        __shared__ std::array<Rows, rowsAtOnce> all;
+        return all[m_row];
     }
 
     __device__ void fetch() {
         if constexpr (IsLinear) {
-            const int depth = m_job->in.size.z;
-            const int z = isBeyond(m_z, depth) ? max(addressed(m_z, depth, m_job->in.mode), 0) : m_z;
-            const std::byte* const column = linear().first + (z * linear().strides.z) + m_columnOffset;
-            m_bits = loadEach<fetches>(linear().bytes, [&](int index) {
-                return column + rowOffsets()[m_row + (index * rowsAtOnce)];
-            });
+            const NarrowStrides& source = m_job->source;
+            std::byte* const column = source.along(2, m_top, inside(2, m_z));
+            const Rows own = ownRows();
+            m_bits = loadEach<fetches>(
+                m_job->sourceBytes, [&](int index) { return source.along(1, column, own.indices[index]); });
         } else {
             const float z = centreOf(m_z) * m_job->texelSize.z;
             UNROLL
@@ -146,10 +157,10 @@ private:
     const MarchJob<Coding>* m_job;
     int m_column;
     int m_row;
-    /// The first fetch's coordinates in a texture, or its column's offset in linear memory.
+    /// The first fetch's coordinates in a texture, or the top of its column in linear memory.
     float m_x;
     float m_y;
-    int m_columnOffset = 0;
+    std::byte* m_top = nullptr;
     /// The plane that is in flight.
     int m_z;
     std::array<std::uint32_t, fetches> m_bits{};

@@ -38,7 +38,9 @@ struct ScalarRows {
         movesQuads = surface != 0 && kind != ArrayKind::Row && surfacesMoveQuads();
     }
     ScalarRows(const LinearTexels& texels, ScalarType scalar)
-        : linear(texels), kind(ArrayKind::Linear), type(scalar), bytes(bytesOf(scalar)),
+        : linear(texels), rowStride(static_cast<int>(texels.strides.y)),
+          planeStride(static_cast<int>(texels.strides.z)), kind(ArrayKind::Linear), type(scalar),
+          bytes(bytesOf(scalar)),
           signBit(traitsOf(scalar).kind == ScalarKind::Signed && bytes < 4 ? 1U << ((8 * bytes) - 1) : 0),
           movesQuads(bytes < 8 || texels.isDense) {}
 
@@ -103,6 +105,9 @@ struct ScalarRows {
     }
 
     LinearTexels linear;
+    /// The strides of dense memory.
+    int rowStride = 0;
+    int planeStride = 0;
     cudaSurfaceObject_t surface = 0;
     ArrayKind kind = ArrayKind::Volume;
     ScalarType type = ScalarType::Float32;
@@ -119,7 +124,8 @@ private:
                                         std::conditional_t<sizeof(Word) == 8, std::uint16_t, std::uint8_t>>;
 
     __device__ std::byte* denseAddress(const Int3& at, int scalarBytes) const {
-        return linear.addressOf({0, at.y, at.z}) + (std::int64_t{at.x} * scalarBytes);
+        const NarrowStrides dense{linear.first, {scalarBytes, rowStride, planeStride}};
+        return dense.along(0, dense.along(1, dense.along(2, dense.first, at.z), at.y), at.x);
     }
     __device__ std::byte* texelAddress(const Int3& at) const {
         return linear.addressOf({at.x >> linear.channelBits, at.y, at.z});

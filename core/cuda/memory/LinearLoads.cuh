@@ -6,6 +6,22 @@
 
 namespace texelscope::cuda {
 
+/// Linear memory whose strides have 32 bits, so that each axis adds one instruction to an address.
+struct NarrowStrides {
+    /// The compiler would regroup a plain sum of products into multiplications of 64 bits, which take five.
+    __device__ std::byte* along(int axis, std::byte* address, int steps) const {
+        asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(address) : "r"(steps), "r"(strides[axis]));
+        __builtin_assume(__isGlobal(address));
+        return address;
+    }
+    __device__ std::byte* addressOf(const Int3& at) const {
+        return along(2, along(1, along(0, first, at.x), at.y), at.z);
+    }
+
+    std::byte* first = nullptr;
+    Int3 strides;
+};
+
 /// Loads several scalars of up to 32 bits. The test of their size comes first, so that all are under way at
 /// once.
 template <int Count, class AddressOf>

@@ -13,7 +13,8 @@ LinearTexels::LinearTexels(const LentTexels& texels, const ImageShape& shape, in
             (lane / lanes * strides.x) + (lane % lanes < channels ? lane % lanes * texels.channelStride : 0);
     const std::int64_t alignment = std::min(4 * bytes, 16);
     isDense = channels == lanes && strides.x == std::int64_t{lanes} * bytes && laneOffsets[0] == bytes &&
-              (std::bit_cast<std::int64_t>(first) | strides.y | strides.z) % alignment == 0;
+              (std::bit_cast<std::int64_t>(first) | strides.y | strides.z) % alignment == 0 &&
+              hasNarrowStrides();
 }
 
 LinearTexels LinearTexels::channel(int index) const {

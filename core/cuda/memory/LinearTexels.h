@@ -14,6 +14,9 @@ struct LinearTexels {
     /// The texels of one channel alone.
     LinearTexels channel(int index) const;
 
+    /// Whether the strides fit `NarrowStrides`.
+    bool hasNarrowStrides() const { return strides.as<int>().as<std::int64_t>() == strides; }
+
     constexpr std::byte* addressOf(const Int3& texel) const {
         return first + (texel.x * strides.x) + (texel.y * strides.y) + (texel.z * strides.z);
     }
@@ -30,7 +33,8 @@ struct LinearTexels {
     std::uint8_t channels = 0;
     /// A texel has 2 to the power of this many lanes.
     std::uint8_t channelBits = 0;
-    /// Whether the lanes of a row lie side by side, so that one aligned access moves four.
+    /// Whether the lanes of a row lie side by side, so that one aligned access moves four, and the strides
+    /// are narrow.
     bool isDense = false;
 };
 
