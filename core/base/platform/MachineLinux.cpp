@@ -43,7 +43,7 @@ MemoryAmounts hostMemory() {
 }
 
 std::string processorName() {
-    const std::string name = procValue("/proc/cpuinfo", "model name");
+    static const std::string name = procValue("/proc/cpuinfo", "model name");
     return name.empty() ? "Processor" : name;
 }
 
