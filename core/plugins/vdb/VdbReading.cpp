@@ -28,18 +28,6 @@ std::map<std::string, std::string> nextMetadata(VdbStream& in) {
     return texts;
 }
 
-/// The active box that a writer has noted, as in "[-4, 0, 2]".
-std::optional<Region> notedBoxIn(std::map<std::string, std::string>& metadata) {
-    Region box;
-    for (const auto& [key, corner] : {std::pair("file_bbox_min", &box.begin), {"file_bbox_max", &box.end}}) {
-        std::istringstream text(metadata[key]);
-        for (int axis = 0; axis < 3; ++axis) text.ignore() >> (*corner)[axis];
-        if (!text || lengthOf(corner->as<double>()) > 0x1p32) return std::nullopt;
-    }
-    box.end = box.end + Index3{1, 1, 1};
-    return box;
-}
-
 void placeInWorld(GridFacts& facts, const openvdb::math::Transform& transform) {
     const auto fromVdb = [](const openvdb::Vec3d& vector) {
         return Real3{vector.x(), vector.y(), vector.z()};
@@ -71,7 +59,8 @@ OpenedTree openTreeOf(const StoredTree& stored, ScalarType type) {
     opened.grid = {.facts = {.type = type,
                              .channels = static_cast<std::int64_t>(sizeof(T)) / bytesOf(type),
                              .isMask = type == ScalarType::UInt8,
-                             .background = VdbTreeReader<T>(stored).background()},
+                             .background = VdbTreeReader<T>(stored).background(),
+                             .activeBox = VdbTreeReader<T>(stored).activeBox()},
                    .readTree = [walk = opened.walk](
                                    const std::function<void()>& checkpoint) { return walk(checkpoint).tree; },
                    .readLeaves =
@@ -81,7 +70,8 @@ OpenedTree openTreeOf(const StoredTree& stored, ScalarType type) {
     return opened;
 }
 
-/// A tree of a type without numbers gets no channels and no functions.
+/// A tree of a type without numbers gets no channels and no functions. The box comes from the tree, since a
+/// writer may keep the stale one in the metadata of the grid that it has read.
 OpenedTree openTree(StoredTree stored, const std::string& type) {
     stored.isTopologyOnly = type == "mask";
     if (type == "float") return openTreeOf<float>(stored, ScalarType::Float32);
@@ -141,22 +131,16 @@ private:
                                       type)
                            : m_trees[parent];
         SparseGrid grid = tree.grid;
-        std::optional<Region> box = notedBoxIn(metadata);
         const bool mustFindEnd = !m_hasOffsets && parent.empty();
         if (mustFindEnd && !tree.walk)
             throw std::runtime_error("it was written as a stream, and has a grid of the type " + type);
-        if (tree.walk && (!box || mustFindEnd)) {
-            const WalkedTree walked = tree.walk([] {});
-            box = walked.activeBox;
-            if (mustFindEnd) m_in.moveTo(walked.end);
-        }
+        if (mustFindEnd) m_in.moveTo(tree.walk([] {}).end);
         if (m_hasOffsets && end < m_in.position()) throw std::runtime_error("a grid ends before it begins");
         if (m_hasOffsets) m_in.moveTo(end);
 
         GridFacts& facts = grid.facts;
         facts.name = uniqueName.substr(0, uniqueName.find('\x1e'));
         facts.typeName = type;
-        facts.activeBox = box.value_or(Region());
         placeInWorld(facts, transform);
         describe(facts, std::move(metadata));
         return grid;

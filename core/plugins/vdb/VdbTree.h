@@ -24,7 +24,6 @@ struct StoredTree {
 /// What a walk through a stored tree finds.
 struct WalkedTree {
     SparseTree tree;
-    Region activeBox;
     /// The offset of what follows the tree.
     std::int64_t end = 0;
 };
@@ -43,16 +42,15 @@ public:
 
     VoxelBytes background() const { return voxelBytesOf(m_background); }
 
+    /// Finds the box around the active voxels, from the nodes' masks alone.
+    Region activeBox() {
+        m_wantsTree = false;
+        walkRoot([] {});
+        return m_activeBox;
+    }
+
     WalkedTree walk(const std::function<void()>& checkpoint) {
-        const auto tiles = m_in.next<std::uint32_t>();
-        const auto children = m_in.next<std::uint32_t>();
-        for (std::uint32_t tile = 0; tile < tiles; ++tile) {
-            const Index3 origin = nextOrigin();
-            const T value = nextValue();
-            addTile(origin, rootTileSide, value, m_in.next<char>() != 0);
-        }
-        for (std::uint32_t child = 0; child < children; ++child)
-            walkNode<5>(nextOrigin(), rootTileSide, checkpoint);
+        walkRoot(checkpoint);
         for (SparseTree::Leaf& leaf : m_walked.tree.leaves) {
             checkpoint();
             leaf.offset = m_in.position();
@@ -81,18 +79,14 @@ private:
 
     Index3 nextOrigin() { return m_in.next<Vector3<std::int32_t>>().template as<std::int64_t>(); }
 
-    void include(const Region& box) {
-        Region& all = m_walked.activeBox;
-        if (all.empty()) all = box;
-        for (int axis = 0; axis < 3; ++axis) {
-            all.begin[axis] = std::min(all.begin[axis], box.begin[axis]);
-            all.end[axis] = std::max(all.end[axis], box.end[axis]);
-        }
+    static Region cubeAt(const Index3& origin, std::int64_t side) {
+        return Region::whole({side, side, side}).shifted(origin);
     }
 
     void addTile(const Index3& origin, std::int64_t side, const T& value, bool isActive) {
-        if (isActive) include(Region::whole({side, side, side}).shifted(origin));
-        if (voxelBytesOf(value) != background()) m_walked.tree.addTile(origin, side, voxelBytesOf(value));
+        if (isActive) m_activeBox = m_activeBox.united(cubeAt(origin, side));
+        if (m_wantsTree && voxelBytesOf(value) != background())
+            m_walked.tree.addTile(origin, side, voxelBytesOf(value));
     }
 
     template <class Mask>
@@ -148,15 +142,23 @@ private:
     }
 
     void walkLeaf(const Index3& origin) {
-        m_walked.tree.leaves.push_back({origin});
+        if (m_wantsTree) m_walked.tree.leaves.push_back({origin});
         const auto active = nextMask<LeafMask>();
-        const Region& known = m_walked.activeBox;
-        const auto isKnown = [&](int axis) {
-            return origin[axis] >= known.begin[axis] && origin[axis] + leafSide <= known.end[axis];
-        };
-        if (isKnown(0) && isKnown(1) && isKnown(2)) return;
+        if (m_wantsTree || m_activeBox.contains(cubeAt(origin, leafSide))) return;
         for (auto voxel = active.beginOn(); voxel; ++voxel)
-            include(Region::texel(origin + childPlace(voxel.pos(), leafSide)));
+            m_activeBox = m_activeBox.united(Region::texel(origin + childPlace(voxel.pos(), leafSide)));
+    }
+
+    void walkRoot(const std::function<void()>& checkpoint) {
+        const auto tiles = m_in.next<std::uint32_t>();
+        const auto children = m_in.next<std::uint32_t>();
+        for (std::uint32_t tile = 0; tile < tiles; ++tile) {
+            const Index3 origin = nextOrigin();
+            const T value = nextValue();
+            addTile(origin, rootTileSide, value, m_in.next<char>() != 0);
+        }
+        for (std::uint32_t child = 0; child < children; ++child)
+            walkNode<5>(nextOrigin(), rootTileSide, checkpoint);
     }
 
     /// Walks an internal node, which has 2 to the power of `Bits` children along each side.
@@ -167,7 +169,11 @@ private:
         const auto children = nextMask<Mask>();
         const auto active = nextMask<Mask>();
         std::vector<T> values(Mask::SIZE);
-        readValues(active, values.data());
+        readValues(active, m_wantsTree ? values.data() : nullptr);
+        if (Bits == 4 && !m_wantsTree && m_activeBox.contains(cubeAt(origin, side))) {
+            m_in.moveTo(m_in.position() + (children.countOn() * (leafVoxels / 8)));
+            return;
+        }
         const std::int64_t childSide = side >> Bits;
         for (openvdb::Index index = 0; index < Mask::SIZE; ++index) {
             const Index3 corner = origin + (childPlace(index, Mask::DIM) * childSide);
@@ -187,7 +193,9 @@ private:
     StoredTree m_stored;
     VdbStream m_in;
     T m_background{};
+    bool m_wantsTree = true;
     WalkedTree m_walked;
+    Region m_activeBox;
 };
 
 }  // namespace texelscope

@@ -57,7 +57,15 @@ public:
 
     Region activeBox() const {
         const NanoNode<Root> root(m_bytes, m_root);
-        return {indexOfCoord(root->mBBox.min()), indexOfCoord(root->mBBox.max()) + Index3{1, 1, 1}};
+        Region box{indexOfCoord(root->mBBox.min()), indexOfCoord(root->mBBox.max()) + Index3{1, 1, 1}};
+        if (!root->mBBox.empty()) return box;
+        // A grid that was built without statistics has no box, so it gets that of its leaves and tiles.
+        box = {};
+        const SparseTree tree = walk([] {});
+        for (const SparseTree::Leaf& leaf : tree.leaves)
+            box = box.united(Region::whole({leafSide, leafSide, leafSide}).shifted(leaf.origin));
+        for (const SparseTree::Tile& tile : tree.tiles) box = box.united(tile.box);
+        return box;
     }
 
     SparseTree walk(const std::function<void()>& checkpoint) const {

@@ -64,6 +64,27 @@ for grid in vdb.readAll('all.vdb')[0]:
                 opened(file, "solid", {}).kind == ValueKind::Mask);
     }
 
+    void aStaleBoxInTheMetadataCropsNothing() {
+        python(R"(
+import struct
+stored = bytearray(open('all.vdb', 'rb').read())
+value = stored.index(b'vec3i', stored.index(b'file_bbox_max')) + len('vec3i') + 4
+stored[value:value + 12] = struct.pack('<3i', -20, 0, 0)
+open('stale.vdb', 'wb').write(stored)
+)");
+        QVERIFY(valuesOf(opened("stale.vdb", "ball", {})) == expectedOf("ball"));
+    }
+
+    void aNanoGridWithoutStatisticsHasAllItsLeaves() {
+        withOpenVdb(R"(
+grid = vdb.FloatGrid()
+grid.copyFromArray(np.full((16, 8, 8), 3, 'f4'), ijk=(-8, 0, 8))
+vdb.write('leaves.vdb', [grid])
+)");
+        QCOMPARE(runProgram("nanovdb_convert", {"--stats", "none", "leaves.vdb", "bare.nvdb"}).status, 0);
+        QCOMPARE(valuesOf(opened("bare.nvdb")), Values(1024, 3));
+    }
+
     void quantisedGridsAreWithinTheirStep() {
         for (const auto& [option, step] :
              {std::pair("--fp4", 0.75 / 15), {"--fp8", 0.75 / 255}, {"--fp16", 2e-5}, {"--fpN", 0.05}}) {
