@@ -27,6 +27,8 @@ struct Geometry {
     /// Whether the world's y and z point up the screen, as on a map, and not down it, as in a picture.
     bool yUp = false;
     bool zUp = false;
+    /// Whether the 3D view stands the volume on its y, as graphics does, and not on its z.
+    bool standsOnY = false;
     /// The factor by which views stretch the world's z. No measurement or computation uses it.
     double exaggeration = 1;
 

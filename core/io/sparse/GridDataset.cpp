@@ -31,7 +31,7 @@ Dataset datasetOfGrid(const SparseGrid& grid) {
                     .metadata = metadataOfGrid(facts)};
     dataset.layout.image = {.channels = facts.channels, .type = facts.type};
     for (int axis = 0; axis < 3; ++axis) dataset.geometry.setStep(axis, facts.indexToWorld.axes[axis]);
-    dataset.geometry.yUp = true;
+    dataset.geometry.yUp = dataset.geometry.standsOnY = true;
     dataset.isColour = facts.channels == 4 && facts.type == ScalarType::UInt8;
     if (facts.channels == 3) dataset.channelNames = {"x", "y", "z"};
     if (const double band = std::abs(backgroundOf(facts).front());

@@ -26,6 +26,7 @@ Json jsonOf(const Geometry& geometry) {
             {"oriented", geometry.oriented},
             {"y_up", geometry.yUp},
             {"z_up", geometry.zUp},
+            {"stands_on_y", geometry.standsOnY},
             {"spacing_assumed", geometry.spacingAssumed},
             {"origin_assumed", geometry.originAssumed}};
 }
@@ -38,7 +39,8 @@ Geometry geometryIn(const nlohmann::json& object) {
                       .spacingAssumed = object.value("spacing_assumed", !object.contains("spacing")),
                       .originAssumed = object.value("origin_assumed", !object.contains("origin")),
                       .yUp = object.value("y_up", false),
-                      .zUp = object.value("z_up", false)};
+                      .zUp = object.value("z_up", false),
+                      .standsOnY = object.value("stands_on_y", false)};
     for (int axis = 0; axis < 3; ++axis) {
         if (object.contains("direction"))
             geometry.direction[axis] = vectorOf(object.at("direction").at(axis));

@@ -95,10 +95,10 @@ double stretchOf(const Dataset& dataset, int across, int down) {
 Transform sceneOf(const Dataset& dataset) {
     const Geometry& geometry = dataset.geometry;
     const auto signOf = [&](bool up) { return up || geometry.oriented ? 1.0 : -1.0; };
-    // The scene's z is up. The volumes of graphics stand on their y.
-    const bool standsOnY = dataset.provenance && dataset.provenance->format.find("VDB") != std::string::npos;
-    const Transform upright = standsOnY ? Transform{{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}}
-                                        : Transform::scaling({1, signOf(geometry.yUp), signOf(geometry.zUp)});
+    // The scene's z is up.
+    const Transform upright = geometry.standsOnY
+                                  ? Transform{{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}}
+                                  : Transform::scaling({1, signOf(geometry.yUp), signOf(geometry.zUp)});
     return upright * stepsOf(evenGeometry(dataset), {1, stretchOf(dataset, 0, 1), stretchOf(dataset, 0, 2)}) *
            fractionsToIndices(dataset);
 }

@@ -81,6 +81,7 @@ void describeGeometry(const JsonArchive& place, Geometry& geometry) {
     place["origin_assumed"].flag(geometry.originAssumed);
     place["y_up"].flag(geometry.yUp);
     place["z_up"].flag(geometry.zUp);
+    place["stands_on_y"].flag(geometry.standsOnY);
 }
 
 }  // namespace
