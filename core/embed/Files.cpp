@@ -8,8 +8,10 @@
 #include "core/io/Save.h"
 #include "core/io/formats/raw/Raw.h"
 
+#include "core/base/Machine.h"
 #include "core/base/Waiting.h"
 #include <fmt/format.h>
+#include <thread>
 
 namespace texelscope::embed {
 namespace {
@@ -52,6 +54,24 @@ struct Reading {
     Selection selection{.level = 0};
 };
 
+/// Joins neighbouring slabs of an image up to a number of texels. A remote store serves a large region with
+/// fewer requests.
+std::vector<Piece> joinedSlabs(const std::vector<Piece>& slabs, std::int64_t mostTexels) {
+    std::vector<Piece> joined;
+    for (const Piece& slab : slabs) {
+        if (!joined.empty() && joined.back().image == slab.image) {
+            Region& last = joined.back().region;
+            const Region both = last.united(slab.region);
+            if (both.texels() == last.texels() + slab.region.texels() && both.texels() <= mostTexels) {
+                last = both;
+                continue;
+            }
+        }
+        joined.push_back(slab);
+    }
+    return joined;
+}
+
 }  // namespace
 
 void interrupt(const Task& task) {
@@ -92,23 +112,29 @@ void read(const Result& opened, const Array& out, const Caller& caller) {
     const ImageShape& shape = layout.image;
     const WritableBytes all(static_cast<std::byte*>(out.data), layout.checkedBytes());
     dataset.source->prepare(caller.task);
-    const std::vector<Piece> slabs = slabsOf(dataset, layout.subresources());
-    const auto readSlab = [&](const Piece& piece) {
+    std::vector<Piece> slabs = slabsOf(dataset, layout.subresources());
+    const auto bytesOfSlab = [&](const Piece& piece) {
         const auto& [place, region] = piece;
         const std::int64_t image =
             (((place.layer * layout.faces) + place.face) * layout.frames) + place.frame;
-        dataset.source->read(place, region,
-                             all.subspan((image * shape.bytes()) +
-                                             (shape.region().offsetOf(region.begin) * shape.texelBytes()),
-                                         region.texels() * shape.texelBytes()));
+        return all.subspan((image * shape.bytes()) +
+                               (shape.region().offsetOf(region.begin) * shape.texelBytes()),
+                           region.texels() * shape.texelBytes());
+    };
+    const auto readSlab = [&](const Piece& piece) {
+        const auto& [place, region] = piece;
+        dataset.source->read(place, region, bytesOfSlab(piece));
     };
     if (!isRemote(dataset)) {
         caller.task.forEach(slabs, readSlab);
         return;
     }
+    slabs = joinedSlabs(slabs, (std::int64_t{256} << 20) / shape.texelBytes());
     runAsync(caller.task, [&] {
         const auto readOne = [&](std::size_t index) {
             caller.task.report(index, slabs.size());
+            // The system clears the slab's pages while the first requests are on their way.
+            const std::jthread clearing(populatePages, bytesOfSlab(slabs[index]));
             readSlab(slabs[index]);
         };
         forEachAtOnce(slabs.size(), readOne);

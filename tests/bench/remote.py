@@ -44,6 +44,7 @@ def time_remote(programs: Path, folder: Path, window: Callable[..., Any]) -> Non
     os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
 
     def without_cache(work: Callable[[], Any]) -> tuple[float, Any]:
+        time.sleep(1)  # The last run may still be writing to its cache.
         shutil.rmtree(folder / "cache/texelscope", ignore_errors=True)
         start = time.perf_counter()
         result = work()

@@ -10,9 +10,11 @@ namespace texelscope::test {
 /// A web server on loopback for the current folder. store_server.py lists its settings.
 class StoreServer {
 public:
-    StoreServer() {
+    /// With the file of a key and its certificate, the server speaks HTTPS.
+    explicit StoreServer(const QStringList& certificate = {})
+        : m_scheme(certificate.isEmpty() ? "http" : "https") {
         m_process.start(qEnvironmentVariable("TEXELSCOPE_PYTHON", TEXELSCOPE_PYTHON),
-                        {"-c", resourceText("store_server.py")});
+                        QStringList{"-c", resourceText("store_server.py")} + certificate);
         m_port = nextLine().trimmed().toStdString();
     }
     StoreServer(const StoreServer&) = delete;
@@ -23,7 +25,7 @@ public:
     }
 
     std::string url(std::string_view path = {}) const {
-        return fmt::format("http://127.0.0.1:{}/{}", m_port, path);
+        return fmt::format("{}://127.0.0.1:{}/{}", m_scheme, m_port, path);
     }
 
     /// Changes some settings, given as JSON. Returns the requests since the last call, each as its method,
@@ -41,6 +43,7 @@ private:
         return m_process.readLine();
     }
 
+    std::string m_scheme;
     QProcess m_process;
     std::string m_port;
 };

@@ -1,11 +1,13 @@
 """Serves the current folder on loopback with ranges, delay and faults, and prints its port.
 
 Each line of its input is a JSON object that changes its settings. It answers with the requests since the last line.
+With an argument, it speaks HTTPS with the key and the certificate in that file.
 """
 
 import json
 import os
 import re
+import ssl
 import sys
 import threading
 import time
@@ -71,6 +73,10 @@ class Handler(SimpleHTTPRequestHandler):
 
 ThreadingHTTPServer.request_queue_size = 256
 server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+if len(sys.argv) > 1:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(sys.argv[1])
+    server.socket = context.wrap_socket(server.socket, server_side=True)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 print(server.server_port, flush=True)
 for line in sys.stdin:

@@ -2,11 +2,13 @@
 #include "core/base/Text.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <ctime>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 
 namespace texelscope {
 namespace {
@@ -52,6 +54,17 @@ void* allocatePages(std::int64_t size) {
     if (pages == MAP_FAILED) return nullptr;
     madvise(pages, size, MADV_HUGEPAGE);  // Faulting in 4 KiB pages takes longer than filling them.
     return pages;
+}
+
+void yieldToOtherThreads() {
+    setpriority(PRIO_PROCESS, gettid(), PRIO_MAX);
+}
+
+void populatePages(std::span<std::byte> memory) {
+    void* first = memory.data();
+    std::size_t size = memory.size();
+    if (std::align(sysconf(_SC_PAGESIZE), 1, first, size) != nullptr)
+        madvise(first, size, MADV_POPULATE_WRITE);
 }
 
 void freePages(void* pages, std::int64_t size) {

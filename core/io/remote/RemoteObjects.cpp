@@ -75,12 +75,14 @@ std::optional<ObjectBytes> RemoteObjects::cached(const std::string& key,
     return whole;
 }
 
-std::optional<ObjectBytes>
+std::shared_ptr<const ObjectBytes>
 RemoteObjects::download(const std::string& key, const std::optional<ByteRange>& range, bool isGuess) const {
     std::optional<HttpResponse> response =
         m_endpoint.get({.key = key, .range = rangeHeaderOf(range), .isGuess = isGuess});
-    if (!response) return std::nullopt;
-    ObjectBytes object{std::move(response->body), versionSinceOpening(*response)};
+    if (!response) return nullptr;
+    const auto shared = std::make_shared<const ObjectBytes>(
+        ObjectBytes{std::move(response->body), versionSinceOpening(*response)});
+    const ObjectBytes& object = *shared;
     const bool isPart = response->status == 206;
     if (isPart) {
         const std::string sent = response->header("content-range");
@@ -93,11 +95,12 @@ RemoteObjects::download(const std::string& key, const std::optional<ByteRange>& 
                             fmt::format("the server sent another part of \"{}\" than was asked for.", key));
     }
     if (!object.version.stamp.empty())
-        m_cache.store(cacheKeyOf(key, isPart ? range : std::nullopt), std::as_bytes(std::span(object.bytes)),
-                      object.version.stamp);
-    if (range && !isPart)
-        object.bytes = object.bytes.substr(startWithin(*range, std::ssize(object.bytes), key), range->size);
-    return object;
+        m_cache.storeAsync(cacheKeyOf(key, isPart ? range : std::nullopt), {shared, &object.bytes},
+                           object.version.stamp);
+    if (!range || isPart) return shared;
+    return std::make_shared<const ObjectBytes>(
+        ObjectBytes{object.bytes.substr(startWithin(*range, std::ssize(object.bytes), key), range->size),
+                    object.version});
 }
 
 std::optional<ObjectBytes> RemoteObjects::confirmed(const std::string& key,
@@ -116,13 +119,9 @@ std::optional<ObjectBytes> RemoteObjects::confirmed(const std::string& key,
 
 std::shared_ptr<const ObjectBytes>
 RemoteObjects::once(const std::string& cacheKey,
-                    const std::function<std::optional<ObjectBytes>()>& fetch) const {
-    const auto share = [&fetch] {
-        std::optional<ObjectBytes> object = fetch();
-        return object ? std::make_shared<const ObjectBytes>(std::move(*object)) : nullptr;
-    };
+                    const std::function<std::shared_ptr<const ObjectBytes>()>& fetch) const {
     std::unique_lock lock(m_mutex);
-    const auto [entry, isFirst] = m_underWay.try_emplace(cacheKey, std::async(std::launch::deferred, share));
+    const auto [entry, isFirst] = m_underWay.try_emplace(cacheKey, std::async(std::launch::deferred, fetch));
     const auto result = entry->second;
     lock.unlock();
     result.wait();
@@ -137,7 +136,7 @@ std::shared_ptr<const ObjectBytes>
 RemoteObjects::read(const std::string& key, const std::optional<ByteRange>& range, bool isGuess) const {
     return once(cacheKeyOf(key, range), [&] {
         std::optional<ObjectBytes> kept = confirmed(key, range);
-        return kept ? std::move(kept) : download(key, range, isGuess);
+        return kept ? std::make_shared<const ObjectBytes>(std::move(*kept)) : download(key, range, isGuess);
     });
 }
 
@@ -145,8 +144,8 @@ std::shared_ptr<const ObjectBytes> RemoteObjects::readMore(const std::string& ke
                                                            const ObjectVersion& known) const {
     return once(cacheKeyOf(key, range), [&] {
         if (std::optional<ObjectBytes> kept = cached(key, range); kept && kept->version.stamp == known.stamp)
-            return kept;
-        std::optional<ObjectBytes> fresh = download(key, range, false);
+            return std::make_shared<const ObjectBytes>(std::move(*kept));
+        std::shared_ptr<const ObjectBytes> fresh = download(key, range, false);
         if (!fresh || fresh->version.entityTag != known.entityTag || fresh->version.size != known.size ||
             (!known.stamp.empty() && fresh->version.stamp != known.stamp))
             failAsStale();

@@ -52,15 +52,15 @@ public:
 
 private:
     /// Runs `fetch`, or waits for its result if another thread is running it for the same bytes.
-    std::shared_ptr<const ObjectBytes> once(const std::string& cacheKey,
-                                            const std::function<std::optional<ObjectBytes>()>& fetch) const;
+    std::shared_ptr<const ObjectBytes>
+    once(const std::string& cacheKey, const std::function<std::shared_ptr<const ObjectBytes>()>& fetch) const;
     /// The cached bytes, if the server confirms their version.
     std::optional<ObjectBytes> confirmed(const std::string& key, const std::optional<ByteRange>& range) const;
     std::string cacheKeyOf(const std::string& key, const std::optional<ByteRange>& range) const;
     /// The cached bytes, with the stamp that they had.
     std::optional<ObjectBytes> cached(const std::string& key, const std::optional<ByteRange>& range) const;
-    std::optional<ObjectBytes> download(const std::string& key, const std::optional<ByteRange>& range,
-                                        bool isGuess) const;
+    std::shared_ptr<const ObjectBytes> download(const std::string& key, const std::optional<ByteRange>& range,
+                                                bool isGuess) const;
     ObjectVersion versionSinceOpening(const HttpResponse& response) const;
     [[noreturn]] void failAsStale() const;
 

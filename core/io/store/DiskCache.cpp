@@ -1,5 +1,6 @@
 #include "core/io/store/DiskCache.h"
 
+#include "core/base/Chores.h"
 #include "core/base/Digest.h"
 #include "core/base/Environment.h"
 #include "core/base/Errors.h"
@@ -43,6 +44,21 @@ void trimFolder(const std::filesystem::path& folder, std::int64_t limit) {
     }
 }
 
+void writeEntry(const std::filesystem::path& path, std::string_view bytes, std::string_view stamp) {
+    const std::filesystem::path staged = fmt::format("{}.{}", path.string(), std::random_device()());
+    failureOf([&] {
+        std::ofstream file(staged, std::ios::binary);
+        makePrivate(staged);
+        if ((file << digestOf(bytes) << stamp << '\n' << bytes).flush()) rename(staged, path);
+    });
+    std::error_code ignored;
+    remove(staged, ignored);
+}
+
+std::int64_t sizeOfEntry(std::size_t bytes, std::string_view stamp) {
+    return static_cast<std::int64_t>(digestLength + stamp.size() + 1 + bytes);
+}
+
 }  // namespace
 
 DiskCache::DiskCache(std::string_view name)
@@ -55,6 +71,7 @@ std::filesystem::path DiskCache::pathOf(const std::string& key) const {
 std::optional<DiskCache::Entry> DiskCache::load(const std::string& key) const {
     constexpr std::int64_t longestLine = 1024;
     const std::filesystem::path path = pathOf(key);
+    finishChores(path);
     std::error_code ignored;
     if (!exists(path, ignored)) return std::nullopt;
     std::optional<Entry> found;
@@ -76,7 +93,8 @@ bool DiskCache::load(const std::string& key, WritableBytes out) const {
     return true;
 }
 
-void DiskCache::makeRoomFor(std::int64_t bytes) const {
+bool DiskCache::makeRoomFor(std::int64_t bytes) const {
+    if (bytes > m_limit) return false;
     // Listing a folder takes long, so each listing clears room for many entries. Other processes may write
     // too, so the folder is listed again after a sixteenth of its limit has been written.
     static std::mutex mutex;
@@ -84,27 +102,31 @@ void DiskCache::makeRoomFor(std::int64_t bytes) const {
     const std::scoped_lock lock(mutex);
     std::int64_t& room = rooms[m_folder];
     if (std::error_code ignored; room < bytes || !exists(m_folder, ignored)) {
-        createPrivateFolder(m_folder);
+        room = 0;
+        if (failureOf([&] {
+                createPrivateFolder(m_folder);
+                trimFolder(m_folder, m_limit - std::max(bytes, m_limit / 16));
+            }))
+            return false;
         room = std::max(bytes, m_limit / 16);
-        trimFolder(m_folder, m_limit - room);
     }
     room -= bytes;
+    return true;
 }
 
-void DiskCache::store(const std::string& key, Bytes bytes, std::string_view stamp) const {
-    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    const std::string line = fmt::format("{}{}\n", digestOf(text), stamp);
-    if (std::ssize(line) + std::ssize(text) > m_limit) return;
+void DiskCache::store(const std::string& key, Bytes bytes) const {
+    if (makeRoomFor(sizeOfEntry(bytes.size(), {})))
+        writeEntry(pathOf(key), {reinterpret_cast<const char*>(bytes.data()), bytes.size()}, {});
+}
+
+void DiskCache::storeAsync(const std::string& key, std::shared_ptr<const std::string> bytes,
+                           std::string stamp) const {
+    const std::int64_t size = sizeOfEntry(bytes->size(), stamp);
+    if (!makeRoomFor(size)) return;
     const std::filesystem::path path = pathOf(key);
-    const std::filesystem::path staged = fmt::format("{}.{}", path.string(), std::random_device()());
-    failureOf([&] {
-        makeRoomFor(std::ssize(line) + std::ssize(text));
-        std::ofstream file(staged, std::ios::binary);
-        makePrivate(staged);
-        if ((file << line << text).flush()) rename(staged, path);
+    postChore(path, size, [path, bytes = std::move(bytes), stamp = std::move(stamp)] {
+        writeEntry(path, *bytes, stamp);
     });
-    std::error_code ignored;
-    remove(staged, ignored);
 }
 
 }  // namespace texelscope

@@ -3,6 +3,7 @@
 #include "core/base/HostBuffer.h"
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -28,12 +29,16 @@ public:
     std::optional<Entry> load(const std::string& key) const;
     /// Fills `out` from the entry with this key, and returns whether that succeeded.
     bool load(const std::string& key, WritableBytes out) const;
-    /// Keeps bytes, with a line that says which version of them they are.
-    void store(const std::string& key, Bytes bytes, std::string_view stamp = {}) const;
+    void store(const std::string& key, Bytes bytes) const;
+    /// Keeps bytes without waiting for their file. The stamp is a line that says which version of them they
+    /// are.
+    void storeAsync(const std::string& key, std::shared_ptr<const std::string> bytes,
+                    std::string stamp) const;
 
 private:
     std::filesystem::path pathOf(const std::string& key) const;
-    void makeRoomFor(std::int64_t bytes) const;
+    /// Returns false if the bytes cannot be kept.
+    bool makeRoomFor(std::int64_t bytes) const;
 
     std::filesystem::path m_folder;
     std::int64_t m_limit;

@@ -35,6 +35,15 @@ private Q_SLOTS:
         QVERIFY2(finest.size() < chunks / 4, qPrintable(finest.join('\n')));
     }
 
+    void aCommandLeavesAllItsDownloadsInTheCache() {
+        QCOMPARE(runProgram("find", {"wide.zarr", "-exec", "touch", "-d", "yesterday", "{}", "+"}).status, 0);
+        StoreServer server;
+        for (const bool isFirst : {true, false}) {
+            QCOMPARE(texelscope("stats " + QString::fromStdString(server.url("wide.zarr"))).status, 0);
+            QCOMPARE(server.set().filter("GET /wide.zarr/0/0").isEmpty(), !isFirst);
+        }
+    }
+
     void aWorkspaceAsksBeforeItConnectsAndKeepsNoSecret() {
         StoreServer server;
         {

@@ -6,6 +6,15 @@
 #include <tbb/task_arena.h>
 
 namespace texelscope {
+namespace {
+
+void requireWithinShard(const ZarrChunks::IndexEntry& range, std::int64_t shardBytes,
+                        const std::string& key) {
+    if (const auto [offset, size] = range; offset < 0 || size < 1 || size > shardBytes - offset)
+        throw BadData("the index of " + key + " is damaged, or the shard is truncated.");
+}
+
+}  // namespace
 
 std::shared_ptr<const ObjectBytes> RemoteChunks::readUnsharded(const Shape& file) const {
     const auto readWith = [&](char separator, bool isGuess) {
@@ -73,8 +82,7 @@ std::vector<RemoteChunks::Run> RemoteChunks::runsOf(const std::string& key,
     std::vector<Run> runs;
     for (const auto& chunk : written) {
         const auto [offset, size] = chunk.first;
-        if (offset < 0 || size < 1 || size > index.get().version.size.value_or(maxImageBytes) - offset)
-            throw BadData("the index of " + key + " is damaged, or the shard is truncated.");
+        requireWithinShard(chunk.first, index.get().version.size.value_or(maxImageBytes), key);
         if (runs.empty() || offset - runs.back().range.offset > runs.back().range.size + widestGap ||
             runs.back().range.size > longestRun)
             runs.push_back({key, index, {offset, 0}});
@@ -83,6 +91,26 @@ std::vector<RemoteChunks::Run> RemoteChunks::runsOf(const std::string& key,
         run.chunks.push_back(chunk);
     }
     return runs;
+}
+
+void RemoteChunks::downloadShard(const std::string& key, std::span<const Shape* const> places,
+                                 const ChunkedArray::TakeChunk& take) const {
+    const std::shared_ptr<const ObjectBytes> shard = m_objects->read(key, std::nullopt);
+    const Bytes stored = shard ? bytesOfText(shard->bytes) : Bytes();
+    const auto part = [&](const ZarrChunks::IndexEntry& range) {
+        requireWithinShard(range, std::ssize(stored), key);
+        return stored.subspan(range[0], range[1]);
+    };
+    std::vector<ZarrChunks::IndexEntry> entries;
+    if (const std::int64_t bytes = m_chunks.indexBytes(); shard) {
+        const Bytes index = part({m_chunks.indexFirst ? 0 : std::ssize(stored) - bytes, bytes});
+        namingChunk(key, [&] { entries = m_chunks.decodeIndex(index); });
+    }
+    for (const Shape* const place : places) {
+        const std::int64_t entry = m_chunks.locate(*place).second;
+        const bool isWritten = shard && !ZarrChunks::isUnwritten(entries[entry]);
+        deliver(*place, isWritten ? std::optional(part(entries[entry])) : std::nullopt, take);
+    }
 }
 
 void RemoteChunks::deliver(const Shape& place, std::optional<Bytes> stored,
@@ -117,6 +145,17 @@ void RemoteChunks::download(std::span<const Shape> places, std::size_t atOnce,
         byKey[pathIn(m_chunks.path, m_chunks.keyOf(m_chunks.locate(place).first, m_separator))].push_back(
             &place);
     const std::vector<std::pair<std::string, std::vector<const Shape*>>> shards(byKey.begin(), byKey.end());
+    // Whole shards need no round trip for their index. A few of them arrive sooner as many ranges, though.
+    constexpr std::size_t fewestWholeAtOnce = 8;
+    const std::size_t perShard = productOf(m_chunks.shard);
+    if (std::min(shards.size(), atOnce / perShard) >= fewestWholeAtOnce &&
+        shards.size() * perShard == places.size()) {
+        const auto fetchShard = [&](std::size_t shard) {
+            downloadShard(shards[shard].first, shards[shard].second, take);
+        };
+        forEachAtOnce(shards.size(), fetchShard, atOnce / perShard);
+        return;
+    }
     std::vector<std::vector<Run>> runsOfShards(shards.size());
     forEachAtOnce(
         shards.size(),

@@ -37,6 +37,9 @@ private:
     /// Groups the wanted chunks of one shard into runs, and passes on those that were never written.
     std::vector<Run> runsOf(const std::string& key, std::span<const Shape* const> places,
                             const ChunkedArray::TakeChunk& take) const;
+    /// Fetches a shard with its index in one request, and passes on the wanted chunks.
+    void downloadShard(const std::string& key, std::span<const Shape* const> places,
+                       const ChunkedArray::TakeChunk& take) const;
     /// Passes on a chunk's stored bytes, or the fill value if there are none.
     void deliver(const Shape& place, std::optional<Bytes> stored, const ChunkedArray::TakeChunk& take) const;
 

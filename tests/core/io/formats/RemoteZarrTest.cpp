@@ -1,3 +1,4 @@
+#include "core/base/Chores.h"
 #include "core/data/sources/Selection.h"
 #include "core/io/Save.h"
 #include "tests/support/Reading.h"
@@ -60,6 +61,7 @@ json.dump({'zarr_format': 2}, open('image.zarr/labels/.zgroup', 'w'))
     }
 
     void init() {
+        finishChores();
         std::filesystem::remove_all("texelscope/remote");
         forgetAws();
     }
@@ -93,6 +95,21 @@ json.dump({'zarr_format': 2}, open('image.zarr/labels/.zgroup', 'w'))
         }
     }
 
+    void httpsNeedsATrustedCertificate() {
+        QCOMPARE(
+            runProgram("openssl",
+                       QString("req -x509 -newkey rsa:2048 -nodes -keyout own.pem -out own.pem -subj /CN=own "
+                               "-addext subjectAltName=IP:127.0.0.1")
+                           .split(' '))
+                .status,
+            0);
+        const StoreServer server({"own.pem"});
+        VERIFY_CONTAINS(errorFromReading(server.url("shards.zarr")), "certificate");
+        qputenv("CURL_CA_BUNDLE", "own.pem");
+        const auto restore = qScopeGuard([] { qunsetenv("CURL_CA_BUNDLE"); });
+        QCOMPARE(valuesOf(opened(server.url("shards.zarr"))), ramp(1536));
+    }
+
     void onlyA404IsTheFillValue() {
         StoreServer server;
         QCOMPARE(valuesOf(opened(server.url("group.zarr/holes"))), (Values{1, 1, 7, 7}));
@@ -119,6 +136,29 @@ json.dump({'zarr_format': 2}, open('image.zarr/labels/.zgroup', 'w'))
         QCOMPARE(valuesOf(selected(shards, {.region = Region{{0, 0, 5}, {16, 12, 7}}})), ramp(384, 960));
         QCOMPARE(server.set(), (QStringList{"GET /shards.zarr/c/1/0/0?key=1 bytes=-64 ",
                                             "GET /shards.zarr/c/1/0/0?key=1 bytes=384-1151 "}));
+    }
+
+    void manyWholeShardsTakeOneRequestEach() {
+        python(R"(
+import json, os, struct
+os.makedirs('many.zarr/c')
+for shard in range(8):
+    second = struct.pack('<2q', -1, -1) if shard == 3 else struct.pack('<2q', 33, 1)
+    open(f'many.zarr/c/{shard}', 'wb').write(struct.pack('<2q', 32, 1) + second + bytes([2 * shard, 2 * shard + 1]))
+codec = {'chunk_shape': [1], 'codecs': ['bytes'], 'index_codecs': ['bytes'], 'index_location': 'start'}
+json.dump({'zarr_format': 3, 'shape': [18], 'data_type': 'uint8', 'fill_value': 99, 'chunk_key_encoding': {'name': 'default'},
+           'chunk_grid': {'configuration': {'chunk_shape': [2]}}, 'codecs': [{'name': 'sharding_indexed', 'configuration': codec}]},
+          open('many.zarr/zarr.json', 'w'))
+)");
+        StoreServer server;
+        const Dataset many = opened(server.url("many.zarr"));
+        server.set();
+        Values expected = ramp(18);
+        expected[7] = expected[16] = expected[17] = 99;
+        QCOMPARE(valuesOf(many), expected);
+        QCOMPARE(server.set().size(), 9);
+        std::filesystem::resize_file("many.zarr/c/5", 33);
+        VERIFY_CONTAINS(errorFromReading(server.url("many.zarr")), "the shard is truncated");
     }
 
     void theCacheServesOnlyWhatHasNotChanged() {
