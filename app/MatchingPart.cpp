@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/engine/analysis/ChannelPairs.h"
+#include "core/engine/analysis/comparison/ChannelPairs.h"
 #include <algorithm>
 #include <cmath>
 

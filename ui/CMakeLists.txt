@@ -14,7 +14,7 @@ file(GLOB shaders CONFIGURE_DEPENDS ${resources}/shaders/*)
 qt_add_resources(texelscope_ui own PREFIX / BASE ${resources} FILES ${shaders} ${resources}/theme.qss ${resources}/texelscope.svg)
 set(looks ${PROJECT_SOURCE_DIR}/core/scene/looks)
 qt_add_resources(texelscope_ui colouring PREFIX /shaders BASE ${looks} FILES ${looks}/Colouring.glsl)
-set(kernels ${PROJECT_SOURCE_DIR}/core/kernels)
+set(kernels ${PROJECT_SOURCE_DIR}/core/kernels/drawing)
 qt_add_resources(texelscope_ui labels PREFIX /shaders BASE ${kernels} FILES ${kernels}/LabelColour.glsl)
 
 # Icons come from the system's packages. The style sheet needs icons in a colour that suits both themes.

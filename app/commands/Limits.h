@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/Command.h"
-#include "core/engine/analysis/ComparisonReport.h"
+#include "core/engine/analysis/comparison/ComparisonReport.h"
 
 namespace texelscope {
 

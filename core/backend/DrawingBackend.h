@@ -3,8 +3,8 @@
 #include "core/backend/Storage.h"
 #include "core/backend/TextureUnit.h"
 #include "core/base/Task.h"
-#include "core/kernels/Paths.h"
-#include "core/kernels/Slice.h"
+#include "core/kernels/drawing/Paths.h"
+#include "core/kernels/drawing/Slice.h"
 
 namespace texelscope {
 

@@ -1,4 +1,4 @@
-#include "core/kernels/Flip.h"
+#include "core/kernels/filters/Flip.h"
 #include <algorithm>
 #include <cfloat>
 #include <numeric>

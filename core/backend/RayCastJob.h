@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/backend/Storage.h"
-#include "core/kernels/Rays.h"
+#include "core/kernels/drawing/Rays.h"
 
 #include <algorithm>
 

@@ -2,11 +2,11 @@
 
 #include "core/backend/Storage.h"
 #include "core/data/Number.h"
-#include "core/kernels/Area.h"
-#include "core/kernels/Binning.h"
-#include "core/kernels/ErrorSums.h"
-#include "core/kernels/Moments.h"
-#include "core/kernels/Similarity.h"
+#include "core/kernels/filters/Similarity.h"
+#include "core/kernels/reductions/Area.h"
+#include "core/kernels/reductions/Binning.h"
+#include "core/kernels/reductions/ErrorSums.h"
+#include "core/kernels/reductions/Moments.h"
 
 namespace texelscope {
 

@@ -3,7 +3,7 @@
 #include "core/base/HostBuffer.h"
 #include "core/data/Encoding.h"
 #include "core/data/Layout.h"
-#include "core/kernels/Sampler.h"
+#include "core/kernels/drawing/Sampler.h"
 
 namespace texelscope {
 

@@ -1,8 +1,8 @@
 #include "core/base/Text.h"
 #include "core/embed/EngineLease.h"
 #include "core/embed/Inputs.h"
-#include "core/engine/analysis/ComparisonReport.h"
 #include "core/engine/analysis/ObjectTable.h"
+#include "core/engine/analysis/comparison/ComparisonReport.h"
 #include "core/engine/steps/Filters.h"
 
 #include <bit>

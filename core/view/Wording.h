@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/Number.h"
-#include "core/kernels/Span.h"
+#include "core/kernels/drawing/Span.h"
 
 #include <QString>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/analysis/Comparison.h"
+#include "core/engine/analysis/comparison/Comparison.h"
 #include "ui/document/Document.h"
 #include "ui/document/Jobs.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/scene/items/Space.h"
 #include "core/view/Wording.h"
-#include "ui/controllers/Renderer.h"
+#include "ui/controllers/drawing/Renderer.h"
 
 namespace texelscope {
 namespace {

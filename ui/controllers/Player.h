@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/Renderer.h"
+#include "ui/controllers/drawing/Renderer.h"
 #include "ui/document/Document.h"
 
 #include <QTimer>

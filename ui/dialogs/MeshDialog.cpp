@@ -5,7 +5,7 @@
 #include "core/scene/items/ItemObjects.h"
 #include "core/scene/looks/Shading.h"
 #include "ui/controls/Controls.h"
-#include "ui/session/Exporter.h"
+#include "ui/session/saving/Exporter.h"
 
 #include "core/scene/items/Scene.h"
 #include <QDialogButtonBox>

@@ -5,7 +5,7 @@
 #include "core/engine/graph/Filtered.h"
 #include "core/io/textures/TextureWriting.h"
 #include "ui/controls/Controls.h"
-#include "ui/session/Exporter.h"
+#include "ui/session/saving/Exporter.h"
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QPushButton>

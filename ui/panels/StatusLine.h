@@ -2,8 +2,8 @@
 
 #include "ui/controllers/Hardware.h"
 #include "ui/controllers/Probe.h"
-#include "ui/controllers/Renderer.h"
-#include "ui/controllers/VolumeRenderer.h"
+#include "ui/controllers/drawing/Renderer.h"
+#include "ui/controllers/drawing/VolumeRenderer.h"
 #include "ui/document/Document.h"
 #include "ui/document/Jobs.h"
 

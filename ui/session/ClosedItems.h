@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Workspaces.h"
+#include "ui/session/saving/Workspaces.h"
 
 #include <deque>
 

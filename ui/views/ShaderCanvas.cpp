@@ -54,7 +54,7 @@ QByteArray fragmentSource(const QString& shader, const std::string& ocio) {
         "\nvec3 ocioDisplayed(Curve curve, vec3 light) { return throughOcio(vec4(light, 1.0)).rgb; }\n";
     return shaderFile(shader + ".frag")
         .replace("#include \"Colouring.glsl\"", shaderFile("Colouring.glsl") + ocioDisplayed)
-        .replace("#include \"core/kernels/LabelColour.glsl\"", shaderFile("LabelColour.glsl"));
+        .replace("#include \"core/kernels/drawing/LabelColour.glsl\"", shaderFile("LabelColour.glsl"));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/kernels/Coding.h"
-#include "core/kernels/ObjectOperation.h"
+#include "core/kernels/filters/ObjectOperation.h"
 #include <algorithm>
 #include <array>
 #include <vector>

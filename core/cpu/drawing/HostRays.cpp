@@ -3,7 +3,7 @@
 #include "core/backend/RayCastJob.h"
 #include "core/cpu/Lanes.h"
 #include "core/data/VisitScalar.h"
-#include "core/kernels/RayLayers.h"
+#include "core/kernels/drawing/RayLayers.h"
 
 #include <tbb/parallel_for.h>
 

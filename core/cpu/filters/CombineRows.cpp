@@ -1,8 +1,8 @@
 #include "core/cpu/filters/CombineRows.h"
 
 #include "core/cpu/Lanes.h"
-#include "core/kernels/Separable.h"
-#include "core/kernels/SortingNetworks.h"
+#include "core/kernels/filters/Separable.h"
+#include "core/kernels/filters/SortingNetworks.h"
 
 namespace texelscope {
 namespace {

@@ -2,7 +2,7 @@
 #include "core/cpu/filters/HostOperations.h"
 #include "core/cpu/filters/Rows.h"
 #include "core/data/VisitScalar.h"
-#include "core/kernels/ProgramMachine.h"
+#include "core/kernels/filters/ProgramMachine.h"
 #include <tbb/parallel_for.h>
 
 namespace texelscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernels/Warp.h"
+#include "core/kernels/filters/Warp.h"
 
 #include <algorithm>
 #include <limits>

@@ -2,7 +2,7 @@
 
 #include "core/backend/Storage.h"
 #include "core/data/VisitScalar.h"
-#include "core/kernels/Area.h"
+#include "core/kernels/reductions/Area.h"
 
 namespace texelscope {
 

@@ -1,5 +1,5 @@
 #include "core/cuda/blocks/DeviceBlocks.h"
-#include "core/cuda/filters/ScalarRows.cuh"
+#include "core/cuda/filters/quads/ScalarRows.cuh"
 #include "core/kernels/blocks/Decoders.h"
 #include "core/kernels/blocks/Encoders.h"
 

@@ -3,7 +3,7 @@
 #include "core/backend/RayCastJob.h"
 #include "core/cuda/drawing/RayCaster.h"
 #include "core/cuda/filters/Channels.cuh"
-#include "core/kernels/RayWalk.h"
+#include "core/kernels/drawing/RayWalk.h"
 
 namespace texelscope::cuda {
 

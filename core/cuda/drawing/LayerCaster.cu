@@ -1,5 +1,5 @@
 #include "core/cuda/drawing/ArrayVolume.cuh"
-#include "core/kernels/RayLayers.h"
+#include "core/kernels/drawing/RayLayers.h"
 
 namespace texelscope::cuda {
 namespace {

@@ -1,5 +1,5 @@
 #include "core/cuda/drawing/ArrayVolume.cuh"
-#include "core/kernels/RayObjects.h"
+#include "core/kernels/drawing/RayObjects.h"
 
 #include <cub/warp/warp_reduce.cuh>
 

@@ -2,7 +2,7 @@
 #include "core/cuda/blocks/DeviceBlocks.h"
 #include "core/cuda/filters/Fields.h"
 #include "core/cuda/filters/Operations.h"
-#include "core/cuda/filters/UserKernels.h"
+#include "core/cuda/filters/user/UserKernels.h"
 #include "core/cuda/memory/DeviceStorage.h"
 
 namespace texelscope::cuda {

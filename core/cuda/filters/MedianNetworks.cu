@@ -1,5 +1,5 @@
 #include "core/cuda/filters/Operations.h"
-#include "core/cuda/filters/Tiles.cuh"
+#include "core/cuda/filters/quads/Tiles.cuh"
 
 namespace texelscope::cuda {
 namespace {

@@ -1,5 +1,5 @@
 #include "core/cuda/filters/Operations.h"
-#include "core/cuda/filters/SharedBox.cuh"
+#include "core/cuda/filters/quads/SharedBox.cuh"
 #include <cub/block/block_radix_sort.cuh>
 
 namespace texelscope::cuda {

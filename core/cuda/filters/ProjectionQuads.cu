@@ -1,5 +1,5 @@
 #include "core/cuda/filters/Operations.h"
-#include "core/cuda/filters/QuadReader.cuh"
+#include "core/cuda/filters/quads/QuadReader.cuh"
 
 namespace texelscope::cuda {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/cuda/filters/Operations.h"
-#include "core/cuda/filters/QuadJob.cuh"
-#include "core/cuda/filters/SharedBox.cuh"
 #include "core/cuda/filters/Sliding.cuh"
+#include "core/cuda/filters/quads/QuadJob.cuh"
+#include "core/cuda/filters/quads/SharedBox.cuh"
 
 namespace texelscope::cuda {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/cuda/filters/March.cuh"
 #include "core/cuda/filters/Operations.h"
-#include "core/cuda/filters/Quads.cuh"
+#include "core/cuda/filters/quads/Quads.cuh"
 
 // A plane is filtered in shared memory along x and then y. The result goes into the running totals of every
 // output plane that it touches, which live in registers.

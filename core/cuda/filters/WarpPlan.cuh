@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cuda/filters/QuadJob.cuh"
+#include "core/cuda/filters/quads/QuadJob.cuh"
 
 namespace texelscope::cuda {
 

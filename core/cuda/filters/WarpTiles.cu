@@ -1,6 +1,6 @@
 #include "core/cuda/filters/Operations.h"
-#include "core/cuda/filters/Tiles.cuh"
 #include "core/cuda/filters/WarpPlan.cuh"
+#include "core/cuda/filters/quads/Tiles.cuh"
 
 namespace texelscope::cuda {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/backend/objects/BitMask.h"
-#include "core/cuda/filters/ScalarRows.cuh"
+#include "core/cuda/filters/quads/ScalarRows.cuh"
 #include "core/cuda/memory/LinearDownloads.h"
 #include "core/cuda/objects/ScratchPool.h"
 #include <cub/device/device_scan.cuh>

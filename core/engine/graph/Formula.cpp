@@ -1,7 +1,7 @@
 #include "core/engine/graph/Formula.h"
 #include "core/base/Errors.h"
 #include "core/engine/graph/ProgramCompiler.h"
-#include "core/kernels/ProgramMachine.h"
+#include "core/kernels/filters/ProgramMachine.h"
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <map>

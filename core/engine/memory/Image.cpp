@@ -2,7 +2,7 @@
 
 #include "core/base/Timeline.h"
 #include "core/data/sources/Source.h"
-#include "core/kernels/Macrocells.h"
+#include "core/kernels/drawing/Macrocells.h"
 
 namespace texelscope {
 

@@ -1,7 +1,7 @@
 #include "core/engine/render/VolumePicture.h"
 
 #include "core/engine/DeviceContext.h"
-#include "core/kernels/Macrocells.h"
+#include "core/kernels/drawing/Macrocells.h"
 
 namespace texelscope {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/base/Text.h"
 #include "core/data/sources/Channels.h"
 #include "core/data/sources/Conversion.h"
-#include "core/engine/analysis/ChannelPairs.h"
+#include "core/engine/analysis/comparison/ChannelPairs.h"
 #include "core/engine/graph/Formula.h"
 #include "core/engine/steps/Common.h"
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/steps/Common.h"
-#include "core/kernels/Sampler.h"
+#include "core/kernels/drawing/Sampler.h"
 
 // What the steps that read between texels share.
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/geometry/Affine.h"
-#include "core/kernels/Area.h"
+#include "core/kernels/reductions/Area.h"
 
 #include <string>
 

@@ -1,8 +1,8 @@
 #include "core/scene/items/Pairing.h"
 
 #include "core/data/geometry/Alignment.h"
-#include "core/engine/analysis/ChannelPairs.h"
-#include "core/engine/analysis/Comparison.h"
+#include "core/engine/analysis/comparison/ChannelPairs.h"
+#include "core/engine/analysis/comparison/Comparison.h"
 #include "core/engine/steps/Filters.h"
 #include "core/scene/items/Space.h"
 #include "core/scene/items/ViewAnchor.h"

@@ -180,7 +180,7 @@ PURE Real3 displayed(IN(Curve) curve, Real3 light) {
 
 // ---- Labels ----
 
-#include "core/kernels/LabelColour.glsl"
+#include "core/kernels/drawing/LabelColour.glsl"
 
 PURE Real3 labelColour(float value) {
     return Real3(labelLight(value, 0), labelLight(value, 1), labelLight(value, 2));

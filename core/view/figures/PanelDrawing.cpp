@@ -1,6 +1,6 @@
 #include "core/view/figures/PanelDrawing.h"
 #include "core/engine/analysis/Description.h"
-#include "core/kernels/Span.h"
+#include "core/kernels/drawing/Span.h"
 #include "core/scene/items/Space.h"
 #include "core/view/Wording.h"
 #include "core/view/figures/Contours.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernels/Rays.h"
+#include "core/kernels/drawing/Rays.h"
 #include "core/scene/looks/ColourMaps.h"
 #include "core/scene/looks/Colouring.h"
 #include "core/scene/rasters/Raster.h"

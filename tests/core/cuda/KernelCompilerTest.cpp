@@ -1,4 +1,4 @@
-#include "core/cuda/filters/KernelCompiler.h"
+#include "core/cuda/filters/user/KernelCompiler.h"
 #include "core/engine/steps/Filters.h"
 #include "tests/support/Fixtures.h"
 

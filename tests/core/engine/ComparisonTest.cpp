@@ -1,4 +1,4 @@
-#include "core/engine/analysis/Comparison.h"
+#include "core/engine/analysis/comparison/Comparison.h"
 #include "tests/support/Textures.h"
 
 namespace texelscope::test {

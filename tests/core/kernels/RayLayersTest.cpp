@@ -1,4 +1,4 @@
-#include "core/kernels/FoldedIds.h"
+#include "core/kernels/filters/FoldedIds.h"
 #include "core/scene/looks/Shading.h"
 #include "tests/support/Budgets.h"
 #include "tests/support/Volumes.h"

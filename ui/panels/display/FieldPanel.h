@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/controllers/Flow.h"
 #include "ui/controllers/Hardware.h"
 #include "ui/controllers/Measurer.h"
+#include "ui/controllers/drawing/Flow.h"
 #include "ui/controls/Form.h"
 #include "ui/controls/SliderField.h"
 #include "ui/document/Document.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/Thumbnails.h"
+#include "ui/controllers/drawing/Thumbnails.h"
 #include "ui/session/LayerEditor.h"
 #include <QAbstractListModel>
 
