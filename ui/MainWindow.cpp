@@ -1,36 +1,20 @@
 #include "ui/MainWindow.h"
 
 #include "core/view/Wording.h"
+#include "ui/Docks.h"
 #include "ui/controls/Controls.h"
 #include "ui/controls/FocusGuard.h"
 #include "ui/dialogs/QuestionBox.h"
 #include "ui/dialogs/RawDialog.h"
 #include "ui/menus/Actions.h"
-#include "ui/panels/ComparePanel.h"
-#include "ui/panels/InfoPanel.h"
 #include "ui/panels/MessageBar.h"
-#include "ui/panels/SamplerPanel.h"
 #include "ui/panels/StatusLine.h"
-#include "ui/panels/TexelsPanel.h"
-#include "ui/panels/device/DevicePanel.h"
-#include "ui/panels/device/MemoryPanel.h"
-#include "ui/panels/device/TimelinePanel.h"
-#include "ui/panels/display/DisplayPanel.h"
-#include "ui/panels/display/FieldPanel.h"
-#include "ui/panels/display/VolumePanel.h"
-#include "ui/panels/filters/FiltersPanel.h"
 #include "ui/views/Welcome.h"
 
 #include "core/base/Url.h"
-#include "core/scene/items/ItemObjects.h"
 #include "ui/browser/TextureBrowser.h"
 #include "ui/controls/WheelGuard.h"
-#include "ui/dialogs/Dialogs.h"
-#include "ui/panels/layers/LayersPanel.h"
-#include "ui/panels/objects/ObjectsPanel.h"
-#include "ui/panels/textures/BlockPanel.h"
-#include "ui/panels/textures/CompressionCard.h"
-#include <QDockWidget>
+#include "ui/dialogs/FileDialogs.h"
 #include <QDropEvent>
 #include <QMenu>
 #include <QMimeData>
@@ -70,7 +54,14 @@ MainWindow::MainWindow(Workbench& bench)
                                 bench.probe, bench.jobs));
 
     const auto* const actions = new Actions(bench, *this, *m_views);
-    addPanels(*actions);
+    m_docks = new Docks(*this, bench, *actions);
+    QMenu& menu = actions->windowMenu();
+    menu.addSeparator();
+    menu.addAction(tr("&Free Up Memory"), &bench.hardware, &Hardware::freeMemory);
+    menu.addAction(tr("&Reset Layout"), this, [this] {
+        m_browserSwitch->setChecked(false);
+        m_docks->resetLayout();
+    });
     addBrowser(*actions);
     new FocusGuard(*this, [this] {
         if (m_views->isVisible()) m_views->focusMainPane();
@@ -91,85 +82,13 @@ MainWindow::MainWindow(Workbench& bench)
     new WheelGuard(this);
     if (!restoreGeometry(bench.preferences.value("geometry").toByteArray()))
         resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
-    resetLayout();
+    m_docks->resetLayout();
     restoreState(bench.preferences.value("layout").toByteArray(), layoutVersion);
     // The side docks keep their height beside the table, whatever a stored layout says of the corners.
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     showItem();
     showTitle();
-}
-
-void MainWindow::addPanels(const Actions& actions) {
-    Workbench& bench = *m_bench;
-    QMenu& menu = actions.windowMenu();
-    auto* const layers = new LayersPanel(bench.document, bench.loader, bench.layers, bench.closed,
-                                         bench.thumbnails, bench.messages, actions.layerMenu());
-    addPanel("layers", tr("Layers"), layers, menu);
-    connect(layers, &LayersPanel::neededHeightChanged, this, &MainWindow::fitLayers, Qt::QueuedConnection);
-    addPanel("display", tr("Display"),
-             new DisplayPanel(bench.document, bench.analysis, bench.ranges, bench.jobs, bench.messages),
-             menu);
-    QDockWidget* const filters = addPanel(
-        "filters", tr("Filters"),
-        new FiltersPanel(
-            bench.document, bench.stacks, bench.kernels, bench.recovery, bench.loader, bench.analysis,
-            bench.messages, actions.filterActions(), actions.exportAction(),
-            new CompressionCard(bench.document, bench.comparer, bench.jobs, actions.exportTextureAction())),
-        menu);
-    addPanel("volume", tr("3D"), scrolling(new VolumePanel(bench.document, bench.analysis, bench.messages)),
-             menu);
-    addPanel("field", tr("Field"),
-             scrolling(new FieldPanel(bench.document, bench.hardware, bench.measurer, bench.loader,
-                                      bench.flow, bench.messages)),
-             menu);
-    QDockWidget* const measure =
-        addPanel("measure", tr("Measure"),
-                 scrolling(new MeasurePanel(bench.document, bench.measurer, bench.timeCourse, bench.messages,
-                                            actions.measureActions())),
-                 menu);
-    const QDockWidget* const sampler = addPanel(
-        "sampler", tr("Sampler"),
-        scrolling(new SamplerPanel(bench.document, bench.cursor, bench.sampleProbe, bench.messages)), menu);
-    connect(addPanel("compare", tr("Compare"),
-                     scrolling(new ComparePanel(bench.document, bench.comparer, bench.extremes,
-                                                actions.exportErrorAction())),
-                     menu),
-            &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
-    connect(&bench.extremes, &ExtremeFinder::started, this, [this] {
-        m_isDismissed["compare"] = false;
-        showOccasionalPanels();
-        m_docks["compare"]->raise();
-    });
-    auto* const block = new BlockPanel(bench.document, bench.cursor, bench.jobs);
-    connect(addPanel("block", tr("Block"), scrolling(block), menu), &QDockWidget::visibilityChanged, block,
-            &BlockPanel::setWanted);
-    addPanel("info", tr("Info"), new InfoPanel(bench.document, bench.loader, bench.analysis, bench.messages),
-             menu);
-    auto* const texels = new TexelsPanel(bench.document, bench.cursor, bench.jobs);
-    connect(addPanel("texels", tr("Texels"), texels, menu), &QDockWidget::visibilityChanged, texels,
-            &TexelsPanel::setWanted);
-    connect(sampler, &QDockWidget::visibilityChanged, &bench.sampleProbe, &SampleProbe::setWanted);
-    addPanel("memory", tr("Memory"), new MemoryPanel(bench.hardware, bench.messages), menu);
-    addPanel("device", tr("Device"), new DevicePanel(bench.hardware), menu);
-    auto* const timeline = new TimelinePanel;
-    connect(addPanel("timeline", tr("Timeline"), timeline, menu), &QDockWidget::visibilityChanged, timeline,
-            &TimelinePanel::setWanted);
-    QDockWidget* const objects = addPanel(
-        "objects", tr("Objects"),
-        new ObjectsPanel(bench.document, bench.stacks, bench.objects, bench.messages,
-                         *actions.filterActions().copyMeasureCommand, *actions.filterActions().exportObjects),
-        menu);
-    connect(objects, &QDockWidget::visibilityChanged, &bench.objects, &ObjectFinder::setWanted);
-
-    menu.addSeparator();
-    menu.addAction(tr("&Free Up Memory"), &bench.hardware, &Hardware::freeMemory);
-    menu.addAction(tr("&Reset Layout"), this, &MainWindow::resetLayout);
-    connect(&bench.stacks, &StackEditor::added, filters, &QWidget::show);
-    connect(&bench.stacks, &StackEditor::added, filters, &QWidget::raise);
-    connect(measure, &QDockWidget::visibilityChanged, &bench.timeCourse, &TimeCourse::setWanted);
-    connect(&bench.measurer, &Measurer::added, measure, &QWidget::show);
-    connect(&bench.measurer, &Measurer::added, measure, &QWidget::raise);
 }
 
 void MainWindow::addBrowser(const Actions& actions) {
@@ -198,76 +117,16 @@ void MainWindow::addBrowser(const Actions& actions) {
 void MainWindow::showBrowser(bool shown) {
     if (shown) {
         m_layoutBeforeBrowsing = saveState(layoutVersion);
-        for (const auto& [name, dock] : m_docks) dock->hide();
+        m_docks->hideAll();
         m_pages->setCurrentWidget(m_browser);
         m_browser->setFocus();
     } else {
         restoreState(std::exchange(m_layoutBeforeBrowsing, std::nullopt).value(), layoutVersion);
         showItem();
-        fitLayers();
+        m_docks->fitLayers();
     }
     statusBar()->setVisible(!shown);
     showTitle();
-}
-
-QDockWidget* MainWindow::addPanel(const QString& name, const QString& title, QWidget* panel, QMenu& menu) {
-    QDockWidget* const dock = m_docks[name] = new QDockWidget(title, this);
-    dock->setObjectName(name);
-    dock->setWidget(panel);
-    dock->setMinimumWidth(16 * fontMetrics().height());
-    QLabel* const caption = plainLabel(title);
-    caption->setObjectName("dockTitle");
-    dock->setTitleBarWidget(caption);
-    menu.addAction(dock->toggleViewAction());
-    connect(dock->toggleViewAction(), &QAction::triggered, dock, &QWidget::raise);
-    connect(dock->toggleViewAction(), &QAction::triggered, this,
-            [this, name](bool shown) { m_isDismissed[name] = !shown; });
-    connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::hideTitlesOfTabs, Qt::QueuedConnection);
-    connect(dock, &QDockWidget::dockLocationChanged, this, &MainWindow::hideTitlesOfTabs,
-            Qt::QueuedConnection);
-    return dock;
-}
-
-void MainWindow::resetLayout() {
-    m_browserSwitch->setChecked(false);
-    const auto arrange = [this](Qt::DockWidgetArea area, const QStringList& names, int topLines) {
-        QDockWidget* const top = m_docks[names[0]];
-        QDockWidget* const front = m_docks[names[1]];
-        for (const QString& name : names) {
-            m_docks[name]->setFloating(false);
-            addDockWidget(area, m_docks[name]);
-            m_docks[name]->show();
-            if (names.indexOf(name) > 1) tabifyDockWidget(front, m_docks[name]);
-        }
-        front->raise();
-        resizeDocks({top, front},
-                    {topLines * fontMetrics().height(), height() - ((topLines + 6) * fontMetrics().height())},
-                    Qt::Vertical);
-    };
-    arrange(Qt::LeftDockWidgetArea, {"layers", "memory", "device", "timeline", "texels", "info"}, 15);
-    arrange(Qt::RightDockWidgetArea,
-            {"display", "filters", "volume", "field", "measure", "sampler", "compare", "block"}, 16);
-    resizeDocks({m_docks["layers"], m_docks["display"]},
-                {20 * fontMetrics().height(), 23 * fontMetrics().height()}, Qt::Horizontal);
-    m_docks["objects"]->setFloating(false);
-    addDockWidget(Qt::BottomDockWidgetArea, m_docks["objects"]);
-    m_isDismissed.clear();
-    showOccasionalPanels();
-    fitLayers();
-    hideTitlesOfTabs();
-}
-
-/// A tab already says what a title would.
-void MainWindow::hideTitlesOfTabs() {
-    for (const auto& [name, dock] : m_docks) {
-        // The totals of the objects are their title.
-        const bool tabbed = (name == "objects" && !dock->isFloating()) ||
-                            std::ranges::any_of(tabifiedDockWidgets(dock),
-                                                [](const QDockWidget* other) { return !other->isHidden(); });
-        auto* const caption = qobject_cast<QLabel*>(dock->titleBarWidget());
-        caption->setText(tabbed ? "" : dock->windowTitle());
-        caption->setStyleSheet(tabbed ? "padding: 0; font-size: 1px" : "");
-    }
 }
 
 void MainWindow::showTitle() {
@@ -288,35 +147,7 @@ void MainWindow::showItem() {
     const bool wasEmpty = m_pages->currentWidget() != m_views;
     m_pages->setCurrentIndex(item != nullptr ? 1 : 0);
     if (wasEmpty && item != nullptr) m_views->focusMainPane();
-    showOccasionalPanels();
-}
-
-/// Some panels are there only while they apply to the current item.
-void MainWindow::showOccasionalPanels() {
-    const Document& document = m_bench->document;
-    const Item* const item = document.current();
-    const auto show = [&](const QString& name, const std::function<bool()>& applies) {
-        const bool isOffered = item != nullptr && applies();
-        m_docks[name]->toggleViewAction()->setEnabled(isOffered);
-        if (const bool isShown = isOffered && !m_isDismissed[name]; m_docks[name]->isHidden() == isShown)
-            m_docks[name]->setVisible(isShown);
-    };
-    show("objects", [&] { return listedItemOf(*item) != nullptr; });
-    show("volume", [&] { return item->isVolume(); });
-    show("field", [&] { return FieldPanel::appliesTo(*item, document); });
-    show("block", [&] { return BlockPanel::appliesTo(*item); });
-    show("compare", [&] {
-        return document.rowCount() > 1 || !item->work.stack.empty() || item->dataset->encoding.linearLight ||
-               m_bench->extremes.isActive();
-    });
-}
-
-/// The list of items gets the height that it needs, up to a little over half of the window's.
-void MainWindow::fitLayers() {
-    QDockWidget* const dock = m_docks["layers"];
-    const int needed = qobject_cast<LayersPanel*>(dock->widget())->neededHeight() +
-                       dock->titleBarWidget()->sizeHint().height();
-    resizeDocks({dock}, {std::min(needed, height() * 11 / 20)}, Qt::Vertical);
+    m_docks->showOccasionalPanels();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -9,6 +9,7 @@ class QStackedWidget;
 namespace texelscope {
 
 class Actions;
+class Docks;
 
 /// Wires the views and panels to a workbench, and takes drops.
 class MainWindow : public QMainWindow {
@@ -26,24 +27,16 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    void addPanels(const Actions& actions);
-    QDockWidget* addPanel(const QString& name, const QString& title, QWidget* panel, QMenu& menu);
     void addBrowser(const Actions& actions);
     void showBrowser(bool shown);
     bool isBrowsing() const { return m_layoutBeforeBrowsing.has_value(); }
-    void resetLayout();
-    void hideTitlesOfTabs();
     void showItem();
-    void showOccasionalPanels();
-    void fitLayers();
     void showTitle();
 
     Workbench* m_bench;
     ViewArea* m_views;
     QStackedWidget* m_pages;
-    std::map<QString, QDockWidget*> m_docks;
-    /// The panels that the user has closed, which no longer appear by themselves.
-    std::map<QString, bool> m_isDismissed;
+    Docks* m_docks = nullptr;
     QWidget* m_browser = nullptr;
     QAction* m_browserSwitch = nullptr;
     /// The browser takes the whole window, and the panels come back as they were.

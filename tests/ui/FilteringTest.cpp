@@ -25,6 +25,18 @@ np.save('scores', np.broadcast_to(np.float32([1, 5, 9, 2]), (6, 8, 10, 4)))
 )");
     }
 
+    void aLengthSlidesInItsUnit() {
+        Driver driver;
+        driver.drop({"demo:phantom"});
+        driver.choose("Gaussian");
+        driver.type("Sigma", "2mm");
+        auto& slider = driver.find<QSlider>("Sigma slider");
+        QVERIFY(slider.isEnabled());
+        slider.setValue(slider.maximum());
+        driver.settle();
+        QCOMPARE(stackOf(driver), "gaussian:sigma=6mm");
+    }
+
     void stepsAreReorderedUndoneAndRedone() {
         Driver driver;
         driver.drop({"ramp.npy"});

@@ -8,6 +8,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QKeyEvent>
+#include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QStyledItemDelegate>
@@ -133,6 +134,14 @@ bool copiesText(QEvent& event, const std::function<QString()>& text) {
     event.accept();
     if (event.type() == QEvent::KeyPress) QGuiApplication::clipboard()->setText(text());
     return true;
+}
+
+void drawCornerLabel(QPainter& painter, const QRectF& chart, Qt::Alignment corner, const QString& text) {
+    const QRectF box = painter.boundingRect(chart.adjusted(4, 2, -4, -2), static_cast<int>(corner), text);
+    QColor plate = theme().field;
+    plate.setAlphaF(0.92F);
+    painter.fillRect(box.adjusted(-2, 0, 2, 0), plate);
+    painter.drawText(box, text);
 }
 
 QWidget* scrolling(QWidget* content) {

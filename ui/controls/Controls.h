@@ -55,6 +55,9 @@ QWidget* row(std::initializer_list<std::pair<QWidget*, int>> widgets);
 /// clipboard. Returns whether the event was that key.
 bool copiesText(QEvent& event, const std::function<QString()>& text);
 
+/// Writes a label in a corner of a chart, on a plate that keeps it legible over the data.
+void drawCornerLabel(QPainter& painter, const QRectF& chart, Qt::Alignment corner, const QString& text);
+
 /// Scrolls up and down only.
 QWidget* scrolling(QWidget* content);
 

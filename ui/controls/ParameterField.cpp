@@ -62,21 +62,38 @@ void ParameterField::setInputRange(const ValueRange& range) {
 
 void ParameterField::setSliderRange(const ValueRange& range) {
     constexpr double mostSteps = 400;
-    m_step = m_parameter.scale == Parameter::Scale::Whole ? 1 : roundStep(range.width() / mostSteps * 1.1);
+    m_step = m_parameter.scale == Parameter::Scale::Whole && m_unit.empty()
+                 ? 1
+                 : roundStep(range.width() / mostSteps * 1.1);
     m_firstStep = std::ceil((range.low / m_step) - 1e-9);
     const QSignalBlocker blocker(m_slider);
     m_slider->setMaximum(qRound((range.high / m_step) - m_firstStep));
     m_slider->setPageStep(std::max(m_slider->maximum() / 10, 1));
 }
 
+/// What is usual depends on the data, so a slider makes room for a value that lies beyond it. A length with a
+/// unit slides in that unit.
+void ParameterField::fitSlider(double value, const std::string& unit) {
+    if (!m_parameter.usual || m_slider->isSliderDown()) return;
+    if (std::exchange(m_unit, unit) != unit)
+        setSliderRange(unit.empty() || value <= 0 ? *m_parameter.usual : ValueRange{value / 4, 3 * value});
+    const double steps = (value / m_step) - m_firstStep;
+    if (value <= 0 || (steps >= -0.01 && steps <= m_slider->maximum() + 0.01)) return;
+    setSliderRange(unit.empty() ? ValueRange{std::max(std::min(m_parameter.usual->low, value / 4),
+                                                      m_parameter.allowed.low),
+                                             std::min(4 * value, m_parameter.allowed.high)}
+                                : ValueRange{value / 4, 3 * value});
+}
+
 void ParameterField::slide(int steps) {
     // Through text, so that three steps of 0.1 are 0.3.
-    const double value = std::clamp(QString::number((m_firstStep + steps) * m_step, 'g', 12).toDouble(),
-                                    m_parameter.allowed.low, m_parameter.allowed.high);
+    double value = QString::number((m_firstStep + steps) * m_step, 'g', 12).toDouble();
+    if (m_unit.empty()) value = std::clamp(value, m_parameter.allowed.low, m_parameter.allowed.high);
+    Argument argument = value;
+    if (std::holds_alternative<Real3>(m_parameter.initial)) argument = Real3{value, value, value};
+    if (!m_unit.empty()) argument = Lengths{{value, value, value}, m_unit};
     try {
-        m_take(std::holds_alternative<Real3>(m_parameter.initial) ? Argument(Real3{value, value, value})
-                                                                  : value,
-               m_dragged);
+        m_take(argument, m_dragged);
         // A press beside the handle moves it before the slider counts as held.
         m_dragged = m_slider->isSliderDown() || QGuiApplication::mouseButtons().testFlag(Qt::LeftButton);
     } catch (const Error& error) {
@@ -91,17 +108,12 @@ void ParameterField::showArgument(const Argument& argument) {
     }
     m_field->showValue(qt(argumentText(m_parameter, argument)));
     if (m_slider == nullptr) return;
-    // The slider counts in the parameter's own measure, and would drop a unit.
-    const auto* const perAxis = std::get_if<Real3>(&argument);
+    const auto* const lengths = std::get_if<Lengths>(&argument);
+    const Real3* const perAxis = lengths != nullptr ? &lengths->values : std::get_if<Real3>(&argument);
     m_slider->setEnabled(perAxis != nullptr || std::holds_alternative<double>(argument));
     if (perAxis == nullptr && !std::holds_alternative<double>(argument)) return;
     const double value = perAxis != nullptr ? perAxis->x : std::get<double>(argument);
-    // What is usual depends on the data, so a slider makes room for a value that lies beyond it.
-    if (const double steps = (value / m_step) - m_firstStep;
-        m_parameter.usual && value > 0 && !m_slider->isSliderDown() &&
-        (steps < -0.01 || steps > m_slider->maximum() + 0.01))
-        setSliderRange({std::max(std::min(m_parameter.usual->low, value / 4), m_parameter.allowed.low),
-                        std::min(4 * value, m_parameter.allowed.high)});
+    fitSlider(value, lengths != nullptr ? lengths->unit : "");
     const QSignalBlocker blocker(m_slider);
     m_slider->setValue(qRound(std::clamp<double>((value / m_step) - m_firstStep, 0, m_slider->maximum())));
 }

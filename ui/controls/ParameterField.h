@@ -25,6 +25,7 @@ public:
 
 private:
     void setSliderRange(const ValueRange& range);
+    void fitSlider(double value, const std::string& unit);
     void slide(int steps);
 
     Messages* m_messages;
@@ -36,6 +37,8 @@ private:
     /// The slider's positions are multiples of this, from `m_firstStep` on.
     double m_step = 1;
     double m_firstStep = 0;
+    /// The unit in which the slider counts, or nothing for the parameter's own measure.
+    std::string m_unit;
     bool m_dragged = false;
 };
 

@@ -127,25 +127,19 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
     if (m_mark)
         painter.drawLine(QLineF(pointOf(*m_mark, 0).x(), 0, pointOf(*m_mark, 0).x(), area().bottom()));
     painter.setFont(smallFont());
-    const auto label = [&](Qt::Alignment corner, const QString& text) {
-        const QRectF box =
-            painter.boundingRect(area().adjusted(4, 2, -4, -2), static_cast<int>(corner), text);
-        QColor plate = theme().field;
-        plate.setAlphaF(0.75F);
-        painter.fillRect(box.adjusted(-2, 0, 2, 0), plate);
-        painter.drawText(box, text);
-    };
     painter.setPen(theme().quiet);
-    label(Qt::AlignLeft | Qt::AlignTop, textWithin(m_up.high, 10 * m_up.width()));
+    drawCornerLabel(painter, area(), Qt::AlignLeft | Qt::AlignTop, textWithin(m_up.high, 10 * m_up.width()));
     if (m_style == Style::Curves)
-        label(Qt::AlignLeft | Qt::AlignBottom, textWithin(m_up.low, 10 * m_up.width()));
+        drawCornerLabel(painter, area(), Qt::AlignLeft | Qt::AlignBottom,
+                        textWithin(m_up.low, 10 * m_up.width()));
     painter.drawText(rect(), Qt::AlignLeft | Qt::AlignBottom, labelAt(m_across.low, 10 * m_across.width()));
     painter.drawText(rect(), Qt::AlignRight | Qt::AlignBottom,
                      (labelAt(m_across.high, 10 * m_across.width()) + ' ' + m_unit).trimmed());
     if (!m_cursor) return;
     painter.drawLine(QLineF(*m_cursor, 0, *m_cursor, area().bottom()));
     painter.setPen(theme().text);
-    label(Qt::AlignRight | Qt::AlignTop, readingAt(m_across.low + (m_across.width() * *m_cursor / width())));
+    drawCornerLabel(painter, area(), Qt::AlignRight | Qt::AlignTop,
+                    readingAt(m_across.low + (m_across.width() * *m_cursor / width())));
 }
 
 void Plot::mouseMoveEvent(QMouseEvent* event) {

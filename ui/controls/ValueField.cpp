@@ -87,9 +87,12 @@ void ValueField::paintEvent(QPaintEvent* event) {
     initStyleOption(&frame);
     QStylePainter painter(this);
     painter.drawPrimitive(QStyle::PE_PanelLineEdit, frame);
-    painter.drawItemText(textRect(), Qt::AlignLeft | Qt::AlignVCenter, frame.palette, isEnabled(),
-                         fontMetrics().elidedText(text(), Qt::ElideRight, textRect().width()),
-                         QPalette::Text);
+    // A number is misread without its exponent.
+    const bool hasExponent = text().contains("e+") || text().contains("e-");
+    painter.drawItemText(
+        textRect(), Qt::AlignLeft | Qt::AlignVCenter, frame.palette, isEnabled(),
+        fontMetrics().elidedText(text(), hasExponent ? Qt::ElideMiddle : Qt::ElideRight, textRect().width()),
+        QPalette::Text);
 }
 
 }  // namespace texelscope

@@ -2,7 +2,7 @@
 #include "core/view/movies/MovieEncoder.h"
 #include "core/view/pictures/Picture.h"
 #include "ui/controls/Controls.h"
-#include "ui/dialogs/Dialogs.h"
+#include "ui/dialogs/FileDialogs.h"
 #include <QDialogButtonBox>
 #include <QPushButton>
 

@@ -5,7 +5,7 @@
 #include "core/view/pictures/ColourBars.h"
 #include "core/view/pictures/Picture.h"
 #include "ui/controls/Controls.h"
-#include "ui/dialogs/Dialogs.h"
+#include "ui/dialogs/FileDialogs.h"
 #include <QClipboard>
 #include <QDialogButtonBox>
 #include <QGuiApplication>

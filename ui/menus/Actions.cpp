@@ -5,6 +5,7 @@
 #include "core/view/looks/Theme.h"
 #include "ui/controls/FactTable.h"
 #include "ui/dialogs/Dialogs.h"
+#include "ui/dialogs/FileDialogs.h"
 #include "ui/dialogs/MeshDialog.h"
 #include "ui/dialogs/PictureDialog.h"
 #include "ui/menus/Menus.h"

@@ -1,7 +1,7 @@
 #include "core/view/Wording.h"
 
 #include "core/view/export/ShellCommand.h"
-#include "ui/dialogs/Dialogs.h"
+#include "ui/dialogs/FileDialogs.h"
 #include "ui/menus/Menus.h"
 
 #include "core/engine/analysis/CountingSteps.h"

@@ -1,5 +1,6 @@
 #include "core/scene/items/ItemObjects.h"
 #include "ui/dialogs/Dialogs.h"
+#include "ui/dialogs/FileDialogs.h"
 #include "ui/menus/Menus.h"
 #include <QMenu>
 

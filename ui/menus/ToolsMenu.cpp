@@ -1,7 +1,7 @@
 #include "ui/menus/Menus.h"
 
 #include "core/view/export/Export.h"
-#include "ui/dialogs/Dialogs.h"
+#include "ui/dialogs/FileDialogs.h"
 
 #include <QMenu>
 

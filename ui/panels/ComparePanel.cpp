@@ -75,6 +75,7 @@ ComparePanel::ComparePanel(Document& document, Comparer& comparer, ExtremeFinder
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(7, 8, 7, 6);
     column->addLayout(m_form);
+    column->addWidget(new ExtremesList(document, extremes));
     column->addWidget(m_measures);
     auto* const inset = new QVBoxLayout;
     inset->setContentsMargins(3, 0, 3, 0);
@@ -83,8 +84,6 @@ ComparePanel::ComparePanel(Document& document, Comparer& comparer, ExtremeFinder
     inset->addWidget(m_jump);
     inset->addWidget(m_exportError);
     column->addLayout(inset);
-    column->addWidget(new ExtremesList(document, extremes));
-
     column->addStretch(1);
 
     connect(m_reference, &QComboBox::activated, this, [&] {

@@ -108,24 +108,18 @@ void ObjectPlot::paintDots(QPainter& painter, const ObjectListing& listing) cons
 void ObjectPlot::paintAxes(QPainter& painter, const ObjectListing& listing) const {
     painter.setFont(smallFont());
     painter.setPen(theme().quiet);
-    const auto label = [&](Qt::Alignment corner, const QString& text) {
-        const QRectF box =
-            painter.boundingRect(area().adjusted(4, 2, -4, -2), static_cast<int>(corner), text);
-        QColor plate = theme().field;
-        plate.setAlphaF(0.75F);
-        painter.fillRect(box.adjusted(-2, 0, 2, 0), plate);
-        painter.drawText(box, text);
-    };
     const auto textOfEnd = [](double end, const ValueRange& range) {
         return textWithin(end, 10 * range.width());
     };
     if (listing.up) {
-        label(Qt::AlignLeft | Qt::AlignTop, textOfEnd(listing.up->range.high, listing.up->range));
-        label(Qt::AlignLeft | Qt::AlignBottom, textOfEnd(listing.up->range.low, listing.up->range));
+        drawCornerLabel(painter, area(), Qt::AlignLeft | Qt::AlignTop,
+                        textOfEnd(listing.up->range.high, listing.up->range));
+        drawCornerLabel(painter, area(), Qt::AlignLeft | Qt::AlignBottom,
+                        textOfEnd(listing.up->range.low, listing.up->range));
     } else {
         // Small objects are the most common, so the tallest bars tend to be on the left.
-        label(Qt::AlignRight | Qt::AlignTop,
-              QLocale(QLocale::English).toString(static_cast<qlonglong>(m_tallest)));
+        drawCornerLabel(painter, area(), Qt::AlignRight | Qt::AlignTop,
+                        QLocale(QLocale::English).toString(static_cast<qlonglong>(m_tallest)));
     }
     const ValueRange& range = listing.across.range;
     painter.drawText(rect(), Qt::AlignLeft | Qt::AlignBottom, textOfEnd(range.low, range));
