@@ -35,14 +35,16 @@ struct MarchJob : ChannelJob<Coding> {
     }
     bool isLinear() const { return texture == 0; }
 
-    /// Writes one value, with no code for the other kind of memory.
+    /// Writes one value, some rows below `top`, with no code for the other kind of memory. A constant `row`
+    /// lets the rows share the registers of one address.
     template <bool IsLinear>
-    __device__ void store(typename Coding::Value value, const Int3& texel) const {
+    __device__ void store(typename Coding::Value value, const Int3& top, int row = 0) const {
         this->out.encode(this->in.coding, value, [&]<class Scalar>(const Scalar& scalar) {
             if constexpr (IsLinear)
-                *reinterpret_cast<Scalar*>(target.addressOf(texel)) = scalar;
+                *reinterpret_cast<Scalar*>(target.addressOf(top) + (std::int64_t{row} * target.strides.y)) =
+                    scalar;
             else
-                this->out.template store<true>(scalar, texel);
+                this->out.template store<true>(scalar, top + Int3{0, row, 0});
         });
     }
 
@@ -89,7 +91,7 @@ public:
                 UNROLL for (int index = 0; index < fetches; ++index) ownRows().indices[index] =
                     inside(1, first.y + m_row + (index * rowsAtOnce));
             }
-            m_top = job.source.along(0, job.source.first, inside(0, first.x + m_column));
+            m_storedColumn = inside(0, first.x + m_column);
             __syncthreads();
         }
         if (m_row < rowsAtOnce) fetch();
@@ -140,10 +142,11 @@ private:
     __device__ void fetch() {
         if constexpr (IsLinear) {
             const NarrowStrides& source = m_job->source;
-            std::byte* const column = source.along(2, m_top, inside(2, m_z));
-            const Rows own = ownRows();
-            m_bits = loadEach<fetches>(
-                m_job->sourceBytes, [&](int index) { return source.along(1, column, own.indices[index]); });
+            std::byte* const column =
+                source.along(0, source.along(2, source.first, inside(2, m_z)), m_storedColumn);
+            m_bits = loadEach<fetches>(m_job->sourceBytes, [&](int index) {
+                return source.along(1, column, ownRows().indices[index]);
+            });
         } else {
             const float z = centreOf(m_z) * m_job->texelSize.z;
             UNROLL
@@ -157,10 +160,10 @@ private:
     const MarchJob<Coding>* m_job;
     int m_column;
     int m_row;
-    /// The first fetch's coordinates in a texture, or the top of its column in linear memory.
+    /// The first fetch's coordinates in a texture, or its column in linear memory.
     float m_x;
     float m_y;
-    std::byte* m_top = nullptr;
+    int m_storedColumn = 0;
     /// The plane that is in flight.
     int m_z;
     std::array<std::uint32_t, fetches> m_bits{};

@@ -169,8 +169,8 @@ __global__ void __launch_bounds__(Tiling<Radius>::threads, Radius <= 2 ? 2 : 1)
     const auto advanceRow = [&](int row) {
         const Value result = advanceTotals<depth>(taps, ofPlane[row], totals[row].data());
         if (row < rowsToWrite && plane - depth >= corner.z)
-            job.template store<IsLinear>(result,
-                                         {corner.x + column, corner.y + firstRow + row, plane - depth});
+            job.template store<IsLinear>(result, {corner.x + column, corner.y + firstRow, plane - depth},
+                                         row);
     };
 
     // Beyond a clamped edge the planes are all alike. Each round filters some planes and then repeats the

@@ -39,11 +39,11 @@ __global__ void __launch_bounds__(derivativeTile.threads, IsPadded ? 2 : 3)
             });
         UNROLL
         for (int row = 0; row < derivativeRows; ++row) {
-            const Int3 texel{corner.x + column, corner.y + firstRow + row, z};
-            const Float3 padding = IsPadded ? derivative.paddingAt<float>(texel) : Float3();
+            const Int3 top{corner.x + column, corner.y + firstRow, z};
+            const Float3 padding = IsPadded ? derivative.paddingAt<float>(top + Int3{0, row, 0}) : Float3();
             if (row < rowsToWrite && z >= corner.z)
                 job.template store<IsLinear>(
-                    Derivative::resultOf(Kind, back[row], own[row], front[row], padding), texel);
+                    Derivative::resultOf(Kind, back[row], own[row], front[row], padding), top, row);
         }
         back = own;
         own = front;
