@@ -54,7 +54,7 @@ def time_module(timer: Timer, programs: Path, backend: str, folder: Path) -> Non
             times.append(1000 * (time.perf_counter() - start))
         return median(times[1:])
 
-    file, runs = folder / "noise.npy", 20 if on_gpu else 3
+    file, runs = folder / "noise.npy", 200 if on_gpu else 3
     np.save(file, np.random.default_rng(1).random((SIDE,) * 3, np.float32))
     volume = library.asarray(np.load(file))
     print(f"Importing, after NumPy: {import_ms(folders):.0f} ms")
@@ -62,6 +62,9 @@ def time_module(timer: Timer, programs: Path, backend: str, folder: Path) -> Non
     theirs = clock(runs if on_gpu else 1, lambda: ndimage.gaussian_filter(volume, 2, mode="nearest"))
     print(f"The Gaussian of {'CuPy' if on_gpu else 'SciPy'}: {theirs:.2f} ms")
     for step in STEPS:
-        ours, program = clock(runs, texelscope.filter, volume, step), median(timer(file, runs + 1, "chain", step)[1:])
+        ours, program = (
+            clock(runs, texelscope.filter, volume, step),
+            median(timer(file, min(runs, 20) + 1, "chain", step)[1:]),
+        )
         print(f"`{step}`: {ours:.2f} ms, in the program {program:.2f} ms, {ours / program:.2f}x")
     file.unlink()

@@ -235,9 +235,10 @@ SharedNode pointNode(std::string_view title, const SharedNode& primary, Dataset 
     std::vector<SharedNode> fused;
     std::optional<CompiledFormula> compiled;
     // Fusing must not make the kernel hold many more results at once than the steps would one by one.
-    if (const Formula whole = withInputsFused(formula, description.layout, fused);
+    const std::size_t computed = computedInputsOf(formula);
+    if (const Formula whole = computed > 0 ? withInputsFused(formula, description.layout, fused) : formula;
         termsOf(whole.root).size() <= mostFusedTerms &&
-        computedInputsOf(whole) <= std::max<std::size_t>(computedInputsOf(formula), 2)) {
+        (computed == 0 || computedInputsOf(whole) <= std::max<std::size_t>(computed, 2))) {
         compiled = compileFormula(whole, primary, Repeats::Kept);
         if (compiled) formula = whole;
     }

@@ -17,9 +17,9 @@ std::string meaningOf(const Dataset& dataset) {
     std::string text =
         fmt::format(" {} {} {} {}", static_cast<int>(dataset.kind), formatSize(dataset.layout.image.size),
                     dataset.layout.frames, geometry.unit);
-    for (const auto& [x, y, z] : {geometry.spacing, geometry.origin, geometry.direction.x,
-                                  geometry.direction.y, geometry.direction.z})
-        text += fmt::format(" {} {} {}", x, y, z);
+    const std::array placement{geometry.spacing, geometry.origin, geometry.direction.x, geometry.direction.y,
+                               geometry.direction.z};
+    text.append(reinterpret_cast<const char*>(placement.data()), sizeof placement);
     return text;
 }
 

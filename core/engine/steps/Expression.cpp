@@ -171,8 +171,13 @@ Syntax parseExpression(std::string_view expression) {
 }
 
 std::vector<std::string> namesIn(std::string_view expression) {
+    // Building one step asks three times, which would be a fifth of a small call from Python.
+    thread_local std::string last;
+    thread_local std::vector<std::string> names;
+    if (expression == last) return names;
     const std::vector<Pattern::Match> tokens = tokenPattern().matchesIn(expression);
-    std::vector<std::string> names;
+    last = expression;
+    names.clear();
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         const std::string_view name = tokens[index][2];
         const bool isCalled = index + 1 < tokens.size() && tokens[index + 1][0] == "(";

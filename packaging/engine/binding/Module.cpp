@@ -53,10 +53,10 @@ auto run(const Streams& streams, const Call& call) {
 template <class Lent>
 embed::Array arrayOf(const Lent& lent, std::string axes) {
     const auto code = static_cast<nb::dlpack::dtype_code>(lent.dtype().code);
-    const std::map<nb::dlpack::dtype_code, const char*> kinds{{nb::dlpack::dtype_code::Int, "int"},
-                                                              {nb::dlpack::dtype_code::UInt, "uint"},
-                                                              {nb::dlpack::dtype_code::Float, "float"},
-                                                              {nb::dlpack::dtype_code::Bool, "uint"}};
+    static const std::map<nb::dlpack::dtype_code, const char*> kinds{{nb::dlpack::dtype_code::Int, "int"},
+                                                                     {nb::dlpack::dtype_code::UInt, "uint"},
+                                                                     {nb::dlpack::dtype_code::Float, "float"},
+                                                                     {nb::dlpack::dtype_code::Bool, "uint"}};
     if (!kinds.contains(code))
         raise(embed::FailureKind::Argument, "The array should hold integers or real numbers.");
     embed::Array array{

@@ -33,9 +33,11 @@ def filter(
     On a GPU the work is queued in the order of the current stream, and the call returns without waiting for it.
     """
     first = Operand(array, axes, spacing, unit, kind)
-    others = {name: first.beside(other) for name, other in named.items()}
-    inputs = {name: other.input for name, other in others.items()}
-    streams, texts = streams_of([first, *others.values()]), texts_of(steps)
+    texts, streams, inputs = texts_of(steps), first.library.streams, {}
+    if named:
+        others = {name: first.beside(other) for name, other in named.items()}
+        inputs = {name: other.input for name, other in others.items()}
+        streams = streams_of([first, *others.values()])
     with first.library.on_device():
         result = engine().plan(first.input, texts, inputs, streams)
         if (own_type := first.library.own_type(result.type)) != result.type:

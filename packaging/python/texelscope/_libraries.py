@@ -15,6 +15,7 @@ from texelscope._errors import ArgumentError, NotNumbersError, OutOfMemoryError
 _CUDA = 2
 _LEGACY_STREAM = 1
 _NO_STREAM = -1
+_AS_IT_IS = nullcontext()
 
 
 def _refuse_complex() -> NotNumbersError:
@@ -58,7 +59,7 @@ class Library:
 
     def on_device(self) -> AbstractContextManager[Any]:
         """The engine changes the thread's current GPU, which this puts back."""
-        return nullcontext()
+        return _AS_IT_IS
 
     def finished(self, result: Any) -> Any:
         return result
@@ -87,23 +88,25 @@ class _PyTorch(Library):
 
     def on_device(self) -> AbstractContextManager[Any]:
         is_elsewhere = self.streams and self.like.device.index != self.torch.cuda.current_device()
-        return self.torch.cuda.device(self.like.device) if is_elsewhere else nullcontext()
+        return self.torch.cuda.device(self.like.device) if is_elsewhere else _AS_IT_IS
 
 
 class _CuPy(Library):
     def __init__(self, array: Any) -> None:
         super().__init__(array)
         self.cupy = sys.modules["cupy"]
-        self.streams = [self.cupy.cuda.get_current_stream(array.device.id).ptr]
+        self.device: int = array.data.device_id
+        self.streams = [self.cupy.cuda.get_current_stream(self.device).ptr]
 
     def readable(self) -> Any:
-        if self.like.dtype.kind == "c":
+        kind = self.like.dtype.kind
+        if kind == "c":
             raise _refuse_complex()
-        array = self.like.astype("float32") if _arrays.name_of_type(self.like.dtype) == "bfloat16" else self.like
+        array = self.like if kind in "biuf" else self.like.astype("float32")
         return array.__dlpack__(stream=_NO_STREAM)
 
     def writable(self, out: Any) -> Any:
-        if not _arrays.is_cupy(out) or out.device != self.like.device:
+        if not _arrays.is_cupy(out) or out.data.device_id != self.device:
             raise ArgumentError("out should be a CuPy array on the input's device.")
         return out.__dlpack__(stream=_NO_STREAM)
 
@@ -111,8 +114,8 @@ class _CuPy(Library):
         return self.cupy.empty(shape, type_name)
 
     def on_device(self) -> AbstractContextManager[Any]:
-        is_elsewhere = self.like.device.id != self.cupy.cuda.runtime.getDevice()
-        return self.cupy.cuda.Device(self.like.device.id) if is_elsewhere else nullcontext()
+        is_elsewhere = self.device != self.cupy.cuda.runtime.getDevice()
+        return self.cupy.cuda.Device(self.device) if is_elsewhere else _AS_IT_IS
 
 
 class _Jax(Library):

@@ -51,9 +51,10 @@ def settings_of(options: Mapping[str, Any]) -> dict[str, str]:
 
 
 def texts_of(steps: Sequence[object]) -> list[str]:
-    if not all(isinstance(step, str) for step in steps):
+    texts = [step for step in steps if isinstance(step, str)]
+    if len(texts) < len(steps):
         raise ArgumentError('A step is a text such as "gaussian:sigma=2". Give other arrays by name, as in mask=array.')
-    return [str(step) for step in steps]
+    return texts
 
 
 def _usual_axes(array: Any) -> str:
@@ -76,7 +77,7 @@ class Operand:
         array = given.array if self.is_image else given
         self.library = library_of(array)
         readable = self.library.readable()
-        self.shape = tuple(getattr(readable, "shape", None) or np.shape(array))
+        self.shape = tuple((readable if isinstance(readable, np.ndarray) else array).shape)
         self.is_boolean = _arrays.name_of_type(getattr(array, "dtype", "")).endswith("bool")
         self.axes: str = axes or (given.axes if self.is_image else _usual_axes(array))
         facts: dict[str, Any] = {"kind": kind or "mask"} if kind or self.is_boolean else {}
