@@ -14,10 +14,16 @@ struct RayScene {
     }
     /// Whether only colours are asked for, without shadows.
     bool isPlain() const { return rays.output == RayOutput::Colours && rays.shadowRays == 0; }
-    /// Whether the scene is a plain picture of one volume at its full opacity, which has a march of its own.
-    bool isAlone() const {
-        return isPlain() && layers.size() == 1 && volumeCount() == 1 && layers.front().opacity == 1 &&
+    /// Whether the scene is one volume at its full opacity.
+    bool isOneVolume() const {
+        return layers.size() == 1 && volumeCount() == 1 && layers.front().opacity == 1 &&
                !layers.front().addsLight;
+    }
+    /// Whether `castAlone` can draw the scene, and whether `depthsAlone` can. Both are quicker than the march
+    /// through layers.
+    bool isAlone() const { return isPlain() && isOneVolume(); }
+    bool isDepthsAlone() const {
+        return rays.output == RayOutput::Depths && rays.mode == RenderMode::Composite && isOneVolume();
     }
     bool operator==(const RayScene&) const = default;
 

@@ -178,6 +178,10 @@ WIDEST_VECTORS Rgba pixelOfOne(const Rays& rays, const HostLayers& layers, int c
     return castAlone<Mode>(rays, layers.volumes[0], layers.looks[0], column, row);
 }
 
+WIDEST_VECTORS Rgba depthsOfOne(const Rays& rays, const HostLayers& layers, int column, int row) {
+    return depthsAlone(rays, layers.volumes[0], layers.looks[0], column, row);
+}
+
 WIDEST_VECTORS Rgba pixelOfLayers(const Rays& rays, const HostLayers& layers, int column, int row) {
     return LayerMarch<false, HostVolume, HostVolume>(rays, layers.volumes[0], layers, column, row).pixel();
 }
@@ -270,7 +274,7 @@ void castOnHost(const RayCastJob& rayJob, const Region& pixels, std::span<float>
         volumes.emplace_back(rayJob.inputs.at(index), scene.layers[index].channel, scene.grids.at(index));
     const HostLayers layers{volumes.data(), scene.layers.data(), static_cast<int>(volumes.size()),
                             scene.volumeCount()};
-    auto* pixelAt = &pixelOfLayers;
+    auto* pixelAt = scene.isDepthsAlone() ? &depthsOfOne : &pixelOfLayers;
     if (scene.isAlone()) visitMarch(scene.rays.mode, [&]<RenderMode Mode>() { pixelAt = &pixelOfOne<Mode>; });
     const std::vector<Region> tiles = splitIntoTiles(pixels, {8, 8, 1});
     tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {

@@ -1,4 +1,5 @@
 #include "core/cuda/drawing/ArrayVolume.cuh"
+#include "core/kernels/drawing/RayDepths.h"
 #include "core/kernels/drawing/RayObjects.h"
 
 #include <cub/warp/warp_reduce.cuh>
@@ -7,11 +8,19 @@ namespace texelscope::cuda {
 namespace {
 
 template <RenderMode Mode, bool IsPlain>
-__global__ void __launch_bounds__(rayColumns* rayRows)
+__global__ void __launch_bounds__(rayColumns* rayRows, IsPlain ? 14 : 8)
     castKernel(const __grid_constant__ Rays rays, const __grid_constant__ ArrayVolume<IsPlain> volume,
                const RayLayer* __restrict__ layer, Box pixels, PixelTarget target) {
     castOwnPixel(pixels, target,
                  [&](int column, int row) { return castAlone<Mode>(rays, volume, *layer, column, row); });
+}
+
+template <bool IsPlain>
+__global__ void __launch_bounds__(rayColumns* rayRows)
+    depthsKernel(const __grid_constant__ Rays rays, const __grid_constant__ ArrayVolume<IsPlain> volume,
+                 const RayLayer* __restrict__ layer, Box pixels, PixelTarget target) {
+    castOwnPixel(pixels, target,
+                 [&](int column, int row) { return depthsAlone(rays, volume, *layer, column, row); });
 }
 
 /// Finds the extremes of each macrocell, with one warp for each.
@@ -124,6 +133,11 @@ void RayCaster::cast(const RayCastJob& rayJob, const Region& pixels, const Pixel
             else
                 launchWith(castKernel<Mode, false>, volumesOf<false>(rayJob, grids).front(), looks);
         });
+    } else if (scene.isDepthsAlone()) {
+        if (isPlain)
+            launchWith(depthsKernel<true>, volumesOf<true>(rayJob, grids).front(), looks);
+        else
+            launchWith(depthsKernel<false>, volumesOf<false>(rayJob, grids).front(), looks);
     } else if (isPlain && scene.isPlain() && scene.rays.planeCount == 0 &&
                scene.volumeCount() <= (scene.rays.mode == RenderMode::Composite ? 1 : 0)) {
         const std::vector<ArrayVolume<true>> volumes = volumesOf<true>(rayJob, grids);

@@ -1,37 +1,10 @@
 #pragma once
 
-#include "core/kernels/drawing/RayLight.h"
+#include "core/kernels/drawing/RayDepths.h"
 
 // The march through several volumes at once. Each stride is as long as the finest of them allows.
 
 namespace texelscope {
-
-/// Notes how the light from behind is stopped along a line, as RayOutput::Depths has it.
-struct DepthProfile {
-    static constexpr float faint = 0.03F;
-
-    ALWAYS_INLINE void add(float distance, float alpha) {
-        const float before = hidden;
-        hidden += (1 - hidden) * alpha;
-        if (before < faint) begins = distance;
-        if (before < 0.5F) half = distance;
-        if (before < 1 - faint && hidden - before > nearlyNothing / 4) ends = distance;
-    }
-
-    /// A depth that is never reached is extrapolated, so that neighbouring pixels agree.
-    ALWAYS_INLINE Rgba pixelOf(const Sightline& line) const {
-        if (hidden < faint) return {Span::endless, Span::endless, Span::endless, 0};
-        const float last = std::max(ends, begins);
-        const float middle = hidden < 0.5F ? begins + ((last - begins) * 0.5F / hidden) : half;
-        const float end = middle + (std::max(last - middle, 0.0F) * 0.5F / std::fmax(hidden - 0.5F, faint));
-        return {line.at(begins).z, line.at(middle).z, line.at(end).z, hidden};
-    }
-
-    float hidden = 0;
-    float begins = 0;
-    float half = 0;
-    float ends = -Span::endless;
-};
 
 /// The part of a line of sight that is inside a volume.
 struct VolumeStretch {
