@@ -79,12 +79,23 @@ private:
 
     Index3 nextOrigin() { return m_in.next<Vector3<std::int32_t>>().template as<std::int64_t>(); }
 
-    static Region cubeAt(const Index3& origin, std::int64_t side) {
-        return Region::whole({side, side, side}).shifted(origin);
+    /// Widens the active box to hold a cube.
+    void include(const Index3& origin, std::int64_t side) {
+        if (m_activeBox.empty()) m_activeBox = Region::texel(origin);
+        for (int axis = 0; axis < 3; ++axis) {
+            m_activeBox.begin[axis] = std::min(m_activeBox.begin[axis], origin[axis]);
+            m_activeBox.end[axis] = std::max(m_activeBox.end[axis], origin[axis] + side);
+        }
+    }
+
+    bool isIncluded(const Index3& origin, std::int64_t side) const {
+        return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+            return origin[axis] >= m_activeBox.begin[axis] && origin[axis] + side <= m_activeBox.end[axis];
+        });
     }
 
     void addTile(const Index3& origin, std::int64_t side, const T& value, bool isActive) {
-        if (isActive) m_activeBox = m_activeBox.united(cubeAt(origin, side));
+        if (isActive) include(origin, side);
         if (m_wantsTree && voxelBytesOf(value) != background())
             m_walked.tree.addTile(origin, side, voxelBytesOf(value));
     }
@@ -144,9 +155,9 @@ private:
     void walkLeaf(const Index3& origin) {
         if (m_wantsTree) m_walked.tree.leaves.push_back({origin});
         const auto active = nextMask<LeafMask>();
-        if (m_wantsTree || m_activeBox.contains(cubeAt(origin, leafSide))) return;
+        if (m_wantsTree || isIncluded(origin, leafSide)) return;
         for (auto voxel = active.beginOn(); voxel; ++voxel)
-            m_activeBox = m_activeBox.united(Region::texel(origin + childPlace(voxel.pos(), leafSide)));
+            include(origin + childPlace(voxel.pos(), leafSide), 1);
     }
 
     void walkRoot(const std::function<void()>& checkpoint) {
@@ -170,7 +181,7 @@ private:
         const auto active = nextMask<Mask>();
         std::vector<T> values(Mask::SIZE);
         readValues(active, m_wantsTree ? values.data() : nullptr);
-        if (Bits == 4 && !m_wantsTree && m_activeBox.contains(cubeAt(origin, side))) {
+        if (Bits == 4 && !m_wantsTree && isIncluded(origin, side)) {
             m_in.moveTo(m_in.position() + (children.countOn() * (leafVoxels / 8)));
             return;
         }
