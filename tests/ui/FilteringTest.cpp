@@ -27,7 +27,8 @@ np.save('scores', np.broadcast_to(np.float32([1, 5, 9, 2]), (6, 8, 10, 4)))
 
     void aLengthSlidesInItsUnit() {
         Driver driver;
-        driver.drop({"demo:phantom"});
+        driver.bench.loader.open({"demo:phantom"});
+        driver.settle();
         driver.choose("Gaussian");
         driver.type("Sigma", "2mm");
         auto& slider = driver.find<QSlider>("Sigma slider");

@@ -153,13 +153,17 @@ ALWAYS_INLINE SurfaceHit findIsosurface(const Volume& volume, const RayLayer& la
     Segment crossing{};
     if (!findCrossing(volume, layer, ray, crossing)) return SurfaceHit::none();
     const bool fromBelow = crossing.first < layer.surface;
-    for (int halving = 0; halving < 6; ++halving) {
+    for (int halving = 0; halving < 3; ++halving) {
         const float middle = (crossing.begin + crossing.end) / 2;
-        const bool isBelow =
-            volume.template sample<1>([&](int) { return ray.at(middle); })[0] < layer.surface;
-        (isBelow == fromBelow ? crossing.begin : crossing.end) = middle;
+        const float value = volume.template sample<1>([&](int) { return ray.at(middle); })[0];
+        const bool isBefore = (value < layer.surface) == fromBelow;
+        (isBefore ? crossing.begin : crossing.end) = middle;
+        (isBefore ? crossing.first : crossing.last) = value;
     }
-    return {(crossing.begin + crossing.end) / 2, fromBelow == layer.lowIsInside ? 1U : 0U};
+    const float fraction = (layer.surface - crossing.first) / (crossing.last - crossing.first);
+    return {crossing.begin +
+                ((crossing.end - crossing.begin) * (fraction >= 0 && fraction <= 1 ? fraction : 0.5F)),
+            fromBelow == layer.lowIsInside ? 1U : 0U};
 }
 
 /// A normal of an isosurface, of any length, in the eye's space.

@@ -50,7 +50,11 @@ __device__ void loadDirectColumns(const Reader& reader, const Int3& first,
     constexpr int batch = 6;
     const int quads = (end - begin) / 4;
     const int shareBits = min(32 - __clz((quads - 1) / batch), 6);
-    const auto thread = static_cast<int>(threadIdx.x);
+    auto thread = static_cast<int>(threadIdx.x);
+    // Neighbouring threads take the rows of an array's sector, or the quads of a line of linear memory.
+    if constexpr (requires { reader.rows; })
+        if (reader.rows.kind == ArrayKind::Linear)
+            thread = (thread & ~31) | ((thread & 7) << 2) | ((thread >> 3) & 3);
     const int step = 4 << shareBits;
     for (int row = (thread & 3) + (4 * (thread >> (2 + shareBits))); row < box.rows;
          row += tileThreads >> shareBits)

@@ -93,10 +93,10 @@ std::optional<TileLayout> bestTileLayout(const Int3& size, double work, const St
     double leastCost = HUGE_VAL;
     Window{{}, {6, 5, 5}}.forEach([&](const Int3& doublings) {
         const Int3 tile{8 << doublings.x, 4 << doublings.y, 1 << doublings.z};
-
+        if (tile.product() > 8192 || tile.x * tile.y < 4 * 32) return;
         const Int3 brick = brickOf(tile);
         const double bytes = 4 * (((((brick.x + 1.0) * brick.y) + 1) * brick.z) + 2);
-        if (bytes > mostBytes || tile.product() > 8192 || tile.x * tile.y < 4 * 32) return;
+        if (bytes > mostBytes) return;
         const Real3 tiles = Int3{divideRoundingUp(size.x, tile.x), divideRoundingUp(size.y, tile.y),
                                  divideRoundingUp(size.z, tile.z)}
                                 .as<double>();
