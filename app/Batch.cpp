@@ -21,7 +21,7 @@ bool isMeantAsData(const std::filesystem::path& path) {
 
 std::string nameWithoutExtension(const std::filesystem::path& input) {
     std::filesystem::path name = displayName(input);
-    if (hasExtension(name, "gz")) name = name.stem();
+    if (hasExtension(name, "gz") || hasExtension(name, "bz2")) name = name.stem();
     name = name.stem();
     return hasExtension(name, "ome") ? name.stem() : name;
 }

@@ -3,6 +3,7 @@
 #include <QString>
 #include <unistd.h>
 
+#include "core/base/Text.h"
 #include <cmath>
 #include <condition_variable>
 
@@ -20,10 +21,6 @@ std::string printable(std::string_view text) {
         if (steersText || letter.category() == QChar::Other_Control) letter = ' ';
     }
     return safe.toStdString();
-}
-
-std::size_t lettersIn(std::string_view utf8) {
-    return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xc0U) != 0x80; });
 }
 
 void paintProgress(const std::stop_token& stop, const std::string& label, const Task& task) {
@@ -52,13 +49,13 @@ void printTable(const Table& rows) {
     for (const auto& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
         for (std::size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], lettersIn(row[column]));
+            widths[column] = std::max(widths[column], charactersIn(row[column]));
     }
     for (const auto& row : rows) {
         std::string line;
         for (std::size_t column = 0; column < row.size(); ++column) {
             line += printable(row[column]);
-            if (column + 1 < row.size()) line.append(widths[column] - lettersIn(row[column]) + 2, ' ');
+            if (column + 1 < row.size()) line.append(widths[column] - charactersIn(row[column]) + 2, ' ');
         }
         fmt::print("{}\n", line);
     }

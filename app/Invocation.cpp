@@ -130,7 +130,7 @@ const Dataset& Invocation::chooseFrom(const Contents& contents) {
         file.string(), [&] { return dataset ? contents.indexOf(*dataset) : contents.preferred(); })];
     requireAxesFit(chosen);
     warn(file, chosen.warnings);
-    if (!dataset && contents.format == "DICOM" && contents.datasets.size() > 1) {
+    if (!dataset && contents.isStudy() && contents.datasets.size() > 1) {
         std::vector<std::string> others;
         for (const Dataset& other : contents.datasets)
             if (&other != &chosen) others.push_back('"' + other.name + '"');
@@ -249,6 +249,10 @@ void Invocation::withEngine(const Workload& workload, const std::function<void(E
         m_engine->call([](DeviceContext& context, const Task&) { context.select({BackendKind::Cpu}); });
         work(*m_engine);
     }
+}
+
+std::string backendNameOf(Engine& engine) {
+    return engine.call([](DeviceContext& context, const Task&) { return context.backend().identity().name; });
 }
 
 }  // namespace texelscope

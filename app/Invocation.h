@@ -117,4 +117,9 @@ private:
     std::optional<bool> m_rawBigEndian;
 };
 
+std::string backendNameOf(Engine& engine);
+
+/// The option --filter, which appends to `steps`.
+Option filterOption(Steps& steps);
+
 }  // namespace texelscope

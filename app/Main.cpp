@@ -82,6 +82,14 @@ int runCommandLine(std::span<char*> arguments) {
         each.options.push_back({"--trace", "FILE",
                                 "Write every read, copy and kernel as a trace that Perfetto opens",
                                 [&](const std::string& text) { trace = text; }});
+    // A running window could not write this process's trace.
+    Options& ofWindow = commands.front().options;
+    ofWindow.back().take = [&trace,
+                            openNew = std::ranges::find(ofWindow, "--new-window", &Option::name)->take](
+                               const std::string& text) {
+        trace = text;
+        openNew({});
+    };
     std::optional<std::size_t> reference;
     commands.front().options.push_back(
         {"--generate", fmt::format("{}", fmt::join(referenceNames, "|")),

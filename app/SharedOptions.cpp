@@ -29,6 +29,14 @@ Option Invocation::eachOption() {
             [this](const std::string&) { each = true; }};
 }
 
+Option filterOption(Steps& steps) {
+    return {.name = "--filter",
+            .placeholder = "STEP",
+            .help = "A filter step to run first, as in the filter command. Repeat it for more",
+            .take = [&steps](const std::string& text) { steps.push_back(Step::parse(text)); },
+            .repeats = true};
+}
+
 Option Invocation::withOption() {
     return {.name = "--with",
             .placeholder = "NAME=FILE[#DATASET]",

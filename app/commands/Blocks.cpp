@@ -173,8 +173,7 @@ struct BlocksInvocation : Invocation {
         else
             written = regionText(writeTexels(worker, graph, surveys.count(), progress.task()));
 
-        const std::string backend = worker.call(
-            [](DeviceContext& context, const Task&) { return context.backend().identity().name; });
+        const std::string backend = backendNameOf(worker);
         if (!json) printTable({{std::to_string(*chosen), written, backend}});
         return {{"backend", backend}};
     }

@@ -14,40 +14,6 @@
 namespace texelscope {
 namespace {
 
-/// A dataset of A and its partner in B. One of the two may be null.
-struct DatasetPair {
-    const Dataset* own = nullptr;
-    const Dataset* reference = nullptr;
-};
-
-/// Pairs the datasets of two files by name, with the main dataset first. A dataset that only has its file's
-/// name pairs with the other file's main dataset.
-std::vector<DatasetPair> pairDatasets(const Contents& own, const Contents& reference) {
-    std::map<std::string_view, const Dataset*> free;
-    for (const Dataset& dataset : reference.datasets) free.emplace(dataset.name, &dataset);
-    std::vector<DatasetPair> pairs;
-    for (const Dataset& dataset : own.datasets) {
-        const auto partner = free.extract(dataset.name);
-        pairs.push_back({&dataset, partner ? partner.mapped() : nullptr});
-    }
-    std::rotate(pairs.begin(), pairs.begin() + own.preferred(), pairs.begin() + own.preferred() + 1);
-
-    const Dataset& main = reference.datasets[reference.preferred()];
-    const auto isUnnamed = [](const Contents& contents, const Dataset& dataset) {
-        return contents.datasets.size() == 1 ||
-               (!contents.files.empty() && dataset.name == displayName(contents.files.back()));
-    };
-    DatasetPair& first = pairs.front();
-    const bool hasNames = free.size() < reference.datasets.size();
-    const bool ownUnnamed = isUnnamed(own, *first.own);
-    const bool mainUnnamed = isUnnamed(reference, main);
-    if (first.reference == nullptr && (hasNames ? ownUnnamed && mainUnnamed : ownUnnamed || mainUnnamed) &&
-        free.erase(main.name) > 0)
-        first.reference = &main;
-    for (const auto& [name, dataset] : free) pairs.push_back({nullptr, dataset});
-    return pairs;
-}
-
 void printGroups(const Comparison& found) {
     Table table{{"group", "differing", "largest error", "RMSE", "PSNR", "peak", "SSIM"}};
     for (const GroupMeasures& group : found.groups)
@@ -129,20 +95,6 @@ struct DiffInvocation : Invocation {
                                                                        : namedAfter(reference, file);
     }
 
-    /// The pair that --dataset names. A file with only one dataset need not have that name, as long as the
-    /// other file has it.
-    DatasetPair namedPair(const Contents& own, const Contents& other) const {
-        const auto hasIt = [&](const Contents& contents) {
-            return std::ranges::count(contents.datasets, *dataset, &Dataset::name) > 0;
-        };
-        const auto chosen = [&](const Contents& contents, const Contents& partner,
-                                const std::filesystem::path& path) {
-            if (contents.datasets.size() == 1 && hasIt(partner)) return &contents.datasets.front();
-            return &contents.datasets[namingFile(path.string(), [&] { return contents.indexOf(*dataset); })];
-        };
-        return {chosen(own, other, file), chosen(other, own, referenceFile())};
-    }
-
     Dataset sideOf(const Dataset& whole, const std::filesystem::path& path) {
         warn(path, whole.warnings);
         if (whole.axesAssumed) requireAxesFit(whole);
@@ -175,7 +127,7 @@ struct DiffInvocation : Invocation {
         }
     }
 
-    Comparison comparePair(const DatasetPair& pair, bool isMain, bool isOneOfSeveral) {
+    Comparison comparePair(const DatasetPair& pair, bool isMain) {
         if (pair.own == nullptr || pair.reference == nullptr)
             return comparisonWithNothing(pair.own != nullptr ? *pair.own : *pair.reference);
         // A region counts in A's indices, so B takes A's order before it is cut.
@@ -194,9 +146,7 @@ struct DiffInvocation : Invocation {
                            [&](const Comparison& measured, const SharedNode& one, const SharedNode& partner) {
                                if (isMain && !errorMap.empty()) saveErrorMap(worker, measured, one, partner);
                            });
-                       backend = worker.call([](DeviceContext& context, const Task&) {
-                           return context.backend().identity().name;
-                       });
+                       backend = backendNameOf(worker);
                    });
         if (found.flip && !options.flipRange && found.flipRange == FlipRange::Ldr &&
             isFloat(other.valueType()) && found.peak > 1)
@@ -205,11 +155,6 @@ struct DiffInvocation : Invocation {
                                          "they are linear light, give --flip-range hdr."}});
         if (relationOf(*pair.own, *pair.reference) == GridRelation::Reordered)
             found.geometry = GridRelation::Reordered;
-        for (GroupMeasures& group : found.groups)
-            if (group.name.empty())
-                group.name = own.name;
-            else if (isOneOfSeveral)
-                group.name.insert(0, own.name + '/');
         return found;
     }
 
@@ -232,36 +177,27 @@ struct DiffInvocation : Invocation {
     Json diff() {
         const auto [own, other] = openBoth();
         const std::vector<DatasetPair> pairs =
-            dataset ? std::vector{namedPair(own, other)} : pairDatasets(own, other);
-        Comparison total;
-        const Dataset* worst = pairs.front().own;
-        std::vector<std::string> breaches;
-        for (const DatasetPair& pair : pairs) {
-            const Comparison found = comparePair(pair, &pair == pairs.data(), pairs.size() > 1);
-            for (const std::string& breach :
-                 limits.breachesIn(found, pair.own != nullptr ? *pair.own : *pair.reference))
-                breaches.push_back(pairs.size() > 1 && !found.groups.empty() ? pair.own->name + ": " + breach
-                                                                             : breach);
-            if (found.largest > total.largest) worst = pair.own;
-            total.add(found);
-        }
+            dataset ? std::vector{pairNamed(*dataset, own, other, {file, referenceFile()})}
+                    : pairDatasets(own, other);
+        ComparisonTally tally{limits, pairs.size() > 1};
+        for (const DatasetPair& pair : pairs)
+            tally.add(comparePair(pair, &pair == pairs.data()),
+                      pair.own != nullptr ? *pair.own : *pair.reference);
 
-        const bool isMoved = total.geometry == GridRelation::Different && !options.byIndex;
-        if (limits.any() ? !breaches.empty() : total.differing > 0 || isMoved) noteDifference();
+        if (!tally.passes(options.byIndex)) noteDifference();
         const Dataset main = partOf(*pairs.front().own);
         if (!json) {
-            print(total, *worst, pairs.size() > 1, breaches);
-            if (total.frames.size() > 1) printFrames(total, main);
+            print(tally);
+            if (tally.total.frames.size() > 1) printFrames(tally.total, main);
         }
-        Json result = reportOf(total, main, selection.frame.value_or(0));
-        if (pairs.size() > 1) result["max_at"]["dataset"] = worst->name;
+        Json result = tally.report(main, selection.frame.value_or(0));
         result["backend"] = backend;
-        if (limits.any()) result["breaches"] = breaches;
         return result;
     }
 
-    void print(const Comparison& found, const Dataset& worst, bool isOneOfSeveral,
-               const std::vector<std::string>& breaches) const {
+    void print(const ComparisonTally& tally) const {
+        const Comparison& found = tally.total;
+        const Dataset& worst = *tally.worst;
         Table table;
         if (!options.byIndex && found.geometry == GridRelation::Reordered)
             table.push_back(
@@ -270,9 +206,10 @@ struct DiffInvocation : Invocation {
             table.push_back(
                 {"Geometry", "The spacing, origin or direction differs, so texels were paired by index"});
         for (const auto& [label, text] : factsAbout(found, worst))
-            table.push_back({label, label == "At" && isOneOfSeveral ? worst.name + ' ' + text : text});
-        if (limits.any() && breaches.empty()) table.push_back({"Limits", "All are met"});
-        for (const std::string& breach : breaches) table.push_back({"Beyond a limit", breach});
+            table.push_back(
+                {label, label == "At" && tally.hasSeveralDatasets ? worst.name + ' ' + text : text});
+        if (limits.any() && tally.breaches.empty()) table.push_back({"Limits", "All are met"});
+        for (const std::string& breach : tally.breaches) table.push_back({"Beyond a limit", breach});
         printTable(table);
         if (found.groups.size() > 1) printGroups(found);
     }

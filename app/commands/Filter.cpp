@@ -128,7 +128,7 @@ struct FilterInvocation : WritingInvocation {
         for (const Dataset& other : contents.datasets)
             if (!dataset && &other != &chosen) others.push_back(other.name);
         // The choice of a study's series has been warned of already.
-        if (!others.empty() && contents.format != "DICOM")
+        if (!others.empty() && !contents.isStudy())
             warn(file, {{WarningKind::Skipped,
                          fmt::format("Only {} was filtered, and not {}. Choose another with --dataset.",
                                      chosen.name, listOfNames(others))}});

@@ -122,9 +122,7 @@ struct MeasureInvocation : Invocation {
         withEngine(Workload::of(graph.result()) + Workload::ofPass(graph.result()->description(), 5),
                    [&](Engine& worker) {
                        tables = namingFile(file.string(), [&] { return tablesOf(worker, images); });
-                       backend = worker.call([](DeviceContext& context, const Task&) {
-                           return context.backend().identity().name;
-                       });
+                       backend = backendNameOf(worker);
                    });
         if (writesEach())
             write(tables, *out);
@@ -185,11 +183,7 @@ Command measureCommand() {
             "      --filter threshold:method=otsu --filter split --filter objects:min=50",
             call->withSharedOptions(
                 {call->fileArgument("FILE", true),
-                 {.name = "--filter",
-                  .placeholder = "STEP",
-                  .help = "A filter step, as in the filter command. Repeat it for more",
-                  .take = [call](const std::string& text) { call->steps.push_back(Step::parse(text)); },
-                  .repeats = true},
+                 filterOption(call->steps),
                  call->valuesOption(),
                  {"--csv", "OUT",
                   "Write all the rows as one table. With {name}, each file of --each gets its own",

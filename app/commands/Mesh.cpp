@@ -92,8 +92,7 @@ struct MeshInvocation : Invocation {
             });
             warn(file, finished.rule.warnings);
             warn(out, write(worker, finished.mesh, out));
-            result["backend"] = worker.call(
-                [](DeviceContext& context, const Task&) { return context.backend().identity().name; });
+            result["backend"] = backendNameOf(worker);
             result.update(jsonOfMesh(finished));
         });
         if (!json) printMesh(out, result);
@@ -144,17 +143,12 @@ Command meshCommand() {
                      .take = [call](const std::string& text) { call->target = text; },
                      .required = true}};
     std::ranges::copy(call->surfaceOptions(), std::back_inserter(options));
-    options.insert(
-        options.end(),
-        {{.name = "--filter",
-          .placeholder = "STEP",
-          .help = "A filter step to run first, as in the filter command. Repeat it for more",
-          .take = [call](const std::string& text) { call->steps.push_back(Step::parse(text)); },
-          .repeats = true},
-         {"--force", "", "Replace OUT if it exists", [call](const std::string&) { call->replaces = true; }},
-         call->eachOption(),
-         call->withOption(),
-         call->kindOption()});
+    options.insert(options.end(), {filterOption(call->steps),
+                                   {"--force", "", "Replace OUT if it exists",
+                                    [call](const std::string&) { call->replaces = true; }},
+                                   call->eachOption(),
+                                   call->withOption(),
+                                   call->kindOption()});
     return {"mesh",
             "Write an isosurface, or the surface of each label, as a closed mesh",
             "The mesh is in world units. Without --iso, a mask or labels get one surface for each label.\n\n"

@@ -173,9 +173,7 @@ struct RenderInvocation : ViewingInvocation {
                                                view.castsRays()),
                                task);
         };
-        Json result{{"backend", worker.call([](DeviceContext& context, const Task&) {
-                         return context.backend().identity().name;
-                     })}};
+        Json result{{"backend", backendNameOf(worker)}};
         QSize pixels;
         if (publishing.movie) {
             const Movie movie = movieOf(shots);

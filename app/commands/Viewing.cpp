@@ -21,13 +21,9 @@ Options ViewingInvocation::withViewingOptions(Options more) {
 
     std::ranges::move(lookOptions(), std::back_inserter(more));
     const Options own{
-        {.name = "--filter",
-         .placeholder = "STEP",
-         .help = "A filter step, as in the filter command. Repeat it for more",
-         .take = [this](const std::string& text) { view.steps.push_back(Step::parse(text)); },
-         .repeats = true},
+        filterOption(view.steps),
         {.name = "--overlay",
-         .placeholder = "FILE",
+         .placeholder = "FILE[#DATASET]",
          .help = "An image, a mask or labels to lay over the first file. Repeat it for more",
          .take =
              [this](const std::string& text) {

@@ -22,7 +22,7 @@ public:
     ThreadAlias& operator=(const ThreadAlias&) = delete;
     ~ThreadAlias() { current() = m_outer; }
 
-    /// What this thread counts as.
+    /// The identity by which the calling thread is compared with an owner.
     static const void*& current() {
         thread_local const void* identity = static_cast<const void*>(&identity);
         return identity;

@@ -6,7 +6,7 @@
 namespace texelscope {
 
 Truncated::Truncated(std::string_view field, std::uint64_t needed, std::uint64_t present)
-    : BadData(fmt::format(
+    : Damaged(fmt::format(
           "the file is truncated: {} should take {} bytes, but only {} are there. Copy or export it again.",
           field, needed, present)) {}
 

@@ -19,7 +19,13 @@ public:
     using Error::Error;
 };
 
-class Truncated : public BadData {
+/// Data that is cut short or corrupt, as opposed to data of a kind that is not supported.
+class Damaged : public BadData {
+public:
+    using BadData::BadData;
+};
+
+class Truncated : public Damaged {
 public:
     Truncated(std::string_view field, std::uint64_t needed, std::uint64_t present);
 };

@@ -91,4 +91,8 @@ std::string formatSize(const Index3& size) {
                        : fmt::format("{} × {} × {}", size.x, size.y, size.z);
 }
 
+std::size_t charactersIn(std::string_view utf8) {
+    return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xc0U) != 0x80; });
+}
+
 }  // namespace texelscope

@@ -48,4 +48,6 @@ std::string formatBytes(std::int64_t bytes);
 /// Formats a size, as in "115 × 157 × 129". A depth of 1 is left out.
 std::string formatSize(const Index3& size);
 
+std::size_t charactersIn(std::string_view utf8);
+
 }  // namespace texelscope

@@ -98,6 +98,10 @@ struct Difference {
 
 Difference diff(const Input& image, const Input& reference, const Settings& settings, const Caller& caller);
 
+/// Compares every dataset and level of two files, and returns the JSON of the diff command.
+std::string diffFiles(const std::string& path, const std::string& reference, const Settings& settings,
+                      const Caller& caller);
+
 struct Picture {
     int width = 0;
     int height = 0;

@@ -3,10 +3,9 @@
 #include "core/data/sources/Conversion.h"
 #include "core/data/sources/Pieces.h"
 #include "core/data/sources/Selection.h"
-#include "core/embed/Inputs.h"
+#include "core/embed/Reading.h"
 #include "core/io/Open.h"
 #include "core/io/Save.h"
-#include "core/io/formats/raw/Raw.h"
 
 #include "core/base/Machine.h"
 #include "core/base/Waiting.h"
@@ -15,44 +14,6 @@
 
 namespace texelscope::embed {
 namespace {
-
-struct Reading {
-    Options options() {
-        const auto index = [](const std::string& name, std::optional<std::int64_t>& target) {
-            return Option{.name = name,
-                          .take = [&target](const std::string& text) { target = parseCount(text, "it"); }};
-        };
-        return {
-            {.name = "--dataset", .take = [this](const std::string& text) { dataset = text; }},
-            {.name = "--region",
-             .take = [this](const std::string& text) { selection.region = parseRegion(text); }},
-            {.name = "--channels", .take = [this](const std::string& text) { selection.channels = text; }},
-            index("--frame", selection.frame),
-            index("--layer", selection.layer),
-            index("--face", selection.face),
-            index("--level", selection.level),
-            {.name = "--axes", .take = [this](const std::string& text) { opening.axes = lowercased(text); }},
-            {.name = "--as-frames", .take = [this](const std::string&) { opening.asFrames = true; }},
-            {.name = "--raw",
-             .take = [this](const std::string& text) { opening.raw = {parseRawShape(text)}; }}};
-    }
-
-    const Dataset& chosenIn(Contents& contents) const {
-        if (dataset) {
-            contents.addFieldNamed(*dataset);
-            return contents.datasets[contents.indexOf(*dataset)];
-        }
-        if (const std::vector<std::string> names = contents.unrelatedNames(); !names.empty())
-            throw BadData(
-                fmt::format("the folder holds several unrelated datasets: {}. Choose one with dataset=NAME.",
-                            listOfNames(names)));
-        return contents.datasets[contents.preferred()];
-    }
-
-    std::optional<std::string> dataset;
-    OpenOptions opening;
-    Selection selection{.level = 0};
-};
 
 /// Joins neighbouring slabs of an image up to a number of texels. A remote store serves a large region with
 /// fewer requests.
@@ -80,13 +41,13 @@ void interrupt(const Task& task) {
 }
 
 Result open(const std::string& path, const Settings& settings) {
-    Reading reading;
+    Reading reading{.selection = {.level = 0}};
     applySettings(settings, reading.options());
     Contents contents = openPath(path, reading.opening);
     return namingFile(path, [&] {
         const Dataset& whole = reading.chosenIn(contents);
         Warnings warnings = whole.warnings;
-        if (!reading.dataset && contents.format == "DICOM" && contents.datasets.size() > 1)
+        if (!reading.dataset && contents.isStudy() && contents.datasets.size() > 1)
             warnings.push_back(
                 {WarningKind::Assumed,
                  fmt::format("The largest of {} series is \"{}\". dataset=NAME chooses another.",

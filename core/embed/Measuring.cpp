@@ -1,9 +1,6 @@
-#include "core/base/Text.h"
 #include "core/embed/EngineLease.h"
 #include "core/embed/Inputs.h"
 #include "core/engine/analysis/ObjectTable.h"
-#include "core/engine/analysis/comparison/ComparisonReport.h"
-#include "core/engine/steps/Filters.h"
 
 #include <bit>
 
@@ -64,52 +61,6 @@ std::vector<Column> measure(const Input& labels, const std::optional<Input>& val
         }
     }
     return columns;
-}
-
-Difference diff(const Input& image, const Input& reference, const Settings& settings, const Caller& caller) {
-    ComparisonOptions options;
-    ErrorLimits limits;
-    bool wantsMap = false;
-    const auto number = [](const std::string& name, auto& target) {
-        return Option{.name = name, .take = [&target](const std::string& text) {
-                          target = parseFinite(text, "it");
-                          if (target < 0) throw Error("it cannot be negative.");
-                      }};
-    };
-    const auto flag = [](const std::string& name, bool& target) {
-        return Option{.name = name, .take = [&target](const std::string&) { target = true; }};
-    };
-    applySettings(settings, {number("--tolerance", options.tolerance),
-                             number("--peak", options.peak),
-                             number("--max-rmse", limits.rmse),
-                             number("--max-flip", limits.flip),
-                             number("--max-share", limits.share),
-                             flag("--by-index", options.byIndex),
-                             flag("--flip", options.wantsFlip),
-                             flag("--error-map", wantsMap),
-                             {.name = "--flip-range", .take = [&](const std::string& text) {
-                                  options.flipRange =
-                                      static_cast<FlipRange>(parseChoice(text, flipRangeNames, "it"));
-                              }}});
-    options.wantsFlip = options.wantsFlip || options.flipRange || limits.flip;
-
-    const std::vector sides{nodeOf(image, "a"), nodeOf(reference, "b")};
-    const Dataset& own = sides[0]->description();
-    const std::optional<int> device = deviceOf(sides);
-    const Comparison found =
-        compare(EngineLease(device, caller).engine(), sides[0], sides[1], options, caller.task);
-    const std::vector<std::string> breaches = limits.breachesIn(found, own);
-    const bool isMoved = found.geometry == GridRelation::Different && !options.byIndex;
-    Json report = reportOf(found, own, 0);
-    report["backend"] = device ? "cuda" : "cpu";
-    report["passed"] = limits.any() ? breaches.empty() : found.differing == 0 && !isMoved;
-    if (limits.any()) report["breaches"] = breaches;
-    Difference difference{report.dump(-1, ' ', false, Json::error_handler_t::replace)};
-    if (wantsMap)
-        difference.errorMap =
-            resultOf(errorMapOf(found, sides[0], options.byIndex ? sides[1] : reorderedLike(sides[1], own)),
-                     own.axes, {});
-    return difference;
 }
 
 }  // namespace texelscope::embed

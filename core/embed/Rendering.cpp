@@ -1,6 +1,6 @@
 #include "core/data/TypedText.h"
 #include "core/embed/EngineLease.h"
-#include "core/embed/Inputs.h"
+#include "core/embed/Reading.h"
 #include "core/engine/graph/Graph.h"
 #include "core/scene/opening/InitialLayer.h"
 #include "core/scene/opening/ViewOptions.h"
@@ -10,7 +10,7 @@
 namespace texelscope::embed {
 namespace {
 
-Item listedItemOf(const SharedNode& node, const Selection& selection) {
+Item itemOfNode(const SharedNode& node, const Selection& selection) {
     return itemOf(node->description().name, {.selection = selection}, {}, node->description());
 }
 
@@ -35,10 +35,8 @@ Picture render(const Input& image, const std::vector<std::string>& steps, const 
     Selection selection;
     Options known = options.lookOptions();
     known.push_back(options.sizeOption({}, largestPictureSide));
-    for (const auto& [name, target] : {std::pair("--frame", &selection.frame), {"--layer", &selection.layer}})
-        known.push_back({.name = name, .take = [target = target](const std::string& text) {
-                             *target = parseCount(text, "it");
-                         }});
+    known.push_back(indexOption("--frame", selection.frame));
+    known.push_back(indexOption("--layer", selection.layer));
     applySettings(settings, known);
     options.settleToneMap();
     options.requireSlabFits();
@@ -46,11 +44,11 @@ Picture render(const Input& image, const std::vector<std::string>& steps, const 
     view.steps = parsedSteps(steps);
 
     std::vector inputs{nodeOf(image, "the array")};
-    const Item listed = listedItemOf(inputs.front(), selection);
+    const Item listed = itemOfNode(inputs.front(), selection);
     std::vector<Item> layers;
     layers.reserve(overlays.size());
     for (const Input& overlay : overlays)
-        layers.push_back(listedItemOf(inputs.emplace_back(nodeOf(overlay, "the overlay")), {}));
+        layers.push_back(itemOfNode(inputs.emplace_back(nodeOf(overlay, "the overlay")), {}));
     const int pane = view.castsRays() ? volumePane : view.pane.value_or(2);
     options.requireOffered(listed.image().imageOf(Graph(listed.input, view.steps).result()), {pane});
 

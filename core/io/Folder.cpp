@@ -192,7 +192,7 @@ void addLooseFiles(Contents& all, const std::vector<fs::path>& files, const Open
 /// pictures come and go. Two numbered pictures among many others are not a stack.
 Contents openStacksAndFiles(const fs::path& folder, const std::vector<fs::path>& files,
                             const OpenOptions& options) {
-    Contents all{.format = "folder"};
+    Contents all{.format = Contents::folderFormat};
     std::set<fs::path> stacked;
     std::string stackFormat;
     const auto addStack = [&](const std::vector<fs::path>& slices, bool isMain) {

@@ -159,57 +159,6 @@ std::span<const Demo> demos() {
     return table;
 }
 
-std::size_t Contents::preferred() const {
-    if (prefersFirst) return 0;
-    const auto rank = [](const Dataset& dataset) {
-        return std::tuple(dataset.isAuxiliary,
-                          -dataset.layout.checkedBytes() / bytesOf(dataset.layout.image.type),
-                          std::string_view(dataset.name));
-    };
-    return std::ranges::min_element(datasets, {}, rank) - datasets.begin();
-}
-
-std::vector<std::string> Contents::unrelatedNames() const {
-    const auto isFromFirstFile = [&](const Dataset& dataset) {
-        return dataset.provenance == datasets.front().provenance;
-    };
-    if (format != "folder" || std::ranges::all_of(datasets, isFromFirstFile)) return {};
-    std::vector<std::string> names;
-    for (const Dataset& dataset : datasets) {
-        const auto& [kind, header, sources] = *dataset.provenance;
-        names.push_back(dataset.name);
-        if (header.empty() && dataset.name.find(displayName(sources.front())) == std::string::npos)
-            names.back() +=
-                fmt::format(" ({} … {})", displayName(sources.front()), displayName(sources.back()));
-    }
-    return names;
-}
-
-std::size_t Contents::indexOf(std::string_view name) const {
-    std::vector<std::string_view> names;
-    for (const Dataset& dataset : datasets) {
-        if (dataset.name == name) return names.size();
-        names.emplace_back(dataset.name);
-    }
-    throw BadData(fmt::format("it has no dataset \"{}\". Choose from: {}.", name, fmt::join(names, ", ")));
-}
-
-void Contents::addFieldNamed(const std::string& name) {
-    if (std::ranges::count(datasets, name, &Dataset::name) > 0) return;
-    if (std::error_code ignored;
-        files.size() == 1 && name == displayName(name) && is_regular_file(files.front() / name, ignored)) {
-        if (Contents member = openPath(files.front() / name); member.datasets.size() == 1) {
-            datasets.push_back(std::move(member.datasets.front()));
-            datasets.back().name = name;
-        }
-        return;
-    }
-    if (name.find(',') == std::string::npos) return;
-    std::vector<Dataset> components;
-    for (const std::string_view part : splitAt(name, ",")) components.push_back(datasets[indexOf(part)]);
-    datasets.push_back(combined(components, name));
-}
-
 void completeDescription(Dataset& dataset) {
     if (std::ssize(dataset.channelNames) != dataset.layout.image.channels) {
         dataset.isColour = dataset.isColour && dataset.layout.image.channels <= 4;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/Format.h"
+#include "core/io/Contents.h"
 
 namespace texelscope {
 
@@ -15,30 +15,6 @@ struct Demo {
 };
 
 std::span<const Demo> demos();
-
-/// The datasets in a file or folder. There is at least one.
-struct Contents {
-    std::string format;
-    std::vector<Dataset> datasets;
-
-    bool prefersFirst = false;
-    /// Every file that was read, or the folder that holds them. A demo or a URL has none.
-    std::vector<std::filesystem::path> files;
-
-    /// The index of the main dataset. Unless the format `prefersFirst`, that is the largest dataset that is
-    /// not auxiliary, with ties broken alphabetically.
-    std::size_t preferred() const;
-
-    /// The names of the datasets in a folder of unrelated files, which has no main dataset, each with the
-    /// files of a stack in brackets. The list is empty for any other contents.
-    std::vector<std::string> unrelatedNames() const;
-    /// The index of the dataset with this name. Throws BadData that lists the names if there is none.
-    std::size_t indexOf(std::string_view name) const;
-    /// Adds the dataset that a name stands for, if no dataset has that name. A name such as "u,v,w" adds the
-    /// field of those components, and throws BadData if they make none. The name of one picture in a folder's
-    /// stack adds that picture.
-    void addFieldNamed(const std::string& name);
-};
 
 /// Opens a file, a folder, a demo or the URL of a Zarr store, reading headers only. Every failure, now or
 /// when the texels are read, is a FileError.

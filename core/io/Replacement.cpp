@@ -17,11 +17,6 @@ bool isPresent(const std::filesystem::path& path) {
     return exists(path, ignored);
 }
 
-/// Whether `path` is `folder` or lies within it. Both paths must be resolved already.
-bool isAtOrBelow(const std::filesystem::path& path, const std::filesystem::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
 /// The datasets in an existing file. A file that cannot be read holds no dataset that could be lost.
 std::vector<Dataset> datasetsAt(const std::filesystem::path& path) {
     std::vector<Dataset> datasets;

@@ -4,6 +4,11 @@
 
 namespace texelscope {
 
+/// Whether `path` is `folder` or lies within it. Both paths must be resolved already.
+inline bool isAtOrBelow(const std::filesystem::path& path, const std::filesystem::path& folder) {
+    return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
 /// The existing files and folders that a write to one path would replace.
 class Replacement {
 public:

@@ -107,6 +107,9 @@ np.savez('uv', u=a, v=a + 1); np.savez('vu', v=a + 1, u=a); np.savez('later', u=
         save(renderOf("a", {"normal.X", "normal.Y", "normal.Z"}, ones), "normal.exr", {});
         QCOMPARE(diffOf("albedo.exr normal.exr")["unpaired"].toArray().size(), 6);
         QCOMPARE(diffOf("albedo.exr normal.exr")["status"], 1);
+        save(renderOf("a", {"albedo.R", "albedo.G"}, ones), "lost.exr", {});
+        QCOMPARE(diffOf("lost.exr albedo.exr --max-rmse 9")["breaches"].toArray(),
+                 QJsonArray{"Only one side has albedo.B"});
 
         save(renderOf("a", {"DAPI", "GFP"}, [](int, int channel) { return channel; }), "stains.zarr", {});
         save(renderOf("a", {"GFP", "DAPI"}, [](int, int channel) { return 1 - channel; }), "swapped.zarr",

@@ -262,6 +262,14 @@ def case_differences_equal_the_commands():
     assert (ts.diff(bad, good, max_rmse=5)["passed"], ts.diff(bad, good, max_rmse=1)["passed"]) == (True, False)
     assert ts.diff(volume, volume)["psnr"] == np.inf
     assert_array_equal(ts.diff(bad, good, error_map=True)["error_map"], good - bad)
+    assert_array_equal(ts.diff("bad.png", "good.png", error_map=True)["error_map"], good - bad)
+
+    np.savez("one.npz", main=volume, small=np.zeros((3, 5)))
+    np.savez("two.npz", main=volume, small=np.eye(3, 5))
+    both = ts.diff("one.npz", "two.npz")
+    assert (both["passed"], both["differing"], both["max_at"]["dataset"]) == (False, 3, "small")
+    assert ts.diff("one.npz", "two.npz", dataset="main")["passed"]
+    assert ts.diff("one.npz", "two.npz", dataset="small", region="3:5,0:3")["passed"]
 
 
 def case_pictures_equal_the_commands():

@@ -24,6 +24,8 @@ public:
     void pick(const QString& box, const QString& choice);
     /// Gives a name to the dialog that asks for a file.
     void answerDialog(const QString& name);
+    /// Starts to export the current item, and does not wait.
+    void exportCurrent(const std::filesystem::path& path) { bench.exporter.exportItem(item(), path); }
     void overlay(const QString& item);
     /// Brings a panel's tab to the front.
     void raise(const QString& dock);

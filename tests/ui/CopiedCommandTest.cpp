@@ -24,7 +24,7 @@ class CopiedCommandTest : public QObject {
         const QStringList written = QDir(elsewhere.path()).entryList(QDir::Files | QDir::Hidden);
         if (written.size() != 1) return command + '\n' + outcome.errors;
         const QTemporaryDir exports;
-        driver.bench.exportCurrent(exports.filePath(written.front()).toStdString());
+        driver.exportCurrent(exports.filePath(written.front()).toStdString());
         driver.settle();
         const Dataset made = opened(elsewhere.filePath(written.front()).toStdString());
         const Dataset exported = opened(exports.filePath(written.front()).toStdString());

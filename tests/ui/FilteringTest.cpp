@@ -150,7 +150,7 @@ np.save('scores', np.broadcast_to(np.float32([1, 5, 9, 2]), (6, 8, 10, 4)))
         const Outcome outcome = runProgram("/bin/sh", {"-c", command}, environment);
         QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
         QVERIFY(!std::filesystem::exists("hit"));
-        driver.bench.exportCurrent("exported.nrrd");
+        driver.exportCurrent("exported.nrrd");
         driver.settle();
         QCOMPARE(valuesOf(opened(name.substr(0, name.find('.')) + "-part-filtered.nrrd")),
                  valuesOf(opened("exported.nrrd")));

@@ -172,7 +172,7 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         QVERIFY(faultOfExpression(driver).startsWith("coarse and v"));
         QVERIFY(faultOfExpression(driver).endsWith("with a Regrid step."));
         std::filesystem::remove("fine.nrrd");
-        driver.bench.exportCurrent("fine.nrrd");
+        driver.exportCurrent("fine.nrrd");
         driver.settle();
         QTRY_VERIFY(driver.label("Message").endsWith("another format: descrip."));
     }
@@ -206,7 +206,7 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         pickOnLastCard(driver, "Like", "coarse.nii");
         QCOMPARE(driver.item().size(), (Index3{20, 15, 10}));
         std::filesystem::remove("regridded.nii");
-        driver.bench.exportCurrent("regridded.nii");
+        driver.exportCurrent("regridded.nii");
         driver.settle();
         QCOMPARE(toDouble(opened("regridded.nii").valuesAt({}, {7, 1, 1}).front()), 140);
     }
@@ -262,7 +262,7 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         driver.settle();
         VERIFY_CONTAINS(driver.label("Fault of the step"), "offset is missing");
         QVERIFY(driver.item().work.stack.back().enabled);
-        driver.bench.exportCurrent("never.nrrd");
+        driver.exportCurrent("never.nrrd");
         driver.settle();
         QVERIFY(!std::filesystem::exists("never.nrrd"));
         driver.choose("Reopen Closed Items");

@@ -99,9 +99,7 @@ void Probe::follow() {
         answer({}, {});
         return;
     }
-    ImagePoint imagePoint = m_cursor->imagePoint();
-    if (!item->texelAt(imagePoint))
-        imagePoint = imagePointOf(item->view.subresource, item->view.framing.crosshair);
+    ImagePoint imagePoint = m_cursor->pointOnTexel();
     imagePoint.ofReference = false;
     const Comparing& comparing = item->view.comparing;
     Question question{.image = item->imageAt(imagePoint),

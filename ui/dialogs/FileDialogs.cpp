@@ -26,7 +26,7 @@ QFileDialog* fileDialog(const Workbench& bench, QWidget* parent, const QString& 
     // Qt's own dialog starts too narrow for its columns. The desktop's dialog has no such child.
     if (auto* const list = dialog->findChild<QTreeView*>()) {
         dialog->resize(dialog->sizeHint().expandedTo(QSize(50, 28) * dialog->fontMetrics().height()));
-        list->header()->setMinimumSectionSize(dialog->fontMetrics().horizontalAdvance("0000.00 MiB"));
+        list->header()->setSectionResizeMode(list->header()->count() - 1, QHeaderView::ResizeToContents);
     }
     return dialog;
 }

@@ -23,4 +23,10 @@ ImagePoint Cursor::imagePoint() const {
     return stillThere && (item.view.beyondEdges || item.texelAt(*m_hovered)) ? *m_hovered : item.pinned();
 }
 
+ImagePoint Cursor::pointOnTexel() const {
+    const Item& item = *m_document->current();
+    const ImagePoint point = imagePoint();
+    return item.texelAt(point) ? point : imagePointOf(item.view.subresource, item.view.framing.crosshair);
+}
+
 }  // namespace texelscope

@@ -15,6 +15,8 @@ public:
     void hover(const std::optional<ImagePoint>& imagePoint);
     /// The image point under the mouse, or else the pinned one. There must be a current item.
     ImagePoint imagePoint() const;
+    /// That image point if it is on a texel, and otherwise the crosshair.
+    ImagePoint pointOnTexel() const;
 
 Q_SIGNALS:
     /// The cursor has moved, or what is under it may have changed.

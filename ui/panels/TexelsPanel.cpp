@@ -107,9 +107,7 @@ void TexelsPanel::follow() {
         m_table->setColumnCount(0);
         return;
     }
-    ImagePoint imagePoint = m_cursor->imagePoint();
-    if (!item->texelAt(imagePoint))
-        imagePoint = imagePointOf(item->view.subresource, item->view.framing.crosshair);
+    const ImagePoint imagePoint = m_cursor->pointOnTexel();
     Question question{.image = item->imageAt(imagePoint),
                       .centre = *item->texelAt(imagePoint),
                       .channels = item->listedChannels(),

@@ -259,7 +259,7 @@ void LabelPainter::relabelSelected(bool deletes) {
     for (std::size_t row = 0; row < table.rows(); ++row) {
         if (!m_objects->selected()[row]) continue;
         labels.insert(labelOfValue(table.labelOf(row)));
-        box = boxAround(box, table.boxOf(row));
+        box = box.united(table.boxOf(row));
     }
     const std::int64_t kept = deletes ? 0 : labels.extract(labels.begin()).value();
     paint({deletes ? tr("Deleting objects") : tr("Merging objects"), {Priority::Loading}}, newStroke(),

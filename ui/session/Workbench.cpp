@@ -116,8 +116,4 @@ void Workbench::goToNextNonFinite() {
         });
 }
 
-void Workbench::exportCurrent(const std::filesystem::path& path) {
-    if (const Item* const item = document.current()) exporter.exportItem(*item, path);
-}
-
 }  // namespace texelscope

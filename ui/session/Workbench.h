@@ -39,7 +39,6 @@ struct Workbench {
 
     /// Shows the first NaN or infinity after the crosshair, in any of the current item's images.
     void goToNextNonFinite();
-    void exportCurrent(const std::filesystem::path& path);
 
     Preferences preferences;
     Messages messages;

@@ -1,6 +1,7 @@
 #include "core/engine/analysis/FittingRange.h"
 
 #include "core/data/RenderPass.h"
+#include "core/data/sources/ColourConversion.h"
 #include "core/engine/analysis/Curve.h"
 #include "core/engine/analysis/Statistics.h"
 #include "core/engine/sampling/ExactTexels.h"
@@ -161,8 +162,7 @@ FittingRange sampledRange(DeviceContext& context, const ImageRequest& request, s
 }
 
 ValueRange colourRange(ScalarType type) {
-    if (isFloat(type)) return {0, 1};
-    return {0, std::ldexp(1, (8 * bytesOf(type)) - (traitsOf(type).kind == ScalarKind::Signed ? 1 : 0)) - 1};
+    return {0, whiteOf(type)};
 }
 
 std::vector<double> typicalValues(DeviceContext& context, const ImageRequest& request,

@@ -65,7 +65,7 @@ public:
     Real3 axesOf(std::size_t row) const;
     bool touchesEdge(std::size_t row) const { return m_sums.shapes[row].touchesEdgeOf(m_size); }
     const std::vector<std::string>& channelNames() const { return m_channelNames; }
-    /// The extremes of the values have the type of those.
+    /// Converts a minimum or a maximum to the measured image's type, if that is exact.
     Number asValue(double extreme) const;
     ValueSummary valuesOf(std::size_t row, std::size_t channel) const {
         return ValueSummary::of(m_sums.values[(row * m_sums.channels) + channel]);

@@ -3,19 +3,7 @@
 #include <ranges>
 
 namespace texelscope {
-namespace {
-
-Region boundsOfBoth(const Region& one, const Region& other) {
-    if (one.empty()) return other;
-    Region bounds;
-    for (int axis = 0; axis < 3; ++axis) {
-        bounds.begin[axis] = std::min(one.begin[axis], other.begin[axis]);
-        bounds.end[axis] = std::max(one.end[axis], other.end[axis]);
-    }
-    return bounds;
-}
-
-}  // namespace
+namespace {}  // namespace
 
 std::vector<PlanStage> planFor(const ImageRequest& result, const Region& region, const RegionChoice& choose) {
     const std::vector<SharedNode> order = topologicalOrder(result.node);
@@ -33,7 +21,7 @@ std::vector<PlanStage> planFor(const ImageRequest& result, const Region& region,
             PlanStage& earlier =
                 needed.try_emplace(input->key(), PlanStage{stage.image.imageOf(input)}).first->second;
             earlier.region =
-                boundsOfBoth(earlier.region, footprint.reachOf(stage.region, earlier.image.shape().size));
+                earlier.region.united(footprint.reachOf(stage.region, earlier.image.shape().size));
         }
     }
 

@@ -6,7 +6,7 @@
 
 namespace texelscope {
 
-/// What a modest network delivers before a wait is felt.
+/// The most bytes that a modest network delivers without a noticeable wait.
 inline constexpr std::int64_t promptDownloadBytes = 4 << 20;
 
 /// How much of a back end's memory can be counted on, and so which images are kept whole and which are

@@ -121,7 +121,7 @@ Region boundsOf(const RunRows& rows, const Index3& size) {
     Region box{size, {}};
     for (const RunRow& row : rows) {
         const Index3 first = startOf(row.runs.front(), row, size);
-        box = boxAround(box, {first, {row.runs.back().end, first.y + 1, first.z + 1}});
+        box = box.united({first, {row.runs.back().end, first.y + 1, first.z + 1}});
     }
     return box;
 }

@@ -162,7 +162,7 @@ std::vector<Region> Painting::differencesFrom(const Painting& other, std::int64_
                          {high, (index % size.y) + 1, (index / size.y) + 1}};
         Region& box =
             boxes.try_emplace({row.begin.z / groupSide, row.begin.y / groupSide}, row).first->second;
-        box = boxAround(box, row);
+        box = box.united(row);
     };
     UnsharedRows{first, rowIndexOf(size, frame + 1, {}), note}.walk(m_root.get(), other.m_root.get());
     std::vector<Region> regions;

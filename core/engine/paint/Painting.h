@@ -31,15 +31,6 @@ constexpr std::int64_t rowIndexOf(const Index3& size, std::int64_t frame, const 
     return (((frame * size.z) + texel.z) * size.y) + texel.y;
 }
 
-/// The least box that holds two others.
-constexpr Region boxAround(Region one, const Region& other) {
-    for (int axis = 0; axis < 3; ++axis) {
-        one.begin[axis] = std::min(one.begin[axis], other.begin[axis]);
-        one.end[axis] = std::max(one.end[axis], other.end[axis]);
-    }
-    return one;
-}
-
 /// The texels that a user has painted on an image of labels. A painting never changes. Each stroke gives a
 /// new one that shares all other rows with the last, so a history of paintings takes memory only for what was
 /// painted.

@@ -12,7 +12,7 @@ class DeviceContext;
 struct VolumePicture {
     /// The same view with another number of pixels.
     VolumePicture resized(int width, int height) const;
-    /// The same view, whose pixels hold something else than colours.
+    /// A copy of this picture that gives `output`, such as depths or hit points.
     VolumePicture giving(RayOutput output) const;
     bool operator==(const VolumePicture&) const = default;
 

@@ -13,10 +13,6 @@ const Pattern& tokenPattern() {
     return pattern;
 }
 
-std::size_t charactersIn(std::string_view utf8) {
-    return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xc0U) != 0x80; });
-}
-
 std::string pointingMessage(std::string_view expression, std::size_t offset, std::string_view cause) {
     constexpr std::size_t context = 30;
     const std::size_t first = offset - std::min(offset, context);

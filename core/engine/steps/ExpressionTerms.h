@@ -20,7 +20,7 @@ struct TypedTerm {
     double allBits = -1;
     /// The term is an image of labels, or a mask that its file does not mark as one. `~` is then logical.
     bool isLabels = false;
-    /// What `~` of such an image is to a number, as in `~flags & 4`.
+    /// The bitwise complement of a label image, for where `~` meets a number, as in `~flags & 4`.
     SharedTerm flippedBits;
 };
 

@@ -19,7 +19,7 @@ struct Surveyed {
 
     std::vector<Region> cells;
     Findings findings;
-    /// What the survey keeps of the cells that have been read since.
+    /// Each cell's result, such as its labels, for reads after the survey has finished.
     ReadCache cache;
 };
 

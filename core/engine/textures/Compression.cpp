@@ -11,6 +11,8 @@ namespace texelscope {
 
 namespace {
 
+constexpr const char* compressName = "compress";
+
 constexpr std::array<CompressedFormat, 23> allCompressedFormats{{{"bc7", NativeBlocks::Bc7},
                                                                  {"bc1", NativeBlocks::Bc1},
                                                                  {"bc3", NativeBlocks::Bc3},
@@ -211,7 +213,7 @@ std::vector<std::string> compressedFormatTitles() {
 }
 
 std::optional<BlockCompression> BlockCompression::of(const Step& step) {
-    if (step.filter->name != "compress") return std::nullopt;
+    if (step.filter->name != compressName) return std::nullopt;
     const std::size_t content = step.choice("content");
     return BlockCompression{step.choice("format"), step.choice("quality") == 1,
                             content == 0 ? std::nullopt
@@ -219,7 +221,7 @@ std::optional<BlockCompression> BlockCompression::of(const Step& step) {
 }
 
 Step BlockCompression::step() const {
-    Step made(filterNamed("compress"));
+    Step made(filterNamed(compressName));
     made.arguments = {format, std::size_t{isThorough ? 1U : 0U},
                       content ? static_cast<std::size_t>(*content) + 1 : std::size_t{0}};
     return made;
@@ -230,7 +232,7 @@ TextureContent BlockCompression::contentOf(const Dataset& dataset) const {
 }
 
 Filter compressFilter() {
-    return {.name = "compress",
+    return {.name = compressName,
             .title = "Compress",
             .summary = "The texels after they are encoded in blocks and decoded again",
             .parameters = {{.key = "format",

@@ -24,7 +24,7 @@ inline constexpr std::array<std::string_view, 2> qualityNames{"fast", "best"};
 
 /// The arguments of the step `compress`.
 struct BlockCompression {
-    /// The arguments of a step, if it is that one.
+    /// The arguments of a `compress` step. Nothing for any other step.
     static std::optional<BlockCompression> of(const Step& step);
     Step step() const;
 

@@ -78,7 +78,7 @@ void ChunkCoding::addChecksum(Checksum checksum, bool inFront) {
         const Bytes covered = bytes.subspan(inFront ? sizeof stated : 0, bytes.size() - sizeof stated);
         std::memcpy(&stated, &bytes[inFront ? 0 : covered.size()], sizeof stated);
         if (!matchesChecksum(checksum, covered, stated))
-            throw BadData("it is truncated or damaged: its checksum does not match.");
+            throw Damaged("it is truncated or damaged: its checksum does not match.");
         return covered;
     };
     add({.encodedSize = [](std::size_t size) { return size + 4; }, .verify = verify});

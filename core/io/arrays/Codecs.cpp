@@ -140,7 +140,7 @@ void decompress(Codec codec, Bytes packed, WritableBytes out, std::size_t elemen
     if (std::max(packed.size(), out.size()) > INT_MAX)
         throw BadData("a compressed piece of it is larger than the limit of 2 GiB.");
     if (packed.empty() || !unpacked(codec, packed, out, elementBytes))
-        throw BadData("its compressed data is truncated or damaged. Copy or export it again.");
+        throw Damaged("its compressed data is truncated or damaged. Copy or export it again.");
 }
 
 void unshuffle(Bytes shuffled, std::size_t elementBytes, WritableBytes out) {

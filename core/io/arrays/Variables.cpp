@@ -221,9 +221,10 @@ void VariableSet::describe(std::string_view group, const Attributes& attributes)
 void VariableSet::attempt(std::string_view name, const std::function<void()>& work) {
     try {
         work();
+    } catch (const Damaged&) {
+        throw;  // What was cut off may be the coordinates of the rest, so only what is unsupported is
+                // skipped.
     } catch (const BadData& error) {
-        // What was cut off may be the coordinates of the rest, so only what is unsupported is skipped.
-        if (std::string_view(error.what()).find("truncated") != std::string_view::npos) throw;
         skipped.push_back({std::string(name),
                            {WarningKind::Skipped, fmt::format("Skipped \"{}\": {}", name, error.what())}});
     }

@@ -51,7 +51,7 @@ void File::read(std::int64_t offset, WritableBytes out) const {
         offset += count;
     }
     requireUnchanged();
-    if (!out.empty()) throw BadData("the file is truncated. Copy or export it again.");
+    if (!out.empty()) throw Damaged("the file is truncated. Copy or export it again.");
 }
 
 std::string File::text(std::int64_t offset, std::int64_t count) const {

@@ -24,7 +24,7 @@ struct FileExtent {
 std::int64_t afterLines(const File& file, std::int64_t offset, std::int64_t lines) {
     while (lines > 0) {
         const std::string text = file.text(offset, 4096);
-        if (text.empty()) throw BadData("the file is truncated: it ends within the lines to be skipped.");
+        if (text.empty()) throw Damaged("the file is truncated: it ends within the lines to be skipped.");
         const std::size_t end = text.find('\n');
         offset += end == std::string::npos ? std::ssize(text) : static_cast<std::int64_t>(end) + 1;
         if (end != std::string::npos) --lines;
@@ -50,7 +50,7 @@ FileExtent locate(const Payload& payload, std::size_t index, ScalarType type, st
     if (payload.compression != Compression::None) {
         const std::int64_t present = std::max<std::int64_t>(file.size() - extent.offset, 0);
         if (payload.compression != Compression::Bzip2 && size / maxDeflateRatio > present)
-            throw BadData(fmt::format("the file is truncated: {} compressed bytes cannot hold the {} that "
+            throw Damaged(fmt::format("the file is truncated: {} compressed bytes cannot hold the {} that "
                                       "its header promises. Copy or export it again.",
                                       present, size));
         extent.skipDecoded = payload.skipBytes;
@@ -90,7 +90,7 @@ void parseDecimal(std::string_view text, ScalarType type, WritableBytes out, con
             if (index % 65536 == 0) task.checkpoint(index, count);
             const std::size_t begin = text.find_first_not_of(separators);
             if (begin == std::string_view::npos)
-                throw BadData(
+                throw Damaged(
                     fmt::format("the file is truncated: it holds {} values of {}. Copy or export it again.",
                                 index, count));
             text.remove_prefix(begin);

@@ -192,7 +192,7 @@ void Stream::verify(std::optional<std::uint32_t> crc32) {
     std::vector<std::byte> surplus(inputBytes);
     while (!complete())
         if (readSome(surplus) == 0 && !complete())
-            throw BadData("the file is truncated: its compressed data has no end. Copy or export it again.");
+            throw Damaged("the file is truncated: its compressed data has no end. Copy or export it again.");
     if (crc32 && *crc32 != checksum()) failToDecompress();
 }
 

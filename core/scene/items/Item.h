@@ -209,7 +209,7 @@ struct Item {
     TransferFunction shownTransfer() const {
         return view.comparing.showsError() ? TransferFunction() : colouringOf(false).transfer;
     }
-    /// What is on screen, or what would be at another place.
+    /// The image on screen. `imageAt` gives the image that holds another point.
     ImageRequest image() const { return imageAt({view.subresource}); }
     ImageRequest imageAt(const ImagePoint& imagePoint) const;
 

@@ -1,5 +1,6 @@
 #include "core/scene/items/ItemObjects.h"
 #include "core/engine/graph/Graph.h"
+#include "core/scene/items/LabelLayers.h"
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -78,14 +79,7 @@ Item drawnItem(const Item& item) {
 }
 
 const Item* listedItemOf(const Item& scene) {
-    const Item* listed = hasObjects(scene) ? &scene : nullptr;
-    for (const Layer& layer : scene.view.layers) {
-        const auto found = scene.layerItems.find(layer.itemId);
-        if (found == scene.layerItems.end() || !layer.showsLabels() || !hasObjects(*found->second)) continue;
-        if (layer.itemId == scene.view.activeLayerId) return found->second.get();
-        if (listed != &scene && layer.isVisible) listed = found->second.get();
-    }
-    return listed;
+    return foremostLabelsOf(scene, hasObjects);
 }
 
 SharedNode valuesUnder(const Item& scene) {

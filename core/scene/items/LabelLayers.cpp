@@ -27,16 +27,19 @@ bool canBePainted(const Item& item) {
     return (item.hasFile() || item.isBlank) && item.inputFault.empty() && suitsPainting(*item.original);
 }
 
-const Item* paintedItemOf(const Item& scene) {
-    const Item* painted = canBePainted(scene) ? &scene : nullptr;
+const Item* foremostLabelsOf(const Item& scene, bool (*suits)(const Item&)) {
+    const Item* foremost = suits(scene) ? &scene : nullptr;
     for (const Layer& layer : scene.view.layers) {
         const auto found = scene.layerItems.find(layer.itemId);
-        if (found == scene.layerItems.end() || !layer.showsLabels() || !canBePainted(*found->second))
-            continue;
+        if (found == scene.layerItems.end() || !layer.showsLabels() || !suits(*found->second)) continue;
         if (layer.itemId == scene.view.activeLayerId) return found->second.get();
-        if (painted != &scene && layer.isVisible) painted = found->second.get();
+        if (foremost != &scene && layer.isVisible) foremost = found->second.get();
     }
-    return painted;
+    return foremost;
+}
+
+const Item* paintedItemOf(const Item& scene) {
+    return foremostLabelsOf(scene, canBePainted);
 }
 
 PaintJob paintJobFor(const Item& scene, std::int64_t label) {

@@ -29,4 +29,8 @@ std::optional<ValueLimit> valueLimitFor(const Item& scene, const ValueRange& ran
 std::optional<Index3> texelAtFraction(const ImageRequest& image, const Real3& fraction);
 std::optional<Index3> texelUnder(const Item& scene, const Real3& fraction, const ImageRequest& image);
 
+/// Of a scene's labels that suit, those of the active layer, or else the scene's own, or else those of the
+/// uppermost visible layer. Null if none suit.
+const Item* foremostLabelsOf(const Item& scene, bool (*suits)(const Item&));
+
 }  // namespace texelscope

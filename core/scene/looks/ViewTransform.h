@@ -16,7 +16,7 @@ struct ViewTransform {
     bool operator==(const ViewTransform&) const = default;
 
     Kind kind = Kind::None;
-    /// Only for the last kind.
+    /// Used only by `Kind::Ocio`.
     OcioView ocio;
 };
 

@@ -54,7 +54,7 @@ Listing listingOf(const std::filesystem::path& path, const Opening& opening) {
         const auto isStack = [](const Dataset& dataset) {
             return dataset.provenance && dataset.provenance->header.empty();
         };
-        if (contents.format == "folder" && std::ranges::none_of(contents.datasets, isStack))
+        if (contents.isFolder() && std::ranges::none_of(contents.datasets, isStack))
             listing.numbered = numberedSeries(filesIn(path));
         namingFile(path.string(), [&] {
             const std::size_t chosen =

@@ -15,7 +15,6 @@ public:
 
     /// The direction of the frame's middle, and its steps from one pixel to the next.
     const FaceAxes& axes() const { return m_axes; }
-    const QPointF& middle() const { return m_middle; }
     Real3 directionAt(const QPointF& pixel) const;
     /// The pixel that shows a direction, or nothing if the direction is behind the camera.
     std::optional<QPointF> pixelOf(const Real3& direction) const;

@@ -176,6 +176,12 @@ void bindCalls(nb::module_& module) {
         });
         return std::pair(std::move(found.report), std::move(found.errorMap));
     });
+    module.def(
+        "diff_files", [](const nb::bytes& path, const nb::bytes& reference, const embed::Settings& settings) {
+            return run({}, [&, own = pathOf(path), other = pathOf(reference)](const embed::Caller& caller) {
+                return embed::diffFiles(own, other, settings, caller);
+            });
+        });
     module.def("render", [](const Input& image, const Texts& steps, const std::vector<const Input*>& over,
                             const embed::Settings& settings, const Streams& streams) {
         std::vector<embed::Input> overlays;

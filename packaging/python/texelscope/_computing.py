@@ -10,8 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from texelscope._errors import ArgumentError
 from texelscope._files import read
 from texelscope._operands import Operand, engine, settings_of, streams_of, texts_of, warn
+
+_READING_OPTIONS = ("dataset", "region", "frame", "layer", "face", "level", "channels", "as_frames", "raw")
 
 
 def filter(
@@ -67,6 +70,10 @@ def measure(
     return {name: np.frombuffer(bits, type_name) for name, type_name, bits in columns}
 
 
+def _is_path(side: object) -> bool:
+    return isinstance(side, (str, os.PathLike))
+
+
 def _with_floats(entries: dict[str, Any]) -> dict[str, Any]:
     """JSON has NaN and the infinities as text."""
     return {
@@ -78,10 +85,21 @@ def _with_floats(entries: dict[str, Any]) -> dict[str, Any]:
 def diff(a: Any, b: Any, *, axes: str | None = None, **options: Any) -> dict[str, Any]:
     """Compares an array, an Image or a file with the reference `b`, and returns the keys of the diff command's JSON.
 
-    The options are the command's: tolerance, peak, by_index, flip, flip_range, max_rmse, max_flip and max_share.
-    "passed" says whether the command would exit with 0. With error_map=True, that key has the map.
+    The options are the command's: tolerance, peak, by_index, flip, flip_range, max_rmse, max_flip and max_share, and
+    for files those of `read`. "passed" says whether the command would exit with 0. With error_map=True, that key has
+    the map, which of two files is that of the datasets that `read` gives.
     """
-    a, b = (read(side) if isinstance(side, (str, os.PathLike)) else side for side in (a, b))
+    reading = {key: options.pop(key) for key in _READING_OPTIONS if key in options and (_is_path(a) or _is_path(b))}
+    if _is_path(a) and _is_path(b):
+        if not isinstance(reading.get("region", ""), str):
+            raise ArgumentError('For two files, give the region as the command takes it, such as "0:64,0:32".')
+        settings = settings_of(options | reading | {"axes": axes})
+        text = engine().diff_files(os.fsencode(a), os.fsencode(b), settings)
+        of_files: dict[str, Any] = json.loads(text, object_hook=_with_floats)
+        if options.get("error_map"):
+            of_files["error_map"] = diff(*(read(side, axes=axes, **reading) for side in (a, b)), **options)["error_map"]
+        return of_files
+    a, b = (read(side, **reading) if _is_path(side) else side for side in (a, b))
     own = Operand(a, axes)
     sides = [own, own.beside(b)]
     streams = streams_of(sides)

@@ -33,6 +33,7 @@ def render(
     *steps: str,
     axes: str | None = None,
     spacing: Sequence[float] | None = None,
+    unit: str | None = None,
     kind: str | None = None,
     overlay: Any = None,
     **options: Any,
@@ -44,7 +45,7 @@ def render(
     """
     if axes is None and spacing is None and not isinstance(array, Image):
         axes = _arrays.planar_axes(np.shape(array))
-    first = Operand(array, axes, spacing, kind=kind)
+    first = Operand(array, axes, spacing, unit, kind)
     over = [
         first.beside(each)
         for each in (overlay if isinstance(overlay, (list, tuple)) else [overlay])

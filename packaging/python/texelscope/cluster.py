@@ -160,7 +160,7 @@ def _plan(work: Path, arguments: Sequence[str]) -> list[int]:
             shutil.rmtree(work)
             raise
         for warning in plan["warnings"]:
-            warnings.warn(warning, stacklevel=3)
+            warnings.warn(warning, stacklevel=4)
         started.touch()
     counts: list[int] = plan["blocks"]
     return counts

@@ -69,7 +69,7 @@ for value, name in enumerate(['rock_01', 'rock_02', 'rock_03', 'grass', 'sky']):
             QCOMPARE(questionOf(driver), "");
         }
         driver.press(Qt::Key_Escape);
-        driver.bench.exportCurrent("store.zarr");
+        driver.exportCurrent("store.zarr");
         driver.settle();
         VERIFY_CONTAINS(driver.messages(), "would destroy store.zarr");
         exportPictureTo(driver, "mixed/rock_02");

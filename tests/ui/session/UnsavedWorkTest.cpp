@@ -286,7 +286,7 @@ private Q_SLOTS:
         QSemaphore gate;
         Driver driver;
         driver.drop({"a.npy"});
-        driver.bench.exportCurrent("kept.npy");
+        driver.exportCurrent("kept.npy");
         driver.bench.closed.close({driver.item().id});
         driver.settle();
         QCOMPARE(valuesOf(opened("kept.npy")), ramp(80));

@@ -89,9 +89,7 @@ void BlockPanel::follow() {
         return;
     }
     m_grid->setChecked(item->view.showsBlocks);
-    ImagePoint imagePoint = m_cursor->imagePoint();
-    if (!item->texelAt(imagePoint))
-        imagePoint = imagePointOf(item->view.subresource, item->view.framing.crosshair);
+    const ImagePoint imagePoint = m_cursor->pointOnTexel();
     const Question question{{item->shown, imagePoint.subresource}, *item->texelAt(imagePoint)};
     const std::optional<Question> before = std::exchange(m_asked, question);
     if (before == question) return;

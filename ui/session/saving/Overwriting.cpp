@@ -9,14 +9,6 @@
 #include <set>
 
 namespace texelscope {
-namespace {
-
-bool liesWithin(const std::filesystem::path& path, const std::filesystem::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
-}  // namespace
-
 FileList filesInUse(const Document& document, int exceptId) {
     std::set<const Provenance*> seen;
     FileList files;
@@ -37,7 +29,7 @@ void requireUnused(const std::filesystem::path& path, const FileList& replaced, 
         const bool isStore = is_directory(old, ignored);
         for (const std::filesystem::path& used : inUse)
             if (const std::filesystem::path real = resolvedPath(used);
-                liesWithin(real, old) || (isStore && liesWithin(old, real)))
+                isAtOrBelow(real, old) || (isStore && isAtOrBelow(old, real)))
                 throw FileError(
                     path.string(),
                     fmt::format(

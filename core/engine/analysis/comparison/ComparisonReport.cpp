@@ -4,6 +4,7 @@
 #include "core/engine/analysis/comparison/ChannelPairs.h"
 #include "core/engine/steps/Filters.h"
 
+#include "core/base/Text.h"
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -39,12 +40,15 @@ Json framesJson(const Comparison& found, const Dataset& dataset, std::int64_t fi
     return rows;
 }
 
-}  // namespace
-
-std::vector<std::string> ErrorLimits::breachesIn(const Comparison& found, const Dataset& dataset) const {
-    if (!any()) return {};
+std::vector<std::string> breachesIn(const Comparison& found, const Dataset& dataset,
+                                    const ErrorLimits& limits) {
+    if (!limits.any()) return {};
+    const auto [rmse, flip, share] = limits;
     if (found.groups.empty()) return {fmt::format("{} has no partner", dataset.name)};
     std::vector<std::string> breaches;
+    // The means leave out a channel that has no partner, and would let a render that has lost one pass.
+    if (!found.unpaired.empty())
+        breaches.push_back(fmt::format("Only one side has {}", listOfNames(found.unpaired)));
     for (std::size_t index = 0; index < found.frames.size(); ++index) {
         const ErrorMeasures& frame = found.frames[index];
         const std::string place =
@@ -62,7 +66,28 @@ std::vector<std::string> ErrorLimits::breachesIn(const Comparison& found, const 
     return breaches;
 }
 
-Json reportOf(const Comparison& found, const Dataset& dataset, std::int64_t firstFrame) {
+}  // namespace
+
+void ComparisonTally::add(Comparison found, const Dataset& dataset) {
+    for (const std::string& breach : breachesIn(found, dataset, limits))
+        breaches.push_back(hasSeveralDatasets && !found.groups.empty() ? dataset.name + ": " + breach
+                                                                       : breach);
+    for (GroupMeasures& group : found.groups)
+        if (group.name.empty())
+            group.name = dataset.name;
+        else if (hasSeveralDatasets)
+            group.name.insert(0, dataset.name + '/');
+    if (worst == nullptr || found.largest > total.largest) worst = &dataset;
+    total.add(found);
+}
+
+bool ComparisonTally::passes(bool byIndex) const {
+    if (limits.any()) return breaches.empty();
+    return total.differing == 0 && (byIndex || total.geometry != GridRelation::Different);
+}
+
+Json ComparisonTally::report(const Dataset& main, std::int64_t firstFrame) const {
+    const Comparison& found = total;
     Json groups = Json::array();
     for (const GroupMeasures& group : found.groups)
         groups.emplace_back(Json{{"name", group.name}}).update(measuresJson(group));
@@ -70,8 +95,10 @@ Json reportOf(const Comparison& found, const Dataset& dataset, std::int64_t firs
     report.update({{"geometry", gridRelationNames.at(static_cast<std::size_t>(found.geometry))},
                    {"groups", groups},
                    {"unpaired", found.unpaired},
-                   {"frames", framesJson(found, dataset, firstFrame)}});
+                   {"frames", framesJson(found, main, firstFrame)}});
     if (found.flip) report["flip_range"] = flipRangeNames.at(static_cast<std::size_t>(found.flipRange));
+    if (hasSeveralDatasets) report["max_at"]["dataset"] = worst->name;
+    if (limits.any()) report["breaches"] = breaches;
     return report;
 }
 

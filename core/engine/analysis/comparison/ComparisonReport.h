@@ -10,17 +10,29 @@ namespace texelscope {
 /// The limits with which a comparison is a gate.
 struct ErrorLimits {
     bool any() const { return rmse || flip || share; }
-    /// What is beyond a limit in a comparison, in words, for each frame in which something is.
-    std::vector<std::string> breachesIn(const Comparison& found, const Dataset& dataset) const;
 
     std::optional<double> rmse;
     std::optional<double> flip;
     std::optional<double> share;
 };
 
-/// The measures of a comparison, with those of its groups and its frames, which are numbered from
-/// `firstFrame`.
-Json reportOf(const Comparison& found, const Dataset& dataset, std::int64_t firstFrame);
+/// The comparisons of all the datasets of two files, and the verdict on them.
+struct ComparisonTally {
+    /// Adds the comparison of a dataset, which must outlive this.
+    void add(Comparison found, const Dataset& dataset);
+    bool passes(bool byIndex) const;
+    /// The measures, with those of the groups and of the main dataset's frames, which are numbered from
+    /// `firstFrame`.
+    Json report(const Dataset& main, std::int64_t firstFrame) const;
+
+    ErrorLimits limits;
+    bool hasSeveralDatasets = false;
+    Comparison total;
+    /// The dataset that has the largest error.
+    const Dataset* worst = nullptr;
+    /// What is beyond a limit, in words.
+    std::vector<std::string> breaches;
+};
 
 /// FLIP's map, or without FLIP the absolute error of each channel that has a partner. Throws BadData if none
 /// has.

@@ -124,7 +124,7 @@ TextureCounts basisCountsOf(const BasisHeader& header, std::span<const BasisImag
     else if (header.type() == BasisHeader::Video)
         counts.frames = count;
     else if (header.type() == BasisHeader::Volume &&
-             counts.levels == 1)  // Its mips would keep their depth, as only layers do.
+             counts.levels == 1)  // Mips keep all slices, so a volume with mips is layers.
         counts.size.z = count;
     else
         counts.layers = count;

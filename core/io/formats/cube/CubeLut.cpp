@@ -54,7 +54,7 @@ void decodeCubeRows(const File& file, WritableBytes out) {
         return ++row > 0;
     });
     if (row < rows)
-        throw BadData(fmt::format("the file is truncated: it holds {} rows of {}. Copy or export it again.",
+        throw Damaged(fmt::format("the file is truncated: it holds {} rows of {}. Copy or export it again.",
                                   row, rows));
 }
 

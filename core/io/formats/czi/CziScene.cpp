@@ -36,7 +36,7 @@ void requireSound(const CziSubblock& subblock) {
             throw BadData("it is damaged: a subblock has no size.");
     if (Layout{storedShapeOf(subblock)}.checkedBytes() / (subblock.compression == 0 ? 1 : mostRatio) >
         subblock.file->size())
-        throw BadData("it is truncated or damaged: a subblock is larger than the file.");
+        throw Damaged("it is truncated or damaged: a subblock is larger than the file.");
 }
 
 /// The narrowest type that holds the values of two others.

@@ -76,7 +76,7 @@ std::string expandedRuns(std::string_view runs, std::size_t most) {
 /// byte first.
 void decodeRunLength(std::string_view frame, const SampleFormat& format, WritableBytes out) {
     const auto require = [](bool isSound) {
-        if (!isSound) throw BadData("its run-length data is truncated or damaged. Copy or export it again.");
+        if (!isSound) throw Damaged("its run-length data is truncated or damaged. Copy or export it again.");
     };
     std::array<std::uint32_t, 16> table{};
     frame.copy(reinterpret_cast<char*>(table.data()), sizeof table);
@@ -109,7 +109,7 @@ std::string inflatedFrame(std::string packed, std::size_t most) {
     state->next_out = reinterpret_cast<std::uint8_t*>(bytes.data());
     state->avail_out = bytes.size();
     if (isal_inflate_stateless(state.get()) != ISAL_DECOMP_OK)
-        throw BadData("its deflated texels are truncated or damaged. Copy or export it again.");
+        throw Damaged("its deflated texels are truncated or damaged. Copy or export it again.");
     bytes.erase(bytes.size() - state->avail_out);
     return bytes;
 }
@@ -153,7 +153,7 @@ DicomFragments::DicomFragments(DcmPixelSequence& sequence, DicomCodec codec, int
         if (std::ssize(m_frames) != frames) m_frames = framesBySignatures(fragments, codec);
     }
     if (std::ssize(m_frames) < frames)
-        throw BadData(fmt::format(
+        throw Damaged(fmt::format(
             "the file is truncated or damaged: it holds fewer than its {} frames. Copy or export it again.",
             frames));
 }

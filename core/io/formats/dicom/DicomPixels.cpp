@@ -141,7 +141,7 @@ DicomPixels DicomFile::pixels() {
     requireWhole();
     DcmElement* const element = texels();
     if (element == nullptr)
-        throw BadData("the file is truncated: it ends before its texels. Copy or export it again.");
+        throw Damaged("the file is truncated: it ends before its texels. Copy or export it again.");
     if (element->getTag() == DCM_PixelData && element->ident() != EVR_PixelData && element->getVR() != EVR_UN)
         throw BadData(
             "the file is damaged: its texels are not stored as bytes or words. Copy or export it again.");

@@ -106,7 +106,7 @@ DcmItem& FrameTags::holderOf(const DcmTagKey& group, const DcmTagKey& tag) const
 
 void requireDecoded(const OFCondition& status) {
     if (status.bad())
-        throw BadData(
+        throw Damaged(
             fmt::format("its texels are truncated or damaged ({}). Copy or export it again.", status.text()));
 }
 

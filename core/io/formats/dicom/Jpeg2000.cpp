@@ -59,7 +59,7 @@ bool beginsJpeg2000(std::string_view bytes) {
 SampleFormat decodeJpeg2000(std::string_view bytes, SampleFormat format, WritableBytes out) {
     const ImageShape& shape = format.shape;
     const auto require = [](bool succeeded) {
-        if (!succeeded) throw BadData("its JPEG 2000 data is truncated or damaged. Copy or export it again.");
+        if (!succeeded) throw Damaged("its JPEG 2000 data is truncated or damaged. Copy or export it again.");
     };
     MemoryInput input{bytes};
     const OpenJpegStream stream = streamOver(input);

@@ -9,6 +9,7 @@
 #include <ImfVersion.h>
 #include <fmt/ranges.h>
 
+#include "core/data/RenderPass.h"
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -211,7 +212,7 @@ std::vector<std::string> restoreExrAttributes(const Dataset& dataset, Imf::Heade
         Imf::addChromaticities(
             header,
             {{xy->at(0), xy->at(1)}, {xy->at(2), xy->at(3)}, {xy->at(4), xy->at(5)}, {xy->at(6), xy->at(7)}});
-    const bool isFromExr = dataset.provenance && dataset.provenance->format == "OpenEXR";
+    const bool isFromExr = isRender(dataset);
     for (const MetadataEntry& entry : dataset.metadata) {
         if (!entry.portable && isFromExr) restoreExrStorage(entry, header);
         // OpenEXR reserves the names of its standard attributes, and cuts others at 255 bytes.

@@ -47,7 +47,7 @@ public:
             Imf::MultiPartInputFile parts(*this);
             return work(parts);
         } catch (const Iex::BaseExc& error) {
-            if (m_cutShort) throw BadData("the file is truncated. Copy or export it again.");
+            if (m_cutShort) throw Damaged("the file is truncated. Copy or export it again.");
             const std::string_view cause = error.what();
             throw BadData(fmt::format(
                 "OpenEXR cannot read it: {}",

@@ -32,7 +32,7 @@ Status checkedHdf5(Status status) {
         return 0;
     };
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keepInnermost, &reason);
-    if (reason.starts_with("truncated")) throw BadData("the file is truncated. Copy or export it again.");
+    if (reason.starts_with("truncated")) throw Damaged("the file is truncated. Copy or export it again.");
     throw BadData(fmt::format("HDF5 cannot read it: {}.", reason));
 }
 

@@ -19,7 +19,7 @@ namespace {
 
 [[noreturn]] void failInJpeg(j_common_ptr jpeg) {
     if (jpeg->err->msg_code == JWRN_JPEG_EOF)
-        throw BadData("the file is truncated: the JPEG data has no end. Copy or export it again.");
+        throw Damaged("the file is truncated: the JPEG data has no end. Copy or export it again.");
     std::array<char, JMSG_LENGTH_MAX> message{};
     jpeg->err->format_message(jpeg, message.data());
     throw BadData(fmt::format("the JPEG data cannot be decoded ({}).", message.data()));

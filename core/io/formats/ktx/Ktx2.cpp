@@ -25,7 +25,7 @@ SharedBytes levelBytes(const SharedFile& file, const Ktx2Level& level, std::uint
     file->require(level.offset, level.bytes, "a compressed level");
     // Zstandard spends at least 4 bytes on each block of 128 KiB.
     if (size / (supercompression == Zlib ? maxDeflateRatio : 1 << 15) > level.bytes)
-        throw BadData(fmt::format(
+        throw Damaged(fmt::format(
             "the file is truncated: {} compressed bytes cannot hold the {} that its header promises.",
             level.bytes, size));
     return bytesDecodedOnce(size, [=](WritableBytes out, const Task& task) {

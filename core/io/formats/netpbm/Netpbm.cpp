@@ -25,7 +25,7 @@ public:
                m_text[m_at] == '#')
             m_at = m_text.find_first_of("\r\n", m_at);
         const std::size_t end = m_text.find_first_of(" \t\r\n#", m_at);
-        if (end == std::string::npos) throw BadData("the file is truncated: it ends within its header.");
+        if (end == std::string::npos) throw Damaged("the file is truncated: it ends within its header.");
         const std::size_t begin = std::exchange(m_at, end);
         return std::string_view(m_text).substr(begin, end - begin);
     }

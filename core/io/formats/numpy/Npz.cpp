@@ -19,7 +19,7 @@ struct ArchiveMember {
 /// inflated by the faster ISA-L.
 std::vector<ArchiveMember> listArrays(const File& file) {
     const auto require = [](bool succeeded) {
-        if (!succeeded) throw BadData("the ZIP archive is truncated or damaged. Copy or export it again.");
+        if (!succeeded) throw Damaged("the ZIP archive is truncated or damaged. Copy or export it again.");
     };
     const std::unique_ptr<void, decltype(&unzClose)> archive(unzOpen64(file.path().c_str()), unzClose);
     require(archive != nullptr);

@@ -100,7 +100,7 @@ std::vector<Dataset> openHdr(const SharedFile& file, const OpenOptions& /*option
     std::size_t start = 0;
     const auto nextLine = [&] {
         const std::size_t end = head.find('\n', start);
-        if (end == std::string::npos) throw BadData("the file is truncated: it ends within its header.");
+        if (end == std::string::npos) throw Damaged("the file is truncated: it ends within its header.");
         const std::size_t begin = std::exchange(start, end + 1);
         return trimmed(std::string_view(head).substr(begin, end - begin));
     };

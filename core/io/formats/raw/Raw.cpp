@@ -27,7 +27,7 @@ Dataset openRaw(const SharedFile& file, const RawLayout& raw) {
     const std::int64_t size = array.checkedBytes();
     const std::int64_t present = std::max<std::int64_t>(file->size() - raw.offset, 0);
     if (size > present)
-        throw BadData(fmt::format("{} texels of {} take {} bytes, but only {} are there. Correct the size or "
+        throw Damaged(fmt::format("{} texels of {} take {} bytes, but only {} are there. Correct the size or "
                                   "the type, unless the file is truncated.",
                                   formatSize(raw.image.size), nameOf(raw.image.type), size, present));
 

@@ -81,7 +81,7 @@ PageStack stackOfPixels(const pugi::xml_node& pixels, OmeFiles& files, std::int6
         while (std::ssize(found) < planes && nextPage < std::ssize(own))
             found.emplace(std::ssize(found), own[nextPage++]);
     if (std::ssize(found) < planes)
-        throw BadData(
+        throw Damaged(
             fmt::format("the file is truncated: it holds {} of its {} planes. Copy or export it again.",
                         found.size(), planes));
     for (const auto& [plane, page] : found) stack.pages.push_back(page);
@@ -203,7 +203,7 @@ std::vector<Dataset> omeImages(const std::string& xml, const std::vector<TiffPag
     pugi::xml_document document;
     const auto parse = [&](const std::string& text) {
         if (!document.load_string(text.c_str()))
-            throw BadData("its OME-XML is truncated or damaged. Copy or export the file again.");
+            throw Damaged("its OME-XML is truncated or damaged. Copy or export the file again.");
         dropPrefixes(document);
         return document.child("OME");
     };

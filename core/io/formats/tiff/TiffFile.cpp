@@ -69,7 +69,7 @@ TiffPage currentPage(const TiffHandle& tiff, bool sparse) {
         const auto bytes = static_cast<std::int64_t>(TIFFGetStrileByteCount(tiff, piece) & INT64_MAX);
         page.file->require(offset, bytes, "a page's texels");
         if (bytes == 0 && format.tileWidth == 0 && !sparse)
-            throw BadData("the file is truncated: a page has no texels. Copy or export it again.");
+            throw Damaged("the file is truncated: a page has no texels. Copy or export it again.");
         inOneRun = inOneRun && bytes > 0 && offset == std::exchange(end, offset + bytes);
     }
     if (!inOneRun || format.bits % 8 != 0 || format.photometric == PHOTOMETRIC_YCBCR) return page;
@@ -192,7 +192,7 @@ void TiffHandle::require(bool succeeded) const {
     if (succeeded) return;
     if (m_file) m_file->requireUnchanged();
     if (m_file)
-        throw BadData(
+        throw Damaged(
             fmt::format("the file is truncated or damaged ({}). Copy or export it again.", m_error));
     failToWrite();
 }
@@ -222,7 +222,7 @@ std::vector<TiffPage> pagesOf(const TiffHandle& tiff, bool sparse) {
 
 void requirePlanes(std::vector<TiffPage>& pages, std::int64_t planes) {
     if (std::ssize(pages) < planes)
-        throw BadData(
+        throw Damaged(
             fmt::format("the file is truncated: it holds {} of its {} planes. Copy or export it again.",
                         pages.size(), planes));
     pages.resize(planes);

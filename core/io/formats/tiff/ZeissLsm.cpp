@@ -63,7 +63,7 @@ std::vector<TiffPage> lsmPlanesInPlace(const RawDirectory& first, std::int64_t w
                 offsets[channel] + wrapped < planes.back().run)
                 wrapped += std::int64_t{1} << 32;
             first.file()->require(offsets[channel] + wrapped, sizes[channel], "a page's texels");
-            if (offsets[channel] == 0) throw BadData("the file is truncated: a page has no texels.");
+            if (offsets[channel] == 0) throw Damaged("the file is truncated: a page has no texels.");
             planes.push_back({first.file(), format, 0, offsets[channel] + wrapped, first.bigEndian()});
         }
     }

@@ -21,7 +21,7 @@ public:
     NanoNode(const ByteReader& bytes, std::int64_t offset, std::int64_t size = sizeof(Node))
         : m_blocks((size / sizeof(Block)) + 1) {
         if (offset < 0 || offset > bytes.size - size)
-            throw BadData("it is truncated or damaged: a node lies outside its grid.");
+            throw Damaged("it is truncated or damaged: a node lies outside its grid.");
         bytes.read(offset, std::as_writable_bytes(std::span(m_blocks)).first(size));
     }
 

@@ -52,7 +52,7 @@ public:
         for (std::string keyword = m_words.word(false); !keyword.empty(); keyword = m_words.word(false))
             take(lowercased(keyword));
         if (m_datasets.empty())
-            throw BadData("the file is truncated, or holds no array on its points or cells.");
+            throw Damaged("the file is truncated, or holds no array on its points or cells.");
         for (Dataset& dataset : m_datasets) dataset.metadata = {{"title", title, true}};
         return m_datasets;
     }

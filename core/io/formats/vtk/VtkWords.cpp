@@ -27,7 +27,7 @@ std::string VtkWords::word(bool required) {
     while (std::isspace(static_cast<unsigned char>(peek())) != 0) ++m_offset;
     std::string text;
     for (; static_cast<unsigned char>(peek()) > ' '; ++m_offset) text += peek();
-    if (text.empty() && required) throw BadData("the file is truncated. Copy or export it again.");
+    if (text.empty() && required) throw Damaged("the file is truncated. Copy or export it again.");
     return text;
 }
 

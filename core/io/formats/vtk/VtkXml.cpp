@@ -118,7 +118,7 @@ public:
             text = text.substr(0, m_appended - 1) + "</AppendedData></VTKFile>";
         }
         if (!m_document->load_buffer(text.data(), text.size()))
-            throw BadData("the file is truncated, or its XML is damaged. Copy or export it again.");
+            throw Damaged("the file is truncated, or its XML is damaged. Copy or export it again.");
     }
 
     std::vector<Dataset> datasets() const {

@@ -11,7 +11,7 @@ namespace {
 void requireWithinShard(const ZarrChunks::IndexEntry& range, std::int64_t shardBytes,
                         const std::string& key) {
     if (const auto [offset, size] = range; offset < 0 || size < 1 || size > shardBytes - offset)
-        throw BadData("the index of " + key + " is damaged, or the shard is truncated.");
+        throw Damaged("the index of " + key + " is damaged, or the shard is truncated.");
 }
 
 }  // namespace

@@ -83,10 +83,10 @@ json readJson(const ZarrFiles& files, const std::string& path) {
         static const Pattern bare(R"("(?:[^"\\]|\\.)*+"(*SKIP)(*FAIL)|(NaN|-?Infinity))");
         json value = parsedJson(bare.replacedIn(
             *text, [](const Pattern::Match& match) { return fmt::format("\"{}\"", match[1]); }));
-        if (value.is_discarded()) throw BadData("it is truncated or damaged, and no JSON.");
+        if (value.is_discarded()) throw Damaged("it is truncated or damaged, and no JSON.");
         return value;
     } catch (const BadData& error) {
-        throw BadData(fmt::format("{}: {}", path.substr(path.rfind('/') + 1), error.what()));
+        throw Damaged(fmt::format("{}: {}", path.substr(path.rfind('/') + 1), error.what()));
     }
 }
 

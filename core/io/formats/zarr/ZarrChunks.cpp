@@ -40,6 +40,8 @@ void ZarrChunks::fillChunk(WritableBytes out) const {
 void namingChunk(const std::string& key, const std::function<void()>& work) {
     try {
         work();
+    } catch (const Damaged& error) {
+        throw Damaged(fmt::format("chunk {}: {}", key, error.what()));
     } catch (const BadData& error) {
         throw BadData(fmt::format("chunk {}: {}", key, error.what()));
     }
