@@ -32,9 +32,10 @@ set_source_files_properties(cpu/blocks/HostBlocks.cpp cpu/blocks/LaneEncoding.cp
     COMPILE_OPTIONS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(cuda/blocks/DeviceBlocks.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 
-# A picture does not show the last bits of a quotient, and exact ones take a tenth of a ray's instructions.
-set_source_files_properties(cuda/drawing/RayCaster.cu cuda/drawing/LayerCaster.cu PROPERTIES
-    COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false")
+# A picture does not show the last bits of a quotient, and exact ones take a tenth of a ray's instructions. Mixing layers
+# needs an exact logarithm near 1.
+set_source_files_properties(cuda/drawing/RayCaster.cu PROPERTIES COMPILE_OPTIONS "--use_fast_math;--ftz=false")
+set_source_files_properties(cuda/drawing/LayerCaster.cu PROPERTIES COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false")
 
 if(TEXELSCOPE_CUDA)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu)

@@ -113,7 +113,7 @@ with tifffile.TiffWriter('pyramid.tif') as file:
                                          {.steps = {Step::parse("median:size=7")}});
                 QTRY_VERIFY(driver.bench.loader.chosen() != 0);
                 QTest::qWait(delay);
-                driver.exportCurrent("never.nrrd");
+                if (driver.bench.document.current() != nullptr) driver.exportCurrent("never.nrrd");
                 if (!closes) break;
                 driver.bench.loader.close(driver.bench.loader.chosen());
                 for (const auto& [id, job] : driver.bench.jobs.running())

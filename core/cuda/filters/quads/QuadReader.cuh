@@ -58,6 +58,8 @@ struct QuadReader {
         if (mode == Address::Clamp || mode == Address::Border)
             varying = {0, roundedUp(size.x << channelBits, 4)};
         if (rows.movesQuads && decodesQuickly()) direct.y = (size.x << channelBits) & ~3;
+        repeatsQuads = direct.y == size.x << channelBits &&
+                       (mode == Address::Wrap || (mode == Address::Mirror && channelBits == 0));
     }
 
     /// Brings y and z inside the image, and returns false for a row of the border's fill.
@@ -96,9 +98,16 @@ struct QuadReader {
         }
     }
 
-    /// Reads a quad anywhere, with a fetch for each scalar.
+    /// Reads a quad anywhere, as a rule with a fetch for each scalar.
     __device__ __noinline__ Quad<Value> anyQuad(Int3 at) const {
         if (!address(at)) return {fill, fill, fill, fill};
+        if (repeatsQuads) {
+            const int x = addressed(at.x, direct.y, mode);
+            Four<Value> quad;
+            loadQuads<1>({x & ~3, at.y, at.z}, {}, 1, [&](int, const Four<Value>& values) { quad = values; });
+            return (x & 3) == 0 ? sameBits<Quad<Value>>(quad)
+                                : Quad<Value>{quad[3], quad[2], quad[1], quad[0]};
+        }
         Four<int> places{};
         UNROLL for (int lane = 0; lane < 4; ++lane) places[lane] =
             addressed((at.x + lane) >> channelBits, size.x, mode);
@@ -138,6 +147,8 @@ struct QuadReader {
     int2 direct{};
     /// The range of x beyond either end of which all the quads of a row are alike.
     int2 varying{-(1 << 30), 1 << 30};
+    /// Whether each quad beyond the ends of a row is one of the row's own, perhaps reversed.
+    bool repeatsQuads = false;
     Address mode;
     Coding coding;
     Value fill;
