@@ -85,6 +85,9 @@ Docks::Docks(QMainWindow& window, Workbench& bench, const Actions& actions)
                          *actions.filterActions().copyMeasureCommand, *actions.filterActions().exportObjects),
         menu);
     connect(objects, &QDockWidget::visibilityChanged, &bench.objects, &ObjectFinder::setWanted);
+    connect(&bench.objects, &ObjectFinder::changed, this, [this, &finder = bench.objects] {
+        if (finder.listing()) fitObjects(finder.listing()->table->rows());
+    });
 
     connect(&bench.stacks, &StackEditor::added, filters, &QWidget::show);
     connect(&bench.stacks, &StackEditor::added, filters, &QWidget::raise);
@@ -134,7 +137,7 @@ void Docks::resetLayout() {
                           Qt::Horizontal);
     m_docks["objects"]->setFloating(false);
     m_window->addDockWidget(Qt::BottomDockWidgetArea, m_docks["objects"]);
-    m_window->resizeDocks({m_docks["objects"]}, {m_window->height() * 3 / 10}, Qt::Vertical);
+    m_hasFittedObjects = false;
     m_isDismissed.clear();
     showOccasionalPanels();
     fitLayers();
@@ -175,6 +178,14 @@ void Docks::showOccasionalPanels() {
         return document.rowCount() > 1 || !item->work.stack.empty() || item->dataset->encoding.linearLight ||
                m_extremes->isActive();
     });
+}
+
+/// The table starts low, to leave the views their room. The first one with more rows than that shows makes it
+/// taller, unless the user has.
+void Docks::fitObjects(std::size_t rows) {
+    QDockWidget* const dock = m_docks["objects"];
+    if (rows <= 3 || std::exchange(m_hasFittedObjects, true)) return;
+    m_window->resizeDocks({dock}, {std::max(dock->height(), m_window->height() * 3 / 10)}, Qt::Vertical);
 }
 
 void Docks::fitLayers() {

@@ -25,6 +25,7 @@ public:
 private:
     QDockWidget* addPanel(const QString& name, const QString& title, QWidget* panel, QMenu& menu);
     void hideTitlesOfTabs();
+    void fitObjects(std::size_t rows);
 
     QMainWindow* m_window;
     const Document* m_document;
@@ -32,6 +33,7 @@ private:
     std::map<QString, QDockWidget*> m_docks;
     /// The panels that the user has closed, which no longer appear by themselves.
     std::map<QString, bool> m_isDismissed;
+    bool m_hasFittedObjects = false;
 };
 
 }  // namespace texelscope

@@ -26,7 +26,8 @@ QFileDialog* fileDialog(const Workbench& bench, QWidget* parent, const QString& 
     // Qt's own dialog starts too narrow for its columns. The desktop's dialog has no such child.
     if (auto* const list = dialog->findChild<QTreeView*>()) {
         dialog->resize(dialog->sizeHint().expandedTo(QSize(50, 28) * dialog->fontMetrics().height()));
-        list->header()->setSectionResizeMode(list->header()->count() - 1, QHeaderView::ResizeToContents);
+        for (int column = 1; column < list->header()->count(); ++column)
+            list->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
     }
     return dialog;
 }

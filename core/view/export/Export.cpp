@@ -44,8 +44,8 @@ ExportChoices::ExportChoices(const Item& item, ExportSubject subject) {
                                   : Extensions{"nrrd"};
     if (const auto found = std::ranges::find_first_of(likely, extensions); found != likely.end())
         usual = std::ranges::find(extensions, *found) - extensions.begin();
-    // The programs that made a scan expect its results in the same format.
-    if (result.geometry.oriented && result.provenance)
+    // The programs that made a scan, or a field with a physical unit, expect its results in the same format.
+    if ((result.geometry.oriented || !result.valueUnit.empty()) && result.provenance)
         if (const auto own = std::ranges::find(formats, result.provenance->format, &Format::name);
             own != formats.end())
             usual = own - formats.begin();
