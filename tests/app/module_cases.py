@@ -228,7 +228,7 @@ def case_files_keep_their_values_and_geometry():
     picture = random.integers(0, 255, (20, 30, 3), np.uint8)
     ts.write(os.fsdecode(b"\xe9.png"), picture.transpose(2, 0, 1), axes="chw")
     assert_array_equal(PIL.Image.open(b"\xe9.png"), picture)
-    os.remove(b"\xe9.png")  # Qt could not clear the folder of such a name.
+    Path(os.fsdecode(b"\xe9.png")).unlink()  # Qt could not clear the folder of such a name.
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         ts.write("plain.npy", scan)
