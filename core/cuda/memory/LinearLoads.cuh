@@ -11,7 +11,7 @@ struct NarrowStrides {
     /// The compiler would regroup a plain sum of products into multiplications of 64 bits, which take five.
     __device__ std::byte* along(int axis, std::byte* address, int steps) const {
         asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(address) : "r"(steps), "r"(strides[axis]));
-        __builtin_assume(__isGlobal(address));
+        __builtin_assume(__isGlobal(address) != 0);
         return address;
     }
     __device__ std::byte* addressOf(const Int3& at) const {

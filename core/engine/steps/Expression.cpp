@@ -168,8 +168,8 @@ Syntax parseExpression(std::string_view expression) {
 
 std::vector<std::string> namesIn(std::string_view expression) {
     // Building one step asks three times, which would be a fifth of a small call from Python.
-    thread_local std::string last;
-    thread_local std::vector<std::string> names;
+    static thread_local std::string last;
+    static thread_local std::vector<std::string> names;
     if (expression == last) return names;
     const std::vector<Pattern::Match> tokens = tokenPattern().matchesIn(expression);
     last = expression;

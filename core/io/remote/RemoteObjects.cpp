@@ -80,7 +80,7 @@ RemoteObjects::download(const std::string& key, const std::optional<ByteRange>& 
     std::optional<HttpResponse> response =
         m_endpoint.get({.key = key, .range = rangeHeaderOf(range), .isGuess = isGuess});
     if (!response) return nullptr;
-    const auto shared = std::make_shared<const ObjectBytes>(
+    auto shared = std::make_shared<const ObjectBytes>(
         ObjectBytes{std::move(response->body), versionSinceOpening(*response)});
     const ObjectBytes& object = *shared;
     const bool isPart = response->status == 206;
