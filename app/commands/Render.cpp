@@ -114,7 +114,7 @@ struct RenderInvocation : ViewingInvocation {
     void settleApproximation(Engine& worker, const Item& item, const Task& task) {
         const auto isHeld = [&](DeviceContext& context, const Task& running) {
             return context.provider().hold(item.image(), running) &&
-                   fitsWhole(context, VolumeLayout(item, {1, 1}).picture());
+                   !failureOf([&] { requireFullResolution(context, VolumeLayout(item, {1, 1}).picture()); });
         };
         if (worker.call(isHeld, task)) return;
         if (!approximates)

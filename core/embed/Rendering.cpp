@@ -18,9 +18,7 @@ Raster rasterOf(const Item& item, const ViewOptions& options, int pane, DeviceCo
                 const Task& task) {
     const InitialView& view = options.view;
     requireViewTransform(item);
-    if (pane == volumePane && !fitsWhole(context, VolumeCamera(item, 1, 1).picture()))
-        throw BeyondBudget(
-            "The volume is beyond the memory budget, and a 3D view needs all of it. Crop or bin it.");
+    if (pane == volumePane) requireFullResolution(context, VolumeCamera(item, 1, 1).picture());
     if (!options.size && view.pane != volumePane && (view.pane || !view.castsRays()))
         return rasterInIndexOrder(item, view.pane.value_or(2), view.castsRays(), context, task);
     const auto [width, height] = options.size.value_or(std::pair(1024, 1024));

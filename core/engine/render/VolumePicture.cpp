@@ -13,6 +13,10 @@ std::vector<ImageRequest> distinctImagesOf(const VolumePicture& picture) {
     return images;
 }
 
+bool fitsWhole(DeviceContext& context, const VolumePicture& picture) {
+    return context.budget().fitInTurn(distinctImagesOf(picture));
+}
+
 void useProxy(VolumePicture& picture, const ImageRequest& image, const ProxyImage& proxy) {
     const Float3 scale = proxy.scale.as<float>();
     for (std::size_t index = 0; index < picture.images.size(); ++index) {
@@ -69,8 +73,10 @@ ReadyPicture::ReadyPicture(const VolumePicture& picture, Backend& backend, Resid
     slabs = splitAlong(Region::whole({rays.width, rays.height, 1}), 1, std::llround(tiles * tileRows));
 }
 
-bool fitsWhole(DeviceContext& context, const VolumePicture& picture) {
-    return context.budget().fitInTurn(distinctImagesOf(picture));
+void requireFullResolution(DeviceContext& context, const VolumePicture& picture) {
+    if (!fitsWhole(context, picture))
+        throw BeyondBudget(
+            "The volume is beyond the memory budget, and a 3D view needs all of it. Crop or bin it.");
 }
 
 DrawablePicture::DrawablePicture(VolumePicture wanted, DeviceContext& context, const Task& task,

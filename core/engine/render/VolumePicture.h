@@ -57,8 +57,8 @@ struct DrawablePicture {
     std::optional<Reduction> reduction;
 };
 
-/// Whether a picture can be drawn without reducing any of its images.
-bool fitsWhole(DeviceContext& context, const VolumePicture& picture);
+/// Throws BeyondBudget if a picture could only be drawn from reduced copies of its images.
+void requireFullResolution(DeviceContext& context, const VolumePicture& picture);
 
 /// Draws a picture, and returns its pixels, top row first.
 std::vector<Rgba> pixelsOf(DeviceContext& context, const VolumePicture& picture, const Task& task);

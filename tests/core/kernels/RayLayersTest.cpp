@@ -286,8 +286,9 @@ private Q_SLOTS:
                     {layerOfDataset(labels, VolumeLayer::Content::Labels),
                      matterOf(datasetOf({{46, 48, 48}, 1, shape.type}, Values(std::size_t{46} * 48 * 48)), 0,
                               0)});
-        QVERIFY(
-            !engine.call([&](DeviceContext& context, const Task&) { return fitsWhole(context, picture); }));
+        QVERIFY(isA<BeyondBudget>(engine.call([&](DeviceContext& context, const Task&) {
+            return failureOf([&] { requireFullResolution(context, picture); });
+        })));
         const Rgba pixel = drawn(engine, picture).front();
         QVERIFY(hasHueOf(pixel, sliceColourOf(2)) || hasHueOf(pixel, sliceColourOf(8)));
     }
