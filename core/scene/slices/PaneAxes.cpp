@@ -9,15 +9,7 @@ namespace {
 
 /// The index axis that runs most nearly along each world axis. No axis is taken twice, even at 45°.
 std::array<int, 3> axesAlongWorld(const Geometry& geometry) {
-    const auto alignment = [&](const std::array<int, 3>& axes) {
-        return std::abs(geometry.direction[axes[0]].x) + std::abs(geometry.direction[axes[1]].y) +
-               std::abs(geometry.direction[axes[2]].z);
-    };
-    std::array<int, 3> axes{0, 1, 2};
-    std::array<int, 3> best = axes;
-    while (std::ranges::next_permutation(axes).found)
-        if (alignment(axes) > alignment(best)) best = axes;
-    return best;
+    return axesUnder({.axes = geometry.direction});
 }
 
 }  // namespace
