@@ -63,6 +63,16 @@ np.savez('two', density=np.ones((5, 6, 7)), albedo=np.ones((6, 7)))
         VERIFY_CONTAINS(texelscope("convert stack same.npy --each").errors, "{name}");
     }
 
+    void theNameOfACompressedFileLosesBothExtensions() {
+        python(R"(import mrcfile, nibabel, os
+os.mkdir('packed')
+with mrcfile.new('packed/map.mrc.bz2', compression='bzip2') as file: file.set_data(np.ones((2, 3, 4), 'f4'))
+nibabel.save(nibabel.Nifti1Image(np.ones((2, 3, 5), 'f4'), np.eye(4)), 'packed/scan.nii.gz'))");
+        jsonFrom("convert packed {name}.npy --each");
+        QCOMPARE(valuesOf(opened("map.npy")), Values(24, 1));
+        QCOMPARE(valuesOf(opened("scan.npy")), Values(30, 1));
+    }
+
     void statsNamesWhatItCoveredAndPoolsAll() {
         const QJsonObject one = jsonFrom("stats frames.npy --frame 1");
         QCOMPARE(QJsonArray({one["dataset"], one["frame"], one["layer"], one["face"], one["level"]}),

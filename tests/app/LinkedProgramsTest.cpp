@@ -25,15 +25,16 @@ try:
     os.mkdir('else where'); np.save('else where/é 100%.npy', np.ones((4, 5)))
     subprocess.run([os.environ['TEXELSCOPE_PROGRAM'], 'é 100%.npy'], cwd='else where', check=True, timeout=30)
     print(until(lambda: texelscope.fetch('é 100%.npy').sum() == 20))
-    try: subprocess.run([os.environ['TEXELSCOPE_PROGRAM'], '--new-window'], timeout=2)
-    except subprocess.TimeoutExpired: print('it stays')
+    for option in '--new-window', '--trace=own.json':
+        try: subprocess.run([os.environ['TEXELSCOPE_PROGRAM'], option], timeout=2)
+        except subprocess.TimeoutExpired: print('it stays')
 finally:
     os.kill(window, signal.SIGKILL)
 until(lambda: not os.path.exists(f'/proc/{window}'))
 with warnings.catch_warnings(record=True) as caught:
     warnings.simplefilter('always')
     print([texelscope.show(np.eye(3)) for _ in range(2)], len(caught)))"),
-                 "True 3.0\nTrue\nit stays\n[False, False] 1");
+                 "True 3.0\nTrue\nit stays\nit stays\n[False, False] 1");
     }
 
     void aProgramWithoutCudaBuildsAgainstTheCMakePackage() {

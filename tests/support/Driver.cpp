@@ -37,6 +37,14 @@ void Driver::settle() {
     if (!QTest::qWaitFor(isQuiet, 120'000)) throw std::runtime_error("the window's jobs did not end");
 }
 
+QString Driver::runClient(const QString& script) {
+    const QString said =
+        withPackage("import functools\nshow = functools.partial(texelscope.show, strict=True)\n" + script);
+    QTest::qWait(40);
+    settle();
+    return said;
+}
+
 void Driver::drop(const QStringList& paths) {
     QList<QUrl> urls;
     for (const QString& path : paths)

@@ -16,6 +16,9 @@ public:
 
     /// Waits until no job is left.
     void settle();
+    /// Runs a script that has the package and a strict `show`, waits for the window, and returns what it
+    /// printed.
+    QString runClient(const QString& script);
 
     void drop(const QStringList& paths);
     void press(const QKeySequence& keys);

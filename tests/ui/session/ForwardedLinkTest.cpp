@@ -9,10 +9,9 @@ class ForwardedLinkTest : public QObject {
 
     /// In the script, `forward()` makes the package go through the relay, and `ask` sends a bare request.
     static QString runBeside(Driver& driver, const QString& script) {
-        const QString said = withPackage(R"(
-import contextlib, functools, json, socket, struct, threading
+        return driver.runClient(R"(
+import contextlib, json, socket, struct, threading
 from texelscope import fetch
-show = functools.partial(texelscope.show, strict=True)
 def connected(path):
     connection = socket.socket(socket.AF_UNIX); connection.connect(path); return connection
 def forward(passes_descriptors=False):
@@ -37,9 +36,6 @@ def refusal(call, *arguments):
     try: call(*arguments)
     except texelscope.TexelscopeError as error: return str(error)
 )" + script);
-        QTest::qWait(40);
-        driver.settle();
-        return said;
     }
 
 private Q_SLOTS:

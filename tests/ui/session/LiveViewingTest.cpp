@@ -6,13 +6,7 @@ class LiveViewingTest : public QObject {
     Q_OBJECT
 
     static QString runBeside(Driver& driver, const QString& script) {
-        const QString said =
-            withPackage("import functools\nshow = functools.partial(texelscope.show, strict=True)\n"
-                        "z, y, x = np.mgrid[:20, :30, :40]\n" +
-                        script);
-        QTest::qWait(40);
-        driver.settle();
-        return said;
+        return driver.runClient("z, y, x = np.mgrid[:20, :30, :40]\n" + script);
     }
 
 private Q_SLOTS:

@@ -9,13 +9,7 @@ class TrainingRunTest : public QObject {
     Q_OBJECT
 
     static QString runBeside(Driver& driver, const QString& script) {
-        const QString said =
-            withPackage("import functools\nshow = functools.partial(texelscope.show, strict=True)\n"
-                        "y, x = np.mgrid[:30, :40].astype('f4')\n" +
-                        script);
-        QTest::qWait(40);
-        driver.settle();
-        return said;
+        return driver.runClient("y, x = np.mgrid[:30, :40].astype('f4')\n" + script);
     }
 
     static void click(Driver& driver, const QString& button) {
