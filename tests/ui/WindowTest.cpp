@@ -1,4 +1,6 @@
+#include "core/view/export/Export.h"
 #include "core/view/looks/Theme.h"
+#include "tests/support/Commands.h"
 #include "tests/support/Driver.h"
 #include "ui/style/Styling.h"
 
@@ -12,6 +14,7 @@
 #include <QSlider>
 #include <QToolBar>
 #include <QToolButton>
+#include <QTreeWidget>
 
 namespace texelscope::test {
 
@@ -66,6 +69,22 @@ private Q_SLOTS:
         }
         QCOMPARE(driver.item().dataset->name, "series.npy");
         QCOMPARE(driver.item().work.stack.at(0).step.filter->name, "gaussian");
+    }
+
+    void typingWhatMatchesNothingSaysSo() {
+        Driver driver;
+        driver.choose("Find an Action…");
+        driver.type("Find an action", "zzz");
+        const QTreeWidget& list = driver.find<QTreeWidget>("Matching actions");
+        QVERIFY(list.isVisible() && list.currentItem() == nullptr);
+        VERIFY_CONTAINS(list.topLevelItem(0)->text(0), "Nothing matches");
+    }
+
+    void exportDoesNotProposeTheFileThatItReads() {
+        QCOMPARE(texelscope("convert series.npy own.nrrd").status, 0);
+        Driver driver;
+        driver.drop({"own.nrrd"});
+        QCOMPARE(ExportChoices(driver.item(), ExportSubject::Result).fileName, "own-copy.nrrd");
     }
 
     void messagesOfOneKindFoldAndLeaveTheViewsTheirSize() {

@@ -104,7 +104,10 @@ void CommandPalette::search(const QString& text) {
         row->setTextAlignment(2, Qt::AlignRight | Qt::AlignVCenter);
         for (const int column : {1, 2}) row->setForeground(column, theme().quiet);
     }
-    m_list->setCurrentItem(m_list->topLevelItem(0));
+    if (ranked.empty())
+        (new QTreeWidgetItem(m_list, {tr("Nothing matches. Try fewer words.")}))->setFlags(Qt::NoItemFlags);
+    else
+        m_list->setCurrentItem(m_list->topLevelItem(0));
 }
 
 void CommandPalette::run() {

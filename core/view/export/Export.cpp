@@ -49,8 +49,12 @@ ExportChoices::ExportChoices(const Item& item, ExportSubject subject) {
         if (const auto own = std::ranges::find(formats, result.provenance->format, &Format::name);
             own != formats.end())
             usual = own - formats.begin();
-    fileName = fmt::format("{}{}.{}", fileStemOf(item).toStdString(), node->isSource() ? "" : ending,
-                           extensions.at(usual));
+    const auto nameWith = [&](const char* suffix) {
+        return fmt::format("{}{}.{}", fileStemOf(item).toStdString(), suffix, extensions.at(usual));
+    };
+    fileName = nameWith(node->isSource() ? "" : ending);
+    // Only painted labels may replace the file that they are read from.
+    if (fileName == item.path.filename() && item.work.painting.isEmpty()) fileName = nameWith("-copy");
 }
 
 }  // namespace texelscope
