@@ -176,6 +176,18 @@ HostBuffer LinkService::readPayload(const LiveArray& incoming, std::int64_t stor
     return payload;
 }
 
+void LinkService::followSender(const LiveArray& incoming, int process) {
+    const std::scoped_lock lock(m_mutex);
+    Sender& sender = m_senders[incoming.name];
+    if (sender.process != process) {
+        // Workers that take turns are one run, and so are commands that each show one update.
+        if (incoming.replacesAll() && sender.updates > 1 && !isRunning(sender.process))
+            m_histories.erase(incoming.name);
+        sender = {process};
+    }
+    ++sender.updates;
+}
+
 std::shared_ptr<const Dataset> LinkService::makeRoom(const std::string& name, const Layout& layout,
                                                      std::int64_t budget) {
     // The program that is watched needs the same GPU, so older versions take little of it.
@@ -191,6 +203,7 @@ bool LinkService::show(const LiveArray& incoming, const std::optional<UpdateSumm
     const std::shared_ptr<const Dataset> old = latestOf(incoming.name);
     const SharedNode under = incoming.over.empty() ? nullptr : itemNamed(incoming.over).node;
     const LiveArrayPlan plan(incoming, old.get(), under ? under->source().get() : nullptr);
+    followSender(incoming, connection.peerProcess());
     const std::shared_ptr<const Dataset> reused =
         incoming.replacesAll() ? makeRoom(incoming.name, plan.result.layout, context.budget().bytes()) : old;
     std::optional<Dataset> received = receive(incoming, plan, reused.get(), *m_engine, context);
@@ -282,6 +295,7 @@ std::shared_ptr<const Dataset> LinkService::hold(const std::string& name,
 void LinkService::close(const std::string& name) {
     const std::scoped_lock lock(m_mutex);
     m_histories.erase(name);
+    m_senders.erase(name);
     m_latest.erase(name);
     if (m_news) std::erase_if(m_news->shown, [&](const Shown& shown) { return shown.dataset->name == name; });
 }

@@ -52,6 +52,12 @@ public:
     void reopen(const std::shared_ptr<const Dataset>& dataset);
 
 private:
+    /// The process that showed a name last, and how often it has done so in a row.
+    struct Sender {
+        int process = 0;
+        std::int64_t updates = 0;
+    };
+
     void answer(const Envelope& request, const Connection& connection, const Task& task);
     /// Returns false, and leaves the reply to the caller, if the texels must be sent through host memory.
     bool answerShow(const Envelope& request, const Connection& connection, const Task& task);
@@ -64,6 +70,8 @@ private:
     /// memory. Without a summary, one is made of the images that the array has changed.
     bool show(const LiveArray& incoming, const std::optional<UpdateSummary>& summary,
               const Connection& connection, DeviceContext& context);
+    /// Starts the history of an array's name afresh if the array begins another run of its program.
+    void followSender(const LiveArray& incoming, int process);
     /// The version whose memory an array may take, or null.
     std::shared_ptr<const Dataset> makeRoom(const std::string& name, const Layout& layout,
                                             std::int64_t budget);
@@ -78,6 +86,7 @@ private:
     mutable std::mutex m_mutex;
     std::map<std::string, std::shared_ptr<const Dataset>> m_latest;
     std::map<std::string, LiveHistory> m_histories;
+    std::map<std::string, Sender> m_senders;
     std::vector<ImageRequest> m_open;
     std::set<std::string> m_incomplete;
     std::optional<News> m_news;

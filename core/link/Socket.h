@@ -23,6 +23,8 @@ std::filesystem::path linkSocketPath();
 /// The machine and the display of this process. A file is only handed to a window on the same desktop.
 std::string desktopOfProcess();
 
+bool isRunning(int process);
+
 class Descriptor {
 public:
     explicit Descriptor(int number) : m_number(number) {}
@@ -55,6 +57,8 @@ public:
     void writeWithProof(Bytes bytes) const;
     /// Reads a request's first bytes, and returns whether the proof of `writeWithProof` has come with them.
     bool readWithProof(WritableBytes out) const;
+    /// The id of the process at the other end, or 0 if that is in a container of its own.
+    int peerProcess() const;
     void shutDown() const { m_socket.shutDown(); }
 
 private:

@@ -61,6 +61,8 @@ void LiveItems::takeNews() {
     if (!shown.empty()) m_pace.start();
     for (const auto& [dataset, over, isLabels, look] : shown) {
         Entry& entry = m_entries[dataset->name];
+        // Another run of the program ends the hold.
+        if (entry.isHeld) entry.isHeld = m_service.historyOf(dataset->name, 1).held.has_value();
         if (!entry.isHeld) entry.waiting = dataset;
         // What the program repeats with every update does not undo the user's changes.
         if (look.range && std::exchange(entry.look.range, look.range) != look.range)

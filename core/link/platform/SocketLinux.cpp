@@ -2,6 +2,7 @@
 
 #include <QString>
 #include <QSysInfo>
+#include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -93,6 +94,10 @@ std::string desktopOfProcess() {
         .toStdString();
 }
 
+bool isRunning(int process) {
+    return kill(process, 0) == 0 || errno != ESRCH;
+}
+
 Descriptor::~Descriptor() {
     if (m_number >= 0) close(m_number);
 }
@@ -130,6 +135,10 @@ void Connection::writeWithProof(Bytes bytes) const {
     std::memcpy(CMSG_DATA(control), &own, sizeof own);
     moveAll(bytes.first(1), [&](Bytes) { return sendmsg(own, &message.header, MSG_NOSIGNAL); });
     write(bytes.subspan(1));
+}
+
+int Connection::peerProcess() const {
+    return peerOf(m_socket).value_or(ucred()).pid;
 }
 
 bool Connection::readWithProof(WritableBytes out) const {

@@ -57,10 +57,21 @@ private Q_SLOTS:
     void theFirstNanStaysWithinReach() {
         Driver driver;
         driver.bench.live.listen();
-        runBeside(driver,
-                  "for step in range(600): show(np.where(x < step - 299, np.nan, step + 0 * x), 'u')");
+        const auto run = std::async(std::launch::async, withPackage, R"(
+import time
+x = np.mgrid[:30, :40][1].astype('f4')
+for step in range(600): texelscope.show(np.where(x < step - 299, np.nan, step + 0 * x), 'u', strict=True)
+for _ in range(1200):
+    if not os.path.exists('resume'): time.sleep(0.05)
+for step in range(600, 900): texelscope.show(step + 0 * x, 'u', strict=True)
+)");
+        const auto awaitUpdates = [&](std::int64_t count) {
+            QTRY_COMPARE_WITH_TIMEOUT(driver.bench.live.history(1).count, count, 60'000);
+            QTest::qWait(40);
+            driver.settle();
+        };
+        awaitUpdates(600);
         const LiveHistory::Overview history = driver.bench.live.history(1000);
-        QCOMPARE(history.count, 600);
         QCOMPARE(history.firstNan, 300);
         QCOMPARE(history.stretches[302].nan, 90);
         QCOMPARE(history.stretches[302].mean(), 302.0);
@@ -71,12 +82,27 @@ private Q_SLOTS:
         QCOMPARE(driver.label("Value"), "300");
         QCOMPARE(driver.colourOf({0, 15, 0}), nanColour);
         click(driver, "Previous update");
-        runBeside(driver, "for step in range(600, 900): show(step + 0 * x, 'u')");
+        writeFile("resume", "");
+        awaitUpdates(900);
         QCOMPARE(driver.label("Value"), "299");
         click(driver, "Live");
         QCOMPARE(driver.label("Value"), "899");
         click(driver, "Previous update");
         QCOMPARE(driver.label("Value"), "898");
+    }
+
+    void anotherRunStartsAnotherHistory() {
+        Driver driver;
+        driver.bench.live.listen();
+        runBeside(driver, "for value in 1, np.nan, 3: show(value + 0 * x, 'u')");
+        click(driver, "First NaN");
+        runBeside(driver, "for value in 4, 5: show(value + 0 * x, 'u')");
+        QCOMPARE(driver.label("Value"), "5");
+        QCOMPARE(driver.bench.live.history(1).count, 2);
+        QVERIFY(!driver.bench.live.history(1).firstNan);
+
+        for (int command = 0; command < 3; ++command) runBeside(driver, "show(x, 'u')");
+        QCOMPARE(driver.bench.live.history(1).count, 3);
     }
 
     void channelsComeFirstInPicturesAndFeatureMapsGetASheet() {
