@@ -127,7 +127,10 @@ std::optional<ScreenshotReport> runWindow(Engine& engine, const Launch& launch) 
     bench.loader.open(launch.paths, launch.opening, launch.view);
     prepareAppearance();
     MainWindow window(bench);
-    if (launch.size) window.resize(launch.size->first, launch.size->second);
+    if (launch.size) {
+        window.setWindowState(Qt::WindowNoState);
+        window.resize(launch.size->first, launch.size->second);
+    }
     window.show();
     if (launch.screenshot) {
         QObject::connect(

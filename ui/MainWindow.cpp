@@ -80,8 +80,13 @@ MainWindow::MainWindow(Workbench& bench)
     connect(&bench.document, &Document::changed, this, &MainWindow::showItem);
 
     new WheelGuard(this);
-    if (!restoreGeometry(bench.preferences.value("geometry").toByteArray()))
-        resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(bench.preferences.value("geometry").toByteArray())) {
+        constexpr QSize usual(1440, 860);
+        const QSize room = screen()->availableSize();
+        resize(usual.boundedTo(room));
+        // Only the window manager knows how much of a small screen its frame takes.
+        if (height() + (3 * fontMetrics().height()) > room.height()) setWindowState(Qt::WindowMaximized);
+    }
     m_docks->resetLayout();
     restoreState(bench.preferences.value("layout").toByteArray(), layoutVersion);
     // The side docks keep their height beside the table, whatever a stored layout says of the corners.

@@ -80,6 +80,17 @@ private Q_SLOTS:
         VERIFY_CONTAINS(list.topLevelItem(0)->text(0), "Nothing matches");
     }
 
+    void aPathIsTypedThroughTheFolderThatIsListed() {
+        Driver driver;
+        driver.choose("Open…");
+        auto* const dialog = driver.window.findChild<QFileDialog*>();
+        dialog->setDirectory(QDir::current());
+        QVERIFY(QTest::qWaitForWindowActive(dialog));
+        const QString path = QDir().absoluteFilePath("series.npy");
+        QTest::keyClicks(dialog->findChild<QLineEdit*>("fileNameEdit"), path, {}, 10);
+        QCOMPARE(dialog->selectedFiles(), QStringList{path});
+    }
+
     void exportDoesNotProposeTheFileThatItReads() {
         QCOMPARE(texelscope("convert series.npy own.nrrd").status, 0);
         Driver driver;

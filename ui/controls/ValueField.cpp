@@ -16,6 +16,17 @@ namespace {
 constexpr int lineEditMargin = 2;
 constexpr int cursorRoom = 2;
 
+/// Text within a width. A number gives up digits, since it would be misread without its exponent.
+QString shortened(const QString& text, const QFontMetrics& metrics, int width) {
+    bool isNumber = false;
+    const double number = text.toDouble(&isNumber);
+    for (int digits = 9; isNumber && digits > 0; --digits)
+        if (const QString rounded = QString::number(number, 'g', digits);
+            metrics.horizontalAdvance(rounded) <= width)
+            return rounded;
+    return metrics.elidedText(text, Qt::ElideRight, width);
+}
+
 }  // namespace
 
 ValueField::ValueField(Messages& messages, const QString& name, const QString& tip,
@@ -87,12 +98,8 @@ void ValueField::paintEvent(QPaintEvent* event) {
     initStyleOption(&frame);
     QStylePainter painter(this);
     painter.drawPrimitive(QStyle::PE_PanelLineEdit, frame);
-    // A number is misread without its exponent.
-    const bool hasExponent = text().contains("e+") || text().contains("e-");
-    painter.drawItemText(
-        textRect(), Qt::AlignLeft | Qt::AlignVCenter, frame.palette, isEnabled(),
-        fontMetrics().elidedText(text(), hasExponent ? Qt::ElideMiddle : Qt::ElideRight, textRect().width()),
-        QPalette::Text);
+    painter.drawItemText(textRect(), Qt::AlignRight | Qt::AlignVCenter, frame.palette, isEnabled(),
+                         shortened(text(), fontMetrics(), textRect().width()), QPalette::Text);
 }
 
 }  // namespace texelscope

@@ -23,7 +23,7 @@ public:
 
 protected:
     bool event(QEvent* event) override;
-    /// Text that has no room even so ends in an ellipsis, and is whole in the tooltip.
+    /// Text that has no room even so is rounded or ends in an ellipsis, and is whole in the tooltip.
     void paintEvent(QPaintEvent* event) override;
 
 private:

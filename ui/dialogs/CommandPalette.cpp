@@ -105,7 +105,7 @@ void CommandPalette::search(const QString& text) {
         for (const int column : {1, 2}) row->setForeground(column, theme().quiet);
     }
     if (ranked.empty())
-        (new QTreeWidgetItem(m_list, {tr("Nothing matches. Try fewer words.")}))->setFlags(Qt::NoItemFlags);
+        (new QTreeWidgetItem(m_list, {tr("Nothing matches. Try other words.")}))->setFlags(Qt::NoItemFlags);
     else
         m_list->setCurrentItem(m_list->topLevelItem(0));
 }

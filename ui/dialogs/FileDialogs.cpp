@@ -10,6 +10,7 @@
 #include <QCoreApplication>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QTreeView>
 #include <fmt/ranges.h>
 
@@ -28,6 +29,9 @@ QFileDialog* fileDialog(const Workbench& bench, QWidget* parent, const QString& 
         dialog->resize(dialog->sizeHint().expandedTo(QSize(50, 28) * dialog->fontMetrics().height()));
         for (int column = 1; column < list->header()->count(); ++column)
             list->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
+        // Qt selects each folder that a typed path passes through, and would leave the listed one chosen.
+        QObject::connect(dialog->findChild<QLineEdit*>("fileNameEdit"), &QLineEdit::textEdited,
+                         list->selectionModel(), &QItemSelectionModel::clearSelection);
     }
     return dialog;
 }
