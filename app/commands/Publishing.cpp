@@ -38,6 +38,8 @@ Options Publishing::figureOptions() {
         partsOption("--hide", "Leave those out of the figure", false),
         {"--title", "TEXT", "The figure's title; by default the dataset's name",
          [this](const std::string& text) { m_style.title = qt(text); }},
+        {"--quantity", "TEXT", "The text beside the colour bar; by default the quantity's name and unit",
+         [this](const std::string& text) { m_style.quantity = qt(text); }},
         choiceOption("--ground", groundNames, "What lies behind the figure; by default white",
                      m_style.ground),
         {"--width", "MM", "The figure's width in millimetres; by default 120",

@@ -70,6 +70,15 @@ nibabel.Nifti1Image(np.where(x * x + y * y + 2 * z * z < 150, 900, -1000).astype
         VERIFY_CONTAINS(runProgram("pdfinfo", {"map.pdf"}).out, "255 x");
     }
 
+    void anAnomalyHasItsOwnQuantityAndDashedNegativeContours() {
+        const QString render = "render map.nc --show contours --range -4:4 --quantity <b>w&amp; ";
+        jsonFrom(render + "above.svg");
+        jsonFrom(render + "around.svg --filter calc:expr=v-5");
+        QVERIFY(textsIn("around.svg").contains("<b>w&amp;"));
+        QVERIFY(readFile("around.svg").find("stroke-dasharray") != std::string::npos);
+        QVERIFY(readFile("above.svg").find("stroke-dasharray") == std::string::npos);
+    }
+
     /// The one bright patch is centred on 60° east and 30° north.
     void ticksAreWhereTheirValuesAre() {
         jsonFrom("render map.nc ticks.svg --range 0:10 --colormap gray");

@@ -85,6 +85,23 @@ for name, gain in ('light', 1), ('dim', .7): np.save(name, (gain * np.random.def
                  "320,16");
     }
 
+    void aMovieOfOneSliceHasItsShapeAndNoCrosshair() {
+        Driver driver;
+        driver.drop({"ball.npy"});
+        driver.choose("Export a Movie…");
+        driver.pick("View", "z slice");
+        driver.pick("File format", "WebP");
+        driver.find<QSpinBox>("Width").setValue(684);
+        driver.find<QAbstractButton>("Save the movie").click();
+        driver.answerDialog("slices.webp");
+        QCOMPARE(python(R"(
+from PIL import Image
+picture = np.int16(Image.open('slices.webp').convert('RGB'))
+print(picture.shape[:2], np.ptp(picture[60:-70, 30:-30], axis=2).max() < 20)
+)"),
+                 "(544, 684) True");
+    }
+
     void renderGivesTheWindowsPictureOfAWorkspace() {
         Driver driver;
         const auto requireSamePicture = [&](const std::string& name) {

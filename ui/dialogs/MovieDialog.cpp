@@ -19,10 +19,12 @@ MovieDialog::MovieDialog(Workbench& bench, std::vector<Shot> shots, int active, 
                          {2, Movie::longestOrbit}, tr("pictures"), Movie().orbitLength)),
       m_rate(numberBox(tr("Rate"), tr("Pictures per second"), Movie::allowedRates, tr("a second"),
                        qRound(bench.player.settings().rate))),
-      m_width(numberBox(tr("Width"), tr("The height keeps the proportions of the window's panes"), {64, 4096},
-                        tr("pixels"), 1280)),
-      m_annotated(described(new QCheckBox(tr("Annotations")), tr("Annotations"),
-                            tr("The title, the bars, the arrows, the crosshair and the measurements"))),
+      m_width(numberBox(tr("Width"),
+                        tr("The height keeps the proportions of the slice, or of the window's panes"),
+                        {64, 4096}, tr("pixels"), 1280)),
+      m_annotated(described(
+          new QCheckBox(tr("Annotations")), tr("Annotations"),
+          tr("The title, the bars, the arrows and the measurements, and in several panes the crosshair"))),
       m_format(choiceBox(tr("File format"), tr("MP4 plays almost anywhere. WebP plays in browsers"))),
       m_outcome(described(paragraph(), tr("Size of the movie"), {})) {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -53,6 +55,7 @@ MovieDialog::MovieDialog(Workbench& bench, std::vector<Shot> shots, int active, 
 
     connect(m_view, &QComboBox::activated, this, &MovieDialog::offerKinds);
     connect(m_kind, &QComboBox::activated, this, &MovieDialog::showOutcome);
+    connect(m_annotated, &QCheckBox::toggled, this, &MovieDialog::showOutcome);
     for (const QSpinBox* const box : {m_length, m_rate, m_width})
         connect(box, &QSpinBox::valueChanged, this, &MovieDialog::showOutcome);
     connect(buttons, &QDialogButtonBox::accepted, this, &MovieDialog::askWhereToSave);
@@ -69,14 +72,17 @@ Movie MovieDialog::movie() const {
 
 std::vector<Shot> MovieDialog::shots() const {
     std::vector<Shot> shots = m_view->chosen();
+    for (Shot& shot : shots) shot.isAnnotated = m_annotated->isChecked();
+    if (shots.size() == 1) {
+        shots.front() = shots.front().shapedLikeSlice();
+        shots.front().hidesCrosshair = true;
+    }
     // Encoders want even sides.
     const QSize grid = sizeOfGrid(shots.size(), shots.front().size)
                            .scaled(m_width->value(), largestPictureSide, Qt::KeepAspectRatio);
     const QSize each = sizeOfPanes(shots.size(), grid);
-    for (Shot& shot : shots) {
+    for (Shot& shot : shots)
         shot = shot.resized(QSize(each.width() / 2, each.height() / 2).expandedTo({1, 1}) * 2);
-        shot.isAnnotated = m_annotated->isChecked();
-    }
     return shots;
 }
 

@@ -65,6 +65,8 @@ PictureDialog::PictureDialog(Workbench& bench, std::vector<Shot> shots, int acti
     : QDialog(parent), m_bench(&bench), m_view(new ShotChoice(std::move(shots), active)),
       m_title(described(new QLineEdit(usualTitleOf(m_view->chosen())), tr("Text of the title"),
                         tr("The figure's title"))),
+      m_quantity(
+          described(new QLineEdit, tr("Text of the colour bar"), tr("The text beside the colour bar"))),
       m_ground(choiceBox(tr("Ground"), tr("What lies behind the figure"))),
       m_width(numberBox(
           tr("Width"),
@@ -109,7 +111,8 @@ PictureDialog::PictureDialog(Workbench& bench, std::vector<Shot> shots, int acti
         offerParts();
         drawPreview();
     });
-    connect(m_title, &QLineEdit::textEdited, this, &PictureDialog::drawPreview);
+    for (const QLineEdit* const field : {m_title, m_quantity})
+        connect(field, &QLineEdit::textEdited, this, &PictureDialog::drawPreview);
     connect(m_ground, &QComboBox::activated, this, &PictureDialog::drawPreview);
     for (const QSpinBox* const box : {m_width, m_resolution})
         connect(box, &QSpinBox::valueChanged, this, &PictureDialog::drawPreview);
@@ -128,6 +131,8 @@ QLayout* PictureDialog::makeFields() {
     addRow(*fields, tr("View"), m_view);
     fields->setRowVisible(m_view, m_view->count() > 1);
     addRow(*fields, tr("Title"), m_title);
+    m_quantity->setPlaceholderText(tr("Its name and unit"));
+    addRow(*fields, tr("Quantity"), m_quantity);
     fields->addRow(makeParts());
     addRow(*fields, tr("Ground"), m_ground);
     addRow(*fields, tr("Width"), row({{m_width, 1}, {quietLabel(tr("at")), 0}, {m_resolution, 1}}));
@@ -175,6 +180,7 @@ FigureStyle PictureDialog::chosenStyle() const {
                       .ground = static_cast<Ground>(m_ground->currentIndex()),
                       .millimetres = 1.0 * m_width->value(),
                       .pixelsPerInch = 1.0 * m_resolution->value()};
+    if (!m_quantity->text().isEmpty()) style.quantity = m_quantity->text();
     for (const auto& [part, box] : m_parts)
         if (box->isChecked()) style.parts.insert(part);
     return style;
@@ -184,6 +190,7 @@ void PictureDialog::drawPreview() {
     constexpr double previewPixels = 1100;
     FigureStyle small = chosenStyle();
     m_title->setEnabled(small.has(FigurePart::Title));
+    m_quantity->setEnabled(small.has(FigurePart::Quantity) && m_parts.at(FigurePart::Quantity)->isEnabled());
     const double wanted = std::exchange(
         small.pixelsPerInch, std::min(small.pixelsPerInch, previewPixels * devicePixelRatio() *
                                                                millimetresPerInch / small.millimetres));

@@ -39,6 +39,7 @@ private:
     Workbench* m_bench;
     ShotChoice* m_view;
     QLineEdit* m_title;
+    QLineEdit* m_quantity;
     std::map<FigurePart, QCheckBox*> m_parts;
     QComboBox* m_ground;
     QSpinBox* m_width;

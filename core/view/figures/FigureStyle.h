@@ -57,6 +57,8 @@ struct FigureStyle {
     std::set<FigurePart> parts;
     /// The title, if it is not the item's name.
     std::optional<QString> title;
+    /// The text beside the first colour bar, if it is not the quantity's name and unit.
+    std::optional<QString> quantity;
     Ground ground = Ground::White;
     double millimetres = 120;
     double pixelsPerInch = 300;

@@ -51,6 +51,7 @@ Panel::Panel(Shot whole, const FigureStyle& style, Engine& engine, const Task& t
     : shot(std::move(whole)), data({}, shot.size) {
     QStringList headings = style.has(FigurePart::Title) ? headingOf(shot) : QStringList();
     if (style.has(FigurePart::ColourBar)) bars = colourBarsOf(shot.item, shot.pane == volumePane);
+    if (style.quantity && !bars.empty()) bars.front().label = *style.quantity;
     for (ColourBar& bar : bars)
         if (!style.has(FigurePart::Quantity)) bar.label.clear();
     if (shot.pane == volumePane) {

@@ -157,10 +157,12 @@ std::vector<double> drawContours(const PanelPainter& painter, const Item& item, 
                                 QTransform::fromTranslate(patch.place.x, patch.place.y);
     const ToneMapping& tone = item.view.tone();
     std::vector<double> levels = ticksOf({tone}, painter.place().height()).values;
-    for (const double level : levels)
-        for (const QPen pen = figurePen(contourColourOf(tone, level), 4.5);
-             const QPolygonF& line : contoursOf(values, size, level))
+    for (const double level : levels) {
+        QPen pen = figurePen(contourColourOf(tone, level), 4.5);
+        if (level < 0 && tone.range.high > 0) pen.setStyle(Qt::DashLine);
+        for (const QPolygonF& line : contoursOf(values, size, level))
             painter.drawLine(toPixels.map(line), pen);
+    }
     return levels;
 }
 

@@ -165,7 +165,7 @@ void paintGuides(PanePainter& painter, const Item& item, const PaneLayout& layou
                                 tile.index == item.view.framing.crosshair[tile.axes.normal]);
         if (arrangement != Arrangement::Single) paintCell(painter, tile, item, isCurrent);
         if (tile.beyondEdges) paintCorners(painter, tile);
-        if (isCurrent) paintCrosshair(painter, item, tile);
+        if (isCurrent && !painter.hidesCrosshair) paintCrosshair(painter, item, tile);
     }
     painter.resetTransform();
     for (const PaneLayout::Part& part : layout.parts()) {

@@ -36,6 +36,8 @@ public:
     QRectF paintCaption(const QRectF& within, Qt::Alignment alignment, const QString& text,
                         const QColor& dot = {});
 
+    bool hidesCrosshair = false;
+
 private:
     QRectF m_inner;
 };

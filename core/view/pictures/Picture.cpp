@@ -137,6 +137,7 @@ QImage Picture::paintedOver(QImage image, const NonFiniteKinds& present) const {
     if (!m_shot.isAnnotated) return image;
     image.setDevicePixelRatio(m_shot.pixelRatio);
     PanePainter painter(image, image.deviceIndependentSize());
+    painter.hidesCrosshair = m_shot.hidesCrosshair;
     if (m_frame)
         annotateSlices(painter, m_shot.item, m_shot.layout(), *m_frame, present, m_shot.namesItem);
     else

@@ -21,6 +21,22 @@ Shot Shot::resized(const QSize& wanted) const {
     return shot;
 }
 
+Shot Shot::shapedLikeSlice() const {
+    const Framing& framing = item.view.framing;
+    if (pane == volumePane || framing.cameras[pane].zoom || framing.arrangement != Arrangement::Single ||
+        item.view.comparing.isSplit() || item.showsCurve())
+        return *this;
+    constexpr QSizeF room(640, 480);
+    // The bars need some width, whatever the slice's.
+    constexpr QSizeF least(480, 120);
+    const QSizeF slice = layout().currentTile().image.size().scaled(room, Qt::KeepAspectRatio);
+    Shot shot = *this;
+    shot.size =
+        (isAnnotated ? slice.expandedTo(least) + (2 * annotationMargin) : slice).toSize().expandedTo({2, 2});
+    shot.pixelRatio = 1;
+    return shot;
+}
+
 int columnsFor(std::size_t panes) {
     return panes == 3 ? 3 : qCeil(std::sqrt(panes));
 }

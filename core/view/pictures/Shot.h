@@ -14,6 +14,8 @@ struct Shot {
     }
     /// A copy of the shot, with all its lines and letters, fitted into another size.
     Shot resized(const QSize& wanted) const;
+    /// A copy of the shot in the proportions of its slice, if that is fitted to the pane.
+    Shot shapedLikeSlice() const;
 
     Item item;
     /// An axis, or `volumePane`.
@@ -28,6 +30,7 @@ struct Shot {
     bool namesItem = false;
     /// Whether the background shows where the item's own values are NaN.
     bool clearsNan = false;
+    bool hidesCrosshair = false;
 };
 
 /// The columns of the grid in which so many panes lie.
