@@ -57,7 +57,8 @@ Docks::Docks(QMainWindow& window, Workbench& bench, const Actions& actions)
         scrolling(new SamplerPanel(bench.document, bench.cursor, bench.sampleProbe, bench.messages)), menu);
     connect(addPanel("compare", tr("Compare"),
                      scrolling(new ComparePanel(bench.document, bench.comparer, bench.extremes,
-                                                actions.exportErrorAction())),
+                                                actions.exportErrorAction(),
+                                                *actions.filterActions().regridOntoReference)),
                      menu),
             &QDockWidget::visibilityChanged, &bench.comparer, &Comparer::setWanted);
     connect(&bench.extremes, &ExtremeFinder::started, this, [this] {

@@ -29,6 +29,15 @@ np.save('far', a * 1.234567e20); np.save('near', a * 1.1e20)
 )");
     }
 
+    void oneOutlierLeavesTheOtherErrorsVisible() {
+        python("a = np.zeros((40, 50), 'f4'); np.save('level', a); a[:20] = 15; a[30, 30] = 80; "
+               "np.save('raised', a)");
+        Driver driver;
+        openPair(driver, "level.npy", "raised.npy");
+        driver.pick("Comparison", "Signed error");
+        QCOMPARE(driver.item().view.errorTone.range, (ValueRange{-15, 15}));
+    }
+
     void toggleWipeAndSideBySideShowBoth() {
         Driver driver;
         openPair(driver, "old.png", "new.png");

@@ -211,6 +211,26 @@ np.save('series', ramp / 10 + 100 * np.arange(4, dtype='f4').reshape(4, 1, 1, 1)
         QCOMPARE(toDouble(opened("regridded.nii").valuesAt({}, {7, 1, 1}).front()), 140);
     }
 
+    void theComparePanelRegridsOntoItsReference() {
+        Driver driver;
+        driver.drop({"fine.nii", "coarse.nii"});
+        driver.pick("Reference", "coarse.nii");
+        QVERIFY(!driver.item().view.comparing.reference);
+        auto& button = driver.find<QPushButton>("Regrid onto the reference");
+        button.click();
+        driver.settle();
+        QCOMPARE(driver.item().size(), (Index3{20, 15, 10}));
+        QVERIFY(driver.item().view.comparing.reference && button.isHidden());
+    }
+
+    void aSeriesOfMapsIsFirstProjectedInTime() {
+        python("np.save('maps', np.mgrid[:3, :1, :6, :8][0].astype('f4'))");
+        Driver driver;
+        driver.drop({"maps.npy"});
+        driver.choose("Project");
+        QCOMPARE(driver.label("Value"), "1");
+    }
+
     void aStepFollowsALiveItem() {
         Driver driver;
         driver.bench.live.listen();

@@ -18,6 +18,18 @@ bool wantsFlip(const Item& item) {
            (isOnePicture && item.isComposite() && item.work.stack.empty());
 }
 
+/// The error at the end of the colour bar. That is the largest one, unless it is so far beyond the rest that
+/// the map would be blank. It stays near the largest even then, so that rounding noise is not shown as error.
+double reachOfErrors(const ImageRequest& errors, std::span<const int> channels, DeviceContext& context,
+                     const Task& task) {
+    const auto reachOf = [](const FittingRange& found) {
+        return std::max(-found.range.low, found.range.high);
+    };
+    const double largest = reachOf(fullRange(context, errors, channels, task));
+    const double usual = reachOf(robustRange(context, errors, channels, task));
+    return usual < largest / 4 ? std::max(usual, largest / 8) : largest;
+}
+
 }  // namespace
 
 void revealTexel(Document& document, const TexelPlace& place) {
@@ -90,18 +102,14 @@ void Comparer::fitErrorRange(const Item& item) {
     if (!comparing.showsError() || std::exchange(m_fitted[item.id], subject) == subject ||
         comparing.mode == CompareMode::FlipError)
         return;
-    m_jobs->compute(
-        {tr("Finding the range"), {.priority = Priority::Statistics, .key = "error range"}},
-        [image = item.image(), channels = item.rangedChannels()](DeviceContext& context, const Task& task) {
-            return fullRange(context, image, channels, task).range;
-        },
-        [this, id = item.id](const ValueRange& range) {
-            const double reach = std::max(-range.low, range.high);
-            m_document->editItem([&](Item& shown) {
-                const bool isSigned = shown.view.comparing.mode == CompareMode::SignedError;
-                if (shown.id == id) shown.view.errorTone.setRange({isSigned ? -reach : 0, reach});
-            });
-        });
+    m_jobs->compute({tr("Finding the range"), {.priority = Priority::Statistics, .key = "error range"}},
+                    std::bind_front(reachOfErrors, item.image(), item.rangedChannels()),
+                    [this, id = item.id](double reach) {
+                        m_document->editItem([&](Item& shown) {
+                            const bool isSigned = shown.view.comparing.mode == CompareMode::SignedError;
+                            if (shown.id == id) shown.view.errorTone.setRange({isSigned ? -reach : 0, reach});
+                        });
+                    });
 }
 
 }  // namespace texelscope

@@ -1,3 +1,4 @@
+#include "core/view/ImageNames.h"
 #include "core/view/Wording.h"
 
 #include "core/view/export/ShellCommand.h"
@@ -103,8 +104,30 @@ void exportObjects(Workbench& bench, QWidget& window) {
                      });
 }
 
-/// A step as the window adds it. A threshold that passed everything would leave nothing to see.
-Step firstStepOf(const SharedFilter& filter) {
+/// Whether an item is compared with another whose texels lie elsewhere.
+bool isOffGridOfReference(const Document& document, const Item& item) {
+    const Comparing& comparing = item.view.comparing;
+    const Item* const reference = document.find(comparing.referenceId);
+    if (reference == nullptr || item.comparesWithOriginal() || !item.isComplete()) return false;
+    return comparing.reference ? comparing.isByIndex : item.size() != reference->size();
+}
+
+void regridOntoReference(Workbench& bench) {
+    const Item& item = *bench.document.current();
+    const ImageNames names(item, item.work.stack.size(), bench.document.items());
+    const auto append = [&](Stack& stack, Bindings& bindings) {
+        stack.push_back({Step::parse("regrid:like=" + names.ofItem(item.view.comparing.referenceId))});
+        names.adopt(stack, bindings);
+    };
+    if (const std::exception_ptr failure = failureOf([&] { bench.stacks.editWithBindings(append); }))
+        bench.messages.post({Severity::Error, textOf(failure)});
+}
+
+/// A step as the window adds it. A threshold that passed everything would leave nothing to see, and a
+/// projection through one slice would change nothing.
+Step firstStepOf(const SharedFilter& filter, const Item& item) {
+    if (filter == filterNamed("project") && item.size().z == 1 && item.dataset->layout.frames > 1)
+        return Step::parse("project:axis=t,mode=mean");
     Step step(filter);
     if (ThresholdArguments::of(step)) ThresholdArguments{LevelMethod::Otsu}.putInto(step);
     return step;
@@ -131,20 +154,21 @@ QMenu* addSteps(Actions& actions, QMenu& menu, Workbench& bench, QWidget& window
         holder->setToolTipsVisible(holder != &menu);
         for (const SharedFilter& filter : group) {
             const bool isKernel = filter->name == kernelFilter().name;
-            QAction* const action = actions.add(*holder,
-                                                {isKernel ? Actions::tr("Your Own Kernel…")
-                                                          : qt(filter->title) + (filter->fromFile ? "…" : ""),
-                                                 {},
-                                                 {},
-                                                 anyItem},
-                                                [=, &bench, &window] {
-                                                    if (isKernel)
-                                                        askForKernel(bench, &window);
-                                                    else if (filter->fromFile)
-                                                        askForColourTable(bench, &window);
-                                                    else
-                                                        bench.stacks.add(firstStepOf(filter));
-                                                });
+            QAction* const action =
+                actions.add(*holder,
+                            {isKernel ? Actions::tr("Your Own Kernel…")
+                                      : qt(filter->title) + (filter->fromFile ? "…" : ""),
+                             {},
+                             {},
+                             anyItem},
+                            [=, &bench, &window] {
+                                if (isKernel)
+                                    askForKernel(bench, &window);
+                                else if (filter->fromFile)
+                                    askForColourTable(bench, &window);
+                                else
+                                    bench.stacks.add(firstStepOf(filter, *bench.document.current()));
+                            });
             action->setToolTip(qt(filter->summary));
         }
     }
@@ -165,7 +189,8 @@ FilterActions addFilterMenu(Actions& actions, QMenu& menu, Workbench& bench, QWi
                                         [](const Item& item) { return item.isComplete(); }},
                                        [&bench] { countObjects(bench); });
     count->setToolTip(
-        Actions::tr("Add steps that smooth, threshold, split touching objects and drop the small ones"));
+        Actions::tr("Add steps that smooth, threshold, split touching objects and drop the small ones. "
+                    "They give the number and sizes of nuclei or pores, and the porosity"));
     steps->addAction(count);
     menu.addSeparator();
     actions.addEdit(menu,
@@ -182,6 +207,7 @@ FilterActions addFilterMenu(Actions& actions, QMenu& menu, Workbench& bench, QWi
     const auto wipes = [](const Item& item) {
         return item.comparesWithOriginal() && item.view.comparing.mode == CompareMode::Wipe;
     };
+    const auto isOffGrid = std::bind_front(isOffGridOfReference, std::cref(bench.document));
     const FilterActions made{
         steps,
         actions.addEdit(menu,
@@ -200,7 +226,12 @@ FilterActions addFilterMenu(Actions& actions, QMenu& menu, Workbench& bench, QWi
                      {},
                      {},
                      [](const Item& item) { return listsObjects(item) && listedItemOf(item)->isComplete(); }},
-                    [&bench, &window] { exportObjects(bench, window); })};
+                    [&bench, &window] { exportObjects(bench, window); }),
+        actions.add(menu, {Actions::tr("Regrid onto the Re&ference"), {}, {}, isOffGrid},
+                    [&bench] { regridOntoReference(bench); })};
+    made.regridOntoReference->setToolTip(
+        Actions::tr("Add a step that resamples this item onto its reference's grid, by position"));
+    actions.showWhile(made.regridOntoReference, isOffGrid);
     actions.showWhile(made.copyMeasureCommand, listsObjects);
     actions.showWhile(made.exportObjects, listsObjects);
     actions.showWhile(actions.add(menu, {Actions::tr("Copy the Filter Co&mmand"), {}, {}, countsObjects},

@@ -31,7 +31,7 @@ QString hintOn(CompareMode mode) {
 QString remarkOn(const Document& document) {
     const Item* const item = document.current();
     if (item == nullptr || (document.rowCount() < 2 && item->work.stack.empty()))
-        return ComparePanel::tr("Open two items of the same shape to compare them.");
+        return ComparePanel::tr("Open two items to compare them.");
     const Comparing& comparing = item->view.comparing;
     const Item* const reference = document.find(comparing.referenceId);
     if (reference == nullptr) return ComparePanel::tr("Pick the item to compare this one with.");
@@ -52,7 +52,7 @@ QStringList compareModeNames() {
 }
 
 ComparePanel::ComparePanel(Document& document, Comparer& comparer, ExtremeFinder& extremes,
-                           QAction& exportErrorAction)
+                           QAction& exportErrorAction, QAction& regridAction)
     : m_document(&document), m_comparer(&comparer), m_form(new Form),
       m_reference(choiceBox(tr("Reference"), tr("The open item to compare this one with"))),
       m_mode(choiceBox(tr("Comparison"), tr("How the two are shown (D)"))),
@@ -71,6 +71,11 @@ ComparePanel::ComparePanel(Document& document, Comparer& comparer, ExtremeFinder
     addRow(*m_form, tr("Show"), m_mode);
     addRow(*m_form, tr("Wipe"), m_wipe);
     m_form->addRow(m_remark);
+    QWidget* const regrid = textButton(regridAction, tr("Regrid onto the reference"));
+    m_form->addRow(regrid);
+    const auto offerRegrid = [=, this](bool applies) { m_form->setRowVisible(regrid, applies); };
+    offerRegrid(regridAction.isEnabled());
+    connect(&regridAction, &QAction::enabledChanged, this, offerRegrid);
     m_form->setContentsMargins(3, 0, 3, 0);
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(7, 8, 7, 6);

@@ -26,7 +26,8 @@ class ComparePanel : public QWidget {
     Q_OBJECT
 
 public:
-    ComparePanel(Document& document, Comparer& comparer, ExtremeFinder& extremes, QAction& exportErrorAction);
+    ComparePanel(Document& document, Comparer& comparer, ExtremeFinder& extremes, QAction& exportErrorAction,
+                 QAction& regridAction);
 
 private:
     void listReferences();

@@ -94,7 +94,7 @@ SharedNode buildProjection(const Step& step, const SharedNode& input, const Name
 Filter projectFilter() {
     return {"project",
             "Project",
-            "Reduces an axis or the frames to one value, and leaves out NaN",
+            "Reduces an axis or the frames to one value, such as the mean for an anomaly. NaN is left out",
             {{.key = "axis",
               .label = "Along",
               .help = "The axis, or t for the frames",

@@ -207,7 +207,8 @@ struct Item {
     const Colouring& colouringOf(bool ofReference) const;
     /// The transfer function on screen. The item's own is for its values, and not for their errors.
     TransferFunction shownTransfer() const {
-        return view.comparing.showsError() ? TransferFunction() : colouringOf(false).transfer;
+        if (!view.comparing.showsError()) return colouringOf(false).transfer;
+        return transferNamed(view.comparing.mode == CompareMode::SignedError ? "signed" : "ramp");
     }
     /// The image on screen. `imageAt` gives the image that holds another point.
     ImageRequest image() const { return imageAt({view.subresource}); }

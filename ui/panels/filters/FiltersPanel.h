@@ -22,6 +22,7 @@ struct FilterActions {
     QAction* copyCommand = nullptr;
     QAction* copyMeasureCommand = nullptr;
     QAction* exportObjects = nullptr;
+    QAction* regridOntoReference = nullptr;
 };
 
 /// The current item's filter steps, which never change its file.

@@ -189,6 +189,11 @@ std::string mismatchByIndex(const Dataset& one, const Dataset& other, bool count
     return {};
 }
 
+const char* adviceOnMismatch(const Layout& one, const Layout& other) {
+    if (one.image.size != other.image.size) return " The step regrid brings one onto the other's grid.";
+    return one.levels != other.levels ? " Give --level 0 to compare their first levels." : "";
+}
+
 /// The relation that two pairs of grids have together is the least close of theirs.
 GridRelation jointRelation(GridRelation one, GridRelation other) {
     if (one == GridRelation::Unknown) return other;
@@ -269,7 +274,7 @@ Comparison compare(Engine& engine, const SharedNode& one, const SharedNode& refe
     std::optional<ChannelPairing> pairing = pairChannels(own, aligned->description());
     if (const std::string mismatch = mismatchByIndex(own, aligned->description(), !pairing);
         !mismatch.empty())
-        throw Error(mismatch);
+        throw Error(mismatch + adviceOnMismatch(own.layout, aligned->layout()));
     if (!options.channels.empty()) keepChannels(*pairing, own, options.channels);
     const std::vector<PairedGroup>& groups = pairing->groups;
     Comparison result =
