@@ -57,7 +57,7 @@ private Q_SLOTS:
     void theFirstNanStaysWithinReach() {
         Driver driver;
         driver.bench.live.listen();
-        const auto run = std::async(std::launch::async, withPackage, R"(
+        std::future<QString> run = std::async(std::launch::async, withPackage, R"(
 import time
 x = np.mgrid[:30, :40][1].astype('f4')
 for step in range(600): texelscope.show(np.where(x < step - 299, np.nan, step + 0 * x), 'u', strict=True)
@@ -84,6 +84,7 @@ for step in range(600, 900): texelscope.show(step + 0 * x, 'u', strict=True)
         click(driver, "Previous update");
         writeFile("resume", "");
         awaitUpdates(900);
+        run.get();
         QCOMPARE(driver.label("Value"), "299");
         click(driver, "Live");
         QCOMPARE(driver.label("Value"), "899");
