@@ -82,5 +82,6 @@ print(server.server_port, flush=True)
 for line in sys.stdin:
     settings.update(json.loads(line))
     failures.clear()
-    print(json.dumps(requests), flush=True)
-    requests.clear()
+    # The client's next requests may come as soon as it has the answer.
+    answered, requests = requests, []
+    print(json.dumps(answered), flush=True)
