@@ -145,7 +145,7 @@ from PIL import Image, ImageSequence
 webp = [(np.array(frame.convert('RGB')), frame.info['duration']) for frame in ImageSequence.Iterator(Image.open('frames.webp'))]
 mp4 = np.frombuffer(subprocess.check_output('ffmpeg -v error -i frames.mp4 -f rawvideo -pix_fmt rgb24 -'.split()), 'u1').reshape(5, 18, 36, 3)
 expected = 255 * matplotlib.colormaps['viridis'](np.arange(5) / 4)[:, :3]
-print([duration for _, duration in webp], [abs(np.array(frames)[:, 1, 3] - expected).max() < 6 for frames in ([frame for frame, _ in webp], mp4)]))")
+print([duration for _, duration in webp], [bool(abs(np.array(frames)[:, 1, 3] - expected).max() < 6) for frames in ([frame for frame, _ in webp], mp4)]))")
                      .trimmed(),
                  "[200, 200, 200, 200, 200] [True, True]");
     }

@@ -61,7 +61,7 @@ HistoryBar::HistoryBar(Document& document, LiveItems& live)
     connect(m_back, &QToolButton::clicked, this, [this] { step(-1); });
     connect(m_forth, &QToolButton::clicked, this, [this] { step(1); });
     connect(m_firstNan, &QToolButton::clicked, this,
-            [this] { holdNearest(static_cast<double>(m_history.firstNan.value_or(0))); });
+            [this] { holdNearest(static_cast<double>(m_live->history(1).firstNan.value_or(0))); });
     connect(m_follow, &QToolButton::clicked, this, [this](bool follows) {
         m_live->hold(follows ? std::nullopt : std::optional(m_live->history(1).count - 1));
         showHistory();
