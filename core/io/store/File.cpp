@@ -37,6 +37,7 @@ File::~File() {
 }
 
 void File::require(std::int64_t offset, std::int64_t count, std::string_view field) const {
+    if (count < 0) throw Damaged(fmt::format("it is damaged: {} has a negative length.", field));
     const std::int64_t present = offset < 0 ? 0 : std::max<std::int64_t>(size() - offset, 0);
     if (count > present) throw Truncated(field, count, present);
 }

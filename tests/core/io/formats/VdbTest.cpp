@@ -94,6 +94,13 @@ vdb.write('leaves.vdb', [grid])
         }
     }
 
+    void aStreamOfNegativeLengthIsDamage() {
+        QCOMPARE(runProgram("nanovdb_convert", {"--zip", "-g", "ball", "all.vdb", "bad.nvdb"}).status, 0);
+        // The stream's length follows the segment's header, the grid's entry and its name.
+        writeFile("bad.nvdb", readFile("bad.nvdb").replace(16 + 176 + sizeof "ball", 8, 8, '\xff'));
+        VERIFY_CONTAINS(errorFromReading("bad.nvdb"), "a compressed grid has a negative length");
+    }
+
     void blockMeansAreThoseOfTheDenseGrid() {
         const Dataset ball = opened("all.vdb", "ball", {});
         const Index3 factor{3, 16, 5};
